@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Diagnostics: one failure, told once.
+ *
+ * A public function declares a diagnostic and passes it down. The place that fails records what
+ * failed, why, and the fix; its callers add context; the public function reports the result:
+ *
+ *   map 'nets': the kernel refused it (EINVAL): an LPM trie needs BPF_F_NO_PREALLOC in map_flags
+ *   `- within   `- fail                         `- because
+ *
+ * Error codes are negative throughout. Every function here returns the recorded code, so that it
+ * can be the operand of a return statement. None allocates.
+ */
+#pragma once
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/compiler.h"
+
+enum { DIAG_TEXT_SIZE = 1024 };
+
+struct diag {
+	int code;
+	char text[DIAG_TEXT_SIZE];
+};
+
+/* Declares a diagnostic without clearing its text, which a call that succeeds never touches. */
+#define DIAG(name)                                                                                 \
+	struct diag name;                                                                          \
+	diag_clear(&(name))
+
+static inline void diag_clear(struct diag *diag)
+{
+	diag->code = 0;
+	diag->text[0] = '\0';
+}
+
+/* Tells the compiler and the analyser that a recorded code is never taken for success. */
+static inline int diag_negative(int code)
+{
+	if (code >= 0)
+		__builtin_unreachable();
+	return code;
+}
+
+/*
+ * Starts the message afresh. The code's name goes before the format's first ": ", or else at the
+ * end, so "cannot probe '%s': no such function" needs no separate diag_because().
+ */
+#define diag_fail(diag, code, ...) diag_negative(diag_record(diag, code, __VA_ARGS__))
+
+/* Appends ": " and the cause. */
+#define diag_because(diag, ...) diag_negative(diag_append(diag, ": ", __VA_ARGS__))
+
+/* Appends "; " and the fix. */
+#define diag_hint(diag, ...) diag_negative(diag_append(diag, "; ", __VA_ARGS__))
+
+/* Puts the subject and ": " in front. */
+#define diag_within(diag, ...) diag_negative(diag_prepend(diag, __VA_ARGS__))
+
+/* As diag_fail(), with the system's description of the code as the cause. */
+#define diag_system(diag, code, ...) diag_negative(diag_record_system(diag, code, __VA_ARGS__))
+
+#define diag_no_memory(diag) diag_fail(diag, -ENOMEM, "out of memory")
+
+/* Changes the code, in the text too: for where the interface promises another one. */
+int diag_recode(struct diag *diag, int code) cold_path;
+
+/* Logs the message as one warning, keeps it for graft_last_error(), and sets errno. */
+int diag_report(const struct diag *diag) cold_path;
+
+/* The same at debug level, for calls whose failure is an ordinary answer. */
+int diag_report_quietly(const struct diag *diag) cold_path;
+
+/* As diag_report(), for a public function that returns a pointer. */
+static inline void *diag_report_null(const struct diag *diag)
+{
+	diag_report(diag);
+	return NULL;
+}
+
+/* The last step of a public function: reports `result` if it is a failure. */
+static inline int diag_result(const struct diag *diag, int result)
+{
+	return result < 0 ? diag_report(diag) : result;
+}
+
+/* Records and reports in one step, for a public function that checks its own arguments. */
+int report_failure(int code, const char *format, ...) printf_like(2, 3) cold_path;
+
+/* For public calls that fail as a matter of course, such as lookups: sets errno and says nothing.
+ */
+static inline int with_errno(int result)
+{
+	if (result < 0)
+		errno = -result;
+	return result;
+}
+
+static inline void *null_with_errno(int code)
+{
+	errno = -code;
+	return NULL;
+}
+
+/* Callers may hand a destructor what a failed call of an older interface returned. */
+static inline bool is_null_or_error(const void *pointer)
+{
+	return !pointer || (unsigned long)pointer >= (unsigned long)-4095;
+}
+
+/* A lack of memory or descriptors: it must fail the call, never select a fallback or be cached. */
+static inline bool is_shortage(int code)
+{
+	return code == -ENOMEM || code == -EMFILE || code == -ENFILE;
+}
+
+int diag_record(struct diag *diag, int code, const char *format, ...) printf_like(3, 4) cold_path;
+int diag_record_system(struct diag *diag, int code, const char *format, ...) printf_like(3, 4)
+	cold_path;
+int diag_append(struct diag *diag, const char *separator, const char *format, ...) printf_like(3, 4)
+	cold_path;
+int diag_prepend(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;

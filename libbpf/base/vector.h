@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Growing arrays of any type. A zeroed vector is empty; growing moves the items. */
+#pragma once
+
+#include <errno.h>
+#include <stddef.h>
+
+#include "base/scope.h"
+
+#define VECTOR(type)                                                                               \
+	struct {                                                                                   \
+		__typeof__(type) *items;                                                           \
+		size_t count, capacity;                                                            \
+	}
+
+/* `auto_vector VECTOR(int) ids = {};` is freed at the end of its scope. */
+#define auto_vector scoped(vector_free)
+
+#define vector_item_size(vector) sizeof(__typeof__(*(vector)->items))
+
+/* Makes room for `more` further items. Returns 0 or -ENOMEM. */
+#define vector_reserve(vector, more)                                                               \
+	((vector)->capacity - (vector)->count >= (size_t)(more)                                    \
+		 ? 0                                                                               \
+		 : vector_grow(vector, vector_item_size(vector), more))
+
+/* Returns 0 or -ENOMEM. The value may be a compound literal. */
+#define vector_push(vector, ...)                                                                   \
+	(vector_reserve(vector, 1) ? -ENOMEM                                                       \
+				   : ((vector)->items[(vector)->count++] = (__VA_ARGS__), 0))
+
+/* Appends `more` zeroed items and returns the first, or NULL if memory ran out. */
+#define vector_extend(vector, more)                                                                \
+	((__typeof__((vector)->items))vector_add(vector, vector_item_size(vector), NULL, more))
+
+/* Appends copies of `more` items. Returns 0 or -ENOMEM. */
+#define vector_append(vector, source, more)                                                        \
+	(vector_add(vector, vector_item_size(vector), source, more) ? 0 : -ENOMEM)
+
+/* Declares `item`, a pointer to each item in turn. It suits any struct with `items` and `count`. */
+#define vector_for_each(item, vector)                                                              \
+	for (__typeof__(&(vector)->items[0]) item = (vector)->items;                               \
+	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
+
+/* Frees the items and leaves the vector empty. */
+void vector_free(void *vector);
+
+/* qsort(), but safe on an empty array, and quick on one that is already in order. */
+void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+
+int vector_grow(void *vector, size_t item_size, size_t more);
+void *vector_add(void *vector, size_t item_size, const void *source, size_t more);

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * An ELF file of either class and byte order, presented as 64-bit records in host order.
+ * Everything that is returned lives until elf_file_close().
+ */
+#pragma once
+
+#include <elf.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/diag.h"
+
+struct elf_section {
+	const char *name;
+	uint32_t index;
+	uint32_t type, link, info;
+	uint64_t flags, address, offset, size, alignment, entry_size;
+	/* The file's own bytes, in its byte order and perhaps unaligned. NULL for SHT_NOBITS. */
+	const void *data;
+};
+
+struct elf_symbol {
+	const char *name; /* a section's symbol has the section's name */
+	uint64_t value, size;
+	uint32_t section; /* an index, or SHN_UNDEF, SHN_ABS and so on */
+	uint8_t type, binding, visibility;
+};
+
+struct elf_relocation {
+	uint64_t offset;
+	uint32_t symbol, type;
+};
+
+struct elf_file {
+	const void *image;
+	size_t image_size;
+	Elf64_Ehdr header;
+	bool is_64_bit, big_endian;
+	bool swapped; /* not in the host's byte order */
+	struct elf_section *sections; /* by index, from the null section on */
+	size_t section_count;
+
+	struct Elf *handle;
+	struct arena arena;
+	enum { ELF_IMAGE_BORROWED, ELF_IMAGE_MAPPED, ELF_IMAGE_ALLOCATED } ownership;
+};
+
+/*
+ * Each fills a zeroed `*file`, which may be closed whether or not that succeeds. What is not ELF
+ * gives -LIBBPF_ERRNO__FORMAT and a message that says what it is instead. Large files are mapped,
+ * small ones and pipes are read; a buffer is borrowed; a descriptor stays the caller's.
+ */
+int elf_file_open(struct elf_file *file, const char *path, struct diag *diag);
+int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag);
+int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, struct diag *diag);
+void elf_file_close(struct elf_file *file);
+
+/* The first such section, or NULL. */
+const struct elf_section *elf_section_named(const struct elf_file *file, const char *name);
+const struct elf_section *elf_section_of_type(const struct elf_file *file, uint32_t type);
+
+/* Symbols are decoded one at a time, as a program's table can be large. */
+size_t elf_symbol_count(const struct elf_file *file, const struct elf_section *table);
+int elf_symbol_at(const struct elf_file *file, const struct elf_section *table, size_t index,
+		  struct elf_symbol *symbol, struct diag *diag);
+
+/* For an SHT_REL section of a 64-bit file. */
+size_t elf_relocation_count(const struct elf_section *table);
+struct elf_relocation elf_relocation_at(const struct elf_file *file,
+					const struct elf_section *table, size_t index);
+
+/* The program headers. */
+int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *count,
+		 struct diag *diag);
+
+/* Fails with -LIBBPF_ERRNO__FORMAT, naming what the file is, unless it is a BPF object. */
+int elf_require_bpf_object(const struct elf_file *file, struct diag *diag);
