@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The kernel's symbol table, as a stream. It is never kept, as modules come and go. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/diag.h"
+
+#define KALLSYMS_PATH "/proc/kallsyms"
+
+/* The strings are terminated, and last only as long as the visit. */
+struct kernel_symbol {
+	uint64_t address; /* 0 if the kernel hides addresses from this process */
+	char type; /* as nm(1) has it: 't' or 'T' for code, 'd' or 'D' for data, and so on */
+	const char *name;
+	size_t name_length;
+	const char *module; /* without brackets; NULL for vmlinux */
+};
+
+/* 0 goes on. Anything else ends the walk and is returned; a failure is the visitor's to record. */
+typedef int (*kernel_symbol_visitor)(const struct kernel_symbol *symbol, void *context);
+
+/*
+ * Visits vmlinux's symbols by address, then those of modules. `path` is KALLSYMS_PATH or a file in
+ * its format. Most of the cost is the kernel's, for each line: stop as soon as possible.
+ */
+int kallsyms_for_each(const char *path, kernel_symbol_visitor visit, void *context,
+		      struct diag *diag);

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The kernel's BTF as one load sees it: vmlinux, which the whole process shares, and the modules,
+ * which are fetched only when vmlinux lacks a name. Nothing is read before the first lookup.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/diag.h"
+#include "base/suggest.h"
+#include "base/vector.h"
+
+struct btf;
+
+#define KIND_BIT(kind) (UINT32_C(1) << (kind))
+
+enum { MODULE_NAME_SIZE = 64 };
+
+struct kernel_module {
+	char name[MODULE_NAME_SIZE];
+	struct btf *btf; /* split, on top of vmlinux */
+	uint32_t id; /* of the kernel's BTF object */
+	int fd; /* of the same; open until kernel_types_release() */
+};
+
+/* A type of the kernel. It is valid until kernel_types_release(). */
+struct kernel_type {
+	const struct btf *btf;
+	const struct kernel_module *module; /* NULL for vmlinux */
+	uint32_t id;
+};
+
+struct kernel_type_list {
+	struct kernel_type *items;
+	size_t count, capacity;
+};
+
+/* A zeroed one stands for the running kernel. Its fields are private. */
+struct kernel_types {
+	const struct btf *vmlinux;
+	struct shared_vmlinux *shared; /* the reference that keeps it, unless it was given */
+	VECTOR(struct kernel_module *) modules;
+	bool modules_known;
+	int modules_refused; /* why they could not be listed, or 0 */
+	struct type_index *index;
+};
+
+/* Makes a zeroed `*types` stand for `vmlinux`, which is borrowed, with no modules. */
+void kernel_types_use(struct kernel_types *types, const struct btf *vmlinux);
+
+/* After that, adds a module. On success `types` owns `btf` and `fd`, which may be -1. */
+int kernel_types_add_module(struct kernel_types *types, const char *name, struct btf *btf, int fd);
+
+/* Leaves `*types` zeroed. */
+void kernel_types_release(struct kernel_types *types);
+
+/* vmlinux itself. A kernel without BTF gives -ESRCH. */
+int kernel_types_vmlinux(struct kernel_types *types, const struct btf **btf, struct diag *diag);
+
+/*
+ * Announces a lookup of PREFIX followed by NAME. Where BTF is not sorted a lookup is a pass over
+ * all types, and that pass also serves every name announced so far. Returns 0 or -ENOMEM.
+ */
+int kernel_types_expect(struct kernel_types *types, const char *prefix, const char *name);
+
+/*
+ * Finds the type of this BTF kind and exact name with the lowest ID, in vmlinux or else in the
+ * first module that has one. `module` narrows the search to that module or to "vmlinux"; NULL does
+ * not. Returns 1 if there is one, 0 if not, or a failure.
+ */
+int kernel_types_find(struct kernel_types *types, const char *module, const char *name,
+		      unsigned int kind, struct kernel_type *found, struct diag *diag);
+
+/*
+ * Appends the types of `kinds`, a set of KIND_BIT(), whose name is `name` once both have lost their
+ * "___flavour": those of vmlinux or, if it has none, those of all modules.
+ */
+int kernel_types_candidates(struct kernel_types *types, const char *name, uint32_t kinds,
+			    struct kernel_type_list *list, struct diag *diag);
+
+/* For messages: offers what follows `prefix` in the name of every type of `kinds` read so far. */
+void kernel_types_suggest(const struct kernel_types *types, const char *prefix, uint32_t kinds,
+			  struct suggestion *suggestion);
+
+/* Whether a module of this name has BTF. Meaningful once a lookup has reached the modules. */
+bool kernel_types_has_module(const struct kernel_types *types, const char *name);
+
+/* The descriptor by which the kernel knows the type's BTF: 0 for vmlinux. */
+static inline int kernel_type_btf_fd(const struct kernel_type *type)
+{
+	return type->module ? type->module->fd : 0;
+}
