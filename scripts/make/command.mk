@@ -1,0 +1,17 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# The graft command. It sees the public headers only, and carries its own copy of the library, so
+# that it runs wherever it is put.
+
+COMMAND_SOURCES := $(call files_under,tools/graft,*.c)
+COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/plain/%.o)
+COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
+COMMAND_CPPFLAGS := -I$(BUILD)/include -Iinclude/uapi -DGRAFT_VERSION='"$(VERSION)"'
+
+.PHONY: command
+command: $(COMMAND)
+
+$(BUILD)/plain/tools/%.o: tools/%.c $(TOOLCHAIN) | $(PUBLIC_HEADERS)
+	$(call step,CC) $(COMPILE) $(COMMAND_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+
+$(BUILD)/bin/graft: $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
+	$(call step,LD) $(CC) $(CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)
