@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What the running kernel can do, found by trying it. A probe runs on first need and its answer is
+ * remembered. One probe often answers for many features, but ask only for what is needed.
+ */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/diag.h"
+
+enum kernel_feature {
+	FEATURE_NAMES, /* of programs and maps */
+	FEATURE_GLOBAL_DATA,
+	FEATURE_MMAPABLE_ARRAYS,
+	FEATURE_EXPECTED_ATTACH_TYPE,
+	FEATURE_PROBE_READ_KERNEL, /* and its _user and _str variants */
+	FEATURE_BIND_MAP,
+	FEATURE_MEMCG_ACCOUNTING,
+	FEATURE_LARGE_VALUE_OFFSETS, /* direct references beyond 512 MiB into a map's value */
+	FEATURE_ARG_CTX_TAG,
+
+	FEATURE_BTF,
+	FEATURE_BTF_FUNC, /* and FUNC_PROTO, function records and line records */
+	FEATURE_BTF_GLOBAL_FUNC,
+	FEATURE_BTF_DATASEC, /* and VAR */
+	FEATURE_BTF_QMARK_DATASEC, /* '?' in a DATASEC's name */
+	FEATURE_BTF_FLOAT,
+	FEATURE_BTF_DECL_TAG,
+	FEATURE_BTF_TYPE_TAG,
+	FEATURE_BTF_ENUM64,
+	FEATURE_MODULE_BTF,
+
+	FEATURE_PERF_LINK,
+	FEATURE_COOKIE,
+	FEATURE_SYSCALL_WRAPPER,
+	FEATURE_KPROBE_MULTI,
+	FEATURE_UPROBE_MULTI, /* with a PID filter that covers every thread */
+	FEATURE_UPROBE_SYSCALL,
+
+	FEATURE_COUNT
+};
+
+/* Answers found with a token. Zero it, then set the descriptor, which is borrowed. */
+struct feature_cache {
+	int token_fd; /* 0 or less for none */
+	atomic_uchar answers[FEATURE_COUNT];
+};
+
+/*
+ * Returns 1 or 0. A NULL cache, or one without a token, means the process's own. When the probe
+ * cannot run, for a shortage or a lack of privileges, returns that error and remembers nothing.
+ */
+int kernel_has(struct feature_cache *cache, enum kernel_feature feature);
+
+/* The same, and words the error: which probe could not run, and what this process lacks. */
+int kernel_check(struct feature_cache *cache, enum kernel_feature feature, struct diag *diag);
+
+/* Appends ": this kernel (6.1) lacks multi-uprobe links, which came with Linux 6.6". */
+int diag_missing_feature(struct diag *diag, enum kernel_feature feature) cold_path;
+
+/* What this architecture's system call wrappers start with, as in "__x64_sys_"; NULL if unknown. */
+const char *kernel_syscall_prefix(void);

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* After EPERM or EACCES: finds what keeps this process from an operation. */
+#pragma once
+
+#include <linux/bpf.h>
+#include <stdbool.h>
+
+#include "base/diag.h"
+
+/* What an operation takes. Combine them with `|`. */
+enum privilege {
+	NEEDS_BPF = 1 << 0, /* CAP_BPF */
+	NEEDS_PERFMON = 1 << 1, /* CAP_PERFMON */
+	NEEDS_NET_ADMIN = 1 << 2, /* CAP_NET_ADMIN */
+	NEEDS_SYS_ADMIN = 1 << 3, /* CAP_SYS_ADMIN: IDs, and probes through a PMU on some kernels */
+	NEEDS_SYSLOG = 1 << 4, /* CAP_SYSLOG: addresses in kallsyms */
+	NEEDS_BPF_CALL =
+		1 << 5, /* bpf() itself: unprivileged_bpf_disabled and seccomp may bar it */
+	NEEDS_PERF_CALL =
+		1 << 6, /* perf_event_open(): perf_event_paranoid and seccomp may bar it */
+	NEEDS_NO_LOCKDOWN = 1 << 7, /* kprobes, tracefs and reading kernel memory */
+	NEEDS_LOCKED_MEMORY = 1 << 8, /* making a map or program, where RLIMIT_MEMLOCK applies */
+};
+
+static inline bool is_denial(int code)
+{
+	return code == -EPERM || code == -EACCES;
+}
+
+unsigned int privileges_for_map(enum bpf_map_type type, __u32 map_flags);
+unsigned int privileges_for_program(enum bpf_prog_type type);
+
+/* Whether anything that `needs` names stands in this process's way. */
+bool privileges_lacking(unsigned int needs);
+
+/*
+ * If the recorded code is a denial, appends its cause and the fix, such as ": this process lacks
+ * CAP_BPF and CAP_PERFMON; run it as root...". Any other code is left alone, so this can follow
+ * every diag_fail() of a system call. Returns the recorded code.
+ */
+int diag_privileges(struct diag *diag, unsigned int needs) cold_path;

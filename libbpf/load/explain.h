@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * When the kernel says only EINVAL or EPERM, these find out why. Each starts the diagnostic afresh
+ * with `err` and returns it; the caller adds the subject. Options are full-size, or NULL.
+ */
+#pragma once
+
+#include <bpf/bpf.h>
+#include <bpf/btf.h>
+
+#include "base/diag.h"
+
+/* `btf` describes the key and value types that the options name, or is NULL. */
+int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u32 key_size,
+			__u32 value_size, __u32 max_entries, const struct bpf_map_create_opts *opts,
+			const struct btf *btf) cold_path;
+
+/* `log` is the verifier's, or NULL. */
+int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
+			    const char *license, size_t insn_count,
+			    const struct bpf_prog_load_opts *opts, const char *log) cold_path;
+
+int explain_refused_btf(struct diag *diag, int err, const char *log) cold_path;
