@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Changing BTF. Any addition may move the records and strings, so pointers to them go stale; an
+ * argument of the addition itself may point there, though. One that fails changes no type.
+ */
+#pragma once
+
+#include "btf/kinds.h"
+#include "btf/types.h"
+
+/*
+ * One of the handle's own records, to be changed in place without changing its size. NULL for any
+ * other ID, and for mapped (kernel) BTF if the copy that this takes cannot be made.
+ */
+struct btf_type *btf_edit(struct btf *btf, uint32_t id);
+
+/* The offset of an equal string, in the base too, or else of a new one. NULL counts as "". */
+int btf_add_string(struct btf *btf, const char *text, struct diag *diag);
+
+/*
+ * Appends a record and returns its ID. `info` is from btf_info(), and `tail` holds whatever that
+ * kind and vlen put after the struct btf_type (NULL for zeros). Its values are not checked.
+ */
+int btf_add_record(struct btf *btf, const char *name, uint32_t info, uint32_t size_or_type,
+		   const void *tail, struct diag *diag);
+
+/*
+ * Appends a member, parameter, enumerator or section entry to the last record, and returns 0.
+ * `name` replaces the item's own name_off, if it has one.
+ */
+int btf_add_item(struct btf *btf, const char *name, const void *item, struct diag *diag);
+
+/* Shorthands for btf_add_record(). */
+int btf_add_int(struct btf *btf, const char *name, uint32_t size, uint32_t encoding,
+		struct diag *diag);
+int btf_add_array(struct btf *btf, uint32_t index_type, uint32_t element_type, uint32_t count,
+		  struct diag *diag);
+int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t type,
+		struct diag *diag);
+
+/* Appends a record of `source`, with its strings; the IDs in it stay as they are. Returns its ID.
+ */
+int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_type *type,
+		 struct diag *diag);
+
+/* Appends all of `source`'s own types, renumbered, and returns the first one's ID. */
+int btf_add_all(struct btf *btf, const struct btf *source, struct diag *diag);
+
+/* Merges equal types and drops unused strings. `ext`, if not NULL, is updated to match. */
+int btf_deduplicate(struct btf *btf, struct btf_ext *ext, struct diag *diag);
