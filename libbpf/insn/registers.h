@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The registers of each architecture, where a probe finds them, and how functions are called.
+ * Every table is built on every host.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { NO_DWARF_NUMBER = -1, MAX_ARGUMENT_REGISTERS = 8 };
+
+struct machine_register {
+	/*
+	 * The spellings, between spaces and without an assembler's `%` or `$`. The first is the
+	 * usual one; those of the register's low parts are among the others.
+	 */
+	const char *names;
+	int16_t dwarf;
+	uint16_t offset; /* in the kernel's struct pt_regs */
+};
+
+/* Registers are given by their DWARF numbers. */
+struct calling_convention {
+	uint8_t arguments[MAX_ARGUMENT_REGISTERS];
+	uint8_t argument_count;
+	uint8_t result;
+	uint8_t stack_pointer;
+	uint8_t program_counter;
+	/* From the stack pointer at a function's entry to the first argument on the stack. */
+	uint8_t entry_frame_size;
+	/* An argument of two words starts at an even register, if its type is aligned so. */
+	bool aligns_pairs;
+	/* A larger structure is passed by its address, where others copy it to the stack. */
+	bool passes_large_by_address;
+	/* A large result's address takes the first argument register. */
+	bool result_address_is_argument;
+};
+
+struct architecture {
+	const char *name;
+	uint16_t elf_machine;
+	uint8_t word_size;
+	const struct machine_register *registers;
+	size_t register_count;
+	const struct calling_convention *calls; /* NULL where only the registers are known */
+};
+
+/* Each gives NULL for an architecture that has no table. */
+const struct architecture *architecture_of_host(void);
+const struct architecture *architecture_of_elf(uint16_t elf_machine, bool is_64_bit);
+
+/* `name` has `length` characters and no sigil. Each gives NULL if there is no such register. */
+const struct machine_register *register_named(const struct architecture *architecture,
+					      const char *name, size_t length);
+const struct machine_register *register_numbered(const struct architecture *architecture,
+						 uint64_t dwarf);
+
+/* The length of the first spelling, for "%.*s". */
+int register_name_length(const struct machine_register *reg);
