@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A link: what keeps a program attached. It has one part for each thing that the kernel holds, so
+ * one link can stand for many probes and for several kernel programs.
+ */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "base/diag.h"
+#include "base/vector.h"
+#include "kernel/probe_events.h"
+
+struct link_part {
+	int link_fd; /* the kernel's link, or -1 if the program was set on the perf event by ioctl
+		      */
+	int perf_fd; /* or -1 */
+	struct probe_event event; /* zeroed unless the probe was made through tracefs */
+};
+
+#define LINK_PART_EMPTY ((struct link_part){ .link_fd = -1, .perf_fd = -1 })
+
+/* State that one kind of link adds. Its owner embeds this, and knows it again by `release`. */
+struct link_extension {
+	/* Runs after the parts are gone. `detached` is false for a disconnected link. */
+	void (*release)(struct link_extension *extension, bool detached);
+};
+
+struct bpf_link {
+	VECTOR(struct link_part) parts;
+	struct link_extension *extension;
+	/* A struct_ops map without BPF_F_LINK is attached for as long as it has a value. */
+	enum { LINK_PLAIN, LINK_STRUCT_OPS, LINK_STRUCT_OPS_VALUE } kind;
+	pid_t owner; /* a forked child closes its descriptors and undoes nothing */
+	char *pin_path;
+	bool disconnected;
+};
+
+/*
+ * An attach function takes a link and adds its parts. On failure it adds none, or leaves them for
+ * the link's destruction to undo:
+ *
+ *	DIAG(diag);
+ *	struct bpf_link *link = link_new(&diag);
+ *
+ *	return link_result(link, prog, link ? attach_it(link, ..., &diag) : diag.code, &diag);
+ */
+struct bpf_link *link_new(struct diag *diag);
+
+/* Returns the link, or destroys it, reports the failure as that of `prog` and returns NULL. */
+struct bpf_link *link_result(struct bpf_link *link, const struct bpf_program *prog, int result,
+			     struct diag *diag);
+
+/* Moves `*part` into the link. If memory runs out it stays the caller's. */
+int link_add(struct bpf_link *link, struct link_part *part, struct diag *diag);
+
+/* Adds a part that is just a kernel link. Consumes `fd`. */
+int link_add_fd(struct bpf_link *link, int fd, struct diag *diag);
+
+/* Undoes a part that is in no link, for use with scoped(). */
+void link_part_release(struct link_part *part);
+
+/* Detaches and frees, quietly. */
+void link_free(struct bpf_link *link);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* One kernel link for many probes. Each call adds one part to the link, or fails and adds none. */
+#pragma once
+
+#include "attach/link.h"
+
+struct multi_attachment {
+	int prog_fd; /* loaded with the attach type of a multi-probe or of a session */
+	size_t count;
+	const __u64 *cookies; /* or NULL */
+	bool on_return, session;
+};
+
+/* By `names` or by `addresses`; the other is NULL. */
+int attach_kprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
+			const char *const *names, const unsigned long *addresses,
+			struct diag *diag);
+
+struct uprobe_places {
+	const char *path;
+	const unsigned long *offsets;
+	const unsigned long *semaphores; /* or NULL */
+	pid_t pid; /* 0 is the caller, and -1 every process */
+};
+
+int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
+			const struct uprobe_places *places, struct diag *diag);

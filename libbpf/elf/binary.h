@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A program or shared library that is to be probed. The kernel takes places in it as file offsets.
+ */
+#pragma once
+
+#include "elf/debug_file.h"
+
+struct binary_location {
+	char path[PATH_MAX]; /* what the kernel is to open: for a ZIP member, the archive */
+	const char *member; /* points into the name that was given; or NULL */
+};
+
+/* `name` is a path, a bare name for path_search(), or ARCHIVE!/MEMBER. Opens nothing. */
+int binary_locate(struct binary_location *location, const char *name, struct diag *diag);
+
+struct binary {
+	struct binary_location location;
+	struct elf_file elf;
+	uint64_t start; /* of the ELF image within the file */
+	const Elf64_Phdr *segments;
+	size_t segment_count;
+
+	void *archive;
+	size_t archive_size;
+	struct debug_file debug;
+};
+
+/* Fills a zeroed `*binary`, which may be closed whatever the result. */
+int binary_open(struct binary *binary, const char *name, struct diag *diag);
+void binary_close(struct binary *binary);
+
+/* Opens `binary->debug` on first need. Fails as debug_file_open() does. */
+int binary_open_debug_file(struct binary *binary, struct diag *diag);
+
+/* The loaded segment that holds a link-time address, or NULL. */
+const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address);
+
+/* From a link-time address, as symbols and DWARF give it. False if the file has no bytes there. */
+bool binary_file_offset(const struct binary *binary, uint64_t address, uint64_t *offset);

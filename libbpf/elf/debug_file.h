@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds the separate file that holds a stripped program's symbols and DWARF. */
+#pragma once
+
+#include <limits.h>
+
+#include "elf/notes.h"
+
+struct debug_file {
+	struct elf_file elf;
+	char path[PATH_MAX];
+};
+
+/*
+ * Opens the debug file of `file`, which was read from `path`: by build ID under /usr/lib/debug,
+ * then by .gnu_debuglink beside the file, in .debug and under /usr/lib/debug. For a path under
+ * /proc/PID/root, that process's folders come before ours. A file from another build is never
+ * used. -ENOENT if none is left, and the message names any that was refused.
+ * `debug` is zeroed beforehand, and may be closed whatever the result.
+ */
+int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
+		    struct diag *diag);
+void debug_file_close(struct debug_file *debug);

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Works out why a kernel function cannot be probed, after the kernel has said only that. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/diag.h"
+
+/*
+ * Adds the cause to a recorded failure: the function is misspelt, is data, exists only as a clone,
+ * twice or in a module that is not loaded, is on the blacklist or is notrace. `name` may be
+ * MODULE:NAME. Returns false, and adds nothing, if nothing is wrong with the function.
+ */
+bool kernel_function_explain(struct diag *diag, const char *name) cold_path;
+
+/* The same for an address. */
+bool kernel_address_explain(struct diag *diag, uint64_t address) cold_path;
+
+/* The same for a system call, whose function is `prefix` followed by `name`. */
+bool kernel_syscall_explain(struct diag *diag, const char *prefix, const char *name) cold_path;
