@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* String helpers and glob matching. */
+#include "base/text.h"
+
+bool text_ends_with(const char *text, const char *suffix)
+{
+	size_t length = strlen(text), wanted = strlen(suffix);
+
+	return length >= wanted && text_equal(text + length - wanted, suffix);
+}
+
+void text_copy(char *destination, size_t size, const char *source)
+{
+	size_t length;
+
+	if (!size)
+		return;
+	length = strnlen(source, size - 1);
+	memcpy(destination, source, length);
+	destination[length] = '\0';
+}
+
+/* Only the latest star is ever retried: a longer match of an earlier one cannot help. */
+bool glob_matches(const char *pattern, const char *text)
+{
+	const char *after_star = NULL, *retry = NULL;
+
+	while (*text) {
+		if (*pattern == '*') {
+			after_star = ++pattern;
+			retry = text;
+		} else if (*pattern == '?' || *pattern == *text) {
+			pattern++;
+			text++;
+		} else if (after_star) {
+			pattern = after_star;
+			text = ++retry;
+		} else {
+			return false;
+		}
+	}
+	return pattern[strspn(pattern, "*")] == '\0';
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Says what a file is, once it has turned out not to be what was wanted. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/diag.h"
+
+/* Fails with -LIBBPF_ERRNO__FORMAT. */
+int explain_not_elf(const void *image, size_t size, struct diag *diag) cold_path;
+
+/* "x86-64" for EM_X86_64, and so on. */
+const char *elf_machine_name(unsigned int machine);
