@@ -8,22 +8,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/diag.h"
-#include "base/suggest.h"
-#include "base/vector.h"
-
-struct btf;
-
-#define KIND_BIT(kind) (UINT32_C(1) << (kind))
-
-enum { MODULE_NAME_SIZE = 64 };
-
-struct kernel_module {
-	char name[MODULE_NAME_SIZE];
-	struct btf *btf; /* split, on top of vmlinux */
-	uint32_t id; /* of the kernel's BTF object */
-	int fd; /* of the same; open until kernel_types_release() */
-};
+#include "base/arena.h"
+#include "base/hash.h"
+#include "btf/find.h"
+#include "kernel/modules.h"
 
 /* A type of the kernel. It is valid until kernel_types_release(). */
 struct kernel_type {
@@ -37,20 +25,32 @@ struct kernel_type_list {
 	size_t count, capacity;
 };
 
+struct module_answer {
+	struct kernel_type_list matches;
+	bool known;
+};
+
 /* A zeroed one stands for the running kernel. Its fields are private. */
 struct kernel_types {
-	const struct btf *vmlinux;
-	struct shared_vmlinux *shared; /* the reference that keeps it, unless it was given */
-	VECTOR(struct kernel_module *) modules;
+	struct btf *vmlinux;
+	bool owns_vmlinux;
+
+	struct kernel_modules modules;
 	bool modules_known;
-	int modules_refused; /* why they could not be listed, or 0 */
-	struct type_index *index;
+
+	/* Every name that was announced or sought. The unanswered ones are at the end. */
+	VECTOR(struct btf_query) queries;
+	VECTOR(struct module_answer) module_answers; /* by query, for as many as have been asked */
+	size_t answered;
+	struct hash_table query_index;
+	struct arena arena;
 };
 
 /* Makes a zeroed `*types` stand for `vmlinux`, which is borrowed, with no modules. */
-void kernel_types_use(struct kernel_types *types, const struct btf *vmlinux);
+void kernel_types_use(struct kernel_types *types, struct btf *vmlinux);
 
-/* After that, adds a module. On success `types` owns `btf` and `fd`, which may be -1. */
+/* After that, and before any lookup, adds a module. On success `types` owns `btf` and `fd`, which
+ * may be -1. */
 int kernel_types_add_module(struct kernel_types *types, const char *name, struct btf *btf, int fd);
 
 /* Leaves `*types` zeroed. */
@@ -60,10 +60,11 @@ void kernel_types_release(struct kernel_types *types);
 int kernel_types_vmlinux(struct kernel_types *types, const struct btf **btf, struct diag *diag);
 
 /*
- * Announces a lookup of PREFIX followed by NAME. Where BTF is not sorted a lookup is a pass over
- * all types, and that pass also serves every name announced so far. Returns 0 or -ENOMEM.
+ * Each announces a lookup of the kind below. Where BTF is not sorted a lookup is a pass over all
+ * types, and that pass also serves every name announced so far. Both return 0 or -ENOMEM.
  */
-int kernel_types_expect(struct kernel_types *types, const char *prefix, const char *name);
+int kernel_types_expect(struct kernel_types *types, const char *name, unsigned int kind);
+int kernel_types_expect_candidates(struct kernel_types *types, const char *name, uint32_t kinds);
 
 /*
  * Finds the type of this BTF kind and exact name with the lowest ID, in vmlinux or else in the
@@ -74,7 +75,8 @@ int kernel_types_find(struct kernel_types *types, const char *module, const char
 		      unsigned int kind, struct kernel_type *found, struct diag *diag);
 
 /*
- * Appends the types of `kinds`, a set of KIND_BIT(), whose name is `name` once both have lost their
+ * Appends the types of `kinds`, a set of BTF_KINDS(), whose name is `name` once both have lost
+ * their
  * "___flavour": those of vmlinux or, if it has none, those of all modules.
  */
 int kernel_types_candidates(struct kernel_types *types, const char *name, uint32_t kinds,
@@ -86,6 +88,12 @@ void kernel_types_suggest(const struct kernel_types *types, const char *prefix, 
 
 /* Whether a module of this name has BTF. Meaningful once a lookup has reached the modules. */
 bool kernel_types_has_module(const struct kernel_types *types, const char *name);
+
+/* Whether a lookup would have searched the modules, had this process been allowed to list them. */
+static inline bool kernel_types_modules_hidden(const struct kernel_types *types)
+{
+	return types->modules.hidden;
+}
 
 /* The descriptor by which the kernel knows the type's BTF: 0 for vmlinux. */
 static inline int kernel_type_btf_fd(const struct kernel_type *type)
