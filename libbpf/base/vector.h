@@ -39,7 +39,7 @@
 
 /* Declares `item`, a pointer to each item in turn. It suits any struct with `items` and `count`. */
 #define vector_for_each(item, vector)                                                              \
-	for (__typeof__(&(vector)->items[0]) item = (vector)->items;                               \
+	for (__typeof__(*(vector)->items) *item = (vector)->items;                                 \
 	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
 /* Frees the items and leaves the vector empty. */

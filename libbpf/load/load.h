@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The stages that take an object into the kernel, and what they hand on. Each reads what earlier
+ * ones made, and returns 0 or a failure that it has recorded. load.c lists them in order.
+ */
+#pragma once
+
+#include "load/backend.h"
+#include "object/object.h"
+
+/* What a ksym or a kfunc turned out to be. A weak one that is missing stays zeroed. */
+struct extern_value {
+	bool found;
+	uint64_t address; /* of one without a type */
+	uint32_t btf_id;
+	int btf_fd; /* its module's, or 0 */
+	int16_t fd_index; /* a kfunc's module in `module_fds`, or 0 */
+};
+
+/* It lasts from the first stage, or an earlier load_of(), until loading ends. */
+struct load {
+	struct bpf_object *object;
+	const struct description *description;
+	struct backend *backend;
+	struct diag *diag; /* of the public call in progress */
+	struct arena arena;
+
+	struct extern_value *externs; /* by the description's index */
+	VECTOR(int) module_fds; /* the programs' fd_array: empty, or unused at 0 */
+	struct bpf_insn **patched; /* by function: see load_patch_function() */
+
+	/* Private to one stage each, and in `arena`. */
+	struct co_re_state *co_re;
+	struct struct_ops_state *struct_ops;
+	struct function_tags *tags;
+	struct layout_state *layout;
+
+	struct kernel_backend kernel;
+};
+
+/* The object's load, made on first need, with `diag` as its diagnostic. NULL if memory ran out. */
+struct load *load_of(struct bpf_object *object, struct diag *diag);
+
+/* Before prepare: replaces the kernel by a backend that lasts until loading ends, or close. */
+int load_use_backend(struct bpf_object *object, struct backend *backend, struct diag *diag);
+
+/* bpf_object__load() without the report. */
+int object_load(struct bpf_object *object, struct diag *diag);
+
+/* Returns 1, 0 or a recorded failure. */
+static inline int load_has(struct load *load, enum kernel_feature feature)
+{
+	return load->backend->operations->has_feature(load->backend, feature, load->diag);
+}
+
+/*
+ * A copy of a function's instructions for a stage to change, which linking then uses. It is made
+ * once, and a program's is of its body. NULL if memory ran out.
+ */
+struct bpf_insn *load_patch_function(struct load *load, uint32_t function, uint32_t *count);
+
+/*
+ * Ends a program's step that gave `err`. A failure gets "prog 'NAME': " in front; if the program is
+ * optional, it becomes a notice and the program is switched off. Returns 0, or the failure.
+ */
+int load_settle_program(struct load *load, struct bpf_program *program, int err);
+
+/*
+ * Prepare.
+ */
+
+/* Switches off, or makes unmappable, the maps that this kernel cannot have as they are. */
+int adapt_maps(struct load *load);
+
+/* Announces to the kernel's BTF the names that each stage will ask for, so that one pass serves. */
+int expect_externs(struct load *load);
+int expect_struct_ops(struct load *load);
+int expect_co_re(struct load *load);
+int expect_targets(struct load *load);
+
+/* Fills .kconfig and, unless the backend is deferred, `externs` and `module_fds`. */
+int resolve_externs(struct load *load);
+
+/* Settles which struct_ops programs load and for what, and each map's size and `struct_ops`. */
+int match_struct_ops(struct load *load);
+
+/* Gives each enabled program that has a specification its type, variants and hidden maps. */
+int resolve_probes(struct load *load);
+
+/*
+ * Patches subprograms, and enabled programs that are not linked yet. Load calls it again for any
+ * that were enabled after prepare. It does nothing for a deferred backend.
+ */
+int apply_co_re(struct load *load);
+
+/* Lays out each enabled program that is not linked yet, and completes all but map descriptors. */
+int link_programs(struct load *load);
+
+int load_btf(struct load *load);
+int create_maps(struct load *load);
+
+/* Puts descriptors into the linked code. */
+int bind_programs(struct load *load);
+
+/*
+ * Load.
+ */
+
+/* Called for a SECTION_BTF_TARGET program just before it is loaded: completes its `target`. */
+int resolve_target(struct load *load, struct bpf_program *program);
+
+int load_programs(struct load *load);
+int fill_program_arrays(struct load *load);
+
+/* Writes the programs' descriptors into each `struct_ops.bytes`. */
+int fill_struct_ops(struct load *load);
+
+/*
+ * After a rejection, for a CO-RE record that was poisoned: the text that follows "failed to resolve
+ * CO-RE relocation " in the log, and the cause and fix, appended to the diagnostic.
+ */
+void co_re_describe(struct load *load, const struct co_re_record *record, char *text, size_t size);
+void co_re_explain(struct load *load, const struct co_re_record *record);

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Section names that the application has registered, beside the built-in ones. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "parse/sections.h"
+
+/* A program keeps a copy, so that unregistering leaves it working. */
+struct section_handler {
+	int id; /* 0 for none */
+	bool is_fallback;
+	enum bpf_prog_type program_type;
+	enum bpf_attach_type attach_type;
+	long cookie;
+	libbpf_prog_setup_fn_t setup;
+	libbpf_prog_prepare_load_fn_t prepare_load;
+	libbpf_prog_attach_fn_t attach;
+};
+
+/* At most one of the two is set. */
+struct section_match {
+	const struct section_kind *kind;
+	struct section_handler handler;
+};
+
+/* Tries registered names in order, then built-in ones, then the fallback handler. */
+struct section_match section_match(const char *section_name);

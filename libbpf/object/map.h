@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The handle of a map. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "parse/description.h"
+
+/* What loading works out for a struct_ops map. */
+struct struct_ops_value {
+	uint32_t kernel_type_id; /* of bpf_struct_ops_NAME */
+	int module_btf_fd; /* 0 for vmlinux; borrowed until loading ends */
+	void *bytes; /* in the kernel's layout, to be written at attach; in the object's arena */
+};
+
+struct bpf_map {
+	struct bpf_object *object;
+	const struct map_description *description; /* never NULL */
+	uint32_t index; /* in the object; NO_INDEX for an inner template */
+	const char *name; /* as the kernel gets it, before it is cut to length */
+	struct map_definition definition;
+	uint32_t ifindex;
+	bool autocreate, autoattach;
+
+	struct bpf_map *inner; /* the template, until the outer map is created */
+	int inner_fd; /* the caller's template instead, or -1 */
+	struct bpf_program *exclusive_program;
+
+	int fd; /* -1 until created or reused */
+	bool reused;
+	char *pin_path;
+	bool pinned;
+
+	/*
+	 * The value of a data map or an arena's globals, in pages that the kernel's map takes over
+	 * at creation; see object/map_memory.h. For struct_ops, the shadow value in the object's
+	 * layout, whose function pointers hold `struct bpf_program *`.
+	 */
+	void *memory;
+	size_t mapped_size; /* 0 unless `memory` is a mapping */
+	uint32_t globals_offset; /* where an arena's globals lie in it, once prepared */
+
+	struct struct_ops_value struct_ops;
+};
+
+static inline enum map_origin map_origin(const struct bpf_map *map)
+{
+	return map->description->origin;
+}
+
+/* Whether it holds a data section or .kconfig. */
+static inline bool map_holds_globals(const struct bpf_map *map)
+{
+	return map_origin(map) == MAP_DATA || map_origin(map) == MAP_KCONFIG;
+}
+
+/* Whether it is .rodata or .kconfig, which are frozen once filled. */
+bool map_is_constant(const struct bpf_map *map);
+
+/* bpf_map__reuse_fd() without the report or the map's name in the message. */
+int map_reuse(struct bpf_map *map, int fd, struct diag *diag);
+
+/* Frees what the handle owns, its template too. */
+void map_release(struct bpf_map *map);

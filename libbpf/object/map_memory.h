@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The memory through which callers reach global variables. It is mapped on first use, since most
+ * of the cost of opening an object would otherwise lie here, and keeps its address from then on.
+ */
+#pragma once
+
+#include "object/map.h"
+
+/*
+ * Stores where the map's variables are now: a data map's or .kconfig's value, an arena's globals,
+ * a struct_ops shadow value. That is NULL for any other map, and for a created one that cannot be
+ * mapped. Returns 0, or -ENOMEM.
+ */
+int map_variables(struct bpf_map *map, void **variables, struct diag *diag);
+
+/* The bytes that a data map or an arena starts with, without mapping them. NULL stands for zeros.
+ */
+const void *map_initial_bytes(const struct bpf_map *map);
+
+/* Shows the kernel's map in place of the initial value, or drops that if the map is not mappable.
+ */
+int map_share_memory(struct bpf_map *map, struct diag *diag);
+
+/* Maps a created arena, and copies its globals in. */
+int map_share_arena(struct bpf_map *map, struct diag *diag);
+
+/* Changes the size of a data map's value, keeping its contents. */
+int map_resize_value(struct bpf_map *map, uint32_t size, struct diag *diag);
+
+void map_release_memory(struct bpf_map *map);
+
+/* The size of an arena's address range. */
+uint64_t map_arena_size(const struct bpf_map *map);

@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An open object: its description, its handles, and what the caller has set. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "base/hash.h"
+#include "kernel/features.h"
+#include "object/map.h"
+#include "object/program.h"
+#include "parse/description.h"
+
+/* A failed prepare or load counts as done: neither can be tried twice. */
+enum object_state { OBJECT_OPEN, OBJECT_PREPARED, OBJECT_LOADED };
+
+/* Higher layers keep state in an object, which frees it at close, in this order. */
+enum extension_owner {
+	EXTENSION_LOAD,
+	EXTENSION_GENERATOR,
+	EXTENSION_PROBES,
+	EXTENSION_USDT,
+	EXTENSION_OWNERS
+};
+
+struct extension {
+	void *state;
+	void (*destroy)(void *state);
+};
+
+struct bpf_object {
+	struct description description;
+	struct arena arena; /* the handles, and whatever else lasts until close */
+	char name[BPF_OBJ_NAME_LEN];
+	enum object_state state;
+
+	struct {
+		struct bpf_program *items;
+		size_t count;
+	} programs;
+	VECTOR(struct bpf_map *)
+	maps; /* those of the description, at its indices, then hidden ones */
+	struct name_table program_names, map_names; /* empty where a scan is as quick */
+
+	/* From the caller. */
+	uint32_t kernel_version; /* 0 for the running kernel's */
+	const char *kconfig, *btf_custom_path, *token_path; /* each may be NULL */
+	struct log_settings log;
+
+	struct feature_cache features; /* its token_fd is the object's own, or -1 */
+	struct extension extensions[EXTENSION_OWNERS];
+};
+
+static inline struct bpf_map *object_map_at(const struct bpf_object *object, size_t index)
+{
+	return index < object->maps.count ? object->maps.items[index] : NULL;
+}
+
+/* Declares `map`, each of the object's maps in turn, hidden ones too. */
+#define object_for_each_map(map, object)                                                           \
+	for (struct bpf_map *map = object_map_at(object, 0); map;                                  \
+	     (map) = object_map_at(object, (map)->index + 1))
+
+DEFINE_SCOPED(object_close_at, struct bpf_object, bpf_object__close)
+#define auto_object scoped(object_close_at)
+
+/* bpf_object__open_mem() without the report; the options are full-size. */
+int object_open_memory(const void *image, size_t size, const struct bpf_object_open_opts *options,
+		       struct bpf_object **result, struct diag *diag);
+
+/*
+ * For an object that comes from no file: make an empty one, fill its description, then make the
+ * handles. bpf_object__close() frees it at any point.
+ */
+struct bpf_object *object_new(const char *name);
+int object_make_handles(struct bpf_object *object, const struct bpf_object_open_opts *options,
+			struct diag *diag);
+
+/* A map of the library's own, created and closed with the others. NULL if memory ran out. */
+struct bpf_map *object_add_hidden_map(struct bpf_object *object, const char *name,
+				      const struct map_definition *definition);
+
+/* The handle of a function that is a program, or NULL. */
+struct bpf_program *object_program_of(const struct bpf_object *object, uint32_t function);
+
+/* The descriptor of the object's BTF in the kernel, or -1. */
+int object_btf_fd(const struct bpf_object *object);
+
+/* Closes the descriptors of every map and program. */
+void object_unload(struct bpf_object *object);

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The handle of a program, which may stand for several programs in the kernel. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "object/handlers.h"
+#include "parse/description.h"
+#include "parse/sections.h"
+
+/* Where the verifier's log goes, and how much it says. */
+struct log_settings {
+	char *buffer; /* the caller's, or NULL */
+	size_t size;
+	uint32_t level;
+};
+
+/* Where a function lies in linked code. */
+struct placement {
+	uint32_t function;
+	uint32_t start;
+};
+
+/* Prologue, body and subprograms, as the kernel gets them. Indices count from the very start. */
+struct linked_code {
+	VECTOR(struct bpf_insn) insns;
+	VECTOR(struct placement) placements; /* the body first */
+	VECTOR(struct reference) references; /* to maps, data, externs and jump tables */
+	VECTOR(char) records[RECORD_KINDS]; /* of the description's record sizes */
+};
+
+/* One program in the kernel. */
+struct variant {
+	/*
+	 * Code that runs first and falls through into the body; only its instructions and
+	 * references are used. It is borrowed until loading ends, and NULL for a plain program.
+	 */
+	const struct function *prologue;
+	struct linked_code code; /* empty until the object is prepared */
+	int fd; /* -1 unless loaded */
+};
+
+struct bpf_program {
+	struct bpf_object *object;
+	const struct function *function;
+	const char *name, *section_name;
+
+	/* At most one of these three is set. */
+	const struct section_kind *kind;
+	struct section_handler handler; /* registered by the caller, if its ID is not 0 */
+	const char *specification; /* of probes */
+
+	enum bpf_prog_type type;
+	enum bpf_attach_type expected_attach_type;
+	uint32_t flags, ifindex;
+	bool autoload, autoattach;
+	bool optional; /* if it cannot be loaded or attached, the object goes on without it */
+	struct log_settings log;
+
+	/* What a tracing, LSM, extension or struct_ops program is loaded for. */
+	struct {
+		int program_fd; /* the caller's, or 0 */
+		int btf_fd; /* of a module: owned, or 0 */
+		uint32_t btf_id;
+		const char *name; /* for a backend that looks it up later */
+	} target;
+
+	/* The function's own instructions, or the caller's replacement. */
+	struct bpf_insn *body;
+	uint32_t body_count;
+
+	/* At least one. The first is what bpf_program__fd() and bpf_program__insns() show. */
+	struct {
+		struct variant *items;
+		size_t count;
+	} variants;
+	struct resolved_probe *probe; /* belongs to EXTENSION_PROBES */
+};
+
+/* The first variant's descriptor, or -1. */
+static inline int program_fd(const struct bpf_program *program)
+{
+	return program->variants.items[0].fd;
+}
+
+static inline bool program_is_linked(const struct bpf_program *program)
+{
+	return program->variants.items[0].code.placements.count > 0;
+}
+
+/* Whether its built-in section has one of these `enum section_flag`. */
+static inline bool program_section_has(const struct bpf_program *program, unsigned int flags)
+{
+	return program->kind && (program->kind->flags & flags);
+}
+
+/* Before linking: replaces the variants by `count` that have no prologue yet. 0 or -ENOMEM. */
+int program_set_variants(struct bpf_program *program, size_t count);
+
+/* The placement that holds an instruction; the body's, for one of the prologue. */
+const struct placement *linked_placement_at(const struct linked_code *code, uint32_t insn);
+
+/* Frees what the handle owns. */
+void program_release(struct bpf_program *program);

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A name that the object leaves for the running kernel to supply. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum extern_kind {
+	EXTERN_KCONFIG, /* a value in the .kconfig map */
+	EXTERN_ADDRESS, /* a ksym without a type */
+	EXTERN_VARIABLE, /* a ksym with one */
+	EXTERN_FUNCTION, /* a kfunc */
+};
+
+struct extern_description {
+	const char *name;
+	enum extern_kind kind;
+	bool weak;
+	uint32_t type_id; /* as declared: the variable's type, or the function's prototype */
+	uint32_t offset, size; /* in the .kconfig map */
+};
