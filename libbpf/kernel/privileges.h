@@ -39,3 +39,6 @@ bool privileges_lacking(unsigned int needs);
  * every diag_fail() of a system call. Returns the recorded code.
  */
 int diag_privileges(struct diag *diag, unsigned int needs) cold_path;
+
+/* Whether lockdown hides the kernel's memory, which takes kprobes and some helpers away. */
+bool kernel_is_locked_down(void);

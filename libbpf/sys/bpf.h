@@ -45,6 +45,3 @@ int sys_bpf_load_program(struct bpf_request *request, int attempts);
 
 /* `*size` is the room in `info`, and becomes what the kernel filled in. */
 int sys_bpf_info(int fd, void *info, __u32 *size);
-
-/* The kernel's own "not supported", which leaks out of bpf() and has no name in libc. */
-enum { KERNEL_ENOTSUPP = 524 };

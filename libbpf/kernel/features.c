@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The table of kernel features, and the memory of which ones this kernel has. */
+#include "kernel/features.h"
+
+#include "kernel/feature_probes.h"
+#include "kernel/memlock.h"
+#include "kernel/privileges.h"
+#include "kernel/trial.h"
+#include "kernel/version.h"
+
+enum answer { UNASKED, ABSENT, PRESENT };
+
+/*
+ * A feature that no kernel with a later one lacks is not probed where that later one is found. So a
+ * recent kernel answers most questions with one program and one BTF object.
+ */
+enum witness { NO_WITNESS, SINCE_MEMCG, SINCE_ENUM64 };
+
+static const enum kernel_feature witnesses[] = {
+	[SINCE_MEMCG] = FEATURE_MEMCG_ACCOUNTING,
+	[SINCE_ENUM64] = FEATURE_BTF_ENUM64,
+};
+
+enum { INTEGER = 1, SECOND_TYPE };
+
+#define VARIABLE TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_VAR, 0, INTEGER), BTF_VAR_STATIC
+#define SECTION(name) TRIAL_TYPE(name, BTF_KIND_DATASEC, 1, 4), SECOND_TYPE, 0, 4
+#define FUNCTION(linkage)                                                                          \
+	TRIAL_TYPE(0, BTF_KIND_FUNC_PROTO, 0, INTEGER),                                            \
+		TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_FUNC, linkage, SECOND_TYPE)
+
+static const struct trial_btf btf_plain;
+static const struct trial_btf btf_function = TRIAL_BTF(FUNCTION(BTF_FUNC_STATIC));
+static const struct trial_btf btf_global_function = TRIAL_BTF(FUNCTION(BTF_FUNC_GLOBAL));
+static const struct trial_btf btf_section = TRIAL_BTF(VARIABLE, SECTION(TRIAL_NAME_DATA));
+static const struct trial_btf btf_qmark = TRIAL_BTF(VARIABLE, SECTION(TRIAL_NAME_QMARK_DATA));
+static const struct trial_btf btf_float = TRIAL_BTF(TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_FLOAT, 0, 4));
+static const struct trial_btf btf_decl_tag = TRIAL_BTF(
+	VARIABLE, TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_DECL_TAG, 0, SECOND_TYPE), UINT32_MAX);
+static const struct trial_btf btf_type_tag =
+	TRIAL_BTF(TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_TYPE_TAG, 0, INTEGER),
+		  TRIAL_TYPE(0, BTF_KIND_PTR, 0, SECOND_TYPE));
+static const struct trial_btf btf_enum64 = TRIAL_BTF(TRIAL_TYPE(0, BTF_KIND_ENUM64, 0, 8));
+
+enum { TRACING = NEEDS_BPF | NEEDS_PERFMON };
+
+static const struct feature {
+	const char *name;
+	uint32_t since;
+	enum witness witness;
+	int (*probe)(int token_fd);
+	const struct trial_btf *btf; /* to load, where there is no probe */
+	unsigned int needs; /* beyond the right to call bpf() */
+} features[FEATURE_COUNT] = {
+	/* clang-format off */
+	[FEATURE_NAMES] = { "names for programs and maps", LINUX(4, 15), SINCE_MEMCG, probe_names },
+	[FEATURE_GLOBAL_DATA] = { "global variables", LINUX(5, 2), SINCE_MEMCG, probe_global_data },
+	[FEATURE_MMAPABLE_ARRAYS] =
+		{ "memory-mapped arrays", LINUX(5, 5), SINCE_MEMCG, probe_mmapable_arrays },
+	[FEATURE_EXPECTED_ATTACH_TYPE] =
+		{ "expected attach types", LINUX(4, 17), SINCE_MEMCG, probe_expected_attach_type,
+		  .needs = NEEDS_BPF | NEEDS_NET_ADMIN },
+	[FEATURE_PROBE_READ_KERNEL] =
+		{ "bpf_probe_read_kernel()", LINUX(5, 5), SINCE_MEMCG, probe_read_kernel_helper,
+		  .needs = TRACING },
+	[FEATURE_BIND_MAP] =
+		{ "binding maps to programs", LINUX(5, 10), SINCE_MEMCG, probe_bind_map },
+	[FEATURE_MEMCG_ACCOUNTING] =
+		{ "cgroup accounting of BPF memory", LINUX(5, 11), .probe = probe_memcg_accounting },
+	[FEATURE_LARGE_VALUE_OFFSETS] =
+		{ "large offsets into map values", LINUX(7, 0), .probe = probe_large_value_offsets },
+	[FEATURE_ARG_CTX_TAG] =
+		{ "the arg:ctx tag", LINUX(6, 8), .probe = probe_arg_ctx_tag, .needs = NEEDS_BPF },
+
+	[FEATURE_BTF] = { "BTF", LINUX(4, 18), SINCE_ENUM64, .btf = &btf_plain },
+	[FEATURE_BTF_FUNC] =
+		{ "functions in BTF", LINUX(5, 0), SINCE_ENUM64, .btf = &btf_function },
+	[FEATURE_BTF_GLOBAL_FUNC] =
+		{ "global functions", LINUX(5, 6), SINCE_ENUM64, .btf = &btf_global_function },
+	[FEATURE_BTF_DATASEC] =
+		{ "variables in BTF", LINUX(5, 2), SINCE_ENUM64, .btf = &btf_section },
+	[FEATURE_BTF_QMARK_DATASEC] =
+		{ "'?' in the names of BTF sections", LINUX(6, 9), .btf = &btf_qmark },
+	[FEATURE_BTF_FLOAT] =
+		{ "floating-point types in BTF", LINUX(5, 13), SINCE_ENUM64, .btf = &btf_float },
+	[FEATURE_BTF_DECL_TAG] =
+		{ "declaration tags in BTF", LINUX(5, 16), SINCE_ENUM64, .btf = &btf_decl_tag },
+	[FEATURE_BTF_TYPE_TAG] =
+		{ "type tags in BTF", LINUX(5, 17), SINCE_ENUM64, .btf = &btf_type_tag },
+	[FEATURE_BTF_ENUM64] = { "64-bit enums in BTF", LINUX(6, 0), .btf = &btf_enum64 },
+	[FEATURE_MODULE_BTF] =
+		{ "BTF for modules", LINUX(5, 11), SINCE_MEMCG, probe_module_btf,
+		  .needs = NEEDS_BPF },
+
+	[FEATURE_PERF_LINK] =
+		{ "links for perf events", LINUX(5, 15), .probe = probe_perf_link, .needs = TRACING },
+	[FEATURE_COOKIE] = { "BPF cookies", LINUX(5, 15), .probe = probe_cookie, .needs = TRACING },
+	[FEATURE_SYSCALL_WRAPPER] =
+		{ "system call wrappers", LINUX(4, 17), .probe = probe_syscall_wrapper,
+		  .needs = NEEDS_PERFMON | NEEDS_PERF_CALL | NEEDS_NO_LOCKDOWN },
+	[FEATURE_KPROBE_MULTI] =
+		{ "multi-kprobe links (CONFIG_FPROBE)", LINUX(5, 18), .probe = probe_kprobe_multi,
+		  .needs = TRACING },
+	[FEATURE_UPROBE_MULTI] =
+		{ "multi-uprobe links", LINUX(6, 6), .probe = probe_uprobe_multi, .needs = TRACING },
+	[FEATURE_UPROBE_SYSCALL] =
+		{ "the uprobe system call", LINUX(6, 18), .probe = probe_uprobe_syscall },
+	/* clang-format on */
+};
+
+static struct feature_cache process_cache;
+
+static int run_probe(struct feature_cache *cache, enum kernel_feature id)
+{
+	const struct feature *feature = &features[id];
+	int result;
+
+	if (feature->witness) {
+		result = kernel_has(cache, witnesses[feature->witness]);
+		if (result > 0 || is_shortage(result))
+			return result;
+	}
+
+	/* Trials count against the limit too. The one that tells whether it applies goes first. */
+	if (id != FEATURE_MEMCG_ACCOUNTING && !cache->token_fd) {
+		result = memlock_prepare();
+		if (result)
+			return result;
+	}
+	if (feature->probe)
+		result = feature->probe(cache->token_fd);
+	else
+		result = trial_verdict(trial_load_btf(feature->btf, cache->token_fd));
+
+	/* A token need not cover what a probe uses. That is no reason to refuse what it does cover.
+	 */
+	if (is_denial(result) && cache->token_fd)
+		return kernel_version() >= feature->since;
+	return result;
+}
+
+/* Threads that race run the same probe and store the same answer, so no lock is needed. */
+int kernel_has(struct feature_cache *cache, enum kernel_feature feature)
+{
+	enum answer answer;
+	int result;
+
+	if (!cache || cache->token_fd <= 0)
+		cache = &process_cache;
+	answer = atomic_load_explicit(&cache->answers[feature], memory_order_relaxed);
+	if (answer != UNASKED)
+		return answer == PRESENT;
+	result = run_probe(cache, feature);
+	if (result >= 0)
+		atomic_store_explicit(&cache->answers[feature], result ? PRESENT : ABSENT,
+				      memory_order_relaxed);
+	return result;
+}
+
+int kernel_check(struct feature_cache *cache, enum kernel_feature feature, struct diag *diag)
+{
+	const struct feature *about = &features[feature];
+	int result = kernel_has(cache, feature);
+
+	if (result >= 0)
+		return result;
+	if (!is_denial(result))
+		return diag_system(diag, result, "cannot tell whether the kernel has %s",
+				   about->name);
+	diag_fail(diag, result, "not allowed to ask whether the kernel has %s", about->name);
+	return diag_privileges(diag, NEEDS_BPF_CALL | about->needs | (about->btf ? NEEDS_BPF : 0));
+}
+
+int diag_missing_feature(struct diag *diag, enum kernel_feature feature)
+{
+	return diag_kernel_lacks(diag, features[feature].since, "%s", features[feature].name);
+}

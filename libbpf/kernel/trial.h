@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Tiny programs, maps and BTF that are made only to see whether the kernel takes them. Each
+ * function returns a descriptor or a negative errno. A token of 0 or less is none.
+ */
+#pragma once
+
+#include <linux/bpf.h>
+#include <linux/btf.h>
+#include <stddef.h>
+
+struct trial_program {
+	enum bpf_prog_type type;
+	enum bpf_attach_type attach_type;
+	const struct bpf_insn *insns; /* NULL for a program that returns 0 */
+	size_t insn_count;
+	const char *name;
+	int btf_fd;
+	const struct bpf_func_info *functions;
+	size_t function_count;
+	char *log;
+	size_t log_size;
+};
+
+int trial_load_program(const struct trial_program *program, int token_fd);
+
+/* An array of one 8-byte element. */
+int trial_create_array(__u32 map_flags, int token_fd);
+
+/* The names that trial BTF can use, as offsets into its strings. */
+enum trial_name {
+	TRIAL_NAME_X = 1,
+	TRIAL_NAME_QMARK_DATA = 3,
+	TRIAL_NAME_DATA = 4,
+	TRIAL_NAME_ARG_CTX = 10,
+	TRIAL_NAME_SPIN_LOCK = 18,
+};
+
+/* The three words that start a type record. */
+#define TRIAL_TYPE(name, kind, vlen, size_or_type) (name), ((kind) << 24 | (vlen)), (size_or_type)
+
+enum { TRIAL_BTF_WORDS = 24 };
+
+/* Type 1 is always a 4-byte integer; `words` are the records from type 2 on. */
+struct trial_btf {
+	size_t size;
+	__u32 words[TRIAL_BTF_WORDS];
+};
+
+#define TRIAL_BTF(...)                                                                             \
+	{                                                                                          \
+		sizeof((__u32[]){ __VA_ARGS__ }),                                                  \
+		{                                                                                  \
+			__VA_ARGS__                                                                \
+		}                                                                                  \
+	}
+
+int trial_load_btf(const struct trial_btf *types, int token_fd);
+
+/*
+ * Closes what a trial made and returns 1. Returns 0 if the kernel did not understand the request,
+ * and the error itself if it says nothing about the kernel, as a shortage or a denial does not.
+ */
+int trial_verdict(int fd);

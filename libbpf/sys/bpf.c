@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The raw bpf() system call. */
+#include "sys/bpf.h"
+
+#include "base/file.h"
+
+int sys_bpf_fd(enum bpf_cmd command, struct bpf_request *request)
+{
+	return fd_above_stdio(sys_bpf(command, request));
+}
+
+int sys_bpf_load_program(struct bpf_request *request, int attempts)
+{
+	int fd;
+
+	do
+		fd = sys_bpf_fd(BPF_PROG_LOAD, request);
+	while (fd == -EAGAIN && --attempts > 0);
+	return fd;
+}
+
+int sys_bpf_info(int fd, void *info, __u32 *size)
+{
+	BPF_REQUEST(request, info);
+	int err;
+
+	request.attr.info.bpf_fd = fd;
+	request.attr.info.info_len = *size;
+	request.attr.info.info = pointer_to_u64(info);
+	err = sys_bpf(BPF_OBJ_GET_INFO_BY_FD, &request);
+	if (!err)
+		*size = request.attr.info.info_len;
+	return err;
+}
