@@ -23,10 +23,16 @@ function declare_structs(text,    name)
 }
 
 NR > 1 {
-	declare_structs($3 " " $4)
-	returns = ($2 in fastcall ? "__bpf_fastcall " : "") $3 ($3 ~ /\*$/ ? "" : " ")
-	helpers = helpers sprintf("static %s(*const %s)(%s) = (%s(*)(%s))%d;\n",
-				  returns, $2, $4, $3, $4, $1)
+	number = $1
+	name = $2
+	returns = $3 ($3 ~ /\*$/ ? "" : " ")
+	parameters = $4
+	declare_structs(returns parameters)
+	functions = functions sprintf("%s%s(%s) __attribute__((kernel_helper(%d)));\n",
+				      returns, name, parameters, number)
+	pointers = pointers sprintf("static %s%s(*const %s)(%s) = (%s(*)(%s))%d;\n",
+				    name in fastcall ? "__bpf_fastcall " : "", returns, name,
+				    parameters, returns, parameters, number)
 }
 
 END {
@@ -45,6 +51,9 @@ END {
 	print "#define __bpf_fastcall"
 	print "#endif"
 	print "#endif\n"
-	print helpers
+	print "/* Before version 14, GCC may keep such a pointer in a register, which it cannot call. */"
+	print "#if __has_attribute(kernel_helper) && __GNUC__ < 14"
+	print functions "#else"
+	print pointers "#endif\n"
 	print "#endif"
 }
