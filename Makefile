@@ -23,6 +23,9 @@ MAKEFLAGS += --no-builtin-rules --no-print-directory
 include scripts/make/common.mk
 include scripts/make/library.mk
 include scripts/make/command.mk
+include scripts/make/bpf.mk
+include scripts/make/fixtures.mk
+include scripts/make/test.mk
 
 .PHONY: all clean help
 

@@ -6,8 +6,8 @@ files_under = $(sort $(if $(wildcard $1),$(shell find $(wildcard $1) -type f -na
 
 # $(call step,LABEL) starts a recipe line: it makes the target's folder and shows the label, or with
 # V=1 the whole command.
-step = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,printf '  %-7s %s\n' $1 $@;)) \
-	mkdir -p $(@D) &&
+SILENT := $(findstring s,$(filter-out -%,$(firstword $(MAKEFLAGS))))
+step = $(if $V$(SILENT),,@printf '  %-7s %s\n' $1 $@;) mkdir -p $(@D) &&
 
 # $(call setting,NAME,TEXT): a file that changes when TEXT does. A target that lists it is rebuilt
 # after a change of flags or the removal of a source, which timestamps alone would not show.
@@ -22,3 +22,11 @@ $(BUILD)/settings/%: $$(if $$(call same,$$(file <$$@),= $$(strip $$(setting.$$*)
 FORCE:
 
 DEPENDENCY_FLAGS := -MMD -MP
+
+# $(call with_packages,JOBS) GOAL: installs what the jobs lack, then makes the goal in a make of its
+# own, which therefore finds the new tools and headers. That one uses every CPU unless told otherwise.
+with_packages = +@scripts/need $1 && $(MAKE) -s $(if $(filter -j%,$(MAKEFLAGS)),,-j$$(nproc))
+
+# $(call newest,PROGRAM): the highest PROGRAM-VERSION on PATH, or else PROGRAM.
+newest = $(or $(lastword $(shell printf '%s\n' $(notdir $(wildcard \
+	$(addsuffix /$1-[0-9][0-9],$(subst :, ,$(PATH))))) | sort -V)),$1)

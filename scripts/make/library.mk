@@ -33,6 +33,7 @@ SHARED_LDFLAGS := -shared -Wl,-soname,libbpf.so.1 -Wl,--version-script=libbpf.ma
 	-Wl,-Bsymbolic-functions -Wl,-O1 -Wl,--as-needed -Wl,--gc-sections
 
 COMPILE = $(CC) $(C_DIALECT) $(WARNINGS) $(DEPENDENCY_FLAGS)
+JOIN = $(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib
 TOOLCHAIN := $(call setting,toolchain,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(DWARF) $(WERROR))
 LIBRARY_LIST := $(call setting,library-sources,$(LIBRARY_SOURCES))
 
@@ -54,8 +55,7 @@ $(BUILD)/lib/libbpf.so: | $(SHARED_LIBRARY)
 # Hidden visibility means nothing in an archive. Joined into one object, the internal symbols can be
 # made local, so that they cannot clash with an application's.
 $(BUILD)/plain/libbpf.o: $(LIBRARY_OBJECTS) $(LIBRARY_LIST)
-	$(call step,LD) $(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib -o $@ $(LIBRARY_OBJECTS) \
-		&& $(OBJCOPY) --localize-hidden $@
+	$(call step,LD) $(JOIN) -o $@ $(LIBRARY_OBJECTS) && $(OBJCOPY) --localize-hidden $@
 
 $(STATIC_LIBRARY): $(BUILD)/plain/libbpf.o
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $<

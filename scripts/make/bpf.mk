@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# What the samples and the tests' fixtures share: the compiler for BPF, skeletons and vmlinux.h.
+
+ifndef CLANG
+CLANG := $(call newest,clang)
+endif
+BPFTOOL ?= PATH="$$PATH:/usr/sbin" bpftool
+
+# The programs run in x86-64 guests. Debian keeps <asm/types.h> in a folder of the architecture's.
+BPF_CPPFLAGS := -D__TARGET_ARCH_x86 -I$(BUILD)/include -I$(BUILD)/kernel \
+	-idirafter /usr/include/x86_64-linux-gnu
+BPF_CFLAGS := -target bpf -O2 -g -Wall $(if $(WERROR),-Werror)
+BPF_TOOLCHAIN := $(call setting,bpf-toolchain,$(CLANG) $(BPF_CFLAGS))
+
+# $(call including,HEADER,FILES): those of the files that include the header.
+including = $(if $2,$(shell grep -l '^.include [<"]$1[>"]' $2))
+
+$(BUILD)/%.skel.h: $(BUILD)/%.bpf.o
+	$(call step,SKEL) $(BPFTOOL) gen skeleton $< >$@
+
+$(BUILD)/%.subskel.h: $(BUILD)/%.bpf.o
+	$(call step,SKEL) $(BPFTOOL) gen subskeleton $< >$@
+
+# Types come from a guest's kernel, because the one that runs the build may have no BTF.
+.PRECIOUS: $(BUILD)/kernel/%.btf
+$(BUILD)/kernel/%.btf:
+	$(call step,BTF) cp "$$(selftests/guest/locate $* btf)" $@
+
+VMLINUX_H := $(BUILD)/kernel/vmlinux.h
+$(VMLINUX_H): $(BUILD)/kernel/6.12.btf
+	$(call step,GEN) $(BPFTOOL) btf dump file $< format c >$@

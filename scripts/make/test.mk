@@ -1,0 +1,110 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# The tests. Each folder of selftests/ becomes one program, in each of these flavours:
+
+FLAVOURS := plain sanitize threads coverage
+FLAGS.plain = $(CFLAGS)
+FLAGS.sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
+	-fno-omit-frame-pointer
+FLAGS.threads := -O1 -g -fsanitize=thread
+FLAGS.coverage := -O0 -g --coverage
+
+FLAVOUR ?= plain
+KERNELS ?= 6.1 6.12
+
+TEST_SOURCES := $(wildcard selftests/*/*_test.c selftests/*/*_test.cpp)
+TEST_FOLDERS := $(sort $(patsubst selftests/%/,%,$(dir $(TEST_SOURCES))))
+CHOSEN_FOLDERS := $(or $(patsubst selftests/%,%,$(DIR:/=)),$(TEST_FOLDERS))
+ifneq ($(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),)
+$(error DIR must name folders of selftests/ that have tests: $(TEST_FOLDERS))
+endif
+
+SUPPORT_SOURCES := $(filter-out %_test.c,$(wildcard selftests/harness/*.c selftests/support/*.c))
+TEST_CPPFLAGS = -Iselftests -I$(BUILD)/selftests $(LIBRARY_CPPFLAGS) -DBUILD_FOLDER='"$(BUILD)"'
+TEST_LIBS = $(LIBRARY_LIBS) $(CHECK_LIBS) -pthread -Wl,--wrap=_ck_assert_failed -Wl,--gc-sections
+CHECK_LIBS ?= $(shell $(PKG_CONFIG) --libs check)
+CXX_DIALECT := -std=gnu++17 -D_FILE_OFFSET_BITS=64 -fno-exceptions -fno-rtti
+NM ?= $(shell $(CC) -print-prog-name=nm)
+
+# A folder's rules.mk may add rules, and set these variables with ".FOLDER" after their names:
+#   USES               other folders, whose fixtures and targets its tests need
+#   TEST_SOURCES       sources from elsewhere to link into its program
+#   TEST_LIBS          more for that link
+#   TEST_FILES         files or folders that its tests read: built first, and given to guests
+#   GUEST_FILES        paths or program names of this machine, given to guests
+#   GUEST_LARGE_FILES  the same, for what is big and seldom changes
+-include $(wildcard selftests/*/rules.mk)
+
+# $(call of_chosen,VARIABLE): its values for the folders that are being tested.
+of_chosen = $(foreach folder,$(CHOSEN_FOLDERS),$($1.$(folder)))
+USED_FOLDERS = $(sort $(CHOSEN_FOLDERS) $(call of_chosen,USES))
+TEST_INPUTS = $(call of_chosen,TEST_FILES) \
+	$(filter $(foreach folder,$(USED_FOLDERS),$(BUILD)/selftests/$(folder)/%),$(FIXTURES) $(TARGETS))
+
+# $(call test_programs,FLAVOURS)
+test_programs = $(foreach flavour,$1,$(CHOSEN_FOLDERS:%=$(BUILD)/$(flavour)/selftests/%/tests))
+
+# $(call test_objects,FLAVOUR,FOLDER)
+test_objects = $(patsubst %,$(BUILD)/$1/%.o,$(basename $(sort $(SUPPORT_SOURCES) \
+	$(TEST_SOURCES.$2) $(wildcard selftests/$2/*.c selftests/$2/*.cpp))))
+
+# $(call skeletons_in,SOURCE): the generated headers that it includes as "FOLDER/progs/NAME.skel.h".
+skeletons_in = $(addprefix $(BUILD)/selftests/,$(shell sed -n 's/^.include "\(.*skel\.h\)"/\1/p' $1))
+
+$(foreach source,$(call including,.*skel\.h,$(wildcard selftests/*/*.c selftests/*/*.cpp)),\
+	$(eval $(FLAVOURS:%=$(BUILD)/%/$(basename $(source)).o): $(call skeletons_in,$(source))))
+
+define flavour_rules
+$(BUILD)/$1/selftests/%.o: selftests/%.c $(TOOLCHAIN)
+	$$(call step,CC) $$(COMPILE) $$(TEST_CPPFLAGS) $$(CPPFLAGS) $$(FLAGS.$1) -c $$< -o $$@
+
+$(BUILD)/$1/selftests/%.o: selftests/%.cpp $(TOOLCHAIN)
+	$$(call step,CXX) $$(CXX) $$(CXX_DIALECT) $$(WARNINGS) $$(DEPENDENCY_FLAGS) $$(TEST_CPPFLAGS) \
+		$$(CPPFLAGS) $$(FLAGS.$1) -c $$< -o $$@
+
+# The library with its internal symbols in reach, and its calls to libc sent to the stand-ins.
+$(BUILD)/$1/selftests/library.o: $(BUILD)/$1/selftests/harness/stand_ins.o \
+		$(LIBRARY_SOURCES:%.c=$(BUILD)/$1/%.o) $(LIBRARY_LIST)
+	$$(call step,LD) $$(JOIN) -o $$@ $$(filter $(BUILD)/$1/libbpf/%,$$^) && $$(OBJCOPY) $$@ \
+		$$$$($$(NM) $$< | sed -n 's/.* T stand_in_\(\w*\)$$$$/--redefine-sym \1=stand_in_\1/p')
+
+$(TEST_FOLDERS:%=$(BUILD)/$1/selftests/%/tests): $(BUILD)/$1/selftests/%/tests: \
+		$$$$(call test_objects,$1,$$$$*) $(BUILD)/$1/selftests/library.o selftests/%/.
+	$$(call step,LD) $$(CC) $$(FLAGS.$1) $$(LDFLAGS) -o $$@ $$(filter %.o,$$^) $$(TEST_LIBS.$$*) \
+		$$(TEST_LIBS)
+endef
+
+define instrumented_library_rule
+$(BUILD)/$1/libbpf/%.o: libbpf/%.c $(TOOLCHAIN)
+	$$(call step,CC) $$(COMPILE) $$(LIBRARY_CPPFLAGS) $$(LIBRARY_CFLAGS) $$(CPPFLAGS) $$(FLAGS.$1) \
+		-c $$< -o $$@
+endef
+
+$(foreach flavour,$(FLAVOURS),$(eval $(call flavour_rules,$(flavour))))
+$(foreach flavour,$(filter-out plain,$(FLAVOURS)),\
+	$(eval $(call instrumented_library_rule,$(flavour))))
+
+export T
+RUN_TESTS = selftests/run --match="$$T" $(if $V,--verbose)
+
+# $(call in_guests,FLAVOUR): the runner's options for the privileged tests.
+in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) \
+	--files $(TEST_INPUTS) $(call of_chosen,GUEST_FILES) \
+	--large-files $(call of_chosen,GUEST_LARGE_FILES)
+
+.PHONY: test test-unit test-kernel test-dwarf run-test run-test-unit run-test-kernel run-test-dwarf
+
+## test: every test, here (also under ASan and UBSan) and in both guests; T=REGEX, DIR=FOLDER, V=1
+## test-unit: only the unprivileged tests; FLAVOUR=sanitize or threads
+## test-kernel: only the tests that run in guests; KERNELS=6.12
+## test-dwarf: the tests that need the kernels' debug files, a download of 300 MB each
+test test-unit test-kernel test-dwarf:
+	$(call with_packages,build bpf guest test) run-$@
+
+run-test: $(call test_programs,plain sanitize) $(TEST_INPUTS)
+	@$(RUN_TESTS) --no-skips --unit $(call test_programs,sanitize plain) $(call in_guests,plain)
+
+run-test-unit: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
+	@$(RUN_TESTS) --unit $(call test_programs,$(FLAVOUR)) $(if $(EMULATOR),--emulator='$(EMULATOR)')
+
+run-test-kernel run-test-dwarf: run-test-%: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
+	@$(RUN_TESTS) --kinds $* $(call in_guests,$(FLAVOUR))

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Watches, answers or fails the library's system calls and allocations. Only the library's own are
+ * seen: not the test's, and not those that libc or libelf make inside. stand_ins.c has the list.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+union bpf_attr;
+struct perf_event_attr;
+
+struct system_call {
+	/* "bpf", "perf_event_open", "syscall" for other raw calls, or libc's name: "open", "ioctl".
+	 */
+	const char *name;
+	/* In order; cast each to its own type before use. A hook may change them. */
+	long arguments[6];
+	/* The answer: a result, or a negative errno. */
+	long result;
+};
+
+/* Returns true if it has set the result, and false to let the call go ahead. */
+typedef bool call_hook(struct system_call *call, void *context);
+
+void intercept_calls(call_hook *hook, void *context);
+
+/* From now on, bpf() returns `result`, a negative errno to fail, without reaching the kernel. */
+void answer_bpf(int command, long result);
+
+/* The same for every call of a name. */
+void answer_call(const char *name, long result);
+
+/* Makes calls that take a path see `replacement` in place of the file or folder `path`. */
+void redirect_path(const char *path, const char *replacement);
+
+/*
+ * A copy of what the library last passed, zero beyond the size that it gave, and that size. What
+ * the copy points to may be gone: read that in a hook. Fails the test if there was no such call.
+ */
+const union bpf_attr *last_bpf_attr(int command);
+size_t last_bpf_attr_size(int command);
+const struct perf_event_attr *last_perf_event_attr(void);
+
+/* How often the library has made the call in this test. */
+int bpf_call_count(int command);
+
+/* Fails the nth call from now, counted from 1, and only that one. A NULL name counts all calls. */
+void fail_nth_call(const char *name, int nth, int code);
+void fail_nth_allocation(int nth);
+
+/* Whether that call or allocation has come. */
+bool fault_was_injected(void);
+
+/* Forgets hooks, answers, redirections and faults. */
+void stop_intercepting(void);
+
+/* Does some work, undoes it, and returns 0 or the negative errno of the step that failed. */
+typedef int sweep_attempt(void *context);
+
+/*
+ * Repeat an attempt, failing its first allocation or call, then its second, and so on, until it
+ * runs undisturbed, when it must succeed. Each round must succeed or give the injected code, and
+ * leave no descriptor open. They return the number of rounds that failed.
+ */
+int sweep_allocations(sweep_attempt *attempt, void *context);
+int sweep_calls(const char *name, int code, sweep_attempt *attempt, void *context);

@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The main function of each folder's test program, which selftests/run drives:
+ *
+ *   tests           lists the tests, as "KIND FILE NAME"
+ *   tests NAME...   runs these, and prints for each its output and then "VERDICT NAME SECONDS"
+ *
+ * Output is indented by a tab, so that it is never taken for a verdict.
+ */
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <time.h>
+
+#include "base/compiler.h"
+#include "harness/runner.h"
+#include "harness/test.h"
+
+enum { DEFAULT_TIMEOUT_SECONDS = 180 };
+
+struct test_run test_run;
+
+static struct test_entry *first_test;
+static struct test_entry **last_link = &first_test;
+static const struct test_entry *current;
+
+void test_register(struct test_entry *entry)
+{
+	*last_link = entry;
+	last_link = &entry->next;
+}
+
+static void give_up(const char *what)
+{
+	perror(what);
+	exit(2);
+}
+
+static const char *private_path(char path[static PATH_MAX], const char *name)
+{
+	if (snprintf(path, PATH_MAX, "%s/%s", test_run.private_folder, name) >= PATH_MAX)
+		give_up("TMPDIR is too long");
+	return path;
+}
+
+void skip_test(const char *format, ...)
+{
+	char path[PATH_MAX];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vprintf(format, arguments);
+	va_end(arguments);
+	putchar('\n');
+	mkdir(private_path(path, "skipped"), 0700);
+	run_cleanups();
+	_exit(0);
+}
+
+static void redirect_output(void)
+{
+	char path[PATH_MAX];
+	int fd = open(private_path(path, "output"), O_WRONLY | O_CREAT | O_APPEND, 0600);
+
+	if (fd < 0 || dup2(fd, STDOUT_FILENO) < 0 || dup2(fd, STDERR_FILENO) < 0)
+		give_up(path);
+	close(fd);
+}
+
+/* In the process that Check has forked for the test. */
+static void run_current(maybe_unused int iteration)
+{
+	redirect_output();
+	if (current->kind == TEST_KIND_UNIT)
+		drop_capabilities();
+	start_log_capture();
+	_mark_point(current->file, current->line);
+	current->body();
+	stop_intercepting();
+	run_cleanups();
+}
+
+static void show_output(void)
+{
+	char path[PATH_MAX];
+	FILE *output = fopen(private_path(path, "output"), "re");
+	char *line = NULL;
+	size_t room = 0;
+
+	if (!output)
+		return;
+	while (getline(&line, &room, output) > 0)
+		printf("\t%.*s\n", (int)strcspn(line, "\n"), line);
+	free(line);
+	fclose(output);
+}
+
+static void show_failure(TestResult *result)
+{
+	printf("\t%s:%d: %s", tr_lfile(result), tr_lno(result),
+	       tr_rtype(result) == CK_ERROR ? "after this point: " : "");
+	for (const char *at = tr_msg(result); *at; at++) {
+		putchar(*at);
+		if (*at == '\n')
+			putchar('\t');
+	}
+	putchar('\n');
+}
+
+static bool run_in_check(const struct test_entry *entry)
+{
+	const TTest test = { entry->name, run_current, entry->file, entry->line };
+	const char *timeout = getenv("TEST_TIMEOUT");
+	Suite *suite = suite_create(entry->file);
+	TCase *group = tcase_create(entry->name);
+	SRunner *runner = srunner_create(suite);
+	TestResult **results;
+	bool passed;
+
+	tcase_set_timeout(group, timeout ? strtod(timeout, NULL) : DEFAULT_TIMEOUT_SECONDS);
+	tcase_add_test(group, &test);
+	suite_add_tcase(suite, group);
+	srunner_run(runner, entry->file, entry->name, CK_SILENT);
+	passed = srunner_ntests_failed(runner) == 0;
+	results = srunner_results(runner);
+	show_output();
+	if (!passed)
+		show_failure(results[0]);
+	free(results);
+	srunner_free(runner);
+	return passed;
+}
+
+/* Anyone may write in those of a kernel test, which may change its user. */
+static void make_folders(void)
+{
+	const char *parent = getenv("TMPDIR");
+
+	snprintf(test_run.private_folder, PATH_MAX, "%s/graft-test-XXXXXX",
+		 parent && *parent ? parent : "/tmp");
+	if (!mkdtemp(test_run.private_folder) ||
+	    mkdir(private_path(test_run.temp_folder, "files"), 0700))
+		give_up(test_run.private_folder);
+	if (current->kind != TEST_KIND_UNIT &&
+	    (chmod(test_run.private_folder, 01777) || chmod(test_run.temp_folder, 01777)))
+		give_up(test_run.private_folder);
+}
+
+static int remove_entry(const char *path, maybe_unused const struct stat *status,
+			maybe_unused int type, maybe_unused struct FTW *walk)
+{
+	remove(path);
+	return 0;
+}
+
+static double now(void)
+{
+	struct timespec time;
+
+	clock_gettime(CLOCK_MONOTONIC, &time);
+	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static bool run_test(const struct test_entry *entry)
+{
+	const char *verdict = "fail";
+	double start = now();
+	char path[PATH_MAX];
+	bool passed;
+
+	current = entry;
+	make_folders();
+	passed = run_in_check(entry);
+	if (passed)
+		verdict = access(private_path(path, "skipped"), F_OK) ? "pass" : "skip";
+	nftw(test_run.private_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	printf("%s %s %.2f\n", verdict, entry->name, now() - start);
+	return passed;
+}
+
+static const struct test_entry *find_test(const char *name)
+{
+	for (const struct test_entry *entry = first_test; entry; entry = entry->next)
+		if (strcmp(entry->name, name) == 0)
+			return entry;
+	fprintf(stderr, "there is no test named %s\n", name);
+	exit(2);
+}
+
+static void list_tests(void)
+{
+	static const char *const kinds[] = {
+		[TEST_KIND_UNIT] = "unit",
+		[TEST_KIND_KERNEL] = "kernel",
+		[TEST_KIND_DWARF] = "dwarf",
+	};
+
+	for (const struct test_entry *entry = first_test; entry; entry = entry->next)
+		printf("%s %s %s\n", kinds[entry->kind], entry->file, entry->name);
+}
+
+int main(int argc, char **argv)
+{
+	bool passed = true;
+
+	setvbuf(stdout, NULL, _IOLBF, 0);
+	if (!realpath(".", test_run.source_folder) ||
+	    !realpath(BUILD_FOLDER, test_run.build_folder))
+		give_up("run the tests from the top of the source tree: " BUILD_FOLDER);
+	if (argc == 1)
+		list_tests();
+	for (int i = 1; i < argc; i++)
+		passed &= run_test(find_test(argv[i]));
+	return !passed;
+}

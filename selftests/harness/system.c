@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The kernel and the process that a test runs in. */
+#include <dirent.h>
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/utsname.h>
+
+#include "harness/runner.h"
+#include "harness/test.h"
+
+bool kernel_at_least(int major, int minor)
+{
+	struct utsname system;
+
+	ck_assert_int_eq(uname(&system), 0);
+	return strverscmp(system.release, formatted("%d.%d", major, minor)) >= 0;
+}
+
+bool is_emulated(void)
+{
+	return getenv("TEST_EMULATOR") != NULL;
+}
+
+int open_descriptors(void)
+{
+	DIR *folder = opendir("/proc/self/fd");
+	const struct dirent *entry;
+	int count = 0;
+
+	if (!folder)
+		fail_test("cannot list the open descriptors: %m");
+	while ((entry = readdir(folder)))
+		count += entry->d_name[0] != '.';
+	closedir(folder);
+	return count - 1; /* One is the folder's own. */
+}
+
+/* Root needs a capability to enter another user's checkout, as it must after `sudo make test`. */
+static uint32_t capabilities_to_keep(void)
+{
+	struct stat checkout;
+
+	if (geteuid() == 0 && stat(test_run.source_folder, &checkout) == 0 && checkout.st_uid != 0)
+		return 1U << CAP_DAC_OVERRIDE;
+	return 0;
+}
+
+void drop_capabilities(void)
+{
+	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
+	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+
+	sets[0].effective = sets[0].permitted = capabilities_to_keep();
+	if (syscall(SYS_capset, &header, sets))
+		fail_test("cannot drop capabilities: %m");
+	/* Root would otherwise get them all back at its next execve(). */
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
+		fail_test("cannot give up new privileges: %m");
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What a test file includes. Tests register themselves, and each runs in a process of its own: what
+ * the harness hands out lasts until the test ends, and nobody frees it.
+ */
+#pragma once
+
+#include <check.h>
+#include <errno.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "harness/faults.h"
+#include "harness/files.h"
+#include "harness/messages.h"
+#include "harness/process.h"
+
+enum test_kind { TEST_KIND_UNIT, TEST_KIND_KERNEL, TEST_KIND_DWARF };
+
+struct test_entry {
+	const char *name;
+	const char *file;
+	int line;
+	enum test_kind kind;
+	void (*body)(void);
+	struct test_entry *next;
+};
+
+void test_register(struct test_entry *entry);
+
+#define DEFINE_TEST(name, kind)                                                                    \
+	static void name(void);                                                                    \
+	__attribute__((constructor)) static void register_##name(void)                             \
+	{                                                                                          \
+		static struct test_entry entry = { #name, __FILE__, __LINE__, kind, name, NULL };  \
+                                                                                                   \
+		test_register(&entry);                                                             \
+	}                                                                                          \
+	static void name(void)
+
+/* Runs on this machine without any capability, directly and under the sanitizers. */
+#define TEST(name) DEFINE_TEST(name, TEST_KIND_UNIT)
+
+/* Runs as root in each guest. */
+#define KERNEL_TEST(name) DEFINE_TEST(name, TEST_KIND_KERNEL)
+
+/* Runs as root in each guest, with the kernel's debug files in /usr/lib/debug. */
+#define DWARF_TEST(name) DEFINE_TEST(name, TEST_KIND_DWARF)
+
+/* Ends a test that cannot run here. `make test` counts that as a failure. */
+__attribute__((noreturn, format(printf, 1, 2))) void skip_test(const char *format, ...);
+
+bool kernel_at_least(int major, int minor);
+
+/* Whether the test runs under an emulator, which has another architecture than the fixtures. */
+bool is_emulated(void);
+
+/* Formats a string. */
+__attribute__((format(printf, 1, 2), returns_nonnull)) char *formatted(const char *format, ...);
+
+/* Takes over a block from malloc(), which must not be NULL, and frees it when the test ends. */
+__attribute__((returns_nonnull)) void *keep_until_end(void *block);
+
+/* Calls the function when the test ends, also after a failed assert. The latest goes first. */
+void at_test_end(void (*function)(void *), void *argument);
+
+/* The number of descriptors that the process has open. */
+int open_descriptors(void);
+
+#define assert_descriptors(expected) ck_assert_int_eq(open_descriptors(), expected)
+
+/* Unlike Check's own asserts, these show long strings in full. */
+#define assert_contains(text, part) check_contains(__FILE__, __LINE__, text, part, true)
+#define assert_lacks(text, part) check_contains(__FILE__, __LINE__, text, part, false)
+#define assert_text(text, expected) check_text(__FILE__, __LINE__, text, expected)
+
+/* The pattern is a POSIX extended expression, in which ^ and $ match at each line. */
+#define assert_matches(text, pattern) check_matches(__FILE__, __LINE__, text, pattern)
+
+/* For a call that returns a negative code and sets errno: `assert_fails(call(), ENOENT)`. */
+#define assert_fails(call, code)                                                                   \
+	do {                                                                                       \
+		errno = 0;                                                                         \
+		long result_ = (call);                                                             \
+		check_failure(__FILE__, __LINE__, #call, result_, code);                           \
+	} while (0)
+
+/* For a call that returns NULL and sets errno. */
+#define assert_fails_null(call, code) assert_fails((call) ? 0 : -(code), code)
+
+void check_contains(const char *file, int line, const char *text, const char *part, bool wanted);
+void check_text(const char *file, int line, const char *text, const char *expected);
+void check_matches(const char *file, int line, const char *text, const char *pattern);
+void check_failure(const char *file, int line, const char *call, long result, int code);
+
+/* Fails the test, naming the caller's line. */
+__attribute__((noreturn, format(printf, 3, 4))) void fail_at(const char *file, int line,
+							     const char *format, ...);
+
+#define fail_test(...) fail_at(__FILE__, __LINE__, __VA_ARGS__)
+
+#ifdef __cplusplus
+}
+#endif
