@@ -1,0 +1,202 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Ring buffers: programs produce records, and this process consumes them. */
+#include <bpf/libbpf.h>
+#include <limits.h>
+
+#include "base/options.h"
+#include "base/vector.h"
+#include "buffer/shared.h"
+
+struct ring {
+	struct ring_memory memory;
+	ring_buffer_sample_fn deliver;
+	void *context;
+	int map_fd; /* borrowed */
+};
+
+struct ring_buffer {
+	VECTOR(struct ring *) rings;
+	VECTOR(struct epoll_event) events; /* only its capacity is used: room for every ring */
+	int epoll_fd;
+};
+
+static void ring_free(struct ring *ring)
+{
+	ring_memory_close(&ring->memory);
+	free(ring);
+}
+
+DEFINE_SCOPED(ring_free_at, struct ring, ring_free)
+DEFINE_SCOPED(ring_buffer_free_at, struct ring_buffer, ring_buffer__free)
+
+static int add_ring(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn deliver,
+		    void *context, struct diag *diag)
+{
+	scoped(ring_free_at) struct ring *ring = calloc(1, sizeof(*ring));
+
+	if (!ring || vector_reserve(&rb->rings, 1) ||
+	    vector_reserve(&rb->events, rb->rings.count + 1))
+		return diag_no_memory(diag);
+	*ring = (struct ring){ .deliver = deliver, .context = context, .map_fd = map_fd };
+	if (ring_memory_open(&ring->memory, map_fd, BPF_MAP_TYPE_RINGBUF, diag) ||
+	    buffer_watch(rb->epoll_fd, map_fd, EPOLLIN, ring, diag))
+		return diag_within(diag, "ring buffer");
+	rb->rings.items[rb->rings.count++] = take(ring);
+	return 0;
+}
+
+int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn sample_cb, void *ctx)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, add_ring(rb, map_fd, sample_cb, ctx, &diag));
+}
+
+struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb, void *ctx,
+				     const struct ring_buffer_opts *opts)
+{
+	scoped(ring_buffer_free_at) struct ring_buffer *rb = NULL;
+	struct ring_buffer_opts given;
+	DIAG(diag);
+
+	if (options_read(&given, opts, sz, &diag))
+		return diag_report_null(&diag);
+	rb = calloc(1, sizeof(*rb));
+	if (!rb)
+		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
+	rb->epoll_fd = buffer_create_epoll(&diag);
+	if (rb->epoll_fd < 0 || add_ring(rb, map_fd, sample_cb, ctx, &diag))
+		return diag_report_null(&diag);
+	return take(rb);
+}
+
+void ring_buffer__free(struct ring_buffer *rb)
+{
+	if (!rb)
+		return;
+	vector_for_each(ring, &rb->rings)
+		ring_free(*ring);
+	vector_free(&rb->rings);
+	vector_free(&rb->events);
+	close_fd(&rb->epoll_fd);
+	free(rb);
+}
+
+/* Delivers up to `limit` records. Returns their number, or the callback's negative result. */
+static int drain(const struct ring *ring, int limit)
+{
+	const struct ring_memory memory = ring->memory;
+	unsigned long position = load_acquire(memory.consumer), end = position;
+	int delivered = 0;
+
+	while (delivered < limit) {
+		uint32_t *header = (void *)(memory.data + (position & memory.mask));
+		uint32_t length;
+		int result = 0;
+
+		/* Positions wrap on 32-bit machines, so only their difference counts. */
+		if ((long)(end - position) <= 0) {
+			end = load_acquire(memory.producer);
+			if ((long)(end - position) <= 0)
+				break;
+		}
+		length = load_acquire(header);
+		if (length & BPF_RINGBUF_BUSY_BIT)
+			break;
+		if (!(length & BPF_RINGBUF_DISCARD_BIT)) {
+			result = ring->deliver(ring->context, (char *)header + BPF_RINGBUF_HDR_SZ,
+					       length);
+			delivered++;
+		}
+		position += ring_record_size(length & ~RECORD_FLAGS);
+		store_release(memory.consumer, position);
+		if (result < 0)
+			return result;
+	}
+	return delivered;
+}
+
+int ring__consume_n(struct ring *r, size_t n)
+{
+	return with_errno(drain(r, (int)MIN(n, INT_MAX)));
+}
+
+int ring__consume(struct ring *r)
+{
+	return ring__consume_n(r, INT_MAX);
+}
+
+int ring_buffer__consume_n(struct ring_buffer *rb, size_t n)
+{
+	int limit = (int)MIN(n, INT_MAX), total = 0;
+
+	/* By index, here and in polling, because a callback may add a ring. */
+	for (size_t i = 0; i < rb->rings.count; i++) {
+		int count = drain(rb->rings.items[i], limit - total);
+
+		if (count < 0)
+			return with_errno(count);
+		total += count;
+	}
+	return total;
+}
+
+int ring_buffer__consume(struct ring_buffer *rb)
+{
+	return ring_buffer__consume_n(rb, INT_MAX);
+}
+
+int ring_buffer__poll(struct ring_buffer *rb, int timeout_ms)
+{
+	int ready = epoll_wait(rb->epoll_fd, rb->events.items, (int)rb->rings.count, timeout_ms);
+	int total = 0;
+
+	if (ready < 0)
+		return -errno;
+	for (int i = 0; i < ready; i++) {
+		int count = drain(rb->events.items[i].data.ptr, INT_MAX - total);
+
+		if (count < 0)
+			return with_errno(count);
+		total += count;
+	}
+	return total;
+}
+
+int ring_buffer__epoll_fd(const struct ring_buffer *rb)
+{
+	return rb->epoll_fd;
+}
+
+struct ring *ring_buffer__ring(struct ring_buffer *rb, unsigned int idx)
+{
+	return idx < rb->rings.count ? rb->rings.items[idx] : null_with_errno(-ERANGE);
+}
+
+unsigned long ring__consumer_pos(const struct ring *r)
+{
+	return load_acquire(r->memory.consumer);
+}
+
+unsigned long ring__producer_pos(const struct ring *r)
+{
+	return load_acquire(r->memory.producer);
+}
+
+size_t ring__avail_data_size(const struct ring *r)
+{
+	/* In this order, a consumer in another thread cannot appear to be ahead. */
+	unsigned long consumed = ring__consumer_pos(r);
+
+	return ring__producer_pos(r) - consumed;
+}
+
+size_t ring__size(const struct ring *r)
+{
+	return r->memory.mask + 1;
+}
+
+int ring__map_fd(const struct ring *r)
+{
+	return r->map_fd;
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * User ring buffers: this process produces records, and programs drain them. One thread reserves at
+ * a time; any thread may submit or discard.
+ */
+#include <bpf/libbpf.h>
+#include <time.h>
+
+#include "base/options.h"
+#include "base/scope.h"
+#include "buffer/shared.h"
+
+/*
+ * The kernel calls a ring writable while it has any room, which may be too little. Waiting for that
+ * state would spin, so wait for the event: a program has drained some of it.
+ */
+#define ON_DRAINING (EPOLLOUT | EPOLLET)
+
+struct user_ring_buffer {
+	struct ring_memory memory;
+	int epoll_fd;
+};
+
+void user_ring_buffer__free(struct user_ring_buffer *rb)
+{
+	if (!rb)
+		return;
+	ring_memory_close(&rb->memory);
+	close_fd(&rb->epoll_fd);
+	free(rb);
+}
+
+DEFINE_SCOPED(user_ring_free_at, struct user_ring_buffer, user_ring_buffer__free)
+
+struct user_ring_buffer *user_ring_buffer__new(int map_fd, const struct user_ring_buffer_opts *opts)
+{
+	scoped(user_ring_free_at) struct user_ring_buffer *rb = NULL;
+	struct user_ring_buffer_opts given;
+	DIAG(diag);
+
+	if (options_read(&given, opts, sz, &diag))
+		return diag_report_null(&diag);
+	rb = calloc(1, sizeof(*rb));
+	if (!rb)
+		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
+	rb->epoll_fd = buffer_create_epoll(&diag);
+	if (rb->epoll_fd < 0 ||
+	    ring_memory_open(&rb->memory, map_fd, BPF_MAP_TYPE_USER_RINGBUF, &diag) ||
+	    buffer_watch(rb->epoll_fd, map_fd, ON_DRAINING, rb, &diag)) {
+		diag_within(&diag, "user ring buffer");
+		return diag_report_null(&diag);
+	}
+	return take(rb);
+}
+
+void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 size)
+{
+	const struct ring_memory *memory = &rb->memory;
+	unsigned long consumed = load_acquire(memory->consumer);
+	unsigned long position = load_acquire(memory->producer);
+	uint32_t *header = (void *)(memory->data + (position & memory->mask));
+	unsigned long capacity = memory->mask + 1, needed = ring_record_size(size);
+
+	if (size & RECORD_FLAGS || needed > capacity)
+		return null_with_errno(-E2BIG);
+	if (position - consumed > capacity - needed)
+		return null_with_errno(-ENOSPC);
+	header[0] = size | BPF_RINGBUF_BUSY_BIT;
+	header[1] = 0;
+	store_release(memory->producer, position + needed);
+	return (char *)header + BPF_RINGBUF_HDR_SZ;
+}
+
+static int64_t now_in_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size, int timeout_ms)
+{
+	/* A program can drain without waking anyone (BPF_RB_NO_WAKEUP), so look now and then. */
+	enum { FOR_EVER = -1, RECHECK_MS = 10, NS_PER_MS = 1000000 };
+	int64_t deadline = now_in_ns() + (int64_t)timeout_ms * NS_PER_MS;
+
+	if (timeout_ms < FOR_EVER)
+		return null_with_errno(-EINVAL);
+	for (;;) {
+		void *sample = user_ring_buffer__reserve(rb, size);
+		struct epoll_event event;
+		int wait_ms = RECHECK_MS;
+
+		if (sample || errno != ENOSPC)
+			return sample;
+		if (timeout_ms != FOR_EVER) {
+			int64_t left = deadline - now_in_ns();
+
+			if (left <= 0)
+				return null_with_errno(-ENOSPC);
+			wait_ms = (int)MIN((left + NS_PER_MS - 1) / NS_PER_MS, RECHECK_MS);
+		}
+		if (epoll_wait(rb->epoll_fd, &event, 1, wait_ms) < 0)
+			return NULL;
+	}
+}
+
+static void commit(void *sample, uint32_t flags)
+{
+	uint32_t *header = (void *)((char *)sample - BPF_RINGBUF_HDR_SZ);
+
+	store_release(header, (*header & ~BPF_RINGBUF_BUSY_BIT) | flags);
+}
+
+void user_ring_buffer__submit(maybe_unused struct user_ring_buffer *rb, void *sample)
+{
+	commit(sample, 0);
+}
+
+void user_ring_buffer__discard(maybe_unused struct user_ring_buffer *rb, void *sample)
+{
+	commit(sample, BPF_RINGBUF_DISCARD_BIT);
+}
