@@ -14,6 +14,9 @@
  */
 struct btf_type *btf_edit(struct btf *btf, uint32_t id);
 
+/* Changes a type's own name, which btf_edit() must not: lookups would miss it. */
+int btf_rename(struct btf *btf, uint32_t id, const char *name, struct diag *diag);
+
 /* The offset of an equal string, in the base too, or else of a new one. NULL counts as "". */
 int btf_add_string(struct btf *btf, const char *text, struct diag *diag);
 

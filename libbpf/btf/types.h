@@ -38,6 +38,7 @@ struct btf {
 		void *data;
 		size_t size;
 		bool mapped;
+		bool pages; /* from mmap(), not malloc() */
 		bool current; /* it still holds both stores whole, in host order */
 	} image;
 
@@ -45,8 +46,8 @@ struct btf {
 	struct btf_name_index *name_index;
 	struct hash_table *string_index;
 	uint32_t name_scans, string_scans;
-	uint32_t sorted_from; /* see find.c */
 	uint8_t pointer_size; /* 0 until known */
+	bool sorted; /* by name, as recent kernels have theirs */
 
 	void *raw[2]; /* serialised forms that were handed out, by `big_endian` */
 	uint8_t header_flags;

@@ -1,0 +1,220 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Appending records to BTF, and copying them from other BTF. */
+#include "btf/edit.h"
+
+#include <string.h>
+
+#include "btf/store.h"
+
+struct btf_type *btf_edit(struct btf *btf, uint32_t id)
+{
+	DIAG(diag);
+
+	if (id < btf->first_id || id >= btf_count(btf) || btf_make_writable(btf, &diag))
+		return NULL;
+	return btf_own_type(btf, id);
+}
+
+int btf_rename(struct btf *btf, uint32_t id, const char *name, struct diag *diag)
+{
+	int offset;
+
+	if (id < btf->first_id || id >= btf_count(btf))
+		return diag_fail(diag, -EINVAL, "there is no type %u to rename", id);
+	offset = btf_add_string(btf, name, diag);
+	if (offset < 0 || btf_make_writable(btf, diag))
+		return diag->code;
+	btf_own_type(btf, id)->name_off = offset;
+	btf_forget_names(btf);
+	return 0;
+}
+
+/*
+ * Copies `size` bytes (zeros, for NULL) to `skip` bytes past the last record, and returns that
+ * record's end. The bytes may be in the store itself. They count for nothing until committed.
+ */
+static void *stage(struct btf *btf, size_t skip, const void *bytes, size_t size, struct diag *diag)
+{
+	struct btf_store *types = &btf->types;
+	uintptr_t within = (uintptr_t)bytes - (uintptr_t)types->data;
+	char *end;
+
+	if (btf_store_reserve(types, skip + size, diag))
+		return NULL;
+	end = types->data + types->size;
+	if (!bytes)
+		memset(end + skip, 0, size);
+	else
+		memcpy(end + skip, within < types->size ? types->data + within : bytes, size);
+	btf_outgrow_image(btf);
+	return end;
+}
+
+static int reserve_ids(struct btf *btf, size_t count, struct diag *diag)
+{
+	if (count > (size_t)INT32_MAX - btf_count(btf))
+		return diag_fail(diag, -E2BIG, "BTF cannot hold over %d types", INT32_MAX);
+	return vector_reserve(&btf->offsets, count) ? diag_no_memory(diag) : 0;
+}
+
+/* Makes the first staged record a type, for which an ID was reserved. Returns that ID. */
+static int commit(struct btf *btf)
+{
+	btf->offsets.items[btf->offsets.count++] = btf->types.size;
+	btf->types.size += btf_record_size((const void *)(btf->types.data + btf->types.size));
+	btf_index_last_name(btf);
+	return (int)btf_count(btf) - 1;
+}
+
+int btf_add_record(struct btf *btf, const char *name, uint32_t info, uint32_t size_or_type,
+		   const void *tail, struct diag *diag)
+{
+	struct btf_type head = { .info = info, .size = size_or_type };
+	uint32_t size = btf_record_size(&head);
+	struct btf_type *record;
+	int offset;
+
+	if (!size)
+		return diag_fail(diag, -EINVAL, "there is no BTF kind %u", btf_kind(&head));
+	offset = btf_add_string(btf, name, diag);
+	if (offset < 0 || reserve_ids(btf, 1, diag))
+		return diag->code;
+	record = stage(btf, sizeof(head), tail, size - sizeof(head), diag);
+	if (!record)
+		return diag->code;
+	*record = head;
+	record->name_off = offset;
+	return commit(btf);
+}
+
+int btf_add_item(struct btf *btf, const char *name, const void *item, struct diag *diag)
+{
+	uint32_t last = btf_count(btf) - 1;
+	const struct btf_type *type = btf->offsets.count ? btf_own_type(btf, last) : &btf_void;
+	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	size_t size = layout->item_words * sizeof(uint32_t);
+	uint32_t *words;
+	int offset;
+
+	if (!size)
+		return diag_fail(diag, -EINVAL, "the last type is not one that has members");
+	if (btf_vlen(type) == BTF_MAX_VLEN)
+		return diag_fail(diag, -E2BIG, "%s '%s' is full: BTF allows %d members",
+				 btf_kind_name(btf_kind(type)), btf_name_of(btf, last),
+				 BTF_MAX_VLEN);
+	offset = layout->item_has_name ? btf_add_string(btf, name, diag) : 0;
+	words = offset < 0 ? NULL : stage(btf, 0, item, size, diag);
+	if (!words)
+		return diag->code;
+	if (layout->item_has_name)
+		words[0] = offset;
+	btf->types.size += size;
+	btf_own_type(btf, last)->info++;
+	return 0;
+}
+
+int btf_add_int(struct btf *btf, const char *name, uint32_t size, uint32_t encoding,
+		struct diag *diag)
+{
+	uint32_t format = encoding << 24 | size * 8;
+
+	return btf_add_record(btf, name, btf_info(BTF_KIND_INT, 0, false), size, &format, diag);
+}
+
+int btf_add_array(struct btf *btf, uint32_t index_type, uint32_t element_type, uint32_t count,
+		  struct diag *diag)
+{
+	struct btf_array array = { .type = element_type,
+				   .index_type = index_type,
+				   .nelems = count };
+
+	return btf_add_record(btf, NULL, btf_info(BTF_KIND_ARRAY, 0, false), 0, &array, diag);
+}
+
+int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t type,
+		struct diag *diag)
+{
+	struct btf_var var = { .linkage = linkage };
+
+	return btf_add_record(btf, name, btf_info(BTF_KIND_VAR, 0, false), type, &var, diag);
+}
+
+/* Gives a staged record from `source` strings of this handle. */
+static int import_strings(struct btf *btf, const struct btf *source, struct btf_type *record,
+			  struct diag *diag)
+{
+	btf_for_each_string(field, record) {
+		const char *text;
+		int offset;
+
+		if (!*field)
+			continue;
+		text = btf_string_at(source, *field);
+		if (!text)
+			return diag_fail(diag, -EINVAL,
+					 "cannot copy a type: its name at %u is past the strings",
+					 *field);
+		offset = btf_add_string(btf, text, diag);
+		if (offset < 0)
+			return offset;
+		*field = offset;
+	}
+	return 0;
+}
+
+int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_type *type,
+		 struct diag *diag)
+{
+	uint32_t size = btf_record_size(type);
+	struct btf_type *record;
+
+	if (!size)
+		return diag_fail(diag, -EINVAL, "cannot copy a type of kind %u", btf_kind(type));
+	record = reserve_ids(btf, 1, diag) ? NULL : stage(btf, 0, type, size, diag);
+	if (!record || import_strings(btf, source, record, diag))
+		return diag->code;
+	return commit(btf);
+}
+
+int btf_add_all(struct btf *btf, const struct btf *source, struct diag *diag)
+{
+	uint32_t first = btf_count(btf), count = source->offsets.count;
+	char *records;
+
+	if (source->base && source->base != btf->base)
+		return diag_fail(diag, -EOPNOTSUPP,
+				 "cannot append split BTF: it does not have the same base");
+	if (reserve_ids(btf, count, diag))
+		return diag->code;
+	records = stage(btf, 0, source->types.data, source->types.size, diag);
+	if (!records)
+		return diag->code;
+
+	for (uint32_t i = 0; i < count; i++) {
+		struct btf_type *record = (void *)(records + source->offsets.items[i]);
+
+		if (import_strings(btf, source, record, diag))
+			return diag->code;
+		btf_for_each_id(id, record) {
+			if (*id >= source->first_id)
+				*id += first - source->first_id;
+		}
+	}
+	for (uint32_t i = 0; i < count; i++)
+		commit(btf);
+	return (int)first;
+}
+
+int btf__add_type(struct btf *btf, const struct btf *src_btf, const struct btf_type *src_type)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, btf_add_copy(btf, src_btf, src_type, &diag));
+}
+
+int btf__add_btf(struct btf *btf, const struct btf *src_btf)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, btf_add_all(btf, src_btf, &diag));
+}

@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* From raw BTF to a handle: the header, the bounds of each record, and what records refer to. */
+#include <string.h>
+
+#include "base/cursor.h"
+#include "btf/kinds.h"
+#include "btf/open.h"
+#include "btf/store.h"
+
+#define damaged(diag, ...) diag_fail(diag, -EINVAL, "the BTF is damaged: " __VA_ARGS__)
+
+/* Newer headers are longer, and may describe further sections, which nothing here needs. */
+static int read_header(struct btf *btf, struct btf_header *header, struct diag *diag)
+{
+	size_t size = btf->image.size;
+	bool swapped;
+
+	if (size < sizeof(*header))
+		return damaged(diag, "%zu bytes are too few for its header", size);
+	memcpy(header, btf->image.data, sizeof(*header));
+	swapped = header->magic == __builtin_bswap16(BTF_MAGIC);
+	if (swapped)
+		btf_swap_header(header, sizeof(*header));
+	if (header->magic != BTF_MAGIC)
+		return diag_fail(diag, -EINVAL, "not BTF: the magic number is %#x, not %#x",
+				 header->magic, BTF_MAGIC);
+	btf->big_endian = swapped != HOST_IS_BIG_ENDIAN;
+	btf->header_flags = header->flags;
+
+	if (header->hdr_len < sizeof(*header) || header->hdr_len > size || header->hdr_len % 4)
+		return damaged(diag, "its header claims %u of %zu bytes", header->hdr_len, size);
+	if (!range_within(header->str_off, header->str_len, size - header->hdr_len))
+		return damaged(diag, "it is cut short, at %zu of %llu bytes", size,
+			       0ULL + header->hdr_len + header->str_off + header->str_len);
+	if (!range_within(header->type_off, header->type_len, header->str_off))
+		return damaged(diag, "its types do not end before its strings");
+	if (header->type_off % 4)
+		return damaged(diag, "its types are not aligned to 4 bytes");
+	if (size > BTF_STORE_LIMIT - btf->first_string)
+		return diag_fail(diag, -E2BIG, "the BTF is larger than 2 GiB");
+	return 0;
+}
+
+/* Split BTF gets the empty string from its base, and need have no strings of its own. */
+static int check_strings(const struct btf *btf, struct diag *diag)
+{
+	const struct btf_store *strings = &btf->strings;
+
+	if (strings->size && strings->data[strings->size - 1])
+		return damaged(diag, "its last string has no end");
+	if (!btf->base && (!strings->size || strings->data[0]))
+		return diag_fail(diag, -EINVAL,
+				 "the BTF does not start with the empty string: it is damaged, or "
+				 "is split BTF, such as a module's, and needs its base");
+	return 0;
+}
+
+static cold_path int explain_bad_record(const struct btf *btf, uint32_t at, struct diag *diag)
+{
+	const struct btf_type *type = (const void *)(btf->types.data + at);
+
+	if (btf->types.size - at >= sizeof(*type) && !btf_layouts[btf_kind(type)].head_words)
+		return diag_fail(diag, -EINVAL,
+				 "cannot read the BTF: type %u is of kind %u, which is unknown",
+				 btf_count(btf), btf_kind(type));
+	return damaged(diag, "type %u is cut short", btf_count(btf));
+}
+
+static int find_records(struct btf *btf, struct diag *diag)
+{
+	const char *data = btf->types.data;
+	size_t size = btf->types.size, at = 0, count = 0;
+	uint32_t *offsets;
+
+	/* Room for the most that there can be: pages that stay untouched cost nothing. */
+	if (vector_reserve(&btf->offsets, size / sizeof(struct btf_type)))
+		return diag_no_memory(diag);
+	offsets = btf->offsets.items;
+
+	while (size - at >= sizeof(struct btf_type)) {
+		const struct btf_type *type = (const void *)(data + at);
+		size_t length = btf_record_size(type);
+
+		if (!length || length > size - at)
+			break;
+		offsets[count++] = at;
+		at += length;
+	}
+	btf->offsets.count = count;
+	return at == size ? 0 : explain_bad_record(btf, at, diag);
+}
+
+int btf_parse_image(struct btf *btf, struct diag *diag)
+{
+	struct btf_header header;
+	char *body;
+
+	if (read_header(btf, &header, diag))
+		return diag->code;
+	body = (char *)btf->image.data + header.hdr_len;
+	btf->types = (struct btf_store){ .data = body + header.type_off, .size = header.type_len };
+	btf->strings = (struct btf_store){ .data = body + header.str_off, .size = header.str_len };
+	btf->image.current = btf->big_endian == HOST_IS_BIG_ENDIAN;
+	if (!btf->image.current) {
+		if (btf_make_writable(btf, diag))
+			return diag->code;
+		btf_swap_words(btf->types.data, btf->types.size);
+	}
+	return check_strings(btf, diag) ?: find_records(btf, diag);
+}
+
+int btf_check_references(const struct btf *btf, struct diag *diag)
+{
+	uint32_t strings_end = btf->first_string + btf->strings.size;
+	uint32_t count = btf_count(btf);
+
+	for (uint32_t id = btf->first_id; id < count; id++) {
+		const struct btf_type *type = btf_own_type(btf, id);
+
+		btf_for_each_string(offset, type) {
+			if (*offset >= strings_end)
+				return damaged(diag, "type %u has a name at %u, past the strings",
+					       id, *offset);
+		}
+		btf_for_each_id(target, type) {
+			if (*target >= count)
+				return damaged(diag,
+					       "type %u refers to type %u, but the last is %u", id,
+					       *target, count - 1);
+		}
+	}
+	return 0;
+}
+
+static int check_functions(const struct btf *btf, struct diag *diag)
+{
+	for (uint32_t id = btf->first_id; id < btf_count(btf); id++) {
+		const struct btf_type *type = btf_own_type(btf, id);
+
+		if (btf_is_func(type) && !btf_is_func_proto(btf_type_at(btf, type->type)))
+			return damaged(diag, "the type of function '%s' is not a prototype",
+				       btf_name(btf, type->name_off));
+	}
+	return 0;
+}
+
+int btf_from_buffer(void *data, size_t size, struct btf *base, struct btf **result,
+		    struct diag *diag)
+{
+	auto_btf struct btf *btf = btf_allocate(base);
+
+	if (!btf) {
+		free(data);
+		return diag_no_memory(diag);
+	}
+	btf->image.data = data;
+	btf->image.size = size;
+	if (btf_parse_image(btf, diag) || btf_check_references(btf, diag) ||
+	    check_functions(btf, diag))
+		return diag_negative(diag->code);
+	*result = take(btf);
+	return 0;
+}
+
+int btf_from_bytes(const void *data, size_t size, struct btf *base, struct btf **result,
+		   struct diag *diag)
+{
+	void *copy;
+
+	if (!data || !size)
+		return diag_fail(diag, -EINVAL, "the BTF is empty");
+	copy = malloc(size);
+	if (!copy)
+		return diag_no_memory(diag);
+	return btf_from_buffer(memcpy(copy, data, size), size, base, result, diag);
+}
+
+struct btf *btf__new_split(const void *data, __u32 size, struct btf *base_btf)
+{
+	struct btf *btf;
+	DIAG(diag);
+
+	return btf_from_bytes(data, size, base_btf, &btf, &diag) ? diag_report_null(&diag) : btf;
+}
+
+struct btf *btf__new(const void *data, __u32 size)
+{
+	return btf__new_split(data, size, NULL);
+}
