@@ -1,5 +1,29 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Objects, programs, maps, links and buffers. */
+/*
+ * Opens BPF object files, loads them into the kernel, attaches their programs and reads their
+ * output.
+ *
+ * An object goes through these steps. Between opening and loading, its maps and programs can be
+ * changed.
+ *
+ *	struct bpf_object *object = bpf_object__open("trace.bpf.o");
+ *	bpf_object__load(object);
+ *	struct bpf_link *link = bpf_program__attach(bpf_object__next_program(object, NULL));
+ *	...
+ *	bpf_link__destroy(link);
+ *	bpf_object__close(object);
+ *
+ * Unless its entry says otherwise, a function that returns `int` gives 0 or a negated errno, and
+ * one that returns a pointer gives NULL on failure. Both also set `errno`. Entries list the errors
+ * that have a meaning of their own; the kernel's errors and ENOMEM are passed on too. A failure is
+ * explained once through the log, and by graft_last_error().
+ *
+ * Options are declared with LIBBPF_OPTS(), and may be NULL. In them, descriptor 0 means none, so
+ * the library never returns a BPF descriptor below 3. A function that frees accepts NULL.
+ *
+ * An object, with its maps and programs, belongs to one thread at a time. Separate objects are
+ * independent.
+ */
 #ifndef __LIBBPF_LIBBPF_H
 #define __LIBBPF_LIBBPF_H
 
@@ -16,641 +40,1907 @@
 extern "C" {
 #endif
 
+/* Handles, whose contents are private. */
 struct bpf_link;
 struct bpf_linker;
 struct bpf_map;
 struct bpf_object;
-struct bpf_prog_assoc_struct_ops_opts;
 struct bpf_prog_linfo;
-struct bpf_prog_load_opts;
 struct bpf_program;
 struct btf;
 struct perf_buffer;
-struct perf_event_attr;
-struct perf_event_header;
 struct ring;
 struct ring_buffer;
 struct user_ring_buffer;
 
+/* From <bpf/bpf.h> and <linux/perf_event.h>. */
+struct bpf_prog_assoc_struct_ops_opts;
+struct bpf_prog_load_opts;
+struct perf_event_attr;
+struct perf_event_header;
+
+/* # Version, errors and logging */
+
+/** The version of the libbpf interface that the running library offers: 1, 7 and "v1.7". */
+LIBBPF_API __u32 libbpf_major_version(void);
+LIBBPF_API __u32 libbpf_minor_version(void);
+LIBBPF_API const char *libbpf_version_string(void);
+
+/** Errors beyond the system's, which can appear wherever an errno does. */
 enum libbpf_errno {
 	__LIBBPF_ERRNO__START = 4000,
+	/** libelf could not read or write the file. */
 	LIBBPF_ERRNO__LIBELF = 4000,
+	/** The file is not a well-formed BPF object. */
 	LIBBPF_ERRNO__FORMAT = 4001,
+	/** The `version` section is wrong. */
 	LIBBPF_ERRNO__KVERSION = 4002,
+	/** The object's byte order is not the machine's. */
 	LIBBPF_ERRNO__ENDIAN = 4003,
+	/** A fault in the library. */
 	LIBBPF_ERRNO__INTERNAL = 4004,
+	/** A reference in the code cannot be resolved. */
 	LIBBPF_ERRNO__RELOC = 4005,
+	/** A program could not be loaded, for no known reason. */
 	LIBBPF_ERRNO__LOAD = 4006,
+	/** The verifier rejected a program. */
 	LIBBPF_ERRNO__VERIFY = 4007,
+	/** A program is too large. */
 	LIBBPF_ERRNO__PROG2BIG = 4008,
+	/** A program names the wrong kernel version. */
 	LIBBPF_ERRNO__KVER = 4009,
+	/** The kernel lacks the program's type. */
 	LIBBPF_ERRNO__PROGTYPE = 4010,
+	/** A netlink reply was meant for another socket. */
 	LIBBPF_ERRNO__WRNGPID = 4011,
+	/** A netlink reply answers another request. */
 	LIBBPF_ERRNO__INVSEQ = 4012,
+	/** A netlink reply is malformed. */
 	LIBBPF_ERRNO__NLPARSE = 4013,
 	__LIBBPF_ERRNO__END = 4014,
 };
 
+/**
+ * Writes the text for `err`, an errno or a library error of either sign, into `buf`.
+ *
+ * Errors:
+ * - EINVAL: There is no buffer.
+ * - ENOENT: The number is no error of the library's.
+ * - ERANGE: The text was cut to fit.
+ */
+LIBBPF_API int libbpf_strerror(int err, char *buf, size_t size);
+
+/** How much a message matters. */
 enum libbpf_print_level {
+	/** Something failed. */
 	LIBBPF_WARN = 0,
+	/** Something was skipped or worked around. */
 	LIBBPF_INFO = 1,
+	/** A step of the library's work. */
 	LIBBPF_DEBUG = 2,
 };
 
-enum probe_attach_mode {
-	PROBE_ATTACH_MODE_DEFAULT = 0,
-	PROBE_ATTACH_MODE_LEGACY = 1,
-	PROBE_ATTACH_MODE_PERF = 2,
-	PROBE_ATTACH_MODE_LINK = 3,
-};
+/** Receives a message of any level, as a format and its arguments. Its result is ignored. */
+typedef int (*libbpf_print_fn_t)(enum libbpf_print_level level, const char *format, va_list args);
 
-enum bpf_tc_attach_point {
-	BPF_TC_INGRESS = 1,
-	BPF_TC_EGRESS = 2,
-	BPF_TC_CUSTOM = 4,
-	BPF_TC_QDISC = 8,
-};
+/**
+ * Sends the process's messages to `fn`, or nowhere if it is NULL. Returns the previous function.
+ *
+ * The default one writes warnings and information to stderr. `LIBBPF_LOG_LEVEL` in the environment
+ * (`warn`, `info` or `debug`) changes how much that one writes.
+ */
+LIBBPF_API libbpf_print_fn_t libbpf_set_print(libbpf_print_fn_t fn);
 
-enum bpf_tc_flags {
-	BPF_TC_F_REPLACE = 1,
-};
+/**
+ * The enumerator's name, in lower case and without its prefix, as in "lru_hash". Returns a static
+ * string, or NULL for an unknown value.
+ */
+LIBBPF_API const char *libbpf_bpf_attach_type_str(enum bpf_attach_type t);
+LIBBPF_API const char *libbpf_bpf_link_type_str(enum bpf_link_type t);
+LIBBPF_API const char *libbpf_bpf_map_type_str(enum bpf_map_type t);
+LIBBPF_API const char *libbpf_bpf_prog_type_str(enum bpf_prog_type t);
 
-enum bpf_perf_event_ret {
-	LIBBPF_PERF_EVENT_DONE = 0,
-	LIBBPF_PERF_EVENT_ERROR = -1,
-	LIBBPF_PERF_EVENT_CONT = -2,
-};
+/* # Objects */
 
-enum libbpf_tristate {
-	TRI_NO = 0,
-	TRI_YES = 1,
-	TRI_MODULE = 2,
-};
-
-typedef int (*libbpf_print_fn_t)(enum libbpf_print_level, const char *, va_list);
-typedef int (*ring_buffer_sample_fn)(void *, void *, size_t);
-typedef void (*perf_buffer_sample_fn)(void *, int, void *, __u32);
-typedef void (*perf_buffer_lost_fn)(void *, int, __u64);
-typedef enum bpf_perf_event_ret (*perf_buffer_event_fn)(void *, int, struct perf_event_header *);
-typedef int (*libbpf_prog_setup_fn_t)(struct bpf_program *, long);
-typedef int (*libbpf_prog_prepare_load_fn_t)(struct bpf_program *, struct bpf_prog_load_opts *,
-					     long);
-typedef int (*libbpf_prog_attach_fn_t)(const struct bpf_program *, long, struct bpf_link **);
-
+/** Options for opening an object. Strings are copied. */
 struct bpf_object_open_opts {
+	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
+	/**
+	 * The name, of which 15 characters are kept. By default, the file's up to its first dot.
+	 */
 	const char *object_name;
+	/** Ignore members of map definitions that the library does not know. */
 	bool relaxed_maps;
+	/** Where maps with `LIBBPF_PIN_BY_NAME` are pinned, instead of /sys/fs/bpf. */
 	const char *pin_root_path;
+	/* Unused. It keeps the later fields in their places. */
 	__u32 : 32;
+	/**
+	 * Lines of the form `CONFIG_NAME=value`, which come before the kernel's own configuration.
+	 */
 	const char *kconfig;
+	/** A file whose BTF stands in for that of the kernel and its modules, for CO-RE alone. */
 	const char *btf_custom_path;
+	/**
+	 * The caller's buffer for the verifier's log, which must last until load. Each program
+	 * without a buffer of its own overwrites it. The log is then not printed.
+	 */
 	char *kernel_log_buf;
+	/** The size of that buffer. */
 	size_t kernel_log_size;
+	/** The verifier's verbosity for all programs. With 0, only a failed load is logged. */
 	__u32 kernel_log_level;
+	/**
+	 * A BPF file system from which to take a token. NULL means `LIBBPF_BPF_TOKEN_PATH` from the
+	 * environment, or else /sys/fs/bpf if that works. An empty string means no token.
+	 */
 	const char *bpf_token_path;
 };
 
-struct bpf_perf_event_opts {
-	size_t sz;
-	__u64 bpf_cookie;
-	bool force_ioctl_attach;
-	bool dont_enable;
-};
+/**
+ * Reads the object file at `path`, without talking to the kernel. The file is closed on return.
+ * Free the object with bpf_object__close().
+ *
+ * Errors:
+ * - LIBBPF_ERRNO__FORMAT: It is not a 64-bit relocatable file for BPF.
+ * - EINVAL: A definition in it is malformed.
+ * - ENOTSUP: It uses something that the library does not support.
+ */
+LIBBPF_API struct bpf_object *bpf_object__open(const char *path);
+LIBBPF_API struct bpf_object *bpf_object__open_file(const char *path,
+						    const struct bpf_object_open_opts *opts);
 
-struct bpf_kprobe_opts {
-	size_t sz;
-	__u64 bpf_cookie;
-	size_t offset;
-	bool retprobe;
-	enum probe_attach_mode attach_mode;
-};
+/** As bpf_object__open_file(), for a file's contents. The buffer is not used after the call. */
+LIBBPF_API struct bpf_object *bpf_object__open_mem(const void *obj_buf, size_t obj_buf_sz,
+						   const struct bpf_object_open_opts *opts);
 
-struct bpf_kprobe_multi_opts {
-	size_t sz;
-	const char **syms;
-	const unsigned long *addrs;
-	const __u64 *cookies;
-	size_t cnt;
-	bool retprobe;
-	bool session;
-	bool unique_match;
-};
+/**
+ * Does all that bpf_object__load() does short of loading the programs: it resolves externs, applies
+ * CO-RE, links subprograms, loads the BTF and creates the maps. Afterwards the maps can be used and
+ * no longer changed, while programs still can be.
+ *
+ * Errors:
+ * - EINVAL: It was tried before, or an extern cannot be resolved.
+ * - ESRCH: Nothing defines a strong extern.
+ */
+LIBBPF_API int bpf_object__prepare(struct bpf_object *obj);
 
-struct bpf_uprobe_multi_opts {
-	size_t sz;
-	const char **syms;
-	const unsigned long *offsets;
-	const unsigned long *ref_ctr_offsets;
-	const __u64 *cookies;
-	size_t cnt;
-	bool retprobe;
-	bool session;
-};
+/**
+ * Prepares the object if that is still to do, loads each program that has autoload on, and fills
+ * the program arrays. After a failure no descriptor or new pin is left, and the object can only be
+ * closed.
+ *
+ * Errors:
+ * - EINVAL: It was tried before, or a program has no type.
+ * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too.
+ * - EPERM: The process lacks the privileges.
+ * - ESRCH: A program's target does not exist.
+ * - LIBBPF_ERRNO__ENDIAN: The object has the other byte order.
+ */
+LIBBPF_API int bpf_object__load(struct bpf_object *obj);
 
-struct bpf_ksyscall_opts {
-	size_t sz;
-	__u64 bpf_cookie;
-	bool retprobe;
-};
+/**
+ * Frees the object with its maps and programs, and closes their descriptors. Pins and links stay,
+ * and keep alive what they refer to. Links to USDT probes must be destroyed first.
+ */
+LIBBPF_API void bpf_object__close(struct bpf_object *obj);
 
-struct bpf_uprobe_opts {
-	size_t sz;
-	size_t ref_ctr_offset;
-	__u64 bpf_cookie;
-	bool retprobe;
-	const char *func_name;
-	enum probe_attach_mode attach_mode;
-};
+/** The object's name, which the object owns. */
+LIBBPF_API const char *bpf_object__name(const struct bpf_object *obj);
 
-struct bpf_usdt_opts {
-	size_t sz;
-	__u64 usdt_cookie;
-};
+/**
+ * The kernel version that is passed with each program: the `version` section's, or else the running
+ * kernel's. Only kernels before 5.0 check it.
+ *
+ * Errors:
+ * - EINVAL: The object is loaded.
+ */
+LIBBPF_API unsigned int bpf_object__kversion(const struct bpf_object *obj);
+LIBBPF_API int bpf_object__set_kversion(struct bpf_object *obj, __u32 kern_version);
 
-struct bpf_tracepoint_opts {
-	size_t sz;
-	__u64 bpf_cookie;
-};
+/** The object's BTF, which the object owns, or NULL if it has none. */
+LIBBPF_API struct btf *bpf_object__btf(const struct bpf_object *obj);
 
-struct bpf_raw_tracepoint_opts {
-	size_t sz;
-	__u64 cookie;
-};
+/**
+ * The descriptor of the object's BTF, which the object owns, or -1 if that is not in the kernel.
+ */
+LIBBPF_API int bpf_object__btf_fd(const struct bpf_object *obj);
 
-struct bpf_trace_opts {
-	size_t sz;
-	__u64 cookie;
-};
+/** The descriptor of the object's BPF token, which the object owns, or -1 if it has none. */
+LIBBPF_API int bpf_object__token_fd(const struct bpf_object *obj);
 
-struct bpf_netfilter_opts {
-	size_t sz;
-	__u32 pf;
-	__u32 hooknum;
-	__s32 priority;
-	__u32 flags;
-};
+/**
+ * The program whose function is called `name`. The object owns it.
+ *
+ * Errors:
+ * - ENOENT: There is none.
+ */
+LIBBPF_API struct bpf_program *bpf_object__find_program_by_name(const struct bpf_object *obj,
+								const char *name);
 
-struct bpf_tcx_opts {
-	size_t sz;
-	__u32 flags;
-	__u32 relative_fd;
-	__u32 relative_id;
-	__u64 expected_revision;
-};
+/**
+ * The program after, or before, `prog`; from NULL, the first or the last. Returns NULL at the end.
+ * Programs are in the order of the file, and subprograms are left out.
+ *
+ * Errors:
+ * - EINVAL: `prog` belongs to another object.
+ */
+LIBBPF_API struct bpf_program *bpf_object__next_program(const struct bpf_object *obj,
+							struct bpf_program *prog);
+LIBBPF_API struct bpf_program *bpf_object__prev_program(const struct bpf_object *obj,
+							struct bpf_program *prog);
 
-struct bpf_netkit_opts {
-	size_t sz;
-	__u32 flags;
-	__u32 relative_fd;
-	__u32 relative_id;
-	__u64 expected_revision;
-};
-
-struct bpf_cgroup_opts {
-	size_t sz;
-	__u32 flags;
-	__u32 relative_fd;
-	__u32 relative_id;
-	__u64 expected_revision;
-};
-
-struct bpf_iter_attach_opts {
-	size_t sz;
-	union bpf_iter_link_info *link_info;
-	__u32 link_info_len;
-};
-
-struct bpf_xdp_set_link_opts {
-	size_t sz;
-	int old_fd;
-};
-
-struct bpf_xdp_attach_opts {
-	size_t sz;
-	int old_prog_fd;
-};
-
-struct bpf_xdp_query_opts {
-	size_t sz;
-	__u32 prog_id;
-	__u32 drv_prog_id;
-	__u32 hw_prog_id;
-	__u32 skb_prog_id;
-	__u8 attach_mode;
-	__u64 feature_flags;
-	__u32 xdp_zc_max_segs;
-};
-
-struct bpf_tc_hook {
-	size_t sz;
-	int ifindex;
-	enum bpf_tc_attach_point attach_point;
-	__u32 parent;
-	__u32 handle;
-	const char *qdisc;
-};
-
-struct bpf_tc_opts {
-	size_t sz;
-	int prog_fd;
-	__u32 flags;
-	__u32 prog_id;
-	__u32 handle;
-	__u32 priority;
-};
-
-struct ring_buffer_opts {
-	size_t sz;
-};
-
-struct user_ring_buffer_opts {
-	size_t sz;
-};
-
-struct perf_buffer_opts {
-	size_t sz;
-	__u32 sample_period;
-};
-
-struct perf_buffer_raw_opts {
-	size_t sz;
-	int cpu_cnt;
-	int *cpus;
-	int *map_keys;
-};
-
-struct bpf_map_skeleton {
-	const char *name;
-	struct bpf_map **map;
-	void **mmaped;
-	struct bpf_link **link;
-};
-
-struct bpf_prog_skeleton {
-	const char *name;
-	struct bpf_program **prog;
-	struct bpf_link **link;
-};
-
-struct bpf_object_skeleton {
-	size_t sz;
-	const char *name;
-	const void *data;
-	size_t data_sz;
-	struct bpf_object **obj;
-	int map_cnt;
-	int map_skel_sz;
-	struct bpf_map_skeleton *maps;
-	int prog_cnt;
-	int prog_skel_sz;
-	struct bpf_prog_skeleton *progs;
-};
-
-struct bpf_var_skeleton {
-	const char *name;
-	struct bpf_map **map;
-	void **addr;
-};
-
-struct bpf_object_subskeleton {
-	size_t sz;
-	const struct bpf_object *obj;
-	int map_cnt;
-	int map_skel_sz;
-	struct bpf_map_skeleton *maps;
-	int prog_cnt;
-	int prog_skel_sz;
-	struct bpf_prog_skeleton *progs;
-	int var_cnt;
-	int var_skel_sz;
-	struct bpf_var_skeleton *vars;
-};
-
-struct gen_loader_opts {
-	size_t sz;
-	const char *data;
-	const char *insns;
-	__u32 data_sz;
-	__u32 insns_sz;
-	bool gen_hash;
-};
-
-struct bpf_linker_opts {
-	size_t sz;
-};
-
-struct bpf_linker_file_opts {
-	size_t sz;
-};
-
-struct libbpf_prog_handler_opts {
-	size_t sz;
-	long cookie;
-	libbpf_prog_setup_fn_t prog_setup_fn;
-	libbpf_prog_prepare_load_fn_t prog_prepare_load_fn;
-	libbpf_prog_attach_fn_t prog_attach_fn;
-};
-
+/** Loops over the programs of `obj`, with `pos` at each. */
 #define bpf_object__for_each_program(pos, obj)                                                     \
 	for ((pos) = NULL; ((pos) = bpf_object__next_program((obj), (pos))) != NULL;)
+
+/**
+ * The map called `name`. A data map is also found by its section, as in ".bss". The object owns it.
+ *
+ * Errors:
+ * - ENOENT: There is none.
+ */
+LIBBPF_API struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object *obj,
+							const char *name);
+
+/**
+ * The descriptor of that map, as bpf_map__fd() gives it.
+ *
+ * Errors:
+ * - EINVAL: There is no such map.
+ */
+LIBBPF_API int bpf_object__find_map_fd_by_name(const struct bpf_object *obj, const char *name);
+
+/**
+ * The map after, or before, `map`; from NULL, the first or the last. Returns NULL at the end.
+ * Defined maps come first, then data sections, `.kconfig` and struct_ops.
+ *
+ * Errors:
+ * - EINVAL: `map` belongs to another object.
+ */
+LIBBPF_API struct bpf_map *bpf_object__next_map(const struct bpf_object *obj,
+						const struct bpf_map *map);
+LIBBPF_API struct bpf_map *bpf_object__prev_map(const struct bpf_object *obj,
+						const struct bpf_map *map);
+
+/** Loops over the maps of `obj`, with `pos` at each. */
 #define bpf_object__for_each_map(pos, obj)                                                         \
 	for ((pos) = NULL; ((pos) = bpf_object__next_map((obj), (pos))) != NULL;)
 #define bpf_map__for_each bpf_object__for_each_map
-#define BPF_TC_PARENT(a, b) ((0xffffU & (a)) << 16 | (0xffffU & (b)))
 
-LIBBPF_API __u32 bpf_map__btf_key_type_id(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__btf_value_type_id(const struct bpf_map *map);
-LIBBPF_API int bpf_map__fd(const struct bpf_map *map);
-LIBBPF_API const char *bpf_map__name(const struct bpf_map *map);
-LIBBPF_API int bpf_map__pin(struct bpf_map *map, const char *path);
-LIBBPF_API int bpf_map__reuse_fd(struct bpf_map *map, int fd);
-LIBBPF_API int bpf_map__set_ifindex(struct bpf_map *map, __u32 ifindex);
-LIBBPF_API int bpf_map__set_inner_map_fd(struct bpf_map *map, int fd);
-LIBBPF_API int bpf_map__unpin(struct bpf_map *map, const char *path);
-LIBBPF_API int bpf_object__btf_fd(const struct bpf_object *obj);
-LIBBPF_API void bpf_object__close(struct bpf_object *obj);
-LIBBPF_API struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object *obj,
-							const char *name);
-LIBBPF_API unsigned int bpf_object__kversion(const struct bpf_object *obj);
-LIBBPF_API int bpf_object__load(struct bpf_object *obj);
-LIBBPF_API const char *bpf_object__name(const struct bpf_object *obj);
-LIBBPF_API struct bpf_object *bpf_object__open(const char *path);
-LIBBPF_API int bpf_object__pin(struct bpf_object *object, const char *path);
-LIBBPF_API int bpf_object__pin_maps(struct bpf_object *obj, const char *path);
-LIBBPF_API int bpf_object__pin_programs(struct bpf_object *obj, const char *path);
-LIBBPF_API int bpf_object__unpin_maps(struct bpf_object *obj, const char *path);
-LIBBPF_API int bpf_object__unpin_programs(struct bpf_object *obj, const char *path);
-LIBBPF_API void bpf_prog_linfo__free(struct bpf_prog_linfo *prog_linfo);
-LIBBPF_API const struct bpf_line_info *
-bpf_prog_linfo__lfind(const struct bpf_prog_linfo *prog_linfo, __u32 insn_off, __u32 nr_skip);
-LIBBPF_API const struct bpf_line_info *
-bpf_prog_linfo__lfind_addr_func(const struct bpf_prog_linfo *prog_linfo, __u64 addr, __u32 func_idx,
-				__u32 nr_skip);
-LIBBPF_API struct bpf_prog_linfo *bpf_prog_linfo__new(const struct bpf_prog_info *info);
-LIBBPF_API int bpf_program__fd(const struct bpf_program *prog);
-LIBBPF_API int bpf_program__pin(struct bpf_program *prog, const char *path);
-LIBBPF_API int bpf_program__set_expected_attach_type(struct bpf_program *prog,
-						     enum bpf_attach_type type);
-LIBBPF_API void bpf_program__set_ifindex(struct bpf_program *prog, __u32 ifindex);
-LIBBPF_API int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type);
-LIBBPF_API void bpf_program__unload(struct bpf_program *prog);
-LIBBPF_API int bpf_program__unpin(struct bpf_program *prog, const char *path);
-LIBBPF_API int libbpf_attach_type_by_name(const char *name, enum bpf_attach_type *attach_type);
-LIBBPF_API int libbpf_prog_type_by_name(const char *name, enum bpf_prog_type *prog_type,
-					enum bpf_attach_type *expected_attach_type);
-LIBBPF_API libbpf_print_fn_t libbpf_set_print(libbpf_print_fn_t fn);
-LIBBPF_API int libbpf_strerror(int err, char *buf, size_t size);
-LIBBPF_API struct btf *bpf_object__btf(const struct bpf_object *obj);
-LIBBPF_API int bpf_object__find_map_fd_by_name(const struct bpf_object *obj, const char *name);
-LIBBPF_API bool bpf_map__is_internal(const struct bpf_map *map);
-LIBBPF_API int bpf_link__destroy(struct bpf_link *link);
-LIBBPF_API struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog,
-						       bool retprobe, const char *func_name);
-LIBBPF_API struct bpf_link *bpf_program__attach_perf_event(const struct bpf_program *prog, int pfd);
-LIBBPF_API struct bpf_link *bpf_program__attach_raw_tracepoint(const struct bpf_program *prog,
-							       const char *tp_name);
-LIBBPF_API struct bpf_link *bpf_program__attach_tracepoint(const struct bpf_program *prog,
-							   const char *tp_category,
-							   const char *tp_name);
-LIBBPF_API struct bpf_link *bpf_program__attach_uprobe(const struct bpf_program *prog,
-						       bool retprobe, pid_t pid,
-						       const char *binary_path, size_t func_offset);
-LIBBPF_API int libbpf_num_possible_cpus(void);
-LIBBPF_API void perf_buffer__free(struct perf_buffer *pb);
-LIBBPF_API int perf_buffer__poll(struct perf_buffer *pb, int timeout_ms);
-LIBBPF_API bool bpf_map__is_pinned(const struct bpf_map *map);
-LIBBPF_API int bpf_map__set_pin_path(struct bpf_map *map, const char *path);
-LIBBPF_API struct bpf_object *bpf_object__open_file(const char *path,
-						    const struct bpf_object_open_opts *opts);
-LIBBPF_API struct bpf_object *bpf_object__open_mem(const void *obj_buf, size_t obj_buf_sz,
-						   const struct bpf_object_open_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_trace(const struct bpf_program *prog);
-LIBBPF_API int libbpf_find_vmlinux_btf_id(const char *name, enum bpf_attach_type attach_type);
-LIBBPF_API void bpf_link__disconnect(struct bpf_link *link);
-LIBBPF_API struct bpf_link *bpf_map__attach_struct_ops(const struct bpf_map *map);
-LIBBPF_API int bpf_object__attach_skeleton(struct bpf_object_skeleton *s);
-LIBBPF_API void bpf_object__destroy_skeleton(struct bpf_object_skeleton *s);
-LIBBPF_API void bpf_object__detach_skeleton(struct bpf_object_skeleton *s);
-LIBBPF_API struct bpf_program *bpf_object__find_program_by_name(const struct bpf_object *obj,
-								const char *name);
-LIBBPF_API int bpf_object__load_skeleton(struct bpf_object_skeleton *s);
-LIBBPF_API int bpf_object__open_skeleton(struct bpf_object_skeleton *s,
-					 const struct bpf_object_open_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach(const struct bpf_program *prog);
+/*
+ * # Programs
+ *
+ * A program can be changed until its object is loaded. After that a setter fails with EBUSY, unless
+ * its entry names another error.
+ */
+
+/**
+ * The name of the program's function, and that of its section without a leading `?`. The object
+ * owns both.
+ */
 LIBBPF_API const char *bpf_program__name(const struct bpf_program *prog);
-LIBBPF_API int bpf_link__fd(const struct bpf_link *link);
-LIBBPF_API struct bpf_link *bpf_link__open(const char *path);
-LIBBPF_API int bpf_link__pin(struct bpf_link *link, const char *path);
-LIBBPF_API const char *bpf_link__pin_path(const struct bpf_link *link);
-LIBBPF_API int bpf_link__unpin(struct bpf_link *link);
-LIBBPF_API int bpf_link__update_program(struct bpf_link *link, struct bpf_program *prog);
-LIBBPF_API int bpf_map__set_initial_value(struct bpf_map *map, const void *data, size_t size);
-LIBBPF_API struct bpf_link *bpf_program__attach_cgroup(const struct bpf_program *prog,
-						       int cgroup_fd);
-LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog);
-LIBBPF_API int bpf_program__set_attach_target(struct bpf_program *prog, int attach_prog_fd,
-					      const char *attach_func_name);
-LIBBPF_API struct bpf_link *bpf_program__attach_iter(const struct bpf_program *prog,
-						     const struct bpf_iter_attach_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_netns(const struct bpf_program *prog, int netns_fd);
-LIBBPF_API int perf_buffer__consume(struct perf_buffer *pb);
-LIBBPF_API int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn sample_cb,
-				void *ctx);
-LIBBPF_API int ring_buffer__consume(struct ring_buffer *rb);
-LIBBPF_API void ring_buffer__free(struct ring_buffer *rb);
-LIBBPF_API struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb,
-						void *ctx, const struct ring_buffer_opts *opts);
-LIBBPF_API int ring_buffer__poll(struct ring_buffer *rb, int timeout_ms);
-LIBBPF_API int bpf_link__detach(struct bpf_link *link);
-LIBBPF_API __u32 bpf_map__ifindex(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__key_size(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__map_flags(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__max_entries(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__numa_node(const struct bpf_map *map);
-LIBBPF_API int bpf_map__set_key_size(struct bpf_map *map, __u32 size);
-LIBBPF_API int bpf_map__set_map_flags(struct bpf_map *map, __u32 flags);
-LIBBPF_API int bpf_map__set_max_entries(struct bpf_map *map, __u32 max_entries);
-LIBBPF_API int bpf_map__set_numa_node(struct bpf_map *map, __u32 numa_node);
-LIBBPF_API int bpf_map__set_type(struct bpf_map *map, enum bpf_map_type type);
-LIBBPF_API int bpf_map__set_value_size(struct bpf_map *map, __u32 size);
-LIBBPF_API enum bpf_map_type bpf_map__type(const struct bpf_map *map);
-LIBBPF_API __u32 bpf_map__value_size(const struct bpf_map *map);
-LIBBPF_API struct bpf_link *bpf_program__attach_xdp(const struct bpf_program *prog, int ifindex);
+LIBBPF_API const char *bpf_program__section_name(const struct bpf_program *prog);
+
+/**
+ * The loaded program's descriptor, which the object owns.
+ *
+ * Errors:
+ * - ENOENT: The program is not loaded.
+ */
+LIBBPF_API int bpf_program__fd(const struct bpf_program *prog);
+
+/** Closes the program's descriptor. The kernel keeps the program while a link or a pin holds it. */
+LIBBPF_API void bpf_program__unload(struct bpf_program *prog);
+
+/**
+ * Whether the program is loaded with its object. It is, unless its section starts with `?`.
+ *
+ * Errors:
+ * - EINVAL: The object is loaded.
+ */
 LIBBPF_API bool bpf_program__autoload(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_autoload(struct bpf_program *prog, bool autoload);
-LIBBPF_API struct bpf_link *bpf_program__attach_freplace(const struct bpf_program *prog,
-							 int target_fd,
-							 const char *attach_func_name);
-LIBBPF_API const char *bpf_program__section_name(const struct bpf_program *prog);
-LIBBPF_API size_t perf_buffer__buffer_cnt(const struct perf_buffer *pb);
-LIBBPF_API int perf_buffer__buffer_fd(const struct perf_buffer *pb, size_t buf_idx);
-LIBBPF_API int perf_buffer__consume_buffer(struct perf_buffer *pb, size_t buf_idx);
-LIBBPF_API int perf_buffer__epoll_fd(const struct perf_buffer *pb);
-LIBBPF_API int ring_buffer__epoll_fd(const struct ring_buffer *rb);
-LIBBPF_API int bpf_linker__add_file(struct bpf_linker *linker, const char *filename,
-				    const struct bpf_linker_file_opts *opts);
-LIBBPF_API int bpf_linker__finalize(struct bpf_linker *linker);
-LIBBPF_API void bpf_linker__free(struct bpf_linker *linker);
-LIBBPF_API struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts *opts);
-LIBBPF_API struct bpf_map *bpf_map__inner_map(struct bpf_map *map);
-LIBBPF_API int bpf_object__set_kversion(struct bpf_object *obj, __u32 kern_version);
-LIBBPF_API int bpf_tc_attach(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
-LIBBPF_API int bpf_tc_detach(const struct bpf_tc_hook *hook, const struct bpf_tc_opts *opts);
-LIBBPF_API int bpf_tc_hook_create(struct bpf_tc_hook *hook);
-LIBBPF_API int bpf_tc_hook_destroy(struct bpf_tc_hook *hook);
-LIBBPF_API int bpf_tc_query(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
+
+/** Whether bpf_object__attach_skeleton() attaches the program. By default it does. */
+LIBBPF_API bool bpf_program__autoattach(const struct bpf_program *prog);
+LIBBPF_API void bpf_program__set_autoattach(struct bpf_program *prog, bool autoattach);
+
+/**
+ * The program's type, at first the one that its section implies. Setting a different one discards
+ * all else that the section implied, such as where to attach.
+ */
+LIBBPF_API enum bpf_prog_type bpf_program__type(const struct bpf_program *prog);
+LIBBPF_API int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type);
+
+/** The kind of hook for which the program is verified. */
+LIBBPF_API enum bpf_attach_type bpf_program__expected_attach_type(const struct bpf_program *prog);
+LIBBPF_API int bpf_program__set_expected_attach_type(struct bpf_program *prog,
+						     enum bpf_attach_type type);
+
+/** The flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. */
+LIBBPF_API __u32 bpf_program__flags(const struct bpf_program *prog);
+LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
+
+/** Offloads the program to the network device `ifindex`, or binds it to that device. */
+LIBBPF_API void bpf_program__set_ifindex(struct bpf_program *prog, __u32 ifindex);
+
+/**
+ * Names the function that a tracing, LSM or extension program is for, in place of the one in its
+ * section. That is a function of the loaded program `attach_prog_fd`; with 0, one of the kernel,
+ * which `MODULE:NAME` narrows down. With a descriptor the name may be NULL, which keeps the
+ * section's.
+ *
+ * Errors:
+ * - EINVAL: The object is loaded, or no target is given.
+ * - ESRCH: The kernel has no such function.
+ */
+LIBBPF_API int bpf_program__set_attach_target(struct bpf_program *prog, int attach_prog_fd,
+					      const char *attach_func_name);
+
+/**
+ * The verifier's verbosity for this program: 1 for its path, 2 for every step, plus 4 for
+ * statistics. With 0, only a failed load is logged.
+ */
+LIBBPF_API __u32 bpf_program__log_level(const struct bpf_program *prog);
+LIBBPF_API int bpf_program__set_log_level(struct bpf_program *prog, __u32 log_level);
+
+/**
+ * The caller's buffer for this program's verifier log, which must last until load. A log that goes
+ * there is not printed.
+ *
+ * Errors:
+ * - EINVAL: There is a size without a buffer, or the size exceeds 32 bits.
+ */
+LIBBPF_API const char *bpf_program__log_buf(const struct bpf_program *prog, size_t *log_size);
+LIBBPF_API int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf, size_t log_size);
+
+/**
+ * The program's instructions, and how many they are. After open these are the function's own, as
+ * compiled. After prepare they are final, with subprograms appended. The program owns them, and
+ * prepare, load and bpf_program__set_insns() may move them.
+ */
+LIBBPF_API const struct bpf_insn *bpf_program__insns(const struct bpf_program *prog);
+LIBBPF_API size_t bpf_program__insn_cnt(const struct bpf_program *prog);
+
+/**
+ * Replaces the instructions with a copy of `new_insns`. Relocations and function and line records
+ * are not adjusted, so the place for this call is a `prog_prepare_load_fn`.
+ */
+LIBBPF_API int bpf_program__set_insns(struct bpf_program *prog, struct bpf_insn *new_insns,
+				      size_t new_insn_cnt);
+
+/**
+ * The records that give each function of a prepared program its BTF type, and how many they are.
+ * The program owns them. Changes to them reach the kernel.
+ */
+LIBBPF_API struct bpf_func_info *bpf_program__func_info(const struct bpf_program *prog);
+LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
+
+/**
+ * The records that tie a prepared program's instructions to source lines, and how many they are.
+ * The program owns them. Changes to them reach the kernel.
+ */
+LIBBPF_API struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog);
+LIBBPF_API __u32 bpf_program__line_info_cnt(const struct bpf_program *prog);
+
+/**
+ * Ties a loaded program to the struct_ops `map`, so that the kernel functions it calls know which
+ * instance it serves.
+ *
+ * Errors:
+ * - EINVAL: The program is not loaded or is itself of type struct_ops, or the map is not a created
+ *   struct_ops map.
+ */
+LIBBPF_API int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bpf_map *map,
+					     struct bpf_prog_assoc_struct_ops_opts *opts);
+
+/*
+ * # Maps
+ *
+ * A map's definition can be changed until the map is created or given a descriptor to reuse. After
+ * that a setter fails with EBUSY.
+ */
+
+/**
+ * The map's name, which the object owns. For `.data`, `.rodata`, `.bss` and `.kconfig` it starts
+ * with a part of the object's name.
+ */
+LIBBPF_API const char *bpf_map__name(const struct bpf_map *map);
+
+/** The map's descriptor, which the object owns, or -1 before the map is created. */
+LIBBPF_API int bpf_map__fd(const struct bpf_map *map);
+
+/**
+ * Uses the existing map `fd` instead of creating one, and adopts its name and definition. The
+ * descriptor is duplicated, so the caller keeps its own. A reused map is neither filled nor frozen.
+ */
+LIBBPF_API int bpf_map__reuse_fd(struct bpf_map *map, int fd);
+
+/** Whether the map holds global variables or `.kconfig`, rather than being defined as a map. */
+LIBBPF_API bool bpf_map__is_internal(const struct bpf_map *map);
+
+/**
+ * Whether the map is created with its object. A program that refers to a map that is not still
+ * loads, provided that the verifier finds the reference unreachable.
+ */
+LIBBPF_API bool bpf_map__autocreate(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_autocreate(struct bpf_map *map, bool autocreate);
+
+/**
+ * Whether bpf_object__attach_skeleton() attaches this struct_ops map. By default it does.
+ *
+ * Errors:
+ * - EINVAL: It is another kind of map.
+ */
+LIBBPF_API bool bpf_map__autoattach(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_autoattach(struct bpf_map *map, bool autoattach);
+
+/** The map's type. */
+LIBBPF_API enum bpf_map_type bpf_map__type(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_type(struct bpf_map *map, enum bpf_map_type type);
+
+/**
+ * The map's capacity. A ring buffer's is in bytes, and is rounded up to a power-of-two number of
+ * pages. A perf event array with 0 gets one entry for each possible CPU.
+ */
+LIBBPF_API __u32 bpf_map__max_entries(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_max_entries(struct bpf_map *map, __u32 max_entries);
+
+/** The size of a key, in bytes. */
+LIBBPF_API __u32 bpf_map__key_size(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_key_size(struct bpf_map *map, __u32 size);
+
+/**
+ * The size of a value, in bytes.
+ *
+ * Resizing a data map keeps its contents but may move them, so call bpf_map__initial_value() again.
+ * If its last variable is an array, that takes up the change. Otherwise the map loses its BTF.
+ */
+LIBBPF_API __u32 bpf_map__value_size(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_value_size(struct bpf_map *map, __u32 size);
+
+/** The flags with which the map is created, such as `BPF_F_NO_PREALLOC`. */
+LIBBPF_API __u32 bpf_map__map_flags(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_map_flags(struct bpf_map *map, __u32 flags);
+
+/**
+ * A number whose meaning depends on the type: a Bloom filter's count of hashes, an arena's address.
+ */
+LIBBPF_API __u64 bpf_map__map_extra(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_map_extra(struct bpf_map *map, __u64 map_extra);
+
+/** The node from which the map's memory comes, if its flags include `BPF_F_NUMA_NODE`. */
+LIBBPF_API __u32 bpf_map__numa_node(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_numa_node(struct bpf_map *map, __u32 numa_node);
+
+/** The network device to which the map is offloaded, or 0. */
+LIBBPF_API __u32 bpf_map__ifindex(const struct bpf_map *map);
+LIBBPF_API int bpf_map__set_ifindex(struct bpf_map *map, __u32 ifindex);
+
+/**
+ * The types of the key and the value in the object's BTF. They are 0 if the definition has none, or
+ * once the map was created without them.
+ */
+LIBBPF_API __u32 bpf_map__btf_key_type_id(const struct bpf_map *map);
+LIBBPF_API __u32 bpf_map__btf_value_type_id(const struct bpf_map *map);
+
+/**
+ * The memory behind a data map, an arena's globals or a struct_ops map, with its size in `*psize`
+ * unless that is NULL. The object owns it. Returns NULL for other maps.
+ *
+ * What is written there before prepare is the map's first value. Afterwards a data map's memory is
+ * the kernel's own, at the same address, and read-only if the map is; a map that cannot be mapped
+ * then gives NULL. In a struct_ops value, each function pointer is a `struct bpf_program *`.
+ */
 LIBBPF_API void *bpf_map__initial_value(const struct bpf_map *map, size_t *psize);
+
+/**
+ * Copies `data` over a data map's first value.
+ *
+ * Errors:
+ * - EINVAL: `size` is not the value's, or the map is `.kconfig` or has no such value.
+ */
+LIBBPF_API int bpf_map__set_initial_value(struct bpf_map *map, const void *data, size_t size);
+
+/**
+ * The template for the elements of a map of maps, which can be changed like any map. It lasts until
+ * the outer map is created. Returns NULL if there is none.
+ */
+LIBBPF_API struct bpf_map *bpf_map__inner_map(struct bpf_map *map);
+
+/**
+ * Takes the existing map `fd` as that template. The descriptor stays the caller's, and must be open
+ * until the outer map is created.
+ *
+ * Errors:
+ * - EINVAL: This is no map of maps, or it was given a descriptor before.
+ */
+LIBBPF_API int bpf_map__set_inner_map_fd(struct bpf_map *map, int fd);
+
+/**
+ * The only program that the kernel will let use this map (Linux 6.18), or NULL.
+ *
+ * Errors:
+ * - EINVAL: The map is created, or the program belongs to another object.
+ */
+LIBBPF_API struct bpf_program *bpf_map__exclusive_program(struct bpf_map *map);
+LIBBPF_API int bpf_map__set_exclusive_program(struct bpf_map *map, struct bpf_program *prog);
+
+/*
+ * # Elements of maps
+ *
+ * These are the calls of <bpf/bpf.h> with the sizes checked. A wrong size gives EINVAL, and a map
+ * that is not created ENOENT. The value of a per-CPU map is one value for each possible CPU, each
+ * rounded up to 8 bytes; with `BPF_F_CPU` or `BPF_F_ALL_CPUS` it is a single one.
+ */
+
+/**
+ * Copies the value at `key` into `value`.
+ *
+ * Errors:
+ * - ENOENT: There is no such key.
+ */
+LIBBPF_API int bpf_map__lookup_elem(const struct bpf_map *map, const void *key, size_t key_sz,
+				    void *value, size_t value_sz, __u64 flags);
+
+/**
+ * Stores `value` at `key`. `flags` is `BPF_ANY`, `BPF_NOEXIST` or `BPF_EXIST`.
+ *
+ * Errors:
+ * - EEXIST: The key exists, with `BPF_NOEXIST`.
+ * - ENOENT: It does not, with `BPF_EXIST`.
+ * - E2BIG: The map is full.
+ */
+LIBBPF_API int bpf_map__update_elem(const struct bpf_map *map, const void *key, size_t key_sz,
+				    const void *value, size_t value_sz, __u64 flags);
+
+/**
+ * Removes `key`.
+ *
+ * Errors:
+ * - ENOENT: There is no such key.
+ */
+LIBBPF_API int bpf_map__delete_elem(const struct bpf_map *map, const void *key, size_t key_sz,
+				    __u64 flags);
+
+/**
+ * Copies the value at `key` and removes it, in one step.
+ *
+ * Errors:
+ * - ENOENT: There is no such key.
+ */
+LIBBPF_API int bpf_map__lookup_and_delete_elem(const struct bpf_map *map, const void *key,
+					       size_t key_sz, void *value, size_t value_sz,
+					       __u64 flags);
+
+/**
+ * Copies the key after `cur_key` into `next_key`; after NULL or an absent key, the first.
+ *
+ * Errors:
+ * - ENOENT: There are no more.
+ */
+LIBBPF_API int bpf_map__get_next_key(const struct bpf_map *map, const void *cur_key, void *next_key,
+				     size_t key_sz);
+
+/*
+ * # Pinning
+ *
+ * A pin is a file in a BPF file system that keeps a map, program or link alive. Pinning creates the
+ * last directory of the path if that is missing. A path on another file system gives EINVAL.
+ */
+
+/**
+ * Where the map is, or will be, pinned; NULL for nowhere. The path is copied. When the object is
+ * prepared, a map that is pinned there is reused if its definition is the same, and is an error if
+ * not. If there is none, the new map is pinned.
+ */
 LIBBPF_API const char *bpf_map__pin_path(const struct bpf_map *map);
-LIBBPF_API int bpf_object__gen_loader(struct bpf_object *obj, struct gen_loader_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_kprobe_opts(const struct bpf_program *prog,
-							    const char *func_name,
-							    const struct bpf_kprobe_opts *opts);
+LIBBPF_API int bpf_map__set_pin_path(struct bpf_map *map, const char *path);
+
+/** Whether the map is pinned at that path. */
+LIBBPF_API bool bpf_map__is_pinned(const struct bpf_map *map);
+
+/**
+ * Pins the map at `path`, or removes that pin. NULL means the map's own path. Pinning a map again
+ * where it is pinned succeeds.
+ *
+ * Errors:
+ * - EINVAL: There is no path, or the map has a different one.
+ */
+LIBBPF_API int bpf_map__pin(struct bpf_map *map, const char *path);
+LIBBPF_API int bpf_map__unpin(struct bpf_map *map, const char *path);
+
+/**
+ * Pins the program at `path`, or removes that pin.
+ *
+ * Errors:
+ * - EINVAL: The program is not loaded.
+ */
+LIBBPF_API int bpf_program__pin(struct bpf_program *prog, const char *path);
+LIBBPF_API int bpf_program__unpin(struct bpf_program *prog, const char *path);
+
+/**
+ * Pins each created map in the directory `path`, under its name with `_` for each dot, or removes
+ * those pins. With NULL, each map that has a path of its own is pinned there. If one cannot be
+ * pinned, the earlier ones are unpinned.
+ *
+ * Errors:
+ * - ENOENT: The object is not prepared.
+ */
+LIBBPF_API int bpf_object__pin_maps(struct bpf_object *obj, const char *path);
+LIBBPF_API int bpf_object__unpin_maps(struct bpf_object *obj, const char *path);
+
+/**
+ * Pins each program in the directory `path`, under its function's name, or removes those pins. If
+ * one cannot be pinned, the earlier ones are unpinned.
+ *
+ * Errors:
+ * - ENOENT: The object is not loaded.
+ */
+LIBBPF_API int bpf_object__pin_programs(struct bpf_object *obj, const char *path);
+LIBBPF_API int bpf_object__unpin_programs(struct bpf_object *obj, const char *path);
+
+/** Pins, or unpins, both the maps and the programs. */
+LIBBPF_API int bpf_object__pin(struct bpf_object *object, const char *path);
+LIBBPF_API int bpf_object__unpin(struct bpf_object *object, const char *path);
+
+/*
+ * # Links
+ *
+ * A link holds a program to its hook. The caller owns each link that it is given, and frees it with
+ * bpf_link__destroy(). A link may outlive its object, unless it is to a USDT probe.
+ */
+
+/**
+ * Detaches the program, unless the link is pinned or disconnected, and frees the link. It is freed
+ * even if an error is returned.
+ */
+LIBBPF_API int bpf_link__destroy(struct bpf_link *link);
+
+/**
+ * Makes bpf_link__destroy() free only memory. The descriptor stays open, so the program stays
+ * attached until the process ends.
+ */
+LIBBPF_API void bpf_link__disconnect(struct bpf_link *link);
+
+/**
+ * Takes the program off its hook at once, whoever else holds the link. It still has to be
+ * destroyed.
+ *
+ * Errors:
+ * - EOPNOTSUPP: This kind of link cannot be forced off.
+ */
+LIBBPF_API int bpf_link__detach(struct bpf_link *link);
+
+/** The link's descriptor, which the link owns. */
+LIBBPF_API int bpf_link__fd(const struct bpf_link *link);
+
+/** Returns the link that is pinned at `path`. */
+LIBBPF_API struct bpf_link *bpf_link__open(const char *path);
+
+/**
+ * Pins the link at `path`, so that the program stays attached after the process has ended.
+ *
+ * Errors:
+ * - EBUSY: It is pinned already.
+ */
+LIBBPF_API int bpf_link__pin(struct bpf_link *link, const char *path);
+
+/**
+ * Removes the link's pin.
+ *
+ * Errors:
+ * - EINVAL: It is not pinned.
+ */
+LIBBPF_API int bpf_link__unpin(struct bpf_link *link);
+
+/** Where the link is pinned, or NULL. The link owns the string. */
+LIBBPF_API const char *bpf_link__pin_path(const struct bpf_link *link);
+
+/** Puts the loaded `prog` in the place of the link's program, with no gap between them. */
+LIBBPF_API int bpf_link__update_program(struct bpf_link *link, struct bpf_program *prog);
+
+/**
+ * Puts the struct_ops `map` in the place of the link's, with no gap between them.
+ *
+ * Errors:
+ * - EINVAL: The link is not a struct_ops link, or the map is not a created struct_ops map.
+ */
+LIBBPF_API int bpf_link__update_map(struct bpf_link *link, const struct bpf_map *map);
+
+/*
+ * # Attaching by section
+ *
+ * Every function that attaches returns a new link, and fails with EINVAL if the program is not
+ * loaded. A cookie is a number that the program gets from `bpf_get_attach_cookie()`.
+ */
+
+/**
+ * Attaches the program to what its section names, as in `kprobe/vfs_read`.
+ *
+ * Errors:
+ * - EOPNOTSUPP: The section names no target.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach(const struct bpf_program *prog);
+
+/**
+ * Writes the value of a struct_ops map and registers it with the kernel. Destroying the link
+ * unregisters it.
+ *
+ * Errors:
+ * - EINVAL: It is another kind of map, or is not created.
+ */
+LIBBPF_API struct bpf_link *bpf_map__attach_struct_ops(const struct bpf_map *map);
+
+/* # Attaching to kernel functions and events */
+
+/** Options for attaching to a perf event. */
+struct bpf_perf_event_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie. */
+	__u64 bpf_cookie;
+	/** Attach by ioctl, even if the kernel has links for perf events. */
+	bool force_ioctl_attach;
+	/** Leave the event disabled. */
+	bool dont_enable;
+};
+
+/**
+ * Runs the program on the perf event `pfd`, and enables that. On success the link owns the
+ * descriptor.
+ *
+ * Errors:
+ * - EOPNOTSUPP: There is a cookie, but the attachment is by ioctl.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_perf_event(const struct bpf_program *prog, int pfd);
 LIBBPF_API struct bpf_link *
 bpf_program__attach_perf_event_opts(const struct bpf_program *prog, int pfd,
 				    const struct bpf_perf_event_opts *opts);
+
+/** How a kprobe or uprobe is made. Asking for a way that the kernel lacks gives ENOTSUP. */
+enum probe_attach_mode {
+	/** The newest way that the kernel has. */
+	PROBE_ATTACH_MODE_DEFAULT = 0,
+	/** An event in tracefs, which is left behind if the process is killed. */
+	PROBE_ATTACH_MODE_LEGACY = 1,
+	/** A perf event, attached to by ioctl. */
+	PROBE_ATTACH_MODE_PERF = 2,
+	/** A perf event, attached to by a BPF link. */
+	PROBE_ATTACH_MODE_LINK = 3,
+};
+
+/** Options for a kprobe. */
+struct bpf_kprobe_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie. */
+	__u64 bpf_cookie;
+	/** Where to probe, in bytes from the function's start. */
+	size_t offset;
+	/** Probe the function's return. */
+	bool retprobe;
+	/** How to make the probe. */
+	enum probe_attach_mode attach_mode;
+};
+
+/**
+ * Runs the program when the kernel function `func_name` is entered, or returns.
+ *
+ * Errors:
+ * - ENOENT: The kernel has no such function.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog,
+						       bool retprobe, const char *func_name);
+LIBBPF_API struct bpf_link *bpf_program__attach_kprobe_opts(const struct bpf_program *prog,
+							    const char *func_name,
+							    const struct bpf_kprobe_opts *opts);
+
+/**
+ * Options for probing many kernel functions. Give a pattern, `syms` or `addrs`: only one of them.
+ */
+struct bpf_kprobe_multi_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The functions' names. */
+	const char **syms;
+	/** The functions' addresses. */
+	const unsigned long *addrs;
+	/** A cookie for each, or NULL. */
+	const __u64 *cookies;
+	/** The length of these arrays. */
+	size_t cnt;
+	/** Probe the returns. */
+	bool retprobe;
+	/** Probe both entry and return. */
+	bool session;
+	/** Insist that the pattern matches one function only. */
+	bool unique_match;
+};
+
+/**
+ * Probes many kernel functions with one link (Linux 5.18): those that match `pattern`, in which `*`
+ * and `?` are wild, or else those in the options.
+ *
+ * Errors:
+ * - ENOENT: Nothing matches.
+ * - EINVAL: The options contradict each other, or the match is not unique as asked.
+ */
+LIBBPF_API struct bpf_link *
+bpf_program__attach_kprobe_multi_opts(const struct bpf_program *prog, const char *pattern,
+				      const struct bpf_kprobe_multi_opts *opts);
+
+/** Options for probing a system call. */
+struct bpf_ksyscall_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie. */
+	__u64 bpf_cookie;
+	/** Probe the call's return. */
+	bool retprobe;
+};
+
+/**
+ * Puts a kprobe on the handler of a system call such as "openat", whatever this kernel names that.
+ * BPF_KSYSCALL() gives the program its arguments. The handlers for 32-bit processes are not probed.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_program *prog,
+							 const char *syscall_name,
+							 const struct bpf_ksyscall_opts *opts);
+
+/** Options for a tracepoint. */
+struct bpf_tracepoint_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie. */
+	__u64 bpf_cookie;
+};
+
+/**
+ * Runs the program on a tracepoint, such as "sched" and "sched_switch", with its formatted record.
+ *
+ * Errors:
+ * - ENOENT: There is no such tracepoint, or tracefs is not mounted.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_tracepoint(const struct bpf_program *prog,
+							   const char *tp_category,
+							   const char *tp_name);
 LIBBPF_API struct bpf_link *
 bpf_program__attach_tracepoint_opts(const struct bpf_program *prog, const char *tp_category,
 				    const char *tp_name, const struct bpf_tracepoint_opts *opts);
+
+/** Options for a raw tracepoint. */
+struct bpf_raw_tracepoint_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie (Linux 6.10). */
+	__u64 cookie;
+};
+
+/**
+ * Runs the program on the tracepoint `tp_name`, with the arguments as the kernel passes them.
+ *
+ * Errors:
+ * - ENOENT: There is no such tracepoint.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_raw_tracepoint(const struct bpf_program *prog,
+							       const char *tp_name);
+LIBBPF_API struct bpf_link *
+bpf_program__attach_raw_tracepoint_opts(const struct bpf_program *prog, const char *tp_name,
+					struct bpf_raw_tracepoint_opts *opts);
+
+/** Options for a program whose target was fixed at load. */
+struct bpf_trace_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The cookie. */
+	__u64 cookie;
+};
+
+/** Attaches an fentry, fexit, fmod_ret or tp_btf program to the target that it was loaded for. */
+LIBBPF_API struct bpf_link *bpf_program__attach_trace(const struct bpf_program *prog);
+LIBBPF_API struct bpf_link *bpf_program__attach_trace_opts(const struct bpf_program *prog,
+							   const struct bpf_trace_opts *opts);
+
+/** Attaches an LSM program to the hook that it was loaded for. */
+LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog);
+
+/**
+ * Replaces the global function `attach_func_name` of the loaded program `target_fd` with this
+ * extension. With 0 and NULL, the target is the one that it was loaded for.
+ *
+ * Errors:
+ * - EINVAL: Only one of the two is given, or the program is no extension.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_freplace(const struct bpf_program *prog,
+							 int target_fd,
+							 const char *attach_func_name);
+
+/** Options for an iterator. */
+struct bpf_iter_attach_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** What to iterate over: a map, a cgroup or a task. */
+	union bpf_iter_link_info *link_info;
+	/** The size of `*link_info`. */
+	__u32 link_info_len;
+};
+
+/** Makes a link for an iterator program. Each bpf_iter_create() on it starts one pass. */
+LIBBPF_API struct bpf_link *bpf_program__attach_iter(const struct bpf_program *prog,
+						     const struct bpf_iter_attach_opts *opts);
+
+/*
+ * # Attaching to user programs
+ *
+ * `pid` is the process to probe: 0 for the caller, and -1 for all. A `binary_path` without a slash
+ * is sought in `PATH`, or if it names a shared library in `LD_LIBRARY_PATH` and the system's
+ * directories. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count from the
+ * start of the file.
+ */
+
+/** Options for a uprobe. */
+struct bpf_uprobe_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The offset of a counter that the kernel raises while the probe is attached, or 0. */
+	size_t ref_ctr_offset;
+	/** The cookie. */
+	__u64 bpf_cookie;
+	/** Probe the function's return. */
+	bool retprobe;
+	/**
+	 * A function, to whose offset `func_offset` is added. It may end in `@VERSION` or
+	 * `@@VERSION`.
+	 */
+	const char *func_name;
+	/** How to make the probe. */
+	enum probe_attach_mode attach_mode;
+};
+
+/**
+ * Runs the program when a process reaches `func_offset` in `binary_path`, or returns from there.
+ *
+ * Errors:
+ * - ENOENT: There is no such file or function.
+ * - LIBBPF_ERRNO__FORMAT: The name stands for several functions.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_uprobe(const struct bpf_program *prog,
+						       bool retprobe, pid_t pid,
+						       const char *binary_path, size_t func_offset);
 LIBBPF_API struct bpf_link *bpf_program__attach_uprobe_opts(const struct bpf_program *prog,
 							    pid_t pid, const char *binary_path,
 							    size_t func_offset,
 							    const struct bpf_uprobe_opts *opts);
-LIBBPF_API __u64 bpf_map__map_extra(const struct bpf_map *map);
-LIBBPF_API int bpf_map__set_map_extra(struct bpf_map *map, __u64 map_extra);
-LIBBPF_API struct bpf_map *bpf_object__next_map(const struct bpf_object *obj,
-						const struct bpf_map *map);
-LIBBPF_API struct bpf_program *bpf_object__next_program(const struct bpf_object *obj,
-							struct bpf_program *prog);
-LIBBPF_API struct bpf_map *bpf_object__prev_map(const struct bpf_object *obj,
-						const struct bpf_map *map);
-LIBBPF_API struct bpf_program *bpf_object__prev_program(const struct bpf_object *obj,
-							struct bpf_program *prog);
-LIBBPF_API __u32 bpf_program__flags(const struct bpf_program *prog);
-LIBBPF_API size_t bpf_program__insn_cnt(const struct bpf_program *prog);
-LIBBPF_API const struct bpf_insn *bpf_program__insns(const struct bpf_program *prog);
-LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
-LIBBPF_API __u32 libbpf_major_version(void);
-LIBBPF_API __u32 libbpf_minor_version(void);
-LIBBPF_API const char *libbpf_version_string(void);
-LIBBPF_API struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt,
-						perf_buffer_sample_fn sample_cb,
-						perf_buffer_lost_fn lost_cb, void *ctx,
-						const struct perf_buffer_opts *opts);
-LIBBPF_API struct perf_buffer *perf_buffer__new_raw(int map_fd, size_t page_cnt,
-						    struct perf_event_attr *attr,
-						    perf_buffer_event_fn event_cb, void *ctx,
-						    const struct perf_buffer_raw_opts *opts);
-LIBBPF_API enum bpf_attach_type bpf_program__expected_attach_type(const struct bpf_program *prog);
-LIBBPF_API const char *bpf_program__log_buf(const struct bpf_program *prog, size_t *log_size);
-LIBBPF_API __u32 bpf_program__log_level(const struct bpf_program *prog);
-LIBBPF_API int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf, size_t log_size);
-LIBBPF_API int bpf_program__set_log_level(struct bpf_program *prog, __u32 log_level);
-LIBBPF_API enum bpf_prog_type bpf_program__type(const struct bpf_program *prog);
-LIBBPF_API int bpf_xdp_attach(int ifindex, int prog_fd, __u32 flags,
-			      const struct bpf_xdp_attach_opts *opts);
-LIBBPF_API int bpf_xdp_detach(int ifindex, __u32 flags, const struct bpf_xdp_attach_opts *opts);
-LIBBPF_API int bpf_xdp_query(int ifindex, int flags, struct bpf_xdp_query_opts *opts);
-LIBBPF_API int bpf_xdp_query_id(int ifindex, int flags, __u32 *prog_id);
-LIBBPF_API int libbpf_probe_bpf_helper(enum bpf_prog_type prog_type, enum bpf_func_id helper_id,
-				       const void *opts);
-LIBBPF_API int libbpf_probe_bpf_map_type(enum bpf_map_type map_type, const void *opts);
-LIBBPF_API int libbpf_probe_bpf_prog_type(enum bpf_prog_type prog_type, const void *opts);
-LIBBPF_API bool bpf_map__autocreate(const struct bpf_map *map);
-LIBBPF_API int bpf_map__delete_elem(const struct bpf_map *map, const void *key, size_t key_sz,
-				    __u64 flags);
-LIBBPF_API int bpf_map__get_next_key(const struct bpf_map *map, const void *cur_key, void *next_key,
-				     size_t key_sz);
-LIBBPF_API int bpf_map__lookup_and_delete_elem(const struct bpf_map *map, const void *key,
-					       size_t key_sz, void *value, size_t value_sz,
-					       __u64 flags);
-LIBBPF_API int bpf_map__lookup_elem(const struct bpf_map *map, const void *key, size_t key_sz,
-				    void *value, size_t value_sz, __u64 flags);
-LIBBPF_API int bpf_map__set_autocreate(struct bpf_map *map, bool autocreate);
-LIBBPF_API int bpf_map__update_elem(const struct bpf_map *map, const void *key, size_t key_sz,
-				    const void *value, size_t value_sz, __u64 flags);
-LIBBPF_API void bpf_object__destroy_subskeleton(struct bpf_object_subskeleton *s);
-LIBBPF_API int bpf_object__open_subskeleton(struct bpf_object_subskeleton *s);
+
+/**
+ * Options for probing many functions of a file. Give a pattern, `syms` or `offsets`: only one of
+ * them.
+ */
+struct bpf_uprobe_multi_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The functions' names. */
+	const char **syms;
+	/** The functions' offsets. */
+	const unsigned long *offsets;
+	/** The offset of a counter for each, or NULL. */
+	const unsigned long *ref_ctr_offsets;
+	/** A cookie for each, or NULL. */
+	const __u64 *cookies;
+	/** The length of these arrays. */
+	size_t cnt;
+	/** Probe the returns. */
+	bool retprobe;
+	/** Probe both entry and return. */
+	bool session;
+};
+
+/**
+ * Probes many functions of one file with one link (Linux 6.6): those that match `func_pattern`, in
+ * which `*` and `?` are wild, or else those in the options.
+ *
+ * Errors:
+ * - ENOENT: Nothing matches.
+ * - EINVAL: The options contradict each other.
+ */
 LIBBPF_API struct bpf_link *
-bpf_program__attach_kprobe_multi_opts(const struct bpf_program *prog, const char *pattern,
-				      const struct bpf_kprobe_multi_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_trace_opts(const struct bpf_program *prog,
-							   const struct bpf_trace_opts *opts);
+bpf_program__attach_uprobe_multi(const struct bpf_program *prog, pid_t pid, const char *binary_path,
+				 const char *func_pattern,
+				 const struct bpf_uprobe_multi_opts *opts);
+
+/** Options for a USDT probe. */
+struct bpf_usdt_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** What bpf_usdt_cookie() gives the program. */
+	__u64 usdt_cookie;
+};
+
+/**
+ * Runs the program at every site of a static probe. The object must include <bpf/usdt.bpf.h>, and
+ * must outlive the link.
+ *
+ * Errors:
+ * - ENOENT: The file has no such probe.
+ * - ESRCH: The object lacks the maps of <bpf/usdt.bpf.h>.
+ * - E2BIG: The object's `BPF_USDT_MAX_SPEC_CNT` is used up.
+ * - ENOTSUP: The kernel has no cookies, and a position-independent file then needs a `pid`.
+ * - EBADF: The file is for another word size or byte order.
+ */
 LIBBPF_API struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,
 						     const char *binary_path,
 						     const char *usdt_provider,
 						     const char *usdt_name,
 						     const struct bpf_usdt_opts *opts);
-LIBBPF_API int bpf_program__set_insns(struct bpf_program *prog, struct bpf_insn *new_insns,
-				      size_t new_insn_cnt);
-LIBBPF_API int libbpf_register_prog_handler(const char *sec, enum bpf_prog_type prog_type,
-					    enum bpf_attach_type exp_attach_type,
-					    const struct libbpf_prog_handler_opts *opts);
-LIBBPF_API int libbpf_unregister_prog_handler(int handler_id);
-LIBBPF_API struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_program *prog,
-							 const char *syscall_name,
-							 const struct bpf_ksyscall_opts *opts);
-LIBBPF_API bool bpf_program__autoattach(const struct bpf_program *prog);
-LIBBPF_API void bpf_program__set_autoattach(struct bpf_program *prog, bool autoattach);
-LIBBPF_API const char *libbpf_bpf_attach_type_str(enum bpf_attach_type t);
-LIBBPF_API const char *libbpf_bpf_link_type_str(enum bpf_link_type t);
-LIBBPF_API const char *libbpf_bpf_map_type_str(enum bpf_map_type t);
-LIBBPF_API const char *libbpf_bpf_prog_type_str(enum bpf_prog_type t);
-LIBBPF_API int perf_buffer__buffer(struct perf_buffer *pb, int buf_idx, void **buf,
-				   size_t *buf_size);
-LIBBPF_API void user_ring_buffer__discard(struct user_ring_buffer *rb, void *sample);
-LIBBPF_API void user_ring_buffer__free(struct user_ring_buffer *rb);
-LIBBPF_API struct user_ring_buffer *user_ring_buffer__new(int map_fd,
-							  const struct user_ring_buffer_opts *opts);
-LIBBPF_API void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 size);
-LIBBPF_API void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size,
-						    int timeout_ms);
-LIBBPF_API void user_ring_buffer__submit(struct user_ring_buffer *rb, void *sample);
-LIBBPF_API int bpf_link__update_map(struct bpf_link *link, const struct bpf_map *map);
-LIBBPF_API int bpf_object__unpin(struct bpf_object *object, const char *path);
-LIBBPF_API struct bpf_link *bpf_program__attach_netfilter(const struct bpf_program *prog,
-							  const struct bpf_netfilter_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_netkit(const struct bpf_program *prog, int ifindex,
-						       const struct bpf_netkit_opts *opts);
-LIBBPF_API struct bpf_link *bpf_program__attach_tcx(const struct bpf_program *prog, int ifindex,
-						    const struct bpf_tcx_opts *opts);
-LIBBPF_API struct bpf_link *
-bpf_program__attach_uprobe_multi(const struct bpf_program *prog, pid_t pid, const char *binary_path,
-				 const char *func_pattern,
-				 const struct bpf_uprobe_multi_opts *opts);
-LIBBPF_API size_t ring__avail_data_size(const struct ring *r);
-LIBBPF_API int ring__consume(struct ring *r);
-LIBBPF_API unsigned long ring__consumer_pos(const struct ring *r);
-LIBBPF_API int ring__map_fd(const struct ring *r);
-LIBBPF_API unsigned long ring__producer_pos(const struct ring *r);
-LIBBPF_API size_t ring__size(const struct ring *r);
-LIBBPF_API struct ring *ring_buffer__ring(struct ring_buffer *rb, unsigned int idx);
-LIBBPF_API struct bpf_link *
-bpf_program__attach_raw_tracepoint_opts(const struct bpf_program *prog, const char *tp_name,
-					struct bpf_raw_tracepoint_opts *opts);
-LIBBPF_API bool bpf_map__autoattach(const struct bpf_map *map);
-LIBBPF_API int bpf_map__set_autoattach(struct bpf_map *map, bool autoattach);
-LIBBPF_API int bpf_object__token_fd(const struct bpf_object *obj);
-LIBBPF_API struct bpf_link *bpf_program__attach_sockmap(const struct bpf_program *prog, int map_fd);
-LIBBPF_API int ring__consume_n(struct ring *r, size_t n);
-LIBBPF_API int ring_buffer__consume_n(struct ring_buffer *rb, size_t n);
-LIBBPF_API int bpf_linker__add_buf(struct bpf_linker *linker, void *buf, size_t buf_sz,
-				   const struct bpf_linker_file_opts *opts);
-LIBBPF_API int bpf_linker__add_fd(struct bpf_linker *linker, int fd,
-				  const struct bpf_linker_file_opts *opts);
-LIBBPF_API struct bpf_linker *bpf_linker__new_fd(int fd, struct bpf_linker_opts *opts);
-LIBBPF_API int bpf_object__prepare(struct bpf_object *obj);
+
+/*
+ * # Attaching to cgroups, sockets and devices
+ *
+ * The descriptor of the target stays the caller's. Where a hook runs several programs in order,
+ * `flags` can place the new one with `BPF_F_BEFORE` or `BPF_F_AFTER`, next to the one that
+ * `relative_fd` or `relative_id` names. Giving both of those is EINVAL.
+ */
+
+/** Where a program goes among those of a cgroup. */
+struct bpf_cgroup_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** `BPF_F_BEFORE`, `BPF_F_AFTER` and the like. By default the program goes last. */
+	__u32 flags;
+	/** The neighbouring program; with `BPF_F_LINK`, its link. */
+	__u32 relative_fd;
+	/** The same, by ID. */
+	__u32 relative_id;
+	/** Act only if the hook is at this revision, unless it is 0. */
+	__u64 expected_revision;
+};
+
+/** Attaches the program to the cgroup whose directory is open as `cgroup_fd`. */
+LIBBPF_API struct bpf_link *bpf_program__attach_cgroup(const struct bpf_program *prog,
+						       int cgroup_fd);
 LIBBPF_API struct bpf_link *bpf_program__attach_cgroup_opts(const struct bpf_program *prog,
 							    int cgroup_fd,
 							    const struct bpf_cgroup_opts *opts);
-LIBBPF_API struct bpf_func_info *bpf_program__func_info(const struct bpf_program *prog);
-LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
-LIBBPF_API struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog);
-LIBBPF_API __u32 bpf_program__line_info_cnt(const struct bpf_program *prog);
-LIBBPF_API struct bpf_program *bpf_map__exclusive_program(struct bpf_map *map);
-LIBBPF_API int bpf_map__set_exclusive_program(struct bpf_map *map, struct bpf_program *prog);
-LIBBPF_API int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bpf_map *map,
-					     struct bpf_prog_assoc_struct_ops_opts *opts);
+
+/** Attaches a flow dissector or a socket lookup program to the network namespace `netns_fd`. */
+LIBBPF_API struct bpf_link *bpf_program__attach_netns(const struct bpf_program *prog, int netns_fd);
+
+/** Attaches a parser or verdict program to the sockmap or sockhash `map_fd` (Linux 6.10). */
+LIBBPF_API struct bpf_link *bpf_program__attach_sockmap(const struct bpf_program *prog, int map_fd);
+
+/**
+ * Attaches an XDP program to the device `ifindex`.
+ *
+ * Errors:
+ * - EBUSY: The device has one already.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_xdp(const struct bpf_program *prog, int ifindex);
+
+/** Where a program goes among those of a device's ingress or egress. */
+struct bpf_tcx_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** `BPF_F_BEFORE`, `BPF_F_AFTER` and the like. By default the program goes last. */
+	__u32 flags;
+	/** The neighbouring program; with `BPF_F_LINK`, its link. */
+	__u32 relative_fd;
+	/** The same, by ID. */
+	__u32 relative_id;
+	/** Act only if the hook is at this revision, unless it is 0. */
+	__u64 expected_revision;
+};
+
+/**
+ * Attaches a `tcx/ingress` or `tcx/egress` program to the device `ifindex` (Linux 6.6).
+ *
+ * Errors:
+ * - ESTALE: The revision is not the expected one.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_tcx(const struct bpf_program *prog, int ifindex,
+						    const struct bpf_tcx_opts *opts);
+
+/** Where a program goes among those of a netkit device. */
+struct bpf_netkit_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** `BPF_F_BEFORE`, `BPF_F_AFTER` and the like. By default the program goes last. */
+	__u32 flags;
+	/** The neighbouring program; with `BPF_F_LINK`, its link. */
+	__u32 relative_fd;
+	/** The same, by ID. */
+	__u32 relative_id;
+	/** Act only if the hook is at this revision, unless it is 0. */
+	__u64 expected_revision;
+};
+
+/**
+ * Attaches a `netkit/primary` or `netkit/peer` program to the device `ifindex` (Linux 6.7).
+ *
+ * Errors:
+ * - ESTALE: The revision is not the expected one.
+ */
+LIBBPF_API struct bpf_link *bpf_program__attach_netkit(const struct bpf_program *prog, int ifindex,
+						       const struct bpf_netkit_opts *opts);
+
+/** Which netfilter hook to attach to. */
+struct bpf_netfilter_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The protocol family, such as `NFPROTO_IPV4`. */
+	__u32 pf;
+	/** The hook, such as `NF_INET_LOCAL_IN`. */
+	__u32 hooknum;
+	/** The place among the hook's functions. Lower runs first. */
+	__s32 priority;
+	/** `BPF_F_NETFILTER_IP_DEFRAG`, or 0. */
+	__u32 flags;
+};
+
+/** Attaches the program to a netfilter hook (Linux 6.4). */
+LIBBPF_API struct bpf_link *bpf_program__attach_netfilter(const struct bpf_program *prog,
+							  const struct bpf_netfilter_opts *opts);
+
+/*
+ * # XDP through netlink
+ *
+ * These attachments have no link, and last until they are removed. `flags` are the `XDP_FLAGS_` of
+ * <linux/if_link.h>.
+ */
+
+/** No function takes this any more. */
+struct bpf_xdp_set_link_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The program to be replaced. */
+	int old_fd;
+};
+
+/** Options for attaching and detaching an XDP program. */
+struct bpf_xdp_attach_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** Act only if this is the attached program. It implies `XDP_FLAGS_REPLACE`. */
+	int old_prog_fd;
+};
+
+/**
+ * Sets, or removes, the XDP program of the device `ifindex`.
+ *
+ * Errors:
+ * - EEXIST: The attached program is not `old_prog_fd`.
+ * - EBUSY: A link holds the hook, or a program does and `flags` forbid replacing it.
+ */
+LIBBPF_API int bpf_xdp_attach(int ifindex, int prog_fd, __u32 flags,
+			      const struct bpf_xdp_attach_opts *opts);
+LIBBPF_API int bpf_xdp_detach(int ifindex, __u32 flags, const struct bpf_xdp_attach_opts *opts);
+
+/** What bpf_xdp_query() finds. An ID of 0 means no program. */
+struct bpf_xdp_query_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The program, if only one mode has one. */
+	__u32 prog_id;
+	/** The program that runs in the driver. */
+	__u32 drv_prog_id;
+	/** The program that runs on the card. */
+	__u32 hw_prog_id;
+	/** The program that runs in the network stack. */
+	__u32 skb_prog_id;
+	/** One of `XDP_ATTACHED_`. */
+	__u8 attach_mode;
+	/** What the device can do, as `NETDEV_XDP_ACT_` flags; 0 before Linux 6.3. */
+	__u64 feature_flags;
+	/** The most fragments that a zero-copy packet may have. */
+	__u32 xdp_zc_max_segs;
+};
+
+/**
+ * Fills `opts` with the XDP programs and abilities of the device `ifindex`.
+ *
+ * Errors:
+ * - EINVAL: `flags` name more than one mode.
+ */
+LIBBPF_API int bpf_xdp_query(int ifindex, int flags, struct bpf_xdp_query_opts *opts);
+
+/** Stores the ID of the device's program, in the mode that `flags` name, or 0 if there is none. */
+LIBBPF_API int bpf_xdp_query_id(int ifindex, int flags, __u32 *prog_id);
+
+/*
+ * # Traffic control through netlink
+ *
+ * These attachments are direct-action filters for all protocols. They have no link, and last until
+ * they are removed.
+ */
+
+/** Where a filter goes. */
+enum bpf_tc_attach_point {
+	/** On packets that arrive. */
+	BPF_TC_INGRESS = 1,
+	/** On packets that leave. */
+	BPF_TC_EGRESS = 2,
+	/** Under the hook's `parent`. */
+	BPF_TC_CUSTOM = 4,
+	/** No filter: the hook is the queueing discipline `qdisc` itself. */
+	BPF_TC_QDISC = 8,
+};
+
+/** The handle that tc(8) writes as `a:b`. */
+#define BPF_TC_PARENT(a, b) ((0xffffU & (a)) << 16 | (0xffffU & (b)))
+
+/** Flags for bpf_tc_attach(). */
+enum bpf_tc_flags {
+	/** Replace a filter that has the same handle and priority. */
+	BPF_TC_F_REPLACE = 1,
+};
+
+/** A place for filters on a device. */
+struct bpf_tc_hook {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The device. */
+	int ifindex;
+	/** The place. Both directions together stand for the whole `clsact` discipline. */
+	enum bpf_tc_attach_point attach_point;
+	/** The parent, for `BPF_TC_CUSTOM` and `BPF_TC_QDISC`. */
+	__u32 parent;
+	/** The discipline's handle, for `BPF_TC_QDISC`. */
+	__u32 handle;
+	/** The discipline's name, for `BPF_TC_QDISC`. */
+	const char *qdisc;
+};
+
+/** A filter. */
+struct bpf_tc_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The program to attach; 0 when detaching or querying. */
+	int prog_fd;
+	/** `BPF_TC_F_REPLACE`, when attaching. */
+	__u32 flags;
+	/** Receives the program's ID. It must be 0 on entry. */
+	__u32 prog_id;
+	/** The filter's handle. When attaching, 0 lets the kernel choose. */
+	__u32 handle;
+	/** The filter's priority. When attaching, 0 lets the kernel choose. */
+	__u32 priority;
+};
+
+/**
+ * Creates the queueing discipline that the hook needs.
+ *
+ * Errors:
+ * - EEXIST: It is there already, which callers usually accept.
+ * - EOPNOTSUPP: The hook is `BPF_TC_CUSTOM`.
+ */
+LIBBPF_API int bpf_tc_hook_create(struct bpf_tc_hook *hook);
+
+/**
+ * Removes every filter of one direction, whoever attached it; for both directions, the discipline
+ * too.
+ *
+ * Errors:
+ * - EOPNOTSUPP: The hook is `BPF_TC_CUSTOM`.
+ */
+LIBBPF_API int bpf_tc_hook_destroy(struct bpf_tc_hook *hook);
+
+/**
+ * Adds a filter, and stores its handle, priority and program ID in `opts`.
+ *
+ * Errors:
+ * - EEXIST: The handle and priority are taken.
+ */
+LIBBPF_API int bpf_tc_attach(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
+
+/**
+ * Removes the filter with the handle and priority in `opts`, or stores its program's ID there.
+ *
+ * Errors:
+ * - EINVAL: The handle or priority is 0, or another field is not.
+ */
+LIBBPF_API int bpf_tc_detach(const struct bpf_tc_hook *hook, const struct bpf_tc_opts *opts);
+LIBBPF_API int bpf_tc_query(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
+
+/*
+ * # Ring buffers
+ *
+ * A `struct ring_buffer` reads one or more maps of type `BPF_MAP_TYPE_RINGBUF`, each of which is a
+ * `struct ring`. One thread reads at a time.
+ */
+
+/**
+ * Receives a record, which is valid until it returns. A negative result stops the reading and
+ * becomes the reader's result; the record still counts as consumed.
+ */
+typedef int (*ring_buffer_sample_fn)(void *ctx, void *data, size_t size);
+
+/** Options for a ring buffer reader. There are none yet. */
+struct ring_buffer_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+};
+
+/**
+ * Returns a reader that passes the records of `map_fd` to `sample_cb`, with `ctx`. The descriptor
+ * stays the caller's. Free the reader with ring_buffer__free().
+ *
+ * Errors:
+ * - EINVAL: The map is no ring buffer.
+ */
+LIBBPF_API struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb,
+						void *ctx, const struct ring_buffer_opts *opts);
+
+/**
+ * Adds another map to the reader, with a callback of its own.
+ *
+ * Errors:
+ * - EINVAL: The map is no ring buffer.
+ */
+LIBBPF_API int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn sample_cb,
+				void *ctx);
+
+/** Frees the reader and its rings. */
+LIBBPF_API void ring_buffer__free(struct ring_buffer *rb);
+
+/**
+ * Waits up to `timeout_ms` for records, or for ever with -1, and delivers them. Returns how many.
+ *
+ * Errors:
+ * - EINTR: A signal came.
+ */
+LIBBPF_API int ring_buffer__poll(struct ring_buffer *rb, int timeout_ms);
+
+/**
+ * Delivers the records that are there, or at most `n` of them, without waiting. Returns how many.
+ */
+LIBBPF_API int ring_buffer__consume(struct ring_buffer *rb);
+LIBBPF_API int ring_buffer__consume_n(struct ring_buffer *rb, size_t n);
+
+/**
+ * A descriptor that is readable when there are records, for the caller's own event loop. The reader
+ * owns it.
+ */
+LIBBPF_API int ring_buffer__epoll_fd(const struct ring_buffer *rb);
+
+/**
+ * The ring with index `idx`, in the order of adding. The reader owns it.
+ *
+ * Errors:
+ * - ERANGE: There is none.
+ */
+LIBBPF_API struct ring *ring_buffer__ring(struct ring_buffer *rb, unsigned int idx);
+
+/** As ring_buffer__consume() and ring_buffer__consume_n(), for one ring. */
+LIBBPF_API int ring__consume(struct ring *r);
+LIBBPF_API int ring__consume_n(struct ring *r, size_t n);
+
+/** How many bytes have ever been consumed from the ring, and reserved in it. */
+LIBBPF_API unsigned long ring__consumer_pos(const struct ring *r);
+LIBBPF_API unsigned long ring__producer_pos(const struct ring *r);
+
+/**
+ * How many bytes wait in the ring, headers included. That may have changed by the time it returns.
+ */
+LIBBPF_API size_t ring__avail_data_size(const struct ring *r);
+
+/** The ring's capacity in bytes. */
+LIBBPF_API size_t ring__size(const struct ring *r);
+
+/** The descriptor with which the ring was added. */
+LIBBPF_API int ring__map_fd(const struct ring *r);
+
+/*
+ * # User ring buffers
+ *
+ * A `struct user_ring_buffer` writes to a map of type `BPF_MAP_TYPE_USER_RINGBUF`, which a program
+ * drains. One thread reserves at a time; any may submit or discard.
+ */
+
+/** Options for a ring buffer writer. There are none yet. */
+struct user_ring_buffer_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+};
+
+/**
+ * Returns a writer for `map_fd`, which stays the caller's. Free it with user_ring_buffer__free().
+ *
+ * Errors:
+ * - EINVAL: The map is no user ring buffer.
+ */
+LIBBPF_API struct user_ring_buffer *user_ring_buffer__new(int map_fd,
+							  const struct user_ring_buffer_opts *opts);
+
+/** Frees the writer. */
+LIBBPF_API void user_ring_buffer__free(struct user_ring_buffer *rb);
+
+/**
+ * Returns room for a record of `size` bytes, aligned to 8. Later records wait behind it until it is
+ * submitted or discarded.
+ *
+ * Errors:
+ * - E2BIG: It can never fit.
+ * - ENOSPC: It does not fit now.
+ */
+LIBBPF_API void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 size);
+
+/**
+ * As user_ring_buffer__reserve(), but waits up to `timeout_ms` for room, or for ever with -1.
+ *
+ * Errors:
+ * - ENOSPC: The time ran out.
+ */
+LIBBPF_API void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size,
+						    int timeout_ms);
+
+/** Hands a reserved record to the kernel, or gives it up. It must not be touched afterwards. */
+LIBBPF_API void user_ring_buffer__submit(struct user_ring_buffer *rb, void *sample);
+LIBBPF_API void user_ring_buffer__discard(struct user_ring_buffer *rb, void *sample);
+
+/*
+ * # Perf buffers
+ *
+ * A `struct perf_buffer` reads a map of type `BPF_MAP_TYPE_PERF_EVENT_ARRAY`, through one buffer
+ * for each CPU. A record is valid until its callback returns, and always comes in one piece.
+ */
+
+/** Receives what a program wrote on `cpu`. The kernel may have padded it. */
+typedef void (*perf_buffer_sample_fn)(void *ctx, int cpu, void *data, __u32 size);
+
+/** Learns that `count` records were dropped because the buffer of `cpu` was full. */
+typedef void (*perf_buffer_lost_fn)(void *ctx, int cpu, __u64 count);
+
+/** Options for a perf buffer. */
+struct perf_buffer_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** Wake the reader once in this many records. The default is 1. */
+	__u32 sample_period;
+};
+
+/**
+ * Returns a reader with `page_cnt` pages for each online CPU that the map has an entry for, and
+ * puts its events in the map. Either callback may be NULL. Free it with perf_buffer__free().
+ *
+ * Errors:
+ * - EINVAL: `page_cnt` is no power of two, or the map is of another type.
+ */
+LIBBPF_API struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt,
+						perf_buffer_sample_fn sample_cb,
+						perf_buffer_lost_fn lost_cb, void *ctx,
+						const struct perf_buffer_opts *opts);
+
+/** What a raw callback wants next. */
+enum bpf_perf_event_ret {
+	/** Stop reading this buffer. */
+	LIBBPF_PERF_EVENT_DONE = 0,
+	/** Stop, and fail. */
+	LIBBPF_PERF_EVENT_ERROR = -1,
+	/** Go on. */
+	LIBBPF_PERF_EVENT_CONT = -2,
+};
+
+/** Receives a record of any type, with its header. */
+typedef enum bpf_perf_event_ret (*perf_buffer_event_fn)(void *ctx, int cpu,
+							struct perf_event_header *event);
+
+/** Which CPUs a raw perf buffer covers. */
+struct perf_buffer_raw_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The length of the arrays; 0 for the same CPUs as perf_buffer__new() takes. */
+	int cpu_cnt;
+	/** The CPU of each buffer. */
+	int *cpus;
+	/** The key under which each buffer goes into the map. */
+	int *map_keys;
+};
+
+/**
+ * As perf_buffer__new(), with events that are opened with `attr` and records that are not decoded.
+ */
+LIBBPF_API struct perf_buffer *perf_buffer__new_raw(int map_fd, size_t page_cnt,
+						    struct perf_event_attr *attr,
+						    perf_buffer_event_fn event_cb, void *ctx,
+						    const struct perf_buffer_raw_opts *opts);
+
+/** Removes the reader's events from the map, and frees it. */
+LIBBPF_API void perf_buffer__free(struct perf_buffer *pb);
+
+/**
+ * Waits up to `timeout_ms` for records, or for ever with -1, and delivers them. Returns how many
+ * buffers were ready.
+ *
+ * Errors:
+ * - EINTR: A signal came.
+ */
+LIBBPF_API int perf_buffer__poll(struct perf_buffer *pb, int timeout_ms);
+
+/** Delivers the records of all buffers, without waiting. Returns 0. */
+LIBBPF_API int perf_buffer__consume(struct perf_buffer *pb);
+
+/**
+ * A descriptor that is readable when there are records, for the caller's own event loop. The reader
+ * owns it.
+ */
+LIBBPF_API int perf_buffer__epoll_fd(const struct perf_buffer *pb);
+
+/** How many buffers the reader has. Their indices need not be CPU numbers. */
+LIBBPF_API size_t perf_buffer__buffer_cnt(const struct perf_buffer *pb);
+
+/**
+ * For the buffer `buf_idx`: delivers its records; returns its event's descriptor; stores the
+ * address of its mapping, which starts with the kernel's control page, and the size of its data.
+ * The reader owns the descriptor and the mapping.
+ *
+ * Errors:
+ * - EINVAL: The index is out of range.
+ * - ENOENT: That buffer is not open.
+ */
+LIBBPF_API int perf_buffer__consume_buffer(struct perf_buffer *pb, size_t buf_idx);
+LIBBPF_API int perf_buffer__buffer_fd(const struct perf_buffer *pb, size_t buf_idx);
+LIBBPF_API int perf_buffer__buffer(struct perf_buffer *pb, int buf_idx, void **buf,
+				   size_t *buf_size);
+
+/* # Section names */
+
+/**
+ * Stores the program type and the expected attach type that the section `name` implies.
+ *
+ * Errors:
+ * - ESRCH: The name is unknown.
+ */
+LIBBPF_API int libbpf_prog_type_by_name(const char *name, enum bpf_prog_type *prog_type,
+					enum bpf_attach_type *expected_attach_type);
+
+/**
+ * Stores the attach type with which bpf_prog_attach() attaches programs of the section `name`.
+ *
+ * Errors:
+ * - EINVAL: The name is unknown, or is not one for that call.
+ */
+LIBBPF_API int libbpf_attach_type_by_name(const char *name, enum bpf_attach_type *attach_type);
+
+/** Adjusts a program while its object is opened. A negative errno fails the open. */
+typedef int (*libbpf_prog_setup_fn_t)(struct bpf_program *prog, long cookie);
+
+/** Adjusts a program, or its options, just before it is loaded. A negative errno fails the load. */
+typedef int (*libbpf_prog_prepare_load_fn_t)(struct bpf_program *prog,
+					     struct bpf_prog_load_opts *opts, long cookie);
+
+/**
+ * Attaches a program for bpf_program__attach() or a skeleton, and stores the link. Returning 0 with
+ * a NULL link says that this program has nowhere to attach.
+ */
+typedef int (*libbpf_prog_attach_fn_t)(const struct bpf_program *prog, long cookie,
+				       struct bpf_link **link);
+
+/** The callbacks for a custom section. Each may be NULL. */
+struct libbpf_prog_handler_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** Passed to each callback. */
+	long cookie;
+	/** Called at open. */
+	libbpf_prog_setup_fn_t prog_setup_fn;
+	/** Called at load. */
+	libbpf_prog_prepare_load_fn_t prog_prepare_load_fn;
+	/** Called to attach. */
+	libbpf_prog_attach_fn_t prog_attach_fn;
+};
+
+/**
+ * Gives the programs in sections that match `sec` a type and callbacks, throughout the process.
+ * Returns a positive ID.
+ *
+ * "name" matches only itself, "name/" all that starts so, and "name+" both. Handlers are tried in
+ * the order of registration, before the built-in names. NULL registers the fallback, which gets
+ * what nothing else matches.
+ *
+ * Errors:
+ * - EBUSY: There is a fallback already.
+ */
+LIBBPF_API int libbpf_register_prog_handler(const char *sec, enum bpf_prog_type prog_type,
+					    enum bpf_attach_type exp_attach_type,
+					    const struct libbpf_prog_handler_opts *opts);
+
+/**
+ * Removes the handler with that ID.
+ *
+ * Errors:
+ * - ENOENT: There is none.
+ */
+LIBBPF_API int libbpf_unregister_prog_handler(int handler_id);
+
+/*
+ * # What the kernel offers
+ *
+ * The three probes try the feature out, so they need the privileges to use it. They return 1 or 0.
+ * Their `opts` must be NULL (EINVAL), and a type that the library does not know gives EOPNOTSUPP.
+ */
+
+/** Whether the kernel has this type of program, or of map. */
+LIBBPF_API int libbpf_probe_bpf_prog_type(enum bpf_prog_type prog_type, const void *opts);
+LIBBPF_API int libbpf_probe_bpf_map_type(enum bpf_map_type map_type, const void *opts);
+
+/**
+ * Whether programs of this type may call the helper.
+ *
+ * Errors:
+ * - EOPNOTSUPP: The type is tracing, extension, LSM or struct_ops, which cannot be tried without a
+ *   target.
+ */
+LIBBPF_API int libbpf_probe_bpf_helper(enum bpf_prog_type prog_type, enum bpf_func_id helper_id,
+				       const void *opts);
+
+/**
+ * Returns the ID in the kernel's BTF of the target `name`, for programs of `attach_type`. Modules
+ * are not searched.
+ *
+ * Errors:
+ * - ENOENT: There is none.
+ */
+LIBBPF_API int libbpf_find_vmlinux_btf_id(const char *name, enum bpf_attach_type attach_type);
+
+/** Returns how many CPUs the machine could have, which is how many values a per-CPU element has. */
+LIBBPF_API int libbpf_num_possible_cpus(void);
+
+/* # Source lines of loaded programs */
+
+/**
+ * Returns a searchable copy of the line records that `info` points to, as bpf_prog_get_info_by_fd()
+ * filled them in. Free it with bpf_prog_linfo__free().
+ *
+ * Errors:
+ * - EINVAL: There are no records, or they are inconsistent.
+ */
+LIBBPF_API struct bpf_prog_linfo *bpf_prog_linfo__new(const struct bpf_prog_info *info);
+
+/** Frees the copy. */
+LIBBPF_API void bpf_prog_linfo__free(struct bpf_prog_linfo *prog_linfo);
+
+/**
+ * The record that covers the instruction `insn_off`, or the machine code at `addr` in the function
+ * `func_idx`. The search passes over the first `nr_skip` records. The copy owns the result.
+ *
+ * Errors:
+ * - ENOENT: None covers it.
+ */
+LIBBPF_API const struct bpf_line_info *
+bpf_prog_linfo__lfind(const struct bpf_prog_linfo *prog_linfo, __u32 insn_off, __u32 nr_skip);
+LIBBPF_API const struct bpf_line_info *
+bpf_prog_linfo__lfind_addr_func(const struct bpf_prog_linfo *prog_linfo, __u64 addr, __u32 func_idx,
+				__u32 nr_skip);
+
+/*
+ * # Skeletons
+ *
+ * `bpftool gen skeleton` writes code that fills these structs and calls these functions. Programs
+ * call that code. Arrays are stepped through by the recorded sizes, so a skeleton from any version
+ * works.
+ */
+
+/** Where a skeleton keeps one map. */
+struct bpf_map_skeleton {
+	/** The map's name. */
+	const char *name;
+	/** Receives its handle. */
+	struct bpf_map **map;
+	/** Receives its bpf_map__initial_value(), unless NULL. */
+	void **mmaped;
+	/** Receives its link, if it is a struct_ops map. */
+	struct bpf_link **link;
+};
+
+/** Where a skeleton keeps one program. */
+struct bpf_prog_skeleton {
+	/** The function's name. */
+	const char *name;
+	/** Receives its handle. */
+	struct bpf_program **prog;
+	/** Receives its link. */
+	struct bpf_link **link;
+};
+
+/** An embedded object, and where its handles go. It and its arrays come from malloc(). */
+struct bpf_object_skeleton {
+	/** The size of this struct. */
+	size_t sz;
+	/** The object's name. */
+	const char *name;
+	/** The object file's contents. */
+	const void *data;
+	/** Their size. */
+	size_t data_sz;
+	/** Receives the object. */
+	struct bpf_object **obj;
+	/** How many maps there are. */
+	int map_cnt;
+	/** The size of an element of `maps`. */
+	int map_skel_sz;
+	/** The maps. */
+	struct bpf_map_skeleton *maps;
+	/** How many programs there are. */
+	int prog_cnt;
+	/** The size of an element of `progs`. */
+	int prog_skel_sz;
+	/** The programs. */
+	struct bpf_prog_skeleton *progs;
+};
+
+/**
+ * Opens the embedded object, and stores its handles and the addresses of its variables.
+ *
+ * Errors:
+ * - ESRCH: The object lacks a map or program that the skeleton names.
+ */
+LIBBPF_API int bpf_object__open_skeleton(struct bpf_object_skeleton *s,
+					 const struct bpf_object_open_opts *opts);
+
+/** Loads the object, and stores the addresses of its variables anew. */
+LIBBPF_API int bpf_object__load_skeleton(struct bpf_object_skeleton *s);
+
+/**
+ * Attaches each program and then each struct_ops map, but for those that are not loaded, have
+ * auto-attach off, name no target or have a link. After a failure the earlier links remain.
+ */
+LIBBPF_API int bpf_object__attach_skeleton(struct bpf_object_skeleton *s);
+
+/** Destroys the skeleton's links, and sets them to NULL. */
+LIBBPF_API void bpf_object__detach_skeleton(struct bpf_object_skeleton *s);
+
+/** Detaches, closes the object, and frees `s` with its arrays. */
+LIBBPF_API void bpf_object__destroy_skeleton(struct bpf_object_skeleton *s);
+
+/** Where a subskeleton keeps one global variable. */
+struct bpf_var_skeleton {
+	/** The variable's name. */
+	const char *name;
+	/** The handle of the data map that holds it. */
+	struct bpf_map **map;
+	/** Receives its address. */
+	void **addr;
+};
+
+/**
+ * A library's view of its own part of an object that someone else opened. It and its arrays come
+ * from malloc().
+ */
+struct bpf_object_subskeleton {
+	/** The size of this struct. */
+	size_t sz;
+	/** The open object, which stays its opener's. */
+	const struct bpf_object *obj;
+	/** How many maps there are. */
+	int map_cnt;
+	/** The size of an element of `maps`. */
+	int map_skel_sz;
+	/** The maps. */
+	struct bpf_map_skeleton *maps;
+	/** How many programs there are. */
+	int prog_cnt;
+	/** The size of an element of `progs`. */
+	int prog_skel_sz;
+	/** The programs. */
+	struct bpf_prog_skeleton *progs;
+	/** How many variables there are. */
+	int var_cnt;
+	/** The size of an element of `vars`. */
+	int var_skel_sz;
+	/** The variables. */
+	struct bpf_var_skeleton *vars;
+};
+
+/**
+ * Stores the handles of the maps and programs, and the addresses of the variables.
+ *
+ * Errors:
+ * - ESRCH: The object lacks a map or program that the subskeleton names.
+ */
+LIBBPF_API int bpf_object__open_subskeleton(struct bpf_object_subskeleton *s);
+
+/** Frees `s` with its arrays, and leaves the object alone. */
+LIBBPF_API void bpf_object__destroy_subskeleton(struct bpf_object_subskeleton *s);
+
+/*
+ * # Light skeletons
+ *
+ * A light skeleton needs no library at run time. A generated BPF program, the loader, creates the
+ * maps and loads the programs. <bpf/skel_internal.h> runs it.
+ */
+
+/** Receives a loader. What it points to belongs to the object. */
+struct gen_loader_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The loader's data. */
+	const char *data;
+	/** The loader's instructions. */
+	const char *insns;
+	/** The size of the data, in bytes. */
+	__u32 data_sz;
+	/** The size of the instructions, in bytes. */
+	__u32 insns_sz;
+	/**
+	 * Set by the caller: make the loader check the SHA-256 of its data, so that a signature
+	 * over its instructions covers both (Linux 6.18).
+	 */
+	bool gen_hash;
+};
+
+/**
+ * Makes bpf_object__load() generate a loader instead of touching the kernel. The load fills `opts`,
+ * which must exist until then. The object may have the other byte order.
+ *
+ * CO-RE, kernel symbols and attach targets are resolved when the loader runs; `.kconfig` is fixed
+ * when it is generated. An object can have up to 64 maps and 32 programs, and no initialised
+ * program array.
+ *
+ * Errors:
+ * - EFAULT: `opts` is NULL.
+ */
+LIBBPF_API int bpf_object__gen_loader(struct bpf_object *obj, struct gen_loader_opts *opts);
+
+/*
+ * # The static linker
+ *
+ * It joins object files into one, as `bpftool gen object` does. Externs that no input defines stay
+ * externs. DWARF is dropped, and BTF is deduplicated.
+ */
+
+/** Options for a linker. There are none yet. */
+struct bpf_linker_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+};
+
+/** Options for a linker's input. There are none yet. */
+struct bpf_linker_file_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+};
+
+/**
+ * Returns a linker that writes to the new file `filename`, or to `fd`, which stays the caller's.
+ * Free it with bpf_linker__free().
+ */
+LIBBPF_API struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts *opts);
+LIBBPF_API struct bpf_linker *bpf_linker__new_fd(int fd, struct bpf_linker_opts *opts);
+
+/**
+ * Adds an object from a path, a descriptor or memory. The input is not used after the call. A
+ * strong definition replaces a weak one, and of two weak ones the first stays.
+ *
+ * Errors:
+ * - EINVAL: The input is malformed, defines a symbol a second time, or disagrees with an earlier
+ *   one about a type, a map, the licence or the byte order.
+ */
+LIBBPF_API int bpf_linker__add_file(struct bpf_linker *linker, const char *filename,
+				    const struct bpf_linker_file_opts *opts);
+LIBBPF_API int bpf_linker__add_fd(struct bpf_linker *linker, int fd,
+				  const struct bpf_linker_file_opts *opts);
+LIBBPF_API int bpf_linker__add_buf(struct bpf_linker *linker, void *buf, size_t buf_sz,
+				   const struct bpf_linker_file_opts *opts);
+
+/** Writes the output. Nothing can be added afterwards. */
+LIBBPF_API int bpf_linker__finalize(struct bpf_linker *linker);
+
+/** Frees the linker. Without bpf_linker__finalize(), the output is not a valid object. */
+LIBBPF_API void bpf_linker__free(struct bpf_linker *linker);
+
+/* # Kernel configuration */
+
+/** The value of a `__kconfig` option that can be built as a module, as a skeleton shows it. */
+enum libbpf_tristate {
+	/** `n`, or not set. */
+	TRI_NO = 0,
+	/** `y`. */
+	TRI_YES = 1,
+	/** `m`. */
+	TRI_MODULE = 2,
+};
 
 #ifdef __cplusplus
 }
