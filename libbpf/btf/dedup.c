@@ -1,0 +1,369 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Deduplication: of each set of equal types one survives, and a declaration gives way to its
+ * definition. The steps go from what can be compared at a glance to what depends on the rest:
+ *
+ *   1. strings, so that names compare as numbers
+ *   2. types that refer to none
+ *   3. structs and unions, through which all of C's cycles lead, as whole graphs
+ *   4. declarations that are left, if only one definition has their name
+ *   5. types that refer to others, from the leaves up
+ *
+ * The records keep their meaning until the last moment, so a failure leaves usable BTF.
+ */
+#include "btf/dedup.h"
+
+#include "base/options.h"
+#include "btf/edit.h"
+#include "btf/renumber.h"
+#include "btf/store.h"
+
+enum group { NEVER_MERGED, LEAF, COMPOSITE, REFERRING };
+
+static const uint8_t groups[BTF_KIND_SLOTS] = {
+	[BTF_KIND_INT] = LEAF,
+	[BTF_KIND_FLOAT] = LEAF,
+	[BTF_KIND_ENUM] = LEAF,
+	[BTF_KIND_ENUM64] = LEAF,
+	[BTF_KIND_FWD] = LEAF,
+	[BTF_KIND_STRUCT] = COMPOSITE,
+	[BTF_KIND_UNION] = COMPOSITE,
+	[BTF_KIND_PTR] = REFERRING,
+	[BTF_KIND_ARRAY] = REFERRING,
+	[BTF_KIND_TYPEDEF] = REFERRING,
+	[BTF_KIND_VOLATILE] = REFERRING,
+	[BTF_KIND_CONST] = REFERRING,
+	[BTF_KIND_RESTRICT] = REFERRING,
+	[BTF_KIND_FUNC] = REFERRING,
+	[BTF_KIND_FUNC_PROTO] = REFERRING,
+	[BTF_KIND_DECL_TAG] = REFERRING,
+	[BTF_KIND_TYPE_TAG] = REFERRING,
+};
+
+/* The types that have one name. */
+struct namesakes {
+	uint32_t name;
+	uint32_t declaration, definition; /* the latest of each, or 0 */
+	uint32_t definitions;
+};
+
+struct name_register {
+	struct hash_table by_name;
+	VECTOR(struct namesakes) entries;
+};
+
+/* A type that waits for those that it refers to. */
+struct waiting {
+	uint32_t id;
+	struct btf_fields rest;
+};
+
+struct waiting_stack {
+	struct waiting *items;
+	size_t count, capacity;
+};
+
+static void dedup_free(struct dedup *dedup)
+{
+	free(dedup->fates);
+	free(dedup->buckets);
+	free(dedup->next);
+	free(dedup->partners);
+	vector_free(&dedup->assumed);
+	vector_free(&dedup->unvisited);
+}
+
+static void register_free(struct name_register *names)
+{
+	hash_table_free(&names->by_name);
+	vector_free(&names->entries);
+}
+
+static struct namesakes *register_find(const struct name_register *names, uint32_t name)
+{
+	hash_table_for_each(match, &names->by_name, hash_number(name)) {
+		if (names->entries.items[match.value].name == name)
+			return &names->entries.items[match.value];
+	}
+	return NULL;
+}
+
+/* Finds or adds. NULL if memory ran out. */
+static struct namesakes *register_enter(struct name_register *names, uint32_t name)
+{
+	struct namesakes *found = register_find(names, name);
+	size_t index = names->entries.count;
+
+	if (found)
+		return found;
+	if (vector_push(&names->entries, (struct namesakes){ .name = name }) ||
+	    hash_table_add(&names->by_name, hash_number(name), index))
+		return NULL;
+	return &names->entries.items[index];
+}
+
+static uint32_t record_hash(const struct btf_type *type)
+{
+	const uint32_t *words = (const uint32_t *)type;
+	uint32_t count = btf_record_size(type) / sizeof(*words);
+	uint64_t hash = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+		hash = (hash + words[i]) * 0x9e3779b97f4a7c15ULL;
+	return hash_number(hash ^ hash >> 32);
+}
+
+/* Settles a type that is equal to another just if their bytes are. The base's all survive. */
+static void settle_by_bytes(struct dedup *dedup, uint32_t id, const struct btf_type *type)
+{
+	uint32_t *bucket = dedup_bucket(dedup, record_hash(type));
+
+	for (uint32_t kept = *bucket; kept && id >= dedup->btf->first_id;
+	     kept = dedup->next[kept]) {
+		if (records_equal(dedup_type(dedup, kept), type)) {
+			dedup->fates[id] = kept;
+			return;
+		}
+	}
+	dedup_keep(dedup, id, bucket);
+}
+
+/* An enum's declaration gives way to any enum of its name, whatever the size. */
+static int settle_enum(struct dedup *dedup, struct name_register *enums, uint32_t id)
+{
+	const struct btf_type *type = dedup_type(dedup, id);
+	struct namesakes *namesakes = register_enter(enums, type->name_off);
+	bool is_own = id >= dedup->btf->first_id;
+
+	if (!namesakes)
+		return -ENOMEM;
+	if (is_enum_declaration(type)) {
+		uint32_t latest = MAX(namesakes->declaration, namesakes->definition);
+
+		dedup->fates[id] = is_own && latest ? latest : id;
+		if (dedup->fates[id] == id)
+			namesakes->declaration = id;
+		return 0;
+	}
+	settle_by_bytes(dedup, id, type);
+	if (dedup->fates[id] == id) {
+		namesakes->definition = id;
+		if (is_own && namesakes->declaration)
+			dedup->fates[namesakes->declaration] = id;
+	}
+	return 0;
+}
+
+/* Also enters all of the base's types, which are settled from the start. */
+static int settle_leaves(struct dedup *dedup)
+{
+	scoped(register_free) struct name_register enums = {};
+
+	for (uint32_t id = 1; id < dedup->count; id++) {
+		const struct btf_type *type = dedup_type(dedup, id);
+		enum group group = groups[btf_kind(type)];
+
+		if (btf_is_any_enum(type)) {
+			if (settle_enum(dedup, &enums, id))
+				return -ENOMEM;
+		} else if (group == NEVER_MERGED) {
+			dedup->fates[id] = id;
+		} else if (group != LEAF && id >= dedup->btf->first_id) {
+			dedup->fates[id] = FATE_OPEN;
+		} else if (group == COMPOSITE) {
+			dedup_keep(dedup, id, dedup_bucket(dedup, dedup_graph_hash(dedup, type)));
+		} else {
+			settle_by_bytes(dedup, id, type);
+		}
+	}
+	return 0;
+}
+
+static int settle_composites(struct dedup *dedup)
+{
+	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
+		if (!dedup_is_settled(dedup, id) &&
+		    btf_is_composite(btf_own_type(dedup->btf, id)) && dedup_by_graph(dedup, id))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int settle_declarations(struct dedup *dedup)
+{
+	scoped(register_free) struct name_register names = {};
+	auto_vector VECTOR(uint32_t) declarations = {};
+
+	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
+		const struct btf_type *type = btf_own_type(dedup->btf, id);
+
+		if (dedup->fates[id] == id && btf_is_fwd(type) &&
+		    (!register_enter(&names, type->name_off) || vector_push(&declarations, id)))
+			return -ENOMEM;
+	}
+	for (uint32_t id = 1; declarations.count && id < dedup->count; id++) {
+		const struct btf_type *type = dedup_type(dedup, id);
+		struct namesakes *namesakes;
+
+		if (dedup->fates[id] != id || !btf_is_composite(type) || !type->name_off)
+			continue;
+		namesakes = register_find(&names, type->name_off);
+		if (namesakes) {
+			namesakes->definition = id;
+			namesakes->definitions++;
+		}
+	}
+	vector_for_each(id, &declarations) {
+		const struct btf_type *type = dedup_type(dedup, *id);
+		const struct namesakes *namesakes = register_find(&names, type->name_off);
+
+		if (namesakes && namesakes->definitions == 1 &&
+		    btf_kflag(type) == btf_is_union(dedup_type(dedup, namesakes->definition)))
+			dedup->fates[*id] = namesakes->definition;
+	}
+	return 0;
+}
+
+static int wait_for_references(struct dedup *dedup, struct waiting_stack *stack, uint32_t id)
+{
+	struct btf_fields fields = btf_id_fields(btf_own_type(dedup->btf, id));
+
+	dedup->fates[id] = FATE_PENDING;
+	return vector_push(stack, (struct waiting){ id, fields });
+}
+
+/*
+ * The stack's top refers to `start`, which is on it. Languages other than C have cycles through
+ * typedefs alone, and such a typedef is settled like a struct. Any other cycle is no type.
+ */
+static int break_cycle(struct dedup *dedup, struct waiting_stack *stack, uint32_t start)
+{
+	uint32_t id;
+
+	do {
+		id = stack->items[--stack->count].id;
+		dedup->fates[id] = FATE_OPEN;
+		if (btf_is_typedef(dedup_type(dedup, id)))
+			return dedup_by_graph(dedup, id);
+	} while (id != start);
+	return -ELOOP;
+}
+
+/* Points the fields at survivors, up to the first whose type is not settled: returns that, or 0. */
+static uint32_t advance(const struct dedup *dedup, struct btf_fields *fields)
+{
+	struct btf_fields rest = *fields;
+
+	for (uint32_t *field; (field = btf_next_field(&rest)); *fields = rest) {
+		if (!dedup_is_settled(dedup, *field))
+			return *field;
+		*field = dedup_survivor(dedup, *field);
+	}
+	return 0;
+}
+
+static int settle_from(struct dedup *dedup, struct waiting_stack *stack, uint32_t root)
+{
+	int err = wait_for_references(dedup, stack, root);
+
+	while (!err && stack->count) {
+		struct waiting *top = &stack->items[stack->count - 1];
+		uint32_t needed = advance(dedup, &top->rest);
+
+		if (!needed) {
+			settle_by_bytes(dedup, top->id, btf_own_type(dedup->btf, top->id));
+			stack->count--;
+		} else if (dedup->fates[needed] == FATE_PENDING) {
+			err = break_cycle(dedup, stack, needed);
+		} else {
+			err = wait_for_references(dedup, stack, needed);
+		}
+	}
+	return err;
+}
+
+static int settle_referring(struct dedup *dedup, struct diag *diag)
+{
+	auto_vector struct waiting_stack stack = {};
+
+	/* What break_cycle() reopens comes after the root, as all before it are settled. */
+	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
+		int err = dedup_is_settled(dedup, id) ? 0 : settle_from(dedup, &stack, id);
+
+		if (err == -ELOOP)
+			return diag_fail(diag, err,
+					 "type %u leads to a cycle without a struct, union or "
+					 "typedef",
+					 id);
+		if (err)
+			return diag_no_memory(diag);
+	}
+	return 0;
+}
+
+static void drop_duplicates(struct dedup *dedup, struct btf_ext *ext)
+{
+	struct btf *btf = dedup->btf;
+	uint32_t *new_ids = dedup->next;
+	uint32_t kept = 0, size = 0;
+
+	for (uint32_t id = 0; id < btf->first_id; id++)
+		new_ids[id] = id;
+	for (uint32_t id = btf->first_id; id < dedup->count; id++) {
+		const struct btf_type *type = btf_own_type(btf, id);
+		uint32_t length;
+
+		if (dedup->fates[id] != id)
+			continue;
+		length = btf_record_size(type);
+		memmove(btf->types.data + size, type, length);
+		new_ids[id] = btf->first_id + kept;
+		btf->offsets.items[kept++] = size;
+		size += length;
+	}
+	btf->offsets.count = kept;
+	btf->types.size = size;
+	for (uint32_t id = 0; id < dedup->count; id++)
+		new_ids[id] = new_ids[dedup_survivor(dedup, id)];
+	btf_renumber(btf, ext, new_ids, 0);
+}
+
+/* With `one_bucket` every hash collides, which must not change the result. */
+static int deduplicate(struct btf *btf, struct btf_ext *ext, bool one_bucket, struct diag *diag)
+{
+	scoped(dedup_free) struct dedup dedup = { .btf = btf, .count = btf_count(btf) };
+
+	if (btf_prepare_renumbering(btf, ext, diag) || dedup_strings(btf, ext, diag))
+		return diag->code;
+
+	while (!one_bucket && dedup.bucket_mask < dedup.count / 2)
+		dedup.bucket_mask = dedup.bucket_mask * 2 + 1;
+	dedup.buckets = calloc((size_t)dedup.bucket_mask + 1, sizeof(uint32_t));
+	dedup.fates = calloc(dedup.count, sizeof(uint32_t));
+	dedup.next = calloc(dedup.count, sizeof(uint32_t));
+	dedup.partners = calloc(dedup.count, sizeof(uint32_t));
+	if (!dedup.buckets || !dedup.fates || !dedup.next || !dedup.partners ||
+	    settle_leaves(&dedup) || settle_composites(&dedup) || settle_declarations(&dedup))
+		return diag_no_memory(diag);
+	if (settle_referring(&dedup, diag))
+		return diag->code;
+	drop_duplicates(&dedup, ext);
+	return 0;
+}
+
+int btf_deduplicate(struct btf *btf, struct btf_ext *ext, struct diag *diag)
+{
+	return deduplicate(btf, ext, false, diag) ? diag_within(diag, "deduplicating BTF") : 0;
+}
+
+int btf__dedup(struct btf *btf, const struct btf_dedup_opts *opts)
+{
+	struct btf_dedup_opts options;
+	DIAG(diag);
+
+	if (!options_read(&options, opts, force_collisions, &diag) &&
+	    !deduplicate(btf, options.btf_ext, options.force_collisions, &diag))
+		return 0;
+	diag_within(&diag, "deduplicating BTF");
+	return diag_report(&diag);
+}

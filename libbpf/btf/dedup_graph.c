@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Deciding whether two structs are one type, when each may lead back to itself, and one may only
+ * declare what the other defines. Both graphs are walked in step. Each pair of types is assumed
+ * equal when first met; if no pair turns out to differ, all the assumptions hold together.
+ */
+#include "base/hash.h"
+#include "btf/dedup.h"
+
+enum {
+	HASHED_STEPS = 4, /* from a member toward the type that it is made of */
+	TWIN_DEPTH = 32,
+	TWIN_STEPS = 1 << 16,
+};
+
+enum verdict { DIFFERENT, ALIKE };
+
+/* Of what cannot differ between equal types, whichever of them are merely declared. */
+static uint32_t hash_member_type(const struct dedup *dedup, uint32_t id)
+{
+	uint32_t hash = 0;
+
+	for (int step = 0; step < HASHED_STEPS; step++) {
+		const struct btf_type *type = dedup_type(dedup, id);
+
+		if (type->name_off)
+			return hash + type->name_off;
+		if (btf_is_array(type)) {
+			hash = hash * 31 + btf_array(type)->nelems;
+			id = btf_array(type)->type;
+		} else if (btf_layouts[btf_kind(type)].head_ids) {
+			hash = hash * 31 + type->info;
+			id = type->type;
+		} else {
+			break;
+		}
+	}
+	return hash;
+}
+
+/*
+ * A named struct has few namesakes. Anonymous ones of one shape come in thousands, as the
+ * definitions of maps do, so their members' types count too.
+ */
+uint32_t dedup_graph_hash(const struct dedup *dedup, const struct btf_type *type)
+{
+	uint32_t hash = hash_combine(type->name_off, type->info);
+
+	if (!btf_is_composite(type))
+		return hash;
+	hash = hash_combine(hash, type->size);
+	for (uint32_t i = 0; i < btf_vlen(type); i++) {
+		const struct btf_member *member = &btf_members(type)[i];
+
+		hash = hash * 31 + member->name_off + (member->offset << 16);
+		if (!type->name_off)
+			hash = hash_combine(hash, hash_member_type(dedup, member->type));
+	}
+	return hash_number(hash);
+}
+
+static bool same_members(const struct btf_type *a, const struct btf_type *b)
+{
+	for (uint32_t i = 0; i < btf_vlen(a); i++) {
+		const struct btf_member *x = &btf_members(a)[i], *y = &btf_members(b)[i];
+
+		if (x->name_off != y->name_off || x->offset != y->offset)
+			return false;
+	}
+	return true;
+}
+
+static bool same_parameters(const struct btf_type *a, const struct btf_type *b)
+{
+	for (uint32_t i = 0; i < btf_vlen(a); i++) {
+		if (btf_params(a)[i].name_off != btf_params(b)[i].name_off)
+			return false;
+	}
+	return true;
+}
+
+/* Whether two records are equal in all but the types that they refer to. */
+static bool same_shape(const struct btf_type *a, const struct btf_type *b)
+{
+	if (a->name_off != b->name_off)
+		return false;
+	if (a->info != b->info)
+		return btf_kind(a) == btf_kind(b) &&
+		       (is_enum_declaration(a) || is_enum_declaration(b));
+
+	switch (btf_kind(a)) {
+	case BTF_KIND_STRUCT:
+	case BTF_KIND_UNION:
+		return a->size == b->size && same_members(a, b);
+	case BTF_KIND_FUNC_PROTO:
+		return same_parameters(a, b);
+	case BTF_KIND_ARRAY:
+		return a->size == b->size && btf_array(a)->nelems == btf_array(b)->nelems;
+	case BTF_KIND_VAR:
+	case BTF_KIND_DATASEC:
+	case BTF_KIND_DECL_TAG:
+		return false; /* no type is made of these */
+	default:
+		return btf_layouts[btf_kind(a)].head_ids || is_enum_declaration(a) ||
+		       records_equal(a, b);
+	}
+}
+
+static bool declares(const struct btf_type *declaration, const struct btf_type *definition)
+{
+	return btf_is_fwd(declaration) && declaration->name_off == definition->name_off &&
+	       btf_kind(definition) == (btf_kflag(declaration) ? BTF_KIND_UNION : BTF_KIND_STRUCT);
+}
+
+/* Compilers repeat arrays and anonymous structs within one unit. Either twin will do. */
+static bool are_twins(const struct dedup *dedup, uint32_t first, uint32_t second, int depth,
+		      int *steps_left)
+{
+	const struct btf_type *a = dedup_type(dedup, first), *b = dedup_type(dedup, second);
+
+	if (first == second)
+		return true;
+	if (btf_is_array(a))
+		return records_equal(a, b);
+	if (!btf_is_composite(a) || depth == TWIN_DEPTH || --*steps_left < 0 || !same_shape(a, b))
+		return false;
+	for (uint32_t i = 0; i < btf_vlen(a); i++) {
+		if (!are_twins(dedup, btf_members(a)[i].type, btf_members(b)[i].type, depth + 1,
+			       steps_left))
+			return false;
+	}
+	return true;
+}
+
+/* A declaration whose definition is known stands for that; any other type, for itself. */
+static uint32_t defined(const struct dedup *dedup, uint32_t id, uint32_t survivor)
+{
+	if (id == survivor || !btf_is_fwd(dedup_type(dedup, id)))
+		return id;
+	return btf_is_fwd(dedup_type(dedup, survivor)) ? id : survivor;
+}
+
+/* Queues what two records of one shape refer to, so that the first field is visited first. */
+static int queue_references(struct dedup *dedup, const struct btf_type *kept,
+			    const struct btf_type *other)
+{
+	struct dedup_pair *first, *last;
+
+	if (vector_reserve(&dedup->unvisited, btf_vlen(kept) + 2))
+		return -ENOMEM;
+	first = last = dedup->unvisited.items + dedup->unvisited.count;
+	btf_for_each_id(field, kept) {
+		const uint32_t *counterpart = (const uint32_t *)other + (field - &kept->name_off);
+
+		*last++ = (struct dedup_pair){ *field, *counterpart };
+	}
+	dedup->unvisited.count += last - first;
+	for (; last - first > 1; first++) {
+		struct dedup_pair moved = *--last;
+
+		*last = *first;
+		*first = moved;
+	}
+	return ALIKE;
+}
+
+/* Returns a verdict or -ENOMEM. */
+static int visit(struct dedup *dedup, struct dedup_pair pair)
+{
+	uint32_t kept_survivor = dedup_survivor(dedup, pair.kept);
+	uint32_t other_survivor = dedup_survivor(dedup, pair.other);
+	const struct btf_type *kept, *other;
+	int steps_left = TWIN_STEPS;
+
+	if (kept_survivor == other_survivor)
+		return ALIKE;
+	if (!pair.kept || !pair.other)
+		return DIFFERENT;
+	pair.kept = defined(dedup, pair.kept, kept_survivor);
+	pair.other = defined(dedup, pair.other, other_survivor);
+
+	/* One type cannot be two: that keeps a declaration from joining different definitions. */
+	if (dedup->partners[pair.kept])
+		return are_twins(dedup, dedup->partners[pair.kept], pair.other, 0, &steps_left);
+	if (vector_push(&dedup->assumed, pair))
+		return -ENOMEM;
+	dedup->partners[pair.kept] = pair.other;
+
+	kept = dedup_type(dedup, pair.kept);
+	other = dedup_type(dedup, pair.other);
+	if (declares(kept, other) || declares(other, kept))
+		return ALIKE;
+	return same_shape(kept, other) ? queue_references(dedup, kept, other) : DIFFERENT;
+}
+
+static int compare(struct dedup *dedup, uint32_t kept, uint32_t other)
+{
+	int verdict;
+
+	dedup->assumed.count = dedup->unvisited.count = 0;
+	verdict = visit(dedup, (struct dedup_pair){ kept, other });
+	while (verdict == ALIKE && dedup->unvisited.count)
+		verdict = visit(dedup, dedup->unvisited.items[--dedup->unvisited.count]);
+	vector_for_each(pair, &dedup->assumed)
+		dedup->partners[pair->kept] = 0;
+	return verdict;
+}
+
+/* A base cannot change, so a type of it that has only the declaration is not the same type. */
+static bool would_complete_base(const struct dedup *dedup)
+{
+	vector_for_each(pair, &dedup->assumed) {
+		if (pair->kept < dedup->btf->first_id &&
+		    declares(dedup_type(dedup, pair->kept), dedup_type(dedup, pair->other)))
+			return true;
+	}
+	return false;
+}
+
+/* Acts on the assumptions. Unless the graphs `merge`, only the newcomer's declarations learn. */
+static void conclude(struct dedup *dedup, bool merge)
+{
+	vector_for_each(pair, &dedup->assumed) {
+		uint32_t kept = dedup_survivor(dedup, pair->kept);
+		uint32_t other = dedup_survivor(dedup, pair->other);
+		const struct btf_type *kept_type = dedup_type(dedup, kept);
+		const struct btf_type *other_type = dedup_type(dedup, other);
+
+		if (btf_is_fwd(other_type) && !btf_is_fwd(kept_type))
+			dedup->fates[other] = kept;
+		else if (merge && btf_is_fwd(kept_type) && !btf_is_fwd(other_type))
+			dedup->fates[kept] = other;
+		else if (merge && btf_is_composite(other_type) && dedup_is_settled(dedup, kept) &&
+			 !dedup_is_settled(dedup, other))
+			dedup->fates[other] = kept;
+	}
+}
+
+int dedup_by_graph(struct dedup *dedup, uint32_t id)
+{
+	const struct btf_type *type = dedup_type(dedup, id);
+	uint32_t *bucket = dedup_bucket(dedup, dedup_graph_hash(dedup, type));
+
+	for (uint32_t kept = *bucket; kept; kept = dedup->next[kept]) {
+		int verdict;
+		bool merge;
+
+		if (!same_shape(dedup_type(dedup, kept), type))
+			continue;
+		verdict = compare(dedup, kept, id);
+		if (verdict < 0)
+			return verdict;
+		if (verdict == DIFFERENT)
+			continue;
+		merge = !would_complete_base(dedup);
+		conclude(dedup, merge);
+		if (merge) {
+			dedup->fates[id] = kept;
+			return 0;
+		}
+	}
+	dedup_keep(dedup, id, bucket);
+	return 0;
+}
