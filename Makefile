@@ -26,6 +26,7 @@ include scripts/make/command.mk
 include scripts/make/bpf.mk
 include scripts/make/fixtures.mk
 include scripts/make/test.mk
+include scripts/make/lint.mk
 
 .PHONY: all clean help
 

@@ -6,15 +6,22 @@ CLANG := $(call newest,clang)
 endif
 BPFTOOL ?= PATH="$$PATH:/usr/sbin" bpftool
 
-# The programs run in x86-64 guests. Debian keeps <asm/types.h> in a folder of the architecture's.
-BPF_CPPFLAGS := -D__TARGET_ARCH_x86 -I$(BUILD)/include -I$(BUILD)/kernel \
-	-idirafter /usr/include/x86_64-linux-gnu
+# The programs run on this machine or in its guests. Debian has <asm/types.h> by architecture.
+MACHINE := $(shell uname -m)
+BPF_CPPFLAGS := -D__TARGET_ARCH_$(subst x86_64,x86,$(subst aarch64,arm64,$(MACHINE:s390x=s390))) \
+	-I$(BUILD)/include -I$(BUILD)/kernel -idirafter /usr/include/$(MACHINE)-linux-gnu
 BPF_CFLAGS := -target bpf -O2 -g -Wall $(if $(WERROR),-Werror)
 BPF_TOOLCHAIN := $(call setting,bpf-toolchain,$(CLANG) $(BPF_CFLAGS))
 
 # $(call including,HEADER,FILES): those of the files that include the header.
 including = $(if $2,$(shell grep -l '^.include [<"]$1[>"]' $2))
 
+# $(call skeletons_in,SOURCE): the generated headers that it includes. A test names them from the top
+# of selftests/, and a sample from that of samples/.
+skeletons_in = $(addprefix $(BUILD)/$(firstword $(subst /, ,$1))/,\
+	$(shell sed -n 's/^.include "\(.*skel\.h\)"/\1/p' $1))
+
+.PRECIOUS: $(BUILD)/%.skel.h $(BUILD)/%.subskel.h
 $(BUILD)/%.skel.h: $(BUILD)/%.bpf.o
 	$(call step,SKEL) $(BPFTOOL) gen skeleton $< >$@
 

@@ -30,8 +30,9 @@ $(foreach source,$(call including,vmlinux.h,$(FIXTURE_SOURCES)),\
 	$(filter $(BUILD)/$(source:.bpf.c=).%,$(FIXTURES))): $(VMLINUX_H)
 
 # Targets are for this machine, whatever CC is. The word "clang" among the flags chooses that.
-compile_target = $(call step,TARGET) $(if $(filter clang,$(chosen_flags)),$(CLANG),gcc) \
-	$(TARGET_CFLAGS) $(DEPENDENCY_FLAGS) -MF $@.d $< $(filter-out clang,$(chosen_flags)) -o $@
+target_compiler = $(if $(filter clang,$(chosen_flags)),$(CLANG),gcc) $(TARGET_CFLAGS) $< \
+	$(filter-out clang,$(chosen_flags))
+compile_target = $(call step,TARGET) $(target_compiler) $(DEPENDENCY_FLAGS) -MF $@.d -o $@
 
 $(filter-out %.so,$(TARGETS)): $(BUILD)/%: $$(basename $$*).c
 	$(compile_target)

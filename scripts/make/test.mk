@@ -14,9 +14,6 @@ KERNELS ?= 6.1 6.12
 TEST_SOURCES := $(wildcard selftests/*/*_test.c selftests/*/*_test.cpp)
 TEST_FOLDERS := $(sort $(patsubst selftests/%/,%,$(dir $(TEST_SOURCES))))
 CHOSEN_FOLDERS := $(or $(patsubst selftests/%,%,$(DIR:/=)),$(TEST_FOLDERS))
-ifneq ($(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),)
-$(error DIR must name folders of selftests/ that have tests: $(TEST_FOLDERS))
-endif
 
 SUPPORT_SOURCES := $(filter-out %_test.c,$(wildcard selftests/harness/*.c selftests/support/*.c))
 TEST_CPPFLAGS = -Iselftests -I$(BUILD)/selftests $(LIBRARY_CPPFLAGS) -DBUILD_FOLDER='"$(BUILD)"'
@@ -46,9 +43,6 @@ test_programs = $(foreach flavour,$1,$(CHOSEN_FOLDERS:%=$(BUILD)/$(flavour)/self
 # $(call test_objects,FLAVOUR,FOLDER)
 test_objects = $(patsubst %,$(BUILD)/$1/%.o,$(basename $(sort $(SUPPORT_SOURCES) \
 	$(TEST_SOURCES.$2) $(wildcard selftests/$2/*.c selftests/$2/*.cpp))))
-
-# $(call skeletons_in,SOURCE): the generated headers that it includes as "FOLDER/progs/NAME.skel.h".
-skeletons_in = $(addprefix $(BUILD)/selftests/,$(shell sed -n 's/^.include "\(.*skel\.h\)"/\1/p' $1))
 
 $(foreach source,$(call including,.*skel\.h,$(wildcard selftests/*/*.c selftests/*/*.cpp)),\
 	$(eval $(FLAVOURS:%=$(BUILD)/%/$(basename $(source)).o): $(call skeletons_in,$(source))))
@@ -98,6 +92,7 @@ in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) \
 ## test-kernel: only the tests that run in guests; KERNELS=6.12
 ## test-dwarf: the tests that need the kernels' debug files, a download of 300 MB each
 test test-unit test-kernel test-dwarf:
+	$(if $(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),$(error DIR must be among: $(TEST_FOLDERS)))
 	$(call with_packages,build bpf guest test) run-$@
 
 run-test: $(call test_programs,plain sanitize) $(TEST_INPUTS)
