@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What the parts of the dumper share. It prints types as C (dump_order.c decides when,
+ * dump_declaration.c how, dump_padding.c keeps the layout) and values as initialisers
+ * (dump_data.c).
+ *
+ * A failure is recorded in the call's diagnostic and stays: from then on nothing is printed and
+ * dump_enter() refuses, so that the walks unwind without a check after each word.
+ */
+#pragma once
+
+#include <string.h>
+
+#include "base/hash.h"
+#include "btf/types.h"
+
+enum {
+	/* Clients format each piece into a buffer of their own, which may be small. */
+	DUMP_PIECE_SIZE = 255,
+	DUMP_DEPTH_LIMIT = 1024,
+	/* Anonymous types are spelt out at each use, so a few records can stand for endless text.
+	 */
+	DUMP_STEP_LIMIT = 1 << 22,
+};
+
+enum dump_progress { DUMP_NOT_BEGUN, DUMP_UNDER_WAY, DUMP_DONE };
+
+/* What the dumper remembers about one type. */
+struct dump_marks {
+	uint32_t ordinal; /* among the types of its name, from 1; 0 until it is first named */
+	uint8_t alignment; /* 0 until known */
+	uint8_t settled; /* enum dump_progress: whatever it needs whole has been defined */
+	uint8_t printed; /* enum dump_progress */
+	bool announced : 1; /* its name has been declared ahead of its definition */
+	bool referenced : 1;
+};
+
+struct dump_name {
+	uint32_t offset; /* not a pointer: strings move when types are added between calls */
+	uint32_t uses;
+};
+
+/* One of C's name spaces. */
+struct dump_names {
+	struct hash_table index;
+	VECTOR(struct dump_name) entries;
+	size_t possible; /* how many the types seen so far could add in all */
+};
+
+struct btf_dump {
+	const struct btf *btf;
+	btf_dump_printf_fn_t print;
+	void *context;
+	uint32_t pointer_size;
+
+	VECTOR(struct dump_marks) marks; /* by ID */
+	struct dump_names tags, identifiers;
+
+	/* The call in progress. */
+	struct diag *diag;
+	unsigned int depth;
+	uint64_t steps_left;
+	size_t length;
+	char piece[DUMP_PIECE_SIZE + 1];
+};
+
+/* How to spell a declaration. */
+struct dump_style {
+	int level; /* of indentation */
+	bool bare; /* without qualifiers and type tags */
+	bool brief; /* without the bodies of anonymous types */
+};
+
+/* dump.c */
+
+/* Starts a call about type `id`, and takes note of the types that were added since the last. */
+int dump_begin(struct btf_dump *dump, uint32_t id, struct diag *diag);
+
+/* Hands over the remaining text. Returns 0, or the recorded failure with the type named in it. */
+int dump_end(struct btf_dump *dump, uint32_t id);
+
+static inline bool dump_failed(const struct btf_dump *dump)
+{
+	return dump->diag->code != 0;
+}
+
+/* Records a failure, unless there is one already. */
+#define dump_fail(dump, code, ...)                                                                 \
+	((void)(dump_failed(dump) || diag_record((dump)->diag, code, __VA_ARGS__)))
+
+/* Counts a step of work against the limit. False once the call has failed. */
+bool dump_step(struct btf_dump *dump);
+
+/* Goes one level down, to type `id`. Unless that gives NULL, dump_leave() must follow. */
+const struct btf_type *dump_enter(struct btf_dump *dump, uint32_t id);
+
+static inline void dump_leave(struct btf_dump *dump)
+{
+	dump->depth--;
+}
+
+void dump_bytes(struct btf_dump *dump, const char *bytes, size_t size);
+void dump_unsigned(struct btf_dump *dump, uint64_t number);
+void dump_signed(struct btf_dump *dump, int64_t number);
+
+/* For what is rare: each use is a call of the client's function. */
+void dump_format(struct btf_dump *dump, const char *format, ...) printf_like(2, 3);
+
+static inline void dump_text(struct btf_dump *dump, const char *text)
+{
+	dump_bytes(dump, text, strlen(text));
+}
+
+/* Ends the line and indents the next. */
+void dump_new_line(struct btf_dump *dump, int level);
+
+/* Settles which of the types of its name this one is, if that is still open. */
+void dump_claim_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
+
+/* Both add "___2", "___3" and so on to a name that has been taken. */
+void dump_type_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
+void dump_enumerator_name(struct btf_dump *dump, uint32_t offset);
+
+/* dump_declaration.c */
+
+/* Declares `name`, which may be empty, to be of type `id`. */
+void dump_declaration(struct btf_dump *dump, uint32_t id, const char *name,
+		      struct dump_style style);
+
+/* "struct NAME", and the like for a union, an enum or a forward declaration. */
+void dump_tag(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
+
+/* The definition of a struct, union, enum or typedef, without the semicolon. */
+void dump_definition(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
+		     struct dump_style style);
+
+/* The value of an enumerator of either kind. That of an ENUM is extended by its sign. */
+uint64_t dump_enumerator_value(const struct btf_type *type, uint32_t index);
+uint32_t dump_enumerator_offset(const struct btf_type *type, uint32_t index);
+
+/* A number as a constant of that enum. */
+void dump_enum_constant(struct btf_dump *dump, const struct btf_type *type, uint64_t value);
+
+/* dump_padding.c */
+
+/* Follows where a compiler would put the members of a struct, as they are printed. */
+struct dump_layout {
+	const struct btf_type *type;
+	uint64_t end; /* in bits, of what has been printed */
+	uint32_t alignment;
+	int level;
+	bool packed;
+	bool after_bit_field;
+};
+
+struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *type, int level);
+
+/* Each prints the unnamed bit-fields that it takes to reach a member, or the end. */
+void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint32_t index);
+void dump_pad_to_end(struct btf_dump *dump, struct dump_layout *layout);

@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Printing definitions in an order that C accepts.
+ *
+ * Two walks share the work. settle() follows what a type needs whole, such as a struct that it
+ * embeds, and has each of those defined first. Just before a definition, introduce() follows
+ * everything that its text will mention, and declares the names that are still unknown.
+ */
+#include "btf/dump.h"
+
+#include "base/text.h"
+#include "btf/kinds.h"
+
+static void introduce(struct btf_dump *dump, uint32_t id, uint32_t within);
+static bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to);
+
+static void end_statement(struct btf_dump *dump)
+{
+	dump_text(dump, ";\n\n");
+}
+
+static void print_definition(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
+{
+	dump_definition(dump, id, type, (struct dump_style){});
+	end_statement(dump);
+}
+
+/* What to record when a walk comes back: after a failure, a later call starts over. */
+static enum dump_progress outcome(const struct btf_dump *dump)
+{
+	return dump_failed(dump) ? DUMP_NOT_BEGUN : DUMP_DONE;
+}
+
+/* GCC for Arm has integer types of its own, which other compilers need to be told about. */
+static void introduce_integer(struct btf_dump *dump, const struct btf_type *type)
+{
+	static const struct {
+		const char *name, *meaning;
+	} builtins[] = {
+		{ "__Poly8_t", "unsigned char" },
+		{ "__Poly16_t", "unsigned short" },
+		{ "__Poly64_t", "unsigned long long" },
+		{ "__Poly128_t", "unsigned __int128" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
+		if (text_equal(btf_name(dump->btf, type->name_off), builtins[i].name))
+			dump_format(dump, "typedef %s %s;\n\n", builtins[i].meaning,
+				    builtins[i].name);
+}
+
+static void announce_typedef(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	/* The compiler has its own, and refuses another. */
+	if (marks->announced ||
+	    text_equal(btf_name(dump->btf, type->name_off), "__builtin_va_list"))
+		return;
+	print_definition(dump, id, type);
+	marks->announced = !dump_failed(dump);
+}
+
+/*
+ * A typedef can be met again on the way through its own type, by way of a struct that points to it.
+ * That struct has been announced by then, so the typedef is printed on the spot.
+ */
+static void introduce_typedef(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	if (marks->printed == DUMP_UNDER_WAY) {
+		announce_typedef(dump, id, type);
+		return;
+	}
+	marks->printed = DUMP_UNDER_WAY;
+	introduce(dump, type->type, id);
+	announce_typedef(dump, id, type);
+	marks->printed = outcome(dump);
+}
+
+static void introduce_members(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
+			      uint32_t within)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	marks->printed = DUMP_UNDER_WAY;
+	for (uint32_t i = 0; i < btf_vlen(type) && !dump_failed(dump); i++)
+		introduce(dump, btf_members(type)[i].type, within);
+	marks->printed = DUMP_NOT_BEGUN;
+}
+
+static void introduce_composite(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
+				uint32_t within)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	if (!type->name_off) {
+		if (marks->printed != DUMP_UNDER_WAY)
+			introduce_members(dump, id, type, within);
+	} else if (!marks->announced && id != within) {
+		dump_tag(dump, id, type);
+		end_statement(dump);
+		marks->announced = !dump_failed(dump);
+	}
+}
+
+/* `within` is the type that is about to be defined, whose own body may name it unannounced. */
+static void introduce(struct btf_dump *dump, uint32_t id, uint32_t within)
+{
+	const struct btf_type *type = dump_enter(dump, id);
+
+	if (!type)
+		return;
+	switch (dump->marks.items[id].printed == DUMP_DONE ? BTF_KIND_UNKN : btf_kind(type)) {
+	case BTF_KIND_INT:
+		introduce_integer(dump, type);
+		dump->marks.items[id].printed = outcome(dump);
+		break;
+	case BTF_KIND_FWD:
+		print_definition(dump, id, type);
+		dump->marks.items[id].printed = outcome(dump);
+		break;
+	case BTF_KIND_TYPEDEF:
+		introduce_typedef(dump, id, type);
+		break;
+	case BTF_KIND_STRUCT:
+	case BTF_KIND_UNION:
+		introduce_composite(dump, id, type, within);
+		break;
+	case BTF_KIND_ARRAY:
+		introduce(dump, btf_array(type)->type, within);
+		break;
+	case BTF_KIND_PTR:
+	case BTF_KIND_CONST:
+	case BTF_KIND_VOLATILE:
+	case BTF_KIND_RESTRICT:
+	case BTF_KIND_TYPE_TAG:
+	case BTF_KIND_FUNC_PROTO:
+		btf_for_each_id(part, type)
+			introduce(dump, *part, within);
+		break;
+	default:
+		break;
+	}
+	dump_leave(dump);
+}
+
+/* Prints a definition of its own for a type that settle() is done with. */
+static void define(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	if (marks->printed == DUMP_DONE || dump_failed(dump))
+		return;
+	dump->steps_left = DUMP_STEP_LIMIT;
+	if (btf_is_typedef(type)) {
+		introduce_typedef(dump, id, type);
+		return;
+	}
+	if (btf_is_composite(type))
+		introduce_members(dump, id, type, id);
+	print_definition(dump, id, type);
+	marks->printed = outcome(dump);
+}
+
+static void settle_composite(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+
+	if (marks->settled == DUMP_UNDER_WAY) {
+		dump_fail(dump, -ELOOP, "%s '%s' (type %u) contains itself",
+			  btf_kind_name(btf_kind(type)), btf_name(dump->btf, type->name_off), id);
+		return;
+	}
+	marks->settled = DUMP_UNDER_WAY;
+	for (uint32_t i = 0; i < btf_vlen(type) && !dump_failed(dump); i++)
+		settle(dump, btf_members(type)[i].type, false);
+	if (type->name_off)
+		define(dump, id, type);
+	marks->settled = outcome(dump);
+}
+
+static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
+			   bool pointed_to)
+{
+	struct dump_marks *marks = &dump->marks.items[id];
+	bool firm = false;
+
+	switch (btf_kind(type)) {
+	case BTF_KIND_STRUCT:
+	case BTF_KIND_UNION:
+		if (pointed_to && type->name_off)
+			return false;
+		settle_composite(dump, id, type);
+		return true;
+	case BTF_KIND_ENUM:
+	case BTF_KIND_ENUM64:
+	case BTF_KIND_FWD:
+		/* An anonymous enum is spelt out where it is used, if it is. */
+		if (type->name_off || !marks->referenced)
+			define(dump, id, type);
+		firm = true;
+		break;
+	case BTF_KIND_TYPEDEF:
+		if (!settle(dump, type->type, pointed_to) && pointed_to)
+			return false;
+		define(dump, id, type);
+		firm = true;
+		break;
+	case BTF_KIND_PTR:
+		firm = settle(dump, type->type, true);
+		break;
+	case BTF_KIND_ARRAY:
+		/* Even behind a pointer, C wants the element whole. */
+		return settle(dump, btf_array(type)->type, false);
+	case BTF_KIND_CONST:
+	case BTF_KIND_VOLATILE:
+	case BTF_KIND_RESTRICT:
+	case BTF_KIND_TYPE_TAG:
+	case BTF_KIND_FUNC_PROTO:
+		btf_for_each_id(part, type)
+			firm |= settle(dump, *part, pointed_to);
+		return firm;
+	default:
+		break;
+	}
+	marks->settled = outcome(dump);
+	return firm;
+}
+
+/*
+ * Defines what type `id` needs whole, then the type itself if it has a name. Returns whether it
+ * rests on something settled; a typedef behind a pointer that does not is left to introduce().
+ */
+static bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to)
+{
+	const struct btf_type *type = dump_enter(dump, id);
+	bool firm;
+
+	if (!type)
+		return false;
+	firm = dump->marks.items[id].settled == DUMP_DONE ||
+	       settle_by_kind(dump, id, type, pointed_to);
+	dump_leave(dump);
+	return firm;
+}
+
+static int dump_type(struct btf_dump *dump, uint32_t id, struct diag *diag)
+{
+	int err = dump_begin(dump, id, diag);
+
+	if (err)
+		return err;
+	settle(dump, id, false);
+	return dump_end(dump, id);
+}
+
+int btf_dump__dump_type(struct btf_dump *d, __u32 id)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, dump_type(d, id, &diag));
+}

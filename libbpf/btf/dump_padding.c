@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Making a compiler lay a dumped struct out as its BTF says. BTF has offsets and sizes but no
+ * attributes, so packing is inferred, and gaps are filled with unnamed bit-fields.
+ */
+#include "btf/dump.h"
+
+/* A type without one, such as a struct that is only declared, constrains nothing. */
+static uint32_t alignment_of(struct btf_dump *dump, uint32_t id)
+{
+	struct dump_marks *marks;
+
+	if (id >= dump->marks.count)
+		return 1;
+	marks = &dump->marks.items[id];
+	if (!marks->alignment) {
+		int alignment = btf_alignment_of(dump->btf, id, NULL);
+
+		marks->alignment = MAX(alignment, 1);
+	}
+	return marks->alignment;
+}
+
+struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *type, int level)
+{
+	struct dump_layout layout = { .type = type, .alignment = 1, .level = level };
+
+	if (btf_is_union(type))
+		return layout;
+	for (uint32_t i = 0; i < btf_vlen(type); i++) {
+		uint32_t alignment = alignment_of(dump, btf_members(type)[i].type);
+
+		if (!btf_member_bitfield_size(type, i) &&
+		    btf_member_bit_offset(type, i) % (8 * alignment))
+			layout.packed = true;
+		layout.alignment = MAX(layout.alignment, alignment);
+	}
+	if (type->size % layout.alignment)
+		layout.packed = true;
+	if (layout.packed)
+		layout.alignment = 1;
+	return layout;
+}
+
+/* An unnamed bit-field of the integer type that has `unit` bits. */
+static void print_filler(struct btf_dump *dump, int level, uint32_t unit, uint64_t width)
+{
+	dump_new_line(dump, level);
+	if (unit == 8 * dump->pointer_size)
+		dump_text(dump, "long: ");
+	else
+		dump_text(dump, unit == 32 ? "int: " : unit == 16 ? "short: " : "char: ");
+	dump_unsigned(dump, width);
+	dump_text(dump, ";");
+}
+
+/* The narrowest integer type that holds so many bits. */
+static uint32_t unit_for(uint64_t width)
+{
+	uint32_t unit = 8;
+
+	while (unit < width)
+		unit *= 2;
+	return unit;
+}
+
+/* Whether what is printed next starts at `boundary` unaided. */
+static bool reaches_boundary(const struct dump_layout *layout, uint64_t boundary, uint64_t target,
+			     uint32_t alignment)
+{
+	if (boundary == target)
+		return round_up(layout->end, 8 * (uint64_t)alignment) == boundary;
+	/* A filler that would straddle the boundary is moved up to it, unless it is packed. */
+	return !layout->packed && target - boundary > boundary - layout->end;
+}
+
+/* Fills the gap up to bit `target`, where something of that alignment follows. */
+static void pad(struct btf_dump *dump, const struct dump_layout *layout, uint64_t target,
+		uint32_t alignment, bool between_bit_fields)
+{
+	uint32_t unit = 8 * dump->pointer_size;
+	uint64_t at = layout->end, boundary;
+
+	if (at >= target)
+		return;
+	while (unit > 8 && round_up(at, unit) > target)
+		unit /= 2;
+	boundary = round_up(at, unit);
+	if (at < boundary && boundary <= target) {
+		if (between_bit_fields)
+			print_filler(dump, layout->level, unit, boundary - at);
+		else if (!reaches_boundary(layout, boundary, target, alignment))
+			print_filler(dump, layout->level, unit, 0);
+		at = boundary;
+	}
+	for (; target - at >= unit && dump_step(dump); at += unit)
+		print_filler(dump, layout->level, unit, unit);
+	if (at < target && !dump_failed(dump))
+		print_filler(dump, layout->level, unit_for(target - at), target - at);
+}
+
+void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint32_t index)
+{
+	uint32_t id = btf_members(layout->type)[index].type;
+	uint64_t offset = btf_member_bit_offset(layout->type, index);
+	uint32_t width = btf_member_bitfield_size(layout->type, index);
+	int64_t size = width ? 0 : btf_size_of(dump->btf, id, NULL);
+
+	if (offset > layout->end)
+		pad(dump, layout, offset, layout->packed ? 1 : alignment_of(dump, id),
+		    layout->after_bit_field && width);
+	layout->end = offset + width + 8 * (uint64_t)MAX(size, 0);
+	layout->after_bit_field = width != 0;
+}
+
+void dump_pad_to_end(struct btf_dump *dump, struct dump_layout *layout)
+{
+	if (btf_is_struct(layout->type))
+		pad(dump, layout, 8 * (uint64_t)layout->type->size, layout->alignment, false);
+}
