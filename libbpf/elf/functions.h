@@ -9,6 +9,7 @@
 
 #include "base/vector.h"
 #include "elf/binary.h"
+#include "elf/symbols.h"
 
 struct binary_function {
 	const char *name; /* in a .symtab it may go on with @VERSION */
@@ -27,6 +28,8 @@ enum symbol_source { SYMBOLS_DYNAMIC, SYMBOLS_STATIC, SYMBOLS_DEBUG_FILE, SYMBOL
 typedef int (*binary_function_visitor)(const struct binary_function *function, void *context);
 int binary_for_each_function(struct binary *binary, enum symbol_source source,
 			     binary_function_visitor visit, void *context, struct diag *diag);
+int binary_for_each_symbol(struct binary *binary, enum symbol_source source, symbol_visitor visit,
+			   void *context, struct diag *diag);
 
 /*
  * Finds NAME, NAME@VERSION or NAME@@VERSION for each of `names`. Strong beats weak, and the default

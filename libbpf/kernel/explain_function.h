@@ -14,7 +14,10 @@
  */
 bool kernel_function_explain(struct diag *diag, const char *name) cold_path;
 
-/* The same for an address. */
+/* Of a list that the kernel refused as a whole: a name that ftrace lacks or has twice, or NULL. */
+const char *kernel_function_at_fault(const char *const *names, size_t count) cold_path;
+
+/* As kernel_function_explain(), for an address. */
 bool kernel_address_explain(struct diag *diag, uint64_t address) cold_path;
 
 /* The same for a system call, whose function is `prefix` followed by `name`. */

@@ -8,6 +8,12 @@
 #include "base/diag.h"
 #include "base/vector.h"
 
+/* By the letter that kallsyms gives. */
+static inline bool kernel_symbol_is_code(char type)
+{
+	return type == 't' || type == 'T' || type == 'w' || type == 'W';
+}
+
 struct traceable_function {
 	const char *name; /* valid during the visit */
 	const char *module; /* or NULL */
@@ -23,9 +29,13 @@ typedef VECTOR(unsigned long) address_list;
 /* Fills `addresses` with those that match a glob, each once, in rising order. It may stay empty. */
 int traceable_match(const char *pattern, address_list *addresses, struct diag *diag);
 
+struct forbidden_range {
+	uint64_t start, end;
+};
+
 /* The code that kprobes themselves depend on. A zeroed list is empty. */
 struct kprobe_blacklist {
-	VECTOR(struct forbidden_range { uint64_t start, end; }) ranges;
+	VECTOR(struct forbidden_range) ranges;
 };
 
 /* The list is in debugfs. Where that cannot be read it stays empty: only a shortage fails. */

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Opens a program or shared library, which may be a member of a ZIP archive. */
+#include "elf/binary.h"
+
+#include <bpf/libbpf.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include "base/file.h"
+#include "base/scope.h"
+#include "base/text.h"
+#include "elf/search.h"
+#include "elf/zip.h"
+
+/* The kernel runs no file with more. */
+enum { SEGMENT_LIMIT = 65536 / sizeof(Elf32_Phdr) };
+
+int binary_locate(struct binary_location *location, const char *name, struct diag *diag)
+{
+	const char *separator = strstr(name, "!/");
+	int err = path_search(name, location->path, diag);
+
+	location->member = NULL;
+	if (err || !separator)
+		return err;
+	location->path[separator - name] = '\0';
+	location->member = separator + 2;
+	return 0;
+}
+
+static int map_archive(struct binary *binary, struct diag *diag)
+{
+	auto_close int fd = file_open(binary->location.path, O_RDONLY);
+	struct stat status;
+	void *archive;
+
+	if (fd < 0 || fstat(fd, &status))
+		return diag_system(diag, fd < 0 ? fd : -errno, "cannot open the archive");
+	if (!S_ISREG(status.st_mode) || !status.st_size)
+		return diag_fail(diag, -EINVAL, "not a ZIP archive");
+	archive = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (archive == MAP_FAILED)
+		return diag_system(diag, -errno, "cannot map the archive");
+	binary->archive = archive;
+	binary->archive_size = status.st_size;
+	return 0;
+}
+
+static int open_member(struct binary *binary, struct diag *diag)
+{
+	struct zip_member member;
+	int err = map_archive(binary, diag);
+
+	if (err)
+		return err;
+	err = zip_find_member(binary->archive, binary->archive_size, binary->location.member,
+			      &member, diag);
+	if (err)
+		return err;
+	binary->start = member.offset;
+	return elf_file_open_memory(&binary->elf, (char *)binary->archive + member.offset,
+				    member.size, diag);
+}
+
+static int read_segments(struct binary *binary, struct diag *diag)
+{
+	int err = elf_segments(&binary->elf, &binary->segments, &binary->segment_count, diag);
+
+	if (!err && binary->segment_count > SEGMENT_LIMIT)
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "%zu segments are too many",
+				 binary->segment_count);
+	return err;
+}
+
+int binary_open(struct binary *binary, const char *name, struct diag *diag)
+{
+	int err = binary_locate(&binary->location, name, diag);
+
+	if (err)
+		return err;
+	if (binary->location.member)
+		err = open_member(binary, diag);
+	else
+		err = elf_file_open(&binary->elf, binary->location.path, diag);
+	if (err || read_segments(binary, diag))
+		return diag_within(diag, "'%s'", binary->location.path);
+	return 0;
+}
+
+void binary_close(struct binary *binary)
+{
+	int saved = errno;
+
+	debug_file_close(&binary->debug);
+	elf_file_close(&binary->elf);
+	if (binary->archive)
+		munmap(binary->archive, binary->archive_size);
+	binary->archive = NULL;
+	errno = saved;
+}
+
+int binary_open_debug_file(struct binary *binary, struct diag *diag)
+{
+	if (binary->debug.elf.image)
+		return 0;
+	return debug_file_open(&binary->debug, &binary->elf, binary->location.path, diag);
+}
+
+const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address)
+{
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &binary->segments[i];
+
+		if (segment->p_type == PT_LOAD && address >= segment->p_vaddr &&
+		    address - segment->p_vaddr < segment->p_memsz)
+			return segment;
+	}
+	return NULL;
+}
+
+bool binary_file_offset(const struct binary *binary, uint64_t address, uint64_t *offset)
+{
+	const Elf64_Phdr *segment = binary_segment_at(binary, address);
+
+	if (!segment || address - segment->p_vaddr >= segment->p_filesz)
+		return false;
+	*offset = binary->start + segment->p_offset + (address - segment->p_vaddr);
+	return true;
+}

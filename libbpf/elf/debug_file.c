@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds the separate file that holds a stripped program's symbols and DWARF. */
+#include "elf/debug_file.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include "base/text.h"
+#include "elf/search.h"
+
+#define DEBUG_FOLDER "/usr/lib/debug"
+
+struct debug_search {
+	struct debug_file *debug;
+	struct build_id build_id;
+	const char *link_name; /* from .gnu_debuglink, or NULL */
+	uint32_t link_checksum;
+	char file[PATH_MAX];
+	char refused[256];
+	struct diag *diag;
+};
+
+static void read_debug_link(struct debug_search *search, const struct elf_file *file)
+{
+	const struct elf_section *section = elf_section_named(file, ".gnu_debuglink");
+	struct cursor cursor;
+	const char *name;
+
+	if (!section || !section->data)
+		return;
+	cursor = cursor_over(section->data, section->size, file->swapped);
+	name = cursor_string(&cursor);
+	cursor_take(&cursor, -(strlen(name) + 1) % 4);
+	search->link_checksum = cursor_u32(&cursor);
+	if (!cursor.overrun && *name && !strchr(name, '/'))
+		search->link_name = name;
+}
+
+/* The checksum takes reading the whole file, so it only decides where build IDs cannot. */
+static bool is_same_build(const struct debug_search *search, const struct elf_file *candidate)
+{
+	struct build_id id = elf_build_id(candidate);
+
+	if (id.size && search->build_id.size)
+		return build_id_equal(&id, &search->build_id);
+	return search->link_name &&
+	       crc32_z(0, candidate->image, candidate->image_size) == search->link_checksum;
+}
+
+/* Returns 1 if the file at this path is the one, 0 if not, or an error. */
+static printf_like(2, 3) int try_path(struct debug_search *search, const char *format, ...)
+{
+	struct debug_file *debug = search->debug;
+	struct stat status;
+	va_list arguments;
+	int length, err;
+
+	va_start(arguments, format);
+	length = vsnprintf(debug->path, sizeof(debug->path), format, arguments);
+	va_end(arguments);
+	if (length >= PATH_MAX || text_equal(debug->path, search->file))
+		return 0;
+	if (stat(debug->path, &status))
+		return errno == ENOMEM ? diag_no_memory(search->diag) : 0;
+	if (!S_ISREG(status.st_mode))
+		return 0;
+	err = elf_file_open(&debug->elf, debug->path, search->diag);
+	if (!err && is_same_build(search, &debug->elf))
+		return 1;
+	snprintf(search->refused, sizeof(search->refused), "'%.200s' %s", debug->path,
+		 err ? "cannot be read" : "is from another build");
+	debug_file_close(debug);
+	return is_shortage(err) ? err : 0;
+}
+
+static int try_build_id(struct debug_search *search, int root_length)
+{
+	char id[BUILD_ID_TEXT_SIZE];
+
+	if (!search->build_id.size)
+		return 0;
+	build_id_text(&search->build_id, id);
+	return try_path(search, "%.*s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root_length,
+			search->file, id, id + 2);
+}
+
+static int try_debug_link(struct debug_search *search, int root_length)
+{
+	const char *file = search->file, *name = search->link_name;
+	int folder_length = (int)(basename(file) - file);
+
+	if (!name)
+		return 0;
+	return try_path(search, "%.*s%s", folder_length, file, name) ?:
+	       try_path(search, "%.*s.debug/%s", folder_length, file, name) ?:
+	       try_path(search, "%.*s" DEBUG_FOLDER "%.*s%s", root_length, file,
+			folder_length - root_length, file + root_length, name);
+}
+
+int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
+		    struct diag *diag)
+{
+	struct debug_search search = { .debug = debug,
+				       .build_id = elf_build_id(file),
+				       .diag = diag };
+	int root_length = (int)path_root_length(path), found;
+
+	read_debug_link(&search, file);
+	/* The link is relative to where the file really is. A process's root is itself a link. */
+	if (root_length || !realpath(path, search.file))
+		text_copy(search.file, sizeof(search.file), path);
+	found = try_build_id(&search, root_length) ?: try_debug_link(&search, root_length);
+	if (!found && root_length)
+		found = try_build_id(&search, 0);
+	if (found)
+		return MIN(found, 0);
+	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path,
+			 *search.refused ? search.refused : "none is installed");
+}
+
+void debug_file_close(struct debug_file *debug)
+{
+	elf_file_close(&debug->elf);
+}

@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The tracing file system, wherever it is mounted. */
+#include "kernel/tracefs.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "kernel/privileges.h"
+
+#define USUAL_ROOT "/sys/kernel/tracing"
+
+/* An empty mount point has no such folder. */
+static int check_root(const char *root)
+{
+	char path[TRACEFS_PATH_SIZE];
+
+	snprintf(path, sizeof(path), "%s/events", root);
+	return faccessat(AT_FDCWD, path, F_OK, AT_EACCESS) ? -errno : 0;
+}
+
+static int try_mount(char *line, size_t length maybe_unused, void *root)
+{
+	const char *device = strsep(&line, " "), *place = strsep(&line, " ");
+
+	if (!device || !line || !text_starts_with(line, "tracefs ") || check_root(place))
+		return 0;
+	text_copy(root, TRACEFS_PATH_SIZE, place);
+	return 1;
+}
+
+static int find_root(char root[TRACEFS_PATH_SIZE], struct diag *diag)
+{
+	static const char *const usual[] = { "/sys/kernel/debug/tracing", USUAL_ROOT };
+	int err = 0, found;
+
+	for (size_t i = 0; i < ARRAY_SIZE(usual) && !is_shortage(err); i++) {
+		text_copy(root, TRACEFS_PATH_SIZE, usual[i]);
+		err = check_root(root);
+		if (!err)
+			return 0;
+	}
+	found = is_shortage(err) ? err : file_for_each_line("/proc/mounts", try_mount, root);
+	if (found > 0)
+		return 0;
+	if (is_shortage(found))
+		return diag_system(diag, found, "cannot look for tracefs");
+	if (is_denial(err))
+		return diag_fail(diag, err,
+				 "cannot use tracefs: this user may not enter " USUAL_ROOT
+				 "; run as root, or mount it with a gid= and mode= that allow it");
+	return diag_fail(
+		diag, -ENOENT,
+		"cannot use tracefs: it is not mounted; run 'mount -t tracefs tracefs " USUAL_ROOT
+		"'");
+}
+
+int tracefs_path(char path[TRACEFS_PATH_SIZE], const char *file, struct diag *diag)
+{
+	size_t length;
+	int err = find_root(path, diag);
+
+	if (err)
+		return err;
+	length = strlen(path);
+	if (length + 1 + strlen(file) >= TRACEFS_PATH_SIZE)
+		return diag_fail(diag, -ENAMETOOLONG, "the name '%.64s...' is too long", file);
+	snprintf(path + length, TRACEFS_PATH_SIZE - length, "/%s", file);
+	return 0;
+}
+
+/* File modes give EACCES; lockdown gives EPERM. */
+static cold_path int explain_access(struct diag *diag, int code, const char *verb, const char *path)
+{
+	if (code == -EACCES)
+		return diag_fail(diag, code, "cannot %s %s: this user may not; run as root", verb,
+				 path);
+	if (code != -EPERM)
+		return diag_system(diag, code, "cannot %s %s", verb, path);
+	diag_fail(diag, code, "cannot %s %s", verb, path);
+	return diag_privileges(diag, NEEDS_NO_LOCKDOWN);
+}
+
+int tracefs_open(const char *file, int flags, struct diag *diag)
+{
+	char path[TRACEFS_PATH_SIZE];
+	int fd, err = tracefs_path(path, file, diag);
+
+	if (err)
+		return err;
+	fd = file_open(path, flags);
+	return fd < 0 ? explain_access(diag, fd, "open", path) : fd;
+}
+
+int tracefs_for_each_line(const char *file, line_visitor visit, void *context, struct diag *diag)
+{
+	char path[TRACEFS_PATH_SIZE];
+	int result = tracefs_path(path, file, diag);
+
+	if (result)
+		return result;
+	result = file_for_each_line(path, visit, context);
+	return result < 0 ? explain_access(diag, result, "read", path) : result;
+}
