@@ -7,6 +7,7 @@
 #include <sys/utsname.h>
 
 #include "base/file.h"
+#include "base/scope.h"
 #include "base/text.h"
 #include "elf/symbols.h"
 

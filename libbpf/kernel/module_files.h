@@ -2,7 +2,11 @@
 /* The kernel modules that are installed, whether or not they are loaded. For messages only. */
 #pragma once
 
-#include "kernel/types.h"
+#include <stdbool.h>
+
+#include "base/compiler.h"
+
+enum { MODULE_NAME_SIZE = 64 };
 
 bool module_is_loaded(const char *module) cold_path;
 bool module_is_installed(const char *module) cold_path;

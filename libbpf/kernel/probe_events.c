@@ -237,12 +237,32 @@ static int remove_event(const struct probe_event *event, struct diag *diag)
 	return 0;
 }
 
+bool process_is_gone(pid_t pid)
+{
+	return kill(pid, 0) && errno == ESRCH;
+}
+
+static void remove_orphan(const struct probe_event *event)
+{
+	DIAG(ignored);
+	auto_close int fd = open_id_file(event, &ignored);
+
+	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0)
+		remove_event(event, &ignored);
+}
+
 int probe_event_remove(struct probe_event *event, struct diag *diag)
 {
-	int err = event->group && event->owner == getpid() ? remove_event(event, diag) : 0;
+	struct probe_event doomed = *event;
 
 	probe_event_abandon(event);
-	return err;
+	if (!doomed.group)
+		return 0;
+	if (doomed.owner == getpid())
+		return remove_event(&doomed, diag);
+	if (process_is_gone(doomed.owner))
+		remove_orphan(&doomed);
+	return 0;
 }
 
 struct sweep {
@@ -261,7 +281,7 @@ static int note_if_orphan(char *line, size_t length maybe_unused, void *context)
 	rest = text_after(strchrnul(line, ':'), ":") ?: "";
 	rest = text_after(text_after(rest, event.group) ?: "", "/" NAME_PREFIX);
 	event.owner = rest ? (pid_t)strtol(rest, NULL, 10) : 0;
-	if (event.owner <= 0 || kill(event.owner, 0) == 0 || errno != ESRCH)
+	if (event.owner <= 0 || !process_is_gone(event.owner))
 		return 0;
 	text_copy(event.name, sizeof(event.name), rest - strlen(NAME_PREFIX));
 	if (sweep->orphans.count &&
@@ -269,13 +289,6 @@ static int note_if_orphan(char *line, size_t length maybe_unused, void *context)
 		return 0;
 	event.user = sweep->user;
 	return vector_push(&sweep->orphans, event);
-}
-
-static bool is_unlocked(const struct probe_event *event, struct diag *diag)
-{
-	auto_close int fd = open_id_file(event, diag);
-
-	return fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) == 0;
 }
 
 void probe_events_sweep(void)
@@ -287,7 +300,6 @@ void probe_events_sweep(void)
 	sweep.user = true;
 	tracefs_for_each_line(control_file(true), note_if_orphan, &sweep, &ignored);
 	vector_for_each(event, &sweep.orphans)
-		if (is_unlocked(event, &ignored))
-			remove_event(event, &ignored);
+		remove_orphan(event);
 	vector_free(&sweep.orphans);
 }

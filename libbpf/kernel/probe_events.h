@@ -28,7 +28,7 @@ struct probe_event {
 int probe_event_create(struct probe_event *event, const struct probe_point *points, size_t count,
 		       int *refusals, struct diag *diag);
 
-/* Close its perf descriptors first. In a forked child the event stays, as it is the parent's. */
+/* Close its perf descriptors first. A forked child leaves the event to its parent, if alive. */
 int probe_event_remove(struct probe_event *event, struct diag *diag);
 
 /* Leaves the event in tracefs, for as long as something uses it. */
@@ -36,3 +36,5 @@ void probe_event_abandon(struct probe_event *event);
 
 /* Removes the unused events of processes that are gone. probe_event_create() does so itself. */
 void probe_events_sweep(void);
+
+bool process_is_gone(pid_t pid);
