@@ -4,8 +4,8 @@
 
 #include "btf/types.h"
 
-/* Returns a descriptor or a negative errno. It takes CAP_SYS_ADMIN, or a token (0 for none). */
-int btf_object_open(uint32_t id, int token_fd);
+/* Returns a descriptor or a negative errno. It takes CAP_SYS_ADMIN. */
+int btf_object_open(uint32_t id);
 
 /* `base` is vmlinux for a module's BTF, and otherwise NULL. The descriptor stays the caller's. */
 int btf_object_read(int fd, struct btf *base, struct btf **result, struct diag *diag);

@@ -254,13 +254,10 @@ static int tell_capabilities(struct diag *diag, const struct obstacles *found)
 	return diag_hint(diag, "run it as root");
 }
 
-int diag_privileges(struct diag *diag, unsigned int needs)
+int diag_lacking(struct diag *diag, unsigned int needs)
 {
-	struct obstacles found;
+	struct obstacles found = find_obstacles(needs);
 
-	if (!is_denial(diag->code))
-		return diag_negative(diag->code);
-	found = find_obstacles(needs);
 	if (found.capabilities)
 		return tell_capabilities(diag, &found);
 	if (found.filtered)
@@ -279,4 +276,9 @@ int diag_privileges(struct diag *diag, unsigned int needs)
 			(unsigned long long)found.memlock / 1024);
 	return diag_because(diag, "this process has the capabilities for it, so a security module "
 				  "or a file's permissions refused it; see the kernel's audit log");
+}
+
+int diag_privileges(struct diag *diag, unsigned int needs)
+{
+	return diag_negative(is_denial(diag->code) ? diag_lacking(diag, needs) : diag->code);
 }

@@ -40,5 +40,8 @@ bool privileges_lacking(unsigned int needs);
  */
 int diag_privileges(struct diag *diag, unsigned int needs) cold_path;
 
+/* The same whatever the code, for when privileges_lacking() explains some other failure. */
+int diag_lacking(struct diag *diag, unsigned int needs) cold_path;
+
 /* Whether lockdown hides the kernel's memory, which takes kprobes and some helpers away. */
 bool kernel_is_locked_down(void);

@@ -9,6 +9,7 @@
 #include <bpf/btf.h>
 
 #include "base/diag.h"
+#include "lowlevel/btf.h" /* explain_refused_btf() */
 
 /* `btf` describes the key and value types that the options name, or is NULL. */
 int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u32 key_size,
@@ -19,5 +20,3 @@ int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u3
 int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
 			    const char *license, size_t insn_count,
 			    const struct bpf_prog_load_opts *opts, const char *log) cold_path;
-
-int explain_refused_btf(struct diag *diag, int err, const char *log) cold_path;

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reading a BTF object back out of the kernel. */
+#include "kernel/btf_object.h"
+
+#include "btf/open.h"
+#include "sys/bpf.h"
+
+int btf_object_open(uint32_t id)
+{
+	BPF_REQUEST(request, open_flags);
+
+	request.attr.btf_id = id;
+	return sys_bpf_fd(BPF_BTF_GET_FD_BY_ID, &request);
+}
+
+/* Copies what fits in `*size` bytes, which becomes the full size. */
+static int copy_out(int fd, void *data, uint32_t *size)
+{
+	struct bpf_btf_info info = { .btf = pointer_to_u64(data), .btf_size = *size };
+	uint32_t info_size = sizeof(info);
+	int err = sys_bpf_info(fd, &info, &info_size);
+
+	*size = info.btf_size;
+	return err;
+}
+
+int btf_object_read(int fd, struct btf *base, struct btf **result, struct diag *diag)
+{
+	auto_free void *data = NULL;
+	uint32_t size = 0;
+	int err = copy_out(fd, NULL, &size);
+
+	if (!err) {
+		data = malloc(size ?: 1);
+		err = data ? copy_out(fd, data, &size) : -ENOMEM;
+	}
+	if (err)
+		return diag_system(diag, err, "cannot read its BTF");
+	return btf_from_buffer(take(data), size, base, result, diag);
+}

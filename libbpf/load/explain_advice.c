@@ -1,0 +1,216 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What the verifier's complaints mean to the program's author, and what to do about them. */
+#include "load/explain_program.h"
+
+#include <bpf/libbpf.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "kernel/names.h"
+#include "kernel/privileges.h"
+#include "kernel/version.h"
+
+/* Without both of these, the verifier holds a program to stricter rules. */
+enum { FULL_TRUST = NEEDS_BPF | NEEDS_PERFMON };
+
+static bool is_distrusted(const struct refused_program *program)
+{
+	return !program->opts.token_fd && privileges_lacking(FULL_TRUST);
+}
+
+static bool advise_license(const struct refused_program *program, const char *reason)
+{
+	const char *license = program->license;
+
+	if (!strstr(reason, "GPL compatible"))
+		return false;
+	if (!license || !license[0])
+		return diag_because(program->diag,
+				    "it needs a GPL-compatible license, and the object "
+				    "has none; add char LICENSE[] SEC(\"license\") = \"GPL\"");
+	return diag_because(program->diag,
+			    "it needs a GPL-compatible license, and the kernel does "
+			    "not count \"%s\" as one; use \"GPL\", \"GPL v2\", \"Dual BSD/GPL\", "
+			    "\"Dual MIT/GPL\" or \"Dual MPL/GPL\" in SEC(\"license\")",
+			    license);
+}
+
+/* The number in "OPENING bpf_name#12", or -1. */
+static long helper_after(const char *reason, const char *opening)
+{
+	const char *found = strstr(reason, opening);
+	const char *number = found ? strchr(found, '#') : NULL;
+
+	return number ? strtol(number + 1, NULL, 10) : -1;
+}
+
+static bool may_sleep(long helper)
+{
+	return helper == BPF_FUNC_copy_from_user || helper == BPF_FUNC_copy_from_user_task ||
+	       helper == BPF_FUNC_ima_inode_hash || helper == BPF_FUNC_ima_file_hash;
+}
+
+static bool reads_kernel_memory(long helper)
+{
+	return helper == BPF_FUNC_probe_read || helper == BPF_FUNC_probe_read_str ||
+	       helper == BPF_FUNC_probe_read_kernel || helper == BPF_FUNC_probe_read_kernel_str;
+}
+
+/* Appends the first few types of program that may call the helper here. */
+static void list_callers(struct diag *diag, long helper)
+{
+	enum { SHOWN = 4 };
+	int found = 0;
+
+	for (__u32 type = 1; program_type_name(type).name && found <= SHOWN; type++) {
+		if (libbpf_probe_bpf_prog_type(type, NULL) != 1 ||
+		    libbpf_probe_bpf_helper(type, helper, NULL) != 1)
+			continue;
+		diag_append(diag, found ? ", " : " (it is for ", "%s",
+			    found < SHOWN ? program_type_name(type).name : "...");
+		found++;
+	}
+	if (found)
+		diag_append(diag, "", ")");
+}
+
+static bool advise_barred_helper(const struct refused_program *program, long helper)
+{
+	const char *name = helper_name(helper).name;
+	struct diag *diag = program->diag;
+
+	if (reads_kernel_memory(helper) && kernel_is_locked_down())
+		return diag_because(diag, "lockdown takes %s() away; boot with lockdown=integrity",
+				    name);
+	if (may_sleep(helper) && !(program->opts.prog_flags & BPF_F_SLEEPABLE))
+		return diag_because(diag,
+				    "only a sleepable program, such as SEC(\"uprobe.s\"), may "
+				    "call %s()",
+				    name);
+	diag_because(diag, "a program of type %s may not call %s()",
+		     program_type_name(program->type).name ?: "unknown", name);
+	if (is_distrusted(program)) {
+		diag_append(diag, ", ", "at least without privileges");
+		return diag_lacking(diag, FULL_TRUST);
+	}
+	if (helper == BPF_FUNC_override_return)
+		return diag_hint(diag, "it takes a kprobe and CONFIG_BPF_KPROBE_OVERRIDE");
+	/* Merely asking about these two makes the kernel print a warning or start tracing. */
+	if (helper == BPF_FUNC_probe_write_user)
+		return diag_hint(diag, "it takes a tracing program, CAP_SYS_ADMIN and no lockdown");
+	if (helper != BPF_FUNC_trace_printk && helper != BPF_FUNC_trace_vprintk)
+		list_callers(diag, helper);
+	return true;
+}
+
+static bool advise_helper(const struct refused_program *program, const char *reason)
+{
+	long absent = helper_after(reason, "invalid func ");
+	long barred = MAX(helper_after(reason, "unknown func "),
+			  helper_after(reason, "cannot use helper "));
+	struct kernel_name about = helper_name(absent);
+
+	if (about.name)
+		return diag_kernel_lacks(program->diag, about.since, "%s()", about.name);
+	return helper_name(barred).name && advise_barred_helper(program, barred);
+}
+
+static bool advise_privileges(const struct refused_program *program, const char *reason)
+{
+	static const char *const signs[] = {
+		"CAP_", "!root", "non-root", "leaks addr", "prohibited", "back-edge",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (strstr(reason, signs[i]) && is_distrusted(program))
+			return diag_lacking(program->diag, FULL_TRUST);
+	return false;
+}
+
+/* Instructions that the compiler emits only for a newer -mcpu, or for newer kernels' features. */
+static bool advise_instruction(const struct refused_program *program, const char *reason)
+{
+	static const struct {
+		const char *sign, *feature;
+		uint32_t since;
+	} newer[] = {
+		{ "back-edge", "bounded loops", LINUX(5, 3) },
+		{ "BPF_STX uses reserved fields", "atomics other than addition", LINUX(5, 12) },
+		{ "unknown opcode 81", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "unknown opcode 89", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "unknown opcode 91", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "unknown opcode d7", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "unknown opcode 06", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "BPF_LDX uses reserved fields", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "BPF_MOV uses reserved fields", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "BPF_ALU uses reserved fields", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "BPF_END uses reserved fields", "the instructions of -mcpu=v4", LINUX(6, 6) },
+		{ "unknown opcode e5", "may_goto, behind can_loop and cond_break", LINUX(6, 9) },
+		{ "invalid atomic opcode 1", "load-acquire and store-release", LINUX(6, 15) },
+		{ "unknown opcode 0d", "indirect jumps, behind jump tables", LINUX(6, 19) },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(newer); i++)
+		if (strstr(reason, newer[i].sign) && kernel_version() < newer[i].since)
+			return diag_kernel_lacks(program->diag, newer[i].since, "%s",
+						 newer[i].feature);
+	return false;
+}
+
+static bool advise_code(const struct refused_program *program, const char *reason)
+{
+	/* The first pattern that matches wins. */
+	static const char *const advice[][2] = {
+		{ "*invalid mem access '*_or_null*",
+		  "check the pointer against NULL before using it" },
+		{ "*type=*_or_null* expected=*",
+		  "check the pointer against NULL before passing it" },
+		{ "*Possibly NULL pointer*", "check the pointer against NULL before passing it" },
+		{ "*invalid mem access 'scalar'*",
+		  "the verifier does not know this value as a pointer; read through it with "
+		  "bpf_probe_read_kernel(), bpf_probe_read_user() or BPF_CORE_READ()" },
+		{ "*invalid access to packet*",
+		  "compare the end of the access with data_end first" },
+		{ "*invalid access to map value*",
+		  "check the index against the value's size first" },
+		{ "*invalid bpf_context access*",
+		  "this type of program has no such field, or may not access it so; check that SEC() "
+		  "and the type of the argument agree" },
+		{ "*read from stack*", "initialise the whole variable, padding included" },
+		{ "*write into map forbidden*",
+		  "it writes to a const variable or a read-only map" },
+		{ "*Unreleased reference*",
+		  "release, submit or discard what it acquires on every path" },
+		{ "*stack size*oo large*",
+		  "the stack has 512 bytes; keep large data in a per-CPU array" },
+		{ "*infinite loop*", "give the loop a constant bound, or use bpf_loop()" },
+		{ "*program is too large*",
+		  "it has too many paths to verify; shorten its loops, or use bpf_loop() or global "
+		  "functions" },
+		{ "*is too complex*",
+		  "it has too many branches; shorten its loops, or use bpf_loop()" },
+		{ "*has to have BTF*",
+		  "compile with -g, declare the map with __type(), and use a map type that can hold "
+		  "the field" },
+		{ "*cannot pass map_type*", "the map's type does not suit this helper" },
+		{ "*might sleep in a non-sleepable*",
+		  "use a sleepable section, such as SEC(\"lsm.s/...\")" },
+		{ "*must be sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
+		{ "*is not sleepable*", "drop the \".s\" from its section's name" },
+		{ "*At program exit*", "this type of program may return only certain values" },
+		{ "*JIT is required*", "set net.core.bpf_jit_enable to 1" },
+		{ "*non-JITed programs*", "set net.core.bpf_jit_enable to 1" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(advice); i++)
+		if (glob_matches(advice[i][0], reason))
+			return diag_because(program->diag, "%s", advice[i][1]);
+	return false;
+}
+
+bool program_advise(const struct refused_program *program, const char *reason)
+{
+	return advise_license(program, reason) || advise_helper(program, reason) ||
+	       advise_instruction(program, reason) || advise_privileges(program, reason) ||
+	       advise_code(program, reason);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What the kernel demands of each map type. The rules are consulted only after a refusal, so one
+ * that a later kernel relaxes never keeps a map from being made.
+ */
+#pragma once
+
+#include "load/explain.h"
+
+/* From `min` to `max`, in multiples of `step` if that is not 0. */
+struct size_rule {
+	__u32 min, max, step;
+	const char *meaning; /* of the field, where its name does not say it */
+};
+
+enum key_type_rule {
+	KEY_ANY,
+	KEY_INTEGER,
+	KEY_STRUCT,
+	KEY_CGROUP, /* a cgroup's ID, or struct bpf_cgroup_storage_key */
+	KEY_NONE,
+	TAKES_NO_BTF,
+};
+
+enum map_trait {
+	/* Fields of a value that the kernel manages. */
+	HOLDS_LOCKS = 1 << 0,
+	HOLDS_TIMERS = 1 << 1,
+	HOLDS_KPTRS = 1 << 2,
+	HOLDS_COLLECTIONS = 1 << 3,
+
+	HOLDS_MAPS = 1 << 4,
+	NEVER_INNER = 1 << 5,
+	NEEDS_BTF = 1 << 6,
+	TAKES_MAP_EXTRA = 1 << 7,
+	OFFLOADABLE = 1 << 8,
+};
+
+struct refused_map {
+	struct diag *diag;
+	const struct map_rules *rules;
+	enum bpf_map_type type;
+	__u32 key_size, value_size, max_entries;
+	struct bpf_map_create_opts opts;
+	const struct btf *btf;
+	unsigned int complaints;
+};
+
+struct map_rules {
+	const char *title; /* with its article: "an LPM trie" */
+	struct size_rule key, value, entries;
+	__u32 allowed_flags, required_flags;
+	enum key_type_rule key_type;
+	unsigned int traits;
+	void (*check)(struct refused_map *map); /* for what the other fields cannot say */
+};
+
+/* NULL for a type that this library does not know. */
+const struct map_rules *map_rules_of(enum bpf_map_type type);
+
+/* Adds one broken rule to the message. */
+#define map_complain(map, ...)                                                                     \
+	diag_append((map)->diag, (map)->complaints++ ? "; " : ": ", __VA_ARGS__)
+
+/* Complains of key and value types that the kernel would not take. */
+void map_check_types(struct refused_map *map);

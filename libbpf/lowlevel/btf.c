@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* BTF handles into the kernel and out of it. */
+#include "lowlevel/btf.h"
+
+#include <bpf/bpf.h>
+#include <string.h>
+
+#include "btf/open.h"
+#include "kernel/btf_object.h"
+#include "kernel/privileges.h"
+
+enum { FIRST_LOG_SIZE = 1 << 16, LARGEST_LOG_SIZE = 1 << 29, LINE_LIMIT = 300 };
+
+static const char *line_start(const char *text, const char *within)
+{
+	const char *newline = memrchr(text, '\n', within - text);
+
+	return newline ? newline + 1 : text;
+}
+
+static int line_length(const char *line)
+{
+	return (int)MIN(strcspn(line, "\n"), LINE_LIMIT);
+}
+
+/* The log lists the types, and ends with the bad one. A member is indented below its type. */
+static int quote_log(struct diag *diag, const char *log, const char *end)
+{
+	const char *last = line_start(log, end), *type = last;
+
+	while (type > log && type[0] == '\t')
+		type = line_start(log, type - 1);
+	if (type == last)
+		return diag_because(diag, "%.*s", line_length(last), last);
+	return diag_because(diag, "%.*s: %.*s", line_length(type), type, line_length(last + 1),
+			    last + 1);
+}
+
+int explain_refused_btf(struct diag *diag, int err, const char *log)
+{
+	size_t length = log ? strlen(log) : 0;
+
+	while (length && log[length - 1] == '\n')
+		length--;
+	if (is_denial(err)) {
+		diag_fail(diag, err, "not allowed to load BTF");
+		return diag_privileges(diag, NEEDS_BPF | NEEDS_BPF_CALL);
+	}
+	if (err == -E2BIG && !length)
+		return diag_fail(diag, err, "the kernel refused the BTF: it takes at most 16 MiB");
+	if (is_shortage(err) || err == -ENOSPC || !length)
+		return diag_system(diag, err, "cannot load BTF");
+	diag_fail(diag, err, "the kernel refused the BTF");
+	return quote_log(diag, log, log + length);
+}
+
+/* Loads the BTF again, to have the kernel say what it has against it. */
+static int load_with_log(const void *data, uint32_t size, struct diag *diag)
+{
+	auto_free char *log = NULL;
+	int fd = -ENOSPC;
+
+	for (uint32_t room = FIRST_LOG_SIZE; fd == -ENOSPC && room <= LARGEST_LOG_SIZE; room *= 2) {
+		LIBBPF_OPTS(bpf_btf_load_opts, opts, .log_size = room, .log_level = 1);
+
+		free(log);
+		opts.log_buf = log = calloc(1, room);
+		fd = log ? bpf_btf_load(data, size, &opts) : -ENOMEM;
+	}
+	return fd < 0 ? explain_refused_btf(diag, fd, log) : fd;
+}
+
+static int load_into_kernel(struct btf *btf, struct diag *diag)
+{
+	const void *data;
+	uint32_t size;
+	int fd;
+
+	if (btf->fd >= 0)
+		return diag_fail(diag, -EEXIST, "cannot load BTF: it is loaded already");
+	data = btf_raw(btf, HOST_IS_BIG_ENDIAN, &size);
+	if (!data)
+		return diag_no_memory(diag);
+	fd = bpf_btf_load(data, size, NULL);
+	if (is_shortage(fd) || is_denial(fd))
+		return explain_refused_btf(diag, fd, NULL);
+	if (fd < 0)
+		fd = load_with_log(data, size, diag);
+	if (fd < 0)
+		return fd;
+	btf->fd = fd;
+	return 0;
+}
+
+int btf__load_into_kernel(struct btf *btf)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, load_into_kernel(btf, &diag));
+}
+
+static int fetch(__u32 id, struct btf *base, struct btf **btf, struct diag *diag)
+{
+	auto_close int fd = btf_object_open(id);
+
+	if (fd >= 0)
+		return btf_object_read(fd, base, btf, diag);
+	if (!is_denial(fd))
+		return diag_system(diag, fd, "cannot open it");
+	diag_fail(diag, fd, "not allowed to open it");
+	return diag_privileges(diag, NEEDS_SYS_ADMIN | NEEDS_BPF_CALL);
+}
+
+struct btf *btf__load_from_kernel_by_id_split(__u32 id, struct btf *base_btf)
+{
+	struct btf *btf = NULL;
+	DIAG(diag);
+	int err = fetch(id, base_btf, &btf, &diag);
+
+	if (!err)
+		return btf;
+	diag_within(&diag, "BTF object %u", id);
+
+	/* Whoever walks the IDs will meet some that have just gone. */
+	return null_with_errno(err == -ENOENT ? diag_report_quietly(&diag) : diag_report(&diag));
+}
+
+struct btf *btf__load_from_kernel_by_id(__u32 id)
+{
+	return btf__load_from_kernel_by_id_split(id, NULL);
+}
