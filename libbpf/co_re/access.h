@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What a CO-RE relocation is about: a type, one of its enumerators, or a path to one of its fields.
+ * The compiler writes the path as indices ("0:2:1"), which are turned into names here, as only
+ * names mean anything in another BTF.
+ */
+#pragma once
+
+#include <linux/bpf.h>
+
+#include "btf/types.h"
+
+/* The number of indices in a path, counting those of anonymous members. */
+enum { CO_RE_DEPTH_LIMIT = 64 };
+
+enum co_re_subject { CO_RE_FIELD, CO_RE_TYPE, CO_RE_ENUMERATOR };
+
+struct co_re_kind {
+	const char *name; /* as in the kernel's logs and in disassembly */
+	enum co_re_subject subject;
+	bool optional; /* the answer is 0 where the subject is missing */
+};
+
+/* A point that a path has reached in one BTF. */
+struct co_re_place {
+	const struct btf *btf;
+	uint32_t root; /* where the path began */
+	uint32_t type; /* of what is here, as declared */
+	uint32_t steps; /* of the access that led here */
+	uint32_t depth; /* the same, with the anonymous members of this BTF */
+	uint64_t bit_offset;
+	uint32_t bit_size; /* 0 unless this is a bit-field */
+	bool is_member; /* as opposed to an element */
+	bool is_last_member;
+	uint64_t enumerator_value;
+};
+
+struct co_re_step {
+	const char *name; /* of a member or enumerator, perhaps ""; NULL for an element */
+	uint32_t index;
+	uint32_t type; /* a member's */
+};
+
+struct co_re_access {
+	enum bpf_core_relo_kind code;
+	const struct co_re_kind *kind;
+	const char *indices;
+	struct co_re_place place; /* in the object's own BTF */
+	uint32_t step_count;
+	/* A field's first step indexes the pointer to the root, as in `task[1].pid`. */
+	struct co_re_step steps[CO_RE_DEPTH_LIMIT];
+};
+
+int co_re_access_read(struct co_re_access *access, const struct btf *btf,
+		      const struct bpf_core_relo *record, struct diag *diag);
+
+/*
+ * Follows the access from a type of another BTF. Returns 1 if that has the subject, and 0 if not:
+ * `place` is then as far as it got.
+ */
+int co_re_access_follow(const struct co_re_access *access, const struct btf *btf, uint32_t root,
+			struct co_re_place *place, struct diag *diag);
+
+/*
+ * Moves to the member of this name, which may lie within anonymous ones, whatever its type.
+ * Returns 1, or 0 without moving.
+ */
+int co_re_place_find_member(struct co_re_place *place, const char *name, struct diag *diag);

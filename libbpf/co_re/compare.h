@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Whether a type of the object's BTF and one of the target's stand for the same thing, at three
+ * degrees of strictness. Typedefs, qualifiers and "___flavour" suffixes never count.
+ */
+#pragma once
+
+#include "btf/types.h"
+
+/* Whether a field can be reached in the same way. Any two structs, pointers or integers can. */
+bool co_re_fields_compatible(const struct btf *own, uint32_t own_id, const struct btf *target,
+			     uint32_t target_id);
+
+/*
+ * Whether the kinds agree through pointers, arrays and prototypes: the test for a type's existence,
+ * and for a kernel variable or function. Returns 1, 0, or -EINVAL for types nested without end.
+ */
+int co_re_types_compatible(const struct btf *own, uint32_t own_id, const struct btf *target,
+			   uint32_t target_id, struct diag *diag);
+
+/* The same, but names and integers must agree too, and the target must have every member. */
+int co_re_types_match(const struct btf *own, uint32_t own_id, const struct btf *target,
+		      uint32_t target_id, struct diag *diag);
+
+/* The set of BTF_KINDS() that can stand for this type. */
+uint32_t co_re_equivalent_kinds(const struct btf_type *type);
+
+const char *co_re_enumerator_name(const struct btf *btf, const struct btf_type *type,
+				  uint32_t index);
+
+/* The index, or -ENOENT, also if the type is not an enum. */
+int co_re_find_enumerator(const struct btf *btf, const struct btf_type *type, const char *name);
