@@ -13,6 +13,9 @@
 #include "btf/find.h"
 #include "kernel/modules.h"
 
+/* Room for the longest name that the kernel can have. */
+enum { KERNEL_NAME_SIZE = 512 };
+
 /* A type of the kernel. It is valid until kernel_types_release(). */
 struct kernel_type {
 	const struct btf *btf;
@@ -34,6 +37,7 @@ struct module_answer {
 struct kernel_types {
 	struct btf *vmlinux;
 	bool owns_vmlinux;
+	bool given; /* so it need not be the running kernel's */
 
 	struct kernel_modules modules;
 	bool modules_known;
