@@ -12,10 +12,23 @@ enum extern_kind {
 	EXTERN_FUNCTION, /* a kfunc */
 };
 
+/* Which values an option can be given. */
+enum kconfig_type {
+	KCONFIG_BOOL, /* y or n */
+	KCONFIG_TRISTATE, /* y, m or n */
+	KCONFIG_CHAR, /* any of those letters, or a number */
+	KCONFIG_INTEGER,
+	KCONFIG_STRING,
+};
+
 struct extern_description {
 	const char *name;
 	enum extern_kind kind;
 	bool weak;
 	uint32_t type_id; /* as declared: the variable's type, or the function's prototype */
+
+	/* For EXTERN_KCONFIG. */
+	enum kconfig_type value_type;
+	bool is_signed;
 	uint32_t offset, size; /* in the .kconfig map */
 };
