@@ -24,6 +24,7 @@ include scripts/make/common.mk
 include scripts/make/library.mk
 include scripts/make/command.mk
 include scripts/make/bpf.mk
+include scripts/make/samples.mk
 include scripts/make/fixtures.mk
 include scripts/make/test.mk
 include scripts/make/lint.mk

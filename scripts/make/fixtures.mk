@@ -7,7 +7,6 @@
 
 FIXTURE_SOURCES := $(wildcard selftests/*/progs/*.bpf.c)
 TARGET_SOURCES := $(wildcard selftests/*/targets/*.c)
-FIXTURE_CPPFLAGS := -Iinclude/uapi $(BPF_CPPFLAGS)
 TARGET_CFLAGS := -O2 -g -Wall -D_GNU_SOURCE
 
 # $(call builds_of,SOURCES,SUFFIX): BUILD/STEM and BUILD/STEM.VARIANT for each STEM+SUFFIX.
@@ -23,7 +22,7 @@ chosen_flags = $(shell sed -nE \
 	's,^/\* (flags|variant $(patsubst .%,%,$(suffix $*))):(.*)\*/$$,\2,p' $<)
 
 $(FIXTURES): $(BUILD)/%.bpf.o: $$(basename $$*).bpf.c $(BPF_TOOLCHAIN) | $(PUBLIC_HEADERS)
-	$(call step,BPF) $(CLANG) $(BPF_CFLAGS) $(FIXTURE_CPPFLAGS) $(DEPENDENCY_FLAGS) $(chosen_flags) \
+	$(call step,BPF) $(CLANG) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(DEPENDENCY_FLAGS) $(chosen_flags) \
 		-c $< -o $@
 
 $(foreach source,$(call including,vmlinux.h,$(FIXTURE_SOURCES)),\

@@ -5,7 +5,7 @@ SHARED_LIBRARY := $(BUILD)/lib/libbpf.so.1
 STATIC_LIBRARY := $(BUILD)/lib/libbpf.a
 LIBRARY_SOURCES := $(call files_under,libbpf,*.c)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/plain/%.o)
-LIBRARY_LIBS := -lelf -lz
+LIBRARY_LIBS := -lelf -lz -ldl -lpthread
 PUBLIC_HEADERS := $(patsubst libbpf/%,$(BUILD)/%,$(wildcard libbpf/include/bpf/*.h)) \
 	$(BUILD)/include/bpf/bpf_helper_defs.h
 

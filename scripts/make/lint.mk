@@ -74,7 +74,7 @@ $(BUILD)/lint/%.ok: % .clang-tidy $$(call skeletons_in,$$*) | $(PUBLIC_HEADERS)
 
 # A BPF program takes its context whether it needs it or not.
 $(BUILD)/lint/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o
-	$(call step,LINT) $(CLANG) $(BPF_CFLAGS) $(FIXTURE_CPPFLAGS) -Wextra -Wno-unused-parameter \
+	$(call step,LINT) $(CLANG) $(BPF_CFLAGS) $(BPF_CPPFLAGS) -Wextra -Wno-unused-parameter \
 		-Werror $(chosen_flags) -fsyntax-only $< && touch $@
 
 # What is there to be probed is odd on purpose, and has flags of its own.

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A kprobe that counts its hits for each process. The loader chooses the function. */
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+
+#include "count_calls.h"
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+	__uint(max_entries, 4096);
+	__type(key, __u32);
+	__type(value, struct tally);
+} tallies SEC(".maps");
+
+SEC("kprobe")
+int count_call(void *context)
+{
+	__u32 pid = bpf_get_current_pid_tgid() >> 32;
+	struct tally *tally, first = {};
+
+	bpf_map_update_elem(&tallies, &pid, &first, BPF_NOEXIST);
+	tally = bpf_map_lookup_elem(&tallies, &pid);
+	if (!tally)
+		return 0;
+	/* The name changes at execve(), so the latest is kept. */
+	bpf_get_current_comm(tally->command, sizeof(tally->command));
+	__sync_fetch_and_add(&tally->calls, 1);
+	return 0;
+}

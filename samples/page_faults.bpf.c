@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads the CPU's perf counter at each task switch, and charges the increase to the task that
+ * leaves. */
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+
+#include "page_faults.h"
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+/* Without max_entries, a perf event array gets a slot for each CPU. */
+struct {
+	__uint(type, BPF_MAP_TYPE_PERF_EVENT_ARRAY);
+	__type(key, int);
+	__type(value, int);
+} counters SEC(".maps"), turns SEC(".maps");
+
+struct {
+	__uint(type, BPF_MAP_TYPE_PERCPU_ARRAY);
+	__uint(max_entries, 1);
+	__type(key, int);
+	__type(value, __u64);
+} last_count SEC(".maps");
+
+SEC("raw_tp/sched_switch")
+int on_switch(void *context)
+{
+	__u64 *last = bpf_map_lookup_elem(&last_count, &(int){ 0 });
+	struct bpf_perf_event_value now;
+	struct turn turn;
+
+	if (!last || bpf_perf_event_read_value(&counters, BPF_F_CURRENT_CPU, &now, sizeof(now)))
+		return 0;
+	turn.faults = now.counter - *last;
+	*last = now.counter;
+	if (!turn.faults)
+		return 0;
+	turn.pid = bpf_get_current_pid_tgid() >> 32;
+	bpf_get_current_comm(turn.command, sizeof(turn.command));
+	bpf_perf_event_output(context, &turns, BPF_F_CURRENT_CPU, &turn, sizeof(turn));
+	return 0;
+}
