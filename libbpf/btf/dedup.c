@@ -18,6 +18,8 @@
 #include "btf/renumber.h"
 #include "btf/store.h"
 
+enum { FIRST_BUCKETS = 4 };
+
 enum group { NEVER_MERGED, LEAF, COMPOSITE, REFERRING };
 
 static const uint8_t groups[BTF_KIND_SLOTS] = {
@@ -67,7 +69,7 @@ static void dedup_free(struct dedup *dedup)
 {
 	free(dedup->fates);
 	free(dedup->buckets);
-	free(dedup->next);
+	free(dedup->links);
 	free(dedup->partners);
 	vector_free(&dedup->assumed);
 	vector_free(&dedup->unvisited);
@@ -102,6 +104,41 @@ static struct namesakes *register_enter(struct name_register *names, uint32_t na
 	return &names->entries.items[index];
 }
 
+static void link_first(struct dedup *dedup, uint32_t id)
+{
+	uint32_t *bucket = dedup_bucket(dedup, dedup->links[id].hash);
+
+	dedup->links[id].next = *bucket;
+	*bucket = id;
+}
+
+/*
+ * A type with declarations can fit several survivors, and takes the first in its chain. To agree
+ * with libbpf on which, the newest comes first, and chains turn around when the table doubles.
+ */
+void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t hash)
+{
+	uint32_t old_count = dedup->bucket_count;
+
+	if (dedup->survivors++ == old_count / 4 * 3) {
+		dedup->bucket_count *= 2;
+		for (uint32_t bucket = 0; bucket < old_count; bucket++) {
+			uint32_t next = dedup->buckets[bucket];
+
+			dedup->buckets[bucket] = 0;
+			while (next) {
+				uint32_t moved = next;
+
+				next = dedup->links[moved].next;
+				link_first(dedup, moved);
+			}
+		}
+	}
+	dedup->fates[id] = id;
+	dedup->links[id].hash = hash;
+	link_first(dedup, id);
+}
+
 static uint32_t record_hash(const struct btf_type *type)
 {
 	const uint32_t *words = (const uint32_t *)type;
@@ -116,67 +153,56 @@ static uint32_t record_hash(const struct btf_type *type)
 /* Settles a type that is equal to another just if their bytes are. The base's all survive. */
 static void settle_by_bytes(struct dedup *dedup, uint32_t id, const struct btf_type *type)
 {
-	uint32_t *bucket = dedup_bucket(dedup, record_hash(type));
+	uint32_t hash = record_hash(type);
+	uint32_t kept = id < dedup->btf->first_id ? 0 : dedup_first(dedup, hash);
 
-	for (uint32_t kept = *bucket; kept && id >= dedup->btf->first_id;
-	     kept = dedup->next[kept]) {
+	for (; kept; kept = dedup_next(dedup, kept)) {
 		if (records_equal(dedup_type(dedup, kept), type)) {
 			dedup->fates[id] = kept;
 			return;
 		}
 	}
-	dedup_keep(dedup, id, bucket);
+	dedup_keep(dedup, id, hash);
 }
 
 /* An enum's declaration gives way to any enum of its name, whatever the size. */
-static int settle_enum(struct dedup *dedup, struct name_register *enums, uint32_t id)
+static void settle_enum(struct dedup *dedup, uint32_t id, const struct btf_type *type)
 {
-	const struct btf_type *type = dedup_type(dedup, id);
-	struct namesakes *namesakes = register_enter(enums, type->name_off);
-	bool is_own = id >= dedup->btf->first_id;
+	uint32_t hash = type->name_off ? hash_number(type->name_off) : record_hash(type);
+	uint32_t kept = id < dedup->btf->first_id ? 0 : dedup_first(dedup, hash);
 
-	if (!namesakes)
-		return -ENOMEM;
-	if (is_enum_declaration(type)) {
-		uint32_t latest = MAX(namesakes->declaration, namesakes->definition);
+	for (; kept; kept = dedup_next(dedup, kept)) {
+		const struct btf_type *other = dedup_type(dedup, kept);
+		bool namesake = btf_is_any_enum(other) && other->name_off == type->name_off;
 
-		dedup->fates[id] = is_own && latest ? latest : id;
-		if (dedup->fates[id] == id)
-			namesakes->declaration = id;
-		return 0;
+		if (records_equal(other, type) || (namesake && is_enum_declaration(type))) {
+			dedup->fates[id] = kept;
+			return;
+		}
+		if (namesake && is_enum_declaration(other))
+			dedup->fates[kept] = id;
 	}
-	settle_by_bytes(dedup, id, type);
-	if (dedup->fates[id] == id) {
-		namesakes->definition = id;
-		if (is_own && namesakes->declaration)
-			dedup->fates[namesakes->declaration] = id;
-	}
-	return 0;
+	dedup_keep(dedup, id, hash);
 }
 
 /* Also enters all of the base's types, which are settled from the start. */
-static int settle_leaves(struct dedup *dedup)
+static void settle_leaves(struct dedup *dedup)
 {
-	scoped(register_free) struct name_register enums = {};
-
 	for (uint32_t id = 1; id < dedup->count; id++) {
 		const struct btf_type *type = dedup_type(dedup, id);
 		enum group group = groups[btf_kind(type)];
 
-		if (btf_is_any_enum(type)) {
-			if (settle_enum(dedup, &enums, id))
-				return -ENOMEM;
-		} else if (group == NEVER_MERGED) {
+		if (group == NEVER_MERGED)
 			dedup->fates[id] = id;
-		} else if (group != LEAF && id >= dedup->btf->first_id) {
+		else if (group != LEAF && id >= dedup->btf->first_id)
 			dedup->fates[id] = FATE_OPEN;
-		} else if (group == COMPOSITE) {
-			dedup_keep(dedup, id, dedup_bucket(dedup, dedup_graph_hash(dedup, type)));
-		} else {
+		else if (group == COMPOSITE)
+			dedup_keep(dedup, id, dedup_graph_hash(dedup, type));
+		else if (btf_is_any_enum(type))
+			settle_enum(dedup, id, type);
+		else
 			settle_by_bytes(dedup, id, type);
-		}
 	}
-	return 0;
 }
 
 static int settle_composites(struct dedup *dedup)
@@ -304,7 +330,7 @@ static int settle_referring(struct dedup *dedup, struct diag *diag)
 static void drop_duplicates(struct dedup *dedup, struct btf_ext *ext)
 {
 	struct btf *btf = dedup->btf;
-	uint32_t *new_ids = dedup->next;
+	uint32_t *new_ids = dedup->partners; /* which has served its purpose */
 	uint32_t kept = 0, size = 0;
 
 	for (uint32_t id = 0; id < btf->first_id; id++)
@@ -336,14 +362,17 @@ static int deduplicate(struct btf *btf, struct btf_ext *ext, bool one_bucket, st
 	if (btf_prepare_renumbering(btf, ext, diag) || dedup_strings(btf, ext, diag))
 		return diag->code;
 
-	while (!one_bucket && dedup.bucket_mask < dedup.count / 2)
-		dedup.bucket_mask = dedup.bucket_mask * 2 + 1;
-	dedup.buckets = calloc((size_t)dedup.bucket_mask + 1, sizeof(uint32_t));
+	dedup.hash_mask = one_bucket ? 0 : UINT32_MAX;
+	dedup.bucket_count = FIRST_BUCKETS;
+	dedup.buckets = calloc((size_t)dedup.count + FIRST_BUCKETS, 3 * sizeof(uint32_t));
 	dedup.fates = calloc(dedup.count, sizeof(uint32_t));
-	dedup.next = calloc(dedup.count, sizeof(uint32_t));
+	dedup.links = calloc(dedup.count, sizeof(*dedup.links));
 	dedup.partners = calloc(dedup.count, sizeof(uint32_t));
-	if (!dedup.buckets || !dedup.fates || !dedup.next || !dedup.partners ||
-	    settle_leaves(&dedup) || settle_composites(&dedup) || settle_declarations(&dedup))
+	if (!dedup.buckets || !dedup.fates || !dedup.links || !dedup.partners)
+		return diag_no_memory(diag);
+
+	settle_leaves(&dedup);
+	if (settle_composites(&dedup) || settle_declarations(&dedup))
 		return diag_no_memory(diag);
 	if (settle_referring(&dedup, diag))
 		return diag->code;

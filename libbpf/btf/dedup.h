@@ -28,9 +28,13 @@ struct dedup {
 	/* For each type, the one that replaces it: itself if it survives. */
 	uint32_t *fates;
 
-	/* The survivors by hash, newest first. 0 ends a chain. */
-	uint32_t *buckets, *next;
-	uint32_t bucket_mask;
+	/* The survivors, chained by hash. 0 ends a chain. There is room for the most buckets. */
+	struct dedup_link {
+		uint32_t hash, next;
+	} * links; /* by ID */
+	uint32_t *buckets;
+	uint32_t bucket_count, survivors;
+	uint32_t hash_mask; /* 0 makes all hashes collide */
 
 	/* For comparing two graphs. */
 	uint32_t *partners; /* by the kept type's ID; 0 for none */
@@ -55,16 +59,27 @@ static inline uint32_t dedup_survivor(const struct dedup *dedup, uint32_t id)
 	return id;
 }
 
-static inline uint32_t *dedup_bucket(const struct dedup *dedup, uint32_t hash)
+/* The first survivor with that hash from `id` on in its chain, or 0. */
+static inline uint32_t dedup_seek(const struct dedup *dedup, uint32_t id, uint32_t hash)
 {
-	return &dedup->buckets[hash & dedup->bucket_mask];
+	while (id && (dedup->links[id].hash ^ hash) & dedup->hash_mask)
+		id = dedup->links[id].next;
+	return id;
 }
 
-static inline void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t *bucket)
+static inline uint32_t *dedup_bucket(const struct dedup *dedup, uint32_t hash)
 {
-	dedup->fates[id] = id;
-	dedup->next[id] = *bucket;
-	*bucket = id;
+	return &dedup->buckets[hash & dedup->hash_mask & (dedup->bucket_count - 1)];
+}
+
+static inline uint32_t dedup_first(const struct dedup *dedup, uint32_t hash)
+{
+	return dedup_seek(dedup, *dedup_bucket(dedup, hash), hash);
+}
+
+static inline uint32_t dedup_next(const struct dedup *dedup, uint32_t id)
+{
+	return dedup_seek(dedup, dedup->links[id].next, dedup->links[id].hash);
 }
 
 static inline bool records_equal(const struct btf_type *a, const struct btf_type *b)
@@ -78,6 +93,9 @@ static inline bool is_enum_declaration(const struct btf_type *type)
 {
 	return btf_is_any_enum(type) && !btf_vlen(type);
 }
+
+/* Makes a type a survivor. */
+void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t hash);
 
 /*
  * Leaves each string once, in the order of first use, so that equal names have equal offsets. All

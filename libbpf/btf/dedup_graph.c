@@ -132,7 +132,7 @@ static bool are_twins(const struct dedup *dedup, uint32_t first, uint32_t second
 	return true;
 }
 
-/* A declaration whose definition is known stands for that; any other type, for itself. */
+/* A kept declaration whose definition is known must not be completed in a second way. */
 static uint32_t defined(const struct dedup *dedup, uint32_t id, uint32_t survivor)
 {
 	if (id == survivor || !btf_is_fwd(dedup_type(dedup, id)))
@@ -177,7 +177,6 @@ static int visit(struct dedup *dedup, struct dedup_pair pair)
 	if (!pair.kept || !pair.other)
 		return DIFFERENT;
 	pair.kept = defined(dedup, pair.kept, kept_survivor);
-	pair.other = defined(dedup, pair.other, other_survivor);
 
 	/* One type cannot be two: that keeps a declaration from joining different definitions. */
 	if (dedup->partners[pair.kept])
@@ -206,7 +205,7 @@ static int compare(struct dedup *dedup, uint32_t kept, uint32_t other)
 	return verdict;
 }
 
-/* A base cannot change, so a type of it that has only the declaration is not the same type. */
+/* A base cannot change, so the newcomer must stay if the base only declares what it defines. */
 static bool would_complete_base(const struct dedup *dedup)
 {
 	vector_for_each(pair, &dedup->assumed) {
@@ -217,31 +216,32 @@ static bool would_complete_base(const struct dedup *dedup)
 	return false;
 }
 
-/* Acts on the assumptions. Unless the graphs `merge`, only the newcomer's declarations learn. */
+/* Acts on the assumptions. Unless the graphs `merge`, only the kept one's declarations learn. */
 static void conclude(struct dedup *dedup, bool merge)
 {
 	vector_for_each(pair, &dedup->assumed) {
 		uint32_t kept = dedup_survivor(dedup, pair->kept);
 		uint32_t other = dedup_survivor(dedup, pair->other);
-		const struct btf_type *kept_type = dedup_type(dedup, kept);
 		const struct btf_type *other_type = dedup_type(dedup, other);
+		bool is_open_struct =
+			btf_is_composite(other_type) && !dedup_is_settled(dedup, other);
 
-		if (btf_is_fwd(other_type) && !btf_is_fwd(kept_type))
+		if (btf_is_fwd(dedup_type(dedup, kept))) {
+			if (!btf_is_fwd(other_type))
+				dedup->fates[kept] = other;
+		} else if (merge && (btf_is_fwd(other_type) ||
+				     (is_open_struct && dedup_is_settled(dedup, kept)))) {
 			dedup->fates[other] = kept;
-		else if (merge && btf_is_fwd(kept_type) && !btf_is_fwd(other_type))
-			dedup->fates[kept] = other;
-		else if (merge && btf_is_composite(other_type) && dedup_is_settled(dedup, kept) &&
-			 !dedup_is_settled(dedup, other))
-			dedup->fates[other] = kept;
+		}
 	}
 }
 
 int dedup_by_graph(struct dedup *dedup, uint32_t id)
 {
 	const struct btf_type *type = dedup_type(dedup, id);
-	uint32_t *bucket = dedup_bucket(dedup, dedup_graph_hash(dedup, type));
+	uint32_t hash = dedup_graph_hash(dedup, type);
 
-	for (uint32_t kept = *bucket; kept; kept = dedup->next[kept]) {
+	for (uint32_t kept = dedup_first(dedup, hash); kept; kept = dedup_next(dedup, kept)) {
 		int verdict;
 		bool merge;
 
@@ -259,6 +259,6 @@ int dedup_by_graph(struct dedup *dedup, uint32_t id)
 			return 0;
 		}
 	}
-	dedup_keep(dedup, id, bucket);
+	dedup_keep(dedup, id, hash);
 	return 0;
 }

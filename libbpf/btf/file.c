@@ -105,6 +105,8 @@ static int read_file(const char *path, const struct request *request, struct dia
 		return read_as_elf(fd, NULL, 0, request, diag);
 
 	err = file_read_fd(fd, BTF_STORE_LIMIT, &data, &size);
+	if (err == -EISDIR)
+		return diag_fail(diag, -EIO, "not BTF: it is a directory");
 	if (err)
 		return diag_system(diag, err, "cannot read it");
 	if (size < sizeof(magic))

@@ -139,6 +139,8 @@ static cold_path int explain_no_size(const struct btf *btf, uint32_t id, struct 
 		return diag_fail(diag, -EINVAL,
 				 "%s '%s' is only declared: include the header that defines it",
 				 btf_kflag(type) ? "union" : "struct", name);
+	if (btf_is_any_enum(type))
+		return diag_fail(diag, -EINVAL, "enum '%s' is only declared", name);
 	if (btf_is_func(type) || btf_is_func_proto(type))
 		return diag_fail(diag, -EINVAL, "a function has no size");
 	if (is_one_of(type, ALIASES | COMPOSITES | BTF_KINDS(BTF_KIND_ARRAY)))
@@ -237,8 +239,8 @@ static int alignment_at(struct alignment_walk *walk, uint32_t id, int depth)
 	for (; depth < NESTING_LIMIT; depth++) {
 		const struct btf_type *type = btf_type_at(btf, id) ?: &btf_void;
 
-		if (is_one_of(type, SCALARS))
-			return (int)MAX(1, MIN(type->size, assumed_pointer_size(btf)));
+		if (is_one_of(type, SCALARS) && type->size)
+			return (int)MIN(type->size, assumed_pointer_size(btf));
 		if (btf_is_ptr(type))
 			return (int)assumed_pointer_size(btf);
 		if (btf_is_composite(type))
