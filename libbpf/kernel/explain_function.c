@@ -77,7 +77,7 @@ static const char *without_syscall_prefix(const char *name)
 static int explain_unknown(struct diag *diag, const struct function_clues *clues)
 {
 	char module[MODULE_NAME_SIZE];
-	enum module_evidence evidence = module_find_unloaded(clues->name, clues->name, module);
+	enum module_evidence evidence = module_guess_unloaded(clues->name, clues->name, module);
 
 	if (evidence == MODULE_CERTAIN)
 		return diag_because(

@@ -85,7 +85,7 @@ static int explain_raw(struct diag *diag, const char *name)
 	kallsyms_for_each(KALLSYMS_PATH, consider_symbol, &nearest, &ignored);
 	diag_suggest(diag, &nearest);
 	snprintf(symbol, sizeof(symbol), "__traceiter_%s", name);
-	if (module_find_unloaded(symbol, name, module) != MODULE_NOT_FOUND)
+	if (module_guess_unloaded(symbol, name, module) != MODULE_NOT_FOUND)
 		diag_hint(diag, "it may be in the module '%s', which is not loaded", module);
 	return diag->code;
 }

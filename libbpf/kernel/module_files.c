@@ -144,8 +144,8 @@ static int try_entry(char *line, size_t length maybe_unused, void *context)
 	return search->evidence == MODULE_CERTAIN;
 }
 
-enum module_evidence module_find_unloaded(const char *symbol, const char *name,
-					  char module[MODULE_NAME_SIZE])
+enum module_evidence module_guess_unloaded(const char *symbol, const char *name,
+					   char module[MODULE_NAME_SIZE])
 {
 	struct module_search search = { .symbol = symbol, .name = name, .module = module };
 

@@ -36,7 +36,14 @@ static const char *control_file(bool user)
 /* Never with O_TRUNC, which would remove everybody's events. */
 static int open_control(bool user, struct diag *diag)
 {
-	return tracefs_open(control_file(user), O_WRONLY | O_APPEND, diag);
+	char path[TRACEFS_PATH_SIZE];
+	int fd = tracefs_open(control_file(user), O_WRONLY | O_APPEND, diag);
+
+	if (fd != -ENOENT || tracefs_path(path, control_file(user), diag))
+		return fd;
+	return diag_fail(diag, fd, "cannot make a probe: this kernel was built without %s",
+			 user ? "uprobes (CONFIG_UPROBE_EVENTS)"
+			      : "kprobes (CONFIG_KPROBE_EVENTS)");
 }
 
 static int open_id_file(const struct probe_event *event, struct diag *diag)
@@ -85,24 +92,28 @@ static int format_user_target(char target[TARGET_SIZE], const struct probe_point
 	return 0;
 }
 
-static int format_kernel_target(char target[TARGET_SIZE], const struct probe_point *point)
+static int format_kernel_target(char target[TARGET_SIZE], const struct probe_point *point,
+				bool shared)
 {
-	if (!point->name)
-		snprintf(target, TARGET_SIZE, "0x%" PRIx64, point->offset);
-	else if (is_one_word(point->name) && !strpbrk(point->name, "%+-/"))
-		snprintf(target, TARGET_SIZE, "%s+0x%" PRIx64, point->name, point->offset);
-	else
+	int length;
+
+	if (point->name && (!is_one_word(point->name) || strpbrk(point->name, "%+-/")))
 		return -EINVAL;
+	length = snprintf(target, TARGET_SIZE, "%s%s0x%" PRIx64, point->name ?: "",
+			  point->name ? "+" : "", point->offset);
+	/* Within an event the kernel takes all addresses for one, unless their arguments differ. */
+	if (shared)
+		snprintf(target + length, TARGET_SIZE - length, " at=\\%" PRIu64, point->offset);
 	return 0;
 }
 
 static int write_probe(int control, const struct probe_event *event,
-		       const struct probe_point *point)
+		       const struct probe_point *point, bool shared)
 {
 	char command[COMMAND_SIZE], target[TARGET_SIZE], kind[16] = "p";
 	auto_close int path_fd = -1;
 	int length, err = point->user ? format_user_target(target, point, &path_fd)
-				      : format_kernel_target(target, point);
+				      : format_kernel_target(target, point, shared);
 
 	if (err)
 		return err;
@@ -148,7 +159,7 @@ static int add_probes(int control, struct probe_event *event, const struct probe
 	int err = -EINVAL;
 
 	for (size_t i = 0; i < count; i++) {
-		err = write_probe(control, event, &points[i]);
+		err = write_probe(control, event, &points[i], count > 1);
 		event->probe_count += !err;
 		if (refusals && (!err || is_refusal(err)))
 			refusals[i] = err;
