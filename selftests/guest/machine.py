@@ -16,8 +16,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
+from downloads import cached
 from images import FileSet, GuestError, Initramfs, find_program, run_tool
-from kernels import Kernel, cached
+from kernels import Kernel
 
 # In this order they are the guest's ports 1 to 4, which its init script relies on.
 PORTS = ["stdout", "stderr", "results", "status"]
@@ -74,6 +75,8 @@ class Guest:
     results: Path | None = None
     # The seconds without output after which the guest is taken for dead.
     patience: float = 600
+    # Further ext4 images, by mount point. They are read-only.
+    disks: dict[str, Path] = field(default_factory=dict)
 
     def run(self, command: str, on_stdout: Listener, on_stderr: Listener) -> int:
         """Runs the command in the current folder, and returns its exit status."""
@@ -111,7 +114,7 @@ class Guest:
 
     def _write_initramfs(self, path: Path, command: str) -> dict[str, Path]:
         """Returns the disks that its init script expects, by mount point."""
-        disks = {"/lib/modules": self.kernel.modules_disk()}
+        disks = {"/lib/modules": self.kernel.modules_disk(), **self.disks}
         if self.debug_files:
             disks["/usr/lib/debug"] = self.kernel.debug_disk()
         with open(path, "wb") as output:

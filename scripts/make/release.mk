@@ -1,0 +1,67 @@
+# SPDX-License-Identifier: BSD-2-Clause
+# The slower checks, for before a release: packages, installation, other builds, and coverage.
+
+.PHONY: deb test-install test-cross coverage run-deb run-test-install run-test-cross run-coverage
+
+PACKAGE_FOLDER := $(BUILD)/deb
+
+## deb: Debian packages of the latest commit, under build/deb/, checked by lintian
+deb:
+	$(call with_packages,build deb) run-$@
+
+# The package's build must not inherit this make's settings.
+run-deb: dist
+	rm -rf $(PACKAGE_FOLDER) && mkdir $(PACKAGE_FOLDER)
+	tar -x -C $(PACKAGE_FOLDER) -f $(TARBALL)
+	cd $(PACKAGE_FOLDER)/graft-$(VERSION) && env -u MAKEFLAGS -u MAKELEVEL -u BUILD \
+		dpkg-buildpackage --no-sign >../build.log 2>&1 || { tail -n 30 ../build.log; exit 1; }
+	lintian --allow-root --fail-on error,warning $(PACKAGE_FOLDER)/*.changes
+
+## test-install: install the packages, and a clone, in a guest, and build and run a program there
+test-install:
+	$(call with_packages,build bpf guest test deb) run-$@
+
+run-test-install: run-deb $(BUILD)/samples/count_calls.skel.h $(BUILD)/samples/xdp_count.bpf.o
+	selftests/install/run $(BUILD)
+
+## test-cross: build with clang, without DWARF, and for ARCHES; test under qemu-user
+test-cross:
+	$(call with_packages,build bpf guest test cross) --keep-going run-$@
+
+# Debian's names for the architectures, each with its compiler's prefix.
+ARCHES ?= arm64 armhf s390x
+TRIPLET.arm64 := aarch64-linux-gnu
+TRIPLET.armhf := arm-linux-gnueabihf
+TRIPLET.s390x := s390x-linux-gnu
+
+UNIT_FOLDERS = $(or $(DIR),$(sort $(shell grep -l '^TEST\b' $(TEST_SOURCES) | cut -d / -f 2)))
+OTHER_BUILD = BUILD=$(BUILD)/other/$* WERROR=1 DIR='$(UNIT_FOLDERS)'
+
+run-test-cross: $(addprefix other-build-,clang no-dwarf) $(addprefix cross-build-,$(ARCHES))
+
+SETTINGS.clang = CC=$(CLANG)
+SETTINGS.no-dwarf := DWARF=none
+
+other-build-%:
+	$(MAKE) $(OTHER_BUILD) $(SETTINGS.$*) all && echo "$*: built without warnings"
+
+cross-build-%:
+	root=$$(selftests/guest/sysroot $*) && libraries=$$root/usr/lib/$(TRIPLET.$*) && \
+	$(MAKE) $(OTHER_BUILD) CC=$(TRIPLET.$*)-gcc-12 CXX=$(TRIPLET.$*)-g++-12 \
+		CPPFLAGS="-isystem $$root/usr/include" LDFLAGS="-L$$libraries -Wl,-rpath-link,$$libraries" \
+		EMULATOR="qemu-$(firstword $(subst -, ,$(TRIPLET.$*))) -L /usr/$(TRIPLET.$*) \
+			-E LD_LIBRARY_PATH=/usr/$(TRIPLET.$*)/lib:$$libraries" \
+		all run-test-unit
+
+## coverage: the share of the library's lines that the tests run, guests included
+coverage:
+	$(call with_packages,build bpf guest test coverage) run-$@
+
+COVERAGE := $(BUILD)/coverage
+COVERAGE_GOAL := 90
+
+run-coverage: $(call test_programs,coverage) $(TEST_INPUTS)
+	find $(COVERAGE) -name '*.gcda' -delete && rm -rf $(COVERAGE)/guests
+	status=0; $(RUN_TESTS) --unit $(call test_programs,coverage) $(call in_guests,coverage) \
+		--results $(COVERAGE)/guests || status=$$?; \
+	scripts/report-coverage $(COVERAGE) $(COVERAGE_GOAL) && exit $$status
