@@ -70,7 +70,7 @@ static int read_table(struct btf_ext_table *table, const struct part_format *for
 	count = read_blocks(cursor, table->record_size, NULL);
 	if (!count)
 		return damaged(diag, "its %s records are missing or cut short", format->name);
-	table->items = calloc(count, sizeof(*table->items));
+	table->items = reallocarray(NULL, count, sizeof(*table->items));
 	if (!table->items)
 		return diag_no_memory(diag);
 	table->count = read_blocks(cursor, table->record_size, table->items);
@@ -119,18 +119,22 @@ static bool overlaps_earlier_part(const struct ext_header *header, int part)
 	return false;
 }
 
-/* Consumes `data`. */
-static int adopt(void *data, uint32_t size, struct btf_ext **result, struct diag *diag)
+/* A handle with room for its data behind it, or NULL. */
+static struct btf_ext *allocate(uint32_t size)
 {
-	auto_btf_ext struct btf_ext *ext = calloc(1, sizeof(*ext));
+	struct btf_ext *ext = malloc(sizeof(*ext) + size);
+
+	if (ext)
+		*ext = (struct btf_ext){ .data = ext + 1, .size = size };
+	return ext;
+}
+
+/* Consumes the handle, whose data has been filled in. */
+static int parse(struct btf_ext *filled, struct btf_ext **result, struct diag *diag)
+{
+	auto_btf_ext struct btf_ext *ext = filled;
 	struct ext_header header = {};
 
-	if (!ext) {
-		free(data);
-		return diag_no_memory(diag);
-	}
-	ext->data = data;
-	ext->size = size;
 	if (read_header(ext, &header, diag))
 		return diag->code;
 
@@ -140,13 +144,13 @@ static int adopt(void *data, uint32_t size, struct btf_ext **result, struct diag
 
 		if (!length)
 			continue;
-		if (start % 4 || !range_within(start, length, size))
+		if (start % 4 || !range_within(start, length, ext->size))
 			return damaged(diag, "its %s records are out of bounds or not aligned",
 				       formats[part].name);
 		if (overlaps_earlier_part(&header, part))
 			return damaged(diag, "its %s records overlap others", formats[part].name);
 		if (read_table(&ext->tables[part], &formats[part],
-			       cursor_over((char *)data + start, length, false), diag))
+			       cursor_over((char *)ext->data + start, length, false), diag))
 			return diag->code;
 	}
 	*result = take(ext);
@@ -155,14 +159,15 @@ static int adopt(void *data, uint32_t size, struct btf_ext **result, struct diag
 
 int btf_ext_from_bytes(const void *data, size_t size, struct btf_ext **result, struct diag *diag)
 {
-	void *copy;
+	struct btf_ext *ext;
 
-	if (!data || size <= sizeof(struct ext_header) || size > UINT32_MAX)
+	if (!data || size <= sizeof(struct ext_header) || size > BTF_STORE_LIMIT)
 		return damaged(diag, "it cannot hold records in %zu bytes", data ? size : 0);
-	copy = malloc(size);
-	if (!copy)
+	ext = allocate(size);
+	if (!ext)
 		return diag_no_memory(diag);
-	return adopt(memcpy(copy, data, size), size, result, diag);
+	memcpy(ext->data, data, size);
+	return parse(ext, result, diag);
 }
 
 static uint64_t written_size(const struct btf_ext_table *table)
@@ -195,7 +200,8 @@ int btf_ext_from_tables(const struct btf_ext_table tables[BTF_EXT_PARTS], struct
 {
 	struct ext_header header = { BTF_MAGIC, BTF_VERSION, .length = sizeof(header) };
 	uint64_t size = 0;
-	char *data;
+	struct btf_ext *ext;
+	char *body;
 
 	for (int part = 0; part < BTF_EXT_PARTS; part++) {
 		uint64_t length = written_size(&tables[part]);
@@ -206,16 +212,15 @@ int btf_ext_from_tables(const struct btf_ext_table tables[BTF_EXT_PARTS], struct
 	}
 	if (size > BTF_STORE_LIMIT)
 		return diag_fail(diag, -E2BIG, ".BTF.ext would be larger than 2 GiB");
-	data = malloc(sizeof(header) + size);
-	if (!data)
+	ext = allocate(sizeof(header) + size);
+	if (!ext)
 		return diag_no_memory(diag);
-	memcpy(data, &header, sizeof(header));
+	body = mempcpy(ext->data, &header, sizeof(header));
 	for (int part = 0; part < BTF_EXT_PARTS; part++) {
 		if (header.parts[part].size)
-			write_table(data + sizeof(header) + header.parts[part].offset,
-				    &tables[part]);
+			write_table(body + header.parts[part].offset, &tables[part]);
 	}
-	return adopt(data, sizeof(header) + size, result, diag);
+	return parse(ext, result, diag);
 }
 
 const void *btf_ext_raw(struct btf_ext *ext, bool big_endian)
@@ -295,7 +300,6 @@ void btf_ext__free(struct btf_ext *btf_ext)
 		return;
 	for (int part = 0; part < BTF_EXT_PARTS; part++)
 		free(btf_ext->tables[part].items);
-	free(btf_ext->data);
 	free(btf_ext->swapped_data);
 	free(btf_ext);
 }

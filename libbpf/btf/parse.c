@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* From raw BTF to a handle: the header, the bounds of each record, and what records refer to. */
 #include <string.h>
+#include <sys/mman.h>
 
 #include "base/cursor.h"
 #include "btf/kinds.h"
@@ -8,6 +9,16 @@
 #include "btf/store.h"
 
 #define damaged(diag, ...) diag_fail(diag, -EINVAL, "the BTF is damaged: " __VA_ARGS__)
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+enum {
+	KERNEL_SIZED = 1 << 20, /* bytes of types */
+	USUAL_RECORD_SIZE = 26, /* in a kernel, a little above the mean */
+	PREFETCH_DISTANCE = 2048,
+};
 
 /* Newer headers are longer, and may describe further sections, which nothing here needs. */
 static int read_header(struct btf *btf, struct btf_header *header, struct diag *diag)
@@ -66,6 +77,16 @@ static cold_path int explain_bad_record(const struct btf *btf, uint32_t at, stru
 	return damaged(diag, "type %u is cut short", btf_count(btf));
 }
 
+/* One call in place of a hundred page faults. It is only advice, and changes no byte. */
+static void fault_in(void *start, size_t size)
+{
+	size_t page = getpagesize(), skipped = -(uintptr_t)start % page;
+
+	if (size > skipped + page)
+		madvise((char *)start + skipped, size - skipped - page, MADV_POPULATE_WRITE);
+}
+
+/* For a kernel's BTF, this loop is most of what a load costs. */
 static int find_records(struct btf *btf, struct diag *diag)
 {
 	const char *data = btf->types.data;
@@ -76,13 +97,20 @@ static int find_records(struct btf *btf, struct diag *diag)
 	if (vector_reserve(&btf->offsets, size / sizeof(struct btf_type)))
 		return diag_no_memory(diag);
 	offsets = btf->offsets.items;
+	if (size >= KERNEL_SIZED)
+		fault_in(offsets, size / USUAL_RECORD_SIZE * sizeof(*offsets));
 
 	while (size - at >= sizeof(struct btf_type)) {
 		const struct btf_type *type = (const void *)(data + at);
-		size_t length = btf_record_size(type);
+		size_t length = sizeof(*type);
 
-		if (!length || length > size - at)
-			break;
+		__builtin_prefetch((const void *)((uintptr_t)type + PREFETCH_DISTANCE));
+		/* Functions come in long runs, in which the CPU need not wait for each length. */
+		if (!btf_is_func(type)) {
+			length = btf_record_size(type);
+			if (!length || length > size - at)
+				break;
+		}
 		offsets[count++] = at;
 		at += length;
 	}

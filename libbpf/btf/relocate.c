@@ -42,7 +42,6 @@ static uint32_t kinds_standing_for(const struct btf_type *type)
 		return BTF_ENUM_KINDS;
 	case BTF_KIND_STRUCT:
 	case BTF_KIND_UNION:
-		return COMPOSITES;
 	case BTF_KIND_FWD:
 		return COMPOSITES | BTF_KINDS(BTF_KIND_FWD);
 	default:

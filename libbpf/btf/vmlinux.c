@@ -18,12 +18,6 @@
 #define SYSFS_FOLDER "/sys/kernel/btf"
 #define SYSFS_VMLINUX SYSFS_FOLDER "/vmlinux"
 
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
-
-enum { HUGE_PAGE_SIZE = 2 << 20 };
-
 /* Where distributions keep a kernel image: the text before and after the release. */
 static const struct {
 	const char *before, *after;
@@ -39,30 +33,15 @@ static const struct {
 };
 
 /*
- * Memory for megabytes that are about to be filled. Faulting them in page by page would cost more
- * than the reading, so they are asked for at once, and aligned to allow huge pages. Unlike the
- * heap's, they go back to the system when freed.
+ * Memory for megabytes that are about to be filled. Faulting them in page by page would cost as
+ * much as the reading. Unlike the heap's, these pages go back to the system when freed.
  */
 static void *allocate_pages(size_t size)
 {
-	size_t slack = size >= HUGE_PAGE_SIZE ? HUGE_PAGE_SIZE : 0;
-	size_t length = round_up(size, getpagesize());
-	char *area = mmap(NULL, length + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS,
-			  -1, 0);
+	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
 
-	if (area == MAP_FAILED)
-		return NULL;
-	if (slack) {
-		size_t skipped = -(uintptr_t)area % HUGE_PAGE_SIZE;
-
-		if (skipped)
-			munmap(area, skipped);
-		area += skipped;
-		munmap(area + length, slack - skipped);
-		madvise(area, length, MADV_HUGEPAGE);
-	}
-	madvise(area, length, MADV_POPULATE_WRITE);
-	return area;
+	return pages == MAP_FAILED ? NULL : pages;
 }
 
 static int read_exactly(int fd, char *data, size_t size)
