@@ -368,7 +368,7 @@ struct bpf_prog_attach_opts {
 	size_t sz;
 	/** `BPF_F_ALLOW_MULTI`, `BPF_F_REPLACE`, `BPF_F_BEFORE` and the like. */
 	__u32 flags;
-	union {
+	__extension__ union {
 		/** The program to replace, with `BPF_F_REPLACE`. */
 		int replace_prog_fd;
 		/** The same. */
@@ -429,7 +429,7 @@ struct bpf_prog_query_opts {
 	__u32 attach_flags;
 	/** Receives the programs' IDs. */
 	__u32 *prog_ids;
-	union {
+	__extension__ union {
 		/** The length of the arrays. Receives the number of programs. */
 		__u32 prog_cnt;
 		/** The same. */
@@ -474,7 +474,7 @@ struct bpf_link_create_opts {
 	__u32 iter_info_len;
 	/** For an extension, the function to replace in the target program. */
 	__u32 target_btf_id;
-	union {
+	__extension__ union {
 		struct {
 			/** What `bpf_get_attach_cookie()` gives the program. */
 			__u64 bpf_cookie;

@@ -19,7 +19,7 @@ struct btf;
 struct btf_ext;
 
 /** Behaviour that once had to be asked for. All of it is always on. */
-enum libbpf_strict_mode {
+__extension__ enum libbpf_strict_mode {
 	/** Everything below. */
 	LIBBPF_STRICT_ALL = 0xffffffff,
 	/** Nothing. */
