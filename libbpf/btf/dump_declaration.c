@@ -192,10 +192,12 @@ static void print_specifier(struct btf_dump *dump, uint32_t id, const struct btf
 		dump_type_name(dump, id, type);
 		break;
 	default:
-		if (type->name_off || style.brief)
-			dump_tag(dump, id, type);
-		else
+		if (!type->name_off && !style.brief)
 			dump_definition(dump, id, type, style);
+		else if (!type->name_off && btf_is_any_enum(type))
+			dump_text(dump, "enum ");
+		else
+			dump_tag(dump, id, type);
 	}
 }
 

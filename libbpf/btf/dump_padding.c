@@ -5,40 +5,59 @@
  */
 #include "btf/dump.h"
 
-/* A type without one, such as a struct that is only declared, constrains nothing. */
+/* That of the type as it is printed. One that has none, such as void, constrains nothing. */
 static uint32_t alignment_of(struct btf_dump *dump, uint32_t id)
 {
-	struct dump_marks *marks;
+	const struct btf_type *type = dump_enter(dump, id);
+	int alignment;
 
-	if (id >= dump->marks.count)
+	if (!type)
 		return 1;
-	marks = &dump->marks.items[id];
-	if (!marks->alignment) {
-		int alignment = btf_alignment_of(dump->btf, id, NULL);
+	if (dump->marks.items[id].alignment)
+		alignment = dump->marks.items[id].alignment;
+	else if (btf_is_composite(type))
+		alignment = (int)dump_layout_of(dump, type, 0).alignment;
+	else if (btf_is_array(type))
+		alignment = (int)alignment_of(dump, btf_array(type)->type);
+	else if (btf_is_typedef(type) || btf_is_mod(type))
+		alignment = (int)alignment_of(dump, type->type);
+	else
+		alignment = btf_alignment_of(dump->btf, id, NULL);
+	dump_leave(dump);
+	if (alignment < 1 || dump_failed(dump))
+		return 1;
+	dump->marks.items[id].alignment = alignment;
+	return alignment;
+}
 
-		marks->alignment = MAX(alignment, 1);
-	}
-	return marks->alignment;
+/* Whether a member could not start at bit `offset`, were the struct not packed. */
+static bool would_be_moved(struct btf_dump *dump, const struct btf_type *type, uint32_t index,
+			   uint64_t offset)
+{
+	uint32_t id = btf_members(type)[index].type, width = btf_member_bitfield_size(type, index);
+	uint32_t excess = offset % (8 * (uint64_t)alignment_of(dump, id));
+
+	if (!width)
+		return excess != 0;
+	/* A bit-field lies within one aligned unit of its type. */
+	return excess + width > 8 * btf_size_of(dump->btf, id, NULL);
 }
 
 struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *type, int level)
 {
 	struct dump_layout layout = { .type = type, .alignment = 1, .level = level };
+	bool misplaced = false;
 
-	if (btf_is_union(type))
-		return layout;
 	for (uint32_t i = 0; i < btf_vlen(type); i++) {
 		uint32_t alignment = alignment_of(dump, btf_members(type)[i].type);
 
-		if (!btf_member_bitfield_size(type, i) &&
-		    btf_member_bit_offset(type, i) % (8 * alignment))
-			layout.packed = true;
+		misplaced |= would_be_moved(dump, type, i, btf_member_bit_offset(type, i));
 		layout.alignment = MAX(layout.alignment, alignment);
 	}
-	if (type->size % layout.alignment)
-		layout.packed = true;
-	if (layout.packed)
+	if (misplaced || type->size % layout.alignment) {
 		layout.alignment = 1;
+		layout.packed = btf_is_struct(type);
+	}
 	return layout;
 }
 
@@ -106,9 +125,13 @@ void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint3
 	uint32_t width = btf_member_bitfield_size(layout->type, index);
 	int64_t size = width ? 0 : btf_size_of(dump->btf, id, NULL);
 
-	if (offset > layout->end)
-		pad(dump, layout, offset, layout->packed ? 1 : alignment_of(dump, id),
+	if (offset > layout->end) {
+		bool moves =
+			!layout->packed && would_be_moved(dump, layout->type, index, layout->end);
+
+		pad(dump, layout, offset, moves ? alignment_of(dump, id) : 1,
 		    layout->after_bit_field && width);
+	}
 	layout->end = offset + width + 8 * (uint64_t)MAX(size, 0);
 	layout->after_bit_field = width != 0;
 }

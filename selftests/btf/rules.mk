@@ -1,0 +1,1 @@
+TEST_FILES.btf += $(BUILD)/kernel/6.12.btf
