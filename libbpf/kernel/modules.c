@@ -41,7 +41,7 @@ static int add_if_module(struct kernel_modules *modules, uint32_t id, struct btf
 {
 	char name[MODULE_NAME_SIZE] = "";
 	auto_btf struct btf *btf = NULL;
-	auto_close int fd = btf_object_open(id, 0);
+	auto_close int fd = btf_object_open(id);
 	int is_module;
 
 	if (fd == -ENOENT)
