@@ -26,16 +26,9 @@ static printf_like(2, 0) void append_list(struct diag *diag, const char *format,
 	vsnprintf(diag->text + used, sizeof(diag->text) - used, format, arguments);
 }
 
-/* Puts `text` in place of `length` bytes at `at`, and drops what no longer fits from the end. */
 static void splice_text(struct diag *diag, size_t at, size_t length, const char *text)
 {
-	size_t room = sizeof(diag->text) - 1 - at;
-	size_t added = MIN(strlen(text), room);
-	size_t kept = MIN(strlen(diag->text + at + length), room - added);
-
-	memmove(diag->text + at + added, diag->text + at + length, kept);
-	memcpy(diag->text + at, text, added);
-	diag->text[at + added + kept] = '\0';
+	text_splice(diag->text + at, sizeof(diag->text) - at, length, text);
 }
 
 struct label {

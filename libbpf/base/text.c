@@ -20,6 +20,16 @@ void text_copy(char *destination, size_t size, const char *source)
 	destination[length] = '\0';
 }
 
+void text_splice(char *buffer, size_t size, size_t length, const char *replacement)
+{
+	size_t added = strnlen(replacement, size - 1);
+	size_t kept = strnlen(buffer + length, size - 1 - added);
+
+	memmove(buffer + added, buffer + length, kept);
+	memcpy(buffer, replacement, added);
+	buffer[added + kept] = '\0';
+}
+
 /* Only the latest star is ever retried: a longer match of an earlier one cannot help. */
 bool glob_matches(const char *pattern, const char *text)
 {

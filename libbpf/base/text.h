@@ -29,6 +29,10 @@ bool text_ends_with(const char *text, const char *suffix);
 /* Copies what fits, and always terminates. */
 void text_copy(char *destination, size_t size, const char *source);
 
+/* Replaces the first `length` bytes of a string in a buffer. What no longer fits is cut off its
+ * end. */
+void text_splice(char *buffer, size_t size, size_t length, const char *replacement);
+
 /* A pattern has `*` for any run of characters and `?` for one. */
 bool glob_matches(const char *pattern, const char *text);
 

@@ -42,6 +42,25 @@
 	for (__typeof__(*(vector)->items) *item = (vector)->items;                                 \
 	     (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
+/*
+ * Bisection: the first index below `count` for which `before` is false, or `count`. `before` is an
+ * expression in `index` that is true for a leading run of indices.
+ */
+#define PARTITION_POINT(index, count, before)                                                      \
+	({                                                                                         \
+		size_t low_ = 0, high_ = (count);                                                  \
+                                                                                                   \
+		while (low_ < high_) {                                                             \
+			size_t index = low_ + (high_ - low_) / 2;                                  \
+                                                                                                   \
+			if (before)                                                                \
+				low_ = (index) + 1;                                                \
+			else                                                                       \
+				high_ = (index);                                                   \
+		}                                                                                  \
+		low_;                                                                              \
+	})
+
 /* Frees the items and leaves the vector empty. */
 void vector_free(void *vector);
 
