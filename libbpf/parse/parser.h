@@ -24,6 +24,10 @@ struct parsed_section {
 	enum section_role role;
 	const struct elf_section *relocations; /* NULL if it has none */
 	uint32_t datasec_id; /* 0 if BTF does not describe it */
+	struct {
+		struct function *items; /* a run of the description's */
+		size_t count;
+	} functions;
 	uint32_t first_map, map_count; /* the maps that come from it, by offset */
 };
 
@@ -43,6 +47,8 @@ struct parser {
 	uint32_t *extern_of_symbol; /* by symbol: an extern's index, or NO_INDEX */
 	uint32_t kconfig_datasec_id, kconfig_size; /* from parse_externs(); the size is 0 if none */
 	uint32_t kconfig_map;
+	struct hash_table jump_tables; /* from a symbol's index to the table's */
+	uint64_t jump_table_bytes;
 
 	/* The variables among the symbols, by section and offset; see parser_variable_at(). */
 	VECTOR(const struct elf_symbol *) variables;
@@ -80,6 +86,11 @@ int parse_records(struct parser *parser);
  * Helpers.
  */
 
+static inline bool symbol_is_hidden(const struct elf_symbol *symbol)
+{
+	return symbol->visibility == STV_HIDDEN || symbol->visibility == STV_INTERNAL;
+}
+
 /* ROLE_NONE for SHN_UNDEF, SHN_ABS and the like. */
 enum section_role parser_role(const struct parser *parser, uint32_t section);
 
@@ -96,6 +107,15 @@ const struct elf_symbol *parser_symbol(struct parser *parser, uint32_t index);
 /* The variable that holds this offset of a section, or NULL. */
 const struct elf_symbol *parser_variable_at(const struct parser *parser, uint32_t section,
 					    uint64_t offset);
+
+/*
+ * Splits a section's annotations among its functions. Each is `size` bytes and starts with its
+ * instruction's index in the section, which becomes the index in the function. `give` is called
+ * with each function's run; what lies in no function, as an overridden weak one leaves, is dropped.
+ */
+typedef int (*run_receiver)(struct function *function, void *run, uint32_t count, void *context);
+int parser_distribute(struct parser *parser, uint32_t section, void *items, size_t count,
+		      size_t size, run_receiver give, void *context);
 
 /* The index of the program that starts at a symbol's address, or NO_INDEX. */
 uint32_t parser_program_at(const struct parser *parser, const struct elf_symbol *symbol);

@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Gives each ELF section its role, and reads the two that are plain values. */
+#include "parse/parser.h"
+
+#include "base/cursor.h"
+#include "base/log.h"
+#include "base/text.h"
+
+static const struct named_role {
+	char name[20];
+	bool dotted; /* a dot and more text may follow */
+	enum section_role role;
+} named_roles[] = {
+	{ ".data", true, ROLE_DATA },
+	{ ".rodata", true, ROLE_DATA },
+	{ ".bss", true, ROLE_DATA },
+	{ ".maps", false, ROLE_MAPS },
+	{ "maps", false, ROLE_LEGACY_MAPS },
+	{ ".addr_space.1", false, ROLE_ARENA_DATA },
+	{ ".jumptables", false, ROLE_JUMP_TABLES },
+	{ ".struct_ops", false, ROLE_STRUCT_OPS },
+	{ ".struct_ops.link", false, ROLE_STRUCT_OPS },
+	{ "?.struct_ops", false, ROLE_STRUCT_OPS },
+	{ "?.struct_ops.link", false, ROLE_STRUCT_OPS },
+};
+
+/* What compilers add to any object. */
+static const char unremarkable_prefixes[][12] = {
+	".BTF", ".debug_", ".comment", ".eh_frame", ".note", ".gnu", ".llvm",
+};
+
+static bool is_named(const char *name, const char *base, bool dotted)
+{
+	const char *rest = text_after(name, base);
+
+	return rest && (!*rest || (dotted && *rest == '.'));
+}
+
+static enum section_role role_of(const struct elf_section *section)
+{
+	if (section->data && (section->flags & SHF_EXECINSTR))
+		return is_named(section->name, ".text", true) ? ROLE_SUBPROGRAMS : ROLE_PROGRAMS;
+	for (size_t i = 0; i < ARRAY_SIZE(named_roles); i++)
+		if (is_named(section->name, named_roles[i].name, named_roles[i].dotted))
+			return named_roles[i].role;
+	return ROLE_NONE;
+}
+
+static bool is_unremarkable(const struct elf_section *section)
+{
+	if (section->flags & (SHF_EXECINSTR | SHF_WRITE))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(unremarkable_prefixes); i++)
+		if (text_starts_with(section->name, unremarkable_prefixes[i]))
+			return true;
+	return false;
+}
+
+static int read_license(struct parser *parser, const struct elf_section *section)
+{
+	if (!section->data)
+		return malformed(parser, "the 'license' section has no contents");
+	memcpy(parser->description->license, section->data, MIN(section->size, LICENSE_SIZE - 1));
+	return 0;
+}
+
+static int read_version(struct parser *parser, const struct elf_section *section)
+{
+	struct cursor cursor = cursor_over(section->data, section->size, parser->file->swapped);
+
+	if (!section->data || section->size != sizeof(uint32_t))
+		return malformed(parser,
+				 "the 'version' section has %llu bytes, not 4; declare it as __u32",
+				 (unsigned long long)section->size);
+	parser->description->kernel_version = cursor_u32(&cursor);
+	return 0;
+}
+
+static int classify(struct parser *parser, const struct elf_section *section)
+{
+	enum section_role role;
+
+	if (is_unremarkable(section))
+		return 0;
+	if (name_table_add(&parser->section_names, section->name, section->index))
+		return diag_no_memory(parser->diag);
+	if (text_equal(section->name, "license"))
+		return read_license(parser, section);
+	if (text_equal(section->name, "version"))
+		return read_version(parser, section);
+	if (!section->size)
+		return 0;
+	if (section->size > UINT32_MAX)
+		return diag_fail(parser->diag, -E2BIG,
+				 "section '%s' is too large: it exceeds 4 GiB", section->name);
+	role = role_of(section);
+	if (role == ROLE_NONE)
+		log_info("skipping section '%s', which holds no code, maps or data", section->name);
+	parser->sections[section->index].role = role;
+	return 0;
+}
+
+static int note_relocations(struct parser *parser, const struct elf_section *section)
+{
+	if (section->info >= parser->file->section_count ||
+	    section->entry_size != sizeof(Elf64_Rel))
+		return malformed(parser, "section '%s' is no table of relocations", section->name);
+	parser->sections[section->info].relocations = section;
+	return 0;
+}
+
+int parse_sections(struct parser *parser)
+{
+	const struct elf_file *file = parser->file;
+	int err = 0;
+
+	/* Section 0 stands for no section, even in a file that has none. */
+	parser->sections =
+		arena_new(&parser->scratch, struct parsed_section, file->section_count + 1);
+	if (!parser->sections)
+		return diag_no_memory(parser->diag);
+	for (size_t i = 1; !err && i < file->section_count; i++) {
+		const struct elf_section *section = &file->sections[i];
+
+		if (section->type == SHT_REL)
+			err = note_relocations(parser, section);
+		else if (section->type == SHT_PROGBITS || section->type == SHT_NOBITS)
+			err = classify(parser, section);
+	}
+	return err;
+}
+
+enum section_role parser_role(const struct parser *parser, uint32_t section)
+{
+	if (section >= parser->file->section_count || section >= SHN_LORESERVE)
+		return ROLE_NONE;
+	return parser->sections[section].role;
+}
