@@ -10,18 +10,18 @@
 struct section_handler {
 	int id; /* 0 for none */
 	bool is_fallback;
-	enum bpf_prog_type program_type;
-	enum bpf_attach_type attach_type;
 	long cookie;
 	libbpf_prog_setup_fn_t setup;
 	libbpf_prog_prepare_load_fn_t prepare_load;
 	libbpf_prog_attach_fn_t attach;
 };
 
-/* At most one of the two is set. */
+/* At most one of the first two is set, and the types are what that one implies. */
 struct section_match {
 	const struct section_kind *kind;
 	struct section_handler handler;
+	enum bpf_prog_type program_type;
+	enum bpf_attach_type attach_type;
 };
 
 /* Tries registered names in order, then built-in ones, then the fallback handler. */

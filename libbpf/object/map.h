@@ -38,6 +38,7 @@ struct bpf_map {
 	 */
 	void *memory;
 	size_t mapped_size; /* 0 unless `memory` is a mapping */
+	bool shared; /* the kernel's map has taken over: `memory` shows it, or is NULL */
 	uint32_t globals_offset; /* where an arena's globals lie in it, once prepared */
 
 	struct struct_ops_value struct_ops;
@@ -57,8 +58,20 @@ static inline bool map_holds_globals(const struct bpf_map *map)
 /* Whether it is .rodata or .kconfig, which are frozen once filled. */
 bool map_is_constant(const struct bpf_map *map);
 
+/* Whether its definition is settled: the object is prepared, or the map is reused. */
+bool map_is_settled(const struct bpf_map *map);
+
+/* For a public setter: 0 until the definition is settled, and then -EBUSY, reported. */
+int map_check_unsettled(const struct bpf_map *map, const char *attribute);
+
+/* As diag_result(), with the map as the subject. */
+int map_result(const struct bpf_map *map, struct diag *diag, int result);
+
 /* bpf_map__reuse_fd() without the report or the map's name in the message. */
 int map_reuse(struct bpf_map *map, int fd, struct diag *diag);
+
+/* Destroys the template of a map of maps, if it has one. */
+void map_drop_template(struct bpf_map *map);
 
 /* Frees what the handle owns, its template too. */
 void map_release(struct bpf_map *map);

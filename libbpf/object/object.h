@@ -85,5 +85,8 @@ struct bpf_program *object_program_of(const struct bpf_object *object, uint32_t 
 /* The descriptor of the object's BTF in the kernel, or -1. */
 int object_btf_fd(const struct bpf_object *object);
 
+/* Destroys that owner's state now, if there is any. */
+void object_drop_extension(struct bpf_object *object, enum extension_owner owner);
+
 /* Closes the descriptors of every map and program. */
 void object_unload(struct bpf_object *object);

@@ -2,11 +2,16 @@
 /* Pins in a BPF file system. Messages name the path, and leave the subject to the caller. */
 #pragma once
 
+#include <limits.h>
+
 #include "object/map.h"
 
 /* Creates the last parent directory if need be. Outside a BPF file system, gives -EINVAL. */
 int pin_create(int fd, const char *path, struct diag *diag);
 int pin_remove(const char *path, struct diag *diag);
+
+/* Joins a folder and a name from an object, which must not lead anywhere else. */
+int pin_path_join(char path[PATH_MAX], const char *folder, const char *name, struct diag *diag);
 
 /* A NULL path means the map's own. */
 int map_pin(struct bpf_map *map, const char *path, struct diag *diag);

@@ -15,6 +15,8 @@ struct log_settings {
 	uint32_t level;
 };
 
+int log_settings_set_buffer(struct log_settings *log, char *buffer, size_t size, struct diag *diag);
+
 /* Where a function lies in linked code. */
 struct placement {
 	uint32_t function;
@@ -99,6 +101,14 @@ int program_set_variants(struct bpf_program *program, size_t count);
 
 /* The placement that holds an instruction; the body's, for one of the prologue. */
 const struct placement *linked_placement_at(const struct linked_code *code, uint32_t insn);
+
+/* `kind` is FUNCTION_RECORDS or LINE_RECORDS. */
+uint32_t linked_record_count(const struct linked_code *code, const struct description *description,
+			     int kind);
+void linked_code_free(struct linked_code *code);
+
+/* Closes every variant's descriptor. */
+void program_unload(struct bpf_program *program);
 
 /* Frees what the handle owns. */
 void program_release(struct bpf_program *program);

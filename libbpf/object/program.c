@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A program's attributes, which callers may change until the object is loaded. */
+#include "object/program.h"
+
+#include "object/object.h"
+
+int program_set_variants(struct bpf_program *program, size_t count)
+{
+	struct variant *variants = arena_new(&program->object->arena, struct variant, count);
+
+	if (!variants)
+		return -ENOMEM;
+	for (size_t i = 0; i < count; i++)
+		variants[i].fd = -1;
+	program->variants.items = variants;
+	program->variants.count = count;
+	return 0;
+}
+
+const struct placement *linked_placement_at(const struct linked_code *code, uint32_t insn)
+{
+	const struct placement *placements = code->placements.items;
+	size_t after = PARTITION_POINT(i, code->placements.count, placements[i].start <= insn);
+
+	return &placements[after ? after - 1 : 0];
+}
+
+void linked_code_free(struct linked_code *code)
+{
+	vector_free(&code->insns);
+	vector_free(&code->placements);
+	vector_free(&code->references);
+	for (int kind = 0; kind < RECORD_KINDS; kind++)
+		vector_free(&code->records[kind]);
+}
+
+void program_unload(struct bpf_program *program)
+{
+	vector_for_each(variant, &program->variants)
+		close_fd(&variant->fd);
+}
+
+void program_release(struct bpf_program *program)
+{
+	program_unload(program);
+	vector_for_each(variant, &program->variants)
+		linked_code_free(&variant->code);
+	if (program->target.btf_fd > 0)
+		close_fd(&program->target.btf_fd);
+}
+
+void bpf_program__unload(struct bpf_program *prog)
+{
+	if (prog)
+		program_unload(prog);
+}
+
+int bpf_program__fd(const struct bpf_program *prog)
+{
+	if (!prog)
+		return with_errno(-EINVAL);
+	return program_fd(prog) >= 0 ? program_fd(prog) : with_errno(-ENOENT);
+}
+
+/* 0 while the program can change, and after that `code`, reported. */
+static int check_unloaded(const struct bpf_program *program, int code, const char *attribute)
+{
+	if (program->object->state != OBJECT_LOADED)
+		return 0;
+	return report_failure(
+		code, "cannot set the %s of program '%s': do that before the object is loaded",
+		attribute, program->name);
+}
+
+/* Assigns to one of the program's fields while it can change, and yields the function's result. */
+#define SET_BEFORE_LOAD(program, field, value, attribute)                                          \
+	(check_unloaded(program, -EBUSY, attribute) ?: ((program)->field = (value), 0))
+
+const char *bpf_program__name(const struct bpf_program *prog)
+{
+	return prog->name;
+}
+
+const char *bpf_program__section_name(const struct bpf_program *prog)
+{
+	return prog->section_name;
+}
+
+bool bpf_program__autoload(const struct bpf_program *prog)
+{
+	return prog->autoload;
+}
+
+int bpf_program__set_autoload(struct bpf_program *prog, bool autoload)
+{
+	int err = check_unloaded(prog, -EINVAL, "autoload");
+
+	if (!err)
+		prog->autoload = autoload;
+	return err;
+}
+
+bool bpf_program__autoattach(const struct bpf_program *prog)
+{
+	return prog->autoattach;
+}
+
+void bpf_program__set_autoattach(struct bpf_program *prog, bool autoattach)
+{
+	prog->autoattach = autoattach;
+}
+
+void bpf_program__set_ifindex(struct bpf_program *prog, __u32 ifindex)
+{
+	prog->ifindex = ifindex;
+}
+
+enum bpf_prog_type bpf_program__type(const struct bpf_program *prog)
+{
+	return prog->type;
+}
+
+enum bpf_prog_type bpf_program__get_type(const struct bpf_program *prog)
+{
+	return prog->type;
+}
+
+int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type)
+{
+	int err = check_unloaded(prog, -EBUSY, "type");
+
+	if (err)
+		return err;
+	/* Who sets the type of a section that libbpf would not know has a use of their own for it.
+	 */
+	if (prog->specification == prog->section_name)
+		prog->specification = NULL;
+	if (prog->type == type)
+		return 0;
+	prog->type = type;
+	prog->kind = NULL;
+	prog->specification = NULL;
+	if (!prog->handler.is_fallback)
+		prog->handler = (struct section_handler){};
+	return 0;
+}
+
+enum bpf_attach_type bpf_program__expected_attach_type(const struct bpf_program *prog)
+{
+	return prog->expected_attach_type;
+}
+
+enum bpf_attach_type bpf_program__get_expected_attach_type(const struct bpf_program *prog)
+{
+	return prog->expected_attach_type;
+}
+
+int bpf_program__set_expected_attach_type(struct bpf_program *prog, enum bpf_attach_type type)
+{
+	return SET_BEFORE_LOAD(prog, expected_attach_type, type, "attach type");
+}
+
+__u32 bpf_program__flags(const struct bpf_program *prog)
+{
+	return prog->flags;
+}
+
+int bpf_program__set_flags(struct bpf_program *prog, __u32 flags)
+{
+	return SET_BEFORE_LOAD(prog, flags, flags, "flags");
+}
+
+__u32 bpf_program__log_level(const struct bpf_program *prog)
+{
+	return prog->log.level;
+}
+
+int bpf_program__set_log_level(struct bpf_program *prog, __u32 log_level)
+{
+	return SET_BEFORE_LOAD(prog, log.level, log_level, "log level");
+}
+
+const char *bpf_program__log_buf(const struct bpf_program *prog, size_t *log_size)
+{
+	*log_size = prog->log.size;
+	return prog->log.buffer;
+}
+
+int log_settings_set_buffer(struct log_settings *log, char *buffer, size_t size, struct diag *diag)
+{
+	if (size && !buffer)
+		return diag_fail(diag, -EINVAL, "bad log buffer: it has a size but is NULL");
+	if ((uint32_t)size != size)
+		return diag_fail(diag, -EINVAL, "bad log buffer: it must be smaller than 4 GiB");
+	log->buffer = buffer;
+	log->size = size;
+	return 0;
+}
+
+int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf, size_t log_size)
+{
+	DIAG(diag);
+
+	return check_unloaded(prog, -EBUSY, "log buffer")
+		       ?: diag_result(&diag, log_settings_set_buffer(&prog->log, log_buf, log_size,
+								     &diag));
+}
+
+static struct linked_code *shown_code(const struct bpf_program *program)
+{
+	return &program->variants.items[0].code;
+}
+
+const struct bpf_insn *bpf_program__insns(const struct bpf_program *prog)
+{
+	return program_is_linked(prog) ? shown_code(prog)->insns.items : prog->body;
+}
+
+size_t bpf_program__insn_cnt(const struct bpf_program *prog)
+{
+	return program_is_linked(prog) ? shown_code(prog)->insns.count : prog->body_count;
+}
+
+/* The new instructions may lie among the old ones, which therefore go last. */
+static int replace_insns(struct bpf_program *program, const struct bpf_insn *insns, size_t count)
+{
+	struct linked_code *code = shown_code(program);
+	__typeof__(code->insns) linked = {};
+	struct bpf_insn *body;
+
+	if (count > UINT32_MAX / sizeof(*insns))
+		return -ENOMEM;
+	if (program_is_linked(program)) {
+		if (vector_append(&linked, insns, count))
+			return -ENOMEM;
+		vector_free(&code->insns);
+		code->insns = linked;
+		return 0;
+	}
+	body = arena_copy(&program->object->arena, insns, count * sizeof(*insns));
+	if (!body)
+		return -ENOMEM;
+	program->body = body;
+	program->body_count = count;
+	return 0;
+}
+
+int bpf_program__set_insns(struct bpf_program *prog, struct bpf_insn *new_insns,
+			   size_t new_insn_cnt)
+{
+	int err = check_unloaded(prog, -EBUSY, "instructions");
+
+	if (!err && replace_insns(prog, new_insns, new_insn_cnt))
+		return report_failure(-ENOMEM, "no memory for %zu instructions of program '%s'",
+				      new_insn_cnt, prog->name);
+	return err;
+}
+
+uint32_t linked_record_count(const struct linked_code *code, const struct description *description,
+			     int kind)
+{
+	size_t bytes = code->records[kind].count;
+
+	return bytes ? bytes / description->record_sizes[kind] : 0;
+}
+
+/* Records of another size than the caller's struct cannot be shown as an array. */
+static void *shown_records(const struct bpf_program *program, int kind, size_t size)
+{
+	const struct linked_code *code = shown_code(program);
+
+	if (!code->records[kind].count || program->object->description.record_sizes[kind] != size)
+		return null_with_errno(-EOPNOTSUPP);
+	return code->records[kind].items;
+}
+
+struct bpf_func_info *bpf_program__func_info(const struct bpf_program *prog)
+{
+	return shown_records(prog, FUNCTION_RECORDS, sizeof(struct bpf_func_info));
+}
+
+__u32 bpf_program__func_info_cnt(const struct bpf_program *prog)
+{
+	return linked_record_count(shown_code(prog), &prog->object->description, FUNCTION_RECORDS);
+}
+
+struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog)
+{
+	return shown_records(prog, LINE_RECORDS, sizeof(struct bpf_line_info));
+}
+
+__u32 bpf_program__line_info_cnt(const struct bpf_program *prog)
+{
+	return linked_record_count(shown_code(prog), &prog->object->description, LINE_RECORDS);
+}
