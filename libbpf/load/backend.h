@@ -22,9 +22,6 @@ struct backend_operations {
 	int (*begin)(struct backend *backend, struct bpf_object *object, struct diag *diag);
 	int (*finish)(struct backend *backend, struct bpf_object *object, struct diag *diag);
 
-	/* After a failure: fails too if no program at all can be loaded, as the deeper cause. */
-	int (*check_access)(struct backend *backend, struct diag *diag);
-
 	/* 1, 0 or a failure. */
 	int (*has_feature)(struct backend *backend, enum kernel_feature feature, struct diag *diag);
 	int (*for_each_symbol)(struct backend *backend, kernel_symbol_visitor visit, void *context,

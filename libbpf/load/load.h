@@ -29,11 +29,15 @@ struct load {
 	VECTOR(int) module_fds; /* the programs' fd_array: empty, or unused at 0 */
 	struct bpf_insn **patched; /* by function: see load_patch_function() */
 
+	VECTOR(struct bpf_program *) linked; /* by the latest link_programs() */
+	size_t maps_established; /* how many create_maps() has dealt with */
+	bool btf_loaded;
+
 	/* Private to one stage each, and in `arena`. */
 	struct co_re_state *co_re;
 	struct struct_ops_state *struct_ops;
 	struct function_tags *tags;
-	struct layout_state *layout;
+	uint32_t *placed_at;
 
 	struct kernel_backend kernel;
 };
@@ -52,6 +56,9 @@ static inline int load_has(struct load *load, enum kernel_feature feature)
 {
 	return load->backend->operations->has_feature(load->backend, feature, load->diag);
 }
+
+/* A function's instructions as they will be linked. */
+const struct bpf_insn *load_code_of(const struct load *load, uint32_t function, uint32_t *count);
 
 /*
  * A copy of a function's instructions for a stage to change, which linking then uses. It is made
@@ -93,10 +100,18 @@ int resolve_probes(struct load *load);
  */
 int apply_co_re(struct load *load);
 
-/* Lays out each enabled program that is not linked yet, and completes all but map descriptors. */
+/* Lays out each enabled program that is not linked yet, and lists it in `linked`. */
 int link_programs(struct load *load);
 
+/* Completes their references, all but the maps' descriptors. */
+int complete_references(struct load *load);
+
+/* Where the kernel ignores the arg:ctx tag, gives such arguments the context's type instead. */
+int retype_contexts(struct load *load);
+
 int load_btf(struct load *load);
+
+/* Creates, fills and pins the maps that have not been yet. */
 int create_maps(struct load *load);
 
 /* Puts descriptors into the linked code. */
@@ -106,7 +121,7 @@ int bind_programs(struct load *load);
  * Load.
  */
 
-/* Called for a SECTION_BTF_TARGET program just before it is loaded: completes its `target`. */
+/* Called for each program just before it is loaded: completes its `target`, if it needs one. */
 int resolve_target(struct load *load, struct bpf_program *program);
 
 int load_programs(struct load *load);

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Works out a map's attributes, and tries again without its types if the kernel objects. */
+#include "load/create_map.h"
+
+#include "base/log.h"
+#include "base/sha256.h"
+#include "insn/insn.h"
+#include "load/explain.h"
+
+#define TYPE_BIT(name) (UINT64_C(1) << BPF_MAP_TYPE_##name)
+
+/* Their keys and values are no plain memory, and the kernel takes no types for them. */
+static const uint64_t untyped_maps =
+	TYPE_BIT(PERF_EVENT_ARRAY) | TYPE_BIT(CGROUP_ARRAY) | TYPE_BIT(STACK_TRACE) |
+	TYPE_BIT(ARRAY_OF_MAPS) | TYPE_BIT(HASH_OF_MAPS) | TYPE_BIT(DEVMAP) |
+	TYPE_BIT(DEVMAP_HASH) | TYPE_BIT(CPUMAP) | TYPE_BIT(XSKMAP) | TYPE_BIT(SOCKMAP) |
+	TYPE_BIT(SOCKHASH) | TYPE_BIT(QUEUE) | TYPE_BIT(STACK) | TYPE_BIT(ARENA);
+
+static void drop_types(struct bpf_map *map)
+{
+	map->definition.key_type_id = map->definition.value_type_id = 0;
+}
+
+static void set_types(const struct load *load, struct bpf_map *map,
+		      struct bpf_map_create_opts *options)
+{
+	const struct map_definition *definition = &map->definition;
+
+	if (definition->type < 64 && (untyped_maps >> definition->type & 1)) {
+		drop_types(map);
+		return;
+	}
+	if (!load->btf_loaded)
+		return;
+	options->btf_fd = MAX(object_btf_fd(load->object), 0);
+	options->btf_key_type_id = definition->key_type_id;
+	if (map_origin(map) != MAP_STRUCT_OPS) {
+		options->btf_value_type_id = definition->value_type_id;
+		return;
+	}
+	options->btf_vmlinux_value_type_id = map->struct_ops.kernel_type_id;
+	options->value_type_btf_obj_fd = map->struct_ops.module_btf_fd;
+	if (map->struct_ops.module_btf_fd)
+		options->map_flags |= BPF_F_VTYPE_BTF_OBJ_FD;
+}
+
+/* As the kernel will hash it: without what says which map a load refers to. */
+static int hash_program(struct load *load, const struct bpf_program *program,
+			uint8_t digest[SHA256_SIZE])
+{
+	const struct linked_code *code = &program->variants.items[0].code;
+	struct bpf_insn *insns;
+
+	if (!program_is_linked(program))
+		return diag_fail(load->diag, -EINVAL,
+				 "its exclusive program '%s' is not to be loaded", program->name);
+	insns = arena_copy(&load->arena, code->insns.items, code->insns.count * sizeof(*insns));
+	if (!insns)
+		return diag_no_memory(load->diag);
+	for (size_t i = 0; i + 1 < code->insns.count; i++)
+		if (insn_is_wide_load(&insns[i]) && (insns[i].src_reg == BPF_PSEUDO_MAP_FD ||
+						     insns[i].src_reg == BPF_PSEUDO_MAP_VALUE))
+			insns[i].imm = insns[i + 1].imm = 0;
+	sha256(insns, code->insns.count * sizeof(*insns), digest);
+	return 0;
+}
+
+static int explain(struct load *load, const struct bpf_map *map,
+		   const struct bpf_map_create_opts *options, int err)
+{
+	const struct map_definition *definition = &map->definition;
+
+	return explain_refused_map(load->diag, err, definition->type, definition->key_size,
+				   definition->value_size, definition->max_entries, options,
+				   load->description->btf);
+}
+
+static int submit(struct load *load, struct bpf_map *map, const struct bpf_map_create_opts *options)
+{
+	struct backend *backend = load->backend;
+	int refusal = backend->operations->create_map(backend, map, options), err;
+	struct bpf_map_create_opts untyped = *options;
+
+	if (!refusal)
+		return 0;
+	if (is_shortage(refusal) || backend->deferred ||
+	    (!options->btf_key_type_id && !options->btf_value_type_id))
+		return explain(load, map, options, refusal);
+	untyped.btf_fd = untyped.btf_key_type_id = untyped.btf_value_type_id = 0;
+	err = backend->operations->create_map(backend, map, &untyped);
+	if (err)
+		return explain(load, map, options, err);
+	if (log_enabled(LIBBPF_INFO)) {
+		explain(load, map, options, refusal);
+		log_info("map '%s' has lost its types, as with them %s", bpf_map__name(map),
+			 load->diag->text);
+	}
+	drop_types(map);
+	return 0;
+}
+
+static int create_with_template(struct load *load, struct bpf_map *map, int template_fd)
+{
+	int token_fd = MAX(load->object->features.token_fd, 0);
+	uint8_t digest[SHA256_SIZE];
+	LIBBPF_OPTS(bpf_map_create_opts, options,
+		    .map_flags = map->definition.map_flags | (token_fd ? BPF_F_TOKEN_FD : 0),
+		    .map_extra = map->definition.map_extra, .numa_node = map->definition.numa_node,
+		    .map_ifindex = map->ifindex, .inner_map_fd = MAX(template_fd, 0),
+		    .token_fd = token_fd);
+
+	set_types(load, map, &options);
+	if (map->exclusive_program) {
+		if (hash_program(load, map->exclusive_program, digest))
+			return load->diag->code;
+		options.excl_prog_hash = digest;
+		options.excl_prog_hash_size = sizeof(digest);
+	}
+	return submit(load, map, &options);
+}
+
+int create_map(struct load *load, struct bpf_map *map)
+{
+	struct bpf_map *inner = map_type_holds_maps(map->definition.type) ? map->inner : NULL;
+
+	if (inner && inner->fd < 0 && create_with_template(load, inner, -1))
+		return diag_within(load->diag, "inner map");
+	return create_with_template(load, map, inner ? inner->fd : map->inner_fd);
+}

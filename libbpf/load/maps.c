@@ -1,0 +1,206 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Brings each map into being: reused from its pin, or created, filled and pinned. */
+#include "load/load.h"
+
+#include "kernel/cpus.h"
+#include "load/create_map.h"
+#include "object/map_memory.h"
+#include "object/pin.h"
+
+static int adapt_data_map(struct load *load, struct bpf_map *map)
+{
+	bool mappable = map->definition.map_flags & BPF_F_MMAPABLE;
+	int present = load_has(load, mappable ? FEATURE_MMAPABLE_ARRAYS : FEATURE_GLOBAL_DATA);
+
+	if (!present && mappable) {
+		map->definition.map_flags &= ~BPF_F_MMAPABLE;
+		present = load_has(load, FEATURE_GLOBAL_DATA);
+	}
+	if (!present)
+		map->autocreate = false;
+	return MIN(present, 0);
+}
+
+/* At the far end, no global has the address 0, which arena code takes for NULL. */
+static int place_arena_globals(struct load *load, struct bpf_map *map)
+{
+	uint64_t needed = round_up(map->description->contents_size, getpagesize());
+	int at_end;
+
+	if (needed > map_arena_size(map))
+		return diag_fail(load->diag, -E2BIG,
+				 "too small for its variables: max_entries must be at least %llu",
+				 (unsigned long long)needed / getpagesize());
+	at_end = load_has(load, FEATURE_LARGE_VALUE_OFFSETS);
+	if (at_end > 0)
+		map->globals_offset = map_arena_size(map) - needed;
+	return MIN(at_end, 0);
+}
+
+int adapt_maps(struct load *load)
+{
+	object_for_each_map(map, load->object) {
+		int err = 0;
+
+		if (map_holds_globals(map) && !map->reused)
+			err = adapt_data_map(load, map);
+		else if (map->definition.type == BPF_MAP_TYPE_ARENA &&
+			 map->description->contents_size)
+			err = place_arena_globals(load, map);
+		if (err)
+			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+	}
+	return 0;
+}
+
+static int count_cpus(struct load *load, struct bpf_map *map)
+{
+	int cpus;
+
+	if (!map || map->definition.type != BPF_MAP_TYPE_PERF_EVENT_ARRAY ||
+	    map->definition.max_entries)
+		return 0;
+	cpus = cpus_possible(load->diag);
+	if (cpus > 0)
+		map->definition.max_entries = cpus;
+	return MIN(cpus, 0);
+}
+
+static bool is_jump_table(const struct bpf_map *map)
+{
+	return map->definition.type == BPF_MAP_TYPE_INSN_ARRAY && map->memory;
+}
+
+static int fill(struct load *load, const struct bpf_map *map)
+{
+	const struct backend_operations *operations = load->backend->operations;
+	const struct bpf_insn_array_value *jumps = map->memory;
+	int err = 0;
+
+	if (map_holds_globals(map))
+		err = operations->set_element(load->backend, map, 0, map_initial_bytes(map));
+	for (uint32_t i = 0; !err && is_jump_table(map) && i < map->definition.max_entries; i++)
+		err = operations->set_element(load->backend, map, i, &jumps[i]);
+	if (err)
+		return diag_system(load->diag, err, "cannot write its initial value");
+	if (map_is_constant(map) || is_jump_table(map))
+		err = operations->freeze(load->backend, map);
+	return err ? diag_system(load->diag, err, "cannot freeze it") : 0;
+}
+
+static int reuse_or_create(struct load *load, struct bpf_map *map)
+{
+	bool has_pin = map->pin_path && !load->backend->deferred;
+
+	if (has_pin && map_reuse_pinned(map, load->diag))
+		return load->diag->code;
+	if (!map->reused && (create_map(load, map) || fill(load, map)))
+		return load->diag->code;
+	return has_pin ? map_pin(map, NULL, load->diag) : 0;
+}
+
+static int establish(struct load *load, struct bpf_map *map)
+{
+	const struct backend_operations *operations = load->backend->operations;
+	int err = count_cpus(load, map) ?: count_cpus(load, map->inner) ?: reuse_or_create(load, map);
+
+	/* Another process has pinned its own map since we looked. */
+	if (err == -EEXIST && map->pin_path && !map->reused) {
+		close_fd(&map->fd);
+		err = reuse_or_create(load, map);
+	}
+	map_drop_template(map);
+	if (!err && operations->share_memory &&
+	    (map_holds_globals(map) || map->definition.type == BPF_MAP_TYPE_ARENA))
+		err = operations->share_memory(load->backend, map, load->diag);
+	return err;
+}
+
+static int explain_refused_slot(struct load *load, const struct bpf_map *map,
+				const struct map_slot *slot, const char *name, int err)
+{
+	if (err == -E2BIG)
+		return diag_fail(load->diag, err,
+				 "cannot put '%s' in slot %u: max_entries is only %u", name,
+				 slot->index, map->definition.max_entries);
+	return diag_system(load->diag, err, "cannot put '%s' in slot %u", name, slot->index);
+}
+
+static int fill_with_maps(struct load *load, const struct bpf_map *map)
+{
+	vector_for_each(slot, &map->description->slots) {
+		const struct bpf_map *inner = load->object->maps.items[slot->target];
+		int err;
+
+		if (!inner->autocreate && !inner->reused)
+			return diag_fail(load->diag, -EINVAL,
+					 "cannot put map '%s' in slot %u: its auto-creation is off",
+					 inner->name, slot->index);
+		err = load->backend->operations->set_inner_map(load->backend, map, slot->index,
+							       inner);
+		if (err == -EINVAL)
+			return diag_fail(
+				load->diag, err,
+				"cannot put map '%s' in slot %u: it differs from the template in "
+				"type, sizes, flags or, for an array without BPF_F_INNER_MAP, max_entries",
+				inner->name, slot->index);
+		if (err)
+			return explain_refused_slot(load, map, slot, inner->name, err);
+	}
+	return 0;
+}
+
+int create_maps(struct load *load)
+{
+	size_t first = load->maps_established;
+
+	for (struct bpf_map *map; (map = object_map_at(load->object, load->maps_established));
+	     load->maps_established++)
+		if (map->autocreate && establish(load, map))
+			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+	/* Only now, as an inner map may be declared after the outer one. */
+	for (struct bpf_map *map; (map = object_map_at(load->object, first)); first++)
+		if (map->autocreate && !map->reused && map->description->inner &&
+		    fill_with_maps(load, map))
+			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+	return 0;
+}
+
+static int fill_with_programs(struct load *load, const struct bpf_map *map)
+{
+	vector_for_each(slot, &map->description->slots) {
+		const struct bpf_program *program = object_program_of(load->object, slot->target);
+		int fd = program_fd(program), err;
+
+		if (load->backend->deferred)
+			return diag_fail(
+				load->diag, -ENOTSUP,
+				"a light skeleton cannot fill a program array: do that after loading");
+		if (fd < 0 && program->optional)
+			continue;
+		if (fd < 0)
+			return diag_fail(load->diag, -EBADF,
+					 "cannot put program '%s' in slot %u: its autoload is off",
+					 program->name, slot->index);
+		err = load->backend->operations->set_element(load->backend, map, slot->index, &fd);
+		if (err == -EINVAL)
+			return diag_fail(
+				load->diag, err,
+				"cannot put program '%s' in slot %u: the programs that an array "
+				"holds, and those that use it, must all be of one type",
+				program->name, slot->index);
+		if (err)
+			return explain_refused_slot(load, map, slot, program->name, err);
+	}
+	return 0;
+}
+
+int fill_program_arrays(struct load *load)
+{
+	object_for_each_map(map, load->object)
+		if (map->autocreate &&
+		    map->description->definition.type == BPF_MAP_TYPE_PROG_ARRAY &&
+		    fill_with_programs(load, map))
+			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+	return 0;
+}

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Turns the verifier's complaint about a poisoned call back into what the source referred to. */
+#include "load/poison.h"
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "co_re/resolve.h"
+
+/* The verifier's statistics follow its reason. */
+enum { LINES_TO_SEARCH = 10 };
+
+/* The lines "12: (85) call unknown#N" and "invalid func unknown#N". */
+struct rejection {
+	char *start, *end;
+	uint32_t insn, helper;
+};
+
+static char *line_before(char *log, char *line)
+{
+	char *newline = line - log > 1 ? memrchr(log, '\n', line - log - 1) : NULL;
+
+	return newline ? newline + 1 : log;
+}
+
+static bool find_rejection(char *log, struct rejection *rejection)
+{
+	char *end = log + strlen(log);
+
+	for (int i = 0; i < LINES_TO_SEARCH && end > log; i++) {
+		char *line = line_before(log, end), *rest;
+		const char *number = text_after(line, "invalid func unknown#");
+
+		if (number && line > log) {
+			rejection->start = line_before(log, line);
+			rejection->end = end;
+			rejection->helper = strtoul(number, NULL, 10);
+			rejection->insn = strtoul(rejection->start, &rest, 10);
+			return rest > rejection->start && *rest == ':';
+		}
+		end = line;
+	}
+	return false;
+}
+
+static const struct co_re_record *co_re_record_at(const struct load *load,
+						  const struct linked_code *code, uint32_t insn)
+{
+	const struct placement *placement = linked_placement_at(code, insn);
+
+	vector_for_each(record, &load->description->functions.items[placement->function].co_re)
+		if (placement->start + record->insn == insn)
+			return record;
+	return NULL;
+}
+
+static struct poison identify(const struct load *load, const struct linked_code *code,
+			      const struct rejection *rejection)
+{
+	uint32_t kfunc = rejection->helper - POISON_KFUNC;
+
+	if (rejection->helper == CO_RE_POISON)
+		return (struct poison){ .co_re = co_re_record_at(load, code, rejection->insn) };
+	if (kfunc < load->description->externs.count)
+		return (struct poison){ .kfunc = &load->description->externs.items[kfunc] };
+	return (struct poison){ .map = object_map_at(load->object,
+						     rejection->helper - POISON_MAP) };
+}
+
+/* Clients match these words. */
+static void word_rejection(struct load *load, const struct poison *poison, uint32_t insn,
+			   char *text, size_t size)
+{
+	char relocation[256];
+
+	if (poison->co_re) {
+		co_re_describe(load, poison->co_re, relocation, sizeof(relocation));
+		snprintf(text, size,
+			 "%u: <invalid CO-RE relocation>\nfailed to resolve CO-RE relocation %s\n",
+			 insn, relocation);
+	} else if (poison->map) {
+		snprintf(
+			text, size,
+			"%u: <invalid BPF map reference>\nBPF map '%.200s' is referenced but wasn't created\n",
+			insn, poison->map->name);
+	} else {
+		snprintf(
+			text, size,
+			"%u: <invalid kfunc call>\nkfunc '%.200s' is referenced but wasn't resolved\n",
+			insn, poison->kfunc->name);
+	}
+}
+
+struct poison poison_mend_log(struct load *load, const struct linked_code *code,
+			      const struct kernel_log *log)
+{
+	struct rejection rejection;
+	struct poison poison = {};
+	char text[400];
+
+	if (kernel_log_text(log) && find_rejection(log->buffer, &rejection))
+		poison = identify(load, code, &rejection);
+	if (poison.co_re || poison.map || poison.kfunc) {
+		word_rejection(load, &poison, rejection.insn, text, sizeof(text));
+		text_splice(rejection.start, log->size - (rejection.start - log->buffer),
+			    rejection.end - rejection.start, text);
+	}
+	return poison;
+}
+
+void poison_explain(struct load *load, const struct poison *poison)
+{
+	if (poison->co_re)
+		co_re_explain(load, poison->co_re);
+	else if (poison->map)
+		diag_hint(load->diag, "turn the map's auto-creation on, or guard its use with a "
+				      "'const volatile' variable");
+	else if (poison->kfunc)
+		diag_hint(load->diag, "this kernel has no such kfunc with that prototype, so guard "
+				      "the call with bpf_ksym_exists()");
+}

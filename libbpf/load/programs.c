@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Submits each program, and says why if it is refused. */
+#include "load/load.h"
+
+#include "base/log.h"
+#include "insn/insn.h"
+#include "load/explain.h"
+#include "load/poison.h"
+#include "lowlevel/kernel_log.h"
+
+static int check_type(struct load *load, const struct bpf_program *program)
+{
+	if (program->type != BPF_PROG_TYPE_UNSPEC)
+		return 0;
+	diag_fail(load->diag, -EINVAL, "unknown section name '%s'", program->section_name);
+	return diag_suggest_section(load->diag, program->section_name);
+}
+
+/* Before Linux 5.5 one helper reads both the kernel's memory and a process's. */
+static int32_t older_helper(int32_t helper)
+{
+	switch (helper) {
+	case BPF_FUNC_probe_read_kernel:
+	case BPF_FUNC_probe_read_user:
+		return BPF_FUNC_probe_read;
+	case BPF_FUNC_probe_read_kernel_str:
+	case BPF_FUNC_probe_read_user_str:
+		return BPF_FUNC_probe_read_str;
+	default:
+		return helper;
+	}
+}
+
+static int adapt_helpers(struct load *load, struct linked_code *code)
+{
+	vector_for_each(insn, &code->insns) {
+		int present;
+
+		if (!insn_is_helper_call(insn) || older_helper(insn->imm) == insn->imm)
+			continue;
+		present = load_has(load, FEATURE_PROBE_READ_KERNEL);
+		if (present)
+			return MIN(present, 0);
+		insn->imm = older_helper(insn->imm);
+	}
+	return 0;
+}
+
+static int set_attach_type(struct load *load, struct bpf_program *program,
+			   struct bpf_prog_load_opts *options)
+{
+	int present = 1;
+
+	if (program->kind && program->kind->attach == ATTACH_USDT) {
+		int multi = load_has(load, FEATURE_UPROBE_MULTI);
+
+		if (multi < 0)
+			return multi;
+		if (multi)
+			program->expected_attach_type = BPF_TRACE_UPROBE_MULTI;
+	}
+	if (program_section_has(program, SECTION_TYPE_OPTIONAL))
+		present = load_has(load, FEATURE_EXPECTED_ATTACH_TYPE);
+	options->expected_attach_type = present > 0 ? program->expected_attach_type : 0;
+	return MIN(present, 0);
+}
+
+static int set_records(struct load *load, const struct linked_code *code,
+		       struct bpf_prog_load_opts *options)
+{
+	const struct description *description = load->description;
+	int present = load->btf_loaded ? load_has(load, FEATURE_BTF_FUNC) : 0;
+
+	if (present <= 0)
+		return present;
+	options->prog_btf_fd = MAX(object_btf_fd(load->object), 0);
+	options->func_info = code->records[FUNCTION_RECORDS].items;
+	options->func_info_cnt = linked_record_count(code, description, FUNCTION_RECORDS);
+	options->func_info_rec_size = description->record_sizes[FUNCTION_RECORDS];
+	options->line_info = code->records[LINE_RECORDS].items;
+	options->line_info_cnt = linked_record_count(code, description, LINE_RECORDS);
+	options->line_info_rec_size = description->record_sizes[LINE_RECORDS];
+	return 0;
+}
+
+static int make_options(struct load *load, struct bpf_program *program,
+			const struct variant *variant, struct bpf_prog_load_opts *options)
+{
+	const struct section_handler *handler = &program->handler;
+	int err;
+
+	options->kern_version = bpf_object__kversion(load->object);
+	options->prog_ifindex = program->ifindex;
+	options->attach_prog_fd = program->target.program_fd;
+	options->attach_btf_obj_fd = program->target.btf_fd;
+	options->attach_btf_id = program->target.btf_id;
+	options->fd_array = load->module_fds.count ? load->module_fds.items : NULL;
+	options->log_level = program->log.level;
+	options->token_fd = MAX(load->object->features.token_fd, 0);
+	options->prog_flags = program->flags | (options->token_fd ? BPF_F_TOKEN_FD : 0);
+	if (program_section_has(program, SECTION_SLEEPABLE))
+		options->prog_flags |= BPF_F_SLEEPABLE;
+	if (program_section_has(program, SECTION_XDP_FRAGS))
+		options->prog_flags |= BPF_F_XDP_HAS_FRAGS;
+	if (set_attach_type(load, program, options) || set_records(load, &variant->code, options))
+		return load->diag->code;
+	err = handler->prepare_load ? handler->prepare_load(program, options, handler->cookie) : 0;
+	return err < 0 ? diag_system(load->diag, err, "its section's handler failed to prepare it")
+		       : 0;
+}
+
+struct submission {
+	struct load *load;
+	const struct bpf_program *program;
+	struct variant *variant;
+	struct bpf_prog_load_opts *options;
+};
+
+static int submit_once(const struct kernel_log *log, void *context)
+{
+	const struct submission *submission = context;
+	struct backend *backend = submission->load->backend;
+
+	submission->options->log_buf = log->buffer;
+	submission->options->log_size = log->size;
+	submission->options->log_level = log->level;
+	return backend->operations->load_program(backend, submission->program, submission->variant,
+						 submission->options);
+}
+
+/* Clients pick the log out by this format and its two arguments. */
+static void show_log(enum libbpf_print_level level, const struct bpf_program *program,
+		     const struct kernel_log *log)
+{
+	if (log->own && kernel_log_text(log))
+		log_at(level, "prog '%s': -- BEGIN PROG LOAD LOG --\n%s-- END PROG LOAD LOG --",
+		       program->name, log->buffer);
+}
+
+static int explain(const struct submission *submission, const struct kernel_log *log, int err)
+{
+	const struct bpf_program *program = submission->program;
+	const struct linked_code *code = &submission->variant->code;
+	struct load *load = submission->load;
+	struct poison poison = poison_mend_log(load, code, log);
+
+	show_log(program->optional ? LIBBPF_DEBUG : LIBBPF_WARN, program, log);
+	explain_refused_program(load->diag, err, program->type, load->description->license,
+				code->insns.count, submission->options, kernel_log_text(log));
+	poison_explain(load, &poison);
+	return err;
+}
+
+static int load_variant(struct load *load, struct bpf_program *program, struct variant *variant)
+{
+	const struct log_settings *settings =
+		program->log.buffer ? &program->log : &load->object->log;
+	scoped(kernel_log_release) struct kernel_log log = { .buffer = settings->buffer,
+							     .size = settings->size,
+							     .level = program->log.level };
+	LIBBPF_OPTS(bpf_prog_load_opts, options);
+	struct submission submission = { load, program, variant, &options };
+	int err;
+
+	if (adapt_helpers(load, &variant->code) || make_options(load, program, variant, &options))
+		return load->diag->code;
+	err = kernel_log_submit(&log, submit_once, &submission);
+	if (err)
+		return explain(&submission, &log, err);
+	show_log(LIBBPF_DEBUG, program, &log);
+	return 0;
+}
+
+static bool refers_to(const struct linked_code *code, const struct bpf_map *map)
+{
+	vector_for_each(reference, &code->references)
+		if (reference->kind == REFERENCE_DATA && reference->target == map->index)
+			return true;
+	return false;
+}
+
+typedef VECTOR(const struct bpf_map *) map_list;
+
+/* Tools read a program's metadata from its constants, whether the code uses them or not. */
+static int bind_constants(struct load *load, const struct variant *variant,
+			  const map_list *constants)
+{
+	struct backend *backend = load->backend;
+
+	vector_for_each(map, constants) {
+		int err = refers_to(&variant->code, *map)
+				  ? 0
+				  : backend->operations->bind_map(backend, variant->fd, *map);
+
+		if (is_shortage(err))
+			return diag_system(load->diag, err, "cannot bind map '%s'",
+					   bpf_map__name(*map));
+	}
+	return 0;
+}
+
+static int load_program(struct load *load, struct bpf_program *program, const map_list *constants)
+{
+	if (check_type(load, program) || resolve_target(load, program))
+		return load->diag->code;
+	vector_for_each(variant, &program->variants)
+		if (load_variant(load, program, variant) ||
+		    bind_constants(load, variant, constants))
+			return load->diag->code;
+	return 0;
+}
+
+int load_programs(struct load *load)
+{
+	auto_vector map_list constants = {};
+
+	object_for_each_map(map, load->object)
+		if (load->backend->operations->bind_map && map->fd >= 0 &&
+		    map_origin(map) == MAP_DATA && map_is_constant(map) &&
+		    vector_push(&constants, map))
+			return diag_no_memory(load->diag);
+	vector_for_each(program, &load->object->programs)
+		if (program->autoload &&
+		    load_settle_program(load, program, load_program(load, program, &constants)))
+			return load->diag->code;
+	return 0;
+}

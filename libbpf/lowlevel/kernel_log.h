@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Submitting a program or BTF so that a success costs no log, and a failure has all of it. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Set the caller's buffer, if there is one, and the level; the rest starts zeroed. */
+struct kernel_log {
+	char *buffer;
+	size_t size;
+	uint32_t level;
+	bool own; /* the buffer is the library's */
+};
+
+/* Makes one attempt. At level 0, `log` has no buffer. */
+typedef int (*log_submitter)(const struct kernel_log *log, void *context);
+
+/*
+ * Returns the last attempt's result. A failure at level 0 is repeated at level 1, and one for want
+ * of room is repeated with more, unless the buffer is the caller's.
+ */
+int kernel_log_submit(struct kernel_log *log, log_submitter submit, void *context);
+
+/* What the last attempt wrote, or NULL. */
+const char *kernel_log_text(const struct kernel_log *log);
+
+void kernel_log_release(struct kernel_log *log);
