@@ -26,13 +26,13 @@ SEC("raw_tp/sched_switch")
 int on_switch(void *context)
 {
 	__u64 *last = bpf_map_lookup_elem(&last_count, &(int){ 0 });
-	struct bpf_perf_event_value now;
+	__s64 count = bpf_perf_event_read(&counters, BPF_F_CURRENT_CPU);
 	struct turn turn;
 
-	if (!last || bpf_perf_event_read_value(&counters, BPF_F_CURRENT_CPU, &now, sizeof(now)))
+	if (!last || count < 0)
 		return 0;
-	turn.faults = now.counter - *last;
-	*last = now.counter;
+	turn.faults = count - *last;
+	*last = count;
 	if (!turn.faults)
 		return 0;
 	turn.pid = bpf_get_current_pid_tgid() >> 32;

@@ -21,12 +21,12 @@ TO_PKG_CONFIG = '$(DESTDIR)$(LIBDIR)/pkgconfig'
 TO_MAN = '$(DESTDIR)$(MANDIR)'
 TO_COMPLETION = '$(DESTDIR)$(DATADIR)/bash-completion/completions'
 
-# Other fragments may add pages, such as generated ones.
-MAN_PAGES += $(wildcard tools/graft/*.[1-8])
+COMMAND_PAGES := $(wildcard tools/graft/*.1)
 COMPLETION := $(wildcard tools/graft/*.bash)
 REAL_NAME := libbpf.so.$(INTERFACE_VERSION)
 
-man_folder = $(TO_MAN)/man$(subst .,,$(suffix $1))
+# Without Python, all is installed but the functions' manual pages.
+INSTALLED_REFERENCE = $(if $(shell command -v python3),$(REFERENCE))
 
 # $(call write_pkg_config,NAME,VERSION)
 write_pkg_config = sed -e 's|@NAME@|$1|; s|@VERSION@|$2|; s|@RUN_PATH@|$(RUN_PATH)|' \
@@ -38,7 +38,7 @@ refresh_loader_cache = $(if $(IS_DROP_IN),$(if $(DESTDIR),,[ "$$(id -u)" != 0 ] 
 .PHONY: install uninstall dist
 
 ## install: beside the system's libbpf, or with DROP_IN=1 as it; PREFIX, LIBDIR, DESTDIR
-install: all $$(MAN_PAGES)
+install: all $$(INSTALLED_REFERENCE)
 	install -Dm644 $(SHARED_LIBRARY) $(TO_LIB)/$(REAL_NAME)
 	ln -sf $(REAL_NAME) $(TO_LIB)/libbpf.so.1
 	ln -sf libbpf.so.1 $(TO_LIB)/libbpf.so
@@ -48,17 +48,18 @@ install: all $$(MAN_PAGES)
 	$(if $(IS_DROP_IN),$(call write_pkg_config,libbpf,$(INTERFACE_VERSION)))
 	$(if $(COMMAND),install -D -t $(TO_BIN) $(COMMAND))
 	$(if $(COMPLETION),install -Dm644 $(COMPLETION) $(TO_COMPLETION)/graft)
-	$(foreach section,$(sort $(suffix $(MAN_PAGES))),\
-		install -Dm644 -t $(call man_folder,$(section)) $(filter %$(section),$(MAN_PAGES)) &&) true
+	$(if $(COMMAND_PAGES),install -Dm644 -t $(TO_MAN)/man1 $(COMMAND_PAGES))
+	$(if $(INSTALLED_REFERENCE),install -Dm644 -t $(TO_MAN)/man3 $(BUILD)/man3/*.3)
 	$(refresh_loader_cache)
 
 ## uninstall: remove what install put there, given the same settings
-uninstall:
+uninstall: $$(INSTALLED_REFERENCE)
 	rm -f $(foreach name,$(REAL_NAME) libbpf.so.1 libbpf.so libbpf.a,$(TO_LIB)/$(name))
 	rm -f $(foreach name,$(notdir $(PUBLIC_HEADERS)),$(TO_INCLUDE)/bpf/$(name))
 	rm -f $(TO_PKG_CONFIG)/graft.pc $(if $(IS_DROP_IN),$(TO_PKG_CONFIG)/libbpf.pc)
 	rm -f $(TO_BIN)/graft $(TO_COMPLETION)/graft
-	rm -f $(foreach page,$(MAN_PAGES),$(call man_folder,$(page))/$(notdir $(page)))
+	rm -f $(foreach name,$(notdir $(COMMAND_PAGES)),$(TO_MAN)/man1/$(name))
+	for page in $(BUILD)/man3/*.3; do rm -f $(TO_MAN)/man3/"$${page##*/}"; done
 	rmdir $(TO_INCLUDE)/bpf $(if $(PRIVATE),$(TO_INCLUDE) $(TO_LIB)) 2>/dev/null || true
 	$(refresh_loader_cache)
 

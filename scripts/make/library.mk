@@ -37,7 +37,7 @@ JOIN = $(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib
 TOOLCHAIN := $(call setting,toolchain,$(CC) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(DWARF) $(WERROR))
 LIBRARY_LIST := $(call setting,library-sources,$(LIBRARY_SOURCES))
 
-.PHONY: library headers
+.PHONY: library headers docs
 library: $(SHARED_LIBRARY) $(BUILD)/lib/libbpf.so $(STATIC_LIBRARY) headers
 headers: $(PUBLIC_HEADERS)
 
@@ -65,3 +65,12 @@ $(BUILD)/include/bpf/%.h: libbpf/include/bpf/%.h
 
 $(BUILD)/include/bpf/bpf_helper_defs.h: libbpf/include/helpers.tsv scripts/helper-defs.awk
 	$(call step,GEN) awk -f scripts/helper-defs.awk $< >$@
+
+# The stamp stands for $(BUILD)/api/ and $(BUILD)/man3/.
+REFERENCE := $(BUILD)/reference.stamp
+
+## docs: the API reference, from the headers' comments, under build/api/ and build/man3/
+docs: $(REFERENCE)
+
+$(REFERENCE): scripts/api-reference.py $(wildcard libbpf/include/bpf/*.h)
+	$(call step,GEN) rm -rf $(BUILD)/api $(BUILD)/man3 && $< $(BUILD) $(filter %.h,$^) && touch $@

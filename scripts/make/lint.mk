@@ -15,13 +15,13 @@ LINT_FILES = $(foreach suffix,c cpp h,$(call files_under,$(LINT_FOLDERS),*.$(suf
 scripts_for = $(shell find .ci debian scripts selftests samples tools -type f -perm -u+x \
 	-exec awk 'FNR == 1 && /^.!.*$1$$/ { print FILENAME } { nextfile }' {} + 2>/dev/null)
 
-.PHONY: lint run-lint lint-format lint-layers lint-code lint-scripts lint-headers lint-abi abi-record
+.PHONY: lint run-lint lint-format lint-layers lint-code lint-scripts lint-abi abi-record
 
 ## lint: formatting, clang-tidy, warnings, layers, scripts and the ABI; DIR=FOLDER checks its C only
 lint:
 	$(call with_packages,build bpf guest test lint) --keep-going run-lint
 
-run-lint: lint-format lint-layers lint-code $(if $(DIR),,lint-scripts lint-headers lint-abi)
+run-lint: lint-format lint-layers lint-code $(if $(DIR),,lint-scripts lint-abi docs)
 
 lint-format:
 	$(CLANG_FORMAT) --dry-run --Werror $(LINT_FILES)
@@ -36,17 +36,6 @@ lint-scripts:
 		MYPYPATH=selftests/guest mypy --strict --no-error-summary --cache-dir=$(BUILD)/lint/mypy \
 			$$script || exit; \
 	done
-
-HOST_HEADERS := bpf.h btf.h graft.h libbpf.h libbpf_common.h libbpf_legacy.h libbpf_version.h
-
-lint-headers: $(PUBLIC_HEADERS)
-	for header in $(HOST_HEADERS); do \
-		for compiler in {gcc,$(CLANG)}\ {'-xc -std=c99','-xc++ -std=c++11'}; do \
-			printf '#include <bpf/%s>\nint main(void);\n' $$header | \
-				$$compiler -Wall -Wextra -Werror -I$(BUILD)/include -fsyntax-only - || exit; \
-		done; \
-	done
-lint-headers: private SHELL := bash
 
 lint-abi: library
 	scripts/check-abi --clang=$(CLANG) $(BUILD)

@@ -34,7 +34,7 @@ def run_tool(name: str, *arguments: str | Path, **options: Any) -> str:
     )
     if result.returncode:
         raise GuestError(f"{name} failed: {result.stderr.strip()}")
-    return result.stdout
+    return str(result.stdout)
 
 
 def make_disk(folder: Path, disk: Path) -> None:

@@ -79,6 +79,7 @@ STAND_IN(opendir, "opendir", 0, opendir(PATH(0)))
 STAND_IN(access, "access", -1, access(PATH(0), INT(1)))
 STAND_IN(faccessat, "faccessat", -1, faccessat(INT(0), PATH(1), INT(2), INT(3)))
 STAND_IN(stat64, "stat", -1, stat(PATH(0), POINTER(1)))
+STAND_IN(fstat64, "fstat", -1, fstat(INT(0), POINTER(1)))
 STAND_IN(statfs64, "statfs", -1, statfs(PATH(0), POINTER(1)))
 STAND_IN(mkdir, "mkdir", -1, mkdir(PATH(0), INT(1)))
 STAND_IN(unlink, "unlink", -1, unlink(PATH(0)))
@@ -94,9 +95,20 @@ STAND_IN(epoll_wait, "epoll_wait", -1, epoll_wait(INT(0), POINTER(1), INT(2), IN
 STAND_IN(socket, "socket", -1, socket(INT(0), INT(1), INT(2)))
 STAND_IN(send, "send", -1, send(INT(0), POINTER(1), SIZE(2), INT(3)))
 STAND_IN(recv, "recv", -1, recv(INT(0), POINTER(1), SIZE(2), INT(3)))
+STAND_IN(recvfrom, "recvfrom", -1,
+	 recvfrom(INT(0), POINTER(1), SIZE(2), INT(3), (struct sockaddr *)POINTER(4), POINTER(5)))
 STAND_IN(recvmsg, "recvmsg", -1, recvmsg(INT(0), POINTER(1), INT(2)))
 
-/* An offset may be wider than a long, so a hook cannot change it. */
+/* An offset may be wider than a long, so a hook cannot change it in these two. */
+ssize_t stand_in_pread64(int fd, void *buffer, size_t size, off_t offset)
+{
+	struct system_call call = { "pread", { fd, (long)buffer, (long)size, (long)offset }, 0 };
+
+	if (call_is_answered(&call))
+		return libc_result(&call, -1);
+	return pread(INT(0), POINTER(1), SIZE(2), offset);
+}
+
 void *stand_in_mmap64(void *address, size_t size, int protection, int flags, int fd, off_t offset)
 {
 	struct system_call call = {
