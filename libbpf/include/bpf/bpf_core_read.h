@@ -5,6 +5,8 @@
  * The compiler records which type and member each use means. The loader finds them by name in the
  * running kernel's BTF and patches the program. A type's name may end in a flavour, `___` and any
  * text, which is ignored: so a program can declare several shapes of one type.
+ *
+ * Clang needs -g and -O2 for all of this.
  */
 #ifndef __BPF_CORE_READ_H__
 #define __BPF_CORE_READ_H__

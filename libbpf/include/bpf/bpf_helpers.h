@@ -343,6 +343,18 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 	     ((cur) = bpf_iter_##type##_next(&__bpf_iterator)) != 0;)
 #endif
 
+/*
+ * Given two constant bounds, the compiler would test a copy, i - start, which teaches the verifier
+ * nothing about i. So it is not shown the second.
+ */
+#define __bpf_loop_end(start, end)                                                                 \
+	({                                                                                         \
+		__auto_type __bpf_end = (end) + 0;                                                 \
+		if (__builtin_constant_p(start) && __builtin_constant_p(end) && (start) != 0)      \
+			barrier_var(__bpf_end);                                                    \
+		__bpf_end;                                                                         \
+	})
+
 /**
  * Loops with `i` from `start` up to, but without, `end`. The verifier does not follow every round,
  * and knows that `i` is within those bounds. Both are evaluated in each round.
@@ -351,7 +363,8 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 #define bpf_for(i, start, end)                                                                     \
 	for (__bpf_start_iterator(bpf_iter_num, (start), (end)); ({                                \
 		     int *__bpf_number = bpf_iter_num_next(&__bpf_iterator);                       \
-		     __bpf_number && ((i) = *__bpf_number, (i) >= (start)) && (i) < (end);         \
+		     __bpf_number && ((i) = *__bpf_number, (i) >= (start)) &&                      \
+			     (i) < __bpf_loop_end(start, end);                                     \
 	     });)
 #endif
 
