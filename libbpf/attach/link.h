@@ -22,16 +22,19 @@ struct link_part {
 
 /* State that one kind of link adds. Its owner embeds this, and knows it again by `release`. */
 struct link_extension {
-	/* Runs after the parts are gone. `detached` is false for a disconnected link. */
+	/* Runs after the parts are gone. `detached` is false if a pin or a descriptor lives on. */
 	void (*release)(struct link_extension *extension, bool detached);
 };
 
 struct bpf_link {
 	VECTOR(struct link_part) parts;
 	struct link_extension *extension;
-	/* A struct_ops map without BPF_F_LINK is attached for as long as it has a value. */
-	enum { LINK_PLAIN, LINK_STRUCT_OPS, LINK_STRUCT_OPS_VALUE } kind;
-	pid_t owner; /* a forked child closes its descriptors and undoes nothing */
+	/*
+	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
+	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.
+	 */
+	int map_fd;
+	pid_t owner; /* while it lives, a forked child only closes its descriptors */
 	char *pin_path;
 	bool disconnected;
 };
@@ -59,6 +62,9 @@ int link_add_fd(struct bpf_link *link, int fd, struct diag *diag);
 
 /* Undoes a part that is in no link, for use with scoped(). */
 void link_part_release(struct link_part *part);
+
+/* Fails with -EINVAL unless the program is loaded. */
+int require_loaded(const struct bpf_program *prog, struct diag *diag);
 
 /* Detaches and frees, quietly. */
 void link_free(struct bpf_link *link);

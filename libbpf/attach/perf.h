@@ -12,7 +12,12 @@ struct perf_attachment {
 	uint64_t cookie;
 	pid_t pid; /* for uprobes: 0 is the caller, and -1 every process */
 	enum probe_attach_mode mode;
+	bool stay_disabled;
+	struct feature_cache *features; /* the object's, or NULL */
 };
+
+/* For the program's first variant, in every process and in the default mode. */
+struct perf_attachment perf_attachment_for(const struct bpf_program *prog, uint64_t cookie);
 
 /* One kprobe or uprobe, through its PMU or through tracefs as the mode says. */
 int attach_point(struct bpf_link *link, const struct perf_attachment *how,

@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Raw tracepoints, and the programs that were loaded for a target which BTF describes. */
+#include <bpf/bpf.h>
+
+#include "attach/hooks.h"
+#include "attach/kinds.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/options.h"
+#include "kernel/tracepoints.h"
+#include "load/targets.h"
+#include "object/object.h"
+
+int attach_raw_tracepoint(struct bpf_link *link, const struct bpf_program *prog, const char *name,
+			  const struct bpf_raw_tracepoint_opts *opts, struct diag *diag)
+{
+	LIBBPF_OPTS(bpf_raw_tp_opts, request, .tp_name = name);
+	struct bpf_raw_tracepoint_opts options;
+	int fd;
+
+	if (options_read(&options, opts, cookie, diag))
+		return diag->code;
+	request.cookie = options.cookie;
+	fd = bpf_raw_tracepoint_open_opts(program_fd(prog), &request);
+	if (fd >= 0)
+		return link_add_fd(link, fd, diag);
+	diag_fail(diag, fd, "cannot attach to raw tracepoint '%s'", name ?: "(null)");
+	if (fd == -ENOENT && name)
+		return diag_negative(tracepoint_explain_missing(diag, NULL, name));
+	return hook_blame_program(HOOK_RAW_TRACEPOINT, prog,
+				  hook_explain(diag, HOOK_RAW_TRACEPOINT), diag);
+}
+
+struct bpf_link *bpf_program__attach_raw_tracepoint_opts(const struct bpf_program *prog,
+							 const char *tp_name,
+							 struct bpf_raw_tracepoint_opts *opts)
+{
+	return NEW_LINK(attach_raw_tracepoint, prog, tp_name, opts);
+}
+
+struct bpf_link *bpf_program__attach_raw_tracepoint(const struct bpf_program *prog,
+						    const char *tp_name)
+{
+	return bpf_program__attach_raw_tracepoint_opts(prog, tp_name, NULL);
+}
+
+/* The kernel attaches to a hook of a security module that is switched off, and never calls it. */
+static void warn_if_lsm_is_off(const struct bpf_program *prog)
+{
+	char active[256];
+
+	if (file_read_text("/sys/kernel/security/lsm", active, sizeof(active)) > 0 &&
+	    !strstr(active, "bpf"))
+		log_warn(
+			"prog '%s': it is attached but will not run, as the BPF security module is off; boot with lsm=%s,bpf",
+			prog->name, active);
+}
+
+int attach_tracing(struct bpf_link *link, const struct bpf_program *prog,
+		   const struct bpf_trace_opts *opts, struct diag *diag)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, request);
+	struct bpf_trace_opts options;
+	int fd;
+
+	if (options_read(&options, opts, cookie, diag))
+		return diag->code;
+	request.tracing.cookie = options.cookie;
+	fd = bpf_link_create(program_fd(prog), 0, prog->expected_attach_type, &request);
+	if (fd < 0) {
+		diag_fail(diag, fd, "cannot attach to '%s'", prog->section_name);
+		return hook_blame_program(HOOK_TRACING, prog, hook_explain(diag, HOOK_TRACING),
+					  diag);
+	}
+	if (prog->type == BPF_PROG_TYPE_LSM)
+		warn_if_lsm_is_off(prog);
+	return link_add_fd(link, fd, diag);
+}
+
+struct bpf_link *bpf_program__attach_trace_opts(const struct bpf_program *prog,
+						const struct bpf_trace_opts *opts)
+{
+	return NEW_LINK(attach_tracing, prog, opts);
+}
+
+struct bpf_link *bpf_program__attach_trace(const struct bpf_program *prog)
+{
+	return bpf_program__attach_trace_opts(prog, NULL);
+}
+
+struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog)
+{
+	return bpf_program__attach_trace_opts(prog, NULL);
+}
+
+int attach_iterator(struct bpf_link *link, const struct bpf_program *prog,
+		    const struct bpf_iter_attach_opts *opts, struct diag *diag)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, request);
+	struct bpf_iter_attach_opts options;
+	int fd;
+
+	if (options_read(&options, opts, link_info_len, diag))
+		return diag->code;
+	request.iter_info = options.link_info;
+	request.iter_info_len = options.link_info_len;
+	fd = bpf_link_create(program_fd(prog), 0, BPF_TRACE_ITER, &request);
+	if (fd >= 0)
+		return link_add_fd(link, fd, diag);
+	diag_fail(diag, fd, "cannot attach to '%s'", prog->section_name);
+	return hook_blame_program(HOOK_ITERATOR, prog, hook_explain(diag, HOOK_ITERATOR), diag);
+}
+
+struct bpf_link *bpf_program__attach_iter(const struct bpf_program *prog,
+					  const struct bpf_iter_attach_opts *opts)
+{
+	return NEW_LINK(attach_iterator, prog, opts);
+}

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* User-space static probes: a uprobe at each site, and a spec for each way of passing arguments. */
+#include "attach/hooks.h"
+#include "attach/kinds.h"
+#include "attach/multi.h"
+#include "attach/perf.h"
+#include "attach/usdt_sites.h"
+#include "attach/usdt_specs.h"
+#include "base/hash.h"
+#include "base/options.h"
+#include "object/object.h"
+
+struct usdt_attachment {
+	struct bpf_link *link;
+	const struct bpf_program *prog;
+	pid_t pid;
+	uint64_t user_cookie;
+	struct diag *diag;
+
+	struct binary binary;
+	usdt_site_list sites;
+	struct usdt_specs *specs; /* the link's */
+	struct name_table specs_by_text;
+	VECTOR(__u64) cookies; /* by site */
+};
+
+static void usdt_attachment_release(struct usdt_attachment *usdt)
+{
+	vector_free(&usdt->cookies);
+	name_table_free(&usdt->specs_by_text);
+	vector_free(&usdt->sites);
+	binary_close(&usdt->binary);
+}
+
+static int has(const struct usdt_attachment *usdt, enum kernel_feature feature)
+{
+	return kernel_check(&usdt->prog->object->features, feature, usdt->diag);
+}
+
+static int prefer_long_nops(struct usdt_attachment *usdt)
+{
+	vector_for_each(site, &usdt->sites) {
+		int faster = usdt_site_has_long_nop(&usdt->binary, site)
+				     ? has(usdt, FEATURE_UPROBE_SYSCALL)
+				     : 0;
+
+		if (faster < 0)
+			return faster;
+		site->address += faster;
+		site->offset += faster;
+	}
+	return 0;
+}
+
+/* Returns the spec's index. */
+static int spec_for(struct usdt_attachment *usdt, const char *text)
+{
+	const uint32_t *known = name_table_find(&usdt->specs_by_text, text);
+	struct usdt_arguments arguments;
+	int index;
+
+	if (known)
+		return (int)*known;
+	if (usdt_parse_arguments(text, architecture_of_host(), &arguments, usdt->diag))
+		return usdt->diag->code;
+	index = usdt_specs_add(usdt->specs, &arguments, usdt->user_cookie, usdt->diag);
+	if (index >= 0 && name_table_add(&usdt->specs_by_text, text, index))
+		return diag_no_memory(usdt->diag);
+	return index;
+}
+
+/* Every spec is in place before the first probe can fire. */
+static int store_specs(struct usdt_attachment *usdt)
+{
+	int has_cookies = has(usdt, FEATURE_COOKIE);
+	struct diag *diag = usdt->diag;
+
+	if (has_cookies < 0 ||
+	    (!has_cookies && usdt_relocate_sites(&usdt->binary, usdt->pid, &usdt->sites, diag)))
+		return diag->code;
+	vector_for_each(site, &usdt->sites) {
+		int index = spec_for(usdt, site->arguments);
+
+		if (index < 0 || (!has_cookies &&
+				  usdt_specs_bind_address(usdt->specs, site->address, index, diag)))
+			return diag->code;
+		if (vector_push(&usdt->cookies, has_cookies ? index : 0))
+			return diag_no_memory(diag);
+	}
+	return 0;
+}
+
+static int attach_together(const struct usdt_attachment *usdt)
+{
+	size_t count = usdt->sites.count;
+	auto_free unsigned long *offsets = calloc(2 * count, sizeof(*offsets));
+	struct multi_attachment how = { .prog_fd = program_fd(usdt->prog),
+					.count = count,
+					.cookies = usdt->cookies.items };
+	struct uprobe_places places = { .path = usdt->binary.location.path, .pid = usdt->pid };
+
+	if (!offsets)
+		return diag_no_memory(usdt->diag);
+	for (size_t i = 0; i < count; i++) {
+		offsets[i] = usdt->sites.items[i].offset;
+		offsets[count + i] = usdt->sites.items[i].semaphore;
+	}
+	places.offsets = offsets;
+	places.semaphores = offsets + count;
+	return attach_uprobe_multi(usdt->link, &how, &places, usdt->diag);
+}
+
+static int attach_one_by_one(const struct usdt_attachment *usdt)
+{
+	for (size_t i = 0; i < usdt->sites.count; i++) {
+		struct perf_attachment how =
+			perf_attachment_for(usdt->prog, usdt->cookies.items[i]);
+		struct probe_point point = { .name = usdt->binary.location.path,
+					     .offset = usdt->sites.items[i].offset,
+					     .semaphore = usdt->sites.items[i].semaphore,
+					     .user = true };
+
+		how.pid = usdt->pid;
+		if (attach_point(usdt->link, &how, &point, usdt->diag))
+			return usdt->diag->code;
+	}
+	return 0;
+}
+
+int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct user_target target,
+		struct usdt_name probe, const struct bpf_usdt_opts *opts, struct diag *diag)
+{
+	scoped(usdt_attachment_release) struct usdt_attachment usdt = {
+		.link = link, .prog = prog, .pid = target.pid, .diag = diag
+	};
+	struct bpf_usdt_opts options;
+	int err;
+
+	if (options_read(&options, opts, usdt_cookie, diag))
+		return diag->code;
+	if (!target.path || !probe.provider || !probe.name)
+		return diag_fail(diag, -EINVAL,
+				 "cannot attach: give a path, a provider and a name");
+	usdt.user_cookie = options.usdt_cookie;
+	if (usdt_specs_open(link, prog->object, &usdt.specs, diag) ||
+	    binary_open(&usdt.binary, target.path, diag))
+		return diag->code;
+	if (usdt_find_sites(&usdt.binary, probe.provider, probe.name, &usdt.sites, diag) ||
+	    prefer_long_nops(&usdt) || store_specs(&usdt))
+		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,
+				   usdt.binary.location.path);
+	/* Loading chose that attach type if the kernel has it. */
+	if (prog->expected_attach_type == BPF_TRACE_UPROBE_MULTI)
+		err = attach_together(&usdt);
+	else
+		err = attach_one_by_one(&usdt);
+	return hook_blame_program(HOOK_USDT, prog, err, diag);
+}
+
+struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,
+					  const char *binary_path, const char *usdt_provider,
+					  const char *usdt_name, const struct bpf_usdt_opts *opts)
+{
+	struct usdt_name probe = { usdt_provider, usdt_name };
+	struct user_target target = { binary_path, pid };
+
+	return NEW_LINK(attach_usdt, prog, target, probe, opts);
+}

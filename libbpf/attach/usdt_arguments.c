@@ -1,0 +1,234 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Parses the operands of USDT notes, which the compiler wrote in its assembler's syntax. */
+#include "attach/usdt_arguments.h"
+
+#include <ctype.h>
+#include <elf.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+
+#ifndef EM_LOONGARCH
+#define EM_LOONGARCH 258
+#endif
+
+enum memory_syntax {
+	OFFSET_THEN_PARENTHESES, /* 8(%rax) and 8(%rax,%rbx,4) */
+	BRACKETS, /* [x0, 8] */
+	REGISTER_THEN_OFFSET, /* $r3,8 */
+};
+
+static const struct syntax {
+	uint16_t machine;
+	const char *register_mark, *constant_mark;
+	enum memory_syntax memory;
+} syntaxes[] = {
+	{ EM_X86_64, "%", "$", OFFSET_THEN_PARENTHESES },
+	{ EM_386, "%", "$", OFFSET_THEN_PARENTHESES },
+	{ EM_S390, "%", "", OFFSET_THEN_PARENTHESES },
+	{ EM_RISCV, "", "", OFFSET_THEN_PARENTHESES },
+	{ EM_PPC64, "", "i", OFFSET_THEN_PARENTHESES },
+	{ EM_AARCH64, "", "", BRACKETS },
+	{ EM_ARM, "", "#", BRACKETS },
+	{ EM_LOONGARCH, "$", "", REGISTER_THEN_OFFSET },
+};
+
+/* Each take_ function skips spaces, and moves on only if it finds what it is for. */
+struct scanner {
+	const char *at;
+	const struct syntax *syntax;
+	const struct architecture *architecture;
+	bool unknown_register;
+};
+
+static const char *next_word(const struct scanner *scanner)
+{
+	return scanner->at + strspn(scanner->at, " \t");
+}
+
+static bool take_text(struct scanner *scanner, const char *text)
+{
+	const char *rest = text_after(next_word(scanner), text);
+
+	scanner->at = rest ?: scanner->at;
+	return rest != NULL;
+}
+
+static bool take_number(struct scanner *scanner, const char *mark, uint64_t *number)
+{
+	const char *digits = text_after(next_word(scanner), mark);
+	char *end;
+
+	if (!digits || !isdigit((unsigned char)digits[*digits == '-' || *digits == '+']))
+		return false;
+	*number = strtoull(digits, &end, 0);
+	scanner->at = end;
+	return true;
+}
+
+static bool take_register(struct scanner *scanner, uint16_t *offset)
+{
+	const char *name = text_after(next_word(scanner), scanner->syntax->register_mark);
+	const struct machine_register *found;
+	size_t length = 0;
+
+	while (name && isalnum((unsigned char)name[length]))
+		length++;
+	if (!length)
+		return false;
+	found = register_named(scanner->architecture, name, length);
+	scanner->unknown_register = !found;
+	if (!found)
+		return false;
+	*offset = found->offset;
+	scanner->at = name + length;
+	return true;
+}
+
+static bool take_index(struct scanner *scanner, struct usdt_argument *argument)
+{
+	uint64_t scale = 1;
+
+	argument->operand = USDT_INDEXED;
+	if (!take_register(scanner, &argument->index) ||
+	    (take_text(scanner, ",") && !take_number(scanner, "", &scale)) ||
+	    (scale != 1 && scale != 2 && scale != 4 && scale != 8))
+		return false;
+	argument->scale_shift = __builtin_ctzll(scale);
+	return true;
+}
+
+static bool take_offset(struct scanner *scanner, uint64_t *offset)
+{
+	return take_number(scanner, "#", offset) || take_number(scanner, "", offset);
+}
+
+static bool take_memory(struct scanner *scanner, struct usdt_argument *argument)
+{
+	argument->operand = USDT_MEMORY;
+	switch (scanner->syntax->memory) {
+	case OFFSET_THEN_PARENTHESES:
+		take_offset(scanner, &argument->value);
+		return take_text(scanner, "(") && take_register(scanner, &argument->base) &&
+		       (!take_text(scanner, ",") || take_index(scanner, argument)) &&
+		       take_text(scanner, ")");
+	case BRACKETS:
+		return take_text(scanner, "[") && take_register(scanner, &argument->base) &&
+		       (!take_text(scanner, ",") || take_offset(scanner, &argument->value)) &&
+		       take_text(scanner, "]");
+	default:
+		return take_register(scanner, &argument->base) && take_text(scanner, ",") &&
+		       take_offset(scanner, &argument->value);
+	}
+}
+
+static bool take_operand(struct scanner *scanner, struct usdt_argument *argument)
+{
+	const char *start = scanner->at;
+
+	if (take_memory(scanner, argument))
+		return true;
+	if (scanner->unknown_register)
+		return false;
+	scanner->at = start;
+	*argument = (struct usdt_argument){ .operand = USDT_CONSTANT };
+	if (take_number(scanner, scanner->syntax->constant_mark, &argument->value))
+		return true;
+	argument->operand = USDT_REGISTER;
+	return take_register(scanner, &argument->base);
+}
+
+static bool take_argument(struct scanner *scanner, struct usdt_argument *argument)
+{
+	bool is_signed = take_text(scanner, "-");
+	uint64_t size;
+
+	if (!take_number(scanner, "", &size) ||
+	    (size != 1 && size != 2 && size != 4 && size != 8) || !take_text(scanner, "@") ||
+	    !take_operand(scanner, argument))
+		return false;
+	argument->size = size;
+	argument->is_signed = is_signed;
+	return !*scanner->at || next_word(scanner) != scanner->at;
+}
+
+int usdt_parse_arguments(const char *text, const struct architecture *architecture,
+			 struct usdt_arguments *arguments, struct diag *diag)
+{
+	struct scanner scanner = { .at = text, .architecture = architecture };
+
+	for (size_t i = 0; architecture && i < ARRAY_SIZE(syntaxes); i++)
+		if (syntaxes[i].machine == architecture->elf_machine)
+			scanner.syntax = &syntaxes[i];
+	for (*arguments = (struct usdt_arguments){}; *next_word(&scanner); arguments->count++) {
+		if (!scanner.syntax)
+			return diag_fail(diag, -ENOTSUP,
+					 "USDT arguments are not supported on this architecture");
+		if (arguments->count == USDT_ARGUMENT_LIMIT)
+			return diag_fail(diag, -E2BIG, "'%s' has more than %d arguments", text,
+					 USDT_ARGUMENT_LIMIT);
+		if (!take_argument(&scanner, &arguments->items[arguments->count]))
+			return diag_fail(
+				diag, scanner.unknown_register ? -ENOENT : -EINVAL,
+				"cannot read argument %zu of '%s': %s", arguments->count + 1, text,
+				scanner.unknown_register
+					? "a probe cannot see that register"
+					: "it must be an integer in a constant, a register or the memory that one points to");
+	}
+	return 0;
+}
+
+struct old_argument_record {
+	uint64_t value;
+	uint32_t operand;
+	uint16_t base;
+	uint8_t is_signed, shift;
+};
+
+struct argument_record {
+	uint64_t value;
+	uint8_t operand, unused;
+	uint16_t index : 12, scale_shift : 4;
+	uint16_t reserved, base;
+	uint8_t is_signed, shift;
+	uint8_t padding[6];
+};
+
+/* After the arguments come the user's cookie and their count. */
+enum { SPEC_TAIL_SIZE = 16 };
+
+int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
+		     size_t size, struct diag *diag)
+{
+	char *bytes = memset(spec, 0, size), *tail = bytes + size - SPEC_TAIL_SIZE;
+	uint16_t count = arguments->count;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct usdt_argument *argument = &arguments->items[i];
+		uint8_t shift = 64 - 8 * argument->size;
+		struct old_argument_record old = { argument->value, argument->operand,
+						   argument->base, argument->is_signed, shift };
+		struct argument_record record = {
+			.value = argument->value,
+			.operand = argument->operand,
+			.index = argument->index,
+			.scale_shift = argument->scale_shift,
+			.base = argument->base,
+			.is_signed = argument->is_signed,
+			.shift = shift,
+		};
+
+		if (size == USDT_SPEC_SIZE)
+			memcpy(bytes + i * sizeof(record), &record, sizeof(record));
+		else if (argument->operand != USDT_INDEXED)
+			memcpy(bytes + i * sizeof(old), &old, sizeof(old));
+		else
+			return diag_fail(
+				diag, -EINVAL,
+				"argument %zu has an index register: compile the object with a newer <bpf/usdt.bpf.h>",
+				i + 1);
+	}
+	memcpy(tail, &cookie, sizeof(cookie));
+	memcpy(tail + sizeof(cookie), &count, sizeof(count));
+	return 0;
+}

@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads the sites of a USDT probe from the notes in .note.stapsdt. */
+#include "attach/usdt_sites.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "elf/search.h"
+
+enum { NT_STAPSDT = 3 };
+
+struct usdt_note {
+	uint64_t address, base, semaphore;
+	const char *provider, *name, *arguments;
+};
+
+static uint64_t read_address(struct cursor *cursor)
+{
+	return sizeof(long) == 8 ? cursor_u64(cursor) : cursor_u32(cursor);
+}
+
+/* Returns 1, 0 at the end, or -EINVAL. */
+static int next_probe(struct elf_notes *notes, struct usdt_note *probe)
+{
+	struct elf_note note;
+
+	do {
+		if (!elf_notes_next(notes, &note))
+			return notes->rest.overrun ? -EINVAL : 0;
+	} while (note.type != NT_STAPSDT || !text_equal(note.owner, "stapsdt"));
+	probe->address = read_address(&note.body);
+	probe->base = read_address(&note.body);
+	probe->semaphore = read_address(&note.body);
+	probe->provider = cursor_string(&note.body);
+	probe->name = cursor_string(&note.body);
+	probe->arguments = cursor_string(&note.body);
+	return note.body.overrun ? -EINVAL : 1;
+}
+
+static int add_site(const struct binary *binary, const struct usdt_note *probe,
+		    const struct elf_section *base, usdt_site_list *sites, struct diag *diag)
+{
+	/* Prelinking moves sections and leaves notes alone; the note says where one of them was. */
+	uint64_t moved = base && probe->base ? base->address - probe->base : 0;
+	struct usdt_site site = { .address = probe->address + moved,
+				  .arguments = probe->arguments };
+	const Elf64_Phdr *code = binary_segment_at(binary, site.address);
+	const Elf64_Phdr *data = binary_segment_at(binary, probe->semaphore + moved);
+
+	if (!code || !(code->p_flags & PF_X) ||
+	    !binary_file_offset(binary, site.address, &site.offset))
+		return diag_fail(diag, -ESRCH, "its site at %#" PRIx64 " is not in the file's code",
+				 site.address);
+	if (probe->semaphore) {
+		if (!data || data->p_flags & PF_X)
+			return diag_fail(diag, -ESRCH, "its semaphore is not in the file's data");
+		site.semaphore =
+			binary->start + data->p_offset + probe->semaphore + moved - data->p_vaddr;
+	}
+	return vector_push(sites, site) ? diag_no_memory(diag) : 0;
+}
+
+static cold_path int explain_missing(struct elf_notes notes, const char *provider, const char *name,
+				     struct diag *diag)
+{
+	char wanted[SUGGESTION_SIZE], candidate[SUGGESTION_SIZE] = "";
+	struct suggestion nearest;
+	struct usdt_note probe;
+
+	snprintf(wanted, sizeof(wanted), "%s:%s", provider, name);
+	nearest = suggestion_for(wanted);
+	diag_fail(diag, -ENOENT, "the file has no such probe");
+	while (next_probe(&notes, &probe) > 0) {
+		snprintf(candidate, sizeof(candidate), "%s:%s", probe.provider, probe.name);
+		if (text_equal(probe.name, name))
+			return diag_hint(diag, "did you mean '%s'?", candidate);
+		suggestion_consider(&nearest, candidate);
+	}
+	if (nearest.best[0] || !candidate[0])
+		return diag_suggest(diag, &nearest);
+	return diag_hint(diag, "'readelf -n' lists those that it has, such as '%s'", candidate);
+}
+
+int usdt_find_sites(const struct binary *binary, const char *provider, const char *name,
+		    usdt_site_list *sites, struct diag *diag)
+{
+	const struct elf_file *file = &binary->elf;
+	const struct elf_section *section = elf_section_named(file, ".note.stapsdt");
+	const struct elf_section *base = elf_section_named(file, ".stapsdt.base");
+	struct usdt_note probe;
+	struct elf_notes notes;
+	int found;
+
+	if (file->header.e_type != ET_EXEC && file->header.e_type != ET_DYN)
+		return diag_fail(diag, -EBADF,
+				 "the file is neither a program nor a shared library");
+	if (file->is_64_bit != (sizeof(long) == 8) || file->swapped)
+		return diag_fail(diag, -EBADF, "the file has another word size or byte order");
+	if (!section)
+		return diag_fail(diag, -ENOENT,
+				 "the file has no USDT probes: it has no .note.stapsdt");
+	notes = elf_notes_of(file, section);
+	while ((found = next_probe(&notes, &probe)) > 0)
+		if (text_equal(probe.provider, provider) && text_equal(probe.name, name) &&
+		    add_site(binary, &probe, base, sites, diag))
+			return diag->code;
+	if (found < 0)
+		return diag_fail(diag, found, "the file's .note.stapsdt is damaged");
+	return sites->count ? 0
+			    : explain_missing(elf_notes_of(file, section), provider, name, diag);
+}
+
+bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site)
+{
+	static const uint8_t nops[] = { 0x90, 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+	uint64_t offset = site->offset - binary->start;
+
+	return binary->elf.header.e_machine == EM_X86_64 &&
+	       range_within(offset, sizeof(nops), binary->elf.image_size) &&
+	       memcmp((const char *)binary->elf.image + offset, nops, sizeof(nops)) == 0;
+}
+
+struct relocation {
+	usdt_site_list *sites;
+	char path[PATH_MAX];
+};
+
+/* "START-END r-xp OFFSET DEVICE INODE PATH" */
+static int relocate_by_mapping(char *line, size_t length maybe_unused, void *context)
+{
+	const struct relocation *relocation = context;
+	uint64_t start, end, offset;
+
+	if (!text_equal(strchrnul(line, '/'), relocation->path))
+		return 0;
+	start = strtoull(line, &line, 16);
+	end = strtoull(line + 1, &line, 16);
+	if (strlen(line) < sizeof(" r-xp") || line[3] != 'x')
+		return 0;
+	offset = strtoull(line + strlen(" r-xp"), NULL, 16);
+	vector_for_each(site, relocation->sites)
+		if (site->offset >= offset && site->offset - offset < end - start)
+			site->address = start + site->offset - offset;
+	return 0;
+}
+
+int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *sites,
+			struct diag *diag)
+{
+	const char *path = binary->location.path;
+	struct relocation relocation = { .sites = sites };
+	char maps[32];
+	int err;
+
+	if (binary->elf.header.e_type == ET_EXEC)
+		return 0;
+	if (pid < 0)
+		return diag_fail(
+			diag, -ENOTSUP,
+			"the file is position-independent: before Linux 5.15 that needs a PID");
+	/* The process's list of mappings has the path as that process sees it. */
+	if (path_root_length(path) || !realpath(path, relocation.path))
+		text_copy(relocation.path, sizeof(relocation.path), path + path_root_length(path));
+	vector_for_each(site, sites)
+		site->address = 0;
+	snprintf(maps, sizeof(maps), "/proc/%d/maps", pid ?: getpid());
+	err = file_for_each_line(maps, relocate_by_mapping, &relocation);
+	if (err)
+		return diag_system(diag, err, "cannot read %s", maps);
+	vector_for_each(site, sites)
+		if (!site->address)
+			return diag_fail(diag, -ESRCH, "process %d has not loaded the file", pid);
+	return 0;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The places where a program or library has a USDT probe. */
+#pragma once
+
+#include "base/vector.h"
+#include "elf/binary.h"
+
+struct usdt_site {
+	uint64_t address; /* as linked */
+	uint64_t offset, semaphore; /* in the file; `semaphore` is 0 if there is none */
+	const char *arguments; /* lives until the binary is closed */
+};
+
+typedef VECTOR(struct usdt_site) usdt_site_list;
+
+/* Finds at least one, or fails. -ENOENT names the nearest probe. */
+int usdt_find_sites(const struct binary *binary, const char *provider, const char *name,
+		    usdt_site_list *sites, struct diag *diag);
+
+/* Whether the site has room for the call by which x86-64 kernels avoid a trap, one byte further. */
+bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site);
+
+/* Turns each `address` into the one at which process `pid` runs that site. */
+int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *sites,
+			struct diag *diag);

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Fills in the handles that generated code names. */
+#include "skeleton/handles.h"
+
+#include "object/map_memory.h"
+#include "object/object.h"
+
+static int out_of_date(const struct bpf_object *object, const char *noun, const char *name,
+		       struct diag *diag)
+{
+	return diag_fail(
+		diag, -ESRCH,
+		"object '%s' has no %s '%s': the skeleton is from another object; generate it again",
+		object->name, noun, name);
+}
+
+int skeleton_find_map(const struct bpf_object *object, const struct bpf_map_skeleton *entry,
+		      struct diag *diag)
+{
+	struct bpf_map *map = bpf_object__find_map_by_name(object, entry->name);
+
+	*entry->map = map;
+	if (!map)
+		return out_of_date(object, "map", entry->name, diag);
+	/* Until loading, .kconfig has no values to show. */
+	if (!entry->mmaped || map_origin(map) == MAP_KCONFIG)
+		return 0;
+	return map_variables(map, entry->mmaped, diag);
+}
+
+int skeleton_find_program(const struct bpf_object *object, const struct bpf_prog_skeleton *entry,
+			  struct diag *diag)
+{
+	*entry->prog = bpf_object__find_program_by_name(object, entry->name);
+	return *entry->prog ? 0 : out_of_date(object, "program", entry->name, diag);
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What skeletons and subskeletons share: arrays that name handles and say where to store them. The
+ * generated code may be older or newer than the library, so it gives the size of an element.
+ */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "base/diag.h"
+
+/* Declares `item`, each element in turn of the skeleton's array of maps, progs or vars. */
+#define skeleton_for_each(item, skeleton, kind)                                                    \
+	for (__typeof__((skeleton)->kind##s[0]) *item = (skeleton)->kind##s;                       \
+	     (item) && (char *)(item) - (char *)(skeleton)->kind##s <                              \
+			       (ptrdiff_t)(skeleton)->kind##_cnt * (skeleton)->kind##_skel_sz;     \
+	     (item) = (void *)((char *)(item) + (skeleton)->kind##_skel_sz))
+
+/* Each stores the handle of that name. For a map that includes the pointer to its variables. */
+int skeleton_find_map(const struct bpf_object *object, const struct bpf_map_skeleton *entry,
+		      struct diag *diag);
+int skeleton_find_program(const struct bpf_object *object, const struct bpf_prog_skeleton *entry,
+			  struct diag *diag);
