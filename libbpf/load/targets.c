@@ -112,6 +112,16 @@ static int aim_at_kernel(struct load *load, struct bpf_program *program, const c
 	return program_aim_at(program, &type, load->diag);
 }
 
+/* For a deferred backend, which gets the name as the kernel's BTF will have it. */
+static int aim_later(struct load *load, struct bpf_program *program, const char *text)
+{
+	struct target target;
+
+	target_read(&target, text, program->expected_attach_type);
+	program->target.name = arena_strdup(&load->object->arena, target.type_name);
+	return program->target.name ? 0 : diag_no_memory(load->diag);
+}
+
 static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
 {
 	struct bpf_prog_info info;
@@ -134,7 +144,7 @@ static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
 	return diag_privileges(diag, NEEDS_SYS_ADMIN);
 }
 
-static int aim_at_program(struct bpf_program *program, int fd, const char *name, struct diag *diag)
+int target_in_program(int fd, const char *name, struct diag *diag)
 {
 	struct suggestion suggestion = suggestion_for(name);
 	auto_btf struct btf *btf = NULL;
@@ -143,14 +153,22 @@ static int aim_at_program(struct bpf_program *program, int fd, const char *name,
 	if (id < 0)
 		return id;
 	id = btf_find(btf, name, BTF_KINDS(BTF_KIND_FUNC));
-	if (id <= 0) {
-		diag_fail(diag, -ENOENT,
-			  "cannot attach to '%s': the target program has no such function, or has it "
-			  "only inlined",
-			  name);
-		btf_suggest(btf, BTF_KINDS(BTF_KIND_FUNC), "", &suggestion);
-		return diag_suggest(diag, &suggestion);
-	}
+	if (id > 0)
+		return id;
+	diag_fail(diag, -ENOENT,
+		  "cannot attach to '%s': the target program has no such function, or has it only "
+		  "inlined",
+		  name);
+	btf_suggest(btf, BTF_KINDS(BTF_KIND_FUNC), "", &suggestion);
+	return diag_suggest(diag, &suggestion);
+}
+
+static int aim_at_program(struct bpf_program *program, int fd, const char *name, struct diag *diag)
+{
+	int id = target_in_program(fd, name, diag);
+
+	if (id < 0)
+		return id;
 	program_aim_at(program, &(struct kernel_type){ .id = id }, diag);
 	program->target.program_fd = fd;
 	return 0;
@@ -220,10 +238,8 @@ int resolve_target(struct load *load, struct bpf_program *program)
 			  text);
 		return diag_hint(diag, "pass its descriptor to bpf_program__set_attach_target()");
 	}
-	if (!load->backend->deferred)
-		return aim_at_kernel(load, program, text);
-	program->target.name = text;
-	return 0;
+	return load->backend->deferred ? aim_later(load, program, text)
+				       : aim_at_kernel(load, program, text);
 }
 
 static int set_target(struct bpf_program *program, int fd, const char *name, struct diag *diag)
