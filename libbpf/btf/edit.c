@@ -6,6 +6,9 @@
 
 #include "btf/store.h"
 
+/* A name may be the end of another, but is copied in full: long ones could multiply a file. */
+enum { LONGEST_SHARED_END = 512 };
+
 struct btf_type *btf_edit(struct btf *btf, uint32_t id)
 {
 	DIAG(diag);
@@ -154,6 +157,10 @@ static int import_strings(struct btf *btf, const struct btf *source, struct btf_
 			return diag_fail(diag, -EINVAL,
 					 "cannot copy a type: its name at %u is past the strings",
 					 *field);
+		if (*btf_name(source, *field - 1) &&
+		    strnlen(text, LONGEST_SHARED_END) == LONGEST_SHARED_END)
+			return diag_fail(diag, -E2BIG,
+					 "cannot copy a type: its name overlaps a very long one");
 		offset = btf_add_string(btf, text, diag);
 		if (offset < 0)
 			return offset;

@@ -14,6 +14,7 @@ enum {
 	SCANS_BEFORE_INDEX = 8,
 	FEW_TYPES = 64, /* are scanned faster than any other way */
 	SORTING_SAMPLES = 256,
+	HASHED_LENGTH = 256, /* as many types may share one huge name */
 };
 
 /* Chains of the IDs whose names share a bucket. 0 ends a chain. */
@@ -100,7 +101,7 @@ static int find_by_bisection(const struct btf *btf, const char *name, uint32_t k
 
 static uint32_t bucket_of(const struct btf_name_index *index, const char *name)
 {
-	return hash_string(name) & (index->capacity / 2 - 1);
+	return hash_bytes(name, strnlen(name, HASHED_LENGTH)) & (index->capacity / 2 - 1);
 }
 
 static void index_add(struct btf_name_index *index, const struct btf *btf, uint32_t id)

@@ -118,6 +118,13 @@ static int choose(struct relocation *relocation, const struct btf *level, uint32
 	/* A struct that is only pointed to may have grown; its size just tells namesakes apart. */
 	bool by_size = outline->embedded || query->count > 1;
 
+	/* A base that still has a declaration has no one definition for it. */
+	for (uint32_t i = 0; btf_is_fwd(type) && !outline->real_id && i < query->count; i++) {
+		if (btf_own_type(level, query->ids[i])->info == type->info) {
+			outline->real_id = query->ids[i];
+			return 0;
+		}
+	}
 	for (uint32_t i = 0; i < query->count; i++) {
 		if (!stands_for(type, btf_own_type(level, query->ids[i]), by_size))
 			continue;
