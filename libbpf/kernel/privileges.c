@@ -136,9 +136,10 @@ bool kernel_is_locked_down(void)
 	       strstr(modes, "[confidentiality]");
 }
 
-/* The kernel answers these requests with EBADF or EFAULT, whoever asks. A filter comes first. */
+/* The kernel answers these requests with EBADF or EINVAL, whoever asks. A filter comes first. */
 static const char *filtered_call(unsigned int needs)
 {
+	struct perf_event_attr event = {};
 	char filtering[4096];
 	__u32 size = 0;
 
@@ -147,7 +148,7 @@ static const char *filtered_call(unsigned int needs)
 		return NULL;
 	if (needs & NEEDS_BPF_CALL && is_denial(sys_bpf_info(-1, NULL, &size)))
 		return "bpf()";
-	if (needs & NEEDS_PERF_CALL && syscall(__NR_perf_event_open, NULL, 0, -1, -1, ~0UL) < 0 &&
+	if (needs & NEEDS_PERF_CALL && syscall(__NR_perf_event_open, &event, 0, -1, -1, ~0UL) < 0 &&
 	    is_denial(-errno))
 		return "perf_event_open()";
 	return NULL;

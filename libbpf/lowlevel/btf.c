@@ -8,8 +8,9 @@
 #include "btf/open.h"
 #include "kernel/btf_object.h"
 #include "kernel/privileges.h"
+#include "lowlevel/kernel_log.h"
 
-enum { FIRST_LOG_SIZE = 1 << 16, LARGEST_LOG_SIZE = 1 << 29, LINE_LIMIT = 300 };
+enum { LINE_LIMIT = 300 };
 
 static const char *line_start(const char *text, const char *within)
 {
@@ -54,42 +55,30 @@ int explain_refused_btf(struct diag *diag, int err, const char *log)
 	return quote_log(diag, log, log + length);
 }
 
-/* Loads the BTF again, to have the kernel say what it has against it. */
-static int load_with_log(const void *data, uint32_t size, struct diag *diag)
+static int submit(const struct kernel_log *log, void *context)
 {
-	auto_free char *log = NULL;
-	int fd = -ENOSPC;
-
-	for (uint32_t room = FIRST_LOG_SIZE; fd == -ENOSPC && room <= LARGEST_LOG_SIZE; room *= 2) {
-		LIBBPF_OPTS(bpf_btf_load_opts, opts, .log_size = room, .log_level = 1);
-
-		free(log);
-		opts.log_buf = log = calloc(1, room);
-		fd = log ? bpf_btf_load(data, size, &opts) : -ENOMEM;
-	}
-	return fd < 0 ? explain_refused_btf(diag, fd, log) : fd;
-}
-
-static int load_into_kernel(struct btf *btf, struct diag *diag)
-{
-	const void *data;
+	LIBBPF_OPTS(bpf_btf_load_opts, opts, .log_buf = log->buffer, .log_size = log->size,
+		    .log_level = log->level);
+	struct btf *btf = context;
 	uint32_t size;
-	int fd;
+	const void *data = btf_raw(btf, HOST_IS_BIG_ENDIAN, &size);
+	int fd = data ? bpf_btf_load(data, size, &opts) : -ENOMEM;
 
-	if (btf->fd >= 0)
-		return diag_fail(diag, -EEXIST, "cannot load BTF: it is loaded already");
-	data = btf_raw(btf, HOST_IS_BIG_ENDIAN, &size);
-	if (!data)
-		return diag_no_memory(diag);
-	fd = bpf_btf_load(data, size, NULL);
-	if (is_shortage(fd) || is_denial(fd))
-		return explain_refused_btf(diag, fd, NULL);
-	if (fd < 0)
-		fd = load_with_log(data, size, diag);
 	if (fd < 0)
 		return fd;
 	btf->fd = fd;
 	return 0;
+}
+
+static int load_into_kernel(struct btf *btf, struct diag *diag)
+{
+	scoped(kernel_log_release) struct kernel_log log = {};
+	int err;
+
+	if (btf->fd >= 0)
+		return diag_fail(diag, -EEXIST, "cannot load BTF: it is loaded already");
+	err = kernel_log_submit(&log, submit, btf);
+	return err ? explain_refused_btf(diag, err, kernel_log_text(&log)) : 0;
 }
 
 int btf__load_into_kernel(struct btf *btf)

@@ -202,7 +202,7 @@ static int attach(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts, stru
 	if (err == -EEXIST)
 		return diag_hint(diag,
 				 "set BPF_TC_F_REPLACE, or choose another handle or priority");
-	if (err == -EINVAL && strstr(request.reason, "qdisc"))
+	if (err == -EINVAL && strcasestr(request.reason, "qdisc"))
 		return diag_hint(diag, "call bpf_tc_hook_create() first");
 	return err;
 }
