@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A backend that plays a kernel of the test's choosing, and keeps what it was asked to do. */
+#pragma once
+
+#include "load/backend.h"
+
+struct recorded_element {
+	uint32_t key;
+	void *value; /* NULL for zeros; an inner map's descriptor */
+};
+
+struct recorded_map {
+	const char *name;
+	struct map_definition definition;
+	struct bpf_map_create_opts options;
+	int fd;
+	bool frozen;
+	VECTOR(struct recorded_element) elements;
+};
+
+struct recorded_program {
+	const char *name;
+	enum bpf_prog_type type;
+	struct bpf_insn *insns;
+	size_t insn_count;
+	struct bpf_prog_load_opts options; /* with copies of the records */
+	int fd;
+	VECTOR(const char *) bound_maps;
+};
+
+struct recording {
+	struct backend backend; /* give it BTF with kernel_types_use(&backend.types, ...) */
+
+	/* The kernel that it plays. It has every feature, and no symbols or configuration. */
+	bool lacks[FEATURE_COUNT];
+	const char *kallsyms_path;
+	const char *config;
+	int btf_error, typed_map_error, map_error, program_error;
+	const char *verifier_log; /* written to a program's log, if it asks for one */
+
+	/* What happened. */
+	bool asked[FEATURE_COUNT];
+	struct btf *btf;
+	VECTOR(struct recorded_map) maps;
+	VECTOR(struct recorded_program) programs;
+	int program_attempts;
+};
+
+/* Makes the object load into a new recording, which lasts until the test ends. NULL without memory.
+ */
+struct recording *record_loading(struct bpf_object *object);
+
+/* Each fails the test if there is no such thing. */
+const struct recorded_map *recorded_map(const struct recording *recording, const char *name);
+const struct recorded_program *recorded_program(const struct recording *recording,
+						const char *name);
