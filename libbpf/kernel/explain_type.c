@@ -40,7 +40,8 @@ static bool explain_by_symbol(struct diag *diag, const struct kernel_types *type
 	if (!sighting.type) {
 		if (!wants_code || !*sighting.clone)
 			return false;
-		diag_hint(diag, "the compiler left only the clone '%s', which SEC(\"e=%s\") can probe",
+		diag_hint(diag,
+			  "the compiler left only the clone '%s', which SEC(\"e=%s\") can probe",
 			  sighting.clone, sought->name);
 	} else if (sought->module && !text_equal(sought->module, sighting.module)) {
 		diag_hint(diag, "it is in '%s'", sighting.module);
@@ -64,8 +65,9 @@ static bool explain_by_module(struct diag *diag, const struct kernel_types *type
 	if (text_equal(module, "vmlinux") || kernel_types_has_module(types, module))
 		return false;
 	if (!module_is_loaded(module))
-		diag_hint(diag, module_is_installed(module) ? "the module is not loaded: modprobe %s"
-							    : "there is no module '%s'",
+		diag_hint(diag,
+			  module_is_installed(module) ? "the module is not loaded: modprobe %s"
+						      : "there is no module '%s'",
 			  module);
 	else if (kernel_types_modules_hidden(types))
 		diag_hint(diag, "reading a module's BTF takes CAP_SYS_ADMIN");

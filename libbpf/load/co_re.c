@@ -102,7 +102,8 @@ static int find_candidates(struct relocator *relocator, uint32_t type_id)
 		return diag_hint(diag, "give it the kernel's tag or typedef");
 	}
 	err = kernel_types_candidates(relocator->types, name,
-				      co_re_equivalent_kinds(btf_type_at(btf, type_id)), &found, diag);
+				      co_re_equivalent_kinds(btf_type_at(btf, type_id)), &found,
+				      diag);
 	if (err)
 		return err;
 	candidates->items = arena_new(&relocator->arena, struct co_re_candidate, found.count);
@@ -181,8 +182,9 @@ static int relocate_all(struct relocator *relocator)
 			continue;
 		program = object_program_of(load->object, record->function);
 		if (!program)
-			return diag_within(load->diag, "function '%s'",
-					   load->description->functions.items[record->function].name);
+			return diag_within(
+				load->diag, "function '%s'",
+				load->description->functions.items[record->function].name);
 		err = load_settle_program(load, program, err);
 		if (err)
 			return err;

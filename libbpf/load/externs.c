@@ -33,7 +33,8 @@ static cold_path int explain_missing(struct load *load, const struct extern_desc
 		diag_within(load->diag, "extern '%s'", item->name);
 		if (!backend->types.given && module_find_unloaded(item->name, module))
 			return diag_hint(load->diag,
-					 "it is in a module that is not loaded: modprobe %s", module);
+					 "it is in a module that is not loaded: modprobe %s",
+					 module);
 		backend->operations->for_each_symbol(backend, offer_symbol, &suggestion, &ignored);
 	}
 	diag_hint(load->diag, "declare it __weak to have it read as 0");

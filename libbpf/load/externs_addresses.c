@@ -34,7 +34,8 @@ static int visit_symbol(const struct kernel_symbol *symbol, void *context)
 	name = load->description->externs.items[*index].name;
 	if (value->found && value->address != symbol->address) {
 		diag_fail(load->diag, -EINVAL,
-			  "it is ambiguous: the kernel has such symbols at %#" PRIx64 " and %#" PRIx64,
+			  "it is ambiguous: the kernel has such symbols at %#" PRIx64
+			  " and %#" PRIx64,
 			  value->address, symbol->address);
 		return diag_within(load->diag, "extern '%s'", name);
 	}
@@ -59,8 +60,9 @@ int resolve_addresses(struct load *load)
 	if (backend->operations->for_each_symbol(backend, visit_symbol, &search, load->diag) < 0)
 		return extern_failure(load->diag);
 	if (search.hidden)
-		log_info("extern '%s': its address reads as 0; seeing addresses takes CAP_SYSLOG, and "
-			 "kernel.kptr_restrict below 2",
-			 search.hidden);
+		log_info(
+			"extern '%s': its address reads as 0; seeing addresses takes CAP_SYSLOG, and "
+			"kernel.kptr_restrict below 2",
+			search.hidden);
 	return 0;
 }

@@ -69,8 +69,9 @@ static bool set_string(const struct options *options, const struct extern_descri
 		return false;
 	length -= 2;
 	if (length >= option->size) {
-		log_warn("extern '%s': its value is cut to %u characters, as it needs an array of %zu",
-			 option->name, option->size - 1, length + 1);
+		log_warn(
+			"extern '%s': its value is cut to %u characters, as it needs an array of %zu",
+			option->name, option->size - 1, length + 1);
 		length = option->size - 1;
 	}
 	memcpy(text, quoted + 1, length);
@@ -168,7 +169,8 @@ static int64_t compute(struct load *load, const struct extern_description *optio
 {
 	if (text_equal(option->name, "LINUX_KERNEL_VERSION"))
 		return (int64_t)kernel_version()
-			       ?: diag_fail(load->diag, -EINVAL, "cannot tell the kernel's version");
+			       ?: diag_fail(load->diag, -EINVAL,
+					    "cannot tell the kernel's version");
 	if (text_equal(option->name, "LINUX_HAS_BPF_COOKIE"))
 		return load_has(load, FEATURE_COOKIE);
 	if (text_equal(option->name, "LINUX_HAS_SYSCALL_WRAPPER"))
@@ -207,7 +209,8 @@ static int take_up(struct options *options, const struct extern_description *opt
 			       : 0;
 	options->unset++;
 	options->unset_strong += !option->weak;
-	if (name_table_add(&options->names, option->name, option - load->description->externs.items))
+	if (name_table_add(&options->names, option->name,
+			   option - load->description->externs.items))
 		return diag_no_memory(load->diag);
 	return 0;
 }

@@ -45,12 +45,15 @@ int expect_externs(struct load *load)
 static cold_path int explain_missing(struct load *load, const struct extern_description *item,
 				     const char *name)
 {
-	struct sought_type sought = { .prefix = "", .name = name, .kinds = BTF_KINDS(kind_of(item)) };
+	struct sought_type sought = { .prefix = "",
+				      .name = name,
+				      .kinds = BTF_KINDS(kind_of(item)) };
 	bool is_function = item->kind == EXTERN_FUNCTION;
 
 	/* Clients recognise a missing kfunc by this very format. */
 	if (is_function)
-		log_debug("extern (func ksym) '%s': not found in kernel or module BTFs", item->name);
+		log_debug("extern (func ksym) '%s': not found in kernel or module BTFs",
+			  item->name);
 	diag_fail(load->diag, -EINVAL, "cannot resolve it: the kernel's BTF has no such %s",
 		  is_function ? "function" : "variable");
 	if (!kernel_type_explain(load->diag, &load->backend->types, &sought))
@@ -106,7 +109,8 @@ static cold_path int explain_mismatch(struct load *load, const struct extern_des
 		return diag_negative(load->diag->code);
 	}
 	if (btf_vlen(own) != btf_vlen(real))
-		return diag_because(load->diag, "the number of parameters is %u in the kernel, not %u",
+		return diag_because(load->diag,
+				    "the number of parameters is %u in the kernel, not %u",
 				    btf_vlen(real), btf_vlen(own));
 	for (uint32_t i = 0; !told && i < btf_vlen(own); i++) {
 		char part[32];

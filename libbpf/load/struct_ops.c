@@ -63,7 +63,8 @@ static void name_wrapper(const struct load *load, const struct bpf_map *map,
 	const char *own =
 		btf_name_of(load->description->btf, map->description->definition.value_type_id);
 
-	snprintf(name, KERNEL_NAME_SIZE, WRAPPER_PREFIX "%.*s", (int)btf_essential_length(own), own);
+	snprintf(name, KERNEL_NAME_SIZE, WRAPPER_PREFIX "%.*s", (int)btf_essential_length(own),
+		 own);
 }
 
 int expect_struct_ops(struct load *load)
@@ -86,13 +87,14 @@ static int member_at(const struct side *side, uint32_t index, struct member *mem
 	const struct btf_member *record = &btf_members(side->type)[index];
 	uint32_t first_bit = btf_member_bit_offset(side->type, index);
 	uint32_t bits = btf_member_bitfield_size(side->type, index);
-	int64_t size = bits ? (first_bit % 8 + bits + 7) / 8
-			    : btf_size_of(side->btf, record->type, diag);
+	int64_t size =
+		bits ? (first_bit % 8 + bits + 7) / 8 : btf_size_of(side->btf, record->type, diag);
 
 	if (size < 0)
 		return diag_negative(diag->code);
 	if (!range_within(first_bit / 8, size, side->type->size))
-		return diag_fail(diag, -EINVAL, "malformed BTF: member '%s' lies outside its struct",
+		return diag_fail(diag, -EINVAL,
+				 "malformed BTF: member '%s' lies outside its struct",
 				 btf_name(side->btf, record->name_off));
 	*member = (struct member){
 		.name = btf_name(side->btf, record->name_off),
@@ -158,7 +160,8 @@ static int find_kernel_struct(struct translation *work)
 		return diag_no_memory(load->diag);
 	found = member_named(&wrapper, "data", &data, load->diag);
 	if (found <= 0 || !btf_is_struct(data.type))
-		return diag_fail(load->diag, -EINVAL, "malformed BTF: struct %s wraps nothing", name);
+		return diag_fail(load->diag, -EINVAL, "malformed BTF: struct %s wraps nothing",
+				 name);
 
 	work->kernel = (struct side){ type.btf, data.type, data.value };
 	work->kernel_type = type;
@@ -212,8 +215,8 @@ static int bind_operation(struct translation *work, const struct member *own,
 	operation = arena_new(&load->arena, struct operation, 1);
 	if (!operation)
 		return diag_no_memory(load->diag);
-	*operation = (struct operation){ load->struct_ops->operations, work->map, program,
-					 real->value };
+	*operation =
+		(struct operation){ load->struct_ops->operations, work->map, program, real->value };
 	load->struct_ops->operations = operation;
 	program->expected_attach_type = real->index;
 	program->autoload = true;
@@ -248,14 +251,15 @@ static int translate_member(struct translation *work, const struct member *own)
 	if (own->is_bit_field || real.is_bit_field)
 		return diag_fail(diag, -ENOTSUP, "cannot set it: it is a bit-field");
 	if (btf_kind(own->type) != btf_kind(real.type))
-		return diag_fail(diag, -ENOTSUP, "cannot set it: its kind is %s in the kernel, not %s",
-				 btf_kind_name(btf_kind(real.type)),
-				 btf_kind_name(btf_kind(own->type)));
+		return diag_fail(
+			diag, -ENOTSUP, "cannot set it: its kind is %s in the kernel, not %s",
+			btf_kind_name(btf_kind(real.type)), btf_kind_name(btf_kind(own->type)));
 	if (btf_is_ptr(own->type))
 		return is_zero ? 0 : bind_operation(work, own, &real);
 	if (own->size != real.size)
-		return diag_fail(diag, -ENOTSUP, "cannot set it: its size is %u in the kernel, not %u",
-				 real.size, own->size);
+		return diag_fail(diag, -ENOTSUP,
+				 "cannot set it: its size is %u in the kernel, not %u", real.size,
+				 own->size);
 	memcpy(real.value, own->value, own->size);
 	return 0;
 }
@@ -335,9 +339,11 @@ int fill_struct_ops(struct load *load)
 		unsigned long fd = program_fd(at->program);
 
 		if (program_fd(at->program) < 0) {
-			diag_fail(load->diag, -EINVAL, "cannot fill it: its prog '%s' was switched off",
+			diag_fail(load->diag, -EINVAL,
+				  "cannot fill it: its prog '%s' was switched off",
 				  at->program->name);
-			diag_hint(load->diag, "store NULL in the member before preparing the object");
+			diag_hint(load->diag,
+				  "store NULL in the member before preparing the object");
 			return diag_within(load->diag, "map '%s'", at->map->name);
 		}
 		memcpy(at->slot, &fd, sizeof(fd));

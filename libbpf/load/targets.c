@@ -30,11 +30,11 @@ struct target {
 
 static const struct target_class *class_of(enum bpf_attach_type type)
 {
-	static const struct target_class
-		tracepoint = { "tracepoint", "btf_trace_", BTF_KIND_TYPEDEF },
-		hook = { "LSM hook", "bpf_lsm_", BTF_KIND_FUNC },
-		iterator = { "iterator", "bpf_iter_", BTF_KIND_FUNC },
-		function = { "function", "", BTF_KIND_FUNC };
+	static const struct target_class tracepoint = { "tracepoint", "btf_trace_",
+							BTF_KIND_TYPEDEF },
+					 hook = { "LSM hook", "bpf_lsm_", BTF_KIND_FUNC },
+					 iterator = { "iterator", "bpf_iter_", BTF_KIND_FUNC },
+					 function = { "function", "", BTF_KIND_FUNC };
 
 	switch (type) {
 	case BPF_TRACE_RAW_TP:
@@ -70,8 +70,8 @@ static cold_path int explain_missing(struct load *load, const struct target *tar
 	struct sought_type sought = { target->module, class->prefix, target->name,
 				      BTF_KINDS(class->kind) };
 
-	diag_fail(load->diag, -ESRCH, "cannot attach to '%s': the kernel's BTF has no such %s", text,
-		  class->noun);
+	diag_fail(load->diag, -ESRCH, "cannot attach to '%s': the kernel's BTF has no such %s",
+		  text, class->noun);
 	if (kernel_type_explain(load->diag, &load->backend->types, &sought))
 		return diag_negative(load->diag->code);
 	if (class == class_of(BPF_LSM_MAC))
@@ -132,7 +132,8 @@ static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
 	memset(&info, 0, sizeof(info));
 	err = sys_bpf_info(fd, &info, &size);
 	if (err)
-		return diag_system(diag, err, "cannot examine the target program, descriptor %d", fd);
+		return diag_system(diag, err, "cannot examine the target program, descriptor %d",
+				   fd);
 	if (!info.btf_id) {
 		diag_fail(diag, -EINVAL, "cannot attach to the target program: it has no BTF");
 		return diag_hint(diag, "compile it with -g");
@@ -198,7 +199,8 @@ int expect_targets(struct load *load)
 		if (!text)
 			continue;
 		target_read(&target, text, program->expected_attach_type);
-		if (kernel_types_expect(&load->backend->types, target.type_name, target.class->kind))
+		if (kernel_types_expect(&load->backend->types, target.type_name,
+					target.class->kind))
 			return diag_no_memory(load->diag);
 	}
 	return 0;
@@ -249,9 +251,10 @@ static int set_target(struct bpf_program *program, int fd, const char *name, str
 	if (program->object->state == OBJECT_LOADED)
 		return diag_fail(diag, -EINVAL, "cannot change its target: the object is loaded");
 	if (fd < 0 || (!fd && !name))
-		return diag_fail(diag, -EINVAL,
-				 "cannot set its target: that takes a program's descriptor, or 0 and "
-				 "a name in the kernel");
+		return diag_fail(
+			diag, -EINVAL,
+			"cannot set its target: that takes a program's descriptor, or 0 and "
+			"a name in the kernel");
 	if (!name) {
 		program->target.program_fd = fd;
 		return 0;

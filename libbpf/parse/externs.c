@@ -66,23 +66,27 @@ static cold_path int explain_undefined(struct parser *parser, const char *name)
 	const char *section = id > 0 ? section_declaring(btf, id) : NULL;
 
 	if (section) {
-		diag_fail(diag, -ENOTSUP,
-			  "'%s' is undefined: it is an extern of section '%s', and the kernel supplies "
-			  "only those of .kconfig and .ksyms",
-			  name, section);
-		return diag_hint(diag, "link the object that defines it, with `bpftool gen object`");
+		diag_fail(
+			diag, -ENOTSUP,
+			"'%s' is undefined: it is an extern of section '%s', and the kernel supplies "
+			"only those of .kconfig and .ksyms",
+			name, section);
+		return diag_hint(diag,
+				 "link the object that defines it, with `bpftool gen object`");
 	}
 	if (is_runtime_function(name)) {
-		diag_fail(diag, -ENOENT,
-			  "function '%s' is undefined: BPF programs have no C library, and the compiler "
-			  "inlines such a call only for a small, constant size",
-			  name);
+		diag_fail(
+			diag, -ENOENT,
+			"function '%s' is undefined: BPF programs have no C library, and the compiler "
+			"inlines such a call only for a small, constant size",
+			name);
 		return diag_hint(diag, "use a constant size or a loop, or define the function");
 	}
 	if (id > 0 && btf_is_var(btf_type_at(btf, id))) {
 		diag_fail(diag, -ENOENT, "variable '%s' is undefined", name);
 		return diag_hint(diag, "define it, link the object that does, or declare it %s",
-				 text_starts_with(name, "CONFIG_") || text_starts_with(name, "LINUX_")
+				 text_starts_with(name, "CONFIG_") ||
+						 text_starts_with(name, "LINUX_")
 					 ? "__kconfig"
 					 : "__ksym if it is the kernel's");
 	}
@@ -138,8 +142,8 @@ static int describe_extern(struct parser *parser, const struct declarations *dec
 		return explain_undefined(parser, result->name);
 	declaration = btf_type_at(btf, *id);
 	if (btf_is_func(declaration) ? btf_vlen(declaration) != BTF_FUNC_EXTERN
-				     : !btf_is_var(declaration) ||
-					       btf_var(declaration)->linkage != BTF_VAR_GLOBAL_EXTERN)
+				     : !btf_is_var(declaration) || btf_var(declaration)->linkage !=
+									   BTF_VAR_GLOBAL_EXTERN)
 		return diag_fail(parser->diag, -EINVAL,
 				 "'%s' is undefined: its BTF does not declare it extern either",
 				 result->name);
@@ -148,8 +152,8 @@ static int describe_extern(struct parser *parser, const struct declarations *dec
 		result->kind = EXTERN_KCONFIG;
 		if (btf_is_var(declaration) && classify_option(btf, result))
 			return 0;
-		diag_fail(parser->diag, -ENOTSUP, "the __kconfig extern '%s' has an unsupported type",
-			  result->name);
+		diag_fail(parser->diag, -ENOTSUP,
+			  "the __kconfig extern '%s' has an unsupported type", result->name);
 		return diag_hint(parser->diag, "declare it as bool, an integer of up to 8 bytes, "
 					       "enum libbpf_tristate, or a char array with a size");
 	}

@@ -79,7 +79,8 @@ static int add_stand_in(struct btf *btf, uint32_t id, uint32_t integer, struct d
 
 	for (uint32_t i = 0; i < btf_vlen(datasec); i++)
 		if (btf_is_func(btf_type_at(btf, btf_var_secinfos(datasec)[i].type) ?: &btf_void))
-			return btf_add_var(btf, "dummy_ksym", BTF_VAR_GLOBAL_ALLOCATED, integer, diag);
+			return btf_add_var(btf, "dummy_ksym", BTF_VAR_GLOBAL_ALLOCATED, integer,
+					   diag);
 	return 0;
 }
 

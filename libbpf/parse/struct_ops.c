@@ -18,10 +18,11 @@ static int add_map(struct parser *parser, const struct elf_section *section,
 		return diag_fail(parser->diag, -EINVAL, "it is not a variable");
 	type = btf_skip(btf, variable->type, &type_id);
 	if (!*btf_name(btf, type->name_off) || !btf_is_struct(type))
-		return diag_fail(parser->diag, *btf_name(btf, type->name_off) ? -EINVAL : -ENOTSUP,
-				 "its type is unsuitable: section '%s' holds structs that are named "
-				 "as the kernel's, such as struct tcp_congestion_ops",
-				 section->name);
+		return diag_fail(
+			parser->diag, *btf_name(btf, type->name_off) ? -EINVAL : -ENOTSUP,
+			"its type is unsuitable: section '%s' holds structs that are named "
+			"as the kernel's, such as struct tcp_congestion_ops",
+			section->name);
 	if (!section->data || !range_within(entry->offset, type->size, section->size))
 		return diag_fail(parser->diag, -EINVAL, "it lies outside section '%s'",
 				 section->name);
@@ -105,16 +106,19 @@ static int add_slot(struct parser *parser, struct map_description *map,
 	if (!symbol)
 		return diag_negative(parser->diag->code);
 	if (!member)
-		return diag_fail(parser->diag, -EINVAL,
-				 "cannot store the address of '%s' at offset %u: only a member that "
-				 "is a function pointer can hold one",
-				 symbol->name, slot.index);
+		return diag_fail(
+			parser->diag, -EINVAL,
+			"cannot store the address of '%s' at offset %u: only a member that "
+			"is a function pointer can hold one",
+			symbol->name, slot.index);
 	slot.target = parser_program_at(parser, symbol);
 	if (slot.target != NO_INDEX)
-		kind = section_kind_of(parser->description->functions.items[slot.target].section_name);
+		kind = section_kind_of(
+			parser->description->functions.items[slot.target].section_name);
 	/* The type of a program in a section that is not built in is known only at load. */
 	if (slot.target == NO_INDEX || (kind && kind->program_type != BPF_PROG_TYPE_STRUCT_OPS)) {
-		diag_fail(parser->diag, -EINVAL, "member '%s' does not point to a struct_ops program",
+		diag_fail(parser->diag, -EINVAL,
+			  "member '%s' does not point to a struct_ops program",
 			  btf_name(btf, member->name_off));
 		return diag_hint(parser->diag,
 				 "its function needs SEC(\"struct_ops\"), and cannot be static");
@@ -133,9 +137,10 @@ static int add_slots(struct parser *parser, uint32_t section)
 		struct map_description *map;
 
 		if (index == NO_INDEX)
-			return diag_fail(parser->diag, -EINVAL,
-					 "malformed object: relocation %zu of '%s' is in no variable",
-					 i, table->name);
+			return diag_fail(
+				parser->diag, -EINVAL,
+				"malformed object: relocation %zu of '%s' is in no variable", i,
+				table->name);
 		map = &parser->description->maps.items[index];
 		if (add_slot(parser, map, &relocation))
 			return diag_within(parser->diag, "map '%s'", map->name);

@@ -60,7 +60,8 @@ TEST(test_an_option_without_a_value_is_refused_unless_the_walk_has_ended)
 	const char *seen = "";
 	DIAG(diag);
 
-	ck_assert_int_eq(config_for_each_in_text("CONFIG_A=\n", record_option, &seen, &diag), -EINVAL);
+	ck_assert_int_eq(config_for_each_in_text("CONFIG_A=\n", record_option, &seen, &diag),
+			 -EINVAL);
 	assert_contains(diag.text, "CONFIG_A");
 	ck_assert_int_eq(config_for_each_in_text("CONFIG_A", record_option, &seen, &diag), -EINVAL);
 	ck_assert_int_eq(

@@ -30,7 +30,8 @@ TEST(test_symbols_come_with_their_types_and_modules)
 	const char *seen = "";
 	DIAG(diag);
 
-	ck_assert_int_eq(kallsyms_for_each(temp_text("list", symbols), record_symbol, &seen, &diag), 0);
+	ck_assert_int_eq(kallsyms_for_each(temp_text("list", symbols), record_symbol, &seen, &diag),
+			 0);
 	assert_text(seen, "-:_text:T:ffffffff81000000 -:table.llvm.1:d:c0008000 "
 			  "dummy:dummy_xmit:t:ffffffffc0a01b2e ");
 }
@@ -58,6 +59,7 @@ TEST(test_a_line_that_is_no_symbol_is_named)
 		ck_assert_int_eq(kallsyms_for_each(path, record_symbol, &seen, &diag), -EINVAL);
 		assert_contains(diag.text, "line 2");
 	}
-	ck_assert_int_eq(kallsyms_for_each(temp_path("none"), record_symbol, &seen, &diag), -ENOENT);
+	ck_assert_int_eq(kallsyms_for_each(temp_path("none"), record_symbol, &seen, &diag),
+			 -ENOENT);
 	assert_contains(diag.text, "CONFIG_KALLSYMS");
 }

@@ -166,7 +166,8 @@ TEST(test_kallsyms_tells_why_btf_lacks_a_name)
 {
 	play_running_kernel("10 t finish.cold\n20 t finish.isra.0\n30 T in_assembly\n40 D jiffies\n"
 			    "50 t dummy_xmit\t[dummy]\n");
-	assert_contains(why_missing(NULL, "finish", BTF_KIND_FUNC), "only the clone 'finish.isra.0'");
+	assert_contains(why_missing(NULL, "finish", BTF_KIND_FUNC),
+			"only the clone 'finish.isra.0'");
 	assert_contains(why_missing(NULL, "in_assembly", BTF_KIND_FUNC), "a kprobe needs none");
 	assert_contains(why_missing(NULL, "jiffies", BTF_KIND_FUNC), "is a variable");
 	assert_contains(why_missing(NULL, "jiffies", BTF_KIND_VAR), "extern const void");

@@ -104,7 +104,8 @@ static int load_against_file(void *unused maybe_unused)
 {
 	LIBBPF_OPTS(bpf_object_open_opts, options,
 		    .btf_custom_path = fixture("load/played_vmlinux"));
-	auto_object struct bpf_object *object = bpf_object__open_file(fixture("load/co_re"), &options);
+	auto_object struct bpf_object *object =
+		bpf_object__open_file(fixture("load/co_re"), &options);
 
 	if (!object)
 		return -errno;

@@ -39,9 +39,10 @@ static struct options values_for(const char *option, const char *kernel)
 
 TEST(test_options_of_each_type_get_their_values)
 {
-	struct options values = values_for(NULL, "CONFIG_WIDE=0xffffffffffffffff\nCONFIG_DRIVER=m\n"
-						 "CONFIG_INT=-2147483648\nCONFIG_PORT=0177777\n"
-						 "CONFIG_BOOL=y\nCONFIG_CHAR=m\nCONFIG_TEXT=\"abcd\"");
+	struct options values =
+		values_for(NULL, "CONFIG_WIDE=0xffffffffffffffff\nCONFIG_DRIVER=m\n"
+				 "CONFIG_INT=-2147483648\nCONFIG_PORT=0177777\n"
+				 "CONFIG_BOOL=y\nCONFIG_CHAR=m\nCONFIG_TEXT=\"abcd\"");
 
 	ck_assert_uint_eq(values.wide, UINT64_MAX);
 	ck_assert_uint_eq(values.driver, 2);
@@ -88,7 +89,8 @@ TEST(test_a_value_must_suit_the_declared_type)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(refusals); i++) {
-		assert_fails(bpf_object__load(configured("load/kconfig", refusals[i][0], "")), EINVAL);
+		assert_fails(bpf_object__load(configured("load/kconfig", refusals[i][0], "")),
+			     EINVAL);
 		assert_warning("CONFIG_", refusals[i][1]);
 	}
 }
@@ -96,7 +98,8 @@ TEST(test_a_value_must_suit_the_declared_type)
 TEST(test_only_a_strong_option_needs_the_kernel_s_configuration)
 {
 	ck_assert_int_eq(values_for(NULL, NULL).integer, 0);
-	ck_assert_int_eq(bpf_object__load(configured("load/kconfig.strong", "CONFIG_HZ=1", NULL)), 0);
+	ck_assert_int_eq(bpf_object__load(configured("load/kconfig.strong", "CONFIG_HZ=1", NULL)),
+			 0);
 	assert_no_warning();
 	assert_fails(bpf_object__load(configured("load/kconfig.strong", NULL, NULL)), EINVAL);
 	assert_warning("`kconfig` option", "__weak");

@@ -42,7 +42,8 @@ TEST(test_variables_become_addresses_or_type_ids_and_absent_ones_zero)
 
 	ck_assert_int_eq(bpf_object__load(kernel.object), 0);
 	assert_wide_load(&kernel, "address", 0, 0x20, 0xffffffff);
-	assert_wide_load(&kernel, "variable", BPF_PSEUDO_BTF_ID, id_in(kernel.vmlinux, "init_task"), 0);
+	assert_wide_load(&kernel, "variable", BPF_PSEUDO_BTF_ID, id_in(kernel.vmlinux, "init_task"),
+			 0);
 	assert_wide_load(&kernel, "module_variable", BPF_PSEUDO_BTF_ID, module_variable,
 			 kernel.module_fds[PLAYED_RIGHT]);
 	assert_wide_load(&kernel, "absent_address", 0, 0, 0);
@@ -84,8 +85,9 @@ TEST(test_an_address_must_exist_and_be_unique)
 {
 	assert_fails(bpf_object__load(with_symbols("load/ksyms", "10 D tables\n").object), ESRCH);
 	assert_warning("extern 'table'", "did you mean 'tables'?");
-	assert_fails(bpf_object__load(with_symbols("load/ksyms", "10 d table\n20 b table\n").object),
-		     EINVAL);
+	assert_fails(
+		bpf_object__load(with_symbols("load/ksyms", "10 d table\n20 b table\n").object),
+		EINVAL);
 	assert_warning("extern 'table'", "0x10 and 0x20");
 	ck_assert_int_eq(
 		bpf_object__load(with_symbols("load/ksyms", "10 d table\n10 D table\n").object), 0);

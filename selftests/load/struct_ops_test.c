@@ -153,8 +153,8 @@ static void connect_with(const char *algorithm)
 	ck_assert_int_eq(bind(server, (struct sockaddr *)&address, size), 0);
 	ck_assert_int_eq(listen(server, 1), 0);
 	ck_assert_int_eq(getsockname(server, (struct sockaddr *)&address, &size), 0);
-	ck_assert_int_eq(setsockopt(client, IPPROTO_TCP, TCP_CONGESTION, algorithm, strlen(algorithm)),
-			 0);
+	ck_assert_int_eq(
+		setsockopt(client, IPPROTO_TCP, TCP_CONGESTION, algorithm, strlen(algorithm)), 0);
 	ck_assert_int_eq(connect(client, (struct sockaddr *)&address, size), 0);
 }
 

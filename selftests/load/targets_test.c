@@ -135,9 +135,9 @@ KERNEL_TEST(test_a_module_s_function_is_a_target_once_the_module_is_loaded)
 	uint32_t size = sizeof(info);
 	struct bpf_program *program;
 
-	assert_fails(
-		bpf_program__set_attach_target(program_in(object, "unaimed"), 0, "nlmon:nlmon_xmit"),
-		ESRCH);
+	assert_fails(bpf_program__set_attach_target(program_in(object, "unaimed"), 0,
+						    "nlmon:nlmon_xmit"),
+		     ESRCH);
 	assert_warning("modprobe nlmon");
 	shell("modprobe nlmon");
 	program = loaded_for("unaimed", 0, "nlmon_xmit");

@@ -41,12 +41,14 @@ TEST(test_options_are_laid_out_by_alignment_then_size_then_name)
 {
 	auto_object struct bpf_object *little = open_externs("parse/externs");
 	auto_object struct bpf_object *big = open_externs("parse/externs.big");
-	const char *layout = "27: CONFIG_OFFSET@0+8 CONFIG_DRIVER@8+4 CONFIG_WIDTH@12+4 "
-			     "CONFIG_PORT@16+2 CONFIG_LETTER@18+1 CONFIG_SWITCH@19+1 CONFIG_NAME@20+7";
+	const char *layout =
+		"27: CONFIG_OFFSET@0+8 CONFIG_DRIVER@8+4 CONFIG_WIDTH@12+4 "
+		"CONFIG_PORT@16+2 CONFIG_LETTER@18+1 CONFIG_SWITCH@19+1 CONFIG_NAME@20+7";
 
 	assert_text(entries_of(bpf_object__btf(little), ".kconfig"), layout);
 	assert_text(entries_of(bpf_object__btf(big), ".kconfig"), layout);
-	ck_assert_uint_eq(bpf_map__value_size(bpf_object__find_map_by_name(little, ".kconfig")), 27);
+	ck_assert_uint_eq(bpf_map__value_size(bpf_object__find_map_by_name(little, ".kconfig")),
+			  27);
 }
 
 TEST(test_kernel_symbols_follow_the_options_by_name)

@@ -19,7 +19,8 @@ TEST(test_each_struct_ops_variable_is_a_map)
 		ck_assert_int_eq(bpf_map__type(map), BPF_MAP_TYPE_STRUCT_OPS);
 		ck_assert_uint_eq(bpf_map__value_size(map), 24);
 		maps = formatted("%s%s%s%s ", maps, bpf_map__autocreate(map) ? "" : "?",
-				 bpf_map__name(map), bpf_map__map_flags(map) == BPF_F_LINK ? "+" : "");
+				 bpf_map__name(map),
+				 bpf_map__map_flags(map) == BPF_F_LINK ? "+" : "");
 	}
 	assert_text(maps, "first second linked+ ?spare+ ?second_spare+ ");
 }

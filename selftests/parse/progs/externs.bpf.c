@@ -21,5 +21,6 @@ SEC("raw_tp")
 int use_all(void *ctx)
 {
 	return CONFIG_NAME[1] + CONFIG_SWITCH + CONFIG_WIDTH + CONFIG_DRIVER + CONFIG_OFFSET +
-	       CONFIG_PORT + CONFIG_LETTER + (long)&plain_address + counter + kernel_function(1, ctx);
+	       CONFIG_PORT + CONFIG_LETTER + (long)&plain_address + counter +
+	       kernel_function(1, ctx);
 }
