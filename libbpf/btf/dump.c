@@ -65,7 +65,7 @@ static void survey(struct btf_dump *dump, const struct btf_type *type)
 
 static int reserve_names(struct dump_names *names)
 {
-	if (names->possible <= names->entries.count)
+	if (names->possible <= names->entries.capacity)
 		return 0;
 	return hash_table_reserve(&names->index, names->possible)
 		       ?: vector_reserve(&names->entries, names->possible - names->entries.count);
@@ -76,6 +76,8 @@ static int catch_up(struct btf_dump *dump)
 {
 	uint32_t known = dump->marks.count, count = btf_count(dump->btf);
 
+	/* Deduplication may have removed types. */
+	dump->marks.count = MIN(known, count);
 	if (count > known && !vector_extend(&dump->marks, count - known))
 		return -ENOMEM;
 	for (uint32_t id = known; id < count; id++)
@@ -132,20 +134,18 @@ bool dump_step(struct btf_dump *dump)
 	return !dump_failed(dump);
 }
 
-const struct btf_type *dump_enter(struct btf_dump *dump, uint32_t id)
+void dump_refuse_entry(struct btf_dump *dump, uint32_t id)
 {
-	if (id >= dump->marks.count || id >= btf_count(dump->btf))
+	if (id >= dump->marks.count)
 		dump_fail(dump, -EINVAL, "it refers to type %u, which does not exist", id);
 	else if (dump->depth == DUMP_DEPTH_LIMIT)
 		dump_fail(dump, -ELOOP, "its types form a cycle, or nest more than %d deep",
 			  DUMP_DEPTH_LIMIT);
-	if (!dump_step(dump))
-		return NULL;
-	dump->depth++;
-	return btf_type_at(dump->btf, id);
+	else
+		dump_step(dump);
 }
 
-void dump_bytes(struct btf_dump *dump, const char *bytes, size_t size)
+void dump_bytes_across(struct btf_dump *dump, const char *bytes, size_t size)
 {
 	while (size && !dump_failed(dump)) {
 		size_t part = MIN(size, DUMP_PIECE_SIZE - dump->length);

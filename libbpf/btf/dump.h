@@ -91,15 +91,40 @@ static inline bool dump_failed(const struct btf_dump *dump)
 /* Counts a step of work against the limit. False once the call has failed. */
 bool dump_step(struct btf_dump *dump);
 
+/* Records why dump_enter() gives NULL. */
+void dump_refuse_entry(struct btf_dump *dump, uint32_t id) cold_path;
+
 /* Goes one level down, to type `id`. Unless that gives NULL, dump_leave() must follow. */
-const struct btf_type *dump_enter(struct btf_dump *dump, uint32_t id);
+static inline const struct btf_type *dump_enter(struct btf_dump *dump, uint32_t id)
+{
+	if (id >= dump->marks.count || dump->depth == DUMP_DEPTH_LIMIT || !dump->steps_left ||
+	    dump_failed(dump)) {
+		dump_refuse_entry(dump, id);
+		return NULL;
+	}
+	dump->steps_left--;
+	dump->depth++;
+	return btf_type_at(dump->btf, id);
+}
 
 static inline void dump_leave(struct btf_dump *dump)
 {
 	dump->depth--;
 }
 
-void dump_bytes(struct btf_dump *dump, const char *bytes, size_t size);
+/* For text that fills the current piece. */
+void dump_bytes_across(struct btf_dump *dump, const char *bytes, size_t size);
+
+static inline void dump_bytes(struct btf_dump *dump, const char *bytes, size_t size)
+{
+	if (size >= DUMP_PIECE_SIZE - dump->length || dump_failed(dump)) {
+		dump_bytes_across(dump, bytes, size);
+		return;
+	}
+	memcpy(dump->piece + dump->length, bytes, size);
+	dump->length += size;
+}
+
 void dump_unsigned(struct btf_dump *dump, uint64_t number);
 void dump_signed(struct btf_dump *dump, int64_t number);
 
