@@ -92,10 +92,12 @@ static const struct meaning {
 	{ ON(PERF_EVENT), EINVAL, "the program's type does not suit this kind of event" },
 	{ ON(PERF_EVENT), EPROTO,
 	  "a program that reads stacks needs PERF_SAMPLE_CALLCHAIN on a precise event" },
+	{ ON(KPROBE), ENOENT, "the kernel has no such function" },
+	{ ON(KPROBE), EADDRNOTAVAIL, "the kernel has several functions of that name" },
 	{ ON(KPROBE), EILSEQ, "the offset is not the start of an instruction" },
 	{ ON(KPROBE), EINVAL,
-	  "the kernel forbids that place: it may be on the kprobe blacklist (mount debugfs to see), "
-	  "or the program overrides returns and the function does not allow that" },
+	  "the function may be notrace or on the kprobe blacklist, which is in debugfs, "
+	  "or may not allow the program to override its result" },
 	{ ON_UPROBES, ESRCH, "there is no such process" },
 	{ ON_UPROBES, ENOENT, "there is no such file" },
 	{ ON_UPROBES, EBADF, "that is not a regular file" },

@@ -47,13 +47,13 @@ struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog, bool
 	return bpf_program__attach_kprobe_opts(prog, func_name, &options);
 }
 
-/* Runs instead of the explanation for a function, whose name the caller never wrote. */
+/* Speaks of the system call and not of its function, whose name the caller never wrote. */
 static cold_path int explain_syscall(struct diag *diag, const char *prefix, const char *name)
 {
 	DIAG(better);
 
 	diag_fail(&better, diag->code, "cannot probe the system call '%s'", name);
-	if (kernel_syscall_explain(&better, prefix, name))
+	if (explanation_is_affordable() && kernel_syscall_explain(&better, prefix, name))
 		*diag = better;
 	return diag->code;
 }
@@ -61,10 +61,11 @@ static cold_path int explain_syscall(struct diag *diag, const char *prefix, cons
 int attach_syscall(struct bpf_link *link, const struct bpf_program *prog, const char *name,
 		   const struct bpf_ksyscall_opts *opts, struct diag *diag)
 {
-	LIBBPF_OPTS(bpf_kprobe_opts, probe);
 	struct bpf_ksyscall_opts options;
-	const char *prefix;
+	struct perf_attachment how;
 	char function[128];
+	struct probe_point point = { .name = function };
+	const char *prefix;
 	int wrapped, err;
 
 	if (options_read(&options, opts, retprobe, diag))
@@ -76,10 +77,12 @@ int attach_syscall(struct bpf_link *link, const struct bpf_program *prog, const 
 		return wrapped;
 	prefix = wrapped && kernel_syscall_prefix() ? kernel_syscall_prefix() : "__se_sys_";
 	snprintf(function, sizeof(function), "%s%s", prefix, name);
-	probe.bpf_cookie = options.bpf_cookie;
-	probe.retprobe = options.retprobe;
-	err = attach_kprobe(link, prog, function, &probe, diag);
-	return err == -ENOENT ? explain_syscall(diag, prefix, name) : err;
+	point.on_return = options.retprobe;
+	how = perf_attachment_for(prog, options.bpf_cookie);
+	err = attach_point_tersely(link, &how, &point, diag);
+	if (err == -ENOENT)
+		return explain_syscall(diag, prefix, name);
+	return hook_blame_program(HOOK_KPROBE, prog, err, diag);
 }
 
 struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_program *prog,

@@ -28,7 +28,7 @@ static cold_path int explain_kprobes(struct diag *diag, int code,
 			  how->count == 1 ? "" : "s");
 	if (code != -ESRCH)
 		return hook_explain(diag, hook);
-	if (!name || !kernel_function_explain(diag, name))
+	if (!name || !explanation_is_affordable() || !kernel_function_explain(diag, name))
 		diag_because(diag,
 			     "each name must be one that ftrace can hook, and be listed once");
 	return code;

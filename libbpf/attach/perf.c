@@ -67,15 +67,14 @@ static int record_refusal(struct diag *diag, int code, const struct probe_point 
 	return diag_fail(diag, code, "cannot probe '%s'", point->name);
 }
 
-static cold_path int explain_point(struct diag *diag, const struct probe_point *point)
+static cold_path int explain_kernel_point(struct diag *diag, const struct probe_point *point)
 {
 	int code = diag->code;
 	bool about_place = code == -ENOENT || code == -EINVAL || code == -EADDRNOTAVAIL;
 
-	if (point->user)
-		return hook_explain(diag, HOOK_UPROBE);
-	if (about_place && (point->name ? kernel_function_explain(diag, point->name)
-					: kernel_address_explain(diag, point->offset)))
+	if (about_place && explanation_is_affordable() &&
+	    (point->name ? kernel_function_explain(diag, point->name)
+			 : kernel_address_explain(diag, point->offset)))
 		return code;
 	if (code == -EINVAL && point->on_return && (point->offset || !point->name))
 		return diag_because(diag, "a return probe must be at the function's entry");
@@ -102,7 +101,8 @@ static int choose_pmu(const struct perf_attachment *how, bool user, struct probe
 		diag_kernel_lacks(diag, LINUX(4, 17), "the %s PMU", user ? "uprobe" : "kprobe"));
 }
 
-/* A failure with `*refused` set is the kernel's answer about the place, and has no cause yet. */
+/* A failure with `*refused` set is the kernel's answer about a place in it, and has no cause yet.
+ */
 static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 		     const struct probe_point *point, bool *refused, struct diag *diag)
 {
@@ -120,11 +120,13 @@ static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 		part.perf_fd = trace_event_open(part.event.id, pid);
 	else if (!err)
 		return diag->code;
+	err = err ?: MIN(part.perf_fd, 0);
+	*refused = err && !point->user;
+	err = err ?: set_program(&part, part.perf_fd, how, by_link);
 	if (!err)
-		err = part.perf_fd < 0 ? part.perf_fd
-				       : set_program(&part, part.perf_fd, how, by_link);
-	*refused = err != 0;
-	return err ? record_refusal(diag, err, point) : link_add(link, &part, diag);
+		return link_add(link, &part, diag);
+	record_refusal(diag, err, point);
+	return *refused ? err : hook_explain(diag, point->user ? HOOK_UPROBE : HOOK_KPROBE);
 }
 
 int attach_point(struct bpf_link *link, const struct perf_attachment *how,
@@ -133,7 +135,7 @@ int attach_point(struct bpf_link *link, const struct perf_attachment *how,
 	bool refused = false;
 	int err = add_point(link, how, point, &refused, diag);
 
-	return refused ? explain_point(diag, point) : err;
+	return refused ? explain_kernel_point(diag, point) : err;
 }
 
 int attach_point_tersely(struct bpf_link *link, const struct perf_attachment *how,
@@ -143,7 +145,7 @@ int attach_point_tersely(struct bpf_link *link, const struct perf_attachment *ho
 	int err = add_point(link, how, point, &refused, diag);
 
 	if (refused && (is_denial(err) || is_shortage(err)))
-		return hook_explain(diag, point->user ? HOOK_UPROBE : HOOK_KPROBE);
+		return hook_explain(diag, HOOK_KPROBE);
 	return err;
 }
 

@@ -93,6 +93,37 @@ struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog)
 	return bpf_program__attach_trace_opts(prog, NULL);
 }
 
+static int attach_replacement(struct bpf_link *link, const struct bpf_program *prog, int target_fd,
+			      const char *function, struct diag *diag)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, request);
+	int id, fd;
+
+	if (!target_fd != !function)
+		return diag_fail(
+			diag, -EINVAL,
+			"cannot attach: give both a target program and a function, or neither");
+	if (prog->type != BPF_PROG_TYPE_EXT)
+		return hook_blame_program(HOOK_FREPLACE, prog, -EINVAL, diag);
+	if (!target_fd)
+		return attach_tracing(link, prog, NULL, diag);
+	id = target_in_program(target_fd, function, diag);
+	if (id < 0)
+		return id;
+	request.target_btf_id = id;
+	fd = bpf_link_create(program_fd(prog), target_fd, prog->expected_attach_type, &request);
+	if (fd >= 0)
+		return link_add_fd(link, fd, diag);
+	diag_fail(diag, fd, "cannot replace '%s'", function);
+	return hook_explain(diag, HOOK_FREPLACE);
+}
+
+struct bpf_link *bpf_program__attach_freplace(const struct bpf_program *prog, int target_fd,
+					      const char *attach_func_name)
+{
+	return NEW_LINK(attach_replacement, prog, target_fd, attach_func_name);
+}
+
 int attach_iterator(struct bpf_link *link, const struct bpf_program *prog,
 		    const struct bpf_iter_attach_opts *opts, struct diag *diag)
 {

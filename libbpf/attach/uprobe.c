@@ -108,9 +108,13 @@ int attach_user_functions(struct bpf_link *link, const struct bpf_program *prog,
 	fault = fault_in_choice(pattern, &options);
 	if (fault)
 		return diag_fail(diag, -EINVAL, "cannot attach: %s", fault);
-	if (open_target(&binary, target.path, !options.offsets, diag) ||
-	    find_offsets(&binary, target.pid, pattern, &options, &offsets, diag))
-		return diag->code;
+	/* Here the interface has other codes for a file that is not ELF, and for a clash of names.
+	 */
+	if (open_target(&binary, target.path, !options.offsets, diag))
+		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EINVAL)
+							   : diag->code;
+	if (find_offsets(&binary, target.pid, pattern, &options, &offsets, diag))
+		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -ESRCH) : diag->code;
 	vector_for_each(offset, &offsets)
 		if (vector_push(&words, *offset))
 			return diag_no_memory(diag);

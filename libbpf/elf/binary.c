@@ -83,6 +83,8 @@ int binary_open(struct binary *binary, const char *name, struct diag *diag)
 		err = open_member(binary, diag);
 	else
 		err = elf_file_open(&binary->elf, binary->location.path, diag);
+	if (err == -LIBBPF_ERRNO__LIBELF)
+		diag_recode(diag, -LIBBPF_ERRNO__FORMAT);
 	if (err || read_segments(binary, diag))
 		return diag_within(diag, "'%s'", binary->location.path);
 	return 0;

@@ -117,5 +117,5 @@ int zip_find_member(const void *archive, size_t size, const char *name, struct z
 		if (entry.name_length == length && memcmp(entry.name, name, length) == 0)
 			return locate_data(archive, size, &entry, member, diag);
 	}
-	return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "the archive has no member '%s'", name);
+	return diag_fail(diag, -ENOENT, "the archive has no member '%s'", name);
 }

@@ -11,8 +11,8 @@ struct zip_member {
 };
 
 /*
- * What is no archive gives -EINVAL. Damage, a missing member, and one that is compressed or
- * encrypted and so cannot be mapped give -LIBBPF_ERRNO__FORMAT.
+ * What is no archive gives -EINVAL, and a missing member -ENOENT. Damage, and a member that is
+ * compressed or encrypted and so cannot be mapped, give -LIBBPF_ERRNO__FORMAT.
  */
 int zip_find_member(const void *archive, size_t size, const char *name, struct zip_member *member,
 		    struct diag *diag);

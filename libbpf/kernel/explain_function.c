@@ -3,7 +3,9 @@
 #include "kernel/explain_function.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <time.h>
 
 #include "base/hash.h"
 #include "base/suggest.h"
@@ -13,7 +15,20 @@
 #include "kernel/module_files.h"
 #include "kernel/traceable.h"
 
-enum { SYMBOL_SIZE = 512 };
+enum { SYMBOL_SIZE = 512, EXPLANATIONS_PER_MINUTE = 20 };
+
+bool explanation_is_affordable(void)
+{
+	static atomic_uint period_start, spent;
+	struct timespec now = {};
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	if ((unsigned int)now.tv_sec - atomic_load(&period_start) >= 60) {
+		atomic_store(&period_start, now.tv_sec);
+		atomic_store(&spent, 0);
+	}
+	return atomic_fetch_add(&spent, 1) < EXPLANATIONS_PER_MINUTE;
+}
 
 struct function_clues {
 	const char *name;

@@ -8,6 +8,12 @@
 #include "base/diag.h"
 
 /*
+ * An explanation reads all of kallsyms, which takes a tenth of a second. A tool that tries hundreds
+ * of names must not pay that for each, so this says yes only so many times a minute.
+ */
+bool explanation_is_affordable(void) cold_path;
+
+/*
  * Adds the cause to a recorded failure: the function is misspelt, is data, exists only as a clone,
  * twice or in a module that is not loaded, is on the blacklist or is notrace. `name` may be
  * MODULE:NAME. Returns false, and adds nothing, if nothing is wrong with the function.

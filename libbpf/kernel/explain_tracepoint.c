@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "base/text.h"
+#include "kernel/explain_function.h"
 #include "kernel/kallsyms.h"
 #include "kernel/module_files.h"
 
@@ -82,6 +83,8 @@ static int explain_raw(struct diag *diag, const char *name)
 			"system calls share the raw tracepoint '%s'; use that, or SEC(\"tp/syscalls/%s\")",
 			on_entry ? "sys_enter" : "sys_exit", name);
 	diag_because(diag, "the kernel has no such tracepoint");
+	if (!explanation_is_affordable())
+		return diag->code;
 	kallsyms_for_each(KALLSYMS_PATH, consider_symbol, &nearest, &ignored);
 	diag_suggest(diag, &nearest);
 	snprintf(symbol, sizeof(symbol), "__traceiter_%s", name);

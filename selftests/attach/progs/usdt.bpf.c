@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Adds up the arguments of USDT probes. */
+#define BPF_USDT_MAX_SPEC_CNT 4
+
+#include <linux/bpf.h>
+#include <linux/ptrace.h>
+
+#include <bpf/usdt.bpf.h>
+
+#include "seen.h"
+
+struct seen seen;
+
+static __always_inline int record(struct pt_regs *ctx)
+{
+	long value;
+
+	seen.hits++;
+	seen.cookies += bpf_usdt_cookie(ctx);
+	for (int i = 0; i < 4; i++)
+		if (bpf_usdt_arg(ctx, i, &value) == 0)
+			seen.values[i] += value;
+	return 0;
+}
+
+SEC("?usdt")
+int anywhere(struct pt_regs *ctx)
+{
+	return record(ctx);
+}
+
+SEC("?usdt.s/tracee:shop:guarded")
+int guarded(struct pt_regs *ctx)
+{
+	return record(ctx);
+}
+
+char LICENSE[] SEC("license") = "GPL";

@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* USDT probes of a real program. */
+#include <libgen.h>
+
+#include "attach/rig.h"
+#include "attach/usdt_sites.h"
+#include "attach/usdt_specs.h"
+
+static struct bpf_link *attach_to(const char *tracee, const char *name)
+{
+	LIBBPF_OPTS(bpf_usdt_opts, options, .usdt_cookie = 1000);
+
+	return bpf_program__attach_usdt(program("anywhere"), -1, target(tracee), "shop", name,
+					&options);
+}
+
+static const char *totals_of(const char *tracee, struct bpf_link *link)
+{
+	attached(link);
+	*seen = (struct seen){};
+	ck_assert_int_eq(run_program(target(tracee))->status, 0);
+	ck_assert_int_eq(bpf_link__destroy(link), 0);
+	return formatted("%lld hits, cookies %lld, values %lld %lld %lld", seen->hits,
+			 seen->cookies, seen->values[0], seen->values[1], seen->values[2]);
+}
+
+KERNEL_TEST(test_every_site_gives_its_own_arguments)
+{
+	const char *tracees[] = { "attach/tracee", "attach/tracee.fixed" };
+
+	load_programs_of("usdt", "anywhere");
+	for (size_t i = 0; i < 2; i++)
+		assert_text(totals_of(tracees[i], attach_to(tracees[i], "sale")),
+			    "3 hits, cookies 3000, values 201 -20 -3");
+	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.attach_type,
+			  kernel_at_least(6, 10) ? BPF_TRACE_UPROBE_MULTI : BPF_PERF_EVENT);
+	assert_text(totals_of(tracees[0], attach_to(tracees[0], "indexed")),
+		    "1 hits, cookies 1000, values -6 0 0");
+}
+
+KERNEL_TEST(test_the_semaphore_is_raised)
+{
+	setenv("PATH", dirname(formatted("%s", target("attach/tracee"))), 1);
+	assert_text(totals_of("attach/tracee",
+			      bpf_program__attach(load_programs_of("usdt", "guarded"))),
+		    "1 hits, cookies 0, values 0 0 0");
+}
+
+KERNEL_TEST(test_specs_are_shared_run_out_and_come_back)
+{
+	struct bpf_link *first, *second;
+
+	load_programs_of("usdt", "anywhere");
+	first = attached(attach_to("attach/tracee", "sale"));
+	second = attached(attach_to("attach/tracee", "indexed"));
+	assert_refused(attach_to("attach/tracee", "sale"), E2BIG, "BPF_USDT_MAX_SPEC_CNT");
+	bpf_link__destroy(second);
+	second = attached(attach_to("attach/tracee", "sale"));
+	bpf_link__destroy(first);
+	assert_contains(totals_of("attach/tracee", second), "3 hits");
+}
+
+KERNEL_TEST(test_a_usdt_link_may_outlive_its_object)
+{
+	struct bpf_object *brief = bpf_object__open(fixture("attach/usdt"));
+	struct bpf_program *prog = bpf_object__find_program_by_name(brief, "anywhere");
+	int descriptors = open_descriptors();
+	struct bpf_link *link;
+
+	bpf_program__set_autoload(prog, true);
+	ck_assert_int_eq(bpf_object__load(brief), 0);
+	link = attached(
+		bpf_program__attach_usdt(prog, -1, target("attach/tracee"), "shop", "sale", NULL));
+	bpf_object__close(brief);
+	ck_assert_int_eq(bpf_link__destroy(link), 0);
+	assert_descriptors(descriptors);
+}
+
+KERNEL_TEST(test_a_usdt_that_fails_is_explained)
+{
+	const char *tracee = target("attach/tracee");
+	struct bpf_program *prog = load_programs_of("usdt", "anywhere");
+
+	assert_refused(attach_to("attach/tracee", "sael"), ENOENT, "did you mean 'shop:sale'?");
+	assert_refused(bpf_program__attach_usdt(prog, -1, tracee, "mall", "sale", NULL), ENOENT,
+		       "did you mean 'shop:sale'?");
+	assert_refused(attach_to("attach/tracee", "unheard_of"), ENOENT, "readelf -n");
+	assert_refused(bpf_program__attach_usdt(prog, -1, "/proc/self/exe", "a", "b", NULL), ENOENT,
+		       "no USDT probes");
+	assert_refused(bpf_program__attach_usdt(prog, -1, fixture("attach/usdt"), "a", "b", NULL),
+		       EBADF, "neither a program nor a shared library");
+	assert_refused(
+		bpf_program__attach_usdt(load_hook("probe"), -1, tracee, "shop", "sale", NULL),
+		ESRCH, "include <bpf/usdt.bpf.h>");
+}
+
+/* Kernels without cookies find a spec by the address at which the site runs. */
+KERNEL_TEST(test_sites_are_placed_in_a_running_process)
+{
+	struct process *tracee = start_program(target("attach/tracee"), "/tmp");
+	scoped(binary_close) struct binary binary = {};
+	auto_vector usdt_site_list sites = {};
+	uint64_t linked, start;
+	DIAG(diag);
+
+	await_output(tracee, "/tmp");
+	start = strtoull(contents_of(formatted("/proc/%d/maps", tracee->pid), NULL), NULL, 16);
+	ck_assert_int_eq(binary_open(&binary, target("attach/tracee"), &diag), 0);
+	ck_assert_int_eq(usdt_find_sites(&binary, "shop", "guarded", &sites, &diag), 0);
+	linked = sites.items[0].address;
+	ck_assert_int_eq(usdt_relocate_sites(&binary, -1, &sites, &diag), -ENOTSUP);
+	ck_assert_int_eq(usdt_relocate_sites(&binary, tracee->pid, &sites, &diag), 0);
+	ck_assert_uint_eq(sites.items[0].address, start + linked);
+	ck_assert_int_eq(usdt_relocate_sites(&binary, 0, &sites, &diag), -ESRCH);
+}
+
+KERNEL_TEST(test_an_address_is_bound_once_and_for_as_long_as_its_link)
+{
+	DIAG(diag);
+	struct bpf_link *link = link_new(&diag);
+	struct usdt_specs *specs;
+	uint64_t address = 0x1234;
+	int addresses, index;
+
+	load_programs_of("usdt", "anywhere");
+	addresses = bpf_object__find_map_fd_by_name(object, "__bpf_usdt_ip_to_spec_id");
+	ck_assert_int_eq(usdt_specs_open(link, object, &specs, &diag), 0);
+	ck_assert_int_eq(usdt_specs_bind_address(specs, address, 3, &diag), 0);
+	ck_assert_int_eq(usdt_specs_bind_address(specs, address, 2, &diag), -EEXIST);
+	ck_assert(bpf_map_lookup_elem(addresses, &address, &index) == 0 && index == 3);
+	link_free(link);
+	assert_fails(bpf_map_lookup_elem(addresses, &address, &index), ENOENT);
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finding programs and libraries by name. */
+#include <sys/stat.h>
+
+#include "elf/search.h"
+#include "harness/test.h"
+
+static struct diag diag;
+static char path[PATH_MAX];
+
+TEST(test_libraries_and_programs_have_their_own_paths)
+{
+	temp_text("lib/libthing.so.1", "");
+	temp_text("first/thing", "not executable");
+	temp_text("second/thing/is-a-folder", "");
+	chmod(temp_text("third/thing", ""), 0700);
+	setenv("LD_LIBRARY_PATH", formatted("::%s", temp_path("lib")), 1);
+	setenv("PATH",
+	       formatted("%s:%s:%s", temp_path("first"), temp_path("second"), temp_path("third")),
+	       1);
+
+	ck_assert_int_eq(path_search("libthing.so.1", path, &diag), 0);
+	assert_text(path, temp_path("lib/libthing.so.1"));
+	ck_assert_int_eq(path_search("thing", path, &diag), 0);
+	assert_text(path, temp_path("third/thing"));
+	ck_assert_int_eq(path_search("sh", path, &diag), 0);
+	assert_matches(path, "/bin/sh$");
+	ck_assert_int_eq(path_search("./absent", path, &diag), 0);
+	assert_text(path, "./absent");
+}
+
+TEST(test_a_file_that_is_not_found_gets_a_hint)
+{
+	temp_text("libthing.so.1", "");
+	temp_text("local-thing", "");
+	setenv("LD_LIBRARY_PATH", temp_folder(), 1);
+	ck_assert_int_eq(chdir(temp_folder()), 0);
+
+	ck_assert_int_eq(path_search("libthing.so", path, &diag), -ENOENT);
+	assert_contains(diag.text, "did you mean 'libthing.so.1'?");
+	ck_assert_int_eq(path_search("libthing", path, &diag), -ENOENT);
+	assert_contains(diag.text, "needs its whole name");
+	ck_assert_int_eq(path_search("local-thing", path, &diag), -ENOENT);
+	assert_contains(diag.text, "write './local-thing'");
+	ck_assert_int_eq(path_search(formatted("%*s", PATH_MAX, "/"), path, &diag), -ENAMETOOLONG);
+}
+
+KERNEL_TEST(test_links_are_followed_within_the_root_of_a_process)
+{
+	const char *root = formatted("/proc/%d/root", getpid());
+	const char *real = formatted("%s%s", root, temp_text("real/file", ""));
+
+	shell("cd %s && ln -s $PWD/real absolute && ln -s ../real/./file real/relative && ln -s loop loop",
+	      temp_folder());
+	ck_assert_int_eq(
+		path_search_in_process(temp_path("absolute/relative"), getpid(), path, &diag), 0);
+	assert_text(path, real);
+	ck_assert_uint_eq(path_root_length(path), strlen(root));
+	ck_assert_int_eq(chdir(temp_folder()), 0);
+	ck_assert_int_eq(path_search_in_process("real/file", getpid(), path, &diag), 0);
+	assert_text(path, real);
+	ck_assert_int_eq(path_search_in_process("/../../etc", getpid(), path, &diag), 0);
+	assert_text(path, formatted("%s/etc", root));
+	ck_assert_int_eq(path_search_in_process("./loop", getpid(), path, &diag), -ELOOP);
+	ck_assert_int_eq(path_search_in_process("sh", INT_MAX, path, &diag), -ESRCH);
+
+	/* The test program is on no search path, but the process has mapped it. */
+	ck_assert_int_eq(path_search_in_process("tests", getpid(), path, &diag), 0);
+	assert_matches(path, "^/proc/[0-9]+/root/.*/elf/tests$");
+}
