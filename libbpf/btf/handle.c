@@ -138,7 +138,7 @@ void btf__free(struct btf *btf)
 
 struct btf *btf__new_empty_split(struct btf *base_btf)
 {
-	struct btf *btf;
+	struct btf *btf = NULL;
 	DIAG(diag);
 
 	return btf_create(base_btf, &btf, &diag) ? diag_report_null(&diag) : btf;

@@ -120,7 +120,7 @@ static int find_records(struct btf *btf, struct diag *diag)
 
 int btf_parse_image(struct btf *btf, struct diag *diag)
 {
-	struct btf_header header;
+	struct btf_header header = {};
 	char *body;
 
 	if (read_header(btf, &header, diag))
@@ -205,7 +205,7 @@ int btf_from_bytes(const void *data, size_t size, struct btf *base, struct btf *
 
 struct btf *btf__new_split(const void *data, __u32 size, struct btf *base_btf)
 {
-	struct btf *btf;
+	struct btf *btf = NULL;
 	DIAG(diag);
 
 	return btf_from_bytes(data, size, base_btf, &btf, &diag) ? diag_report_null(&diag) : btf;

@@ -84,7 +84,7 @@ static inline const struct btf_type *btf_type_at(const struct btf *btf, uint32_t
 /* NULL if the offset is out of range. */
 static inline const char *btf_string_at(const struct btf *btf, uint32_t offset)
 {
-	while (offset < btf->first_string)
+	while (offset < btf->first_string && btf->base)
 		btf = btf->base;
 	offset -= btf->first_string;
 	return offset < btf->strings.size ? btf->strings.data + offset : NULL;
