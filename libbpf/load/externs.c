@@ -10,35 +10,48 @@ static int offer_option(const char *name, const char *value maybe_unused, void *
 	return 0;
 }
 
-static int offer_symbol(const struct kernel_symbol *symbol, void *suggestion)
+static cold_path int explain_missing_option(struct load *load, const char *name)
 {
-	suggestion_consider(suggestion, symbol->name);
+	struct suggestion suggestion = suggestion_for(name);
+	DIAG(ignored);
+
+	diag_fail(load->diag, -ESRCH,
+		  "cannot resolve it: the kernel's configuration does not set it");
+	diag_hint(load->diag, "declare it __weak to have it read as 0");
+	load->backend->operations->for_each_config(load->backend, offer_option, &suggestion,
+						   &ignored);
+	return diag_suggest(load->diag, &suggestion);
+}
+
+struct symbol_survey {
+	struct suggestion suggestion;
+	bool has_variables;
+};
+
+static int survey_symbol(const struct kernel_symbol *symbol, void *context)
+{
+	struct symbol_survey *survey = context;
+
+	suggestion_consider(&survey->suggestion, symbol->name);
+	survey->has_variables |= symbol->type == 'b' && !symbol->module;
 	return 0;
 }
 
-static cold_path int explain_missing(struct load *load, const struct extern_description *item)
+static cold_path int explain_missing_address(struct load *load, const char *name)
 {
-	struct suggestion suggestion = suggestion_for(item->name);
-	struct backend *backend = load->backend;
+	struct symbol_survey survey = { .suggestion = suggestion_for(name) };
 	char module[MODULE_NAME_SIZE];
 	DIAG(ignored);
 
-	if (item->kind == EXTERN_KCONFIG) {
-		diag_fail(load->diag, -ESRCH,
-			  "cannot resolve it: the kernel's configuration does not set it");
-		diag_within(load->diag, "extern '%s'", item->name);
-		backend->operations->for_each_config(backend, offer_option, &suggestion, &ignored);
-	} else {
-		diag_fail(load->diag, -ESRCH, "cannot resolve it: the kernel has no such symbol");
-		diag_within(load->diag, "extern '%s'", item->name);
-		if (!backend->types.given && module_find_unloaded(item->name, module))
-			return diag_hint(load->diag,
-					 "it is in a module that is not loaded: modprobe %s",
-					 module);
-		backend->operations->for_each_symbol(backend, offer_symbol, &suggestion, &ignored);
-	}
+	diag_fail(load->diag, -ESRCH, "cannot resolve it: kallsyms has no such symbol");
+	if (!load->backend->types.given && module_find_unloaded(name, module))
+		return diag_hint(load->diag, "it is in a module that is not loaded: modprobe %s",
+				 module);
+	load->backend->operations->for_each_symbol(load->backend, survey_symbol, &survey, &ignored);
+	if (!survey.has_variables)
+		diag_hint(load->diag, "it lists variables only with CONFIG_KALLSYMS_ALL");
 	diag_hint(load->diag, "declare it __weak to have it read as 0");
-	return diag_suggest(load->diag, &suggestion);
+	return diag_suggest(load->diag, &survey.suggestion);
 }
 
 static int refuse_missing(struct load *load)
@@ -46,8 +59,13 @@ static int refuse_missing(struct load *load)
 	vector_for_each(item, &load->description->externs) {
 		bool settled = item->kind == EXTERN_KCONFIG || !load->backend->deferred;
 
-		if (settled && !item->weak && !extern_value_of(load, item)->found)
-			return explain_missing(load, item);
+		if (!settled || item->weak || extern_value_of(load, item)->found)
+			continue;
+		if (item->kind == EXTERN_KCONFIG)
+			explain_missing_option(load, item->name);
+		else
+			explain_missing_address(load, item->name);
+		return diag_within(load->diag, "extern '%s'", item->name);
 	}
 	return 0;
 }

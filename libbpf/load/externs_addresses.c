@@ -60,9 +60,8 @@ int resolve_addresses(struct load *load)
 	if (backend->operations->for_each_symbol(backend, visit_symbol, &search, load->diag) < 0)
 		return extern_failure(load->diag);
 	if (search.hidden)
-		log_info(
-			"extern '%s': its address reads as 0; seeing addresses takes CAP_SYSLOG, and "
-			"kernel.kptr_restrict below 2",
-			search.hidden);
+		log_info("extern '%s': its address reads as 0; seeing addresses takes "
+			 "CAP_SYSLOG, and kernel.kptr_restrict below 2",
+			 search.hidden);
 	return 0;
 }

@@ -69,9 +69,9 @@ static bool set_string(const struct options *options, const struct extern_descri
 		return false;
 	length -= 2;
 	if (length >= option->size) {
-		log_warn(
-			"extern '%s': its value is cut to %u characters, as it needs an array of %zu",
-			option->name, option->size - 1, length + 1);
+		log_warn("extern '%s': its value is cut to %u characters, as it needs an "
+			 "array of %zu",
+			 option->name, option->size - 1, length + 1);
 		length = option->size - 1;
 	}
 	memcpy(text, quoted + 1, length);

@@ -63,6 +63,49 @@ static void target_read(struct target *target, const char *text, enum bpf_attach
 		 target->name);
 }
 
+static bool kernel_has_target(struct load *load, const struct target_class *class, const char *name)
+{
+	char type_name[KERNEL_NAME_SIZE];
+	struct kernel_type type;
+	DIAG(ignored);
+
+	snprintf(type_name, sizeof(type_name), "%s%s", class->prefix, name);
+	return kernel_types_find(&load->backend->types, NULL, type_name, class->kind, &type,
+				 &ignored) > 0;
+}
+
+/* Recognises a target that is named as the kernel's source or another kind of section has it. */
+static bool explain_by_convention(struct load *load, const struct target *target)
+{
+	const char *name = target->name, *slash = strrchr(name, '/');
+	const char *system_call = text_after(name, "sys_");
+	char wrapper[KERNEL_NAME_SIZE];
+	const char *readings[] = {
+		slash ? slash + 1 : NULL,
+		*target->class->prefix ? text_after(name, target->class->prefix) : NULL,
+		text_after(name, target->class->kind == BTF_KIND_TYPEDEF ? "trace_" : "security_"),
+		system_call && kernel_syscall_prefix() ? wrapper : NULL,
+	};
+
+	snprintf(wrapper, sizeof(wrapper), "%s%s", kernel_syscall_prefix() ?: "",
+		 system_call ?: "");
+	for (size_t i = 0; i < ARRAY_SIZE(readings); i++) {
+		if (readings[i] && kernel_has_target(load, target->class, readings[i])) {
+			diag_hint(load->diag, "did you mean '%s'?", readings[i]);
+			return true;
+		}
+	}
+	name = slash ? slash + 1 : name;
+	if (target->class->kind != BTF_KIND_TYPEDEF ||
+	    !(text_starts_with(name, "sys_enter_") || text_starts_with(name, "sys_exit_")))
+		return false;
+	diag_hint(load->diag,
+		  "system calls share sys_enter and sys_exit; for one alone, use "
+		  "SEC(\"tp/syscalls/%s\")",
+		  name);
+	return true;
+}
+
 static cold_path int explain_missing(struct load *load, const struct target *target,
 				     const char *text)
 {
@@ -72,9 +115,11 @@ static cold_path int explain_missing(struct load *load, const struct target *tar
 
 	diag_fail(load->diag, -ESRCH, "cannot attach to '%s': the kernel's BTF has no such %s",
 		  text, class->noun);
-	if (kernel_type_explain(load->diag, &load->backend->types, &sought))
+	if (explain_by_convention(load, target) ||
+	    kernel_type_explain(load->diag, &load->backend->types, &sought))
 		return diag_negative(load->diag->code);
-	if (class == class_of(BPF_LSM_MAC))
+	/* Every kernel that has any hooks has this one. */
+	if (class == class_of(BPF_LSM_MAC) && !kernel_has_target(load, class, "file_open"))
 		return diag_hint(load->diag, "hooks need Linux 5.7 and CONFIG_BPF_LSM");
 	if (!*class->prefix)
 		return diag_hint(load->diag,

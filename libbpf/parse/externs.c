@@ -66,20 +66,18 @@ static cold_path int explain_undefined(struct parser *parser, const char *name)
 	const char *section = id > 0 ? section_declaring(btf, id) : NULL;
 
 	if (section) {
-		diag_fail(
-			diag, -ENOTSUP,
-			"'%s' is undefined: it is an extern of section '%s', and the kernel supplies "
-			"only those of .kconfig and .ksyms",
-			name, section);
+		diag_fail(diag, -ENOTSUP,
+			  "'%s' is undefined: it is an extern of section '%s', and the "
+			  "kernel supplies only those of .kconfig and .ksyms",
+			  name, section);
 		return diag_hint(diag,
 				 "link the object that defines it, with `bpftool gen object`");
 	}
 	if (is_runtime_function(name)) {
-		diag_fail(
-			diag, -ENOENT,
-			"function '%s' is undefined: BPF programs have no C library, and the compiler "
-			"inlines such a call only for a small, constant size",
-			name);
+		diag_fail(diag, -ENOENT,
+			  "function '%s' is undefined: BPF programs have no C library, and "
+			  "the compiler inlines such a call only for a small, constant size",
+			  name);
 		return diag_hint(diag, "use a constant size or a loop, or define the function");
 	}
 	if (id > 0 && btf_is_var(btf_type_at(btf, id))) {

@@ -84,7 +84,7 @@ TEST(test_each_module_of_a_kfunc_is_passed_once_and_closed_after_loading)
 TEST(test_an_address_must_exist_and_be_unique)
 {
 	assert_fails(bpf_object__load(with_symbols("load/ksyms", "10 D tables\n").object), ESRCH);
-	assert_warning("extern 'table'", "did you mean 'tables'?");
+	assert_warning("extern 'table'", "CONFIG_KALLSYMS_ALL", "did you mean 'tables'?");
 	assert_fails(
 		bpf_object__load(with_symbols("load/ksyms", "10 d table\n20 b table\n").object),
 		EINVAL);
@@ -105,7 +105,8 @@ TEST(test_a_declaration_that_the_kernel_contradicts_is_told_how)
 		{ "misspelt", "no such function; did you mean 'bpf_task_wake'?" },
 		{ "fewer_parameters", "parameters is 2 in the kernel, not 0" },
 		{ "other_parameter",
-		  "parameter 1 is pointer to struct task_struct in the kernel, not pointer to void" },
+		  "parameter 1 is pointer to struct task_struct in the kernel, not "
+		  "pointer to void" },
 		{ "other_variable", "its type is int in the kernel, not struct task_struct" },
 	};
 

@@ -72,6 +72,25 @@ TEST(test_setting_a_bad_target_fails_at_once)
 	assert_fails(bpf_program__set_attach_target(NULL, 0, "vfs_write"), EINVAL);
 }
 
+TEST(test_a_target_named_by_another_convention_is_recognised)
+{
+	static const char *const mistakes[][3] = {
+		{ "tracepoint", "sched/sched_switch", "did you mean 'sched_switch'?" },
+		{ "tracepoint", "trace_sched_switch", "did you mean 'sched_switch'?" },
+		{ "tracepoint", "syscalls/sys_enter_read", "SEC(\"tp/syscalls/sys_enter_read\")" },
+		{ "hook", "security_file_open", "did you mean 'file_open'?" },
+		{ "iterator", "bpf_iter_task", "did you mean 'task'?" },
+	};
+	struct played_kernel kernel = play_kernel_for("load/targets", NULL);
+
+	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
+		struct bpf_program *program = program_in(kernel.object, mistakes[i][0]);
+
+		assert_fails(bpf_program__set_attach_target(program, 0, mistakes[i][1]), ESRCH);
+		assert_warning(mistakes[i][2]);
+	}
+}
+
 static void assert_not_loaded(const char *program, int code, const char *fix)
 {
 	struct played_kernel kernel = play_kernel_for("load/targets", NULL);
