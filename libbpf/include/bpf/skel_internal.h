@@ -467,8 +467,9 @@ static inline int __skel_run_loader(struct bpf_load_and_run_opts *opts, int map_
  *
  * Errors:
  * - ENOENT: The kernel lacks an attach target, or a symbol that is not weak.
- * - EINVAL: The loader checks its data's hash, and that is wrong or the kernel has none.
- * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too.
+ * - EINVAL: The loader checks its data's hash, and that is wrong.
+ * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too. Before Linux 6.18 it
+ *   rejects every loader that checks its hash.
  */
 static inline int bpf_load_and_run(struct bpf_load_and_run_opts *opts)
 {

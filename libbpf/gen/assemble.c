@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The main function of a loader, which the steps follow as its one subprogram:
+ *
+ *	if (the data's hash is not the map's)
+ *		return -EINVAL;
+ *	error = steps(context);
+ *	close the temporary descriptors;
+ *	if (error)
+ *		close the maps and programs;
+ *	else
+ *		store them in the context;
+ *	return error;
+ */
+#include "base/sha256.h"
+#include "gen/generator.h"
+
+enum { ERROR = BPF_REG_7 };
+
+/* The kernel keeps the hash of a frozen map's value at the start of its struct bpf_map. */
+static void check_hash(struct emitter *loader, const struct script *script)
+{
+	struct label intact = emit_new_label(loader);
+	struct label altered = emit_new_label(loader);
+	uint8_t digest[SHA256_SIZE];
+
+	sha256(script->data.items, script->data.count, digest);
+	emit_wide_load(loader, BPF_REG_1, BPF_PSEUDO_MAP_IDX, 0, 0);
+	for (int offset = 0; offset < SHA256_SIZE; offset += 8) {
+		uint64_t expected = 0;
+
+		for (int i = 0; i < 8; i++)
+			expected =
+				expected << 8 | digest[offset + (script->big_endian ? i : 7 - i)];
+		emit(loader, insn_load(BPF_DW, BPF_REG_2, BPF_REG_1, (int16_t)offset));
+		emit_constant(loader, BPF_REG_3, expected);
+		emit_branch(loader, BPF_JNE, BPF_REG_2, BPF_REG_3, altered);
+	}
+	emit_jump(loader, intact);
+	emit_label(loader, altered);
+	emit(loader, insn_mov_imm(BPF_REG_0, -EINVAL));
+	emit(loader, insn_exit());
+	emit_label(loader, intact);
+}
+
+/* One that was never opened is -1, which is harmless to close. */
+static void close_descriptor(struct emitter *loader, place descriptor)
+{
+	emit_load_place(loader, BPF_W, BPF_REG_1, descriptor);
+	emit(loader, insn_call_helper(BPF_FUNC_sys_close));
+}
+
+static void conclude(struct emitter *loader, const struct generator *generator)
+{
+	struct label failed = emit_new_label(loader);
+
+	emit(loader, insn_mov(ERROR, BPF_REG_0));
+	vector_for_each(descriptor, &generator->script.temporaries)
+		close_descriptor(loader, *descriptor);
+	emit_branch_imm(loader, BPF_JSLT, ERROR, 0, failed);
+
+	for (size_t i = 0; i < generator->result_count; i++) {
+		emit_load_place(loader, BPF_W, BPF_REG_1, generator->results[i].descriptor);
+		emit(loader,
+		     insn_store(BPF_W, CONTEXT, generator->results[i].context_offset, BPF_REG_1));
+	}
+	emit(loader, insn_mov_imm(BPF_REG_0, 0));
+	emit(loader, insn_exit());
+
+	emit_label(loader, failed);
+	for (size_t i = 0; i < generator->result_count; i++)
+		close_descriptor(loader, generator->results[i].descriptor);
+	emit(loader, insn_mov(BPF_REG_0, ERROR));
+	emit(loader, insn_exit());
+}
+
+int assemble_loader(struct generator *generator)
+{
+	struct script *script = &generator->script;
+	struct emitter *loader = &generator->loader;
+	size_t call, steps;
+	int err;
+
+	emit(&script->steps, insn_mov_imm(BPF_REG_0, 0));
+	emit(&script->steps, insn_exit());
+	err = script_error(script) ?: emit_finish(&script->steps);
+	if (err)
+		return err;
+
+	emit(loader, insn_mov(CONTEXT, BPF_REG_1));
+	if (generator->check_hash)
+		check_hash(loader, script);
+	emit(loader, insn_mov(BPF_REG_1, CONTEXT));
+	call = loader->insns.count;
+	emit(loader, insn_call_subprogram(0));
+	conclude(loader, generator);
+
+	steps = loader->insns.count;
+	emit(loader, insn_mov(CONTEXT, BPF_REG_1));
+	emit_all(loader, script->steps.insns.items, script->steps.insns.count);
+	err = emit_finish(loader);
+	if (err)
+		return err;
+	loader->insns.items[call].imm = (int32_t)(steps - call - 1);
+	if (script_is_foreign(script))
+		insn_swap_all(loader->insns.items, loader->insns.count);
+	return 0;
+}

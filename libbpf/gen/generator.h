@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The light-skeleton generator: the backend that turns each action of the load stages into steps of
+ * a loader. <bpf/skel_internal.h> describes the loader's context, and runs it.
+ */
+#pragma once
+
+#include <bpf/skel_internal.h>
+
+#include "gen/script.h"
+#include "load/backend.h"
+
+/* The kernel lets a program use this many maps, and callers size the context for these counts. */
+enum { LOADER_MAX_MAPS = 64, LOADER_MAX_PROGRAMS = 32 };
+
+/* A descriptor that a loader that succeeds hands to its caller. */
+struct result {
+	place descriptor;
+	int16_t context_offset;
+};
+
+struct generator {
+	struct backend backend;
+	struct bpf_object *object;
+	struct gen_loader_opts *options; /* the caller's */
+	bool check_hash;
+
+	struct script script;
+	struct emitter loader; /* the finished program */
+
+	/* The programs' fd_array: LOADER_MAX_MAPS maps by index, then each extern's module. */
+	place fd_array;
+	place btf_fd, template_fd, license;
+	bool has_btf;
+	place *symbols; /* by extern: where its lookup leaves the answer, or 0 before that */
+
+	struct result results[LOADER_MAX_MAPS + LOADER_MAX_PROGRAMS];
+	size_t result_count, program_count;
+};
+
+static inline struct generator *generator_of(struct backend *backend)
+{
+	return CONTAINER_OF(backend, struct generator, backend);
+}
+
+static inline place fd_array_slot(const struct generator *generator, size_t index)
+{
+	return generator->fd_array + index * sizeof(int);
+}
+
+/* Where the context's entry for a map starts. The programs' entries follow the last map's. */
+static inline int16_t context_of_map(size_t index)
+{
+	return (int16_t)(sizeof(struct bpf_loader_ctx) + index * sizeof(struct bpf_map_desc));
+}
+
+/* The backend's actions. */
+int generate_map(struct backend *backend, struct bpf_map *map,
+		 const struct bpf_map_create_opts *options);
+int generate_element(struct backend *backend, const struct bpf_map *map, uint32_t key,
+		     const void *value);
+int generate_inner_map(struct backend *backend, const struct bpf_map *map, uint32_t key,
+		       const struct bpf_map *inner);
+int generate_freeze(struct backend *backend, const struct bpf_map *map);
+int generate_btf(struct backend *backend, struct btf *btf, struct bpf_btf_load_opts *options,
+		 int *fd);
+int generate_program(struct backend *backend, const struct bpf_program *program,
+		     struct variant *variant, struct bpf_prog_load_opts *options);
+
+/* Has the loader complete the references to the kernel in `code`, whose copy is at `insns`. */
+void generate_symbols(struct generator *generator, const struct linked_code *code, place insns);
+
+/* Refuses an object that needs more than a loader can do. */
+int check_generable(const struct bpf_object *object, struct diag *diag);
+
+/* Makes `loader` of the steps and the code around them, in the object's byte order. */
+int assemble_loader(struct generator *generator);

@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A loader in the making: a BPF program that calls bpf() step by step, and the data that it works
+ * on. The data is the value of the loader's only map. It holds each command's attributes, complete
+ * but for addresses and descriptors, which the steps fill in.
+ *
+ * A step that fails ends the loader with its error. While writing, the first failure is kept and
+ * makes later calls harmless, so only script_error() is checked.
+ */
+#pragma once
+
+#include "base/compiler.h"
+#include "insn/emit.h"
+
+/* The loader's context is in this register throughout. */
+enum { CONTEXT = BPF_REG_6 };
+
+/* An offset into the data. */
+typedef uint32_t place;
+
+struct script {
+	struct emitter steps;
+	VECTOR(uint8_t) data;
+	bool big_endian; /* of the machine that will run it */
+	/* Where the steps keep the descriptors that they open only for their own use. */
+	VECTOR(place) temporaries;
+	int error;
+};
+
+/* 0, -ENOMEM, or -E2BIG if there is more data than instructions can address. */
+int script_error(const struct script *script);
+void script_free(struct script *script);
+
+static inline bool script_is_foreign(const struct script *script)
+{
+	return script->big_endian != HOST_IS_BIG_ENDIAN;
+}
+
+/*
+ * The data. All that is added is aligned to 8.
+ */
+
+/* NULL stands for zeros. */
+place data_add(struct script *script, const void *bytes, size_t size);
+place data_add_string(struct script *script, const char *text, size_t length);
+
+/* These convert to the loader's byte order. */
+place data_add_words(struct script *script, const void *words, size_t size);
+place data_add_insns(struct script *script, const struct bpf_insn *insns, size_t count);
+void data_set_number(struct script *script, place at, size_t size, uint64_t number);
+
+void data_set_bytes(struct script *script, place at, const void *bytes, size_t size);
+
+/* Room for `count` descriptors, each -1 until a step opens it. */
+place data_add_descriptors(struct script *script, size_t count);
+
+/* Has the descriptor at this place closed when the loader ends, and returns the place. */
+place data_make_temporary(struct script *script, place descriptor);
+
+/*
+ * Attributes.
+ */
+
+/* Room for a command's attributes, up to and with the field `last`. */
+#define data_add_attributes(script, last) data_add(script, NULL, ATTRIBUTES_SIZE(last))
+#define ATTRIBUTES_SIZE(last) FIELD_END(union bpf_attr, last)
+#define ATTRIBUTE(attributes, field) ((attributes) + (place)offsetof(union bpf_attr, field))
+
+#define data_set_attribute(script, attributes, field, number)                                      \
+	data_set_number(script, ATTRIBUTE(attributes, field),                                      \
+			sizeof(((union bpf_attr *)0)->field), number)
+
+/* Sets a map's or program's name, cut to what the kernel takes. */
+void data_set_name(struct script *script, place at, const char *name);
+
+/*
+ * Steps. Each may change r0 to r5.
+ */
+
+/* reg = the address of a place. The emitter need not be the script's. */
+void emit_place(struct emitter *emitter, int reg, place at);
+
+/* `width` is BPF_W and so on. A store changes r5 only, and a load `reg` only. */
+void emit_load_place(struct emitter *emitter, int width, int reg, place from);
+void step_store(struct script *script, int width, place to, int reg);
+
+void step_copy_word(struct script *script, place to, place from);
+void step_store_address(struct script *script, place to, place of);
+
+/* Passes the context's log settings on: its level, size and buffer go to these places. */
+void step_pass_log(struct script *script, place level, place size, place buffer);
+
+/* r0 = bpf(command, attributes, size) */
+void step_try_bpf(struct script *script, enum bpf_cmd command, place attributes, size_t size);
+
+/* Ends the loader if r0 is an error. */
+void step_check(struct script *script);
+
+/* Both of those. */
+void step_bpf(struct script *script, enum bpf_cmd command, place attributes, size_t size);
+
+/*
+ * Looks a type up in the BTF of the kernel and its modules. Leaves an error in r0, or else the ID
+ * in its low half and a new descriptor of the module's BTF, or 0, in its high half.
+ */
+void step_find_type(struct script *script, const char *name, size_t length, unsigned int kind);
+
+/* After that succeeded: stores a module's descriptor at `descriptor`, and leaves it, or 0, in r1.
+ */
+void step_keep_module(struct script *script, place descriptor);

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Generating a loader for a fixture. */
+#pragma once
+
+#include <bpf/libbpf.h>
+#include <bpf/skel_internal.h>
+
+#include "harness/test.h"
+
+struct loader {
+	struct bpf_object *object;
+	struct gen_loader_opts made;
+};
+
+static inline void close_loader(void *loader)
+{
+	bpf_object__close(((struct loader *)loader)->object);
+}
+
+/* The object is ready to be loaded, and is closed when the test ends. */
+static inline struct loader *open_loader(const char *name, bool check_hash)
+{
+	struct loader *loader = keep_until_end(calloc(1, sizeof(*loader)));
+
+	loader->made.sz = sizeof(loader->made);
+	loader->made.gen_hash = check_hash;
+	loader->object = bpf_object__open(fixture(name));
+	ck_assert_ptr_nonnull(loader->object);
+	at_test_end(close_loader, loader);
+	ck_assert_int_eq(bpf_object__gen_loader(loader->object, &loader->made), 0);
+	return loader;
+}
+
+static inline struct loader *make_loader(const char *name, bool check_hash)
+{
+	struct loader *loader = open_loader(name, check_hash);
+
+	ck_assert_int_eq(bpf_object__load(loader->object), 0);
+	return loader;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The loop macros, on kernels that have open-coded iterators. */
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+struct bpf_iter_num {
+	__u64 state;
+};
+
+long results[12];
+char text[64];
+
+SEC("raw_tp")
+int loops(void *context)
+{
+	int i, *number;
+
+	if (!bpf_ksym_exists(bpf_iter_num_new))
+		return 1;
+	/* The verifier accepts this index only because the macro bounds it. */
+	bpf_for(i, 3, 6)
+		results[i] = i;
+	bpf_repeat(1000)
+		bpf_repeat(3)
+			results[0]++;
+	bpf_for_each(num, number, 5, 100) {
+		if (*number == 8)
+			break;
+		results[1] += *number;
+	}
+	return 0;
+}

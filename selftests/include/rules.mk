@@ -1,0 +1,2 @@
+# SPDX-License-Identifier: BSD-2-Clause
+TEST_FILES.include := $(wildcard include/uapi/linux/*.h)
