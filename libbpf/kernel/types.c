@@ -108,6 +108,28 @@ int kernel_types_expect_candidates(struct kernel_types *types, const char *name,
 	return query_for(types, name, kinds, true) < 0 ? -ENOMEM : 0;
 }
 
+/*
+ * Names that come one at a time, as from bpf_program__set_attach_target(), would each cost a pass.
+ * btf_find() soon builds an index instead, but one too large for BTF that the process keeps.
+ */
+static int answer_pending(struct kernel_types *types)
+{
+	struct btf_query *query = &types->queries.items[types->answered];
+	size_t count = types->queries.count - types->answered;
+	uint32_t id;
+	int found;
+
+	if (count > 1 || query->any_flavour || types->vmlinux == atomic_load(&kept_vmlinux))
+		return btf_find_all(types->vmlinux, query, count, &types->arena);
+	found = btf_find(types->vmlinux, query->name, query->kinds);
+	if (found <= 0 || !*query->name)
+		return 0;
+	id = found;
+	query->ids = arena_copy(&types->arena, &id, sizeof(id));
+	query->count = query->ids != NULL;
+	return query->ids ? 0 : -ENOMEM;
+}
+
 /* The index of the query, which then holds vmlinux's answer. */
 static int ask_vmlinux(struct kernel_types *types, const char *name, uint32_t kinds,
 		       bool any_flavour, struct diag *diag)
@@ -122,8 +144,7 @@ static int ask_vmlinux(struct kernel_types *types, const char *name, uint32_t ki
 	err = need_vmlinux(types, diag);
 	if (err)
 		return err;
-	if (btf_find_all(types->vmlinux, types->queries.items + types->answered,
-			 types->queries.count - types->answered, &types->arena))
+	if (answer_pending(types))
 		return diag_no_memory(diag);
 	types->answered = types->queries.count;
 	return index;

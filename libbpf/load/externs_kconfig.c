@@ -215,18 +215,34 @@ static int take_up(struct options *options, const struct extern_description *opt
 	return 0;
 }
 
+/* Leaves `*values` alone if the object has no options. */
+static int find_values(struct load *load, uint8_t **values)
+{
+	object_for_each_map(map, load->object) {
+		uint32_t size = map->description->definition.value_size;
+		void *variables = NULL;
+		int err;
+
+		if (map_origin(map) != MAP_KCONFIG)
+			continue;
+		if (map->definition.value_size < size)
+			return diag_fail(load->diag, -EINVAL,
+					 "map '%s' was made too small: its externs take %u bytes",
+					 map->name, size);
+		err = map_variables(map, &variables, load->diag);
+		*values = variables;
+		return err;
+	}
+	return 0;
+}
+
 int resolve_options(struct load *load)
 {
 	scoped(options_free) struct options options = { .load = load };
-	void *values = NULL;
-	int err = 0;
+	int err = find_values(load, &options.values);
 
-	object_for_each_map(map, load->object)
-		if (map_origin(map) == MAP_KCONFIG)
-			err = map_variables(map, &values, load->diag);
-	if (err || !values)
+	if (err || !options.values)
 		return err;
-	options.values = values;
 	vector_for_each(item, &load->description->externs) {
 		err = item->kind == EXTERN_KCONFIG ? take_up(&options, item) : 0;
 		if (err)

@@ -121,6 +121,16 @@ TEST(test_a_computed_value_must_be_known_and_fit)
 	assert_warning("extern 'LINUX_KERNEL_VERSION'", "too narrow");
 }
 
+TEST(test_the_map_of_options_cannot_be_made_too_small_for_them)
+{
+	struct bpf_object *object = configured("load/kconfig", NULL, "");
+
+	ck_assert_int_eq(bpf_map__set_value_size(map_in(object, ".kconfig"), 8), 0);
+	clear_log();
+	assert_fails(bpf_object__load(object), EINVAL);
+	assert_warning("map 'o.kconfig'", "take 28 bytes");
+}
+
 KERNEL_TEST(test_a_program_reads_the_running_kernel_s_options)
 {
 	const char *hz = shell("sed -n 's/^CONFIG_HZ=//p' /boot/config-$(uname -r)");
