@@ -3,6 +3,7 @@
 #include "attach/automatic.h"
 
 #include "attach/kinds.h"
+#include "attach/probe.h"
 #include "base/text.h"
 #include "object/program.h"
 
@@ -189,7 +190,7 @@ static int attach_by_section(struct bpf_link *link, const struct bpf_program *pr
 	auto_free char *target = NULL;
 
 	if (prog->specification)
-		return diag_fail(diag, -ENOTSUP, "probe specifications cannot be attached");
+		return attach_specification(link, prog, diag);
 	if (prog->kind->attach == ATTACH_TRACING)
 		return attach_tracing(link, prog, NULL, diag);
 	if (prog->kind->attach == ATTACH_ITERATOR)

@@ -93,7 +93,7 @@ static const struct machine_register loongarch64_registers[] = {
 static const struct calling_convention x86_64_calls = {
 	.arguments = { 5, 4, 1, 2, 8, 9 },
 	.argument_count = 6,
-	.result = 0,
+	.results = { 0, 1 },
 	.stack_pointer = 7,
 	.program_counter = 16,
 	.entry_frame_size = 8,
@@ -103,10 +103,10 @@ static const struct calling_convention x86_64_calls = {
 static const struct calling_convention arm64_calls = {
 	.arguments = { 0, 1, 2, 3, 4, 5, 6, 7 },
 	.argument_count = 8,
-	.result = 0,
+	.results = { 0, 1 },
 	.stack_pointer = 31,
 	.program_counter = 32,
-	.aligns_pairs = true,
+	.never_returns_to_registers = true,
 	.passes_large_by_address = true,
 };
 

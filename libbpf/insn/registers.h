@@ -25,13 +25,13 @@ struct machine_register {
 struct calling_convention {
 	uint8_t arguments[MAX_ARGUMENT_REGISTERS];
 	uint8_t argument_count;
-	uint8_t result;
+	uint8_t results[2];
 	uint8_t stack_pointer;
 	uint8_t program_counter;
 	/* From the stack pointer at a function's entry to the first argument on the stack. */
 	uint8_t entry_frame_size;
-	/* An argument of two words starts at an even register, if its type is aligned so. */
-	bool aligns_pairs;
+	/* Once an argument has gone to the stack for lack of registers, all later ones do. */
+	bool never_returns_to_registers;
 	/* A larger structure is passed by its address, where others copy it to the stack. */
 	bool passes_large_by_address;
 	/* A large result's address takes the first argument register. */

@@ -144,7 +144,8 @@ int tracepoint_format_parse(const char *text, struct arena *arena, struct tracep
 	*format = (struct tracepoint_format){
 		.fields = arena_new(arena, struct tracepoint_field, most),
 	};
-	if (!rest || !format->fields)
+	format->print = arena_strdup(arena, strstr(text, "print fmt:") ?: "");
+	if (!rest || !format->fields || !format->print)
 		return diag_no_memory(diag);
 	if (!number_after(text, "\nID: ", &format->id))
 		return diag_fail(diag, -EINVAL, "the tracepoint's format has no ID");

@@ -37,6 +37,7 @@ struct tracepoint_format {
 	uint32_t id;
 	struct tracepoint_field *fields;
 	size_t field_count;
+	const char *print; /* how the kernel prints a record, in C; or "" */
 };
 
 /* Everything in the result is allocated from `arena`. */

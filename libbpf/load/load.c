@@ -22,19 +22,33 @@ static int finish(struct load *load)
 }
 
 static const stage prepare_stages[] = {
-	begin,	      adapt_maps,     expect_externs,	   expect_struct_ops,
-	expect_co_re, expect_targets, resolve_externs,	   match_struct_ops,
-	apply_co_re,  link_programs,  complete_references, retype_contexts,
-	load_btf,     create_maps,    bind_programs,	   NULL,
+	begin,
+	adapt_maps,
+	expect_externs,
+	expect_struct_ops,
+	expect_co_re,
+	expect_targets,
+	resolve_externs,
+	match_struct_ops,
+	resolve_probes,
+	apply_co_re,
+	link_programs,
+	complete_references,
+	retype_contexts,
+	load_btf,
+	create_maps,
+	bind_programs,
+	NULL,
 };
 
 /* For programs that the caller enabled after prepare. */
 static const stage catch_up_stages[] = {
-	apply_co_re, link_programs, complete_references, create_maps, bind_programs, NULL,
+	resolve_probes, apply_co_re,   link_programs, complete_references,
+	create_maps,	bind_programs, NULL,
 };
 
 static const stage load_stages[] = {
-	load_programs, fill_program_arrays, fill_struct_ops, finish, NULL,
+	load_programs, fill_program_arrays, fill_struct_ops, follow_forks, finish, NULL,
 };
 
 static void load_destroy(void *state)

@@ -124,6 +124,9 @@ int bind_programs(struct load *load);
 /* Called for each program just before it is loaded: completes its `target`, if it needs one. */
 int resolve_target(struct load *load, struct bpf_program *program);
 
+/* Starts to track the children of followed processes, if the object's scope has such. */
+int follow_forks(struct load *load);
+
 int load_programs(struct load *load);
 int fill_program_arrays(struct load *load);
 

@@ -104,6 +104,7 @@ static int make_options(struct load *load, struct bpf_program *program,
 		options->prog_flags |= BPF_F_XDP_HAS_FRAGS;
 	if (set_attach_type(load, program, options) || set_records(load, &variant->code, options))
 		return load->diag->code;
+	options->expected_attach_type = variant->attach_type ?: options->expected_attach_type;
 	err = handler->prepare_load ? handler->prepare_load(program, options, handler->cookie) : 0;
 	return err < 0 ? diag_system(load->diag, err, "its section's handler failed to prepare it")
 		       : 0;

@@ -38,6 +38,7 @@ struct variant {
 	 * references are used. It is borrowed until loading ends, and NULL for a plain program.
 	 */
 	const struct function *prologue;
+	enum bpf_attach_type attach_type; /* in place of the program's, unless it is 0 */
 	struct linked_code code; /* empty until the object is prepared */
 	int fd; /* -1 unless loaded */
 };

@@ -1153,6 +1153,22 @@ struct bpf_core_relo {
 	enum bpf_core_relo_kind kind;
 };
 
+#define BPF_BUILD_ID_SIZE 20
+
+struct bpf_stack_build_id {
+	__s32 status;
+	unsigned char build_id[BPF_BUILD_ID_SIZE];
+	union {
+		__u64 offset;
+		__u64 ip;
+	};
+};
+
+struct bpf_pidns_info {
+	__u32 pid;
+	__u32 tgid;
+};
+
 struct bpf_spin_lock {
 	__u32 val;
 };

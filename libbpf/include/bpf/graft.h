@@ -20,37 +20,39 @@
 extern "C" {
 #endif
 
-/*
+/* # Errors */
+
+/**
  * The message of the calling thread's last failed call: what failed, why, and the fix where one is
  * known. It is "" before the first failure, and is overwritten by the next.
  */
 LIBBPF_API const char *graft_last_error(void);
 
-/* Objects */
+/* # Objects */
 
-/* The text of the object's `license` section; "" if it has none. */
+/** The text of the object's `license` section; "" if it has none. */
 LIBBPF_API const char *graft_object__license(const struct bpf_object *obj);
 
-/* The kernel interface through which probes are made. */
+/** The kernel interface through which probes are made. */
 enum graft_probe_api {
-	/* The probe PMUs for a few sites; for many, a multi link or else one tracefs event. */
+	/** The probe PMUs for a few sites; for many, a multi link or else one tracefs event. */
 	GRAFT_PROBE_API_AUTO = 0,
-	/* A perf event for each site. */
+	/** A perf event for each site. */
 	GRAFT_PROBE_API_PMU = 1,
-	/* The text files of tracefs, which also count hits and misses at each site. */
+	/** The text files of tracefs, which also count hits and misses at each site. */
 	GRAFT_PROBE_API_TRACEFS = 2,
 };
 
-/* The processes in which an object's tracing programs run. Elsewhere a hit is not even counted. */
+/** The processes in which an object's tracing programs run. Elsewhere a hit is not even counted. */
 enum graft_scope {
 	GRAFT_SCOPE_ALL = 0,
-	/* All but the process that loads the object. */
+	/** All but the process that loads the object. */
 	GRAFT_SCOPE_OTHERS = 1,
-	/* Those given to graft_object__follow() and their descendants, but never the loader. */
+	/** Those given to graft_object__follow() and their descendants, but never the loader. */
 	GRAFT_SCOPE_FOLLOWED = 2,
 };
 
-/*
+/**
  * Called often during a step that can take long, such as "searching debug information" or
  * "attaching probes". The step's last call has `done` equal to `total`, unless the step fails.
  * A result other than 0 abandons the step, which then fails with ECANCELED.
@@ -60,23 +62,23 @@ typedef int (*graft_progress_fn)(void *ctx, const char *step, size_t done, size_
 struct graft_probe_opts {
 	size_t sz;
 	enum graft_probe_api api;
-	/* Holds for kprobe, uprobe, tracepoint, fentry, fexit and perf event programs alike. */
+	/** Holds for kprobe, uprobe, tracepoint, fentry, fexit and perf event programs alike. */
 	enum graft_scope scope;
 	graft_progress_fn progress;
 	void *progress_ctx;
-	/* Of the ring buffer for samples, in bytes. It is rounded up; 0 means 4 MiB. */
+	/** Of the ring buffer for samples, in bytes. It is rounded up; 0 means 4 MiB. */
 	size_t buffer_size;
-	/* As if each specification had `count=yes`. */
+	/** As if each specification had `count=yes`. */
 	bool count;
-	/*
+	/**
 	 * A kprobe, uprobe or tracepoint program that returns non-zero writes a sample, on
 	 * whichever CPU it runs and however it is attached. See graft_object__sample_fd().
 	 */
 	bool samples;
-	/* Samples hold call chains. */
+	/** Samples hold call chains. */
 	bool kernel_stack;
 	bool user_stack;
-	/*
+	/**
 	 * Take the file that `vmlinux=` names for the kernel, and ask the running one nothing. The
 	 * sites can then be listed, but the object cannot be loaded.
 	 */
@@ -84,11 +86,11 @@ struct graft_probe_opts {
 	size_t : 0;
 };
 
-/* Replaces the options of an object whose sites are not yet resolved (else EBUSY). */
+/** Replaces the options of an object whose sites are not yet resolved (else EBUSY). */
 LIBBPF_API int graft_object__set_probe_opts(struct bpf_object *obj,
 					    const struct graft_probe_opts *opts);
 
-/*
+/**
  * Makes an object from specifications alone, with one program for each, in order. Every handler
  * asks for a sample, so set `samples` to see each hit, or only `count` for totals. `EVENT=` may be
  * left out, and a site can have up to GRAFT_MAX_VALUES values. Load it, attach each program and
@@ -97,157 +99,165 @@ LIBBPF_API int graft_object__set_probe_opts(struct bpf_object *obj,
 LIBBPF_API struct bpf_object *graft_object__open_specs(const char *const *specs, size_t cnt,
 						       const struct graft_probe_opts *opts);
 
-/*
+/**
  * Finds the sites of every specification, and loads nothing. Preparing or loading an object does
- * so anyway: this is for listing them.
+ * so anyway: this is for listing them, and takes longer, as it also looks up what attaching would
+ * find out.
  */
 LIBBPF_API int graft_object__resolve(struct bpf_object *obj);
 
-/*
+/**
  * Adds a process, and all that it starts from now on, to the scope of a loaded object that has
  * GRAFT_SCOPE_FOLLOWED.
  */
 LIBBPF_API int graft_object__follow(struct bpf_object *obj, pid_t pid);
 
-/* Programs */
+/* # Programs */
 
-/*
+/**
  * Gives a program a specification in place of its section's meaning, before the object's sites are
  * resolved (else EBUSY). `EVENT=` may be left out. The text is copied.
  */
 LIBBPF_API int graft_program__set_spec(struct bpf_program *prog, const char *spec);
 
-/* The specification as it was given; NULL for a program that has none. */
+/** The specification as it was given; NULL for a program that has none. */
 LIBBPF_API const char *graft_program__spec(const struct bpf_program *prog);
 
-/* The specification's `EVENT`, else its function or tracepoint; without one, the program's name. */
+/** The specification's `EVENT`, else its function or tracepoint; without one, the program's name.
+ */
 LIBBPF_API const char *graft_program__event(const struct bpf_program *prog);
 
-/*
+/**
  * An optional program that cannot be resolved or loaded is left out with a notice, and one that
  * cannot be attached does not fail its skeleton. Set it before the object is prepared (else EBUSY).
  */
 LIBBPF_API int graft_program__set_optional(struct bpf_program *prog, bool optional);
 LIBBPF_API bool graft_program__optional(const struct bpf_program *prog);
 
-/* Sites: the places where a specification's source code runs */
+/* # Sites */
 
+/** A place where a specification's source code runs. */
 struct graft_site;
 
 enum graft_site_kind {
 	GRAFT_SITE_FUNCTION = 0,
-	/* A copy that the compiler made, such as NAME.isra.0. */
+	/** A copy that the compiler made, such as NAME.isra.0. */
 	GRAFT_SITE_CLONE = 1,
 	GRAFT_SITE_INLINED = 2,
 	GRAFT_SITE_RETURN = 3,
 	GRAFT_SITE_OFFSET = 4,
 	GRAFT_SITE_LINE = 5,
 	GRAFT_SITE_TRACEPOINT = 6,
-	/* Wherever a program without a specification is attached. Only samples have these. */
+	/** Wherever a program without a specification is attached. Only samples have these. */
 	GRAFT_SITE_SECTION = 7,
 };
 
-/* "function", "clone", "inlined" and so on; NULL for an unknown kind. */
+/** "function", "clone", "inlined" and so on; NULL for an unknown kind. */
 LIBBPF_API const char *graft_site_kind_str(enum graft_site_kind kind);
 
-/* Skipped sites count too. There are none until the object is resolved. */
+/** Skipped sites count too. There are none until the object is resolved. */
 LIBBPF_API size_t graft_program__site_cnt(const struct bpf_program *prog);
 LIBBPF_API const struct graft_site *graft_program__site(const struct bpf_program *prog, size_t idx);
 
-/* "SYMBOL+OFFSET" with a decimal offset, "SYMBOL%return" or "GROUP:TRACEPOINT". */
+/** "SYMBOL+OFFSET" with a decimal offset, "SYMBOL%return" or "GROUP:TRACEPOINT". */
 LIBBPF_API const char *graft_site__name(const struct graft_site *site);
 LIBBPF_API enum graft_site_kind graft_site__kind(const struct graft_site *site);
 
-/* The function as the source code has it; NULL if the site lies in none. */
+/** The function as the source code has it; NULL if the site lies in none. */
 LIBBPF_API const char *graft_site__function(const struct graft_site *site);
 
-/* "vmlinux", a module's name, or the path of a user program. */
+/** "vmlinux", a module's name, or the path of a user program. */
 LIBBPF_API const char *graft_site__binary(const struct graft_site *site);
 
-/* The source file that was compiled to this code; NULL without debug information. */
+/** The source file that was compiled to this code; NULL without debug information. */
 LIBBPF_API const char *graft_site__source(const struct graft_site *site);
 
-/* A kernel address, or an offset in a user program's file; 0 if there is none or it is hidden. */
+/** A kernel address, or an offset in a user program's file; 0 if there is none or it is hidden. */
 LIBBPF_API __u64 graft_site__address(const struct graft_site *site);
 
-/*
+/**
  * Why the site is not probed; NULL if it is. The kernel refuses some instructions only when it is
  * asked to probe them, so attaching can add reasons.
  */
 LIBBPF_API const char *graft_site__skip_reason(const struct graft_site *site);
 
-/* Values. With `$params` and a glob, their number, names and types differ from site to site. */
+/* # Values */
 
+/** What a site fetches for one value of the specification. */
 struct graft_value;
 
+/** The most values that a site can have. */
 #define GRAFT_MAX_VALUES 32
 
-/* How a value is best shown. A later release may add formats: show those as GRAFT_FORMAT_HEX. */
+/** How a value is best shown. A later release may add formats: show those as GRAFT_FORMAT_HEX. */
 enum graft_format {
 	GRAFT_FORMAT_UNSIGNED = 0,
 	GRAFT_FORMAT_SIGNED = 1,
-	/* Pointers, registers and `:x8` to `:x64`. */
+	/** Pointers, registers and `:x8` to `:x64`. */
 	GRAFT_FORMAT_HEX = 2,
 	GRAFT_FORMAT_BOOL = 3,
-	/* See graft_value__enum_name(). A number without a name is shown as signed. */
+	/** See graft_value__enum_name(). A number without a name is shown as signed. */
 	GRAFT_FORMAT_ENUM = 4,
-	/* An unsigned number in network byte order, such as a port. It arrives as it is stored. */
+	/** An unsigned number in network byte order, such as a port. It arrives as it is stored. */
 	GRAFT_FORMAT_BIG_ENDIAN = 5,
-	/* A number as struct in_addr holds it. */
+	/** A number as struct in_addr holds it. */
 	GRAFT_FORMAT_IPV4 = 6,
-	/* The last three are data: a handler gets a pointer to a copy. */
+	/** The last three are data: a handler gets a pointer to a copy. */
 	GRAFT_FORMAT_STRING = 7,
 	GRAFT_FORMAT_IPV6 = 8,
 	GRAFT_FORMAT_BYTES = 9,
 };
 
+/** With `$params` and a glob, the values differ from site to site. A skipped site has none. */
 LIBBPF_API size_t graft_site__value_cnt(const struct graft_site *site);
 LIBBPF_API const struct graft_value *graft_site__value(const struct graft_site *site, size_t idx);
 
-/* Its `NAME=`, else its last field or its variable; "retval" for `$retval`. */
+/** Its `NAME=`, else its last field or its variable; "retval" for `$retval`. */
 LIBBPF_API const char *graft_value__name(const struct graft_value *value);
 
-/* The type as C spells it, such as "struct file *", or the one that was asked for. */
+/** The type as C spells it, such as "struct file *", or the one that was asked for. */
 LIBBPF_API const char *graft_value__type_name(const struct graft_value *value);
 LIBBPF_API enum graft_format graft_value__format(const struct graft_value *value);
 
-/* In bytes: of a number before it was widened, of data, or of a string at most. */
+/** In bytes: of a number before it was widened, of data, or of a string at most. */
 LIBBPF_API size_t graft_value__size(const struct graft_value *value);
 
-/* The enumerator that stands for `number`; NULL if there is none. */
+/** The enumerator that stands for `number`; NULL if there is none. */
 LIBBPF_API const char *graft_value__enum_name(const struct graft_value *value, __u64 number);
 
-/* False if every fetch at this site fails, as when the value was optimised out. */
+/** False if every fetch at this site fails, as when the value was optimised out. */
 LIBBPF_API bool graft_value__available(const struct graft_value *value);
 
-/* For people to read: how the value is fetched, such as "*(u32 *)(%rdi + 20)", or why it is not. */
+/** For people to read: how the value is fetched, such as "*(u32 *)(%rdi + 20)", or why it is not.
+ */
 LIBBPF_API const char *graft_value__location(const struct graft_value *value);
 
-/* Samples */
+/* # Samples */
 
-/*
+/**
  * The ring buffer map of a loaded object that has `samples` set. Give it to ring_buffer__new() or
  * ring_buffer__add(), and each record to graft_object__decode_sample(). The object owns it.
  */
 LIBBPF_API int graft_object__sample_fd(const struct bpf_object *obj);
 
-/* The pointers lead into the record, and last only as long as it does. */
+/** The pointers lead into the record, and last only as long as it does. */
 struct graft_sample {
 	size_t sz;
 	const struct bpf_program *prog;
 	const struct graft_site *site;
 	__u64 time_ns; /* CLOCK_MONOTONIC */
 	__u32 cpu;
-	/* As the loader's PID namespace numbers them; for a task of another, as the kernel does. */
+	/** As the loader's PID namespace numbers them; for a task of another, as the kernel does.
+	 */
 	__u32 pid;
 	__u32 tid;
-	/* Bit N is set if the site's value N could not be fetched. */
+	/** Bit N is set if the site's value N could not be fetched. */
 	__u32 failed;
 	const char *comm;
-	/* For each of the site's values, one of these is set, as its format says. */
+	/** For each of the site's values, one of these is set, as its format says. */
 	__u64 numbers[GRAFT_MAX_VALUES];
 	const void *data[GRAFT_MAX_VALUES];
-	/* Innermost frame first. A user frame has a build ID and file offset, or else an address.
+	/** Innermost frame first. A user frame has a build ID and file offset, or else an address.
 	 */
 	const __u64 *kernel_stack;
 	size_t kernel_stack_cnt;
@@ -256,24 +266,25 @@ struct graft_sample {
 	size_t : 0;
 };
 
+/** Fills `sample` from a record of that ring buffer. Anything else gives EINVAL. */
 LIBBPF_API int graft_object__decode_sample(const struct bpf_object *obj, const void *record,
 					   size_t size, struct graft_sample *sample);
 
-/* How many samples have found the ring buffer full. */
+/** How many samples have found the ring buffer full. */
 LIBBPF_API int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost);
 
-/* Links */
+/* # Links */
 
 struct graft_functions_opts {
 	size_t sz;
-	/* Addresses, to be used if `names` is NULL. */
+	/** Addresses, to be used if `names` is NULL. */
 	const unsigned long *addrs;
 	enum graft_probe_api api;
 	bool retprobe;
 	size_t : 0;
 };
 
-/*
+/**
  * Attaches a loaded kprobe program to `cnt` kernel functions, or to none if one fails.
  * bpf_link__destroy() detaches from all. A program in SEC("kprobe.multi") gets one multi link where
  * the kernel has those, and still works where it does not.
@@ -282,24 +293,25 @@ LIBBPF_API struct bpf_link *
 graft_program__attach_functions(const struct bpf_program *prog, const char *const *names,
 				size_t cnt, const struct graft_functions_opts *opts);
 
-/*
+/**
  * Stores up to `cnt` of the link's perf event descriptors, which stay the link's, and returns how
  * many it has. A multi link has none. A probe's event is opened on CPU 0 and samples only there,
  * though its program runs on every CPU.
  */
 LIBBPF_API int graft_link__perf_fds(const struct bpf_link *link, int *fds, size_t cnt);
 
-/*
- * Figures since the link was made. One that is not known is 0. Those that are kept for a program
- * include the program's other links.
+/**
+ * A link's figures. One that is not known is 0. Those that are kept for a program include its other
+ * links: all that it has had, unless this one is from a specification or a list of functions.
  */
 struct graft_counts {
 	size_t sz;
-	/* Known with `count=yes`, through tracefs, or while the kernel's BPF statistics are on. */
+	/** Known with `count=yes`, through tracefs, or while the kernel's BPF statistics are on. */
 	__u64 hits;
-	/* The probe did not fire: it was hit inside another, or a return probe had no room left. */
+	/** The probe did not fire: it was hit inside another, or a return probe had no room left.
+	 */
 	__u64 probe_misses;
-	/* The probe fired while another BPF program was running, so the handler did not run. */
+	/** The probe fired while another BPF program was running, so the handler did not run. */
 	__u64 recursion_misses;
 	bool hits_known;
 	bool probe_misses_known;
@@ -307,12 +319,16 @@ struct graft_counts {
 	size_t : 0;
 };
 
-/* For any link of a program. */
+/** For any link of a program. */
 LIBBPF_API int graft_link__counts(const struct bpf_link *link, struct graft_counts *counts);
 
-/* `idx` is as for graft_program__site(), or the function's place in the list that was attached. */
-LIBBPF_API int graft_link__site_counts(const struct bpf_link *link, size_t idx,
-				       struct graft_counts *counts);
+/**
+ * Fills up to `cnt` structs of an array, and returns how many sites the link has. Their order is
+ * that of graft_program__site(), or of the list of functions. Only the first one's `sz` has to be
+ * set. Nothing is known of a site that was skipped.
+ */
+LIBBPF_API int graft_link__site_counts(const struct bpf_link *link, struct graft_counts *counts,
+				       size_t cnt);
 
 #ifdef __cplusplus
 }

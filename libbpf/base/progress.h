@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Tells the caller how far a long step has come, and lets it give up. */
+#pragma once
+
+#include "base/diag.h"
+
+/* Zeroed, it tells no one. */
+struct progress {
+	int (*tell)(void *context, const char *step, size_t done, size_t total);
+	void *context;
+};
+
+static inline int progress_tell(const struct progress *progress, const char *step, size_t done,
+				size_t total, struct diag *diag)
+{
+	if (progress->tell && progress->tell(progress->context, step, done, total))
+		return diag_fail(diag, -ECANCELED, "stopped while %s", step);
+	return 0;
+}

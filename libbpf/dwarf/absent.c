@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Stands in for the rest of this folder in a build without libdw's headers: no file ever opens. */
+#include "dwarf/debug_info.h"
+
+#ifdef GRAFT_NO_DWARF
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static int refuse(struct diag *diag)
+{
+	return diag_fail(
+		diag, -EOPNOTSUPP,
+		"cannot read DWARF: this library was built without it; build it again with "
+		"libdw's headers (libdw-dev) installed");
+}
+
+int debug_info_open(struct elf_file *file, const struct elf_file *program,
+		    const struct progress *progress, struct debug_info **info, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+void debug_info_close(struct debug_info *info)
+{
+}
+
+int debug_guard(int (*work)(void *context), void *context, struct diag *diag)
+{
+	return work(context);
+}
+
+int debug_expect(struct debug_info *info, const char *pattern)
+{
+	return 0;
+}
+
+int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
+			 place_list *places, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int debug_find_line(struct debug_info *info, const char *pattern, const char *file, uint32_t line,
+		    place_list *places, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+bool debug_place_at(struct debug_info *info, uint64_t address, struct code_place *place)
+{
+	return false;
+}
+
+void debug_done_with(struct debug_info *info, const struct code_place *place)
+{
+}
+
+struct source_type debug_function_type(const struct code_place *place)
+{
+	return (struct source_type){};
+}
+
+enum convention debug_convention(const struct code_place *place)
+{
+	return CONVENTION_DOUBTFUL;
+}
+
+bool debug_is_at_frame_entry(const struct code_place *place)
+{
+	return false;
+}
+
+bool debug_variable(struct debug_info *info, const struct variable_query *query,
+		    struct variable *variable)
+{
+	return false;
+}
+
+void debug_for_each_local(const struct code_place *place,
+			  void (*visit)(const char *name, void *context), void *context)
+{
+}
+
+int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
+{
+	return refuse(diag);
+}
+#endif

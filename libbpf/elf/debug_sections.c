@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Decompresses and relocates DWARF sections. */
+#include "elf/debug_sections.h"
+
+#include <gelf.h>
+#include <sys/mman.h>
+
+#include <bpf/libbpf.h>
+
+#include "base/cursor.h"
+#include "base/text.h"
+
+/* DWARF refers to code and to its own sections by absolute addresses only. */
+static const struct {
+	uint16_t machine;
+	uint16_t type;
+	uint8_t size;
+} absolute_relocations[] = {
+	{ EM_X86_64, R_X86_64_64, 8 },	    { EM_X86_64, R_X86_64_32, 4 },
+	{ EM_X86_64, R_X86_64_32S, 4 },	    { EM_AARCH64, R_AARCH64_ABS64, 8 },
+	{ EM_AARCH64, R_AARCH64_ABS32, 4 },
+};
+
+static bool is_debug_section(const struct elf_section *section)
+{
+	return section->data && text_starts_with(section->name, ".debug_");
+}
+
+bool elf_has_dwarf(const struct elf_file *file)
+{
+	const struct elf_section *section = elf_section_named(file, ".debug_info");
+
+	return section && section->data && section->size;
+}
+
+/* The mapping is private, so the file itself never changes. */
+static int make_writable(const struct elf_file *file, struct diag *diag)
+{
+	if (file->ownership == ELF_IMAGE_MAPPED &&
+	    mprotect((void *)file->image, file->image_size, PROT_READ | PROT_WRITE))
+		return diag_system(diag, -errno, "cannot map the file");
+	return 0;
+}
+
+static int unpack(struct elf_file *file, struct elf_section *section, struct diag *diag)
+{
+	Elf_Scn *handle = elf_getscn(file->handle, section->index);
+	const Elf_Data *data;
+
+	if (make_writable(file, diag))
+		return diag->code;
+	errno = 0;
+	data = elf_compress(handle, 0, 0) < 0 ? NULL : elf_getdata(handle, NULL);
+	if (!data && errno == ENOMEM)
+		return diag_no_memory(diag);
+	if (!data)
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot decompress %s: %s",
+				 section->name, elf_errmsg(-1));
+	section->data = data->d_buf;
+	section->size = data->d_size;
+	return 0;
+}
+
+int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag)
+{
+	for (size_t i = 1; i < file->section_count; i++) {
+		struct elf_section *section = &file->sections[i];
+
+		if (is_debug_section(section) && (section->flags & SHF_COMPRESSED) &&
+		    unpack(file, section, diag))
+			return diag->code;
+	}
+	return 0;
+}
+
+static size_t relocation_size(const struct elf_file *file, uint32_t type)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(absolute_relocations); i++)
+		if (absolute_relocations[i].machine == file->header.e_machine &&
+		    absolute_relocations[i].type == type)
+			return absolute_relocations[i].size;
+	return 0;
+}
+
+static int relocate(const struct elf_file *file, const struct elf_section *table, struct diag *diag)
+{
+	struct cursor entries = cursor_over(table->data, table->size, file->swapped);
+	const struct elf_section *target = &file->sections[table->info];
+
+	while (entries.left >= sizeof(Elf64_Rela)) {
+		uint64_t offset = cursor_u64(&entries), info = cursor_u64(&entries);
+		uint64_t value = cursor_u64(&entries);
+		size_t size = relocation_size(file, ELF64_R_TYPE(info));
+		struct elf_symbol symbol;
+
+		if (!range_within(offset, size, target->size))
+			return diag_fail(diag, -LIBBPF_ERRNO__FORMAT,
+					 "damaged ELF file: a relocation lies outside %s",
+					 target->name);
+		if (elf_symbol_at(file, &file->sections[table->link], ELF64_R_SYM(info), &symbol,
+				  diag))
+			return diag->code;
+		value += symbol.value;
+		if (symbol.section < file->section_count)
+			value += file->sections[symbol.section].address;
+		for (size_t i = 0; i < size; i++)
+			((uint8_t *)target->data)[offset + i] = value >> 8 * i;
+	}
+	return 0;
+}
+
+int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
+{
+	if (!file->is_64_bit || file->big_endian ||
+	    (file->header.e_machine != EM_X86_64 && file->header.e_machine != EM_AARCH64))
+		return diag_fail(diag, -EOPNOTSUPP, "cannot relocate DWARF of this architecture");
+	if (make_writable(file, diag))
+		return diag->code;
+	for (size_t i = 1; i < file->section_count; i++) {
+		const struct elf_section *table = &file->sections[i];
+
+		if (table->type == SHT_RELA && table->info < file->section_count &&
+		    table->link < file->section_count &&
+		    is_debug_section(&file->sections[table->info]) && relocate(file, table, diag))
+			return diag->code;
+	}
+	return 0;
+}
+
+void elf_drop_pages(const struct elf_file *file)
+{
+	if (file->ownership != ELF_IMAGE_MAPPED || file->header.e_type == ET_REL)
+		return;
+	/* Unpacking writes to the section table, and a page that was changed cannot be read again.
+	 */
+	for (size_t i = 1; i < file->section_count; i++)
+		if (file->sections[i].flags & SHF_COMPRESSED)
+			return;
+	madvise((void *)file->image, file->image_size, MADV_DONTNEED);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Makes a file's DWARF sections readable in place. The file must not be a borrowed buffer. */
+#pragma once
+
+#include "elf/reader.h"
+
+/* Whether the file holds DWARF itself. */
+bool elf_has_dwarf(const struct elf_file *file);
+
+/* Decompresses those that are compressed; their `data` and `size` change. */
+int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
+
+/*
+ * After that, for a relocatable file such as a kernel module: applies their relocations, as if each
+ * section lay at its `address`, which the caller has set.
+ */
+int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
+
+/* Gives back the memory of the pages that have been read. They are read again on demand. */
+void elf_drop_pages(const struct elf_file *file);

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Spells an expression for people to read. */
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "insn/expression.h"
+
+struct speller {
+	const struct architecture *architecture;
+	char *at;
+	size_t room;
+};
+
+static const char operators[][4] = {
+	[EXPRESSION_ADD] = "+",
+	[EXPRESSION_SUBTRACT] = "-",
+	[EXPRESSION_MULTIPLY] = "*",
+	[EXPRESSION_DIVIDE] = "/",
+	[EXPRESSION_REMAINDER] = "%",
+	[EXPRESSION_AND] = "&",
+	[EXPRESSION_OR] = "|",
+	[EXPRESSION_XOR] = "^",
+	[EXPRESSION_SHIFT_LEFT] = "<<",
+	[EXPRESSION_SHIFT_RIGHT] = ">>",
+	[EXPRESSION_SHIFT_SIGNED] = "s>>",
+	[EXPRESSION_EQUAL] = "==",
+	[EXPRESSION_LESS] = "s<",
+	[EXPRESSION_BELOW] = "<",
+};
+
+static void printf_like(2, 3) put(struct speller *speller, const char *format, ...)
+{
+	va_list arguments;
+	size_t length;
+
+	va_start(arguments, format);
+	length = vsnprintf(speller->at, speller->room, format, arguments);
+	va_end(arguments);
+	length = MIN(length, speller->room - 1);
+	speller->at += length;
+	speller->room -= length;
+}
+
+static bool is_small(uint64_t number)
+{
+	return (int64_t)number > -65536 && (int64_t)number < 65536;
+}
+
+static void put_field(struct speller *speller, const struct expression *field)
+{
+	const struct architecture *architecture = speller->architecture;
+
+	for (size_t i = 0; architecture && i < architecture->register_count; i++) {
+		const struct machine_register *reg = &architecture->registers[i];
+
+		if (reg->offset == field->number) {
+			put(speller, "%%%.*s", register_name_length(reg), reg->names);
+			return;
+		}
+	}
+	put(speller, "*(u%d *)(ctx + %" PRIu64 ")", 8 * field->size, field->number);
+}
+
+/* The amount of a shift of this kind by a constant, else 0. */
+static uint64_t shift_of(const struct expression *expression, enum expression_kind kind)
+{
+	if (expression->kind != kind || expression->operands[1]->kind != EXPRESSION_CONSTANT)
+		return 0;
+	return expression->operands[1]->number;
+}
+
+/* A shift up and as far back down reads better as a cast. Returns its width, else 0. */
+static int cast_width(const struct expression *expression)
+{
+	uint64_t down = shift_of(expression, EXPRESSION_SHIFT_RIGHT) +
+			shift_of(expression, EXPRESSION_SHIFT_SIGNED);
+
+	if (!down || shift_of(expression->operands[0], EXPRESSION_SHIFT_LEFT) != down)
+		return 0;
+	return 64 - (int)down;
+}
+
+static void put_expression(struct speller *speller, const struct expression *expression,
+			   bool nested);
+
+static void put_operation(struct speller *speller, const struct expression *expression)
+{
+	const struct expression *right = expression->operands[1];
+
+	put_expression(speller, expression->operands[0], true);
+	if (expression->kind == EXPRESSION_SELECT) {
+		put(speller, " ? ");
+		put_expression(speller, right, true);
+		put(speller, " : ");
+		put_expression(speller, expression->operands[2], true);
+	} else if (expression->kind == EXPRESSION_ADD && right->kind == EXPRESSION_CONSTANT &&
+		   (int64_t)right->number < 0 && is_small(right->number)) {
+		put(speller, " - %" PRIu64, -right->number);
+	} else {
+		put(speller, " %s ", operators[expression->kind]);
+		put_expression(speller, right, true);
+	}
+}
+
+static void put_expression(struct speller *speller, const struct expression *expression,
+			   bool nested)
+{
+	if (expression->kind == EXPRESSION_UNKNOWN) {
+		put(speller, "%s", expression->reason);
+	} else if (expression->kind == EXPRESSION_CONSTANT && is_small(expression->number)) {
+		put(speller, "%" PRId64, (int64_t)expression->number);
+	} else if (expression->kind == EXPRESSION_CONSTANT) {
+		put(speller, "%#" PRIx64, expression->number);
+	} else if (expression->kind == EXPRESSION_CONTEXT) {
+		put(speller, "ctx");
+	} else if (expression->kind == EXPRESSION_FIELD) {
+		put_field(speller, expression);
+	} else if (expression->kind == EXPRESSION_LOAD) {
+		put(speller, "*(u%d *)", 8 * expression->size);
+		put_expression(speller, expression->operands[0], true);
+	} else if (cast_width(expression)) {
+		put(speller, "(%c%d)", expression->kind == EXPRESSION_SHIFT_SIGNED ? 's' : 'u',
+		    cast_width(expression));
+		put_expression(speller, expression->operands[0]->operands[0], true);
+	} else {
+		put(speller, "%s", nested ? "(" : "");
+		put_operation(speller, expression);
+		put(speller, "%s", nested ? ")" : "");
+	}
+}
+
+void expression_describe(const struct expression *expression,
+			 const struct architecture *architecture, char *text, size_t size)
+{
+	struct speller speller = { .architecture = architecture, .at = text, .room = size };
+
+	*text = '\0';
+	put_expression(&speller, expression, false);
+}

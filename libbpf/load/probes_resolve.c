@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds the sites of all of an object's specifications, with one resolver. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "load/probes.h"
+#include "probe/resolver.h"
+
+static bool awaits_sites(const struct bpf_program *program)
+{
+	return program->autoload && program->specification &&
+	       !(program->probe && program->probe->text == program->specification &&
+		 sites_probed(&program->probe->sites));
+}
+
+static int announce(struct load *load, struct resolver *resolver, struct bpf_program *program)
+{
+	struct resolved_probe *probe = probe_of(program, load->diag);
+
+	if (!probe)
+		return load->diag->code;
+	if (load->backend->deferred)
+		return diag_fail(load->diag, -EOPNOTSUPP,
+				 "a light skeleton cannot hold a probe specification: its sites "
+				 "depend on the kernel that runs it");
+	return resolver_expect(resolver, &probe->specification) ? diag_no_memory(load->diag) : 0;
+}
+
+static int resolve(struct load *load, struct resolver *resolver, struct bpf_program *program)
+{
+	struct resolved_probe *probe = program->probe;
+	const struct specification *specification = &probe->specification;
+	struct resolution resolution = { specification, .value_limit = REGISTER_VALUES };
+	char subject[128];
+	int err;
+
+	if (specification->pid && kill(specification->pid, 0) && errno == ESRCH)
+		return diag_fail(load->diag, -ESRCH, "there is no process %d", specification->pid);
+	if (probes_if_any(load->object)->is_ready_made)
+		resolution.value_limit = GRAFT_MAX_VALUES;
+	else if (specification->array)
+		resolution.value_limit = ARRAY_VALUES;
+	snprintf(subject, sizeof(subject), "prog '%s'", program->name);
+	resolution.subject = subject;
+	err = resolver_resolve(resolver, &resolution, load->diag);
+	vector_free(&probe->sites);
+	/* If every site is skipped, the caller may still want to list why. */
+	if (err && (is_shortage(err) || sites_probed(&resolution.sites)))
+		vector_free(&resolution.sites);
+	probe->sites = resolution.sites;
+	return err;
+}
+
+/* Giving up ends the work on the whole object, whichever program it was for. */
+static int settle(struct load *load, struct bpf_program *program, int err)
+{
+	return err == -ECANCELED ? err : load_settle_program(load, program, err);
+}
+
+int resolve_sites(struct load *load, bool lists_sites)
+{
+	scoped(resolver_release) struct resolver resolver = { .types = &load->backend->types,
+							      .lists_sites = lists_sites };
+	struct object_probes *probes;
+
+	vector_for_each(program, &load->object->programs)
+		if (awaits_sites(program) &&
+		    settle(load, program, announce(load, &resolver, program)))
+			return load->diag->code;
+	probes = probes_if_any(load->object);
+	if (!probes)
+		return 0;
+	resolver.results = &probes->arena;
+	resolver.offline = probes->options.offline;
+	resolver.progress =
+		(struct progress){ probes->options.progress, probes->options.progress_ctx };
+	vector_for_each(program, &load->object->programs) {
+		if (!awaits_sites(program))
+			continue;
+		if (settle(load, program, resolve(load, &resolver, program)))
+			return load->diag->code;
+		probes->is_resolved = true;
+	}
+	return 0;
+}
+
+int graft_object__resolve(struct bpf_object *obj)
+{
+	DIAG(diag);
+	struct load *load;
+
+	if (obj->state != OBJECT_OPEN)
+		return 0;
+	load = load_of(obj, &diag);
+	return diag_result(&diag, load ? resolve_sites(load, true) : diag_no_memory(&diag));
+}

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The errors and notices of resolving. */
+#include "probe/explain.h"
+
+#include <stdio.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "elf/functions.h"
+#include "kernel/explain_function.h"
+#include "kernel/module_files.h"
+
+/* A glob can skip hundreds. The whole list is the caller's to ask for. */
+enum { NOTICE_LIMIT = 5 };
+
+static bool leaves_calls_out(const struct graft_site *site)
+{
+	return site->skip_reason && !text_equal(site->skip_reason, SKIP_SPLIT) &&
+	       !text_equal(site->skip_reason, SKIP_CHOOSER);
+}
+
+int explain_missing_module(const char *name, struct diag *diag)
+{
+	if (!strchr(name, '/') && module_is_installed(name))
+		return diag_fail(diag, -ENOENT, "the module '%s' is not loaded: run 'modprobe %s'",
+				 name, name);
+	return diag_fail(diag, -ENOENT,
+			 "there is no module '%s': lsmod lists those that are loaded", name);
+}
+
+static int explain_all_skipped(const struct resolution *resolution, struct diag *diag)
+{
+	const char *point = resolution->specification->point_text;
+	const struct graft_site *first = resolution->sites.items;
+
+	vector_for_each(site, &resolution->sites)
+		if (!leaves_calls_out(first))
+			first = site;
+	if (resolution->sites.count == 1)
+		return diag_fail(diag, -EINVAL, "cannot probe '%s': %s", point, first->skip_reason);
+	return diag_fail(diag, -EINVAL,
+			 "cannot probe '%s': all %zu sites are skipped, as at %s: %s", point,
+			 resolution->sites.count, first->name, first->skip_reason);
+}
+
+static int suggest_symbol(const struct image *image, const char *name, struct diag *diag)
+{
+	struct suggestion suggestion = suggestion_for(name);
+
+	vector_for_each(symbol, &image->symbols)
+		suggestion_consider(&suggestion, symbol->name);
+	diag_because(diag, "'%s' has no such function", image->name);
+	return diag_suggest(diag, &suggestion);
+}
+
+/* That explanation is written for plain kprobes, and may end by advising a specification. */
+static bool explain_kernel_function(const struct specification *specification, struct diag *diag)
+{
+	const char *module = specification->module;
+	char name[DIAG_TEXT_SIZE], *advice;
+
+	snprintf(name, sizeof(name), "%s%s%s", module ?: "", module ? ":" : "",
+		 specification->point.function);
+	if (!kernel_function_explain(diag, name))
+		return false;
+	advice = strstr(diag->text, "; if it is inlined");
+	if (advice)
+		*advice = '\0';
+	return true;
+}
+
+int explain_no_site(const struct resolution *resolution, struct image *image, bool offline,
+		    struct diag *diag)
+{
+	const struct specification *specification = resolution->specification;
+	const struct point *point = &specification->point;
+	bool needs_debug = point->file || point->kind == POINT_LINE;
+
+	if (resolution->sites.count)
+		return explain_all_skipped(resolution, diag);
+	diag_fail(diag, needs_debug && !image->debug ? -ENODATA : -ENOENT, "cannot probe '%s'",
+		  specification->point_text);
+	if (needs_debug && !image->debug)
+		return diag_because(diag, "that takes DWARF: %s", image->debug_absence ?: "");
+	if (point->kind == POINT_LINE)
+		return diag_because(diag, "no code in '%s' starts at that line; try one nearby",
+				    image->name);
+	if (point->file)
+		return diag_because(diag, "no such function of '%s' is defined in '%s'",
+				    image->name, point->file);
+	if (is_glob(point->function))
+		diag_because(diag, "no function of '%s' matches", image->name);
+	else if (image->kind == IMAGE_USER || offline ||
+		 !explain_kernel_function(specification, diag))
+		suggest_symbol(image, point->function, diag);
+	if (!specification->inlines)
+		return diag_hint(diag, "inlines=no leaves inlined copies out");
+	if (image->debug_absence && !strstr(diag->text, "; "))
+		return diag_hint(diag, "if it is inlined everywhere, finding it takes DWARF: %s",
+				 image->debug_absence);
+	return diag->code;
+}
+
+static void tell_skipped(const struct resolution *resolution)
+{
+	size_t count = 0;
+
+	vector_for_each(site, &resolution->sites)
+		if (leaves_calls_out(site) && count++ < NOTICE_LIMIT)
+			log_info("%s: skipping %s: %s", resolution->subject, site->name,
+				 site->skip_reason);
+	if (count > NOTICE_LIMIT)
+		log_info("%s: skipping %zu more sites", resolution->subject, count - NOTICE_LIMIT);
+}
+
+static void tell_flagged(const struct resolution *resolution)
+{
+	const struct graft_value *first_value = NULL;
+	const struct graft_site *first = NULL;
+	size_t count = 0;
+
+	vector_for_each(site, &resolution->sites) {
+		for (size_t i = 0; i < site->value_count; i++) {
+			if (expression_is_known(site->values[i].expression))
+				continue;
+			if (!count++) {
+				first = site;
+				first_value = &site->values[i];
+			}
+			break;
+		}
+	}
+	if (first)
+		log_info("%s: a value is missing at %zu of %zu sites, as is '%s' at %s: %s",
+			 resolution->subject, count, sites_probed(&resolution->sites),
+			 first_value->name, first->name, first_value->location);
+}
+
+void tell_gaps(const struct resolution *resolution, const spot_list *spots)
+{
+	const struct specification *specification = resolution->specification;
+
+	tell_skipped(resolution);
+	tell_flagged(resolution);
+	if (!specification->inlines || specification->point.kind == POINT_OFFSET)
+		return;
+	vector_for_each(spot, spots) {
+		if (!spot->image->debug_absence)
+			continue;
+		log_info("%s: inlined copies of '%s' are not covered: %s", resolution->subject,
+			 specification->point.function, spot->image->debug_absence);
+		return;
+	}
+}

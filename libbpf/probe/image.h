@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An image: the code of vmlinux, of a module or of a user program, with its symbols and DWARF. */
+#pragma once
+
+#include "elf/binary.h"
+#include "probe/resolver.h"
+
+struct code_symbol {
+	const char *name;
+	uint64_t address;
+	uint64_t size; /* 0 if it is not known */
+	uint64_t chosen; /* of an indirect function: the address of the code that it stands for */
+	const char *obstacle; /* why it cannot be probed, or NULL */
+};
+
+struct image {
+	/* What it was opened for. */
+	enum { IMAGE_KERNEL, IMAGE_MODULE, IMAGE_USER } kind;
+	const char *name; /* "vmlinux", the module's, or the value of exec= */
+	const char *vmlinux; /* the value of vmlinux=, or NULL */
+	pid_t pid;
+	bool wants_debug;
+
+	const struct architecture *architecture; /* or NULL */
+	VECTOR(struct code_symbol) symbols; /* by address; of the running kernel, only matches */
+	uint64_t slide; /* from these addresses to the running kernel's */
+	bool is_unplaced; /* the kernel hides its addresses, so these only tell symbols apart */
+
+	struct binary binary; /* of a user program */
+	struct elf_file file; /* the kernel's debug file */
+	struct debug_info *debug;
+	const char *debug_absence; /* if it is wanted and missing: why, and the fix */
+};
+
+/* How a symbol stands to the function that the source code has. */
+enum symbol_role {
+	ROLE_FUNCTION,
+	ROLE_CLONE,
+	ROLE_PART, /* the rest of a function whose first test the compiler split off */
+	ROLE_NO_ENTRY, /* rarely run branches, or padding */
+};
+
+/* Also gives the length of the function's name, with which the symbol's starts. */
+enum symbol_role symbol_role(const char *name, size_t *length);
+
+/* Whether a pattern stands for the symbol: by its whole name, or as a copy of a function. */
+bool symbol_matches(const char *pattern, const char *name);
+
+/* The symbol that holds an address, or NULL. */
+const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address);
+
+/* Finds or opens the image whose first group of fields is that of `key`. */
+int image_get(struct resolver *resolver, const struct image *key, struct image **image);
+void image_close(struct image *image);
+
+/*
+ * Opens the DWARF in `file`. What stands in the way becomes `debug_absence`, unless the file was
+ * asked for by name.
+ */
+int image_open_debug(struct resolver *resolver, struct image *image, struct elf_file *file,
+		     const struct elf_file *program, const char *path);
+
+/* Each fills the second group of fields. */
+int user_image_open(struct resolver *resolver, struct image *image);
+int kernel_image_open(struct resolver *resolver, struct image *image);
+
+/* Opens `image->file` as the debug file of the running kernel or module, or sets the absence. */
+int kernel_debug_file_open(struct resolver *resolver, struct image *image, char path[PATH_MAX]);
+
+/* Reads `resolver->running`, on first need. */
+int running_symbols_read(struct resolver *resolver);
+
+/* A place in an image, on its way to becoming a site. */
+struct spot {
+	struct image *image;
+	const struct code_symbol *symbol;
+	uint64_t address;
+	enum graft_site_kind kind;
+	enum symbol_role role;
+	const char *function;
+	struct code_place place; /* zeroed without DWARF */
+	bool has_namesake; /* another symbol has the same name */
+	bool is_ftrace_entry;
+	const char *skip_reason;
+};
+
+static inline bool spot_has_scope(const struct spot *spot)
+{
+	return spot->place.scope.words[0] != NULL;
+}
+
+/* Appends to `resolver->spots` the places in an image that a specification stands for. */
+int spots_find(struct resolver *resolver, struct image *image,
+	       const struct specification *specification);
+
+/* Gives the spots that the kernel forbids their reasons. */
+int spots_check_with_kernel(struct resolver *resolver);
+void kernel_limits_free(struct kernel_limits *limits);
+
+/* These leave no call out, so they need no notice. */
+#define SKIP_SPLIT "it is the rest of a function whose entry is probed"
+#define SKIP_CHOOSER "it only chooses the code of an indirect function"

@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Opens vmlinux or a module as an image: from its debug file if there is one, else from kallsyms.
+ */
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "kernel/kallsyms.h"
+#include "kernel/traceable.h"
+#include "probe/image.h"
+
+#define SKIP_INIT "it is initialisation code, which the kernel has freed"
+
+/* Where code is said to lie when the kernel does not tell. Nothing can be read there. */
+#define NOWHERE UINT64_C(0x4000000000000000)
+
+enum { SYMBOL_NAME_SIZE = 512, FUNCTION_SPACING = 4096 };
+
+struct symbol_filter {
+	struct resolver *resolver;
+	VECTOR(const char *) globs;
+	struct name_table names;
+	/* ftrace knows a function only by the first of its names. */
+	char first_name[SYMBOL_NAME_SIZE];
+	uint64_t first_address;
+};
+
+static void symbol_filter_free(struct symbol_filter *filter)
+{
+	vector_free(&filter->globs);
+	name_table_free(&filter->names);
+}
+
+static bool is_wanted(const struct symbol_filter *filter, const struct kernel_symbol *symbol)
+{
+	size_t length;
+
+	vector_for_each(glob, &filter->globs)
+		if (symbol_matches(*glob, symbol->name))
+			return true;
+	if (name_table_find_n(&filter->names, symbol->name, symbol->name_length))
+		return true;
+	return memchr(symbol->name, '.', symbol->name_length) &&
+	       symbol_role(symbol->name, &length) &&
+	       name_table_find_n(&filter->names, symbol->name, length);
+}
+
+static int keep(struct resolver *resolver, const char *name, const struct kernel_symbol *symbol)
+{
+	struct running_symbol kept = { arena_strdup(&resolver->arena, name),
+				       arena_strdup(&resolver->arena, symbol->module ?: "vmlinux"),
+				       symbol->address };
+
+	if (!kept.name || !kept.module || vector_push(&resolver->running.matches, kept))
+		return diag_no_memory(resolver->diag);
+	return 0;
+}
+
+/* BPF programs and trampolines are listed as if they were modules. */
+static bool is_generated(const char *module)
+{
+	return module && (text_equal(module, "bpf") || text_starts_with(module, "__builtin__"));
+}
+
+static int filter_symbol(const struct kernel_symbol *symbol, void *context)
+{
+	struct symbol_filter *filter = context;
+	struct running_symbols *running = &filter->resolver->running;
+	bool is_alias = symbol->address && symbol->address == filter->first_address;
+
+	if (!kernel_symbol_is_code(symbol->type) || text_starts_with(symbol->name, "__pfx_"))
+		return 0;
+	if (text_equal(symbol->name, "_stext"))
+		running->text_start = symbol->address;
+	else if (text_equal(symbol->name, "_sinittext"))
+		running->init_start = symbol->address;
+	else if (text_equal(symbol->name, "_einittext"))
+		running->init_end = symbol->address;
+	if (!is_alias) {
+		text_copy(filter->first_name, sizeof(filter->first_name), symbol->name);
+		filter->first_address = symbol->address;
+	}
+	if (!is_wanted(filter, symbol) || is_generated(symbol->module))
+		return 0;
+	if (is_alias && keep(filter->resolver, filter->first_name, symbol))
+		return -ENOMEM;
+	return keep(filter->resolver, symbol->name, symbol);
+}
+
+int running_symbols_read(struct resolver *resolver)
+{
+	scoped(symbol_filter_free) struct symbol_filter filter = { .resolver = resolver };
+
+	if (resolver->running.is_read || resolver->offline)
+		return 0;
+	vector_for_each(expected, &resolver->expected) {
+		const char *pattern = (*expected)->point.function;
+
+		if (specification_domain(*expected) == DOMAIN_KERNEL && pattern &&
+		    (is_glob(pattern) ? vector_push(&filter.globs, pattern)
+				      : name_table_add(&filter.names, pattern, 0)))
+			return diag_no_memory(resolver->diag);
+	}
+	resolver->running.matches.count = 0;
+	if (kallsyms_for_each(KALLSYMS_PATH, filter_symbol, &filter, resolver->diag))
+		return resolver->diag->code;
+	resolver->running.is_read = true;
+	return 0;
+}
+
+static int add_running_symbols(struct resolver *resolver, struct image *image)
+{
+	const struct running_symbols *running = &resolver->running;
+
+	vector_for_each(match, &running->matches) {
+		struct code_symbol symbol = { match->name, .address = match->address };
+
+		if (!text_equal(match->module, image->name))
+			continue;
+		if (image->is_unplaced)
+			symbol.address = NOWHERE + image->symbols.count * FUNCTION_SPACING;
+		else if (running->init_start <= match->address &&
+			 match->address < running->init_end)
+			symbol.obstacle = SKIP_INIT;
+		if (vector_push(&image->symbols, symbol))
+			return diag_no_memory(resolver->diag);
+	}
+	return 0;
+}
+
+/* A module's file has no addresses: the kernel chose each section's as it loaded it. */
+static int place_sections(struct resolver *resolver, struct image *image)
+{
+	uint64_t unplaced = NOWHERE;
+
+	for (size_t i = 1; i < image->file.section_count; i++) {
+		struct elf_section *section = &image->file.sections[i];
+		char path[PATH_MAX], text[32];
+		ssize_t length;
+
+		if (!(section->flags & SHF_ALLOC))
+			continue;
+		snprintf(path, sizeof(path), "/sys/module/%s/sections/%s", image->name,
+			 section->name);
+		length = image->is_unplaced ? 0 : file_read_text(path, text, sizeof(text));
+		if (is_shortage((int)length))
+			return diag_system(resolver->diag, (int)length, "cannot read %s", path);
+		section->address = length > 0 ? strtoull(text, NULL, 16) : 0;
+		/* Memory that was freed may since have gone to another section. */
+		if (section->address && !text_starts_with(section->name, ".init"))
+			continue;
+		image->is_unplaced |= text_equal(section->name, ".text") && section->size;
+		section->address = unplaced;
+		unplaced += round_up(section->size + 1, FUNCTION_SPACING);
+	}
+	return 0;
+}
+
+static int add_file_symbols(struct resolver *resolver, struct image *image)
+{
+	const struct elf_file *file = &image->file;
+	const struct elf_section *table = elf_section_of_type(file, SHT_SYMTAB);
+	size_t count = table ? elf_symbol_count(file, table) : 0;
+
+	for (size_t i = 1; i < count; i++) {
+		const struct elf_section *section;
+		struct code_symbol function;
+		struct elf_symbol symbol;
+
+		if (elf_symbol_at(file, table, i, &symbol, resolver->diag))
+			return resolver->diag->code;
+		if (!image->is_unplaced && text_equal(symbol.name, "_stext"))
+			image->slide = resolver->running.text_start - symbol.value;
+		if (symbol.type != STT_FUNC || !symbol.section ||
+		    symbol.section >= file->section_count ||
+		    text_starts_with(symbol.name, "__pfx_"))
+			continue;
+		section = &file->sections[symbol.section];
+		function = (struct code_symbol){ symbol.name, symbol.value, .size = symbol.size };
+		if (file->header.e_type == ET_REL)
+			function.address += section->address;
+		if (text_starts_with(section->name, ".init") ||
+		    (image->kind == IMAGE_KERNEL && text_starts_with(section->name, ".exit")))
+			function.obstacle = SKIP_INIT;
+		if (vector_push(&image->symbols, function))
+			return diag_no_memory(resolver->diag);
+	}
+	return 0;
+}
+
+int kernel_image_open(struct resolver *resolver, struct image *image)
+{
+	struct elf_file *file = &image->file;
+	char path[PATH_MAX];
+
+	image->architecture = architecture_of_host();
+	if (image->wants_debug && kernel_debug_file_open(resolver, image, path))
+		return resolver->diag->code;
+	if (running_symbols_read(resolver))
+		return resolver->diag->code;
+	image->is_unplaced = !resolver->running.text_start;
+	if (file->image && file->header.e_type == ET_REL && place_sections(resolver, image))
+		return resolver->diag->code;
+	if (file->image && image_open_debug(resolver, image, file, file, path))
+		return resolver->diag->code;
+	if (!image->debug)
+		return add_running_symbols(resolver, image);
+	image->architecture = architecture_of_elf(file->header.e_machine, file->is_64_bit);
+	return add_file_symbols(resolver, image);
+}

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Sorts a specification's sites into kernel programs, and into the links that will carry them. */
+#pragma once
+
+#include "probe/site.h"
+
+/* From this many sites on, it pays to attach them together. */
+enum { MANY_SITES = 4 };
+
+enum delivery {
+	DELIVERY_EACH, /* a perf event for each site */
+	DELIVERY_EVENT, /* one tracefs event for many */
+	DELIVERY_MULTI, /* one multi link for many */
+};
+
+/* Sites whose values are fetched alike, and which can therefore share a kernel program. */
+struct site_group {
+	enum delivery delivery;
+	uint32_t first_site, site_count;
+};
+
+/* Sites of one group that are attached in one step. */
+struct batch {
+	uint32_t group;
+	const uint32_t *sites;
+	uint32_t count;
+};
+
+struct plan {
+	VECTOR(struct site_group) groups;
+	VECTOR(struct batch) batches;
+	/*
+	 * A tracefs event has one cookie for all of its probes, so there a hit finds its site by
+	 * these bits of its address: those that are the same in every process.
+	 */
+	uint64_t address_mask;
+};
+
+struct plan_options {
+	enum probe_domain domain;
+	enum graft_probe_api api;
+	bool has_multi, has_tracefs;
+	bool needs_site; /* the program has to know which site was hit */
+};
+
+/* Fills a zeroed plan, partly from `arena`. Returns 0 or -ENOMEM. */
+int plan_make(struct plan *plan, const struct site_list *sites, const struct plan_options *options,
+	      struct arena *arena);
+void plan_free(struct plan *plan);
+
+/* The key of the map from addresses to sites. */
+struct address_key {
+	uint64_t batch, address;
+};
+
+/* With indirect branch tracking the kernel moves a probe at a function's start past ENDBR64. */
+#if defined(__x86_64__)
+enum { LANDING_PAD_SIZE = 4 };
+#else
+enum { LANDING_PAD_SIZE = 0 };
+#endif

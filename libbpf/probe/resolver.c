@@ -1,0 +1,243 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Takes a specification through its images and their spots to sites with values. */
+#include <inttypes.h>
+
+#include "base/text.h"
+#include "btf/types.h"
+#include "kernel/module_files.h"
+#include "probe/explain.h"
+#include "probe/values.h"
+
+struct attempt {
+	struct resolver *resolver;
+	struct resolution *resolution;
+	bool with_debug;
+	struct image *image; /* the user program, the module that was named, or vmlinux */
+};
+
+int resolver_expect(struct resolver *resolver, const struct specification *specification)
+{
+	return vector_push(&resolver->expected, specification);
+}
+
+static int search_image(struct attempt *attempt, struct image key, struct image **image)
+{
+	const struct specification *specification = attempt->resolution->specification;
+
+	key.vmlinux = specification->vmlinux;
+	key.wants_debug = attempt->with_debug;
+	return image_get(attempt->resolver, &key, image)
+		       ?: spots_find(attempt->resolver, *image, specification);
+}
+
+/* Without module=, a module is searched if one of its symbols matches. */
+static int search_modules(struct attempt *attempt, const char *pattern)
+{
+	struct image key = { .kind = IMAGE_MODULE, .name = "vmlinux" }, *image;
+
+	vector_for_each(match, &attempt->resolver->running.matches) {
+		if (text_equal(match->module, key.name) || !symbol_matches(pattern, match->name))
+			continue;
+		key.name = match->module;
+		if (search_image(attempt, key, &image))
+			return attempt->resolver->diag->code;
+	}
+	return 0;
+}
+
+/* The kernel writes '_' where a module's file, and so its users, may have '-'. */
+static int search_named_module(struct attempt *attempt, const char *given)
+{
+	struct resolver *resolver = attempt->resolver;
+	char *name = arena_strdup(&resolver->arena, given);
+
+	if (!name)
+		return diag_no_memory(resolver->diag);
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	if (!resolver->offline && (strchr(name, '/') || !module_is_loaded(name)))
+		return explain_missing_module(name, resolver->diag);
+	return search_image(attempt, (struct image){ IMAGE_MODULE, .name = name }, &attempt->image);
+}
+
+static int find_spots(struct attempt *attempt)
+{
+	const struct specification *specification = attempt->resolution->specification;
+	const char *module = specification->module, *function = specification->point.function;
+	struct resolver *resolver = attempt->resolver;
+	int err;
+
+	resolver->spots.count = 0;
+	if (specification->exec)
+		return search_image(attempt,
+				    (struct image){ IMAGE_USER, specification->exec,
+						    .pid = specification->pid },
+				    &attempt->image);
+	if (module && !text_equal(module, "vmlinux"))
+		err = search_named_module(attempt, module);
+	else
+		err = search_image(attempt, (struct image){ IMAGE_KERNEL, .name = "vmlinux" },
+				   &attempt->image);
+	if (!err && !module && function)
+		err = search_modules(attempt, function);
+	return err || resolver->offline ? err : spots_check_with_kernel(resolver);
+}
+
+/* Copies a string into the results. A failure is noted in `*failed`. */
+static const char *keep(struct resolver *resolver, const char *text, bool *failed)
+{
+	const char *copy = text ? arena_strdup(resolver->results, text) : NULL;
+
+	*failed |= text && !copy;
+	return copy;
+}
+
+static int make_site(struct resolver *resolver, const struct spot *spot, struct graft_site *site)
+{
+	const struct image *image = spot->image;
+	const char *symbol = spot->symbol->name;
+	struct arena *results = resolver->results;
+	bool is_user = image->kind == IMAGE_USER, failed = false;
+
+	*site = (struct graft_site){
+		.function = keep(resolver, spot->function, &failed),
+		.binary = keep(resolver, is_user ? image->binary.location.path : image->name,
+			       &failed),
+		.source = keep(resolver, spot->place.unit, &failed),
+		.skip_reason = keep(resolver, spot->skip_reason, &failed),
+		.kind = spot->kind,
+		.offset = spot->address - spot->symbol->address,
+		.is_ftrace_entry = spot->is_ftrace_entry && !image->is_unplaced,
+	};
+	/* An indirect function's choice need have no symbol of its own. */
+	if (spot->symbol->chosen == spot->address)
+		site->offset = 0;
+	if (spot->kind == GRAFT_SITE_RETURN)
+		site->name = arena_printf(results, "%s%%return", symbol);
+	else
+		site->name = arena_printf(results, "%s+%" PRIu64, symbol, site->offset);
+	site->symbol = image->kind == IMAGE_MODULE
+			       ? arena_printf(results, "%s:%s", image->name, symbol)
+			       : arena_strdup(results, symbol);
+	if (!is_user && (!image->is_unplaced || resolver->offline))
+		site->address = spot->address + image->slide;
+	if (is_user && !binary_file_offset(&image->binary, spot->address, &site->address))
+		site->skip_reason = site->skip_reason ?: "the file has no code there";
+	return failed || !site->name || !site->symbol ? diag_no_memory(resolver->diag) : 0;
+}
+
+/* Lets one pass over the kernel's BTF serve every match of a glob. */
+static int expect_types(struct resolver *resolver)
+{
+	vector_for_each(spot, &resolver->spots)
+		if (spot->image->kind != IMAGE_USER && !spot->skip_reason &&
+		    !spot_has_scope(spot) &&
+		    kernel_types_expect(resolver->types, spot->symbol->name, BTF_KIND_FUNC))
+			return diag_no_memory(resolver->diag);
+	return 0;
+}
+
+static int make_sites(struct attempt *attempt)
+{
+	struct resolution *resolution = attempt->resolution;
+	struct resolver *resolver = attempt->resolver;
+	struct value_outcomes outcomes = {};
+
+	if (resolution->specification->value_count && expect_types(resolver))
+		return -ENOMEM;
+	vector_for_each(spot, &resolver->spots) {
+		struct value_source source = { &spot_values, resolver, .spot = spot };
+		struct graft_site *site = vector_extend(&resolution->sites, 1);
+
+		if (!site)
+			return diag_no_memory(resolver->diag);
+		if (make_site(resolver, spot, site) ||
+		    (!site->skip_reason && site_fill_values(&source, resolution, site, &outcomes)))
+			return resolver->diag->code;
+		if (spot->image->debug && resolution->specification->value_count)
+			debug_done_with(spot->image->debug, &spot->place);
+	}
+	if (!sites_probed(&resolution->sites))
+		return explain_no_site(resolution, attempt->image, resolver->offline,
+				       resolver->diag);
+	return values_check(resolution->specification, &outcomes, resolver->diag);
+}
+
+static int attempt_resolution(void *context)
+{
+	struct attempt *attempt = context;
+
+	attempt->resolution->sites.count = 0;
+	return find_spots(attempt) ?: make_sites(attempt);
+}
+
+static bool has_every_value(const struct site_list *sites)
+{
+	vector_for_each(site, sites)
+		for (size_t i = 0; i < site->value_count; i++)
+			if (!expression_is_known(site->values[i].expression))
+				return false;
+	return true;
+}
+
+/* A handler's code is the same at every site, so what is data at one must be at all. */
+static void align_flagged_values(struct site_list *sites, const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->value_count; i++) {
+		const struct graft_value *model = NULL;
+
+		if (specification->values[i].source == VALUE_PARAMETERS)
+			return;
+		vector_for_each(site, sites)
+			if (!model && i < site->value_count && value_is_data(&site->values[i]))
+				model = &site->values[i];
+		vector_for_each(site, sites) {
+			if (!model || i >= site->value_count ||
+			    expression_is_known(site->values[i].expression))
+				continue;
+			site->values[i].format = model->format;
+			site->values[i].size = model->size;
+		}
+	}
+}
+
+int resolver_resolve(struct resolver *resolver, struct resolution *resolution, struct diag *diag)
+{
+	const struct specification *specification = resolution->specification;
+	const struct point *point = &specification->point;
+	struct attempt attempt = { .resolver = resolver, .resolution = resolution };
+	int err;
+
+	resolver->diag = diag;
+	if (point->kind == POINT_TRACEPOINT)
+		return tracepoint_resolve(resolver, resolution);
+	/* Unless inlined copies are wanted, DWARF is read only for what symbols and BTF leave open.
+	 */
+	attempt.with_debug = specification->inlines || specification->vmlinux ||
+			     resolver->offline || point->file || point->kind == POINT_LINE;
+	err = debug_guard(attempt_resolution, &attempt, diag);
+	if (!attempt.with_debug &&
+	    (err == -ENODATA || err == -ENOENT || (!err && !has_every_value(&resolution->sites)))) {
+		attempt.with_debug = true;
+		err = debug_guard(attempt_resolution, &attempt, diag);
+	}
+	if (err)
+		return err;
+	align_flagged_values(&resolution->sites, specification);
+	tell_gaps(resolution, &resolver->spots);
+	return 0;
+}
+
+void resolver_release(struct resolver *resolver)
+{
+	vector_for_each(image, &resolver->images)
+		image_close(*image);
+	vector_free(&resolver->images);
+	vector_free(&resolver->expected);
+	vector_free(&resolver->running.matches);
+	vector_free(&resolver->places);
+	vector_free(&resolver->spots);
+	name_table_free(&resolver->names);
+	kernel_limits_free(&resolver->limits);
+	arena_free(&resolver->arena);
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Opens a user program or library as an image. */
+#include "base/text.h"
+#include "elf/debug_sections.h"
+#include "elf/functions.h"
+#include "elf/search.h"
+#include "probe/image.h"
+
+struct opening {
+	struct resolver *resolver;
+	struct image *image;
+};
+
+static bool is_expected(const struct opening *opening, const char *name)
+{
+	vector_for_each(expected, &opening->resolver->expected) {
+		const struct specification *specification = *expected;
+
+		if (specification->exec && text_equal(specification->exec, opening->image->name) &&
+		    specification->point.function &&
+		    symbol_matches(specification->point.function, name))
+			return true;
+	}
+	return false;
+}
+
+static uint64_t address_of_offset(const struct binary *binary, uint64_t offset)
+{
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &binary->segments[i];
+		uint64_t within = offset - binary->start - segment->p_offset;
+
+		if (segment->p_type == PT_LOAD && within < segment->p_filesz)
+			return segment->p_vaddr + within;
+	}
+	return 0;
+}
+
+/* An indirect function's own code only chooses, once, the code that calls then go to. */
+static int follow_indirect(struct opening *opening, const struct binary_function *function,
+			   struct code_symbol *symbol)
+{
+	struct diag *diag = opening->resolver->diag;
+	struct binary *binary = &opening->image->binary;
+	uint64_t offset;
+	int err = binary_resolve_indirect(binary, function, &offset, diag);
+
+	if (is_shortage(err))
+		return err;
+	if (err)
+		symbol->obstacle = arena_strdup(&opening->resolver->arena, diag->text);
+	else
+		symbol->chosen = address_of_offset(binary, offset);
+	return err && !symbol->obstacle ? diag_no_memory(diag) : 0;
+}
+
+static int add_function(const struct binary_function *function, void *context)
+{
+	struct opening *opening = context;
+	struct resolver *resolver = opening->resolver;
+	struct code_symbol symbol = { function->name, function->address, .size = function->size };
+
+	if (function->name[function->name_length])
+		symbol.name = arena_copy(&resolver->arena, function->name, function->name_length);
+	if (!symbol.name)
+		return diag_no_memory(resolver->diag);
+	if (function->indirect && is_expected(opening, symbol.name) &&
+	    follow_indirect(opening, function, &symbol))
+		return resolver->diag->code;
+	return vector_push(&opening->image->symbols, symbol) ? diag_no_memory(resolver->diag) : 0;
+}
+
+static int open_debug(struct resolver *resolver, struct image *image)
+{
+	struct binary *binary = &image->binary;
+	int err;
+
+	if (elf_has_dwarf(&binary->elf))
+		return image_open_debug(resolver, image, &binary->elf, &binary->elf,
+					binary->location.path);
+	err = binary_open_debug_file(binary, resolver->diag);
+	if (is_shortage(err))
+		return err;
+	if (!err && elf_has_dwarf(&binary->debug.elf))
+		return image_open_debug(resolver, image, &binary->debug.elf, &binary->elf,
+					binary->debug.path);
+	image->debug_absence = arena_printf(
+		&resolver->arena,
+		"'%s' has no DWARF%s%s; build it with -g or install its debug package",
+		binary->location.path, err ? ": " : "", err ? resolver->diag->text : "");
+	return image->debug_absence ? 0 : diag_no_memory(resolver->diag);
+}
+
+int user_image_open(struct resolver *resolver, struct image *image)
+{
+	struct opening opening = { resolver, image };
+	struct binary *binary = &image->binary;
+	struct diag *diag = resolver->diag;
+	char path[PATH_MAX];
+
+	if (image->pid && path_search_in_process(image->name, image->pid, path, diag))
+		return diag->code;
+	if (binary_open(binary, image->pid ? path : image->name, diag))
+		return diag->code;
+	image->architecture =
+		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
+	if (image->wants_debug && open_debug(resolver, image))
+		return diag->code;
+	for (enum symbol_source source = 0; source < SYMBOL_SOURCE_COUNT; source++)
+		if (binary_for_each_function(binary, source, add_function, &opening, diag))
+			return diag->code;
+	return 0;
+}

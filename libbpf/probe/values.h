@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* From what a specification asks for to how each value is fetched at a site. */
+#pragma once
+
+#include "probe/image.h"
+
+struct value_source;
+
+/* How a site answers for its variables. A failure says why a name means nothing there. */
+struct value_operations {
+	int (*locate)(const struct value_source *source, const struct value_request *request,
+		      struct variable *variable, struct diag *diag);
+	/* Visits what $params stands for. A visitor's result other than 0 ends the walk. */
+	int (*for_each_parameter)(const struct value_source *source, type_part_visitor visit,
+				  void *context, struct diag *diag);
+};
+
+struct value_source {
+	const struct value_operations *operations;
+	struct resolver *resolver;
+	const struct spot *spot; /* NULL at a tracepoint */
+	const struct tracepoint *tracepoint;
+};
+
+extern const struct value_operations spot_values;
+
+/*
+ * What became of each request over all sites. A request that some site understands is only flagged
+ * at the others; one that none understands is an error.
+ */
+struct value_outcomes {
+	struct {
+		bool understood;
+		int code;
+		const char *text; /* of the first failure */
+	} of[GRAFT_MAX_VALUES];
+};
+
+int site_fill_values(const struct value_source *source, const struct resolution *resolution,
+		     struct graft_site *site, struct value_outcomes *outcomes);
+
+/* Fails for a request that no site understood. */
+int values_check(const struct specification *specification, const struct value_outcomes *outcomes,
+		 struct diag *diag);
+
+/* A variable, or a part of one. */
+struct operand {
+	struct variable variable; /* its type is the part's */
+	uint64_t bit_offset;
+	uint32_t bit_size; /* 0 unless it is a bit-field */
+	const char *name; /* the last field or the variable, which can hint at a format */
+};
+
+/* Moves from a variable to the part that a request's fields and indices lead to. */
+int operand_follow(const struct value_source *source, struct operand *operand,
+		   const struct access *path, struct diag *diag);
+
+/* Its first `size` bytes, up to 8, or its bits if it is a bit-field; widened to 64 bits. */
+const struct expression *operand_read(const struct operand *operand, uint64_t size, bool is_signed,
+				      struct arena *arena);
+const struct expression *operand_address(const struct operand *operand, struct arena *arena);
+
+/* Sets all of `*value` but its name and location, from the operand's type or from the cast. */
+int value_from_operand(const struct value_source *source, struct operand *operand,
+		       const struct cast *cast, struct graft_value *value, struct diag *diag);
+
+/* A type that is described here, rather than in a file. It is void if memory ran out. */
+struct source_type type_make(struct arena *arena, struct type_facts facts);
+
+/* Makes the one site of a tracepoint. */
+int tracepoint_resolve(struct resolver *resolver, struct resolution *resolution);
+
+/* The names that a tracepoint's own format gives to a field's numbers, if any. 0 or -ENOMEM. */
+int tracepoint_name_numbers(const char *print_format, const char *field, struct arena *arena,
+			    struct graft_value *value);

@@ -1,0 +1,238 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds a variable at a spot in code: by the calling convention where that is sure, else by DWARF.
+ */
+#include "base/text.h"
+#include "btf/types.h"
+#include "probe/arguments.h"
+#include "probe/types.h"
+#include "probe/values.h"
+
+static int lacks_dwarf(const struct spot *spot, const char *why, struct diag *diag)
+{
+	const struct image *image = spot->image;
+
+	if (image->debug)
+		return diag_fail(diag, -ENODATA, "the DWARF does not describe this part of '%s'",
+				 spot->symbol->name);
+	diag_fail(diag, -ENODATA, "that takes DWARF%s", why);
+	return image->debug_absence ? diag_because(diag, "%s", image->debug_absence) : -ENODATA;
+}
+
+static int function_from_btf(const struct value_source *source, struct source_type *function,
+			     struct diag *diag)
+{
+	const struct spot *spot = source->spot;
+	struct kernel_type found;
+	int result;
+
+	if (spot->image->kind == IMAGE_USER || source->resolver->offline)
+		return lacks_dwarf(spot, "", diag);
+	if (spot->role != ROLE_FUNCTION)
+		return lacks_dwarf(spot, ", as BTF does not say where a clone keeps its values",
+				   diag);
+	if (spot->has_namesake)
+		return lacks_dwarf(spot, ", as BTF does not tell functions of one name apart",
+				   diag);
+	if (spot->kind == GRAFT_SITE_OFFSET)
+		return lacks_dwarf(spot, ", as BTF serves only an entry or a return", diag);
+	result = kernel_types_find(source->resolver->types, spot->image->name, spot->symbol->name,
+				   BTF_KIND_FUNC, &found, diag);
+	if (is_shortage(result))
+		return result;
+	if (result <= 0)
+		return lacks_dwarf(spot, ", as the kernel has no BTF for this function", diag);
+	*function = type_from_btf(found.btf, btf_type_at(found.btf, found.id)->type);
+	return 0;
+}
+
+static int function_of(const struct value_source *source, struct source_type *function,
+		       struct diag *diag)
+{
+	if (!spot_has_scope(source->spot))
+		return function_from_btf(source, function, diag);
+	*function = debug_function_type(&source->spot->place);
+	return 0;
+}
+
+static int check_architecture(const struct image *image, struct diag *diag)
+{
+	if (image->architecture && image->architecture->calls && !HOST_IS_BIG_ENDIAN)
+		return 0;
+	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86-64 and arm64");
+}
+
+/* A register has no type but its size. It is called a pointer so that it shows in hexadecimal. */
+static int set_untyped(const struct value_source *source, const struct expression *value,
+		       struct variable *variable, struct diag *diag)
+{
+	struct arena *arena = &source->resolver->arena;
+	struct source_type word = type_make(
+		arena, (struct type_facts){ .class = TYPE_POINTER, .name = "", .size = 8 });
+
+	variable->type = type_make(
+		arena, (struct type_facts){ .class = TYPE_TYPEDEF, .name = "x64", .target = word });
+	variable_set(variable, false, value);
+	return word.reader && variable->type.reader ? 0 : diag_no_memory(diag);
+}
+
+static int locate_register(const struct value_source *source, const char *name,
+			   struct variable *variable, struct diag *diag)
+{
+	const struct architecture *architecture = source->spot->image->architecture;
+	const struct machine_register *reg = register_named(architecture, name, strlen(name));
+
+	if (!reg)
+		return diag_fail(diag, -ENOENT, "%s has no register '%%%s'", architecture->name,
+				 name);
+	return set_untyped(
+		source,
+		expression_field(source->resolver->results, reg->offset, architecture->word_size),
+		variable, diag);
+}
+
+/* A clone can have lost a result that its callers do not use, and DWARF does not say so. */
+static bool may_lack_result(const struct spot *spot)
+{
+	const char *name = spot->symbol->name;
+
+	if (spot_has_scope(spot) && debug_convention(&spot->place) == CONVENTION_CHANGED)
+		return true;
+	return strstr(name, ".isra") || strstr(name, ".part") || strstr(name, ".argelim") ||
+	       (spot->role != ROLE_FUNCTION && !spot_has_scope(spot));
+}
+
+static int locate_result(const struct value_source *source, struct variable *variable,
+			 struct diag *diag)
+{
+	const struct spot *spot = source->spot;
+	const struct architecture *architecture = spot->image->architecture;
+	struct arena *arena = source->resolver->results;
+	struct source_type function, result;
+	int err;
+
+	if (may_lack_result(spot))
+		return diag_fail(diag, -ENODATA, "the compiler may have dropped the result of '%s'",
+				 spot->symbol->name);
+	err = function_of(source, &function, diag);
+	if (is_shortage(err))
+		return err;
+	if (err)
+		return set_untyped(
+			source,
+			expression_register(arena, architecture, architecture->calls->results[0]),
+			variable, diag);
+	result = type_describe(&function).target;
+	result_locate(architecture, result, arena, variable);
+	if (type_resolve(&result).class == TYPE_VOID)
+		return diag_fail(diag, -EINVAL, "'%s' returns nothing", spot->function);
+	return 0;
+}
+
+/* What is added to a file's addresses. In a process, the probe's own address gives that away. */
+static const struct expression *bias_of(const struct resolver *resolver, const struct spot *spot)
+{
+	struct arena *arena = resolver->results;
+	const struct image *image = spot->image;
+	const struct architecture *architecture = image->architecture;
+
+	if (image->kind != IMAGE_USER || image->binary.elf.header.e_type == ET_EXEC)
+		return image->is_unplaced && !resolver->offline
+			       ? expression_unknown(arena, "the kernel hides its addresses")
+			       : expression_constant(arena, image->slide);
+	if (spot->kind == GRAFT_SITE_RETURN)
+		return expression_unknown(arena, "a return does not show where its file is mapped");
+	return expression_with(
+		arena, EXPRESSION_SUBTRACT,
+		expression_register(arena, architecture, architecture->calls->program_counter),
+		spot->address);
+}
+
+struct name_list {
+	struct suggestion suggestion;
+	char text[300];
+};
+
+static void list_name(const char *name, void *context)
+{
+	struct name_list *list = context;
+	size_t length = strlen(list->text);
+
+	suggestion_consider(&list->suggestion, name);
+	if (*name && length + strlen(name) + sizeof(", ") <= sizeof(list->text))
+		strcpy(stpcpy(list->text + length, length ? ", " : ""), name);
+}
+
+static int list_parameter(const struct type_part *part, void *context)
+{
+	list_name(part->name, context);
+	return 0;
+}
+
+static cold_path int explain_unknown(const struct spot *spot, const struct source_type *function,
+				     const char *name, struct diag *diag)
+{
+	struct name_list list = { .suggestion = suggestion_for(name) };
+
+	if (spot_has_scope(spot))
+		debug_for_each_local(&spot->place, list_name, &list);
+	else
+		type_for_each_part(function, list_parameter, &list);
+	diag_fail(diag, -ENOENT, "'%s' has no %s '%s'%s%s", spot->function,
+		  spot_has_scope(spot) ? "variable" : "parameter", name,
+		  *list.text ? ": it has " : "", list.text);
+	return diag_suggest(diag, &list.suggestion);
+}
+
+static int locate_variable(const struct value_source *source, const char *name,
+			   struct variable *variable, struct diag *diag)
+{
+	const struct spot *spot = source->spot;
+	const struct architecture *architecture = spot->image->architecture;
+	struct arena *arena = source->resolver->results;
+	struct variable_query query = { &spot->place, name, architecture, .arena = arena };
+	bool has_scope = spot_has_scope(spot), found = false;
+	struct source_type function;
+
+	if (function_of(source, &function, diag))
+		return diag->code;
+	if (!has_scope || (spot->kind == GRAFT_SITE_FUNCTION &&
+			   debug_convention(&spot->place) == CONVENTION_KEPT))
+		found = argument_locate(architecture, function, name, arena, variable);
+	if (has_scope && !(found && expression_is_known(variable->pieces->expression))) {
+		query.bias = bias_of(source->resolver, spot);
+		found = debug_variable(spot->image->debug, &query, variable);
+	}
+	if (!found)
+		return explain_unknown(spot, &function, name, diag);
+	if (spot->kind == GRAFT_SITE_RETURN && variable->is_parameter)
+		return diag_fail(
+			diag, -EINVAL,
+			"a parameter is gone when its function returns; save it in a map at "
+			"the entry");
+	return 0;
+}
+
+static int locate(const struct value_source *source, const struct value_request *request,
+		  struct variable *variable, struct diag *diag)
+{
+	if (check_architecture(source->spot->image, diag))
+		return diag->code;
+	if (request->source == VALUE_REGISTER)
+		return locate_register(source, request->variable, variable, diag);
+	if (request->source == VALUE_RESULT)
+		return locate_result(source, variable, diag);
+	return locate_variable(source, request->variable, variable, diag);
+}
+
+static int for_each_parameter(const struct value_source *source, type_part_visitor visit,
+			      void *context, struct diag *diag)
+{
+	struct source_type function;
+
+	if (source->spot->kind == GRAFT_SITE_RETURN)
+		return diag_fail(diag, -EINVAL, "parameters are gone when their function returns");
+	return function_of(source, &function, diag)
+		       ?: type_for_each_part(&function, visit, context);
+}
+
+const struct value_operations spot_values = { locate, for_each_parameter };
