@@ -101,6 +101,16 @@ static int choose_pmu(const struct perf_attachment *how, bool user, struct probe
 		diag_kernel_lacks(diag, LINUX(4, 17), "the %s PMU", user ? "uprobe" : "kprobe"));
 }
 
+/* Advice to mount tracefs is no use where it would have no probes to offer. */
+static cold_path int explain_tracefs(struct diag *diag, const struct perf_attachment *how,
+				     bool user)
+{
+	if (diag->code == -ENOENT && how->mode == PROBE_ATTACH_MODE_DEFAULT &&
+	    probe_pmu_is_expected())
+		probe_events_missing(diag, user);
+	return diag_negative(diag->code);
+}
+
 /* A failure with `*refused` set is the kernel's answer about a place in it, and has no cause yet.
  */
 static int add_point(struct bpf_link *link, const struct perf_attachment *how,
@@ -119,7 +129,7 @@ static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 	else if (probe_event_create(&part.event, point, 1, &err, diag) == 0)
 		part.perf_fd = trace_event_open(part.event.id, pid);
 	else if (!err)
-		return diag->code;
+		return explain_tracefs(diag, how, point->user);
 	err = err ?: MIN(part.perf_fd, 0);
 	*refused = err && !point->user;
 	err = err ?: set_program(&part, part.perf_fd, how, by_link);

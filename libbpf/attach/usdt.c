@@ -142,9 +142,11 @@ int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct us
 		return diag_fail(diag, -EINVAL,
 				 "cannot attach: give a path, a provider and a name");
 	usdt.user_cookie = options.usdt_cookie;
-	if (usdt_specs_open(link, prog->object, &usdt.specs, diag) ||
-	    binary_open(&usdt.binary, target.path, diag))
+	if (usdt_specs_open(link, prog->object, &usdt.specs, diag))
 		return diag->code;
+	err = binary_open(&usdt.binary, target.path, diag);
+	if (err)
+		return err == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EBADF) : err;
 	if (usdt_find_sites(&usdt.binary, probe.provider, probe.name, &usdt.sites, diag) ||
 	    prefer_long_nops(&usdt) || store_specs(&usdt))
 		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,

@@ -19,7 +19,6 @@ struct debug_search {
 	const char *link_name; /* from .gnu_debuglink, or NULL */
 	uint32_t link_checksum;
 	char file[PATH_MAX];
-	char refused[256];
 	struct diag *diag;
 };
 
@@ -70,7 +69,7 @@ static printf_like(2, 3) int try_path(struct debug_search *search, const char *f
 	err = elf_file_open(&debug->elf, debug->path, search->diag);
 	if (!err && is_same_build(search, &debug->elf))
 		return 1;
-	snprintf(search->refused, sizeof(search->refused), "'%.200s' %s", debug->path,
+	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s", debug->path,
 		 err ? "cannot be read" : "is from another build");
 	debug_file_close(debug);
 	return is_shortage(err) ? err : 0;
@@ -108,6 +107,7 @@ int debug_file_open(struct debug_file *debug, const struct elf_file *file, const
 				       .diag = diag };
 	int root_length = (int)path_root_length(path), found;
 
+	text_copy(debug->absence, sizeof(debug->absence), "none is installed");
 	read_debug_link(&search, file);
 	/* The link is relative to where the file really is. A process's root is itself a link. */
 	if (root_length || !realpath(path, search.file))
@@ -117,8 +117,7 @@ int debug_file_open(struct debug_file *debug, const struct elf_file *file, const
 		found = try_build_id(&search, 0);
 	if (found)
 		return MIN(found, 0);
-	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path,
-			 *search.refused ? search.refused : "none is installed");
+	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path, debug->absence);
 }
 
 void debug_file_close(struct debug_file *debug)

@@ -50,16 +50,16 @@ static int gather(const struct versioned_symbol *symbol, void *context)
 
 static int explain_absence(struct binary *binary, const struct clues *clues, struct diag *diag)
 {
-	DIAG(debug_file);
+	DIAG(ignored);
 
 	diag_because(diag,
 		     is_glob(clues->name) ? "no function matches" : "it has no such function");
 	diag_suggest(diag, &clues->nearest);
 	if (clues->nearest.best[0] || elf_section_of_type(&binary->elf, SHT_SYMTAB) ||
-	    binary_open_debug_file(binary, &debug_file) != -ENOENT)
+	    binary_open_debug_file(binary, &ignored) != -ENOENT)
 		return diag->code;
 	return diag_hint(diag, "the file is stripped, so install its debug symbols (%s)",
-			 strrchr(debug_file.text, ':') + 2);
+			 binary->debug.absence);
 }
 
 int binary_explain_missing(struct binary *binary, const char *name, struct diag *diag)

@@ -5,9 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
+#include "kernel/version.h"
 #include "sys/perf.h"
+
+#define SOURCES "/sys/bus/event_source/devices"
 
 /* A uprobe's semaphore takes the upper half of `config`. */
 enum { SEMAPHORE_SHIFT = 32 };
@@ -19,7 +23,7 @@ static int read_number(const char *source, const char *file, struct diag *diag)
 	const char *digits;
 	ssize_t length;
 
-	snprintf(path, sizeof(path), "/sys/bus/event_source/devices/%s/%s", source, file);
+	snprintf(path, sizeof(path), SOURCES "/%s/%s", source, file);
 	length = file_read_text(path, text, sizeof(text));
 	if (length < 0)
 		return diag_system(diag, (int)length, "cannot read %s", path);
@@ -41,6 +45,11 @@ int probe_pmu_find(struct probe_pmu *pmu, bool user, struct diag *diag)
 		return return_bit;
 	*pmu = (struct probe_pmu){ .type = type, .return_flag = 1ULL << return_bit % 64 };
 	return 0;
+}
+
+bool probe_pmu_is_expected(void)
+{
+	return kernel_version() >= LINUX(4, 17) && access(SOURCES "/software", F_OK) == 0;
 }
 
 /* An event for every process must name a CPU, but its program runs on all of them. */

@@ -26,6 +26,9 @@ struct probe_pmu {
 /* -ENOENT if this kernel has none for kprobes, or with `user` for uprobes. */
 int probe_pmu_find(struct probe_pmu *pmu, bool user, struct diag *diag);
 
+/* Whether a missing PMU means that the kernel has no such probes at all, in tracefs either. */
+bool probe_pmu_is_expected(void) cold_path;
+
 /*
  * Both return a descriptor or the kernel's bare error, for the caller to explain. `pid` is -1 for
  * every process. `id` is that of a tracepoint or a probe event.

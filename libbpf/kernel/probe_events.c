@@ -33,6 +33,13 @@ static const char *control_file(bool user)
 	return user ? "uprobe_events" : "kprobe_events";
 }
 
+int probe_events_missing(struct diag *diag, bool user)
+{
+	return diag_fail(diag, -ENOENT, "cannot make a probe: this kernel was built without %s",
+			 user ? "uprobes (CONFIG_UPROBE_EVENTS)"
+			      : "kprobes (CONFIG_KPROBE_EVENTS)");
+}
+
 /* Never with O_TRUNC, which would remove everybody's events. */
 static int open_control(bool user, struct diag *diag)
 {
@@ -41,9 +48,7 @@ static int open_control(bool user, struct diag *diag)
 
 	if (fd != -ENOENT || tracefs_path(path, control_file(user), diag))
 		return fd;
-	return diag_fail(diag, fd, "cannot make a probe: this kernel was built without %s",
-			 user ? "uprobes (CONFIG_UPROBE_EVENTS)"
-			      : "kprobes (CONFIG_KPROBE_EVENTS)");
+	return diag_negative(probe_events_missing(diag, user));
 }
 
 static int open_id_file(const struct probe_event *event, struct diag *diag)

@@ -28,6 +28,9 @@ struct probe_event {
 int probe_event_create(struct probe_event *event, const struct probe_point *points, size_t count,
 		       int *refusals, struct diag *diag);
 
+/* Records that the kernel was built without kprobes, or with `user` uprobes. */
+int probe_events_missing(struct diag *diag, bool user) cold_path;
+
 /* Close its perf descriptors first. A forked child leaves the event to its parent, if alive. */
 int probe_event_remove(struct probe_event *event, struct diag *diag);
 

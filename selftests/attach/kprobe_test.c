@@ -7,23 +7,6 @@
 #include "attach/rig.h"
 #include "kernel/kallsyms.h"
 
-static int take_if_wanted(const struct kernel_symbol *symbol, void *context)
-{
-	struct kernel_symbol *wanted = context;
-
-	wanted->address = symbol->address;
-	return strcmp(symbol->name, wanted->name) == 0;
-}
-
-static unsigned long address_of(const char *function)
-{
-	struct kernel_symbol wanted = { .name = function };
-	DIAG(diag);
-
-	ck_assert_int_eq(kallsyms_for_each(KALLSYMS_PATH, take_if_wanted, &wanted, &diag), 1);
-	return wanted.address;
-}
-
 /* The kernel takes seconds to print its symbols under emulation, so a guest does that once. */
 static void copy_symbols(void)
 {
@@ -193,6 +176,16 @@ KERNEL_TEST(test_only_tracepoints_need_tracefs)
 	assert_refused(
 		bpf_program__attach_tracepoint(program("tracepoint"), "sched", "sched_switch"),
 		ENOENT, "not mounted", "mount -t tracefs");
+}
+
+KERNEL_TEST(test_a_kernel_without_kprobes_is_told_from_one_without_tracefs)
+{
+	struct bpf_program *probe = load_hook("probe");
+
+	temp_text("bus/event_source/devices/software/type", "1");
+	redirect_path("/sys", temp_folder());
+	assert_refused(bpf_program__attach_kprobe(probe, false, "null_lseek"), ENOENT,
+		       "built without kprobes (CONFIG_KPROBE_EVENTS)");
 }
 
 KERNEL_TEST(test_missing_privileges_are_named)

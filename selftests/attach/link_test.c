@@ -153,6 +153,29 @@ KERNEL_TEST(test_any_failure_of_a_tracepoint_or_a_uprobe_is_told_and_undone)
 	}
 }
 
+static struct bpf_link *congestion_control(void)
+{
+	return bpf_map__attach_struct_ops(bpf_object__find_map_by_name(object, "first"));
+}
+
+KERNEL_TEST(test_any_failure_of_other_kinds_is_told_and_undone)
+{
+	load_hook("fexit");
+	sweep(by_section);
+	if (!kernel_at_least(6, 12))
+		return;
+	load_programs_of("congestion.linked", "outsider");
+	sweep(congestion_control);
+
+	load_hook("kprobe_multi");
+	temp_text("events/enable", "");
+	temp_text("available_filter_functions", "null_lseek\n");
+	redirect_path("/sys/kernel/debug/tracing", temp_folder());
+	redirect_path("/proc/kallsyms", temp_text("kallsyms", formatted("%016lx t null_lseek\n",
+									address_of("null_lseek"))));
+	sweep(by_section);
+}
+
 static struct bpf_link *usdt(void)
 {
 	return bpf_program__attach_usdt(program("anywhere"), -1, target("attach/tracee"), "shop",

@@ -13,7 +13,7 @@ enum { LOOPBACK = 1, NO_INTERFACE = 999 };
 
 static int receiver;
 
-static struct sockaddr_in address_of(const char *host)
+static struct sockaddr_in endpoint(const char *host)
 {
 	return (struct sockaddr_in){ .sin_family = AF_INET,
 				     .sin_port = htons(7777),
@@ -22,7 +22,7 @@ static struct sockaddr_in address_of(const char *host)
 
 static struct bpf_program *load_isolated(const char *names)
 {
-	struct sockaddr_in address = address_of("127.0.0.1");
+	struct sockaddr_in address = endpoint("127.0.0.1");
 
 	ck_assert_int_eq(unshare(CLONE_NEWNET), 0);
 	shell("ip link set lo up");
@@ -34,7 +34,7 @@ static struct bpf_program *load_isolated(const char *names)
 /* The digits of the programs that ran for one datagram from a new socket. */
 static long marks_to(const char *host)
 {
-	struct sockaddr_in address = address_of(host);
+	struct sockaddr_in address = endpoint(host);
 	int sender;
 
 	seen->hits = 0;

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/prctl.h>
 
+#include "kernel/kallsyms.h"
 #include "support/objects.h"
 
 struct bpf_object *object;
@@ -79,6 +80,23 @@ long hits_of(struct bpf_link *link)
 	trigger();
 	ck_assert_int_eq(seen->hits, hits);
 	return hits;
+}
+
+static int take_if_wanted(const struct kernel_symbol *symbol, void *context)
+{
+	struct kernel_symbol *wanted = context;
+
+	wanted->address = symbol->address;
+	return strcmp(symbol->name, wanted->name) == 0;
+}
+
+unsigned long address_of(const char *function)
+{
+	struct kernel_symbol wanted = { .name = function };
+	DIAG(diag);
+
+	ck_assert_int_eq(kallsyms_for_each(KALLSYMS_PATH, take_if_wanted, &wanted, &diag), 1);
+	return wanted.address;
 }
 
 const char *probe_events(void)

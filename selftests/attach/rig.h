@@ -34,6 +34,8 @@ long user_function(long value);
 /* The hits of one trigger(). Destroys the link, and checks that the hits then stop. */
 long hits_of(struct bpf_link *link);
 
+unsigned long address_of(const char *kernel_function);
+
 /* The contents of kprobe_events and uprobe_events. */
 const char *probe_events(void);
 

@@ -84,6 +84,8 @@ KERNEL_TEST(test_a_usdt_that_fails_is_explained)
 	assert_refused(attach_to("attach/tracee", "sael"), ENOENT, "did you mean 'shop:sale'?");
 	assert_refused(bpf_program__attach_usdt(prog, -1, tracee, "mall", "sale", NULL), ENOENT,
 		       "did you mean 'shop:sale'?");
+	assert_refused(bpf_program__attach_usdt(prog, -1, "/etc/hosts", "a", "b", NULL), EBADF,
+		       "/etc/hosts");
 	assert_refused(attach_to("attach/tracee", "unheard_of"), ENOENT, "readelf -n");
 	assert_refused(bpf_program__attach_usdt(prog, -1, "/proc/self/exe", "a", "b", NULL), ENOENT,
 		       "no USDT probes");
