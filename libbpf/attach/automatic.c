@@ -233,7 +233,9 @@ struct bpf_link *bpf_program__attach(const struct bpf_program *prog)
 	struct bpf_link *link = NULL;
 	DIAG(diag);
 
-	if ((!prog || can_attach(prog)) && require_loaded(prog, &diag))
+	if (!prog)
+		return link_result(NULL, NULL, require_loaded(NULL, &diag), &diag);
+	if (can_attach(prog) && require_loaded(prog, &diag))
 		return link_result(NULL, prog, diag.code, &diag);
 	if (program_attach(prog, &link, &diag))
 		return diag_report_null(&diag);

@@ -185,7 +185,6 @@ struct bpf_link *bpf_link__open(const char *path)
 static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 {
 	const struct link_part *part = link->parts.items;
-	auto_free char *copy = NULL;
 
 	if (link->pin_path)
 		return diag_fail(diag, -EBUSY, "cannot pin the link: it is pinned at '%s' already",
@@ -199,13 +198,13 @@ static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 		return diag_fail(
 			diag, -EINVAL,
 			"cannot pin the link: it was attached by ioctl; use PROBE_ATTACH_MODE_LINK, which takes Linux 5.15");
-	copy = strdup(path);
-	if (!copy)
+	link->pin_path = strdup(path);
+	if (!link->pin_path)
 		return diag_no_memory(diag);
-	if (pin_create(part->link_fd, path, diag))
-		return diag_within(diag, "link");
-	link->pin_path = take(copy);
-	return 0;
+	if (pin_create(part->link_fd, path, diag) == 0)
+		return 0;
+	free(take(link->pin_path));
+	return diag_within(diag, "link");
 }
 
 int bpf_link__pin(struct bpf_link *link, const char *path)

@@ -32,7 +32,7 @@ static int read_event_file(const char *group, const char *name, const char *leaf
 	}
 	if (fd == -ENOENT || fd == -ENOTDIR) {
 		if (tracefs_path(file, "events", diag))
-			return diag->code;
+			return diag_negative(diag->code);
 		diag_fail(diag, fd, "cannot attach to tracepoint '%s/%s'", group, name);
 		return diag_negative(tracepoint_explain_missing(diag, group, name));
 	}
