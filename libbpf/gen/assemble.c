@@ -59,17 +59,16 @@ static void conclude(struct emitter *loader, const struct generator *generator)
 		close_descriptor(loader, *descriptor);
 	emit_branch_imm(loader, BPF_JSLT, ERROR, 0, failed);
 
-	for (size_t i = 0; i < generator->result_count; i++) {
-		emit_load_place(loader, BPF_W, BPF_REG_1, generator->results[i].descriptor);
-		emit(loader,
-		     insn_store(BPF_W, CONTEXT, generator->results[i].context_offset, BPF_REG_1));
+	vector_for_each(result, &generator->results) {
+		emit_load_place(loader, BPF_W, BPF_REG_1, result->descriptor);
+		emit(loader, insn_store(BPF_W, CONTEXT, result->context_offset, BPF_REG_1));
 	}
 	emit(loader, insn_mov_imm(BPF_REG_0, 0));
 	emit(loader, insn_exit());
 
 	emit_label(loader, failed);
-	for (size_t i = 0; i < generator->result_count; i++)
-		close_descriptor(loader, generator->results[i].descriptor);
+	vector_for_each(result, &generator->results)
+		close_descriptor(loader, result->descriptor);
 	emit(loader, insn_mov(BPF_REG_0, ERROR));
 	emit(loader, insn_exit());
 }

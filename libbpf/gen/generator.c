@@ -77,6 +77,7 @@ static void generator_free(void *state)
 
 	script_free(&generator->script);
 	emitter_free(&generator->loader);
+	vector_free(&generator->results);
 	free(generator->symbols);
 	free(generator);
 }

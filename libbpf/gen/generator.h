@@ -10,8 +10,8 @@
 #include "gen/script.h"
 #include "load/backend.h"
 
-/* The kernel lets a program use this many maps, and callers size the context for these counts. */
-enum { LOADER_MAX_MAPS = 64, LOADER_MAX_PROGRAMS = 32 };
+/* Callers size the context for this many maps. */
+enum { LOADER_MAX_MAPS = 64 };
 
 /* A descriptor that a loader that succeeds hands to its caller. */
 struct result {
@@ -34,8 +34,8 @@ struct generator {
 	bool has_btf;
 	place *symbols; /* by extern: where its lookup leaves the answer, or 0 before that */
 
-	struct result results[LOADER_MAX_MAPS + LOADER_MAX_PROGRAMS];
-	size_t result_count, program_count;
+	VECTOR(struct result) results;
+	size_t program_count;
 };
 
 static inline struct generator *generator_of(struct backend *backend)
@@ -52,6 +52,15 @@ static inline place fd_array_slot(const struct generator *generator, size_t inde
 static inline int16_t context_of_map(size_t index)
 {
 	return (int16_t)(sizeof(struct bpf_loader_ctx) + index * sizeof(struct bpf_map_desc));
+}
+
+/* A step has just opened the descriptor in r0, which the caller will get. */
+static inline int keep_result(struct generator *generator, place descriptor, size_t context_offset)
+{
+	step_store(&generator->script, BPF_W, descriptor, BPF_REG_0);
+	return script_error(&generator->script)
+		       ?: vector_push(&generator->results,
+				      (struct result){ descriptor, (int16_t)context_offset });
 }
 
 /* The backend's actions. */

@@ -6,6 +6,9 @@
 /* A kfunc call names its module by a 16-bit index into the descriptors. */
 enum { LOADER_MAX_EXTERNS = INT16_MAX - LOADER_MAX_MAPS };
 
+/* An instruction reaches 16 bits far, into the context and over the code that fills it. */
+enum { LOADER_MAX_PROGRAMS = 4096 };
+
 /* These two return why not, or NULL. */
 static const char *obstacle_of_map(const struct bpf_map *map)
 {

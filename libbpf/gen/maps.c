@@ -89,14 +89,11 @@ int generate_map(struct backend *backend, struct bpf_map *map,
 	else
 		step_try_bpf(script, BPF_MAP_CREATE, attributes, ATTRIBUTES_SIZE(map_extra));
 	step_check(script);
-	step_store(script, BPF_W, descriptor_of(generator, map), BPF_REG_0);
-
 	if (is_in_context(map))
-		generator->results[generator->result_count++] =
-			(struct result){ descriptor_of(generator, map),
-					 CONTEXT_OF_MAP(map, map_fd) };
-	else
-		data_make_temporary(script, descriptor_of(generator, map));
+		return keep_result(generator, descriptor_of(generator, map),
+				   CONTEXT_OF_MAP(map, map_fd));
+	step_store(script, BPF_W, data_make_temporary(script, descriptor_of(generator, map)),
+		   BPF_REG_0);
 	return script_error(script);
 }
 

@@ -107,15 +107,10 @@ static place describe_program(struct script *script, const struct bpf_program *p
 	return attributes;
 }
 
-static void hand_over(struct generator *generator)
+static size_t context_of_next_program(struct generator *generator)
 {
-	size_t offset = context_of_map(generator->object->description.maps.count) +
-			generator->program_count++ * sizeof(struct bpf_prog_desc);
-	place descriptor = data_add_descriptors(&generator->script, 1);
-
-	step_store(&generator->script, BPF_W, descriptor, BPF_REG_0);
-	generator->results[generator->result_count++] =
-		(struct result){ descriptor, (int16_t)offset };
+	return context_of_map(generator->object->description.maps.count) +
+	       generator->program_count++ * sizeof(struct bpf_prog_desc);
 }
 
 int generate_program(struct backend *backend, const struct bpf_program *program,
@@ -127,8 +122,6 @@ int generate_program(struct backend *backend, const struct bpf_program *program,
 	place attributes = describe_program(script, program, options);
 	place insns = data_add_insns(script, code->insns.items, code->insns.count);
 
-	if (generator->program_count == LOADER_MAX_PROGRAMS)
-		return -E2BIG;
 	generate_symbols(generator, code, insns);
 	if (program->target.name)
 		find_target(script, attributes, program);
@@ -146,6 +139,6 @@ int generate_program(struct backend *backend, const struct bpf_program *program,
 	step_pass_log(script, ATTRIBUTE(attributes, log_level), ATTRIBUTE(attributes, log_size),
 		      ATTRIBUTE(attributes, log_buf));
 	step_bpf(script, BPF_PROG_LOAD, attributes, ATTRIBUTES_SIZE(core_relo_rec_size));
-	hand_over(generator);
-	return script_error(script);
+	return keep_result(generator, data_add_descriptors(script, 1),
+			   context_of_next_program(generator));
 }

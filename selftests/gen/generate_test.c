@@ -107,9 +107,6 @@ TEST(test_what_a_loader_cannot_do_is_named)
 	clear_log();
 	assert_fails(bpf_object__load(open_loader("gen/small.maps", false)->object), E2BIG);
 	assert_warning("too many maps", "it has 66, and the limit is 64");
-	clear_log();
-	assert_fails(bpf_object__load(open_loader("gen/small.programs", false)->object), E2BIG);
-	assert_warning("too many programs", "it has 33, and the limit is 32");
 }
 
 TEST(test_a_descriptor_cannot_go_into_a_loader)

@@ -12,7 +12,7 @@ struct light {
 struct small {
 	struct bpf_loader_ctx header;
 	struct bpf_map_desc rodata, data;
-	struct bpf_prog_desc programs[32];
+	struct bpf_prog_desc programs[33];
 };
 
 static int run_loader(const struct loader *loader, struct bpf_loader_ctx *context, size_t size)
@@ -154,17 +154,14 @@ KERNEL_TEST(test_a_map_that_is_not_created_keeps_its_entry_and_a_program_does_no
 		  !light.on_syscall.prog_fd);
 }
 
-KERNEL_TEST(test_thirty_two_programs_each_get_their_descriptor)
+KERNEL_TEST(test_many_programs_each_get_their_descriptor)
 {
-	struct loader *loader = open_loader("gen/small.programs", false);
+	struct loader *loader = make_loader("gen/small.programs", false);
 	struct small small = {};
 
-	bpf_program__set_autoload(bpf_object__find_program_by_name(loader->object, "multiply"),
-				  false);
-	ck_assert_int_eq(bpf_object__load(loader->object), 0);
 	ck_assert_int_eq(load_into(&small, loader), 0);
 	for (int i = 0; i < 32; i++)
-		ck_assert_int_eq(run(small.programs[i].prog_fd), i);
+		ck_assert_int_eq(run(small.programs[1 + i].prog_fd), i);
 }
 
 KERNEL_TEST(test_the_verifiers_log_goes_to_the_context)

@@ -1875,7 +1875,7 @@ struct gen_loader_opts {
  * which must exist until then. The object may have the other byte order.
  *
  * CO-RE, kernel symbols and attach targets are resolved when the loader runs; `.kconfig` is fixed
- * when it is generated. An object can have up to 64 maps and 32 programs, and no initialised
+ * when it is generated. An object can have up to 64 maps and 4096 programs, and no initialised
  * program array.
  *
  * Errors:

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A small object, and variants that a loader cannot load or cannot be made for. */
+/* A small object, and variants that try the limits of a loader. */
 /* variant absent: -DABSENT */
 /* variant tail: -DTAIL */
 /* variant maps: -DMAPS */
