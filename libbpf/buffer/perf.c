@@ -41,8 +41,6 @@ void perf_buffer__free(struct perf_buffer *pb)
 	free(pb);
 }
 
-DEFINE_SCOPED(perf_buffer_free_at, struct perf_buffer, perf_buffer__free)
-
 static int open_rings(struct perf_buffer *pb, const struct recipe *recipe, struct diag *diag)
 {
 	pb->epoll_fd = buffer_create_epoll(diag);
@@ -87,16 +85,18 @@ static int build(struct perf_buffer *pb, struct recipe recipe, struct diag *diag
 
 static struct perf_buffer *create(struct recipe recipe, struct handlers handlers)
 {
-	scoped(perf_buffer_free_at) struct perf_buffer *pb = calloc(1, sizeof(*pb));
+	struct perf_buffer *pb = malloc(sizeof(*pb));
 	DIAG(diag);
 
-	if (pb)
-		*pb = (struct perf_buffer){ .handlers = handlers, .epoll_fd = -1 };
-	if (pb ? build(pb, recipe, &diag) : diag_no_memory(&diag)) {
+	if (!pb)
+		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
+	*pb = (struct perf_buffer){ .handlers = handlers, .epoll_fd = -1 };
+	if (build(pb, recipe, &diag)) {
+		perf_buffer__free(pb);
 		diag_within(&diag, "perf buffer");
 		return diag_report_null(&diag);
 	}
-	return take(pb);
+	return pb;
 }
 
 struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt, perf_buffer_sample_fn sample_cb,

@@ -26,22 +26,23 @@ static void ring_free(struct ring *ring)
 	free(ring);
 }
 
-DEFINE_SCOPED(ring_free_at, struct ring, ring_free)
-DEFINE_SCOPED(ring_buffer_free_at, struct ring_buffer, ring_buffer__free)
-
 static int add_ring(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn deliver,
 		    void *context, struct diag *diag)
 {
-	scoped(ring_free_at) struct ring *ring = calloc(1, sizeof(*ring));
+	struct ring *ring;
 
-	if (!ring || vector_reserve(&rb->rings, 1) ||
-	    vector_reserve(&rb->events, rb->rings.count + 1))
+	if (vector_reserve(&rb->rings, 1) || vector_reserve(&rb->events, rb->rings.count + 1))
+		return diag_no_memory(diag);
+	ring = malloc(sizeof(*ring));
+	if (!ring)
 		return diag_no_memory(diag);
 	*ring = (struct ring){ .deliver = deliver, .context = context, .map_fd = map_fd };
 	if (ring_memory_open(&ring->memory, map_fd, BPF_MAP_TYPE_RINGBUF, diag) ||
-	    buffer_watch(rb->epoll_fd, map_fd, EPOLLIN, ring, diag))
+	    buffer_watch(rb->epoll_fd, map_fd, EPOLLIN, ring, diag)) {
+		ring_free(ring);
 		return diag_within(diag, "ring buffer");
-	rb->rings.items[rb->rings.count++] = take(ring);
+	}
+	rb->rings.items[rb->rings.count++] = ring;
 	return 0;
 }
 
@@ -55,8 +56,8 @@ int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn s
 struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb, void *ctx,
 				     const struct ring_buffer_opts *opts)
 {
-	scoped(ring_buffer_free_at) struct ring_buffer *rb = NULL;
 	struct ring_buffer_opts given;
+	struct ring_buffer *rb;
 	DIAG(diag);
 
 	if (options_read(&given, opts, sz, &diag))
@@ -65,9 +66,11 @@ struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb
 	if (!rb)
 		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
 	rb->epoll_fd = buffer_create_epoll(&diag);
-	if (rb->epoll_fd < 0 || add_ring(rb, map_fd, sample_cb, ctx, &diag))
+	if (rb->epoll_fd < 0 || add_ring(rb, map_fd, sample_cb, ctx, &diag)) {
+		ring_buffer__free(rb);
 		return diag_report_null(&diag);
-	return take(rb);
+	}
+	return rb;
 }
 
 void ring_buffer__free(struct ring_buffer *rb)

@@ -30,12 +30,10 @@ void user_ring_buffer__free(struct user_ring_buffer *rb)
 	free(rb);
 }
 
-DEFINE_SCOPED(user_ring_free_at, struct user_ring_buffer, user_ring_buffer__free)
-
 struct user_ring_buffer *user_ring_buffer__new(int map_fd, const struct user_ring_buffer_opts *opts)
 {
-	scoped(user_ring_free_at) struct user_ring_buffer *rb = NULL;
 	struct user_ring_buffer_opts given;
+	struct user_ring_buffer *rb;
 	DIAG(diag);
 
 	if (options_read(&given, opts, sz, &diag))
@@ -47,10 +45,11 @@ struct user_ring_buffer *user_ring_buffer__new(int map_fd, const struct user_rin
 	if (rb->epoll_fd < 0 ||
 	    ring_memory_open(&rb->memory, map_fd, BPF_MAP_TYPE_USER_RINGBUF, &diag) ||
 	    buffer_watch(rb->epoll_fd, map_fd, ON_DRAINING, rb, &diag)) {
+		user_ring_buffer__free(rb);
 		diag_within(&diag, "user ring buffer");
 		return diag_report_null(&diag);
 	}
-	return take(rb);
+	return rb;
 }
 
 void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 size)

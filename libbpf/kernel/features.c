@@ -53,18 +53,24 @@ static const struct feature {
 	unsigned int needs; /* beyond the right to call bpf() */
 } features[FEATURE_COUNT] = {
 	/* clang-format off */
-	[FEATURE_NAMES] = { "names for programs and maps", LINUX(4, 15), SINCE_MEMCG, probe_names },
-	[FEATURE_GLOBAL_DATA] = { "global variables", LINUX(5, 2), SINCE_MEMCG, probe_global_data },
+	[FEATURE_NAMES] =
+		{ "names for programs and maps", LINUX(4, 15), SINCE_MEMCG,
+		  .probe = probe_names },
+	[FEATURE_GLOBAL_DATA] =
+		{ "global variables", LINUX(5, 2), SINCE_MEMCG,
+		  .probe = probe_global_data },
 	[FEATURE_MMAPABLE_ARRAYS] =
-		{ "memory-mapped arrays", LINUX(5, 5), SINCE_MEMCG, probe_mmapable_arrays },
+		{ "memory-mapped arrays", LINUX(5, 5), SINCE_MEMCG,
+		  .probe = probe_mmapable_arrays },
 	[FEATURE_EXPECTED_ATTACH_TYPE] =
-		{ "expected attach types", LINUX(4, 17), SINCE_MEMCG, probe_expected_attach_type,
-		  .needs = NEEDS_BPF | NEEDS_NET_ADMIN },
+		{ "expected attach types", LINUX(4, 17), SINCE_MEMCG,
+		  .probe = probe_expected_attach_type, .needs = NEEDS_BPF | NEEDS_NET_ADMIN },
 	[FEATURE_PROBE_READ_KERNEL] =
-		{ "bpf_probe_read_kernel()", LINUX(5, 5), SINCE_MEMCG, probe_read_kernel_helper,
-		  .needs = TRACING },
+		{ "bpf_probe_read_kernel()", LINUX(5, 5), SINCE_MEMCG,
+		  .probe = probe_read_kernel_helper, .needs = TRACING },
 	[FEATURE_BIND_MAP] =
-		{ "binding maps to programs", LINUX(5, 10), SINCE_MEMCG, probe_bind_map },
+		{ "binding maps to programs", LINUX(5, 10), SINCE_MEMCG,
+		  .probe = probe_bind_map },
 	[FEATURE_MEMCG_ACCOUNTING] =
 		{ "cgroup accounting of BPF memory", LINUX(5, 11), .probe = probe_memcg_accounting },
 	[FEATURE_LARGE_VALUE_OFFSETS] =
@@ -89,8 +95,8 @@ static const struct feature {
 		{ "type tags in BTF", LINUX(5, 17), SINCE_ENUM64, .btf = &btf_type_tag },
 	[FEATURE_BTF_ENUM64] = { "64-bit enums in BTF", LINUX(6, 0), .btf = &btf_enum64 },
 	[FEATURE_MODULE_BTF] =
-		{ "BTF for modules", LINUX(5, 11), SINCE_MEMCG, probe_module_btf,
-		  .needs = NEEDS_BPF },
+		{ "BTF for modules", LINUX(5, 11), SINCE_MEMCG,
+		  .probe = probe_module_btf, .needs = NEEDS_BPF },
 
 	[FEATURE_PERF_LINK] =
 		{ "links for perf events", LINUX(5, 15), .probe = probe_perf_link, .needs = TRACING },

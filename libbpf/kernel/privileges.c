@@ -120,12 +120,9 @@ static long read_setting(const char *path)
 static bool in_user_namespace(void)
 {
 	char text[128];
-	char *next = text;
 
-	if (file_read_text("/proc/self/uid_map", text, sizeof(text)) < 0)
-		return false;
-	return strtoull(next, &next, 10) != 0 || strtoull(next, &next, 10) != 0 ||
-	       strtoull(next, &next, 10) != UINT32_MAX;
+	return file_read_text("/proc/self/uid_map", text, sizeof(text)) >= 0 &&
+	       !glob_matches("* 0 * 0 4294967295", text);
 }
 
 bool kernel_is_locked_down(void)

@@ -63,7 +63,7 @@ static bool kernel_has_kprobes(void)
 /* The event is disabled, and is closed at once. */
 static int can_probe_wrapper(void)
 {
-	char name[32], type[16];
+	char name[32] = "", type[16];
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
 		.disabled = 1,

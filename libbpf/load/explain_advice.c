@@ -184,6 +184,7 @@ static bool advise_code(const struct refused_program *program, const char *reaso
 		{ "*stack size*oo large*",
 		  "the stack has 512 bytes; keep large data in a per-CPU array" },
 		{ "*infinite loop*", "give the loop a constant bound, or use bpf_loop()" },
+		{ "*loop*never exits*", "give the loop a constant bound, or use bpf_loop()" },
 		{ "*program is too large*",
 		  "it has too many paths to verify; shorten its loops, or use bpf_loop() or global "
 		  "functions" },
@@ -193,7 +194,7 @@ static bool advise_code(const struct refused_program *program, const char *reaso
 		  "compile with -g, declare the map with __type(), and use a map type that can hold "
 		  "the field" },
 		{ "*cannot pass map_type*", "the map's type does not suit this helper" },
-		{ "*might sleep in a non-sleepable*",
+		{ "*sleep* in *non-sleepable*",
 		  "use a sleepable section, such as SEC(\"lsm.s/...\")" },
 		{ "*must be sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
 		{ "*is not sleepable*", "drop the \".s\" from its section's name" },

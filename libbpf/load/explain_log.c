@@ -126,6 +126,9 @@ static void read_log(struct verdict *verdict, const char *log)
 			read_annotation(verdict, line);
 			return;
 		}
+		/* A remark on the program's own argument often opens the log, and is harmless. */
+		if (reasons && line.start == log && text_starts_with(log, "arg#0 reference type"))
+			break;
 		verdict->instruction = instruction_of(line);
 		if (!is_commentary(line) && reasons++ < REASON_LINES)
 			prepend_reason(verdict, line);
