@@ -10,6 +10,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdarg.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -24,6 +25,9 @@ struct test_run test_run;
 static struct test_entry *first_test;
 static struct test_entry **last_link = &first_test;
 static const struct test_entry *current;
+
+/* Shared with the test's process, which sets it only if it gets to a proper end. */
+static const char **verdict;
 
 void test_register(struct test_entry *entry)
 {
@@ -46,14 +50,13 @@ static const char *private_path(char path[static PATH_MAX], const char *name)
 
 void skip_test(const char *format, ...)
 {
-	char path[PATH_MAX];
 	va_list arguments;
 
 	va_start(arguments, format);
 	vprintf(format, arguments);
 	va_end(arguments);
 	putchar('\n');
-	mkdir(private_path(path, "skipped"), 0700);
+	*verdict = "skip";
 	run_cleanups();
 	_exit(0);
 }
@@ -79,6 +82,7 @@ static void run_current(maybe_unused int iteration)
 	current->body();
 	stop_intercepting();
 	run_cleanups();
+	*verdict = "pass";
 }
 
 static void show_output(void)
@@ -127,9 +131,11 @@ static bool run_in_check(const struct test_entry *entry)
 	show_output();
 	if (!passed)
 		show_failure(results[0]);
+	else if (!*verdict)
+		puts("\tthe process exited before the test's end");
 	free(results);
 	srunner_free(runner);
-	return passed;
+	return passed && *verdict;
 }
 
 /* Anyone may write in those of a kernel test, which may change its user. */
@@ -164,18 +170,15 @@ static double now(void)
 
 static bool run_test(const struct test_entry *entry)
 {
-	const char *verdict = "fail";
 	double start = now();
-	char path[PATH_MAX];
 	bool passed;
 
 	current = entry;
+	*verdict = NULL;
 	make_folders();
 	passed = run_in_check(entry);
-	if (passed)
-		verdict = access(private_path(path, "skipped"), F_OK) ? "pass" : "skip";
 	nftw(test_run.private_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
-	printf("%s %s %.2f\n", verdict, entry->name, now() - start);
+	printf("%s %s %.2f\n", passed ? *verdict : "fail", entry->name, now() - start);
 	return passed;
 }
 
@@ -208,6 +211,10 @@ int main(int argc, char **argv)
 	if (!realpath(".", test_run.source_folder) ||
 	    !realpath(BUILD_FOLDER, test_run.build_folder))
 		give_up("run the tests from the top of the source tree: " BUILD_FOLDER);
+	verdict = mmap(NULL, sizeof(*verdict), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
+		       -1, 0);
+	if (verdict == MAP_FAILED)
+		give_up("mmap");
 	if (argc == 1)
 		list_tests();
 	for (int i = 1; i < argc; i++)
