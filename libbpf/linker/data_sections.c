@@ -18,7 +18,7 @@ struct lister {
 	const struct link_plan *plan;
 	VECTOR(struct listing) listings; /* in order of first mention */
 	struct name_table names;
-	bool *listed; /* by the globals' places in the plan */
+	VECTOR(bool) listed; /* by the globals' places in the plan */
 };
 
 static void lister_release(struct lister *lister)
@@ -27,7 +27,7 @@ static void lister_release(struct lister *lister)
 		vector_free(&listing->entries);
 	vector_free(&lister->listings);
 	name_table_free(&lister->names);
-	free(lister->listed);
+	vector_free(&lister->listed);
 }
 
 /* NULL if memory ran out. */
@@ -47,7 +47,7 @@ static struct listing *listing_named(struct lister *lister, const char *name)
 static bool takes_entry(struct lister *lister, const struct link_global *global,
 			const struct link_input *input)
 {
-	bool *listed = &lister->listed[global - lister->plan->globals.items];
+	bool *listed = &lister->listed.items[global - lister->plan->globals.items];
 
 	if (*listed || (symbol_is_defined(global->source) && global->input != input))
 		return false;
@@ -119,12 +119,9 @@ static int add_data_section(const struct link_plan *plan, const struct listing *
 int link_data_sections(const struct link_plan *plan, link_id_maps ids, struct btf *btf,
 		       struct diag *diag)
 {
-	scoped(lister_release) struct lister lister = {
-		.plan = plan,
-		.listed = calloc(plan->globals.count + 1, sizeof(bool)),
-	};
+	scoped(lister_release) struct lister lister = { .plan = plan };
 
-	if (!lister.listed)
+	if (!vector_extend(&lister.listed, plan->globals.count))
 		return diag_no_memory(diag);
 	for (size_t i = 0; i < plan->inputs.count; i++)
 		if (list_input(&lister, plan->inputs.items[i], ids[i]))

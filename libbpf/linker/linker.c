@@ -35,14 +35,12 @@ void bpf_linker__free(struct bpf_linker *linker)
 	free(linker);
 }
 
-DEFINE_SCOPED(linker_free_at, struct bpf_linker, bpf_linker__free)
-
 /* NULL on failure. */
 static struct bpf_linker *create(const char *name, const struct bpf_linker_opts *given,
 				 struct diag *diag)
 {
-	scoped(linker_free_at) struct bpf_linker *linker = NULL;
 	struct bpf_linker_opts options;
+	struct bpf_linker *linker;
 
 	if (options_read(&options, given, sz, diag))
 		return NULL;
@@ -50,14 +48,15 @@ static struct bpf_linker *create(const char *name, const struct bpf_linker_opts 
 	if (linker)
 		linker->name = strdup(name);
 	if (linker && linker->name)
-		return take(linker);
+		return linker;
+	free(linker);
 	diag_no_memory(diag);
 	return NULL;
 }
 
 struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts *opts)
 {
-	scoped(linker_free_at) struct bpf_linker *linker = NULL;
+	struct bpf_linker *linker;
 	DIAG(diag);
 
 	if (!filename) {
@@ -71,10 +70,11 @@ struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts 
 	linker->fd = open(filename, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
 	if (linker->fd < 0) {
 		diag_system(&diag, -errno, "cannot create the linker's output '%s'", filename);
+		bpf_linker__free(linker);
 		return diag_report_null(&diag);
 	}
 	linker->owns_fd = true;
-	return take(linker);
+	return linker;
 }
 
 struct bpf_linker *bpf_linker__new_fd(int fd, struct bpf_linker_opts *opts)

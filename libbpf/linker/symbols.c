@@ -99,7 +99,7 @@ static int resolve(struct link_plan *plan, const struct link_input *input,
 	symbol->output = 0;
 	if (section && (!section_is_kept(section) || section->repeated))
 		return 0;
-	if (symbol->elf.type == STT_SECTION)
+	if (section && symbol->elf.type == STT_SECTION)
 		return add_section_symbol(plan, input, symbol, diag);
 	if (symbol->elf.binding == STB_LOCAL)
 		return add_symbol(plan, input, symbol, diag);
