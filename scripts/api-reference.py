@@ -23,7 +23,7 @@ from typing import Iterator
 
 COMMENT = re.compile(r"^/\*.*?\*/\n", re.M | re.S)
 EXPORTED = re.compile(r"^LIBBPF_API\b[^(;]*?(\w+)\(", re.M)
-TYPE = re.compile(r"(?:__extension__ )?(?:typedef|(?:struct|enum) [a-z]\w* \{)")
+TYPE = re.compile(r"(?:__extension__ )?(?:typedef|(?:struct|enum) [a-z]\w*(?: \{|;))")
 MACRO = re.compile(r"^#define (\w+)(\([^)]*\))?(.*(?:\\\n.*)*)", re.M)
 BODY = re.compile(r"\n\{\n.*?\n\}$", re.M | re.S)
 NAME_IN_TEXT = re.compile(r"`[^`]*`|\w+\(\)|<[\w/.]+>")
@@ -82,7 +82,7 @@ def declarations_after(code: str) -> str:
 def read_entry(comment: str, code: str) -> Entry:
     text = read_text(comment)
     if TYPE.match(code) or code.startswith("enum {"):
-        found = re.search(r"\(\*(\w+)\)|((?:struct|enum) \w+) \{|^\t(\w+) =", code, re.M)
+        found = re.search(r"\(\*(\w+)\)|((?:struct|enum) \w+)(?: \{|;)|^\t(\w+) =", code, re.M)
         assert found and found.lastindex
         return Entry([found[found.lastindex]], code.removeprefix("__extension__ "), text, True)
 

@@ -94,7 +94,7 @@ static int settle(struct attachment *work, const struct batch *batch, size_t i, 
 	site->skip_reason = reason_for(work, site, result);
 	if (!site->skip_reason)
 		return result;
-	if (!work->refused++) {
+	if (!site->saves_arguments && !work->refused++) {
 		work->first_refused = site;
 		work->first_refusal = result;
 	}
@@ -220,9 +220,9 @@ static int tell_refusals(const struct attachment *work)
 {
 	const struct graft_site *site = work->first_refused;
 
-	if (work->link->parts.count) {
+	if (sites_probed(&work->probe->sites)) {
 		log_info("prog '%s': skipping %zu of %zu sites, such as %s: %s", work->prog->name,
-			 work->refused, work->total, site->name, site->skip_reason);
+			 work->refused, work->state->shown_count, site->name, site->skip_reason);
 		return 0;
 	}
 	diag_fail(work->diag, work->first_refusal, "cannot probe '%s'",
@@ -231,6 +231,16 @@ static int tell_refusals(const struct attachment *work)
 	    kernel_address_explain(work->diag, site->address))
 		return work->first_refusal;
 	return diag_because(work->diag, "%s", site->skip_reason);
+}
+
+/* A call that began while nothing was attached must not find an earlier one's arguments. */
+static void forget_entries(const struct bpf_map *map)
+{
+	struct entry_key key;
+
+	for (uint32_t i = 0;
+	     i < map->definition.max_entries && !bpf_map_get_next_key(map->fd, NULL, &key); i++)
+		bpf_map_delete_elem(map->fd, &key);
 }
 
 int attach_specification(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag)
@@ -248,11 +258,17 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 
 	if (!work.state || probe_link_start_counting(work.state, prog, diag))
 		return diag->code;
+	if (probe->was_attached && probe->entries)
+		forget_entries(probe->entries);
 	probe->was_attached = true;
+	work.state->shown_count = sites_shown(&probe->sites);
 	probe_events_sweep();
 	vector_for_each(batch, &probe->plan.batches)
 		work.total += batch->count;
-	vector_for_each(batch, &probe->plan.batches) {
+	/* Backward, so that arguments are being saved by the time that a site needs them. */
+	for (size_t i = probe->plan.batches.count; i--;) {
+		const struct batch *batch = &probe->plan.batches.items[i];
+
 		if (progress_tell(&work.progress, STEP, work.done, work.total, diag) ||
 		    attach_batch(&work, batch))
 			return diag->code;

@@ -25,6 +25,7 @@ struct probe_link {
 	struct link_extension extension;
 	struct linked_site *sites; /* in a part, their order is that of its probes */
 	size_t site_count;
+	size_t shown_count; /* the rest only save arguments for these */
 	bool is_filtered; /* so the kernel's counts of hits include other processes' */
 	bool cannot_miss; /* as tracepoints and uprobes at entries cannot */
 	int counts_fd, tallies_fd; /* copies of the hidden maps' descriptors, or -1 */

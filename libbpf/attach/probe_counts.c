@@ -216,7 +216,8 @@ static int read_programs(struct census *census)
 		return 0;
 	if (add_crowded_hits(state, &sum, census->diag))
 		return census->diag->code;
-	if (!state->is_filtered && (sum.runs > state->earlier.runs || statistics_are_on()))
+	if (!state->is_filtered && state->shown_count == state->site_count &&
+	    (sum.runs > state->earlier.runs || statistics_are_on()))
 		census->total.hits = known(sum.runs - state->earlier.runs);
 	if (!sum.hides_misses)
 		census->total.recursion_misses =
@@ -267,7 +268,8 @@ static int add_up(struct census *census)
 			continue;
 		if (complete_site(census, i, attached))
 			return census->diag->code;
-		add_figure(&hits, census->sites[i].hits);
+		if (i < state->shown_count)
+			add_figure(&hits, census->sites[i].hits);
 		if (census->link->parts.items[state->sites[i].part].event.group)
 			add_figure(&misses, census->sites[i].probe_misses);
 	}
@@ -291,6 +293,7 @@ static int start_census(struct census *census)
 		census->state = (struct probe_link){
 			.sites = arena_new(&census->arena, struct linked_site, parts),
 			.site_count = parts,
+			.shown_count = parts,
 			.counts_fd = -1,
 			.tallies_fd = -1,
 		};
@@ -355,11 +358,11 @@ int graft_link__site_counts(const struct bpf_link *link, struct graft_counts *co
 
 	if ((cnt && check_counts(counts, &diag)) || take_census(&census))
 		return diag_report(&diag);
-	for (size_t i = 0; i < MIN(cnt, census.state.site_count); i++) {
+	for (size_t i = 0; i < MIN(cnt, census.state.shown_count); i++) {
 		struct graft_counts *item = (void *)((char *)counts + i * counts->sz);
 
 		item->sz = counts->sz;
 		write_counts(item, &census.sites[i]);
 	}
-	return (int)census.state.site_count;
+	return (int)census.state.shown_count;
 }

@@ -27,6 +27,7 @@ struct probe_link *probe_link_new(struct bpf_link *link, size_t site_count, stru
 	*state = (struct probe_link){ .extension.release = release,
 				      .sites = take(sites),
 				      .site_count = site_count,
+				      .shown_count = site_count,
 				      .counts_fd = -1,
 				      .tallies_fd = -1 };
 	link->extension = &state->extension;

@@ -64,9 +64,9 @@ enum convention debug_convention(const struct code_place *place)
 	return CONVENTION_DOUBTFUL;
 }
 
-bool debug_is_at_frame_entry(const struct code_place *place)
+uint64_t debug_frame_entry(const struct code_place *place)
 {
-	return false;
+	return 0;
 }
 
 bool debug_variable(struct debug_info *info, const struct variable_query *query,

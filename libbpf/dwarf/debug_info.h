@@ -66,8 +66,8 @@ struct source_type debug_function_type(const struct code_place *place);
 enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
 enum convention debug_convention(const struct code_place *place);
 
-/* Whether nothing of the function whose machine code it lies in has run yet. */
-bool debug_is_at_frame_entry(const struct code_place *place);
+/* The entry of the function whose machine code a place lies in. */
+uint64_t debug_frame_entry(const struct code_place *place);
 
 /* A part of a variable. */
 struct piece {

@@ -186,11 +186,11 @@ enum convention debug_convention(const struct code_place *place)
 	return CONVENTION_KEPT;
 }
 
-bool debug_is_at_frame_entry(const struct code_place *place)
+uint64_t debug_frame_entry(const struct code_place *place)
 {
 	Dwarf_Die function = die_of(&place->frame);
 	uint64_t start;
 
-	return die_start(&function, &start) && start == place->address;
+	return die_start(&function, &start) ? start : 0;
 }
 #endif

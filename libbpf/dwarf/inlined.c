@@ -118,7 +118,7 @@ static int add_duplicate(const struct copies *copies, const struct line_row *row
 	place.address = row->address;
 	place.view = row->view;
 	/* The row that opens a function's own code is at its declaration too. */
-	if (!row->view && (row->is_first || debug_is_at_frame_entry(&place)))
+	if (!row->view && (row->is_first || debug_frame_entry(&place) == row->address))
 		return 0;
 	if (owners > 1)
 		place.scope = (struct debug_entry){};

@@ -121,21 +121,28 @@ static struct operand type_of(struct machine *machine, Dwarf_Op *op)
 					      encoding == DW_ATE_signed_char };
 }
 
-/* What a register held when the function was entered is known only then. */
+/* What an argument's register held when the function was entered. */
 static const struct expression *entry_value(struct machine *machine, Dwarf_Op *op)
 {
-	struct location_context context = *machine->context;
-	Dwarf_Attribute attribute;
-	struct operations inner = { .attribute = &attribute };
+	const struct location_context *context = machine->context;
+	const struct architecture *architecture = context->query->architecture;
+	const struct expression *now;
 	Dwarf_Addr base, start, end;
+	Dwarf_Attribute attribute;
+	Dwarf_Op *inner;
+	size_t count;
+	int argument;
 
-	if (!machine->context->at_frame_entry)
-		return expression_unknown(machine->arena, "its register has been used again");
 	if (dw.getlocation_attr(machine->operations.attribute, op, &attribute) ||
-	    dw.getlocations(&attribute, 0, &base, &start, &end, &inner.items, &inner.count) <= 0)
-		return expression_unknown(machine->arena, "its location is damaged");
-	context.at_frame_entry = false; /* so that they cannot nest */
-	return location_compile_number(&context, inner);
+	    dw.getlocations(&attribute, 0, &base, &start, &end, &inner, &count) <= 0 ||
+	    count != 1 || inner->atom < DW_OP_reg0 || inner->atom > DW_OP_reg31)
+		return expression_unknown(machine->arena, "it was optimised out");
+	now = expression_register(machine->arena, architecture, inner->atom - DW_OP_reg0);
+	if (context->at_frame_entry || !expression_is_known(now))
+		return now;
+	argument = register_argument_index(architecture, now->number);
+	return argument < 0 ? expression_unknown(machine->arena, "its register has been used again")
+			    : expression_at_entry(machine->arena, context->frame_address, argument);
 }
 
 static const struct expression *indexed_address(struct machine *machine, Dwarf_Op *op)

@@ -174,16 +174,6 @@ static bool is_in_callers_frame(const struct location_context *context,
 	       offset >= frame_offset;
 }
 
-static bool is_argument_register(const struct architecture *architecture,
-				 const struct expression *field)
-{
-	for (size_t i = 0; i < architecture->calls->argument_count; i++)
-		if (register_numbered(architecture, architecture->calls->arguments[i])->offset ==
-		    field->number)
-			return true;
-	return false;
-}
-
 static bool reads_only_arguments(const struct architecture *architecture,
 				 const struct expression *expression)
 {
@@ -191,7 +181,7 @@ static bool reads_only_arguments(const struct architecture *architecture,
 		if (!reads_only_arguments(architecture, expression->operands[i]))
 			return false;
 	return expression->kind != EXPRESSION_FIELD ||
-	       is_argument_register(architecture, expression);
+	       register_argument_index(architecture, expression->number) >= 0;
 }
 
 /*
@@ -296,8 +286,9 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 		    struct variable *variable)
 {
 	const struct code_place *place = query->place;
-	struct location_context context = { info, query, debug_is_at_frame_entry(place), NULL,
-					    NULL };
+	struct location_context context = { info, query,
+					    .at_frame_entry =
+						    debug_frame_entry(place) == place->address };
 	int depth = place->kind == PLACE_INSIDE ? NESTING_LIMIT : 0;
 	Dwarf_Die scope = die_of(&place->scope), origin = die_origin(&scope), die;
 	/* A copy leaves out the variables of which nothing is left. */

@@ -25,7 +25,7 @@ static const struct expression *make(struct arena *arena, struct expression node
 		if (!expression_is_known(operand))
 			return operand;
 		node.weight += operand->weight;
-		node.reads_memory |= operand->reads_memory;
+		node.needs_entry |= operand->needs_entry;
 		node.hash = hash_combine(node.hash, operand->hash);
 	}
 	if (node.weight > WEIGHT_LIMIT)
@@ -78,8 +78,17 @@ const struct expression *expression_load(struct arena *arena, const struct expre
 {
 	return make(arena, (struct expression){ .kind = EXPRESSION_LOAD,
 						.size = size,
-						.reads_memory = true,
+
 						.operands = { address } });
+}
+
+const struct expression *expression_at_entry(struct arena *arena, const struct expression *frame,
+					     unsigned int argument)
+{
+	return make(arena, (struct expression){ .kind = EXPRESSION_AT_ENTRY,
+						.number = argument,
+						.needs_entry = true,
+						.operands = { frame } });
 }
 
 static bool is_constant(const struct expression *expression)

@@ -20,6 +20,9 @@ enum expression_kind {
 	EXPRESSION_CONTEXT, /* the context's address */
 	EXPRESSION_FIELD, /* `size` bytes at offset `number` of the context, such as a register */
 	EXPRESSION_LOAD, /* `size` bytes of memory, from 1 to 8 */
+	/* What argument register `number` held at the entry of the frame that lies at the operand.
+	 */
+	EXPRESSION_AT_ENTRY,
 	EXPRESSION_SELECT, /* the second operand if the first is not zero, else the third */
 
 	EXPRESSION_ADD,
@@ -43,7 +46,7 @@ enum expression_kind {
 struct expression {
 	enum expression_kind kind;
 	uint8_t size;
-	bool reads_memory; /* anywhere in the tree, so that computing it can fail */
+	bool needs_entry; /* an EXPRESSION_AT_ENTRY is somewhere in the tree */
 	uint16_t weight; /* the number of nodes, which is limited */
 	uint32_t hash;
 	uint64_t number;
@@ -66,6 +69,8 @@ const struct expression *expression_context(struct arena *arena);
 const struct expression *expression_field(struct arena *arena, uint32_t offset, unsigned int size);
 const struct expression *expression_load(struct arena *arena, const struct expression *address,
 					 unsigned int size);
+const struct expression *expression_at_entry(struct arena *arena, const struct expression *frame,
+					     unsigned int argument);
 const struct expression *expression_select(struct arena *arena, const struct expression *condition,
 					   const struct expression *if_set,
 					   const struct expression *if_zero);

@@ -62,6 +62,15 @@ static void put_field(struct speller *speller, const struct expression *field)
 	put(speller, "*(u%d *)(ctx + %" PRIu64 ")", 8 * field->size, field->number);
 }
 
+static void put_entry_register(struct speller *speller, uint64_t argument)
+{
+	const struct architecture *architecture = speller->architecture;
+	const struct machine_register *reg =
+		register_numbered(architecture, architecture->calls->arguments[argument]);
+
+	put(speller, "entry(%%%.*s)", register_name_length(reg), reg->names);
+}
+
 /* The amount of a shift of this kind by a constant, else 0. */
 static uint64_t shift_of(const struct expression *expression, enum expression_kind kind)
 {
@@ -119,6 +128,8 @@ static void put_expression(struct speller *speller, const struct expression *exp
 	} else if (expression->kind == EXPRESSION_LOAD) {
 		put(speller, "*(u%d *)", 8 * expression->size);
 		put_expression(speller, expression->operands[0], true);
+	} else if (expression->kind == EXPRESSION_AT_ENTRY) {
+		put_entry_register(speller, expression->number);
 	} else if (cast_width(expression)) {
 		put(speller, "(%c%d)", expression->kind == EXPRESSION_SHIFT_SIGNED ? 's' : 'u',
 		    cast_width(expression));

@@ -193,6 +193,15 @@ const struct machine_register *register_numbered(const struct architecture *arch
 	return NULL;
 }
 
+int register_argument_index(const struct architecture *architecture, uint64_t offset)
+{
+	for (int i = 0; i < architecture->calls->argument_count; i++)
+		if (register_numbered(architecture, architecture->calls->arguments[i])->offset ==
+		    offset)
+			return i;
+	return -1;
+}
+
 int register_name_length(const struct machine_register *reg)
 {
 	return (int)strcspn(reg->names, " ");

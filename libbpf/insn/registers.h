@@ -57,5 +57,8 @@ const struct machine_register *register_named(const struct architecture *archite
 const struct machine_register *register_numbered(const struct architecture *architecture,
 						 uint64_t dwarf);
 
+/* Which argument the register at this offset of struct pt_regs carries, or -1. Needs `calls`. */
+int register_argument_index(const struct architecture *architecture, uint64_t offset);
+
 /* The length of the first spelling, for "%.*s". */
 int register_name_length(const struct machine_register *reg);

@@ -7,7 +7,7 @@
 #include "insn/insn.h"
 #include "kernel/tracefs.h"
 
-enum { DEFAULT_BUFFER_SIZE = 4 << 20 };
+enum { DEFAULT_BUFFER_SIZE = 4 << 20, SAVED_CALLS = 8192 };
 
 /* The work on one program. */
 struct preparation {
@@ -102,6 +102,10 @@ static int add_maps(struct preparation *work)
 	struct map_definition addresses = { .type = BPF_MAP_TYPE_HASH,
 					    .key_size = sizeof(struct address_key),
 					    .value_size = sizeof(uint32_t) };
+	const struct map_definition entries = { .type = BPF_MAP_TYPE_LRU_HASH,
+						.key_size = sizeof(struct entry_key),
+						.value_size = sizeof(struct entry_arguments),
+						.max_entries = SAVED_CALLS };
 	uint32_t frame_size = 0;
 	int err = work->samples ? need_sample_maps(work) : 0;
 
@@ -122,6 +126,9 @@ static int add_maps(struct preparation *work)
 		err = need_map(
 			work, &probe->counts, &recipe->counts_map, "graft.counts",
 			array_of(BPF_MAP_TYPE_PERCPU_ARRAY, probe->sites.count, sizeof(uint64_t)));
+	if (!err && sites_need_entries(&probe->sites))
+		err = need_map(work, &probe->entries, &recipe->entries_map, "graft.entries",
+			       entries);
 	if (!err && addresses.max_entries)
 		err = need_map(work, &probe->addresses, &recipe->addresses_map, "graft.sites",
 			       addresses);
@@ -262,6 +269,7 @@ static int prepare_program(struct load *load, struct object_probes *probes,
 			    .counts_map = NO_INDEX,
 			    .addresses_map = NO_INDEX,
 			    .samples_map = NO_INDEX,
+			    .entries_map = NO_INDEX,
 			    .tallies_map = NO_INDEX,
 			    .program = program_index(program) },
 		.samples = probes->options.samples,

@@ -19,7 +19,7 @@ struct resolved_probe {
 	bool is_filtered; /* by process */
 	bool has_array;
 	bool was_attached;
-	struct bpf_map *frames, *counts, *addresses;
+	struct bpf_map *frames, *counts, *addresses, *entries;
 };
 
 /* EXTENSION_PROBES */

@@ -164,7 +164,7 @@ bool graft_program__optional(const struct bpf_program *prog)
 
 size_t graft_program__site_cnt(const struct bpf_program *prog)
 {
-	return prog->specification && prog->probe ? prog->probe->sites.count : 0;
+	return prog->specification && prog->probe ? sites_shown(&prog->probe->sites) : 0;
 }
 
 const struct graft_site *graft_program__site(const struct bpf_program *prog, size_t idx)

@@ -49,6 +49,57 @@ static void put_load(const struct fetch *fetch, const struct expression *load, i
 	emit(fetch->code, insn_load(width < 0 ? BPF_DW : width, BPF_REG_0, STACK, SLOT));
 }
 
+/* Completes the key at `key` on the stack, from the frame address in r0. */
+static void put_entry_key(struct emitter *code, int16_t key)
+{
+	emit(code, insn_store(BPF_DW, STACK, (int16_t)(key + offsetof(struct entry_key, frame)),
+			      BPF_REG_0));
+	emit(code, insn_call_helper(BPF_FUNC_get_current_pid_tgid));
+	emit(code, insn_store(BPF_DW, STACK, (int16_t)(key + offsetof(struct entry_key, thread)),
+			      BPF_REG_0));
+}
+
+static void put_saved_argument(const struct fetch *fetch, const struct expression *saved,
+			       int16_t spill)
+{
+	int16_t key = (int16_t)(spill + SLOT);
+
+	put_expression(fetch, saved->operands[0], spill);
+	put_entry_key(fetch->code, key);
+	put_lookup(fetch->generator, fetch->generator->recipe->entries_map, key, fetch->failure);
+	emit(fetch->code, insn_load(BPF_DW, BPF_REG_0, BPF_REG_0, (int16_t)(8 * saved->number)));
+}
+
+static void put_register(struct emitter *code, uint8_t dwarf)
+{
+	emit(code, insn_load(BPF_DW, BPF_REG_0, CONTEXT,
+			     (int16_t)register_numbered(architecture_of_host(), dwarf)->offset));
+}
+
+void put_save_arguments(struct generator *generator)
+{
+	enum {
+		KEY = -(int)sizeof(struct entry_key),
+		VALUE = KEY - (int)sizeof(struct entry_arguments)
+	};
+	const struct calling_convention *calls = architecture_of_host()->calls;
+	struct emitter *code = &generator->code;
+
+	for (int i = 0; i < MAX_ARGUMENT_REGISTERS; i++) {
+		if (i < calls->argument_count)
+			put_register(code, calls->arguments[i]);
+		emit(code, insn_store(BPF_DW, STACK, (int16_t)(VALUE + 8 * i), BPF_REG_0));
+	}
+	put_register(code, calls->stack_pointer);
+	emit_address(code, BPF_REG_0, BPF_REG_0, calls->entry_frame_size);
+	put_entry_key(code, KEY);
+	put_map(generator, BPF_REG_1, generator->recipe->entries_map);
+	emit_address(code, BPF_REG_2, STACK, KEY);
+	emit_address(code, BPF_REG_3, STACK, VALUE);
+	emit(code, insn_mov_imm(BPF_REG_4, BPF_ANY));
+	emit(code, insn_call_helper(BPF_FUNC_map_update_elem));
+}
+
 static void put_select(const struct fetch *fetch, const struct expression *select, int16_t spill)
 {
 	struct label if_zero = emit_new_label(fetch->code), end = emit_new_label(fetch->code);
@@ -101,6 +152,8 @@ static void put_expression(const struct fetch *fetch, const struct expression *e
 						   CONTEXT, (int16_t)expression->number));
 	case EXPRESSION_LOAD:
 		return put_load(fetch, expression, spill);
+	case EXPRESSION_AT_ENTRY:
+		return put_saved_argument(fetch, expression, spill);
 	case EXPRESSION_SELECT:
 		return put_select(fetch, expression, spill);
 	default:

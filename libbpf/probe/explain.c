@@ -15,7 +15,8 @@ enum { NOTICE_LIMIT = 5 };
 
 static bool leaves_calls_out(const struct graft_site *site)
 {
-	return site->skip_reason && !text_equal(site->skip_reason, SKIP_SPLIT) &&
+	return site->skip_reason && !site->saves_arguments &&
+	       !text_equal(site->skip_reason, SKIP_SPLIT) &&
 	       !text_equal(site->skip_reason, SKIP_CHOOSER);
 }
 

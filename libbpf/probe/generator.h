@@ -52,6 +52,9 @@ void put_current_ids(struct generator *generator, const struct process_filter *f
 /* Fetches the values: into the frame if there is one, and otherwise into r2 to r5. */
 void put_values(struct generator *generator, bool has_frame);
 
+/* At a function's entry: saves its argument registers for the sites inside it. */
+void put_save_arguments(struct generator *generator);
+
 /* Moves a handler's arguments from the frame to r2 to r5. */
 void put_arguments(struct generator *generator);
 

@@ -35,7 +35,7 @@ static bool same_fetches(const struct graft_site *a, const struct graft_site *b)
 		    (left->format != right->format || left->size != right->size))
 			return false;
 	}
-	return a->value_count == b->value_count;
+	return a->value_count == b->value_count && a->saves_arguments == b->saves_arguments;
 }
 
 static enum delivery delivery_of(const struct graft_site *site, const struct plan_options *options,

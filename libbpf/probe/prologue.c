@@ -143,6 +143,13 @@ static void put_entry(struct generator *generator, struct label leave, struct la
 
 	put(generator, insn_mov(CONTEXT, BPF_REG_1));
 	put_filter(generator, &recipe->filter, leave);
+	if (recipe->site->saves_arguments) {
+		put_save_arguments(generator);
+		/* The verifier wants a way to the handler, and then finds that it is never taken.
+		 */
+		put(generator, insn_mov_imm(BPF_REG_0, 0));
+		return emit_branch_imm(&generator->code, BPF_JEQ, BPF_REG_0, 0, leave);
+	}
 	if (recipe->counts_map != NO_INDEX || recipe->samples_map != NO_INDEX)
 		put_site(generator, leave);
 	if (has_frame)

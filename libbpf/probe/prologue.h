@@ -29,6 +29,15 @@ struct process_filter {
 	uint32_t followed_map; /* or NO_INDEX */
 };
 
+/* The map of saved arguments. A call's frame address is its own for as long as it runs. */
+struct entry_key {
+	uint64_t thread, frame;
+};
+
+struct entry_arguments {
+	uint64_t registers[MAX_ARGUMENT_REGISTERS];
+};
+
 enum site_identity { SITE_IS_FIXED, SITE_BY_COOKIE, SITE_BY_ADDRESS };
 
 enum handler_arguments { ARGUMENTS_NONE, ARGUMENTS_IN_REGISTERS, ARGUMENTS_IN_ARRAY };
@@ -44,7 +53,7 @@ struct prologue_recipe {
 	uint32_t fixed_site;
 	uint64_t address_mask;
 
-	uint32_t frames_map, counts_map, addresses_map, samples_map;
+	uint32_t frames_map, counts_map, addresses_map, samples_map, entries_map;
 	uint32_t tallies_map; /* lost samples, then for each program the hits that found no frame */
 	uint32_t program;
 	bool kernel_chain, user_chain;

@@ -2,6 +2,7 @@
 /* Takes a specification through its images and their spots to sites with values. */
 #include <inttypes.h>
 
+#include "base/distinct.h"
 #include "base/text.h"
 #include "btf/types.h"
 #include "kernel/module_files.h"
@@ -163,6 +164,52 @@ static int make_sites(struct attempt *attempt)
 	return values_check(resolution->specification, &outcomes, resolver->diag);
 }
 
+static int compare_entries(const void *a, const void *b)
+{
+	const struct spot *left = a, *right = b;
+
+	return COMPARE((uintptr_t)left->image, (uintptr_t)right->image)
+		       ?: COMPARE(left->address, right->address);
+}
+
+/* Replaces the spots by the entries of the functions whose arguments their sites need. */
+static void keep_needed_entries(spot_list *spots, const struct site_list *sites)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < spots->count; i++) {
+		struct spot entry = { .image = spots->items[i].image };
+
+		if (!site_needs_entry(&sites->items[i]))
+			continue;
+		entry.address = debug_frame_entry(&spots->items[i].place);
+		entry.symbol = image_symbol_at(entry.image, entry.address);
+		if (entry.symbol)
+			spots->items[count++] = entry;
+	}
+	spots->count = sort_distinct(spots->items, count, sizeof(struct spot), compare_entries);
+}
+
+static int add_saving_sites(void *context)
+{
+	struct attempt *attempt = context;
+	struct resolver *resolver = attempt->resolver;
+	struct site_list *sites = &attempt->resolution->sites;
+
+	keep_needed_entries(&resolver->spots, sites);
+	if (resolver->spots.count && attempt->image->kind != IMAGE_USER && !resolver->offline &&
+	    spots_check_with_kernel(resolver))
+		return resolver->diag->code;
+	vector_for_each(spot, &resolver->spots) {
+		struct graft_site *site = vector_extend(sites, 1);
+
+		if (site ? make_site(resolver, spot, site) : diag_no_memory(resolver->diag))
+			return resolver->diag->code;
+		site->saves_arguments = true;
+	}
+	return 0;
+}
+
 static int attempt_resolution(void *context)
 {
 	struct attempt *attempt = context;
@@ -225,7 +272,7 @@ int resolver_resolve(struct resolver *resolver, struct resolution *resolution, s
 		return err;
 	align_flagged_values(&resolution->sites, specification);
 	tell_gaps(resolution, &resolver->spots);
-	return 0;
+	return debug_guard(add_saving_sites, &attempt, diag);
 }
 
 void resolver_release(struct resolver *resolver)

@@ -2,13 +2,34 @@
 /* The public view of sites and their values. */
 #include "probe/site.h"
 
+size_t sites_shown(const struct site_list *sites)
+{
+	return PARTITION_POINT(i, sites->count, !sites->items[i].saves_arguments);
+}
+
 size_t sites_probed(const struct site_list *sites)
 {
 	size_t count = 0;
 
 	vector_for_each(site, sites)
-		count += !site->skip_reason;
+		count += !site->skip_reason && !site->saves_arguments;
 	return count;
+}
+
+bool site_needs_entry(const struct graft_site *site)
+{
+	for (size_t i = 0; i < site->value_count; i++)
+		if (site->values[i].expression->needs_entry)
+			return true;
+	return false;
+}
+
+bool sites_need_entries(const struct site_list *sites)
+{
+	vector_for_each(site, sites)
+		if (site_needs_entry(site))
+			return true;
+	return false;
 }
 
 const char *graft_site_kind_str(enum graft_site_kind kind)

@@ -36,6 +36,11 @@ struct graft_site {
 	const char *symbol; /* that holds it, as the kernel takes it: [MODULE:]NAME */
 	uint64_t offset; /* from there */
 	bool is_ftrace_entry; /* known to be, so a multi link can take it */
+	/*
+	 * It runs no handler, but saves a function's argument registers for sites further in, whose
+	 * values are computed from those. Such sites come last, and callers never see them.
+	 */
+	bool saves_arguments;
 	struct graft_value *values;
 	size_t value_count;
 };
@@ -59,4 +64,10 @@ static inline enum probe_domain specification_domain(const struct specification 
 	return specification->exec ? DOMAIN_USER : DOMAIN_KERNEL;
 }
 
+/* How many callers see, and how many of those are not skipped. */
+size_t sites_shown(const struct site_list *sites);
 size_t sites_probed(const struct site_list *sites);
+
+/* Whether a value is computed from arguments that were saved at a function's entry. */
+bool site_needs_entry(const struct graft_site *site);
+bool sites_need_entries(const struct site_list *sites);
