@@ -56,8 +56,8 @@ static int add_if_module(struct kernel_modules *modules, uint32_t id, struct btf
 		return diag_within(diag, "module '%s'", name);
 	if (kernel_modules_add(modules, name, btf, fd))
 		return diag_no_memory(diag);
-	btf = NULL;
-	fd = -1;
+	(void)take(btf);
+	take_fd(&fd);
 	return 0;
 }
 

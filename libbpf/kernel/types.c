@@ -165,7 +165,8 @@ static int search_modules(struct kernel_types *types, size_t first, size_t end, 
 {
 	struct module_answer *answers = types->module_answers.items + first;
 	size_t count = end - first;
-	auto_free struct btf_query *queries = calloc(count, sizeof(*queries));
+	auto_vector VECTOR(struct btf_query) batch = {};
+	struct btf_query *queries = vector_extend(&batch, count);
 
 	if (!queries)
 		return -ENOMEM;

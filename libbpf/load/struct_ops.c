@@ -107,14 +107,13 @@ static int member_at(const struct side *side, uint32_t index, struct member *mem
 	return 0;
 }
 
-/* Returns 1, or 0 if there is none of that name. */
-static int member_named(const struct side *side, const char *name, struct member *member,
-			struct diag *diag)
+/* The member's index, or -ENOENT. */
+static int member_named(const struct side *side, const char *name)
 {
-	for (uint32_t i = 0; i < btf_vlen(side->type); i++)
+	for (int i = 0; i < (int)btf_vlen(side->type); i++)
 		if (text_equal(btf_name(side->btf, btf_members(side->type)[i].name_off), name))
-			return member_at(side, i, member, diag) ?: 1;
-	return 0;
+			return i;
+	return -ENOENT;
 }
 
 /* The program that a pointer of the shadow value holds, or NULL if it holds anything else. */
@@ -140,7 +139,7 @@ static int find_kernel_struct(struct translation *work)
 	struct kernel_type type;
 	struct member data;
 	struct side wrapper;
-	int found;
+	int found, index;
 
 	name_wrapper(load, work->map, name);
 	found = kernel_types_find(&load->backend->types, NULL, name, BTF_KIND_STRUCT, &type,
@@ -158,8 +157,8 @@ static int find_kernel_struct(struct translation *work)
 	wrapper.value = arena_alloc(&load->object->arena, 1, wrapper.type->size);
 	if (!wrapper.value)
 		return diag_no_memory(load->diag);
-	found = member_named(&wrapper, "data", &data, load->diag);
-	if (found <= 0 || !btf_is_struct(data.type))
+	index = member_named(&wrapper, "data");
+	if (index < 0 || member_at(&wrapper, index, &data, load->diag) || !btf_is_struct(data.type))
 		return diag_fail(load->diag, -EINVAL, "malformed BTF: struct %s wraps nothing",
 				 name);
 
@@ -243,11 +242,13 @@ static int translate_member(struct translation *work, const struct member *own)
 {
 	struct diag *diag = work->load->diag;
 	bool is_zero = all_zero(own->value, own->size);
+	int index = member_named(&work->kernel, own->name);
 	struct member real;
-	int found = member_named(&work->kernel, own->name, &real, diag);
 
-	if (found <= 0)
-		return found || is_zero ? found : refuse_unknown(work, own);
+	if (index < 0)
+		return is_zero ? 0 : refuse_unknown(work, own);
+	if (member_at(&work->kernel, index, &real, diag))
+		return diag_negative(diag->code);
 	if (own->is_bit_field || real.is_bit_field)
 		return diag_fail(diag, -ENOTSUP, "cannot set it: it is a bit-field");
 	if (btf_kind(own->type) != btf_kind(real.type))
@@ -270,7 +271,7 @@ static int shadow_of(struct load *load, struct bpf_map *map, struct side *side)
 	void *shadow = NULL;
 	int err = map_variables(map, &shadow, load->diag);
 
-	*side = (struct side){ btf, btf_type_at(btf, map->description->definition.value_type_id),
+	*side = (struct side){ btf, btf_skip(btf, map->description->definition.value_type_id, NULL),
 			       shadow };
 	return err;
 }

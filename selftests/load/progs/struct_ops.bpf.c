@@ -23,8 +23,13 @@ struct pump_ops___mine {
 	char name[8];
 };
 
-struct pump_ops___mine pump SEC(".struct_ops") = { start, stop, .rate = 3, .name = "pump" };
-struct pump_ops___mine spare SEC("?.struct_ops") = { start, spare_stop };
+struct pump_ops___mine pump SEC(".struct_ops") = {
+	.start = start,
+	.stop = stop,
+	.rate = 3,
+	.name = "pump",
+};
+struct pump_ops___mine spare SEC("?.struct_ops") = { .start = start, .stop = spare_stop };
 
 struct pump_ops___wide {
 	long depth;
