@@ -22,7 +22,7 @@ TEST(test_generating_asks_the_kernel_nothing_and_opens_nothing)
 	assert_no_warning();
 	ck_assert_ptr_nonnull(
 		memmem(loader->made.data, loader->made.data_sz, "btf_trace_sys_enter", 20));
-	ck_assert_int_eq(bpf_map__fd(bpf_object__find_map_by_name(loader->object, "ring")), -1);
+	ck_assert_int_eq(bpf_map__fd(map_in(loader->object, "ring")), -1);
 }
 
 TEST(test_the_same_object_gives_the_same_loader)
@@ -112,7 +112,7 @@ TEST(test_what_a_loader_cannot_do_is_named)
 TEST(test_a_descriptor_cannot_go_into_a_loader)
 {
 	struct bpf_object *object = open_loader("gen/light", false)->object;
-	struct bpf_program *program = bpf_object__find_program_by_name(object, "on_entry");
+	struct bpf_program *program = program_in(object, "on_entry");
 
 	ck_assert_int_eq(bpf_program__set_attach_target(program, 1, NULL), 0);
 	assert_fails(bpf_object__load(object), ENOTSUP);

@@ -6,16 +6,12 @@
 #include <bpf/skel_internal.h>
 
 #include "harness/test.h"
+#include "support/objects.h"
 
 struct loader {
 	struct bpf_object *object;
 	struct gen_loader_opts made;
 };
-
-static inline void close_loader(void *loader)
-{
-	bpf_object__close(((struct loader *)loader)->object);
-}
 
 /* The object is ready to be loaded, and is closed when the test ends. */
 static inline struct loader *open_loader(const char *name, bool check_hash)
@@ -24,9 +20,7 @@ static inline struct loader *open_loader(const char *name, bool check_hash)
 
 	loader->made.sz = sizeof(loader->made);
 	loader->made.gen_hash = check_hash;
-	loader->object = bpf_object__open(fixture(name));
-	ck_assert_ptr_nonnull(loader->object);
-	at_test_end(close_loader, loader);
+	loader->object = opened_fixture(name, NULL);
 	ck_assert_int_eq(bpf_object__gen_loader(loader->object, &loader->made), 0);
 	return loader;
 }

@@ -144,9 +144,8 @@ KERNEL_TEST(test_a_map_that_is_not_created_keeps_its_entry_and_a_program_does_no
 	struct loader *loader = open_loader("gen/light", false);
 	struct light light = {};
 
-	bpf_map__set_autocreate(bpf_object__find_map_by_name(loader->object, "ring"), false);
-	bpf_program__set_autoload(bpf_object__find_program_by_name(loader->object, "report"),
-				  false);
+	bpf_map__set_autocreate(map_in(loader->object, "ring"), false);
+	bpf_program__set_autoload(program_in(loader->object, "report"), false);
 	ck_assert_int_eq(bpf_object__load(loader->object), 0);
 	ck_assert_int_eq(load_into(&light, loader), 0);
 	ck_assert(light.outer.map_fd > 0 && !light.ring.map_fd && light.kconfig.map_fd > 0);

@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "harness/test.h"
+#include "support/objects.h"
 
 struct globals {
 	int64_t results[12];
@@ -20,24 +21,21 @@ struct run {
 static struct run run_in(const char *file, const char *name, const void *context, size_t size)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = context, .ctx_size_in = size);
-	struct bpf_object *object = bpf_object__open(fixture(file));
+	struct bpf_object *object = opened_fixture(file, NULL);
+	struct bpf_program *callee = bpf_object__find_program_by_name(object, "callee");
 	const struct globals *globals;
-	struct bpf_program *program;
+	struct bpf_program *program = enable_only(object, name);
 	struct run run;
 
-	ck_assert_ptr_nonnull(object);
-	bpf_object__for_each_program(program, object)
-		bpf_program__set_autoload(program,
-					  !strcmp(bpf_program__name(program), name) ||
-						  !strcmp(bpf_program__name(program), "callee"));
+	/* A program array that names a program needs it loaded. */
+	if (callee)
+		bpf_program__set_autoload(callee, true);
 	ck_assert_int_eq(bpf_object__load(object), 0);
-	program = bpf_object__find_program_by_name(object, name);
 	ck_assert_int_eq(bpf_prog_test_run_opts(bpf_program__fd(program), &options), 0);
-	globals = bpf_map__initial_value(bpf_object__find_map_by_name(object, ".bss"), &size);
+	globals = bpf_map__initial_value(map_in(object, ".bss"), &size);
 	ck_assert_uint_eq(size, sizeof(run.globals));
 	run.globals = *globals;
 	run.returned = (int)options.retval;
-	bpf_object__close(object);
 	return run;
 }
 

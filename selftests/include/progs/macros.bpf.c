@@ -154,7 +154,7 @@ int BPF_PROG(callee)
 struct {
 	__uint(type, BPF_MAP_TYPE_PROG_ARRAY);
 	__uint(max_entries, 2);
-	__type(key, __u32);
+	__uint(key_size, 4);
 	__array(values, int(unsigned long long *));
 } callees SEC(".maps") = { .values = { [1] = callee } };
 
