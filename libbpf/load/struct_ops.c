@@ -153,7 +153,7 @@ static int find_kernel_struct(struct translation *work)
 		kernel_type_explain(load->diag, &load->backend->types, &sought);
 		return diag_negative(load->diag->code);
 	}
-	wrapper = (struct side){ .btf = type.btf, .type = btf_type_at(type.btf, type.id) };
+	wrapper = (struct side){ .btf = type.btf, .type = btf_skip(type.btf, type.id, NULL) };
 	wrapper.value = arena_alloc(&load->object->arena, 1, wrapper.type->size);
 	if (!wrapper.value)
 		return diag_no_memory(load->diag);
