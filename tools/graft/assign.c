@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Follows a path into a value, and parses text by the type that it finds there. */
+#include "assign.h"
+
+#include <arpa/inet.h>
+#include <inttypes.h>
+
+#include "messages.h"
+
+static void store_number(struct typed value, uint64_t number)
+{
+	size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(number) - value.size : 0;
+
+	memcpy(value.bytes, (char *)&number + skipped, value.size);
+}
+
+/* Decimal, or hexadecimal after 0x. A leading zero does not mean octal. */
+static bool parse_integer(const char *text, bool *negative, uint64_t *magnitude)
+{
+	char *end;
+
+	*negative = *text == '-';
+	text += *negative;
+	errno = 0;
+	*magnitude = strtoull(text, &end, strncasecmp(text, "0x", 2) == 0 ? 16 : 10);
+	return *text >= '0' && *text <= '9' && !*end && !errno;
+}
+
+static int assign_number(struct typed value, const char *text, const char *subject)
+{
+	const struct btf_type *type = typed_type(value);
+	bool is_bool = btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL), negative;
+	uint64_t most = is_bool ? 1 : UINT64_MAX >> (64 - 8 * value.size + typed_is_signed(value)),
+		 number;
+	struct choices names = { .wanted = text };
+	const char *name;
+
+	for (size_t i = 0; (name = typed_enumerator(value, i, &number)); i++) {
+		if (text_equal(name, text)) {
+			store_number(value, number);
+			return 0;
+		}
+		choices_offer(&names, name);
+	}
+	if (text_equal(text, "true") || text_equal(text, "false"))
+		text = text_equal(text, "true") ? "1" : "0";
+	if (!parse_integer(text, &negative, &number))
+		return fail("%s: '%s' is no number%s", subject, text,
+			    names.count ? choices_hint(&names) : "");
+	if (negative ? number > (typed_is_signed(value) ? most + 1 : 0) : number > most)
+		return fail("%s: %s does not fit; the range is %" PRId64 " to %" PRIu64, subject,
+			    text, typed_is_signed(value) ? -(int64_t)most - 1 : 0, most);
+	store_number(value, negative ? -number : number);
+	return 0;
+}
+
+static int assign_whole(struct typed value, const char *text, const char *subject)
+{
+	if (typed_is_text(value)) {
+		if (strlen(text) >= value.size)
+			return fail("%s: the text is too long; it may have %zu bytes", subject,
+				    value.size - 1);
+		strncpy(value.bytes, text, value.size);
+		return 0;
+	}
+	if ((value.size == sizeof(struct in_addr) && inet_pton(AF_INET, text, value.bytes) == 1) ||
+	    (value.size == sizeof(struct in6_addr) && inet_pton(AF_INET6, text, value.bytes) == 1))
+		return 0;
+	if (!typed_is_number(value))
+		return fail("%s: it has several parts; set one at a time, with .MEMBER or [INDEX]",
+			    subject);
+	return assign_number(value, text, subject);
+}
+
+static int enter_member(struct typed *value, const char *name, const char *subject)
+{
+	const struct btf_type *type = typed_type(*value);
+	struct choices members = { .wanted = name };
+
+	for (__u32 i = 0; btf_is_composite(type) && i < btf_vlen(type); i++) {
+		const char *member = btf__name_by_offset(value->btf, btf_members(type)[i].name_off);
+
+		if (!text_equal(member, name)) {
+			choices_offer(&members, member);
+			continue;
+		}
+		if (btf_member_bitfield_size(type, i))
+			return fail(
+				"%s: '%s' is a bit-field, which cannot be set; make it a whole integer",
+				subject, name);
+		*value = typed_part(*value, btf_members(type)[i].type,
+				    btf_member_bit_offset(type, i) / 8);
+		return 0;
+	}
+	return fail("%s: there is no member '%s'%s", subject, name, choices_hint(&members));
+}
+
+static int enter_element(struct typed *value, const char *digits, const char *subject)
+{
+	uint64_t index;
+	bool negative;
+
+	if (!typed_length(*value))
+		return fail("%s: it is no array", subject);
+	if (!parse_integer(digits, &negative, &index) || negative || index >= typed_length(*value))
+		return fail("%s: the index must be from 0 to %zu", subject,
+			    typed_length(*value) - 1);
+	*value = typed_element(*value, index);
+	return 0;
+}
+
+int assign(struct typed value, const char *path, const char *text, const char *subject)
+{
+	while (*path) {
+		size_t length = strcspn(path + 1, ".[]");
+		auto_free char *step = checked(strndup(path + 1, length));
+		bool is_index = *path == '[';
+
+		if (is_index ? path[1 + length] != ']' : *path != '.')
+			return fail("%s: expected .MEMBER or [INDEX] at '%s'", subject, path);
+		if (is_index ? enter_element(&value, step, subject)
+			     : enter_member(&value, step, subject))
+			return -1;
+		path += 1 + length + is_index;
+	}
+	return assign_whole(value, text, subject);
+}

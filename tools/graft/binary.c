@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Symbols of user programs, through libdw. */
+#include "binary.h"
+
+#include "messages.h"
+
+#ifdef GRAFT_NO_DWARF
+
+struct binary *binary_identify(const char *path)
+{
+	struct binary *binary = checked(calloc(1, sizeof(*binary)));
+	static bool told;
+
+	if (!told)
+		notice("user frames have no names: this graft was built without libdw");
+	told = true;
+	binary->path = lasting_text("%s", path);
+	return binary;
+}
+
+struct frame binary_frame(struct binary *binary, uint64_t offset, bool innermost maybe_unused)
+{
+	return (struct frame){ .offset = offset, .binary = binary->path };
+}
+
+#else
+
+#include <elfutils/libdwfl.h>
+
+Dwfl_Module *open_with_libdw(const char *path, Dwfl **dwfl)
+{
+	static const Dwfl_Callbacks callbacks = {
+		.find_elf = dwfl_build_id_find_elf,
+		.find_debuginfo = dwfl_standard_find_debuginfo,
+		.section_address = dwfl_offline_section_address,
+	};
+	Dwfl_Module *module;
+
+	*dwfl = checked(dwfl_begin(&callbacks));
+	module = dwfl_report_offline(*dwfl, path, path, -1);
+	dwfl_report_end(*dwfl, NULL, NULL);
+	return module;
+}
+
+struct binary *binary_identify(const char *path)
+{
+	struct binary *binary = checked(calloc(1, sizeof(*binary)));
+	const unsigned char *build_id;
+	GElf_Addr address;
+	Dwfl *dwfl;
+	Dwfl_Module *module = open_with_libdw(path, &dwfl);
+	int size = module ? dwfl_module_build_id(module, &build_id, &address) : 0;
+
+	binary->path = lasting_text("%s", path);
+	binary->readable = module;
+	if (size > 0)
+		memcpy(binary->build_id, build_id, MIN((size_t)size, sizeof(binary->build_id)));
+	dwfl_end(dwfl);
+	return binary;
+}
+
+/* Where libdw has put this offset of the file, or 0. */
+static uint64_t address_of(Dwfl_Module *module, uint64_t offset)
+{
+	GElf_Addr bias;
+	Elf *elf = dwfl_module_getelf(module, &bias);
+	GElf_Phdr segment;
+
+	for (int i = 0; elf && gelf_getphdr(elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
+			return offset - segment.p_offset + segment.p_vaddr + bias;
+	return 0;
+}
+
+struct frame binary_frame(struct binary *binary, uint64_t offset, bool innermost)
+{
+	struct frame frame = { .offset = offset, .binary = binary->path };
+	uint64_t address;
+	GElf_Off within;
+	GElf_Sym symbol;
+	const char *name;
+	Dwfl *dwfl;
+
+	if (!binary->module)
+		binary->module = open_with_libdw(binary->path, &dwfl);
+	address = binary->module ? address_of(binary->module, offset) : 0;
+	name = address ? dwfl_module_addrinfo(binary->module, address - !innermost, &within,
+					      &symbol, NULL, NULL, NULL)
+		       : NULL;
+	/* A symbol without a size is only the nearest label before code that has no name. */
+	if (name && symbol.st_size) {
+		frame.function = name;
+		frame.offset = within + !innermost;
+	}
+	return frame;
+}
+
+#endif

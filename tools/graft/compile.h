@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The file that `run` and `show` are given: an object, or C that is compiled to one. */
+#pragma once
+
+#include "options.h"
+
+struct input {
+	const char *object_path;
+	char *folder; /* that holds what compiling made, or NULL */
+};
+
+/* NULL after saying why not. */
+struct bpf_object *input_open(struct input *input, const struct options *options);
+
+/* Removes what compiling made. */
+void input_release(struct input *input);

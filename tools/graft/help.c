@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What --help says. */
+#include "help.h"
+
+enum {
+	TRACE = 1 << VERB_TRACE,
+	RUN = 1 << VERB_RUN,
+	SITES = 1 << VERB_SITES,
+	SHOW = 1 << VERB_SHOW,
+	ANY = TRACE | RUN | SITES | SHOW,
+};
+
+/* clang-format off */
+const struct flag flags[FLAG_TOTAL] = {
+	[FLAG_ALL] = { "--all", 'a', TRACE | RUN, NULL,
+		"trace the whole system, not only COMMAND and its children" },
+	[FLAG_PID] = { "--pid", 'p', TRACE | RUN, "PID",
+		"follow a running process, and end with it" },
+	[FLAG_DURATION] = { "--duration", 'd', TRACE | RUN, "SECONDS",
+		"stop after this long" },
+	[FLAG_COUNT] = { "--count", 'c', TRACE, NULL,
+		"print totals instead of each hit" },
+	[FLAG_STACKS] = { "--stacks", 'g', TRACE | RUN, NULL,
+		"add kernel and user call chains" },
+	[FLAG_FOLDED] = { "--folded", 0, TRACE | RUN, NULL,
+		"print only the call chains, for flame graph tools" },
+	[FLAG_SET] = { "--set", 0, RUN, "NAME=VALUE",
+		"set GLOBAL, maps.MAP.value[KEY] or maps.MAP.event" },
+	[FLAG_HIST] = { "--hist", 0, RUN, "MAP[:log2]",
+		"print this map as a histogram" },
+	[FLAG_RECORD] = { "--record", 0, RUN, "MAP=TYPE",
+		"decode this buffer's records as that type" },
+	[FLAG_IFACE] = { "--iface", 0, RUN, "NAME",
+		"attach XDP and TC programs to this interface" },
+	[FLAG_XDP_MODE] = { "--xdp-mode", 0, RUN, "MODE",
+		"generic or native; by default the best there is" },
+	[FLAG_PROBE_API] = { "--probe-api", 0, TRACE | RUN, "API",
+		"pmu or tracefs; by default the fastest" },
+	[FLAG_BUFFER] = { "--buffer", 0, TRACE | RUN, "MIB",
+		"the size of the kernel's buffer for hits (4)" },
+	[FLAG_OFFLINE] = { "--offline", 0, SITES, NULL,
+		"go by the vmlinux= file, not the running kernel" },
+	[FLAG_CLANG_PATH] = { "--clang-path", 0, RUN | SHOW, "PATH",
+		"the compiler; by default the newest clang on PATH" },
+	[FLAG_CLANG_OPT] = { "--clang-opt", 0, RUN | SHOW, "ARGUMENT",
+		"one more argument for it; may be repeated" },
+	[FLAG_JSON] = { "--json", 0, ANY, NULL,
+		"print one JSON object per line" },
+	[FLAG_VERBOSE] = { "--verbose", 'v', ANY, NULL,
+		"show the library's and the verifier's logs" },
+	[FLAG_HELP] = { "--help", 'h', ANY, NULL,
+		"print this" },
+};
+
+#define SPECIFICATION_SYNTAX                                                                       \
+	"SPEC is [SETTING;]... [EVENT=]POINT [VALUE]...\n"                                         \
+	"  POINT    FUNCTION (with * and ?), FUNCTION%return, FUNCTION+OFFSET,\n"                  \
+	"           FUNCTION:LINE, FUNCTION@FILE, FILE:LINE or GROUP:TRACEPOINT\n"                 \
+	"  VALUE    [NAME=]VARIABLE[->FIELD|.FIELD|[INDEX]]...[:TYPE], $params,\n"                 \
+	"           $retval or %REGISTER\n"                                                        \
+	"  TYPE     u8..u64, s8..s64, x8..x64, string, or ustring for user memory\n"               \
+	"  SETTING  exec=PATH, pid=PID, module=NAME, inlines=no or vmlinux=PATH\n\n"
+
+const struct verb_text verbs[VERB_COUNT] = {
+	[VERB_TRACE] = { "trace", "SPEC... [-- COMMAND...]",
+		"print each hit of a function or tracepoint, with its values",
+		SPECIFICATION_SYNTAX
+		"Examples:\n"
+		"  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
+		"  graft trace 'exec=libc.so.6;write' -- echo hi\n"
+		"  graft trace -g 'vfs_write%return $retval' -p 1234\n"
+		"  graft trace sock:inet_sock_set_state -a\n"
+		"  graft trace --count 'tcp_*' -d 10\n" },
+	[VERB_RUN] = { "run", "FILE [-- COMMAND...]",
+		"load a BPF object or C file, attach it, and print what it emits",
+		"Examples:\n"
+		"  graft run -a -g ssl.bpf.c\n"
+		"  graft run sizes.bpf.o --set minimum=512 --hist sizes:log2 -- make\n"
+		"  graft run filter.bpf.o --set 'maps.ports.value[443]=1' --iface eth0\n"
+		"  graft run cost.bpf.c --set maps.counters.event=cycles -d 5\n" },
+	[VERB_SITES] = { "sites", "SPEC...",
+		"show where a specification lands, and how values are fetched",
+		SPECIFICATION_SYNTAX
+		"Examples:\n"
+		"  graft sites 'vfs_llseek offset whence'\n"
+		"  graft sites --json 'exec=./server;parse_* $params'\n" },
+	[VERB_SHOW] = { "show", "FILE",
+		"show an object's programs, maps and globals; needs no privileges",
+		"Examples:\n"
+		"  graft show filter.bpf.o\n"
+		"  graft show --json filter.bpf.c\n" },
+};
+/* clang-format on */
+
+void print_overview(FILE *stream)
+{
+	fputs("Usage: graft VERB [OPTION]... OPERAND... [-- COMMAND...]\n\n", stream);
+	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
+		fprintf(stream, "  %-7s%s\n", verbs[i].name, verbs[i].summary);
+	fputs("\nExamples:\n"
+	      "  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
+	      "  graft trace --count 'tcp_*'\n"
+	      "  graft run -a -g ssl.bpf.c\n"
+	      "  graft sites 'vfs_llseek offset whence'\n"
+	      "  graft show filter.bpf.o\n"
+	      "\n'graft VERB --help' lists a verb's options, and 'man graft' has the rest.\n",
+	      stream);
+}
+
+void print_verb_help(enum verb verb)
+{
+	printf("Usage: graft %s [OPTION]... %s\n  %s\n\n", verbs[verb].name, verbs[verb].operands,
+	       verbs[verb].summary);
+	for (const struct flag *flag = flags; flag < flags + FLAG_TOTAL; flag++) {
+		auto_free char *form = format_text("%s %s", flag->name, flag->value ?: "");
+		char letter[] = { '-', flag->letter, ',', '\0' };
+
+		if (flag->verbs & 1U << verb)
+			printf("  %-3s %-21s%s\n", flag->letter ? letter : "", form, flag->meaning);
+	}
+	printf("\n%s", verbs[verb].details);
+}

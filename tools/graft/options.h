@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The command line. */
+#pragma once
+
+#include <bpf/graft.h>
+
+#include "util.h"
+
+enum verb { VERB_TRACE, VERB_RUN, VERB_SITES, VERB_SHOW, VERB_COUNT };
+
+struct options {
+	enum verb verb;
+	word_list operands; /* specifications, or one file */
+	char *const *command; /* what follows "--", or NULL */
+
+	bool everywhere;
+	pid_t pid;
+	int64_t duration_ms; /* 0 for no limit */
+	enum graft_probe_api probe_api;
+	size_t buffer_size;
+	bool offline;
+
+	bool count, stacks, folded, json, verbose;
+	word_list settings, histograms, record_types;
+	const char *interface;
+	__u32 xdp_flags;
+
+	const char *clang_path;
+	word_list clang_options;
+};
+
+enum parse_outcome { PARSED, ANSWERED, MISUSED };
+
+/* ANSWERED is for --help and --version, which it has printed. */
+enum parse_outcome options_parse(struct options *options, int argc, char **argv);
+void options_free(struct options *options);
+
+/* Each does its verb's work, and returns the exit status. */
+int trace_main(const struct options *options);
+int run_main(const struct options *options);
+int sites_main(const struct options *options);
+int show_main(const struct options *options);

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* graft sites: where specifications land, and how each value is fetched there. */
+#include "messages.h"
+#include "options.h"
+#include "output.h"
+
+static void put_value(const struct graft_value *value)
+{
+	if (output_is_json()) {
+		element();
+		group_begin(GROUP_STRUCT);
+		json_word("name", graft_value__name(value));
+		json_word("type", graft_value__type_name(value));
+		field("available");
+		put_bool(graft_value__available(value));
+		json_word("location", graft_value__location(value));
+		group_end();
+		return;
+	}
+	text_plain("\n    ");
+	text_name(graft_value__name(value), 14);
+	text_plain(" ");
+	text_name(graft_value__type_name(value), 22);
+	text_plain(" ");
+	text_name(graft_value__location(value), 0);
+}
+
+static void put_heading(const struct graft_site *site)
+{
+	text_heading(graft_site__name(site));
+	text_plain("  %s", graft_site_kind_str(graft_site__kind(site)));
+	if (graft_site__function(site) && graft_site__kind(site) == GRAFT_SITE_INLINED) {
+		text_plain(" copy of ");
+		text_name(graft_site__function(site), 0);
+	}
+	text_plain(" in ");
+	text_name(graft_site__binary(site), 0);
+	if (graft_site__source(site)) {
+		text_plain(" (");
+		text_name(graft_site__source(site), 0);
+		text_plain(")");
+	}
+	if (graft_site__skip_reason(site)) {
+		text_plain(", skipped: ");
+		text_name(graft_site__skip_reason(site), 0);
+	}
+}
+
+static void print_site(const struct bpf_program *program, const struct graft_site *site)
+{
+	line_begin();
+	json_word("site", graft_site__name(site));
+	json_word("kind", graft_site_kind_str(graft_site__kind(site)));
+	json_word("event", graft_program__event(program));
+	json_word("function", graft_site__function(site));
+	json_word("binary", graft_site__binary(site));
+	json_word("source", graft_site__source(site));
+	json_unsigned("address", graft_site__address(site));
+	json_word("skipped", graft_site__skip_reason(site));
+	put_heading(site);
+	json_field("values");
+	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
+	for (size_t i = 0; i < graft_site__value_cnt(site); i++)
+		put_value(graft_site__value(site, i));
+	group_end();
+	line_end();
+}
+
+int sites_main(const struct options *options)
+{
+	LIBBPF_OPTS(graft_probe_opts, probe_options, .progress = show_progress,
+		    .offline = options->offline);
+	struct bpf_object *object = graft_object__open_specs(
+		options->operands.items, options->operands.count, &probe_options);
+	bool resolved = object && graft_object__resolve(object) == 0;
+	struct bpf_program *program;
+
+	if (resolved)
+		bpf_object__for_each_program(program, object)
+			for (size_t i = 0; i < graft_program__site_cnt(program); i++)
+				print_site(program, graft_program__site(program, i));
+	bpf_object__close(object);
+	return resolved ? EXIT_SUCCESS : EXIT_FAILURE;
+}
