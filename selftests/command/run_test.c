@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* graft run. */
+#include "command/graft.h"
+
+static const char ssl_filter[] = "struct pt_regs;\n"
+				 "SEC(\"func=__inet_lookup_established hnum\")\n"
+				 "int func(struct pt_regs *ctx, int err, unsigned short port)\n"
+				 "{\n"
+				 "	return err == 0 && port == 443;\n"
+				 "}\n"
+				 "char _license[] SEC(\"license\") = \"GPL\";\n"
+				 "int _version SEC(\"version\") = LINUX_VERSION_CODE;\n";
+
+KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
+{
+	struct process *run =
+		ended_with(0, graft("run", "-a", "-g", temp_text("ssl.bpf.c", ssl_filter), "--",
+				    WORKLOAD, "connect", "80", "443", "444"));
+
+	assert_matches(run->out, "^workload +[0-9]+ \\[000\\] .* func");
+	assert_matches(run->out, "^workload +[0-9]+ \\[001\\] .* func");
+	ck_assert_int_eq(occurrences(run->out, "workload  "), 2);
+	ck_assert_int_eq(occurrences(run->out, "\ttcp_v4_rcv+0x"), 2);
+	assert_matches(run->out, "^\t[_a-zA-Z]*connect\\+0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");
+}
+
+KERNEL_TEST(test_records_printk_maps_and_globals_are_shown_as_configured)
+{
+	struct process *run =
+		ended_with(0, graft("run", fixture("command/reads"), "--set", "limits.least=100",
+				    "--set", "maps.weights.value[2000]=0x11", "--set",
+				    "maps.clocks.event=cpu-clock", "--hist", "sizes:log2", "--",
+				    WORKLOAD, "read", "99", "300", "400", "2000"));
+
+	assert_contains(run->out,
+			"events: size=300 comm=\"workload\" class=SMALL change=-3 port=443\n");
+	assert_contains(run->out,
+			"events: size=2000 comm=\"workload\" class=LARGE change=-3 port=443\n");
+	assert_contains(run->out, "measures: counter_works=1 weight=17\n");
+	assert_contains(run->out, "printk: read 400\n");
+	assert_lacks(run->out, "99");
+	assert_contains(
+		run->out,
+		"histogram sizes\n"
+		"       256 .. 511                 2 |****************************************|\n"
+		"       512 .. 1023                0 |                                        |\n"
+		"      1024 .. 2047                1 |********************                    |\n");
+	assert_contains(run->out, "weights[2000] = 17\n");
+	assert_contains(run->out, "total = 2700\n");
+	assert_matches(run->err, "^graft: 4 hits, .*0 lost events$");
+	assert_text(shell("ls /sys/kernel/tracing/instances"), "");
+}
+
+KERNEL_TEST(test_everything_has_a_json_form)
+{
+	struct process *run = ended_with(
+		0, graft("run", "--json", fixture("command/reads"), "--set", "limits.least=0",
+			 "--hist", "weights", "--set", "maps.weights.value[4]=5", "--record",
+			 "events=struct measure", "--", WORKLOAD, "read", "8"));
+
+	assert_matches(
+		run->out,
+		"^\\{\"buffer\":\"events\",\"values\":\\{\"counter_works\":8,\"weight\":[0-9]+\\}\\}$");
+	assert_contains(run->out, "{\"printk\":\"read 8\"}\n");
+	assert_contains(run->out, "{\"map\":\"sizes\",\"key\":3,\"value\":1}\n");
+	assert_contains(run->out, "{\"histogram\":\"weights\",\"slot\":4,\"count\":5}\n");
+	assert_contains(run->out, "{\"global\":\"total\",\"value\":8}\n");
+}
+
+KERNEL_TEST(test_xdp_and_tc_programs_are_attached_to_an_interface_and_removed)
+{
+	const char *object = fixture("command/packets");
+	struct process *run = ended_with(0, graft("run", object, "--iface", "lo", "--xdp-mode",
+						  "generic", "--", WORKLOAD, "connect", "9"));
+
+	assert_text(run->out, "at_xdp = 4\nat_tc = 4\n");
+	assert_contains(run->err, "8 hits");
+	assert_lacks(shell("ip link show lo; tc qdisc show dev lo"), "xdp");
+	assert_lacks(shell("tc qdisc show dev lo"), "clsact");
+	assert_contains(ended_with(1, graft("run", object, "--iface", "l0"))->err,
+			"did you mean 'lo'?");
+	assert_contains(ended_with(1, graft("run", object))->err,
+			"name an interface for it with --iface");
+}

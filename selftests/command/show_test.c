@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* graft show and graft sites, which need no privileges, and compiling C. */
+#include <sys/stat.h>
+
+#include "command/graft.h"
+
+TEST(test_a_big_endian_object_is_shown_with_its_values)
+{
+	const char *shown = ended_with(0, graft("show", fixture("command/reads.big")))->out;
+
+	assert_matches(shown,
+		       "^object  reads license=\"GPL\" version=6\\.1\\.2 byte_order=big btf=true$");
+	assert_matches(
+		shown,
+		"^program on_read section=\"zero=read_zero count\" type=kprobe instructions=[0-9]+ ");
+	assert_matches(
+		shown,
+		"^map     sizes type=percpu_array key_size=4 value_size=8 max_entries=20 flags=0x0$");
+	assert_contains(shown, "value={least=16909060, shifts=[-1, 2], label=\"plain\"}\n");
+}
+
+TEST(test_json_has_one_object_a_line)
+{
+	const char *shown = ended_with(0, graft("show", "--json", fixture("command/packets")))->out;
+
+	assert_matches(shown, "^\\{\"object\":\"packets\",\"license\":\"\",\"version\":null,");
+	assert_contains(
+		shown,
+		"\n{\"global\":\"at_tc\",\"map\":\"packets.bss\",\"type\":\"__u64\",\"value\":0}\n");
+}
+
+TEST(test_sites_lists_each_place_and_how_its_values_are_fetched)
+{
+	const char *spec = formatted("exec=%s;seek_once offset", WORKLOAD);
+
+	assert_matches(ended_with(0, graft("sites", spec))->out,
+		       "^seek_once\\+0  function in .*workload.*\n    offset +long.* %");
+	assert_matches(
+		ended_with(0, graft("sites", "--json", spec))->out,
+		"^\\{\"site\":\"seek_once\\+0\",\"kind\":\"function\",.*\"values\":\\[\\{\"name\":\"offset\",");
+	assert_contains(
+		ended_with(1, graft("sites", formatted("exec=%s;seek_onec", WORKLOAD)))->err,
+		"did you mean 'seek_once'?");
+}
+
+static void isolate(void)
+{
+	ck_assert_int_eq(mkdir(temp_path("tmp"), 0700), 0);
+	setenv("TMPDIR", temp_path("tmp"), 1);
+	setenv("XDG_CONFIG_HOME", temp_folder(), 1);
+	unsetenv("CLANG");
+	unsetenv("GRAFT_CONFIG");
+}
+
+TEST(test_source_and_config_may_have_a_bom_crlf_and_any_path)
+{
+	const char *source = temp_text(
+		"caf\xc3\xa9 $(x)/my probe.bpf.c",
+		"\xef\xbb\xbf#include <linux/bpf.h>\r\n#include <bpf/bpf_helpers.h>\r\n"
+		"char text[] = TEXT \"\\033\\377\";\r\nint code = LINUX_VERSION_CODE > KERNEL_VERSION(4, 0, 0) ? EXTRA : 0;\r\n");
+	const char *shown;
+
+	isolate();
+	temp_text("graft/config",
+		  "\xef\xbb\xbf# Defaults\r\n\r\n  clang-opt =\xc2\xa0-DTEXT=\"a b\" # why\r\n");
+	shown = ended_with(0, graft("show", source, "--clang-opt", "-DEXTRA=7"))->out;
+	assert_contains(shown, "value=\"a b\\x1b\\xff\"\n");
+	assert_contains(shown, "type=\"int\" value=7\n");
+	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
+}
+
+TEST(test_vmlinux_h_is_made_from_the_running_kernel)
+{
+	const char *source = temp_text(
+		"task.c", "#include \"vmlinux.h\"\nint size = sizeof(struct list_head);\n");
+
+	isolate();
+	assert_contains(ended_with(0, graft("show", source))->out, "value=16\n");
+}
+
+TEST(test_a_compile_error_is_shown_in_clangs_words)
+{
+	const char *said;
+
+	isolate();
+	said = ended_with(1, graft("show", temp_text("bad.c", "int broken = nowhere;\n")))->err;
+	assert_contains(said, "bad.c:1:14: error: use of undeclared identifier 'nowhere'");
+	assert_contains(said, "did not compile");
+	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
+}
+
+static const char *fake_clang(const char *name, const char *version)
+{
+	const char *path = temp_text(
+		formatted("bin/%s", name),
+		formatted("#!/bin/sh\necho '%s is clang version %s'\n[ \"$1\" = --version ]\n",
+			  name, version));
+
+	ck_assert_int_eq(chmod(path, 0700), 0);
+	return path;
+}
+
+TEST(test_the_compiler_is_the_flags_the_environments_the_configs_or_the_newest)
+{
+	const char *source = temp_text("empty.c", "");
+
+	isolate();
+	setenv("PATH", temp_path("bin"), 1);
+	assert_contains(ended_with(1, graft("show", source))->err, "apt install clang");
+	fake_clang("clang", "7.0.1");
+	assert_contains(ended_with(1, graft("show", source))->err, "is clang 7, which is too old");
+	fake_clang("clang-12", "12.0.0");
+	fake_clang("clang-30", "30.0.0");
+	assert_contains(graft("show", source)->err, "clang-30 is");
+	temp_text("graft/config", formatted("clang-path=\"%s\"\n", fake_clang("configured", "15")));
+	assert_contains(graft("show", source)->err, "configured is");
+	setenv("CLANG", "clang-12", 1);
+	assert_contains(graft("show", source)->err, "clang-12 is");
+	assert_contains(graft("show", source, "--clang-path", "absent")->err,
+			"correct --clang-path");
+	temp_text("graft/config", "\nclang-opts = -g\n");
+	assert_contains(graft("show", source)->err,
+			"config:2: there is no setting 'clang-opts'; did you mean 'clang-opt'?");
+}

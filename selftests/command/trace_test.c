@@ -1,0 +1,133 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* graft trace. */
+#include <signal.h>
+
+#include "command/graft.h"
+
+KERNEL_TEST(test_a_kernel_functions_string_is_printed_without_compiler_or_dwarf)
+{
+	struct process *trace;
+
+	shell("mkdir -p /etc && echo guest >/etc/hostname");
+	setenv("PATH", "/bin", 1);
+	trace = ended_with(
+		0, graft("trace", "do_sys_openat2 filename:ustring", "--", "cat", "/etc/hostname"));
+	assert_matches(
+		trace->out,
+		"^cat +[0-9]+ \\[00[01]\\] +[0-9]+\\.[0-9]{6} do_sys_openat2 filename=\"/etc/hostname\"$");
+	assert_lacks(trace->out, "graft ");
+	assert_matches(trace->err, formatted("^graft: %d hits?, .*0 lost events$",
+					     occurrences(trace->out, "filename=")));
+}
+
+KERNEL_TEST(test_a_function_of_libc_is_traced_in_the_command_alone)
+{
+	struct process *trace =
+		ended_with(0, graft("trace", "exec=libc.so.6;write", "--", "/bin/echo", "hi"));
+
+	assert_matches(trace->out, "^hi$");
+	assert_matches(trace->out, "^echo .* write$");
+	ck_assert_int_eq(occurrences(trace->out, " write"), 1);
+}
+
+KERNEL_TEST(test_a_tracepoint_is_traced_everywhere_until_interrupted)
+{
+	struct process *trace = start_graft("trace", "sock:inet_sock_set_state", "-a");
+
+	await_output(trace, "Ctrl-C");
+	ended_with(0, run_program(WORKLOAD, "connect", "4443"));
+	ended_with(0, stop_program(trace, SIGINT));
+	assert_matches(trace->out,
+		       "^workload .*inet_sock_set_state .*dport=4443 .*daddr=127\\.0\\.0\\.1 ");
+}
+
+KERNEL_TEST(test_count_prints_a_total_for_each_function_of_a_glob)
+{
+	struct process *trace = start_graft("trace", "--count", "tcp_*");
+
+	await_output(trace, "Ctrl-C");
+	ended_with(0, run_program(WORKLOAD, "connect", "4443"));
+	ended_with(0, stop_program(trace, SIGTERM));
+	assert_matches(trace->out, "^ +2  tcp_v4_connect$");
+	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
+}
+
+KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
+{
+	struct process *trace = ended_with(
+		0, graft("trace", "null_lseek offset", "--", WORKLOAD, "seek", "100000"));
+
+	assert_matches(trace->err, "^graft: 100000 hits, .*, 0 lost events$");
+	ck_assert_int_eq(occurrences(trace->out, "\n"), 100000);
+	assert_contains(trace->out + strlen(trace->out) - 20, " offset=99999\n");
+}
+
+KERNEL_TEST(test_events_that_find_no_room_are_counted)
+{
+	const char *script =
+		formatted("kill -STOP $PPID; '%s' seek 2000; kill -CONT $PPID", WORKLOAD);
+	struct process *trace = ended_with(
+		0, graft("trace", "null_lseek", "--buffer", "0.01", "--", "sh", "-c", script));
+	int printed = occurrences(trace->out, "\n");
+
+	ck_assert_int_lt(printed, 2000);
+	assert_matches(trace->err,
+		       formatted("^graft: 2000 hits, .*, %d lost events", 2000 - printed));
+}
+
+KERNEL_TEST(test_json_escapes_strings_and_the_commands_status_is_passed_on)
+{
+	struct process *trace =
+		ended_with(3, graft("trace", "--json",
+				    "open=do_sys_openat2 name=filename:ustring bad=filename:string",
+				    "--", "sh", "-c", "cat 'a\"\033\n' 2>&-; exit 3"));
+
+	assert_matches(
+		trace->out,
+		"^\\{\"event\":\"open\",\"site\":\"do_sys_openat2\\+0\",\"time_ns\":[0-9]+,\"cpu\":[01],\"pid\":[0-9]+,\"tid\":[0-9]+,\"comm\":\"cat\",\"values\":");
+	assert_contains(trace->out, "\"values\":{\"name\":\"a\\\"\\u001b\\n\",\"bad\":null}}\n");
+}
+
+KERNEL_TEST(test_folded_chains_name_the_frames_of_a_process_that_has_gone)
+{
+	const char *script = formatted("kill -STOP $PPID; '%s' seek 3; kill -CONT $PPID", WORKLOAD);
+	struct process *trace =
+		ended_with(0, graft("trace", "--folded", formatted("exec=%s;seek_once", WORKLOAD),
+				    "--", "sh", "-c", script));
+
+	assert_matches(trace->out, "^workload;.*main;(seek_many;)?seek_once 3$");
+}
+
+KERNEL_TEST(test_a_running_process_is_followed_to_its_end)
+{
+	struct process *shell_process =
+		start_program("sh", "-c",
+			      formatted("while [ ! -e %s ]; do sleep 0.1; done; '%s' seek 5",
+					temp_path("go"), WORKLOAD));
+	struct process *trace = start_graft("trace", "--count", "--json", "null_lseek", "-p",
+					    formatted("%d", shell_process->pid));
+
+	await_output(trace, "Ctrl-C");
+	run_program(WORKLOAD, "seek", "7");
+	temp_text("go", "");
+	assert_text(ended_with(0, finish_program(trace))->out,
+		    "{\"event\":\"null_lseek\",\"function\":\"null_lseek\",\"hits\":5}\n");
+}
+
+KERNEL_TEST(test_a_closed_pipe_and_a_deadline_end_it_cleanly)
+{
+	const char *command = build_path("bin/graft");
+
+	assert_matches(
+		shell("'%s' trace --probe-api tracefs 'null_lseek offset' -- '%s' seek 99999999 2>%s | head -n 1",
+		      command, WORKLOAD, temp_path("err")),
+		" offset=0$");
+	assert_lacks(contents_of(temp_path("err"), NULL), "pipe");
+	assert_lacks(contents_of(temp_path("err"), NULL), " hits");
+	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
+	assert_contains(
+		ended_with(0, graft("trace", "null_lseek", "-d", "0.1", "--", "sleep", "100"))->err,
+		"0 hits");
+	assert_contains(ended_with(1, graft("trace", "vfs_wirte", "--", "true"))->err,
+			"did you mean 'vfs_write'?");
+}

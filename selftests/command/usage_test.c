@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Help, and what is said of each mistake on the command line. */
+#include "command/graft.h"
+
+TEST(test_help_has_examples_and_only_the_verbs_own_flags)
+{
+	const char *help = ended_with(0, graft("run", "--help"))->out;
+
+	assert_contains(help, "  -g, --stacks ");
+	assert_contains(help, "graft run -a -g ssl.bpf.c");
+	assert_lacks(help, "--count");
+	assert_text(ended_with(0, graft("help", "run"))->out, help);
+	assert_contains(ended_with(0, graft("--help"))->out, "graft trace 'do_sys_openat2");
+	assert_matches(ended_with(0, graft("--version"))->out, "^graft [0-9.]+ .*v1\\.7");
+}
+
+TEST(test_a_mistake_gets_its_fix_and_status_2)
+{
+	static const char *const mistakes[][6] = {
+		{ "did you mean 'trace'?", "trcae" },
+		{ "did you mean '--folded'?", "trace", "--fodled" },
+		{ "needs a specification", "trace" },
+		{ "put '--' before a command", "run", "a.o", "ls" },
+		{ "put '--' before the command", "trace", "f", "ls", "-l" },
+		{ "--hist is not for 'graft trace', but for 'graft run'", "trace", "--hist=m" },
+		{ "--duration takes a number", "trace", "f", "-d", "1,5" },
+		{ "--pid needs a value", "trace", "f", "-p" },
+		{ "does not go with --all", "trace", "f", "-ap1" },
+		{ "takes pmu or tracefs, not 'perf'", "trace", "f", "--probe-api", "perf" },
+		{ "--xdp-mode needs --iface", "run", "a.o", "--xdp-mode=generic" },
+	};
+
+	for (size_t i = 0; i < sizeof(mistakes) / sizeof(*mistakes); i++) {
+		const char *const *words = mistakes[i];
+		struct process *process =
+			ended_with(2, graft(words[1], words[2], words[3], words[4]));
+
+		assert_contains(process->err, words[0]);
+		assert_text(process->out, "");
+	}
+}
+
+TEST(test_a_command_that_does_not_exist_gives_a_shells_status)
+{
+	assert_contains(ended_with(127, graft("trace", "f", "--", "no such"))->err, "use sh -c");
+}
+
+TEST(test_without_privileges_the_capabilities_are_named)
+{
+	assert_matches(
+		ended_with(1, graft("run", fixture("command/packets"), "--iface", "lo"))->err,
+		"CAP_BPF|CONFIG_BPF_SYSCALL");
+}
+
+TEST(test_a_bad_setting_is_refused_before_anything_is_loaded)
+{
+	static const char *const mistakes[][3] = {
+		{ "--set", "totl=1", "did you mean 'total'?" },
+		{ "--set", "total", "write total=VALUE" },
+		{ "--set", "total=1,000", "'1,000' is no number" },
+		{ "--set", "limits=1", "set one at a time" },
+		{ "--set", "limits.laest=1", "did you mean 'least'?" },
+		{ "--set", "limits.shifts[1]=-129", "the range is -128 to 127" },
+		{ "--set", "limits.shifts[2]=1", "from 0 to 1" },
+		{ "--set", "limits.label=12345678", "it may have 7 bytes" },
+		{ "--set", "maps.wieghts.value[1]=1", "did you mean 'weights'?" },
+		{ "--set", "maps.weights.value=1", "maps.weights.value[KEY]" },
+		{ "--set", "maps.weights.event=cycles", "only a BPF_MAP_TYPE_PERF_EVENT_ARRAY" },
+		{ "--set", "maps.clocks.event=cpu-clok", "did you mean 'cpu-clock'?" },
+		{ "--hist", "events", "holds no counts" },
+	};
+
+	for (size_t i = 0; i < sizeof(mistakes) / sizeof(*mistakes); i++)
+		assert_contains(ended_with(1, graft("run", fixture("command/reads"), mistakes[i][0],
+						    mistakes[i][1]))
+					->err,
+				mistakes[i][2]);
+}
