@@ -166,14 +166,6 @@ KERNEL_TEST(test_any_failure_of_other_kinds_is_told_and_undone)
 		return;
 	load_programs_of("congestion.linked", "outsider");
 	sweep(congestion_control);
-
-	load_hook("kprobe_multi");
-	temp_text("events/enable", "");
-	temp_text("available_filter_functions", "null_lseek\n");
-	redirect_path("/sys/kernel/debug/tracing", temp_folder());
-	redirect_path("/proc/kallsyms", temp_text("kallsyms", formatted("%016lx t null_lseek\n",
-									address_of("null_lseek"))));
-	sweep(by_section);
 }
 
 static struct bpf_link *usdt(void)

@@ -118,6 +118,25 @@ TEST(test_a_pattern_takes_addresses_from_ftrace_or_else_from_kallsyms)
 	ck_assert_uint_eq(found.items[0], 0x14);
 }
 
+static int match_by_kallsyms(void *unused maybe_unused)
+{
+	auto_vector address_list found = {};
+	int err = traceable_match("tcp_*", &found, &diag);
+
+	ck_assert(err || found.count == 1);
+	return err;
+}
+
+TEST(test_a_shortage_never_shortens_the_matches_of_a_pattern)
+{
+	temp_text("tracing/events/enable", "");
+	temp_text("tracing/available_filter_functions", "tcp_a\n");
+	pretend("");
+	redirect_path(KALLSYMS_PATH, temp_text("kallsyms", "0000000000000010 t tcp_a\n"));
+	ck_assert_int_ge(sweep_allocations(match_by_kallsyms, NULL), 4);
+	ck_assert_int_ge(sweep_calls(NULL, ENOMEM, match_by_kallsyms, NULL), 5);
+}
+
 TEST(test_the_blacklist_covers_its_ranges_even_where_they_overlap)
 {
 	scoped(kprobe_blacklist_free) struct kprobe_blacklist list = {};
