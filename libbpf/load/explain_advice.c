@@ -157,52 +157,73 @@ static bool advise_instruction(const struct refused_program *program, const char
 	return false;
 }
 
+#define GLOBAL_FUNCTION_ADVICE                                                                     \
+	"a global function is verified apart from its callers, which limits the types in its "     \
+	"prototype; make it static"
+#define BOUNDS_ADVICE                                                                              \
+	"make the index or size unsigned, and compare it with a constant just before its use"
+
+/* The first pattern that matches wins. */
+static const char *const advice[][2] = {
+	{ "*invalid mem access '*_or_null*", "check the pointer against NULL before using it" },
+	{ "*type=*_or_null* expected=*", "check the pointer against NULL before passing it" },
+	{ "*Possibly NULL pointer*", "check the pointer against NULL before passing it" },
+	{ "*null-check it first*", "check the pointer against NULL before adding to it" },
+	{ "*expected=map_ptr*", "pass the address of a map that is declared with SEC(\".maps\")" },
+	{ "*type=scalar expected=fp*",
+	  "the helper takes an address; copy the value to a local variable, and pass that with &" },
+	{ "*R0 !read_ok*", "return a value on every path" },
+	{ "*R? !read_ok*",
+	  "it uses an argument that was never passed; a program gets only its context, which "
+	  "BPF_PROG() and BPF_KPROBE() unpack" },
+	{ "*Caller passes invalid args*", GLOBAL_FUNCTION_ADVICE },
+	{ "*Global function*return scalar*", GLOBAL_FUNCTION_ADVICE },
+	{ "*Arg#* is not supported yet*", GLOBAL_FUNCTION_ADVICE },
+	{ "*unbounded*", BOUNDS_ADVICE },
+	{ "*min value is negative*", BOUNDS_ADVICE },
+	{ "*zero-sized read*", "check that the size is above 0, and no larger than the buffer" },
+	{ "*dereference of modified ctx*",
+	  "read each field straight from the context, not through a pointer into it" },
+	{ "*doesn't have *-th argument*",
+	  "give it no more arguments than the traced function has" },
+	{ "*calling kernel function * is not allowed*",
+	  "the kernel does not offer this function as a kfunc to this type of program" },
+	{ "*frames is too deep*", "calls nest only 8 deep; make some functions __always_inline" },
+	{ "*while holding a lock*", "call bpf_spin_unlock() first" },
+	{ "*invalid mem access 'scalar'*",
+	  "the verifier does not know this value as a pointer; read through it with "
+	  "bpf_probe_read_kernel(), bpf_probe_read_user() or BPF_CORE_READ()" },
+	{ "*invalid access to packet*", "compare the end of the access with data_end first" },
+	{ "*invalid access to map value*", "check the index against the value's size first" },
+	{ "*invalid bpf_context access*",
+	  "this type of program has no such field, or may not access it so; check that SEC() "
+	  "and the type of the argument agree" },
+	{ "*read from stack*",
+	  "make the variable as large as what is read, such as the map's key, and initialise all "
+	  "of it, padding included" },
+	{ "*write into map forbidden*", "it writes to a const variable or a read-only map" },
+	{ "*Unreleased reference*", "release, submit or discard what it acquires on every path" },
+	{ "*stack size*oo large*", "the stack has 512 bytes; keep large data in a per-CPU array" },
+	{ "*infinite loop*", "give the loop a constant bound, or use bpf_loop()" },
+	{ "*loop*never exits*", "give the loop a constant bound, or use bpf_loop()" },
+	{ "*program is too large*",
+	  "it has too many paths to verify; shorten its loops, or use bpf_loop() or global "
+	  "functions" },
+	{ "*is too complex*", "it has too many branches; shorten its loops, or use bpf_loop()" },
+	{ "*has to have BTF*",
+	  "compile with -g, declare the map with __type(), and use a map type that can hold "
+	  "the field" },
+	{ "*cannot pass map_type*", "the map's type does not suit this helper" },
+	{ "*sleep* in *non-sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
+	{ "*must be sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
+	{ "*is not sleepable*", "drop the \".s\" from its section's name" },
+	{ "*At program exit*", "this type of program may return only certain values" },
+	{ "*JIT is required*", "set net.core.bpf_jit_enable to 1" },
+	{ "*non-JITed programs*", "set net.core.bpf_jit_enable to 1" },
+};
+
 static bool advise_code(const struct refused_program *program, const char *reason)
 {
-	/* The first pattern that matches wins. */
-	static const char *const advice[][2] = {
-		{ "*invalid mem access '*_or_null*",
-		  "check the pointer against NULL before using it" },
-		{ "*type=*_or_null* expected=*",
-		  "check the pointer against NULL before passing it" },
-		{ "*Possibly NULL pointer*", "check the pointer against NULL before passing it" },
-		{ "*invalid mem access 'scalar'*",
-		  "the verifier does not know this value as a pointer; read through it with "
-		  "bpf_probe_read_kernel(), bpf_probe_read_user() or BPF_CORE_READ()" },
-		{ "*invalid access to packet*",
-		  "compare the end of the access with data_end first" },
-		{ "*invalid access to map value*",
-		  "check the index against the value's size first" },
-		{ "*invalid bpf_context access*",
-		  "this type of program has no such field, or may not access it so; check that SEC() "
-		  "and the type of the argument agree" },
-		{ "*read from stack*", "initialise the whole variable, padding included" },
-		{ "*write into map forbidden*",
-		  "it writes to a const variable or a read-only map" },
-		{ "*Unreleased reference*",
-		  "release, submit or discard what it acquires on every path" },
-		{ "*stack size*oo large*",
-		  "the stack has 512 bytes; keep large data in a per-CPU array" },
-		{ "*infinite loop*", "give the loop a constant bound, or use bpf_loop()" },
-		{ "*loop*never exits*", "give the loop a constant bound, or use bpf_loop()" },
-		{ "*program is too large*",
-		  "it has too many paths to verify; shorten its loops, or use bpf_loop() or global "
-		  "functions" },
-		{ "*is too complex*",
-		  "it has too many branches; shorten its loops, or use bpf_loop()" },
-		{ "*has to have BTF*",
-		  "compile with -g, declare the map with __type(), and use a map type that can hold "
-		  "the field" },
-		{ "*cannot pass map_type*", "the map's type does not suit this helper" },
-		{ "*sleep* in *non-sleepable*",
-		  "use a sleepable section, such as SEC(\"lsm.s/...\")" },
-		{ "*must be sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
-		{ "*is not sleepable*", "drop the \".s\" from its section's name" },
-		{ "*At program exit*", "this type of program may return only certain values" },
-		{ "*JIT is required*", "set net.core.bpf_jit_enable to 1" },
-		{ "*non-JITed programs*", "set net.core.bpf_jit_enable to 1" },
-	};
-
 	for (size_t i = 0; i < ARRAY_SIZE(advice); i++)
 		if (glob_matches(advice[i][0], reason))
 			return diag_because(program->diag, "%s", advice[i][1]);

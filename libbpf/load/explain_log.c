@@ -89,7 +89,11 @@ static void prepend_reason(struct verdict *verdict, struct line line)
 {
 	char later[VERDICT_REASON_SIZE];
 	size_t used = strlen(verdict->reason);
-	int length = (int)MIN(line.length, sizeof(later) - 1);
+	/* Some complaints lack their newline, and the statistics follow at once. */
+	const char *statistics =
+		memmem(line.start, line.length, "processed 0 insns", strlen("processed 0 insns"));
+	int length = (int)MIN(statistics ? (size_t)(statistics - line.start) : line.length,
+			      sizeof(later) - 1);
 
 	if (used && used + line.length + sizeof("; ") > sizeof(later))
 		return;

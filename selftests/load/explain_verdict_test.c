@@ -4,6 +4,7 @@
 #include <bpf/libbpf.h>
 
 #include "harness/test.h"
+#include "load/explain_log.h"
 
 static const char *rejection_of(const char *program)
 {
@@ -32,4 +33,18 @@ KERNEL_TEST(test_common_mistakes_come_with_the_fix_the_line_and_the_reason)
 		       "on every path.*says: Unreleased reference");
 	assert_matches(rejection_of("number_as_pointer"),
 		       "bpf_probe_read_kernel.*rejected.bpf.c:59.*invalid mem access 'scalar'$");
+	assert_matches(rejection_of("map_without_section"), "declared with SEC.*expected=map_ptr");
+	assert_matches(rejection_of("key_by_value"), "takes an address.*type=scalar expected=fp");
+	assert_matches(rejection_of("no_result"), "return a value.*R0 !read_ok");
+	assert_matches(rejection_of("second_argument"), "only its context.*R2 !read_ok");
+	assert_matches(rejection_of("any_index"), "with a constant.*unbounded memory access");
+}
+
+TEST(test_statistics_are_cut_off_a_reason_that_lacks_its_newline)
+{
+	struct verdict verdict;
+
+	verdict_read(&verdict, "invalid record (0)processed 0 insns (limit 0) total_states 0\n",
+		     &(struct bpf_prog_load_opts){});
+	assert_text(verdict.reason, "invalid record (0)");
 }

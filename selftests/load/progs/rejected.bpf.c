@@ -64,3 +64,38 @@ int number_as_pointer(struct xdp_md *packet)
 {
 	return follow(key);
 }
+
+struct {
+	__uint(type, BPF_MAP_TYPE_HASH);
+} sectionless;
+
+SEC("?xdp")
+int map_without_section(struct xdp_md *packet)
+{
+	return bpf_map_lookup_elem(&sectionless, &key) != NULL;
+}
+
+SEC("?xdp")
+int key_by_value(struct xdp_md *packet)
+{
+	return bpf_map_lookup_elem(&counts, (void *)(long)key) != NULL;
+}
+
+SEC("?xdp")
+void no_result(struct xdp_md *packet)
+{
+}
+
+SEC("?raw_tp")
+int second_argument(void *context, int number)
+{
+	return number;
+}
+
+char bytes[64];
+
+SEC("?xdp")
+int any_index(struct xdp_md *packet)
+{
+	return bytes[packet->rx_queue_index];
+}
