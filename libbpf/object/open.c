@@ -7,8 +7,10 @@
 #include <stdio.h>
 
 #include "base/options.h"
+#include "base/suggest.h"
 #include "base/text.h"
 #include "elf/reader.h"
+#include "kernel/names.h"
 #include "object/pin.h"
 
 /* Up to this many names are found as quickly by a scan. */
@@ -221,6 +223,27 @@ int object_make_handles(struct bpf_object *object, const struct bpf_object_open_
 	return run_setup_handlers(object, diag);
 }
 
+static cold_path int suggest_helper(const char *name, struct diag *diag)
+{
+	struct suggestion suggestion = suggestion_for(name);
+
+	for (uint32_t id = 1; helper_name(id).name; id++) {
+		if (text_equal(helper_name(id).name, name))
+			return diag->code;
+		suggestion_consider(&suggestion, helper_name(id).name);
+	}
+	return diag_suggest(diag, &suggestion);
+}
+
+static int parse(struct description *description, const struct elf_file *file, bool relaxed_maps,
+		 struct diag *diag)
+{
+	int err = description_parse(description, file, relaxed_maps, diag);
+
+	return description->undefined_helper ? suggest_helper(description->undefined_helper, diag)
+					     : err;
+}
+
 static int open_elf(const struct elf_file *file, const char *name,
 		    const struct bpf_object_open_opts *options, struct bpf_object **result,
 		    struct diag *diag)
@@ -229,7 +252,7 @@ static int open_elf(const struct elf_file *file, const char *name,
 
 	if (!object)
 		return diag_no_memory(diag);
-	if (description_parse(&object->description, file, options->relaxed_maps, diag) ||
+	if (parse(&object->description, file, options->relaxed_maps, diag) ||
 	    object_make_handles(object, options, diag))
 		return diag->code;
 	*result = take(object);

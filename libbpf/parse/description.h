@@ -141,6 +141,10 @@ struct description {
 	VECTOR(struct extern_description) externs; /* kconfig by offset, then the rest by name */
 	VECTOR(struct co_re_record) co_re; /* in the order of .BTF.ext */
 	VECTOR(struct jump_table) jump_tables;
+
+	/* If parsing failed for an undefined bpf_* function, its name: the caller knows the real
+	 * ones. */
+	const char *undefined_helper;
 };
 
 /*

@@ -58,6 +58,25 @@ static bool is_runtime_function(const char *name)
 	return false;
 }
 
+static cold_path int explain_undefined_function(struct parser *parser, const char *name)
+{
+	struct suggestion suggestion = suggestion_for(name);
+	struct diag *diag = parser->diag;
+
+	diag_fail(diag, -ENOENT, "function '%s' is undefined", name);
+	if (text_starts_with(name, "bpf_")) {
+		parser->description->undefined_helper = name;
+		return diag_hint(diag, "include <bpf/bpf_helpers.h> for a helper, or declare a "
+				       "kfunc with __ksym");
+	}
+	diag_hint(diag, "define it (an inline one as 'static inline'), link the object that does, "
+			"or declare it __ksym if it is a kfunc");
+	vector_for_each(function, &parser->description->functions)
+		if (!function->is_program)
+			suggestion_consider(&suggestion, function->name);
+	return diag_suggest(diag, &suggestion);
+}
+
 static cold_path int explain_undefined(struct parser *parser, const char *name)
 {
 	const struct btf *btf = parser->description->btf;
@@ -88,12 +107,7 @@ static cold_path int explain_undefined(struct parser *parser, const char *name)
 					 ? "__kconfig"
 					 : "__ksym if it is the kernel's");
 	}
-	diag_fail(diag, -ENOENT, "function '%s' is undefined", name);
-	if (text_starts_with(name, "bpf_"))
-		return diag_hint(diag, "include <bpf/bpf_helpers.h> for a helper, or declare a "
-				       "kfunc with __ksym");
-	return diag_hint(diag, "define it, link the object that does, or declare it __ksym if it "
-			       "is a kfunc");
+	return explain_undefined_function(parser, name);
 }
 
 static bool is_byte(const struct btf_type *type)

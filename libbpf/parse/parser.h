@@ -5,6 +5,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/hash.h"
+#include "base/suggest.h"
 #include "elf/reader.h"
 #include "parse/description.h"
 
@@ -93,6 +94,9 @@ static inline bool symbol_is_hidden(const struct elf_symbol *symbol)
 
 /* ROLE_NONE for SHN_UNDEF, SHN_ABS and the like. */
 enum section_role parser_role(const struct parser *parser, uint32_t section);
+
+/* For the name of a section that has no role, and holds no code. */
+struct suggestion nearest_known_section(const char *name);
 
 /* Appends a map, with a copy of `name`, to those of its section. NULL if memory ran out. */
 struct map_description *parser_add_map(struct parser *parser, enum map_origin origin,

@@ -128,6 +128,20 @@ static int refer_to_jump_table(const struct site *site)
 	return read_jump_table(parser, table) ?: refer(site, REFERENCE_JUMP_TABLE, index, 0);
 }
 
+static int explain_unloaded(const struct elf_section *section, struct diag *diag)
+{
+	struct suggestion nearest = nearest_known_section(section->name);
+
+	if (!section->size)
+		return diag_because(diag, "its section '%s' is empty; give it a size",
+				    section->name);
+	diag_because(diag, "its section '%s' is not loaded", section->name);
+	if (nearest.best[0])
+		return diag_suggest(diag, &nearest);
+	return diag_hint(diag, "variables belong in .data, .rodata or .bss (or .data.NAME and the "
+			       "like), and maps in .maps");
+}
+
 static int explain_unreachable(const struct site *site)
 {
 	const struct elf_file *file = site->parser->file;
@@ -146,13 +160,7 @@ static int explain_unreachable(const struct site *site)
 				    file->sections[symbol->section].name);
 	if (insn_is_call(site->insn))
 		return diag_because(site->parser->diag, "it is called, but is no function");
-	if (!file->sections[symbol->section].size)
-		return diag_because(site->parser->diag, "its section '%s' is empty; give it a size",
-				    file->sections[symbol->section].name);
-	return diag_because(site->parser->diag,
-			    "its section '%s' is not loaded; variables belong in .data, .rodata or "
-			    ".bss (or .data.NAME and the like), and maps in .maps",
-			    file->sections[symbol->section].name);
+	return explain_unloaded(&file->sections[symbol->section], site->parser->diag);
 }
 
 static int resolve(const struct site *site)

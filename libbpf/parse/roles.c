@@ -56,6 +56,27 @@ static bool is_unremarkable(const struct elf_section *section)
 	return false;
 }
 
+struct suggestion nearest_known_section(const char *name)
+{
+	struct suggestion suggestion = suggestion_for(name);
+
+	suggestion_consider(&suggestion, "license");
+	suggestion_consider(&suggestion, "version");
+	for (size_t i = 0; i < ARRAY_SIZE(named_roles); i++)
+		suggestion_consider(&suggestion, named_roles[i].name);
+	return suggestion;
+}
+
+static cold_path void tell_of_skipping(const char *name)
+{
+	struct suggestion nearest = nearest_known_section(name);
+
+	if (nearest.best[0])
+		log_info("skipping unknown section '%s'; did you mean '%s'?", name, nearest.best);
+	else
+		log_info("skipping section '%s', which holds no code, maps or data", name);
+}
+
 static int read_license(struct parser *parser, const struct elf_section *section)
 {
 	if (!section->data)
@@ -82,8 +103,6 @@ static int classify(struct parser *parser, const struct elf_section *section)
 
 	if (is_unremarkable(section))
 		return 0;
-	if (name_table_add(&parser->section_names, section->name, section->index))
-		return diag_no_memory(parser->diag);
 	if (text_equal(section->name, "license"))
 		return read_license(parser, section);
 	if (text_equal(section->name, "version"))
@@ -94,8 +113,8 @@ static int classify(struct parser *parser, const struct elf_section *section)
 		return diag_fail(parser->diag, -E2BIG,
 				 "section '%s' is too large: it exceeds 4 GiB", section->name);
 	role = role_of(section);
-	if (role == ROLE_NONE)
-		log_info("skipping section '%s', which holds no code, maps or data", section->name);
+	if (role == ROLE_NONE && log_enabled(LIBBPF_INFO))
+		tell_of_skipping(section->name);
 	parser->sections[section->index].role = role;
 	return 0;
 }
@@ -106,6 +125,9 @@ static int note_relocations(struct parser *parser, const struct elf_section *sec
 	    section->entry_size != sizeof(Elf64_Rel))
 		return malformed(parser, "section '%s' is no table of relocations", section->name);
 	parser->sections[section->info].relocations = section;
+	if (text_equal(parser->file->sections[section->info].name, "license"))
+		log_info("section 'license' holds a pointer, not the text; declare an array: "
+			 "char LICENSE[] SEC(\"license\")");
 	return 0;
 }
 
@@ -124,6 +146,8 @@ int parse_sections(struct parser *parser)
 
 		if (section->type == SHT_REL)
 			err = note_relocations(parser, section);
+		else if (name_table_add(&parser->section_names, section->name, section->index))
+			err = diag_no_memory(parser->diag);
 		else if (section->type == SHT_PROGBITS || section->type == SHT_NOBITS)
 			err = classify(parser, section);
 	}

@@ -179,11 +179,23 @@ static const struct section_kind *longest_prefix_of(const char *section_name)
 	return best;
 }
 
+/* As "cgroup/ingress" is to "cgroup_skb/ingress": the hook is right, and its family nearly so. */
+static const struct section_kind *same_hook_as(const char *section_name)
+{
+	const char *hook = strchr(section_name, '/');
+
+	for (size_t i = 0; hook && i < ARRAY_SIZE(kinds); i++)
+		if (kinds[i].name[0] == section_name[0] && text_ends_with(kinds[i].name, hook))
+			return &kinds[i];
+	return NULL;
+}
+
 int diag_suggest_section(struct diag *diag, const char *section_name)
 {
 	const char *target = section_name + strcspn(section_name, "/");
 	struct suggestion whole = suggestion_for(section_name), first;
 	const struct section_kind *prefix = longest_prefix_of(section_name);
+	const struct section_kind *same_hook = same_hook_as(section_name);
 	char first_part[SUGGESTION_SIZE];
 
 	snprintf(first_part, sizeof(first_part), "%.*s", (int)(target - section_name),
@@ -194,6 +206,8 @@ int diag_suggest_section(struct diag *diag, const char *section_name)
 		if (kinds[i].flags & SECTION_TAKES_TARGET)
 			suggestion_consider(&first, kinds[i].name);
 	}
+	if (same_hook)
+		return diag_hint(diag, "did you mean '%s'?", same_hook->name);
 	if (*target && first.best[0])
 		return diag_hint(diag, "did you mean '%s%s'?", first.best, target);
 	if (whole.best[0])

@@ -132,6 +132,10 @@ static int complete_datasec(struct parser *parser, const struct hash_table *vari
 			"BTF describes a section '%s' that the file lacks: its variables are "
 			"only declared, or the section was removed",
 			name);
+	if (needs_offsets && !parser->file->sections[*index].size)
+		return diag_fail(parser->diag, -ENOENT,
+				 "section '%s' is empty: its variables have no size; give them one",
+				 name);
 	parser->sections[*index].datasec_id = id;
 	if (needs_offsets)
 		datasec->size = parser->file->sections[*index].size;

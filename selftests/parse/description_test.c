@@ -139,6 +139,9 @@ TEST(test_each_mistake_is_named_with_its_fix)
 		  "tail call" },
 		{ "own_section", LIBBPF_ERRNO__RELOC, "section 'counters' is not loaded",
 		  ".data.NAME" },
+		{ "near_section", LIBBPF_ERRNO__RELOC, "section '.dtaa' is not loaded",
+		  "did you mean '.data'?" },
+		{ "sizeless", ENOENT, "section '.data.nothing' is empty", "give them one" },
 		{ "version", LIBBPF_ERRNO__FORMAT, "has 8 bytes", "__u32" },
 		{ "nested", ENOTSUP, "map 'outer': inner map: ", "nest only once" },
 		{ "arenas", EINVAL, "'left' and 'right' are both arenas", "can have one" },
@@ -150,6 +153,14 @@ TEST(test_each_mistake_is_named_with_its_fix)
 				  mistakes[i].code);
 		assert_warning(mistakes[i].cause, mistakes[i].fix);
 	}
+}
+
+TEST(test_variables_in_sections_that_are_not_loaded_do_not_stop_the_open)
+{
+	opened_fixture("parse/mistakes.harmless", NULL);
+	assert_no_warning();
+	assert_contains(logged_notices(), "section 'licence'; did you mean 'license'?");
+	assert_contains(logged_notices(), "section 'license' holds a pointer");
 }
 
 TEST(test_relaxed_maps_skips_an_unknown_field)

@@ -93,6 +93,8 @@ TEST(test_an_undefined_name_is_told_with_its_fix)
 		{ ".variable", "variable 'unshared' is undefined", "__ksym", ENOENT },
 		{ ".option", "'CONFIG_HZ' is undefined", "__kconfig", ENOENT },
 		{ ".kfunc", "'bpf_untagged' is undefined", "kfunc with __ksym", ENOENT },
+		{ ".helper", "'bpf_ktime_get_nss'", "did you mean 'bpf_ktime_get_ns'?", ENOENT },
+		{ ".misspelt", "'remembred' is undefined", "did you mean 'remembered'?", ENOENT },
 		{ ".libc", "'memcmp' is undefined", "no C library", ENOENT },
 		{ ".section", "section '.data'", "link the object", ENOTSUP },
 		{ ".pointer", "'CONFIG_POINTER'", "unsupported type", ENOTSUP },

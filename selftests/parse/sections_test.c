@@ -55,6 +55,8 @@ TEST(test_an_unknown_name_gets_the_nearest_real_one)
 		{ "kprob/vfs_write", "did you mean 'kprobe/vfs_write'?" },
 		{ "tracepont/sched/sched_switch", "did you mean 'tracepoint/sched/sched_switch'?" },
 		{ "cgroup_skb/ingres", "did you mean 'cgroup_skb/ingress'?" },
+		{ "cgroup/ingress", "did you mean 'cgroup_skb/ingress'?" },
+		{ "cgroup_sock_addr/connect4", "did you mean 'cgroup/connect4'?" },
 		{ "XDP", "did you mean 'xdp'?" },
 		{ "xdp_filter", "did you mean 'xdp'? Nothing may follow" },
 		{ "xdp/filter", "did you mean 'xdp'? Nothing may follow" },

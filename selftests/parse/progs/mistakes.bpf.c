@@ -15,6 +15,9 @@
 /* variant version: -DLONG_VERSION */
 /* variant nested: -DNESTED */
 /* variant arenas: -DARENAS */
+/* variant near_section: -DNEAR_SECTION */
+/* variant sizeless: -DSIZELESS */
+/* variant harmless: -DHARMLESS */
 #include <linux/bpf.h>
 
 #include <bpf/bpf_helpers.h>
@@ -72,8 +75,21 @@ __u64 VERSION SEC("version") = 1;
 
 #ifdef OWN_SECTION
 volatile int counter SEC("counters") = 1;
+#elif defined(NEAR_SECTION)
+volatile int counter SEC(".dtaa") = 1;
 #else
 volatile int counter;
+#endif
+
+#ifdef SIZELESS
+char nothing[0] SEC(".data.nothing");
+#endif
+
+#ifdef HARMLESS
+const char remark[] SEC(".comment") = "for people";
+const char note[] SEC(".note.mine") = "for tools";
+char BRITISH[] SEC("licence") = "GPL";
+const char *POINTER SEC("license") = "GPL";
 #endif
 
 #ifdef STATIC_PROGRAM
