@@ -140,7 +140,7 @@ static void abandon(struct bpf_object *object)
 	DIAG(ignored);
 
 	object_for_each_map(map, object)
-		if (map->pinned && !map->reused)
+		if (map->pinned && map->pinned_by_load)
 			map_unpin(map, NULL, &ignored);
 	object_unload(object);
 	object_drop_extension(object, EXTENSION_LOAD);

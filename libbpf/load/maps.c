@@ -96,7 +96,12 @@ static int reuse_or_create(struct load *load, struct bpf_map *map)
 		return load->diag->code;
 	if (!map->reused && (create_map(load, map) || fill(load, map)))
 		return load->diag->code;
-	return has_pin ? map_pin(map, NULL, load->diag) : 0;
+	if (!has_pin || map->pinned)
+		return 0;
+	if (map_pin(map, NULL, load->diag))
+		return load->diag->code;
+	map->pinned_by_load = true;
+	return 0;
 }
 
 static int establish(struct load *load, struct bpf_map *map)

@@ -30,6 +30,7 @@ struct bpf_map {
 	bool reused;
 	char *pin_path;
 	bool pinned;
+	bool pinned_by_load; /* so a load that fails removes the pin again */
 
 	/*
 	 * The value of a data map or an arena's globals, in pages that the kernel's map takes over

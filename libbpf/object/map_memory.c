@@ -80,19 +80,34 @@ int map_variables(struct bpf_map *map, void **variables, struct diag *diag)
 	return 0;
 }
 
+/* A reused map may be frozen, or not mappable, or its descriptor read-only. 1, 0 or -ENOMEM. */
+static int can_map(const struct bpf_map *map, size_t size, int protection)
+{
+	void *pages = mmap(NULL, size, protection, MAP_SHARED, map->fd, 0);
+
+	if (pages == MAP_FAILED)
+		return errno == ENOMEM ? -ENOMEM : 0;
+	munmap(pages, size);
+	return 1;
+}
+
 int map_share_memory(struct bpf_map *map, struct diag *diag)
 {
 	size_t size = round_up(map->definition.value_size, getpagesize());
-	bool read_only = map->definition.map_flags & BPF_F_RDONLY_PROG;
+	int protection =
+		PROT_READ | (map->definition.map_flags & BPF_F_RDONLY_PROG ? 0 : PROT_WRITE);
+	int possible = map->reused ? can_map(map, size, protection) : 1;
 	void *pages;
 
+	if (possible <= 0)
+		return possible ? diag_no_memory(diag) : 0;
 	map->shared = true;
 	if (!(map->definition.map_flags & BPF_F_MMAPABLE) || map->mapped_size != size)
 		map_release_memory(map);
 	if (!(map->definition.map_flags & BPF_F_MMAPABLE))
 		return 0;
-	pages = mmap(map->memory, size, read_only ? PROT_READ : PROT_READ | PROT_WRITE,
-		     MAP_SHARED | (map->memory ? MAP_FIXED : 0), map->fd, 0);
+	pages = mmap(map->memory, size, protection, MAP_SHARED | (map->memory ? MAP_FIXED : 0),
+		     map->fd, 0);
 	if (pages == MAP_FAILED)
 		return diag_system(diag, -errno, "cannot map its value");
 	map->memory = pages;
@@ -106,13 +121,17 @@ int map_share_arena(struct bpf_map *map, struct diag *diag)
 	uint64_t size = map_arena_size(map);
 	char *pages;
 
+	/* An arena has one address for good, which its creator chose and may hold in this process.
+	 */
+	if (map->reused)
+		return 0;
 	if (size != (size_t)size)
 		return diag_no_memory(diag);
 	pages = mmap(wanted, size, PROT_READ | PROT_WRITE, MAP_SHARED | (wanted ? MAP_FIXED : 0),
 		     map->fd, 0);
 	if (pages == MAP_FAILED)
 		return diag_system(diag, -errno, "cannot map the arena");
-	if (!map->reused && map_initial_bytes(map))
+	if (map_initial_bytes(map))
 		memcpy(pages + map->globals_offset, map_initial_bytes(map), variables_size(map));
 	map_release_memory(map);
 	map->memory = pages;
@@ -183,6 +202,9 @@ int map_resize_value(struct bpf_map *map, uint32_t size, struct diag *diag)
 	if (is_arena(map) && has_initial_value(map))
 		return diag_fail(diag, -EOPNOTSUPP,
 				 "an arena has no value size: set its max_entries");
+	if (map_holds_globals(map) && !size)
+		return diag_fail(diag, -EINVAL,
+				 "its value cannot be empty: turn its auto-creation off instead");
 	if (map_holds_globals(map) && size != old_size) {
 		if (resize_types(map, size, diag))
 			return diag->code;

@@ -18,11 +18,13 @@ int map_variables(struct bpf_map *map, void **variables, struct diag *diag);
  */
 const void *map_initial_bytes(const struct bpf_map *map);
 
-/* Shows the kernel's map in place of the initial value, or drops that if the map is not mappable.
+/*
+ * Shows the kernel's map in place of the initial value, or drops that if the map is not mappable.
+ * A reused map that cannot be mapped leaves the initial value where it is.
  */
 int map_share_memory(struct bpf_map *map, struct diag *diag);
 
-/* Maps a created arena, and copies its globals in. */
+/* Maps a created arena, and copies its globals in. A reused one is left alone. */
 int map_share_arena(struct bpf_map *map, struct diag *diag);
 
 /* Changes the size of a data map's value, keeping its contents. */

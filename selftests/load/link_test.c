@@ -227,6 +227,26 @@ KERNEL_TEST(test_arena_variables_and_exception_callbacks_run)
 	ck_assert_uint_eq(result_of(object, "throws"), 17);
 }
 
+KERNEL_TEST(test_a_reused_arena_stays_where_its_creator_mapped_it)
+{
+	struct bpf_object *first = opened_fixture("load/recent", NULL);
+	struct bpf_object *second = opened_fixture("load/recent", NULL);
+	unsigned int count;
+
+	enable_only(first, "count_in_arena");
+	enable_only(second, "count_in_arena");
+	if (!kernel_at_least(6, 9)) {
+		assert_fails(bpf_object__load(first), EINVAL);
+		return;
+	}
+	ck_assert_int_eq(bpf_object__load(first), 0);
+	count = result_of(first, "count_in_arena");
+	ck_assert_int_eq(
+		bpf_map__reuse_fd(map_in(second, "arena"), bpf_map__fd(map_in(first, "arena"))), 0);
+	ck_assert_int_eq(bpf_object__load(second), 0);
+	ck_assert_uint_eq(result_of(second, "count_in_arena"), count + 1);
+}
+
 TEST(test_a_misspelt_exception_callback_gets_the_nearest_function)
 {
 	struct bpf_object *object = opened_fixture("load/recent", NULL);

@@ -3,6 +3,7 @@
 #include <bpf/bpf.h>
 #include <bpf/btf.h>
 
+#include "base/scope.h"
 #include "harness/test.h"
 #include "support/objects.h"
 #include "support/recording.h"
@@ -169,4 +170,32 @@ KERNEL_TEST(test_a_reused_map_is_shared_and_not_filled_again)
 	ck_assert_int_eq(bpf_object__load(second), 0);
 	ck_assert_uint_eq(result_of(second, "multiply"), 4);
 	ck_assert_int_eq(*(int *)bpf_map__initial_value(map_in(second, ".bss"), NULL), 2);
+}
+
+KERNEL_TEST(test_a_reused_map_that_cannot_be_mapped_leaves_the_initial_value_in_place)
+{
+	LIBBPF_OPTS(bpf_map_create_opts, read_only, .map_flags = BPF_F_MMAPABLE | BPF_F_RDONLY);
+	const struct bpf_map_create_opts *kinds[] = { &read_only, NULL };
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		struct bpf_object *object = unpinned_handles();
+		struct bpf_map *map = map_in(object, ".bss");
+		int *runs = bpf_map__initial_value(map, NULL);
+		auto_close int fd = bpf_map_create(BPF_MAP_TYPE_ARRAY, "other", 4, 4, 1, kinds[i]);
+
+		ck_assert_int_eq(bpf_map__reuse_fd(map, fd), 0);
+		ck_assert_int_eq(bpf_object__load(object), 0);
+		ck_assert_uint_eq(result_of(object, "multiply"), 2);
+		ck_assert_ptr_eq(bpf_map__initial_value(map, NULL), runs);
+		ck_assert_int_eq(*runs, 0);
+	}
+}
+
+TEST(test_a_data_map_cannot_be_resized_to_nothing)
+{
+	struct bpf_map *map = map_in(unpinned_handles(), ".data.list");
+
+	assert_fails(bpf_map__set_value_size(map, 0), EINVAL);
+	assert_warning("map '.data.list'", "cannot be empty");
+	ck_assert_uint_eq(bpf_map__value_size(map), 8);
 }

@@ -81,6 +81,25 @@ KERNEL_TEST(test_a_failed_load_removes_only_the_pins_that_it_made)
 	assert_descriptors(descriptors + 1);
 }
 
+KERNEL_TEST(test_a_failed_load_unpins_a_callers_map_but_leaves_the_callers_pin)
+{
+	struct bpf_object *object = opened_fixture("object/handles", NULL);
+	struct bpf_map *ring = map_in(object, "ring");
+
+	start_without_pins();
+	ck_assert_int_eq(
+		bpf_map__reuse_fd(ring,
+				  bpf_map__fd(map_in(loaded_fixture("object/handles"), "ring"))),
+		0);
+	bpf_map__set_pin_path(ring, ROOT "/ring");
+	enable_only(object, "custom");
+	ck_assert_int_eq(bpf_object__prepare(object), 0);
+	ck_assert_int_eq(bpf_map__pin(map_in(object, "each_cpu"), ROOT "/each_cpu"), 0);
+	ck_assert(is_pinned("ring"));
+	assert_fails(bpf_object__load(object), EINVAL);
+	ck_assert(is_pinned("each_cpu") && !is_pinned("ring"));
+}
+
 static bool pin_first(struct system_call *call, void *context)
 {
 	bool *raced = context;
