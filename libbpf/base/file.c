@@ -38,7 +38,7 @@ int file_read_fd(int fd, size_t limit, void **data, size_t *size)
 	if ((uint64_t)status.st_size > limit)
 		return -EFBIG;
 	/* With a byte to spare, the read that finds the end needs no more room. */
-	if (vector_reserve(&bytes, status.st_size ? (size_t)status.st_size + 1 : 4096))
+	if (vector_grow(&bytes, 1, status.st_size ? (size_t)status.st_size + 1 : 4096))
 		return -ENOMEM;
 	while ((got = read_some(fd, bytes.items + bytes.count, bytes.capacity - bytes.count)) > 0) {
 		bytes.count += got;
