@@ -52,6 +52,10 @@ int explain_refused_btf(struct diag *diag, int err, const char *log)
 	if (is_shortage(err) || err == -ENOSPC || !length)
 		return diag_system(diag, err, "cannot load BTF");
 	diag_fail(diag, err, "the kernel refused the BTF");
+	/* That check comes after the listing and logs nothing, so the last type is not to blame. */
+	if (err == -E2BIG && !strstr(log, "Exceeded max"))
+		return diag_because(diag, "a struct has too many special fields; it may hold one "
+					  "bpf_spin_lock, one bpf_timer, and about ten in all");
 	return quote_log(diag, log, log + length);
 }
 

@@ -191,6 +191,28 @@ KERNEL_TEST(test_btf_comes_back_out_of_the_kernel)
 	btf__free(btf);
 }
 
+KERNEL_TEST(test_a_second_lock_in_a_struct_is_not_blamed_on_the_last_type)
+{
+	struct btf *btf = btf__new_empty();
+	int word = btf__add_int(btf, "word", 4, 0);
+	int lock = btf__add_struct(btf, "bpf_spin_lock", 4);
+
+	btf__add_field(btf, "value", word, 0, 0);
+	btf__add_struct(btf, "pair", 8);
+	btf__add_field(btf, "first", lock, 0, 0);
+	btf__add_field(btf, "second", lock, 32, 0);
+	btf__add_typedef(btf, "innocent", word);
+	/* Earlier kernels look at the fields only when a map is created. */
+	if (kernel_at_least(6, 2)) {
+		assert_fails(btf__load_into_kernel(btf), E2BIG);
+		assert_lacks(logged_warnings(), "innocent");
+		assert_warning("too many special fields", "one bpf_spin_lock");
+	} else {
+		ck_assert_int_eq(btf__load_into_kernel(btf), 0);
+	}
+	btf__free(btf);
+}
+
 KERNEL_TEST(test_refused_btf_is_told_by_type_and_member)
 {
 	struct btf *btf = btf__new_empty();
