@@ -177,9 +177,10 @@ static cold_path int explain_unknown(const struct spot *spot, const struct sourc
 		debug_for_each_local(&spot->place, list_name, &list);
 	else
 		type_for_each_part(function, list_parameter, &list);
-	diag_fail(diag, -ENOENT, "'%s' has no %s '%s'%s%s", spot->function,
-		  spot_has_scope(spot) ? "variable" : "parameter", name,
-		  *list.text ? ": it has " : "", list.text);
+	diag_fail(diag, -ENOENT, "'%s' has no %s '%s'", spot->function,
+		  spot_has_scope(spot) ? "variable" : "parameter", name);
+	if (*list.text)
+		diag_because(diag, "it has %s", list.text);
 	return diag_suggest(diag, &list.suggestion);
 }
 

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Two programs that count their hits: one for single probes, and one that a multi link can take. */
+#include <linux/bpf.h>
+#include <bpf/bpf_helpers.h>
+
+char LICENSE[] SEC("license") = "Dual BSD/GPL";
+
+unsigned long hits;
+
+SEC("kprobe")
+int single(void *context)
+{
+	__sync_fetch_and_add(&hits, 1);
+	return 0;
+}
+
+SEC("kprobe.multi")
+int batch(void *context)
+{
+	__sync_fetch_and_add(&hits, 1);
+	return 0;
+}

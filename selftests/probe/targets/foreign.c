@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A program that is only ever read, as one for arm64. */
+/* flags: -nostdlib -static */
+/* variant arm64: clang --target=aarch64-linux-gnu -fuse-ld=lld */
+
+struct node {
+	long key;
+	struct node *next;
+};
+
+struct large {
+	long words[4];
+};
+
+volatile long sink;
+
+static inline void visit(const struct node *node, int depth)
+{
+	sink = node->key + depth;
+}
+
+__attribute__((noinline)) long nine(long a, int b, struct large large, long d, long e, long f,
+				    long g, long h, int i)
+{
+	return sink = a + b + large.words[1] + d + e + f + g + h + i;
+}
+
+void _start(const struct node *list)
+{
+	visit(list, 3);
+}
