@@ -14,21 +14,38 @@ static struct recording *recording_of(struct backend *backend)
 	return CONTAINER_OF(backend, struct recording, backend);
 }
 
-static void *kept_copy(const void *bytes, size_t size)
+/* Not from the library's allocators, as sweeps make those fail. */
+struct recorded_copy {
+	struct recorded_copy *next;
+	uint64_t bytes[];
+};
+
+static void *kept_copy(struct backend *backend, const void *bytes, size_t size)
 {
-	return bytes ? memcpy(keep_until_end(malloc(size + 1)), bytes, size) : NULL;
+	struct recording *recording = recording_of(backend);
+	struct recorded_copy *copy;
+
+	if (!bytes)
+		return NULL;
+	copy = malloc(sizeof(*copy) + size);
+	if (!copy)
+		fail_test("no memory to record %zu bytes", size);
+	copy->next = recording->copies;
+	recording->copies = copy;
+	return memcpy(copy->bytes, bytes, size);
 }
 
-static const char *kept_name(const char *name)
+static const char *kept_name(struct backend *backend, const char *name)
 {
-	return formatted("%s", name);
+	return kept_copy(backend, name, strlen(name) + 1);
 }
 
 static int new_descriptor(void)
 {
 	int fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-	ck_assert_int_ge(fd, 0);
+	if (fd < 0)
+		fail_test("cannot open /dev/null: %m");
 	return fd;
 }
 
@@ -85,10 +102,10 @@ static int record_map(struct backend *backend, struct bpf_map *map,
 	if (!recorded)
 		return -ENOMEM;
 	map->fd = new_descriptor();
-	*recorded = (struct recorded_map){ kept_name(map->name), map->definition, *options,
+	*recorded = (struct recorded_map){ kept_name(backend, map->name), map->definition, *options,
 					   .fd = map->fd };
 	recorded->options.excl_prog_hash =
-		kept_copy(options->excl_prog_hash, options->excl_prog_hash_size);
+		kept_copy(backend, options->excl_prog_hash, options->excl_prog_hash_size);
 	return 0;
 }
 
@@ -109,17 +126,20 @@ static int record_program(struct backend *backend, const struct bpf_program *pro
 		return -ENOMEM;
 	variant->fd = new_descriptor();
 	*recorded = (struct recorded_program){
-		.name = kept_name(program->name),
+		.name = kept_name(backend, program->name),
 		.type = program->type,
-		.insns = kept_copy(variant->code.insns.items, count * sizeof(struct bpf_insn)),
+		.insns = kept_copy(backend, variant->code.insns.items,
+				   count * sizeof(struct bpf_insn)),
 		.insn_count = count,
 		.options = *options,
 		.fd = variant->fd,
 	};
-	recorded->options.func_info = kept_copy(
-		options->func_info, (size_t)options->func_info_cnt * options->func_info_rec_size);
-	recorded->options.line_info = kept_copy(
-		options->line_info, (size_t)options->line_info_cnt * options->line_info_rec_size);
+	recorded->options.func_info =
+		kept_copy(backend, options->func_info,
+			  (size_t)options->func_info_cnt * options->func_info_rec_size);
+	recorded->options.line_info =
+		kept_copy(backend, options->line_info,
+			  (size_t)options->line_info_cnt * options->line_info_rec_size);
 	return 0;
 }
 
@@ -139,10 +159,11 @@ static int set_element(struct backend *backend, const struct bpf_map *map, uint3
 {
 	struct recorded_map *recorded = record_of(backend, map);
 
-	ck_assert(!recorded->frozen);
-	return vector_push(
-		&recorded->elements,
-		(struct recorded_element){ key, kept_copy(value, map->definition.value_size) });
+	if (recorded->frozen)
+		fail_test("map '%s' is written after it was frozen", map->name);
+	return vector_push(&recorded->elements,
+			   (struct recorded_element){
+				   key, kept_copy(backend, value, map->definition.value_size) });
 }
 
 static int set_inner_map(struct backend *backend, const struct bpf_map *map, uint32_t key,
@@ -161,14 +182,18 @@ static int bind_map(struct backend *backend, int program_fd, const struct bpf_ma
 {
 	vector_for_each(program, &recording_of(backend)->programs)
 		if (program->fd == program_fd)
-			return vector_push(&program->bound_maps, kept_name(map->name));
+			return vector_push(&program->bound_maps, kept_name(backend, map->name));
 	fail_test("map '%s' is bound to no program", map->name);
 }
 
-static void recording_release(void *state)
+void recording_release(struct recording *recording)
 {
-	struct recording *recording = state;
+	while (recording->copies) {
+		struct recorded_copy *copy = recording->copies;
 
+		recording->copies = copy->next;
+		free(copy);
+	}
 	vector_for_each(map, &recording->maps)
 		vector_free(&map->elements);
 	vector_for_each(program, &recording->programs)
@@ -178,7 +203,7 @@ static void recording_release(void *state)
 	btf__free(take(recording->btf));
 }
 
-struct recording *record_loading(struct bpf_object *object)
+int recording_start(struct recording *recording, struct bpf_object *object)
 {
 	static const struct backend_operations operations = {
 		.has_feature = has_feature,
@@ -192,18 +217,29 @@ struct recording *record_loading(struct bpf_object *object)
 		.freeze = freeze,
 		.bind_map = bind_map,
 	};
+	DIAG(diag);
+
+	recording->backend.operations = &operations;
+	return load_use_backend(object, &recording->backend, &diag);
+}
+
+static void release_at_end(void *recording)
+{
+	recording_release(recording);
+}
+
+struct recording *record_loading(struct bpf_object *object)
+{
 	/* An object that was only prepared uses its backend when it is closed, which may be last.
 	 */
 	static struct recording recordings[4096];
 	static size_t used;
 	struct recording *recording;
-	DIAG(diag);
 
 	ck_assert_uint_lt(used, ARRAY_SIZE(recordings));
 	recording = &recordings[used++];
-	recording->backend.operations = &operations;
-	at_test_end(recording_release, recording);
-	return load_use_backend(object, &recording->backend, &diag) ? NULL : recording;
+	at_test_end(release_at_end, recording);
+	return recording_start(recording, object) ? NULL : recording;
 }
 
 const struct recorded_map *recorded_map(const struct recording *recording, const char *name)

@@ -44,11 +44,19 @@ struct recording {
 	VECTOR(struct recorded_map) maps;
 	VECTOR(struct recorded_program) programs;
 	int program_attempts;
+	struct recorded_copy *copies; /* what the records point to */
 };
 
 /* Makes the object load into a new recording, which lasts until the test ends. NULL without memory.
  */
 struct recording *record_loading(struct bpf_object *object);
+
+/*
+ * The same for a recording of the caller's, zeroed but for the kernel that it plays. Returns 0 or
+ * -ENOMEM. Close the object before the release.
+ */
+int recording_start(struct recording *recording, struct bpf_object *object);
+void recording_release(struct recording *recording);
 
 /* Each fails the test if there is no such thing. */
 const struct recorded_map *recorded_map(const struct recording *recording, const char *name);
