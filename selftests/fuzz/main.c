@@ -1,0 +1,86 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What libFuzzer calls. It ignores options with two dashes, so --target=NAME chooses the target. */
+#include <bpf/libbpf.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fuzz/fuzz.h"
+#include "harness/runner.h"
+
+static const struct {
+	const char *option;
+	fuzz_target *run;
+} targets[] = {
+	{ "--target=object", fuzz_object },	{ "--target=kconfig", fuzz_kconfig },
+	{ "--target=linker", fuzz_linker },	{ "--target=btf", fuzz_btf },
+	{ "--target=btf-ext", fuzz_btf_ext },	{ "--target=specification", fuzz_specification },
+	{ "--target=usdt", fuzz_usdt },		{ "--target=zip", fuzz_zip },
+#ifndef GRAFT_NO_DWARF
+	{ "--target=location", fuzz_location }, { "--target=line-table", fuzz_line_table },
+#endif
+};
+
+static fuzz_target *chosen;
+
+struct test_run test_run = { .source_folder = "." };
+
+void fail_at(const char *file, int line, const char *format, ...)
+{
+	va_list arguments;
+
+	fprintf(stderr, "%s:%d: ", file, line);
+	va_start(arguments, format);
+	vfprintf(stderr, format, arguments);
+	va_end(arguments);
+	fputc('\n', stderr);
+	abort();
+}
+
+const char *fuzz_fixture(const char *name)
+{
+	static char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), BUILD_FOLDER "/selftests/%.*s/progs%s.bpf.o",
+		 (int)strcspn(name, "/"), name, strchrnul(name, '/'));
+	return path;
+}
+
+char *fuzz_text(const uint8_t *data, size_t size)
+{
+	char *text = strndup((const char *)data, size);
+
+	require(text);
+	return text;
+}
+
+/* Messages quote the input, so they are formatted too. */
+static int format_message(enum libbpf_print_level level maybe_unused, const char *format,
+			  va_list arguments)
+{
+	return vsnprintf(NULL, 0, format, arguments);
+}
+
+int LLVMFuzzerInitialize(const int *argc, char ***argv)
+{
+	for (int i = 1; i < *argc; i++)
+		for (size_t j = 0; j < ARRAY_SIZE(targets); j++)
+			if (strcmp((*argv)[i], targets[j].option) == 0)
+				chosen = targets[j].run;
+	if (!chosen) {
+		fprintf(stderr, "Choose one of:\n");
+		for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+			fprintf(stderr, "  %s\n", targets[i].option);
+		exit(2);
+	}
+	drop_capabilities();
+	libbpf_set_print(format_message);
+	return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	chosen(data, size);
+	return 0;
+}
