@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* One round of open, load and close. Each returns 0 or the negative errno of the failed step. */
+#pragma once
+
+#include <bpf/btf.h>
+#include <bpf/libbpf.h>
+
+#include "harness/test.h"
+
+/* A sanitizer has a heap of its own, and reserves terabytes of address space. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define HEAP_IS_SANITIZED 1
+#elif defined(__has_feature)
+#define HEAP_IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define HEAP_IS_SANITIZED 0
+#endif
+
+struct played_round {
+	const char *path;
+	struct btf *vmlinux;
+	uint32_t digest; /* of the maps and the code that the kernel was given */
+};
+
+/* For a fixture. Rounds of different ones of these may run at the same time. */
+struct played_round played_round_of(const char *name);
+
+/* Loads into a recording. */
+int play_round(struct played_round *round);
+
+/* Loads progs/everything.bpf.c into the kernel, checks what it computes, and removes its pins. */
+int real_round(const char *pin_root);
