@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft show and graft sites, which need no privileges, and compiling C. */
+#include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "command/graft.h"
 
@@ -121,4 +124,57 @@ TEST(test_the_compiler_is_the_flags_the_environments_the_configs_or_the_newest)
 	temp_text("graft/config", "\nclang-opts = -g\n");
 	assert_contains(graft("show", source)->err,
 			"config:2: there is no setting 'clang-opts'; did you mean 'clang-opt'?");
+}
+
+TEST(test_a_signal_ends_the_wait_for_an_object_in_a_pipe)
+{
+	static const char *const verbs[] = { "show", "run" };
+
+	for (size_t i = 0; i < sizeof(verbs) / sizeof(*verbs); i++) {
+		const char *path = temp_path(verbs[i]);
+		struct process *process;
+		int fd;
+
+		ck_assert_int_eq(mkfifo(path, 0600), 0);
+		process = start_graft(verbs[i], path);
+		fd = open(path, O_WRONLY | O_CLOEXEC);
+		ended_with(128 + SIGTERM, stop_program(process, SIGTERM));
+		close(fd);
+	}
+}
+
+TEST(test_an_output_that_does_not_block_is_waited_for)
+{
+	const char *source = temp_text("large.c", "int numbers[100000];\n");
+	struct process *process;
+	int ends[2];
+
+	isolate();
+	ck_assert_int_eq(pipe(ends), 0);
+	fcntl(ends[1], F_SETFL, O_NONBLOCK);
+	fcntl(ends[1], F_SETPIPE_SZ, 1);
+	process = start_program("bash", "-c", formatted("exec \"$@\" >&%d", ends[1]), "bash",
+				build_path("bin/graft"), "show", source);
+	close(ends[1]);
+	ck_assert_uint_gt(strlen(contents_of_fd(ends[0], NULL)), 300000);
+	ended_with(0, finish_program(process));
+	close(ends[0]);
+}
+
+TEST(test_a_full_disk_is_a_failure)
+{
+	assert_text(ended_with(1, run_program("sh", "-c", "\"$@\" >/dev/full", "sh",
+					      build_path("bin/graft"), "show",
+					      fixture("command/packets")))
+			    ->err,
+		    "graft: cannot write the output: No space left on device\n");
+}
+
+TEST(test_json_keeps_the_code_point_of_a_control_character)
+{
+	const char *source = temp_text("text.c", "char text[] = \"\\302\\205\\303\\251\";\n");
+
+	isolate();
+	assert_contains(ended_with(0, graft("show", "--json", source))->out,
+			"\"value\":\"\\u0085\xc3\xa9\"");
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft trace. */
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "command/graft.h"
 
@@ -130,4 +133,20 @@ KERNEL_TEST(test_a_closed_pipe_and_a_deadline_end_it_cleanly)
 		"0 hits");
 	assert_contains(ended_with(1, graft("trace", "vfs_wirte", "--", "true"))->err,
 			"did you mean 'vfs_write'?");
+}
+
+KERNEL_TEST(test_a_signal_ends_it_although_the_reader_has_stalled)
+{
+	const char *path = temp_path("pipe");
+	struct process *trace;
+	int reader;
+
+	ck_assert_int_eq(mkfifo(path, 0600), 0);
+	reader = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	trace = start_program("sh", "-c", "exec \"$@\" >\"$0\"", path, build_path("bin/graft"),
+			      "trace", "null_lseek offset");
+	await_output(trace, "tracing");
+	run_program(WORKLOAD, "seek", "3000");
+	assert_contains(ended_with(1, stop_program(trace, SIGTERM))->err, "cut short");
+	close(reader);
 }

@@ -131,8 +131,9 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	(with_kernel_headers ? add_kernel_headers : add_system_headers)(job, &argv);
 	add_pair(&argv, "-o", job->input->object_path);
 	add_pair(&argv, "-x", "c");
+	/* To clang, "-" starts an option and "@" names a file of options. */
 	add_pair(&argv, "-c",
-		 job->source[0] == '-' ? lasting_text("./%s", job->source) : job->source);
+		 strchr("-@", job->source[0]) ? lasting_text("./%s", job->source) : job->source);
 	list_add(&argv, NULL);
 	status = run_into(argv.items, log);
 	*printed = read_file(log, NULL) ?: checked(strdup(""));
@@ -204,11 +205,16 @@ static int compile(struct input *input, const struct options *options, const cha
 struct bpf_object *input_open(struct input *input, const struct options *options)
 {
 	const char *path = options->operands.items[0];
+	struct bpf_object *object;
 
 	input->object_path = path;
 	if (strcasecmp(strrchr(path, '.') ?: "", ".c") == 0 && compile(input, options, path))
 		return NULL;
-	return bpf_object__open(input->object_path);
+	/* A pipe may never deliver. */
+	signals_let_through(!input->folder);
+	object = bpf_object__open(input->object_path);
+	signals_let_through(false);
+	return object;
 }
 
 static int remove_entry(const char *path, const struct stat *status maybe_unused,

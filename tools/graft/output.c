@@ -3,11 +3,17 @@
 #include "output.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
+#include <poll.h>
 #include <stdarg.h>
 #include <stdio_ext.h>
 
 #include "messages.h"
+#include "signals.h"
+
+/* Once the command has been told to stop, a reader that takes nothing for this long is given up. */
+enum { PATIENCE_MS = 2000, SIGNAL_CHECK_MS = 100 };
 
 struct level {
 	enum group group;
@@ -18,12 +24,46 @@ static bool is_json, has_colour;
 static enum output_state state;
 static LIST(struct level) levels;
 
+/* Signals are blocked, so none would end a write that waits. */
+static bool await_room(void)
+{
+	struct pollfd output = { .fd = STDOUT_FILENO, .events = POLLOUT };
+	int waited_ms = 0;
+
+	while (waited_ms < PATIENCE_MS && poll(&output, 1, SIGNAL_CHECK_MS) == 0)
+		waited_ms += stop_was_asked() ? SIGNAL_CHECK_MS : 0;
+	return waited_ms < PATIENCE_MS;
+}
+
+/* A pipe that has room takes PIPE_BUF bytes at once. After a failure, the rest is dropped. */
+static ssize_t write_out(void *unused maybe_unused, const char *bytes, size_t size)
+{
+	for (size_t done = 0; done < size && state == OUTPUT_OPEN;) {
+		ssize_t written;
+
+		if (!await_room()) {
+			state = OUTPUT_FAILED;
+			say_failure("the output is cut short: its reader has stopped reading");
+			break;
+		}
+		written = write(STDOUT_FILENO, bytes + done, MIN(size - done, PIPE_BUF));
+		if (written >= 0)
+			done += written;
+		else if (errno != EAGAIN && errno != EINTR)
+			state = errno == EPIPE ? OUTPUT_CLOSED : OUTPUT_FAILED;
+		if (state == OUTPUT_FAILED)
+			say_failure("cannot write the output: %m");
+	}
+	return (ssize_t)size;
+}
+
 void output_start(bool json)
 {
 	static char buffer[64 * 1024];
 
 	is_json = json;
 	has_colour = !json && wants_colour(STDOUT_FILENO);
+	stdout = checked(fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_out }));
 	setvbuf(stdout, buffer, _IOFBF, sizeof(buffer));
 	__fsetlocking(stdout, FSETLOCKING_BYCALLER);
 }
@@ -35,11 +75,7 @@ bool output_is_json(void)
 
 enum output_state output_flush(void)
 {
-	if (state == OUTPUT_OPEN && (fflush(stdout) || ferror(stdout))) {
-		state = errno == EPIPE ? OUTPUT_CLOSED : OUTPUT_FAILED;
-		if (state == OUTPUT_FAILED)
-			say_failure("cannot write the output: %m");
-	}
+	fflush(stdout);
 	return state;
 }
 
@@ -84,6 +120,8 @@ static int put_escaped(const char *text, size_t size, bool quoted)
 			columns += printf("\\%c", letters[known - special]);
 			at++;
 		} else if (!length) {
+			/* U+0080 to U+009F are controls, whose second byte is their code point. */
+			at += is_json && end - at > 1 && at[0] == 0xc2 && (at[1] & 0xe0) == 0x80;
 			columns += printf(is_json ? "\\u%04x" : "\\x%02x", *at++);
 		} else {
 			for (columns++; length; length--)

@@ -148,13 +148,24 @@ static void destroy_links(struct session *session)
 	list_free(&session->attachments);
 }
 
+/* Only the terminal's counts: programs such as timeout(1) send theirs twice. */
+static bool interrupted_by_user(const struct session *session)
+{
+	struct signalfd_siginfo signal;
+
+	return signal_take(session->signal_fd, &signal) && signal.ssi_code == SI_KERNEL;
+}
+
 static void print_the_rest(struct session *session)
 {
 	list_for_each(source, &session->sources)
 		while (source->collect(source->context))
 			continue;
-	while (session->backlog.first && output_flush() == OUTPUT_OPEN)
+	while (session->backlog.first && output_flush() == OUTPUT_OPEN &&
+	       !interrupted_by_user(session))
 		backlog_print_some(&session->backlog);
+	if (session->backlog.first && output_flush() == OUTPUT_OPEN)
+		notice("interrupted: the last events are not printed");
 	if (session->options->folded)
 		print_folded();
 }

@@ -63,7 +63,9 @@ static void print_object(const struct bpf_object *object, struct file_facts fact
 	begin_entry("object", bpf_object__name(object));
 	field("license");
 	put_string(graft_object__license(object), SIZE_MAX);
-	word_field("version", facts.has_version ? dotted : output_is_json() ? NULL : "none");
+	word_field("version", facts.has_version			      ? dotted
+			      : output_is_json() || !facts.byte_order ? NULL
+								      : "none");
 	word_field("byte_order", facts.byte_order);
 	field("btf");
 	put_bool(bpf_object__btf(object));
@@ -138,7 +140,7 @@ int show_main(const struct options *options)
 	struct bpf_map *map;
 
 	if (!object)
-		return EXIT_FAILURE;
+		return stop_signal_pending() ? 128 + stop_signal_pending() : EXIT_FAILURE;
 	print_object(object, read_facts(input.object_path));
 	input_release(&input);
 	signals_restore();

@@ -2,20 +2,17 @@
 /* Taking signals as events. */
 #include "signals.h"
 
-#include <sys/signalfd.h>
-
 #include "util.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP };
 
-static bool captured;
-static sigset_t original_mask;
+static bool captured, stop_taken;
+static sigset_t wanted, original_mask;
 static struct sigaction original_pipe, original_child;
 
 int signals_capture(void)
 {
 	struct sigaction hangup;
-	sigset_t wanted;
 
 	sigemptyset(&wanted);
 	for (size_t i = 0; i < ARRAY_SIZE(stop_signals); i++)
@@ -40,6 +37,25 @@ int stop_signal_pending(void)
 		if (sigismember(&pending, stop_signals[i]))
 			return stop_signals[i];
 	return 0;
+}
+
+bool signal_take(int fd, struct signalfd_siginfo *signal)
+{
+	if (read(fd, signal, sizeof(*signal)) != sizeof(*signal))
+		return false;
+	stop_taken |= signal->ssi_signo != SIGCHLD;
+	return true;
+}
+
+bool stop_was_asked(void)
+{
+	return stop_taken || stop_signal_pending();
+}
+
+void signals_let_through(bool through)
+{
+	if (captured)
+		sigprocmask(through ? SIG_UNBLOCK : SIG_BLOCK, &wanted, NULL);
 }
 
 void signals_restore(void)

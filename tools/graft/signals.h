@@ -7,6 +7,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <sys/signalfd.h>
 
 /* Blocks them and SIGCHLD, ignores SIGPIPE, and returns the descriptor, or -1. */
 int signals_capture(void);
@@ -14,5 +15,14 @@ int signals_capture(void);
 /* The number of one that has come and has not been read, or 0. */
 int stop_signal_pending(void);
 
-/* In a child, before exec: puts back what the command was started with. */
+/* Reads the next signal, and says whether there was one. */
+bool signal_take(int fd, struct signalfd_siginfo *signal);
+
+/* Whether one has come, read or not. */
+bool stop_was_asked(void);
+
+/* Around a wait with no end in sight, while there is nothing to take down: lets them kill. */
+void signals_let_through(bool through);
+
+/* Puts back what the command was started with, as a child needs before exec. */
 void signals_restore(void);

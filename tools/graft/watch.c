@@ -3,7 +3,6 @@
 #include "session.h"
 
 #include <poll.h>
-#include <sys/signalfd.h>
 
 #include "messages.h"
 #include "output.h"
@@ -19,7 +18,7 @@ static bool take_signal(struct session *session)
 {
 	struct signalfd_siginfo signal;
 
-	if (read(session->signal_fd, &signal, sizeof(signal)) != sizeof(signal))
+	if (!signal_take(session->signal_fd, &signal))
 		return false;
 	if (signal.ssi_signo == SIGCHLD && !child_ended(&session->child))
 		return false;
