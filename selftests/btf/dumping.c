@@ -3,6 +3,7 @@
 #include "dumping.h"
 
 #include "base/compiler.h"
+#include "support/types.h"
 
 static struct {
 	FILE *stream;
@@ -10,30 +11,18 @@ static struct {
 	size_t size, largest_piece;
 } collected;
 
-static void free_btf(void *btf)
-{
-	btf__free(btf);
-}
-
-static struct btf *until_end(struct btf *btf)
-{
-	ck_assert_ptr_nonnull(btf);
-	at_test_end(free_btf, btf);
-	return btf;
-}
-
 struct btf *btf_of_source(const char *source)
 {
 	const char *object = temp_path("types.o");
 
 	shell("clang -target %s -O2 -g -w -c '%s' -o '%s'", HOST_IS_BIG_ENDIAN ? "bpfeb" : "bpfel",
 	      temp_text("types.c", source), object);
-	return until_end(btf__parse_elf(object, NULL));
+	return kept(btf__parse_elf(object, NULL));
 }
 
 struct btf *btf_with_int(void)
 {
-	struct btf *btf = until_end(btf__new_empty());
+	struct btf *btf = kept(btf__new_empty());
 
 	ck_assert_int_eq(btf__set_pointer_size(btf, 8), 0);
 	ck_assert_int_eq(btf__add_int(btf, "int", 4, BTF_INT_SIGNED), 1);

@@ -5,18 +5,6 @@
 #include "btf/kinds.h"
 #include "btf/types.h"
 
-static void release(void *btf)
-{
-	btf__free(btf);
-}
-
-struct btf *kept(struct btf *btf)
-{
-	ck_assert_ptr_nonnull(btf);
-	at_test_end(release, btf);
-	return btf;
-}
-
 struct btf *empty_btf(struct btf *base)
 {
 	return kept(btf__new_empty_split(base));

@@ -6,9 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "harness/test.h"
-
-/* Fails the test if the handle is NULL. */
-struct btf *kept(struct btf *btf);
+#include "support/types.h"
 
 struct btf *empty_btf(struct btf *base);
 

@@ -5,10 +5,7 @@
 #include <bpf/btf.h>
 #include <fcntl.h>
 
-static void free_btf(void *btf)
-{
-	btf__free(btf);
-}
+#include "support/types.h"
 
 uint32_t id_in(const struct btf *btf, const char *name)
 {
@@ -43,11 +40,9 @@ static void add_module(struct played_kernel *kernel, enum played_module index, c
 struct played_kernel play_kernel_for(const char *fixture_name,
 				     const struct bpf_object_open_opts *options)
 {
-	struct played_kernel kernel = { .vmlinux =
-						btf__parse(fixture("load/played_vmlinux"), NULL) };
+	struct played_kernel kernel = { .vmlinux = kept(
+						btf__parse(fixture("load/played_vmlinux"), NULL)) };
 
-	ck_assert_ptr_nonnull(kernel.vmlinux);
-	at_test_end(free_btf, kernel.vmlinux);
 	kernel.object = opened_fixture(fixture_name, options);
 	kernel.recording = record_loading(kernel.object);
 	ck_assert_ptr_nonnull(kernel.recording);
