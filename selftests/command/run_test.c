@@ -82,3 +82,11 @@ KERNEL_TEST(test_xdp_and_tc_programs_are_attached_to_an_interface_and_removed)
 	assert_contains(ended_with(1, graft("run", object))->err,
 			"name an interface for it with --iface");
 }
+
+KERNEL_TEST(test_a_number_in_network_order_is_set_as_it_is_printed)
+{
+	assert_contains(ended_with(0, graft("run", fixture("command/shapes"), "--set",
+					    "peer.port=443", "--", "true"))
+				->out,
+			"peer = {family=2, port=443, code=[1, 187], weight=0.5}\n");
+}

@@ -178,3 +178,11 @@ TEST(test_json_keeps_the_code_point_of_a_control_character)
 	assert_contains(ended_with(0, graft("show", "--json", source))->out,
 			"\"value\":\"\\u0085\xc3\xa9\"");
 }
+
+TEST(test_unions_of_unions_are_not_shown_without_end)
+{
+	const char *shown = ended_with(0, graft("show", fixture("command/shapes")))->out;
+
+	assert_contains(shown, "value={family=2, port=80, code=[0, 80], weight=0.5}\n");
+	ck_assert_uint_lt(strlen(shown), 100000);
+}

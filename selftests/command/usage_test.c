@@ -68,6 +68,9 @@ TEST(test_a_bad_setting_is_refused_before_anything_is_loaded)
 		{ "--set", "maps.weights.event=cycles", "only a BPF_MAP_TYPE_PERF_EVENT_ARRAY" },
 		{ "--set", "maps.clocks.event=cpu-clok", "did you mean 'cpu-clock'?" },
 		{ "--hist", "events", "holds no counts" },
+		{ "--record", "sizes=measure", "is no ring buffer or perf event array" },
+		{ "--record", "events=maesure", "did you mean 'measure'?" },
+		{ "--iface", "lo", "has no XDP or TC program" },
 	};
 
 	for (size_t i = 0; i < sizeof(mistakes) / sizeof(*mistakes); i++)
@@ -75,4 +78,16 @@ TEST(test_a_bad_setting_is_refused_before_anything_is_loaded)
 						    mistakes[i][1]))
 					->err,
 				mistakes[i][2]);
+}
+
+TEST(test_a_setting_reaches_into_anonymous_members)
+{
+	const char *object = fixture("command/shapes");
+
+	assert_contains(ended_with(1, graft("run", object, "--set", "peer.port=65536"))->err,
+			"the range is 0 to 65535");
+	assert_contains(ended_with(1, graft("run", object, "--set", "peer.nothing=1"))->err,
+			"choose from family, port, code, weight\n");
+	assert_contains(ended_with(1, graft("run", object, "--set", "peer.weight=1.5"))->err,
+			"only integers");
 }

@@ -7,11 +7,16 @@
 
 #include "messages.h"
 
+/* Bounds the search of a cyclic type. */
+enum { ANONYMOUS_LIMIT = 256 };
+
 static void store_number(struct typed value, uint64_t number)
 {
-	size_t skipped = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? sizeof(number) - value.size : 0;
+	unsigned char *bytes = value.bytes;
+	bool big_endian = typed_is_big_endian(value);
 
-	memcpy(value.bytes, (char *)&number + skipped, value.size);
+	for (size_t i = 0; i < value.size; i++, number >>= 8)
+		bytes[big_endian ? value.size - 1 - i : i] = (unsigned char)number;
 }
 
 /* Decimal, or hexadecimal after 0x. A leading zero does not mean octal. */
@@ -66,33 +71,56 @@ static int assign_whole(struct typed value, const char *text, const char *subjec
 	if ((value.size == sizeof(struct in_addr) && inet_pton(AF_INET, text, value.bytes) == 1) ||
 	    (value.size == sizeof(struct in6_addr) && inet_pton(AF_INET6, text, value.bytes) == 1))
 		return 0;
-	if (!typed_is_number(value))
+	if (typed_is_number(value))
+		return assign_number(value, text, subject);
+	if (btf_is_composite(typed_type(value)) || btf_is_array(typed_type(value)))
 		return fail("%s: it has several parts; set one at a time, with .MEMBER or [INDEX]",
 			    subject);
-	return assign_number(value, text, subject);
+	return fail("%s: only integers of up to 64 bits, IP addresses and text can be set",
+		    subject);
+}
+
+struct member_search {
+	struct choices names;
+	int anonymous_count;
+	struct typed found;
+	bool is_bit_field;
+};
+
+/* As in C, the members of an anonymous struct or union count as the outer one's. */
+static bool find_member(struct typed value, struct member_search *search)
+{
+	const struct btf_type *type = typed_type(value);
+
+	for (__u32 i = 0; btf_is_composite(type) && i < btf_vlen(type); i++) {
+		const char *name = btf__name_by_offset(value.btf, btf_members(type)[i].name_off);
+
+		search->found = typed_part(value, btf_members(type)[i].type,
+					   btf_member_bit_offset(type, i) / 8);
+		search->is_bit_field = btf_member_bitfield_size(type, i);
+		if (*name && text_equal(name, search->names.wanted))
+			return true;
+		if (*name)
+			choices_offer(&search->names, name);
+		else if (search->anonymous_count++ < ANONYMOUS_LIMIT &&
+			 find_member(search->found, search))
+			return true;
+	}
+	return false;
 }
 
 static int enter_member(struct typed *value, const char *name, const char *subject)
 {
-	const struct btf_type *type = typed_type(*value);
-	struct choices members = { .wanted = name };
+	struct member_search search = { .names.wanted = name };
 
-	for (__u32 i = 0; btf_is_composite(type) && i < btf_vlen(type); i++) {
-		const char *member = btf__name_by_offset(value->btf, btf_members(type)[i].name_off);
-
-		if (!text_equal(member, name)) {
-			choices_offer(&members, member);
-			continue;
-		}
-		if (btf_member_bitfield_size(type, i))
-			return fail(
-				"%s: '%s' is a bit-field, which cannot be set; make it a whole integer",
-				subject, name);
-		*value = typed_part(*value, btf_members(type)[i].type,
-				    btf_member_bit_offset(type, i) / 8);
-		return 0;
-	}
-	return fail("%s: there is no member '%s'%s", subject, name, choices_hint(&members));
+	if (!find_member(*value, &search))
+		return fail("%s: there is no member '%s'%s", subject, name,
+			    choices_hint(&search.names));
+	if (search.is_bit_field)
+		return fail("%s: '%s' is a bit-field, which cannot be set; make it a whole integer",
+			    subject, name);
+	*value = search.found;
+	return 0;
 }
 
 static int enter_element(struct typed *value, const char *digits, const char *subject)

@@ -33,6 +33,19 @@ static int find_interface(const char *name)
 	return -1;
 }
 
+int check_interface(const struct run *run)
+{
+	const char *name = run->session.options->interface;
+	struct bpf_program *program;
+
+	if (!name)
+		return 0;
+	bpf_object__for_each_program(program, run->session.object)
+		if (is_for_interface(program))
+			return 0;
+	return fail("--iface %s: the object has no XDP or TC program; leave the option out", name);
+}
+
 static int attach_xdp(const struct options *options, const struct bpf_program *program, int index,
 		      struct network_hook *hook)
 {

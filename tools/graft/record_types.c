@@ -41,8 +41,7 @@ static bool is_one_of_a_kind(const struct global *global)
 static bool has_buffers(const struct run *run)
 {
 	list_for_each(declared, &run->maps)
-		if (bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF ||
-		    bpf_map__type(declared->map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY)
+		if (map_is_buffer(declared->map))
 			return true;
 	return false;
 }

@@ -157,6 +157,18 @@ static const char *given_for(const word_list *words, const char *prefix, const c
 	return found;
 }
 
+/* Each CPU has a buffer of its own, so each gets a quarter of --buffer, in a power of two. */
+static size_t perf_pages(const struct options *options)
+{
+	size_t pages = 1;
+
+	if (!options->buffer_size)
+		return PERF_PAGES;
+	while (pages * (size_t)getpagesize() < options->buffer_size / 4)
+		pages *= 2;
+	return pages;
+}
+
 static int read_buffer(struct run *run, const struct declared_map *declared, bool is_ring)
 {
 	const char *name = bpf_map__name(declared->map);
@@ -172,8 +184,9 @@ static int read_buffer(struct run *run, const struct declared_map *declared, boo
 	source.context = buffer = checked(malloc(sizeof(*buffer)));
 	*buffer = (struct buffer){ .run = run, .name = name, .type_id = type_id };
 	if (!is_ring)
-		buffer->perf = perf_buffer__new(bpf_map__fd(declared->map), PERF_PAGES,
-						receive_from_perf, count_lost, buffer, NULL);
+		buffer->perf = perf_buffer__new(bpf_map__fd(declared->map),
+						perf_pages(run->session.options), receive_from_perf,
+						count_lost, buffer, NULL);
 	if (buffer->perf)
 		source.fd = perf_buffer__epoll_fd(buffer->perf);
 	list_add(&run->session.sources, source);
@@ -183,26 +196,34 @@ static int read_buffer(struct run *run, const struct declared_map *declared, boo
 	return buffer->perf ? 0 : -1;
 }
 
-int read_records(struct run *run)
+int check_record_types(const struct run *run)
 {
-	const struct options *options = run->session.options;
+	list_for_each(given, &run->session.options->record_types) {
+		const char *equals = strchrnul(*given, '=');
+		auto_free char *name = checked(strndup(*given, equals - *given));
+		const struct declared_map *declared;
 
-	list_for_each(given, &options->record_types) {
-		auto_free char *name = checked(strndup(*given, strcspn(*given, "=")));
-
-		if (!strchr(*given, '='))
+		if (!*equals)
 			return fail("--record takes MAP=TYPE, not '%s'", *given);
-		if (!find_map(run, name, "--record"))
+		declared = find_map(run, name, "--record");
+		if (declared && !map_is_buffer(declared->map))
+			return fail("--record: map '%s' is no ring buffer or perf event array",
+				    name);
+		if (!declared || find_record_type(run, equals + 1) < 0)
 			return -1;
 	}
+	return 0;
+}
+
+int read_records(struct run *run)
+{
 	list_for_each(declared, &run->maps) {
-		enum bpf_map_type type = bpf_map__type(declared->map);
-		bool holds_counters = given_for(&options->settings, "maps.",
+		bool holds_counters = given_for(&run->session.options->settings, "maps.",
 						bpf_map__name(declared->map), ".event=");
 
-		if ((type == BPF_MAP_TYPE_RINGBUF ||
-		     (type == BPF_MAP_TYPE_PERF_EVENT_ARRAY && !holds_counters)) &&
-		    read_buffer(run, declared, type == BPF_MAP_TYPE_RINGBUF))
+		if (map_is_buffer(declared->map) && !holds_counters &&
+		    read_buffer(run, declared,
+				bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF))
 			return -1;
 	}
 	return 0;

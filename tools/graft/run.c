@@ -25,7 +25,8 @@ size_t map_copies(const struct bpf_map *map)
 {
 	enum bpf_map_type type = bpf_map__type(map);
 	bool per_cpu = type == BPF_MAP_TYPE_PERCPU_ARRAY || type == BPF_MAP_TYPE_PERCPU_HASH ||
-		       type == BPF_MAP_TYPE_LRU_PERCPU_HASH;
+		       type == BPF_MAP_TYPE_LRU_PERCPU_HASH ||
+		       type == BPF_MAP_TYPE_PERCPU_CGROUP_STORAGE;
 
 	return per_cpu ? (size_t)MAX(libbpf_num_possible_cpus(), 1) : 1;
 }
@@ -39,6 +40,12 @@ bool map_is_array(const struct bpf_map *map)
 {
 	return bpf_map__type(map) == BPF_MAP_TYPE_ARRAY ||
 	       bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY;
+}
+
+bool map_is_buffer(const struct bpf_map *map)
+{
+	return bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF ||
+	       bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY;
 }
 
 static void note_maps(struct run *run)
@@ -167,6 +174,7 @@ static int open_object(struct run *run)
 static int set_up(struct run *run)
 {
 	if (open_object(run) || apply_settings(run, false) || check_histograms(run) ||
+	    check_record_types(run) || check_interface(run) ||
 	    bpf_object__load(run->session.object))
 		return -1;
 	count_other_hits(run);
@@ -182,11 +190,10 @@ static void add_interface_hits(struct run *run)
 	struct bpf_program *program;
 
 	bpf_object__for_each_program(program, run->session.object) {
-		enum bpf_prog_type type = bpf_program__type(program);
 		struct bpf_prog_info info = {};
 		__u32 size = sizeof(info);
 
-		if ((type == BPF_PROG_TYPE_XDP || type == BPF_PROG_TYPE_SCHED_CLS) &&
+		if (is_for_interface(program) &&
 		    bpf_prog_get_info_by_fd(bpf_program__fd(program), &info, &size) == 0)
 			run->session.hits += info.run_cnt;
 	}

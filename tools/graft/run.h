@@ -41,6 +41,7 @@ static inline struct typed map_value(const struct run *run, const struct declare
 size_t map_copies(const struct bpf_map *map);
 size_t map_stride(const struct bpf_map *map);
 bool map_is_array(const struct bpf_map *map);
+bool map_is_buffer(const struct bpf_map *map);
 
 /* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */
 int apply_settings(struct run *run, bool loaded);
@@ -48,9 +49,19 @@ int apply_settings(struct run *run, bool loaded);
 /* Before loading: finds the types that records may have, in BTF and in the object's DWARF. */
 void collect_record_types(struct run *run, const char *object_path);
 
+/* Check --record and --iface before loading. */
+int check_record_types(const struct run *run);
+int check_interface(const struct run *run);
+
 /* Reads the object's ring buffers, perf event arrays and bpf_printk() output. */
 int read_records(struct run *run);
 int read_printk(struct run *run);
+
+static inline bool is_for_interface(const struct bpf_program *program)
+{
+	return bpf_program__type(program) == BPF_PROG_TYPE_XDP ||
+	       bpf_program__type(program) == BPF_PROG_TYPE_SCHED_CLS;
+}
 
 /* Returns 1 if the XDP or TC program is attached, 0 if it is not for an interface, or -1. */
 int attach_to_interface(struct run *run, const struct bpf_program *program);

@@ -8,6 +8,14 @@
 
 enum { DEPTH_LIMIT = 32 };
 
+/* Unions and cyclic types can give a few bytes any number of members, so those are rationed. */
+enum { MEMBERS_PER_VALUE = 4096, MEMBERS_PER_BYTE = 64 };
+
+struct walk {
+	int depth;
+	uint64_t members_left;
+};
+
 static const struct btf_type nothing;
 
 static const struct btf_type *type_at(const struct btf *btf, __u32 id)
@@ -93,8 +101,10 @@ bool typed_is_signed(struct typed value)
 				: btf_is_any_enum(type) && btf_kflag(type);
 }
 
-static bool is_big_endian(struct typed value)
+bool typed_is_big_endian(struct typed value)
 {
+	if (is_called(value, "__be16") || is_called(value, "__be32") || is_called(value, "__be64"))
+		return true;
 	return value.btf ? btf__endianness(value.btf) == BTF_BIG_ENDIAN
 			 : __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
 }
@@ -119,7 +129,7 @@ static uint64_t read_bits(const unsigned char *bytes, size_t first, size_t count
 uint64_t typed_number(struct typed value)
 {
 	return read_bits(value.bytes, 0, 8 * MIN(value.size, sizeof(uint64_t)),
-			 is_big_endian(value), typed_is_signed(value));
+			 typed_is_big_endian(value), typed_is_signed(value));
 }
 
 bool typed_is_text(struct typed value)
@@ -187,65 +197,77 @@ static int address_family(struct typed value)
 	return value.size == sizeof(struct in6_addr) && is_called(value, "in6_addr") ? AF_INET6 : 0;
 }
 
-static void put_nested(struct typed value, int depth);
+static bool is_cut_short(struct typed value)
+{
+	return !value.size || (value.btf && value.type_id &&
+			       (__s64)value.size < btf__resolve_size(value.btf, value.type_id));
+}
 
-static void put_members(struct typed value, int depth)
+static void put_nested(struct typed value, struct walk *walk);
+
+static void put_members(struct typed value, struct walk *walk)
 {
 	const struct btf_type *type = typed_type(value);
 
-	for (__u32 i = 0; i < btf_vlen(type) && depth < DEPTH_LIMIT; i++) {
+	walk->depth++;
+	for (__u32 i = 0; i < btf_vlen(type) && walk->depth <= DEPTH_LIMIT && walk->members_left;
+	     i++) {
 		const char *name = name_at(value, btf_members(type)[i].name_off);
 		size_t first = btf_member_bit_offset(type, i),
 		       bits = btf_member_bitfield_size(type, i);
 		struct typed member = typed_part(value, btf_members(type)[i].type, first / 8);
 
+		walk->members_left--;
 		if (!*name && btf_is_composite(typed_type(member)))
-			put_members(member, depth + 1);
+			put_members(member, walk);
 		if (!*name)
 			continue;
 		field(name);
 		if (!bits)
-			put_nested(member, depth + 1);
+			put_nested(member, walk);
 		else if (bits > 64 || (first + bits + 7) / 8 > value.size)
 			put_null();
 		else
-			put_number(member, read_bits(value.bytes, first, bits, is_big_endian(value),
-						     typed_is_signed(member)));
+			put_number(member,
+				   read_bits(value.bytes, first, bits, typed_is_big_endian(value),
+					     typed_is_signed(member)));
 	}
+	walk->depth--;
 }
 
-static void put_group(struct typed value, int depth)
+static void put_elements(struct typed value, struct walk *walk)
+{
+	walk->depth++;
+	for (size_t i = 0, length = typed_length(value); i < length; i++) {
+		element();
+		put_nested(typed_element(value, i), walk);
+	}
+	walk->depth--;
+}
+
+static void put_group(struct typed value, struct walk *walk)
 {
 	bool is_array = btf_is_array(typed_type(value));
 
 	group_begin(is_array ? GROUP_ARRAY : GROUP_STRUCT);
-	if (!is_array)
-		put_members(value, depth);
-	for (size_t i = 0, length = typed_length(value); i < length; i++) {
-		element();
-		put_nested(typed_element(value, i), depth + 1);
-	}
+	(is_array ? put_elements : put_members)(value, walk);
 	group_end();
 }
 
-static void put_nested(struct typed value, int depth)
+static void put_nested(struct typed value, struct walk *walk)
 {
 	const struct btf_type *type = typed_type(value);
 	bool is_group = btf_is_array(type) || btf_is_composite(type);
 	char address[INET6_ADDRSTRLEN];
 
-	if (depth >= DEPTH_LIMIT ||
-	    (!is_group && (!value.size || (btf_is_int(type) && value.size < type->size))))
+	if (walk->depth >= DEPTH_LIMIT || (is_group ? !walk->members_left : is_cut_short(value)))
 		put_null();
 	else if (typed_is_text(value))
 		put_string(value.bytes, value.size);
 	else if (address_family(value))
 		put_word(inet_ntop(address_family(value), value.bytes, address, sizeof(address)));
 	else if (is_group)
-		put_group(value, depth);
-	else if (is_called(value, "__be16") || is_called(value, "__be32") ||
-		 is_called(value, "__be64"))
-		put_unsigned(read_bits(value.bytes, 0, 8 * MIN(value.size, 8), true, false));
+		put_group(value, walk);
 	else if (typed_is_number(value))
 		put_number(value, typed_number(value));
 	else if (btf_is_float(type) &&
@@ -255,15 +277,25 @@ static void put_nested(struct typed value, int depth)
 		put_bytes(value.bytes, value.size);
 }
 
+static struct walk walk_of(struct typed value)
+{
+	return (struct walk){ .members_left =
+				      MEMBERS_PER_VALUE + (uint64_t)value.size * MEMBERS_PER_BYTE };
+}
+
 void put_typed(struct typed value)
 {
-	put_nested(value, 0);
+	struct walk walk = walk_of(value);
+
+	put_nested(value, &walk);
 }
 
 void put_typed_fields(struct typed value, const char *name_if_single)
 {
+	struct walk walk = walk_of(value);
+
 	if (btf_is_composite(typed_type(value))) {
-		put_members(value, 0);
+		put_members(value, &walk);
 		return;
 	}
 	field(name_if_single);

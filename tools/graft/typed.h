@@ -30,6 +30,9 @@ bool typed_is_number(struct typed value);
 bool typed_is_signed(struct typed value);
 uint64_t typed_number(struct typed value);
 
+/* By its BTF's byte order, or by a type such as __be16. */
+bool typed_is_big_endian(struct typed value);
+
 /* Whether it is an array of char. */
 bool typed_is_text(struct typed value);
 
