@@ -28,6 +28,7 @@ include scripts/make/samples.mk
 include scripts/make/fixtures.mk
 include scripts/make/test.mk
 include scripts/make/fuzz.mk
+include scripts/make/bench.mk
 include scripts/make/lint.mk
 include scripts/make/install.mk
 include scripts/make/release.mk
