@@ -236,7 +236,7 @@ static int complete_site(struct census *census, size_t index, size_t attached)
 	const struct linked_site *linked = &census->state.sites[index];
 	const struct part_figures *part = &census->parts[linked->part];
 	struct figures *site = &census->sites[index];
-	uint64_t hits;
+	uint64_t hits = 0;
 
 	if (census->state.counts_fd >= 0) {
 		if (read_own_count(&census->state, index, &hits, census->diag))

@@ -75,7 +75,7 @@ int probe_link_start_counting(struct probe_link *state, const struct bpf_program
 {
 	if (prog->probe && keep_maps(state, prog, diag))
 		return diag->code;
-	if (prog->specification && !prog->probe->was_attached)
+	if (prog->probe && prog->probe->text && !prog->probe->was_attached)
 		return 0;
 	vector_for_each(variant, &prog->variants)
 		if (add_program_figures(variant->fd, &state->earlier, diag))

@@ -20,23 +20,29 @@ static const char *hits_in(const char *name, const char *const *points, enum gra
 	return trace_shell(trace_specs(specs, api), formatted("%s 2>/dev/null", program));
 }
 
+/* Clang records one entry for an unrolled loop, and keeps track of fewer values. */
 static void check_shapes(const char *name)
 {
-	assert_text(
+	bool by_clang = strstr(name, "clang") != NULL;
+	const char *hits =
 		hits_in(name,
 			SPECS("scale factor amount", "tick step", "blend mode amount",
 			      "guarded level", "mixed a pair.third large.words[2] b d e counter",
 			      "note original", "line=stepwise:5 doubled"),
-			GRAFT_PROBE_API_AUTO),
-		"scale factor=3 amount=100\n"
-		"scale factor=-1 amount=200\n"
-		"scale factor=5 amount=300\n"
-		"tick step=10\ntick step=11\ntick step=12\n"
-		"blend mode=7 amount=1\nblend mode=7 amount=2\n"
-		"guarded level=1\nguarded level=20\n"
-		"mixed a=1 third=4 words=5 b=6 d=8 e=-9 counter=41\n"
-		"note original=501\n"
-		"line doubled=42\n");
+			GRAFT_PROBE_API_AUTO);
+
+	assert_matches(formatted("<%s>", hits),
+		       formatted("<scale factor=3 amount=100\n"
+				 "scale factor=-1 amount=200\n"
+				 "scale factor=5 amount=300\n"
+				 "tick step=10\n(tick step=11\ntick step=(12|null)\n)%s"
+				 "blend mode=7 amount=1\nblend mode=7 amount=2\n"
+				 "guarded level=1\nguarded level=%s\n"
+				 "mixed a=1 third=4 words=5 b=6 d=8 e=-9 counter=41\n"
+				 "note original=%s\n"
+				 "line doubled=42\n>",
+				 by_clang ? "?" : "", by_clang ? "(20|null)" : "20",
+				 by_clang ? "(501|null)" : "501"));
 }
 
 KERNEL_TEST(test_gcc_with_dwarf_5)
