@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <linux/netfilter.h>
 #include <net/if.h>
+#include <poll.h>
 #include <sched.h>
 
 #include "attach/rig.h"
@@ -41,6 +42,9 @@ static long marks_to(const char *host)
 	sender = socket(AF_INET, SOCK_DGRAM, 0);
 	ck_assert_int_eq(sendto(sender, "x", 1, 0, (struct sockaddr *)&address, sizeof(address)),
 			 1);
+	/* A busy kernel leaves the delivery to ksoftirqd. One that is dropped never comes. */
+	if (poll(&(struct pollfd){ .fd = receiver, .events = POLLIN }, 1, 1000) == 1)
+		ck_assert_int_eq(recv(receiver, &(char){ 0 }, 1, 0), 1);
 	close(sender);
 	return seen->hits;
 }
