@@ -90,6 +90,7 @@ static int filter_symbol(const struct kernel_symbol *symbol, void *context)
 int running_symbols_read(struct resolver *resolver)
 {
 	scoped(symbol_filter_free) struct symbol_filter filter = { .resolver = resolver };
+	int err;
 
 	if (resolver->running.is_read || resolver->offline)
 		return 0;
@@ -102,10 +103,14 @@ int running_symbols_read(struct resolver *resolver)
 			return diag_no_memory(resolver->diag);
 	}
 	resolver->running.matches.count = 0;
-	if (kallsyms_for_each(KALLSYMS_PATH, filter_symbol, &filter, resolver->diag))
-		return resolver->diag->code;
-	resolver->running.is_read = true;
-	return 0;
+	/* A glob will need ftrace's list too, and the kernel is as slow to print one as the other.
+	 */
+	if (filter.globs.count)
+		kernel_limits_start_reading(&resolver->limits);
+	err = kallsyms_for_each(KALLSYMS_PATH, filter_symbol, &filter, resolver->diag);
+	kernel_limits_await(&resolver->limits);
+	resolver->running.is_read = !err;
+	return err;
 }
 
 static int add_running_symbols(struct resolver *resolver, struct image *image)

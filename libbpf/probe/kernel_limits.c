@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds the sites that the kernel will not probe, and those that ftrace can hook. */
+#include <signal.h>
+
 #include "base/text.h"
 #include "kernel/config.h"
 #include "probe/image.h"
@@ -11,15 +13,20 @@
 /* ftrace's hook can follow a landing pad, or be the second of two instructions. */
 enum { HOOK_REACH = 8 };
 
+struct list_reader {
+	struct kernel_limits *limits;
+	struct diag *diag;
+};
+
 static int note_traceable(const struct traceable_function *function, void *context)
 {
-	struct resolver *resolver = context;
-	struct kernel_limits *limits = &resolver->limits;
-	const char *name = arena_strdup(&resolver->arena, function->name);
+	struct list_reader *reader = context;
+	struct kernel_limits *limits = reader->limits;
+	const char *name = arena_strdup(&limits->names, function->name);
 
 	if (!name || name_table_add(&limits->traceable_names, name, 0) ||
 	    (function->address && vector_push(&limits->traceable_addresses, function->address)))
-		return diag_no_memory(resolver->diag);
+		return diag_no_memory(reader->diag);
 	return 0;
 }
 
@@ -29,14 +36,13 @@ static int compare_addresses(const void *a, const void *b)
 }
 
 /* Without tracefs or the right to read it the list stays empty, and attaching will tell. */
-static int read_traceable(struct resolver *resolver)
+static int read_traceable(struct kernel_limits *limits, struct diag *diag)
 {
-	struct kernel_limits *limits = &resolver->limits;
 	int err;
 
 	if (limits->traceable_read)
 		return 0;
-	err = traceable_for_each(note_traceable, resolver, resolver->diag);
+	err = traceable_for_each(note_traceable, &(struct list_reader){ limits, diag }, diag);
 	if (err) {
 		name_table_free(&limits->traceable_names);
 		vector_free(&limits->traceable_addresses);
@@ -47,6 +53,33 @@ static int read_traceable(struct resolver *resolver)
 		   sizeof(unsigned long), compare_addresses);
 	limits->traceable_read = true;
 	return 0;
+}
+
+/* After a failure the list stays unread, and whoever needs it meets that failure again. */
+static void *read_ahead(void *limits)
+{
+	DIAG(ignored);
+
+	read_traceable(limits, &ignored);
+	return NULL;
+}
+
+void kernel_limits_start_reading(struct kernel_limits *limits)
+{
+	sigset_t all, usual;
+
+	/* The thread inherits the mask, so the application's signals never go to it. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &usual);
+	limits->is_reading = !pthread_create(&limits->reader, NULL, read_ahead, limits);
+	pthread_sigmask(SIG_SETMASK, &usual, NULL);
+}
+
+void kernel_limits_await(struct kernel_limits *limits)
+{
+	if (limits->is_reading)
+		pthread_join(limits->reader, NULL);
+	limits->is_reading = false;
 }
 
 static int compare_entry_to_hook(const void *entry, const void *hook)
@@ -131,7 +164,7 @@ int spots_check_with_kernel(struct resolver *resolver)
 	/* ftrace's list takes as long to read as a few probes take to attach. */
 	if (!remaining || (remaining < MANY_SITES && !any_inside && !resolver->lists_sites))
 		return 0;
-	if (read_traceable(resolver))
+	if (read_traceable(limits, resolver->diag))
 		return resolver->diag->code;
 	vector_for_each(spot, &resolver->spots) {
 		int allowed;
@@ -156,6 +189,7 @@ int spots_check_with_kernel(struct resolver *resolver)
 void kernel_limits_free(struct kernel_limits *limits)
 {
 	kprobe_blacklist_free(&limits->blacklist);
+	arena_free(&limits->names);
 	name_table_free(&limits->traceable_names);
 	vector_free(&limits->traceable_addresses);
 }

@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <pthread.h>
+
 #include "base/hash.h"
 #include "dwarf/debug_info.h"
 #include "kernel/traceable.h"
@@ -14,8 +16,11 @@
 /* What the kernel will not probe. Each list is read on first need. */
 struct kernel_limits {
 	struct kprobe_blacklist blacklist;
+	struct arena names;
 	struct name_table traceable_names;
 	address_list traceable_addresses;
+	pthread_t reader; /* of ftrace's list, while `is_reading` */
+	bool is_reading;
 	bool probes_notrace;
 	bool blacklist_read, traceable_read, config_read;
 };

@@ -107,7 +107,7 @@ static int locate_result(const struct value_source *source, struct variable *var
 	const struct spot *spot = source->spot;
 	const struct architecture *architecture = spot->image->architecture;
 	struct arena *arena = source->resolver->results;
-	struct source_type function, result;
+	struct source_type function = {}, result;
 	int err;
 
 	if (may_lack_result(spot))
@@ -192,7 +192,7 @@ static int locate_variable(const struct value_source *source, const char *name,
 	struct arena *arena = source->resolver->results;
 	struct variable_query query = { &spot->place, name, architecture, .arena = arena };
 	bool has_scope = spot_has_scope(spot), found = false;
-	struct source_type function;
+	struct source_type function = {};
 
 	if (function_of(source, &function, diag))
 		return diag->code;
@@ -228,7 +228,7 @@ static int locate(const struct value_source *source, const struct value_request 
 static int for_each_parameter(const struct value_source *source, type_part_visitor visit,
 			      void *context, struct diag *diag)
 {
-	struct source_type function;
+	struct source_type function = {};
 
 	if (source->spot->kind == GRAFT_SITE_RETURN)
 		return diag_fail(diag, -EINVAL, "parameters are gone when their function returns");

@@ -68,12 +68,12 @@ KERNEL_TEST(test_a_string_is_a_terminated_copy_with_zeros_after_it)
 	char path[400] = {};
 
 	running("keep_text", formatted("pid=%d;do_sys_openat2 dfd filename:ustring", getpid()));
-	openat(77, memset(path, 'x', sizeof(path) - 1), O_RDONLY);
+	ck_assert_int_lt(openat(77, memset(path, 'x', sizeof(path) - 1), O_RDONLY), 0);
 	ck_assert_uint_eq(strlen((char *)seen->text), 255);
-	openat(77, strcpy(path, "short"), O_RDONLY);
+	ck_assert_int_lt(openat(77, strcpy(path, "short"), O_RDONLY), 0);
 	ck_assert_mem_eq((char *)seen->text, (char[256]){ "short" }, 256);
 	ck_assert_int_eq(seen->values[0], 77);
-	openat(77, (char *)8, O_RDONLY);
+	ck_assert_int_lt(openat(77, (char *)8, O_RDONLY), 0);
 	ck_assert_int_eq(seen->err, 2);
 	ck_assert_int_eq(seen->text[0], 0);
 }
