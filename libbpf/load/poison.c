@@ -94,17 +94,16 @@ static void word_rejection(struct load *load, const struct poison *poison, uint3
 struct poison poison_mend_log(struct load *load, const struct linked_code *code,
 			      const struct kernel_log *log)
 {
-	struct rejection rejection;
+	struct rejection rejection = {};
 	struct poison poison = {};
-	char text[400];
+	char text[400] = "";
 
 	if (kernel_log_text(log) && find_rejection(log->buffer, &rejection))
 		poison = identify(load, code, &rejection);
-	if (poison.co_re || poison.map || poison.kfunc) {
-		word_rejection(load, &poison, rejection.insn, text, sizeof(text));
+	word_rejection(load, &poison, rejection.insn, text, sizeof(text));
+	if (text[0])
 		text_splice(rejection.start, log->size - (rejection.start - log->buffer),
 			    rejection.end - rejection.start, text);
-	}
 	return poison;
 }
 
