@@ -16,7 +16,9 @@ static int write_seven_times(void)
 
 static int spin(void)
 {
-	while (clock() < CLOCKS_PER_SEC / 2)
+	clock_t start = clock();
+
+	while (clock() - start < CLOCKS_PER_SEC)
 		for (volatile int i = 0; i < 1000000; i++)
 			continue;
 	return 0;
