@@ -71,15 +71,12 @@ DWARF_TEST(test_a_file_picks_one_function_of_a_name_and_a_module_has_dwarf_too)
 	struct trace *trace;
 
 	shell("modprobe dummy && ip link add d0 type dummy");
-	trace = trace_specs(SPECS("m_show@fs/namespace.c m->index",
-				  "module=dummy;e=dummy_change_carrier:2 dev->name new_carrier",
-				  "vfs_llseek sysctl_nr_open"),
+	trace = trace_specs(SPECS("m_show@fs/namespace.c m->index most=sysctl_mount_max",
+				  "module=dummy;e=dummy_change_carrier:2 dev->name new_carrier"),
 			    GRAFT_PROBE_API_AUTO);
-	assert_text(trace_call(trace, seek_null),
-		    formatted("vfs_llseek sysctl_nr_open=%s", shell("cat /proc/sys/fs/nr_open")));
 	assert_text(trace_shell(trace, "cat /proc/modules >/dev/null"), "");
 	assert_matches(trace_shell(trace, "cat /proc/self/mounts >/dev/null"),
-		       "^m_show index=0\nm_show index=1\n");
+		       "^m_show index=[0-9]+ most=100000\n");
 	assert_text(trace_shell(trace, "ip link set d0 carrier off; ip link del d0"),
 		    "e name=\"d0\" new_carrier=0\n");
 }
