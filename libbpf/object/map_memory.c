@@ -72,8 +72,10 @@ static bool needs_pages(const struct bpf_map *map)
 
 int map_variables(struct bpf_map *map, void **variables, struct diag *diag)
 {
-	if (needs_pages(map) && move_to_pages(map, variables_size(map), diag))
-		return diag->code;
+	int err = needs_pages(map) ? move_to_pages(map, variables_size(map), diag) : 0;
+
+	if (err)
+		return err;
 	*variables = map->memory;
 	if (map->shared && map->memory)
 		*variables = (char *)map->memory + map->globals_offset;
@@ -235,7 +237,8 @@ void *bpf_map__initial_value(const struct bpf_map *map, size_t *psize)
 
 static int set_initial_value(struct bpf_map *map, const void *data, size_t size, struct diag *diag)
 {
-	void *variables;
+	void *variables = NULL;
+	int err;
 
 	if (!has_initial_value(map) || map_origin(map) == MAP_KCONFIG)
 		return diag_fail(diag, -EINVAL, "cannot set its initial value: %s",
@@ -245,10 +248,10 @@ static int set_initial_value(struct bpf_map *map, const void *data, size_t size,
 		return diag_fail(diag, -EINVAL,
 				 "cannot set its initial value: that has %u bytes, not %zu",
 				 variables_size(map), size);
-	if (map_variables(map, &variables, diag))
-		return diag->code;
-	memmove(variables, data, size);
-	return 0;
+	err = map_variables(map, &variables, diag);
+	if (!err && variables)
+		memmove(variables, data, size);
+	return err;
 }
 
 int bpf_map__set_initial_value(struct bpf_map *map, const void *data, size_t size)

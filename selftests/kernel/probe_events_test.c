@@ -21,17 +21,8 @@ static const char *events(void)
 
 TEST(test_a_name_cannot_add_a_line_or_an_argument)
 {
-	static const char *const names[] = { "a\np:b c",
-					     "a b=%ax",
-					     "a\tb",
-					     "a#",
-					     "a%return",
-					     "a+4",
-					     "a\xa0"
-					     "b",
-					     "/a:1",
-					     "a\rb",
-					     "" };
+	static const char *const names[] = { "a\np:b c", "a b=%ax", "a\tb", "a#",   "a%return",
+					     "a+4",	 "a\240b",  "/a:1", "a\rb", "" };
 	const char *control = temp_text("tracing/kprobe_events", "");
 	struct probe_event event = {};
 
