@@ -25,10 +25,17 @@ int btf_from_buffer(void *data, size_t size, struct btf *base, struct btf **resu
 int btf_from_path(const char *path, struct btf *base, struct btf **result, struct diag *diag);
 
 /*
+ * A quicker way than reading sysfs to get the `size` bytes of vmlinux's BTF. Returns 1 if it has
+ * filled `data`, 0 if it cannot, or a shortage.
+ */
+typedef int btf_shortcut(void *data, size_t size);
+
+/*
  * The running kernel's: a new handle each time, mapped if possible. Only the bounds of its records
  * are checked. No vmlinux BTF gives -ESRCH; a module without BTF gives -ENOENT.
+ * `shortcut` may be NULL.
  */
-int btf_from_vmlinux(struct btf **result, struct diag *diag);
+int btf_from_vmlinux(btf_shortcut *shortcut, struct btf **result, struct diag *diag);
 int btf_from_module(const char *name, struct btf *vmlinux, struct btf **result, struct diag *diag);
 
 /* A writable copy that shares the original's base and has no descriptor. */

@@ -1,18 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* From raw BTF to a handle: the header, the bounds of each record, and what records refer to. */
 #include <string.h>
-#include <sys/mman.h>
 
 #include "base/cursor.h"
+#include "base/pages.h"
 #include "btf/kinds.h"
 #include "btf/open.h"
 #include "btf/store.h"
 
 #define damaged(diag, ...) diag_fail(diag, -EINVAL, "the BTF is damaged: " __VA_ARGS__)
-
-#ifndef MADV_POPULATE_WRITE
-#define MADV_POPULATE_WRITE 23
-#endif
 
 enum {
 	KERNEL_SIZED = 1 << 20, /* bytes of types */
@@ -77,15 +73,6 @@ static cold_path int explain_bad_record(const struct btf *btf, uint32_t at, stru
 	return damaged(diag, "type %u is cut short", btf_count(btf));
 }
 
-/* One call in place of a hundred page faults. It is only advice, and changes no byte. */
-static void fault_in(void *start, size_t size)
-{
-	size_t page = getpagesize(), skipped = -(uintptr_t)start % page;
-
-	if (size > skipped + page)
-		madvise((char *)start + skipped, size - skipped - page, MADV_POPULATE_WRITE);
-}
-
 /* For a kernel's BTF, this loop is most of what a load costs. */
 static int find_records(struct btf *btf, struct diag *diag)
 {
@@ -98,7 +85,7 @@ static int find_records(struct btf *btf, struct diag *diag)
 		return diag_no_memory(diag);
 	offsets = btf->offsets.items;
 	if (size >= KERNEL_SIZED)
-		fault_in(offsets, size / USUAL_RECORD_SIZE * sizeof(*offsets));
+		pages_fault_in(offsets, size / USUAL_RECORD_SIZE * sizeof(*offsets));
 
 	while (size - at >= sizeof(struct btf_type)) {
 		const struct btf_type *type = (const void *)(data + at);

@@ -11,6 +11,7 @@
 
 #include "base/file.h"
 #include "base/log.h"
+#include "base/pages.h"
 #include "btf/find.h"
 #include "btf/open.h"
 #include "btf/store.h"
@@ -32,18 +33,6 @@ static const struct {
 	{ "/usr/lib/debug/lib/modules/", "/vmlinux", false },
 };
 
-/*
- * Memory for megabytes that are about to be filled. Faulting them in page by page would cost as
- * much as the reading. Unlike the heap's, these pages go back to the system when freed.
- */
-static void *allocate_pages(size_t size)
-{
-	void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-
-	return pages == MAP_FAILED ? NULL : pages;
-}
-
 static int read_exactly(int fd, char *data, size_t size)
 {
 	for (size_t done = 0; done < size;) {
@@ -58,10 +47,11 @@ static int read_exactly(int fd, char *data, size_t size)
 }
 
 /* Only vmlinux can be mapped, and only from Linux 6.16. */
-static int fetch_image(struct btf *btf, int fd)
+static int fetch_image(struct btf *btf, int fd, btf_shortcut *shortcut)
 {
 	void *data = MAP_FAILED;
 	struct stat status;
+	int filled;
 
 	if (fstat(fd, &status))
 		return -errno;
@@ -71,15 +61,19 @@ static int fetch_image(struct btf *btf, int fd)
 	if (!btf->base)
 		data = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	btf->image.mapped = data != MAP_FAILED;
-	btf->image.data = btf->image.mapped ? data : allocate_pages(status.st_size);
+	btf->image.data = btf->image.mapped ? data : pages_allocate(status.st_size);
 	if (!btf->image.data)
 		return -ENOMEM;
 	btf->image.size = status.st_size;
 	btf->image.pages = true;
-	return btf->image.mapped ? 0 : read_exactly(fd, btf->image.data, btf->image.size);
+	if (btf->image.mapped)
+		return 0;
+	filled = shortcut ? shortcut(btf->image.data, btf->image.size) : 0;
+	return filled ? MIN(filled, 0) : read_exactly(fd, btf->image.data, btf->image.size);
 }
 
-static int read_sysfs(const char *path, struct btf *base, struct btf **result, struct diag *diag)
+static int read_sysfs(const char *path, struct btf *base, btf_shortcut *shortcut,
+		      struct btf **result, struct diag *diag)
 {
 	auto_close int fd = file_open(path, O_RDONLY);
 	auto_btf struct btf *btf = NULL;
@@ -88,7 +82,7 @@ static int read_sysfs(const char *path, struct btf *base, struct btf **result, s
 	if (fd < 0)
 		return diag_system(diag, fd, "cannot open '%s'", path);
 	btf = btf_allocate(base);
-	err = btf ? fetch_image(btf, fd) : -ENOMEM;
+	err = btf ? fetch_image(btf, fd, shortcut) : -ENOMEM;
 	if (err)
 		return diag_system(diag, err, "cannot read '%s'", path);
 	if (btf_parse_image(btf, diag))
@@ -130,9 +124,9 @@ static int read_installed_image(struct btf **result, struct diag *diag)
 			 system.release);
 }
 
-int btf_from_vmlinux(struct btf **result, struct diag *diag)
+int btf_from_vmlinux(btf_shortcut *shortcut, struct btf **result, struct diag *diag)
 {
-	int err = read_sysfs(SYSFS_VMLINUX, NULL, result, diag);
+	int err = read_sysfs(SYSFS_VMLINUX, NULL, shortcut, result, diag);
 
 	return err == -ENOENT ? read_installed_image(result, diag) : err;
 }
@@ -145,7 +139,7 @@ int btf_from_module(const char *name, struct btf *vmlinux, struct btf **result, 
 	if (!name)
 		return diag_fail(diag, -EINVAL, "cannot read a module's BTF: the name is NULL");
 	snprintf(path, sizeof(path), SYSFS_FOLDER "/%s", name);
-	err = read_sysfs(path, vmlinux, result, diag);
+	err = read_sysfs(path, vmlinux, NULL, result, diag);
 	if (err == -ENOENT)
 		return diag_fail(diag, err,
 				 "no BTF for module '%s': it is not loaded, or was built without "
@@ -159,7 +153,8 @@ struct btf *btf__load_vmlinux_btf(void)
 	struct btf *btf = NULL;
 	DIAG(diag);
 
-	return btf_from_vmlinux(&btf, &diag) ? diag_report_null(&diag) : btf;
+	/* No shortcut: a program that only reads types may be forbidden to call bpf(). */
+	return btf_from_vmlinux(NULL, &btf, &diag) ? diag_report_null(&diag) : btf;
 }
 
 struct btf *libbpf_find_kernel_btf(void)

@@ -2,8 +2,12 @@
 /* Reading a BTF object back out of the kernel. */
 #include "kernel/btf_object.h"
 
+#include "base/text.h"
 #include "btf/open.h"
 #include "sys/bpf.h"
+
+/* The kernel registers its own BTF with the first module or program, so nearly always first. */
+enum { USUAL_VMLINUX_ID = 1 };
 
 int btf_object_open(uint32_t id)
 {
@@ -37,4 +41,23 @@ int btf_object_read(int fd, struct btf *base, struct btf **result, struct diag *
 	if (err)
 		return diag_system(diag, err, "cannot read its BTF");
 	return btf_from_buffer(take(data), size, base, result, diag);
+}
+
+int btf_object_copy_vmlinux(void *data, size_t size)
+{
+	auto_close int fd = btf_object_open(USUAL_VMLINUX_ID);
+	char name[sizeof("vmlinux")] = "";
+	struct bpf_btf_info info;
+	uint32_t info_size = sizeof(info);
+	int err;
+
+	memset(&info, 0, sizeof(info));
+	info.btf = pointer_to_u64(data);
+	info.btf_size = size;
+	info.name = pointer_to_u64(name);
+	info.name_len = sizeof(name);
+	err = fd < 0 ? fd : sys_bpf_info(fd, &info, &info_size);
+	if (err)
+		return is_shortage(err) ? err : 0;
+	return info.kernel_btf && info.btf_size == size && text_equal(name, "vmlinux");
 }

@@ -9,3 +9,6 @@ int btf_object_open(uint32_t id);
 
 /* `base` is vmlinux for a module's BTF, and otherwise NULL. The descriptor stays the caller's. */
 int btf_object_read(int fd, struct btf *base, struct btf **result, struct diag *diag);
+
+/* A btf_shortcut: one call copies it all, where sysfs hands out a page for each read. */
+int btf_object_copy_vmlinux(void *data, size_t size);

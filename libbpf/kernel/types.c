@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "btf/open.h"
+#include "kernel/btf_object.h"
 
 /*
  * Mapped BTF costs the process only the offsets of its records, so it is kept for later loads. BTF
@@ -24,7 +25,7 @@ static int need_vmlinux(struct kernel_types *types, struct diag *diag)
 		types->vmlinux = atomic_load(&kept_vmlinux);
 	if (types->vmlinux)
 		return 0;
-	err = btf_from_vmlinux(&types->vmlinux, diag);
+	err = btf_from_vmlinux(btf_object_copy_vmlinux, &types->vmlinux, diag);
 	if (err)
 		return err;
 	types->owns_vmlinux = btf_heap_size(types->vmlinux) > KEPT_HEAP_LIMIT ||

@@ -176,6 +176,43 @@ TEST(test_kallsyms_tells_why_btf_lacks_a_name)
 	assert_contains(why_missing("imaginary", "xmit", BTF_KIND_FUNC), "no module 'imaginary'");
 }
 
+static void assert_types_match_sysfs(void)
+{
+	struct btf *from_sysfs = btf__parse_raw("/sys/kernel/btf/vmlinux");
+	const void *bytes, *expected;
+	uint32_t size, expected_size;
+	const struct btf *fetched;
+
+	ck_assert_ptr_nonnull(from_sysfs);
+	ck_assert_int_eq(kernel_types_vmlinux(&types, &fetched, &diag), 0);
+	bytes = btf__raw_data(fetched, &size);
+	expected = btf__raw_data(from_sysfs, &expected_size);
+	ck_assert_uint_eq(size, expected_size);
+	ck_assert(!memcmp(bytes, expected, size));
+	btf__free(from_sysfs);
+	kernel_types_release(&types);
+}
+
+KERNEL_TEST(test_btf_that_cannot_be_mapped_is_copied_in_one_call)
+{
+	const struct btf *fetched;
+
+	answer_call("read", -EIO);
+	ck_assert_int_eq(kernel_types_vmlinux(&types, &fetched, &diag), 0);
+	stop_intercepting();
+	assert_types_match_sysfs();
+}
+
+KERNEL_TEST(test_btf_is_read_from_sysfs_when_the_kernel_will_not_copy_it)
+{
+	answer_bpf(BPF_BTF_GET_FD_BY_ID, -EPERM);
+	assert_types_match_sysfs();
+	stop_intercepting();
+	/* As if the first BTF object were a program's. */
+	answer_bpf(BPF_OBJ_GET_INFO_BY_FD, 0);
+	assert_types_match_sysfs();
+}
+
 KERNEL_TEST(test_each_load_sees_the_modules_of_its_time)
 {
 	int descriptors = open_descriptors();

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Gets memory from the kernel in few steps: huge pages where it has them, and no faults. */
+#include "base/pages.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/compiler.h"
+
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
+/* Where small pages have 4 KiB. Elsewhere this alignment gains nothing, and does no harm. */
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
+void *pages_allocate(size_t size)
+{
+	size_t length = round_up(size, (size_t)getpagesize()), before;
+	char *room = mmap(NULL, length + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
+			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *pages;
+
+	if (room == MAP_FAILED)
+		return NULL;
+	/* A huge page must start at a multiple of its size, so the room around one is cut off. */
+	before = -(uintptr_t)room % HUGE_PAGE_SIZE;
+	pages = room + before;
+	if (before)
+		munmap(room, before);
+	munmap(pages + length, HUGE_PAGE_SIZE - before);
+	madvise(pages, length, MADV_HUGEPAGE);
+	pages_fault_in(pages, length);
+	return pages;
+}
+
+void pages_fault_in(void *start, size_t size)
+{
+	size_t page = getpagesize(), skipped = -(uintptr_t)start % page;
+
+	if (size > skipped + page)
+		madvise((char *)start + skipped, size - skipped - page, MADV_POPULATE_WRITE);
+}
