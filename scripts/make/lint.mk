@@ -33,8 +33,8 @@ lint-layers:
 lint-scripts:
 	shellcheck $(call scripts_for,sh) $(call files_under,tools,*.bash)
 	for script in $(call scripts_for,python3); do \
-		MYPYPATH=selftests/guest mypy --strict --no-error-summary --cache-dir=$(BUILD)/lint/mypy \
-			$$script || exit; \
+		MYPYPATH=selftests/guest:selftests/bench mypy --strict --no-error-summary \
+			--cache-dir=$(BUILD)/lint/mypy $$script || exit; \
 	done
 
 lint-abi: library

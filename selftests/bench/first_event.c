@@ -19,7 +19,7 @@
 
 #define MARK "/no-such-mark"
 
-enum { INTERVAL_MS = 5 };
+enum { INTERVAL_MS = 5, PATIENCE_SECONDS = 90 };
 
 static double milliseconds(void)
 {
@@ -65,20 +65,20 @@ int main(int argc, char **argv)
 {
 	double start = milliseconds(), elapsed;
 	struct rusage usage;
-	char rest[4096];
 	pid_t tracer;
 	int output;
 
 	if (argc < 2)
 		errx(2, "usage: first_event TRACER [ARGUMENT...]");
+	alarm(PATIENCE_SECONDS);
 	output = start_tracer(argv + 1, &tracer);
 	if (!await_mark(output))
 		errx(1, "%s ended before its first event", argv[1]);
 	elapsed = milliseconds() - start;
 
-	kill(tracer, SIGINT);
-	while (read(output, rest, sizeof(rest)) > 0)
-		;
+	/* bpftrace can miss a SIGINT that comes while it prints. Its probes go with its
+	 * descriptors. */
+	kill(tracer, SIGKILL);
 	if (wait4(tracer, NULL, 0, &usage) < 0)
 		err(1, "cannot wait for %s", argv[1]);
 	printf("%.1f %ld 0 1\n", elapsed, usage.ru_maxrss);

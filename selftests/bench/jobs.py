@@ -21,8 +21,8 @@ LEVEL = 0.95
 MEMORY_NOISE_KIB = 1024
 
 SMALL, LARGE = 200, 2000
-# An emulated guest is slow, so it loads only every fourth tool.
-GUEST_STRIDE = 4
+# An emulated guest is slow, so it loads only every sixth tool.
+GUEST_STRIDE = 6
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,7 @@ def buffers(bench: Bench) -> Figures:
 
 def trace(bench: Bench) -> Figures:
     meter, graft = bench.build / "bench/first_event", bench.build / "bin/graft"
-    script = r'kprobe:do_sys_openat2 { printf("%s %d %s\n", comm, tid, str(arg1)); }'
+    script = r'kprobe:do_sys_openat2 { printf("%s %d %s\n", comm, tid, str(uptr(arg1))); }'
     tracers = [[str(graft), "trace", "do_sys_openat2 filename:ustring"], ["bpftrace", "-B", "line", "-e", script]]
     commands = [[str(meter), *tracer] for tracer in tracers]
     ours, theirs = best_of_each(guest([meter, graft], ["bpftrace"]), 3, commands)

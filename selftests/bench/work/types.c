@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Tasks on the running kernel's BTF, and their floor: fetching it and finding its records. */
+#include <bpf/bpf.h>
 #include <bpf/btf.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -10,7 +12,13 @@
 
 #include "work.h"
 
-enum { LOOKUPS = 1000, PRIME_STEP = 7919, COPIES = 4, PREFETCH_DISTANCE = 2048 };
+enum {
+	LOOKUPS = 1000,
+	PRIME_STEP = 7919,
+	COPIES = 4,
+	PREFETCH_DISTANCE = 2048,
+	HUGE_PAGE = 2 << 20
+};
 
 /* The names are spread evenly, so that a search from the start meets its average case. */
 long find_types(char **arguments __attribute__((unused)))
@@ -68,21 +76,27 @@ long deduplicate_types(char **arguments __attribute__((unused)))
 	return count;
 }
 
-static void *map_or_read(int fd, size_t size)
+/* The quickest way to fetch BTF that cannot be mapped, if vmlinux's is the first that there is. */
+static void copy_from_kernel(void *image, size_t size)
 {
-	char *image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+	struct bpf_btf_info info = { .btf = (uintptr_t)image, .btf_size = size };
+	__u32 info_size = sizeof(info);
+	int fd = bpf_btf_get_fd_by_id(1);
+
+	must(fd >= 0 && !bpf_obj_get_info_by_fd(fd, &info, &info_size) && info.btf_size == size);
+	close(fd);
+}
+
+static void *map_or_copy(int fd, size_t size)
+{
+	void *image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
 
 	if (image != MAP_FAILED)
 		return image;
-	image = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
-		     -1, 0);
-	must(image != MAP_FAILED);
-	for (size_t done = 0; done < size;) {
-		ssize_t got = read(fd, image + done, size - done);
-
-		must(got > 0);
-		done += got;
-	}
+	must(!posix_memalign(&image, HUGE_PAGE, size));
+	madvise(image, size, MADV_HUGEPAGE);
+	madvise(image, size, MADV_POPULATE_WRITE);
+	copy_from_kernel(image, size);
 	return image;
 }
 
@@ -113,7 +127,7 @@ long index_kernel_types(char **arguments __attribute__((unused)))
 	long count = 0;
 
 	must(fd >= 0 && !fstat(fd, &status));
-	header = map_or_read(fd, status.st_size);
+	header = map_or_copy(fd, status.st_size);
 	types = (const char *)header + header->hdr_len + header->type_off;
 	offsets = must(malloc(header->type_len));
 	for (__u32 at = 0; at < header->type_len; at += sizeof(struct btf_type)) {

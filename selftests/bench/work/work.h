@@ -36,7 +36,7 @@ long drain_ring_buffer(char **paths);
 long drain_perf_buffer(char **paths);
 long use_elements(char **arguments);
 
-/* The floors use no library. */
+/* The floors do nothing but make system calls and look at the bytes. */
 long read_files(char **paths);
 long index_kernel_types(char **arguments);
 long use_elements_directly(char **arguments);
