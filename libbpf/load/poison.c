@@ -83,7 +83,7 @@ static void word_rejection(struct load *load, const struct poison *poison, uint3
 			text, size,
 			"%u: <invalid BPF map reference>\nBPF map '%.200s' is referenced but wasn't created\n",
 			insn, poison->map->name);
-	} else {
+	} else if (poison->kfunc) {
 		snprintf(
 			text, size,
 			"%u: <invalid kfunc call>\nkfunc '%.200s' is referenced but wasn't resolved\n",
