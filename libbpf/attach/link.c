@@ -4,6 +4,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/process.h"
 #include "kernel/names.h"
 #include "kernel/privileges.h"
 #include "object/pin.h"
@@ -24,7 +25,7 @@ struct bpf_link *link_new(struct diag *diag)
 		return NULL;
 	}
 	link->parts.capacity = 1;
-	link->owner = getpid();
+	link->owner = process_id();
 	return link;
 }
 
@@ -83,7 +84,7 @@ void link_part_release(struct link_part *part)
 static int detach_parts(struct bpf_link *link, struct diag *diag)
 {
 	/* What follows reaches every process that shares the descriptors. */
-	bool ours = link->owner == getpid() || process_is_gone(link->owner);
+	bool ours = link->owner == process_id() || process_is_gone(link->owner);
 	int err = 0, key = 0;
 
 	if (ours && link->map_fd && bpf_map_delete_elem(link->parts.items[0].link_fd, &key))

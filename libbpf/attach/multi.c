@@ -5,6 +5,7 @@
 #include <bpf/bpf.h>
 
 #include "attach/hooks.h"
+#include "base/process.h"
 #include "kernel/explain_function.h"
 
 /* The kernel's count has 32 bits, and it refuses one as large as that. */
@@ -64,7 +65,7 @@ int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 	options.uprobe_multi.ref_ctr_offsets = places->semaphores;
 	options.uprobe_multi.cookies = how->cookies;
 	/* To the kernel, 0 is every process. */
-	options.uprobe_multi.pid = places->pid < 0 ? 0 : places->pid ?: getpid();
+	options.uprobe_multi.pid = places->pid < 0 ? 0 : places->pid ?: process_id();
 	fd = bpf_link_create(how->prog_fd, 0,
 			     how->session ? BPF_TRACE_UPROBE_SESSION : BPF_TRACE_UPROBE_MULTI,
 			     &options);

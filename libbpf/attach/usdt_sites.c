@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "base/suggest.h"
 #include "base/text.h"
 #include "elf/search.h"
@@ -166,7 +167,7 @@ int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *
 		text_copy(relocation.path, sizeof(relocation.path), path + path_root_length(path));
 	vector_for_each(site, sites)
 		site->address = 0;
-	snprintf(maps, sizeof(maps), "/proc/%d/maps", pid ?: getpid());
+	snprintf(maps, sizeof(maps), "/proc/%d/maps", pid ?: process_id());
 	err = file_for_each_line(maps, relocate_by_mapping, &relocation);
 	if (err)
 		return diag_system(diag, err, "cannot read %s", maps);

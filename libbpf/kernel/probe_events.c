@@ -11,6 +11,7 @@
 #include <sys/file.h>
 
 #include "base/log.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "base/vector.h"
 #include "kernel/privileges.h"
@@ -213,7 +214,7 @@ int probe_event_create(struct probe_event *event, const struct probe_point *poin
 	*event = (struct probe_event){
 		.group = groups[points->user][points->on_return],
 		.user = points->user,
-		.owner = getpid(),
+		.owner = process_id(),
 		.lock_fd = -1,
 	};
 	err = choose_name(event, points, diag) ?:
@@ -274,7 +275,7 @@ int probe_event_remove(struct probe_event *event, struct diag *diag)
 	probe_event_abandon(event);
 	if (!doomed.group)
 		return 0;
-	if (doomed.owner == getpid())
+	if (doomed.owner == process_id())
 		return remove_event(&doomed, diag);
 	if (process_is_gone(doomed.owner))
 		remove_orphan(&doomed);

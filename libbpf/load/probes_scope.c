@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "base/process.h"
 #include "load/probes.h"
 #include "probe/types.h"
 
@@ -34,7 +35,7 @@ int make_process_filter(struct load *load, struct object_probes *probes)
 		filter->namespace.device = major(namespace.st_dev) << 20 | minor(namespace.st_dev);
 		filter->namespace.inode = namespace.st_ino;
 	}
-	filter->excluded = probes->options.scope == GRAFT_SCOPE_ALL ? 0 : getpid();
+	filter->excluded = probes->options.scope == GRAFT_SCOPE_ALL ? 0 : process_id();
 	filter->followed_map = NO_INDEX;
 	if (probes->options.scope != GRAFT_SCOPE_FOLLOWED)
 		return 0;

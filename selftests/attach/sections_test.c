@@ -5,6 +5,7 @@
 #include <sys/syscall.h>
 
 #include "attach/rig.h"
+#include "support/objects.h"
 #include "object/program.h"
 
 static void assert_each_counts_once(const char *names)
@@ -202,4 +203,19 @@ KERNEL_TEST(test_a_registered_handler_does_the_attaching)
 			 0);
 	ck_assert_int_eq(hits_of(bpf_program__attach(load_hook("tracepoint probe"))), 1);
 	assert_refused(bpf_program__attach(program("probe")), EXDEV, "handler failed");
+}
+
+KERNEL_TEST(test_attaching_and_detaching_do_not_trigger_a_probe_on_getpid)
+{
+	struct bpf_object *counter = loaded_fixture("attach/getpid");
+	volatile __u32 *pid_and_calls = bpf_map__initial_value(map_in(counter, ".bss"), NULL);
+	struct bpf_link *link;
+
+	pid_and_calls[0] = getpid();
+	link = attached(bpf_program__attach(program_in(counter, "count")));
+	bpf_link__destroy(attached(bpf_program__attach(program_in(counter, "other"))));
+	ck_assert_uint_eq(pid_and_calls[1], 0);
+	ck_assert_int_eq(getpid(), pid_and_calls[0]);
+	ck_assert_uint_eq(pid_and_calls[1], 1);
+	bpf_link__destroy(link);
 }
