@@ -7,7 +7,6 @@ COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/plain/%.o)
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
 COMMAND_CPPFLAGS := -I$(BUILD)/include -Iinclude/uapi -DGRAFT_VERSION='"$(VERSION)"' \
 	-DHEADER_FOLDER='"$(BUILD)/include/bpf"' $(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
-COMMAND_LIBS := $(if $(filter libdw,$(DWARF)),-ldw)
 
 .PHONY: command
 command: $(COMMAND)
@@ -19,4 +18,4 @@ $(BUILD)/plain/tools/%.o: tools/%.c $(TOOLCHAIN) | $(PUBLIC_HEADERS)
 $(BUILD)/plain/tools/graft/headers.o: $(PUBLIC_HEADERS)
 
 $(BUILD)/bin/graft: $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
-	$(call step,LD) $(CC) $(CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(COMMAND_LIBS) $(LIBRARY_LIBS)
+	$(call step,LD) $(CC) $(CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)

@@ -91,3 +91,23 @@ TEST(test_a_setting_reaches_into_anonymous_members)
 	assert_contains(ended_with(1, graft("run", object, "--set", "peer.weight=1.5"))->err,
 			"only integers");
 }
+
+TEST(test_libdw_is_opened_only_when_it_is_needed)
+{
+	setenv("LD_DEBUG", "files", 1);
+	assert_lacks(graft("show", fixture("command/reads"))->err, "libdw");
+	assert_contains(graft("run", fixture("command/reads"), "--record", "events=none")->err,
+			"libdw");
+}
+
+TEST(test_without_libdw_a_notice_names_the_package)
+{
+	const char *said;
+
+	temp_text("libdw.so.1", "");
+	setenv("LD_LIBRARY_PATH", temp_folder(), 1);
+	said = ended_with(1, graft("run", fixture("command/reads"), "--record", "events=none"))
+		       ->err;
+	assert_contains(said, "install libdw (libdw1 or elfutils-libs)");
+	assert_contains(said, "choose from measure\n");
+}

@@ -2,6 +2,7 @@
 /* Symbols of user programs, through libdw. */
 #include "binary.h"
 
+#include "libdw.h"
 #include "messages.h"
 
 #ifdef GRAFT_NO_DWARF
@@ -25,37 +26,18 @@ struct frame binary_frame(struct binary *binary, uint64_t offset, bool innermost
 
 #else
 
-#include <elfutils/libdwfl.h>
-
-Dwfl_Module *open_with_libdw(const char *path, Dwfl **dwfl)
-{
-	static const Dwfl_Callbacks callbacks = {
-		.find_elf = dwfl_build_id_find_elf,
-		.find_debuginfo = dwfl_standard_find_debuginfo,
-		.section_address = dwfl_offline_section_address,
-	};
-	Dwfl_Module *module;
-
-	*dwfl = checked(dwfl_begin(&callbacks));
-	module = dwfl_report_offline(*dwfl, path, path, -1);
-	dwfl_report_end(*dwfl, NULL, NULL);
-	return module;
-}
-
 struct binary *binary_identify(const char *path)
 {
 	struct binary *binary = checked(calloc(1, sizeof(*binary)));
 	const unsigned char *build_id;
 	GElf_Addr address;
-	Dwfl *dwfl;
-	Dwfl_Module *module = open_with_libdw(path, &dwfl);
-	int size = module ? dwfl_module_build_id(module, &build_id, &address) : 0;
+	scoped(module_close) struct module module = module_open(path);
+	int size = module.handle ? dw.dwfl_module_build_id(module.handle, &build_id, &address) : 0;
 
 	binary->path = lasting_text("%s", path);
-	binary->readable = module;
+	binary->readable = module.handle;
 	if (size > 0)
 		memcpy(binary->build_id, build_id, MIN((size_t)size, sizeof(binary->build_id)));
-	dwfl_end(dwfl);
 	return binary;
 }
 
@@ -63,7 +45,7 @@ struct binary *binary_identify(const char *path)
 static uint64_t address_of(Dwfl_Module *module, uint64_t offset)
 {
 	GElf_Addr bias;
-	Elf *elf = dwfl_module_getelf(module, &bias);
+	Elf *elf = dw.dwfl_module_getelf(module, &bias);
 	GElf_Phdr segment;
 
 	for (int i = 0; elf && gelf_getphdr(elf, i, &segment); i++)
@@ -79,13 +61,12 @@ struct frame binary_frame(struct binary *binary, uint64_t offset, bool innermost
 	GElf_Off within;
 	GElf_Sym symbol;
 	const char *name;
-	Dwfl *dwfl;
 
 	if (!binary->module)
-		binary->module = open_with_libdw(binary->path, &dwfl);
+		binary->module = module_open(binary->path).handle;
 	address = binary->module ? address_of(binary->module, offset) : 0;
-	name = address ? dwfl_module_addrinfo(binary->module, address - !innermost, &within,
-					      &symbol, NULL, NULL, NULL)
+	name = address ? dw.dwfl_module_addrinfo(binary->module, address - !innermost, &within,
+						 &symbol, NULL, NULL, NULL)
 		       : NULL;
 	/* A symbol without a size is only the nearest label before code that has no name. */
 	if (name && symbol.st_size) {

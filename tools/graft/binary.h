@@ -16,7 +16,3 @@ struct binary *binary_identify(const char *path);
 
 /* `offset` is in the file. */
 struct frame binary_frame(struct binary *binary, uint64_t offset, bool innermost);
-
-/* Opens any ELF file, with `dwfl` to be ended by the caller. NULL without libdw, or on failure. */
-struct Dwfl;
-struct Dwfl_Module *open_with_libdw(const char *path, struct Dwfl **dwfl);

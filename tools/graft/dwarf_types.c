@@ -2,7 +2,8 @@
 /* Translates the types of local variables from DWARF to BTF, as far as printing them needs. */
 #include "dwarf_types.h"
 
-#include "binary.h"
+#include "libdw.h"
+#include "util.h"
 
 #ifdef GRAFT_NO_DWARF
 
@@ -14,30 +15,28 @@ void add_types_of_locals(struct btf *btf maybe_unused, const char *object_path m
 
 #else
 
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
-
 enum { DEPTH_LIMIT = 24 };
 
 #define for_each_child(child, parent)                                                              \
 	for (Dwarf_Die child##_die,                                                                \
-	     *child = dwarf_child(parent, &child##_die) ? NULL : &child##_die;                     \
-	     child; (child) = dwarf_siblingof(child, child) ? NULL : (child))
+	     *child = dw.dwarf_child(parent, &child##_die) ? NULL : &child##_die;                  \
+	     child; (child) = dw.dwarf_siblingof(child, child) ? NULL : (child))
 
 static Dwarf_Word number_of(Dwarf_Die *die, unsigned int name, Dwarf_Word otherwise)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word number;
 
-	return dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &number) ? otherwise
-										     : number;
+	return dw.dwarf_formudata(dw.dwarf_attr_integrate(die, name, &attribute), &number)
+		       ? otherwise
+		       : number;
 }
 
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), type);
+	return dw.dwarf_formref_die(dw.dwarf_attr_integrate(die, DW_AT_type, &attribute), type);
 }
 
 /* These return the new type's ID; 0, which is void, stands for whatever cannot be translated. */
@@ -57,8 +56,8 @@ static int translate_base(struct btf *btf, Dwarf_Die *type)
 	bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 
 	if (encoding == DW_ATE_float)
-		return btf__add_float(btf, dwarf_diename(type), dwarf_bytesize(type));
-	return btf__add_int(btf, dwarf_diename(type), dwarf_bytesize(type),
+		return btf__add_float(btf, dw.dwarf_diename(type), dw.dwarf_bytesize(type));
+	return btf__add_int(btf, dw.dwarf_diename(type), dw.dwarf_bytesize(type),
 			    encoding == DW_ATE_boolean ? BTF_INT_BOOL
 			    : is_signed		       ? BTF_INT_SIGNED
 						       : 0);
@@ -68,11 +67,11 @@ static int translate_enum(struct btf *btf, Dwarf_Die *type, int depth)
 {
 	const struct btf_type *base = btf__type_by_id(btf, translate_type_of(btf, type, depth));
 	bool is_signed = btf_is_int(base) && (btf_int_encoding(base) & BTF_INT_SIGNED);
-	int id = btf__add_enum64(btf, dwarf_diename(type), dwarf_bytesize(type), is_signed);
+	int id = btf__add_enum64(btf, dw.dwarf_diename(type), dw.dwarf_bytesize(type), is_signed);
 
 	for_each_child(child, type)
 		if (id > 0)
-			btf__add_enum64_value(btf, dwarf_diename(child),
+			btf__add_enum64_value(btf, dw.dwarf_diename(child),
 					      number_of(child, DW_AT_const_value, 0));
 	return id;
 }
@@ -98,7 +97,7 @@ static __u32 bit_offset_of(Dwarf_Die *member, __u32 bits)
 				      8 * number_of(member, DW_AT_data_member_location, 0));
 	Dwarf_Word from_top = number_of(member, DW_AT_bit_offset, 0);
 
-	if (!dwarf_hasattr(member, DW_AT_bit_offset))
+	if (!dw.dwarf_hasattr(member, DW_AT_bit_offset))
 		return offset;
 	if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 		return offset + from_top;
@@ -107,26 +106,26 @@ static __u32 bit_offset_of(Dwarf_Die *member, __u32 bits)
 
 static int translate_composite(struct btf *btf, Dwarf_Die *type, int depth)
 {
-	bool is_union = dwarf_tag(type) == DW_TAG_union_type;
-	const char *name = dwarf_diename(type);
+	bool is_union = dw.dwarf_tag(type) == DW_TAG_union_type;
+	const char *name = dw.dwarf_diename(type);
 	int id = name ? btf__find_by_name_kind(btf, name,
 					       is_union ? BTF_KIND_UNION : BTF_KIND_STRUCT)
 		      : 0;
 	auto_list LIST(int) member_types = {};
 	size_t done = 0;
 
-	if (id > 0 || dwarf_bytesize(type) <= 0)
+	if (id > 0 || dw.dwarf_bytesize(type) <= 0)
 		return id;
 	/* A struct's members must follow it at once, so their types go first. */
 	for_each_child(child, type)
-		if (dwarf_tag(child) == DW_TAG_member)
+		if (dw.dwarf_tag(child) == DW_TAG_member)
 			list_add(&member_types, translate_type_of(btf, child, depth));
-	id = (is_union ? btf__add_union : btf__add_struct)(btf, name, dwarf_bytesize(type));
+	id = (is_union ? btf__add_union : btf__add_struct)(btf, name, dw.dwarf_bytesize(type));
 	for_each_child(child, type) {
 		__u32 bits = number_of(child, DW_AT_bit_size, 0);
 
-		if (id > 0 && dwarf_tag(child) == DW_TAG_member && done < member_types.count)
-			btf__add_field(btf, dwarf_diename(child), member_types.items[done++],
+		if (id > 0 && dw.dwarf_tag(child) == DW_TAG_member && done < member_types.count)
+			btf__add_field(btf, dw.dwarf_diename(child), member_types.items[done++],
 				       bit_offset_of(child, bits), bits);
 	}
 	return id;
@@ -134,7 +133,7 @@ static int translate_composite(struct btf *btf, Dwarf_Die *type, int depth)
 
 static int translate_typedef(struct btf *btf, Dwarf_Die *type, int depth)
 {
-	const char *name = dwarf_diename(type) ?: "unnamed";
+	const char *name = dw.dwarf_diename(type) ?: "unnamed";
 	int id = btf__find_by_name_kind(btf, name, BTF_KIND_TYPEDEF);
 
 	return id > 0 ? id : btf__add_typedef(btf, name, translate_type_of(btf, type, depth));
@@ -142,7 +141,7 @@ static int translate_typedef(struct btf *btf, Dwarf_Die *type, int depth)
 
 static int translate(struct btf *btf, Dwarf_Die *type, int depth)
 {
-	switch (dwarf_tag(type)) {
+	switch (dw.dwarf_tag(type)) {
 	case DW_TAG_base_type:
 		return translate_base(btf, type);
 	case DW_TAG_pointer_type:
@@ -173,17 +172,17 @@ static bool find_own_struct(Dwarf_Die *variable, Dwarf_Die *type)
 	const char *file;
 
 	*type = *variable;
-	for (int depth = 0; dwarf_tag(type) != DW_TAG_structure_type; depth++)
+	for (int depth = 0; dw.dwarf_tag(type) != DW_TAG_structure_type; depth++)
 		if (depth == DEPTH_LIMIT || !type_of(type, type))
 			return false;
-	file = dwarf_decl_file(type) ?: "";
+	file = dw.dwarf_decl_file(type) ?: "";
 	return !text_after(basename(file), "vmlinux") && !text_after(file, "/usr/include/");
 }
 
 static void search_scope(const struct search *search, Dwarf_Die *scope, int depth)
 {
 	for_each_child(child, scope) {
-		int tag = dwarf_tag(child);
+		int tag = dw.dwarf_tag(child);
 		Dwarf_Die type;
 
 		if (depth && tag == DW_TAG_variable && find_own_struct(child, &type)) {
@@ -201,13 +200,12 @@ void add_types_of_locals(struct btf *btf, const char *object_path,
 			 void (*found)(void *context, __u32 type_id), void *context)
 {
 	struct search search = { btf, found, context };
+	scoped(module_close) struct module module = module_open(object_path);
+	Dwarf_Die *unit = NULL;
 	Dwarf_Addr bias;
-	Dwfl *dwfl;
-	Dwfl_Module *module = open_with_libdw(object_path, &dwfl);
 
-	for (Dwarf_Die *unit = NULL; module && (unit = dwfl_module_nextcu(module, unit, &bias));)
+	while (module.handle && (unit = dw.dwfl_module_nextcu(module.handle, unit, &bias)))
 		search_scope(&search, unit, 0);
-	dwfl_end(dwfl);
 }
 
 #endif

@@ -59,9 +59,11 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 {
 	const struct options *options = session->options;
 	bool follows = options->pid || (options->command && !options->everywhere);
+	/* Where every hit is a sample, a counter would only cost time. */
 	LIBBPF_OPTS(graft_probe_opts, probe_options, .api = options->probe_api,
 		    .scope = follows ? GRAFT_SCOPE_FOLLOWED : GRAFT_SCOPE_OTHERS,
-		    .progress = show_progress, .buffer_size = options->buffer_size, .count = true,
+		    .progress = show_progress, .buffer_size = options->buffer_size,
+		    .count = options->count || options->verb == VERB_RUN,
 		    .samples = !options->count, .kernel_stack = wants_stacks(options),
 		    .user_stack = wants_stacks(options));
 
