@@ -3,7 +3,7 @@
  * The commands of the bpf() system call, one function each.
  *
  * A function returns 0, or a new descriptor where its entry says so. On failure it returns a
- * negated errno, usually the kernel's, and sets `errno`. Nothing is logged, so these calls suit
+ * negated errno, usually the kernel's, and sets `errno`. No failure is logged, so these calls suit
  * probing for features. The caller closes the descriptors, which are close-on-exec and never below
  * 3.
  *
@@ -87,7 +87,7 @@ LIBBPF_API int bpf_map_lookup_elem_flags(int fd, const void *key, void *value, _
 LIBBPF_API int bpf_map_update_elem(int fd, const void *key, const void *value, __u64 flags);
 
 /**
- * Removes `key`.
+ * Removes `key` from a map.
  *
  * Errors:
  * - ENOENT: There is no such key.
@@ -223,7 +223,11 @@ struct bpf_prog_load_opts {
  *
  * Errors:
  * - EACCES: The verifier rejected the program; it uses EINVAL and E2BIG too.
+ * - EPERM: The process lacks the privileges.
  * - ENOSPC: The log did not fit.
+ * - EINVAL: Only one of `log_buf` and `log_size` is given, or both `attach_prog_fd` and
+ *   `attach_btf_obj_fd`.
+ * - EAGAIN: Signals interrupted each of the `attempts`.
  */
 LIBBPF_API int bpf_prog_load(enum bpf_prog_type prog_type, const char *prog_name,
 			     const char *license, const struct bpf_insn *insns, size_t insn_cnt,
@@ -276,8 +280,8 @@ struct bpf_prog_assoc_struct_ops_opts {
 };
 
 /**
- * Ties a program to a struct_ops map, so that the kernel functions it calls know which instance it
- * serves.
+ * Ties a program to a struct_ops map (Linux 7.0), so that the kernel functions it calls know which
+ * instance it serves.
  */
 LIBBPF_API int bpf_prog_assoc_struct_ops(int prog_fd, int map_fd,
 					 struct bpf_prog_assoc_struct_ops_opts *opts);
@@ -576,11 +580,17 @@ struct bpf_link_update_opts {
  *
  * Errors:
  * - EPERM: The link does not have the expected old one.
+ * - EINVAL: This kind of link cannot be updated, or both an old program and an old map are given.
  */
 LIBBPF_API int bpf_link_update(int link_fd, int new_prog_fd,
 			       const struct bpf_link_update_opts *opts);
 
-/** Takes a link's program off its hook at once, whoever else holds the link. */
+/**
+ * Takes a link's program off its hook at once, whoever else holds the link.
+ *
+ * Errors:
+ * - EOPNOTSUPP: This kind of link cannot be forced off.
+ */
 LIBBPF_API int bpf_link_detach(int link_fd);
 
 /** Which raw tracepoint to attach to. */
@@ -623,6 +633,7 @@ struct bpf_obj_pin_opts {
  *
  * Errors:
  * - EEXIST: The name is taken.
+ * - EPERM: The path is not in a BPF file system, or the name has a dot.
  */
 LIBBPF_API int bpf_obj_pin(int fd, const char *pathname);
 LIBBPF_API int bpf_obj_pin_opts(int fd, const char *pathname, const struct bpf_obj_pin_opts *opts);
@@ -644,10 +655,11 @@ LIBBPF_API int bpf_obj_get_opts(const char *pathname, const struct bpf_obj_get_o
 /* # Looking at what is loaded */
 
 /**
- * Stores the lowest ID of its kind that is above `start_id`. Start from 0.
+ * Stores the lowest ID above `start_id` of a loaded program, map, BTF or link. Start from 0.
  *
  * Errors:
  * - ENOENT: There are no more.
+ * - EPERM: The process lacks `CAP_SYS_ADMIN`.
  */
 LIBBPF_API int bpf_prog_get_next_id(__u32 start_id, __u32 *next_id);
 LIBBPF_API int bpf_map_get_next_id(__u32 start_id, __u32 *next_id);
@@ -724,6 +736,7 @@ struct bpf_token_create_opts {
  *
  * Errors:
  * - ENOENT: The file system delegates nothing.
+ * - EOPNOTSUPP: The process is in the initial user namespace.
  */
 LIBBPF_API int bpf_token_create(int bpffs_fd, struct bpf_token_create_opts *opts);
 

@@ -332,7 +332,7 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 
 /**
  * Loops over what the kernel's iterator `bpf_iter_TYPE` yields, with the pointer `cur` at each
- *item. Further arguments go to the iterator's constructor. The loop may be left in any way.
+ * item. Further arguments go to the iterator's constructor. The loop may be left in any way.
  *
  *	bpf_for_each(task_vma, vma, task, 0)
  *		total += vma->vm_end - vma->vm_start;

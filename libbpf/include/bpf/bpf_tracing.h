@@ -76,11 +76,9 @@
  * and may define:
  *
  *	__PT_STRUCT	that struct, if the kernel does not export its pt_regs
- *	__PT_SAVED	a flavour of pt_regs, and its member, that keep a system call's first
- *argument
+ *	__PT_SAVED	a flavour of pt_regs, and its member with a system call's first argument
  *	__PT_WRAPPED	whether system calls get a pointer to their registers; the default is never
- *	__PT_UNWRAPPED	where a handler without a wrapper has its arguments; the default is
- *__PT_CALL
+ *	__PT_UNWRAPPED	the arguments of a handler without a wrapper; the default is __PT_CALL
  */
 #if defined(bpf_target_x86)
 #define __PT_WRAPPED 1
@@ -272,7 +270,7 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 #define PT_REGS_PARM7_SYSCALL(x) __PT_REGISTER(x, __PT_SYSCALL, 6)
 
 /**
- * The same registers, read through a helper and relocated: for saved registers that are not the
+ * A register by its role, read through a helper and relocated: for saved registers that are not the
  * program's own context.
  */
 #define PT_REGS_PARM1_CORE(x) __PT_PROBED(PT_REGS_PARM1(x))
@@ -315,8 +313,8 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 
 /*
  * Completes a declaration of the program `name`, defines it as the last arguments, and opens the
- * function
- * ____name, whose body follows the macro. That takes `parameters`, which are in parentheses.
+ * function ____name, whose body follows the macro. That takes `parameters`, which are in
+ * parentheses.
  */
 #define __bpf_typed_program(name, context, parameters, ...)                                        \
 	name(context ctx);                                                                         \

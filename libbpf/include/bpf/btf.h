@@ -8,7 +8,8 @@
  *
  * A function that returns a number fails with a negated errno, and one that returns a pointer with
  * NULL. Both also set `errno`. Pointers to types and strings belong to the BTF, and last until it
- * is next changed. A function that frees accepts NULL.
+ * is next changed. A function that frees accepts NULL. Several threads may look up types and
+ * strings in one BTF as long as none changes it.
  */
 #ifndef __LIBBPF_BTF_H
 #define __LIBBPF_BTF_H
@@ -53,11 +54,22 @@ struct btf_ext;
 LIBBPF_API struct btf *btf__new(const void *data, __u32 size);
 LIBBPF_API struct btf *btf__new_split(const void *data, __u32 size, struct btf *base_btf);
 
-/** Returns BTF with no types of its own, to be added to. */
+/**
+ * Returns BTF with no types of its own, to be added to. It has the host's pointer size, and the
+ * byte order of its base or else the host's.
+ */
 LIBBPF_API struct btf *btf__new_empty(void);
 LIBBPF_API struct btf *btf__new_empty_split(struct btf *base_btf);
 
-/** Reads a file of raw BTF, or else an ELF file, as btf__parse_elf() does. */
+/**
+ * Reads a file of raw BTF, or else an ELF file, as btf__parse_elf() does.
+ *
+ * Errors:
+ * - EINVAL: The BTF is malformed.
+ * - ENODATA: It is an ELF file without BTF.
+ * - LIBBPF_ERRNO__FORMAT: It is neither raw BTF nor ELF.
+ * - EIO: It is empty.
+ */
 LIBBPF_API struct btf *btf__parse(const char *path, struct btf_ext **btf_ext);
 LIBBPF_API struct btf *btf__parse_split(const char *path, struct btf *base_btf);
 
@@ -66,17 +78,20 @@ LIBBPF_API struct btf *btf__parse_split(const char *path, struct btf *base_btf);
  *
  * Errors:
  * - EPROTO: It is something else.
+ * - EINVAL: It is malformed.
  */
 LIBBPF_API struct btf *btf__parse_raw(const char *path);
 LIBBPF_API struct btf *btf__parse_raw_split(const char *path, struct btf *base_btf);
 
 /**
  * Reads the `.BTF` section of an ELF file. Unless `btf_ext` is NULL, it receives the `.BTF.ext`
- * section, which the caller frees, or NULL. A `.BTF.base` section becomes the base, or is relocated
- * onto `base_btf` if that is given.
+ * section, which the caller frees, or NULL. A `.BTF.base` section becomes the base, and is freed
+ * with the result; if `base_btf` is given, the result is relocated onto that instead.
  *
  * Errors:
  * - ENODATA: The file has no BTF.
+ * - EINVAL: Its BTF is malformed.
+ * - LIBBPF_ERRNO__FORMAT: It is not ELF.
  */
 LIBBPF_API struct btf *btf__parse_elf(const char *path, struct btf_ext **btf_ext);
 LIBBPF_API struct btf *btf__parse_elf_split(const char *path, struct btf *base_btf);
@@ -103,6 +118,7 @@ LIBBPF_API struct btf *btf__load_module_btf(const char *module_name, struct btf 
  *
  * Errors:
  * - ENOENT: There is none.
+ * - EPERM: The process lacks `CAP_SYS_ADMIN`.
  */
 LIBBPF_API struct btf *btf__load_from_kernel_by_id(__u32 id);
 LIBBPF_API struct btf *btf__load_from_kernel_by_id_split(__u32 id, struct btf *base_btf);
@@ -112,7 +128,10 @@ LIBBPF_API void btf__free(struct btf *btf);
 
 /* # BTF as a whole */
 
-/** One more than the highest ID: `void` and the base's types count. */
+/**
+ * How many types there are, which is one more than the highest ID: `void` and the base's types
+ * count.
+ */
 LIBBPF_API __u32 btf__type_cnt(const struct btf *btf);
 
 /** The base of split BTF, or NULL. */
@@ -157,7 +176,7 @@ LIBBPF_API const void *btf__raw_data(const struct btf *btf, __u32 *size);
  *
  * Errors:
  * - EEXIST: It is loaded already.
- * - EINVAL: The kernel rejected it. Its reasons are logged.
+ * - EINVAL: The kernel rejected it. The message quotes its reason.
  */
 LIBBPF_API int btf__load_into_kernel(struct btf *btf);
 
@@ -180,7 +199,8 @@ LIBBPF_API void btf__set_fd(struct btf *btf, int fd);
 LIBBPF_API const struct btf_type *btf__type_by_id(const struct btf *btf, __u32 id);
 
 /**
- * Returns the lowest ID of a type with that name, and of that `BTF_KIND_`. "void" gives 0.
+ * Returns the lowest ID of a type with that name, and of that `BTF_KIND_`. The base is searched
+ * too. "void" and kind 0 give 0.
  *
  * Errors:
  * - ENOENT: There is none.
@@ -210,7 +230,7 @@ LIBBPF_API int btf__find_str(struct btf *btf, const char *s);
  * through.
  *
  * Errors:
- * - EINVAL: That is `void`, or the chain does not end.
+ * - EINVAL: That is `void` or a forward declaration, or the chain does not end.
  */
 LIBBPF_API int btf__resolve_type(const struct btf *btf, __u32 type_id);
 
@@ -224,10 +244,8 @@ LIBBPF_API int btf__resolve_type(const struct btf *btf, __u32 type_id);
 LIBBPF_API __s64 btf__resolve_size(const struct btf *btf, __u32 type_id);
 
 /**
- * Returns the alignment of a type in bytes. A struct whose layout shows it to be packed has 1.
- *
- * Errors:
- * - EINVAL: It has none.
+ * Returns the alignment of a type in bytes. A struct whose layout shows it to be packed has 1. A
+ * type that has none gives 0, not a negative number, and sets `errno` to EINVAL.
  */
 LIBBPF_API int btf__align_of(const struct btf *btf, __u32 id);
 
@@ -237,7 +255,8 @@ LIBBPF_API int btf__align_of(const struct btf *btf, __u32 id);
  * A function that adds a type returns its ID. A type may refer to one that is yet to be added.
  * Members, enumerators, parameters and section entries extend the last type, and give 0. Strings
  * are copied, and a name may be NULL where C allows none. Arguments that the format cannot hold, or
- * a last type of the wrong kind, give EINVAL.
+ * a last type of the wrong kind, give EINVAL. A type can have 65,535 members or the like; one more
+ * gives E2BIG.
  */
 
 /** Returns the offset of the string `s`, which is added unless the BTF or its base has it. */
@@ -345,8 +364,11 @@ LIBBPF_API int btf__add_type(struct btf *btf, const struct btf *src_btf,
 			     const struct btf_type *src_type);
 
 /**
- * Adds copies of all types of `src_btf`, with the IDs in them adjusted. Returns the ID of the
- * first. After a failure nothing has been added.
+ * Adds copies of all of `src_btf`'s own types, with the IDs in them adjusted. Returns the ID of the
+ * first. After a failure no type has been added.
+ *
+ * Errors:
+ * - EOPNOTSUPP: `src_btf` is split, and not from the same base.
  */
 LIBBPF_API int btf__add_btf(struct btf *btf, const struct btf *src_btf);
 
@@ -364,7 +386,12 @@ struct btf_dedup_opts {
 
 /**
  * Merges equal types, resolves forward declarations and drops unused strings. IDs change, but what
- * remains keeps its order. The base of split BTF is left alone.
+ * remains keeps its order. The base of split BTF is left alone. After a failure the BTF still
+ * describes the same types.
+ *
+ * Errors:
+ * - EINVAL: A type or a record refers to a type or string that is not there.
+ * - ELOOP: Types form a cycle without a struct, union or typedef.
  */
 LIBBPF_API int btf__dedup(struct btf *btf, const struct btf_dedup_opts *opts);
 
@@ -397,10 +424,13 @@ LIBBPF_API int btf__distill_base(const struct btf *src_btf, struct btf **new_bas
 				 struct btf **new_split_btf);
 
 /**
- * Moves split BTF from its distilled base onto the full `base_btf`, which must outlive it.
+ * Moves split BTF from its distilled base onto the full `base_btf`, which must outlive it. After a
+ * failure nothing has changed.
  *
  * Errors:
- * - EINVAL: A type of the distilled base has no match there, or several.
+ * - EINVAL: A type of the distilled base has no match there, or several; or the BTF has no
+ *   distilled base.
+ * - ENOENT: `base_btf` lacks a string that the BTF takes from its base.
  */
 LIBBPF_API int btf__relocate(struct btf *btf, const struct btf *base_btf);
 
@@ -411,15 +441,16 @@ LIBBPF_API int btf__relocate(struct btf *btf, const struct btf *base_btf);
  */
 
 /**
- * Returns records made from a copy of raw data, in either byte order. Free them with
- * btf_ext__free().
+ * Returns the records of a `.BTF.ext` section, from a copy of its data in either byte order. Free
+ * them with btf_ext__free().
  *
  * Errors:
  * - EINVAL: The data is malformed.
+ * - EOPNOTSUPP: It is of an unknown version.
  */
 LIBBPF_API struct btf_ext *btf_ext__new(const __u8 *data, __u32 size);
 
-/** Frees the records. */
+/** Frees the records of a `.BTF.ext` section. */
 LIBBPF_API void btf_ext__free(struct btf_ext *btf_ext);
 
 /** The records as a file would hold them, with their size in `*size`. `btf_ext` owns the result. */
@@ -436,7 +467,10 @@ LIBBPF_API int btf_ext__set_endianness(struct btf_ext *btf_ext, enum btf_endiann
 
 /* # Printing as C */
 
-/** Receives the next piece of text, as a format and its arguments. */
+/**
+ * Receives the next piece of text, as a format and its arguments. A piece need not end at a word or
+ * a line.
+ */
 typedef void (*btf_dump_printf_fn_t)(void *ctx, const char *format, va_list args);
 
 /** Options for a dumper. There are none yet. */
@@ -465,7 +499,8 @@ LIBBPF_API void btf_dump__free(struct btf_dump *d);
  *
  * Errors:
  * - EINVAL: There is no such ID.
- * - ELOOP: The type contains itself.
+ * - ELOOP: The type contains itself, or is nested too deeply.
+ * - E2BIG: Its text would run to millions of lines.
  */
 LIBBPF_API int btf_dump__dump_type(struct btf_dump *d, __u32 id);
 
@@ -482,8 +517,11 @@ struct btf_dump_emit_type_decl_opts {
 };
 
 /**
- * Prints a declaration of that type, such as `int (*name)[4]`, with no semicolon and none of the
+ * Prints a declaration of a type, such as `int (*name)[4]`. It has no semicolon, and none of the
  * definitions that it needs.
+ *
+ * Errors:
+ * - EINVAL: There is no such ID.
  */
 LIBBPF_API int btf_dump__emit_type_decl(struct btf_dump *d, __u32 id,
 					const struct btf_dump_emit_type_decl_opts *opts);
@@ -507,11 +545,12 @@ struct btf_dump_type_data_opts {
 };
 
 /**
- * Prints `data` as a value of that type, in the form of an initialiser. Returns how many bytes it
- * took.
+ * Prints `data` as a value of the type `id`, in the form of an initialiser. Returns how many bytes
+ * it took.
  *
  * Errors:
  * - E2BIG: The data is shorter than the type. What was there has been printed.
+ * - EINVAL: There is no such ID, or the type has no size.
  */
 LIBBPF_API int btf_dump__dump_type_data(struct btf_dump *d, __u32 id, const void *data,
 					size_t data_sz, const struct btf_dump_type_data_opts *opts);
@@ -562,8 +601,8 @@ static inline __u16 btf_vlen(const struct btf_type *t)
 }
 
 /**
- * The kind flag. It marks a struct or union with bit-fields, a signed enum, the forward declaration
- * of a union, and a tag that is an attribute.
+ * The record's kind flag. It marks a struct or union with bit-fields, a signed enum, the forward
+ * declaration of a union, and a tag that is an attribute.
  */
 static inline bool btf_kflag(const struct btf_type *t)
 {
@@ -671,26 +710,26 @@ static inline bool btf_is_type_tag(const struct btf_type *t)
 	return btf_kind(t) == BTF_KIND_TYPE_TAG;
 }
 
-/** Whether it is a struct or a union. */
+/** Whether the record is a struct or a union. */
 static inline bool btf_is_composite(const struct btf_type *t)
 {
 	return btf_is_struct(t) || btf_is_union(t);
 }
 
-/** Whether it is an enum, of 32 or of 64 bits. */
+/** Whether the record is an enum, of 32 or of 64 bits. */
 static inline bool btf_is_any_enum(const struct btf_type *t)
 {
 	return btf_is_enum(t) || btf_is_enum64(t);
 }
 
-/** Whether it is a qualifier or a type tag. */
+/** Whether the record is a qualifier or a type tag. */
 static inline bool btf_is_mod(const struct btf_type *t)
 {
 	return btf_is_const(t) || btf_is_volatile(t) || btf_is_restrict(t) ||
 	       btf_kind(t) == BTF_KIND_TYPE_TAG;
 }
 
-/** Whether CO-RE takes the two for the same kind, as it does all enums. */
+/** Whether CO-RE takes two records for the same kind, as it does all enums. */
 static inline bool btf_kind_core_compat(const struct btf_type *t1, const struct btf_type *t2)
 {
 	return btf_is_any_enum(t1) ? btf_is_any_enum(t2) : btf_kind(t1) == btf_kind(t2);

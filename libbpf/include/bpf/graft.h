@@ -23,8 +23,9 @@ extern "C" {
 /* # Errors */
 
 /**
- * The message of the calling thread's last failed call: what failed, why, and the fix where one is
- * known. It is "" before the first failure, and is overwritten by the next.
+ * The message of the calling thread's last failure: what failed, why, and the fix where one is
+ * known. It is "" before the first, and is overwritten by the next. Calls that fail without a
+ * message, such as lookups and those of <bpf/bpf.h>, leave it alone.
  */
 LIBBPF_API const char *graft_last_error(void);
 
@@ -59,11 +60,15 @@ enum graft_scope {
  */
 typedef int (*graft_progress_fn)(void *ctx, const char *step, size_t done, size_t total);
 
+/** How an object's probes are found, made and reported. */
 struct graft_probe_opts {
+	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
+	/** The kernel interface to use. */
 	enum graft_probe_api api;
 	/** Holds for kprobe, uprobe, tracepoint, fentry, fexit and perf event programs alike. */
 	enum graft_scope scope;
+	/** Told of long steps, with `progress_ctx`, unless NULL. */
 	graft_progress_fn progress;
 	void *progress_ctx;
 	/** Of the ring buffer for samples, in bytes. It is rounded up; 0 means 4 MiB. */
@@ -86,7 +91,14 @@ struct graft_probe_opts {
 	size_t : 0;
 };
 
-/** Replaces the options of an object whose sites are not yet resolved (else EBUSY). */
+/**
+ * Replaces the probe options of an object. They are copied.
+ *
+ * Errors:
+ * - EBUSY: The object is resolved or prepared.
+ * - EINVAL: `api` or `scope` is unknown, call chains come without `samples`, or `buffer_size` is
+ *   over 2 GiB.
+ */
 LIBBPF_API int graft_object__set_probe_opts(struct bpf_object *obj,
 					    const struct graft_probe_opts *opts);
 
@@ -94,42 +106,64 @@ LIBBPF_API int graft_object__set_probe_opts(struct bpf_object *obj,
  * Makes an object from specifications alone, with one program for each, in order. Every handler
  * asks for a sample, so set `samples` to see each hit, or only `count` for totals. `EVENT=` may be
  * left out, and a site can have up to GRAFT_MAX_VALUES values. Load it, attach each program and
- * close it as any other object.
+ * close it as any other object. The texts are copied.
+ *
+ * Errors:
+ * - EINVAL: A specification is malformed, or `cnt` is not from 1 to 65,535.
  */
 LIBBPF_API struct bpf_object *graft_object__open_specs(const char *const *specs, size_t cnt,
 						       const struct graft_probe_opts *opts);
 
 /**
- * Finds the sites of every specification, and loads nothing. Preparing or loading an object does
- * so anyway: this is for listing them, and takes longer, as it also looks up what attaching would
- * find out.
+ * Finds the sites of every specification, and loads nothing. Preparing or loading an object does so
+ * anyway: this is for listing them, and takes longer, as it also looks up what attaching would find
+ * out. It leaves out programs whose autoload is off, and does nothing once the object is prepared.
+ *
+ * Errors:
+ * - EINVAL: A specification is malformed.
+ * - ENOENT: What it names is not there.
+ * - ECANCELED: The progress function gave up.
  */
 LIBBPF_API int graft_object__resolve(struct bpf_object *obj);
 
 /**
  * Adds a process, and all that it starts from now on, to the scope of a loaded object that has
  * GRAFT_SCOPE_FOLLOWED.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or has another scope.
+ * - ESRCH: There is no such process.
  */
 LIBBPF_API int graft_object__follow(struct bpf_object *obj, pid_t pid);
 
 /* # Programs */
 
 /**
- * Gives a program a specification in place of its section's meaning, before the object's sites are
- * resolved (else EBUSY). `EVENT=` may be left out. The text is copied.
+ * Gives a program a specification in place of its section's meaning. `EVENT=` may be left out. The
+ * text is copied.
+ *
+ * Errors:
+ * - EINVAL: The specification is malformed.
+ * - EBUSY: The object is resolved or prepared.
  */
 LIBBPF_API int graft_program__set_spec(struct bpf_program *prog, const char *spec);
 
-/** The specification as it was given; NULL for a program that has none. */
+/** The program's specification as it was given; NULL if it has none. */
 LIBBPF_API const char *graft_program__spec(const struct bpf_program *prog);
 
-/** The specification's `EVENT`, else its function or tracepoint; without one, the program's name.
+/**
+ * The name of the program's event: its specification's `EVENT`, else its function or tracepoint.
+ * Without a specification, it is the program's name.
  */
 LIBBPF_API const char *graft_program__event(const struct bpf_program *prog);
 
 /**
- * An optional program that cannot be resolved or loaded is left out with a notice, and one that
- * cannot be attached does not fail its skeleton. Set it before the object is prepared (else EBUSY).
+ * Whether the object can do without the program. An optional one that cannot be resolved or loaded
+ * is left out with a notice, and one that cannot be attached does not fail its skeleton. A shortage
+ * of memory or descriptors still fails the call.
+ *
+ * Errors:
+ * - EBUSY: The object is prepared.
  */
 LIBBPF_API int graft_program__set_optional(struct bpf_program *prog, bool optional);
 LIBBPF_API bool graft_program__optional(const struct bpf_program *prog);
@@ -139,6 +173,7 @@ LIBBPF_API bool graft_program__optional(const struct bpf_program *prog);
 /** A place where a specification's source code runs. */
 struct graft_site;
 
+/** How a site relates to the source code. */
 enum graft_site_kind {
 	GRAFT_SITE_FUNCTION = 0,
 	/** A copy that the compiler made, such as NAME.isra.0. */
@@ -152,27 +187,42 @@ enum graft_site_kind {
 	GRAFT_SITE_SECTION = 7,
 };
 
-/** "function", "clone", "inlined" and so on; NULL for an unknown kind. */
+/**
+ * The name of a kind of site, such as "function", "clone" or "inlined"; NULL for an unknown kind.
+ */
 LIBBPF_API const char *graft_site_kind_str(enum graft_site_kind kind);
 
-/** Skipped sites count too. There are none until the object is resolved. */
+/**
+ * How many sites the program's specification has, and the one with index `idx`. Skipped sites count
+ * too. There are none until the object is resolved.
+ *
+ * Errors:
+ * - ERANGE: There is no such site.
+ */
 LIBBPF_API size_t graft_program__site_cnt(const struct bpf_program *prog);
 LIBBPF_API const struct graft_site *graft_program__site(const struct bpf_program *prog, size_t idx);
 
-/** "SYMBOL+OFFSET" with a decimal offset, "SYMBOL%return" or "GROUP:TRACEPOINT". */
+/**
+ * The site's name: "SYMBOL+OFFSET" with a decimal offset, "SYMBOL%return" or "GROUP:TRACEPOINT".
+ */
 LIBBPF_API const char *graft_site__name(const struct graft_site *site);
+
+/** The site's kind. */
 LIBBPF_API enum graft_site_kind graft_site__kind(const struct graft_site *site);
 
-/** The function as the source code has it; NULL if the site lies in none. */
+/** The site's function as the source code has it; NULL if it lies in none. */
 LIBBPF_API const char *graft_site__function(const struct graft_site *site);
 
-/** "vmlinux", a module's name, or the path of a user program. */
+/** What holds the site: "vmlinux", a module's name, or the path of a user program. */
 LIBBPF_API const char *graft_site__binary(const struct graft_site *site);
 
 /** The source file that was compiled to this code; NULL without debug information. */
 LIBBPF_API const char *graft_site__source(const struct graft_site *site);
 
-/** A kernel address, or an offset in a user program's file; 0 if there is none or it is hidden. */
+/**
+ * Where the site is: a kernel address, or an offset in a user program's file. It is 0 if there is
+ * none, or the kernel hides it.
+ */
 LIBBPF_API __u64 graft_site__address(const struct graft_site *site);
 
 /**
@@ -208,47 +258,62 @@ enum graft_format {
 	GRAFT_FORMAT_BYTES = 9,
 };
 
-/** With `$params` and a glob, the values differ from site to site. A skipped site has none. */
+/**
+ * How many values the site fetches, and the one with index `idx`. With `$params` and a glob, they
+ * differ from site to site. A skipped site has none.
+ *
+ * Errors:
+ * - ERANGE: There is no such value.
+ */
 LIBBPF_API size_t graft_site__value_cnt(const struct graft_site *site);
 LIBBPF_API const struct graft_value *graft_site__value(const struct graft_site *site, size_t idx);
 
-/** Its `NAME=`, else its last field or its variable; "retval" for `$retval`. */
+/** The value's name: its `NAME=`, else its last field or its variable; "retval" for `$retval`. */
 LIBBPF_API const char *graft_value__name(const struct graft_value *value);
 
-/** The type as C spells it, such as "struct file *", or the one that was asked for. */
+/** The value's type as C spells it, such as "struct file *", or the one that was asked for. */
 LIBBPF_API const char *graft_value__type_name(const struct graft_value *value);
+
+/** How the value is best shown. */
 LIBBPF_API enum graft_format graft_value__format(const struct graft_value *value);
 
-/** In bytes: of a number before it was widened, of data, or of a string at most. */
+/**
+ * The value's size in bytes: of a number before it was widened, of data, or of a string at most.
+ */
 LIBBPF_API size_t graft_value__size(const struct graft_value *value);
 
 /** The enumerator that stands for `number`; NULL if there is none. */
 LIBBPF_API const char *graft_value__enum_name(const struct graft_value *value, __u64 number);
 
-/** False if every fetch at this site fails, as when the value was optimised out. */
+/** Whether the value can be fetched at its site. It cannot if it was optimised out, for one. */
 LIBBPF_API bool graft_value__available(const struct graft_value *value);
 
-/** For people to read: how the value is fetched, such as "*(u32 *)(%rdi + 20)", or why it is not.
+/**
+ * How the value is fetched, such as "*(u32 *)(%rdi + 20)", or why it is not. The text is for people
+ * to read.
  */
 LIBBPF_API const char *graft_value__location(const struct graft_value *value);
 
 /* # Samples */
 
 /**
- * The ring buffer map of a loaded object that has `samples` set. Give it to ring_buffer__new() or
- * ring_buffer__add(), and each record to graft_object__decode_sample(). The object owns it.
+ * The descriptor of the ring buffer map that receives an object's samples. Give it to
+ * ring_buffer__new() or ring_buffer__add(), and each record to graft_object__decode_sample(). The
+ * object owns it.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or does not have `samples` set.
  */
 LIBBPF_API int graft_object__sample_fd(const struct bpf_object *obj);
 
-/** The pointers lead into the record, and last only as long as it does. */
+/** One hit. The name, data and call chains lie in the record, and last only as long as it does. */
 struct graft_sample {
 	size_t sz;
 	const struct bpf_program *prog;
 	const struct graft_site *site;
 	__u64 time_ns; /* CLOCK_MONOTONIC */
 	__u32 cpu;
-	/** As the loader's PID namespace numbers them; for a task of another, as the kernel does.
-	 */
+	/** As the loader's PID namespace has them; for a task of another, as the kernel does. */
 	__u32 pid;
 	__u32 tid;
 	/** Bit N is set if the site's value N could not be fetched. */
@@ -257,8 +322,7 @@ struct graft_sample {
 	/** For each of the site's values, one of these is set, as its format says. */
 	__u64 numbers[GRAFT_MAX_VALUES];
 	const void *data[GRAFT_MAX_VALUES];
-	/** Innermost frame first. A user frame has a build ID and file offset, or else an address.
-	 */
+	/** Innermost frame first. A user frame has a build ID and file offset, or an address. */
 	const __u64 *kernel_stack;
 	size_t kernel_stack_cnt;
 	const struct bpf_stack_build_id *user_stack;
@@ -266,20 +330,34 @@ struct graft_sample {
 	size_t : 0;
 };
 
-/** Fills `sample` from a record of that ring buffer. Anything else gives EINVAL. */
+/**
+ * Fills `sample` from a record of the object's ring buffer for samples.
+ *
+ * Errors:
+ * - EINVAL: The record is not one of those, or the sample's `sz` is not set.
+ */
 LIBBPF_API int graft_object__decode_sample(const struct bpf_object *obj, const void *record,
 					   size_t size, struct graft_sample *sample);
 
-/** How many samples have found the ring buffer full. */
+/**
+ * Stores how many of the object's samples have found the ring buffer full.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or does not have `samples` set.
+ */
 LIBBPF_API int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost);
 
 /* # Links */
 
+/** Options for attaching to a list of kernel functions. */
 struct graft_functions_opts {
+	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
 	/** Addresses, to be used if `names` is NULL. */
 	const unsigned long *addrs;
+	/** The kernel interface to use. */
 	enum graft_probe_api api;
+	/** Probe the returns. */
 	bool retprobe;
 	size_t : 0;
 };
@@ -288,6 +366,11 @@ struct graft_functions_opts {
  * Attaches a loaded kprobe program to `cnt` kernel functions, or to none if one fails.
  * bpf_link__destroy() detaches from all. A program in SEC("kprobe.multi") gets one multi link where
  * the kernel has those, and still works where it does not.
+ *
+ * Errors:
+ * - EINVAL: The program is not loaded or has a specification, there are both or neither of `names`
+ *   and `addrs`, or `api` is forced for a multi link.
+ * - ENOENT: The kernel lacks one of the functions. A multi link says ESRCH.
  */
 LIBBPF_API struct bpf_link *
 graft_program__attach_functions(const struct bpf_program *prog, const char *const *names,
@@ -308,8 +391,7 @@ struct graft_counts {
 	size_t sz;
 	/** Known with `count=yes`, through tracefs, or while the kernel's BPF statistics are on. */
 	__u64 hits;
-	/** The probe did not fire: it was hit inside another, or a return probe had no room left.
-	 */
+	/** The probe did not fire: it was hit inside another, or a return probe had no room. */
 	__u64 probe_misses;
 	/** The probe fired while another BPF program was running, so the handler did not run. */
 	__u64 recursion_misses;
@@ -319,13 +401,22 @@ struct graft_counts {
 	size_t : 0;
 };
 
-/** For any link of a program. */
+/**
+ * Stores the hits and misses of a link, which may be any link of a program.
+ *
+ * Errors:
+ * - EINVAL: `sz` is not set.
+ */
 LIBBPF_API int graft_link__counts(const struct bpf_link *link, struct graft_counts *counts);
 
 /**
- * Fills up to `cnt` structs of an array, and returns how many sites the link has. Their order is
- * that of graft_program__site(), or of the list of functions. Only the first one's `sz` has to be
- * set. Nothing is known of a site that was skipped.
+ * Stores the hits and misses at each of a link's sites. It fills up to `cnt` structs of an array,
+ * and returns how many sites there are. Their order is that of graft_program__site(), or of the
+ * list of functions. Only the first one's `sz` has to be set. Nothing is known of a site that was
+ * skipped.
+ *
+ * Errors:
+ * - EINVAL: `sz` is not set.
  */
 LIBBPF_API int graft_link__site_counts(const struct bpf_link *link, struct graft_counts *counts,
 				       size_t cnt);

@@ -16,7 +16,8 @@
  * Unless its entry says otherwise, a function that returns `int` gives 0 or a negated errno, and
  * one that returns a pointer gives NULL on failure. Both also set `errno`. Entries list the errors
  * that have a meaning of their own; the kernel's errors and ENOMEM are passed on too. A failure is
- * explained once through the log, and by graft_last_error().
+ * explained once through the log, and by graft_last_error(), unless it is an ordinary answer such
+ * as a missing key or name.
  *
  * Options are declared with LIBBPF_OPTS(), and may be NULL. In them, descriptor 0 means none, so
  * the library never returns a BPF descriptor below 3. A function that frees accepts NULL.
@@ -66,10 +67,13 @@ LIBBPF_API __u32 libbpf_major_version(void);
 LIBBPF_API __u32 libbpf_minor_version(void);
 LIBBPF_API const char *libbpf_version_string(void);
 
-/** Errors beyond the system's, which can appear wherever an errno does. */
+/**
+ * Errors beyond the system's, which can appear wherever an errno does. Only LIBELF, FORMAT, ENDIAN,
+ * INTERNAL and RELOC are ever returned.
+ */
 enum libbpf_errno {
 	__LIBBPF_ERRNO__START = 4000,
-	/** libelf could not read or write the file. */
+	/** The file cannot be read as ELF at all, as when it is a directory. */
 	LIBBPF_ERRNO__LIBELF = 4000,
 	/** The file is not a well-formed BPF object. */
 	LIBBPF_ERRNO__FORMAT = 4001,
@@ -105,8 +109,8 @@ enum libbpf_errno {
  *
  * Errors:
  * - EINVAL: There is no buffer.
- * - ENOENT: The number is no error of the library's.
- * - ERANGE: The text was cut to fit.
+ * - ENOENT: The number is above the system's errors, and is none of the library's.
+ * - ERANGE: The text of a library error was cut to fit. The system's are cut in silence.
  */
 LIBBPF_API int libbpf_strerror(int err, char *buf, size_t size);
 
@@ -132,8 +136,8 @@ typedef int (*libbpf_print_fn_t)(enum libbpf_print_level level, const char *form
 LIBBPF_API libbpf_print_fn_t libbpf_set_print(libbpf_print_fn_t fn);
 
 /**
- * The enumerator's name, in lower case and without its prefix, as in "lru_hash". Returns a static
- * string, or NULL for an unknown value.
+ * The name of an attach, link, map or program type. It is the enumerator's in lower case and
+ * without its prefix, as in "lru_hash". Returns a static string, or NULL for an unknown value.
  */
 LIBBPF_API const char *libbpf_bpf_attach_type_str(enum bpf_attach_type t);
 LIBBPF_API const char *libbpf_bpf_link_type_str(enum bpf_link_type t);
@@ -147,7 +151,8 @@ struct bpf_object_open_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
 	/**
-	 * The name, of which 15 characters are kept. By default, the file's up to its first dot.
+	 * The name, of which 15 characters are kept. By default it is the skeleton's, or the file's
+	 * up to its first dot, or a buffer's address and size.
 	 */
 	const char *object_name;
 	/** Ignore members of map definitions that the library does not know. */
@@ -183,7 +188,11 @@ struct bpf_object_open_opts {
  * Free the object with bpf_object__close().
  *
  * Errors:
- * - LIBBPF_ERRNO__FORMAT: It is not a 64-bit relocatable file for BPF.
+ * - ENOENT: There is no such file; or it lacks symbols, BTF that it needs, or the definition of a
+ *   function or variable.
+ * - ESRCH: It has externs but no BTF.
+ * - LIBBPF_ERRNO__FORMAT: It is damaged, or is not a 64-bit relocatable file for BPF.
+ * - LIBBPF_ERRNO__RELOC: Its code refers to something that cannot be loaded.
  * - EINVAL: A definition in it is malformed.
  * - ENOTSUP: It uses something that the library does not support.
  */
@@ -191,38 +200,53 @@ LIBBPF_API struct bpf_object *bpf_object__open(const char *path);
 LIBBPF_API struct bpf_object *bpf_object__open_file(const char *path,
 						    const struct bpf_object_open_opts *opts);
 
-/** As bpf_object__open_file(), for a file's contents. The buffer is not used after the call. */
+/**
+ * Reads an object from memory, as bpf_object__open_file() does from a file. The buffer is not used
+ * after the call.
+ *
+ * Errors:
+ * - EINVAL: The buffer is NULL or empty.
+ */
 LIBBPF_API struct bpf_object *bpf_object__open_mem(const void *obj_buf, size_t obj_buf_sz,
 						   const struct bpf_object_open_opts *opts);
 
 /**
- * Does all that bpf_object__load() does short of loading the programs: it resolves externs, applies
- * CO-RE, links subprograms, loads the BTF and creates the maps. Afterwards the maps can be used and
- * no longer changed, while programs still can be.
+ * Does all that bpf_object__load() does short of loading the programs: it resolves externs and
+ * probe specifications, applies CO-RE, links subprograms, loads the BTF and creates the maps.
+ * Afterwards the maps can be used and no longer changed, while programs still can be. After a
+ * failure the object can only be closed.
  *
  * Errors:
- * - EINVAL: It was tried before, or an extern cannot be resolved.
- * - ESRCH: Nothing defines a strong extern.
+ * - EINVAL: It was tried before, a pinned map differs from its definition, an option's value does
+ *   not suit its extern, or a typed ksym or kfunc is missing or does not match.
+ * - ESRCH: The kernel lacks a strong `__kconfig` option, a strong `void` ksym, or the type of a
+ *   struct_ops map.
+ * - ENOTSUP: A struct_ops value does not suit the kernel's type.
+ * - EPERM: The process lacks the privileges.
+ * - LIBBPF_ERRNO__ENDIAN: The object has the other byte order.
+ * - LIBBPF_ERRNO__RELOC: A program uses a global that is initialised with an address.
  */
 LIBBPF_API int bpf_object__prepare(struct bpf_object *obj);
 
 /**
- * Prepares the object if that is still to do, loads each program that has autoload on, and fills
- * the program arrays. After a failure no descriptor or new pin is left, and the object can only be
- * closed.
+ * Loads the object into the kernel. It prepares the object if that is still to do, loads each
+ * program that has autoload on, and fills the program arrays. After a failure no map, program or
+ * new pin is left, and the object can only be closed.
+ *
+ * The errors of bpf_object__prepare() apply too.
  *
  * Errors:
- * - EINVAL: It was tried before, or a program has no type.
+ * - EINVAL: It was tried before, or a program has no type or no target.
  * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too.
  * - EPERM: The process lacks the privileges.
- * - ESRCH: A program's target does not exist.
- * - LIBBPF_ERRNO__ENDIAN: The object has the other byte order.
+ * - ESRCH: The kernel lacks a program's target.
+ * - ENOSPC: The verifier's log did not fit the caller's buffer.
  */
 LIBBPF_API int bpf_object__load(struct bpf_object *obj);
 
 /**
  * Frees the object with its maps and programs, and closes their descriptors. Pins and links stay,
- * and keep alive what they refer to. Links to USDT probes must be destroyed first.
+ * and keep alive what they refer to. The memory of data maps and arenas is unmapped.
  */
 LIBBPF_API void bpf_object__close(struct bpf_object *obj);
 
@@ -285,7 +309,7 @@ LIBBPF_API struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object 
 							const char *name);
 
 /**
- * The descriptor of that map, as bpf_map__fd() gives it.
+ * The descriptor of the map called `name`, which the object owns, or -1 before it is created.
  *
  * Errors:
  * - EINVAL: There is no such map.
@@ -324,7 +348,8 @@ LIBBPF_API const char *bpf_program__name(const struct bpf_program *prog);
 LIBBPF_API const char *bpf_program__section_name(const struct bpf_program *prog);
 
 /**
- * The loaded program's descriptor, which the object owns.
+ * The loaded program's descriptor, which the object owns. Where a probe specification makes several
+ * programs in the kernel, it is the first one's.
  *
  * Errors:
  * - ENOENT: The program is not loaded.
@@ -359,7 +384,10 @@ LIBBPF_API enum bpf_attach_type bpf_program__expected_attach_type(const struct b
 LIBBPF_API int bpf_program__set_expected_attach_type(struct bpf_program *prog,
 						     enum bpf_attach_type type);
 
-/** The flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. */
+/**
+ * The flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. Those that its section
+ * implies are added at load, and do not show here.
+ */
 LIBBPF_API __u32 bpf_program__flags(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
 
@@ -370,11 +398,13 @@ LIBBPF_API void bpf_program__set_ifindex(struct bpf_program *prog, __u32 ifindex
  * Names the function that a tracing, LSM or extension program is for, in place of the one in its
  * section. That is a function of the loaded program `attach_prog_fd`; with 0, one of the kernel,
  * which `MODULE:NAME` narrows down. With a descriptor the name may be NULL, which keeps the
- * section's.
+ * section's. A name is looked up at once, for the attach type that the program has then. The
+ * descriptor stays the caller's, and must be open until load.
  *
  * Errors:
- * - EINVAL: The object is loaded, or no target is given.
+ * - EINVAL: The object is loaded, no target is given, or the other program has no BTF.
  * - ESRCH: The kernel has no such function.
+ * - ENOENT: The other program has no such function.
  */
 LIBBPF_API int bpf_program__set_attach_target(struct bpf_program *prog, int attach_prog_fd,
 					      const char *attach_func_name);
@@ -398,8 +428,8 @@ LIBBPF_API int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf,
 
 /**
  * The program's instructions, and how many they are. After open these are the function's own, as
- * compiled. After prepare they are final, with subprograms appended. The program owns them, and
- * prepare, load and bpf_program__set_insns() may move them.
+ * compiled. After prepare they are final, with subprograms appended, if the program is to be
+ * loaded. The program owns them, and prepare, load and bpf_program__set_insns() may move them.
  */
 LIBBPF_API const struct bpf_insn *bpf_program__insns(const struct bpf_program *prog);
 LIBBPF_API size_t bpf_program__insn_cnt(const struct bpf_program *prog);
@@ -414,6 +444,9 @@ LIBBPF_API int bpf_program__set_insns(struct bpf_program *prog, struct bpf_insn 
 /**
  * The records that give each function of a prepared program its BTF type, and how many they are.
  * The program owns them. Changes to them reach the kernel.
+ *
+ * Errors:
+ * - EOPNOTSUPP: There are none, or the object's records have another size than this struct.
  */
 LIBBPF_API struct bpf_func_info *bpf_program__func_info(const struct bpf_program *prog);
 LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
@@ -421,17 +454,21 @@ LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
 /**
  * The records that tie a prepared program's instructions to source lines, and how many they are.
  * The program owns them. Changes to them reach the kernel.
+ *
+ * Errors:
+ * - EOPNOTSUPP: There are none, or the object's records have another size than this struct.
  */
 LIBBPF_API struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog);
 LIBBPF_API __u32 bpf_program__line_info_cnt(const struct bpf_program *prog);
 
 /**
- * Ties a loaded program to the struct_ops `map`, so that the kernel functions it calls know which
- * instance it serves.
+ * Ties a loaded program to the struct_ops `map` (Linux 7.0), so that the kernel functions it calls
+ * know which instance it serves.
  *
  * Errors:
  * - EINVAL: The program is not loaded or is itself of type struct_ops, or the map is not a created
  *   struct_ops map.
+ * - EBUSY: It is tied to another map.
  */
 LIBBPF_API int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bpf_map *map,
 					     struct bpf_prog_assoc_struct_ops_opts *opts);
@@ -439,8 +476,8 @@ LIBBPF_API int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bp
 /*
  * # Maps
  *
- * A map's definition can be changed until the map is created or given a descriptor to reuse. After
- * that a setter fails with EBUSY.
+ * A map's definition can be changed until its object is prepared, or the map is given a descriptor
+ * to reuse. After that a setter fails with EBUSY, unless its entry names another error.
  */
 
 /**
@@ -455,6 +492,8 @@ LIBBPF_API int bpf_map__fd(const struct bpf_map *map);
 /**
  * Uses the existing map `fd` instead of creating one, and adopts its name and definition. The
  * descriptor is duplicated, so the caller keeps its own. A reused map is neither filled nor frozen.
+ * If it is a data map that can be mapped, bpf_map__initial_value() shows its live value once the
+ * object is prepared.
  */
 LIBBPF_API int bpf_map__reuse_fd(struct bpf_map *map, int fd);
 
@@ -496,7 +535,12 @@ LIBBPF_API int bpf_map__set_key_size(struct bpf_map *map, __u32 size);
  * The size of a value, in bytes.
  *
  * Resizing a data map keeps its contents but may move them, so call bpf_map__initial_value() again.
- * If its last variable is an array, that takes up the change. Otherwise the map loses its BTF.
+ * If its last variable is an array whose elements can fill the new size, that takes up the change.
+ * Otherwise the map loses its BTF, with a warning.
+ *
+ * Errors:
+ * - EINVAL: It is a data map, and the size is 0.
+ * - EOPNOTSUPP: It is an arena with globals.
  */
 LIBBPF_API __u32 bpf_map__value_size(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_value_size(struct bpf_map *map, __u32 size);
@@ -506,7 +550,8 @@ LIBBPF_API __u32 bpf_map__map_flags(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_map_flags(struct bpf_map *map, __u32 flags);
 
 /**
- * A number whose meaning depends on the type: a Bloom filter's count of hashes, an arena's address.
+ * The map's `map_extra`, whose meaning depends on its type: a Bloom filter's count of hashes, an
+ * arena's address.
  */
 LIBBPF_API __u64 bpf_map__map_extra(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_map_extra(struct bpf_map *map, __u64 map_extra);
@@ -527,20 +572,22 @@ LIBBPF_API __u32 bpf_map__btf_key_type_id(const struct bpf_map *map);
 LIBBPF_API __u32 bpf_map__btf_value_type_id(const struct bpf_map *map);
 
 /**
- * The memory behind a data map, an arena's globals or a struct_ops map, with its size in `*psize`
- * unless that is NULL. The object owns it. Returns NULL for other maps.
+ * The memory behind a data map, an arena's globals or a struct_ops map. The object owns it. Its
+ * size goes to `*psize`, unless that is NULL. Returns NULL for other maps.
  *
  * What is written there before prepare is the map's first value. Afterwards a data map's memory is
  * the kernel's own, at the same address, and read-only if the map is; a map that cannot be mapped
- * then gives NULL. In a struct_ops value, each function pointer is a `struct bpf_program *`.
+ * then gives NULL. An arena then gives its start, although its globals may lie at its end. In a
+ * struct_ops value, each function pointer is a `struct bpf_program *`.
  */
 LIBBPF_API void *bpf_map__initial_value(const struct bpf_map *map, size_t *psize);
 
 /**
- * Copies `data` over a data map's first value.
+ * Copies `data` over the first value of a data map, or of an arena's globals.
  *
  * Errors:
  * - EINVAL: `size` is not the value's, or the map is `.kconfig` or has no such value.
+ * - EBUSY: The object is prepared, or the map is reused.
  */
 LIBBPF_API int bpf_map__set_initial_value(struct bpf_map *map, const void *data, size_t size);
 
@@ -551,8 +598,9 @@ LIBBPF_API int bpf_map__set_initial_value(struct bpf_map *map, const void *data,
 LIBBPF_API struct bpf_map *bpf_map__inner_map(struct bpf_map *map);
 
 /**
- * Takes the existing map `fd` as that template. The descriptor stays the caller's, and must be open
- * until the outer map is created.
+ * Takes the existing map `fd` as the template for the elements of a map of maps. That ends the life
+ * of the one from bpf_map__inner_map(). The descriptor stays the caller's, and must be open until
+ * the outer map is created.
  *
  * Errors:
  * - EINVAL: This is no map of maps, or it was given a descriptor before.
@@ -563,7 +611,7 @@ LIBBPF_API int bpf_map__set_inner_map_fd(struct bpf_map *map, int fd);
  * The only program that the kernel will let use this map (Linux 6.18), or NULL.
  *
  * Errors:
- * - EINVAL: The map is created, or the program belongs to another object.
+ * - EINVAL: The object is prepared, the map is reused, or the program belongs to another object.
  */
 LIBBPF_API struct bpf_program *bpf_map__exclusive_program(struct bpf_map *map);
 LIBBPF_API int bpf_map__set_exclusive_program(struct bpf_map *map, struct bpf_program *prog);
@@ -571,13 +619,15 @@ LIBBPF_API int bpf_map__set_exclusive_program(struct bpf_map *map, struct bpf_pr
 /*
  * # Elements of maps
  *
- * These are the calls of <bpf/bpf.h> with the sizes checked. A wrong size gives EINVAL, and a map
- * that is not created ENOENT. The value of a per-CPU map is one value for each possible CPU, each
- * rounded up to 8 bytes; with `BPF_F_CPU` or `BPF_F_ALL_CPUS` it is a single one.
+ * These are the calls of <bpf/bpf.h> with the sizes checked. A wrong size gives EINVAL. A map that
+ * is not created gives ENOENT before its object is prepared, and EINVAL after. The value of a
+ * per-CPU map is one value for each possible CPU, each rounded up to 8 bytes; with `BPF_F_CPU` or
+ * `BPF_F_ALL_CPUS` it is a single one.
  */
 
 /**
- * Copies the value at `key` into `value`.
+ * Copies the map's value at `key` into `value`. `flags` is 0, or `BPF_F_LOCK` to take the value's
+ * spin lock meanwhile.
  *
  * Errors:
  * - ENOENT: There is no such key.
@@ -597,7 +647,7 @@ LIBBPF_API int bpf_map__update_elem(const struct bpf_map *map, const void *key, 
 				    const void *value, size_t value_sz, __u64 flags);
 
 /**
- * Removes `key`.
+ * Removes `key` from the map.
  *
  * Errors:
  * - ENOENT: There is no such key.
@@ -628,7 +678,8 @@ LIBBPF_API int bpf_map__get_next_key(const struct bpf_map *map, const void *cur_
  * # Pinning
  *
  * A pin is a file in a BPF file system that keeps a map, program or link alive. Pinning creates the
- * last directory of the path if that is missing. A path on another file system gives EINVAL.
+ * last directory of the path if that is missing. A path on another file system gives EINVAL, and
+ * one that is taken EEXIST.
  */
 
 /**
@@ -639,15 +690,16 @@ LIBBPF_API int bpf_map__get_next_key(const struct bpf_map *map, const void *cur_
 LIBBPF_API const char *bpf_map__pin_path(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_pin_path(struct bpf_map *map, const char *path);
 
-/** Whether the map is pinned at that path. */
+/** Whether the map is pinned at its bpf_map__pin_path(). */
 LIBBPF_API bool bpf_map__is_pinned(const struct bpf_map *map);
 
 /**
- * Pins the map at `path`, or removes that pin. NULL means the map's own path. Pinning a map again
- * where it is pinned succeeds.
+ * Pins the map at `path`, or removes that pin. NULL means the map's own path, and a map without one
+ * adopts `path`. Pinning a map again where it is pinned succeeds.
  *
  * Errors:
- * - EINVAL: There is no path, or the map has a different one.
+ * - EINVAL: There is no path, the map has a different one, or it is to be pinned and is not
+ *   created.
  */
 LIBBPF_API int bpf_map__pin(struct bpf_map *map, const char *path);
 LIBBPF_API int bpf_map__unpin(struct bpf_map *map, const char *path);
@@ -664,25 +716,30 @@ LIBBPF_API int bpf_program__unpin(struct bpf_program *prog, const char *path);
 /**
  * Pins each created map in the directory `path`, under its name with `_` for each dot, or removes
  * those pins. With NULL, each map that has a path of its own is pinned there. If one cannot be
- * pinned, the earlier ones are unpinned.
+ * pinned, the pins that the call made are removed. Unpinning stops at the first failure.
  *
  * Errors:
- * - ENOENT: The object is not prepared.
+ * - ENOENT: The object is not prepared, or a pin to remove is not there.
+ * - EINVAL: A map has a different path of its own, or its name is no plain file name.
  */
 LIBBPF_API int bpf_object__pin_maps(struct bpf_object *obj, const char *path);
 LIBBPF_API int bpf_object__unpin_maps(struct bpf_object *obj, const char *path);
 
 /**
  * Pins each program in the directory `path`, under its function's name, or removes those pins. If
- * one cannot be pinned, the earlier ones are unpinned.
+ * one cannot be pinned, the earlier ones are unpinned. Unpinning stops at the first failure.
  *
  * Errors:
- * - ENOENT: The object is not loaded.
+ * - ENOENT: The object is not loaded, or a pin to remove is not there.
+ * - EINVAL: `path` is NULL, or a program is not loaded, as when its autoload is off.
  */
 LIBBPF_API int bpf_object__pin_programs(struct bpf_object *obj, const char *path);
 LIBBPF_API int bpf_object__unpin_programs(struct bpf_object *obj, const char *path);
 
-/** Pins, or unpins, both the maps and the programs. */
+/**
+ * Pins, or unpins, an object's maps and programs in the directory `path`. It does what
+ * bpf_object__pin_maps() and bpf_object__pin_programs() do, and pins all or nothing.
+ */
 LIBBPF_API int bpf_object__pin(struct bpf_object *object, const char *path);
 LIBBPF_API int bpf_object__unpin(struct bpf_object *object, const char *path);
 
@@ -690,12 +747,14 @@ LIBBPF_API int bpf_object__unpin(struct bpf_object *object, const char *path);
  * # Links
  *
  * A link holds a program to its hook. The caller owns each link that it is given, and frees it with
- * bpf_link__destroy(). A link may outlive its object, unless it is to a USDT probe.
+ * bpf_link__destroy(). A link may outlive its object. One link can be several in the kernel, as for
+ * a USDT probe or a probe specification with several sites.
  */
 
 /**
  * Detaches the program, unless the link is pinned or disconnected, and frees the link. It is freed
- * even if an error is returned.
+ * even if an error is returned. In a forked child it only closes that child's descriptors, as long
+ * as the process that made the link is alive.
  */
 LIBBPF_API int bpf_link__destroy(struct bpf_link *link);
 
@@ -710,14 +769,25 @@ LIBBPF_API void bpf_link__disconnect(struct bpf_link *link);
  * destroyed.
  *
  * Errors:
- * - EOPNOTSUPP: This kind of link cannot be forced off.
+ * - EOPNOTSUPP: This kind of link cannot be forced off. Network, cgroup and struct_ops links can.
+ * - EINVAL: The kernel has no link for it, as when it was attached by ioctl.
  */
 LIBBPF_API int bpf_link__detach(struct bpf_link *link);
 
-/** The link's descriptor, which the link owns. */
+/**
+ * The link's descriptor, which the link owns. Of several in the kernel it is the first one's, and
+ * for an attachment by ioctl the perf event's. A struct_ops map without `BPF_F_LINK` gives the
+ * map's own, which its object owns.
+ */
 LIBBPF_API int bpf_link__fd(const struct bpf_link *link);
 
-/** Returns the link that is pinned at `path`. */
+/**
+ * Returns the link that is pinned at `path`. Free it with bpf_link__destroy(), which leaves the
+ * pin.
+ *
+ * Errors:
+ * - ENOENT: Nothing is pinned there.
+ */
 LIBBPF_API struct bpf_link *bpf_link__open(const char *path);
 
 /**
@@ -725,6 +795,7 @@ LIBBPF_API struct bpf_link *bpf_link__open(const char *path);
  *
  * Errors:
  * - EBUSY: It is pinned already.
+ * - EINVAL: It was attached by ioctl, or is several links in the kernel.
  */
 LIBBPF_API int bpf_link__pin(struct bpf_link *link, const char *path);
 
@@ -739,14 +810,22 @@ LIBBPF_API int bpf_link__unpin(struct bpf_link *link);
 /** Where the link is pinned, or NULL. The link owns the string. */
 LIBBPF_API const char *bpf_link__pin_path(const struct bpf_link *link);
 
-/** Puts the loaded `prog` in the place of the link's program, with no gap between them. */
+/**
+ * Puts the loaded `prog` in the place of the link's program, with no gap between them.
+ *
+ * Errors:
+ * - EINVAL: The program is not loaded or is of another type, or this kind of link cannot be
+ *   updated. Network, cgroup and iterator links can.
+ * - ENOLINK: The link is detached.
+ */
 LIBBPF_API int bpf_link__update_program(struct bpf_link *link, struct bpf_program *prog);
 
 /**
  * Puts the struct_ops `map` in the place of the link's, with no gap between them.
  *
  * Errors:
- * - EINVAL: The link is not a struct_ops link, or the map is not a created struct_ops map.
+ * - EINVAL: One of the two maps is not from `.struct_ops.link`, they differ in type, or the new
+ *   one's object is not loaded.
  */
 LIBBPF_API int bpf_link__update_map(struct bpf_link *link, const struct bpf_map *map);
 
@@ -758,10 +837,12 @@ LIBBPF_API int bpf_link__update_map(struct bpf_link *link, const struct bpf_map 
  */
 
 /**
- * Attaches the program to what its section names, as in `kprobe/vfs_read`.
+ * Attaches the program to what its section names, as in `kprobe/vfs_read`, or to the sites of its
+ * probe specification. Other errors are those of the call for that kind of target.
  *
  * Errors:
  * - EOPNOTSUPP: The section names no target.
+ * - EINVAL: The section's target is malformed.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach(const struct bpf_program *prog);
 
@@ -770,7 +851,8 @@ LIBBPF_API struct bpf_link *bpf_program__attach(const struct bpf_program *prog);
  * unregisters it.
  *
  * Errors:
- * - EINVAL: It is another kind of map, or is not created.
+ * - EINVAL: It is another kind of map, it is not created, or its object is not loaded.
+ * - EEXIST: An implementation of that name is registered already.
  */
 LIBBPF_API struct bpf_link *bpf_map__attach_struct_ops(const struct bpf_map *map);
 
@@ -790,10 +872,11 @@ struct bpf_perf_event_opts {
 
 /**
  * Runs the program on the perf event `pfd`, and enables that. On success the link owns the
- * descriptor.
+ * descriptor; after a failure the caller still does.
  *
  * Errors:
  * - EOPNOTSUPP: There is a cookie, but the attachment is by ioctl.
+ * - EEXIST: The event has a program already.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_perf_event(const struct bpf_program *prog, int pfd);
 LIBBPF_API struct bpf_link *
@@ -827,10 +910,15 @@ struct bpf_kprobe_opts {
 };
 
 /**
- * Runs the program when the kernel function `func_name` is entered, or returns.
+ * Runs the program when the kernel function `func_name` is entered, or returns. If the name is
+ * NULL, the options' `offset` is the address to probe.
  *
  * Errors:
  * - ENOENT: The kernel has no such function.
+ * - EADDRNOTAVAIL: It has several of that name.
+ * - EINVAL: The kernel forbids probes there.
+ * - EILSEQ: The offset is not the start of an instruction.
+ * - ENOTSUP: The kernel lacks the `attach_mode`, or there is a cookie and no link to carry it.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog,
 						       bool retprobe, const char *func_name);
@@ -865,8 +953,10 @@ struct bpf_kprobe_multi_opts {
  * and `?` are wild, or else those in the options.
  *
  * Errors:
- * - ENOENT: Nothing matches.
+ * - ENOENT: Nothing matches the pattern.
+ * - ESRCH: One of `syms` is not a function that can be probed.
  * - EINVAL: The options contradict each other, or the match is not unique as asked.
+ * - EOPNOTSUPP: The kernel was built without `CONFIG_FPROBE`.
  */
 LIBBPF_API struct bpf_link *
 bpf_program__attach_kprobe_multi_opts(const struct bpf_program *prog, const char *pattern,
@@ -885,6 +975,9 @@ struct bpf_ksyscall_opts {
 /**
  * Puts a kprobe on the handler of a system call such as "openat", whatever this kernel names that.
  * BPF_KSYSCALL() gives the program its arguments. The handlers for 32-bit processes are not probed.
+ *
+ * Errors:
+ * - ENOENT: The kernel has no such system call.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_program *prog,
 							 const char *syscall_name,
@@ -903,6 +996,7 @@ struct bpf_tracepoint_opts {
  *
  * Errors:
  * - ENOENT: There is no such tracepoint, or tracefs is not mounted.
+ * - EACCES: The program reads beyond the record.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_tracepoint(const struct bpf_program *prog,
 							   const char *tp_category,
@@ -939,12 +1033,18 @@ struct bpf_trace_opts {
 	__u64 cookie;
 };
 
-/** Attaches an fentry, fexit, fmod_ret or tp_btf program to the target that it was loaded for. */
+/**
+ * Attaches an fentry, fexit, fsession, fmod_ret or tp_btf program to the target that it was loaded
+ * for.
+ */
 LIBBPF_API struct bpf_link *bpf_program__attach_trace(const struct bpf_program *prog);
 LIBBPF_API struct bpf_link *bpf_program__attach_trace_opts(const struct bpf_program *prog,
 							   const struct bpf_trace_opts *opts);
 
-/** Attaches an LSM program to the hook that it was loaded for. */
+/**
+ * Attaches an LSM program to the hook that it was loaded for. If the kernel's BPF security module
+ * is off, this succeeds with a warning, and the program never runs.
+ */
 LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog);
 
 /**
@@ -953,6 +1053,8 @@ LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *pr
  *
  * Errors:
  * - EINVAL: Only one of the two is given, or the program is no extension.
+ * - ENOENT: The target program has no such function.
+ * - EBUSY: The function is replaced or traced already.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_freplace(const struct bpf_program *prog,
 							 int target_fd,
@@ -976,9 +1078,10 @@ LIBBPF_API struct bpf_link *bpf_program__attach_iter(const struct bpf_program *p
  * # Attaching to user programs
  *
  * `pid` is the process to probe: 0 for the caller, and -1 for all. A `binary_path` without a slash
- * is sought in `PATH`, or if it names a shared library in `LD_LIBRARY_PATH` and the system's
- * directories. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count from the
- * start of the file.
+ * is sought in `PATH`, or in `LD_LIBRARY_PATH` if it names a shared library, and then in the
+ * system's directories. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count
+ * from the start of the file or the member. A stripped file's functions are sought in its debug
+ * file.
  */
 
 /** Options for a uprobe. */
@@ -1004,8 +1107,12 @@ struct bpf_uprobe_opts {
  * Runs the program when a process reaches `func_offset` in `binary_path`, or returns from there.
  *
  * Errors:
- * - ENOENT: There is no such file or function.
- * - LIBBPF_ERRNO__FORMAT: The name stands for several functions.
+ * - ENOENT: There is no such file or function, or it is an indirect function (IFUNC) of a file that
+ *   the caller has not loaded.
+ * - ESRCH: There is no such process.
+ * - LIBBPF_ERRNO__FORMAT: The file is not ELF, the name stands for several functions, or the
+ *   process calls another version than the default.
+ * - ENOTSUP: The kernel lacks the `attach_mode`, or there is a cookie and no link to carry it.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_uprobe(const struct bpf_program *prog,
 						       bool retprobe, pid_t pid,
@@ -1043,8 +1150,9 @@ struct bpf_uprobe_multi_opts {
  * which `*` and `?` are wild, or else those in the options.
  *
  * Errors:
- * - ENOENT: Nothing matches.
- * - EINVAL: The options contradict each other.
+ * - ENOENT: There is no such file, nothing matches, or one of `syms` is missing.
+ * - ESRCH: There is no such process, or one of `syms` stands for several functions.
+ * - EINVAL: The options contradict each other, or the file is not ELF.
  */
 LIBBPF_API struct bpf_link *
 bpf_program__attach_uprobe_multi(const struct bpf_program *prog, pid_t pid, const char *binary_path,
@@ -1060,15 +1168,15 @@ struct bpf_usdt_opts {
 };
 
 /**
- * Runs the program at every site of a static probe. The object must include <bpf/usdt.bpf.h>, and
- * must outlive the link.
+ * Runs the program at every site of a static probe. The object must include <bpf/usdt.bpf.h>.
  *
  * Errors:
  * - ENOENT: The file has no such probe.
  * - ESRCH: The object lacks the maps of <bpf/usdt.bpf.h>.
  * - E2BIG: The object's `BPF_USDT_MAX_SPEC_CNT` is used up.
+ * - EINVAL: An argument is in a place that the library cannot read.
  * - ENOTSUP: The kernel has no cookies, and a position-independent file then needs a `pid`.
- * - EBADF: The file is for another word size or byte order.
+ * - EBADF: The file is no program or shared library, or is for another word size or byte order.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,
 						     const char *binary_path,
@@ -1116,6 +1224,7 @@ LIBBPF_API struct bpf_link *bpf_program__attach_sockmap(const struct bpf_program
  *
  * Errors:
  * - EBUSY: The device has one already.
+ * - EEXIST: It has one in another mode.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_xdp(const struct bpf_program *prog, int ifindex);
 
@@ -1179,7 +1288,12 @@ struct bpf_netfilter_opts {
 	__u32 flags;
 };
 
-/** Attaches the program to a netfilter hook (Linux 6.4). */
+/**
+ * Attaches the program to a netfilter hook (Linux 6.4).
+ *
+ * Errors:
+ * - EBUSY: Another program has that priority on the hook.
+ */
 LIBBPF_API struct bpf_link *bpf_program__attach_netfilter(const struct bpf_program *prog,
 							  const struct bpf_netfilter_opts *opts);
 
@@ -1241,11 +1355,15 @@ struct bpf_xdp_query_opts {
  * Fills `opts` with the XDP programs and abilities of the device `ifindex`.
  *
  * Errors:
- * - EINVAL: `flags` name more than one mode.
+ * - EINVAL: `flags` name more than one mode, or are unknown.
+ * - ENODEV: There is no such device. Before Linux 6.3 one reads as having no programs.
  */
 LIBBPF_API int bpf_xdp_query(int ifindex, int flags, struct bpf_xdp_query_opts *opts);
 
-/** Stores the ID of the device's program, in the mode that `flags` name, or 0 if there is none. */
+/**
+ * Stores the ID of the device's program, in the mode that `flags` name, or 0 if there is none.
+ * Without a mode, it is 0 too if several modes have one.
+ */
 LIBBPF_API int bpf_xdp_query_id(int ifindex, int flags, __u32 *prog_id);
 
 /*
@@ -1318,8 +1436,8 @@ struct bpf_tc_opts {
 LIBBPF_API int bpf_tc_hook_create(struct bpf_tc_hook *hook);
 
 /**
- * Removes every filter of one direction, whoever attached it; for both directions, the discipline
- * too.
+ * Removes every filter of one direction, whoever attached it. For both directions, or for
+ * `BPF_TC_QDISC`, it removes the discipline too.
  *
  * Errors:
  * - EOPNOTSUPP: The hook is `BPF_TC_CUSTOM`.
@@ -1327,10 +1445,12 @@ LIBBPF_API int bpf_tc_hook_create(struct bpf_tc_hook *hook);
 LIBBPF_API int bpf_tc_hook_destroy(struct bpf_tc_hook *hook);
 
 /**
- * Adds a filter, and stores its handle, priority and program ID in `opts`.
+ * Adds a filter to the hook, and stores its handle, priority and program ID in `opts`.
  *
  * Errors:
  * - EEXIST: The handle and priority are taken.
+ * - EINVAL: There is no `prog_fd`, `prog_id` is not 0, or the hook is not created or is not one
+ *   direction or `BPF_TC_CUSTOM`.
  */
 LIBBPF_API int bpf_tc_attach(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
 
@@ -1339,6 +1459,7 @@ LIBBPF_API int bpf_tc_attach(const struct bpf_tc_hook *hook, struct bpf_tc_opts 
  *
  * Errors:
  * - EINVAL: The handle or priority is 0, or another field is not.
+ * - ENOENT: There is no such filter.
  */
 LIBBPF_API int bpf_tc_detach(const struct bpf_tc_hook *hook, const struct bpf_tc_opts *opts);
 LIBBPF_API int bpf_tc_query(const struct bpf_tc_hook *hook, struct bpf_tc_opts *opts);
@@ -1377,11 +1498,12 @@ LIBBPF_API struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_f
  *
  * Errors:
  * - EINVAL: The map is no ring buffer.
+ * - EEXIST: The reader has that descriptor already.
  */
 LIBBPF_API int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn sample_cb,
 				void *ctx);
 
-/** Frees the reader and its rings. */
+/** Frees the reader and its rings. The maps' descriptors stay open. */
 LIBBPF_API void ring_buffer__free(struct ring_buffer *rb);
 
 /**
@@ -1412,7 +1534,7 @@ LIBBPF_API int ring_buffer__epoll_fd(const struct ring_buffer *rb);
  */
 LIBBPF_API struct ring *ring_buffer__ring(struct ring_buffer *rb, unsigned int idx);
 
-/** As ring_buffer__consume() and ring_buffer__consume_n(), for one ring. */
+/** Delivers the records of one ring, or at most `n` of them, without waiting. Returns how many. */
 LIBBPF_API int ring__consume(struct ring *r);
 LIBBPF_API int ring__consume_n(struct ring *r, size_t n);
 
@@ -1428,7 +1550,7 @@ LIBBPF_API size_t ring__avail_data_size(const struct ring *r);
 /** The ring's capacity in bytes. */
 LIBBPF_API size_t ring__size(const struct ring *r);
 
-/** The descriptor with which the ring was added. */
+/** The descriptor with which the ring was added, which is still the caller's. */
 LIBBPF_API int ring__map_fd(const struct ring *r);
 
 /*
@@ -1471,6 +1593,9 @@ LIBBPF_API void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 si
  *
  * Errors:
  * - ENOSPC: The time ran out.
+ * - E2BIG: It can never fit.
+ * - EINTR: A signal came.
+ * - EINVAL: `timeout_ms` is below -1.
  */
 LIBBPF_API void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size,
 						    int timeout_ms);
@@ -1501,11 +1626,13 @@ struct perf_buffer_opts {
 };
 
 /**
- * Returns a reader with `page_cnt` pages for each online CPU that the map has an entry for, and
- * puts its events in the map. Either callback may be NULL. Free it with perf_buffer__free().
+ * Returns a reader of the perf event array `map_fd`. It has `page_cnt` pages for each online CPU
+ * that the map has an entry for, and puts its events in the map. Either callback may be NULL. The
+ * descriptor stays the caller's, and must be open until perf_buffer__free().
  *
  * Errors:
  * - EINVAL: `page_cnt` is no power of two, or the map is of another type.
+ * - EPERM: The pages exceed what the process may lock.
  */
 LIBBPF_API struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt,
 						perf_buffer_sample_fn sample_cb,
@@ -1516,7 +1643,7 @@ LIBBPF_API struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt,
 enum bpf_perf_event_ret {
 	/** Stop reading this buffer. */
 	LIBBPF_PERF_EVENT_DONE = 0,
-	/** Stop, and fail. */
+	/** Stop, and make the reading call return -1. */
 	LIBBPF_PERF_EVENT_ERROR = -1,
 	/** Go on. */
 	LIBBPF_PERF_EVENT_CONT = -2,
@@ -1540,6 +1667,10 @@ struct perf_buffer_raw_opts {
 
 /**
  * As perf_buffer__new(), with events that are opened with `attr` and records that are not decoded.
+ *
+ * Errors:
+ * - EINVAL: `attr` is NULL, or `cpu_cnt` comes without both arrays.
+ * - E2BIG: A key is not below the map's `max_entries`.
  */
 LIBBPF_API struct perf_buffer *perf_buffer__new_raw(int map_fd, size_t page_cnt,
 						    struct perf_event_attr *attr,
@@ -1571,16 +1702,28 @@ LIBBPF_API int perf_buffer__epoll_fd(const struct perf_buffer *pb);
 LIBBPF_API size_t perf_buffer__buffer_cnt(const struct perf_buffer *pb);
 
 /**
- * For the buffer `buf_idx`: delivers its records; returns its event's descriptor; stores the
- * address of its mapping, which starts with the kernel's control page, and the size of its data.
- * The reader owns the descriptor and the mapping.
+ * Delivers the records of the buffer `buf_idx`, without waiting. Returns 0.
  *
  * Errors:
  * - EINVAL: The index is out of range.
- * - ENOENT: That buffer is not open.
  */
 LIBBPF_API int perf_buffer__consume_buffer(struct perf_buffer *pb, size_t buf_idx);
+
+/**
+ * The descriptor of the perf event behind the buffer `buf_idx`, which the reader owns.
+ *
+ * Errors:
+ * - EINVAL: The index is out of range.
+ */
 LIBBPF_API int perf_buffer__buffer_fd(const struct perf_buffer *pb, size_t buf_idx);
+
+/**
+ * Stores the address of the mapping of the buffer `buf_idx`, and the size of its data. The mapping
+ * starts with the kernel's control page, which the size leaves out. The reader owns it.
+ *
+ * Errors:
+ * - EINVAL: The index is out of range.
+ */
 LIBBPF_API int perf_buffer__buffer(struct perf_buffer *pb, int buf_idx, void **buf,
 				   size_t *buf_size);
 
@@ -1647,18 +1790,20 @@ LIBBPF_API int libbpf_register_prog_handler(const char *sec, enum bpf_prog_type 
 					    const struct libbpf_prog_handler_opts *opts);
 
 /**
- * Removes the handler with that ID.
+ * Removes the section handler with that ID. Objects that are open go on using it.
  *
  * Errors:
  * - ENOENT: There is none.
+ * - EINVAL: The ID is not positive.
  */
 LIBBPF_API int libbpf_unregister_prog_handler(int handler_id);
 
 /*
  * # What the kernel offers
  *
- * The three probes try the feature out, so they need the privileges to use it. They return 1 or 0.
- * Their `opts` must be NULL (EINVAL), and a type that the library does not know gives EOPNOTSUPP.
+ * The three probes try the feature out, and return 1 or 0. Without the privileges to use it, a type
+ * reads as absent. Their `opts` must be NULL (EINVAL), and a type that the library does not know
+ * gives EOPNOTSUPP.
  */
 
 /** Whether the kernel has this type of program, or of map. */
@@ -1666,7 +1811,8 @@ LIBBPF_API int libbpf_probe_bpf_prog_type(enum bpf_prog_type prog_type, const vo
 LIBBPF_API int libbpf_probe_bpf_map_type(enum bpf_map_type map_type, const void *opts);
 
 /**
- * Whether programs of this type may call the helper.
+ * Whether programs of this type may call the helper. It says no only if the verifier does, so first
+ * ask libbpf_probe_bpf_prog_type() whether such a program can be loaded at all.
  *
  * Errors:
  * - EOPNOTSUPP: The type is tracing, extension, LSM or struct_ops, which cannot be tried without a
@@ -1698,7 +1844,7 @@ LIBBPF_API int libbpf_num_possible_cpus(void);
  */
 LIBBPF_API struct bpf_prog_linfo *bpf_prog_linfo__new(const struct bpf_prog_info *info);
 
-/** Frees the copy. */
+/** Frees the line records that bpf_prog_linfo__new() copied. */
 LIBBPF_API void bpf_prog_linfo__free(struct bpf_prog_linfo *prog_linfo);
 
 /**
@@ -1771,7 +1917,8 @@ struct bpf_object_skeleton {
 };
 
 /**
- * Opens the embedded object, and stores its handles and the addresses of its variables.
+ * Opens the embedded object, and stores its handles and the addresses of its variables. Those of
+ * `.kconfig` come only with the load. After a failure too, call bpf_object__destroy_skeleton().
  *
  * Errors:
  * - ESRCH: The object lacks a map or program that the skeleton names.
@@ -1779,12 +1926,16 @@ struct bpf_object_skeleton {
 LIBBPF_API int bpf_object__open_skeleton(struct bpf_object_skeleton *s,
 					 const struct bpf_object_open_opts *opts);
 
-/** Loads the object, and stores the addresses of its variables anew. */
+/**
+ * Loads the object, and stores the addresses of its variables anew. It fails as bpf_object__load()
+ * does.
+ */
 LIBBPF_API int bpf_object__load_skeleton(struct bpf_object_skeleton *s);
 
 /**
- * Attaches each program and then each struct_ops map, but for those that are not loaded, have
- * auto-attach off, name no target or have a link. After a failure the earlier links remain.
+ * Attaches a skeleton's programs, and then its struct_ops maps. It leaves out those that are not
+ * loaded, have auto-attach off, name no target or have a link. After a failure the earlier links
+ * remain.
  */
 LIBBPF_API int bpf_object__attach_skeleton(struct bpf_object_skeleton *s);
 
@@ -1834,10 +1985,12 @@ struct bpf_object_subskeleton {
 };
 
 /**
- * Stores the handles of the maps and programs, and the addresses of the variables.
+ * Stores a subskeleton's handles of maps and programs, and the addresses of its variables. The
+ * address of one that the object lacks is left as it is.
  *
  * Errors:
  * - ESRCH: The object lacks a map or program that the subskeleton names.
+ * - EINVAL: The object is NULL, or has no BTF.
  */
 LIBBPF_API int bpf_object__open_subskeleton(struct bpf_object_subskeleton *s);
 
@@ -1875,11 +2028,13 @@ struct gen_loader_opts {
  * which must exist until then. The object may have the other byte order.
  *
  * CO-RE, kernel symbols and attach targets are resolved when the loader runs; `.kconfig` is fixed
- * when it is generated. An object can have up to 64 maps and 4096 programs, and no initialised
- * program array.
+ * when it is generated. The load fails with E2BIG for more than 64 maps or 4096 programs. It fails
+ * with ENOTSUP for what a loader cannot make: struct_ops and exclusive maps, initialised program
+ * arrays and arenas, jump tables, probe specifications, and whatever was given a descriptor.
  *
  * Errors:
  * - EFAULT: `opts` is NULL.
+ * - EINVAL: The object is prepared.
  */
 LIBBPF_API int bpf_object__gen_loader(struct bpf_object *obj, struct gen_loader_opts *opts);
 
@@ -1887,7 +2042,8 @@ LIBBPF_API int bpf_object__gen_loader(struct bpf_object *obj, struct gen_loader_
  * # The static linker
  *
  * It joins object files into one, as `bpftool gen object` does. Externs that no input defines stay
- * externs. DWARF is dropped, and BTF is deduplicated.
+ * externs. DWARF is dropped, and BTF is deduplicated. A call that fails leaves the linker as it
+ * was.
  */
 
 /** Options for a linker. There are none yet. */
@@ -1903,8 +2059,9 @@ struct bpf_linker_file_opts {
 };
 
 /**
- * Returns a linker that writes to the new file `filename`, or to `fd`, which stays the caller's.
- * Free it with bpf_linker__free().
+ * Returns a linker that writes to the file `filename`, or to `fd`, which stays the caller's. A
+ * missing file is created with mode 0644. An existing one keeps its contents until
+ * bpf_linker__finalize(). Free the linker with bpf_linker__free().
  */
 LIBBPF_API struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts *opts);
 LIBBPF_API struct bpf_linker *bpf_linker__new_fd(int fd, struct bpf_linker_opts *opts);
@@ -1915,7 +2072,10 @@ LIBBPF_API struct bpf_linker *bpf_linker__new_fd(int fd, struct bpf_linker_opts 
  *
  * Errors:
  * - EINVAL: The input is malformed, defines a symbol a second time, or disagrees with an earlier
- *   one about a type, a map, the licence or the byte order.
+ *   one about a type, a map or the license; or the linker is finalized.
+ * - ENOENT: There is no such file, or its BTF does not describe a global symbol.
+ * - EOPNOTSUPP: It is not for BPF, or has another byte order than the earlier ones.
+ * - E2BIG: A section of the output would be too large.
  */
 LIBBPF_API int bpf_linker__add_file(struct bpf_linker *linker, const char *filename,
 				    const struct bpf_linker_file_opts *opts);
@@ -1924,10 +2084,15 @@ LIBBPF_API int bpf_linker__add_fd(struct bpf_linker *linker, int fd,
 LIBBPF_API int bpf_linker__add_buf(struct bpf_linker *linker, void *buf, size_t buf_sz,
 				   const struct bpf_linker_file_opts *opts);
 
-/** Writes the output. Nothing can be added afterwards. */
+/**
+ * Writes the linked object. Nothing can be added afterwards.
+ *
+ * Errors:
+ * - EINVAL: It has been written already.
+ */
 LIBBPF_API int bpf_linker__finalize(struct bpf_linker *linker);
 
-/** Frees the linker. Without bpf_linker__finalize(), the output is not a valid object. */
+/** Frees the linker. Without bpf_linker__finalize(), nothing has been written. */
 LIBBPF_API void bpf_linker__free(struct bpf_linker *linker);
 
 /* # Kernel configuration */

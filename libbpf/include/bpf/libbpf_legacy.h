@@ -43,8 +43,9 @@ __extension__ enum libbpf_strict_mode {
 LIBBPF_API int libbpf_set_strict_mode(enum libbpf_strict_mode mode);
 
 /**
- * Returns 0 for a valid pointer, and the negated `errno` for NULL. Call it right after the function
- * that returned `ptr`; or rather, test for NULL and read `errno`.
+ * Returns 0 for a valid pointer, and the negated `errno` for NULL. A pointer that encodes an error
+ * gives that error. Call it right after the function that returned `ptr`; or rather, test for NULL
+ * and read `errno`.
  */
 LIBBPF_API long libbpf_get_error(const void *ptr);
 

@@ -227,7 +227,8 @@ static inline void skel_free_map_data(void *data, __u64 copy, size_t mapped_size
 /* Generated code may set `err` from the last call with this. */
 #define set_err err = __skel_error(err)
 
-/* Commands. The system's <linux/bpf.h> may predate some of their fields, so those are given here.
+/*
+ * Commands. The system's <linux/bpf.h> may predate some of their fields, so those are given here.
  */
 union __skel_attr {
 	union bpf_attr attr;

@@ -17,7 +17,7 @@
 #define BPF_USDT_MAX_SPEC_CNT 256
 #endif
 
-/** How many sites it can have attached on kernels without BPF cookies (before Linux 5.15). */
+/** How many sites an object can have attached on kernels without cookies (before Linux 5.15). */
 #ifndef BPF_USDT_MAX_IP_CNT
 #define BPF_USDT_MAX_IP_CNT (4 * BPF_USDT_MAX_SPEC_CNT)
 #endif
