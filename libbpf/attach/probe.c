@@ -172,7 +172,7 @@ static int attach_event(struct attachment *work, const struct batch *batch)
 	return 0;
 }
 
-static int attach_multi(struct attachment *work, const struct batch *batch)
+static int attach_as_one_link(struct attachment *work, const struct batch *batch)
 {
 	const struct graft_site *first = site_in(work, batch, 0);
 	auto_free unsigned long *addresses = calloc(batch->count, sizeof(*addresses));
@@ -197,6 +197,21 @@ static int attach_multi(struct attachment *work, const struct batch *batch)
 	for (size_t i = 0; i < batch->count; i++)
 		probe_link_note(work->state, work->link, batch->sites[i]);
 	return 0;
+}
+
+/* The kernel refuses a whole link for one function without a hook, so halving finds that one. */
+static int attach_multi(struct attachment *work, const struct batch *batch)
+{
+	size_t half = batch->count / 2;
+	int err = attach_as_one_link(work, batch);
+
+	if (err != -EINVAL || work->probe->domain != DOMAIN_KERNEL)
+		return err;
+	if (!half)
+		return settle(work, batch, 0, err);
+	return attach_multi(work, &(struct batch){ batch->group, batch->sites, half })
+		       ?: attach_multi(work, &(struct batch){ batch->group, batch->sites + half,
+							      batch->count - half });
 }
 
 static int attach_batch(struct attachment *work, const struct batch *batch)

@@ -96,9 +96,6 @@ int spots_find(struct resolver *resolver, struct image *image,
 /* Gives the spots that the kernel forbids their reasons. */
 int spots_check_with_kernel(struct resolver *resolver);
 
-/* Reads ftrace's list in a thread, which must be awaited before `limits` is used. */
-void kernel_limits_start_reading(struct kernel_limits *limits);
-void kernel_limits_await(struct kernel_limits *limits);
 void kernel_limits_free(struct kernel_limits *limits);
 
 /* These leave no call out, so they need no notice. */

@@ -5,11 +5,15 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "kernel/kallsyms.h"
+#include "kernel/kallsyms_sieve.h"
 #include "kernel/traceable.h"
 #include "probe/image.h"
 
 #define SKIP_INIT "it is initialisation code, which the kernel has freed"
+
+#define TEXT_START "_stext"
+#define INIT_START "_sinittext"
+#define INIT_END "_einittext"
 
 /* Where code is said to lie when the kernel does not tell. Nothing can be read there. */
 #define NOWHERE UINT64_C(0x4000000000000000)
@@ -18,7 +22,7 @@ enum { SYMBOL_NAME_SIZE = 512, FUNCTION_SPACING = 4096 };
 
 struct symbol_filter {
 	struct resolver *resolver;
-	VECTOR(const char *) globs;
+	VECTOR(const char *) patterns, globs;
 	struct name_table names;
 	/* ftrace knows a function only by the first of its names. */
 	char first_name[SYMBOL_NAME_SIZE];
@@ -27,6 +31,7 @@ struct symbol_filter {
 
 static void symbol_filter_free(struct symbol_filter *filter)
 {
+	vector_free(&filter->patterns);
 	vector_free(&filter->globs);
 	name_table_free(&filter->names);
 }
@@ -70,11 +75,11 @@ static int filter_symbol(const struct kernel_symbol *symbol, void *context)
 
 	if (!kernel_symbol_is_code(symbol->type) || text_starts_with(symbol->name, "__pfx_"))
 		return 0;
-	if (text_equal(symbol->name, "_stext"))
+	if (text_equal(symbol->name, TEXT_START))
 		running->text_start = symbol->address;
-	else if (text_equal(symbol->name, "_sinittext"))
+	else if (text_equal(symbol->name, INIT_START))
 		running->init_start = symbol->address;
-	else if (text_equal(symbol->name, "_einittext"))
+	else if (text_equal(symbol->name, INIT_END))
 		running->init_end = symbol->address;
 	if (!is_alias) {
 		text_copy(filter->first_name, sizeof(filter->first_name), symbol->name);
@@ -87,28 +92,50 @@ static int filter_symbol(const struct kernel_symbol *symbol, void *context)
 	return keep(filter->resolver, symbol->name, symbol);
 }
 
+static int add_pattern(struct symbol_filter *filter, const struct specification *specification)
+{
+	const char *pattern = specification->point.function;
+
+	if (specification_domain(specification) != DOMAIN_KERNEL || !pattern)
+		return 0;
+	if (vector_push(&filter->patterns, pattern))
+		return -ENOMEM;
+	if (is_glob(pattern))
+		return vector_push(&filter->globs, pattern);
+	/* The sieve's pass over the kernel's BTF can then find the function's prototype too. */
+	return name_table_add(&filter->names, pattern, 0)
+		       ?: kernel_types_expect(filter->resolver->types, pattern, BTF_KIND_FUNC);
+}
+
+static int filter_symbols(struct symbol_filter *filter)
+{
+	struct resolver *resolver = filter->resolver;
+	struct symbol_sieve sieve = { filter->patterns.items, filter->patterns.count, filter_symbol,
+				      filter };
+	/* Listing sites loads no program, not even one of our own. */
+	int sifted =
+		resolver->lists_sites ? 0 : kallsyms_sift(&sieve, resolver->types, resolver->diag);
+
+	if (sifted)
+		return MIN(sifted, 0);
+	return kallsyms_for_each(KALLSYMS_PATH, filter_symbol, filter, resolver->diag);
+}
+
 int running_symbols_read(struct resolver *resolver)
 {
+	static const char *const landmarks[] = { TEXT_START, INIT_START, INIT_END };
 	scoped(symbol_filter_free) struct symbol_filter filter = { .resolver = resolver };
 	int err;
 
 	if (resolver->running.is_read || resolver->offline)
 		return 0;
-	vector_for_each(expected, &resolver->expected) {
-		const char *pattern = (*expected)->point.function;
-
-		if (specification_domain(*expected) == DOMAIN_KERNEL && pattern &&
-		    (is_glob(pattern) ? vector_push(&filter.globs, pattern)
-				      : name_table_add(&filter.names, pattern, 0)))
-			return diag_no_memory(resolver->diag);
-	}
+	err = vector_append(&filter.patterns, landmarks, ARRAY_SIZE(landmarks));
+	vector_for_each(expected, &resolver->expected)
+		err = err ?: add_pattern(&filter, *expected);
+	if (err)
+		return diag_no_memory(resolver->diag);
 	resolver->running.matches.count = 0;
-	/* A glob will need ftrace's list too, and the kernel is as slow to print one as the other.
-	 */
-	if (filter.globs.count)
-		kernel_limits_start_reading(&resolver->limits);
-	err = kallsyms_for_each(KALLSYMS_PATH, filter_symbol, &filter, resolver->diag);
-	kernel_limits_await(&resolver->limits);
+	err = filter_symbols(&filter);
 	resolver->running.is_read = !err;
 	return err;
 }
@@ -174,7 +201,7 @@ static int add_file_symbols(struct resolver *resolver, struct image *image)
 
 		if (elf_symbol_at(file, table, i, &symbol, resolver->diag))
 			return resolver->diag->code;
-		if (!image->is_unplaced && text_equal(symbol.name, "_stext"))
+		if (!image->is_unplaced && text_equal(symbol.name, TEXT_START))
 			image->slide = resolver->running.text_start - symbol.value;
 		if (symbol.type != STT_FUNC || !symbol.section ||
 		    symbol.section >= file->section_count ||

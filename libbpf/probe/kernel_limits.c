@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds the sites that the kernel will not probe, and those that ftrace can hook. */
-#include <signal.h>
-
 #include "base/text.h"
 #include "kernel/config.h"
+#include "kernel/ftrace_hook.h"
 #include "probe/image.h"
 #include "probe/plan.h"
 
@@ -12,6 +11,9 @@
 
 /* ftrace's hook can follow a landing pad, or be the second of two instructions. */
 enum { HOOK_REACH = 8 };
+
+/* Among more sites, wrong guesses would cost more than ftrace's list does. */
+enum { GUESS_LIMIT = 2000 };
 
 struct list_reader {
 	struct kernel_limits *limits;
@@ -53,33 +55,6 @@ static int read_traceable(struct kernel_limits *limits, struct diag *diag)
 		   sizeof(unsigned long), compare_addresses);
 	limits->traceable_read = true;
 	return 0;
-}
-
-/* After a failure the list stays unread, and whoever needs it meets that failure again. */
-static void *read_ahead(void *limits)
-{
-	DIAG(ignored);
-
-	read_traceable(limits, &ignored);
-	return NULL;
-}
-
-void kernel_limits_start_reading(struct kernel_limits *limits)
-{
-	sigset_t all, usual;
-
-	/* The thread inherits the mask, so the application's signals never go to it. */
-	sigfillset(&all);
-	pthread_sigmask(SIG_SETMASK, &all, &usual);
-	limits->is_reading = !pthread_create(&limits->reader, NULL, read_ahead, limits);
-	pthread_sigmask(SIG_SETMASK, &usual, NULL);
-}
-
-void kernel_limits_await(struct kernel_limits *limits)
-{
-	if (limits->is_reading)
-		pthread_join(limits->reader, NULL);
-	limits->is_reading = false;
 }
 
 static int compare_entry_to_hook(const void *entry, const void *hook)
@@ -153,17 +128,33 @@ static int probes_notrace(struct resolver *resolver)
 	return is_shortage(result) ? result : result > 0;
 }
 
-int spots_check_with_kernel(struct resolver *resolver)
+/*
+ * Marks the entries that look hooked, and returns 1 if there is any, else 0 or a shortage. The rest
+ * become plain kprobes, which the kernel refuses if it must.
+ */
+static int guess_hooks(struct resolver *resolver)
+{
+	auto_close int finder = hook_finder_open();
+	int result = finder;
+	bool any = false;
+
+	vector_for_each(spot, &resolver->spots) {
+		if (result < 0 || spot->skip_reason || spot->image->is_unplaced ||
+		    spot->address != spot->symbol->address)
+			continue;
+		result = hook_finder_check(finder, spot->address + spot->image->slide);
+		spot->is_ftrace_entry = result > 0;
+		any |= spot->is_ftrace_entry;
+	}
+	if (is_shortage(result))
+		return diag_system(resolver->diag, result, "cannot read the kernel's code");
+	return any && result >= 0;
+}
+
+static int look_hooks_up(struct resolver *resolver)
 {
 	struct kernel_limits *limits = &resolver->limits;
-	bool any_inside = false;
-	size_t remaining = 0;
 
-	if (check_blacklist(resolver, &remaining, &any_inside))
-		return resolver->diag->code;
-	/* ftrace's list takes as long to read as a few probes take to attach. */
-	if (!remaining || (remaining < MANY_SITES && !any_inside && !resolver->lists_sites))
-		return 0;
 	if (read_traceable(limits, resolver->diag))
 		return resolver->diag->code;
 	vector_for_each(spot, &resolver->spots) {
@@ -184,6 +175,20 @@ int spots_check_with_kernel(struct resolver *resolver)
 			spot->skip_reason = SKIP_NOTRACE;
 	}
 	return 0;
+}
+
+int spots_check_with_kernel(struct resolver *resolver)
+{
+	bool needs_certainty = resolver->lists_sites;
+	size_t remaining = 0;
+	int guessed;
+
+	if (check_blacklist(resolver, &remaining, &needs_certainty))
+		return resolver->diag->code;
+	if (!remaining || (remaining < MANY_SITES && !needs_certainty))
+		return 0;
+	guessed = needs_certainty || remaining > GUESS_LIMIT ? 0 : guess_hooks(resolver);
+	return guessed ? MIN(guessed, 0) : look_hooks_up(resolver);
 }
 
 void kernel_limits_free(struct kernel_limits *limits)

@@ -5,8 +5,6 @@
  */
 #pragma once
 
-#include <pthread.h>
-
 #include "base/hash.h"
 #include "dwarf/debug_info.h"
 #include "kernel/traceable.h"
@@ -19,8 +17,6 @@ struct kernel_limits {
 	struct arena names;
 	struct name_table traceable_names;
 	address_list traceable_addresses;
-	pthread_t reader; /* of ftrace's list, while `is_reading` */
-	bool is_reading;
 	bool probes_notrace;
 	bool blacklist_read, traceable_read, config_read;
 };

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads the kernel's code through a tiny program, and recognises x86-64's ftrace hook in it. */
+#include "kernel/ftrace_hook.h"
+
+#include "insn/insn.h"
+#include "kernel/trial.h"
+#include "sys/bpf.h"
+
+#ifdef __x86_64__
+enum { KNOWS_HOOKS = true };
+#else
+enum { KNOWS_HOOKS = false };
+#endif
+
+/* How an instruction starts, as a little-endian word. */
+struct opening {
+	uint32_t bytes, mask;
+};
+
+/* A hook is a no-op of five bytes, which becomes a call while something uses it. */
+static const struct opening hooks[] = { { 0x00441f0f, UINT32_MAX }, { 0xe8, 0xff }, {} };
+
+/* With IBT it follows endbr64, or one of the no-ops that replace that where nothing needs it. */
+static const struct opening landing_pads[] = {
+	{ 0xfa1e0ff3, UINT32_MAX }, { 0x001f0f66, UINT32_MAX }, { 0x401f0f, 0xffffff }, {}
+};
+
+static bool is_among(const struct opening *openings, uint32_t word)
+{
+	while (openings->mask && (word & openings->mask) != openings->bytes)
+		openings++;
+	return openings->mask;
+}
+
+int hook_finder_open(void)
+{
+	/* Returns the word at the address that it is given, or 0. */
+	const struct bpf_insn code[] = {
+		insn_load(BPF_DW, BPF_REG_3, BPF_REG_1, 0),
+		insn_mov_imm(BPF_REG_2, sizeof(uint32_t)),
+		insn_mov(BPF_REG_1, BPF_REG_10),
+		insn_alu_imm(BPF_ADD, BPF_REG_1, -8),
+		insn_call_helper(BPF_FUNC_probe_read_kernel),
+		insn_load(BPF_W, BPF_REG_0, BPF_REG_10, -8),
+		insn_exit(),
+	};
+	const struct trial_program program = { BPF_PROG_TYPE_RAW_TRACEPOINT, .insns = code,
+					       .insn_count = ARRAY_SIZE(code),
+					       .name = "graft_hooks" };
+
+	return KNOWS_HOOKS ? trial_load_program(&program, 0) : -EOPNOTSUPP;
+}
+
+static int read_word(int finder, uint64_t address, uint32_t *word)
+{
+	BPF_REQUEST(request, test.ctx_in);
+	int err;
+
+	request.attr.test.prog_fd = finder;
+	request.attr.test.ctx_in = pointer_to_u64(&address);
+	request.attr.test.ctx_size_in = sizeof(address);
+	err = sys_bpf(BPF_PROG_TEST_RUN, &request);
+	*word = request.attr.test.retval;
+	return err;
+}
+
+int hook_finder_check(int finder, uint64_t entry)
+{
+	uint32_t word;
+	int err = read_word(finder, entry, &word);
+
+	if (!err && is_among(landing_pads, word))
+		err = read_word(finder, entry + sizeof(word), &word);
+	return err ?: is_among(hooks, word);
+}
