@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <signal.h>
 
+#include "base/compiler.h"
 #include "harness/test.h"
 
 static const char *worker(const char *job)
@@ -101,4 +102,29 @@ KERNEL_TEST(test_page_faults_charges_the_task_that_took_them)
 	faults = faults_of_worker(output_of(stop_program(sample, SIGINT)));
 	ck_assert_int_ge(faults, 5000);
 	ck_assert_int_lt(faults, 5300); /* Starting a program takes some too. */
+}
+
+KERNEL_TEST(test_large_seeks_filters_by_argument)
+{
+	const struct process *sample =
+		run_program(build_path("samples/large_seeks"), "4096",
+			    "for n in 1 9; do busybox dd if=/dev/null of=/dev/zero skip=$n; done");
+
+	ck_assert_int_eq(sample->status, 0);
+	assert_text(sample->out, "busybox seeks in null: offset 4608, whence 1\n");
+}
+
+KERNEL_TEST(test_many_kprobes_times_names_and_addresses)
+{
+	static const char *const ways[] = { "batch", "tracefs", "pmu" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways); i++) {
+		const struct process *sample =
+			run_program(build_path("samples/many_kprobes"), ways[i], "5");
+
+		ck_assert_int_eq(sample->status, 0);
+		assert_matches(sample->out, formatted("^%s +name +5 .* s .* s +[0-9]+\n"
+						      "%s +address +5 ",
+						      ways[i], ways[i]));
+	}
 }
