@@ -28,9 +28,11 @@ LIBRARY_CFLAGS := -fPIC -fvisibility=hidden -fno-semantic-interposition \
 	-ffunction-sections -fdata-sections
 
 # The library's calls to its own exports are bound at link time: the dynamic loader has less to
-# look up, and an application's function of the same name cannot take them over.
+# look up, and an application's function of the same name cannot take them over. Its calls to
+# others are bound as it is loaded, which leaves no table of addresses writable.
 SHARED_LDFLAGS := -shared -Wl,-soname,libbpf.so.1 -Wl,--version-script=libbpf.map -Wl,-z,defs \
-	-Wl,-Bsymbolic-functions -Wl,-O1 -Wl,--as-needed -Wl,--gc-sections
+	-Wl,-Bsymbolic-functions -Wl,-O1 -Wl,--as-needed -Wl,--gc-sections \
+	-Wl,-z,relro,-z,now
 
 COMPILE = $(CC) $(C_DIALECT) $(WARNINGS) $(DEPENDENCY_FLAGS)
 JOIN = $(CC) $(filter -m% --target=%,$(CFLAGS)) -r -nostdlib

@@ -163,7 +163,7 @@ def buffers(bench: Bench) -> Figures:
     producers = bench.build / "selftests/bench/progs/producers.bpf.o"
     kinds = ["ring", "perf"]
     commands = [side(kind, producers) for kind in kinds for side in (bench.ours, bench.theirs)]
-    readings = best_of_each(bench.guest_with(producers), 3, commands)
+    readings = best_of_each(bench.guest_with(producers), 9, commands)
     for kind, ours, theirs in zip(kinds, readings[::2], readings[1::2]):
         yield from compare(f"drain 400,000 {kind} buffer records", ours, theirs, LEVEL, None)
 
