@@ -1,19 +1,10 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# Writes each code block of a Markdown page whose first line is a comment that names a file, such
-# as "/* count.c */" or "# build.sh", to that file in the current folder.
+# Writes each code block of a Markdown page whose opening fence names a file after the language, as
+# "```c count.c" does, to that file in the current folder. Readers of the page do not see the name.
 
 /^```/ {
-	at_start = inside = !inside
-	file = ""
-	next
-}
-
-at_start && /^(\/\*|#) [a-z_.]+\.[a-z]+( \*\/)?$/ {
 	file = $2
-}
-
-{
-	at_start = 0
+	next
 }
 
 file {

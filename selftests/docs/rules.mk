@@ -1,13 +1,34 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# The first program is cut out of the manual, and built by the manual's own commands against an
-# installation.
+# The manual's examples are cut out of its pages, for the tests and fixtures here to include or read.
 
+PAGES := README.md $(wildcard docs/*.md)
+EXAMPLES := $(BUILD)/selftests/docs/examples
 FIRST_PROGRAM := $(BUILD)/selftests/docs/first-program
-TEST_FILES.docs := $(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o
+EXTRACT_EXAMPLES = awk -f '$(CURDIR)/scripts/extract-examples.awk' \
+	$(patsubst %,'$(CURDIR)/%',$(filter %.md,$^))
+
+# The first program is built by the page's own commands, which are for this machine.
+TEST_FILES.docs := $(EXAMPLES) $(COMMAND) \
+	$(if $(EMULATOR),,$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o)
+GUEST_FILES.docs := /bin/cat
+
+$(EXAMPLES): $(PAGES) scripts/extract-examples.awk
+	$(call step,EXAMPLE) rm -rf $@ && mkdir $@ && cd $@ && $(EXTRACT_EXAMPLES)
+
+EXAMPLE_FIXTURES := $(filter $(BUILD)/selftests/docs/%,$(FIXTURES))
+EXAMPLE_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(call files_under,selftests/docs,*.c))
+EXAMPLE_TESTS := $(foreach flavour,$(FLAVOURS),\
+	$(patsubst %.c,$(BUILD)/$(flavour)/%.o,$(wildcard selftests/docs/*.c)))
+
+$(EXAMPLE_FIXTURES) $(EXAMPLE_LINT) $(EXAMPLE_TESTS): $(EXAMPLES)
+$(EXAMPLE_FIXTURES) $(EXAMPLE_LINT): private BPF_CPPFLAGS += -I$(BUILD)/selftests
+
+$(BUILD)/selftests/docs/progs/trace.lskel.h: $(BUILD)/selftests/docs/progs/trace.bpf.o
+	$(call step,EXAMPLE) cd $(@D) && PATH="$$PATH:/usr/sbin" sh -e ../examples/light_skeleton.sh
 
 $(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o &: docs/first-program.md $(SHARED_LIBRARY) \
 		$(STATIC_LIBRARY) $(PUBLIC_HEADERS) $(COMMAND) | $(BUILD)/lib/libbpf.so
-	$(call step,EXAMPLE) cd $(@D) && awk -f '$(CURDIR)/scripts/extract-examples.awk' '$(CURDIR)/$<'
+	$(call step,EXAMPLE) cd $(@D) && $(EXTRACT_EXAMPLES)
 	$(MAKE) -s install PREFIX='$(abspath $(@D))/prefix' DESTDIR= DROP_IN= INSTALLED_REFERENCE=
 	set -e; cd $(@D); clang() { command $(CLANG) "$$@"; }; \
 		export PKG_CONFIG_PATH=$$PWD/prefix/lib/pkgconfig; . ./build.sh

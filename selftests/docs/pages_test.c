@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What holds for every page of the manual. Each script prints what is wrong. */
+#include "docs/example.h"
+
+#define PAGES "README.md docs/*.md"
+
+static const char *in_sources(const char *script)
+{
+	return shell("cd '%s' && %s", source_path("."), script);
+}
+
+TEST(test_every_program_and_session_has_a_name)
+{
+	assert_text(in_sources("awk '/^```(c|console)$/ { print FILENAME \":\" FNR }' " PAGES), "");
+}
+
+/* The files of the first program are used by its own build.sh. */
+TEST(test_every_named_example_is_used_by_a_test)
+{
+	assert_text(in_sources("for name in $(awk '/^```/ { print $2 }' " PAGES "); do"
+			       "  sed -n '/^```sh build.sh/,/^```$/p' docs/first-program.md |"
+			       "    grep -rqF $name - selftests/docs || echo $name;"
+			       "done"),
+		    "");
+}
+
+TEST(test_every_make_target_in_the_manual_exists)
+{
+	assert_text(
+		in_sources(
+			"for goal in $(grep -ohE '(^|`|sudo )make [a-z][a-z-]+( [A-Z]|  |`|$)' " PAGES
+			" | sed -E 's/.*make ([a-z-]+).*/\\1/' | sort -u); do"
+			"  grep -qE \"^(## )?$goal:\" Makefile scripts/make/*.mk || echo $goal;"
+			"done"),
+		"");
+}
+
+TEST(test_every_function_in_the_manual_is_declared)
+{
+	assert_text(
+		in_sources(
+			"for name in $(grep -ohE '\\<(bpf|btf|graft|ring)[a-z_]*__[a-z_]+' " PAGES
+			" | sort -u); do"
+			"  grep -qF $name libbpf/include/bpf/*.h || echo $name;"
+			"done"),
+		"");
+}
+
+TEST(test_every_link_between_pages_leads_to_a_file)
+{
+	assert_text(in_sources("grep -oE ']\\([^#:)]+[#)]' " PAGES
+			       " | sed 's/[^/:]*:](//; s/.$//' |"
+			       "while read -r path; do [ -e $path ] || echo $path; done"),
+		    "");
+}
