@@ -11,6 +11,7 @@ comment. It reads these comments:
     /* # Title ... */              starts a section; any further text introduces it
     /** ... */                     describes the declarations that follow, up to a blank line
 
+Sections whose titles start with the same word share the first one's introduction.
 Inline functions are parted by blank lines, so one comment describes a whole run of them. In the
 text, a blank line ends a paragraph, a tab starts a line of code, `this` is a name, and
 "- CODE: text" is an item of a list, as under "Errors:".
@@ -18,6 +19,7 @@ text, a blank line ends a paragraph, a tab starts a line of code, `this` is a na
 import re
 import sys
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from pathlib import Path
 from typing import Iterator
 
@@ -167,31 +169,55 @@ def roff_text(blocks: list[Block]) -> Iterator[str]:
 
 
 def conventions(introduction: list[Block]) -> list[Block]:
-    """What holds for a whole header: its introduction from after the last example."""
-    examples = [index for index, block in enumerate(introduction) if block.kind == "code"]
-    return introduction[examples[-1] + 1 :] if examples else introduction
+    """What holds for a whole header. Of an introduction with an example, that is from errors on."""
+    if all(block.kind != "code" for block in introduction):
+        return introduction
+    return list(dropwhile(lambda block: "errno" not in " ".join(block.lines), introduction))
+
+
+def notes(sections: list[Section], section: Section) -> list[Block]:
+    """What a reader of the header would have passed on the way to an entry."""
+    topic = section.title.partition(" ")[0]
+    first = next(each for each in sections if each.title.partition(" ")[0] == topic)
+    shared = first.text if first is not section else []
+    return (shared + section.text if topic else []) + conventions(sections[0].text)
+
+
+def summary(entry: Entry) -> str:
+    sentence = re.split(r"[.:;](?: |$)", " ".join(entry.text[0].lines))[0].replace("`", "")
+    return re.sub(r"^[A-Z](?![A-Z])", lambda initial: initial[0].lower(), sentence)
+
+
+def has_page(entry: Entry) -> bool:
+    return not entry.is_type and bool(OWN_NAME.search(entry.names[0]))
+
+
+def types_in(entry: Entry, sections: list[Section]) -> Iterator[Entry]:
+    """Those that the entry's declarations name, but for handles, which have nothing to show."""
+    for other in (other for each in sections for other in each.entries if other.is_type):
+        is_handle = other.synopsis.startswith(f"{other.names[0]};")
+        if not is_handle and re.search(rf"\b{other.names[0]}\b", entry.synopsis):
+            yield other
 
 
 def manual_page(header: str, sections: list[Section], section: Section, entry: Entry) -> str:
-    summary = re.split(r"[.:;](?: |$)", " ".join(entry.text[0].lines))[0].replace("`", "")
     synopsis = re.sub(r"(?<=,) (?=[^\n]*\);)", "\n\t", entry.synopsis)
-    parts = [f'.TH {entry.names[0]} 3 "" Graft "Graft Manual"', ".nh", ".ad l", ".SH NAME"]
-    parts += [", ".join(entry.names) + r" \- " + roff_escape(summary), ".SH SYNOPSIS"]
-    parts += [roff_code(f"#include <bpf/{header}>\n\n{synopsis}"), ".SH DESCRIPTION"]
-    parts += roff_text(entry.text)
-    for other in (other for each in sections for other in each.entries if other.is_type):
-        if re.search(rf"\b{other.names[0]}\b", entry.synopsis):
-            parts += [f".SH {other.names[0]}", *roff_text(other.text), roff_code(other.synopsis)]
-    parts += [".SH NOTES", *roff_text(section.text if section.title else [])]
-    parts += roff_text(conventions(sections[0].text))
+    parts = [f'.TH {entry.names[0]} 3 "" Graft "Graft Manual"', ".nr HY 0", ".nh", ".ad l"]
+    parts += [".SH NAME", ", ".join(entry.names) + r" \- " + roff_escape(summary(entry))]
+    parts += [".SH SYNOPSIS", roff_code(f"#include <bpf/{header}>\n\n{synopsis}")]
+    parts += [".SH DESCRIPTION", *roff_text(entry.text)]
+    for other in types_in(entry, sections):
+        parts += [f".SH {other.names[0]}", *roff_text(other.text), roff_code(other.synopsis)]
+    parts += [".SH NOTES", *roff_text(notes(sections, section))]
+    related = [each.names[0] for each in section.entries if each is not entry and has_page(each)]
+    if related:
+        parts += [".SH SEE ALSO", ",\n".join(rf"\fB{name}\fP(3)" for name in related)]
     return re.sub(r"^(\.SH .*\n)\.PP\n", r"\1", "\n".join(parts), flags=re.M) + "\n"
 
 
 def write_manual(folder: Path, header: str, sections: list[Section]) -> None:
     for section in sections:
-        for entry in section.entries:
-            if entry.is_type or not OWN_NAME.search(entry.names[0]):
-                continue
+        for entry in filter(has_page, section.entries):
             first, *others = entry.names
             (folder / f"{first}.3").write_text(manual_page(header, sections, section, entry))
             for name in others:
