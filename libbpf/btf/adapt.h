@@ -27,9 +27,10 @@ int btf_downgrade(struct btf *btf, uint32_t missing, struct diag *diag);
 
 /*
  * Whether there are names that the kernel refuses, as Rust and Zig emit: `Option<u32>`, a named
- * pointer, an unnamed parameter. This reads every name, so it may wait until the kernel objects.
+ * pointer, an unnamed parameter; or GCC 12's signed char. This reads every name, so it may wait
+ * until the kernel objects.
  */
 bool btf_has_foreign_names(const struct btf *btf);
 
-/* Replaces just those names. */
+/* Replaces just those. */
 int btf_mend_names(struct btf *btf, struct diag *diag);

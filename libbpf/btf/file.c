@@ -107,6 +107,8 @@ static int read_file(const char *path, const struct request *request, struct dia
 	err = file_read_fd(fd, BTF_STORE_LIMIT, &data, &size);
 	if (err == -EISDIR)
 		return diag_fail(diag, -EIO, "not BTF: it is a directory");
+	if (err == -EFBIG)
+		return diag_fail(diag, err, "too large: BTF may have 2 GiB");
 	if (err)
 		return diag_system(diag, err, "cannot read it");
 	if (size < sizeof(magic))

@@ -116,13 +116,27 @@ static int enforce_parameters(struct btf *btf, uint32_t id, struct diag *diag)
 	return result;
 }
 
+/* GCC 12 calls a char both signed and a character, and the kernel takes only one of the two. */
+static int enforce_encoding(struct btf_type *integer, struct diag *diag)
+{
+	if (btf_int_encoding(integer) != (BTF_INT_SIGNED | BTF_INT_CHAR))
+		return 0;
+	if (diag)
+		*(uint32_t *)(integer + 1) &= ~(BTF_INT_CHAR << 24);
+	return !diag;
+}
+
 static int enforce_all(struct btf *btf, struct diag *diag)
 {
 	for (uint32_t id = btf->first_id; id < btf_count(btf); id++) {
 		struct btf_type *type = btf_own_type(btf, id);
 		enum rule rule = rules[btf_kind(type)].own;
-		int result = btf_is_func(type) ? enforce_parameters(btf, type->type, diag) : 0;
+		int result = 0;
 
+		if (btf_is_func(type))
+			result = enforce_parameters(btf, type->type, diag);
+		else if (btf_is_int(type))
+			result = enforce_encoding(type, diag);
 		btf_for_each_string(field, type) {
 			result = result ?: enforce(btf, field, rule, diag);
 			rule = rules[btf_kind(type)].items;

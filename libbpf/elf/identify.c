@@ -81,6 +81,30 @@ const char *elf_machine_name(unsigned int machine)
 	return "another processor";
 }
 
+static int check_count(size_t count, size_t limit, const char *what, struct diag *diag)
+{
+	if (count <= limit)
+		return 0;
+	return diag_fail(diag, -E2BIG, "too many %s: it has %zu, and the limit is %zu; split it",
+			 what, count, limit);
+}
+
+/* Every map, program, global and extern has a symbol, whose section is a 16-bit number. */
+static int check_object_limits(const struct elf_file *file, struct diag *diag)
+{
+	enum { SIZE_LIMIT_GIB = 4, SECTION_LIMIT = SHN_LORESERVE - 1, SYMBOL_LIMIT = 1 << 22 };
+	const struct elf_section *symbols = elf_section_of_type(file, SHT_SYMTAB);
+	uint64_t size = file->image_size;
+
+	if (size > (uint64_t)SIZE_LIMIT_GIB << 30)
+		return diag_fail(diag, -EFBIG, "too large: an object may have %d GiB",
+				 SIZE_LIMIT_GIB);
+	if (check_count(file->section_count, SECTION_LIMIT, "sections", diag))
+		return diag->code;
+	return symbols ? check_count(elf_symbol_count(file, symbols), SYMBOL_LIMIT, "symbols", diag)
+		       : 0;
+}
+
 int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 {
 	const Elf64_Ehdr *header = &file->header;
@@ -88,7 +112,7 @@ int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 	bool for_bpf = header->e_machine == EM_BPF || header->e_machine == EM_NONE;
 
 	if (for_bpf && file->is_64_bit && header->e_type == ET_REL)
-		return 0;
+		return check_object_limits(file, diag);
 	diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "not a BPF object");
 	if (header->e_type != ET_REL)
 		return diag_because(diag,

@@ -14,6 +14,7 @@
 #include "base/file.h"
 #include "base/scope.h"
 #include "base/text.h"
+#include "elf/addends.h"
 #include "elf/identify.h"
 
 /* Below this size, copying a file costs less than the page faults of mapping it. */
@@ -133,7 +134,7 @@ int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, 
 	file->is_64_bit = file->header.e_ident[EI_CLASS] == ELFCLASS64;
 	file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
 	file->swapped = file->big_endian != HOST_IS_BIG_ENDIAN;
-	return read_sections(file, diag);
+	return read_sections(file, diag) ?: elf_mend_addends(file, diag);
 }
 
 int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag)

@@ -76,5 +76,8 @@ struct elf_relocation elf_relocation_at(const struct elf_file *file,
 int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *count,
 		 struct diag *diag);
 
-/* Fails with -LIBBPF_ERRNO__FORMAT, naming what the file is, unless it is a BPF object. */
+/*
+ * Fails with -LIBBPF_ERRNO__FORMAT, naming what the file is, unless it is a BPF object; and with
+ * -EFBIG or -E2BIG for one that is beyond the limits.
+ */
 int elf_require_bpf_object(const struct elf_file *file, struct diag *diag);

@@ -2,6 +2,7 @@
 /* Reading and checking the sections, symbols and relocations of one object. */
 #include "linker/input.h"
 
+#include <bpf/libbpf.h>
 #include <inttypes.h>
 
 #include "base/cursor.h"
@@ -230,7 +231,8 @@ int link_input_read(const struct elf_file *file, const char *name, struct link_i
 	scoped(link_input_free_at) struct link_input *input = NULL;
 
 	if (elf_require_bpf_object(file, diag))
-		return diag_recode(diag, -EOPNOTSUPP);
+		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EOPNOTSUPP)
+							   : diag->code;
 	input = calloc(1, sizeof(*input));
 	if (!input)
 		return diag_no_memory(diag);

@@ -2,6 +2,7 @@
 /* Loads the object's BTF, in a form that this kernel accepts. */
 #include "load/load.h"
 
+#include "base/error_text.h"
 #include "base/log.h"
 #include "btf/adapt.h"
 #include "btf/edit.h"
@@ -118,7 +119,8 @@ static int adapt_and_submit(struct submission *submission)
 	 */
 	if (!load->backend->deferred) {
 		err = submit(submission);
-		if (err != -EINVAL || !btf_has_foreign_names(submission->btf))
+		if ((err != -EINVAL && err != -KERNEL_ENOTSUPP) ||
+		    !btf_has_foreign_names(submission->btf))
 			return err;
 	}
 	if (switch_to_copy(submission) || btf_mend_names(submission->btf, load->diag))

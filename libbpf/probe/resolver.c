@@ -9,6 +9,9 @@
 #include "probe/explain.h"
 #include "probe/values.h"
 
+/* As many as one link of the kernel's takes. */
+enum { SITE_LIMIT = 1 << 20 };
+
 struct attempt {
 	struct resolver *resolver;
 	struct resolution *resolution;
@@ -144,6 +147,11 @@ static int make_sites(struct attempt *attempt)
 	struct resolver *resolver = attempt->resolver;
 	struct value_outcomes outcomes = {};
 
+	if (resolver->spots.count > SITE_LIMIT)
+		return diag_fail(
+			resolver->diag, -E2BIG,
+			"too many sites: there are %zu, and the limit is %d; narrow the pattern",
+			resolver->spots.count, SITE_LIMIT);
 	if (resolution->specification->value_count && expect_types(resolver))
 		return -ENOMEM;
 	vector_for_each(spot, &resolver->spots) {

@@ -5,7 +5,7 @@ FLAVOURS := plain sanitize threads coverage
 FLAGS.plain = $(CFLAGS)
 FLAGS.sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
-FLAGS.threads := -O1 -g -fsanitize=thread
+FLAGS.threads := -O0 -g -fsanitize=thread
 FLAGS.coverage := -O0 -g --coverage
 
 FLAVOUR ?= plain
@@ -40,8 +40,8 @@ TEST_INPUTS = $(call of_chosen,TEST_FILES) \
 # $(call test_programs,FLAVOURS)
 test_programs = $(foreach flavour,$1,$(CHOSEN_FOLDERS:%=$(BUILD)/$(flavour)/selftests/%/tests))
 
-# $(call test_objects,FLAVOUR,FOLDER)
-test_objects = $(patsubst %,$(BUILD)/$1/%.o,$(basename $(sort $(SUPPORT_SOURCES) \
+# $(call test_objects,FLAVOUR,FOLDER). Coverage counts the library's lines, and not the tests' own.
+test_objects = $(patsubst %,$(BUILD)/$(1:coverage=plain)/%.o,$(basename $(sort $(SUPPORT_SOURCES) \
 	$(TEST_SOURCES.$2) $(wildcard selftests/$2/*.c selftests/$2/*.cpp))))
 
 $(foreach source,$(call including,.*skel\.h,$(wildcard selftests/*/*.c selftests/*/*.cpp)),\
@@ -87,7 +87,7 @@ in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) \
 
 .PHONY: test test-unit test-kernel test-dwarf run-test run-test-unit run-test-kernel run-test-dwarf
 
-## test: every test, here (also under ASan and UBSan) and in both guests; T=REGEX, DIR=FOLDER, V=1
+## test: every test, here (also under sanitizers) and in both guests; T=REGEX, DIR=FOLDER, V=1
 ## test-unit: only the unprivileged tests; FLAVOUR=sanitize or threads
 ## test-kernel: only the tests that run in guests; KERNELS=6.12
 ## test-dwarf: the tests that need the kernels' debug files, a download of 300 MB each
@@ -95,8 +95,12 @@ test test-unit test-kernel test-dwarf:
 	$(if $(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),$(error DIR must be among: $(TEST_FOLDERS)))
 	$(call with_packages,build bpf guest test) run-$@
 
-run-test: $(call test_programs,plain sanitize) $(TEST_INPUTS)
-	@$(RUN_TESTS) --no-skips --unit $(call test_programs,sanitize plain) $(call in_guests,plain)
+# Only one folder's tests start threads.
+UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
+	$(call test_programs,sanitize plain)
+
+run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS)
+	@$(RUN_TESTS) --no-skips --unit $(UNIT_PROGRAMS) $(call in_guests,plain)
 
 run-test-unit: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
 	@$(RUN_TESTS) --unit $(call test_programs,$(FLAVOUR)) $(if $(EMULATOR),--emulator='$(EMULATOR)')

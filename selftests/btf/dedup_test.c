@@ -2,6 +2,7 @@
 /* Deduplication and permutation. */
 #include "btf/ext.h"
 #include "listing.h"
+#include "support/limits.h"
 
 /* Also with every hash colliding, which must make no difference. */
 static void assert_deduplicated(struct btf *btf, const char *expected)
@@ -175,6 +176,7 @@ TEST(test_overlapping_names_cannot_explode)
 {
 	struct btf *btf = empty_btf(NULL);
 
+	limit_resources();
 	btf__add_str(btf, formatted("%010000d", 1));
 	for (int i = 1; i < 10000; i++)
 		btf_own_type(btf, btf__add_struct(btf, NULL, 0))->name_off = i;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Printing types as C. */
 #include "dumping.h"
+#include "support/limits.h"
 
 /* The source defines `struct root`, and is written just as the dumper should print it. */
 static void assert_comes_back(const char *source)
@@ -211,6 +212,7 @@ TEST(test_nesting_is_followed_a_thousand_deep_and_no_further)
 	struct btf *btf = btf_with_int();
 	int id = 1;
 
+	limit_resources();
 	for (int level = 0; level < 100000; level++) {
 		int outer = btf__add_struct(btf, "level", 4);
 
@@ -228,6 +230,7 @@ TEST(test_a_few_types_that_stand_for_endless_text_are_refused)
 	struct btf *btf = btf_with_int();
 	int id = 1;
 
+	limit_resources();
 	for (int level = 0; level < 60; level++) {
 		int outer = btf__add_union(btf, NULL, 4);
 

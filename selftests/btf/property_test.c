@@ -238,4 +238,36 @@ TEST(test_a_shortage_is_not_taken_for_a_kernel_without_btf)
 	redirect_path("/sys/kernel/btf/vmlinux", temp_file("vmlinux", data, size));
 	ck_assert_int_eq(sweep_calls("open", EMFILE, read_kernel, NULL), 1);
 	ck_assert_int_eq(sweep_allocations(read_kernel, NULL), 2);
+	ck_assert_int_ge(sweep_calls(NULL, ENOMEM, read_kernel, NULL), 2);
+}
+
+struct file_of_types {
+	const char *path, *expected;
+};
+
+static int read_file(void *context)
+{
+	const struct file_of_types *file = context;
+	auto_btf struct btf *btf = btf__parse(file->path, NULL);
+	int err = btf ? 0 : -errno;
+
+	ck_assert_int_eq(logged_warning_count(), err != 0);
+	if (btf)
+		assert_text(listing(btf), file->expected);
+	return err;
+}
+
+TEST(test_any_call_may_fail_while_a_file_is_read)
+{
+	uint32_t size;
+	const void *data = raw_copy(mixed_units(0), &size);
+	const char *paths[] = { temp_file("raw", data, size), fixture("btf/records") };
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		auto_btf struct btf *btf = btf__parse(paths[i], NULL);
+		struct file_of_types file = { paths[i], listing(btf) };
+
+		ck_assert_int_ge(sweep_calls(NULL, ENOMEM, read_file, &file), 3);
+		ck_assert_int_eq(sweep_calls("open", EMFILE, read_file, &file), 1);
+	}
 }

@@ -2,6 +2,7 @@
 /* Adding types and strings. */
 #include "btf/edit.h"
 #include "listing.h"
+#include "support/limits.h"
 
 TEST(test_every_kind_can_be_written)
 {
@@ -116,6 +117,7 @@ TEST(test_a_full_type_takes_no_more_items)
 	struct btf *btf = empty_btf(NULL);
 	int err = 0;
 
+	limit_resources();
 	btf__add_struct(btf, "s", 4);
 	for (int i = 0; i < BTF_MAX_VLEN; i++)
 		err |= btf__add_field(btf, NULL, 0, 0, 0);

@@ -143,7 +143,11 @@ static int generate(void *path)
 	return err;
 }
 
-TEST(test_generating_survives_any_failed_allocation)
+TEST(test_generating_survives_any_failed_allocation_or_call)
 {
-	ck_assert_int_gt(sweep_allocations(generate, (void *)fixture("gen/light")), 10);
+	void *path = (void *)fixture("gen/light");
+
+	ck_assert_int_gt(sweep_allocations(generate, path), 10);
+	ck_assert_int_gt(sweep_calls(NULL, ENOMEM, generate, path), 2);
+	ck_assert_int_eq(sweep_calls("open", EMFILE, generate, path), 1);
 }

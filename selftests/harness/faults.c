@@ -3,6 +3,7 @@
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "base/compiler.h"
 #include "harness/runner.h"
@@ -32,8 +33,8 @@ struct redirection {
 struct fault {
 	const char *name;
 	int code;
-	int countdown;
-	bool injected;
+	_Atomic int countdown; /* the library may have a thread of its own */
+	_Atomic bool injected;
 };
 
 static struct {
@@ -125,10 +126,12 @@ void stop_intercepting(void)
 
 static bool fault_is_due(const char *name)
 {
-	if (!fault.countdown || (fault.name ? strcmp(fault.name, name) != 0 : name == allocation))
+	/* A stricter order would hide the library's races from TSan. */
+	if (atomic_load_explicit(&fault.countdown, memory_order_relaxed) <= 0 ||
+	    (fault.name ? strcmp(fault.name, name) != 0 : name == allocation) || --fault.countdown)
 		return false;
-	fault.injected = --fault.countdown == 0;
-	return fault.injected;
+	fault.injected = true;
+	return true;
 }
 
 bool allocation_is_refused(void)

@@ -182,6 +182,7 @@ KERNEL_TEST(test_btf_comes_back_out_of_the_kernel)
 	ck_assert_int_eq(btf__load_into_kernel(btf), 0);
 	assert_fails(btf__load_into_kernel(btf), EEXIST);
 	ck_assert_int_ge(sweep_allocations(round_trip, btf), 2);
+	ck_assert_int_ge(sweep_calls(NULL, ENOMEM, round_trip, btf), 2);
 	clear_log();
 	assert_fails_null(btf__load_from_kernel_by_id(INT32_MAX), ENOENT);
 	assert_no_warning();

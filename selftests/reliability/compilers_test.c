@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The same sources give the same results, whichever compiler made the object. See rules.mk. */
 #include "base/compiler.h"
+#include "base/scope.h"
+#include "elf/reader.h"
 #include "harness/test.h"
 #include "support/objects.h"
 
@@ -32,16 +34,99 @@ KERNEL_TEST(test_each_version_of_clang_gives_the_same_results)
 		ck_assert_uint_eq(result_of(tables, "gather"), 235);
 		ck_assert_uint_eq(result_of(tables, "jump"), 77);
 		ck_assert_uint_eq(result_of(loaded("everything", compilers[i]), "digits"), 2502834);
+		ck_assert_uint_eq(result_of(loaded("globals", compilers[i]), "digits"), 12345678);
 	}
 }
 
-/* The kernel refuses GCC 12's BTF, without which there are no spin locks. */
-KERNEL_TEST(test_gcc_gives_the_same_results_from_maps)
+/* A callback needs function records, which GCC 12 does not write. */
+KERNEL_TEST(test_gcc_gives_the_same_results)
 {
-	struct bpf_object *tables = opened_fixture("reliability/tables.gcc", NULL);
+	struct bpf_object *calls = opened_fixture("reliability/calls.gcc", NULL);
+	struct bpf_object *tables = loaded("tables", "gcc");
 
-	enable_only(tables, "gather");
-	ck_assert_int_eq(bpf_map__set_autocreate(map_in(tables, "jumps"), false), 0);
-	ck_assert_int_eq(bpf_object__load(tables), 0);
+	enable_only(calls, "tree");
+	ck_assert_int_eq(bpf_object__load(calls), 0);
+	ck_assert_uint_eq(result_of(calls, "tree"), 409);
 	ck_assert_uint_eq(result_of(tables, "gather"), 235);
+	ck_assert_uint_eq(result_of(tables, "jump"), 77);
+	ck_assert_uint_eq(result_of(loaded("globals", "gcc"), "digits"), 12345678);
+	assert_no_warning();
+}
+
+static const char *map_line(const struct bpf_map *map)
+{
+	return formatted("%s %d %u %u %u %#x", bpf_map__name(map), bpf_map__type(map),
+			 bpf_map__key_size(map), bpf_map__value_size(map),
+			 bpf_map__max_entries(map), bpf_map__map_flags(map));
+}
+
+static const char *program_line(const struct bpf_program *program)
+{
+	return formatted("%s %s %d %d %d", bpf_program__name(program),
+			 bpf_program__section_name(program), bpf_program__type(program),
+			 bpf_program__expected_attach_type(program),
+			 bpf_program__autoload(program));
+}
+
+/* Compilers differ in their order, and in where they put globals. */
+static void assert_declares_all_of(const struct bpf_object *object, const struct bpf_object *model)
+{
+	struct bpf_program *program;
+	const struct bpf_map *map;
+
+	bpf_object__for_each_program(program, model)
+		assert_text(program_line(program_in(object, bpf_program__name(program))),
+			    program_line(program));
+	bpf_object__for_each_map(map, model)
+		if (!bpf_map__is_internal(map))
+			assert_text(map_line(map_in(object, bpf_map__name(map))), map_line(map));
+}
+
+TEST(test_gcc_declares_the_same_maps_and_programs)
+{
+	static const char *const names[] = {
+		"attach/hooks",	   "attach/network", "attach/congestion", "buffer/traffic",
+		"command/packets", "gen/small",	     "load/calls",	  "load/struct_ops",
+		"load/tables",	   "load/targets",   "object/handles",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		struct bpf_object *by_clang = opened_fixture(names[i], NULL);
+		struct bpf_object *by_gcc =
+			opened_fixture(formatted("reliability%s.gcc", strchr(names[i], '/')), NULL);
+
+		printf("%s\n", names[i]);
+		assert_declares_all_of(by_gcc, by_clang);
+		assert_declares_all_of(by_clang, by_gcc);
+	}
+}
+
+/* What is stored in the place of the first relocation of the code, in an object with this comment.
+ */
+static int first_addend(const char *comment, const char *code)
+{
+	scoped(elf_file_close) struct elf_file file = {};
+	const char *path = temp_path("addend.o");
+	struct bpf_insn insn;
+	DIAG(diag);
+
+	shell("bpf-as -E%c '%s' -o '%s'", HOST_IS_BIG_ENDIAN ? 'B' : 'L',
+	      temp_text("addend.s",
+			formatted(".ident \"%s\"\n.data\n.zero 16\n.globl row\nrow: .zero 64\n"
+				  ".text\n%s\n",
+				  comment, code)),
+	      path);
+	ck_assert_int_eq(elf_file_open(&file, path, &diag), 0);
+	memcpy(&insn, elf_section_named(&file, ".text")->data, sizeof(insn));
+	return insn.imm;
+}
+
+/* This assembler stores 16 too much. With "row-16" it writes what a sound one does for "row". */
+TEST(test_addends_are_mended_only_where_the_assembler_is_known_to_err)
+{
+	ck_assert_int_eq(first_addend("GCC: (Debian 12.2.0-14) 12.2.0", "lddw %r0, row"), 0);
+	ck_assert_int_eq(first_addend("GCC: (GNU) 13.1.0", "lddw %r0, row+8"), 8);
+	ck_assert_int_eq(first_addend("GCC: (GNU) 13.1.0", "lddw %r0, row\nlddw %r0, row-16"), 16);
+	ck_assert_int_eq(first_addend("GCC: (GNU) 14.2.0", "lddw %r0, row"), 16);
+	ck_assert_int_eq(first_addend("clang version 12.0.0", "lddw %r0, row"), 16);
 }

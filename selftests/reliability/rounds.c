@@ -2,6 +2,7 @@
 /* Rounds of open, load and close, which keep nothing from one to the next. */
 #include "reliability/rounds.h"
 
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <zlib.h>
 
@@ -38,16 +39,27 @@ static uint32_t digest_of(const struct recording *recording)
 		for (size_t i = 0; i < program->insn_count; i++) {
 			struct bpf_insn insn = program->insns[i];
 
-			if (insn.code == (BPF_LD | BPF_IMM | BPF_DW) && insn.src_reg)
+			if (insn.code == (BPF_LD | BPF_IMM | BPF_DW) && insn.src_reg &&
+			    insn.src_reg != BPF_PSEUDO_BTF_ID)
 				insn.imm = 0;
 			digest = crc32(digest, (const void *)&insn, sizeof(insn));
 		}
 	return digest;
 }
 
+static int add_module(struct kernel_types *types, const struct played_round *round)
+{
+	struct btf *btf = btf__new_split(round->module, round->module_size, round->vmlinux);
+
+	if (!btf)
+		return -errno;
+	return kernel_types_add_module(types, "played", btf, open("/dev/null", O_RDONLY));
+}
+
 int play_round(struct played_round *round)
 {
-	struct recording recording = { .config = "CONFIG_HZ=250\nCONFIG_TEXT=\"text\"\n" };
+	struct recording recording = { .config = "CONFIG_HZ=250\nCONFIG_TEXT=\"text\"\n",
+				       .kallsyms_path = round->kallsyms_path };
 	struct bpf_object *object = bpf_object__open(round->path);
 	int err;
 
@@ -58,8 +70,9 @@ int play_round(struct played_round *round)
 	err = recording_start(&recording, object);
 	if (!err) {
 		kernel_types_use(&recording.backend.types, round->vmlinux);
-		err = bpf_object__load(object);
+		err = round->module ? add_module(&recording.backend.types, round) : 0;
 	}
+	err = err ?: bpf_object__load(object);
 	if (!err)
 		round->digest = digest_of(&recording);
 	bpf_object__close(object);

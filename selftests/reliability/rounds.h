@@ -7,18 +7,12 @@
 
 #include "harness/test.h"
 
-/* A sanitizer has a heap of its own, and reserves terabytes of address space. */
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define HEAP_IS_SANITIZED 1
-#elif defined(__has_feature)
-#define HEAP_IS_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
-#else
-#define HEAP_IS_SANITIZED 0
-#endif
-
 struct played_round {
 	const char *path;
 	struct btf *vmlinux;
+	const char *kallsyms_path;
+	const void *module; /* raw BTF that extends vmlinux, or NULL */
+	uint32_t module_size;
 	uint32_t digest; /* of the maps and the code that the kernel was given */
 };
 

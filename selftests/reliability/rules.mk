@@ -2,21 +2,26 @@ USES.reliability := load
 
 # Some fixtures once more from each compiler, as NAME.COMPILER.bpf.o.
 COMPARED := $(BUILD)/selftests/reliability/progs
-COMPARED_SOURCES := selftests/load/progs/calls.bpf.c selftests/load/progs/tables.bpf.c \
-	selftests/reliability/progs/everything.bpf.c
-FROM_CLANG := $(foreach name,$(notdir $(COMPARED_SOURCES:.bpf.c=)),\
-	$(foreach version,14 19 22,$(COMPARED)/$(name).clang-$(version).bpf.o))
+COMPARED_RUNNING := load/calls load/tables reliability/globals reliability/everything
 
-TEST_FILES.reliability := $(FROM_CLANG)
+# GCC 12 has neither CO-RE's builtins nor BTF for externs. Of the fixtures that need neither, the
+# tests compare what these declare.
+COMPARED_DECLARING := attach/hooks attach/network attach/congestion buffer/traffic command/packets \
+	gen/small load/struct_ops load/targets object/handles
+USES.reliability += $(subst /,,$(dir $(COMPARED_DECLARING)))
 
-source_of_compared = $(filter %/$(basename $1).bpf.c,$(COMPARED_SOURCES))
+FROM_CLANG := $(foreach version,14 19 22,\
+	$(patsubst %,$(COMPARED)/%.clang-$(version).bpf.o,$(notdir $(COMPARED_RUNNING))))
+FROM_GCC := $(patsubst %,$(COMPARED)/%.gcc.bpf.o,\
+	$(filter-out everything,$(notdir $(COMPARED_RUNNING) $(COMPARED_DECLARING))))
+TEST_FILES.reliability := $(FROM_CLANG) $(FROM_GCC)
+
+source_of_compared = $(patsubst %,selftests/%.bpf.c,$(subst /,/progs/,\
+	$(filter %/$(basename $1),$(COMPARED_RUNNING) $(COMPARED_DECLARING))))
 
 $(FROM_CLANG): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
 	$(call step,BPF) $(subst .,,$(suffix $*)) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(chosen_flags) -c $< -o $@
 
-# Debian 12's GCC lacks CO-RE's builtins, and its assembler gets references to global symbols wrong.
-FROM_GCC := $(COMPARED)/tables.gcc.bpf.o
-TEST_FILES.reliability += $(FROM_GCC)
-
 $(FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
-	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re $(BPF_CPPFLAGS) -idirafter /usr/include -c $< -o $@
+	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re -w $(BPF_CPPFLAGS) -idirafter /usr/include \
+		$(DEPENDENCY_FLAGS) $(chosen_flags) -c $< -o $@

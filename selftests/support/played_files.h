@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The files of /proc and /sys through which the library learns what a kernel can probe. */
+#pragma once
+
+/*
+ * Plays a kernel with the types and functions of load/progs/played_vmlinux.bpf.c, twenty more
+ * functions "tcp_N", of which tcp_0 is on the blacklist and tcp_1 is notrace, and the tracepoint
+ * sched:sched_switch. The test's folder stands for /sys/kernel.
+ */
+void play_kernel_files(void);
