@@ -5,7 +5,7 @@
 COMMAND_SOURCES := $(call files_under,tools/graft,*.c)
 COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/plain/%.o)
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
-COMMAND_CPPFLAGS := -I$(BUILD)/include -Iinclude/uapi -DGRAFT_VERSION='"$(VERSION)"' \
+COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -DGRAFT_VERSION='"$(VERSION)"' \
 	-DHEADER_FOLDER='"$(BUILD)/include/bpf"' $(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
 
 .PHONY: command
@@ -15,7 +15,7 @@ $(BUILD)/plain/tools/%.o: tools/%.c $(TOOLCHAIN) | $(PUBLIC_HEADERS)
 	$(call step,CC) $(COMPILE) $(COMMAND_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
 # The assembler includes these, so the compiler does not list them.
-$(BUILD)/plain/tools/graft/headers.o: $(PUBLIC_HEADERS)
+$(BUILD)/plain/tools/graft/compile/headers.o: $(PUBLIC_HEADERS)
 
 $(BUILD)/bin/graft: $(COMMAND_OBJECTS) $(STATIC_LIBRARY)
 	$(call step,LD) $(CC) $(CFLAGS) -Wl,--gc-sections $(LDFLAGS) -o $@ $^ $(LIBRARY_LIBS)

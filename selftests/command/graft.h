@@ -2,6 +2,9 @@
 /* Running the command. */
 #pragma once
 
+#include <stdlib.h>
+#include <sys/stat.h>
+
 #include "harness/test.h"
 
 #define start_graft(...) start_program(build_path("bin/graft"), __VA_ARGS__)
@@ -18,6 +21,16 @@ static inline struct process *check_status(const char *file, int line, struct pr
 		fail_at(file, line, "status %d, not %d:\n%s%s", process->status, expected,
 			process->out, process->err);
 	return process;
+}
+
+/* Keeps the settings of whoever runs the tests from the compiler, and gives it the folder "tmp". */
+static inline void isolate(void)
+{
+	ck_assert_int_eq(mkdir(temp_path("tmp"), 0700), 0);
+	setenv("TMPDIR", temp_path("tmp"), 1);
+	setenv("XDG_CONFIG_HOME", temp_folder(), 1);
+	unsetenv("CLANG");
+	unsetenv("GRAFT_CONFIG");
 }
 
 static inline int occurrences(const char *text, const char *part)

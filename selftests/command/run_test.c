@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft run. */
+#include <poll.h>
+#include <pty.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "command/graft.h"
 
 static const char ssl_filter[] = "struct pt_regs;\n"
@@ -89,4 +94,73 @@ KERNEL_TEST(test_a_number_in_network_order_is_set_as_it_is_printed)
 					    "peer.port=443", "--", "true"))
 				->out,
 			"peer = {family=2, port=443, code=[1, 187], weight=0.5}\n");
+}
+
+KERNEL_TEST(test_records_of_varying_length_are_shown_as_far_as_they_go)
+{
+	struct process *run = ended_with(0, graft("run", fixture("command/tails"), "--set",
+						  "maps.routes.value[{port=443, name=\"web\"}]=7",
+						  "--", WORKLOAD, "seek", "1"));
+
+	assert_contains(run->out, "messages: length=2 text=\"hi\"\nmessages: length=2 text=\"\"\n");
+	assert_contains(run->out, "lists: count=3 numbers=[7, 8, 9]\n");
+	assert_contains(run->err, "a record of 'lists' is taken for a 'series'");
+	assert_contains(run->out, "positions: offset=0\n");
+	assert_contains(run->out, "printk: at 0\n");
+	assert_contains(run->out, "routes[{port=443, name=\"web\"}] = 7\n");
+}
+
+KERNEL_TEST(test_the_last_losses_of_a_perf_event_array_are_counted)
+{
+	const char *script =
+		formatted("kill -STOP $PPID; '%s' seek 1000; kill -CONT $PPID", WORKLOAD);
+	struct process *run = ended_with(0, graft("run", fixture("command/tails"), "--buffer",
+						  "0.01", "--", "sh", "-c", script));
+	int printed = occurrences(run->out, "positions: ");
+
+	ck_assert_int_lt(printed, 1000);
+	assert_matches(run->err,
+		       formatted("^graft: 1000 hits, .*, %d lost events", 1000 - printed));
+}
+
+KERNEL_TEST(test_a_filter_that_another_adds_meanwhile_stays)
+{
+	const char *filters;
+
+	ended_with(
+		0,
+		graft("run", fixture("command/packets"), "--iface", "lo", "--", "sh", "-c",
+		      "tc qdisc add dev lo clsact; tc filter add dev lo egress matchall classid 1:1"));
+	filters = shell(
+		"tc filter show dev lo egress; tc filter show dev lo ingress; tc qdisc del dev lo clsact");
+	assert_contains(filters, "matchall");
+	assert_lacks(filters, "bpf");
+}
+
+KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
+{
+	const char *shown = "";
+	int terminal, status;
+	char text[256];
+	ssize_t got;
+	pid_t pid;
+
+	shell("mkdir -p /dev/pts && mount -t devpts devpts /dev/pts");
+	pid = forkpty(&terminal, NULL, NULL, NULL);
+	ck_assert_int_ge(pid, 0);
+	if (pid == 0)
+		_exit(execl(build_path("bin/graft"), "graft", "run", fixture("command/vast"),
+			    NULL));
+	/* The terminal echoes each Ctrl-C, which leads to the next. */
+	while (!strstr(shown, "interrupted") && (got = read(terminal, text, sizeof(text))) > 0) {
+		shown = formatted("%s%.*s", shown, (int)got, text);
+		if (strstr(shown, "Ctrl-C") &&
+		    !poll(&(struct pollfd){ terminal, POLLIN, 0 }, 1, 200))
+			ck_assert_int_eq(write(terminal, "\3", 1), 1);
+	}
+	assert_contains(shown, "interrupted: not all maps and globals are printed");
+	ck_assert_int_eq(waitpid(pid, &status, 0), pid);
+	ck_assert_int_eq(status, 0);
+	close(terminal);
+	shell("umount /dev/pts");
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft show and graft sites, which need no privileges, and compiling C. */
+/* graft show and graft sites, which need no privileges. */
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -46,97 +46,19 @@ TEST(test_sites_lists_each_place_and_how_its_values_are_fetched)
 		"did you mean 'seek_once'?");
 }
 
-static void isolate(void)
+TEST(test_a_signal_ends_the_wait_for_a_file_in_a_pipe)
 {
-	ck_assert_int_eq(mkdir(temp_path("tmp"), 0700), 0);
-	setenv("TMPDIR", temp_path("tmp"), 1);
-	setenv("XDG_CONFIG_HOME", temp_folder(), 1);
-	unsetenv("CLANG");
-	unsetenv("GRAFT_CONFIG");
-}
+	static const char *const cases[][2] = { { "show", "a.o" },
+						{ "run", "b.o" },
+						{ "run", "c.c" } };
 
-TEST(test_source_and_config_may_have_a_bom_crlf_and_any_path)
-{
-	const char *source = temp_text(
-		"caf\xc3\xa9 $(x)/my probe.bpf.c",
-		"\xef\xbb\xbf#include <linux/bpf.h>\r\n#include <bpf/bpf_helpers.h>\r\n"
-		"char text[] = TEXT \"\\033\\377\";\r\nint code = LINUX_VERSION_CODE > KERNEL_VERSION(4, 0, 0) ? EXTRA : 0;\r\n");
-	const char *shown;
-
-	isolate();
-	temp_text("graft/config",
-		  "\xef\xbb\xbf# Defaults\r\n\r\n  clang-opt =\xc2\xa0-DTEXT=\"a b\" # why\r\n");
-	shown = ended_with(0, graft("show", source, "--clang-opt", "-DEXTRA=7"))->out;
-	assert_contains(shown, "value=\"a b\\x1b\\xff\"\n");
-	assert_contains(shown, "type=\"int\" value=7\n");
-	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
-}
-
-TEST(test_vmlinux_h_is_made_from_the_running_kernel)
-{
-	const char *source = temp_text(
-		"task.c", "#include \"vmlinux.h\"\nint size = sizeof(struct list_head);\n");
-
-	isolate();
-	assert_contains(ended_with(0, graft("show", source))->out, "value=16\n");
-}
-
-TEST(test_a_compile_error_is_shown_in_clangs_words)
-{
-	const char *said;
-
-	isolate();
-	said = ended_with(1, graft("show", temp_text("bad.c", "int broken = nowhere;\n")))->err;
-	assert_contains(said, "bad.c:1:14: error: use of undeclared identifier 'nowhere'");
-	assert_contains(said, "did not compile");
-	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
-}
-
-static const char *fake_clang(const char *name, const char *version)
-{
-	const char *path = temp_text(
-		formatted("bin/%s", name),
-		formatted("#!/bin/sh\necho '%s is clang version %s'\n[ \"$1\" = --version ]\n",
-			  name, version));
-
-	ck_assert_int_eq(chmod(path, 0700), 0);
-	return path;
-}
-
-TEST(test_the_compiler_is_the_flags_the_environments_the_configs_or_the_newest)
-{
-	const char *source = temp_text("empty.c", "");
-
-	isolate();
-	setenv("PATH", temp_path("bin"), 1);
-	assert_contains(ended_with(1, graft("show", source))->err, "apt install clang");
-	fake_clang("clang", "7.0.1");
-	assert_contains(ended_with(1, graft("show", source))->err, "is clang 7, which is too old");
-	fake_clang("clang-12", "12.0.0");
-	fake_clang("clang-30", "30.0.0");
-	assert_contains(graft("show", source)->err, "clang-30 is");
-	temp_text("graft/config", formatted("clang-path=\"%s\"\n", fake_clang("configured", "15")));
-	assert_contains(graft("show", source)->err, "configured is");
-	setenv("CLANG", "clang-12", 1);
-	assert_contains(graft("show", source)->err, "clang-12 is");
-	assert_contains(graft("show", source, "--clang-path", "absent")->err,
-			"correct --clang-path");
-	temp_text("graft/config", "\nclang-opts = -g\n");
-	assert_contains(graft("show", source)->err,
-			"config:2: there is no setting 'clang-opts'; did you mean 'clang-opt'?");
-}
-
-TEST(test_a_signal_ends_the_wait_for_an_object_in_a_pipe)
-{
-	static const char *const verbs[] = { "show", "run" };
-
-	for (size_t i = 0; i < sizeof(verbs) / sizeof(*verbs); i++) {
-		const char *path = temp_path(verbs[i]);
+	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+		const char *path = temp_path(cases[i][1]);
 		struct process *process;
 		int fd;
 
 		ck_assert_int_eq(mkfifo(path, 0600), 0);
-		process = start_graft(verbs[i], path);
+		process = start_graft(cases[i][0], path);
 		fd = open(path, O_WRONLY | O_CLOEXEC);
 		ended_with(128 + SIGTERM, stop_program(process, SIGTERM));
 		close(fd);

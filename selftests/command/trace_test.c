@@ -91,6 +91,14 @@ KERNEL_TEST(test_json_escapes_strings_and_the_commands_status_is_passed_on)
 	assert_contains(trace->out, "\"values\":{\"name\":\"a\\\"\\u001b\\n\",\"bad\":null}}\n");
 }
 
+KERNEL_TEST(test_two_values_with_one_json_key_are_pointed_out)
+{
+	assert_contains(ended_with(0, graft("trace", "--json", "null_lseek offset offset=orig",
+					    "--", "true"))
+				->err,
+			"two values of 'null_lseek' have the key 'offset'");
+}
+
 KERNEL_TEST(test_folded_chains_name_the_frames_of_a_process_that_has_gone)
 {
 	const char *script = formatted("kill -STOP $PPID; '%s' seek 3; kill -CONT $PPID", WORKLOAD);
@@ -133,6 +141,10 @@ KERNEL_TEST(test_a_closed_pipe_and_a_deadline_end_it_cleanly)
 		"0 hits");
 	assert_contains(ended_with(1, graft("trace", "vfs_wirte", "--", "true"))->err,
 			"did you mean 'vfs_write'?");
+	assert_contains(ended_with(1, graft("trace", "vfs_write", "hostname"))->err,
+			"if 'hostname' is a command to run, put '--' before it");
+	assert_contains(ended_with(1, graft("trace", "do_sys_openat2", "filename:ustring"))->err,
+			"with its function: 'do_sys_openat2 filename:ustring'");
 }
 
 KERNEL_TEST(test_a_signal_ends_it_although_the_reader_has_stalled)

@@ -19,6 +19,7 @@ TEST(test_a_mistake_gets_its_fix_and_status_2)
 	static const char *const mistakes[][6] = {
 		{ "did you mean 'trace'?", "trcae" },
 		{ "did you mean '--folded'?", "trace", "--fodled" },
+		{ "the verb comes before '--json'", "--json", "show" },
 		{ "needs a specification", "trace" },
 		{ "put '--' before a command", "run", "a.o", "ls" },
 		{ "put '--' before the command", "trace", "f", "ls", "-l" },
@@ -58,7 +59,11 @@ TEST(test_a_bad_setting_is_refused_before_anything_is_loaded)
 		{ "--set", "totl=1", "did you mean 'total'?" },
 		{ "--set", "total", "write total=VALUE" },
 		{ "--set", "total=1,000", "'1,000' is no number" },
-		{ "--set", "limits=1", "set one at a time" },
+		{ "--set", "limits=1", "write {MEMBER=VALUE, ...}" },
+		{ "--set", "limits.shifts=1", "set one at a time" },
+		{ "--set", "limits={least=1, shifts[1]=128}", "the range is -128 to 127" },
+		{ "--set", "limits={least}", "expected MEMBER=VALUE at 'least'" },
+		{ "--set", "maps.weights.value[1=1", "a bracket is not closed" },
 		{ "--set", "limits.laest=1", "did you mean 'least'?" },
 		{ "--set", "limits.shifts[1]=-129", "the range is -128 to 127" },
 		{ "--set", "limits.shifts[2]=1", "from 0 to 1" },
@@ -110,4 +115,45 @@ TEST(test_without_libdw_a_notice_names_the_package)
 		       ->err;
 	assert_contains(said, "install libdw (libdw1 or elfutils-libs)");
 	assert_contains(said, "choose from measure\n");
+}
+
+TEST(test_a_struct_without_a_name_goes_by_its_typedef)
+{
+	assert_contains(ended_with(1, graft("run", fixture("command/tails"), "--record",
+					    "positions=postion_t"))
+				->err,
+			"did you mean 'position_t'?");
+}
+
+TEST(test_a_value_outside_the_quotes_is_recognised)
+{
+	const char *spec = formatted("exec=%s;seek_once", WORKLOAD);
+
+	assert_contains(ended_with(1, graft("sites", spec, "$params"))->err,
+			formatted("put it in quotes with its function: '%s $params'", spec));
+}
+
+TEST(test_the_manual_page_and_the_completion_have_every_flag)
+{
+	static const char *const verbs[] = { "trace", "run", "sites", "show" };
+	const char *page = shell("tr -d '\\\\' <'%s'", source_path("tools/graft/graft.1"));
+
+	for (size_t i = 0; i < sizeof(verbs) / sizeof(*verbs); i++) {
+		const char *help = graft(verbs[i], "--help")->out;
+		const char *offered =
+			run_program(
+				"bash", "-c",
+				". \"$0\"; COMP_WORDS=(\"$1\" \"$2\" --) COMP_CWORD=2; _graft \"$1\" -- \"$2\"; echo \"${COMPREPLY[*]} \"",
+				source_path("tools/graft/graft.bash"), build_path("bin/graft"),
+				verbs[i])
+				->out;
+
+		for (const char *at = help; (at = strstr(at + 1, " --"));) {
+			const char *flag = formatted("%.*s", (int)strcspn(at + 1, " \n"), at + 1);
+
+			assert_contains(page, flag);
+			if (flag[2])
+				assert_contains(offered, formatted("%s ", flag));
+		}
+	}
 }

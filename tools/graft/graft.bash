@@ -31,13 +31,20 @@ _graft() {
 		return
 	done
 
+	if ((COMP_CWORD == 1)) || [[ $verb == help ]]; then
+		_graft_words "trace run sites show --help --version" "$word"
+		return
+	fi
+	# The shell breaks --flag=VALUE into three words.
+	[[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+
 	case $previous in
-	"$command") _graft_words "trace run sites show --help --version" "$word" ;;
 	--probe-api) _graft_words "pmu tracefs" "$word" ;;
 	--xdp-mode) _graft_words "generic native" "$word" ;;
 	--iface) _graft_words "$(ls /sys/class/net)" "$word" ;;
 	-p | --pid) _graft_words "$(cd /proc && echo [0-9]*)" "$word" ;;
 	--clang-path) _graft_files "$word" ;;
+	-d | --duration | --buffer | --set | --hist | --record | --clang-opt) COMPREPLY=() ;;
 	*)
 		if [[ $word == -* ]]; then
 			_graft_words "$("$command" "$verb" --help 2>/dev/null |

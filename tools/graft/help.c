@@ -2,6 +2,8 @@
 /* What --help says. */
 #include "help.h"
 
+#include "base/text.h"
+
 enum {
 	TRACE = 1 << VERB_TRACE,
 	RUN = 1 << VERB_RUN,
@@ -94,7 +96,9 @@ const struct verb_text verbs[VERB_COUNT] = {
 
 void print_overview(FILE *stream)
 {
-	fputs("Usage: graft VERB [OPTION]... OPERAND... [-- COMMAND...]\n\n", stream);
+	fputs("Usage: graft VERB [OPTION]... OPERAND... [-- COMMAND...]\n"
+	      "       graft --help | --version\n\n",
+	      stream);
 	for (size_t i = 0; i < ARRAY_SIZE(verbs); i++)
 		fprintf(stream, "  %-7s%s\n", verbs[i].name, verbs[i].summary);
 	fputs("\nExamples:\n"

@@ -1,8 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The graft command. It uses the library's public headers only. */
-#include "messages.h"
+/*
+ * The graft command. It uses the library's public headers only. The command line and the small
+ * verbs are in this folder; each of the others uses only those below it in this list:
+ *
+ *	run/		graft run
+ *	compile/	from C to an object
+ *	session/	an object's time in the kernel, which trace and run share
+ *	symbols/	names for the frames of call chains
+ *	types/		bytes that BTF describes
+ *	base/		lists, files, signals, child processes, standard output and standard error
+ */
+#include "base/messages.h"
+#include "base/output.h"
 #include "options.h"
-#include "output.h"
 
 int main(int argc, char **argv)
 {

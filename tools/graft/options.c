@@ -5,8 +5,12 @@
 #include <limits.h>
 #include <linux/if_link.h>
 
+#include "base/choices.h"
+#include "base/file.h"
+#include "base/list.h"
+#include "base/messages.h"
+#include "base/text.h"
 #include "help.h"
-#include "messages.h"
 
 struct parser {
 	struct options *options;
@@ -109,7 +113,7 @@ static int apply(struct parser *parser, const struct flag *flag, const char *val
 static int parse_long(struct parser *parser, const char *word)
 {
 	const char *equals = strchrnul(word, '=');
-	auto_free char *name = checked(strndup(word, equals - word));
+	auto_free char *name = text_before(word, "=");
 	struct choices choices = { .wanted = name };
 
 	for (const struct flag *flag = flags; flag < flags + FLAG_TOTAL; flag++) {
@@ -192,6 +196,8 @@ static int find_verb(const char *word, enum verb *verb)
 			return 0;
 		choices_offer(&choices, verbs[*verb].name);
 	}
+	if (*word == '-')
+		return fail("the verb comes before '%s'%s", word, choices_hint(&choices));
 	return fail("there is no verb '%s'%s", word, choices_hint(&choices));
 }
 
@@ -221,6 +227,26 @@ enum parse_outcome options_parse(struct options *options, int argc, char **argv)
 		return ANSWERED;
 	}
 	return check_combination(options) ? MISUSED : PARSED;
+}
+
+void explain_loose_words(const struct options *options)
+{
+	const char *const *words = options->operands.items;
+
+	if (errno != ENOENT && errno != ESRCH && errno != EINVAL)
+		return;
+	for (size_t i = 1; i < options->operands.count; i++) {
+		auto_free char *name = text_before(words[i], ":");
+
+		if (!strstr(graft_last_error(), name) || strchr(words[i], ' '))
+			continue;
+		if (options->verb == VERB_TRACE && !options->command && find_program(words[i]))
+			notice("if '%s' is a command to run, put '--' before it", words[i]);
+		else
+			notice("if '%s' is a value, put it in quotes with its function: '%s %s'",
+			       words[i], words[i - 1], words[i]);
+		return;
+	}
 }
 
 void options_free(struct options *options)

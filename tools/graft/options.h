@@ -4,7 +4,7 @@
 
 #include <bpf/graft.h>
 
-#include "util.h"
+#include "base/list.h"
 
 enum verb { VERB_TRACE, VERB_RUN, VERB_SITES, VERB_SHOW, VERB_COUNT };
 
@@ -34,6 +34,9 @@ enum parse_outcome { PARSED, ANSWERED, MISUSED };
 /* ANSWERED is for --help and --version, which it has printed. */
 enum parse_outcome options_parse(struct options *options, int argc, char **argv);
 void options_free(struct options *options);
+
+/* After the library has refused specifications: says so if one may not have been meant as such. */
+void explain_loose_words(const struct options *options);
 
 /* Each does its verb's work, and returns the exit status. */
 int trace_main(const struct options *options);

@@ -3,11 +3,14 @@
 #include <fcntl.h>
 #include <gelf.h>
 
-#include "compile.h"
-#include "messages.h"
-#include "output.h"
-#include "signals.h"
-#include "typed.h"
+#include "base/list.h"
+#include "base/output.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "compile/compile.h"
+#include "types/globals.h"
+#include "types/print.h"
+#include "types/typed.h"
 
 struct file_facts {
 	const char *byte_order; /* NULL if the file cannot be read again, as a pipe cannot */
@@ -140,7 +143,7 @@ int show_main(const struct options *options)
 	struct bpf_map *map;
 
 	if (!object)
-		return stop_signal_pending() ? 128 + stop_signal_pending() : EXIT_FAILURE;
+		return failure_status(EXIT_FAILURE);
 	print_object(object, read_facts(input.object_path));
 	input_release(&input);
 	signals_restore();

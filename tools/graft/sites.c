@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft sites: where specifications land, and how each value is fetched there. */
-#include "messages.h"
+#include "base/messages.h"
+#include "base/output.h"
 #include "options.h"
-#include "output.h"
 
 static void put_value(const struct graft_value *value)
 {
@@ -72,13 +72,16 @@ int sites_main(const struct options *options)
 		    .offline = options->offline);
 	struct bpf_object *object = graft_object__open_specs(
 		options->operands.items, options->operands.count, &probe_options);
-	bool resolved = object && graft_object__resolve(object) == 0;
 	struct bpf_program *program;
 
-	if (resolved)
-		bpf_object__for_each_program(program, object)
-			for (size_t i = 0; i < graft_program__site_cnt(program); i++)
-				print_site(program, graft_program__site(program, i));
+	if (!object || graft_object__resolve(object)) {
+		explain_loose_words(options);
+		bpf_object__close(object);
+		return EXIT_FAILURE;
+	}
+	bpf_object__for_each_program(program, object)
+		for (size_t i = 0; i < graft_program__site_cnt(program); i++)
+			print_site(program, graft_program__site(program, i));
 	bpf_object__close(object);
-	return resolved ? EXIT_SUCCESS : EXIT_FAILURE;
+	return EXIT_SUCCESS;
 }

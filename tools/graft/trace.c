@@ -2,9 +2,10 @@
 /* graft trace: each hit of some specifications, or their totals. */
 #include <inttypes.h>
 
-#include "messages.h"
-#include "output.h"
-#include "session.h"
+#include "base/list.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "session/session.h"
 
 struct total {
 	const char *event, *function;
@@ -97,8 +98,10 @@ static int set_up(struct session *session)
 
 	session->object = graft_object__open_specs(options->operands.items, options->operands.count,
 						   &probe_options);
-	if (!session->object || bpf_object__load(session->object))
+	if (!session->object || bpf_object__load(session->object)) {
+		explain_loose_words(options);
 		return -1;
+	}
 	return (options->count ? 0 : session_read_samples(session)) ?: attach_all(session);
 }
 
@@ -113,8 +116,7 @@ int trace_main(const struct options *options)
 		if (options->count)
 			add_totals(&totals, attachment);
 	session_detach(&session);
-	/* Hits go on until the last probe is down, so this is the figure that agrees with the
-	 * output. */
+	/* Hits go on until the last probe is down, so only this figure agrees with the output. */
 	session.hits = options->count ? print_totals(&totals, options->operands.count > 1)
 				      : session.samples + session.lost;
 	session.hits_known = true;

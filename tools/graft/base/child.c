@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Starting, releasing and stopping programs. */
+#include "base/child.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
+#include "base/file.h"
+#include "base/messages.h"
+#include "base/signals.h"
+
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, GRACE_MS = 2000 };
+
+/* Whatever it does once released is traced, so that is nothing but one exec. */
+static __attribute__((noreturn)) void wait_and_exec(int gate, const char *path, char *const *argv)
+{
+	char go;
+
+	signals_restore();
+	if (TEMP_FAILURE_RETRY(read(gate, &go, 1)) != 1)
+		_exit(EXIT_FAILURE);
+	execvp(path, argv);
+	say_failure("cannot run '%s': %m", path);
+	_exit(EXIT_CANNOT_RUN);
+}
+
+int child_start(struct child *child, char *const *argv)
+{
+	const char *path = find_program(argv[0]);
+	int ends[2];
+
+	child->status = path ? EXIT_FAILURE : EXIT_NOT_FOUND;
+	if (!path)
+		return fail("cannot run '%s': there is no such program%s", argv[0],
+			    strchr(argv[0], ' ')
+				    ? "; pass each argument as a word of its own, or use sh -c"
+				    : "");
+	if (pipe2(ends, O_CLOEXEC))
+		return fail("cannot run '%s': %m", path);
+	child->pid = fork();
+	if (child->pid == 0) {
+		close(ends[1]);
+		wait_and_exec(ends[0], path, argv);
+	}
+	close(ends[0]);
+	child->gate = ends[1];
+	if (child->pid > 0)
+		return 0;
+	child->pid = 0;
+	return fail("cannot run '%s': %m", path);
+}
+
+int child_release(struct child *child)
+{
+	if (child->pid && write(child->gate, "", 1) < 0)
+		return fail("the command was killed before it began");
+	return 0;
+}
+
+static int shell_status(int wait_status)
+{
+	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+static bool collect(struct child *child, int options)
+{
+	int status;
+
+	if (waitpid(child->pid, &status, options) != child->pid)
+		return false;
+	close_at(&child->gate);
+	*child = (struct child){ .status = shell_status(status) };
+	return true;
+}
+
+bool child_ended(struct child *child)
+{
+	return child->pid && collect(child, WNOHANG);
+}
+
+static bool ends_within(struct child *child, int timeout_ms)
+{
+	auto_close int fd = (int)syscall(SYS_pidfd_open, child->pid, 0);
+
+	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, timeout_ms);
+	return child_ended(child);
+}
+
+void child_stop(struct child *child, int signal)
+{
+	if (!child->pid)
+		return;
+	kill(child->pid, signal);
+	if (ends_within(child, GRACE_MS))
+		return;
+	kill(child->pid, SIGKILL);
+	collect(child, 0);
+}
+
+static __attribute__((noreturn)) void exec_into(const char *const *argv, const char *output_path)
+{
+	int fd = open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+
+	signals_restore();
+	if (dup2(fd, STDOUT_FILENO) >= 0 && dup2(fd, STDERR_FILENO) >= 0)
+		execv(argv[0], (char *const *)argv);
+	dprintf(STDERR_FILENO, "cannot run '%s': %m\n", argv[0]);
+	_exit(EXIT_CANNOT_RUN);
+}
+
+int run_into(const char *const *argv, const char *output_path)
+{
+	struct child child = { .pid = fork(), .gate = -1 };
+
+	if (child.pid < 0)
+		return fail("cannot run '%s': %m", argv[0]);
+	if (child.pid == 0)
+		exec_into(argv, output_path);
+	while (child.pid && !ends_within(&child, SIGNAL_CHECK_MS))
+		if (stop_signal_pending())
+			child_stop(&child, stop_signal_pending());
+	return child.status;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Whole files, and programs on PATH. */
+#pragma once
+
+#include "base/common.h"
+
+/* A file's bytes and a terminator, which the caller frees, or NULL with errno set. */
+char *read_file(const char *path, size_t *size);
+
+/* Returns 0, or -1 with errno set. */
+int write_file(const char *path, const void *bytes, size_t size);
+
+/* Where a program is on PATH; NULL if nowhere. A name with a slash is taken as it is. */
+const char *find_program(const char *name);

@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Signals that ask the command to stop are blocked and read from a descriptor, so that it always
+ * ends by its ordinary way out, which takes everything down.
+ */
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+#include <sys/signalfd.h>
+
+/* How often a wait that does not watch the descriptor looks for one. */
+enum { SIGNAL_CHECK_MS = 100 };
+
+/* Blocks them and SIGCHLD, ignores SIGPIPE, and returns the descriptor, or -1. */
+int signals_capture(void);
+
+/* The number of one that has come and has not been read, or 0. */
+int stop_signal_pending(void);
+
+/* The exit status after a failure: as a shell has it if such a signal was the cause. */
+int failure_status(int otherwise);
+
+/* Reads the next signal, and says whether there was one. */
+bool signal_take(int fd, struct signalfd_siginfo *signal);
+
+/* After the probes are down: whether the user has since pressed Ctrl-C, to skip the rest. */
+bool interrupted_by_user(int fd);
+
+/* Whether one has come, read or not. */
+bool stop_was_asked(void);
+
+/* Around a wait with no end in sight, while there is nothing to take down: lets them kill. */
+void signals_let_through(bool through);
+
+/* Puts back what the command was started with, as a child needs before exec. */
+void signals_restore(void);

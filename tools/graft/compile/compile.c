@@ -1,0 +1,247 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Compiles BPF C in a folder of its own, with the flags and headers that it usually needs. */
+#include "compile/compile.h"
+
+#include <ftw.h>
+#include <glob.h>
+#include <sys/utsname.h>
+
+#include "base/child.h"
+#include "base/file.h"
+#include "base/list.h"
+#include "base/messages.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "compile/clang.h"
+#include "compile/headers.h"
+
+/* As bpf_tracing.h names the architecture, as the kernel's tree does, and as libc's headers do. */
+static const struct {
+	const char *target, *kernel, *macro;
+} architecture =
+#if defined(__x86_64__)
+	{ "x86", "x86", "__x86_64__" };
+#elif defined(__aarch64__)
+	{ "arm64", "arm64", "__aarch64__" };
+#elif defined(__arm__)
+	{ "arm", "arm", "__arm__" };
+#elif defined(__s390x__)
+	{ "s390", "s390", "__s390x__" };
+#elif defined(__powerpc64__)
+	{ "powerpc", "powerpc", "__powerpc64__" };
+#elif defined(__riscv)
+	{ "riscv", "riscv", "__riscv" };
+#elif defined(__loongarch__)
+	{ "loongarch", "loongarch", "__loongarch__" };
+#else
+	{ "unknown", "unknown", "__bpf__" };
+#endif
+
+struct job {
+	const char *clang, *source;
+	const struct input *input;
+	word_list extra;
+	struct utsname system;
+};
+
+static void job_release(struct job *job)
+{
+	list_free(&job->extra);
+}
+
+static void add_pair(word_list *argv, const char *flag, const char *value)
+{
+	list_add(argv, flag);
+	list_add(argv, value);
+}
+
+static void add_system_headers(const struct job *job, word_list *argv)
+{
+	auto_free char *pattern = format_text("/usr/include/%.3s*-linux-*", job->system.machine);
+	glob_t folders = {};
+
+	/* For BPF, clang does not look in the folder of this architecture's own headers. */
+	add_pair(argv, "-D", architecture.macro);
+	glob(pattern, GLOB_ONLYDIR, NULL, &folders);
+	for (size_t i = 0; i < folders.gl_pathc; i++)
+		add_pair(argv, "-idirafter", lasting_text("%s", folders.gl_pathv[i]));
+	globfree(&folders);
+}
+
+static const char *kernel_build_folder(const struct job *job)
+{
+	const char *folder = lasting_text("/lib/modules/%s/build", job->system.release);
+
+	return access(folder, R_OK) == 0 ? folder : NULL;
+}
+
+/* Debian keeps what all configurations share in a second tree, "source". */
+static void add_kernel_headers(const struct job *job, word_list *argv)
+{
+	static const char *const trees[] = { "build", "source" };
+	static const char *const parts[] = { "include", "include/generated", "include/uapi",
+					     "include/generated/uapi" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(trees); j++) {
+			const char *tree =
+				lasting_text("/lib/modules/%s/%s", job->system.release, trees[j]);
+
+			add_pair(
+				argv, "-isystem",
+				lasting_text("%s/arch/%s/%s", tree, architecture.kernel, parts[i]));
+			add_pair(argv, "-isystem", lasting_text("%s/%s", tree, parts[i]));
+		}
+	}
+	add_pair(argv, "-D", "__KERNEL__");
+	add_pair(argv, "-D", "__BPF_TRACING__");
+	add_pair(argv, "-D", "KBUILD_MODNAME=\"bpf\"");
+	add_pair(argv, "-include", "linux/kconfig.h");
+}
+
+/* The upstream version, which Debian gives only in the build's description. */
+static unsigned int kernel_version_code(const struct utsname *system)
+{
+	const char *debian = strstr(system->version, "Debian ");
+	unsigned int major = 0, minor = 0, patch = 0;
+
+	sscanf(debian ? debian + strlen("Debian ") : system->release, "%u.%u.%u", &major, &minor,
+	       &patch);
+	return (major << 16) + (minor << 8) + MIN(patch, 255);
+}
+
+/* Returns clang's exit status, or -1, and what it printed. */
+static int compile_once(const struct job *job, bool with_kernel_headers, char **printed)
+{
+	const char *folder = job->input->folder, *log = lasting_text("%s/log", folder);
+	auto_list word_list argv = {};
+	int status;
+
+	list_add(&argv, job->clang);
+	add_pair(&argv, "-target", "bpf");
+	add_pair(&argv, "-O2", "-g");
+	list_add(&argv,
+		 wants_colour(STDERR_FILENO) ? "-fcolor-diagnostics" : "-fno-color-diagnostics");
+	/* A file that includes no header gets these; one that has its own may define them again. */
+	add_pair(&argv, "-D", "SEC(name)=__attribute__((section(name), used))");
+	add_pair(&argv, "-D",
+		 lasting_text("LINUX_VERSION_CODE=%u", kernel_version_code(&job->system)));
+	add_pair(&argv, "-Wno-macro-redefined", "-Wno-visibility");
+	add_pair(&argv, "-D", lasting_text("__TARGET_ARCH_%s", architecture.target));
+	list_for_each(argument, &job->extra)
+		list_add(&argv, *argument);
+	add_pair(&argv, "-isystem", folder);
+	add_pair(&argv, "-idirafter", lasting_text("%s/bpf", folder));
+	(with_kernel_headers ? add_kernel_headers : add_system_headers)(job, &argv);
+	add_pair(&argv, "-o", job->input->object_path);
+	add_pair(&argv, "-x", "c");
+	/* To clang, "-" starts an option and "@" names a file of options. */
+	add_pair(&argv, "-c",
+		 strchr("-@", job->source[0]) ? lasting_text("./%s", job->source) : job->source);
+	list_add(&argv, NULL);
+	status = run_into(argv.items, log);
+	*printed = read_file(log, NULL) ?: checked(strdup(""));
+	return status;
+}
+
+/* Another header, or an argument, may be what includes vmlinux.h. */
+static int compile_with_system_headers(const struct job *job, char **printed)
+{
+	int status = compile_once(job, false, printed);
+
+	if (status != 1 || !strstr(*printed, "'vmlinux.h' file not found") ||
+	    write_vmlinux_header(job->input->folder))
+		return status;
+	free(*printed);
+	return compile_once(job, false, printed);
+}
+
+/*
+ * The kernel's own headers hide the system's of the same names, so they are a second attempt. If
+ * that fails too, its errors are the ones that matter only where the first lacked a header.
+ */
+static int run_compiler(const struct job *job, bool has_includes)
+{
+	auto_free char *printed = NULL, *second = NULL;
+	int status = compile_with_system_headers(job, &printed);
+	const char *shown = printed;
+
+	if (status == 1 && has_includes && kernel_build_folder(job)) {
+		status = compile_once(job, true, &second);
+		if (status == 0 || strstr(printed, "file not found"))
+			shown = second;
+	}
+	if (status < 0 || stop_signal_pending())
+		return -1;
+	fputs(shown, stderr);
+	if (status == 0)
+		return 0;
+	return fail(
+		"%s did not compile '%s'%s", job->clang, job->source,
+		strstr(shown, "file not found")
+			? "; add a folder with --clang-opt -IFOLDER, or include \"vmlinux.h\" for the kernel's types"
+			: "");
+}
+
+static int make_folder(struct input *input, const char *source)
+{
+	char *folder = format_text("%s/graft-XXXXXX", setting_from_environment("TMPDIR") ?: "/tmp");
+
+	signals_let_through(false);
+	if (!mkdtemp(folder)) {
+		say_failure("cannot create %s: %m; set TMPDIR to a folder that can be written",
+			    folder);
+		free(folder);
+		return -1;
+	}
+	input->folder = folder;
+	input->object_path = lasting_text("%s/%.*s.o", folder, (int)strlen(basename(source)) - 2,
+					  basename(source));
+	return 0;
+}
+
+static int compile(struct input *input, const struct options *options, const char *source)
+{
+	scoped(job_release) struct job job = { .source = source, .input = input };
+	auto_free char *text = read_file(source, NULL);
+
+	if (!text)
+		return fail("cannot read '%s': %m", source);
+	uname(&job.system);
+	job.clang = clang_choose(options, &job.extra);
+	if (!job.clang || make_folder(input, source) || write_bpf_headers(input->folder))
+		return -1;
+	/* It takes a while to write, so it waits until something names it. */
+	if (strstr(text, "vmlinux.h"))
+		write_vmlinux_header(input->folder);
+	return run_compiler(&job, strstr(text, "include"));
+}
+
+struct bpf_object *input_open(struct input *input, const struct options *options)
+{
+	const char *path = options->operands.items[0];
+	bool is_source = strcasecmp(strrchr(path, '.') ?: "", ".c") == 0;
+	struct bpf_object *object = NULL;
+
+	/* Any file may be a pipe that never delivers, and there is nothing to remove yet. */
+	signals_let_through(true);
+	input->object_path = path;
+	if (!is_source || compile(input, options, path) == 0)
+		object = bpf_object__open(input->object_path);
+	signals_let_through(false);
+	return object;
+}
+
+static int remove_entry(const char *path, const struct stat *status maybe_unused,
+			int kind maybe_unused, struct FTW *place maybe_unused)
+{
+	return remove(path);
+}
+
+void input_release(struct input *input)
+{
+	if (input->folder)
+		nftw(input->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
+	free(input->folder);
+	input->folder = NULL;
+}

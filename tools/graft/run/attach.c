@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Attaches each program of an object in the way that its type asks for. */
+#include "run/run.h"
+
+#include "base/list.h"
+#include "base/messages.h"
+#include "run/counters.h"
+#include "run/interface.h"
+
+static int attach_sampler(struct run *run, const struct bpf_program *program)
+{
+	auto_list counter_list counters = {};
+
+	if (open_sampling_clocks(&counters))
+		return -1;
+	list_for_each(counter, &counters) {
+		struct bpf_link *link = bpf_program__attach_perf_event(program, counter->fd);
+
+		if (!link)
+			return -1;
+		list_add(&run->session.attachments, (struct attachment){ program, link });
+	}
+	return 0;
+}
+
+/* Returns 1 if it is attached, 0 if its section does not say where to, or -1. */
+static int attach_by_section(struct run *run, const struct bpf_program *program)
+{
+	struct bpf_link *link;
+	int err;
+
+	mute_library(!graft_program__spec(program));
+	link = bpf_program__attach(program);
+	err = errno;
+	mute_library(false);
+	if (link) {
+		list_add(&run->session.attachments, (struct attachment){ program, link });
+		return 1;
+	}
+	if (graft_program__spec(program))
+		return -1;
+	if (err != EOPNOTSUPP)
+		return fail("%s", graft_last_error());
+	notice("not attached: %s", graft_last_error());
+	return 0;
+}
+
+static int attach_program(struct run *run, const struct bpf_program *program)
+{
+	switch (bpf_program__type(program)) {
+	case BPF_PROG_TYPE_XDP:
+	case BPF_PROG_TYPE_SCHED_CLS:
+		return attach_to_interface(run, program);
+	case BPF_PROG_TYPE_PERF_EVENT:
+		return attach_sampler(run, program) ?: 1;
+	case BPF_PROG_TYPE_STRUCT_OPS:
+		return 0;
+	default:
+		return attach_by_section(run, program);
+	}
+}
+
+int attach_everything(struct run *run)
+{
+	struct bpf_program *program;
+	int attached = 0;
+
+	bpf_object__for_each_program(program, run->session.object) {
+		int result = bpf_program__autoload(program) ? attach_program(run, program) : 0;
+
+		if (result < 0)
+			return -1;
+		attached += result;
+	}
+	list_for_each(declared, &run->maps) {
+		struct bpf_link *link;
+
+		if (bpf_map__type(declared->map) != BPF_MAP_TYPE_STRUCT_OPS ||
+		    !bpf_map__autocreate(declared->map))
+			continue;
+		link = bpf_map__attach_struct_ops(declared->map);
+		if (!link)
+			return -1;
+		list_add(&run->session.attachments, (struct attachment){ NULL, link });
+		attached++;
+	}
+	return attached ? 0 : fail("nothing is attached, so there is nothing to run");
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The object's own maps, and how their elements are laid out. */
+#include "run/maps.h"
+
+#include "base/choices.h"
+#include "base/list.h"
+#include "base/messages.h"
+#include "base/text.h"
+
+const struct declared_map *find_map(const struct run *run, const char *name, const char *option)
+{
+	struct choices choices = { .wanted = name };
+
+	list_for_each(map, &run->maps) {
+		if (text_equal(bpf_map__name(map->map), name))
+			return map;
+		choices_offer(&choices, bpf_map__name(map->map));
+	}
+	say_failure("%s: the object has no map '%s'%s", option, name, choices_hint(&choices));
+	return NULL;
+}
+
+size_t map_copies(const struct bpf_map *map)
+{
+	enum bpf_map_type type = bpf_map__type(map);
+	bool per_cpu = type == BPF_MAP_TYPE_PERCPU_ARRAY || type == BPF_MAP_TYPE_PERCPU_HASH ||
+		       type == BPF_MAP_TYPE_LRU_PERCPU_HASH ||
+		       type == BPF_MAP_TYPE_PERCPU_CGROUP_STORAGE;
+
+	return per_cpu ? (size_t)MAX(libbpf_num_possible_cpus(), 1) : 1;
+}
+
+size_t map_stride(const struct bpf_map *map)
+{
+	return ((size_t)bpf_map__value_size(map) + 7) / 8 * 8;
+}
+
+bool map_is_array(const struct bpf_map *map)
+{
+	return bpf_map__type(map) == BPF_MAP_TYPE_ARRAY ||
+	       bpf_map__type(map) == BPF_MAP_TYPE_PERCPU_ARRAY;
+}
+
+bool map_is_buffer(const struct bpf_map *map)
+{
+	return bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF ||
+	       bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY;
+}
+
+void note_maps(struct run *run)
+{
+	struct bpf_map *map;
+
+	bpf_object__for_each_map(map, run->session.object) {
+		if (bpf_map__is_internal(map))
+			continue;
+		list_add(&run->maps, (struct declared_map){ map, bpf_map__btf_key_type_id(map),
+							    bpf_map__btf_value_type_id(map) });
+		/* A ring buffer's value type names its records, but the kernel wants no size. */
+		if (bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF)
+			bpf_map__set_value_size(map, 0);
+	}
+}
+const char *given_for(const word_list *words, const char *prefix, const char *map,
+		      const char *suffix)
+{
+	auto_free char *start = format_text("%s%s%s", prefix, map, suffix);
+	const char *found = NULL;
+
+	list_for_each(word, words)
+		found = text_after(*word, start) ?: found;
+	return found;
+}

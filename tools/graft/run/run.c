@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* graft run: loads an object, attaches all of it, and prints what it emits. */
+#include "run/run.h"
+
+#include <bpf/bpf.h>
+
+#include "base/list.h"
+#include "compile/compile.h"
+#include "run/histogram.h"
+#include "run/interface.h"
+#include "run/maps.h"
+#include "run/record_types.h"
+
+/* A specification's probes count their own hits. The kernel counts others' only on request. */
+static void count_other_hits(struct run *run)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, run->session.object) {
+		if (!graft_program__spec(program)) {
+			list_add(&run->descriptors, bpf_enable_stats(BPF_STATS_RUN_TIME));
+			return;
+		}
+	}
+}
+
+static int open_object(struct run *run)
+{
+	struct graft_probe_opts probe_options = session_probe_options(&run->session);
+	scoped(input_release) struct input input = {};
+
+	run->session.object = input_open(&input, run->session.options);
+	if (!run->session.object ||
+	    graft_object__set_probe_opts(run->session.object, &probe_options))
+		return -1;
+	note_maps(run);
+	collect_record_types(run, input.object_path);
+	return 0;
+}
+
+static int set_up(struct run *run)
+{
+	if (open_object(run) || apply_settings(run, false) || check_histograms(run) ||
+	    check_record_types(run) || check_interface(run) ||
+	    bpf_object__load(run->session.object))
+		return -1;
+	count_other_hits(run);
+	if (apply_settings(run, true) || session_read_samples(&run->session) || read_records(run))
+		return -1;
+	read_printk(run);
+	return attach_everything(run);
+}
+
+/* The kernel's count, for programs that have no link of the library's. */
+static void add_interface_hits(struct run *run)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, run->session.object) {
+		struct bpf_prog_info info = {};
+		__u32 size = sizeof(info);
+
+		if (is_for_interface(program) &&
+		    bpf_prog_get_info_by_fd(bpf_program__fd(program), &info, &size) == 0)
+			run->session.hits += info.run_cnt;
+	}
+}
+
+static void run_release(struct run *run)
+{
+	detach_from_interface(run);
+	session_release(&run->session);
+	list_for_each(buffer, &run->buffers)
+		free(*buffer);
+	list_free(&run->buffers);
+	btf__free(run->record_btf);
+	list_free(&run->record_types);
+	list_free(&run->maps);
+	list_for_each(fd, &run->descriptors)
+		close_at(fd);
+	list_free(&run->descriptors);
+}
+
+int run_main(const struct options *options)
+{
+	scoped(run_release) struct run run = {};
+
+	if (session_begin(&run.session, options) || set_up(&run) || session_watch(&run.session))
+		return session_failure(&run.session);
+	detach_from_interface(&run);
+	session_detach(&run.session);
+	add_interface_hits(&run);
+	if (!options->folded && !run.session.output_ended)
+		print_state(&run);
+	return session_summarise(&run.session);
+}

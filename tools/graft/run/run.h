@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The parts of `graft run`. Those that return an int give 0, or -1 after saying why not. */
+#pragma once
+
+#include "base/list.h"
+#include "session/session.h"
+
+/* A map with the types that it was declared with, which creating it may drop. */
+struct declared_map {
+	struct bpf_map *map;
+	__u32 key_type_id, value_type_id;
+};
+
+/* A struct that records may be. */
+struct record_type {
+	__u32 id;
+	const char *name;
+	size_t size;
+	size_t least_size, most_size; /* differ if it ends with an array */
+	bool is_of_map; /* a map's key or value, which seldom is a record too */
+};
+
+struct run {
+	struct session session;
+	LIST(struct declared_map) maps;
+	struct btf *record_btf; /* the object's, and the types of its local variables */
+	LIST(struct record_type) record_types;
+	LIST(struct buffer *) buffers;
+	LIST(int) descriptors; /* to be closed at the end */
+	LIST(struct network_hook *) hooks;
+};
+
+/* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */
+int apply_settings(struct run *run, bool loaded);
+
+/* Add sources to the session: the object's ring buffers and perf event arrays, and bpf_printk(). */
+int read_records(struct run *run);
+void read_printk(struct run *run);
+
+/* Fails if there is nothing to attach. */
+int attach_everything(struct run *run);
+
+/* Prints maps, histograms and globals. */
+void print_state(const struct run *run);

@@ -1,0 +1,235 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* One line for each hit, with its call chain below it, or the chains folded. */
+#include "session/hits.h"
+
+#include <arpa/inet.h>
+#include <ctype.h>
+#include <inttypes.h>
+#include <search.h>
+
+#include "base/messages.h"
+#include "base/output.h"
+#include "base/text.h"
+#include "symbols/symbols.h"
+
+enum { COMM_SIZE = 16 };
+
+static uint64_t from_network_order(uint64_t stored, size_t size)
+{
+	if (size == sizeof(uint16_t))
+		return be16toh((uint16_t)stored);
+	return size == sizeof(uint32_t)	  ? be32toh((uint32_t)stored)
+	       : size == sizeof(uint64_t) ? be64toh(stored)
+					  : stored;
+}
+
+static void put_value(const struct graft_value *value, uint64_t number, const void *data)
+{
+	size_t size = graft_value__size(value);
+	char address[INET6_ADDRSTRLEN];
+
+	switch (graft_value__format(value)) {
+	case GRAFT_FORMAT_UNSIGNED:
+		return put_unsigned(number);
+	case GRAFT_FORMAT_ENUM:
+		if (graft_value__enum_name(value, number))
+			return put_word(graft_value__enum_name(value, number));
+		return put_signed((int64_t)number);
+	case GRAFT_FORMAT_SIGNED:
+		return put_signed((int64_t)number);
+	case GRAFT_FORMAT_BOOL:
+		return put_bool(number);
+	case GRAFT_FORMAT_BIG_ENDIAN:
+		return put_unsigned(from_network_order(number, size));
+	case GRAFT_FORMAT_IPV4:
+		return put_word(inet_ntop(AF_INET, &(uint32_t){ (uint32_t)number }, address,
+					  sizeof(address)));
+	case GRAFT_FORMAT_IPV6:
+		return put_word(inet_ntop(AF_INET6, data, address, sizeof(address)));
+	case GRAFT_FORMAT_STRING:
+		return put_string(data, size);
+	case GRAFT_FORMAT_BYTES:
+		return put_bytes(data, size);
+	default:
+		return put_hex(number);
+	}
+}
+
+static void put_values(const struct graft_sample *sample)
+{
+	json_field("values");
+	group_begin(GROUP_SECTION);
+	for (size_t i = 0; i < graft_site__value_cnt(sample->site); i++) {
+		const struct graft_value *value = graft_site__value(sample->site, i);
+
+		field(graft_value__name(value));
+		if (sample->failed >> i & 1)
+			put_null();
+		else
+			put_value(value, sample->numbers[i], sample->data[i]);
+	}
+	group_end();
+}
+
+static const char *repeated_name(const struct graft_site *site)
+{
+	for (size_t i = 1; i < graft_site__value_cnt(site); i++) {
+		const char *name = graft_value__name(graft_site__value(site, i));
+
+		for (size_t j = 0; j < i; j++)
+			if (text_equal(name, graft_value__name(graft_site__value(site, j))))
+				return name;
+	}
+	return NULL;
+}
+
+void check_value_names(const struct bpf_program *program)
+{
+	const char *name = NULL;
+
+	for (size_t i = 0; !name && i < graft_program__site_cnt(program); i++)
+		name = repeated_name(graft_program__site(program, i));
+	if (name)
+		notice("two values of '%s' have the key '%s'; give one another with NAME=",
+		       graft_program__event(program), name);
+}
+
+/*
+ * The kernel's frames come first, as the innermost. All but the first of each chain are return
+ * addresses, which lie in the next function if the call was its caller's last instruction.
+ */
+static struct frame frame_at(const struct graft_sample *sample, size_t index)
+{
+	bool is_return = index != 0 && index != sample->kernel_stack_cnt;
+	struct frame frame;
+
+	if (index < sample->kernel_stack_cnt) {
+		frame = kernel_frame(sample->kernel_stack[index] - is_return);
+	} else {
+		struct bpf_stack_build_id entry =
+			sample->user_stack[index - sample->kernel_stack_cnt];
+
+		entry.offset -= is_return;
+		frame = user_frame((pid_t)sample->pid, &entry);
+	}
+	frame.offset += is_return;
+	return frame;
+}
+
+static void put_frame(struct frame frame)
+{
+	if (output_is_json()) {
+		element();
+		group_begin(GROUP_STRUCT);
+		json_word("function", frame.function);
+		json_unsigned("offset", frame.offset);
+		json_word("binary", frame.binary);
+		group_end();
+		return;
+	}
+	text_plain("\n\t");
+	if (frame.function)
+		text_name(frame.function, 0);
+	text_plain("%s0x%" PRIx64 " (", frame.function ? "+" : "", frame.offset);
+	text_name(frame.binary ?: "unknown", 0);
+	text_plain(")");
+}
+
+static void put_stack(const struct graft_sample *sample, const char *name, size_t first,
+		      size_t count)
+{
+	json_field(name);
+	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
+	for (size_t i = first; i < first + count; i++)
+		put_frame(frame_at(sample, i));
+	group_end();
+}
+
+void print_hit(const struct graft_sample *sample, bool with_stacks)
+{
+	const char *event = graft_program__event(sample->prog),
+		   *site = graft_site__name(sample->site);
+	char comm[COMM_SIZE + 1] = "";
+
+	strncat(comm, sample->comm, COMM_SIZE);
+	line_begin();
+	json_word("event", event);
+	json_word("site", site);
+	json_unsigned("time_ns", sample->time_ns);
+	json_unsigned("cpu", sample->cpu);
+	json_unsigned("pid", sample->pid);
+	json_unsigned("tid", sample->tid);
+	json_word("comm", comm);
+
+	text_name(comm, COMM_SIZE - 1);
+	text_plain(" %7u [%03u] %5" PRIu64 ".%06u ", sample->tid, sample->cpu,
+		   (uint64_t)sample->time_ns / 1000000000,
+		   (unsigned int)(sample->time_ns / 1000 % 1000000));
+	text_heading(event);
+	if (graft_program__site_cnt(sample->prog) > 1) {
+		text_plain(" at ");
+		text_name(site, 0);
+	}
+	put_values(sample);
+	if (with_stacks) {
+		put_stack(sample, "kernel_stack", 0, sample->kernel_stack_cnt);
+		put_stack(sample, "user_stack", sample->kernel_stack_cnt, sample->user_stack_cnt);
+		text_plain("\n");
+	}
+	line_end();
+}
+
+struct chain {
+	char *text;
+	uint64_t count;
+};
+
+static void *chains;
+
+static int compare_chains(const void *left, const void *right)
+{
+	return strcmp(((const struct chain *)left)->text, ((const struct chain *)right)->text);
+}
+
+/* The format has no escapes, so what would break it becomes an underscore. */
+static void fold_name(FILE *stream, const char *name, size_t limit)
+{
+	for (size_t i = 0; i < limit && name[i]; i++)
+		fputc(name[i] == ';' || iscntrl((unsigned char)name[i]) ? '_' : name[i], stream);
+}
+
+void fold_hit(const struct graft_sample *sample)
+{
+	struct chain *chain = checked(calloc(1, sizeof(*chain))), **known;
+	size_t size;
+	FILE *stream = checked(open_memstream(&chain->text, &size));
+
+	fold_name(stream, sample->comm, COMM_SIZE);
+	for (size_t i = sample->kernel_stack_cnt + sample->user_stack_cnt; i--;) {
+		fputc(';', stream);
+		fold_name(stream, frame_at(sample, i).function ?: "[unknown]", SIZE_MAX);
+	}
+	fclose(stream);
+	checked(chain->text);
+	known = checked(tsearch(chain, &chains, compare_chains));
+	(*known)->count++;
+	if (*known != chain) {
+		free(chain->text);
+		free(chain);
+	}
+}
+
+static void print_chain(const void *node, VISIT visit, int depth maybe_unused)
+{
+	const struct chain *chain = *(const struct chain *const *)node;
+
+	if (visit == postorder || visit == leaf) {
+		text_name(chain->text, 0);
+		text_plain(" %" PRIu64 "\n", chain->count);
+	}
+}
+
+void print_folded(void)
+{
+	twalk(chains, print_chain);
+}

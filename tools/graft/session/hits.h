@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Prints the samples that probes write: their values, and their call chains. */
+#pragma once
+
+#include <bpf/graft.h>
+
+#include "base/common.h"
+
+/* JSON readers keep only one of two values that have the same key, so this warns of any. */
+void check_value_names(const struct bpf_program *program);
+
+void print_hit(const struct graft_sample *sample, bool with_stacks);
+
+/* Counts the sample's call chain, for print_folded() to list as "COMM;OUTER;...;INNER COUNT". */
+void fold_hit(const struct graft_sample *sample);
+void print_folded(void);

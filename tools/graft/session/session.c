@@ -1,0 +1,229 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Setting a session up, and taking it down. */
+#include "session/session.h"
+
+#include <inttypes.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+#include "base/list.h"
+#include "base/messages.h"
+#include "base/output.h"
+#include "base/signals.h"
+#include "base/text.h"
+#include "session/hits.h"
+#include "symbols/mappings.h"
+
+/* Under a flood, the rest waits so that signals and the output get their turn. */
+enum { RECORDS_AT_ONCE = 8192 };
+
+static bool wants_stacks(const struct options *options)
+{
+	return options->stacks || options->folded;
+}
+
+/* A probe for each site can take more than the usual 1024. */
+static void allow_many_descriptors(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+int session_begin(struct session *session, const struct options *options)
+{
+	*session = (struct session){ .options = options,
+				     .signal_fd = signals_capture(),
+				     .process_fd = -1,
+				     .status = EXIT_FAILURE };
+	if (session->signal_fd < 0)
+		return fail("cannot watch for signals: %m");
+	if (options->pid) {
+		session->process_fd = (int)syscall(SYS_pidfd_open, options->pid, 0);
+		if (session->process_fd < 0)
+			return fail("cannot follow process %d: %s", options->pid,
+				    errno == EINVAL || errno == ENOENT
+					    ? "that is a thread; give the ID of its process"
+					    : strerror(errno));
+	}
+	if (options->command && child_start(&session->child, options->command)) {
+		session->status = session->child.status;
+		return -1;
+	}
+	allow_many_descriptors();
+	return 0;
+}
+
+struct graft_probe_opts session_probe_options(const struct session *session)
+{
+	const struct options *options = session->options;
+	bool follows = options->pid || (options->command && !options->everywhere);
+	/* Where every hit is a sample, a counter would only cost time. */
+	LIBBPF_OPTS(graft_probe_opts, probe_options, .api = options->probe_api,
+		    .scope = follows ? GRAFT_SCOPE_FOLLOWED : GRAFT_SCOPE_OTHERS,
+		    .progress = show_progress, .buffer_size = options->buffer_size,
+		    .count = options->count || options->verb == VERB_RUN,
+		    .samples = !options->count, .kernel_stack = wants_stacks(options),
+		    .user_stack = wants_stacks(options));
+
+	return probe_options;
+}
+
+static bool collect_rings(void *context)
+{
+	struct session *session = context;
+
+	if (wants_stacks(session->options))
+		mappings_update();
+	return ring_buffer__consume_n(session->rings, RECORDS_AT_ONCE) == RECORDS_AT_ONCE;
+}
+
+int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn receive,
+		      void *context)
+{
+	if (session->rings)
+		return ring_buffer__add(session->rings, map_fd, receive, context) ? -1 : 0;
+	session->rings = ring_buffer__new(map_fd, receive, context, NULL);
+	if (!session->rings)
+		return -1;
+	list_add(&session->sources, (struct source){ .fd = ring_buffer__epoll_fd(session->rings),
+						     .collect = collect_rings,
+						     .context = session });
+	return 0;
+}
+
+static void print_sample(void *context, void *record, size_t size)
+{
+	struct session *session = context;
+	LIBBPF_OPTS(graft_sample, sample);
+
+	if (graft_object__decode_sample(session->object, record, size, &sample))
+		session->lost++;
+	else if (session->options->folded)
+		fold_hit(&sample);
+	else
+		print_hit(&sample, session->options->stacks);
+}
+
+static int receive_sample(void *context, void *record, size_t size)
+{
+	struct session *session = context;
+
+	session->samples++;
+	backlog_add(&session->backlog, print_sample, session, record, size);
+	return 0;
+}
+
+int session_read_samples(struct session *session)
+{
+	int fd = graft_object__sample_fd(session->object);
+	struct bpf_program *program;
+
+	if (session->options->json)
+		bpf_object__for_each_program(program, session->object)
+			check_value_names(program);
+	if (wants_stacks(session->options))
+		mappings_watch();
+	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
+}
+
+/* Some figures are the program's, and are the same for each of its links. */
+static void note_counts(struct session *session)
+{
+	const struct bpf_program *previous = NULL;
+
+	session->hits_known = session->misses_known = true;
+	list_for_each(attachment, &session->attachments) {
+		LIBBPF_OPTS(graft_counts, counts);
+
+		if (!attachment->program || attachment->program == previous)
+			continue;
+		previous = attachment->program;
+		graft_link__counts(attachment->link, &counts);
+		session->hits += counts.hits;
+		session->misses += counts.probe_misses + counts.recursion_misses;
+		session->hits_known &= counts.hits_known;
+		session->misses_known &= counts.probe_misses_known || counts.recursion_misses_known;
+	}
+}
+
+static void destroy_links(struct session *session)
+{
+	list_for_each(attachment, &session->attachments)
+		bpf_link__destroy(attachment->link);
+	list_free(&session->attachments);
+}
+
+static void print_the_rest(struct session *session)
+{
+	list_for_each(source, &session->sources)
+		while (source->collect(source->context))
+			continue;
+	while (session->backlog.first && output_flush() == OUTPUT_OPEN &&
+	       !interrupted_by_user(session->signal_fd))
+		backlog_print_some(&session->backlog);
+	if (session->backlog.first && output_flush() == OUTPUT_OPEN)
+		notice("interrupted: the last events are not printed");
+	if (session->options->folded)
+		print_folded();
+}
+
+void session_detach(struct session *session)
+{
+	__u64 lost = 0;
+
+	mute_library(true);
+	note_counts(session);
+	mute_library(false);
+	destroy_links(session);
+	list_for_each(source, &session->sources)
+		if (source->finish)
+			source->finish(source->context);
+	if (!session->output_ended)
+		print_the_rest(session);
+	if (!session->options->count && graft_object__lost_samples(session->object, &lost) == 0)
+		session->lost += lost;
+}
+
+static const char *figure(uint64_t number, bool known, const char *one, const char *many)
+{
+	if (!known && !number)
+		return lasting_text("%s unknown", many);
+	return lasting_text("%s%" PRIu64 " %s", known ? "" : "at least ", number,
+			    number == 1 ? one : many);
+}
+
+int session_summarise(struct session *session)
+{
+	if (session->output_ended || output_flush() != OUTPUT_OPEN)
+		return session->status;
+	notice("%s, %s, %s%s", figure(session->hits, session->hits_known, "hit", "hits"),
+	       figure(session->misses, session->misses_known, "miss", "misses"),
+	       figure(session->lost, true, "lost event", "lost events"),
+	       session->lost ? "; ask for less, or for a larger --buffer" : "");
+	return session->status;
+}
+
+int session_failure(const struct session *session)
+{
+	return failure_status(session->status);
+}
+
+void session_release(struct session *session)
+{
+	child_stop(&session->child, SIGKILL);
+	destroy_links(session);
+	list_for_each(source, &session->sources)
+		if (source->release)
+			source->release(source->context);
+	list_free(&session->sources);
+	backlog_discard(&session->backlog);
+	ring_buffer__free(session->rings);
+	mappings_stop();
+	bpf_object__close(session->object);
+	close_at(&session->signal_fd);
+	close_at(&session->process_fd);
+}

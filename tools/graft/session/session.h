@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What `trace` and `run` share: an object's time in the kernel, from loading to the summary. */
+#pragma once
+
+#include "base/child.h"
+#include "base/list.h"
+#include "options.h"
+#include "session/backlog.h"
+
+/* Somewhere that events come from. */
+struct source {
+	int fd; /* readable when there are some */
+	/* Moves some to the backlog without waiting, and says whether there may be more. */
+	bool (*collect)(void *context);
+	/* These two may be NULL. The first is called when the probes are down. */
+	void (*finish)(void *context);
+	void (*release)(void *context);
+	void *context;
+};
+
+struct attachment {
+	const struct bpf_program *program; /* NULL for a struct_ops map */
+	struct bpf_link *link;
+};
+
+struct session {
+	const struct options *options;
+	struct bpf_object *object;
+	struct child child;
+	int signal_fd, process_fd;
+
+	LIST(struct attachment) attachments;
+	LIST(struct source) sources;
+	struct backlog backlog;
+	struct ring_buffer *rings;
+
+	uint64_t samples, lost;
+	uint64_t hits, misses;
+	bool hits_known, misses_known;
+
+	bool output_ended;
+	int status;
+};
+
+/* Takes over signals and starts the command, held. Release the session even if this fails. */
+int session_begin(struct session *session, const struct options *options);
+
+/* What the command line asks of the probes. */
+struct graft_probe_opts session_probe_options(const struct session *session);
+
+/* For a loaded object: reads a ring buffer map, and the object's samples. */
+int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn receive,
+		      void *context);
+int session_read_samples(struct session *session);
+
+/* With everything attached: releases the command, and prints events until it is time to stop. */
+int session_watch(struct session *session);
+
+/* Notes the counts, detaches, and prints the events that are left. */
+void session_detach(struct session *session);
+
+/* Says how many hits, misses and lost events there were, and returns the exit status. */
+int session_summarise(struct session *session);
+
+/* The exit status after a failure, or after a signal that came before the probes were up. */
+int session_failure(const struct session *session);
+
+void session_release(struct session *session);

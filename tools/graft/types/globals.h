@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An object's global variables. */
+#pragma once
+
+#include <bpf/libbpf.h>
+
+#include "base/list.h"
+#include "types/typed.h"
+
+struct global {
+	const char *name;
+	struct bpf_map *map;
+	struct typed value; /* without bytes if the map cannot be reached through memory */
+	size_t offset;
+};
+
+typedef LIST(struct global) global_list;
+
+/* Appends the variables of the object's data sections, but for those inside functions. */
+void list_globals(const struct bpf_object *object, global_list *globals);

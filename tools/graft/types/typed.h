@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Bytes that BTF describes: their parts, and the numbers in them. */
+#pragma once
+
+#include <bpf/btf.h>
+
+#include "base/common.h"
+
+/* Bounds every walk over types, which a damaged object can make cyclic. */
+enum { DEPTH_LIMIT = 32 };
+
+/* With a type ID of 0, up to eight bytes count as an unsigned number, and more as plain bytes. */
+struct typed {
+	const struct btf *btf;
+	__u32 type_id;
+	void *bytes;
+	size_t size;
+};
+
+/* The type behind typedefs and qualifiers. Void if there is none. */
+const struct btf_type *typed_type(struct typed value);
+
+/* Whether the type, or a typedef on the way to it, has this name. */
+bool typed_is_called(struct typed value, const char *name);
+
+/* Without the bytes beyond its type, unless that ends with a flexible array. */
+struct typed typed_fitted(struct typed value);
+
+struct member {
+	const char *name; /* "" if it is anonymous */
+	struct typed value;
+	size_t first_bit, bit_count; /* the count is 0 unless it is a bit-field */
+};
+
+/* Gives a struct's or union's nth member, cut to what the whole holds. False after the last. */
+bool typed_member(struct typed whole, size_t index, struct member *member);
+
+/* The number in one of its bit-fields. False if the whole does not hold it. */
+bool typed_bit_field(struct typed whole, const struct member *member, uint64_t *number);
+
+/* How many elements an array has; 0 for anything else. */
+size_t typed_length(struct typed value);
+struct typed typed_element(struct typed array, size_t index);
+
+/* Whether it is an integer, an enum or a pointer, and its value, widened by its sign. */
+bool typed_is_number(struct typed value);
+bool typed_is_signed(struct typed value);
+uint64_t typed_number(struct typed value);
+
+/* By its BTF's byte order, or by a type such as __be16. */
+bool typed_is_big_endian(struct typed value);
+
+/* Whether it is an array of char. */
+bool typed_is_text(struct typed value);
+
+/* An enum's nth name, with its value; NULL after the last. */
+const char *typed_enumerator(struct typed value, size_t index, uint64_t *number);
