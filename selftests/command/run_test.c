@@ -139,14 +139,16 @@ KERNEL_TEST(test_a_filter_that_another_adds_meanwhile_stays)
 
 KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 {
+	const struct termios modes = { .c_cflag = CS8 | CREAD | B9600,
+				       .c_lflag = ISIG | NOFLSH | ECHO,
+				       .c_cc[VINTR] = 3 };
 	const char *shown = "";
 	int terminal, status;
 	char text[256];
 	ssize_t got;
 	pid_t pid;
 
-	shell("mkdir -p /dev/pts && mount -t devpts devpts /dev/pts");
-	pid = forkpty(&terminal, NULL, NULL, NULL);
+	pid = forkpty(&terminal, NULL, &modes, NULL);
 	ck_assert_int_ge(pid, 0);
 	if (pid == 0)
 		_exit(execl(build_path("bin/graft"), "graft", "run", fixture("command/vast"),
@@ -162,5 +164,4 @@ KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 	ck_assert_int_eq(waitpid(pid, &status, 0), pid);
 	ck_assert_int_eq(status, 0);
 	close(terminal);
-	shell("umount /dev/pts");
 }

@@ -5,6 +5,7 @@
 #include <bpf/bpf.h>
 
 #include "base/list.h"
+#include "base/signals.h"
 
 bool map_is_listable(const struct bpf_map *map)
 {

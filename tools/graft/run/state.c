@@ -5,6 +5,7 @@
 #include "base/list.h"
 #include "base/messages.h"
 #include "base/output.h"
+#include "base/signals.h"
 #include "run/histogram.h"
 #include "types/globals.h"
 #include "types/print.h"
