@@ -161,7 +161,7 @@ static void print_qualifiers(struct declarator *declarator, uint32_t id, enum pl
 }
 
 /* As dump_enter(), for the first type from `*id` on that is not a qualifier. */
-static const struct btf_type *enter_unqualified(struct btf_dump *dump, uint32_t *id)
+static inline const struct btf_type *enter_unqualified(struct btf_dump *dump, uint32_t *id)
 {
 	for (int length = 0; length <= BTF_CHAIN_LIMIT; length++) {
 		const struct btf_type *type = dump_enter(dump, *id);
@@ -255,9 +255,11 @@ static bool print_left(struct declarator *declarator, uint32_t qualified, enum n
 	} else {
 		spelt = is_c_type(type);
 		if (spelt) {
-			print_qualifiers(declarator, qualified, KEYWORDS_BEFORE);
+			if (qualified != id)
+				print_qualifiers(declarator, qualified, KEYWORDS_BEFORE);
 			print_specifier(dump, id, type, declarator->style);
-			print_qualifiers(declarator, qualified, TAGS_AFTER);
+			if (qualified != id)
+				print_qualifiers(declarator, qualified, TAGS_AFTER);
 		}
 	}
 	dump_leave(dump);

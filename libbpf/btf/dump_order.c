@@ -11,8 +11,28 @@
 #include "base/text.h"
 #include "btf/kinds.h"
 
-static void introduce(struct btf_dump *dump, uint32_t id, uint32_t within);
-static bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to);
+static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within);
+static bool settle_anew(struct btf_dump *dump, uint32_t id, bool pointed_to);
+
+/*
+ * Most types that a walk meets are done with, which shows without a look at their records.
+ * `within` is the type that is about to be defined, whose own body may name it unannounced.
+ */
+static inline void introduce(struct btf_dump *dump, uint32_t id, uint32_t within)
+{
+	if (id >= dump->marks.count || dump->marks.items[id].printed != DUMP_DONE)
+		introduce_anew(dump, id, within);
+}
+
+/*
+ * Defines what type `id` needs whole, then the type itself if it has a name. Returns whether it
+ * rests on something settled; a typedef behind a pointer that does not is left to introduce().
+ */
+static inline bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to)
+{
+	return (id < dump->marks.count && dump->marks.items[id].settled == DUMP_DONE) ||
+	       settle_anew(dump, id, pointed_to);
+}
 
 static void end_statement(struct btf_dump *dump)
 {
@@ -105,14 +125,13 @@ static void introduce_composite(struct btf_dump *dump, uint32_t id, const struct
 	}
 }
 
-/* `within` is the type that is about to be defined, whose own body may name it unannounced. */
-static void introduce(struct btf_dump *dump, uint32_t id, uint32_t within)
+static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within)
 {
 	const struct btf_type *type = dump_enter(dump, id);
 
 	if (!type)
 		return;
-	switch (dump->marks.items[id].printed == DUMP_DONE ? BTF_KIND_UNKN : btf_kind(type)) {
+	switch (btf_kind(type)) {
 	case BTF_KIND_INT:
 		introduce_integer(dump, type);
 		dump->marks.items[id].printed = outcome(dump);
@@ -229,19 +248,14 @@ static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_
 	return firm;
 }
 
-/*
- * Defines what type `id` needs whole, then the type itself if it has a name. Returns whether it
- * rests on something settled; a typedef behind a pointer that does not is left to introduce().
- */
-static bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to)
+static bool settle_anew(struct btf_dump *dump, uint32_t id, bool pointed_to)
 {
 	const struct btf_type *type = dump_enter(dump, id);
 	bool firm;
 
 	if (!type)
 		return false;
-	firm = dump->marks.items[id].settled == DUMP_DONE ||
-	       settle_by_kind(dump, id, type, pointed_to);
+	firm = settle_by_kind(dump, id, type, pointed_to);
 	dump_leave(dump);
 	return firm;
 }

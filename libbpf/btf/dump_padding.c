@@ -5,17 +5,24 @@
  */
 #include "btf/dump.h"
 
+static uint32_t find_alignment(struct btf_dump *dump, uint32_t id);
+
 /* That of the type as it is printed. One that has none, such as void, constrains nothing. */
-static uint32_t alignment_of(struct btf_dump *dump, uint32_t id)
+static inline uint32_t alignment_of(struct btf_dump *dump, uint32_t id)
+{
+	uint32_t known = id < dump->marks.count ? dump->marks.items[id].alignment : 0;
+
+	return known ?: find_alignment(dump, id);
+}
+
+static uint32_t find_alignment(struct btf_dump *dump, uint32_t id)
 {
 	const struct btf_type *type = dump_enter(dump, id);
 	int alignment;
 
 	if (!type)
 		return 1;
-	if (dump->marks.items[id].alignment)
-		alignment = dump->marks.items[id].alignment;
-	else if (btf_is_composite(type))
+	if (btf_is_composite(type))
 		alignment = (int)dump_layout_of(dump, type, 0).alignment;
 	else if (btf_is_array(type))
 		alignment = (int)alignment_of(dump, btf_array(type)->type);
