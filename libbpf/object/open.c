@@ -244,7 +244,8 @@ static int parse(struct description *description, const struct elf_file *file, b
 					     : err;
 }
 
-static int open_elf(const struct elf_file *file, const char *name,
+/* Closes the file once it is read, so that its memory and the handles' are never needed at once. */
+static int open_elf(struct elf_file *file, const char *name,
 		    const struct bpf_object_open_opts *options, struct bpf_object **result,
 		    struct diag *diag)
 {
@@ -252,8 +253,10 @@ static int open_elf(const struct elf_file *file, const char *name,
 
 	if (!object)
 		return diag_no_memory(diag);
-	if (parse(&object->description, file, options->relaxed_maps, diag) ||
-	    object_make_handles(object, options, diag))
+	if (parse(&object->description, file, options->relaxed_maps, diag))
+		return diag->code;
+	elf_file_close(file);
+	if (object_make_handles(object, options, diag))
 		return diag->code;
 	*result = take(object);
 	return 0;
