@@ -101,6 +101,16 @@ int diag_append(struct diag *diag, const char *separator, const char *format, ..
 	return recorded_code(diag);
 }
 
+/* The start of a text names the subject and its end the cause, so it is the middle that goes. */
+static void make_room_in_front(struct diag *diag, size_t size)
+{
+	static const char gap[] = "...";
+	size_t room = sizeof(diag->text) - 1 - strlen(diag->text);
+
+	if (size > room)
+		splice_text(diag, sizeof(diag->text) / 2 - size, size - room + strlen(gap), gap);
+}
+
 int diag_prepend(struct diag *diag, const char *format, ...)
 {
 	/* A subject with an absurd name must not push the cause out. */
@@ -110,6 +120,7 @@ int diag_prepend(struct diag *diag, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(subject, sizeof(subject), format, arguments);
 	va_end(arguments);
+	make_room_in_front(diag, strlen(subject) + strlen(": "));
 	splice_text(diag, 0, 0, ": ");
 	splice_text(diag, 0, 0, subject);
 	return recorded_code(diag);

@@ -167,3 +167,14 @@ TEST(test_the_nearest_name_is_suggested_only_if_it_is_near)
 	assert_text(nearest("udp_recvmsg"), "");
 	assert_text(nearest(""), "");
 }
+
+TEST(test_many_subjects_do_not_push_the_cause_out)
+{
+	DIAG(diag);
+
+	diag_record(&diag, -EINVAL, "it differs: the cause");
+	for (int i = 0; i < 500; i++)
+		diag_prepend(&diag, "level %d", i);
+	assert_matches(diag.text, "^level 499: level 498: [^.]*\\.\\.\\.[^.]*: level 0: "
+				  "it differs \\(EINVAL\\): the cause$");
+}
