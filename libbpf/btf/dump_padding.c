@@ -119,6 +119,9 @@ static void pad(struct btf_dump *dump, const struct dump_layout *layout, uint64_
 			print_filler(dump, layout->level, unit, 0);
 		at = boundary;
 	}
+	/* A gap that cannot be filled within the limit is refused before its first line. */
+	if ((target - at) / unit > dump->steps_left)
+		dump->steps_left = 0;
 	for (; target - at >= unit && dump_step(dump); at += unit)
 		print_filler(dump, layout->level, unit, unit);
 	if (at < target && !dump_failed(dump))

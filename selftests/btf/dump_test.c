@@ -243,6 +243,16 @@ TEST(test_a_few_types_that_stand_for_endless_text_are_refused)
 	assert_warning("'t'", "millions of lines");
 }
 
+TEST(test_a_vast_gap_is_refused_before_it_is_filled)
+{
+	struct btf *btf = btf_with_int();
+	int id = btf__add_struct(btf, "hollow", 1U << 31);
+
+	assert_fails(btf_dump__dump_type(collecting_dumper(btf), id), E2BIG);
+	assert_warning("'hollow'", "millions of lines");
+	assert_text(collected_text(), "struct hollow {");
+}
+
 static int dump_with_retry(void *btf)
 {
 	struct btf_dump *dump = collecting_dumper(btf);

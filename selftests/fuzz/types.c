@@ -4,12 +4,18 @@
 #include <stdio.h>
 
 #include "btf/adapt.h"
+#include "btf/dump.h"
 #include "btf/ext.h"
 #include "btf/open.h"
 #include "fuzz/fuzz.h"
 
-/* More types add time, and no paths. */
-enum { TYPES_VISITED = 64 };
+/* More types or more text add time, and no paths. A struct's size alone can ask for megabytes. */
+enum { TYPES_VISITED = 64, TEXT_WANTED = 64 << 10 };
+
+struct reader {
+	struct btf_dump *dump;
+	size_t length;
+};
 
 static void require_readable(const struct btf *btf)
 {
@@ -20,9 +26,13 @@ static void require_readable(const struct btf *btf)
 	require(copy);
 }
 
-static void format_text(void *context maybe_unused, const char *format, va_list arguments)
+static void format_text(void *context, const char *format, va_list arguments)
 {
-	vsnprintf(NULL, 0, format, arguments);
+	struct reader *reader = context;
+
+	reader->length += vsnprintf(NULL, 0, format, arguments);
+	if (reader->length > TEXT_WANTED)
+		dump_fail(reader->dump, -ECANCELED, "enough");
 }
 
 /* The input also serves as the value of each type. */
@@ -30,17 +40,23 @@ static void examine(const struct btf *btf, const uint8_t *data, size_t size)
 {
 	LIBBPF_OPTS(btf_dump_type_data_opts, options, .compact = size & 1, .emit_zeroes = size & 2,
 		    .emit_strings = size & 4);
-	struct btf_dump *dump = btf_dump__new(btf, format_text, NULL, NULL);
+	struct reader reader = {};
+	struct btf_dump *dump = btf_dump__new(btf, format_text, &reader, NULL);
 
 	require(dump);
+	reader.dump = dump;
 	for (uint32_t id = 0; id < MIN(btf_count(btf), (uint32_t)TYPES_VISITED); id++) {
 		btf__resolve_size(btf, id);
 		btf__resolve_type(btf, id);
 		btf__align_of(btf, id);
 		btf__find_by_name(btf, btf_name_of(btf, id));
-		btf_dump__dump_type(dump, id);
-		btf_dump__emit_type_decl(dump, id, NULL);
+		/* Each call may work up to the dumper's limit, which is worth reaching once. */
+		if (btf_dump__dump_type(dump, id) == -E2BIG ||
+		    btf_dump__emit_type_decl(dump, id, NULL) == -E2BIG)
+			break;
 		btf_dump__dump_type_data(dump, id, data, size, &options);
+		if (!dump->steps_left || reader.length > TEXT_WANTED)
+			break;
 	}
 	btf_dump__free(dump);
 }
