@@ -95,7 +95,7 @@ test test-unit test-kernel test-dwarf:
 	$(if $(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),$(error DIR must be among: $(TEST_FOLDERS)))
 	$(call with_packages,build bpf guest test) run-$@
 
-# Only one folder's tests start threads.
+# TSan runs the one folder that is about threads.
 UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 	$(call test_programs,sanitize plain)
 

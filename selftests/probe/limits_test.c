@@ -16,7 +16,7 @@ TEST(test_a_specification_may_have_a_million_sites)
 	ck_assert_int_eq(fclose(symbols), 0);
 	limit_resources();
 	assert_contains(refusal_of("inlines=no;many_*", E2BIG),
-			"too many sites: there are 1048577, and the limit is 1048576");
+			"there are 1048577, and the limit is 1048576");
 }
 
 TEST(test_a_specification_may_have_as_many_values_as_a_sample)
@@ -28,5 +28,5 @@ TEST(test_a_specification_may_have_as_many_values_as_a_sample)
 		spec = formatted("%s v%d=flags", spec, i);
 	limit_resources();
 	assert_contains(sites_of(spec), formatted(" v%d=", GRAFT_MAX_VALUES - 1));
-	assert_contains(refusal_of(formatted("%s task", spec), E2BIG), "too many values");
+	assert_contains(refusal_of(formatted("%s task", spec), EINVAL), "more than 32 values");
 }

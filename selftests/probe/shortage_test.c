@@ -74,8 +74,8 @@ static int play_load(void *context)
 
 static void sweep_loading(const char *const *specs)
 {
-	struct attempt attempt = { specs,
-				   { sizeof(attempt.options), .count = true, .samples = true } };
+	struct attempt attempt = { specs, .options = { sizeof(attempt.options), .count = true,
+						       .samples = true } };
 
 	ck_assert_int_eq(play_load(&attempt), 0);
 	ck_assert_int_gt(sweep_allocations(play_load, &attempt), 10);
@@ -158,7 +158,8 @@ static int load_and_follow(void *attempt)
 KERNEL_TEST(test_any_failure_to_follow_processes_is_told_and_undone)
 {
 	struct attempt attempt = { SPECS(in_shapes(".bare", "inlines=no;mixed")),
-				   { sizeof(attempt.options), .scope = GRAFT_SCOPE_FOLLOWED } };
+				   .options = { sizeof(attempt.options),
+						.scope = GRAFT_SCOPE_FOLLOWED } };
 
 	ck_assert_int_gt(sweep_allocations(load_and_follow, &attempt), 10);
 	ck_assert_int_gt(sweep_calls(NULL, ENOMEM, load_and_follow, &attempt), 10);

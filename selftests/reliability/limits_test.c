@@ -63,14 +63,14 @@ TEST(test_a_function_may_have_sixty_four_names)
 	assert_warning("more than 64 names");
 }
 
-/* Makes the first section of a type this many zeros, which take no room on the disk. */
+/* Makes the first filled section of a type this many zeros, which take no room on the disk. */
 static const char *stretched(const char *path, uint32_t type, uint64_t size)
 {
 	size_t length;
 	char *image = contents_of(path, &length);
 	Elf64_Shdr *section = (void *)(image + ((Elf64_Ehdr *)image)->e_shoff);
 
-	while (section->sh_type != type)
+	while (section->sh_type != type || !section->sh_size)
 		section++;
 	section->sh_offset = length;
 	section->sh_size = size;
@@ -105,7 +105,7 @@ TEST(test_a_file_may_have_four_gibibytes)
 	if (sizeof(void *) == 8)
 		assert_too_big(path, EFBIG, "an object may have 4 GiB");
 	limit_resources();
-	assert_too_big(path, EFBIG, "too large: ");
+	assert_too_big(path, EFBIG, "too large");
 }
 
 TEST(test_an_object_may_have_four_million_symbols)
@@ -113,20 +113,41 @@ TEST(test_an_object_may_have_four_million_symbols)
 	const char *path = stretched(with_zeros("8"), SHT_SYMTAB, 4194305 * sizeof(Elf64_Sym));
 
 	limit_resources();
-	assert_too_big(path, E2BIG, "too many symbols: it has 4194305, and the limit is 4194304");
+	assert_too_big(path, E2BIG, "it has 4194305, and the limit is 4194304");
 }
 
-static const char *with_sections(const char *prefix, int count)
+/* Appends sections of one byte, which are named by their numbers from `first` on. */
+static const char *with_sections(int first, int count)
 {
-	return assembled(formatted(".macro one\n.section .data.%s\\@,\"aw\"\n.byte 1\n.endm\n"
-				   ".globl %s\n.rept %d\none\n.endr\n",
-				   prefix, prefix, count));
+	const char *path = with_zeros("8");
+	size_t length;
+	Elf64_Ehdr *header = (void *)contents_of(path, &length);
+	Elf64_Shdr *sections = (void *)((char *)header + header->e_shoff);
+	Elf64_Shdr *names = &sections[header->e_shstrndx];
+	Elf64_Shdr added = { names->sh_size, SHT_NOBITS, SHF_ALLOC, .sh_size = 1 };
+	FILE *file = fopen(path, "r+e");
+
+	ck_assert(file && fseek(file, 0, SEEK_END) == 0);
+	fwrite((char *)header + names->sh_offset, 1, names->sh_size, file);
+	names->sh_offset = length;
+	for (int i = 0; i < count; i++)
+		names->sh_size += fprintf(file, "%07d%c", first + i, '\0');
+	header->e_shoff = round_up(length + names->sh_size, 8);
+	fseek(file, (long)header->e_shoff, SEEK_SET);
+	fwrite(sections, sizeof(*sections), header->e_shnum, file);
+	for (int i = 0; i < count; i++, added.sh_name += 8)
+		fwrite(&added, sizeof(added), 1, file);
+	header->e_shnum += count;
+	rewind(file);
+	fwrite(header, sizeof(*header), 1, file);
+	ck_assert_int_eq(fclose(file), 0);
+	return path;
 }
 
 TEST(test_an_object_may_have_as_many_sections_as_a_symbol_can_name)
 {
-	const char *whole = with_sections("a", 65280);
-	const char *halves[] = { with_sections("a", 32640), with_sections("b", 32640) };
+	const char *whole = with_sections(0, 65280);
+	const char *halves[] = { with_sections(0, 32640), with_sections(32640, 32640) };
 
 	limit_resources();
 	assert_too_big(whole, E2BIG, "the limit is 65279");
@@ -147,10 +168,9 @@ TEST(test_a_program_may_have_sixteen_million_instructions)
 {
 	struct played_round round = played_round_of("load/calls");
 
-	round.path =
-		stretched(assembled(".section .text,\"ax\"\n.section xdp,\"ax\"\n.globl vast\n"
-				    ".type vast,@function\nvast: exit\n.size vast, 0x8000008\n"),
-			  SHT_PROGBITS, 0x8000008);
+	round.path = stretched(assembled(".section xdp,\"ax\"\n.globl vast\n.type vast,@function\n"
+					 "vast: exit\n.size vast, 0x8000008\n"),
+			       SHT_PROGBITS, 0x8000008);
 	limit_resources();
 	ck_assert_int_eq(play_round(&round), -E2BIG);
 	assert_warning("prog 'vast'", "over 16777216 instructions");

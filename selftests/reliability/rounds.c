@@ -50,10 +50,17 @@ static uint32_t digest_of(const struct recording *recording)
 static int add_module(struct kernel_types *types, const struct played_round *round)
 {
 	struct btf *btf = btf__new_split(round->module, round->module_size, round->vmlinux);
+	int err, fd;
 
 	if (!btf)
 		return -errno;
-	return kernel_types_add_module(types, "played", btf, open("/dev/null", O_RDONLY));
+	fd = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	err = kernel_types_add_module(types, "played", btf, fd);
+	if (err) {
+		btf__free(btf);
+		close(fd);
+	}
+	return err;
 }
 
 int play_round(struct played_round *round)

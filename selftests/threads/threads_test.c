@@ -119,6 +119,24 @@ TEST(test_threads_register_and_use_section_handlers)
 	run_together(handle_a_section);
 }
 
+static struct btf *shared_types;
+
+/* Repeated lookups make the handle build its index. */
+static bool search_types(int index maybe_unused)
+{
+	for (int i = 0; i < 100; i++)
+		if (btf__align_of(shared_types, btf__find_by_name(shared_types, "pump_ops")) != 8 ||
+		    btf__find_str(shared_types, "tgid") <= 0)
+			return false;
+	return true;
+}
+
+TEST(test_threads_read_one_btf_together)
+{
+	shared_types = played_round_of("load/calls").vmlinux;
+	run_together(search_types);
+}
+
 static const char *specification;
 static size_t expected_sites;
 
