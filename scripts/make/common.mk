@@ -13,9 +13,11 @@ step = $(if $V$(SILENT),,@printf '  %-7s %s\n' $1 $@;) mkdir -p $(@D) &&
 # after a change of flags or the removal of a source, which timestamps alone would not show.
 setting = $(eval setting.$1 := $$2)$(BUILD)/settings/$1
 same = $(and $(findstring $1,$2),$(findstring $2,$1))
+# GNU make 4.3 now and then leaves the last newline on what it reads, hence the first strip.
+is_recorded = $(call same,$(strip $(file <$1)),$(strip = $2))
 
 .PRECIOUS: $(BUILD)/settings/%
-$(BUILD)/settings/%: $$(if $$(call same,$$(file <$$@),= $$(strip $$(setting.$$*))),,FORCE)
+$(BUILD)/settings/%: $$(if $$(call is_recorded,$$@,$$(setting.$$*)),,FORCE)
 	@mkdir -p $(@D) && printf '%s\n' '= $(subst ','\'',$(strip $(setting.$*)))' >$@
 
 .PHONY: FORCE
