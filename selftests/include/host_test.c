@@ -2,22 +2,35 @@
 /* The headers for host code, as clients compile them. */
 #include <bpf/bpf_endian.h>
 #include <bpf/libbpf.h>
+#include <glob.h>
 
 #include "base/compiler.h"
 #include "include/compile.h"
 
+/* Those for BPF programs leave it to the program where the kernel's types come from. */
+#define WITH_KERNEL_TYPES " -D__TARGET_ARCH_x86 -include linux/bpf.h -include linux/ptrace.h"
+
 TEST(test_each_header_compiles_alone_as_c99_and_as_cxx11)
 {
-	static const char *const headers[] = { "bpf",		"bpf_endian",	  "btf",
-					       "graft",		"libbpf",	  "libbpf_common",
-					       "libbpf_legacy", "libbpf_version", "skel_internal" };
+	static const char for_programs[] =
+		" bpf_core_read.h bpf_helper_defs.h bpf_helpers.h bpf_tracing.h usdt.bpf.h ";
+	glob_t headers;
 
-	for (size_t i = 0; i < ARRAY_SIZE(headers); i++) {
-		const char *source = formatted("#include <bpf/%s.h>\nint unit;\n", headers[i]);
+	ck_assert_int_eq(glob(build_path("include/bpf/*.h"), 0, NULL, &headers), 0);
+	for (size_t i = 0; i < headers.gl_pathc; i++) {
+		const char *name = basename(headers.gl_pathv[i]);
+		const char *source = formatted("#include <bpf/%s>\nint unit;\n", name);
 
-		compile("gcc -fsyntax-only -std=c99 -pedantic", source);
-		compile("g++ -fsyntax-only -std=c++11 -pedantic -x c++", source);
+		if (strstr(for_programs, formatted(" %s ", name))) {
+			compile(BPF_CLANG WITH_KERNEL_TYPES " -fsyntax-only -std=c99", source);
+			compile(BPF_CLANG WITH_KERNEL_TYPES " -fsyntax-only -std=c++11 -x c++",
+				source);
+		} else {
+			compile("gcc -fsyntax-only -std=c99 -pedantic", source);
+			compile("g++ -fsyntax-only -std=c++11 -pedantic -x c++", source);
+		}
 	}
+	globfree(&headers);
 }
 
 /* Every field is given, which is when compilers leave padding alone. */

@@ -11,6 +11,10 @@
 
 #include "bpf_helpers.h"
 
+#if defined(__cplusplus) && !defined(_Bool)
+#define _Bool bool
+#endif
+
 /* Without a choice on the command line, the traced machine is the one being compiled for. */
 #if defined(__TARGET_ARCH_x86)
 #define bpf_target_x86

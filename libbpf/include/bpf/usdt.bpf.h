@@ -58,14 +58,14 @@ struct __bpf_usdt_spec {
 };
 
 /* All that is defined here is weak, so that objects that include it can be linked together. */
-struct {
+struct __bpf_usdt_spec_map {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(max_entries, BPF_USDT_MAX_SPEC_CNT);
 	__type(key, int);
 	__type(value, struct __bpf_usdt_spec);
 } __bpf_usdt_specs SEC(".maps") __weak;
 
-struct {
+struct __bpf_usdt_site_map {
 	__uint(type, BPF_MAP_TYPE_HASH);
 	__uint(max_entries, BPF_USDT_MAX_IP_CNT);
 	__type(key, long);
@@ -82,7 +82,7 @@ static __always_inline int __bpf_usdt_spec_id(struct pt_regs *ctx)
 	if (LINUX_HAS_BPF_COOKIE)
 		return (int)bpf_get_attach_cookie(ctx);
 	site = (long)PT_REGS_IP(ctx);
-	id = bpf_map_lookup_elem(&__bpf_usdt_ip_to_spec_id, &site);
+	id = (const __u32 *)bpf_map_lookup_elem(&__bpf_usdt_ip_to_spec_id, &site);
 	return id ? (int)*id : -ESRCH;
 }
 
@@ -91,7 +91,7 @@ static __always_inline const struct __bpf_usdt_spec *__bpf_usdt_find_spec(struct
 {
 	int id = __bpf_usdt_spec_id(ctx);
 
-	return bpf_map_lookup_elem(&__bpf_usdt_specs, &id);
+	return (const struct __bpf_usdt_spec *)bpf_map_lookup_elem(&__bpf_usdt_specs, &id);
 }
 
 static __always_inline int __bpf_usdt_find_arg(struct pt_regs *ctx, __u64 index,
