@@ -10,7 +10,8 @@ BPFTOOL ?= PATH="$$PATH:/usr/sbin" bpftool
 MACHINE := $(shell uname -m)
 BPF_CPPFLAGS := -D__TARGET_ARCH_$(subst x86_64,x86,$(subst aarch64,arm64,$(MACHINE:s390x=s390))) \
 	-I$(BUILD)/include -I$(BUILD)/kernel -idirafter /usr/include/$(MACHINE)-linux-gnu
-BPF_CFLAGS := -target bpf -O2 -g -Wall $(if $(WERROR),-Werror)
+BPF_TARGET ?= bpf
+BPF_CFLAGS := -target $(BPF_TARGET) -O2 -g -Wall $(if $(WERROR),-Werror)
 BPF_TOOLCHAIN := $(call setting,bpf-toolchain,$(CLANG) $(BPF_CFLAGS))
 
 # $(call including,HEADER,FILES): those of the files that include the header.

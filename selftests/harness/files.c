@@ -6,9 +6,26 @@
 #include "harness/runner.h"
 #include "harness/test.h"
 
+/* The kernel cannot start another architecture's program, but it can start a script that does. */
+static const char *through_emulator(const char *program)
+{
+	const char *path = formatted("%s/%s", test_run.private_folder, basename(program));
+	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
+
+	if (fd < 0 && errno == EEXIST)
+		return path;
+	if (fd < 0 ||
+	    dprintf(fd, "#!/bin/sh\nexec %s '%s' \"$@\"\n", getenv("TEST_EMULATOR"), program) < 0)
+		fail_test("cannot write %s: %m", path);
+	close(fd);
+	return path;
+}
+
 const char *build_path(const char *relative)
 {
-	return formatted("%s/%s", test_run.build_folder, relative);
+	const char *path = formatted("%s/%s", test_run.build_folder, relative);
+
+	return is_emulated() && strncmp(relative, "bin/", 4) == 0 ? through_emulator(path) : path;
 }
 
 const char *source_path(const char *relative)

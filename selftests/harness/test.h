@@ -61,7 +61,7 @@ __attribute__((noreturn, format(printf, 1, 2))) void skip_test(const char *forma
 
 bool kernel_at_least(int major, int minor);
 
-/* Whether the test runs under an emulator, which has another architecture than the fixtures. */
+/* Whether the test runs under an emulator, which has another architecture than the targets. */
 bool is_emulated(void);
 
 /* Formats a string. */

@@ -14,7 +14,8 @@ const char *compiled_with(const char *flags, const char *source)
 	static int count;
 	const char *object = temp_path(formatted("%d.o", ++count));
 
-	shell("clang -target bpf -O2 -g -w %s -c '%s' -o '%s'", flags,
+	shell("clang -target %s -O2 -g -w %s -c '%s' -o '%s'",
+	      HOST_IS_BIG_ENDIAN ? "bpfeb" : "bpfel", flags,
 	      temp_text(formatted("%d.c", count), formatted("%s%s\n", prelude, source)), object);
 	return object;
 }

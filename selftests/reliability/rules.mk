@@ -23,5 +23,5 @@ $(FROM_CLANG): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEA
 	$(call step,BPF) $(subst .,,$(suffix $*)) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(chosen_flags) -c $< -o $@
 
 $(FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
-	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re -w $(BPF_CPPFLAGS) -idirafter /usr/include \
-		$(DEPENDENCY_FLAGS) $(chosen_flags) -c $< -o $@
+	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re -w $(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) \
+		$(BPF_CPPFLAGS) -idirafter /usr/include $(DEPENDENCY_FLAGS) $(chosen_flags) -c $< -o $@
