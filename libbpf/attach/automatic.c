@@ -4,7 +4,6 @@
 
 #include "attach/kinds.h"
 #include "attach/probe.h"
-#include "base/text.h"
 #include "object/program.h"
 
 #define SYMBOL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."

@@ -159,7 +159,8 @@ static const char *meaning_of(enum hook hook, int code)
 	return NULL;
 }
 
-bool hook_explain_unavailable(struct diag *diag, enum hook hook)
+/* Returns false, and adds nothing, unless the kernel lacks this kind or the process a privilege. */
+static bool explain_unavailable(struct diag *diag, enum hook hook)
 {
 	const struct hook_rules *rules = &hooks[hook];
 	bool too_old = kernel_version() < rules->since;
@@ -180,7 +181,7 @@ int hook_explain(struct diag *diag, enum hook hook)
 {
 	const char *meaning = meaning_of(hook, diag->code);
 
-	if (hook_explain_unavailable(diag, hook))
+	if (explain_unavailable(diag, hook))
 		return diag_negative(diag->code);
 	if (meaning)
 		return diag_because(diag, "%s", meaning);
@@ -189,9 +190,7 @@ int hook_explain(struct diag *diag, enum hook hook)
 			diag, "this cgroup or one above it has a program that allows no others");
 	if (is_denial(diag->code))
 		return diag_privileges(diag, hooks[hook].needs);
-	if (diag->code == -EMFILE)
-		return diag_because(diag, "too many open files; raise the limit with 'ulimit -n'");
-	return diag_because(diag, "%s", strerror(-diag->code));
+	return diag_because_system(diag);
 }
 
 static bool is_for_many_probes(enum bpf_attach_type type)

@@ -222,7 +222,7 @@ int bpf_link__unpin(struct bpf_link *link)
 	if (!link->pin_path)
 		return report_failure(-EINVAL, "cannot unpin the link: it is not pinned");
 	if (pin_remove(link->pin_path, &diag))
-		return diag_result(&diag, diag_within(&diag, "link"));
+		return diag_result_within(&diag, diag.code, "link");
 	free(take(link->pin_path));
 	return 0;
 }
@@ -230,9 +230,8 @@ int bpf_link__unpin(struct bpf_link *link)
 static const char *type_of(const struct link_part *part)
 {
 	struct bpf_link_info info = {};
-	__u32 size = sizeof(info);
 
-	if (part->link_fd < 0 || sys_bpf_info(part->link_fd, &info, &size))
+	if (part->link_fd < 0 || sys_bpf_describe(part->link_fd, &info))
 		return "perf_event";
 	return link_type_name(info.type).name ?: "unknown";
 }

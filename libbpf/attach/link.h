@@ -12,8 +12,7 @@
 #include "kernel/probe_events.h"
 
 struct link_part {
-	int link_fd; /* the kernel's link, or -1 if the program was set on the perf event by ioctl
-		      */
+	int link_fd; /* the kernel's link, or -1 if an ioctl set the program on the event */
 	int perf_fd; /* or -1 */
 	struct probe_event event; /* zeroed unless the probe was made through tracefs */
 };
@@ -41,12 +40,7 @@ struct bpf_link {
 
 /*
  * An attach function takes a link and adds its parts. On failure it adds none, or leaves them for
- * the link's destruction to undo:
- *
- *	DIAG(diag);
- *	struct bpf_link *link = link_new(&diag);
- *
- *	return link_result(link, prog, link ? attach_it(link, ..., &diag) : diag.code, &diag);
+ * the link's destruction to undo.
  */
 struct bpf_link *link_new(struct diag *diag);
 
@@ -68,3 +62,14 @@ int require_loaded(const struct bpf_program *prog, struct diag *diag);
 
 /* Detaches and frees, quietly. */
 void link_free(struct bpf_link *link);
+
+/* The body of a public function: calls `attach(link, prog, ..., diag)` on a new link. */
+#define NEW_LINK(attach, prog, ...)                                                                \
+	({                                                                                         \
+		DIAG(diag_);                                                                       \
+		struct bpf_link *link_ = require_loaded(prog, &diag_) ? NULL : link_new(&diag_);   \
+                                                                                                   \
+		link_result(link_, prog,                                                           \
+			    link_ ? attach(link_, prog, __VA_ARGS__, &diag_) : diag_.code,         \
+			    &diag_);                                                               \
+	})

@@ -111,8 +111,7 @@ static cold_path int explain_tracefs(struct diag *diag, const struct perf_attach
 	return diag_negative(diag->code);
 }
 
-/* A failure with `*refused` set is the kernel's answer about a place in it, and has no cause yet.
- */
+/* A failure with `*refused` set is the kernel's answer about its own code, unexplained. */
 static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 		     const struct probe_point *point, bool *refused, struct diag *diag)
 {

@@ -112,9 +112,7 @@ int bpf_link__update_map(struct bpf_link *link, const struct bpf_map *map)
 {
 	DIAG(diag);
 
-	if (update_map(link, map, &diag))
-		return diag_result(&diag, diag_within(&diag, "map '%s'", map->name));
-	return 0;
+	return diag_result_within(&diag, update_map(link, map, &diag), "map '%s'", map->name);
 }
 
 static int associate(const struct bpf_program *prog, const struct bpf_map *map,
@@ -146,7 +144,6 @@ int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bpf_map *map,
 {
 	DIAG(diag);
 
-	if (associate(prog, map, opts, &diag))
-		return diag_result(&diag, diag_within(&diag, "prog '%s'", prog->name));
-	return 0;
+	return diag_result_within(&diag, associate(prog, map, opts, &diag), "prog '%s'",
+				  prog->name);
 }

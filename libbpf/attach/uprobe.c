@@ -108,8 +108,7 @@ int attach_user_functions(struct bpf_link *link, const struct bpf_program *prog,
 	fault = fault_in_choice(pattern, &options);
 	if (fault)
 		return diag_fail(diag, -EINVAL, "cannot attach: %s", fault);
-	/* Here the interface has other codes for a file that is not ELF, and for a clash of names.
-	 */
+	/* Here the interface has other codes for what is not ELF, and for a clash of names. */
 	if (open_target(&binary, target.path, !options.offsets, diag))
 		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EINVAL)
 							   : diag->code;

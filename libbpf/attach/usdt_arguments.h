@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads where a USDT site keeps its arguments, and lays that out for <bpf/usdt.bpf.h>. */
+/* Reads where a USDT site keeps its arguments. */
 #pragma once
 
 #include "base/diag.h"
@@ -27,10 +27,3 @@ struct usdt_arguments {
 /* `text` is SIZE@OPERAND for each argument, in the architecture's assembler syntax. */
 int usdt_parse_arguments(const char *text, const struct architecture *architecture,
 			 struct usdt_arguments *arguments, struct diag *diag);
-
-/* The value sizes of the map of specs, before and since headers knew indexed operands. */
-enum { USDT_OLD_SPEC_SIZE = 208, USDT_SPEC_SIZE = 304 };
-
-/* Fills `size` bytes of `spec`, where `size` is one of the two. */
-int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
-		     size_t size, struct diag *diag);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Hands out the entries of an object's USDT maps to its links. */
+/* Lays specs out as <bpf/usdt.bpf.h> reads them, and hands their entries out to links. */
 #include "attach/usdt_specs.h"
 
 #include <bpf/bpf.h>
+#include <string.h>
 
 #include "object/object.h"
 
@@ -114,6 +115,61 @@ static int take_index(struct usdt_specs *specs, struct diag *diag)
 			pool->next_index);
 	specs->indices.items[specs->indices.count++] = index;
 	return (int)index;
+}
+
+struct old_argument_record {
+	uint64_t value;
+	uint32_t operand;
+	uint16_t base;
+	uint8_t is_signed, shift;
+};
+
+struct argument_record {
+	uint64_t value;
+	uint8_t operand, unused;
+	uint16_t index : 12, scale_shift : 4;
+	uint16_t reserved, base;
+	uint8_t is_signed, shift;
+	uint8_t padding[6];
+};
+
+/* After the arguments come the user's cookie and their count. */
+enum { SPEC_TAIL_SIZE = 16 };
+
+int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
+		     size_t size, struct diag *diag)
+{
+	char *bytes = memset(spec, 0, size), *tail = bytes + size - SPEC_TAIL_SIZE;
+	uint16_t count = arguments->count;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct usdt_argument *argument = &arguments->items[i];
+		uint8_t shift = 64 - 8 * argument->size;
+		struct old_argument_record old = { argument->value, argument->operand,
+						   argument->base, argument->is_signed, shift };
+		struct argument_record record = {
+			.value = argument->value,
+			.operand = argument->operand,
+			.index = argument->index,
+			.scale_shift = argument->scale_shift,
+			.base = argument->base,
+			.is_signed = argument->is_signed,
+			.shift = shift,
+		};
+
+		if (size == USDT_SPEC_SIZE)
+			memcpy(bytes + i * sizeof(record), &record, sizeof(record));
+		else if (argument->operand != USDT_INDEXED)
+			memcpy(bytes + i * sizeof(old), &old, sizeof(old));
+		else
+			return diag_fail(
+				diag, -EINVAL,
+				"argument %zu has an index register: compile the object with a newer <bpf/usdt.bpf.h>",
+				i + 1);
+	}
+	memcpy(tail, &cookie, sizeof(cookie));
+	memcpy(tail + sizeof(cookie), &count, sizeof(count));
+	return 0;
 }
 
 int usdt_specs_add(struct usdt_specs *specs, const struct usdt_arguments *arguments,

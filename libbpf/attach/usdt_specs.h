@@ -8,6 +8,13 @@
 #include "attach/link.h"
 #include "attach/usdt_arguments.h"
 
+/* The value sizes of the map of specs, before and since headers knew indexed operands. */
+enum { USDT_OLD_SPEC_SIZE = 208, USDT_SPEC_SIZE = 304 };
+
+/* Fills `size` bytes of `spec`, where `size` is one of the two. */
+int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
+		     size_t size, struct diag *diag);
+
 struct usdt_specs;
 
 /* Makes the link's extension, which gives everything back when the link is destroyed. */

@@ -38,6 +38,14 @@ static inline const void *cursor_take(struct cursor *cursor, uint64_t size)
 	return start;
 }
 
+static inline struct cursor cursor_at(const void *data, size_t size, bool swapped, uint64_t offset)
+{
+	struct cursor cursor = cursor_over(data, size, swapped);
+
+	cursor_take(&cursor, offset);
+	return cursor;
+}
+
 /* A cursor over the next `size` bytes, which this one skips. */
 static inline struct cursor cursor_split(struct cursor *cursor, uint64_t size)
 {

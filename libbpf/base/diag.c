@@ -75,19 +75,25 @@ int diag_record(struct diag *diag, int code, const char *format, ...)
 	return code;
 }
 
-int diag_record_system(struct diag *diag, int code, const char *format, ...)
+int diag_append_system(struct diag *diag)
 {
 	char cause[ERROR_DESCRIPTION_SIZE];
+
+	libbpf_strerror(diag->code, cause, sizeof(cause));
+	diag_append(diag, ": ", "%s", cause);
+	if (diag->code == -EMFILE)
+		diag_append(diag, "; ", "raise the limit with 'ulimit -n'");
+	return recorded_code(diag);
+}
+
+int diag_record_system(struct diag *diag, int code, const char *format, ...)
+{
 	va_list arguments;
 
 	va_start(arguments, format);
-	code = record(diag, code, format, arguments);
+	record(diag, code, format, arguments);
 	va_end(arguments);
-	libbpf_strerror(code, cause, sizeof(cause));
-	diag_append(diag, ": ", "%s", cause);
-	if (code == -EMFILE)
-		diag_append(diag, "; ", "raise the limit with 'ulimit -n'");
-	return code;
+	return diag_append_system(diag);
 }
 
 int diag_append(struct diag *diag, const char *separator, const char *format, ...)

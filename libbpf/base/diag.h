@@ -63,6 +63,9 @@ static inline int diag_negative(int code)
 /* As diag_fail(), with the system's description of the code as the cause. */
 #define diag_system(diag, code, ...) diag_negative(diag_record_system(diag, code, __VA_ARGS__))
 
+/* Appends the system's description of the recorded code, when no better cause was found. */
+#define diag_because_system(diag) diag_negative(diag_append_system(diag))
+
 #define diag_no_memory(diag) diag_fail(diag, -ENOMEM, "out of memory")
 
 /* Changes the code, in the text too: for where the interface promises another one. */
@@ -87,11 +90,25 @@ static inline int diag_result(const struct diag *diag, int result)
 	return result < 0 ? diag_report(diag) : result;
 }
 
+/* The same, with the subject in front of a failure. */
+#define diag_result_within(diag, result, ...)                                                      \
+	({                                                                                         \
+		int result_ = (result);                                                            \
+                                                                                                   \
+		result_ < 0 ? diag_result(diag, diag_within(diag, __VA_ARGS__)) : result_;         \
+	})
+
+/* The same, where the code `ordinary` is an answer that callers expect, and no cause to warn. */
+static inline int diag_result_expecting(const struct diag *diag, int result, int ordinary)
+{
+	return result < 0 && result == ordinary ? diag_report_quietly(diag)
+						: diag_result(diag, result);
+}
+
 /* Records and reports in one step, for a public function that checks its own arguments. */
 int report_failure(int code, const char *format, ...) printf_like(2, 3) cold_path;
 
-/* For public calls that fail as a matter of course, such as lookups: sets errno and says nothing.
- */
+/* For public calls that fail as a matter of course, as lookups do: only sets errno. */
 static inline int with_errno(int result)
 {
 	if (result < 0)
@@ -122,4 +139,5 @@ int diag_record_system(struct diag *diag, int code, const char *format, ...) pri
 	cold_path;
 int diag_append(struct diag *diag, const char *separator, const char *format, ...) printf_like(3, 4)
 	cold_path;
+int diag_append_system(struct diag *diag) cold_path;
 int diag_prepend(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;

@@ -104,14 +104,11 @@ static int visit_lines(char *bytes, size_t *size, line_visitor visit, void *cont
 	return 0;
 }
 
-int file_for_each_line(const char *path, line_visitor visit, void *context)
+int stream_for_each_line(stream_reader read_more, void *stream, line_visitor visit, void *context)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
 	auto_vector VECTOR(char) bytes = {};
 	ssize_t got;
 
-	if (fd < 0)
-		return fd;
 	do {
 		int result;
 
@@ -119,10 +116,12 @@ int file_for_each_line(const char *path, line_visitor visit, void *context)
 			return -EFBIG;
 		if (vector_reserve(&bytes, bytes.capacity ? 1 : CHUNK_SIZE))
 			return -ENOMEM;
-		got = read_some(fd, bytes.items + bytes.count, bytes.capacity - bytes.count);
+		got = read_more(stream, bytes.items + bytes.count, bytes.capacity - bytes.count);
 		if (got < 0)
 			return (int)got;
 		bytes.count += got;
+		if (got && !memchr(bytes.items + bytes.count - got, '\n', got))
+			continue;
 		if (!got && bytes.count)
 			bytes.items[bytes.count++] = '\n';
 		result = visit_lines(bytes.items, &bytes.count, visit, context);
@@ -130,6 +129,18 @@ int file_for_each_line(const char *path, line_visitor visit, void *context)
 			return result;
 	} while (got);
 	return 0;
+}
+
+static ssize_t read_descriptor(void *fd, void *buffer, size_t size)
+{
+	return read_some(*(int *)fd, buffer, size);
+}
+
+int file_for_each_line(const char *path, line_visitor visit, void *context)
+{
+	auto_close int fd = file_open(path, O_RDONLY);
+
+	return fd < 0 ? fd : stream_for_each_line(read_descriptor, &fd, visit, context);
 }
 
 int fd_duplicate(int fd)

@@ -16,8 +16,7 @@ int file_open(const char *path, int flags);
 int file_read_fd(int fd, size_t limit, void **data, size_t *size);
 int file_read(const char *path, size_t limit, void **data, size_t *size);
 
-/* Reads the start of a short file of /proc or /sys, less trailing white space. Returns the length.
- */
+/* Reads a short file of /proc or /sys, less trailing white space. Returns the length. */
 ssize_t file_read_text(const char *path, char *buffer, size_t size);
 
 int file_write_all(int fd, const void *data, size_t size);
@@ -29,8 +28,11 @@ int file_write_all(int fd, const void *data, size_t size);
 typedef int (*line_visitor)(char *line, size_t length, void *context);
 int file_for_each_line(const char *path, line_visitor visit, void *context);
 
-/* Options use descriptor 0 for "none", so 0 to 2 are moved up. Consumes `fd`; errors pass through.
- */
+/* The same for any source of bytes. A reader returns their number, 0 at the end, or a failure. */
+typedef ssize_t (*stream_reader)(void *stream, void *buffer, size_t size);
+int stream_for_each_line(stream_reader read_more, void *stream, line_visitor visit, void *context);
+
+/* Options use 0 for "none", so 0 to 2 are moved up. Consumes `fd`; errors pass through. */
 int fd_above_stdio(int fd);
 
 /* A close-on-exec copy, at 3 or above. */

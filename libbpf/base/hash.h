@@ -73,6 +73,29 @@ static inline struct hash_search hash_search_start(const struct hash_table *tabl
 #define hash_table_for_each(match, table, hash)                                                    \
 	for (struct hash_search match = hash_search_start(table, hash); hash_search_next(&(match));)
 
+/* A table can also lead from 32-bit keys to values: an odd factor gives each a hash of its own. */
+static inline uint32_t hash_of_key(uint32_t key)
+{
+	return key * 0x9e3779b1U;
+}
+
+/* Returns 0 or -ENOMEM. */
+static inline int hash_table_put(struct hash_table *table, uint32_t key, uint32_t value)
+{
+	return hash_table_add(table, hash_of_key(key), value);
+}
+
+/* Leaves `*value` alone if the key was never put. */
+static inline bool hash_table_get(const struct hash_table *table, uint32_t key, uint32_t *value)
+{
+	struct hash_search search = hash_search_start(table, hash_of_key(key));
+
+	if (!hash_search_next(&search))
+		return false;
+	*value = search.value;
+	return true;
+}
+
 struct name_entry {
 	const char *name;
 	uint32_t length, value;

@@ -4,12 +4,7 @@
 
 #include <string.h>
 
-bool all_zero(const void *bytes, size_t size)
-{
-	const char *start = bytes;
-
-	return !size || (!start[0] && memcmp(start, start + 1, size - 1) == 0);
-}
+#include "base/bytes.h"
 
 int options_copy(void *local, size_t local_size, const void *given, size_t known_size,
 		 struct diag *diag)

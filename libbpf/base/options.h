@@ -25,5 +25,3 @@
 
 int options_copy(void *local, size_t local_size, const void *given, size_t known_size,
 		 struct diag *diag);
-
-bool all_zero(const void *bytes, size_t size);

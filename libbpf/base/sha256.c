@@ -7,8 +7,7 @@
 
 enum { BLOCK_SIZE = 64, ROUNDS = 64, STATE_WORDS = 8 };
 
-/* The fractions of the square roots of the first 8 primes, and of the cube roots of the first 64.
- */
+/* The fractions of the square roots of the first 8 primes, and the cube roots of the first 64. */
 static const uint32_t initial_state[STATE_WORDS] = {
 	0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
 	0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,

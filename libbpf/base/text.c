@@ -2,6 +2,9 @@
 /* String helpers and glob matching. */
 #include "base/text.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 bool text_ends_with(const char *text, const char *suffix)
 {
 	size_t length = strlen(text), wanted = strlen(suffix);
@@ -18,6 +21,19 @@ void text_copy(char *destination, size_t size, const char *source)
 	length = strnlen(source, size - 1);
 	memcpy(destination, source, length);
 	destination[length] = '\0';
+}
+
+void text_put(struct text_writer *writer, const char *format, ...)
+{
+	va_list arguments;
+	size_t length;
+
+	va_start(arguments, format);
+	length = vsnprintf(writer->at, writer->room, format, arguments);
+	va_end(arguments);
+	length = MIN(length, writer->room - 1);
+	writer->at += length;
+	writer->room -= length;
 }
 
 void text_splice(char *buffer, size_t size, size_t length, const char *replacement)

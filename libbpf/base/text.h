@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <string.h>
 
+#include "base/compiler.h"
+
 static inline bool text_equal(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;
@@ -29,8 +31,29 @@ bool text_ends_with(const char *text, const char *suffix);
 /* Copies what fits, and always terminates. */
 void text_copy(char *destination, size_t size, const char *source);
 
-/* Replaces the first `length` bytes of a string in a buffer. What no longer fits is cut off its
- * end. */
+/* The same for at most the first `length` characters. */
+static inline void text_copy_n(char *destination, size_t size, const char *source, size_t length)
+{
+	text_copy(destination, length < size ? length + 1 : size, source);
+}
+
+/* Where the line starts that ends at or runs through `within`. */
+static inline const char *text_line_start(const char *text, const char *within)
+{
+	const char *newline = memrchr(text, '\n', within - text);
+
+	return newline ? newline + 1 : text;
+}
+
+/* Writes piece by piece into a buffer of at least one byte. What does not fit is cut off. */
+struct text_writer {
+	char *at;
+	size_t room;
+};
+
+void text_put(struct text_writer *writer, const char *format, ...) printf_like(2, 3);
+
+/* Replaces the first `length` bytes of a string in a buffer, and cuts off what no longer fits. */
 void text_splice(char *buffer, size_t size, size_t length, const char *replacement);
 
 /* A pattern has `*` for any run of characters and `?` for one. */

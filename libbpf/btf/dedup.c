@@ -45,8 +45,8 @@ static const uint8_t groups[BTF_KIND_SLOTS] = {
 /* The types that have one name. */
 struct namesakes {
 	uint32_t name;
-	uint32_t declaration, definition; /* the latest of each, or 0 */
 	uint32_t definitions;
+	uint32_t definition; /* the latest, or 0 */
 };
 
 struct name_register {
@@ -60,10 +60,7 @@ struct waiting {
 	struct btf_fields rest;
 };
 
-struct waiting_stack {
-	struct waiting *items;
-	size_t count, capacity;
-};
+typedef VECTOR(struct waiting) waiting_stack;
 
 static void dedup_free(struct dedup *dedup)
 {
@@ -175,11 +172,11 @@ static void settle_enum(struct dedup *dedup, uint32_t id, const struct btf_type 
 		const struct btf_type *other = dedup_type(dedup, kept);
 		bool namesake = btf_is_any_enum(other) && other->name_off == type->name_off;
 
-		if (records_equal(other, type) || (namesake && is_enum_declaration(type))) {
+		if (records_equal(other, type) || (namesake && btf_is_enum_declaration(type))) {
 			dedup->fates[id] = kept;
 			return;
 		}
-		if (namesake && is_enum_declaration(other))
+		if (namesake && btf_is_enum_declaration(other))
 			dedup->fates[kept] = id;
 	}
 	dedup_keep(dedup, id, hash);
@@ -244,13 +241,13 @@ static int settle_declarations(struct dedup *dedup)
 		const struct namesakes *namesakes = register_find(&names, type->name_off);
 
 		if (namesakes && namesakes->definitions == 1 &&
-		    btf_kflag(type) == btf_is_union(dedup_type(dedup, namesakes->definition)))
+		    btf_declared_kind(type) == btf_kind(dedup_type(dedup, namesakes->definition)))
 			dedup->fates[*id] = namesakes->definition;
 	}
 	return 0;
 }
 
-static int wait_for_references(struct dedup *dedup, struct waiting_stack *stack, uint32_t id)
+static int wait_for_references(struct dedup *dedup, waiting_stack *stack, uint32_t id)
 {
 	struct btf_fields fields = btf_id_fields(btf_own_type(dedup->btf, id));
 
@@ -262,7 +259,7 @@ static int wait_for_references(struct dedup *dedup, struct waiting_stack *stack,
  * The stack's top refers to `start`, which is on it. Languages other than C have cycles through
  * typedefs alone, and such a typedef is settled like a struct. Any other cycle is no type.
  */
-static int break_cycle(struct dedup *dedup, struct waiting_stack *stack, uint32_t start)
+static int break_cycle(struct dedup *dedup, waiting_stack *stack, uint32_t start)
 {
 	uint32_t id;
 
@@ -288,7 +285,7 @@ static uint32_t advance(const struct dedup *dedup, struct btf_fields *fields)
 	return 0;
 }
 
-static int settle_from(struct dedup *dedup, struct waiting_stack *stack, uint32_t root)
+static int settle_from(struct dedup *dedup, waiting_stack *stack, uint32_t root)
 {
 	int err = wait_for_references(dedup, stack, root);
 
@@ -310,7 +307,7 @@ static int settle_from(struct dedup *dedup, struct waiting_stack *stack, uint32_
 
 static int settle_referring(struct dedup *dedup, struct diag *diag)
 {
-	auto_vector struct waiting_stack stack = {};
+	auto_vector waiting_stack stack = {};
 
 	/* What break_cycle() reopens comes after the root, as all before it are settled. */
 	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
@@ -389,10 +386,9 @@ int btf__dedup(struct btf *btf, const struct btf_dedup_opts *opts)
 {
 	struct btf_dedup_opts options;
 	DIAG(diag);
+	int err = options_read(&options, opts, force_collisions, &diag);
 
-	if (!options_read(&options, opts, force_collisions, &diag) &&
-	    !deduplicate(btf, options.btf_ext, options.force_collisions, &diag))
-		return 0;
-	diag_within(&diag, "deduplicating BTF");
-	return diag_report(&diag);
+	if (!err)
+		err = deduplicate(btf, options.btf_ext, options.force_collisions, &diag);
+	return diag_result_within(&diag, err, "deduplicating BTF");
 }

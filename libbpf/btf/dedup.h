@@ -88,12 +88,6 @@ static inline bool records_equal(const struct btf_type *a, const struct btf_type
 	       !memcmp(a + 1, b + 1, btf_record_size(a) - sizeof(*a));
 }
 
-/* The format declares an enum by one without values. */
-static inline bool is_enum_declaration(const struct btf_type *type)
-{
-	return btf_is_any_enum(type) && !btf_vlen(type);
-}
-
 /* Makes a type a survivor. */
 void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t hash);
 

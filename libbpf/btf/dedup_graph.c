@@ -86,7 +86,7 @@ static bool same_shape(const struct btf_type *a, const struct btf_type *b)
 		return false;
 	if (a->info != b->info)
 		return btf_kind(a) == btf_kind(b) &&
-		       (is_enum_declaration(a) || is_enum_declaration(b));
+		       (btf_is_enum_declaration(a) || btf_is_enum_declaration(b));
 
 	switch (btf_kind(a)) {
 	case BTF_KIND_STRUCT:
@@ -101,7 +101,7 @@ static bool same_shape(const struct btf_type *a, const struct btf_type *b)
 	case BTF_KIND_DECL_TAG:
 		return false; /* no type is made of these */
 	default:
-		return btf_layouts[btf_kind(a)].head_ids || is_enum_declaration(a) ||
+		return btf_layouts[btf_kind(a)].head_ids || btf_is_enum_declaration(a) ||
 		       records_equal(a, b);
 	}
 }
@@ -109,7 +109,7 @@ static bool same_shape(const struct btf_type *a, const struct btf_type *b)
 static bool declares(const struct btf_type *declaration, const struct btf_type *definition)
 {
 	return btf_is_fwd(declaration) && declaration->name_off == definition->name_off &&
-	       btf_kind(definition) == (btf_kflag(declaration) ? BTF_KIND_UNION : BTF_KIND_STRUCT);
+	       btf_kind(definition) == btf_declared_kind(declaration);
 }
 
 /* Compilers repeat arrays and anonymous structs within one unit. Either twin will do. */

@@ -152,8 +152,6 @@ int btf__distill_base(const struct btf *src_btf, struct btf **new_base_btf,
 {
 	DIAG(diag);
 
-	if (!distill(src_btf, new_base_btf, new_split_btf, &diag))
-		return 0;
-	diag_within(&diag, "distilling BTF");
-	return diag_report(&diag);
+	return diag_result_within(&diag, distill(src_btf, new_base_btf, new_split_btf, &diag),
+				  "distilling BTF");
 }

@@ -230,7 +230,7 @@ void dump_claim_name(struct btf_dump *dump, uint32_t id, const struct btf_type *
 	struct dump_names *names = btf_is_typedef(type) ? &dump->identifiers : &dump->tags;
 	struct dump_marks *marks = &dump->marks.items[id];
 	/* A mere declaration stands for the first definition of its name. */
-	bool defines = !btf_is_fwd(type) && !(btf_is_any_enum(type) && !btf_vlen(type));
+	bool defines = !btf_is_fwd(type) && !btf_is_enum_declaration(type);
 
 	if (!marks->ordinal && defines && type->name_off)
 		marks->ordinal = take_name(dump, names, type->name_off);

@@ -18,8 +18,7 @@ enum {
 	/* Clients format each piece into a buffer of their own, which may be small. */
 	DUMP_PIECE_SIZE = 255,
 	DUMP_DEPTH_LIMIT = 1024,
-	/* Anonymous types are spelt out at each use, so a few records can stand for endless text.
-	 */
+	/* Anonymous types are spelt out at each use, so a few records can make endless text. */
 	DUMP_STEP_LIMIT = 1 << 22,
 };
 
@@ -158,10 +157,6 @@ void dump_tag(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
 /* The definition of a struct, union, enum or typedef, without the semicolon. */
 void dump_definition(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
 		     struct dump_style style);
-
-/* The value of an enumerator of either kind. That of an ENUM is extended by its sign. */
-uint64_t dump_enumerator_value(const struct btf_type *type, uint32_t index);
-uint32_t dump_enumerator_offset(const struct btf_type *type, uint32_t index);
 
 /* A number as a constant of that enum. */
 void dump_enum_constant(struct btf_dump *dump, const struct btf_type *type, uint64_t value);

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <limits.h>
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/options.h"
 #include "btf/kinds.h"
@@ -257,8 +258,8 @@ static void print_pointer(struct btf_dump *dump, const uint8_t *bytes)
 static void print_enum(struct btf_dump *dump, const struct btf_type *type, uint64_t number)
 {
 	for (uint32_t i = 0; i < btf_vlen(type); i++) {
-		if (dump_enumerator_value(type, i) == number) {
-			dump_text(dump, btf_name(dump->btf, dump_enumerator_offset(type, i)));
+		if (btf_enumerator_value(type, i) == number) {
+			dump_text(dump, btf_name(dump->btf, btf_enumerator_name_off(type, i)));
 			return;
 		}
 	}
@@ -507,11 +508,8 @@ int btf_dump__dump_type_data(struct btf_dump *d, __u32 id, const void *data, siz
 			     const struct btf_dump_type_data_opts *opts)
 {
 	struct printer printer = { .dump = d, .data = data, .size = data_sz };
-	int result;
 	DIAG(diag);
 
-	/* Tracers print what they captured of a value, so its ending early is no cause for alarm.
-	 */
-	result = dump_data(&printer, id, opts, &diag);
-	return result == -E2BIG ? diag_report_quietly(&diag) : diag_result(&diag, result);
+	/* Tracers print what they captured of a value, which may well end early. */
+	return diag_result_expecting(&diag, dump_data(&printer, id, opts, &diag), -E2BIG);
 }

@@ -10,6 +10,7 @@
 
 #include "base/options.h"
 #include "base/text.h"
+#include "btf/kinds.h"
 
 struct declarator {
 	struct btf_dump *dump;
@@ -47,19 +48,6 @@ static void print_members(struct btf_dump *dump, const struct btf_type *type,
 	dump_text(dump, layout.packed ? "} __attribute__((packed))" : "}");
 }
 
-uint64_t dump_enumerator_value(const struct btf_type *type, uint32_t index)
-{
-	if (btf_is_enum64(type))
-		return btf_enum64_value(&btf_enum64(type)[index]);
-	return (int64_t)btf_enum(type)[index].val;
-}
-
-uint32_t dump_enumerator_offset(const struct btf_type *type, uint32_t index)
-{
-	return btf_is_enum64(type) ? btf_enum64(type)[index].name_off
-				   : btf_enum(type)[index].name_off;
-}
-
 void dump_enum_constant(struct btf_dump *dump, const struct btf_type *type, uint64_t value)
 {
 	bool is_signed = btf_kflag(type);
@@ -78,14 +66,14 @@ static void print_enumerators(struct btf_dump *dump, const struct btf_type *type
 
 	dump_text(dump, " {");
 	for (uint32_t i = 0; i < btf_vlen(type) && dump_step(dump); i++) {
-		uint64_t value = dump_enumerator_value(type, i);
+		uint64_t value = btf_enumerator_value(type, i);
 
 		if (btf_is_enum64(type))
 			widened |= value > UINT32_MAX;
 		else if (!btf_kflag(type))
 			value = (uint32_t)value;
 		dump_new_line(dump, level + 1);
-		dump_enumerator_name(dump, dump_enumerator_offset(type, i));
+		dump_enumerator_name(dump, btf_enumerator_name_off(type, i));
 		dump_text(dump, " = ");
 		dump_enum_constant(dump, type, value);
 		dump_text(dump, ",");
@@ -102,10 +90,8 @@ void dump_tag(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
 {
 	if (btf_is_any_enum(type))
 		dump_text(dump, "enum");
-	else if (btf_is_union(type) || (btf_is_fwd(type) && btf_kflag(type)))
-		dump_text(dump, "union");
 	else
-		dump_text(dump, "struct");
+		dump_text(dump, btf_kind_name(btf_declared_kind(type)));
 	if (type->name_off) {
 		dump_text(dump, " ");
 		dump_type_name(dump, id, type);

@@ -18,20 +18,6 @@ struct btf_type *btf_edit(struct btf *btf, uint32_t id)
 	return btf_own_type(btf, id);
 }
 
-int btf_rename(struct btf *btf, uint32_t id, const char *name, struct diag *diag)
-{
-	int offset;
-
-	if (id < btf->first_id || id >= btf_count(btf))
-		return diag_fail(diag, -EINVAL, "there is no type %u to rename", id);
-	offset = btf_add_string(btf, name, diag);
-	if (offset < 0 || btf_make_writable(btf, diag))
-		return diag->code;
-	btf_own_type(btf, id)->name_off = offset;
-	btf_forget_names(btf);
-	return 0;
-}
-
 /*
  * Copies `size` bytes (zeros, for NULL) to `skip` bytes past the last record, and returns that
  * record's end. The bytes may be in the store itself. They count for nothing until committed.
@@ -183,7 +169,8 @@ int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_typ
 	return commit(btf);
 }
 
-int btf_add_all(struct btf *btf, const struct btf *source, struct diag *diag)
+/* Appends all of `source`'s own types, renumbered, and returns the first one's ID. */
+static int add_all(struct btf *btf, const struct btf *source, struct diag *diag)
 {
 	uint32_t first = btf_count(btf), count = source->offsets.count;
 	char *records;
@@ -223,5 +210,5 @@ int btf__add_btf(struct btf *btf, const struct btf *src_btf)
 {
 	DIAG(diag);
 
-	return diag_result(&diag, btf_add_all(btf, src_btf, &diag));
+	return diag_result(&diag, add_all(btf, src_btf, &diag));
 }

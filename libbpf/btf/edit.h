@@ -9,13 +9,11 @@
 #include "btf/types.h"
 
 /*
- * One of the handle's own records, to be changed in place without changing its size. NULL for any
- * other ID, and for mapped (kernel) BTF if the copy that this takes cannot be made.
+ * One of the handle's own records, to be changed in place but for its size and its name, which
+ * lookups would miss. NULL for any other ID, and for mapped (kernel) BTF if the copy that this
+ * takes cannot be made.
  */
 struct btf_type *btf_edit(struct btf *btf, uint32_t id);
-
-/* Changes a type's own name, which btf_edit() must not: lookups would miss it. */
-int btf_rename(struct btf *btf, uint32_t id, const char *name, struct diag *diag);
 
 /* The offset of an equal string, in the base too, or else of a new one. NULL counts as "". */
 int btf_add_string(struct btf *btf, const char *text, struct diag *diag);
@@ -41,13 +39,9 @@ int btf_add_array(struct btf *btf, uint32_t index_type, uint32_t element_type, u
 int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t type,
 		struct diag *diag);
 
-/* Appends a record of `source`, with its strings; the IDs in it stay as they are. Returns its ID.
- */
+/* Appends a record of `source` with its strings, and returns its ID. The IDs in it stay. */
 int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_type *type,
 		 struct diag *diag);
-
-/* Appends all of `source`'s own types, renumbered, and returns the first one's ID. */
-int btf_add_all(struct btf *btf, const struct btf *source, struct diag *diag);
 
 /* Merges equal types and drops unused strings. `ext`, if not NULL, is updated to match. */
 int btf_deduplicate(struct btf *btf, struct btf_ext *ext, struct diag *diag);

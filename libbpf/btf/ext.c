@@ -286,6 +286,19 @@ int btf_ext_visit_strings(struct btf_ext *ext, btf_field_visitor visit, void *co
 	return 0;
 }
 
+static int reaches(uint32_t *field, void *limit)
+{
+	return *field >= *(const uint32_t *)limit;
+}
+
+bool btf_ext_suits(struct btf_ext *ext, const struct btf *btf)
+{
+	uint32_t count = btf_count(btf), strings_end = btf->first_string + btf->strings.size;
+
+	return !btf_ext_visit_ids(ext, reaches, &count) &&
+	       !btf_ext_visit_strings(ext, reaches, &strings_end);
+}
+
 struct btf_ext *btf_ext__new(const __u8 *data, __u32 size)
 {
 	struct btf_ext *ext = NULL;

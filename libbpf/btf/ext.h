@@ -23,7 +23,7 @@ struct btf_ext_table {
 	size_t count;
 };
 
-/* IDs and string offsets are not checked against any BTF. */
+/* Only btf_ext_suits() checks its IDs and string offsets. */
 struct btf_ext {
 	struct btf_ext_table tables[BTF_EXT_PARTS];
 	void *data; /* the whole section in host order, which the tables point into */
@@ -55,3 +55,6 @@ const void *btf_ext_raw(struct btf_ext *ext, bool big_endian);
 typedef int (*btf_field_visitor)(uint32_t *field, void *context);
 int btf_ext_visit_ids(struct btf_ext *ext, btf_field_visitor visit, void *context);
 int btf_ext_visit_strings(struct btf_ext *ext, btf_field_visitor visit, void *context);
+
+/* Whether `btf` has every type and string that the records refer to. */
+bool btf_ext_suits(struct btf_ext *ext, const struct btf *btf);

@@ -3,12 +3,8 @@
 #pragma once
 
 #include "base/suggest.h"
+#include "btf/kinds.h"
 #include "btf/types.h"
-
-/* Sets of kinds. */
-#define BTF_KINDS(kind) (UINT32_C(1) << (kind))
-#define BTF_ANY_KIND UINT32_MAX
-#define BTF_ENUM_KINDS (BTF_KINDS(BTF_KIND_ENUM) | BTF_KINDS(BTF_KIND_ENUM64))
 
 /*
  * The lowest ID with that name and one of those kinds, or -ENOENT. Repeated calls get fast, so

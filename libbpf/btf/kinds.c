@@ -2,6 +2,8 @@
 /* The table of BTF kinds. */
 #include "btf/kinds.h"
 
+#include "base/compiler.h"
+
 #define REFERENCE .head_id_at = 2, .head_ids = 1
 #define NAMED_ITEMS(words) .item_words = (words), .item_has_name = true
 
@@ -42,5 +44,5 @@ const char *btf_kind_name(uint32_t kind)
 		[BTF_KIND_TYPE_TAG] = "type_tag", [BTF_KIND_ENUM64] = "enum64",
 	};
 
-	return kind < sizeof(names) / sizeof(names[0]) ? names[kind] : "unknown";
+	return kind < ARRAY_SIZE(names) ? names[kind] : "unknown";
 }

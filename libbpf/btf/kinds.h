@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The layout of each kind of BTF record, and walks over the fields that refer to other things. */
+/* Each kind of BTF record: its layout, and walks over its fields that refer to other things. */
 #pragma once
 
 #include <bpf/btf.h>
@@ -25,6 +25,41 @@ extern const struct btf_layout btf_layouts[BTF_KIND_SLOTS];
 
 /* "int", "ptr", "struct", "func_proto" and so on; "void" for kind 0 and "unknown" for the rest. */
 const char *btf_kind_name(uint32_t kind);
+
+/* Sets of kinds. */
+#define BTF_KINDS(kind) (UINT32_C(1) << (kind))
+#define BTF_ANY_KIND UINT32_MAX
+#define BTF_ENUM_KINDS (BTF_KINDS(BTF_KIND_ENUM) | BTF_KINDS(BTF_KIND_ENUM64))
+#define BTF_COMPOSITE_KINDS (BTF_KINDS(BTF_KIND_STRUCT) | BTF_KINDS(BTF_KIND_UNION))
+
+/* As btf_kind(), but a forward declaration counts as the struct or union that it declares. */
+static inline uint32_t btf_declared_kind(const struct btf_type *type)
+{
+	if (!btf_is_fwd(type))
+		return btf_kind(type);
+	return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
+}
+
+/* The format declares an enum by one without values. */
+static inline bool btf_is_enum_declaration(const struct btf_type *type)
+{
+	return btf_is_any_enum(type) && !btf_vlen(type);
+}
+
+/* For an enum of either kind: the offset of an enumerator's name. */
+static inline uint32_t btf_enumerator_name_off(const struct btf_type *type, uint32_t index)
+{
+	return btf_is_enum64(type) ? btf_enum64(type)[index].name_off
+				   : btf_enum(type)[index].name_off;
+}
+
+/* Its value. One of 32 bits is extended by its sign, even in an unsigned enum. */
+static inline uint64_t btf_enumerator_value(const struct btf_type *type, uint32_t index)
+{
+	if (btf_is_enum64(type))
+		return btf_enum64_value(&btf_enum64(type)[index]);
+	return (int64_t)btf_enum(type)[index].val;
+}
 
 static inline uint32_t btf_info(uint32_t kind, uint32_t vlen, bool flag)
 {

@@ -13,12 +13,10 @@ enum {
 	MEMBERS_BEFORE_MEMO = 4096,
 };
 
-#define QUALIFIERS                                                                                 \
-	(BTF_KINDS(BTF_KIND_CONST) | BTF_KINDS(BTF_KIND_VOLATILE) | BTF_KINDS(BTF_KIND_RESTRICT) | \
-	 BTF_KINDS(BTF_KIND_TYPE_TAG))
-#define ALIASES (QUALIFIERS | BTF_KINDS(BTF_KIND_TYPEDEF))
+#define ALIASES                                                                                    \
+	(BTF_KINDS(BTF_KIND_TYPEDEF) | BTF_KINDS(BTF_KIND_CONST) | BTF_KINDS(BTF_KIND_VOLATILE) |  \
+	 BTF_KINDS(BTF_KIND_RESTRICT) | BTF_KINDS(BTF_KIND_TYPE_TAG))
 #define SCALARS (BTF_KINDS(BTF_KIND_INT) | BTF_KINDS(BTF_KIND_FLOAT) | BTF_ENUM_KINDS)
-#define COMPOSITES (BTF_KINDS(BTF_KIND_STRUCT) | BTF_KINDS(BTF_KIND_UNION))
 
 static bool is_one_of(const struct btf_type *type, uint32_t kinds)
 {
@@ -42,11 +40,6 @@ static const struct btf_type *skip_kinds(const struct btf *btf, uint32_t id, uin
 const struct btf_type *btf_skip(const struct btf *btf, uint32_t id, uint32_t *resolved)
 {
 	return skip_kinds(btf, id, ALIASES, resolved);
-}
-
-const struct btf_type *btf_skip_qualifiers(const struct btf *btf, uint32_t id, uint32_t *resolved)
-{
-	return skip_kinds(btf, id, QUALIFIERS, resolved);
 }
 
 int btf__resolve_type(const struct btf *btf, __u32 type_id)
@@ -138,12 +131,12 @@ static cold_path int explain_no_size(const struct btf *btf, uint32_t id, struct 
 	if (btf_is_fwd(type))
 		return diag_fail(diag, -EINVAL,
 				 "%s '%s' is only declared: include the header that defines it",
-				 btf_kflag(type) ? "union" : "struct", name);
+				 btf_kind_name(btf_declared_kind(type)), name);
 	if (btf_is_any_enum(type))
 		return diag_fail(diag, -EINVAL, "enum '%s' is only declared", name);
 	if (btf_is_func(type) || btf_is_func_proto(type))
 		return diag_fail(diag, -EINVAL, "a function has no size");
-	if (is_one_of(type, ALIASES | COMPOSITES | BTF_KINDS(BTF_KIND_ARRAY)))
+	if (is_one_of(type, ALIASES | BTF_COMPOSITE_KINDS | BTF_KINDS(BTF_KIND_ARRAY)))
 		return diag_fail(diag, -EINVAL, "type %u contains itself, or is nested too deeply",
 				 id);
 	return diag_fail(diag, -EINVAL, "%s '%s' is not a type of data",
@@ -152,7 +145,7 @@ static cold_path int explain_no_size(const struct btf *btf, uint32_t id, struct 
 
 int64_t btf_size_of(const struct btf *btf, uint32_t id, struct diag *diag)
 {
-	const uint32_t sized = SCALARS | COMPOSITES | BTF_KINDS(BTF_KIND_DATASEC);
+	const uint32_t sized = SCALARS | BTF_COMPOSITE_KINDS | BTF_KINDS(BTF_KIND_DATASEC);
 	const uint32_t indirect = ALIASES | BTF_KINDS(BTF_KIND_VAR) | BTF_KINDS(BTF_KIND_DECL_TAG);
 	uint64_t size = 1;
 
@@ -220,14 +213,14 @@ static int composite_alignment(struct alignment_walk *walk, const struct btf_typ
 
 static int remembered_alignment(struct alignment_walk *walk, uint32_t id, int depth)
 {
-	uint32_t key = id * 0x9e3779b1U; /* an odd factor gives each ID a hash of its own */
+	uint32_t known;
 	int alignment;
 
-	hash_table_for_each(match, &walk->memo, key)
-		return (int)match.value;
+	if (hash_table_get(&walk->memo, id, &known))
+		return (int)known;
 	alignment = composite_alignment(walk, btf_type_at(walk->btf, id), depth);
 	if (alignment > 0 && walk->members_seen > MEMBERS_BEFORE_MEMO &&
-	    hash_table_add(&walk->memo, key, alignment))
+	    hash_table_put(&walk->memo, id, alignment))
 		return walk->diag ? diag_no_memory(walk->diag) : -ENOMEM;
 	return alignment;
 }

@@ -8,8 +8,6 @@
 #include "btf/kinds.h"
 #include "btf/store.h"
 
-#define COMPOSITES (BTF_KINDS(BTF_KIND_STRUCT) | BTF_KINDS(BTF_KIND_UNION))
-
 /* What is known of one type of the distilled base. */
 struct outline {
 	bool embedded; /* by value in a split type, whose layout so depends on its size */
@@ -21,7 +19,7 @@ struct relocation {
 	const struct btf *distilled, *base;
 	struct outline *outlines; /* by ID */
 	struct btf_query *queries; /* by ID */
-	struct hash_table names; /* from string_key() to an offset in the real base */
+	struct hash_table names; /* from an offset in the distilled base to one in the real */
 	struct arena arena;
 };
 
@@ -43,7 +41,7 @@ static uint32_t kinds_standing_for(const struct btf_type *type)
 	case BTF_KIND_STRUCT:
 	case BTF_KIND_UNION:
 	case BTF_KIND_FWD:
-		return COMPOSITES | BTF_KINDS(BTF_KIND_FWD);
+		return BTF_COMPOSITE_KINDS | BTF_KINDS(BTF_KIND_FWD);
 	default:
 		return 0;
 	}
@@ -93,15 +91,10 @@ static void mark_embedded(struct relocation *relocation)
 	}
 }
 
-static bool is_union_or_declares_one(const struct btf_type *type)
-{
-	return btf_is_fwd(type) ? btf_kflag(type) : btf_is_union(type);
-}
-
 static bool stands_for(const struct btf_type *outline, const struct btf_type *real, bool by_size)
 {
 	if (btf_is_fwd(outline) || btf_is_composite(outline))
-		return is_union_or_declares_one(outline) == is_union_or_declares_one(real) &&
+		return btf_declared_kind(outline) == btf_declared_kind(real) &&
 		       (btf_is_fwd(outline) || !by_size || outline->size == real->size);
 	if (btf_is_int(outline) && btf_int_encoding(outline) != btf_int_encoding(real))
 		return false;
@@ -163,19 +156,13 @@ static int find_real_types(struct relocation *relocation, struct diag *diag)
 	return 0;
 }
 
-/* An odd factor gives each offset a hash of its own. */
-static uint32_t string_key(uint32_t offset)
-{
-	return offset * 0x9e3779b1U;
-}
-
 /* For an offset in the distilled base; -ENOENT if the real base has no such string. */
 static int real_string(const struct relocation *relocation, uint32_t offset)
 {
-	if (!offset)
-		return 0;
-	hash_table_for_each(match, &relocation->names, string_key(offset))
-		return (int)match.value;
+	uint32_t real = 0;
+
+	if (!offset || hash_table_get(&relocation->names, offset, &real))
+		return (int)real;
 	return btf_find_string(relocation->base, btf_name(relocation->distilled, offset));
 }
 
@@ -186,7 +173,7 @@ static int map_strings(struct relocation *relocation, struct diag *diag)
 	for (uint32_t id = 1; id < btf->first_id; id++) {
 		uint32_t real_id = relocation->outlines[id].real_id;
 
-		if (hash_table_add(&relocation->names, string_key(btf_type_at(btf, id)->name_off),
+		if (hash_table_put(&relocation->names, btf_type_at(btf, id)->name_off,
 				   btf_type_at(relocation->base, real_id)->name_off))
 			return diag_no_memory(diag);
 	}

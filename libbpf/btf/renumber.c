@@ -13,17 +13,9 @@ struct numbering {
 	uint32_t first;
 };
 
-static int reaches(uint32_t *field, void *limit)
-{
-	return *field >= *(const uint32_t *)limit;
-}
-
 int btf_prepare_renumbering(struct btf *btf, struct btf_ext *ext, struct diag *diag)
 {
-	uint32_t count = btf_count(btf), strings_end = btf->first_string + btf->strings.size;
-
-	if (ext && (btf_ext_visit_ids(ext, reaches, &count) ||
-		    btf_ext_visit_strings(ext, reaches, &strings_end)))
+	if (ext && !btf_ext_suits(ext, btf))
 		return diag_fail(diag, -EINVAL,
 				 ".BTF.ext refers to a type or string that the BTF lacks: they "
 				 "must come from the same file");
@@ -122,8 +114,6 @@ int btf__permute(struct btf *btf, __u32 *id_map, __u32 id_map_cnt,
 {
 	DIAG(diag);
 
-	if (!permute(btf, id_map, id_map_cnt, opts, &diag))
-		return 0;
-	diag_within(&diag, "permuting BTF");
-	return diag_report(&diag);
+	return diag_result_within(&diag, permute(btf, id_map, id_map_cnt, opts, &diag),
+				  "permuting BTF");
 }

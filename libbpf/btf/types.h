@@ -32,8 +32,7 @@ struct btf {
 	struct btf_store types, strings;
 	VECTOR(uint32_t) offsets; /* of each record in `types` */
 
-	/* The bytes as they were read. A mapped image is read-only; any other is the handle's own.
-	 */
+	/* The bytes as they were read: read-only if mapped, and else the handle's own. */
 	struct {
 		void *data;
 		size_t size;
@@ -109,9 +108,6 @@ static inline const char *btf_name_of(const struct btf *btf, uint32_t id)
  * Never NULL: a bad ID or a cycle reads as void.
  */
 const struct btf_type *btf_skip(const struct btf *btf, uint32_t id, uint32_t *resolved);
-
-/* The same, but stops at a typedef. */
-const struct btf_type *btf_skip_qualifiers(const struct btf *btf, uint32_t id, uint32_t *resolved);
 
 /* As set, or as an integer named `long` shows; else 0. Sizes then assume the host's pointers. */
 uint32_t btf_pointer_size(const struct btf *btf);

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The public calls that add one type, or one member of the last type, and their rules. */
 #include "btf/edit.h"
-#include "btf/find.h"
 
 enum { BIT_FIELD_MAX_WIDTH = 0xff, BIT_FIELD_MAX_OFFSET = 0xffffff };
 

@@ -111,13 +111,6 @@ int co_re_place_find_member(struct co_re_place *place, const char *name, struct 
 	return search_members(place, name, &effort, diag);
 }
 
-static uint64_t enumerator_value(const struct btf_type *type, uint32_t index)
-{
-	if (btf_is_enum64(type))
-		return btf_enum64_value(&btf_enum64(type)[index]);
-	return (uint64_t)(int64_t)btf_enum(type)[index].val;
-}
-
 static int split_indices(struct co_re_access *access, struct diag *diag)
 {
 	const char *at = access->indices;
@@ -169,7 +162,7 @@ static int read_enumerator(struct co_re_access *access)
 	if (access->step_count != 1 || !btf_is_any_enum(type) || step->index >= btf_vlen(type))
 		return 0;
 	step->name = co_re_enumerator_name(place->btf, type, step->index);
-	place->enumerator_value = enumerator_value(type, step->index);
+	place->enumerator_value = btf_enumerator_value(type, step->index);
 	return 1;
 }
 
@@ -250,7 +243,7 @@ static int follow_enumerator(const struct co_re_access *access, struct co_re_pla
 
 	if (index < 0)
 		return 0;
-	place->enumerator_value = enumerator_value(type, index);
+	place->enumerator_value = btf_enumerator_value(type, index);
 	return 1;
 }
 

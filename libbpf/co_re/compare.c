@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "btf/find.h"
+#include "btf/kinds.h"
 
-/* Types that share parts can take exponential time at a modest depth, so the work is bounded too.
- */
+/* Types that share parts can take exponential time at a modest depth, so work is bounded too. */
 enum { NESTING_LIMIT = 32, COMPARISON_LIMIT = 1 << 24 };
 
 struct comparison {
@@ -53,8 +53,7 @@ static bool are_plain_integers(const struct btf_type *own, const struct btf_type
 const char *co_re_enumerator_name(const struct btf *btf, const struct btf_type *type,
 				  uint32_t index)
 {
-	return btf_name(btf, btf_is_enum64(type) ? btf_enum64(type)[index].name_off
-						 : btf_enum(type)[index].name_off);
+	return btf_name(btf, btf_enumerator_name_off(type, index));
 }
 
 int co_re_find_enumerator(const struct btf *btf, const struct btf_type *type, const char *name)
@@ -149,18 +148,10 @@ static int has_member(struct comparison *comparison, struct pair pair,
 	return found;
 }
 
-/* BTF_KIND_STRUCT or BTF_KIND_UNION, for those and for their forward declarations. */
-static unsigned int declared_kind(const struct btf_type *type)
-{
-	if (!btf_is_fwd(type))
-		return btf_kind(type);
-	return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
-}
-
 static int composites_match(struct comparison *comparison, struct pair pair,
 			    const struct btf_type *own, const struct btf_type *target)
 {
-	int same = declared_kind(own) == declared_kind(target);
+	int same = btf_declared_kind(own) == btf_declared_kind(target);
 
 	if (!same || pair.behind_pointer)
 		return same;

@@ -3,10 +3,10 @@
 #include "co_re/describe.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "base/suggest.h"
+#include "base/text.h"
 #include "btf/find.h"
 #include "btf/kinds.h"
 #include "co_re/compare.h"
@@ -14,75 +14,57 @@
 /* How many members a suggestion is sought among, and through how many anonymous levels. */
 enum { SUGGESTION_EFFORT = 1 << 16, SUGGESTION_DEPTH = 16 };
 
-struct writer {
-	char *at;
-	size_t room;
-};
-
-static printf_like(2, 3) void put(struct writer *writer, const char *format, ...)
-{
-	va_list arguments;
-	size_t length;
-
-	va_start(arguments, format);
-	length = vsnprintf(writer->at, writer->room, format, arguments);
-	va_end(arguments);
-	length = MIN(length, writer->room - 1);
-	writer->at += length;
-	writer->room -= length;
-}
-
-static void put_type(struct writer *writer, const struct btf *btf, uint32_t id)
+static void put_type(struct text_writer *writer, const struct btf *btf, uint32_t id)
 {
 	const struct btf_type *type = btf_type_at(btf, id) ?: &btf_void;
 	const char *name = btf_name(btf, type->name_off);
 
-	put(writer, "%s %s", btf_kind_name(btf_kind(type)), *name ? name : "<anon>");
+	text_put(writer, "%s %s", btf_kind_name(btf_kind(type)), *name ? name : "<anon>");
 }
 
-static void put_steps(struct writer *writer, const struct co_re_access *access, uint32_t count,
+static void put_steps(struct text_writer *writer, const struct co_re_access *access, uint32_t count,
 		      bool with_anonymous)
 {
 	for (uint32_t i = 0; i < count; i++) {
 		const struct co_re_step *step = &access->steps[i];
 
 		if (!step->name && (i || step->index))
-			put(writer, "[%u]", step->index);
+			text_put(writer, "[%u]", step->index);
 		else if (step->name && *step->name)
-			put(writer, ".%s", step->name);
+			text_put(writer, ".%s", step->name);
 		else if (step->name && with_anonymous)
-			put(writer, ".<anon %u>", step->index);
+			text_put(writer, ".<anon %u>", step->index);
 	}
 }
 
-static void put_field(struct writer *writer, const struct co_re_access *access)
+static void put_field(struct text_writer *writer, const struct co_re_access *access)
 {
 	uint64_t bits = access->place.bit_offset;
 
 	put_steps(writer, access, access->step_count, true);
-	put(writer, " (%s @ offset %" PRIu64, access->indices, bits / 8);
+	text_put(writer, " (%s @ offset %" PRIu64, access->indices, bits / 8);
 	if (bits % 8)
-		put(writer, ".%" PRIu64, bits % 8);
-	put(writer, ")");
+		text_put(writer, ".%" PRIu64, bits % 8);
+	text_put(writer, ")");
 }
 
-static void put_enumerator(struct writer *writer, const struct co_re_access *access)
+static void put_enumerator(struct text_writer *writer, const struct co_re_access *access)
 {
 	const struct btf_type *type = btf_skip(access->place.btf, access->place.root, NULL);
 	uint64_t value = access->place.enumerator_value;
 
-	put(writer, "::%s = ", access->steps[0].name);
+	text_put(writer, "::%s = ", access->steps[0].name);
 	if (btf_kflag(type))
-		put(writer, "%" PRId64, (int64_t)value);
+		text_put(writer, "%" PRId64, (int64_t)value);
 	else
-		put(writer, "%" PRIu64, btf_is_enum(type) ? (uint32_t)value : value);
+		text_put(writer, "%" PRIu64, btf_is_enum(type) ? (uint32_t)value : value);
 }
 
 void co_re_access_describe(const struct co_re_access *access, char *buffer, size_t size)
 {
-	struct writer writer = { buffer, size };
+	struct text_writer writer = { buffer, size };
 
-	put(&writer, "<%s> [%u] ", access->kind->name, access->place.root);
+	text_put(&writer, "<%s> [%u] ", access->kind->name, access->place.root);
 	put_type(&writer, access->place.btf, access->place.root);
 	if (access->kind->subject == CO_RE_FIELD)
 		put_field(&writer, access);
@@ -151,7 +133,7 @@ static int explain_enumerator(struct diag *diag, const struct co_re_access *acce
 	struct suggestion suggestion;
 	char name[SUGGESTION_SIZE];
 
-	snprintf(name, sizeof(name), "%.*s", (int)btf_essential_length(flavoured), flavoured);
+	text_copy_n(name, sizeof(name), flavoured, btf_essential_length(flavoured));
 	suggestion = suggestion_for(name);
 	diag_because(diag, "the kernel's %s has no enumerator '%s'", owner, name);
 	for (uint32_t i = 0; btf_is_any_enum(type) && i < btf_vlen(type); i++)
@@ -167,7 +149,7 @@ static int explain_missing(struct diag *diag, const struct co_re_access *access,
 {
 	const struct co_re_step *step = &access->steps[place->steps];
 	char owner[CO_RE_TEXT_SIZE];
-	struct writer writer = { owner, sizeof(owner) };
+	struct text_writer writer = { owner, sizeof(owner) };
 
 	put_type(&writer, place->btf, place->root);
 	if (access->kind->subject == CO_RE_ENUMERATOR)

@@ -9,7 +9,6 @@
 
 #include "base/file.h"
 #include "base/scope.h"
-#include "base/text.h"
 #include "elf/search.h"
 #include "elf/zip.h"
 

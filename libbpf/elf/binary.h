@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A program or shared library that is to be probed. The kernel takes places in it as file offsets.
- */
+/* A program or shared library to be probed. The kernel takes places in it as file offsets. */
 #pragma once
 
 #include "elf/debug_file.h"

@@ -24,14 +24,10 @@ struct debug_search {
 
 static void read_debug_link(struct debug_search *search, const struct elf_file *file)
 {
-	const struct elf_section *section = elf_section_named(file, ".gnu_debuglink");
-	struct cursor cursor;
-	const char *name;
+	struct cursor cursor =
+		elf_section_cursor(file, elf_section_named(file, ".gnu_debuglink"), 0);
+	const char *name = cursor_string(&cursor);
 
-	if (!section || !section->data)
-		return;
-	cursor = cursor_over(section->data, section->size, file->swapped);
-	name = cursor_string(&cursor);
 	cursor_take(&cursor, -(strlen(name) + 1) % 4);
 	search->link_checksum = cursor_u32(&cursor);
 	if (!cursor.overrun && *name && !strchr(name, '/'))

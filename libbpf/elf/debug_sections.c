@@ -7,6 +7,7 @@
 
 #include <bpf/libbpf.h>
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/text.h"
 
@@ -84,7 +85,7 @@ static size_t relocation_size(const struct elf_file *file, uint32_t type)
 
 static int relocate(const struct elf_file *file, const struct elf_section *table, struct diag *diag)
 {
-	struct cursor entries = cursor_over(table->data, table->size, file->swapped);
+	struct cursor entries = elf_section_cursor(file, table, 0);
 	const struct elf_section *target = &file->sections[table->info];
 
 	while (entries.left >= sizeof(Elf64_Rela)) {
@@ -103,8 +104,7 @@ static int relocate(const struct elf_file *file, const struct elf_section *table
 		value += symbol.value;
 		if (symbol.section < file->section_count)
 			value += file->sections[symbol.section].address;
-		for (size_t i = 0; i < size; i++)
-			((uint8_t *)target->data)[offset + i] = value >> 8 * i;
+		store_number((char *)target->data + offset, size, value, file->big_endian);
 	}
 	return 0;
 }
@@ -131,8 +131,7 @@ void elf_drop_pages(const struct elf_file *file)
 {
 	if (file->ownership != ELF_IMAGE_MAPPED || file->header.e_type == ET_REL)
 		return;
-	/* Unpacking writes to the section table, and a page that was changed cannot be read again.
-	 */
+	/* Unpacking writes to the section table, and a changed page cannot be read again. */
 	for (size_t i = 1; i < file->section_count; i++)
 		if (file->sections[i].flags & SHF_COMPRESSED)
 			return;

@@ -68,7 +68,7 @@ int binary_explain_missing(struct binary *binary, const char *name, struct diag 
 	struct clues clues = {};
 
 	symbol_split_version(name, &clues.length);
-	text_copy(clues.name, MIN(sizeof(clues.name), clues.length + 1), name);
+	text_copy_n(clues.name, sizeof(clues.name), name, clues.length);
 	snprintf(clues.mangled, sizeof(clues.mangled), "%hu%s", (unsigned short)clues.length,
 		 clues.name);
 	clues.nearest = suggestion_for(clues.name);

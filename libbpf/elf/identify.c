@@ -63,7 +63,7 @@ int explain_not_elf(const void *image, size_t size, struct diag *diag)
 	return err;
 }
 
-const char *elf_machine_name(unsigned int machine)
+static const char *machine_name(unsigned int machine)
 {
 	static const struct {
 		uint16_t machine;
@@ -118,10 +118,10 @@ int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 		return diag_because(diag,
 				    "it is a linked program or library for %s; pass the file that "
 				    "'clang -target bpf -c' wrote",
-				    elf_machine_name(header->e_machine));
+				    machine_name(header->e_machine));
 	if (!for_bpf)
 		return diag_because(diag,
 				    "it was compiled for %s; compile with 'clang -target bpf'",
-				    elf_machine_name(header->e_machine));
+				    machine_name(header->e_machine));
 	return diag_because(diag, "it is a 32-bit ELF file");
 }

@@ -8,6 +8,3 @@
 
 /* Fails with -LIBBPF_ERRNO__FORMAT. */
 int explain_not_elf(const void *image, size_t size, struct diag *diag) cold_path;
-
-/* "x86-64" for EM_X86_64, and so on. */
-const char *elf_machine_name(unsigned int machine);

@@ -36,7 +36,7 @@ int binary_resolve_indirect(struct binary *binary, const struct binary_function 
 	char name[NAME_SIZE];
 	uint64_t address = 0;
 
-	text_copy(name, MIN(sizeof(name), function->name_length + 1), function->name);
+	text_copy_n(name, sizeof(name), function->name, function->name_length);
 	errno = 0;
 	if (chosen_address(binary, name, function->version, &address) &&
 	    binary_file_offset(binary, address, offset)) {

@@ -9,8 +9,7 @@
 struct elf_notes elf_notes_of(const struct elf_file *file, const struct elf_section *section)
 {
 	return (struct elf_notes){
-		.rest = cursor_over(section->data, section->data ? section->size : 0,
-				    file->swapped),
+		.rest = elf_section_cursor(file, section, 0),
 		.alignment = section->alignment == 8 ? 8 : 4,
 	};
 }

@@ -212,16 +212,6 @@ static size_t symbol_size(const struct elf_file *file)
 	return file->is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
 }
 
-static struct cursor cursor_at_entry(const struct elf_file *file, const struct elf_section *table,
-				     size_t index, size_t entry_size)
-{
-	struct cursor cursor =
-		cursor_over(table->data, table->data ? table->size : 0, file->swapped);
-
-	cursor_take(&cursor, (uint64_t)index * entry_size);
-	return cursor;
-}
-
 size_t elf_symbol_count(const struct elf_file *file, const struct elf_section *table)
 {
 	return table->data ? table->size / symbol_size(file) : 0;
@@ -230,7 +220,7 @@ size_t elf_symbol_count(const struct elf_file *file, const struct elf_section *t
 int elf_symbol_at(const struct elf_file *file, const struct elf_section *table, size_t index,
 		  struct elf_symbol *symbol, struct diag *diag)
 {
-	struct cursor cursor = cursor_at_entry(file, table, index, symbol_size(file));
+	struct cursor cursor = elf_section_cursor(file, table, (uint64_t)index * symbol_size(file));
 	uint32_t name = cursor_u32(&cursor);
 	uint8_t info;
 
@@ -264,7 +254,7 @@ size_t elf_relocation_count(const struct elf_section *table)
 struct elf_relocation elf_relocation_at(const struct elf_file *file,
 					const struct elf_section *table, size_t index)
 {
-	struct cursor cursor = cursor_at_entry(file, table, index, sizeof(Elf64_Rel));
+	struct cursor cursor = elf_section_cursor(file, table, (uint64_t)index * sizeof(Elf64_Rel));
 	uint64_t offset = cursor_u64(&cursor);
 	uint64_t info = cursor_u64(&cursor);
 

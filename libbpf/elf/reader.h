@@ -11,6 +11,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
+#include "base/cursor.h"
 #include "base/diag.h"
 
 struct elf_section {
@@ -61,6 +62,15 @@ void elf_file_close(struct elf_file *file);
 /* The first such section, or NULL. */
 const struct elf_section *elf_section_named(const struct elf_file *file, const char *name);
 const struct elf_section *elf_section_of_type(const struct elf_file *file, uint32_t type);
+
+/* Reads a section from `offset` on. One that is NULL, or has no bytes in the file, is empty. */
+static inline struct cursor elf_section_cursor(const struct elf_file *file,
+					       const struct elf_section *section, uint64_t offset)
+{
+	const void *data = section ? section->data : NULL;
+
+	return cursor_at(data, data ? section->size : 0, file->swapped, offset);
+}
 
 /* Symbols are decoded one at a time, as a program's table can be large. */
 size_t elf_symbol_count(const struct elf_file *file, const struct elf_section *table);

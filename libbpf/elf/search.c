@@ -128,7 +128,7 @@ static int for_each_folder(struct search *search, int (*visit)(struct search *, 
 		for (const char *at = lists[i]; !result && *(at += strspn(at, ":"));) {
 			size_t length = strcspn(at, ":");
 
-			text_copy(folder, MIN(length + 1, sizeof(folder)), at);
+			text_copy_n(folder, sizeof(folder), at, length);
 			result = visit(search, folder);
 			at += length;
 		}

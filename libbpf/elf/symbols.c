@@ -10,16 +10,6 @@ enum { VERSION_HIDDEN = 0x8000, VERSION_INDEX = 0x7fff };
 /* Versions that the file defines and versions that it needs share one range of indices. */
 typedef VECTOR(const char *) version_names;
 
-static struct cursor section_at(const struct elf_file *file, const struct elf_section *section,
-				uint64_t offset)
-{
-	size_t size = section && section->data ? section->size : 0;
-	struct cursor cursor = cursor_over(size ? section->data : NULL, size, file->swapped);
-
-	cursor_take(&cursor, offset);
-	return cursor;
-}
-
 static int name_version(version_names *names, uint16_t index, const struct elf_file *file,
 			const struct elf_section *section, uint32_t name_offset)
 {
@@ -30,7 +20,7 @@ static int name_version(version_names *names, uint16_t index, const struct elf_f
 		return 0;
 	if (index >= names->count && !vector_extend(names, index + 1 - names->count))
 		return -ENOMEM;
-	text = section_at(file, &file->sections[section->link], name_offset);
+	text = elf_section_cursor(file, &file->sections[section->link], name_offset);
 	names->items[index] = cursor_string(&text);
 	return 0;
 }
@@ -39,10 +29,11 @@ static int name_version(version_names *names, uint16_t index, const struct elf_f
 static bool next_record(const struct elf_file *file, const struct elf_section *section,
 			uint64_t *offset, size_t size, struct cursor *record)
 {
-	struct cursor last_word = section_at(file, section, *offset + size - sizeof(uint32_t));
+	struct cursor last_word =
+		elf_section_cursor(file, section, *offset + size - sizeof(uint32_t));
 	uint32_t step = cursor_u32(&last_word);
 
-	*record = section_at(file, section, *offset);
+	*record = elf_section_cursor(file, section, *offset);
 	*offset += step ?: UINT32_MAX;
 	return !last_word.overrun;
 }
@@ -124,7 +115,7 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 	int result = 0;
 
 	if (table_type == SHT_DYNSYM) {
-		entries = section_at(file, elf_section_of_type(file, SHT_GNU_versym), 0);
+		entries = elf_section_cursor(file, elf_section_of_type(file, SHT_GNU_versym), 0);
 		if (read_defined_versions(&names, file) || read_needed_versions(&names, file))
 			return diag_no_memory(diag);
 	}

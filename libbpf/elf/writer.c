@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/bytes.h"
 #include "base/file.h"
 #include "base/hash.h"
 
@@ -49,8 +50,7 @@ static void put_number(struct bytes *bytes, uint64_t number, size_t size)
 {
 	uint8_t digits[sizeof(number)];
 
-	for (size_t i = 0; i < size; i++)
-		digits[bytes->big_endian ? size - 1 - i : i] = (uint8_t)(number >> 8 * i);
+	store_number(digits, size, number, bytes->big_endian);
 	put(bytes, digits, size);
 }
 

@@ -5,8 +5,7 @@
 #include "elf/reader.h"
 
 struct elf_new_section {
-	/* Its name, type, flags, size, alignment, entry size and data count; the rest is worked
-	 * out. */
+	/* Only its name, type, flags, size, alignment, entry size and data are used. */
 	struct elf_section header;
 	const struct elf_relocation *relocations;
 	size_t relocation_count;

@@ -21,12 +21,10 @@ struct zip_entry {
 	uint32_t size, header_offset;
 };
 
-static struct cursor cursor_at(const void *archive, size_t size, uint64_t offset)
+/* The format is little-endian. */
+static struct cursor archive_at(const void *archive, size_t size, uint64_t offset)
 {
-	struct cursor cursor = cursor_over(archive, size, HOST_IS_BIG_ENDIAN);
-
-	cursor_take(&cursor, offset);
-	return cursor;
+	return cursor_at(archive, size, HOST_IS_BIG_ENDIAN, offset);
 }
 
 static int damaged(struct diag *diag)
@@ -40,7 +38,7 @@ static int find_directory(const void *archive, size_t size, struct cursor *direc
 {
 	for (size_t comment = 0; comment <= UINT16_MAX && comment + ZIP_END_SIZE <= size;
 	     comment++) {
-		struct cursor end = cursor_at(archive, size, size - ZIP_END_SIZE - comment);
+		struct cursor end = archive_at(archive, size, size - ZIP_END_SIZE - comment);
 		uint32_t length, offset;
 
 		if (cursor_u32(&end) != ZIP_END_MAGIC)
@@ -52,7 +50,7 @@ static int find_directory(const void *archive, size_t size, struct cursor *direc
 			continue;
 		if (offset == UINT32_MAX)
 			return diag_fail(diag, -ENOTSUP, "ZIP64 archives are not supported");
-		end = cursor_at(archive, size, offset);
+		end = archive_at(archive, size, offset);
 		*directory = cursor_split(&end, length);
 		return directory->overrun ? damaged(diag) : 0;
 	}
@@ -83,7 +81,7 @@ static bool read_entry(struct cursor *directory, struct zip_entry *entry)
 static int locate_data(const void *archive, size_t size, const struct zip_entry *entry,
 		       struct zip_member *member, struct diag *diag)
 {
-	struct cursor header = cursor_at(archive, size, entry->header_offset);
+	struct cursor header = archive_at(archive, size, entry->header_offset);
 	uint32_t magic = cursor_u32(&header), trailer;
 
 	if (entry->method != ZIP_STORED || entry->flags & ZIP_ENCRYPTED)

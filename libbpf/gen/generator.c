@@ -122,7 +122,5 @@ int bpf_object__gen_loader(struct bpf_object *obj, struct gen_loader_opts *opts)
 
 	if (!obj)
 		return report_failure(-EINVAL, "cannot generate a loader: the object is NULL");
-	if (use_generator(obj, opts, &diag))
-		return diag_result(&diag, diag_within(&diag, "object '%s'", obj->name));
-	return 0;
+	return diag_result_within(&diag, use_generator(obj, opts, &diag), "object '%s'", obj->name);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* What a light skeleton cannot do, found before anything is generated. */
-#include "base/options.h"
+#include "base/bytes.h"
 #include "gen/generator.h"
 
 /* A kfunc call names its module by a 16-bit index into the descriptors. */

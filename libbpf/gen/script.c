@@ -5,6 +5,8 @@
 #include <bpf/skel_internal.h>
 #include <string.h>
 
+#include "base/bytes.h"
+
 /* The verifier refuses a larger constant offset into a map's value. */
 enum { DATA_LIMIT = 1 << 29 };
 
@@ -20,6 +22,12 @@ void script_free(struct script *script)
 	vector_free(&script->temporaries);
 }
 
+static void data_set_bytes(struct script *script, place at, const void *bytes, size_t size)
+{
+	if (!script->error && size)
+		memcpy(script->data.items + at, bytes, size);
+}
+
 place data_add(struct script *script, const void *bytes, size_t size)
 {
 	place at = script->data.count;
@@ -33,18 +41,11 @@ place data_add(struct script *script, const void *bytes, size_t size)
 	return at;
 }
 
-void data_set_bytes(struct script *script, place at, const void *bytes, size_t size)
-{
-	if (!script->error && size)
-		memcpy(script->data.items + at, bytes, size);
-}
-
 void data_set_number(struct script *script, place at, size_t size, uint64_t number)
 {
 	uint8_t bytes[sizeof(number)];
 
-	for (size_t i = 0; i < size; i++)
-		bytes[script->big_endian ? size - 1 - i : i] = number >> (8 * i);
+	store_number(bytes, size, number, script->big_endian);
 	data_set_bytes(script, at, bytes, size);
 }
 

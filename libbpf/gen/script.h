@@ -49,8 +49,6 @@ place data_add_words(struct script *script, const void *words, size_t size);
 place data_add_insns(struct script *script, const struct bpf_insn *insns, size_t count);
 void data_set_number(struct script *script, place at, size_t size, uint64_t number);
 
-void data_set_bytes(struct script *script, place at, const void *bytes, size_t size);
-
 /* Room for `count` descriptors, each -1 until a step opens it. */
 place data_add_descriptors(struct script *script, size_t count);
 
@@ -105,6 +103,5 @@ void step_bpf(struct script *script, enum bpf_cmd command, place attributes, siz
  */
 void step_find_type(struct script *script, const char *name, size_t length, unsigned int kind);
 
-/* After that succeeded: stores a module's descriptor at `descriptor`, and leaves it, or 0, in r1.
- */
+/* After that succeeded: stores a module's descriptor, and leaves it, or 0, in r1. */
 void step_keep_module(struct script *script, place descriptor);

@@ -11,71 +11,64 @@
 #include "base/file.h"
 #include "base/scope.h"
 #include "base/text.h"
-#include "base/vector.h"
 
 #define PROC_CONFIG "/proc/config.gz"
 
-enum { CHUNK_SIZE = 16 << 10, LINE_LIMIT = 1 << 20 };
+/* A walk may end early, so little is unpacked ahead of it. */
+enum { CHUNK_SIZE = 16 << 10 };
 
 DEFINE_SCOPED(close_gzip, struct gzFile_s, gzclose)
 
-static int visit_line(char *line, config_visitor visit, void *context, struct diag *diag)
+struct config_walk {
+	config_visitor visit;
+	void *context;
+	struct diag *diag;
+	int result;
+};
+
+static int visit_line(char *line, size_t length maybe_unused, void *context)
 {
-	char *equals;
+	struct config_walk *walk = context;
+	char *value = line;
 
 	if (!text_starts_with(line, "CONFIG_"))
 		return 0;
-	equals = strchr(line, '=');
-	if (!equals || !equals[1])
-		return diag_fail(diag, -EINVAL, "cannot read the option '%s': it has no value",
-				 line);
-	*equals = '\0';
-	return visit(line, equals + 1, context);
-}
-
-/* Visits each line of the text that a newline ends, and leaves `*text` after the last. */
-static int visit_lines(char **text, const char *end, config_visitor visit, void *context,
-		       struct diag *diag)
-{
-	char *newline;
-	int verdict = 0;
-
-	while (!verdict && (newline = memchr(*text, '\n', end - *text))) {
-		*newline = '\0';
-		verdict = visit_line(*text, visit, context, diag);
-		*text = newline + 1;
-	}
-	return verdict;
+	strsep(&value, "=");
+	if (value && *value)
+		walk->result = walk->visit(line, value, walk->context);
+	else
+		walk->result = diag_fail(walk->diag, -EINVAL,
+					 "cannot read the option '%s': it has no value", line);
+	return walk->result != 0;
 }
 
 int config_for_each_in_text(const char *text, config_visitor visit, void *context,
 			    struct diag *diag)
 {
+	struct config_walk walk = { visit, context, diag, 0 };
 	auto_free char *copy = strdup(text);
-	char *rest = copy;
 
 	if (!copy)
 		return diag_no_memory(diag);
-	return visit_lines(&rest, copy + strlen(copy), visit, context, diag)
-		       ?: visit_line(rest, visit, context, diag);
+	for (char *rest = copy; rest && !walk.result;)
+		visit_line(strsep(&rest, "\n"), 0, &walk);
+	return walk.result;
 }
 
-/* The number of bytes, which is 0 at the end. */
-static int read_chunk(gzFile file, const char *path, char *chunk, struct diag *diag)
+/* zlib passes on a file that is not compressed. Damage gives -EILSEQ. */
+static ssize_t unpack(void *file, void *buffer, size_t size)
 {
-	int size = gzread(file, chunk, CHUNK_SIZE);
+	int got = gzread(file, buffer, MIN(size, CHUNK_SIZE));
 	int cause = errno, status;
 
-	if (size > 0)
-		return size;
+	if (got > 0)
+		return got;
 	gzerror(file, &status);
 	if (status == Z_OK)
 		return 0;
 	if (status == Z_MEM_ERROR)
-		return diag_no_memory(diag);
-	if (status == Z_ERRNO)
-		return diag_system(diag, -cause, "cannot read %s", path);
-	return diag_fail(diag, -EINVAL, "cannot read %s: its compressed data is damaged", path);
+		return -ENOMEM;
+	return status == Z_ERRNO ? -cause : -EILSEQ;
 }
 
 /* Takes over `fd`. */
@@ -83,45 +76,19 @@ static int visit_file(int fd, const char *path, config_visitor visit, void *cont
 		      struct diag *diag)
 {
 	scoped(close_gzip) gzFile file = gzdopen(fd, "r");
-	auto_vector VECTOR(char) text = {};
+	struct config_walk walk = { visit, context, diag, 0 };
+	int result;
 
 	if (!file) {
 		close(fd);
 		return diag_no_memory(diag);
 	}
-	while (text.count < LINE_LIMIT) {
-		char *rest;
-		int size, verdict;
-
-		if (vector_reserve(&text, CHUNK_SIZE))
-			return diag_no_memory(diag);
-		rest = text.items;
-		size = read_chunk(file, path, rest + text.count, diag);
-		if (size < 0)
-			return size;
-		if (size == 0) {
-			rest[text.count] = '\0';
-			return visit_line(rest, visit, context, diag);
-		}
-		text.count += size;
-		verdict = visit_lines(&rest, rest + text.count, visit, context, diag);
-		if (verdict)
-			return verdict;
-		text.count -= rest - text.items;
-		memmove(text.items, rest, text.count);
-	}
-	return diag_fail(diag, -EINVAL, "cannot read %s: a line is longer than %d bytes", path,
-			 LINE_LIMIT);
-}
-
-int config_for_each_in_file(const char *path, config_visitor visit, void *context,
-			    struct diag *diag)
-{
-	int fd = file_open(path, O_RDONLY);
-
-	if (fd < 0)
-		return diag_system(diag, fd, "cannot read %s", path);
-	return visit_file(fd, path, visit, context, diag);
+	result = stream_for_each_line(unpack, file, visit_line, &walk);
+	if (result == -EILSEQ || result == -EFBIG)
+		return diag_fail(diag, -EINVAL, "cannot read %s: %s", path,
+				 result == -EILSEQ ? "its compressed data is damaged"
+						   : "a line is too long");
+	return result < 0 ? diag_system(diag, result, "cannot read %s", path) : walk.result;
 }
 
 int kernel_config_for_each(config_visitor visit, void *context, struct diag *diag)

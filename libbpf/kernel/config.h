@@ -14,9 +14,5 @@ typedef int (*config_visitor)(const char *name, const char *value, void *context
 int config_for_each_in_text(const char *text, config_visitor visit, void *context,
 			    struct diag *diag);
 
-/* The file may be compressed with gzip. */
-int config_for_each_in_file(const char *path, config_visitor visit, void *context,
-			    struct diag *diag);
-
 /* Reads /boot/config-RELEASE, or else /proc/config.gz. Having neither gives -ENOENT. */
 int kernel_config_for_each(config_visitor visit, void *context, struct diag *diag);

@@ -163,8 +163,7 @@ bool kernel_function_explain(struct diag *diag, const char *name)
 	DIAG(ignored);
 
 	if (colon)
-		text_copy(clues.module, MIN(sizeof(clues.module), (size_t)(colon - name) + 1),
-			  name);
+		text_copy_n(clues.module, sizeof(clues.module), name, colon - name);
 	snprintf(clues.syscall, sizeof(clues.syscall), "%s%s",
 		 kernel_syscall_prefix() ?: "__se_sys_", without_syscall_prefix(clues.name));
 	clues.nearest = suggestion_for(clues.name);

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "kernel/kallsyms.h"
+#include "kernel/traceable.h"
 
 /* What kallsyms has under a name. */
 struct sighting {
@@ -45,7 +46,7 @@ static bool explain_by_symbol(struct diag *diag, const struct kernel_types *type
 			  sighting.clone, sought->name);
 	} else if (sought->module && !text_equal(sought->module, sighting.module)) {
 		diag_hint(diag, "it is in '%s'", sighting.module);
-	} else if (wants_code != (strchr("tTwW", sighting.type) != NULL)) {
+	} else if (wants_code != kernel_symbol_is_code(sighting.type)) {
 		diag_hint(diag, "the symbol of that name is a %s",
 			  wants_code ? "variable" : "function");
 	} else if (kernel_types_modules_hidden(types) && !text_equal(sighting.module, "vmlinux")) {

@@ -23,7 +23,7 @@ static int accepts_helper(enum bpf_prog_type type, enum bpf_func_id helper, int 
 	return accepts_code(type, insns, ARRAY_SIZE(insns), token_fd);
 }
 
-int probe_read_kernel_helper(int token_fd)
+int detect_read_kernel_helper(int token_fd)
 {
 	const struct bpf_insn insns[] = {
 		insn_mov(BPF_REG_1, BPF_REG_10),
@@ -38,17 +38,17 @@ int probe_read_kernel_helper(int token_fd)
 }
 
 /* The accounting cannot be seen, but this helper came in the same release. */
-int probe_memcg_accounting(int token_fd)
+int detect_memcg_accounting(int token_fd)
 {
 	return accepts_helper(BPF_PROG_TYPE_SOCKET_FILTER, BPF_FUNC_ktime_get_coarse_ns, token_fd);
 }
 
-int probe_cookie(int token_fd)
+int detect_cookie(int token_fd)
 {
 	return accepts_helper(BPF_PROG_TYPE_TRACEPOINT, BPF_FUNC_get_attach_cookie, token_fd);
 }
 
-int probe_names(int token_fd)
+int detect_names(int token_fd)
 {
 	struct trial_program program = { .type = BPF_PROG_TYPE_SOCKET_FILTER, .name = "trial" };
 
@@ -56,7 +56,7 @@ int probe_names(int token_fd)
 }
 
 /* The attach type must not be 0, which a kernel without the field would let pass. */
-int probe_expected_attach_type(int token_fd)
+int detect_expected_attach_type(int token_fd)
 {
 	struct trial_program program = {
 		.type = BPF_PROG_TYPE_CGROUP_SOCK,
@@ -66,7 +66,7 @@ int probe_expected_attach_type(int token_fd)
 	return trial_verdict(trial_load_program(&program, token_fd));
 }
 
-int probe_mmapable_arrays(int token_fd)
+int detect_mmapable_arrays(int token_fd)
 {
 	return trial_verdict(trial_create_array(BPF_F_MMAPABLE, token_fd));
 }
@@ -92,13 +92,13 @@ static int load_value_reference(int offset, char *log, size_t log_size, int toke
 	return map_fd < 0 ? map_fd : trial_load_program(&program, token_fd);
 }
 
-int probe_global_data(int token_fd)
+int detect_global_data(int token_fd)
 {
 	return trial_verdict(load_value_reference(0, NULL, 0, token_fd));
 }
 
 /* Every kernel refuses this offset. One without the limit gets as far as asking the map. */
-int probe_large_value_offsets(int token_fd)
+int detect_large_value_offsets(int token_fd)
 {
 	char log[512] = "";
 	int verdict = trial_verdict(load_value_reference(1 << 30, log, sizeof(log), token_fd));
@@ -106,24 +106,8 @@ int probe_large_value_offsets(int token_fd)
 	return strstr(log, "invalid access to map value pointer") ? 1 : verdict;
 }
 
-int probe_bind_map(int token_fd)
-{
-	struct trial_program program = { .type = BPF_PROG_TYPE_SOCKET_FILTER };
-	auto_close int map_fd = trial_create_array(0, token_fd);
-	auto_close int program_fd = map_fd < 0 ? map_fd : trial_load_program(&program, token_fd);
-	BPF_REQUEST(request, prog_bind_map);
-	int err;
-
-	if (program_fd < 0)
-		return trial_verdict(program_fd);
-	request.attr.prog_bind_map.prog_fd = program_fd;
-	request.attr.prog_bind_map.map_fd = map_fd;
-	err = sys_bpf(BPF_PROG_BIND_MAP, &request);
-	return err ? trial_verdict(err) : 1;
-}
-
 /* A global function reads through a `void *`, which only the tag makes a context. */
-int probe_arg_ctx_tag(int token_fd)
+int detect_arg_ctx_tag(int token_fd)
 {
 	enum { INTEGER = 1, VOID_POINTER, PROTOTYPE, CALLER, CALLEE };
 	static const struct trial_btf types = TRIAL_BTF(
@@ -154,19 +138,6 @@ int probe_arg_ctx_tag(int token_fd)
 	return btf_fd >= 0 && fd == -EACCES ? 0 : trial_verdict(fd);
 }
 
-/* BTF objects got their names so that modules could be told apart. */
-int probe_module_btf(int token_fd)
-{
-	static const struct trial_btf no_more_types;
-	auto_close int fd = trial_load_btf(&no_more_types, token_fd);
-	char name[16];
-	struct bpf_btf_info info = { .name = pointer_to_u64(name), .name_len = sizeof(name) };
-	__u32 size = sizeof(info);
-	int err = fd < 0 ? fd : sys_bpf_info(fd, &info, &size);
-
-	return err ? trial_verdict(err) : 1;
-}
-
 /* Asks for a link that cannot be made. Only a kernel that knows its kind gives `telltale`. */
 static int link_fails_with(int telltale, struct bpf_request *request, int program_fd)
 {
@@ -181,7 +152,7 @@ static int link_fails_with(int telltale, struct bpf_request *request, int progra
 	return trial_verdict(fd);
 }
 
-int probe_perf_link(int token_fd)
+int detect_perf_link(int token_fd)
 {
 	struct trial_program program = { .type = BPF_PROG_TYPE_TRACEPOINT };
 	auto_close int fd = trial_load_program(&program, token_fd);
@@ -192,7 +163,7 @@ int probe_perf_link(int token_fd)
 	return link_fails_with(-EBADF, &request, fd);
 }
 
-int probe_kprobe_multi(int token_fd)
+int detect_kprobe_multi(int token_fd)
 {
 	struct trial_program program = {
 		.type = BPF_PROG_TYPE_KPROBE,
@@ -201,15 +172,14 @@ int probe_kprobe_multi(int token_fd)
 	auto_close int fd = trial_load_program(&program, token_fd);
 	BPF_REQUEST(request, link_create);
 
-	/* Addresses that cannot be read fail at once; an unknown name would cost a kallsyms walk.
-	 */
+	/* Unreadable addresses fail at once; an unknown name would cost a kallsyms walk. */
 	request.attr.link_create.attach_type = BPF_TRACE_KPROBE_MULTI;
 	request.attr.link_create.kprobe_multi.cnt = 1;
 	request.attr.link_create.kprobe_multi.addrs = 1;
 	return link_fails_with(-EFAULT, &request, fd);
 }
 
-int probe_uprobe_multi(int token_fd)
+int detect_uprobe_multi(int token_fd)
 {
 	struct trial_program program = {
 		.type = BPF_PROG_TYPE_KPROBE,

@@ -48,35 +48,34 @@ static const struct feature {
 	const char *name;
 	uint32_t since;
 	enum witness witness;
-	int (*probe)(int token_fd);
-	const struct trial_btf *btf; /* to load, where there is no probe */
+	int (*detect)(int token_fd);
+	const struct trial_btf *btf; /* to load, where there is no `detect` */
 	unsigned int needs; /* beyond the right to call bpf() */
 } features[FEATURE_COUNT] = {
 	/* clang-format off */
 	[FEATURE_NAMES] =
 		{ "names for programs and maps", LINUX(4, 15), SINCE_MEMCG,
-		  .probe = probe_names },
+		  .detect = detect_names },
 	[FEATURE_GLOBAL_DATA] =
 		{ "global variables", LINUX(5, 2), SINCE_MEMCG,
-		  .probe = probe_global_data },
+		  .detect = detect_global_data },
 	[FEATURE_MMAPABLE_ARRAYS] =
 		{ "memory-mapped arrays", LINUX(5, 5), SINCE_MEMCG,
-		  .probe = probe_mmapable_arrays },
+		  .detect = detect_mmapable_arrays },
 	[FEATURE_EXPECTED_ATTACH_TYPE] =
 		{ "expected attach types", LINUX(4, 17), SINCE_MEMCG,
-		  .probe = probe_expected_attach_type, .needs = NEEDS_BPF | NEEDS_NET_ADMIN },
+		  .detect = detect_expected_attach_type, .needs = NEEDS_BPF | NEEDS_NET_ADMIN },
 	[FEATURE_PROBE_READ_KERNEL] =
 		{ "bpf_probe_read_kernel()", LINUX(5, 5), SINCE_MEMCG,
-		  .probe = probe_read_kernel_helper, .needs = TRACING },
-	[FEATURE_BIND_MAP] =
-		{ "binding maps to programs", LINUX(5, 10), SINCE_MEMCG,
-		  .probe = probe_bind_map },
+		  .detect = detect_read_kernel_helper, .needs = TRACING },
 	[FEATURE_MEMCG_ACCOUNTING] =
-		{ "cgroup accounting of BPF memory", LINUX(5, 11), .probe = probe_memcg_accounting },
+		{ "cgroup accounting of BPF memory", LINUX(5, 11),
+		  .detect = detect_memcg_accounting },
 	[FEATURE_LARGE_VALUE_OFFSETS] =
-		{ "large offsets into map values", LINUX(7, 0), .probe = probe_large_value_offsets },
+		{ "large offsets into map values", LINUX(7, 0),
+		  .detect = detect_large_value_offsets },
 	[FEATURE_ARG_CTX_TAG] =
-		{ "the arg:ctx tag", LINUX(6, 8), .probe = probe_arg_ctx_tag, .needs = NEEDS_BPF },
+		{ "the arg:ctx tag", LINUX(6, 8), .detect = detect_arg_ctx_tag, .needs = NEEDS_BPF },
 
 	[FEATURE_BTF] = { "BTF", LINUX(4, 18), SINCE_ENUM64, .btf = &btf_plain },
 	[FEATURE_BTF_FUNC] =
@@ -94,23 +93,23 @@ static const struct feature {
 	[FEATURE_BTF_TYPE_TAG] =
 		{ "type tags in BTF", LINUX(5, 17), SINCE_ENUM64, .btf = &btf_type_tag },
 	[FEATURE_BTF_ENUM64] = { "64-bit enums in BTF", LINUX(6, 0), .btf = &btf_enum64 },
-	[FEATURE_MODULE_BTF] =
-		{ "BTF for modules", LINUX(5, 11), SINCE_MEMCG,
-		  .probe = probe_module_btf, .needs = NEEDS_BPF },
 
 	[FEATURE_PERF_LINK] =
-		{ "links for perf events", LINUX(5, 15), .probe = probe_perf_link, .needs = TRACING },
-	[FEATURE_COOKIE] = { "BPF cookies", LINUX(5, 15), .probe = probe_cookie, .needs = TRACING },
+		{ "links for perf events", LINUX(5, 15),
+		  .detect = detect_perf_link, .needs = TRACING },
+	[FEATURE_COOKIE] =
+		{ "BPF cookies", LINUX(5, 15), .detect = detect_cookie, .needs = TRACING },
 	[FEATURE_SYSCALL_WRAPPER] =
-		{ "system call wrappers", LINUX(4, 17), .probe = probe_syscall_wrapper,
+		{ "system call wrappers", LINUX(4, 17), .detect = detect_syscall_wrapper,
 		  .needs = NEEDS_PERFMON | NEEDS_PERF_CALL | NEEDS_NO_LOCKDOWN },
 	[FEATURE_KPROBE_MULTI] =
-		{ "multi-kprobe links (CONFIG_FPROBE)", LINUX(5, 18), .probe = probe_kprobe_multi,
+		{ "multi-kprobe links (CONFIG_FPROBE)", LINUX(5, 18), .detect = detect_kprobe_multi,
 		  .needs = TRACING },
 	[FEATURE_UPROBE_MULTI] =
-		{ "multi-uprobe links", LINUX(6, 6), .probe = probe_uprobe_multi, .needs = TRACING },
+		{ "multi-uprobe links", LINUX(6, 6),
+		  .detect = detect_uprobe_multi, .needs = TRACING },
 	[FEATURE_UPROBE_SYSCALL] =
-		{ "the uprobe system call", LINUX(6, 18), .probe = probe_uprobe_syscall },
+		{ "the uprobe system call", LINUX(6, 18), .detect = detect_uprobe_syscall },
 	/* clang-format on */
 };
 
@@ -133,13 +132,12 @@ static int run_probe(struct feature_cache *cache, enum kernel_feature id)
 		if (result)
 			return result;
 	}
-	if (feature->probe)
-		result = feature->probe(cache->token_fd);
+	if (feature->detect)
+		result = feature->detect(cache->token_fd);
 	else
 		result = trial_verdict(trial_load_btf(feature->btf, cache->token_fd));
 
-	/* A token need not cover what a probe uses. That is no reason to refuse what it does cover.
-	 */
+	/* A token need not cover what a probe uses, which is no reason to refuse the rest. */
 	if (is_denial(result) && cache->token_fd)
 		return kernel_version() >= feature->since;
 	return result;

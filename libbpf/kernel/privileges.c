@@ -3,6 +3,7 @@
 #include "kernel/privileges.h"
 
 #include <linux/capability.h>
+#include <linux/perf_event.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -12,7 +13,6 @@
 #include "kernel/memlock.h"
 #include "kernel/version.h"
 #include "sys/bpf.h"
-#include "sys/perf.h"
 
 /* By number, since the system's headers may predate the newer ones. */
 static const struct capability {

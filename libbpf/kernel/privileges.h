@@ -14,10 +14,8 @@ enum privilege {
 	NEEDS_NET_ADMIN = 1 << 2, /* CAP_NET_ADMIN */
 	NEEDS_SYS_ADMIN = 1 << 3, /* CAP_SYS_ADMIN: IDs, and probes through a PMU on some kernels */
 	NEEDS_SYSLOG = 1 << 4, /* CAP_SYSLOG: addresses in kallsyms */
-	NEEDS_BPF_CALL =
-		1 << 5, /* bpf() itself: unprivileged_bpf_disabled and seccomp may bar it */
-	NEEDS_PERF_CALL =
-		1 << 6, /* perf_event_open(): perf_event_paranoid and seccomp may bar it */
+	NEEDS_BPF_CALL = 1 << 5, /* bpf(): unprivileged_bpf_disabled or seccomp may bar it */
+	NEEDS_PERF_CALL = 1 << 6, /* perf_event_open(): so may perf_event_paranoid or seccomp */
 	NEEDS_NO_LOCKDOWN = 1 << 7, /* kprobes, tracefs and reading kernel memory */
 	NEEDS_LOCKED_MEMORY = 1 << 8, /* making a map or program, where RLIMIT_MEMLOCK applies */
 };

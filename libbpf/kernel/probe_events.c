@@ -174,10 +174,9 @@ static int add_probes(int control, struct probe_event *event, const struct probe
 		if (i + 1 == count && event->probe_count)
 			return 0;
 	}
-	if (!is_denial(err))
-		return diag_system(diag, err, "tracefs refused the probe");
 	diag_fail(diag, err, "tracefs refused the probe");
-	return diag_privileges(diag, NEEDS_NO_LOCKDOWN);
+	return is_denial(err) ? diag_privileges(diag, NEEDS_NO_LOCKDOWN)
+			      : diag_because_system(diag);
 }
 
 /*

@@ -86,7 +86,7 @@ static int can_probe_wrapper(void)
  * The question is whether a kprobe would find a wrapper, so without kprobes the answer is no.
  * Removing a kprobe takes tens of milliseconds: one is tried only if the version leaves a doubt.
  */
-int probe_syscall_wrapper(maybe_unused int token_fd)
+int detect_syscall_wrapper(int token_fd maybe_unused)
 {
 	if (!wrappers.prefix || !kernel_has_kprobes())
 		return 0;
@@ -100,7 +100,7 @@ int probe_syscall_wrapper(maybe_unused int token_fd)
  * seccomp; on older ones a filter could kill the process for an unknown call, so those are not
  * asked.
  */
-int probe_uprobe_syscall(maybe_unused int token_fd)
+int detect_uprobe_syscall(int token_fd maybe_unused)
 {
 #ifdef __x86_64__
 	enum { SYSCALL_UPROBE = 336 };

@@ -73,13 +73,11 @@ int tracefs_path(char path[TRACEFS_PATH_SIZE], const char *file, struct diag *di
 /* File modes give EACCES; lockdown gives EPERM. */
 static cold_path int explain_access(struct diag *diag, int code, const char *verb, const char *path)
 {
-	if (code == -EACCES)
-		return diag_fail(diag, code, "cannot %s %s: this user may not; run as root", verb,
-				 path);
-	if (code != -EPERM)
-		return diag_system(diag, code, "cannot %s %s", verb, path);
 	diag_fail(diag, code, "cannot %s %s", verb, path);
-	return diag_privileges(diag, NEEDS_NO_LOCKDOWN);
+	if (code == -EACCES)
+		return diag_because(diag, "this user may not; run as root");
+	return code == -EPERM ? diag_privileges(diag, NEEDS_NO_LOCKDOWN)
+			      : diag_because_system(diag);
 }
 
 int tracefs_open(const char *file, int flags, struct diag *diag)

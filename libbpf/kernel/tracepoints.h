@@ -18,8 +18,7 @@ int tracepoint_for_each(tracepoint_visitor visit, void *context, struct diag *di
 enum tracepoint_storage {
 	TRACEPOINT_SCALAR,
 	TRACEPOINT_ARRAY, /* the elements are in the record */
-	/* 32 bits: a length above, and below an offset from the record's start or the field's end
-	 */
+	/* A length over an offset, 16 bits each: from the record's start, or the field's end. */
 	TRACEPOINT_DATA_LOC,
 	TRACEPOINT_REL_LOC,
 };

@@ -9,7 +9,7 @@
 #include "sys/bpf.h"
 
 /* As enum trial_name counts them. */
-static const char trial_strings[] = "\0x\0?.data\0arg:ctx\0bpf_spin_lock";
+static const char trial_strings[] = "\0x\0?.data\0arg:ctx";
 
 int trial_load_program(const struct trial_program *program, int token_fd)
 {

@@ -33,7 +33,6 @@ enum trial_name {
 	TRIAL_NAME_QMARK_DATA = 3,
 	TRIAL_NAME_DATA = 4,
 	TRIAL_NAME_ARG_CTX = 10,
-	TRIAL_NAME_SPIN_LOCK = 18,
 };
 
 /* The three words that start a type record. */

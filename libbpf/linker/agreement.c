@@ -30,9 +30,7 @@ static int compare_types(struct comparison *comparison, uint32_t here, uint32_t 
 /* The kind as C sees it. */
 static uint32_t class_of(const struct btf_type *type)
 {
-	if (btf_is_fwd(type))
-		return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
-	return btf_is_enum64(type) ? BTF_KIND_ENUM : btf_kind(type);
+	return btf_is_enum64(type) ? BTF_KIND_ENUM : btf_declared_kind(type);
 }
 
 static const char *describe(const struct btf *btf, const struct btf_type *type,
@@ -230,8 +228,8 @@ static int compare_maps(struct comparison *comparison, uint32_t here_id, uint32_
 	return 0;
 }
 
-int link_check_agreement(const struct link_global *global, const struct link_input *input,
-			 const struct input_symbol *symbol, struct diag *diag)
+int linker_check_agreement(const struct linker_global *global, const struct linker_input *input,
+			   const struct input_symbol *symbol, struct diag *diag)
 {
 	const struct input_symbol *other = global->source;
 	const struct btf_type *here = btf_type_at(input->btf, symbol->type_id);

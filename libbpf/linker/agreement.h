@@ -4,7 +4,6 @@
 
 #include "linker/plan.h"
 
-/* Returns 0, or -EINVAL and says where the symbol's type or map definition departs from the other.
- */
-int link_check_agreement(const struct link_global *global, const struct link_input *input,
-			 const struct input_symbol *symbol, struct diag *diag);
+/* Returns 0, or -EINVAL and says where the two types or map definitions part. */
+int linker_check_agreement(const struct linker_global *global, const struct linker_input *input,
+			   const struct input_symbol *symbol, struct diag *diag);

@@ -5,13 +5,14 @@
  */
 #include "linker/output.h"
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "insn/insn.h"
 
 enum { JUMP_ENTRY_SIZE = 8 };
 
 struct joiner {
-	const struct link_input *input;
+	const struct linker_input *input;
 	struct elf_new_section *sections;
 	bool *moved_entries; /* for each entry of the input's jump tables */
 	uint32_t *table_sizes; /* in entries, at the first entry of each */
@@ -32,10 +33,7 @@ static uint64_t read_field(const uint8_t *field, size_t size, bool big_endian)
 
 static void add_to_field(uint8_t *field, size_t size, bool big_endian, uint64_t amount)
 {
-	uint64_t sum = read_field(field, size, big_endian) + amount;
-
-	for (size_t i = 0; i < size; i++)
-		field[big_endian ? size - 1 - i : i] = (uint8_t)(sum >> 8 * i);
+	store_number(field, size, read_field(field, size, big_endian) + amount, big_endian);
 }
 
 /* Static things are addressed as their section plus an offset, which is stored in place. */
@@ -58,7 +56,7 @@ static void move_addend(const struct joiner *joiner, const struct input_section 
 static void move_jump_table(const struct joiner *joiner, const struct input_section *code,
 			    struct elf_relocation relocation)
 {
-	const struct link_input *input = joiner->input;
+	const struct linker_input *input = joiner->input;
 	const uint8_t *insn = (const uint8_t *)code->header.data + relocation.offset;
 	uint64_t start = input->symbols[relocation.symbol].elf.value +
 			 read_field(insn + offsetof(struct bpf_insn, imm), 4, input->big_endian);
@@ -78,7 +76,7 @@ static void move_jump_table(const struct joiner *joiner, const struct input_sect
 
 static int find_jump_tables(struct joiner *joiner, struct arena *arena)
 {
-	const struct link_input *input = joiner->input;
+	const struct linker_input *input = joiner->input;
 	const struct input_section *section = input_section_named(input, ".jumptables");
 	size_t count;
 
@@ -122,7 +120,7 @@ static void join_relocations(const struct joiner *joiner, const struct input_sec
 	}
 }
 
-static int join(const struct link_input *input, struct elf_new_section *sections,
+static int join(const struct linker_input *input, struct elf_new_section *sections,
 		struct arena *arena)
 {
 	struct joiner joiner = { .input = input, .sections = sections };
@@ -153,8 +151,8 @@ static int make_room(struct elf_new_section *section, const struct output_sectio
 	return section->header.data && section->relocations ? 0 : -ENOMEM;
 }
 
-int link_contents(const struct link_plan *plan, struct elf_new_section *sections,
-		  struct arena *arena, struct diag *diag)
+int linker_contents(const struct linker_plan *plan, struct elf_new_section *sections,
+		    struct arena *arena, struct diag *diag)
 {
 	for (size_t i = 1; i < plan->sections.count; i++)
 		if (make_room(&sections[i], &plan->sections.items[i], arena))

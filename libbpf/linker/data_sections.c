@@ -15,7 +15,7 @@ struct listing {
 };
 
 struct lister {
-	const struct link_plan *plan;
+	const struct linker_plan *plan;
 	VECTOR(struct listing) listings; /* in order of first mention */
 	struct name_table names;
 	VECTOR(bool) listed; /* by the globals' places in the plan */
@@ -44,8 +44,8 @@ static struct listing *listing_named(struct lister *lister, const char *name)
 }
 
 /* A global is listed once: by the input whose definition prevails, or the first to declare it. */
-static bool takes_entry(struct lister *lister, const struct link_global *global,
-			const struct link_input *input)
+static bool takes_entry(struct lister *lister, const struct linker_global *global,
+			const struct linker_input *input)
 {
 	bool *listed = &lister->listed.items[global - lister->plan->globals.items];
 
@@ -55,7 +55,7 @@ static bool takes_entry(struct lister *lister, const struct link_global *global,
 	return true;
 }
 
-static int list_entries(struct lister *lister, const struct link_input *input,
+static int list_entries(struct lister *lister, const struct linker_input *input,
 			const struct btf_type *type, const uint32_t *ids)
 {
 	const char *name = btf_name(input->btf, type->name_off);
@@ -69,7 +69,8 @@ static int list_entries(struct lister *lister, const struct link_input *input,
 		return 0;
 	for (uint32_t i = 0; i < btf_vlen(type); i++) {
 		struct btf_var_secinfo entry = btf_var_secinfos(type)[i];
-		const struct link_global *global = link_global_of(lister->plan, input, entry.type);
+		const struct linker_global *global =
+			linker_global_of(lister->plan, input, entry.type);
 
 		if (global && !takes_entry(lister, global, input))
 			continue;
@@ -84,7 +85,7 @@ static int list_entries(struct lister *lister, const struct link_input *input,
 	return 0;
 }
 
-static int list_input(struct lister *lister, const struct link_input *input, const uint32_t *ids)
+static int list_input(struct lister *lister, const struct linker_input *input, const uint32_t *ids)
 {
 	/* DATASECs come in the order of the sections that they describe. */
 	for (size_t i = 1; i < input->section_count; i++)
@@ -100,7 +101,7 @@ static int list_input(struct lister *lister, const struct link_input *input, con
 	return 0;
 }
 
-static int add_data_section(const struct link_plan *plan, const struct listing *listing,
+static int add_data_section(const struct linker_plan *plan, const struct listing *listing,
 			    struct btf *btf, struct diag *diag)
 {
 	const uint32_t *index = name_table_find(&plan->section_names, listing->name);
@@ -116,8 +117,8 @@ static int add_data_section(const struct link_plan *plan, const struct listing *
 			      listing->entries.items, diag);
 }
 
-int link_data_sections(const struct link_plan *plan, link_id_maps ids, struct btf *btf,
-		       struct diag *diag)
+int linker_data_sections(const struct linker_plan *plan, linker_id_maps ids, struct btf *btf,
+			 struct diag *diag)
 {
 	scoped(lister_release) struct lister lister = { .plan = plan };
 

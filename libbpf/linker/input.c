@@ -18,7 +18,7 @@ enum {
 #define damaged(diag, format, ...)                                                                 \
 	diag_fail(diag, -EINVAL, "damaged object: " format, ##__VA_ARGS__)
 
-static int keep(struct link_input *input, const void *bytes, uint64_t size, const void **copy,
+static int keep(struct linker_input *input, const void *bytes, uint64_t size, const void **copy,
 		struct diag *diag)
 {
 	if (size > input->allowance)
@@ -28,7 +28,7 @@ static int keep(struct link_input *input, const void *bytes, uint64_t size, cons
 	return *copy ? 0 : diag_no_memory(diag);
 }
 
-static int keep_name(struct link_input *input, const char **name, struct diag *diag)
+static int keep_name(struct linker_input *input, const char **name, struct diag *diag)
 {
 	const void *copy = NULL;
 	int err = keep(input, *name, strlen(*name), &copy, diag);
@@ -59,7 +59,7 @@ static int check_section(const struct elf_file *file, const struct elf_section *
 			 struct diag *diag)
 {
 	uint64_t widest = section->data ? MAX(file->image_size, (size_t)ALIGNMENT_ALWAYS_ALLOWED)
-					: LINK_SECTION_LIMIT;
+					: LINKER_SECTION_LIMIT;
 
 	if (section->type != SHT_PROGBITS && section->type != SHT_NOBITS)
 		return diag_fail(
@@ -76,7 +76,7 @@ static int check_section(const struct elf_file *file, const struct elf_section *
 	return 0;
 }
 
-static int read_sections(struct link_input *input, const struct elf_file *file, struct diag *diag)
+static int read_sections(struct linker_input *input, const struct elf_file *file, struct diag *diag)
 {
 	uint64_t widest = 0, repeats = 0;
 
@@ -106,7 +106,7 @@ static int read_sections(struct link_input *input, const struct elf_file *file, 
 	return 0;
 }
 
-static int check_symbol(const struct link_input *input, const struct elf_symbol *symbol,
+static int check_symbol(const struct linker_input *input, const struct elf_symbol *symbol,
 			struct diag *diag)
 {
 	const struct input_section *section;
@@ -138,7 +138,7 @@ static int check_symbol(const struct link_input *input, const struct elf_symbol 
 	return 0;
 }
 
-static int read_symbols(struct link_input *input, const struct elf_file *file,
+static int read_symbols(struct linker_input *input, const struct elf_file *file,
 			const struct elf_section *table, struct diag *diag)
 {
 	input->symbol_count = elf_symbol_count(file, table);
@@ -162,7 +162,7 @@ static int read_symbols(struct link_input *input, const struct elf_file *file,
 	return 0;
 }
 
-static int check_relocation(const struct link_input *input, const struct input_section *section,
+static int check_relocation(const struct linker_input *input, const struct input_section *section,
 			    struct elf_relocation relocation, struct diag *diag)
 {
 	bool code = section_is_code(section);
@@ -181,7 +181,7 @@ static int check_relocation(const struct link_input *input, const struct input_s
 	return 0;
 }
 
-static int read_relocations(struct link_input *input, const struct elf_file *file,
+static int read_relocations(struct linker_input *input, const struct elf_file *file,
 			    const struct elf_section *table, struct diag *diag)
 {
 	size_t count = elf_relocation_count(table);
@@ -208,7 +208,7 @@ static int read_relocations(struct link_input *input, const struct elf_file *fil
 	return 0;
 }
 
-static int read_parts(struct link_input *input, const struct elf_file *file, struct diag *diag)
+static int read_parts(struct linker_input *input, const struct elf_file *file, struct diag *diag)
 {
 	const struct elf_section *symbols = elf_section_of_type(file, SHT_SYMTAB);
 
@@ -222,13 +222,13 @@ static int read_parts(struct link_input *input, const struct elf_file *file, str
 		if (file->sections[i].type == SHT_REL &&
 		    read_relocations(input, file, &file->sections[i], diag))
 			return diag->code;
-	return link_input_read_types(input, file, diag);
+	return linker_input_read_types(input, file, diag);
 }
 
-int link_input_read(const struct elf_file *file, const char *name, struct link_input **result,
-		    struct diag *diag)
+int linker_input_read(const struct elf_file *file, const char *name, struct linker_input **result,
+		      struct diag *diag)
 {
-	scoped(link_input_free_at) struct link_input *input = NULL;
+	scoped(linker_input_free_at) struct linker_input *input = NULL;
 
 	if (elf_require_bpf_object(file, diag))
 		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EOPNOTSUPP)
@@ -247,7 +247,7 @@ int link_input_read(const struct elf_file *file, const char *name, struct link_i
 	return 0;
 }
 
-void link_input_free(struct link_input *input)
+void linker_input_free(struct linker_input *input)
 {
 	btf_ext__free(input->ext);
 	btf__free(input->btf);

@@ -14,7 +14,7 @@
 enum { RELOCATION_ABSOLUTE_64 = 2, RELOCATION_ABSOLUTE_32 = 3 };
 
 /* BTF describes sections with 32-bit sizes and offsets. */
-#define LINK_SECTION_LIMIT UINT32_MAX
+#define LINKER_SECTION_LIMIT UINT32_MAX
 
 struct input_section {
 	struct elf_section header; /* all zero if the section is dropped */
@@ -35,7 +35,7 @@ struct input_symbol {
 	uint32_t output; /* from the plan: the index of the output symbol, or 0 if it is dropped */
 };
 
-struct link_input {
+struct linker_input {
 	const char *name; /* for messages */
 	bool big_endian;
 
@@ -53,14 +53,15 @@ struct link_input {
 	uint64_t allowance; /* of bytes that may still be copied from the file */
 };
 
-int link_input_read(const struct elf_file *file, const char *name, struct link_input **result,
-		    struct diag *diag);
-void link_input_free(struct link_input *input);
+int linker_input_read(const struct elf_file *file, const char *name, struct linker_input **result,
+		      struct diag *diag);
+void linker_input_free(struct linker_input *input);
 
-DEFINE_SCOPED(link_input_free_at, struct link_input, link_input_free)
+DEFINE_SCOPED(linker_input_free_at, struct linker_input, linker_input_free)
 
-/* The part of link_input_read() that reads BTF, and finds the type of each global symbol. */
-int link_input_read_types(struct link_input *input, const struct elf_file *file, struct diag *diag);
+/* The part of linker_input_read() that reads BTF, and finds the type of each global symbol. */
+int linker_input_read_types(struct linker_input *input, const struct elf_file *file,
+			    struct diag *diag);
 
 /* How many bytes a relocation covers, where it applies to data. */
 static inline size_t relocation_data_size(struct elf_relocation relocation)
@@ -84,7 +85,7 @@ static inline bool section_is_jump_tables(const struct input_section *section)
 }
 
 /* The kept section of that name, or NULL. */
-static inline const struct input_section *input_section_named(const struct link_input *input,
+static inline const struct input_section *input_section_named(const struct linker_input *input,
 							      const char *name)
 {
 	const uint32_t *index = name_table_find(&input->section_names, name);
@@ -93,7 +94,7 @@ static inline const struct input_section *input_section_named(const struct link_
 }
 
 /* NULL for a symbol that is undefined or absolute. */
-static inline const struct input_section *input_section_of(const struct link_input *input,
+static inline const struct input_section *input_section_of(const struct linker_input *input,
 							   const struct elf_symbol *symbol)
 {
 	if (symbol->section == SHN_UNDEF || symbol->section >= SHN_LORESERVE)

@@ -11,17 +11,7 @@ bool btf_is_shared(const struct btf_type *type)
 	return btf_is_func(type) && btf_vlen(type) != BTF_FUNC_STATIC;
 }
 
-static int is_bad_id(uint32_t *id, void *btf)
-{
-	return *id >= btf_count(btf);
-}
-
-static int is_bad_string(uint32_t *offset, void *btf)
-{
-	return !btf_string_at(btf, *offset);
-}
-
-static int read_records(struct link_input *input, const struct elf_section *section,
+static int read_records(struct linker_input *input, const struct elf_section *section,
 			struct diag *diag)
 {
 	if (!input->btf)
@@ -29,8 +19,7 @@ static int read_records(struct link_input *input, const struct elf_section *sect
 				 "cannot be read: the .BTF that it refers to is gone");
 	if (btf_ext_from_bytes(section->data, section->size, &input->ext, diag))
 		return diag->code;
-	if (btf_ext_visit_ids(input->ext, is_bad_id, input->btf) ||
-	    btf_ext_visit_strings(input->ext, is_bad_string, input->btf))
+	if (!btf_ext_suits(input->ext, input->btf))
 		return diag_fail(diag, -EINVAL,
 				 "damaged: it refers to types or names that .BTF lacks");
 	for (int part = 0; part < BTF_EXT_PARTS; part++) {
@@ -48,14 +37,14 @@ static int read_records(struct link_input *input, const struct elf_section *sect
 	return 0;
 }
 
-static bool is_global(const struct link_input *input, const struct elf_symbol *symbol)
+static bool is_global(const struct linker_input *input, const struct elf_symbol *symbol)
 {
 	const struct input_section *section = input_section_of(input, symbol);
 
 	return symbol->binding != STB_LOCAL && (!section || section_is_kept(section));
 }
 
-static struct input_symbol *symbol_of_type(const struct link_input *input,
+static struct input_symbol *symbol_of_type(const struct linker_input *input,
 					   const struct name_table *globals, uint32_t id)
 {
 	const uint32_t *index;
@@ -67,7 +56,7 @@ static struct input_symbol *symbol_of_type(const struct link_input *input,
 }
 
 /* An extern has no section in the ELF file, but the DATASEC that lists it names one. */
-static void find_homes(struct link_input *input, const struct name_table *globals,
+static void find_homes(struct linker_input *input, const struct name_table *globals,
 		       const struct btf_type *section)
 {
 	for (uint32_t i = 0; i < btf_vlen(section); i++) {
@@ -90,7 +79,7 @@ static void pair(struct input_symbol *symbol, uint32_t id, const struct btf_type
 	}
 }
 
-static int pair_globals(struct link_input *input, struct diag *diag)
+static int pair_globals(struct linker_input *input, struct diag *diag)
 {
 	scoped(name_table_free) struct name_table globals = {};
 
@@ -116,7 +105,7 @@ static int pair_globals(struct link_input *input, struct diag *diag)
 	return 0;
 }
 
-static int explain_untyped(const struct link_input *input, const struct elf_symbol *symbol,
+static int explain_untyped(const struct linker_input *input, const struct elf_symbol *symbol,
 			   struct diag *diag)
 {
 	if (!input->btf)
@@ -133,7 +122,8 @@ static int explain_untyped(const struct link_input *input, const struct elf_symb
 	return diag_hint(diag, "if only assembly refers to it, refer to it from C as well");
 }
 
-int link_input_read_types(struct link_input *input, const struct elf_file *file, struct diag *diag)
+int linker_input_read_types(struct linker_input *input, const struct elf_file *file,
+			    struct diag *diag)
 {
 	const struct elf_section *types = elf_section_named(file, ".BTF");
 	const struct elf_section *records = elf_section_named(file, ".BTF.ext");

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 
+#include "base/file.h"
 #include "base/options.h"
 #include "btf/open.h"
 #include "linker/output.h"
@@ -17,17 +18,17 @@ struct bpf_linker {
 	char *name; /* of the output */
 	int fd;
 	bool owns_fd, finalized;
-	VECTOR(struct link_input *) inputs;
-	struct link_plan plan; /* empty, if a failure spoilt it: it is then made again */
+	VECTOR(struct linker_input *) inputs;
+	struct linker_plan plan; /* empty, if a failure spoilt it: it is then made again */
 };
 
 void bpf_linker__free(struct bpf_linker *linker)
 {
 	if (!linker)
 		return;
-	link_plan_free(&linker->plan);
+	linker_plan_free(&linker->plan);
 	vector_for_each(input, &linker->inputs)
-		link_input_free(*input);
+		linker_input_free(*input);
 	vector_free(&linker->inputs);
 	if (linker->owns_fd)
 		close_fd(&linker->fd);
@@ -67,9 +68,9 @@ struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts 
 	if (!linker)
 		return diag_report_null(&diag);
 	/* What the file holds is kept until there is something to replace it with. */
-	linker->fd = open(filename, O_WRONLY | O_CREAT | O_CLOEXEC, 0644);
+	linker->fd = file_open(filename, O_WRONLY | O_CREAT);
 	if (linker->fd < 0) {
-		diag_system(&diag, -errno, "cannot create the linker's output '%s'", filename);
+		diag_system(&diag, linker->fd, "cannot create the linker's output '%s'", filename);
 		bpf_linker__free(linker);
 		return diag_report_null(&diag);
 	}
@@ -101,11 +102,11 @@ static int restore_plan(struct bpf_linker *linker, struct diag *diag)
 
 	if (linker->plan.sections.count)
 		return 0;
-	err = link_plan_start(&linker->plan, diag);
+	err = linker_plan_start(&linker->plan, diag);
 	for (size_t i = 0; i < linker->inputs.count && !err; i++)
-		err = link_plan_add(&linker->plan, linker->inputs.items[i], diag);
+		err = linker_plan_add(&linker->plan, linker->inputs.items[i], diag);
 	if (err)
-		link_plan_free(&linker->plan);
+		linker_plan_free(&linker->plan);
 	return err;
 }
 
@@ -121,14 +122,14 @@ static int check_open(const struct bpf_linker *linker, struct diag *diag)
 static int add_elf(struct bpf_linker *linker, const struct elf_file *file, const char *name,
 		   struct diag *diag)
 {
-	scoped(link_input_free_at) struct link_input *input = NULL;
+	scoped(linker_input_free_at) struct linker_input *input = NULL;
 
-	if (link_input_read(file, name, &input, diag) || restore_plan(linker, diag))
+	if (linker_input_read(file, name, &input, diag) || restore_plan(linker, diag))
 		return diag->code;
 	if (vector_reserve(&linker->inputs, 1))
 		return diag_no_memory(diag);
-	if (link_plan_add(&linker->plan, input, diag)) {
-		link_plan_free(&linker->plan);
+	if (linker_plan_add(&linker->plan, input, diag)) {
+		linker_plan_free(&linker->plan);
 		return diag->code;
 	}
 	linker->inputs.items[linker->inputs.count++] = take(input);
@@ -165,13 +166,10 @@ static int add(struct bpf_linker *linker, struct source source, const char *name
 	err = options_read(&options, given, sz, &diag) ?: check_open(linker, &diag);
 	if (!err)
 		err = open_source(&file, source, &diag) ?: add_elf(linker, &file, name, &diag);
-	if (!err)
-		return 0;
 	/* The linker's interface has no codes of the library's own. */
 	if (err <= -__LIBBPF_ERRNO__START)
 		diag_recode(&diag, -EINVAL);
-	diag_within(&diag, "linking '%s'", name);
-	return diag_report(&diag);
+	return diag_result_within(&diag, err, "linking '%s'", name);
 }
 
 int bpf_linker__add_file(struct bpf_linker *linker, const char *filename,
@@ -197,7 +195,7 @@ int bpf_linker__add_buf(struct bpf_linker *linker, void *buf, size_t buf_sz,
 	return add(linker, (struct source){ .buffer = buf, .size = buf_sz, .fd = -1 }, label, opts);
 }
 
-static void link_types_release(struct link_types *types)
+static void linker_types_release(struct linker_types *types)
 {
 	btf_ext__free(types->ext);
 	btf__free(types->btf);
@@ -216,7 +214,7 @@ static struct elf_new_section section_holding(const char *name, const void *data
 
 /* Appends .BTF and .BTF.ext, if there is anything to put in them. Returns 0 or -ENOMEM. */
 static int add_type_sections(struct elf_new_object *object, struct elf_new_section *sections,
-			     const struct link_types *types)
+			     const struct linker_types *types)
 {
 	const void *data;
 	uint32_t size;
@@ -236,9 +234,9 @@ static int add_type_sections(struct elf_new_object *object, struct elf_new_secti
 	return 0;
 }
 
-static int write_output(const struct link_plan *plan, int fd, struct diag *diag)
+static int write_output(const struct linker_plan *plan, int fd, struct diag *diag)
 {
-	scoped(link_types_release) struct link_types types = {};
+	scoped(linker_types_release) struct linker_types types = {};
 	scoped(arena_free) struct arena arena = {};
 	struct elf_new_section *sections =
 		arena_new(&arena, struct elf_new_section, plan->sections.count + 2);
@@ -250,7 +248,7 @@ static int write_output(const struct link_plan *plan, int fd, struct diag *diag)
 
 	if (!sections)
 		return diag_no_memory(diag);
-	if (link_contents(plan, sections, &arena, diag) || link_types(plan, &types, diag))
+	if (linker_contents(plan, sections, &arena, diag) || linker_types(plan, &types, diag))
 		return diag->code;
 	if (add_type_sections(&object, sections, &types))
 		return diag_no_memory(diag);

@@ -6,26 +6,26 @@
 #include "linker/plan.h"
 
 /* Fills `sections`, which is zeroed and indexed like the plan's, with memory from `arena`. */
-int link_contents(const struct link_plan *plan, struct elf_new_section *sections,
-		  struct arena *arena, struct diag *diag);
+int linker_contents(const struct linker_plan *plan, struct elf_new_section *sections,
+		    struct arena *arena, struct diag *diag);
 
 /* The output's types and records. Both are the caller's to free, and NULL if there are none. */
-struct link_types {
+struct linker_types {
 	struct btf *btf;
 	struct btf_ext *ext;
 };
 
-int link_types(const struct link_plan *plan, struct link_types *types, struct diag *diag);
+int linker_types(const struct linker_plan *plan, struct linker_types *types, struct diag *diag);
 
 /* For each input, by its place in the plan: what each of its type IDs has become. */
-typedef uint32_t *const *link_id_maps;
+typedef uint32_t *const *linker_id_maps;
 
-/* The steps of link_types() that follow the copying of types: the DATASECs, and .BTF.ext. */
-int link_data_sections(const struct link_plan *plan, link_id_maps ids, struct btf *btf,
-		       struct diag *diag);
-int link_records(const struct link_plan *plan, link_id_maps ids, struct link_types *types,
-		 struct diag *diag);
+/* The steps of linker_types() that follow the copying of types: the DATASECs, and .BTF.ext. */
+int linker_data_sections(const struct linker_plan *plan, linker_id_maps ids, struct btf *btf,
+			 struct diag *diag);
+int linker_records(const struct linker_plan *plan, linker_id_maps ids, struct linker_types *types,
+		   struct diag *diag);
 
 /* The global that an input's VAR or FUNC describes, or NULL. */
-const struct link_global *link_global_of(const struct link_plan *plan,
-					 const struct link_input *input, uint32_t id);
+const struct linker_global *linker_global_of(const struct linker_plan *plan,
+					     const struct linker_input *input, uint32_t id);

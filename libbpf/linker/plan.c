@@ -55,7 +55,7 @@ static int check_same_value(const struct output_section *output, const struct el
 			 piece->name);
 }
 
-static int start_section(struct link_plan *plan, const struct link_input *input,
+static int start_section(struct linker_plan *plan, const struct linker_input *input,
 			 struct input_section *section, struct diag *diag)
 {
 	struct output_section output = { .header = section->header, .origin = input };
@@ -75,7 +75,7 @@ static int append_piece(struct output_section *output, struct input_section *sec
 	uint64_t alignment = MAX(output->header.alignment, MAX(piece->alignment, 1U));
 	uint64_t offset = round_up(output->header.size, alignment);
 
-	if (offset > LINK_SECTION_LIMIT || piece->size > LINK_SECTION_LIMIT - offset)
+	if (offset > LINKER_SECTION_LIMIT || piece->size > LINKER_SECTION_LIMIT - offset)
 		return diag_fail(diag, -E2BIG, "too large: a linked section stays below 4 GiB");
 	section->offset = offset;
 	output->header.size = offset + piece->size;
@@ -84,7 +84,7 @@ static int append_piece(struct output_section *output, struct input_section *sec
 	return 0;
 }
 
-static int place_section(struct link_plan *plan, const struct link_input *input,
+static int place_section(struct linker_plan *plan, const struct linker_input *input,
 			 struct input_section *section, struct diag *diag)
 {
 	const uint32_t *known = name_table_find(&plan->section_names, section->header.name);
@@ -103,7 +103,7 @@ static int place_section(struct link_plan *plan, const struct link_input *input,
 				 : append_piece(output, section, diag);
 }
 
-static int check_byte_order(struct link_plan *plan, const struct link_input *input,
+static int check_byte_order(struct linker_plan *plan, const struct linker_input *input,
 			    struct diag *diag)
 {
 	if (!plan->inputs.count)
@@ -116,7 +116,8 @@ static int check_byte_order(struct link_plan *plan, const struct link_input *inp
 			 input->big_endian ? "big" : "little", plan->inputs.items[0]->name);
 }
 
-static int check_record_sizes(struct link_plan *plan, const struct btf_ext *ext, struct diag *diag)
+static int check_record_sizes(struct linker_plan *plan, const struct btf_ext *ext,
+			      struct diag *diag)
 {
 	for (int part = 0; ext && part < BTF_EXT_PARTS; part++) {
 		const struct btf_ext_table *table = &ext->tables[part];
@@ -135,7 +136,7 @@ static int check_record_sizes(struct link_plan *plan, const struct btf_ext *ext,
 	return 0;
 }
 
-int link_plan_start(struct link_plan *plan, struct diag *diag)
+int linker_plan_start(struct linker_plan *plan, struct diag *diag)
 {
 	plan->big_endian = HOST_IS_BIG_ENDIAN;
 	if (vector_push(&plan->sections, (struct output_section){}) ||
@@ -144,7 +145,7 @@ int link_plan_start(struct link_plan *plan, struct diag *diag)
 	return 0;
 }
 
-int link_plan_add(struct link_plan *plan, struct link_input *input, struct diag *diag)
+int linker_plan_add(struct linker_plan *plan, struct linker_input *input, struct diag *diag)
 {
 	if (check_byte_order(plan, input, diag) || check_record_sizes(plan, input->ext, diag))
 		return diag->code;
@@ -154,12 +155,12 @@ int link_plan_add(struct link_plan *plan, struct link_input *input, struct diag 
 		if (section_is_kept(section) && place_section(plan, input, section, diag))
 			return diag_within(diag, "section '%s'", section->header.name);
 	}
-	if (link_plan_symbols(plan, input, diag))
+	if (linker_plan_symbols(plan, input, diag))
 		return diag->code;
 	return vector_push(&plan->inputs, input) ? diag_no_memory(diag) : 0;
 }
 
-void link_plan_free(struct link_plan *plan)
+void linker_plan_free(struct linker_plan *plan)
 {
 	vector_free(&plan->inputs);
 	vector_free(&plan->sections);
@@ -167,5 +168,5 @@ void link_plan_free(struct link_plan *plan)
 	vector_free(&plan->globals);
 	name_table_free(&plan->section_names);
 	name_table_free(&plan->global_names);
-	*plan = (struct link_plan){};
+	*plan = (struct linker_plan){};
 }

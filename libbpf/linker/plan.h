@@ -9,39 +9,39 @@
 
 struct output_section {
 	struct elf_section header; /* its data is only that of its first piece */
-	const struct link_input *origin; /* of that piece */
+	const struct linker_input *origin; /* of that piece */
 	size_t relocation_count;
 	uint32_t symbol; /* the one that stands for the section, or 0 */
 };
 
 /* A name that all inputs share. */
-struct link_global {
+struct linker_global {
 	/* The definition that prevails so far, or else the first declaration. */
-	const struct link_input *input;
+	const struct linker_input *input;
 	const struct input_symbol *source;
 	uint32_t symbol; /* in the output */
 };
 
 /* A zeroed plan is empty. Sections and symbols are indexed as in ELF, from a null one. */
-struct link_plan {
-	VECTOR(const struct link_input *) inputs;
+struct linker_plan {
+	VECTOR(const struct linker_input *) inputs;
 	VECTOR(struct output_section) sections;
 	VECTOR(struct elf_symbol) symbols;
-	VECTOR(struct link_global) globals;
+	VECTOR(struct linker_global) globals;
 	struct name_table section_names, global_names;
 	uint32_t record_sizes[BTF_EXT_PARTS];
 	bool big_endian;
 };
 
 /* Makes an empty plan ready for inputs. */
-int link_plan_start(struct link_plan *plan, struct diag *diag);
+int linker_plan_start(struct linker_plan *plan, struct diag *diag);
 
 /* The input must outlive the plan. After a failure, the plan is good only for being freed. */
-int link_plan_add(struct link_plan *plan, struct link_input *input, struct diag *diag);
-void link_plan_free(struct link_plan *plan);
+int linker_plan_add(struct linker_plan *plan, struct linker_input *input, struct diag *diag);
+void linker_plan_free(struct linker_plan *plan);
 
-/* The part of link_plan_add() that follows the placing of sections. */
-int link_plan_symbols(struct link_plan *plan, struct link_input *input, struct diag *diag);
+/* The part of linker_plan_add() that follows the placing of sections. */
+int linker_plan_symbols(struct linker_plan *plan, struct linker_input *input, struct diag *diag);
 
 static inline bool symbol_is_defined(const struct input_symbol *symbol)
 {

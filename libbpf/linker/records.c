@@ -5,14 +5,15 @@
 #include "btf/edit.h"
 
 struct recorder {
-	const struct link_plan *plan;
+	const struct linker_plan *plan;
 	enum btf_ext_part part;
 	struct btf_ext_table *table; /* its blocks are indexed like the plan's sections */
 	struct btf *btf;
 	struct diag *diag;
 };
 
-static int move_string(struct recorder *recorder, const struct link_input *input, uint32_t *offset)
+static int move_string(struct recorder *recorder, const struct linker_input *input,
+		       uint32_t *offset)
 {
 	int moved = btf_add_string(recorder->btf, btf_name(input->btf, *offset), recorder->diag);
 
@@ -22,7 +23,7 @@ static int move_string(struct recorder *recorder, const struct link_input *input
 	return 0;
 }
 
-static int move_record(struct recorder *recorder, const struct link_input *input,
+static int move_record(struct recorder *recorder, const struct linker_input *input,
 		       const uint32_t *ids, void *record)
 {
 	struct bpf_func_info *function = record;
@@ -42,13 +43,13 @@ static int move_record(struct recorder *recorder, const struct link_input *input
 	}
 }
 
-static const struct input_section *section_of(const struct link_input *input,
+static const struct input_section *section_of(const struct linker_input *input,
 					      const struct btf_ext_block *block)
 {
 	return input_section_named(input, btf_name(input->btf, block->section_name));
 }
 
-static int append_records(struct recorder *recorder, const struct link_input *input,
+static int append_records(struct recorder *recorder, const struct linker_input *input,
 			  const uint32_t *ids)
 {
 	const struct btf_ext_table *source = &input->ext->tables[recorder->part];
@@ -72,7 +73,7 @@ static int append_records(struct recorder *recorder, const struct link_input *in
 /* Leaves each block named, empty, and with room for all of its records. */
 static int make_blocks(struct recorder *recorder, struct arena *arena)
 {
-	const struct link_plan *plan = recorder->plan;
+	const struct linker_plan *plan = recorder->plan;
 	struct btf_ext_table *table = recorder->table;
 
 	table->items = arena_new(arena, struct btf_ext_block, plan->sections.count);
@@ -106,8 +107,8 @@ static int make_blocks(struct recorder *recorder, struct arena *arena)
 	return 0;
 }
 
-int link_records(const struct link_plan *plan, link_id_maps ids, struct link_types *types,
-		 struct diag *diag)
+int linker_records(const struct linker_plan *plan, linker_id_maps ids, struct linker_types *types,
+		   struct diag *diag)
 {
 	struct btf_ext_table tables[BTF_EXT_PARTS] = {};
 	scoped(arena_free) struct arena arena = {};

@@ -3,7 +3,7 @@
 #include "linker/agreement.h"
 
 /* The symbol as it would stand in the output. */
-static struct elf_symbol placed(const struct link_input *input, const struct input_symbol *symbol)
+static struct elf_symbol placed(const struct linker_input *input, const struct input_symbol *symbol)
 {
 	const struct input_section *section = input_section_of(input, &symbol->elf);
 	struct elf_symbol result = symbol->elf;
@@ -19,14 +19,14 @@ static struct elf_symbol placed(const struct link_input *input, const struct inp
 	return result;
 }
 
-static int add_symbol(struct link_plan *plan, const struct link_input *input,
+static int add_symbol(struct linker_plan *plan, const struct linker_input *input,
 		      struct input_symbol *symbol, struct diag *diag)
 {
 	symbol->output = plan->symbols.count;
 	return vector_push(&plan->symbols, placed(input, symbol)) ? diag_no_memory(diag) : 0;
 }
 
-static int add_section_symbol(struct link_plan *plan, const struct link_input *input,
+static int add_section_symbol(struct linker_plan *plan, const struct linker_input *input,
 			      struct input_symbol *symbol, struct diag *diag)
 {
 	uint32_t index = input->sections[symbol->elf.section].output;
@@ -49,8 +49,8 @@ static enum strength strength_of(const struct input_symbol *symbol)
 	return symbol->elf.binding == STB_WEAK ? WEAKLY_DEFINED : DEFINED;
 }
 
-static int meet_global(struct link_plan *plan, struct link_global *global,
-		       const struct link_input *input, struct input_symbol *symbol,
+static int meet_global(struct linker_plan *plan, struct linker_global *global,
+		       const struct linker_input *input, struct input_symbol *symbol,
 		       struct diag *diag)
 {
 	struct elf_symbol *output = &plan->symbols.items[global->symbol];
@@ -62,7 +62,7 @@ static int meet_global(struct link_plan *plan, struct link_global *global,
 			diag, -EINVAL,
 			"defined twice: '%s' defines it too; make one static, weak or extern",
 			global->input->name);
-	if (link_check_agreement(global, input, symbol, diag))
+	if (linker_check_agreement(global, input, symbol, diag))
 		return diag->code;
 	if (strength_of(symbol) > strength_of(global->source)) {
 		global->input = input;
@@ -75,13 +75,13 @@ static int meet_global(struct link_plan *plan, struct link_global *global,
 	return 0;
 }
 
-static int add_global(struct link_plan *plan, const struct link_input *input,
+static int add_global(struct linker_plan *plan, const struct linker_input *input,
 		      struct input_symbol *symbol, struct diag *diag)
 {
 	const uint32_t *known = name_table_find(&plan->global_names, symbol->elf.name);
-	struct link_global first = { .input = input,
-				     .source = symbol,
-				     .symbol = plan->symbols.count };
+	struct linker_global first = { .input = input,
+				       .source = symbol,
+				       .symbol = plan->symbols.count };
 
 	if (known)
 		return meet_global(plan, &plan->globals.items[*known], input, symbol, diag);
@@ -91,7 +91,7 @@ static int add_global(struct link_plan *plan, const struct link_input *input,
 	return add_symbol(plan, input, symbol, diag);
 }
 
-static int resolve(struct link_plan *plan, const struct link_input *input,
+static int resolve(struct linker_plan *plan, const struct linker_input *input,
 		   struct input_symbol *symbol, struct diag *diag)
 {
 	const struct input_section *section = input_section_of(input, &symbol->elf);
@@ -106,7 +106,7 @@ static int resolve(struct link_plan *plan, const struct link_input *input,
 	return add_global(plan, input, symbol, diag);
 }
 
-static int check_references(const struct link_input *input, const struct input_section *section,
+static int check_references(const struct linker_input *input, const struct input_section *section,
 			    struct diag *diag)
 {
 	for (size_t i = 0; i < section->relocation_count; i++) {
@@ -122,7 +122,7 @@ static int check_references(const struct link_input *input, const struct input_s
 	return 0;
 }
 
-int link_plan_symbols(struct link_plan *plan, struct link_input *input, struct diag *diag)
+int linker_plan_symbols(struct linker_plan *plan, struct linker_input *input, struct diag *diag)
 {
 	for (size_t i = 1; i < input->symbol_count; i++)
 		if (resolve(plan, input, &input->symbols[i], diag))

@@ -6,18 +6,18 @@
 #include "btf/open.h"
 
 struct merger {
-	const struct link_plan *plan;
+	const struct linker_plan *plan;
 	struct btf *btf;
-	uint32_t
-		*global_ids; /* in the output, by the globals' places in the plan; 0 until copied */
+	/* In the output, by the globals' places in the plan; 0 until copied. */
+	uint32_t *global_ids;
 	struct diag *diag;
 };
 
-const struct link_global *link_global_of(const struct link_plan *plan,
-					 const struct link_input *input, uint32_t id)
+const struct linker_global *linker_global_of(const struct linker_plan *plan,
+					     const struct linker_input *input, uint32_t id)
 {
 	const struct btf_type *type = btf_type_at(input->btf, id);
-	const struct link_global *global;
+	const struct linker_global *global;
 	const uint32_t *index;
 
 	if (!btf_is_shared(type))
@@ -33,9 +33,9 @@ const struct link_global *link_global_of(const struct link_plan *plan,
 }
 
 /* Copies type `id`, unless the output has it already, and returns its new ID. */
-static int copy_type(struct merger *merger, const struct link_input *input, uint32_t id)
+static int copy_type(struct merger *merger, const struct linker_input *input, uint32_t id)
 {
-	const struct link_global *global = link_global_of(merger->plan, input, id);
+	const struct linker_global *global = linker_global_of(merger->plan, input, id);
 	uint32_t *known = global ? &merger->global_ids[global - merger->plan->globals.items] : NULL;
 	int copy;
 
@@ -56,7 +56,7 @@ static void adopt_definition(struct btf_type *record, const struct btf_type *def
 	record->type = ids[definition->type];
 }
 
-static int merge(struct merger *merger, const struct link_input *input, uint32_t *ids)
+static int merge(struct merger *merger, const struct linker_input *input, uint32_t *ids)
 {
 	uint32_t first = btf_count(merger->btf);
 
@@ -74,7 +74,7 @@ static int merge(struct merger *merger, const struct link_input *input, uint32_t
 			*field = ids[*field];
 	for (size_t i = 1; i < input->symbol_count; i++) {
 		uint32_t id = input->symbols[i].type_id;
-		const struct link_global *global = link_global_of(merger->plan, input, id);
+		const struct linker_global *global = linker_global_of(merger->plan, input, id);
 
 		if (global && global->source == &input->symbols[i])
 			adopt_definition(btf_edit(merger->btf, ids[id]),
@@ -83,7 +83,7 @@ static int merge(struct merger *merger, const struct link_input *input, uint32_t
 	return 0;
 }
 
-int link_types(const struct link_plan *plan, struct link_types *types, struct diag *diag)
+int linker_types(const struct linker_plan *plan, struct linker_types *types, struct diag *diag)
 {
 	scoped(arena_free) struct arena arena = {};
 	uint32_t **ids = arena_new(&arena, uint32_t *, plan->inputs.count);
@@ -94,7 +94,7 @@ int link_types(const struct link_plan *plan, struct link_types *types, struct di
 	if (!ids || !merger.global_ids)
 		return diag_no_memory(diag);
 	for (size_t i = 0; i < plan->inputs.count; i++) {
-		const struct link_input *input = plan->inputs.items[i];
+		const struct linker_input *input = plan->inputs.items[i];
 
 		if (!input->btf)
 			continue;
@@ -109,7 +109,8 @@ int link_types(const struct link_plan *plan, struct link_types *types, struct di
 	}
 	if (!types->btf)
 		return 0;
-	if (link_data_sections(plan, ids, types->btf, diag) || link_records(plan, ids, types, diag))
+	if (linker_data_sections(plan, ids, types->btf, diag) ||
+	    linker_records(plan, ids, types, diag))
 		return diag->code;
 	return btf_deduplicate(types->btf, types->ext, diag);
 }

@@ -3,16 +3,13 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "btf/kinds.h"
 #include "btf/open.h"
 #include "co_re/compare.h"
 #include "co_re/describe.h"
 #include "kernel/explain_type.h"
 #include "load/load.h"
-
-struct co_re_state {
-	bool subprograms_done;
-};
 
 /* One pass over relocations. */
 struct relocator {
@@ -57,7 +54,7 @@ static bool is_due(const struct load *load, uint32_t function)
 
 	if (program)
 		return program->autoload && !program_is_linked(program);
-	return !load->co_re || !load->co_re->subprograms_done;
+	return !load->subprograms_relocated;
 }
 
 static int announce(struct load *load, struct kernel_types *types)
@@ -207,14 +204,11 @@ int apply_co_re(struct load *load)
 
 	if (load->backend->deferred || !any_due(load))
 		return 0;
-	load->co_re = load->co_re ?: arena_new(&load->arena, struct co_re_state, 1);
-	if (!load->co_re)
-		return diag_no_memory(load->diag);
 	err = relocator_start(&relocator, load, load->diag);
 	if (!err && relocator.custom_btf)
 		err = announce(load, relocator.types);
 	err = err ?: relocate_all(&relocator);
-	load->co_re->subprograms_done = true;
+	load->subprograms_relocated = true;
 	return err;
 }
 
@@ -240,7 +234,7 @@ static void explain_missing_type(const struct relocator *relocator, uint32_t typ
 				      .name = name,
 				      .kinds = co_re_equivalent_kinds(type) };
 
-	snprintf(name, sizeof(name), "%.*s", (int)btf_essential_length(flavoured), flavoured);
+	text_copy_n(name, sizeof(name), flavoured, btf_essential_length(flavoured));
 	diag_because(diag, "the kernel has no %s %s", btf_kind_name(btf_kind(type)), name);
 	if (!kernel_type_explain(diag, relocator->types, &sought))
 		diag_hint(diag, "if only some kernels have it, test bpf_core_type_exists() first");

@@ -101,7 +101,7 @@ static int submit(struct load *load, struct bpf_map *map, const struct bpf_map_c
 
 static int create_with_template(struct load *load, struct bpf_map *map, int template_fd)
 {
-	int token_fd = MAX(load->object->features.token_fd, 0);
+	int token_fd = object_token(load->object);
 	uint8_t digest[SHA256_SIZE];
 	LIBBPF_OPTS(bpf_map_create_opts, options,
 		    .map_flags = map->definition.map_flags | (token_fd ? BPF_F_TOKEN_FD : 0),

@@ -9,7 +9,7 @@
 #include <bpf/btf.h>
 
 #include "base/diag.h"
-#include "lowlevel/btf.h" /* explain_refused_btf() */
+#include "parse/map_definition.h"
 
 /* `btf` describes the key and value types that the options name, or is NULL. */
 int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u32 key_size,

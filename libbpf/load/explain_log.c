@@ -22,14 +22,13 @@ struct line {
 /* Steps to the line before. To begin, `start` is the end of the log. */
 static bool previous_line(const char *log, struct line *line)
 {
-	const char *end = line->start, *newline;
+	const char *end = line->start;
 
 	if (end == log)
 		return false;
 	if (end[-1] == '\n')
 		end--;
-	newline = memrchr(log, '\n', end - log);
-	line->start = newline ? newline + 1 : log;
+	line->start = text_line_start(log, end);
 	line->length = end - line->start;
 	return true;
 }
@@ -98,7 +97,7 @@ static void prepend_reason(struct verdict *verdict, struct line line)
 	if (used && used + line.length + sizeof("; ") > sizeof(later))
 		return;
 	memcpy(later, verdict->reason, used + 1);
-	snprintf(verdict->reason, sizeof(verdict->reason), "%.*s", length, line.start);
+	text_copy_n(verdict->reason, sizeof(verdict->reason), line.start, length);
 	if (used)
 		snprintf(verdict->reason + length, sizeof(verdict->reason) - length, "; %.*s",
 			 (int)used, later);
@@ -111,11 +110,10 @@ static void read_annotation(struct verdict *verdict, struct line line)
 	const char *at = memrchr(text, '@', end - text);
 
 	if (at && at[-1] == ' ' && at[1] == ' ' && isdigit((unsigned char)end[-1])) {
-		snprintf(verdict->place, sizeof(verdict->place), "%.*s", (int)(end - at - 2),
-			 at + 2);
+		text_copy_n(verdict->place, sizeof(verdict->place), at + 2, end - at - 2);
 		end = MAX(at - 1, text);
 	}
-	snprintf(verdict->source, sizeof(verdict->source), "%.*s", (int)(end - text), text);
+	text_copy_n(verdict->source, sizeof(verdict->source), text, end - text);
 }
 
 static void read_log(struct verdict *verdict, const char *log)

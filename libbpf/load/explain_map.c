@@ -83,11 +83,10 @@ static void check_inner_map(struct refused_map *map)
 {
 	const struct map_rules *inner;
 	struct bpf_map_info info;
-	__u32 size = sizeof(info);
 
 	memset(&info, 0, sizeof(info));
 	if ((int)map->opts.inner_map_fd <= 0 ||
-	    sys_bpf_info((int)map->opts.inner_map_fd, &info, &size)) {
+	    sys_bpf_describe((int)map->opts.inner_map_fd, &info)) {
 		map_complain(map,
 			     "%s needs an inner map as a template: declare it with "
 			     "__array(values, struct ...), or call bpf_map__set_inner_map_fd()",
@@ -194,7 +193,7 @@ static int explain_circumstances(struct refused_map *map)
 				    "its sizes and flags suit %s, so check its name: the kernel "
 				    "takes only letters, digits, '_' and '.'",
 				    map->rules->title);
-	return diag_system(diag, err, "the kernel refused it");
+	return diag_because_system(diag);
 }
 
 static int explain_denial(struct refused_map *map, int err, unsigned int needs)

@@ -3,10 +3,10 @@
 #include "load/explain_map.h"
 
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/scope.h"
 
 /* Some limits are a round figure less a header whose size varies. These leave room for it. */
 enum {

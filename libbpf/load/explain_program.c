@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds why the kernel refused a program: the verifier's reason, or a check that comes before it.
- */
+/* Finds why the kernel refused a program: the verifier's reason, or an earlier check. */
 #include "load/explain_program.h"
 
 #include <bpf/libbpf.h>
@@ -11,9 +10,6 @@
 #include "kernel/privileges.h"
 #include "kernel/version.h"
 #include "load/explain_log.h"
-
-/* Clients look for these words. */
-#define LOAD_FAILED "BPF program load failed"
 
 enum { MAX_INSTRUCTIONS = 1000000 };
 
@@ -183,7 +179,7 @@ static int explain_silence(const struct refused_program *program, int err)
 		return diag_because(diag,
 				    "signals kept interrupting the verifier; block them while "
 				    "loading");
-	return diag_system(diag, err, LOAD_FAILED);
+	return diag_because_system(diag);
 }
 
 int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
@@ -199,9 +195,10 @@ int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
 	};
 	struct verdict verdict;
 
+	/* Clients look for these words. */
+	diag_fail(diag, err, "BPF program load failed");
 	if (is_shortage(err))
-		return diag_system(diag, err, LOAD_FAILED);
-	diag_fail(diag, err, LOAD_FAILED);
+		return diag_because_system(diag);
 	if (err == -ENOSPC && program.opts.log_size)
 		return diag_because(diag,
 				    "the verifier's log does not fit in %u bytes; give it a "

@@ -19,8 +19,7 @@ int resolve_addresses(struct load *load);
 /* Finds kfuncs and typed ksyms in the kernel's BTF. */
 int resolve_typed_symbols(struct load *load);
 
-/* Failures to resolve have one code, by which callers tell them from others. Shortages keep theirs.
- */
+/* But for shortages, failures to resolve have one code, by which callers know them. */
 static inline int extern_failure(struct diag *diag)
 {
 	return is_shortage(diag->code) ? diag_negative(diag->code) : diag_recode(diag, -EINVAL);

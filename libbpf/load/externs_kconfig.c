@@ -2,6 +2,7 @@
 /* Gives __kconfig externs their values: the kernel's options, and a few computed facts. */
 #include <stdlib.h>
 
+#include "base/bytes.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "kernel/version.h"
@@ -27,10 +28,8 @@ static void options_free(struct options *options)
 static void store(const struct options *options, const struct extern_description *option,
 		  uint64_t number)
 {
-	bool big_endian = options->load->description->big_endian;
-
-	for (uint32_t i = 0; i < option->size; i++, number >>= 8)
-		options->values[option->offset + (big_endian ? option->size - 1 - i : i)] = number;
+	store_number(options->values + option->offset, option->size, number,
+		     options->load->description->big_endian);
 }
 
 static bool fits(const struct extern_description *option, uint64_t number)

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/log.h"
+#include "base/text.h"
 #include "btf/kinds.h"
 #include "co_re/compare.h"
 #include "kernel/explain_type.h"
@@ -25,7 +26,7 @@ static const char *kernel_name(const struct extern_description *item, char buffe
 
 	if (item->kind != EXTERN_FUNCTION || !item->name[length])
 		return item->name;
-	snprintf(buffer, KERNEL_NAME_SIZE, "%.*s", (int)length, item->name);
+	text_copy_n(buffer, KERNEL_NAME_SIZE, item->name, length);
 	return buffer;
 }
 
@@ -66,19 +67,17 @@ static cold_path int explain_missing(struct load *load, const struct extern_desc
 static void spell_type(const struct btf *btf, uint32_t id, char *text, size_t size)
 {
 	const struct btf_type *type = btf_skip(btf, id, NULL);
-	size_t length = 0;
+	struct text_writer writer = { text, size };
 	const char *name;
 
-	for (; btf_is_ptr(type) && length < size / 2; type = btf_skip(btf, type->type, NULL))
-		length += snprintf(text + length, size - length, "pointer to ");
+	for (; btf_is_ptr(type) && writer.room > size / 2; type = btf_skip(btf, type->type, NULL))
+		text_put(&writer, "pointer to ");
 	name = btf_name(btf, type->name_off);
 	if (btf_is_int(type))
-		snprintf(text + length, size - length, "%s", name);
-	else if (btf_is_fwd(type))
-		snprintf(text + length, size - length, "incomplete struct %s", name);
+		text_put(&writer, "%s", name);
 	else
-		snprintf(text + length, size - length, "%s%s%s", btf_kind_name(btf_kind(type)),
-			 *name ? " " : "", name);
+		text_put(&writer, "%s%s%s%s", btf_is_fwd(type) ? "incomplete " : "",
+			 btf_kind_name(btf_declared_kind(type)), *name ? " " : "", name);
 }
 
 /* Returns false, and adds nothing, if these two are compatible. */

@@ -32,7 +32,7 @@ static int explain_no_token(struct diag *diag, int err, const char *path)
 	if (is_denial(err))
 		return diag_because(diag,
 				    "that takes CAP_BPF in the user namespace that mounted it");
-	return diag_system(diag, err, "cannot get a BPF token from '%s'", path);
+	return diag_because_system(diag);
 }
 
 /* A path that the caller gave must work. The usual mount point is only worth a try. */

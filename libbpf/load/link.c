@@ -133,8 +133,7 @@ static bool fits(const struct reference *reference, const struct bpf_insn *insn,
 	return insn_is_wide_load(insn) && left > 1;
 }
 
-/* Finds the visit's next reference, among them the calls within a section, which have no
- * relocation. */
+/* Finds the visit's next reference. Calls within a section have no relocation, but count too. */
 static bool next_reference(const struct layout *layout, struct visit *visit,
 			   struct reference *found)
 {

@@ -22,23 +22,11 @@ static int finish(struct load *load)
 }
 
 static const stage prepare_stages[] = {
-	begin,
-	adapt_maps,
-	expect_externs,
-	expect_struct_ops,
-	expect_co_re,
-	expect_targets,
-	resolve_externs,
-	match_struct_ops,
-	resolve_probes,
-	apply_co_re,
-	link_programs,
-	complete_references,
-	retype_contexts,
-	load_btf,
-	create_maps,
-	bind_programs,
-	NULL,
+	begin,		 adapt_maps,	 expect_externs,  expect_struct_ops,
+	expect_co_re,	 expect_targets, resolve_externs, match_struct_ops,
+	resolve_probes,	 apply_co_re,	 link_programs,	  complete_references,
+	retype_contexts, load_btf,	 create_maps,	  fill_maps_of_maps,
+	bind_programs,	 NULL,
 };
 
 /* For programs that the caller enabled after prepare. */

@@ -33,9 +33,9 @@ struct load {
 	size_t maps_established; /* how many create_maps() has dealt with */
 	bool btf_loaded;
 
-	/* Private to one stage each, and in `arena`. */
-	struct co_re_state *co_re;
-	struct struct_ops_state *struct_ops;
+	/* Private to one stage each. What they point to is in `arena`. */
+	bool subprograms_relocated;
+	struct operation *operations; /* of struct_ops maps */
 	struct function_tags *tags;
 	uint32_t *placed_at;
 
@@ -113,6 +113,9 @@ int load_btf(struct load *load);
 
 /* Creates, fills and pins the maps that have not been yet. */
 int create_maps(struct load *load);
+
+/* A stage of its own, as an inner map may be declared after the outer one. */
+int fill_maps_of_maps(struct load *load);
 
 /* Puts descriptors into the linked code. */
 int bind_programs(struct load *load);

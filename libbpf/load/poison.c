@@ -18,9 +18,7 @@ struct rejection {
 
 static char *line_before(char *log, char *line)
 {
-	char *newline = line - log > 1 ? memrchr(log, '\n', line - log - 1) : NULL;
-
-	return newline ? newline + 1 : log;
+	return line > log ? (char *)text_line_start(log, line - 1) : log;
 }
 
 static bool find_rejection(char *log, struct rejection *rejection)

@@ -96,7 +96,7 @@ static int make_options(struct load *load, struct bpf_program *program,
 	options->attach_btf_id = program->target.btf_id;
 	options->fd_array = load->module_fds.count ? load->module_fds.items : NULL;
 	options->log_level = program->log.level;
-	options->token_fd = MAX(load->object->features.token_fd, 0);
+	options->token_fd = object_token(load->object);
 	options->prog_flags = program->flags | (options->token_fd ? BPF_F_TOKEN_FD : 0);
 	if (program_section_has(program, SECTION_SLEEPABLE))
 		options->prog_flags |= BPF_F_SLEEPABLE;

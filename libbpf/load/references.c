@@ -89,8 +89,8 @@ static void complete_kfunc_call(const struct load *load, uint32_t index, struct 
 }
 
 /* The kernel takes a table as a map of instruction indices, which only one program may use. */
-static int make_jump_map(struct load *load, const struct linked_code *code,
-			 const struct reference *reference, struct bpf_map **result)
+static int add_jump_map(struct load *load, const struct linked_code *code,
+			const struct reference *reference)
 {
 	const struct jump_table *table = &load->description->jump_tables.items[reference->target];
 	const struct placement *placement = linked_placement_at(code, reference->insn);
@@ -103,13 +103,14 @@ static int make_jump_map(struct load *load, const struct linked_code *code,
 		.value_size = sizeof(*entries),
 		.max_entries = table->count,
 	};
+	struct bpf_map *map;
 
 	if (load->backend->deferred)
 		return diag_fail(
 			load->diag, -ENOTSUP,
 			"a light skeleton cannot have jump tables: compile with -fno-jump-tables");
-	*result = entries ? object_add_hidden_map(load->object, ".jumptables", &definition) : NULL;
-	if (!*result)
+	map = entries ? object_add_hidden_map(load->object, ".jumptables", &definition) : NULL;
+	if (!map)
 		return diag_no_memory(load->diag);
 	for (uint32_t i = 0; i < table->count; i++) {
 		uint32_t target = table->targets[i] - function->start;
@@ -119,7 +120,7 @@ static int make_jump_map(struct load *load, const struct linked_code *code,
 					 "a jump table leads out of function '%s'", function->name);
 		entries[i].orig_off = placement->start + target;
 	}
-	(*result)->memory = entries;
+	map->memory = entries;
 	return 0;
 }
 
@@ -127,17 +128,16 @@ static int make_jump_map(struct load *load, const struct linked_code *code,
 static int complete_jump_table(struct load *load, struct linked_code *code,
 			       struct reference *reference, struct hash_table *maps)
 {
-	struct bpf_map *map = NULL;
+	uint32_t index;
 
-	hash_table_for_each(match, maps, reference->target)
-		map = load->object->maps.items[match.value];
-	if (!map) {
-		if (make_jump_map(load, code, reference, &map))
+	if (!hash_table_get(maps, reference->target, &index)) {
+		index = load->object->maps.count;
+		if (add_jump_map(load, code, reference))
 			return load->diag->code;
-		if (hash_table_add(maps, reference->target, map->index))
+		if (hash_table_put(maps, reference->target, index))
 			return diag_no_memory(load->diag);
 	}
-	*reference = (struct reference){ reference->insn, REFERENCE_DATA, map->index, 0 };
+	*reference = (struct reference){ reference->insn, REFERENCE_DATA, index, 0 };
 	return complete_map(load, reference, &code->insns.items[reference->insn]);
 }
 

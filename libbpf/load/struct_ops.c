@@ -5,9 +5,9 @@
  */
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/log.h"
-#include "base/options.h"
 #include "base/text.h"
 #include "btf/kinds.h"
 #include "kernel/explain_type.h"
@@ -23,10 +23,6 @@ struct operation {
 	const struct bpf_map *map;
 	const struct bpf_program *program;
 	void *slot;
-};
-
-struct struct_ops_state {
-	struct operation *operations;
 };
 
 /* A struct in one of the two layouts, with its value. */
@@ -214,9 +210,8 @@ static int bind_operation(struct translation *work, const struct member *own,
 	operation = arena_new(&load->arena, struct operation, 1);
 	if (!operation)
 		return diag_no_memory(load->diag);
-	*operation =
-		(struct operation){ load->struct_ops->operations, work->map, program, real->value };
-	load->struct_ops->operations = operation;
+	*operation = (struct operation){ load->operations, work->map, program, real->value };
+	load->operations = operation;
 	program->expected_attach_type = real->index;
 	program->autoload = true;
 	return 0;
@@ -320,9 +315,6 @@ static int release_programs(struct load *load, struct bpf_map *map)
 /* A program that maps refer to is loaded exactly when one of them is created. */
 int match_struct_ops(struct load *load)
 {
-	load->struct_ops = arena_new(&load->arena, struct struct_ops_state, 1);
-	if (!load->struct_ops)
-		return diag_no_memory(load->diag);
 	object_for_each_map(map, load->object)
 		if (is_struct_ops(map) && release_programs(load, map))
 			return diag_within(load->diag, "map '%s'", map->name);
@@ -336,7 +328,7 @@ int fill_struct_ops(struct load *load)
 {
 	if (load->backend->deferred)
 		return 0;
-	for (const struct operation *at = load->struct_ops->operations; at; at = at->next) {
+	for (const struct operation *at = load->operations; at; at = at->next) {
 		unsigned long fd = program_fd(at->program);
 
 		if (program_fd(at->program) < 0) {

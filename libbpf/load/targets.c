@@ -57,8 +57,7 @@ static void target_read(struct target *target, const char *text, enum bpf_attach
 	target->name = colon ? colon + 1 : text;
 	target->module = colon ? target->module_text : NULL;
 	if (colon)
-		text_copy(target->module_text,
-			  MIN((size_t)(colon - text) + 1, sizeof(target->module_text)), text);
+		text_copy_n(target->module_text, sizeof(target->module_text), text, colon - text);
 	snprintf(target->type_name, sizeof(target->type_name), "%s%s", target->class->prefix,
 		 target->name);
 }
@@ -170,12 +169,11 @@ static int aim_later(struct load *load, struct bpf_program *program, const char 
 static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
 {
 	struct bpf_prog_info info;
-	uint32_t size = sizeof(info);
 	auto_close int btf_fd = -1;
 	int err;
 
 	memset(&info, 0, sizeof(info));
-	err = sys_bpf_info(fd, &info, &size);
+	err = sys_bpf_describe(fd, &info);
 	if (err)
 		return diag_system(diag, err, "cannot examine the target program, descriptor %d",
 				   fd);
@@ -317,9 +315,8 @@ int bpf_program__set_attach_target(struct bpf_program *prog, int attach_prog_fd,
 
 	if (!prog)
 		return report_failure(-EINVAL, "cannot set a target: the program is NULL");
-	if (set_target(prog, attach_prog_fd, attach_func_name, &diag))
-		return diag_result(&diag, diag_within(&diag, "prog '%s'", prog->name));
-	return 0;
+	return diag_result_within(&diag, set_target(prog, attach_prog_fd, attach_func_name, &diag),
+				  "prog '%s'", prog->name);
 }
 
 static int find_in_vmlinux(const char *name, enum bpf_attach_type attach_type, struct diag *diag)
@@ -345,7 +342,6 @@ static int find_in_vmlinux(const char *name, enum bpf_attach_type attach_type, s
 int libbpf_find_vmlinux_btf_id(const char *name, enum bpf_attach_type attach_type)
 {
 	DIAG(diag);
-	int id = find_in_vmlinux(name, attach_type, &diag);
 
-	return id == -ENOENT ? diag_report_quietly(&diag) : diag_result(&diag, id);
+	return diag_result_expecting(&diag, find_in_vmlinux(name, attach_type, &diag), -ENOENT);
 }

@@ -84,7 +84,7 @@ static int submit_once(const struct kernel_log *log, void *context)
 {
 	const struct submission *submission = context;
 	struct load *load = submission->load;
-	int token_fd = MAX(load->object->features.token_fd, 0);
+	int token_fd = object_token(load->object);
 	LIBBPF_OPTS(bpf_btf_load_opts, options, .log_buf = log->buffer, .log_size = log->size,
 		    .log_level = log->level, .token_fd = token_fd,
 		    .btf_flags = token_fd ? BPF_F_TOKEN_FD : 0);
@@ -115,8 +115,7 @@ static int adapt_and_submit(struct submission *submission)
 	if (missing &&
 	    (switch_to_copy(submission) || btf_downgrade(submission->btf, missing, load->diag)))
 		return load->diag->code;
-	/* Looking for foreign names reads every name, so it waits for a refusal, if one can come.
-	 */
+	/* Looking for foreign names reads every name, so it waits for a refusal if it can. */
 	if (!load->backend->deferred) {
 		err = submit(submission);
 		if ((err != -EINVAL && err != -KERNEL_ENOTSUPP) ||

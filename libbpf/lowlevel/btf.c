@@ -5,19 +5,13 @@
 #include <bpf/bpf.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "btf/open.h"
 #include "kernel/btf_object.h"
 #include "kernel/privileges.h"
 #include "lowlevel/kernel_log.h"
 
 enum { LINE_LIMIT = 300 };
-
-static const char *line_start(const char *text, const char *within)
-{
-	const char *newline = memrchr(text, '\n', within - text);
-
-	return newline ? newline + 1 : text;
-}
 
 static int line_length(const char *line)
 {
@@ -27,10 +21,10 @@ static int line_length(const char *line)
 /* The log lists the types, and ends with the bad one. A member is indented below its type. */
 static int quote_log(struct diag *diag, const char *log, const char *end)
 {
-	const char *last = line_start(log, end), *type = last;
+	const char *last = text_line_start(log, end), *type = last;
 
 	while (type > log && type[0] == '\t')
-		type = line_start(log, type - 1);
+		type = text_line_start(log, type - 1);
 	if (type == last)
 		return diag_because(diag, "%.*s", line_length(last), last);
 	return diag_because(diag, "%.*s: %.*s", line_length(type), type, line_length(last + 1),
@@ -115,7 +109,7 @@ struct btf *btf__load_from_kernel_by_id_split(__u32 id, struct btf *base_btf)
 	diag_within(&diag, "BTF object %u", id);
 
 	/* Whoever walks the IDs will meet some that have just gone. */
-	return null_with_errno(err == -ENOENT ? diag_report_quietly(&diag) : diag_report(&diag));
+	return null_with_errno(diag_result_expecting(&diag, err, -ENOENT));
 }
 
 struct btf *btf__load_from_kernel_by_id(__u32 id)

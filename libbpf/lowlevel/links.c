@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The calls that make and change links. */
+#include "base/bytes.h"
 #include "lowlevel/request.h"
 
 /* The options of each attach type share a union, of which a type may use only its own member. */
@@ -129,8 +130,7 @@ int bpf_link_create(int prog_fd, int target_fd, enum bpf_attach_type attach_type
 	link->attach_type = attach_type;
 	link->flags = given.flags;
 
-	/* In the kernel, the target and an iterator's information share their place with the rest.
-	 */
+	/* In the kernel, the target and an iterator's information overlay the rest. */
 	if (given.target_btf_id || given.iter_info_len) {
 		if ((given.target_btf_id && given.iter_info_len) ||
 		    !is_zero_from(&given, UP_TO(target_btf_id)))

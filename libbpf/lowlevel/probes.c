@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The public feature probes: does this kernel have a program type, a map type or a helper? */
+#include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
 #include "base/error_text.h"
@@ -9,7 +10,6 @@
 #include "kernel/names.h"
 #include "kernel/trial.h"
 #include "kernel/version.h"
-#include "lowlevel/request.h"
 
 enum { LOG_SIZE = 4096 };
 
@@ -160,8 +160,7 @@ static int try_map(enum bpf_map_type type)
 	if (map.extras & (INNER_MAP | WITH_BTF) && companion < 0)
 		return companion;
 
-	/* Type 1 of the kernel's BTF is no struct_ops, which only a kernel that has them can say.
-	 */
+	/* Type 1 of vmlinux is no struct_ops, which only a kernel that has them can say. */
 	if (map.extras & KERNEL_VALUE_TYPE)
 		opts.btf_vmlinux_value_type_id = 1;
 	fd = bpf_map_create(type, NULL, map.key_size, map.value_size, entries, &opts);

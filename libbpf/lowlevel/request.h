@@ -27,8 +27,7 @@ static inline int call_bpf_fd(enum bpf_cmd command, struct bpf_request *request)
 	return with_errno(sys_bpf_fd(command, request));
 }
 
-/* A neighbour in an ordered list is named by descriptor or by ID, in one field; a flag says which.
- */
+/* One field names a neighbour in an ordered list, by descriptor or, with a flag, by ID. */
 static inline int place_relative(__u32 fd, __u32 id, __u32 *field, __u32 *flags)
 {
 	if (fd && id)

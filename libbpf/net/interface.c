@@ -34,5 +34,5 @@ int interface_result(int ifindex, int result, int ordinary, struct diag *diag)
 		diag_within(diag, "interface '%s'", name);
 	else
 		diag_within(diag, "interface %d", ifindex);
-	return result == ordinary ? diag_report_quietly(diag) : diag_report(diag);
+	return diag_result_expecting(diag, result, ordinary);
 }

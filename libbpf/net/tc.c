@@ -164,12 +164,11 @@ static int put_program(struct netlink_request *request, int prog_fd, struct diag
 {
 	struct bpf_prog_info info;
 	char name[sizeof(info.name) + sizeof(":[4294967295]")];
-	__u32 size = sizeof(info);
 	size_t nest;
 	int err;
 
 	memset(&info, 0, sizeof(info));
-	err = sys_bpf_info(prog_fd, &info, &size);
+	err = sys_bpf_describe(prog_fd, &info);
 	if (err)
 		return diag_system(diag, err, "cannot examine descriptor %d as a program", prog_fd);
 	snprintf(name, sizeof(name), "%.*s:[%u]", (int)sizeof(info.name), info.name, info.id);

@@ -58,9 +58,8 @@ static int adopt_descriptor(struct bpf_map *map, int fd)
 int map_reuse(struct bpf_map *map, int fd, struct diag *diag)
 {
 	struct bpf_map_info info = {};
-	__u32 size = sizeof(info);
 	const char *name = map->name;
-	int err = sys_bpf_info(fd, &info, &size);
+	int err = sys_bpf_describe(fd, &info);
 
 	if (err)
 		return diag_system(diag, err, "cannot reuse descriptor %d", fd);
@@ -87,10 +86,7 @@ int map_reuse(struct bpf_map *map, int fd, struct diag *diag)
 
 int map_result(const struct bpf_map *map, struct diag *diag, int result)
 {
-	if (result >= 0)
-		return result;
-	diag_within(diag, "map '%s'", bpf_map__name(map));
-	return diag_report(diag);
+	return diag_result_within(diag, result, "map '%s'", bpf_map__name(map));
 }
 
 int bpf_map__reuse_fd(struct bpf_map *map, int fd)

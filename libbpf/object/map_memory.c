@@ -123,8 +123,7 @@ int map_share_arena(struct bpf_map *map, struct diag *diag)
 	uint64_t size = map_arena_size(map);
 	char *pages;
 
-	/* An arena has one address for good, which its creator chose and may hold in this process.
-	 */
+	/* An arena has one address for good, which its creator may hold in this very process. */
 	if (map->reused)
 		return 0;
 	if (size != (size_t)size)

@@ -14,8 +14,7 @@
  */
 int map_variables(struct bpf_map *map, void **variables, struct diag *diag);
 
-/* The bytes that a data map or an arena starts with, without mapping them. NULL stands for zeros.
- */
+/* What a data map or an arena starts with, without mapping it. NULL stands for zeros. */
 const void *map_initial_bytes(const struct bpf_map *map);
 
 /*

@@ -37,8 +37,8 @@ struct bpf_object {
 		struct bpf_program *items;
 		size_t count;
 	} programs;
-	VECTOR(struct bpf_map *)
-	maps; /* those of the description, at its indices, then hidden ones */
+	/* Those of the description, at its indices, then hidden ones. */
+	VECTOR(struct bpf_map *) maps;
 	struct name_table program_names, map_names; /* empty where a scan is as quick */
 
 	/* From the caller. */
@@ -84,6 +84,12 @@ struct bpf_program *object_program_of(const struct bpf_object *object, uint32_t 
 
 /* The descriptor of the object's BTF in the kernel, or -1. */
 int object_btf_fd(const struct bpf_object *object);
+
+/* The descriptor of its token as the options of <bpf/bpf.h> take it: 0 for none. */
+static inline int object_token(const struct bpf_object *object)
+{
+	return MAX(object->features.token_fd, 0);
+}
 
 /* Destroys that owner's state now, if there is any. */
 void object_drop_extension(struct bpf_object *object, enum extension_owner owner);

@@ -106,7 +106,7 @@ static const char *data_map_name(struct bpf_object *object, const char *section)
 	int prefix = reserved >= room || strchr(section + 1, '.') ? 0 : (int)(room - reserved);
 	char name[BPF_OBJ_NAME_LEN];
 
-	text_copy(name, prefix + 1, object->name);
+	text_copy_n(name, sizeof(name), object->name, prefix);
 	text_copy(name + strlen(name), sizeof(name) - strlen(name), section);
 	for (char *c = name; *c; c++)
 		if (!(isascii(*c) && isalnum(*c)) && *c != '.')

@@ -209,8 +209,7 @@ int map_reuse_pinned(struct bpf_map *map, struct diag *diag)
 {
 	auto_close int fd = bpf_obj_get(map->pin_path);
 	struct bpf_map_info info = {};
-	__u32 size = sizeof(info);
-	int err = fd < 0 ? fd : sys_bpf_info(fd, &info, &size);
+	int err = fd < 0 ? fd : sys_bpf_describe(fd, &info);
 
 	if (err == -ENOENT)
 		return 0;

@@ -25,7 +25,7 @@ const struct placement *linked_placement_at(const struct linked_code *code, uint
 	return &placements[after ? after - 1 : 0];
 }
 
-void linked_code_free(struct linked_code *code)
+static void linked_code_free(struct linked_code *code)
 {
 	vector_free(&code->insns);
 	vector_free(&code->placements);
@@ -131,8 +131,7 @@ int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type)
 
 	if (err)
 		return err;
-	/* Who sets the type of a section that libbpf would not know has a use of their own for it.
-	 */
+	/* A caller who sets the type has another use for a name that looks like a probe's. */
 	if (prog->specification == prog->section_name)
 		prog->specification = NULL;
 	if (prog->type == type)

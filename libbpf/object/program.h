@@ -106,7 +106,6 @@ const struct placement *linked_placement_at(const struct linked_code *code, uint
 /* `kind` is FUNCTION_RECORDS or LINE_RECORDS. */
 uint32_t linked_record_count(const struct linked_code *code, const struct description *description,
 			     int kind);
-void linked_code_free(struct linked_code *code);
 
 /* Closes every variant's descriptor. */
 void program_unload(struct bpf_program *program);

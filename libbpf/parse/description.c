@@ -7,7 +7,7 @@
 #include "parse/parser.h"
 
 static int (*const steps[])(struct parser *parser) = {
-	parse_sections,
+	parse_roles,
 	parse_symbols,
 	parse_functions,
 	parse_btf,

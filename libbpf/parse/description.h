@@ -142,8 +142,7 @@ struct description {
 	VECTOR(struct co_re_record) co_re; /* in the order of .BTF.ext */
 	VECTOR(struct jump_table) jump_tables;
 
-	/* If parsing failed for an undefined bpf_* function, its name: the caller knows the real
-	 * ones. */
+	/* The undefined bpf_* function that stopped parsing. The caller knows the real ones. */
 	const char *undefined_helper;
 };
 

@@ -2,9 +2,9 @@
 /* The maps that an object declares: by type in .maps, or as plain integers in the legacy maps. */
 #include "parse/parser.h"
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/log.h"
-#include "base/options.h"
 #include "btf/types.h"
 
 /* A slot of `values` is a pointer of the BPF machine. */
@@ -98,8 +98,7 @@ static int read_slot(struct parser *parser, struct map_description *map, uint32_
 		     struct elf_relocation relocation)
 {
 	const struct elf_section *section = &parser->file->sections[map->section];
-	struct cursor contents = cursor_over(section->data, section->data ? section->size : 0,
-					     parser->file->swapped);
+	struct cursor contents = elf_section_cursor(parser->file, section, relocation.offset);
 	const struct elf_symbol *symbol = parser_symbol(parser, relocation.symbol);
 	uint64_t offset = relocation.offset - map->offset;
 	struct map_slot slot = { .index = (offset - values_offset) / SLOT_SIZE };
@@ -110,7 +109,6 @@ static int read_slot(struct parser *parser, struct map_description *map, uint32_
 		return diag_fail(parser->diag, -EINVAL,
 				 "a field is initialised with '%s': only 'values' can be",
 				 symbol->name);
-	cursor_take(&contents, relocation.offset);
 	if (find_slot_target(parser, map, symbol, cursor_u64(&contents), &slot.target))
 		return parser->diag->code;
 	return vector_push(&map->slots, slot) ? diag_no_memory(parser->diag) : 0;

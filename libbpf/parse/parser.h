@@ -61,7 +61,7 @@ struct parser {
 /*
  * The steps, in order. Each returns 0 or a recorded failure.
  */
-int parse_sections(struct parser *parser);
+int parse_roles(struct parser *parser);
 int parse_symbols(struct parser *parser);
 int parse_functions(struct parser *parser);
 int parse_btf(struct parser *parser);

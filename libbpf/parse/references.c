@@ -94,8 +94,7 @@ static int read_jump_table(struct parser *parser, const struct elf_symbol *table
 	parser->jump_table_bytes += table->size;
 	if (parser->jump_table_bytes > parser->file->image_size)
 		return malformed(parser, "jump table '%s' overlaps others", table->name);
-	cursor = cursor_over((const char *)section->data + table->value, table->size,
-			     parser->file->swapped);
+	cursor = elf_section_cursor(parser->file, section, table->value);
 	targets = arena_new(&description->arena, uint32_t, count);
 	if (!targets ||
 	    vector_push(&description->jump_tables, (struct jump_table){ targets, count }))
@@ -120,10 +119,9 @@ static int refer_to_jump_table(const struct site *site)
 		return unrelocatable(site,
 				     "cannot reach a jump table: it has no symbol with a size");
 	symbol = table - parser->symbols.items;
-	/* The hash of a symbol is its index, so whatever is found is this one's table. */
-	hash_table_for_each(match, &parser->jump_tables, symbol)
-		return refer(site, REFERENCE_JUMP_TABLE, match.value, 0);
-	if (hash_table_add(&parser->jump_tables, symbol, index))
+	if (hash_table_get(&parser->jump_tables, symbol, &index))
+		return refer(site, REFERENCE_JUMP_TABLE, index, 0);
+	if (hash_table_put(&parser->jump_tables, symbol, index))
 		return diag_no_memory(parser->diag);
 	return read_jump_table(parser, table) ?: refer(site, REFERENCE_JUMP_TABLE, index, 0);
 }
@@ -168,7 +166,7 @@ static int resolve(const struct site *site)
 	const struct parser *parser = site->parser;
 	enum section_role role = parser_role(parser, site->symbol->section);
 
-	if (parser->extern_of_symbol && parser->extern_of_symbol[site->symbol_index] != NO_INDEX)
+	if (parser->extern_of_symbol[site->symbol_index] != NO_INDEX)
 		return refer_to_extern(site, parser->extern_of_symbol[site->symbol_index]);
 	if (role == ROLE_SUBPROGRAMS)
 		return refer_to_function(site);

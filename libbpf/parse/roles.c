@@ -87,7 +87,7 @@ static int read_license(struct parser *parser, const struct elf_section *section
 
 static int read_version(struct parser *parser, const struct elf_section *section)
 {
-	struct cursor cursor = cursor_over(section->data, section->size, parser->file->swapped);
+	struct cursor cursor = elf_section_cursor(parser->file, section, 0);
 
 	if (!section->data || section->size != sizeof(uint32_t))
 		return malformed(parser,
@@ -131,7 +131,7 @@ static int note_relocations(struct parser *parser, const struct elf_section *sec
 	return 0;
 }
 
-int parse_sections(struct parser *parser)
+int parse_roles(struct parser *parser)
 {
 	const struct elf_file *file = parser->file;
 	int err = 0;

@@ -198,8 +198,7 @@ int diag_suggest_section(struct diag *diag, const char *section_name)
 	const struct section_kind *same_hook = same_hook_as(section_name);
 	char first_part[SUGGESTION_SIZE];
 
-	snprintf(first_part, sizeof(first_part), "%.*s", (int)(target - section_name),
-		 section_name);
+	text_copy_n(first_part, sizeof(first_part), section_name, target - section_name);
 	first = suggestion_for(first_part);
 	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
 		suggestion_consider(&whole, kinds[i].name);

@@ -22,7 +22,7 @@ static int index_variables(struct variable_index *index, struct bpf_map *map, st
 {
 	const struct btf *btf = map->object->description.btf;
 	const struct btf_type *section =
-		btf__type_by_id(btf, map->description->definition.value_type_id);
+		btf_type_at(btf, map->description->definition.value_type_id);
 	void *memory;
 
 	variable_index_release(index);
@@ -35,10 +35,8 @@ static int index_variables(struct variable_index *index, struct bpf_map *map, st
 	index->memory = memory;
 	for (uint32_t i = 0; i < btf_vlen(section); i++) {
 		const struct btf_var_secinfo *place = btf_var_secinfos(section) + i;
-		const struct btf_type *variable = btf__type_by_id(btf, place->type);
-		const char *name = variable ? btf__name_by_offset(btf, variable->name_off) : NULL;
 
-		if (name && name_table_add(&index->offsets, name, place->offset))
+		if (name_table_add(&index->offsets, btf_name_of(btf, place->type), place->offset))
 			return diag_no_memory(diag);
 	}
 	return 0;

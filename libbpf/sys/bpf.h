@@ -45,3 +45,6 @@ int sys_bpf_load_program(struct bpf_request *request, int attempts);
 
 /* `*size` is the room in `info`, and becomes what the kernel filled in. */
 int sys_bpf_info(int fd, void *info, __u32 *size);
+
+/* The same for a whole struct of the kernel's, zeroed but for the buffers that it offers. */
+#define sys_bpf_describe(fd, info) sys_bpf_info(fd, info, &(__u32){ sizeof(*(info)) })

@@ -8,6 +8,7 @@
 
 #include "base/compiler.h"
 #include "base/cursor.h"
+#include "base/text.h"
 #include "base/vector.h"
 
 enum { SEQUENCE = 1, MORE_TO_COME = 1 };
@@ -143,8 +144,7 @@ static int read_verdict(struct netlink_request *request, uint16_t flags, struct 
 	reason = netlink_find((struct netlink_span){ (const char *)cursor.at, cursor.left },
 			      NLMSGERR_ATTR_MSG);
 	if (reason.size)
-		snprintf(request->reason, sizeof(request->reason), "%.*s", (int)reason.size,
-			 reason.bytes);
+		text_copy_n(request->reason, sizeof(request->reason), reason.bytes, reason.size);
 	return verdict.error;
 }
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One netlink request and its replies. Failures are negative errno values, for the caller to word.
- */
+/* One netlink request and its replies. Failures are negative errno values, not yet worded. */
 #pragma once
 
 #include <linux/netlink.h>

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "attach/usdt_arguments.h"
+#include "attach/usdt_specs.h"
 #include "harness/test.h"
 
 static struct usdt_arguments arguments;

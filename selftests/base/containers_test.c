@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Arenas, vectors, tables, cursors and options structs. */
 #include "base/arena.h"
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/hash.h"
 #include "base/options.h"

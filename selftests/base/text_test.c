@@ -17,6 +17,26 @@ TEST(test_globs_match_whole_names)
 	ck_assert(!glob_matches("*a*a*a*a*a*a*a*a*a*a*b", formatted("%0999d", 0)));
 }
 
+TEST(test_part_of_a_text_is_copied_as_far_as_it_fits)
+{
+	char part[4];
+
+	text_copy_n(part, sizeof(part), "abcdef", 2);
+	assert_text(part, "ab");
+	text_copy_n(part, sizeof(part), "abcdef", SIZE_MAX);
+	assert_text(part, "abc");
+}
+
+TEST(test_a_writer_stops_at_the_end_of_its_buffer)
+{
+	char text[6];
+	struct text_writer writer = { text, sizeof(text) };
+
+	for (int i = 10; i < 14; i++)
+		text_put(&writer, "%d", i);
+	assert_text(text, "10111");
+}
+
 TEST(test_a_splice_cuts_what_no_longer_fits)
 {
 	char buffer[10] = "abc def";

@@ -109,7 +109,6 @@ TEST(test_a_flavour_needs_other_characters_around_its_mark)
 TEST(test_the_index_keeps_up_with_changes)
 {
 	struct btf *btf = sorted_types();
-	DIAG(diag);
 
 	for (int i = 0; i < 3000; i++) {
 		int id = btf__add_struct(btf, formatted("new%d", i), 0);
@@ -119,8 +118,6 @@ TEST(test_the_index_keeps_up_with_changes)
 	((struct btf_type *)btf__type_by_id(btf, 1))->name_off = btf__add_str(btf, "by_client");
 	ck_assert_int_eq(btf__find_by_name(btf, "by_client"), 1);
 	assert_fails(btf__find_by_name(btf, "F000"), ENOENT);
-	ck_assert_int_eq(btf_rename(btf, 2, "by_us", &diag), 0);
-	ck_assert_int_eq(btf_find(btf, "by_us", STRUCTS), 2);
 }
 
 TEST(test_the_base_is_searched_first)

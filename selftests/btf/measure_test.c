@@ -52,7 +52,6 @@ TEST(test_cycles_end)
 	add_wrapper(btf, "self", 3);
 	ck_assert_ptr_eq(btf_skip(btf, 1, &id), btf__type_by_id(btf, 0));
 	ck_assert_uint_eq(id, 0);
-	ck_assert_ptr_eq(btf_skip_qualifiers(btf, 1, NULL), btf__type_by_id(btf, 1));
 	assert_contains(why_no_size(btf, 2), "contains itself");
 	ck_assert_int_eq(btf__align_of(btf, 3), 0);
 }

@@ -3,6 +3,7 @@
 #include <elf.h>
 
 #include "attach/usdt_arguments.h"
+#include "attach/usdt_specs.h"
 #include "base/cursor.h"
 #include "base/scope.h"
 #include "elf/zip.h"

@@ -97,18 +97,24 @@ TEST(test_a_shortage_does_not_select_the_other_configuration)
 	ck_assert_int_eq(kernel_config_for_each(record_option, &seen, &diag), -EMFILE);
 }
 
+static int walk_of(const char *path, struct diag *diag)
+{
+	int count = 0;
+
+	stop_intercepting();
+	redirect_path(boot_config(), path);
+	return kernel_config_for_each(count_in_order, &count, diag);
+}
+
 TEST(test_a_damaged_configuration_is_refused)
 {
 	const char *path = many_options_compressed();
-	char *endless = keep_until_end(calloc(2, 1 << 20));
-	int count = 0;
 	DIAG(diag);
 
 	ck_assert_int_eq(truncate(path, 1000), 0);
-	ck_assert_int_eq(config_for_each_in_file(path, count_in_order, &count, &diag), -EINVAL);
+	ck_assert_int_eq(walk_of(path, &diag), -EINVAL);
 	assert_contains(diag.text, "damaged");
-	path = temp_file("endless", endless, 2 << 20);
-	ck_assert_int_eq(config_for_each_in_file(path, count_in_order, &count, &diag), -EINVAL);
-	ck_assert_int_eq(config_for_each_in_file(temp_folder(), count_in_order, &count, &diag),
-			 -EISDIR);
+	ck_assert_int_eq(walk_of("/dev/zero", &diag), -EINVAL);
+	assert_contains(diag.text, "a line is too long");
+	ck_assert_int_eq(walk_of(temp_folder(), &diag), -EISDIR);
 }

@@ -20,10 +20,9 @@ static bool accept_everything(struct system_call *call, maybe_unused void *conte
 TEST(test_two_probes_answer_for_all_older_features)
 {
 	static const enum kernel_feature older[] = {
-		FEATURE_NAMES,	      FEATURE_GLOBAL_DATA, FEATURE_MMAPABLE_ARRAYS,
-		FEATURE_BIND_MAP,     FEATURE_BTF,	   FEATURE_BTF_FUNC,
-		FEATURE_BTF_DATASEC,  FEATURE_BTF_FLOAT,   FEATURE_BTF_DECL_TAG,
-		FEATURE_BTF_TYPE_TAG, FEATURE_MODULE_BTF,
+		FEATURE_NAMES,	   FEATURE_GLOBAL_DATA,	 FEATURE_MMAPABLE_ARRAYS,
+		FEATURE_BTF,	   FEATURE_BTF_FUNC,	 FEATURE_BTF_DATASEC,
+		FEATURE_BTF_FLOAT, FEATURE_BTF_DECL_TAG, FEATURE_BTF_TYPE_TAG,
 	};
 	int descriptors = open_descriptors();
 
@@ -147,7 +146,6 @@ KERNEL_TEST(test_the_probes_for_old_kernels_are_sound)
 		FEATURE_MMAPABLE_ARRAYS,
 		FEATURE_EXPECTED_ATTACH_TYPE,
 		FEATURE_PROBE_READ_KERNEL,
-		FEATURE_BIND_MAP,
 		FEATURE_BTF,
 		FEATURE_BTF_FUNC,
 		FEATURE_BTF_GLOBAL_FUNC,
@@ -155,7 +153,6 @@ KERNEL_TEST(test_the_probes_for_old_kernels_are_sound)
 		FEATURE_BTF_FLOAT,
 		FEATURE_BTF_DECL_TAG,
 		FEATURE_BTF_TYPE_TAG,
-		FEATURE_MODULE_BTF,
 	};
 
 	answer_call("bpf", -EINVAL);

@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "btf/ext.h"
 
-static struct cursor cursor_at(const struct linked *linked, const char *name, size_t offset)
+static struct cursor linked_at(const struct linked *linked, const char *name, size_t offset)
 {
 	const struct elf_section *section = linked_section(linked, name);
 	struct cursor cursor = cursor_over(section->data, section->size, linked->elf.swapped);
@@ -16,7 +16,7 @@ static struct cursor cursor_at(const struct linked *linked, const char *name, si
 
 static uint64_t word_at(const struct linked *linked, const char *name, size_t offset)
 {
-	struct cursor cursor = cursor_at(linked, name, offset);
+	struct cursor cursor = linked_at(linked, name, offset);
 
 	return cursor_u64(&cursor);
 }
@@ -27,7 +27,7 @@ static int32_t last_relocated(const struct linked *linked, const char *name)
 	const struct elf_section *table = linked_section(linked, formatted(".rel%s", name));
 	size_t last = elf_relocation_count(table) - 1;
 	struct cursor cursor =
-		cursor_at(linked, name, elf_relocation_at(&linked->elf, table, last).offset + 4);
+		linked_at(linked, name, elf_relocation_at(&linked->elf, table, last).offset + 4);
 
 	return (int32_t)cursor_u32(&cursor);
 }
