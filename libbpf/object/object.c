@@ -63,7 +63,9 @@ const char *bpf_object__name(const struct bpf_object *obj)
 
 unsigned int bpf_object__kversion(const struct bpf_object *obj)
 {
-	return obj ? obj->kernel_version ?: kernel_version() : 0;
+	if (!obj)
+		return 0;
+	return obj->has_kernel_version ? obj->kernel_version : kernel_version();
 }
 
 int bpf_object__set_kversion(struct bpf_object *obj, __u32 kern_version)
@@ -71,6 +73,7 @@ int bpf_object__set_kversion(struct bpf_object *obj, __u32 kern_version)
 	if (obj->state == OBJECT_LOADED)
 		return report_failure(
 			-EINVAL, "object '%s' is loaded: set its kernel version before", obj->name);
+	obj->has_kernel_version = true;
 	obj->kernel_version = kern_version;
 	return 0;
 }

@@ -42,7 +42,8 @@ struct bpf_object {
 	struct name_table program_names, map_names; /* empty where a scan is as quick */
 
 	/* From the caller. */
-	uint32_t kernel_version; /* 0 for the running kernel's */
+	bool has_kernel_version; /* if not, it is the running kernel's */
+	uint32_t kernel_version;
 	const char *kconfig, *btf_custom_path, *token_path; /* each may be NULL */
 	struct log_settings log;
 

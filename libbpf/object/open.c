@@ -36,6 +36,7 @@ static int keep_options(struct bpf_object *object, const struct bpf_object_open_
 				    diag))
 		return diag->code;
 	object->log.level = options->kernel_log_level;
+	object->has_kernel_version = object->description.has_kernel_version;
 	object->kernel_version = object->description.kernel_version;
 	if (options->kconfig) {
 		object->kconfig = arena_strdup(&object->arena, options->kconfig);
@@ -186,6 +187,8 @@ static int make_map(struct bpf_object *object, const struct map_description *des
 		map->inner = new_map(object, &undescribed, name, description->inner);
 		if (!map->inner)
 			return -ENOMEM;
+		/* It is made when its outer map is, whatever this says. */
+		map->inner->autocreate = false;
 	}
 	if (object->description.maps.count > INDEX_THRESHOLD &&
 	    name_table_add(&object->map_names, bpf_map__name(map), map->index))

@@ -130,7 +130,8 @@ struct description {
 	struct arena arena;
 	bool big_endian;
 	char license[LICENSE_SIZE];
-	uint32_t kernel_version; /* 0 if the object names none */
+	bool has_kernel_version;
+	uint32_t kernel_version;
 
 	struct btf *btf; /* NULL if it has none that can be used */
 	struct btf_ext *btf_ext; /* holds the functions' records */

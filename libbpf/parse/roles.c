@@ -93,6 +93,7 @@ static int read_version(struct parser *parser, const struct elf_section *section
 		return malformed(parser,
 				 "the 'version' section has %llu bytes, not 4; declare it as __u32",
 				 (unsigned long long)section->size);
+	parser->description->has_kernel_version = true;
 	parser->description->kernel_version = cursor_u32(&cursor);
 	return 0;
 }

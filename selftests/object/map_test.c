@@ -63,6 +63,17 @@ TEST(test_a_ring_is_a_power_of_two_number_of_pages)
 	ck_assert_uint_eq(bpf_map__max_entries(ring), 0);
 }
 
+TEST(test_a_template_is_created_though_it_has_no_auto_creation)
+{
+	struct bpf_object *object = unpinned_handles();
+	struct recording *recording = record_loading(object);
+
+	ck_assert(!bpf_map__autocreate(bpf_map__inner_map(map_in(object, "nest"))));
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert_int_eq(recorded_map(recording, "nest")->options.inner_map_fd,
+			 recorded_map(recording, "nest.inner")->fd);
+}
+
 TEST(test_a_callers_inner_map_replaces_the_template)
 {
 	struct bpf_object *object = unpinned_handles();

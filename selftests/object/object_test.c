@@ -175,3 +175,16 @@ TEST(test_registered_names_come_before_built_in_ones_and_the_fallback_last)
 	ck_assert_int_eq(type_of("ab"), BPF_PROG_TYPE_SYSCALL);
 	ck_assert_int_eq(type_of("tc"), BPF_PROG_TYPE_SCHED_CLS);
 }
+
+TEST(test_a_kernel_version_of_zero_is_kept)
+{
+	struct bpf_object *object = opened_fixture("object/handles", NULL);
+	struct recording *recording = record_loading(object);
+
+	bpf_map__set_pin_path(map_in(object, "shared"), NULL);
+	bpf_program__set_autoload(program_in(object, "dormant"), true);
+	ck_assert_int_eq(bpf_object__set_kversion(object, 0), 0);
+	ck_assert_uint_eq(bpf_object__kversion(object), 0);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert_uint_eq(recorded_program(recording, "dormant")->options.kern_version, 0);
+}
