@@ -68,10 +68,7 @@ static int hash_program(struct load *load, const struct bpf_program *program,
 static int explain(struct load *load, const struct bpf_map *map,
 		   const struct bpf_map_create_opts *options, int err)
 {
-	const struct map_definition *definition = &map->definition;
-
-	return explain_refused_map(load->diag, err, definition->type, definition->key_size,
-				   definition->value_size, definition->max_entries, options,
+	return explain_refused_map(load->diag, err, map->name, &map->definition, options,
 				   load->description->btf);
 }
 

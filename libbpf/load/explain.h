@@ -11,10 +11,10 @@
 #include "base/diag.h"
 #include "parse/map_definition.h"
 
-/* `btf` describes the key and value types that the options name, or is NULL. */
-int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u32 key_size,
-			__u32 value_size, __u32 max_entries, const struct bpf_map_create_opts *opts,
-			const struct btf *btf) cold_path;
+/* Only the type and sizes come from `definition`. `btf` has the options' types, or is NULL. */
+int explain_refused_map(struct diag *diag, int err, const char *name,
+			const struct map_definition *definition,
+			const struct bpf_map_create_opts *opts, const struct btf *btf) cold_path;
 
 /* `log` is the verifier's, or NULL. */
 int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,

@@ -3,6 +3,7 @@
 #include "load/explain_map.h"
 
 #include <bpf/libbpf.h>
+#include <ctype.h>
 #include <stdio.h>
 
 #include "base/error_text.h"
@@ -66,6 +67,20 @@ static void check_flags(struct refused_map *map)
 				     map_flag_name(conflicts[i][1]).name);
 }
 
+/* The kernel gets only the start of a name. */
+static void check_name(struct refused_map *map)
+{
+	for (size_t i = 0; i < BPF_OBJ_NAME_LEN - 1 && map->name[i]; i++) {
+		unsigned char c = map->name[i];
+
+		if (!(isascii(c) && isalnum(c)) && c != '_' && c != '.') {
+			map_complain(map,
+				     "its name may have only ASCII letters, digits, '_' and '.'");
+			return;
+		}
+	}
+}
+
 /* Node 0 exists even on a kernel without NUMA, which lists no nodes. */
 static void check_numa_node(struct refused_map *map)
 {
@@ -109,6 +124,7 @@ static void check_definition(struct refused_map *map)
 	check_size(map, "value_size", map->value_size, &rules->value);
 	check_size(map, "max_entries", map->max_entries, &rules->entries);
 	check_flags(map);
+	check_name(map);
 	check_numa_node(map);
 	if (map->opts.map_extra && !(rules->traits & TAKES_MAP_EXTRA))
 		map_complain(map, "%s needs a map_extra of 0: only Bloom filters and arenas use it",
@@ -189,10 +205,9 @@ static int explain_circumstances(struct refused_map *map)
 		return diag_because(diag,
 				    "this kernel does not let programs implement that struct");
 	if (err == -EINVAL)
-		return diag_because(diag,
-				    "its sizes and flags suit %s, so check its name: the kernel "
-				    "takes only letters, digits, '_' and '.'",
-				    map->rules->title);
+		return diag_because(
+			diag, "its name, sizes and flags suit %s, and the kernel gives no reason",
+			map->rules->title);
 	return diag_because_system(diag);
 }
 
@@ -210,17 +225,19 @@ static int explain_denial(struct refused_map *map, int err, unsigned int needs)
 	return err;
 }
 
-int explain_refused_map(struct diag *diag, int err, enum bpf_map_type type, __u32 key_size,
-			__u32 value_size, __u32 max_entries, const struct bpf_map_create_opts *opts,
-			const struct btf *btf)
+int explain_refused_map(struct diag *diag, int err, const char *name,
+			const struct map_definition *definition,
+			const struct bpf_map_create_opts *opts, const struct btf *btf)
 {
+	enum bpf_map_type type = definition->type;
 	struct refused_map map = {
 		.diag = diag,
 		.rules = map_rules_of(type),
+		.name = name,
 		.type = type,
-		.key_size = key_size,
-		.value_size = value_size,
-		.max_entries = max_entries,
+		.key_size = definition->key_size,
+		.value_size = definition->value_size,
+		.max_entries = definition->max_entries,
 		.opts = opts ? *opts : (struct bpf_map_create_opts){},
 		.btf = btf,
 	};

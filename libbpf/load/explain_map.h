@@ -39,6 +39,7 @@ enum map_trait {
 struct refused_map {
 	struct diag *diag;
 	const struct map_rules *rules;
+	const char *name;
 	enum bpf_map_type type;
 	__u32 key_size, value_size, max_entries;
 	struct bpf_map_create_opts opts;

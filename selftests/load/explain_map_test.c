@@ -19,11 +19,11 @@ struct definition {
 static const char *explanation(int err, const struct definition *map,
 			       const struct bpf_map_create_opts *opts, const struct btf *btf)
 {
+	struct map_definition definition = { map->type, map->key_size, map->value_size,
+					     .max_entries = map->max_entries };
 	DIAG(diag);
 
-	ck_assert_int_eq(explain_refused_map(&diag, err, map->type, map->key_size, map->value_size,
-					     map->max_entries, opts, btf),
-			 err);
+	ck_assert_int_eq(explain_refused_map(&diag, err, "refused", &definition, opts, btf), err);
 	return formatted("%s", diag.text);
 }
 
@@ -181,7 +181,7 @@ static void compare_with_kernel(struct definition map, struct bpf_map_create_opt
 {
 	int fd = create(&map, &opts);
 	const char *text = explanation(fd < 0 ? fd : -EINVAL, &map, &opts, NULL);
-	bool faulted = !strstr(text, "check its name");
+	bool faulted = !strstr(text, "gives no reason");
 
 	ck_assert_msg(faulted == (fd < 0), "%s %u/%u/%u flags %#x gives %d, and: %s",
 		      map_type_name(map.type).name, map.key_size, map.value_size, map.max_entries,
@@ -264,4 +264,21 @@ TEST(test_a_shortage_or_a_token_is_not_blamed_on_the_definition)
 	map.type = TYPE(QUEUE);
 	assert_contains(explanation(-EPERM, &map, &OPTIONS(.token_fd = 5), NULL),
 			"queue to delegate_maps");
+}
+
+TEST(test_a_name_is_blamed_only_if_the_kernel_would_refuse_it)
+{
+	static const char *const names[][2] = {
+		{ "per-cpu", "its name may have only" },
+		{ "z\xc3\xa4hler", "its name may have only" },
+		{ "nest_2.inner", "gives no reason" },
+		{ "cut_off_before_$", "gives no reason" },
+	};
+	struct map_definition array = { TYPE(ARRAY), 4, 4, .max_entries = 1 };
+	DIAG(diag);
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		explain_refused_map(&diag, -EINVAL, names[i][0], &array, NULL, NULL);
+		assert_contains(diag.text, names[i][1]);
+	}
 }
