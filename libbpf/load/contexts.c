@@ -5,6 +5,7 @@
  */
 #include "load/load.h"
 
+#include "base/scope.h"
 #include "base/text.h"
 #include "btf/edit.h"
 #include "load/tags.h"
@@ -155,4 +156,21 @@ int retype_contexts(struct load *load)
 				return load->diag->code;
 	}
 	return 0;
+}
+
+/* Types keep their IDs, and the maps keep the BTF that they were created with. */
+int retype_late_contexts(struct load *load)
+{
+	struct btf *btf = load->description->btf;
+	uint32_t loaded_count;
+
+	if (!load->btf_loaded)
+		return 0;
+	loaded_count = btf_count(btf);
+	if (retype_contexts(load))
+		return load->diag->code;
+	if (btf_count(btf) == loaded_count)
+		return 0;
+	close_fd(&btf->fd);
+	return load_btf(load);
 }

@@ -31,8 +31,8 @@ static const stage prepare_stages[] = {
 
 /* For programs that the caller enabled after prepare. */
 static const stage catch_up_stages[] = {
-	resolve_probes, apply_co_re,   link_programs, complete_references,
-	create_maps,	bind_programs, NULL,
+	resolve_probes,	      apply_co_re, link_programs, complete_references,
+	retype_late_contexts, create_maps, bind_programs, NULL,
 };
 
 static const stage load_stages[] = {

@@ -109,6 +109,9 @@ int complete_references(struct load *load);
 /* Where the kernel ignores the arg:ctx tag, gives such arguments the context's type instead. */
 int retype_contexts(struct load *load);
 
+/* The same once BTF is loaded, which it then is again if it has gained types. */
+int retype_late_contexts(struct load *load);
+
 int load_btf(struct load *load);
 
 /* Creates, fills and pins the maps that have not been yet. */

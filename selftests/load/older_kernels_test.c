@@ -132,9 +132,37 @@ TEST(test_a_tagged_argument_is_retyped_only_where_the_tag_is_ignored)
 	assert_text(first_parameters_target(load_without(FEATURE_ARG_CTX_TAG)), "__sk_buff");
 }
 
+static void load_by_tag_after_prepare(struct bpf_object *object)
+{
+	bpf_program__set_autoload(program_in(object, "by_tag"), false);
+	ck_assert_int_eq(bpf_object__prepare(object), 0);
+	bpf_program__set_autoload(program_in(object, "by_tag"), true);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+}
+
+TEST(test_a_tagged_argument_is_retyped_in_a_program_enabled_after_prepare)
+{
+	struct bpf_object *object = opened_fixture("load/modern", NULL);
+	struct recording *recording = record_loading(object);
+	int descriptors = open_descriptors();
+
+	recording->lacks[FEATURE_ARG_CTX_TAG] = true;
+	load_by_tag_after_prepare(object);
+	assert_text(first_parameters_target(recording), "__sk_buff");
+	ck_assert_int_eq(recorded_program(recording, "by_tag")->options.prog_btf_fd,
+			 bpf_object__btf_fd(object));
+	/* The maps, the programs and one BTF. */
+	assert_descriptors(descriptors + (int)(recording->maps.count + recording->programs.count) +
+			   1);
+}
+
 KERNEL_TEST(test_a_tagged_argument_is_the_context_on_any_kernel)
 {
+	struct bpf_object *late = opened_fixture("load/modern", NULL);
+
 	ck_assert_uint_eq(result_of(loaded_fixture("load/modern"), "by_tag"), 64);
+	load_by_tag_after_prepare(late);
+	ck_assert_uint_eq(result_of(late, "by_tag"), 64);
 }
 
 TEST(test_only_the_features_that_an_object_needs_are_asked_for)
