@@ -23,6 +23,7 @@ enum section_role {
 
 struct parsed_section {
 	enum section_role role;
+	bool has_namesake; /* a later section has its name, which is all that BTF knows it by */
 	const struct elf_section *relocations; /* NULL if it has none */
 	uint32_t datasec_id; /* 0 if BTF does not describe it */
 	struct {
@@ -40,7 +41,7 @@ struct parser {
 	struct arena scratch; /* freed when parsing ends */
 
 	struct parsed_section *sections; /* by index */
-	struct name_table section_names; /* to the index of the first section of a name */
+	struct name_table section_names; /* to the first of a name that is not empty, if any is */
 	struct {
 		struct elf_symbol *items;
 		size_t count;
@@ -94,6 +95,9 @@ static inline bool symbol_is_hidden(const struct elf_symbol *symbol)
 
 /* ROLE_NONE for SHN_UNDEF, SHN_ABS and the like. */
 enum section_role parser_role(const struct parser *parser, uint32_t section);
+
+/* Fails because BTF or .BTF.ext speaks of a section that has a namesake. */
+int parser_refuse_namesakes(struct parser *parser, const char *name) cold_path;
 
 /* For the name of a section that has no role, and holds no code. */
 struct suggestion nearest_known_section(const char *name);

@@ -98,6 +98,8 @@ static int read_block(struct delivery *delivery, const struct btf_ext_block *blo
 
 	if (!section)
 		return 0;
+	if (parser->sections[*section].has_namesake)
+		return parser_refuse_namesakes(parser, name);
 	for (uint32_t i = 0; i < block->count; i++) {
 		uint32_t *offset = insn_of(block->records, delivery->record_size, i);
 

@@ -132,6 +132,27 @@ static int note_relocations(struct parser *parser, const struct elf_section *sec
 	return 0;
 }
 
+static int note_name(struct parser *parser, const struct elf_section *section)
+{
+	uint32_t *first = name_table_find(&parser->section_names, section->name);
+
+	if (!first)
+		return name_table_add(&parser->section_names, section->name, section->index);
+	if (!parser->file->sections[*first].size)
+		*first = section->index;
+	else if (section->size)
+		parser->sections[*first].has_namesake = true;
+	return 0;
+}
+
+int parser_refuse_namesakes(struct parser *parser, const char *name)
+{
+	diag_fail(parser->diag, -LIBBPF_ERRNO__FORMAT,
+		  "several sections are named '%s': BTF cannot tell them apart", name);
+	return diag_hint(parser->diag, "compile without -fno-unique-section-names, and give the "
+				       "'retain' attribute to all of a section or to none");
+}
+
 int parse_roles(struct parser *parser)
 {
 	const struct elf_file *file = parser->file;
@@ -147,7 +168,7 @@ int parse_roles(struct parser *parser)
 
 		if (section->type == SHT_REL)
 			err = note_relocations(parser, section);
-		else if (name_table_add(&parser->section_names, section->name, section->index))
+		else if (note_name(parser, section))
 			err = diag_no_memory(parser->diag);
 		else if (section->type == SHT_PROGBITS || section->type == SHT_NOBITS)
 			err = classify(parser, section);

@@ -114,6 +114,31 @@ static int complete_variable(struct parser *parser, const struct hash_table *var
 	return 0;
 }
 
+/* Whether a DATASEC lists variables of another section of its name too. */
+static bool spans_namesakes(const struct parser *parser, const struct hash_table *variables,
+			    const struct btf_type *datasec, uint32_t section)
+{
+	const struct btf_var_secinfo *entries = btf_var_secinfos(datasec);
+
+	for (uint32_t i = 0; parser->sections[section].has_namesake && i < btf_vlen(datasec); i++)
+		if (!find_variable(parser, variables, section,
+				   btf_name_of(parser->description->btf, entries[i].type)))
+			return true;
+	return false;
+}
+
+/* Maps and struct_ops values cannot do without their types, but plain data can. */
+static cold_path int settle_namesakes(struct parser *parser, uint32_t section)
+{
+	enum section_role role = parser_role(parser, section);
+	int err = parser_refuse_namesakes(parser, parser->file->sections[section].name);
+
+	if (role == ROLE_MAPS || role == ROLE_STRUCT_OPS)
+		return err;
+	log_warn("%s; going on without their types", parser->diag->text);
+	return 0;
+}
+
 /* Completes a DATASEC from the ELF section of its name. One that a linker wrote has its sizes. */
 static int complete_datasec(struct parser *parser, const struct hash_table *variables, uint32_t id)
 {
@@ -136,6 +161,8 @@ static int complete_datasec(struct parser *parser, const struct hash_table *vari
 		return diag_fail(parser->diag, -ENOENT,
 				 "section '%s' is empty: its variables have no size; give them one",
 				 name);
+	if (spans_namesakes(parser, variables, datasec, *index))
+		return settle_namesakes(parser, *index);
 	parser->sections[*index].datasec_id = id;
 	if (needs_offsets)
 		datasec->size = parser->file->sections[*index].size;

@@ -155,6 +155,37 @@ TEST(test_each_mistake_is_named_with_its_fix)
 	}
 }
 
+TEST(test_code_or_maps_in_two_sections_of_one_name_are_refused)
+{
+	assert_fails_null(bpf_object__open(fixture("parse/namesakes.code")), LIBBPF_ERRNO__FORMAT);
+	assert_warning("several sections are named '.text'", "-fno-unique-section-names");
+	assert_fails_null(bpf_object__open(fixture("parse/namesakes.maps")), LIBBPF_ERRNO__FORMAT);
+	assert_warning("several sections are named '.maps'", "'retain'");
+}
+
+TEST(test_data_in_two_sections_of_one_name_goes_without_types)
+{
+	const struct description *description =
+		&opened_fixture("parse/namesakes.data", NULL)->description;
+	const struct map_description *maps = description->maps.items;
+
+	assert_warning("several sections are named '.data'", "without their types");
+	ck_assert_uint_eq(description->maps.count, 3);
+	ck_assert_uint_eq(maps[1].definition.value_size, 4);
+	ck_assert_uint_eq(maps[1].definition.value_type_id, 0);
+	ck_assert_uint_eq(maps[2].definition.value_size, 8);
+}
+
+TEST(test_an_empty_section_does_not_hide_its_namesake)
+{
+	const struct function *sum =
+		opened_fixture("parse/namesakes.text", NULL)->description.functions.items;
+
+	assert_text(sum->name, "sum");
+	ck_assert_uint_eq(sum->records[FUNCTION_RECORDS].count, 1);
+	assert_no_warning();
+}
+
 TEST(test_variables_in_sections_that_are_not_loaded_do_not_stop_the_open)
 {
 	opened_fixture("parse/mistakes.harmless", NULL);
