@@ -3,7 +3,6 @@
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
 #include <pthread.h>
-#include <stdatomic.h>
 
 #include "base/compiler.h"
 #include "harness/runner.h"
@@ -33,8 +32,8 @@ struct redirection {
 struct fault {
 	const char *name;
 	int code;
-	_Atomic int countdown; /* the library may have a thread of its own */
-	_Atomic bool injected;
+	int countdown;
+	bool injected;
 };
 
 static struct {
@@ -126,12 +125,10 @@ void stop_intercepting(void)
 
 static bool fault_is_due(const char *name)
 {
-	/* A stricter order would hide the library's races from TSan. */
-	if (atomic_load_explicit(&fault.countdown, memory_order_relaxed) <= 0 ||
-	    (fault.name ? strcmp(fault.name, name) != 0 : name == allocation) || --fault.countdown)
+	if (!fault.countdown || (fault.name ? strcmp(fault.name, name) != 0 : name == allocation))
 		return false;
-	fault.injected = true;
-	return true;
+	fault.injected = --fault.countdown == 0;
+	return fault.injected;
 }
 
 bool allocation_is_refused(void)
