@@ -13,7 +13,7 @@ FUZZ_SOURCES := $(LIBRARY_SOURCES) $(wildcard selftests/fuzz/*.c) selftests/supp
 	selftests/harness/lifetime.c selftests/harness/system.c
 FUZZ_TOOLCHAIN := $(call setting,fuzz-toolchain,$(FUZZ_CC) $(FUZZ_FLAGS) $(DWARF))
 FUZZ_SEEDS := $(filter $(foreach folder,parse load object linker btf co_re,\
-	$(BUILD)/selftests/$(folder)/%),$(FIXTURES))
+	$(BUILD)/selftests/$(folder)/%),$(FIXTURES)) $(filter %/globals.gcc.bpf.o,$(FROM_GCC))
 
 $(BUILD)/fuzz/%.o: %.c $(FUZZ_TOOLCHAIN)
 	$(call step,CC) $(FUZZ_CC) $(C_DIALECT) $(WARNINGS) $(DEPENDENCY_FLAGS) $(TEST_CPPFLAGS) \
