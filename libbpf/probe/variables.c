@@ -56,7 +56,9 @@ static int function_of(const struct value_source *source, struct source_type *fu
 
 static int check_architecture(const struct image *image, struct diag *diag)
 {
-	if (image->architecture && image->architecture->calls && !HOST_IS_BIG_ENDIAN)
+	bool is_big_endian = HOST_IS_BIG_ENDIAN && image->architecture == architecture_of_host();
+
+	if (image->architecture && image->architecture->calls && !is_big_endian)
 		return 0;
 	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86-64 and arm64");
 }
