@@ -47,21 +47,16 @@ other-build-%:
 
 # In a recipe whose stem is an architecture.
 SYSROOT = $(or $(shell selftests/guest/sysroot $*),$(error $* has no libraries))
-CROSS_LIBC = /usr/$(TRIPLET.$*)
 CROSS_LIBRARIES = $(SYSROOT)/usr/lib/$(TRIPLET.$*)
-CROSS_PATH = $(CROSS_LIBC)/lib:$(CROSS_LIBRARIES)
-QEMU = /usr/bin/qemu-$(firstword $(subst -, ,$(TRIPLET.$*))) -L $(CROSS_LIBC)
+QEMU = /usr/bin/qemu-$(firstword $(subst -, ,$(TRIPLET.$*))) -L $(SYSROOT)
 
 # bpftool makes skeletons only of objects in its own byte order.
-SETTINGS.s390x = BPF_TARGET=bpfeb \
-	BPFTOOL='$(QEMU) -E LD_LIBRARY_PATH=$(CROSS_PATH) $(SYSROOT)/usr/sbin/bpftool'
+SETTINGS.s390x = BPF_TARGET=bpfeb BPFTOOL='$(QEMU) $(SYSROOT)/usr/sbin/bpftool'
 
-# The path is linked in, because this machine's programs, which tests start, must not inherit it.
 cross-build-%:
 	$(MAKE) $(OTHER_BUILD) $(SETTINGS.$*) CC=$(TRIPLET.$*)-gcc-12 CXX=$(TRIPLET.$*)-g++-12 \
 		CPPFLAGS='-isystem $(SYSROOT)/usr/include' EMULATOR='$(QEMU)' \
-		LDFLAGS='-L$(CROSS_LIBRARIES) -Wl,--disable-new-dtags,-rpath,$(CROSS_PATH),-rpath-link,$(CROSS_PATH)' \
-		all run-test-unit
+		LDFLAGS='-L$(CROSS_LIBRARIES) -Wl,-rpath-link,$(CROSS_LIBRARIES)' all run-test-unit
 
 ## coverage: the share of the library's lines that the tests run, guests included
 coverage:

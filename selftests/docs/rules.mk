@@ -24,7 +24,8 @@ $(EXAMPLE_FIXTURES) $(EXAMPLE_LINT) $(EXAMPLE_TESTS): $(EXAMPLES)
 $(EXAMPLE_FIXTURES) $(EXAMPLE_LINT): private BPF_CPPFLAGS += -I$(BUILD)/selftests
 
 $(BUILD)/selftests/docs/progs/trace.lskel.h: $(BUILD)/selftests/docs/progs/trace.bpf.o
-	$(call step,EXAMPLE) cd $(@D) && PATH="$$PATH:/usr/sbin" sh -e ../examples/light_skeleton.sh
+	$(call step,EXAMPLE) cd $(@D) && bpftool() { env $(BPFTOOL) "$$@"; } && \
+		. ../examples/light_skeleton.sh
 
 $(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o &: docs/first-program.md $(SHARED_LIBRARY) \
 		$(STATIC_LIBRARY) $(PUBLIC_HEADERS) $(COMMAND) | $(BUILD)/lib/libbpf.so

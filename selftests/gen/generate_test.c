@@ -52,7 +52,7 @@ static struct bpf_insn insn_of(const struct loader *loader, size_t index, bool b
 
 TEST(test_a_loader_has_its_objects_byte_order)
 {
-	struct loader *little = make_loader("gen/light", false);
+	struct loader *little = make_loader("gen/light.little", false);
 	struct loader *big = make_loader("gen/light.big", false);
 
 	/* The attributes of `outer`; the BTF's header; "call bpf_get_current_task"; and `r6 = r1`.
@@ -91,7 +91,8 @@ static void expected_hash(const struct loader *loader, bool big_endian, uint8_t 
 TEST(test_a_checking_loader_expects_the_hash_of_its_data)
 {
 	for (int big = 0; big <= 1; big++) {
-		struct loader *loader = make_loader(big ? "gen/light.big" : "gen/light", true);
+		struct loader *loader =
+			make_loader(big ? "gen/light.big" : "gen/light.little", true);
 		uint8_t expected[SHA256_SIZE], actual[SHA256_SIZE];
 
 		expected_hash(loader, big, expected);

@@ -6,16 +6,21 @@
 #include "harness/runner.h"
 #include "harness/test.h"
 
-/* The kernel cannot start another architecture's program, but it can start a script that does. */
+/*
+ * The kernel cannot start another architecture's program, but it can start a script that does. A
+ * compiler that the program runs is this machine's, and has only this machine's <asm/types.h>.
+ */
 static const char *through_emulator(const char *program)
 {
+	static const char script[] = "#!/bin/sh\n"
+				     "export C_INCLUDE_PATH=/usr/include/x86_64-linux-gnu\n"
+				     "exec %s '%s' \"$@\"\n";
 	const char *path = formatted("%s/%s", test_run.private_folder, basename(program));
 	int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0700);
 
 	if (fd < 0 && errno == EEXIST)
 		return path;
-	if (fd < 0 ||
-	    dprintf(fd, "#!/bin/sh\nexec %s '%s' \"$@\"\n", getenv("TEST_EMULATOR"), program) < 0)
+	if (fd < 0 || dprintf(fd, script, getenv("TEST_EMULATOR"), program) < 0)
 		fail_test("cannot write %s: %m", path);
 	close(fd);
 	return path;

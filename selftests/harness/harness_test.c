@@ -5,6 +5,7 @@
 #include <signal.h>
 
 #include "base/diag.h"
+#include "base/compiler.h"
 #include "harness/test.h"
 
 static bool has_btf(const char *path)
@@ -17,7 +18,8 @@ static bool has_btf(const char *path)
 
 TEST(test_a_comment_in_a_fixture_adds_a_variant)
 {
-	ck_assert_int_eq(contents_of(fixture("harness/answer"), NULL)[EI_DATA], ELFDATA2LSB);
+	ck_assert_int_eq(contents_of(fixture("harness/answer"), NULL)[EI_DATA],
+			 HOST_IS_BIG_ENDIAN ? ELFDATA2MSB : ELFDATA2LSB);
 	ck_assert_int_eq(contents_of(fixture("harness/answer.big"), NULL)[EI_DATA], ELFDATA2MSB);
 	ck_assert(has_btf(fixture("harness/answer")));
 	ck_assert(!has_btf(fixture("harness/answer.bare")));

@@ -128,10 +128,11 @@ TEST(test_sections_that_cannot_be_joined_are_refused)
 {
 	const char *output = temp_path("out.o"), *writable = compiled("int x SEC(\"s\") = 1;");
 	const char *huge = compiled("static char x[3u << 30] SEC(\".bss\");");
+	const char *little = compiled_with("-target bpfel", "");
 
 	assert_fails(try_link(output, writable, compiled("const int y SEC(\"s\") = 1;")), EINVAL);
 	assert_warning("section 's'", "constant data here and writable data there");
-	assert_fails(try_link(output, writable, compiled_with("-target bpfeb", "")), EOPNOTSUPP);
+	assert_fails(try_link(output, little, compiled_with("-target bpfeb", "")), EOPNOTSUPP);
 	assert_warning("it is big-endian", "the same -target");
 	assert_fails(try_link(output, huge, huge), E2BIG);
 	assert_warning("section '.bss'", "4 GiB");

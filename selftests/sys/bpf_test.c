@@ -41,11 +41,14 @@ TEST(test_an_interrupted_load_is_tried_as_often_as_asked)
 TEST(test_perf_calls_return_negative_codes)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr), .config = 9 };
+	/* An emulator refuses the requests that it does not know before it looks at the descriptor.
+	 */
+	int refusal = is_emulated() ? -ENOSYS : -EBADF;
 
 	answer_call("perf_event_open", -EACCES);
 	ck_assert_int_eq(sys_perf_event_open(&attr, 0, -1), -EACCES);
 	ck_assert_uint_eq(last_perf_event_attr()->config, 9);
-	ck_assert_int_eq(sys_perf_event_enable(-1), -EBADF);
-	ck_assert_int_eq(sys_perf_event_disable(-1), -EBADF);
-	ck_assert_int_eq(sys_perf_event_set_program(-1, -1), -EBADF);
+	ck_assert_int_eq(sys_perf_event_enable(-1), refusal);
+	ck_assert_int_eq(sys_perf_event_disable(-1), refusal);
+	ck_assert_int_eq(sys_perf_event_set_program(-1, -1), refusal);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* An object with some of everything that a loader has to do, which reports through `results`. */
 /* variant big: -target bpfeb */
+/* variant little: -target bpfel */
 #include <linux/bpf.h>
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
