@@ -90,6 +90,11 @@ static const char *in_shapes(const char *variant, const char *point)
 
 TEST(test_loading_for_a_program_fails_cleanly_or_gives_the_same)
 {
+	/* Values in another architecture's program cannot be loaded. */
+	if (is_emulated()) {
+		sweep_loading(SPECS(in_shapes("", "scale"), in_shapes("", "stepwise:4")));
+		return;
+	}
 	sweep_loading(SPECS(in_shapes("", "scale factor amount"), in_shapes("", "note original"),
 			    in_shapes("", "stepwise:4 doubled"),
 			    in_shapes("", "inspect item->colour item->text:string")));
@@ -99,7 +104,8 @@ TEST(test_loading_for_a_program_fails_cleanly_or_gives_the_same)
 TEST(test_loading_for_the_kernel_fails_cleanly_or_gives_the_same)
 {
 	play_kernel_files();
-	sweep_loading(SPECS("bpf_task_wake task->comm flags", "vfs_write%return $retval"));
+	if (played_kernel_has_values())
+		sweep_loading(SPECS("bpf_task_wake task->comm flags", "vfs_write%return $retval"));
 	sweep_loading(SPECS("tcp_*"));
 	sweep_loading(SPECS("sched:sched_switch"));
 }

@@ -5,6 +5,7 @@
 #include <linux/bpf.h>
 
 #include "harness/test.h"
+#include "insn/registers.h"
 #include "support/types.h"
 
 static void play_types(void)
@@ -58,4 +59,9 @@ void play_kernel_files(void)
 	redirect_path("/boot", temp_path("absent"));
 	answer_bpf(BPF_BTF_GET_FD_BY_ID, -ENOENT);
 	answer_bpf(BPF_BTF_GET_NEXT_ID, -ENOENT);
+}
+
+bool played_kernel_has_values(void)
+{
+	return architecture_of_host() && architecture_of_host()->calls;
 }

@@ -163,7 +163,7 @@ TEST(test_threads_read_dwarf_together)
 TEST(test_threads_share_the_kernel_s_types)
 {
 	play_kernel_files();
-	specification = "bpf_task_w* flags";
+	specification = played_kernel_has_values() ? "bpf_task_w* flags" : "bpf_task_w*";
 	expected_sites = 1;
 	run_together(resolve);
 }
