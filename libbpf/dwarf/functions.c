@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds every place where a function is entered: its own code, its clones and its inlined copies.
- */
+/* Finds every place where a function is entered: its own code, clones and inlined copies. */
 #ifndef GRAFT_NO_DWARF
 #include "base/text.h"
 #include "dwarf/units.h"
@@ -82,8 +81,7 @@ static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
 static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
 			     Dwarf_Die *parent, int depth)
 {
-	die_for_each_child(child, parent)
-	{
+	die_for_each_child(child, parent) {
 		int tag = dw.tag(&child);
 		bool is_copy = tag == DW_TAG_inlined_subroutine;
 		struct instance instance = { .die = child, .frame = *frame };
@@ -178,8 +176,7 @@ enum convention debug_convention(const struct code_place *place)
 		return CONVENTION_CHANGED;
 	if (!unit_is_c(&unit) && !unit_is_cpp(&unit))
 		return CONVENTION_DOUBTFUL;
-	/* GCC renames a function whose parameters it changes. Others change a local one in place.
-	 */
+	/* GCC renames a function that it changes. Others change a static one in place. */
 	if (is_optimised && !unit_is_from_gcc(&unit) &&
 	    !dw.attr_integrate(&function, DW_AT_external, &attribute))
 		return CONVENTION_DOUBTFUL;

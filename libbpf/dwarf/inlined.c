@@ -58,17 +58,9 @@ static int compare_instances(const void *a, const void *b)
 static const struct statement *first_statement_from(const struct debug_info *info,
 						    uint64_t position)
 {
-	size_t low = 0, high = info->statements.count;
+	const struct statement *all = info->statements.items;
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (position_of(&info->statements.items[middle]) < position)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return info->statements.items + low;
+	return all + PARTITION_POINT(i, info->statements.count, position_of(&all[i]) < position);
 }
 
 static bool is_recorded(const struct copies *copies, uint64_t address)

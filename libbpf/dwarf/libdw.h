@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* libdw, opened on first need so that programs do not link with it, and small readers of entries.
- */
+/* libdw, opened on first need so that programs do not link with it; readers of entries. */
 #pragma once
 
 #include <dwarf.h>

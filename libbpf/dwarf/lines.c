@@ -68,8 +68,7 @@ static void consider_scope(struct scope_search *search, Dwarf_Die *scope)
 
 static void search_scopes(struct scope_search *search, Dwarf_Die *parent, int depth)
 {
-	die_for_each_child(child, parent)
-	{
+	die_for_each_child(child, parent) {
 		int tag = dw.tag(&child);
 
 		if (tag == DW_TAG_inlined_subroutine &&

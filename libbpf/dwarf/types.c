@@ -80,8 +80,7 @@ static void describe_array(const struct source_type *type, Dwarf_Die *die, struc
 
 	if (die_has(die, DW_AT_GNU_vector))
 		facts->class = TYPE_OTHER;
-	die_for_each_child(range, die)
-	{
+	die_for_each_child(range, die) {
 		if (dimension == type->dimension) {
 			facts->length = die_number(&range, DW_AT_count,
 						   die_number(&range, DW_AT_upper_bound, -1) + 1);
@@ -142,8 +141,7 @@ static int for_each_part(const struct source_type *type, type_part_visitor visit
 {
 	Dwarf_Die die = die_of(&type->entry);
 
-	die_for_each_child(child, &die)
-	{
+	die_for_each_child(child, &die) {
 		struct type_part part = { .name = die_name(&child), .type = debug_type_of(&child) };
 		int tag = dw.tag(&child), result = 0;
 

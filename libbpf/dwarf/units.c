@@ -234,8 +234,7 @@ int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visit
 static int visit_declarations(Dwarf_Die *parent, int depth, declaration_visitor visit,
 			      void *context)
 {
-	die_for_each_child(child, parent)
-	{
+	die_for_each_child(child, parent) {
 		int tag = dw.tag(&child), result = visit(&child, tag, context);
 		bool nests = tag == DW_TAG_namespace || tag == DW_TAG_module ||
 			     tag == DW_TAG_class_type || tag == DW_TAG_structure_type;

@@ -70,8 +70,7 @@ int unit_for_each_declaration(Dwarf_Die *unit, declaration_visitor visit, void *
 /* Reads the head of a unit's line table into `info->lines`. Returns 1, 0 for none, or -ENOMEM. */
 int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);
 
-/* After that, fills `info->statements` in the table's order, and tells whether they are all rows.
- */
+/* After that, fills `info->statements` in the table's order. Returns 0 or -ENOMEM. */
 int unit_read_statements(struct debug_info *info, bool *has_other_rows);
 
 /* Appends a place for each entry of `info->instances`. Returns 0 or -ENOMEM. */

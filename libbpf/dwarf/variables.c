@@ -16,8 +16,7 @@ static bool find_local(Dwarf_Die *scope, const char *name, const uint64_t *addre
 {
 	bool any = false;
 
-	die_for_each_child(child, scope)
-	{
+	die_for_each_child(child, scope) {
 		int tag = dw.tag(&child);
 
 		if (is_variable(tag) && !any && text_equal(die_name(&child), name)) {
@@ -40,8 +39,7 @@ static bool find_global(Dwarf_Die *function, const char *name, Dwarf_Die *found)
 	bool any = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(units) && !any; i++) {
-		die_for_each_child(child, &units[i])
-		{
+		die_for_each_child(child, &units[i]) {
 			if (dw.tag(&child) != DW_TAG_variable ||
 			    !text_equal(die_name(&child), name))
 				continue;
@@ -314,8 +312,7 @@ void debug_for_each_local(const struct code_place *place,
 {
 	Dwarf_Die scope = die_of(&place->scope), origin = die_origin(&scope);
 
-	die_for_each_child(child, &origin)
-	{
+	die_for_each_child(child, &origin) {
 		int tag = dw.tag(&child);
 
 		if (place->kind == PLACE_INSIDE ? is_variable(tag) : tag == DW_TAG_formal_parameter)

@@ -78,7 +78,6 @@ const struct expression *expression_load(struct arena *arena, const struct expre
 {
 	return make(arena, (struct expression){ .kind = EXPRESSION_LOAD,
 						.size = size,
-
 						.operands = { address } });
 }
 

@@ -20,8 +20,7 @@ enum expression_kind {
 	EXPRESSION_CONTEXT, /* the context's address */
 	EXPRESSION_FIELD, /* `size` bytes at offset `number` of the context, such as a register */
 	EXPRESSION_LOAD, /* `size` bytes of memory, from 1 to 8 */
-	/* What argument register `number` held at the entry of the frame that lies at the operand.
-	 */
+	/* What argument register `number` held on entry to the frame at the operand. */
 	EXPRESSION_AT_ENTRY,
 	EXPRESSION_SELECT, /* the second operand if the first is not zero, else the third */
 

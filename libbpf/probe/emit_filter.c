@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Emits the test of which process is running, and the program that follows processes as they fork.
- */
+/* Emits the test of which process is running, and the program that follows forks. */
 #include "probe/generator.h"
 
 /* The IDs as the loader's namespace has them, which are 0 for a task of any other. */

@@ -2,7 +2,7 @@
 /* Says why a specification has no site, and what its sites leave out. */
 #pragma once
 
-#include "probe/image.h"
+#include "probe/spot.h"
 
 /* `image` is the one that the specification is chiefly about. Each returns the recorded code. */
 int explain_no_site(const struct resolution *resolution, struct image *image, bool offline,

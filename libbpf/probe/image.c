@@ -63,19 +63,11 @@ bool symbol_matches(const char *pattern, const char *name)
 const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address)
 {
 	const struct code_symbol *symbols = image->symbols.items;
-	size_t low = 0, high = image->symbols.count;
+	size_t after = PARTITION_POINT(i, image->symbols.count, symbols[i].address <= address);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (symbols[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	if (!low || address - symbols[low - 1].address >= MAX(symbols[low - 1].size, 1))
+	if (!after || address - symbols[after - 1].address >= MAX(symbols[after - 1].size, 1))
 		return NULL;
-	return &symbols[low - 1];
+	return &symbols[after - 1];
 }
 
 /* Of several names for one address, image_symbol_at() gives the last: the plainest. */

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "kernel/config.h"
 #include "kernel/ftrace_hook.h"
-#include "probe/image.h"
+#include "probe/spot.h"
 #include "probe/plan.h"
 
 #define SKIP_BLACKLIST "it is on the kernel's kprobe blacklist"

@@ -84,8 +84,7 @@ static uint64_t address_mask(const struct graft_site *site, const struct plan_op
 	return site->kind == GRAFT_SITE_RETURN ? 0 : SMALLEST_PAGE - 1;
 }
 
-/* A link or an event fires once at an address, though several calls of the source can start there.
- */
+/* A link or an event fires once at an address, though several calls can start there. */
 static uint64_t key_of(const struct plan *plan, const struct graft_site *site,
 		       enum delivery delivery, const struct plan_options *options)
 {

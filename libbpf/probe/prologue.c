@@ -101,8 +101,7 @@ static void put_frame(struct generator *generator, bool claims, struct label non
 	emit(code, insn_mov(FRAME, BPF_REG_1));
 }
 
-/* Call chains need the context. If it cannot be kept, they are taken whether or not they are used.
- */
+/* Call chains need the context. If it cannot be kept, they are taken before the handler runs. */
 static bool keeps_context(const struct prologue_recipe *recipe)
 {
 	return (recipe->kernel_chain || recipe->user_chain) && recipe->spare_register;
@@ -145,8 +144,7 @@ static void put_entry(struct generator *generator, struct label leave, struct la
 	put_filter(generator, &recipe->filter, leave);
 	if (recipe->site->saves_arguments) {
 		put_save_arguments(generator);
-		/* The verifier wants a way to the handler, and then finds that it is never taken.
-		 */
+		/* The verifier wants a way to the handler, even one that is never taken. */
 		put(generator, insn_mov_imm(BPF_REG_0, 0));
 		return emit_branch_imm(&generator->code, BPF_JEQ, BPF_REG_0, 0, leave);
 	}

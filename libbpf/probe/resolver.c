@@ -266,8 +266,7 @@ int resolver_resolve(struct resolver *resolver, struct resolution *resolution, s
 	resolver->diag = diag;
 	if (point->kind == POINT_TRACEPOINT)
 		return tracepoint_resolve(resolver, resolution);
-	/* Unless inlined copies are wanted, DWARF is read only for what symbols and BTF leave open.
-	 */
+	/* With inlines=no, DWARF is read only for what symbols and BTF leave open. */
 	attempt.with_debug = specification->inlines || specification->vmlinux ||
 			     resolver->offline || point->file || point->kind == POINT_LINE;
 	err = debug_guard(attempt_resolution, &attempt, diag);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Joins what an image's symbols and its DWARF say about where a point of the source code runs. */
 #include "base/text.h"
-#include "probe/image.h"
+#include "probe/spot.h"
 
 /* The spots of one image: the resolver's, from `first` on. */
 struct finder {
@@ -98,8 +98,7 @@ static void merge_entries(struct finder *finder)
 	struct spot *spots = resolver->spots.items + finder->first, *last = NULL;
 
 	sort_items(spots, resolver->spots.count - finder->first, sizeof(*spots), compare_spots);
-	for_each_spot(spot, finder)
-	{
+	for_each_spot(spot, finder) {
 		if (last && last->address == spot->address && spot->kind == GRAFT_SITE_FUNCTION) {
 			last->symbol = spot->symbol;
 			last->role = spot->role;
@@ -118,8 +117,7 @@ static int mark_namesakes(struct finder *finder)
 	struct resolver *resolver = finder->resolver;
 
 	name_table_free(&resolver->names);
-	for_each_spot(spot, finder)
-	{
+	for_each_spot(spot, finder) {
 		const uint32_t *first = name_table_find(&resolver->names, spot->symbol->name);
 
 		if (spot->kind != GRAFT_SITE_FUNCTION)
@@ -145,11 +143,12 @@ static int skip_parts(struct finder *finder)
 	struct name_table *heads = &resolver->names;
 
 	name_table_free(heads);
-	for_each_spot(spot, finder) if (!is_part(spot) &&
-					name_table_add(heads, spot->function,
-						       0)) return diag_no_memory(resolver->diag);
-	for_each_spot(spot, finder) if (is_part(spot) && name_table_find(heads, spot->function))
-		spot->skip_reason = SKIP_SPLIT;
+	for_each_spot(spot, finder)
+		if (!is_part(spot) && name_table_add(heads, spot->function, 0))
+			return diag_no_memory(resolver->diag);
+	for_each_spot(spot, finder)
+		if (is_part(spot) && name_table_find(heads, spot->function))
+			spot->skip_reason = SKIP_SPLIT;
 	return 0;
 }
 
@@ -213,8 +212,7 @@ int spots_find(struct resolver *resolver, struct image *image,
 		return 0;
 	if (mark_namesakes(&finder) || skip_parts(&finder))
 		return resolver->diag->code;
-	for_each_spot(spot, &finder)
-	{
+	for_each_spot(spot, &finder) {
 		struct code_place place;
 
 		/* A symbol can be an alias, whose function has another name in the source. */

@@ -2,6 +2,7 @@
 /* Questions about source types, whichever format they come from. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/suggest.h"
 #include "dwarf/source_type.h"
 
@@ -9,6 +10,9 @@
 enum { TYPE_DEPTH_LIMIT = 32, TYPE_NAME_SIZE = 200 };
 
 struct source_type type_from_btf(const struct btf *btf, uint32_t id);
+
+/* A type that is described here, rather than in a file. It is void if memory ran out. */
+struct source_type type_make(struct arena *arena, struct type_facts facts);
 
 /* Moves `*type` past typedefs and qualifiers, and describes what it reaches. */
 struct type_facts type_resolve(struct source_type *type);

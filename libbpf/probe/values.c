@@ -158,22 +158,3 @@ int values_check(const struct specification *specification, const struct value_o
 	}
 	return 0;
 }
-
-static void describe_made(const struct source_type *type, struct type_facts *facts)
-{
-	*facts = *(const struct type_facts *)type->entry.words[0];
-}
-
-static int has_no_parts(const struct source_type *type maybe_unused,
-			type_part_visitor visit maybe_unused, void *context maybe_unused)
-{
-	return 0;
-}
-
-struct source_type type_make(struct arena *arena, struct type_facts facts)
-{
-	static const struct type_reader reader = { describe_made, has_no_parts };
-	void *copy = arena_copy(arena, &facts, sizeof(facts));
-
-	return (struct source_type){ .reader = copy ? &reader : NULL, .entry.words[0] = copy };
-}

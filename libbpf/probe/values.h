@@ -2,7 +2,7 @@
 /* From what a specification asks for to how each value is fetched at a site. */
 #pragma once
 
-#include "probe/image.h"
+#include "probe/spot.h"
 
 struct value_source;
 
@@ -63,9 +63,6 @@ const struct expression *operand_address(const struct operand *operand, struct a
 /* Sets all of `*value` but its name and location, from the operand's type or from the cast. */
 int value_from_operand(const struct value_source *source, struct operand *operand,
 		       const struct cast *cast, struct graft_value *value, struct diag *diag);
-
-/* A type that is described here, rather than in a file. It is void if memory ran out. */
-struct source_type type_make(struct arena *arena, struct type_facts facts);
 
 /* Makes the one site of a tracepoint. */
 int tracepoint_resolve(struct resolver *resolver, struct resolution *resolution);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds a variable at a spot in code: by the calling convention where that is sure, else by DWARF.
- */
+/* Finds a variable at a spot: by the calling convention where that is sure, else by DWARF. */
 #include "base/text.h"
 #include "btf/types.h"
 #include "probe/arguments.h"
