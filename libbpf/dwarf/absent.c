@@ -34,7 +34,7 @@ int debug_expect(struct debug_info *info, const char *pattern)
 }
 
 int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
-			 place_list *places, struct diag *diag)
+			 bool with_inlined, place_list *places, struct diag *diag)
 {
 	return refuse(diag);
 }
@@ -45,9 +45,15 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 	return refuse(diag);
 }
 
-bool debug_place_at(struct debug_info *info, uint64_t address, struct code_place *place)
+int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
+		   struct code_place *place)
 {
-	return false;
+	return 0;
+}
+
+int debug_move_into(struct debug_info *info, struct code_place *place, uint64_t offset)
+{
+	return 0;
 }
 
 void debug_done_with(struct debug_info *info, const struct code_place *place)
@@ -62,6 +68,11 @@ struct source_type debug_function_type(const struct code_place *place)
 enum convention debug_convention(const struct code_place *place)
 {
 	return CONVENTION_DOUBTFUL;
+}
+
+bool debug_result_is_doubtful(const struct code_place *place)
+{
+	return true;
 }
 
 uint64_t debug_frame_entry(const struct code_place *place)

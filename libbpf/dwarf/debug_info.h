@@ -37,6 +37,8 @@ struct code_place {
 	enum place_kind kind;
 	uint64_t address;
 	uint32_t view; /* tells apart the steps of the source that share an address */
+	bool is_guess; /* the compiler did not record where this step of the source starts */
+	uint64_t body; /* for a place at an offset: where its function's prologue ends; else 0 */
 	const char *function;
 	const char *unit; /* the source file that was compiled */
 	struct debug_entry scope; /* this copy of the function; none if that cannot be told */
@@ -47,14 +49,18 @@ typedef VECTOR(struct code_place) place_list;
 
 /* Appends each copy of each function that matches and, unless `file` is NULL, is defined there. */
 int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
-			 place_list *places, struct diag *diag);
+			 bool with_inlined, place_list *places, struct diag *diag);
 
 /* Appends where a line of a file runs, or with a pattern, the line so far after its function's. */
 int debug_find_line(struct debug_info *info, const char *pattern, const char *file, uint32_t line,
 		    place_list *places, struct diag *diag);
 
-/* The function whose machine code holds an address. */
-bool debug_place_at(struct debug_info *info, uint64_t address, struct code_place *place);
+/* The entry of the function whose symbol is at an address. Returns 1, 0 for none, or -ENOMEM. */
+int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
+		   struct code_place *place);
+
+/* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
+int debug_move_into(struct debug_info *info, struct code_place *place, uint64_t offset);
 
 /* Says that a place's variables have been read, so that a large file is never all in memory. */
 void debug_done_with(struct debug_info *info, const struct code_place *place);
@@ -65,6 +71,9 @@ struct source_type debug_function_type(const struct code_place *place);
 /* Whether a function takes its arguments and returns its result as the calling convention says. */
 enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
 enum convention debug_convention(const struct code_place *place);
+
+/* Whether a function can have lost its result, or return it elsewhere, with no word in DWARF. */
+bool debug_result_is_doubtful(const struct code_place *place);
 
 /* The entry of the function whose machine code a place lies in. */
 uint64_t debug_frame_entry(const struct code_place *place);

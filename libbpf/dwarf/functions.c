@@ -4,19 +4,34 @@
 #include "base/text.h"
 #include "dwarf/units.h"
 
+#define CLANG_VERSION "clang version "
+
 struct function_search {
 	struct debug_info *info;
 	const char *pattern, *file;
 	place_list *places;
+	bool with_inlined;
 	bool may_be_inlined; /* in the unit that is being searched */
 };
 
+/* A C++ function can be given by its symbol's name too. */
+static bool is_named(Dwarf_Die *function, const char *pattern)
+{
+	Dwarf_Attribute attribute;
+	const char *name =
+		text_starts_with(pattern, "_Z")
+			? dw.formstring(dw.attr_integrate(function, DW_AT_linkage_name, &attribute))
+			: NULL;
+
+	name = name ?: die_name(function);
+	return *name && glob_matches(pattern, name);
+}
+
 static bool is_wanted(struct function_search *search, Dwarf_Die *function)
 {
-	const char *name = die_name(function);
 	Dwarf_Die origin, unit;
 
-	if (!*name || !glob_matches(search->pattern, name))
+	if (!is_named(function, search->pattern))
 		return false;
 	if (!search->file)
 		return true;
@@ -27,7 +42,7 @@ static bool is_wanted(struct function_search *search, Dwarf_Die *function)
 				  die_number(function, DW_AT_decl_file, UINT64_MAX), search->file);
 }
 
-static struct code_place entry_place(Dwarf_Die *function, uint64_t address)
+struct code_place entry_place(Dwarf_Die *function, uint64_t address)
 {
 	Dwarf_Die unit = die_unit(function);
 
@@ -110,7 +125,7 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	info->functions.count = info->instances.count = 0;
 	if (unit_for_each_declaration(&unit->die, note_function, search))
 		return -ENOMEM;
-	if (!search->may_be_inlined)
+	if (!search->with_inlined || !search->may_be_inlined)
 		return 0;
 	vector_for_each(function, &info->functions)
 		if (collect_instances(search, function, function, function, 0))
@@ -119,68 +134,41 @@ static int search_unit(struct candidate_unit *unit, void *context)
 }
 
 int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
-			 place_list *places, struct diag *diag)
+			 bool with_inlined, place_list *places, struct diag *diag)
 {
-	struct function_search search = {
-		.info = info, .pattern = pattern, .file = file, .places = places
-	};
+	struct function_search search = { .info = info,
+					  .pattern = pattern,
+					  .file = file,
+					  .places = places,
+					  .with_inlined = with_inlined };
 
 	return debug_for_each_unit(info, pattern, search_unit, &search, diag);
-}
-
-struct address_search {
-	uint64_t address;
-	struct code_place *place;
-};
-
-static int check_function(Dwarf_Die *die, int tag, void *context)
-{
-	struct address_search *search = context;
-	uint64_t start;
-
-	if (tag != DW_TAG_subprogram || !die_start(die, &start) ||
-	    !die_covers(die, search->address, END_EXCLUDED))
-		return 0;
-	*search->place = entry_place(die, search->address);
-	search->place->kind = start == search->address ? PLACE_ENTRY : PLACE_INSIDE;
-	return 1;
-}
-
-bool debug_place_at(struct debug_info *info, uint64_t address, struct code_place *place)
-{
-	struct address_search search = { address, place };
-	Dwarf_CU *cu = NULL;
-	Dwarf_Die unit;
-
-	if (dw.addrdie(info->dwarf, address, &unit) &&
-	    unit_for_each_declaration(&unit, check_function, &search))
-		return true;
-	/* That takes a table of address ranges, which clang does not make. */
-	while (debug_next_unit(info, &cu, &unit)) {
-		if (die_covers(&unit, address, END_EXCLUDED) &&
-		    unit_for_each_declaration(&unit, check_function, &search))
-			return true;
-		unit_finished(info, &unit);
-	}
-	return false;
 }
 
 enum convention debug_convention(const struct code_place *place)
 {
 	Dwarf_Die function = die_of(&place->frame), unit = die_unit(&function);
-	Dwarf_Attribute attribute;
-	bool is_optimised = die_has(&function, DW_AT_call_all_calls) ||
-			    die_has(&function, DW_AT_GNU_all_call_sites);
 
 	if (die_number(&function, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal)
 		return CONVENTION_CHANGED;
 	if (!unit_is_c(&unit) && !unit_is_cpp(&unit))
 		return CONVENTION_DOUBTFUL;
 	/* GCC renames a function that it changes. Others change a static one in place. */
-	if (is_optimised && !unit_is_from_gcc(&unit) &&
-	    !dw.attr_integrate(&function, DW_AT_external, &attribute))
+	if (is_optimised_without_gcc(&function) && !die_is_external(&function))
 		return CONVENTION_DOUBTFUL;
 	return CONVENTION_KEPT;
+}
+
+/* From version 15 on, clang records a changed convention when it drops a result. */
+bool debug_result_is_doubtful(const struct code_place *place)
+{
+	Dwarf_Die function = die_of(&place->frame), unit = die_unit(&function);
+	const char *version = strstr(unit_producer(&unit), CLANG_VERSION);
+
+	if (version && strtol(version + strlen(CLANG_VERSION), NULL, 10) >= 15 &&
+	    (unit_is_c(&unit) || unit_is_cpp(&unit)))
+		return false;
+	return debug_convention(place) == CONVENTION_DOUBTFUL;
 }
 
 uint64_t debug_frame_entry(const struct code_place *place)

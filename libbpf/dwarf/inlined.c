@@ -22,6 +22,7 @@ static struct code_place place_of(Dwarf_Die *unit, struct instance *instance)
 	return (struct code_place){ .kind = PLACE_INLINED,
 				    .address = instance->address,
 				    .view = instance->view,
+				    .is_guess = !instance->is_marked,
 				    .function = die_name(&instance->origin),
 				    .unit = die_name(unit),
 				    .scope = entry_of(&instance->die),
@@ -109,6 +110,7 @@ static int add_duplicate(const struct copies *copies, const struct line_row *row
 	place = place_of(copies->unit, owner);
 	place.address = row->address;
 	place.view = row->view;
+	place.is_guess = false;
 	/* The row that opens a function's own code is at its declaration too. */
 	if (!row->view && (row->is_first || debug_frame_entry(&place) == row->address))
 		return 0;

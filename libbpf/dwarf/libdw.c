@@ -133,6 +133,13 @@ const char *die_name(Dwarf_Die *die)
 	return dw.diename(die) ?: "";
 }
 
+bool die_is_external(Dwarf_Die *die)
+{
+	Dwarf_Attribute found;
+
+	return dw.attr_integrate(die, DW_AT_external, &found);
+}
+
 Dwarf_Die die_origin(Dwarf_Die *die)
 {
 	Dwarf_Die origin = *die, next;
@@ -169,12 +176,24 @@ bool unit_is_cpp(Dwarf_Die *unit)
 	       language == DW_LANG_C_plus_plus_14;
 }
 
-bool unit_is_from_gcc(Dwarf_Die *unit)
+const char *unit_producer(Dwarf_Die *unit)
 {
 	Dwarf_Attribute producer;
 
-	return text_starts_with(dw.formstring(dw.attr(unit, DW_AT_producer, &producer)) ?: "",
-				"GNU");
+	return dw.formstring(dw.attr(unit, DW_AT_producer, &producer)) ?: "";
+}
+
+bool unit_is_from_gcc(Dwarf_Die *unit)
+{
+	return text_starts_with(unit_producer(unit), "GNU");
+}
+
+bool is_optimised_without_gcc(Dwarf_Die *function)
+{
+	Dwarf_Die unit = die_unit(function);
+
+	return !unit_is_from_gcc(&unit) && (die_has(function, DW_AT_call_all_calls) ||
+					    die_has(function, DW_AT_GNU_all_call_sites));
 }
 
 bool die_start(Dwarf_Die *die, uint64_t *address)

@@ -47,6 +47,7 @@ bool die_has(Dwarf_Die *die, unsigned int attribute);
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t fallback);
 bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
 const char *die_name(Dwarf_Die *die); /* "" if it has none */
+bool die_is_external(Dwarf_Die *die);
 
 /* The entry that all copies of a function or variable lead back to. */
 Dwarf_Die die_origin(Dwarf_Die *die);
@@ -55,7 +56,11 @@ Dwarf_Die die_origin(Dwarf_Die *die);
 Dwarf_Die die_unit(Dwarf_Die *die);
 bool unit_is_c(Dwarf_Die *unit);
 bool unit_is_cpp(Dwarf_Die *unit);
+const char *unit_producer(Dwarf_Die *unit); /* "" if it names none */
 bool unit_is_from_gcc(Dwarf_Die *unit);
+
+/* Such compilers say less about a function's code, and describe its calls only when optimising. */
+bool is_optimised_without_gcc(Dwarf_Die *function);
 
 /* Where the entry's code starts. False if it has none. */
 bool die_start(Dwarf_Die *die, uint64_t *address);

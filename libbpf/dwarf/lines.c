@@ -94,6 +94,7 @@ static bool place_of_row(const struct line_search *search, const struct line_row
 			.kind = PLACE_INSIDE,
 			.address = row->address,
 			.view = row->view,
+			.is_guess = is_optimised_without_gcc(function),
 			.function = die_name(scopes.best.addr ? &scopes.best : function),
 			.unit = die_name(search->unit),
 			.scope = entry_of(&scopes.best),
@@ -117,17 +118,12 @@ static void keep_line(const struct line_search *search)
 	info->statements.count = kept;
 }
 
-/*
- * When it optimises, GCC marks just the start of each statement, in each duplicate of it. Then the
- * column of the line's first statement is returned. Elsewhere, and in a macro, one pass through a
- * line meets several marks, and the result is 0.
+/* The column of the line's first statement; 0 for a macro, all of whose statements have the same.
  */
-static uint32_t first_column(const struct line_search *search, bool has_other_rows)
+static uint32_t first_column(const struct line_search *search)
 {
 	uint32_t column = UINT32_MAX;
 
-	if (!has_other_rows || !unit_is_from_gcc(search->unit))
-		return 0;
 	vector_for_each(statement, &search->info->statements) {
 		if (statement->repeats)
 			return 0;
@@ -136,31 +132,35 @@ static uint32_t first_column(const struct line_search *search, bool has_other_ro
 	return column;
 }
 
-static bool is_known(const place_list *places, size_t first, const struct code_place *place,
-		     bool once_per_scope)
+static struct code_place *find_known(const place_list *places, size_t first,
+				     const struct code_place *place, bool once_per_scope)
 {
 	for (size_t i = first; i < places->count; i++) {
-		const struct code_place *known = &places->items[i];
+		struct code_place *known = &places->items[i];
 
 		if (die_of(&known->scope).addr == die_of(&place->scope).addr &&
 		    die_of(&known->frame).addr == die_of(&place->frame).addr &&
 		    (once_per_scope || known->address == place->address))
-			return true;
+			return known;
 	}
-	return false;
+	return NULL;
 }
 
-static int add_statements(struct line_search *search, uint32_t column)
+static int add_statements(struct line_search *search, bool has_markers)
 {
+	uint32_t column = has_markers ? first_column(search) : 0;
 	size_t first = search->places->count;
-	struct code_place place;
+	struct code_place place, *known;
 
 	vector_for_each(statement, &search->info->statements) {
 		if ((column && statement->row.column != column) ||
-		    !place_of_row(search, &statement->row, &place) ||
-		    is_known(search->places, first, &place, !column))
+		    !place_of_row(search, &statement->row, &place))
 			continue;
-		if (vector_push(search->places, place))
+		known = find_known(search->places, first, &place, !column);
+		/* A later step of a macro looks the same as a duplicate of its first. */
+		if (known)
+			known->is_guess |= has_markers && known->address != place.address;
+		else if (vector_push(search->places, place))
 			return -ENOMEM;
 	}
 	return 0;
@@ -179,11 +179,11 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	struct line_search *search = context;
 	struct debug_info *info = search->info;
 	int found = unit_read_lines(info, &unit->die);
-	bool has_other_rows;
+	bool is_selective;
 
 	if (found <= 0 || !unit_has_file(search))
 		return MIN(found, 0);
-	if (unit_read_statements(info, &has_other_rows))
+	if (unit_read_statements(info, &is_selective))
 		return -ENOMEM;
 	keep_line(search);
 	if (!info->statements.count)
@@ -194,7 +194,11 @@ static int search_unit(struct candidate_unit *unit, void *context)
 		return -ENOMEM;
 	if (search->function_line && search->owner_line > search->function_line)
 		return 0;
-	return add_statements(search, first_column(search, has_other_rows));
+	/*
+	 * When it optimises, GCC marks just the start of each statement, in each duplicate of it.
+	 * Elsewhere one pass through a line meets several marks, and only the first is taken.
+	 */
+	return add_statements(search, is_selective && unit_is_from_gcc(&unit->die));
 }
 
 static void *origin_address(const struct code_place *place)
@@ -242,7 +246,7 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 	if (!pattern)
 		return debug_for_each_unit(info, NULL, search_unit, &search, diag);
 	entries->count = 0;
-	if (debug_find_functions(info, pattern, file, entries, diag))
+	if (debug_find_functions(info, pattern, file, true, entries, diag))
 		return diag->code;
 	sort_items(entries->items, entries->count, sizeof(*entries->items), compare_functions);
 	vector_for_each(entry, entries) {

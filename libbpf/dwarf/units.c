@@ -65,6 +65,7 @@ void debug_info_close(struct debug_info *info)
 	dw.end(info->dwarf);
 	vector_free(&info->patterns);
 	vector_free(&info->candidates);
+	vector_free(&info->unit_ranges);
 	vector_free(&info->instances);
 	vector_free(&info->statements);
 	vector_free(&info->entries_found);
@@ -145,35 +146,41 @@ int unit_read_lines(struct debug_info *info, Dwarf_Die *unit)
 
 struct statement_reader {
 	struct debug_info *info;
-	bool has_other_rows;
+	struct line_row last;
+	bool is_selective;
 };
+
+static bool is_same_position(const struct line_row *a, const struct line_row *b)
+{
+	return a->line == b->line && a->column == b->column && a->file == b->file;
+}
 
 static int note_row(const struct line_row *row, void *context)
 {
 	struct statement_reader *reader = context;
 	struct debug_info *info = reader->info;
 
-	reader->has_other_rows |= !row->is_statement;
+	reader->is_selective |= !row->is_statement && !is_same_position(row, &reader->last);
+	reader->last = *row;
 	if (!row->is_statement)
 		return 0;
 	if (info->statements.count) {
 		struct statement *last = &info->statements.items[info->statements.count - 1];
 
-		last->repeats = last->row.line == row->line && last->row.column == row->column &&
-				last->row.file == row->file;
+		last->repeats = is_same_position(&last->row, row);
 	}
 	return vector_push(&info->statements, (struct statement){ .row = *row });
 }
 
-int unit_read_statements(struct debug_info *info, bool *has_other_rows)
+int unit_read_statements(struct debug_info *info, bool *is_selective)
 {
 	struct statement_reader reader = { .info = info };
 	int err;
 
 	info->statements.count = 0;
 	err = line_table_for_each_row(&info->lines, note_row, &reader);
-	if (has_other_rows)
-		*has_other_rows = reader.has_other_rows;
+	if (is_selective)
+		*is_selective = reader.is_selective;
 	return err;
 }
 

@@ -26,6 +26,18 @@ struct statement {
 	bool repeats; /* the next one is at the same position, as a macro's statements are */
 };
 
+struct unit_range {
+	uint64_t start, end;
+	Dwarf_Die unit;
+};
+
+/* Where the symbols put a global variable. Each is an address in the file, or 0. */
+struct global_symbol {
+	const char *name;
+	uint64_t address;
+	uint64_t slot; /* in which the dynamic linker puts the address that the code uses */
+};
+
 struct debug_info {
 	Dwarf *dwarf;
 	struct elf_file *file;
@@ -40,10 +52,9 @@ struct debug_info {
 	const Dwarf_CU *last_unit; /* that debug_done_with() has counted */
 	uint64_t bytes_touched; /* since pages were last dropped */
 
-	struct {
-		const char *name;
-		uint64_t address;
-	} last_symbol;
+	VECTOR(struct unit_range) unit_ranges; /* sorted; listed on first need */
+	bool has_unit_ranges;
+	struct global_symbol last_global;
 	Dwarf_CFI *exception_frames;
 	bool exception_frames_tried;
 
@@ -70,8 +81,13 @@ int unit_for_each_declaration(Dwarf_Die *unit, declaration_visitor visit, void *
 /* Reads the head of a unit's line table into `info->lines`. Returns 1, 0 for none, or -ENOMEM. */
 int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);
 
-/* After that, fills `info->statements` in the table's order. Returns 0 or -ENOMEM. */
-int unit_read_statements(struct debug_info *info, bool *has_other_rows);
+/*
+ * After that, fills `info->statements` in the table's order, and tells whether code ever moves to
+ * another position without starting a statement. Returns 0 or -ENOMEM.
+ */
+int unit_read_statements(struct debug_info *info, bool *is_selective);
+
+struct code_place entry_place(Dwarf_Die *function, uint64_t address);
 
 /* Appends a place for each entry of `info->instances`. Returns 0 or -ENOMEM. */
 int add_inlined_entries(struct debug_info *info, Dwarf_Die *unit, place_list *places);

@@ -2,7 +2,7 @@
 /* Finds a variable by its name at a place, and the location that holds for it there. */
 #ifndef GRAFT_NO_DWARF
 #include "base/text.h"
-#include "dwarf/location.h"
+#include "dwarf/globals.h"
 #include "dwarf/types.h"
 
 static bool is_variable(int tag)
@@ -31,27 +31,6 @@ static bool find_local(Dwarf_Die *scope, const char *name, const uint64_t *addre
 	return any;
 }
 
-/* Prefers a definition to a declaration. */
-static bool find_global(Dwarf_Die *function, const char *name, Dwarf_Die *found)
-{
-	Dwarf_Die origin = die_origin(function);
-	Dwarf_Die units[] = { die_unit(function), die_unit(&origin) };
-	bool any = false;
-
-	for (size_t i = 0; i < ARRAY_SIZE(units) && !any; i++) {
-		die_for_each_child(child, &units[i]) {
-			if (dw.tag(&child) != DW_TAG_variable ||
-			    !text_equal(die_name(&child), name))
-				continue;
-			*found = child;
-			any = true;
-			if (!die_has(&child, DW_AT_declaration))
-				break;
-		}
-	}
-	return any;
-}
-
 /* GCC can say that a range starts or ends between two steps of the source at one address. */
 static struct cursor views_of(const struct debug_info *info, Dwarf_Die *die)
 {
@@ -71,9 +50,15 @@ static struct cursor views_of(const struct debug_info *info, Dwarf_Die *die)
 }
 
 /*
- * The description that holds at the place or, failing that, the first at a later view of the same
- * address: no instruction runs in between.
+ * The last view at which a location may start and still be the place's. GCC can bind a parameter
+ * one view after the entry, but any later binding may be an assignment that took no instruction.
  */
+static uint64_t last_view(const struct code_place *place)
+{
+	return place->is_guess ? UINT64_MAX : (uint64_t)place->view + (place->kind != PLACE_INSIDE);
+}
+
+/* The description that holds at the place or, failing that, the first to start in time. */
 static bool operations_at(const struct location_context *context, Dwarf_Die *die,
 			  struct operations *found, bool *is_listed)
 {
@@ -90,7 +75,8 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 				 (end == place->address && (!has_views || end_view <= place->view));
 		bool has_started = start < place->address || start_view <= place->view;
 
-		if (start > place->address || has_ended || (any && !has_started))
+		if (start > place->address || has_ended ||
+		    (!has_started && (any || start_view > last_view(place))))
 			continue;
 		*found = next;
 		*is_listed = end != (Dwarf_Addr)-1;
@@ -111,27 +97,44 @@ static Dwarf_CFI *exception_frames(struct debug_info *info)
 	return info->exception_frames;
 }
 
-static const struct expression *frame_address(const struct location_context *context)
+static const struct expression *frame_address_at(const struct location_context *context,
+						 uint64_t address)
 {
-	const struct architecture *architecture = context->query->architecture;
-	uint64_t address = context->query->place->address;
-	struct arena *arena = context->query->arena;
 	struct operations operations = {};
 	const struct expression *result = NULL;
 	Dwarf_Frame *frame;
 
-	if (context->at_frame_entry)
-		return expression_with(arena, EXPRESSION_ADD,
-				       expression_register(arena, architecture,
-							   architecture->calls->stack_pointer),
-				       architecture->calls->entry_frame_size);
 	if (!dw.cfi_addrframe(dw.getcfi(context->info->dwarf), address, &frame) ||
 	    !dw.cfi_addrframe(exception_frames(context->info), address, &frame)) {
 		if (!dw.frame_cfa(frame, &operations.items, &operations.count) && operations.count)
 			result = location_compile_number(context, operations);
 		free(frame);
 	}
-	return result ?: expression_unknown(arena, "the file does not describe its stack frame");
+	return result
+		       ?: expression_unknown(context->query->arena,
+					     "the file does not describe its stack frame");
+}
+
+static const struct expression *frame_address(const struct location_context *context)
+{
+	const struct variable_query *query = context->query;
+	const struct calling_convention *calls = query->architecture->calls;
+
+	if (!context->at_frame_entry)
+		return frame_address_at(context, query->place->address);
+	return expression_with(
+		query->arena, EXPRESSION_ADD,
+		expression_register(query->arena, query->architecture, calls->stack_pointer),
+		calls->entry_frame_size);
+}
+
+/* Whether the registers point into the frame as they do between prologue and epilogue. */
+static bool is_frame_set_up(const struct location_context *context)
+{
+	uint64_t body = context->query->place->body;
+
+	return !context->at_frame_entry &&
+	       (!body || expression_equal(context->frame_address, frame_address_at(context, body)));
 }
 
 static void find_frame(struct location_context *context)
@@ -142,13 +145,12 @@ static void find_frame(struct location_context *context)
 	bool is_listed;
 
 	context->frame_base = context->frame_address =
-		expression_unknown(context->query->arena, "its stack frame is not set up yet");
+		expression_unknown(context->query->arena, "its stack frame is not set up there");
 	context->frame_address = frame_address(context);
 	if (!dw.attr(&function, DW_AT_frame_base, &attribute) ||
 	    !operations_at(context, &function, &operations, &is_listed) || !operations.count)
 		return;
-	/* A register serves as the base only once the function's prologue has run. */
-	if (!context->at_frame_entry || is_listed || operations.items->atom == DW_OP_call_frame_cfa)
+	if (is_listed || operations.items->atom == DW_OP_call_frame_cfa || is_frame_set_up(context))
 		context->frame_base = location_compile_number(context, operations);
 }
 
@@ -200,30 +202,8 @@ static bool is_premature(const struct location_context *context, const struct pi
 		return false;
 	if (context->at_frame_entry)
 		return !reads_only_arguments(query->architecture, piece->expression);
-	return query->place->kind == PLACE_INLINED && piece->in_memory && !is_listed;
-}
-
-/* A variable that the unit only declares is found among the symbols. 0 if it is not. */
-static uint64_t symbol_address(struct debug_info *info, const char *name)
-{
-	const struct elf_section *table = elf_section_of_type(info->file, SHT_SYMTAB);
-	struct elf_symbol symbol;
-	DIAG(ignored);
-
-	if (info->last_symbol.name && text_equal(info->last_symbol.name, name))
-		return info->last_symbol.address;
-	info->last_symbol.name = name;
-	info->last_symbol.address = 0;
-	for (size_t i = 0; table && !elf_symbol_at(info->file, table, i, &symbol, &ignored); i++) {
-		if (symbol.binding == STB_LOCAL || symbol.type == STT_TLS || !symbol.section ||
-		    symbol.section >= info->file->section_count || !text_equal(symbol.name, name))
-			continue;
-		info->last_symbol.address = symbol.value;
-		if (info->file->header.e_type == ET_REL)
-			info->last_symbol.address += info->file->sections[symbol.section].address;
-		break;
-	}
-	return info->last_symbol.address;
+	return piece->in_memory && !is_listed &&
+	       (query->place->kind == PLACE_INLINED || query->place->address < query->place->body);
 }
 
 static void locate_without_description(const struct location_context *context, Dwarf_Die *die,
@@ -240,9 +220,6 @@ static void locate_without_description(const struct location_context *context, D
 		if (!dw.formblock(&attribute, &block))
 			return variable_set(variable, false, location_block(arena, &block));
 	}
-	number = die_has(die, DW_AT_declaration) ? symbol_address(context->info, die_name(die)) : 0;
-	if (number)
-		return variable_set(variable, true, location_address(context, number));
 	variable_set(variable, false,
 		     expression_unknown(arena, die_has(die, DW_AT_declaration)
 						       ? "another file defines it"
@@ -262,8 +239,11 @@ static void locate(struct location_context *context, Dwarf_Die *die, bool is_loc
 	struct arena *arena = context->query->arena;
 	Dwarf_Attribute attribute;
 	struct operations operations = { .attribute = &attribute };
+	const struct expression *address = global_address(context, die);
 	bool is_listed;
 
+	if (address)
+		return variable_set(variable, true, address);
 	if (!dw.attr_integrate(die, DW_AT_location, &attribute) ||
 	    !operations_at(context, die, &operations, &is_listed))
 		return locate_without_description(context, die, variable);
@@ -293,7 +273,7 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 	bool is_local = find_local(&scope, query->name, &place->address, depth, &die) ||
 			find_local(&origin, query->name, &place->address, 0, &die);
 
-	if (!is_local && !find_global(&scope, query->name, &die)) {
+	if (!is_local && !global_find(&scope, query->name, &die)) {
 		if (!find_local(&origin, query->name, NULL, NESTING_LIMIT, &die))
 			return false;
 		*variable = (struct variable){ .type = debug_type_of(&die) };

@@ -67,6 +67,7 @@ static printf_like(2, 3) int try_path(struct debug_search *search, const char *f
 		return 1;
 	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s", debug->path,
 		 err ? "cannot be read" : "is from another build");
+	debug->is_refused = true;
 	debug_file_close(debug);
 	return is_shortage(err) ? err : 0;
 }

@@ -10,6 +10,7 @@ struct debug_file {
 	struct elf_file elf;
 	char path[PATH_MAX];
 	char absence[256]; /* why there is none, after -ENOENT */
+	bool is_refused; /* one was found, and is of no use */
 };
 
 /*

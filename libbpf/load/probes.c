@@ -238,6 +238,17 @@ static int describe_plain_program(struct preparation *work)
 	return vector_push(&work->probe->sites, site) ? diag_no_memory(work->load->diag) : 0;
 }
 
+/*
+ * The kernel itself keeps a uprobe to its process, but for a return in a process where anyone else
+ * probes that function. The test here would lose a process in a namespace inside the loader's.
+ */
+static bool needs_pid_test(const struct preparation *work)
+{
+	return work->probe->domain != DOMAIN_USER ||
+	       (work->probe->specification.point.kind == POINT_RETURN &&
+		!work->recipe.filter.namespace.inode);
+}
+
 static void describe_handler(struct preparation *work)
 {
 	struct resolved_probe *probe = work->probe;
@@ -248,8 +259,7 @@ static void describe_handler(struct preparation *work)
 								 : BPF_PROG_TYPE_KPROBE;
 	work->counts = specification->count || work->probes->options.count;
 	recipe->in_process = probe->domain == DOMAIN_USER;
-	/* The kernel itself keeps a uprobe to its process. */
-	recipe->filter.only = recipe->in_process ? 0 : specification->pid;
+	recipe->filter.only = needs_pid_test(work) ? specification->pid : 0;
 	if (!work->probes->is_ready_made)
 		recipe->arguments =
 			specification->array ? ARGUMENTS_IN_ARRAY : ARGUMENTS_IN_REGISTERS;

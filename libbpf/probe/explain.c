@@ -137,19 +137,68 @@ static void tell_flagged(const struct resolution *resolution)
 			 first_value->name, first->name, first_value->location);
 }
 
+static void tell_doubts(const struct resolution *resolution, const spot_list *spots)
+{
+	size_t count = 0, first = 0;
+
+	for (size_t i = 0; i < spots->count; i++)
+		if (spots->items[i].doubt && !resolution->sites.items[i].skip_reason && !count++)
+			first = i;
+	if (count)
+		log_info("%s: hits or values may be wrong at %zu of %zu sites, such as %s: %s",
+			 resolution->subject, count, sites_probed(&resolution->sites),
+			 resolution->sites.items[first].name, spots->items[first].doubt);
+}
+
+/* Only a function in a header is inlined by several files, and modules can include that too. */
+static bool may_be_in_modules(const struct specification *specification, const spot_list *spots)
+{
+	const struct spot *last = NULL;
+
+	if (specification->exec || specification->module)
+		return false;
+	vector_for_each(spot, spots) {
+		if (!place_is_inlined(&spot->place))
+			continue;
+		if (last && text_equal(last->function, spot->function) &&
+		    !text_equal(last->place.unit, spot->place.unit))
+			return true;
+		last = spot;
+	}
+	return false;
+}
+
+static void tell_missing_copies(const struct resolution *resolution, const spot_list *spots)
+{
+	const struct specification *specification = resolution->specification;
+	const char *subject = resolution->subject;
+	const char *name = specification->point.function ?: specification->point_text;
+	bool is_described = false;
+
+	vector_for_each(spot, spots) {
+		if (spot->image->debug_absence)
+			return log_info("%s: inlined copies of '%s' are not covered: %s", subject,
+					name, spot->image->debug_absence);
+		is_described |= spot->place.unit != NULL;
+	}
+	if (specification->exec && !is_described)
+		log_info("%s: inlined copies of '%s' are not covered: the DWARF of '%s' leaves it "
+			 "out; build its source file with -g",
+			 subject, name, specification->exec);
+	else if (may_be_in_modules(specification, spots))
+		log_info(
+			"%s: copies of '%s' that modules have inlined are not covered; name a module "
+			"with module=NAME",
+			subject, name);
+}
+
 void tell_gaps(const struct resolution *resolution, const spot_list *spots)
 {
 	const struct specification *specification = resolution->specification;
 
 	tell_skipped(resolution);
 	tell_flagged(resolution);
-	if (!specification->inlines || specification->point.kind == POINT_OFFSET)
-		return;
-	vector_for_each(spot, spots) {
-		if (!spot->image->debug_absence)
-			continue;
-		log_info("%s: inlined copies of '%s' are not covered: %s", resolution->subject,
-			 specification->point.function, spot->image->debug_absence);
-		return;
-	}
+	tell_doubts(resolution, spots);
+	if (specification->inlines && specification->point.kind != POINT_OFFSET)
+		tell_missing_copies(resolution, spots);
 }

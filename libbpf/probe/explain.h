@@ -9,5 +9,5 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 		    struct diag *diag) cold_path;
 int explain_missing_module(const char *name, struct diag *diag) cold_path;
 
-/* Logs notices of skipped sites, of flagged values, and of inlined copies that were not sought. */
+/* Logs notices of what is skipped, flagged, doubtful or not sought. Each spot has its site. */
 void tell_gaps(const struct resolution *resolution, const spot_list *spots);

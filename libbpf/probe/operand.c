@@ -57,7 +57,8 @@ const struct expression *operand_address(const struct operand *operand, struct a
 	if (piece && !expression_is_known(piece->expression))
 		return piece->expression;
 	if (!piece || !piece->in_memory)
-		return expression_unknown(arena, "it is not in memory");
+		return expression_unknown(arena,
+					  "it is not in memory, so only its fields can be read");
 	return expression_with(arena, EXPRESSION_ADD, piece->expression, offset);
 }
 

@@ -64,27 +64,34 @@ static int search_named_module(struct attempt *attempt, const char *given)
 	return search_image(attempt, (struct image){ IMAGE_MODULE, .name = name }, &attempt->image);
 }
 
+/* Gives the spots that cannot be probed their reasons. */
+static int check_spots(const struct attempt *attempt)
+{
+	struct resolver *resolver = attempt->resolver;
+
+	if (attempt->image->kind != IMAGE_USER)
+		return resolver->offline ? 0 : spots_check_with_kernel(resolver);
+	spots_check_instructions(&resolver->spots);
+	return 0;
+}
+
 static int find_spots(struct attempt *attempt)
 {
 	const struct specification *specification = attempt->resolution->specification;
 	const char *module = specification->module, *function = specification->point.function;
-	struct resolver *resolver = attempt->resolver;
+	struct image key = { IMAGE_KERNEL, .name = "vmlinux" };
 	int err;
 
-	resolver->spots.count = 0;
+	attempt->resolver->spots.count = 0;
 	if (specification->exec)
-		return search_image(attempt,
-				    (struct image){ IMAGE_USER, specification->exec,
-						    .pid = specification->pid },
-				    &attempt->image);
+		key = (struct image){ IMAGE_USER, specification->exec, .pid = specification->pid };
 	if (module && !text_equal(module, "vmlinux"))
 		err = search_named_module(attempt, module);
 	else
-		err = search_image(attempt, (struct image){ IMAGE_KERNEL, .name = "vmlinux" },
-				   &attempt->image);
-	if (!err && !module && function)
+		err = search_image(attempt, key, &attempt->image);
+	if (!err && !specification->exec && !module && function)
 		err = search_modules(attempt, function);
-	return err || resolver->offline ? err : spots_check_with_kernel(resolver);
+	return err ?: check_spots(attempt);
 }
 
 /* Copies a string into the results. A failure is noted in `*failed`. */
@@ -205,8 +212,7 @@ static int add_saving_sites(void *context)
 	struct site_list *sites = &attempt->resolution->sites;
 
 	keep_needed_entries(&resolver->spots, sites);
-	if (resolver->spots.count && attempt->image->kind != IMAGE_USER && !resolver->offline &&
-	    spots_check_with_kernel(resolver))
+	if (resolver->spots.count && check_spots(attempt))
 		return resolver->diag->code;
 	vector_for_each(spot, &resolver->spots) {
 		struct graft_site *site = vector_extend(sites, 1);

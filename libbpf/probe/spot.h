@@ -15,11 +15,18 @@ struct spot {
 	bool has_namesake; /* another symbol has the same name */
 	bool is_ftrace_entry;
 	const char *skip_reason;
+	const char *doubt; /* why its hits or values may be wrong, or NULL */
 };
 
 static inline bool spot_has_scope(const struct spot *spot)
 {
 	return spot->place.scope.words[0] != NULL;
+}
+
+/* Whether it lies in code that the compiler has copied into another function. */
+static inline bool place_is_inlined(const struct code_place *place)
+{
+	return place->scope.words[0] != place->frame.words[0];
 }
 
 /* Appends to `resolver->spots` the places in an image that a specification stands for. */
@@ -28,6 +35,9 @@ int spots_find(struct resolver *resolver, struct image *image,
 
 /* Gives the spots that the kernel forbids their reasons. */
 int spots_check_with_kernel(struct resolver *resolver);
+
+/* The same in a user program. */
+void spots_check_instructions(spot_list *spots);
 
 void kernel_limits_free(struct kernel_limits *limits);
 

@@ -34,17 +34,24 @@ static int add_places(struct finder *finder)
 	static const enum graft_site_kind kinds[] = { [PLACE_ENTRY] = GRAFT_SITE_FUNCTION,
 						      [PLACE_INLINED] = GRAFT_SITE_INLINED,
 						      [PLACE_INSIDE] = GRAFT_SITE_LINE };
+	static const char *const doubts[] = {
+		[PLACE_INLINED] =
+			"the compiler did not record where that inlined copy is entered, "
+			"so its first instruction is probed, once even in an unrolled loop",
+		[PLACE_INSIDE] = "the compiler did not record where that line starts, so its first "
+				 "instruction is probed, once even in an unrolled loop",
+	};
 
 	vector_for_each(place, &finder->resolver->places) {
 		struct spot spot = { .symbol = image_symbol_at(finder->image, place->address),
 				     .address = place->address,
 				     .kind = kinds[place->kind],
 				     .function = place->function,
-				     .place = *place };
-		bool is_inlined = memcmp(&place->scope, &place->frame, sizeof(void *)) != 0;
+				     .place = *place,
+				     .doubt = place->is_guess ? doubts[place->kind] : NULL };
 
 		/* Code that no symbol holds was discarded by the linker. */
-		if (!spot.symbol || (is_inlined && !finder->specification->inlines))
+		if (!spot.symbol || (place_is_inlined(place) && !finder->specification->inlines))
 			continue;
 		if (add_spot(finder, spot))
 			return -ENOMEM;
@@ -77,6 +84,11 @@ static int add_symbols(struct finder *finder)
 	return 0;
 }
 
+static uintptr_t frame_of(const struct spot *spot)
+{
+	return (uintptr_t)spot->place.frame.words[0];
+}
+
 /* At one address: entries first, of which those with DWARF first, then the plainest name. */
 static int compare_spots(const void *a, const void *b)
 {
@@ -84,27 +96,33 @@ static int compare_spots(const void *a, const void *b)
 
 	if (left->address != right->address)
 		return COMPARE(left->address, right->address);
-	if (left->kind != right->kind || left->place.view != right->place.view)
-		return COMPARE(left->kind, right->kind)
-			       ?: COMPARE(left->place.view, right->place.view);
-	return COMPARE(spot_has_scope(right), spot_has_scope(left))
+	if (left->kind != right->kind)
+		return COMPARE(left->kind, right->kind);
+	if (frame_of(left) != frame_of(right))
+		return COMPARE(frame_of(right), frame_of(left));
+	return COMPARE(left->place.view, right->place.view)
 		       ?: COMPARE((uintptr_t)left->symbol, (uintptr_t)right->symbol);
 }
 
-/* A function's entry is found once in DWARF, and once for each of its names in each table. */
-static void merge_entries(struct finder *finder)
+/*
+ * A function's entry is found once in DWARF, and once for each of its names in each table. And
+ * where the linker has kept one of several copies of a function, each copy's unit describes it.
+ */
+static void merge_repeats(struct finder *finder)
 {
 	struct resolver *resolver = finder->resolver;
 	struct spot *spots = resolver->spots.items + finder->first, *last = NULL;
 
 	sort_items(spots, resolver->spots.count - finder->first, sizeof(*spots), compare_spots);
 	for_each_spot(spot, finder) {
-		if (last && last->address == spot->address && spot->kind == GRAFT_SITE_FUNCTION) {
+		bool coincides = last && last->address == spot->address && last->kind == spot->kind;
+
+		if (coincides && spot->kind == GRAFT_SITE_FUNCTION) {
 			last->symbol = spot->symbol;
 			last->role = spot->role;
 			last->function = spot->function;
 			last->skip_reason = last->skip_reason ?: spot->skip_reason;
-		} else {
+		} else if (!coincides || frame_of(last) == frame_of(spot)) {
 			last = last ? last + 1 : spots;
 			*last = *spot;
 		}
@@ -152,6 +170,32 @@ static int skip_parts(struct finder *finder)
 	return 0;
 }
 
+static bool wants_result(const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->value_count; i++)
+		if (specification->values[i].source == VALUE_RESULT)
+			return true;
+	return false;
+}
+
+/* Adds what DWARF says of the point that an entry stands for. Returns 0 or -ENOMEM. */
+static int describe_entry(const struct finder *finder, struct spot *spot)
+{
+	const struct point *point = &finder->specification->point;
+	struct debug_info *debug = finder->image->debug;
+
+	/* A symbol can be an alias, whose function has another name in the source. */
+	if (!spot->place.unit &&
+	    debug_entry_at(debug, spot->address, spot->symbol->name, &spot->place) < 0)
+		return -ENOMEM;
+	if (spot->kind != GRAFT_SITE_FUNCTION || !spot_has_scope(spot))
+		return 0;
+	if (wants_result(finder->specification) && debug_result_is_doubtful(&spot->place))
+		spot->doubt = "its compiler can drop or move a result without recording that";
+	return point->kind == POINT_OFFSET ? debug_move_into(debug, &spot->place, point->offset)
+					   : 0;
+}
+
 /* Turns a function's entry into the point that was asked for. */
 static void move_to_point(const struct point *point, struct spot *spot)
 {
@@ -167,8 +211,6 @@ static void move_to_point(const struct point *point, struct spot *spot)
 	} else if (point->kind == POINT_OFFSET) {
 		spot->kind = GRAFT_SITE_OFFSET;
 		spot->address += point->offset;
-		spot->place.address += point->offset;
-		spot->place.kind = PLACE_INSIDE;
 		if (spot->role != ROLE_FUNCTION && !strchr(point->function, '.'))
 			obstacle = "an offset means nothing in a clone, unless the clone is named";
 		else if (spot->symbol->size && point->offset >= spot->symbol->size)
@@ -191,7 +233,8 @@ static int find_places(struct finder *finder)
 	if (point->kind == POINT_LINE)
 		return debug_find_line(debug, point->function, point->file, point->line,
 				       &resolver->places, resolver->diag);
-	return debug_find_functions(debug, point->function, point->file, &resolver->places,
+	return debug_find_functions(debug, point->function, point->file,
+				    finder->specification->inlines, &resolver->places,
 				    resolver->diag);
 }
 
@@ -207,19 +250,14 @@ int spots_find(struct resolver *resolver, struct image *image,
 		return resolver->diag->code;
 	if (resolver->spots.count == finder.first)
 		return 0;
-	merge_entries(&finder);
+	merge_repeats(&finder);
 	if (point->kind == POINT_LINE)
 		return 0;
 	if (mark_namesakes(&finder) || skip_parts(&finder))
 		return resolver->diag->code;
 	for_each_spot(spot, &finder) {
-		struct code_place place;
-
-		/* A symbol can be an alias, whose function has another name in the source. */
-		if (image->debug && !spot->place.unit &&
-		    debug_place_at(image->debug, spot->address, &place) &&
-		    place.kind == PLACE_ENTRY)
-			spot->place = place;
+		if (image->debug && describe_entry(&finder, spot))
+			return diag_no_memory(resolver->diag);
 		move_to_point(point, spot);
 	}
 	return 0;

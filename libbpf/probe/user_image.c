@@ -73,6 +73,7 @@ static int add_function(const struct binary_function *function, void *context)
 static int open_debug(struct resolver *resolver, struct image *image)
 {
 	struct binary *binary = &image->binary;
+	bool is_refused;
 	int err;
 
 	if (elf_has_dwarf(&binary->elf))
@@ -84,10 +85,12 @@ static int open_debug(struct resolver *resolver, struct image *image)
 	if (!err && elf_has_dwarf(&binary->debug.elf))
 		return image_open_debug(resolver, image, &binary->debug.elf, &binary->elf,
 					binary->debug.path);
-	image->debug_absence = arena_printf(
-		&resolver->arena,
-		"'%s' has no DWARF%s%s; build it with -g or install its debug package",
-		binary->location.path, err ? ": " : "", err ? resolver->diag->text : "");
+	is_refused = err && binary->debug.is_refused;
+	image->debug_absence =
+		arena_printf(&resolver->arena,
+			     "'%s' has no DWARF%s%s; build it with -g or install its debug package",
+			     binary->location.path, is_refused ? ", and " : "",
+			     is_refused ? binary->debug.absence : "");
 	return image->debug_absence ? 0 : diag_no_memory(resolver->diag);
 }
 

@@ -24,7 +24,9 @@ static int function_from_btf(const struct value_source *source, struct source_ty
 	struct kernel_type found;
 	int result;
 
-	if (spot->image->kind == IMAGE_USER || source->resolver->offline)
+	/* BTF would describe the function around an inlined copy or a line, and only its entry. */
+	if (spot->image->kind == IMAGE_USER || source->resolver->offline ||
+	    spot->kind == GRAFT_SITE_INLINED || spot->kind == GRAFT_SITE_LINE)
 		return lacks_dwarf(spot, "", diag);
 	if (spot->role != ROLE_FUNCTION)
 		return lacks_dwarf(spot, ", as BTF does not say where a clone keeps its values",

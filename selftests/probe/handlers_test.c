@@ -231,15 +231,6 @@ KERNEL_TEST(test_a_plain_links_hits_are_known_while_statistics_are_on)
 	ck_assert_int_eq(counts_of(link).recursion_misses_known, kernel_at_least(6, 12));
 }
 
-static struct bpf_link *counting(const char *spec, enum graft_probe_api api)
-{
-	LIBBPF_OPTS(graft_probe_opts, options, .api = api, .count = true);
-	struct bpf_object *counter = object_of(SPECS(spec), &options);
-
-	ck_assert_msg(!bpf_object__load(counter), "%s", graft_last_error());
-	return attached(bpf_object__next_program(counter, NULL));
-}
-
 KERNEL_TEST(test_a_probe_inside_another_is_a_miss)
 {
 	struct bpf_link *by_pmu = counting("copy_from_user_nofault", GRAFT_PROBE_API_PMU);

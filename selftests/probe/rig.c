@@ -35,6 +35,11 @@ struct bpf_object *object_of(const char *const *specs, const struct graft_probe_
 	return object;
 }
 
+const char *in(const char *program, const char *rest)
+{
+	return formatted("exec=%s;%s", target(formatted("probe/%s", program)), rest);
+}
+
 const char *sites_of(const char *spec)
 {
 	struct bpf_object *object = object_of(SPECS(spec), NULL);
@@ -78,6 +83,15 @@ struct bpf_link *attached(const struct bpf_program *program)
 	ck_assert_msg(link, "%s", graft_last_error());
 	at_test_end(destroy_link, link);
 	return link;
+}
+
+struct bpf_link *counting(const char *spec, enum graft_probe_api api)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .api = api, .count = true);
+	struct bpf_object *counter = object_of(SPECS(spec), &options);
+
+	ck_assert_msg(!bpf_object__load(counter), "%s", graft_last_error());
+	return attached(bpf_object__next_program(counter, NULL));
 }
 
 static void print_value(FILE *out, const struct graft_sample *sample, size_t index)

@@ -11,6 +11,9 @@
 /* A ready object, which is closed when the test ends. */
 struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options);
 
+/* A specification for one of this folder's targets. */
+const char *in(const char *program, const char *rest);
+
 /* A line for each site: "KIND NAME=LOCATION...", or "KIND skipped: REASON". */
 const char *sites_of(const char *spec);
 
@@ -19,6 +22,9 @@ const char *refusal_of(const char *spec, int code);
 
 /* The link lasts until the test ends. */
 struct bpf_link *attached(const struct bpf_program *program);
+
+/* Attaches a specification that only counts its hits, in every process. */
+struct bpf_link *counting(const char *spec, enum graft_probe_api api);
 
 struct trace {
 	struct bpf_object *object;

@@ -3,11 +3,6 @@
 #include "probe/rig.h"
 #include "support/objects.h"
 
-static const char *in(const char *program, const char *rest)
-{
-	return formatted("exec=%s;%s", target(formatted("probe/%s", program)), rest);
-}
-
 static int count_of(const char *text, const char *part)
 {
 	int count = 0;
@@ -53,7 +48,9 @@ TEST(test_a_return_skips_inlined_copies_with_a_notice)
 TEST(test_without_dwarf_a_notice_says_what_is_not_covered)
 {
 	assert_text(sites_of(in("shapes.bare", "scale %di")), "function di=%rdi\n");
-	assert_contains(logged_notices(), "inlined copies of 'scale' are not covered");
+	assert_matches(logged_notices(),
+		       "inlined copies of 'scale' are not covered: '[^']*' has no "
+		       "DWARF; build it with -g or install its debug package");
 	assert_contains(refusal_of(in("shapes.bare", "scale factor"), ENODATA), "build it with -g");
 	assert_contains(refusal_of(in("shapes.bare", "shapes.c:50"), ENODATA), "that takes DWARF");
 	assert_contains(refusal_of(in("shapes.bare", "blend%return $retval"), ENODATA),

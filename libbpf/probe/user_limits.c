@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds the instructions that uprobes cannot step over on x86-64. The kernel looks at one only when
+ * its file is mapped, so in a program that starts later such a probe would just never be hit.
+ */
+#include <string.h>
+
+#include "base/cursor.h"
+#include "probe/spot.h"
+
+#define SKIP_PREFIX                                                                                \
+	"the kernel cannot step over its instruction, which has a lock or segment prefix"
+#define SKIP_OPCODE "the kernel cannot step over its instruction"
+
+enum { LONGEST_INSTRUCTION = 15, VEX_2 = 0xc5, VEX_3 = 0xc4, EVEX = 0x62 };
+
+static const uint8_t refused_prefixes[] = { 0x26, 0x2e, 0x36, 0x3e, 0xf0 };
+static const uint8_t other_prefixes[] = { 0x64, 0x65, 0x66, 0x67, 0xf2, 0xf3 };
+
+/* Ports, traps, interrupt control, and what 64-bit mode has dropped. */
+static const uint8_t refused_opcodes[] = { 0x06, 0x07, 0x0e, 0x16, 0x17, 0x1e, 0x1f, 0x27,
+					   0x2f, 0x37, 0x3f, 0x60, 0x61, 0x62, 0x6c, 0x6d,
+					   0x6e, 0x6f, 0x82, 0x9a, 0xcc, 0xcd, 0xce, 0xcf,
+					   0xd4, 0xd5, 0xd6, 0xe4, 0xe5, 0xe6, 0xe7, 0xea,
+					   0xec, 0xed, 0xee, 0xef, 0xf1, 0xf4, 0xfa, 0xfb };
+
+/* Calls, jumps, returns and the like, other than the conditional jumps. */
+static const uint8_t emulated_opcodes[] = { 0x90, 0x9d, 0xc2, 0xc3, 0xca, 0xcb, 0xe8, 0xe9, 0xeb };
+
+#define is_among(byte, list) (memchr(list, byte, sizeof(list)) != NULL)
+
+/*
+ * The kernel takes a vector instruction for the plain one that has the same opcode. So it refuses
+ * some, and would replace others by a jump, which breaks the program.
+ */
+static bool is_misread(uint8_t opcode)
+{
+	return is_among(opcode, refused_opcodes) || is_among(opcode, emulated_opcodes) ||
+	       (opcode & 0xf0) == 0x70;
+}
+
+static const char *obstacle_in(struct cursor code)
+{
+	uint8_t byte;
+
+	do {
+		byte = cursor_u8(&code);
+		if (is_among(byte, refused_prefixes))
+			return SKIP_PREFIX;
+	} while (is_among(byte, other_prefixes) || (byte & 0xf0) == 0x40); /* or REX */
+	if (byte != VEX_2 && byte != VEX_3 && byte != EVEX)
+		return is_among(byte, refused_opcodes) ? SKIP_OPCODE : NULL;
+	cursor_take(&code, byte == VEX_2 ? 1 : byte == VEX_3 ? 2 : 3);
+	return is_misread(cursor_u8(&code)) ? SKIP_OPCODE : NULL;
+}
+
+void spots_check_instructions(spot_list *spots)
+{
+	vector_for_each(spot, spots) {
+		const struct binary *binary = &spot->image->binary;
+		struct cursor code = cursor_over(binary->elf.image, binary->elf.image_size, false);
+		uint64_t offset;
+
+		if (spot->skip_reason || binary->elf.header.e_machine != EM_X86_64 ||
+		    !binary_file_offset(binary, spot->address, &offset))
+			continue;
+		cursor_take(&code, offset - binary->start);
+		spot->skip_reason =
+			obstacle_in(cursor_split(&code, MIN(code.left, LONGEST_INSTRUCTION)));
+	}
+}
