@@ -68,8 +68,7 @@ static void add_figure(struct figure *sum, struct figure figure)
 int add_program_figures(int program_fd, struct program_figures *figures, struct diag *diag)
 {
 	struct bpf_prog_info info = {};
-	__u32 size = sizeof(info);
-	int err = sys_bpf_info(program_fd, &info, &size);
+	int err = sys_bpf_describe(program_fd, &info);
 
 	figures->runs += info.run_cnt;
 	figures->recursion_misses += info.recursion_misses;
@@ -131,10 +130,9 @@ static int read_part(struct census *census, size_t index)
 {
 	const struct link_part *part = &census->link->parts.items[index];
 	struct bpf_link_info info = {};
-	__u32 size = sizeof(info);
 	int err = part->link_fd < 0 || census->link->map_fd
 			  ? 0
-			  : sys_bpf_info(part->link_fd, &info, &size);
+			  : sys_bpf_describe(part->link_fd, &info);
 
 	if (is_shortage(err))
 		return diag_system(census->diag, err, "cannot read a link's misses");

@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Spells an expression for people to read. */
 #include <inttypes.h>
-#include <stdarg.h>
-#include <stdio.h>
 
+#include "base/text.h"
 #include "insn/expression.h"
 
 struct speller {
 	const struct architecture *architecture;
-	char *at;
-	size_t room;
+	struct text_writer text;
 };
 
 static const char operators[][4] = {
@@ -29,19 +27,6 @@ static const char operators[][4] = {
 	[EXPRESSION_BELOW] = "<",
 };
 
-static void printf_like(2, 3) put(struct speller *speller, const char *format, ...)
-{
-	va_list arguments;
-	size_t length;
-
-	va_start(arguments, format);
-	length = vsnprintf(speller->at, speller->room, format, arguments);
-	va_end(arguments);
-	length = MIN(length, speller->room - 1);
-	speller->at += length;
-	speller->room -= length;
-}
-
 static bool is_small(uint64_t number)
 {
 	return (int64_t)number > -65536 && (int64_t)number < 65536;
@@ -55,11 +40,11 @@ static void put_field(struct speller *speller, const struct expression *field)
 		const struct machine_register *reg = &architecture->registers[i];
 
 		if (reg->offset == field->number) {
-			put(speller, "%%%.*s", register_name_length(reg), reg->names);
+			text_put(&speller->text, "%%%.*s", register_name_length(reg), reg->names);
 			return;
 		}
 	}
-	put(speller, "*(u%d *)(ctx + %" PRIu64 ")", 8 * field->size, field->number);
+	text_put(&speller->text, "*(u%d *)(ctx + %" PRIu64 ")", 8 * field->size, field->number);
 }
 
 static void put_entry_register(struct speller *speller, uint64_t argument)
@@ -68,7 +53,7 @@ static void put_entry_register(struct speller *speller, uint64_t argument)
 	const struct machine_register *reg =
 		register_numbered(architecture, architecture->calls->arguments[argument]);
 
-	put(speller, "entry(%%%.*s)", register_name_length(reg), reg->names);
+	text_put(&speller->text, "entry(%%%.*s)", register_name_length(reg), reg->names);
 }
 
 /* The amount of a shift of this kind by a constant, else 0. */
@@ -99,15 +84,15 @@ static void put_operation(struct speller *speller, const struct expression *expr
 
 	put_expression(speller, expression->operands[0], true);
 	if (expression->kind == EXPRESSION_SELECT) {
-		put(speller, " ? ");
+		text_put(&speller->text, " ? ");
 		put_expression(speller, right, true);
-		put(speller, " : ");
+		text_put(&speller->text, " : ");
 		put_expression(speller, expression->operands[2], true);
 	} else if (expression->kind == EXPRESSION_ADD && right->kind == EXPRESSION_CONSTANT &&
 		   (int64_t)right->number < 0 && is_small(right->number)) {
-		put(speller, " - %" PRIu64, -right->number);
+		text_put(&speller->text, " - %" PRIu64, -right->number);
 	} else {
-		put(speller, " %s ", operators[expression->kind]);
+		text_put(&speller->text, " %s ", operators[expression->kind]);
 		put_expression(speller, right, true);
 	}
 }
@@ -116,35 +101,36 @@ static void put_expression(struct speller *speller, const struct expression *exp
 			   bool nested)
 {
 	if (expression->kind == EXPRESSION_UNKNOWN) {
-		put(speller, "%s", expression->reason);
+		text_put(&speller->text, "%s", expression->reason);
 	} else if (expression->kind == EXPRESSION_CONSTANT && is_small(expression->number)) {
-		put(speller, "%" PRId64, (int64_t)expression->number);
+		text_put(&speller->text, "%" PRId64, (int64_t)expression->number);
 	} else if (expression->kind == EXPRESSION_CONSTANT) {
-		put(speller, "%#" PRIx64, expression->number);
+		text_put(&speller->text, "%#" PRIx64, expression->number);
 	} else if (expression->kind == EXPRESSION_CONTEXT) {
-		put(speller, "ctx");
+		text_put(&speller->text, "ctx");
 	} else if (expression->kind == EXPRESSION_FIELD) {
 		put_field(speller, expression);
 	} else if (expression->kind == EXPRESSION_LOAD) {
-		put(speller, "*(u%d *)", 8 * expression->size);
+		text_put(&speller->text, "*(u%d *)", 8 * expression->size);
 		put_expression(speller, expression->operands[0], true);
 	} else if (expression->kind == EXPRESSION_AT_ENTRY) {
 		put_entry_register(speller, expression->number);
 	} else if (cast_width(expression)) {
-		put(speller, "(%c%d)", expression->kind == EXPRESSION_SHIFT_SIGNED ? 's' : 'u',
-		    cast_width(expression));
+		text_put(&speller->text, "(%c%d)",
+			 expression->kind == EXPRESSION_SHIFT_SIGNED ? 's' : 'u',
+			 cast_width(expression));
 		put_expression(speller, expression->operands[0]->operands[0], true);
 	} else {
-		put(speller, "%s", nested ? "(" : "");
+		text_put(&speller->text, "%s", nested ? "(" : "");
 		put_operation(speller, expression);
-		put(speller, "%s", nested ? ")" : "");
+		text_put(&speller->text, "%s", nested ? ")" : "");
 	}
 }
 
 void expression_describe(const struct expression *expression,
 			 const struct architecture *architecture, char *text, size_t size)
 {
-	struct speller speller = { .architecture = architecture, .at = text, .room = size };
+	struct speller speller = { .architecture = architecture, .text = { text, size } };
 
 	*text = '\0';
 	put_expression(&speller, expression, false);

@@ -108,12 +108,6 @@ static inline bool insn_is_wide_load(const struct bpf_insn *insn)
 	return insn->code == (BPF_LD | BPF_IMM | BPF_DW);
 }
 
-/* A wide load of a subprogram's address. */
-static inline bool insn_is_function_address(const struct bpf_insn *insn)
-{
-	return insn_is_wide_load(insn) && insn->src_reg == BPF_PSEUDO_FUNC;
-}
-
 /* A call of a helper, a subprogram or a kfunc. */
 static inline bool insn_is_call(const struct bpf_insn *insn)
 {

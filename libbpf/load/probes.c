@@ -249,6 +249,18 @@ static bool needs_pid_test(const struct preparation *work)
 		!work->recipe.filter.namespace.inode);
 }
 
+/* Such sites can be listed, but their registers are not the ones that this kernel saves. */
+static int refuse_foreign_values(const struct preparation *work)
+{
+	vector_for_each(site, &work->probe->sites)
+		if (site->is_foreign && site->value_count)
+			return diag_fail(
+				work->load->diag, -ENOEXEC,
+				"cannot fetch values in '%s': it is for another architecture",
+				site->binary);
+	return 0;
+}
+
 static void describe_handler(struct preparation *work)
 {
 	struct resolved_probe *probe = work->probe;
@@ -285,7 +297,7 @@ static int prepare_program(struct load *load, struct object_probes *probes,
 		.samples = probes->options.samples,
 	};
 
-	if (!work.probe)
+	if (!work.probe || refuse_foreign_values(&work))
 		return load->diag->code;
 	if (program->specification)
 		describe_handler(&work);

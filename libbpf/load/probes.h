@@ -45,8 +45,7 @@ static inline uint32_t program_index(const struct bpf_program *program)
 	return program - program->object->programs.items;
 }
 
-/* Each is made on first need, and is NULL after a failure. A specification is parsed then. */
-struct object_probes *probes_of(struct bpf_object *object, struct diag *diag);
+/* Made on first need, when the specification is parsed. NULL after a failure. */
 struct resolved_probe *probe_of(struct bpf_program *program, struct diag *diag);
 
 int probes_set_options(struct bpf_object *object, const struct graft_probe_opts *given,

@@ -64,8 +64,7 @@ static int find_tgid_offset(struct load *load)
 
 static int attach_fork_hook(struct load *load, struct object_probes *probes)
 {
-	LIBBPF_OPTS(bpf_prog_load_opts, options,
-		    .token_fd = MAX(load->object->features.token_fd, 0));
+	LIBBPF_OPTS(bpf_prog_load_opts, options, .token_fd = object_token(load->object));
 	int offset = find_tgid_offset(load);
 	auto_close int program = -1;
 	struct function *hook;

@@ -17,7 +17,8 @@ static void probes_destroy(void *state)
 	free(probes);
 }
 
-struct object_probes *probes_of(struct bpf_object *object, struct diag *diag)
+/* Made on first need. NULL after a failure. */
+static struct object_probes *probes_of(struct bpf_object *object, struct diag *diag)
 {
 	struct object_probes *probes = probes_if_any(object);
 
@@ -126,9 +127,8 @@ int graft_program__set_spec(struct bpf_program *prog, const char *spec)
 {
 	DIAG(diag);
 
-	if (program_set_specification(prog, spec, &diag))
-		return diag_result(&diag, diag_within(&diag, "prog '%s'", prog->name));
-	return 0;
+	return diag_result_within(&diag, program_set_specification(prog, spec, &diag), "prog '%s'",
+				  prog->name);
 }
 
 const char *graft_program__spec(const struct bpf_program *prog)

@@ -7,14 +7,13 @@
 static const struct type_reader reader;
 
 static const uint8_t classes[BTF_KIND_SLOTS] = {
-	[BTF_KIND_INT] = TYPE_INTEGER,	      [BTF_KIND_PTR] = TYPE_POINTER,
-	[BTF_KIND_ARRAY] = TYPE_ARRAY,	      [BTF_KIND_STRUCT] = TYPE_STRUCT,
-	[BTF_KIND_UNION] = TYPE_UNION,	      [BTF_KIND_ENUM] = TYPE_ENUM,
-	[BTF_KIND_ENUM64] = TYPE_ENUM,	      [BTF_KIND_FWD] = TYPE_STRUCT,
-	[BTF_KIND_TYPEDEF] = TYPE_TYPEDEF,    [BTF_KIND_VOLATILE] = TYPE_QUALIFIER,
-	[BTF_KIND_CONST] = TYPE_QUALIFIER,    [BTF_KIND_RESTRICT] = TYPE_QUALIFIER,
-	[BTF_KIND_TYPE_TAG] = TYPE_QUALIFIER, [BTF_KIND_FUNC_PROTO] = TYPE_FUNCTION,
-	[BTF_KIND_FLOAT] = TYPE_FLOAT,
+	[BTF_KIND_INT] = TYPE_INTEGER,	       [BTF_KIND_PTR] = TYPE_POINTER,
+	[BTF_KIND_ARRAY] = TYPE_ARRAY,	       [BTF_KIND_STRUCT] = TYPE_STRUCT,
+	[BTF_KIND_UNION] = TYPE_UNION,	       [BTF_KIND_ENUM] = TYPE_ENUM,
+	[BTF_KIND_ENUM64] = TYPE_ENUM,	       [BTF_KIND_TYPEDEF] = TYPE_TYPEDEF,
+	[BTF_KIND_VOLATILE] = TYPE_QUALIFIER,  [BTF_KIND_CONST] = TYPE_QUALIFIER,
+	[BTF_KIND_RESTRICT] = TYPE_QUALIFIER,  [BTF_KIND_TYPE_TAG] = TYPE_QUALIFIER,
+	[BTF_KIND_FUNC_PROTO] = TYPE_FUNCTION, [BTF_KIND_FLOAT] = TYPE_FLOAT,
 };
 
 struct source_type type_from_btf(const struct btf *btf, uint32_t id)
@@ -35,13 +34,12 @@ static void describe(const struct source_type *source, struct type_facts *facts)
 {
 	const struct btf_type *type = btf_type_at(source->btf, source->id) ?: &btf_void;
 
-	facts->class = classes[btf_kind(type)];
+	facts->class = classes[btf_declared_kind(type)];
 	facts->name = btf_name(source->btf, type->name_off);
 	if (btf_is_array(type)) {
 		facts->length = btf_array(type)->nelems;
 		facts->target = type_from_btf(source->btf, btf_array(type)->type);
 	} else if (btf_is_fwd(type)) {
-		facts->class = btf_kflag(type) ? TYPE_UNION : TYPE_STRUCT;
 		facts->is_incomplete = true;
 	} else if (btf_layouts[btf_kind(type)].head_ids) {
 		facts->target = type_from_btf(source->btf, type->type);
@@ -66,12 +64,9 @@ static struct type_part part_of(const struct btf *btf, const struct btf_type *ty
 					   type_from_btf(btf, btf_members(type)[index].type),
 					   .bit_offset = btf_member_bit_offset(type, index),
 					   .bit_size = btf_member_bitfield_size(type, index) };
-	if (btf_is_enum(type))
-		return (struct type_part){ btf_name(btf, btf_enum(type)[index].name_off),
-					   .value = btf_enum(type)[index].val };
-	if (btf_is_enum64(type))
-		return (struct type_part){ btf_name(btf, btf_enum64(type)[index].name_off),
-					   .value = btf_enum64_value(&btf_enum64(type)[index]) };
+	if (btf_is_any_enum(type))
+		return (struct type_part){ btf_name(btf, btf_enumerator_name_off(type, index)),
+					   .value = btf_enumerator_value(type, index) };
 	return (struct type_part){ btf_name(btf, btf_params(type)[index].name_off),
 				   .type = type_from_btf(btf, btf_params(type)[index].type) };
 }

@@ -56,7 +56,7 @@ bool symbol_matches(const char *pattern, const char *name)
 		return false;
 	if (!name[length] || strchr(pattern, '.'))
 		return glob_matches(pattern, name);
-	text_copy(function, MIN(length + 1, sizeof(function)), name);
+	text_copy_n(function, sizeof(function), name, length);
 	return glob_matches(pattern, function);
 }
 

@@ -117,6 +117,7 @@ static int make_site(struct resolver *resolver, const struct spot *spot, struct 
 		.source = keep(resolver, spot->place.unit, &failed),
 		.skip_reason = keep(resolver, spot->skip_reason, &failed),
 		.kind = spot->kind,
+		.is_foreign = image->architecture != architecture_of_host(),
 		.offset = spot->address - spot->symbol->address,
 		.is_ftrace_entry = spot->is_ftrace_entry && !image->is_unplaced,
 	};

@@ -35,6 +35,7 @@ struct graft_site {
 	uint64_t address;
 	const char *symbol; /* that holds it, as the kernel takes it: [MODULE:]NAME */
 	uint64_t offset; /* from there */
+	bool is_foreign; /* its file is for another architecture than the kernel's */
 	bool is_ftrace_entry; /* or seems to be, so a multi link can take it */
 	/*
 	 * It runs no handler, but saves a function's argument registers for sites further in, whose

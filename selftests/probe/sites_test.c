@@ -164,6 +164,13 @@ KERNEL_TEST(test_what_was_resolved_offline_cannot_be_loaded)
 	assert_warning("resolved offline");
 }
 
+KERNEL_TEST(test_values_in_another_architectures_program_cannot_be_loaded)
+{
+	assert_fails(bpf_object__load(object_of(SPECS(in("foreign.arm64", "nine %x30")), NULL)),
+		     ENOEXEC);
+	assert_warning("it is for another architecture");
+}
+
 static int give_up(void *steps, const char *step, size_t done, size_t total)
 {
 	*(const char **)steps = step;
