@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Where a hit or a value could be wrong in silence: it is right, flagged, or told of. */
 #include "probe/rig.h"
+#include "probe/values.h"
 
 TEST(test_a_guessed_entry_has_a_notice_and_a_recorded_one_has_none)
 {
@@ -22,6 +23,21 @@ TEST(test_a_result_that_may_have_gone_unrecorded_has_a_notice)
 	assert_text(logged_notices(), "");
 	sites_of(in("corners.objc", "both%return $retval"));
 	assert_contains(logged_notices(), "can drop or move a result");
+}
+
+TEST(test_btf_never_serves_a_place_inside_a_function)
+{
+	struct image kernel = { IMAGE_KERNEL, "vmlinux",
+				.architecture = architecture_of_elf(EM_X86_64, true) };
+	struct spot spot = { &kernel, &(struct code_symbol){ .name = "vfs_read" },
+			     .kind = GRAFT_SITE_INLINED };
+	struct value_source source = { &spot_values, &(struct resolver){}, .spot = &spot };
+	struct variable variable;
+	DIAG(diag);
+
+	ck_assert_int_eq(spot_values.locate(&source, &(struct value_request){ .variable = "count" },
+					    &variable, &diag),
+			 -ENODATA);
 }
 
 TEST(test_code_that_two_units_describe_is_one_site)

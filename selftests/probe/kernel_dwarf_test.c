@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Probes in the kernel that take its DWARF. */
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <signal.h>
+#include <sys/ipc.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "probe/rig.h"
@@ -64,6 +68,43 @@ DWARF_TEST(test_inlined_copies_clones_and_expressions_give_the_sources_values)
 		       is_new ? "^__x64_sys_chmod\\+[0-9]+ mode=393\n"
 				"__x64_sys_fchmodat\\+[0-9]+ mode=394\ndo_fchmodat\\+0 mode=395\n"
 			      : "^do_fchmodat\\+0 mode=393\ndo_fchmodat\\+0 mode=394\n");
+}
+
+static void call_more_shapes(void)
+{
+	int size = 1000, ends[2];
+	char buffer[256];
+
+	syscall(SYS_pipe2, ends, O_NONBLOCK);
+	syscall(SYS_pipe2, ends, 1);
+	syscall(SYS_msgrcv, 12347, buffer, 66L, -3L, IPC_NOWAIT);
+	syscall(SYS_semctl, 12345, 4, 12, 0L);
+	syscall(SYS_mknodat, 77, "nope", S_IFIFO | 0644, 0);
+	syscall(SYS_futex, &size, 129, 7, 0L, 0L, 31337);
+	syscall(SYS_pread64, 77, buffer, 99L, 4242L);
+	setsockopt(socket(AF_INET, SOCK_STREAM, 0), IPPROTO_TCP, TCP_MAXSEG, &size, sizeof(size));
+}
+
+/* A split function, a duplicated copy, a clone, a seventh argument, a line, a structure by value.
+ */
+DWARF_TEST(test_each_call_is_one_hit_whatever_the_compiler_made_of_it)
+{
+	struct trace *trace = trace_specs(
+		SPECS("__do_pipe_flags flags", "convert_mode msgflg", "ksys_semctl semnum version",
+		      "may_mknod mode", "do_futex val val3", "line=ksys_pread64:6 count pos",
+		      "do_tcp_setsockopt optname optval.is_kernel optval optlen"),
+		GRAFT_PROBE_API_AUTO);
+
+	assert_text(trace_call(trace, call_more_shapes),
+		    "__do_pipe_flags flags=2048\n__do_pipe_flags flags=1\n"
+		    "convert_mode msgflg=2048\n"
+		    "ksys_semctl semnum=4 version=256\n"
+		    "may_mknod mode=4516\n"
+		    "do_futex val=7 val3=31337\n"
+		    "line count=99 pos=4242\n"
+		    "do_tcp_setsockopt optname=2 is_kernel=0 optval=null optlen=4\n");
+	ck_assert_int_eq(graft_object__resolve(object_of(SPECS("skb_cloned"), NULL)), 0);
+	assert_contains(logged_notices(), "that modules have inlined are not covered");
 }
 
 DWARF_TEST(test_a_file_picks_one_function_of_a_name_and_a_module_has_dwarf_too)
