@@ -6,14 +6,13 @@
 
 #include "docs/example.h"
 
-KERNEL_TEST(test_the_readmes_session_is_what_graft_prints)
+KERNEL_TEST(test_the_sessions_are_what_graft_prints)
 {
-	replay_session("readme.session");
-}
+	const char *readme = contents_of(example_path("readme.session"), NULL);
 
-KERNEL_TEST(test_the_session_of_trace_is_what_graft_prints)
-{
-	replay_session("trace.session");
+	replay_session("readme.session");
+	if (!strstr(readme, contents_of(example_path("trace.session"), NULL)))
+		replay_session("trace.session");
 }
 
 static void knock_at(uint16_t port)

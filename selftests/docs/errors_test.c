@@ -5,12 +5,39 @@
 #include <linux/if_link.h>
 
 #include "docs/example.h"
+#include "load/explain.h"
 #include "support/objects.h"
 
 KERNEL_TEST(test_a_refused_map_is_explained_as_on_the_page)
 {
 	assert_fails(bpf_object__load(opened_fixture("docs/count", NULL)), EINVAL);
 	assert_text(graft_last_error(), example_message("map.messages", 0));
+}
+
+static void assert_cause_is_on_the_page(enum bpf_map_type type, __u32 key_size,
+					const struct bpf_map_create_opts *options)
+{
+	const struct map_definition definition = { type, key_size, 4, .max_entries = 1 };
+	const char *cause;
+	DIAG(diag);
+
+	explain_refused_map(&diag, -EINVAL, "name", &definition, options, NULL);
+	cause = strstr(diag.text, ": ");
+	ck_assert_ptr_nonnull(cause);
+	assert_contains(contents_of(source_path("docs/errors.md"), NULL),
+			formatted("`%s`", cause + strlen(": ")));
+}
+
+KERNEL_TEST(test_the_table_of_map_rules_quotes_real_causes)
+{
+	LIBBPF_OPTS(bpf_map_create_opts, sparse, .map_flags = BPF_F_NO_PREALLOC);
+	LIBBPF_OPTS(bpf_map_create_opts, hashes, .map_extra = 16);
+
+	assert_cause_is_on_the_page(BPF_MAP_TYPE_ARRAY, 8, NULL);
+	assert_cause_is_on_the_page(BPF_MAP_TYPE_LRU_HASH, 4, &sparse);
+	assert_cause_is_on_the_page(BPF_MAP_TYPE_BLOOM_FILTER, 0, &hashes);
+	if (!kernel_at_least(6, 9))
+		assert_cause_is_on_the_page(BPF_MAP_TYPE_ARENA, 0, NULL);
 }
 
 KERNEL_TEST(test_a_rejected_program_is_explained_as_on_the_page)

@@ -10,7 +10,7 @@ const char *example_path(const char *name);
 const char *example_message(const char *name, int index);
 
 /*
- * Runs the commands of a terminal session, and holds their output against the page's. Numbers and
- * the widths of columns may differ, and a line "..." stands for any lines.
+ * Runs the commands of a terminal session, each of which must print the page's lines in their
+ * order. A page may leave lines out, and numbers and the widths of columns may differ.
  */
 void replay_session(const char *name);

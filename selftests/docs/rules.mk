@@ -8,7 +8,7 @@ EXTRACT_EXAMPLES = awk -f '$(CURDIR)/scripts/extract-examples.awk' \
 	$(patsubst %,'$(CURDIR)/%',$(filter %.md,$^))
 
 # The first program is built by the page's own commands, which are for this machine.
-TEST_FILES.docs := $(EXAMPLES) $(COMMAND) \
+TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md \
 	$(if $(EMULATOR),,$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o)
 GUEST_FILES.docs := /bin/cat
 
