@@ -205,11 +205,6 @@ static int find_from_base(const struct btf *btf, const char *name, uint32_t kind
 	return id >= 0 ? id : find_own(btf, name, kinds, distrust);
 }
 
-int btf_find_own(const struct btf *btf, const char *name, uint32_t kinds)
-{
-	return find_own(btf, name, kinds, false);
-}
-
 int btf_find(const struct btf *btf, const char *name, uint32_t kinds)
 {
 	return find_from_base(btf, name, kinds, false);

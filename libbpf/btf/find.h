@@ -11,7 +11,6 @@
  * these suit an object's BTF; for the kernel's, ask for all names at once with btf_find_all().
  */
 int btf_find(const struct btf *btf, const char *name, uint32_t kinds);
-int btf_find_own(const struct btf *btf, const char *name, uint32_t kinds); /* not in the base */
 
 /* The length of a name without its "___flavour" suffix. */
 size_t btf_essential_length(const char *name);

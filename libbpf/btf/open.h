@@ -32,11 +32,9 @@ typedef int btf_shortcut(void *data, size_t size);
 
 /*
  * The running kernel's: a new handle each time, mapped if possible. Only the bounds of its records
- * are checked. No vmlinux BTF gives -ESRCH; a module without BTF gives -ENOENT.
- * `shortcut` may be NULL.
+ * are checked. A kernel without BTF gives -ESRCH. `shortcut` may be NULL.
  */
 int btf_from_vmlinux(btf_shortcut *shortcut, struct btf **result, struct diag *diag);
-int btf_from_module(const char *name, struct btf *vmlinux, struct btf **result, struct diag *diag);
 
 /* A writable copy that shares the original's base and has no descriptor. */
 int btf_clone(const struct btf *btf, struct btf **result, struct diag *diag);

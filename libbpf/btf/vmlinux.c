@@ -131,7 +131,8 @@ int btf_from_vmlinux(btf_shortcut *shortcut, struct btf **result, struct diag *d
 	return err == -ENOENT ? read_installed_image(result, diag) : err;
 }
 
-int btf_from_module(const char *name, struct btf *vmlinux, struct btf **result, struct diag *diag)
+static int read_module(const char *name, struct btf *vmlinux, struct btf **result,
+		       struct diag *diag)
 {
 	char path[PATH_MAX];
 	int err;
@@ -168,7 +169,7 @@ struct btf *btf__load_module_btf(const char *module_name, struct btf *vmlinux_bt
 	DIAG(diag);
 
 	/* Programs ask in order to learn whether a module is there. */
-	if (btf_from_module(module_name, vmlinux_btf, &btf, &diag) == -ENOENT)
+	if (read_module(module_name, vmlinux_btf, &btf, &diag) == -ENOENT)
 		diag_report_quietly(&diag);
 	else if (!btf)
 		diag_report(&diag);

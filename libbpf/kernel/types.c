@@ -69,14 +69,6 @@ void kernel_types_release(struct kernel_types *types)
 	*types = (struct kernel_types){};
 }
 
-int kernel_types_vmlinux(struct kernel_types *types, const struct btf **btf, struct diag *diag)
-{
-	int err = need_vmlinux(types, diag);
-
-	*btf = types->vmlinux;
-	return err;
-}
-
 /* The index of the query, which is added if it is new; or -ENOMEM. */
 static int query_for(struct kernel_types *types, const char *name, uint32_t kinds, bool any_flavour)
 {

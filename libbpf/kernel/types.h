@@ -60,9 +60,6 @@ int kernel_types_add_module(struct kernel_types *types, const char *name, struct
 /* Leaves `*types` zeroed. */
 void kernel_types_release(struct kernel_types *types);
 
-/* vmlinux itself. A kernel without BTF gives -ESRCH. */
-int kernel_types_vmlinux(struct kernel_types *types, const struct btf **btf, struct diag *diag);
-
 /*
  * Each announces a lookup of the kind below. Where BTF is not sorted a lookup is a pass over all
  * types, and that pass also serves every name announced so far. Both return 0 or -ENOMEM.
@@ -80,8 +77,7 @@ int kernel_types_find(struct kernel_types *types, const char *module, const char
 
 /*
  * Appends the types of `kinds`, a set of BTF_KINDS(), whose name is `name` once both have lost
- * their
- * "___flavour": those of vmlinux or, if it has none, those of all modules.
+ * their "___flavour": those of vmlinux or, if it has none, those of all modules.
  */
 int kernel_types_candidates(struct kernel_types *types, const char *name, uint32_t kinds,
 			    struct kernel_type_list *list, struct diag *diag);

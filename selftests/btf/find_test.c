@@ -126,7 +126,6 @@ TEST(test_the_base_is_searched_first)
 
 	btf__add_struct(split, "socket", 0);
 	ck_assert_int_eq(btf__find_by_name(split, "socket"), 609);
-	ck_assert_int_eq(btf_find_own(split, "socket", STRUCTS), 610);
 	ck_assert_int_eq(btf__find_by_name(split, "void"), 0);
 	ck_assert_int_eq(btf__find_by_name_kind(split, "socket", BTF_KIND_UNKN), 0);
 }
@@ -204,5 +203,5 @@ KERNEL_TEST(test_the_running_kernel_describes_itself)
 	ck_assert_int_eq(btf__resolve_size(btf, id), 2 * sizeof(long));
 	shell("modprobe veth");
 	btf = kept(btf__load_module_btf("veth", btf));
-	ck_assert_int_gt(btf_find_own(btf, "veth_priv", STRUCTS), 0);
+	ck_assert_int_ge(btf__find_by_name(btf, "veth_priv"), btf->first_id);
 }

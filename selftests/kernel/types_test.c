@@ -176,16 +176,22 @@ TEST(test_kallsyms_tells_why_btf_lacks_a_name)
 	assert_contains(why_missing("imaginary", "xmit", BTF_KIND_FUNC), "no module 'imaginary'");
 }
 
+static const struct btf *fetch_vmlinux(void)
+{
+	struct kernel_type found;
+
+	ck_assert_int_eq(kernel_types_find(&types, NULL, "int", BTF_KIND_INT, &found, &diag), 1);
+	return found.btf;
+}
+
 static void assert_types_match_sysfs(void)
 {
 	struct btf *from_sysfs = btf__parse_raw("/sys/kernel/btf/vmlinux");
 	const void *bytes, *expected;
 	uint32_t size, expected_size;
-	const struct btf *fetched;
 
 	ck_assert_ptr_nonnull(from_sysfs);
-	ck_assert_int_eq(kernel_types_vmlinux(&types, &fetched, &diag), 0);
-	bytes = btf__raw_data(fetched, &size);
+	bytes = btf__raw_data(fetch_vmlinux(), &size);
 	expected = btf__raw_data(from_sysfs, &expected_size);
 	ck_assert_uint_eq(size, expected_size);
 	ck_assert(!memcmp(bytes, expected, size));
@@ -195,10 +201,8 @@ static void assert_types_match_sysfs(void)
 
 KERNEL_TEST(test_btf_that_cannot_be_mapped_is_copied_in_one_call)
 {
-	const struct btf *fetched;
-
 	answer_call("read", -EIO);
-	ck_assert_int_eq(kernel_types_vmlinux(&types, &fetched, &diag), 0);
+	fetch_vmlinux();
 	stop_intercepting();
 	assert_types_match_sysfs();
 }
