@@ -132,36 +132,38 @@ static uint32_t first_column(const struct line_search *search)
 	return column;
 }
 
-static struct code_place *find_known(const place_list *places, size_t first,
-				     const struct code_place *place, bool once_per_scope)
+/* The index of the place from `first` on that stands for this one too, or the list's length. */
+static size_t find_known(const place_list *places, size_t first, const struct code_place *place,
+			 bool once_per_scope)
 {
 	for (size_t i = first; i < places->count; i++) {
-		struct code_place *known = &places->items[i];
+		const struct code_place *known = &places->items[i];
 
 		if (die_of(&known->scope).addr == die_of(&place->scope).addr &&
 		    die_of(&known->frame).addr == die_of(&place->frame).addr &&
 		    (once_per_scope || known->address == place->address))
-			return known;
+			return i;
 	}
-	return NULL;
+	return places->count;
 }
 
 static int add_statements(struct line_search *search, bool has_markers)
 {
 	uint32_t column = has_markers ? first_column(search) : 0;
-	size_t first = search->places->count;
-	struct code_place place, *known;
+	place_list *places = search->places;
+	size_t first = places->count, known;
+	struct code_place place;
 
 	vector_for_each(statement, &search->info->statements) {
 		if ((column && statement->row.column != column) ||
 		    !place_of_row(search, &statement->row, &place))
 			continue;
-		known = find_known(search->places, first, &place, !column);
-		/* A later step of a macro looks the same as a duplicate of its first. */
-		if (known)
-			known->is_guess |= has_markers && known->address != place.address;
-		else if (vector_push(search->places, place))
+		known = find_known(places, first, &place, !column);
+		if (known == places->count && vector_push(places, place))
 			return -ENOMEM;
+		/* A later step of a macro looks the same as a duplicate of its first. */
+		if (has_markers && places->items[known].address != place.address)
+			places->items[known].is_guess = true;
 	}
 	return 0;
 }

@@ -51,6 +51,7 @@ struct type_facts {
 	bool is_signed;
 	bool is_incomplete;
 	bool is_foreign; /* not from C, so it may be passed in ways that its layout does not show */
+	bool is_overaligned; /* to more than a word, by an attribute; BTF does not tell */
 	struct source_type target; /* what it points to, holds, returns or stands for */
 };
 
@@ -60,6 +61,7 @@ struct type_part {
 	struct source_type type;
 	uint64_t bit_offset;
 	uint32_t bit_size; /* 0 unless it is a bit-field */
+	bool is_overaligned;
 	uint64_t value;
 };
 

@@ -92,6 +92,11 @@ static void describe_array(const struct source_type *type, Dwarf_Die *die, struc
 	}
 }
 
+static bool is_overaligned(Dwarf_Die *die)
+{
+	return die_number(die, DW_AT_alignment, 0) > sizeof(uint64_t);
+}
+
 static void describe(const struct source_type *type, struct type_facts *facts)
 {
 	Dwarf_Die die = die_of(&type->entry), unit = die_unit(&die);
@@ -101,6 +106,7 @@ static void describe(const struct source_type *type, struct type_facts *facts)
 				      .name = die_name(&die),
 				      .size = die_number(&die, DW_AT_byte_size, 0),
 				      .is_incomplete = die_has(&die, DW_AT_declaration),
+				      .is_overaligned = is_overaligned(&die),
 				      .target = debug_type_of(&die) };
 	for (size_t i = 0; i < ARRAY_SIZE(classes); i++) {
 		if (classes[i].tag == tag) {
@@ -128,6 +134,7 @@ static bool place_member(Dwarf_Die *member, struct type_part *part)
 	    (dw.attr(member, DW_AT_data_member_location, &attribute) &&
 	     !attribute_constant(&attribute, &offset)))
 		return false;
+	part->is_overaligned = is_overaligned(member);
 	part->bit_size = die_number(member, DW_AT_bit_size, 0);
 	part->bit_offset = 8 * offset + die_number(member, DW_AT_data_bit_offset, 0);
 	/* The older form counts from the most significant bit of a unit of storage. */

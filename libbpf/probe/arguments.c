@@ -27,6 +27,7 @@ static int inspect_member(const struct type_part *part, void *context)
 {
 	struct contents *contents = context;
 
+	contents->is_strange |= part->is_overaligned;
 	contents->bit_offset += part->bit_offset;
 	if (!part->bit_size)
 		inspect(part->type, contents);
@@ -39,7 +40,8 @@ static void inspect(struct source_type type, struct contents *contents)
 	struct type_facts facts = type_resolve(&type);
 
 	if (!contents->budget-- || contents->depth == TYPE_DEPTH_LIMIT ||
-	    facts.class == TYPE_OTHER || facts.is_incomplete || facts.is_foreign) {
+	    facts.class == TYPE_OTHER || facts.is_incomplete || facts.is_foreign ||
+	    facts.is_overaligned) {
 		contents->is_strange = true;
 		return;
 	}

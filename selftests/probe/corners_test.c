@@ -58,6 +58,12 @@ TEST(test_a_function_that_gcc_made_from_its_twin_has_its_values)
 	assert_text(sites_of(in("corners", "second_twin bottom")), "function bottom=%rsi\n");
 }
 
+TEST(test_an_overaligned_structure_does_not_shift_later_parameters)
+{
+	assert_text(sites_of(in("corners", "after_padding last")), "function last=%rsi\n");
+	assert_text(sites_of(in("corners.clang", "after_padding last")), "function last=%rsi\n");
+}
+
 TEST(test_an_unoptimised_line_is_one_site)
 {
 	assert_text(sites_of(in("corners.plain", "both:2")), "line\n");

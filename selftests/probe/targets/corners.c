@@ -38,6 +38,16 @@ apart int both(int a, int b)
 	return 0;
 }
 
+struct padded {
+	long number __attribute__((aligned(16)));
+};
+
+/* The padding takes no register. */
+apart long after_padding(struct padded padded, long last)
+{
+	return sink = padded.number - last;
+}
+
 /* Each starts with an instruction that the kernel refuses, or misreads as a jump. */
 #ifdef __x86_64__
 __asm__(".text\n"
