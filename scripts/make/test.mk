@@ -6,7 +6,7 @@ FLAGS.plain = $(CFLAGS)
 FLAGS.sanitize := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all \
 	-fno-omit-frame-pointer
 FLAGS.threads := -O0 -g -fsanitize=thread
-FLAGS.coverage := -O0 -g --coverage
+FLAGS.coverage := -O0 -g --coverage -fprofile-update=atomic
 
 FLAVOUR ?= plain
 KERNELS ?= 6.1 6.12

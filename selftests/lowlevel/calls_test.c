@@ -161,12 +161,12 @@ KERNEL_TEST(test_a_raw_tracepoint_is_described_by_its_descriptor)
 
 static int round_trip(void *original)
 {
-	struct btf *copy;
+	struct btf *copy = NULL;
 	struct bpf_btf_info info = {};
 	__u32 size = sizeof(info);
 
-	ck_assert_int_eq(bpf_btf_get_info_by_fd(btf__fd(original), &info, &size), 0);
-	copy = btf__load_from_kernel_by_id(info.id);
+	if (bpf_btf_get_info_by_fd(btf__fd(original), &info, &size) == 0)
+		copy = btf__load_from_kernel_by_id(info.id);
 	if (!copy)
 		return -errno;
 	ck_assert_str_eq(btf__name_by_offset(copy, btf__type_by_id(copy, 1)->name_off), "word");

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* DWARF of a relocatable file, as that of a kernel module is. */
+#include "base/scope.h"
+#include "elf/debug_sections.h"
+#include "harness/test.h"
+
+static struct diag diag;
+
+/* The zeros make the section worth compressing. */
+static void open_assembled(struct elf_file *file, const char *flags)
+{
+	const char *source = temp_text("module.s", ".text\n.zero 16\n.globl f\nf: .zero 4\n"
+						   ".section .debug_info\n"
+						   ".quad f + 2\n.long f\n.long 7\n.zero 1000\n");
+
+	shell("clang %s -c '%s' -o '%s'", flags, source, temp_path("module.o"));
+	ck_assert_int_eq(elf_file_open(file, temp_path("module.o"), &diag), 0);
+	ck_assert(elf_has_dwarf(file));
+	ck_assert_int_eq(elf_unpack_debug_sections(file, &diag), 0);
+}
+
+TEST(test_addresses_follow_the_place_of_their_section)
+{
+	static const char *const flags[] = { "-target x86_64-linux", "-target aarch64-linux",
+					     "-target x86_64-linux -gz" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		scoped(elf_file_close) struct elf_file file = {};
+
+		open_assembled(&file, flags[i]);
+		file.sections[elf_section_named(&file, ".text")->index].address = 0x100005000;
+		ck_assert_int_eq(elf_relocate_debug_sections(&file, &diag), 0);
+		ck_assert_mem_eq(elf_section_named(&file, ".debug_info")->data,
+				 "\x12\x50\0\0\1\0\0\0\x10\x50\0\0\7\0\0\0", 16);
+	}
+}
+
+TEST(test_a_relocation_outside_its_section_is_refused)
+{
+	scoped(elf_file_close) struct elf_file file = {};
+
+	open_assembled(&file, "-target x86_64-linux");
+	file.sections[elf_section_named(&file, ".debug_info")->index].size = 10;
+	ck_assert_int_lt(elf_relocate_debug_sections(&file, &diag), 0);
+	assert_contains(diag.text, "a relocation lies outside .debug_info");
+}
+
+TEST(test_another_architecture_s_relocations_are_not_guessed_at)
+{
+	scoped(elf_file_close) struct elf_file file = {};
+
+	open_assembled(&file, "-target s390x-linux");
+	ck_assert_int_eq(elf_relocate_debug_sections(&file, &diag), -EOPNOTSUPP);
+}
