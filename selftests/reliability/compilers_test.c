@@ -51,6 +51,18 @@ KERNEL_TEST(test_gcc_gives_the_same_results)
 	ck_assert_uint_eq(result_of(tables, "jump"), 77);
 	ck_assert_uint_eq(result_of(loaded("globals", "gcc"), "digits"), 12345678);
 	assert_no_warning();
+	assert_fails(bpf_object__load(opened_fixture("reliability/calls.gcc", NULL)), EINVAL);
+	assert_contains(logged_warnings(), "prog 'loop'");
+}
+
+/* Its BTF calls every function static. */
+TEST(test_the_linker_refuses_an_object_of_gcc_s)
+{
+	struct bpf_linker *linker = bpf_linker__new(temp_path("linked.o"), NULL);
+
+	assert_fails(bpf_linker__add_file(linker, fixture("reliability/calls.gcc"), NULL), ENOENT);
+	assert_warning("BTF does not describe the global symbol");
+	bpf_linker__free(linker);
 }
 
 static const char *map_line(const struct bpf_map *map)
