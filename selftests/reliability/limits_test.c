@@ -181,7 +181,7 @@ static const char *compiled(const char *source)
 	static int count;
 	const char *path = temp_path(formatted("compiled%d.o", ++count));
 
-	shell("clang -target bpf -O2 -g -c '%s' -o '%s'",
+	shell("clang -target %s -O2 -g -c '%s' -o '%s'", HOST_IS_BIG_ENDIAN ? "bpfeb" : "bpfel",
 	      temp_text("source.c",
 			formatted("#define SEC(name) __attribute__((section(name)))\n%s", source)),
 	      path);
