@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads the CPU's perf counter at each task switch, and charges the increase to the task that
- * leaves. */
+/*
+ * Reads the CPU's perf counter at each task switch, and charges the increase to the task that
+ * leaves.
+ */
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reading the running kernel's BTF and its modules', on which most loads spend most of their time.
+/*
+ * Reading the running kernel's BTF and its modules', on which most loads spend most of their time.
  */
 #include <bpf/libbpf.h>
 #include <fcntl.h>

@@ -118,7 +118,8 @@ static void keep_line(const struct line_search *search)
 	info->statements.count = kept;
 }
 
-/* The column of the line's first statement; 0 for a macro, all of whose statements have the same.
+/*
+ * The column of the line's first statement; 0 for a macro, all of whose statements have the same.
  */
 static uint32_t first_column(const struct line_search *search)
 {

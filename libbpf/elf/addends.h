@@ -4,6 +4,7 @@
 
 #include "elf/reader.h"
 
-/* Gives the sections of an affected object a corrected copy of their bytes. Fails only for memory.
+/*
+ * Gives the sections of an affected object a corrected copy of their bytes. Fails only for memory.
  */
 int elf_mend_addends(struct elf_file *file, struct diag *diag);

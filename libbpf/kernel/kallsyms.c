@@ -15,7 +15,8 @@ struct symbol_walk {
 	bool malformed;
 };
 
-/* One more than each digit's value. A table, as the digits of addresses defeat branch prediction.
+/*
+ * One more than each digit's value. A table, as the digits of addresses defeat branch prediction.
  */
 static const uint8_t hex_digits[256] = {
 	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The part of the kernel's symbol table that a few patterns concern, without the cost of the rest.
+/*
+ * The part of the kernel's symbol table that a few patterns concern, without the cost of the rest.
  */
 #pragma once
 

@@ -53,8 +53,10 @@ struct kernel_types {
 /* Makes a zeroed `*types` stand for `vmlinux`, which is borrowed, with no modules. */
 void kernel_types_use(struct kernel_types *types, struct btf *vmlinux);
 
-/* After that, and before any lookup, adds a module. On success `types` owns `btf` and `fd`, which
- * may be -1. */
+/*
+ * After that, and before any lookup, adds a module. On success `types` owns `btf` and `fd`, which
+ * may be -1.
+ */
 int kernel_types_add_module(struct kernel_types *types, const char *name, struct btf *btf, int fd);
 
 /* Leaves `*types` zeroed. */

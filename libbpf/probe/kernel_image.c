@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens vmlinux or a module as an image: from its debug file if there is one, else from kallsyms.
+/*
+ * Opens vmlinux or a module as an image: from its debug file if there is one, else from kallsyms.
  */
 #include <stdio.h>
 

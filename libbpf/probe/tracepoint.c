@@ -116,7 +116,8 @@ static int type_of_field(struct resolver *resolver, const struct tracepoint_fiel
 
 	if (parse_type(resolver, field->type, type, diag))
 		return diag->code;
-	/* A system call's argument takes a word, whatever its type. Kernels differ on char's sign.
+	/*
+	 * A system call's argument takes a word, whatever its type. Kernels differ on char's sign.
 	 */
 	if ((!type_size(*type) || text_equal(field->type, "char") ||
 	     (is_scalar && type_size(*type) > field->size)) &&

@@ -76,8 +76,10 @@ int main(int argc, char **argv)
 		errx(1, "%s ended before its first event", argv[1]);
 	elapsed = milliseconds() - start;
 
-	/* bpftrace can miss a SIGINT that comes while it prints. Its probes go with its
-	 * descriptors. */
+	/*
+	 * bpftrace can miss a SIGINT that comes while it prints. Its probes go with its
+	 * descriptors.
+	 */
 	kill(tracer, SIGKILL);
 	if (wait4(tracer, NULL, 0, &usage) < 0)
 		err(1, "cannot wait for %s", argv[1]);

@@ -26,7 +26,8 @@ static uint32_t below(uint32_t *state, uint32_t bound)
 	return (*state >> 16) % bound;
 }
 
-/* What both sides share: a struct's `shape` fixes the nature and the shape of each of its fields.
+/*
+ * What both sides share: a struct's `shape` fixes the nature and the shape of each of its fields.
  */
 static uint32_t shape_of_field(uint32_t shape, uint32_t field)
 {

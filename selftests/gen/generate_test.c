@@ -55,7 +55,8 @@ TEST(test_a_loader_has_its_objects_byte_order)
 	struct loader *little = make_loader("gen/light.little", false);
 	struct loader *big = make_loader("gen/light.big", false);
 
-	/* The attributes of `outer`; the BTF's header; "call bpf_get_current_task"; and `r6 = r1`.
+	/*
+	 * The attributes of `outer`; the BTF's header; "call bpf_get_current_task"; and `r6 = r1`.
 	 */
 	assert_data_has(little, "\14\0\0\0\4\0\0\0\4\0\0\0\4\0\0\0");
 	assert_data_has(big, "\0\0\0\14\0\0\0\4\0\0\0\4\0\0\0\4");

@@ -12,7 +12,8 @@ union bpf_attr;
 struct perf_event_attr;
 
 struct system_call {
-	/* "bpf", "perf_event_open", "syscall" for other raw calls, or libc's name: "open", "ioctl".
+	/*
+	 * "bpf", "perf_event_open", "syscall" for other raw calls, or libc's name: "open", "ioctl".
 	 */
 	const char *name;
 	/* In order; cast each to its own type before use. A hook may change them. */

@@ -13,7 +13,8 @@ const char *fixture(const char *name);
  */
 const char *target(const char *name);
 
-/* A file that the build made. Under an emulator, "bin/graft" is a script that starts the command.
+/*
+ * A file that the build made. Under an emulator, "bin/graft" is a script that starts the command.
  */
 const char *build_path(const char *relative);
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Loading programs: what their sections imply, the verifier's log, and what is said of a refusal.
+/*
+ * Loading programs: what their sections imply, the verifier's log, and what is said of a refusal.
  */
 #include <bpf/graft.h>
 

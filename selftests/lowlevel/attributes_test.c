@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What reaches the system call, for options that no kernel at hand knows or that are refused first.
+/*
+ * What reaches the system call, for options that no kernel at hand knows or that are refused first.
  */
 #include <bpf/bpf.h>
 

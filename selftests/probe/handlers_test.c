@@ -236,7 +236,8 @@ KERNEL_TEST(test_a_probe_inside_another_is_a_miss)
 	struct bpf_link *by_pmu = counting("copy_from_user_nofault", GRAFT_PROBE_API_PMU);
 	struct bpf_link *by_text = counting("copy_from_user_nofault", GRAFT_PROBE_API_TRACEFS);
 
-	/* Two probes that ftrace serves do not even see each other, so the outer one is further in.
+	/*
+	 * Two probes that ftrace serves do not even see each other, so the outer one is further in.
 	 */
 	running("nesting", formatted("null_lseek+%d", kernel_at_least(6, 12) ? 9 : 5));
 	for (int i = 0; i < 3; i++)

@@ -85,7 +85,8 @@ static void call_more_shapes(void)
 	setsockopt(socket(AF_INET, SOCK_STREAM, 0), IPPROTO_TCP, TCP_MAXSEG, &size, sizeof(size));
 }
 
-/* A split function, a duplicated copy, a clone, a seventh argument, a line, a structure by value.
+/*
+ * A split function, a duplicated copy, a clone, a seventh argument, a line, a structure by value.
  */
 DWARF_TEST(test_each_call_is_one_hit_whatever_the_compiler_made_of_it)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Probes in a user program, as several compilers built it: one hit a call, with the right values.
+/*
+ * Probes in a user program, as several compilers built it: one hit a call, with the right values.
  */
 #include "probe/rig.h"
 

@@ -113,7 +113,8 @@ TEST(test_gcc_declares_the_same_maps_and_programs)
 	}
 }
 
-/* What is stored in the place of the first relocation of the code, in an object with this comment.
+/*
+ * What is stored in the place of the first relocation of the code, in an object with this comment.
  */
 static int first_addend(const char *comment, const char *code)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Objects that are beyond a limit, or claim to be, are refused with the reason, in little memory.
+/*
+ * Objects that are beyond a limit, or claim to be, are refused with the reason, in little memory.
  */
 #include <elf.h>
 #include <sys/mman.h>

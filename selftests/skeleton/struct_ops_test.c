@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A skeleton's struct_ops maps. The arrays are built here, as Debian's bpftool knows no map links.
+/*
+ * A skeleton's struct_ops maps. The arrays are built here, as Debian's bpftool knows no map links.
  */
 #include <bpf/libbpf.h>
 

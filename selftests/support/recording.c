@@ -230,7 +230,8 @@ static void release_at_end(void *recording)
 
 struct recording *record_loading(struct bpf_object *object)
 {
-	/* An object that was only prepared uses its backend when it is closed, which may be last.
+	/*
+	 * An object that was only prepared uses its backend when it is closed, which may be last.
 	 */
 	static struct recording recordings[4096];
 	static size_t used;

@@ -47,7 +47,8 @@ struct recording {
 	struct recorded_copy *copies; /* what the records point to */
 };
 
-/* Makes the object load into a new recording, which lasts until the test ends. NULL without memory.
+/*
+ * Makes the object load into a new recording, which lasts until the test ends. NULL without memory.
  */
 struct recording *record_loading(struct bpf_object *object);
 

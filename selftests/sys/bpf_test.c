@@ -41,7 +41,8 @@ TEST(test_an_interrupted_load_is_tried_as_often_as_asked)
 TEST(test_perf_calls_return_negative_codes)
 {
 	struct perf_event_attr attr = { .size = sizeof(attr), .config = 9 };
-	/* An emulator refuses the requests that it does not know before it looks at the descriptor.
+	/*
+	 * An emulator refuses the requests that it does not know before it looks at the descriptor.
 	 */
 	int refusal = is_emulated() ? -ENOSYS : -EBADF;
 
