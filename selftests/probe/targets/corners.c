@@ -57,7 +57,7 @@ __asm__(".text\n"
 	".type vector_add, @function; vector_add: vaddpd %ymm0, %ymm0, %ymm0; ret\n");
 #endif
 
-int main(int argc, char **argv)
+int main(int argc, char **argv __attribute__((unused)))
 {
 	if (argc > 1)
 		return pause();
