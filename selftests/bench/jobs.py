@@ -5,7 +5,7 @@ import functools
 import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from corpus import extract_objects
@@ -48,8 +48,8 @@ class Bench:
     def theirs(self, *task: object) -> Command:
         return self.command(self.peer, *task)
 
-    def guest_with(self, *files: Path) -> Place:
-        return guest([self.work, self.library, self.peer, *files])
+    def guest_with(self, *files: Path, setup: str = "") -> Place:
+        return guest([self.work, self.library, self.peer, *files], setup=setup)
 
 
 @functools.cache
@@ -92,7 +92,7 @@ def fresh_starts(bench: Bench, place: Place, objects: list[Path], goal: float) -
     ours, theirs, floor = (
         total([required(readings[i + column], commands[i + column]) for i in kept]) for column in range(3)
     )
-    yield from compare(f"load {len(kept)} tools, a process each", ours, theirs, goal, floor.milliseconds)
+    yield from compare(f"start {len(kept)} tools", ours, theirs, goal, floor.milliseconds)
     yield Figure("  bpf() calls", "", ours.calls, theirs.calls, 1)
 
 
@@ -155,8 +155,16 @@ def elements(bench: Bench) -> Figures:
 
 
 def guest_start(bench: Bench) -> Figures:
+    """The emulator translates each process's code anew, unless it is at the same addresses."""
     objects = tools(bench)[::GUEST_STRIDE]
-    return fresh_starts(bench, bench.guest_with(*objects), objects, 3)
+    for addresses, randomising in ("random", 2), ("fixed", 0):
+        setup = f"echo {randomising} >/proc/sys/kernel/randomize_va_space\n"
+        outside = bench.guest_with(*objects, setup=setup + "export OUTSIDE_BPF=1\n")
+        time, *others = fresh_starts(bench, outside, objects, 3)
+        yield replace(time, name=f"{time.name}, {addresses} addresses")
+        yield from others
+        time, *_ = fresh_starts(bench, bench.guest_with(*objects, setup=setup), objects, 1)
+        yield replace(time, name="  with the call that copies BTF")
 
 
 def buffers(bench: Bench) -> Figures:

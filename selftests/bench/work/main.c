@@ -2,7 +2,7 @@
 /*
  * work TASK [ARGUMENT...] does one task through libbpf 1.1's interface, and prints its CPU time in
  * milliseconds, the growth of peak memory in KiB, the number of bpf() calls and the task's result.
- * LD_PRELOAD chooses another library than Graft.
+ * LD_PRELOAD chooses another library than Graft. With OUTSIDE_BPF set, no bpf() call is timed.
  */
 #include <bpf/libbpf.h>
 #include <dlfcn.h>
@@ -38,7 +38,7 @@ static const struct task {
 static struct {
 	double milliseconds;
 	long bpf_calls;
-	bool running, includes_kernel;
+	bool running, includes_kernel, includes_reading_back;
 } meter;
 
 static long (*real_syscall)(long number, ...);
@@ -86,9 +86,8 @@ long syscall(long number, ...)
 		words[i] = va_arg(arguments, long);
 	va_end(arguments);
 
-	/* Reading BTF back is a loader's own choice, and no different from reading a file. */
-	unmetered = number == SYS_bpf && (int)words[0] != BPF_OBJ_GET_INFO_BY_FD && meter.running &&
-		    !meter.includes_kernel;
+	unmetered = number == SYS_bpf && meter.running && !meter.includes_kernel &&
+		    !(meter.includes_reading_back && (int)words[0] == BPF_OBJ_GET_INFO_BY_FD);
 	meter.bpf_calls += number == SYS_bpf;
 	if (unmetered)
 		meter_stop();
@@ -126,6 +125,8 @@ static void measure(const struct task *task, char **arguments)
 int main(int argc, char **argv)
 {
 	real_syscall = must(dlsym(RTLD_NEXT, "syscall"));
+	/* Reading BTF back is a loader's own choice, and no different from reading a file. */
+	meter.includes_reading_back = !getenv("OUTSIDE_BPF");
 	libbpf_set_print(NULL);
 	for (size_t i = 0; argc > 1 && i < sizeof(tasks) / sizeof(*tasks); i++) {
 		if (!strcmp(argv[1], tasks[i].name)) {
