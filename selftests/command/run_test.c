@@ -96,13 +96,24 @@ KERNEL_TEST(test_a_number_in_network_order_is_set_as_it_is_printed)
 			"peer = {family=2, port=443, code=[1, 187], weight=0.5}\n");
 }
 
+/* Each buffer's records are in order, but those of another may come between them. */
+static const char *records_of(const char *buffer, const char *output)
+{
+	const char *heading = formatted("%s: ", buffer), *records = "";
+
+	for (char *rest = formatted("%s", output), *line; (line = strsep(&rest, "\n"));)
+		if (strncmp(line, heading, strlen(heading)) == 0)
+			records = formatted("%s%s\n", records, line + strlen(heading));
+	return records;
+}
+
 KERNEL_TEST(test_records_of_varying_length_are_shown_as_far_as_they_go)
 {
 	struct process *run = ended_with(0, graft("run", fixture("command/tails"), "--set",
 						  "maps.routes.value[{port=443, name=\"web\"}]=7",
 						  "--", WORKLOAD, "seek", "1"));
 
-	assert_contains(run->out, "messages: length=2 text=\"hi\"\nmessages: length=2 text=\"\"\n");
+	assert_text(records_of("messages", run->out), "length=2 text=\"hi\"\nlength=2 text=\"\"\n");
 	assert_contains(run->out, "lists: count=3 numbers=[7, 8, 9]\n");
 	assert_contains(run->err, "a record of 'lists' is taken for a 'series'");
 	assert_contains(run->out, "positions: offset=0\n");
