@@ -21,12 +21,17 @@ KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
 	struct process *run =
 		ended_with(0, graft("run", "-a", "-g", temp_text("ssl.bpf.c", ssl_filter), "--",
 				    WORKLOAD, "connect", "80", "443", "444"));
+	/* Before 6.5 a packet is left to ksoftirqd, if it is awake, which has no user frames. */
+	const char *task = kernel_at_least(6, 5) ? "workload" : "(workload|ksoftirqd/[01])";
+	int in_workload = occurrences(run->out, "workload  ");
 
-	assert_matches(run->out, "^workload +[0-9]+ \\[000\\] .* func");
-	assert_matches(run->out, "^workload +[0-9]+ \\[001\\] .* func");
-	ck_assert_int_eq(occurrences(run->out, "workload  "), 2);
+	assert_matches(run->out, formatted("^%s +[0-9]+ \\[000\\] .* func", task));
+	assert_matches(run->out, formatted("^%s +[0-9]+ \\[001\\] .* func", task));
+	ck_assert_int_eq(in_workload + occurrences(run->out, "ksoftirqd/"), 2);
 	ck_assert_int_eq(occurrences(run->out, "\ttcp_v4_rcv+0x"), 2);
-	assert_matches(run->out, "^\t[_a-zA-Z]*connect\\+0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");
+	if (in_workload)
+		assert_matches(run->out,
+			       "^\t[_a-zA-Z]*connect\\+0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");
 }
 
 KERNEL_TEST(test_records_printk_maps_and_globals_are_shown_as_configured)

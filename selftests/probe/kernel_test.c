@@ -17,12 +17,15 @@ static void connect_to_4443(void)
 
 KERNEL_TEST(test_btf_serves_a_functions_entry)
 {
-	struct trace *trace = trace_specs(SPECS("null_lseek file->f_flags:u8 offset orig",
-						"__inet_lookup_established hnum daddr sdif"),
-					  GRAFT_PROBE_API_AUTO);
+	LIBBPF_OPTS(graft_probe_opts, everywhere, .samples = true);
+	struct trace *trace =
+		trace_specs(SPECS("null_lseek file->f_flags:u8 offset orig"), GRAFT_PROBE_API_AUTO);
 
 	assert_text(trace_call(trace, seek_null), "null_lseek f_flags=2 offset=4242 orig=1\n");
-	assert_matches(trace_call(trace, connect_to_4443),
+	/* A packet may be received by ksoftirqd, and not in the process that sent it. */
+	trace = trace_object(
+		object_of(SPECS("__inet_lookup_established hnum daddr sdif"), &everywhere));
+	assert_matches(trace_here(trace, connect_to_4443),
 		       "^__inet_lookup_established hnum=4443 daddr=127.0.0.1 sdif=0\n");
 	assert_matches(logged_notices(),
 		       "inlined copies .* not covered.*install linux-image-6.*-dbg");

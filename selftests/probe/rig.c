@@ -200,6 +200,18 @@ const char *trace_shell(struct trace *trace, const char *command)
 	return trace_child(trace, NULL, command);
 }
 
+const char *trace_here(struct trace *trace, void (*function)(void))
+{
+	char *text = NULL;
+	size_t size;
+
+	function();
+	trace->lines = open_memstream(&text, &size);
+	ck_assert_int_ge(ring_buffer__consume(trace->ring), 0);
+	fclose(trace->lines);
+	return keep_until_end(text);
+}
+
 struct graft_counts counts_of(const struct bpf_link *link)
 {
 	LIBBPF_OPTS(graft_counts, counts);

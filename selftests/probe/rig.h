@@ -48,6 +48,9 @@ const char *trace_call(struct trace *trace, void (*function)(void));
 /* The same for a command of sh. */
 const char *trace_shell(struct trace *trace, const char *command);
 
+/* The same for a call in this process, with an object that follows no one. */
+const char *trace_here(struct trace *trace, void (*function)(void));
+
 struct graft_counts counts_of(const struct bpf_link *link);
 
 /* lseek(fd, 4242, SEEK_CUR) on /dev/null, opened for reading and writing. */
