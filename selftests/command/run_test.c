@@ -2,6 +2,8 @@
 /* graft run. */
 #include <poll.h>
 #include <pty.h>
+#include <sched.h>
+#include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -153,30 +155,38 @@ KERNEL_TEST(test_a_filter_that_another_adds_meanwhile_stays)
 	assert_lacks(filters, "bpf");
 }
 
+static void stay_on_this_cpu(void)
+{
+	cpu_set_t only;
+
+	CPU_ZERO(&only);
+	CPU_SET(sched_getcpu(), &only);
+	ck_assert_int_eq(sched_setaffinity(0, sizeof(only), &only), 0);
+}
+
 KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 {
-	const struct termios modes = { .c_cflag = CS8 | CREAD | B9600,
-				       .c_lflag = ISIG | NOFLSH | ECHO,
-				       .c_cc[VINTR] = 3 };
-	const char *shown = "";
+	const char *notice = "interrupted: not all maps and globals are printed", *shown = "";
 	int terminal, status;
 	char text[256];
 	ssize_t got;
 	pid_t pid;
 
-	pid = forkpty(&terminal, NULL, &modes, NULL);
+	/* On another CPU, the listing could run to its end while this one is stalled. */
+	stay_on_this_cpu();
+	pid = forkpty(&terminal, NULL, NULL, NULL);
 	ck_assert_int_ge(pid, 0);
 	if (pid == 0)
 		_exit(execl(build_path("bin/graft"), "graft", "run", fixture("command/vast"),
 			    NULL));
-	/* The terminal echoes each Ctrl-C, which leads to the next. */
-	while (!strstr(shown, "interrupted") && (got = read(terminal, text, sizeof(text))) > 0) {
+	while (!strstr(shown, notice) && (got = read(terminal, text, sizeof(text))) > 0) {
 		shown = formatted("%s%.*s", shown, (int)got, text);
-		if (strstr(shown, "Ctrl-C") &&
-		    !poll(&(struct pollfd){ terminal, POLLIN, 0 }, 1, 200))
-			ck_assert_int_eq(write(terminal, "\3", 1), 1);
+		/* This is the signal of a Ctrl-C, without the wait for a kernel worker. */
+		while (strstr(shown, "Ctrl-C") && !strstr(shown, notice) &&
+		       !poll(&(struct pollfd){ terminal, POLLIN, 0 }, 1, 10))
+			ck_assert_int_eq(ioctl(terminal, TIOCSIG, SIGINT), 0);
 	}
-	assert_contains(shown, "interrupted: not all maps and globals are printed");
+	assert_contains(shown, notice);
 	ck_assert_int_eq(waitpid(pid, &status, 0), pid);
 	ck_assert_int_eq(status, 0);
 	close(terminal);
