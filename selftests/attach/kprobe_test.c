@@ -156,12 +156,16 @@ KERNEL_TEST(test_a_flood_of_failures_is_not_explained_one_by_one)
 	int suggestions = 0;
 
 	redirect_path(KALLSYMS_PATH, temp_text("kallsyms", "0000000000001000 T vfs_write\n"));
+	stop_clocks_at(1000);
 	for (int i = 0; i < 25; i++) {
 		assert_fails_null(bpf_program__attach_kprobe(probe, false, "vfs_wirte"), ENOENT);
 		suggestions += strstr(logged_warnings(), "did you mean") != NULL;
 		assert_warning("no such function");
 	}
 	ck_assert_int_eq(suggestions, 20);
+	stop_clocks_at(1060);
+	assert_refused(bpf_program__attach_kprobe(probe, false, "vfs_wirte"), ENOENT,
+		       "did you mean");
 }
 
 KERNEL_TEST(test_only_tracepoints_need_tracefs)

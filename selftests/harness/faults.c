@@ -43,6 +43,7 @@ static struct {
 	int answer_count;
 	struct redirection redirections[RULE_LIMIT];
 	int redirection_count;
+	long stopped_time;
 } rules;
 
 static const char allocation[] = "allocation";
@@ -100,6 +101,16 @@ const char *redirected(const char *path)
 			return formatted("%s%s", rule->replacement, path + length);
 	}
 	return path;
+}
+
+void stop_clocks_at(long second)
+{
+	rules.stopped_time = second;
+}
+
+long stopped_time(void)
+{
+	return rules.stopped_time;
 }
 
 void fail_nth_call(const char *name, int nth, int code)

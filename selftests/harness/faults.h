@@ -36,6 +36,9 @@ void answer_call(const char *name, long result);
 /* Makes calls that take a path see `replacement` in place of the file or folder `path`. */
 void redirect_path(const char *path, const char *replacement);
 
+/* Makes every clock stand still at this second, which is not 0. */
+void stop_clocks_at(long second);
+
 /*
  * A copy of what the library last passed, zero beyond the size that it gave, and that size. What
  * the copy points to may be gone: read that in a hook. Fails the test if there was no such call.
@@ -54,7 +57,7 @@ void fail_nth_allocation(int nth);
 /* Whether that call or allocation has come. */
 bool fault_was_injected(void);
 
-/* Forgets hooks, answers, redirections and faults. */
+/* Forgets hooks, answers, redirections, stopped clocks and faults. */
 void stop_intercepting(void);
 
 /* Does some work, undoes it, and returns 0 or the negative errno of the step that failed. */

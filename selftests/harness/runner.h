@@ -29,5 +29,8 @@ bool call_is_answered(struct system_call *call);
 /* The path to use in place of this one. */
 const char *redirected(const char *path);
 
+/* The second at which the clocks stand, or 0 if they run. */
+long stopped_time(void);
+
 /* Whether the allocation that the library is about to make is to fail. Sets errno if so. */
 bool allocation_is_refused(void);

@@ -14,6 +14,7 @@
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
+#include <time.h>
 
 #include "harness/runner.h"
 #include "harness/test.h"
@@ -118,6 +119,14 @@ void *stand_in_mmap64(void *address, size_t size, int protection, int flags, int
 	if (call_is_answered(&call))
 		return (void *)libc_result(&call, (long)MAP_FAILED);
 	return mmap(POINTER(0), SIZE(1), INT(2), INT(3), INT(4), offset);
+}
+
+int stand_in_clock_gettime(clockid_t clock, struct timespec *time)
+{
+	if (!stopped_time())
+		return clock_gettime(clock, time);
+	*time = (struct timespec){ .tv_sec = stopped_time() };
+	return 0;
 }
 
 static const char *raw_call_name(long number)
