@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <linux/netfilter.h>
 #include <net/if.h>
-#include <poll.h>
 #include <sched.h>
 
 #include "attach/rig.h"
@@ -32,26 +31,24 @@ static struct bpf_program *load_isolated(const char *names)
 	return load_programs_of("network", names);
 }
 
-/* The digits of the programs that ran for one datagram from a new socket. */
-static long marks_to(const char *host)
+static void send_datagram(const char *host)
 {
 	struct sockaddr_in address = endpoint(host);
-	int sender;
+	int sender = socket(AF_INET, SOCK_DGRAM, 0);
 
-	seen->hits = 0;
-	sender = socket(AF_INET, SOCK_DGRAM, 0);
 	ck_assert_int_eq(sendto(sender, "x", 1, 0, (struct sockaddr *)&address, sizeof(address)),
 			 1);
-	/* A busy kernel leaves the delivery to ksoftirqd. One that is dropped never comes. */
-	if (poll(&(struct pollfd){ .fd = receiver, .events = POLLIN }, 1, 1000) == 1)
-		ck_assert_int_eq(recv(receiver, &(char){ 0 }, 1, 0), 1);
 	close(sender);
-	return seen->hits;
 }
 
+/* The digits of the programs that ran for one datagram from a new socket. */
 static long marks(void)
 {
-	return marks_to("127.0.0.1");
+	seen->hits = 0;
+	send_datagram("127.0.0.1");
+	/* A busy kernel leaves the delivery to ksoftirqd. */
+	ck_assert_int_eq(recv(receiver, &(char){ 0 }, 1, 0), 1);
+	return seen->hits;
 }
 
 static void assert_runs_until_destroyed(struct bpf_link *link)
@@ -134,7 +131,8 @@ KERNEL_TEST(test_a_netkit_program_sees_what_its_interface_sends)
 	shell("echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6 && ip link add name kit type netkit && "
 	      "ip link set nk0 up && ip link set kit up && ip address add 192.0.2.1/24 dev kit");
 	link = attached(bpf_program__attach_netkit(netkit, (int)if_nametoindex("kit"), NULL));
-	ck_assert_int_eq(marks_to("192.0.2.2"), 1);
+	send_datagram("192.0.2.2");
+	ck_assert_int_eq(seen->hits, 1);
 	bpf_link__destroy(link);
 }
 

@@ -15,7 +15,7 @@ void enter_private_network(void)
 	shell("ip link set lo up");
 }
 
-bool packet_gets_through(void)
+static bool packet_arrives_within(int milliseconds)
 {
 	struct sockaddr_in self = {
 		.sin_family = AF_INET,
@@ -26,5 +26,16 @@ bool packet_gets_through(void)
 
 	ck_assert_int_eq(bind(fd, (struct sockaddr *)&self, sizeof(self)), 0);
 	sendto(fd, "x", 1, 0, (struct sockaddr *)&self, sizeof(self));
-	return poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, 300) == 1;
+	return poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, milliseconds) == 1;
+}
+
+/* A busy kernel leaves the delivery to ksoftirqd, whose CPU may be stalled. */
+bool packet_gets_through(void)
+{
+	return packet_arrives_within(60000);
+}
+
+bool packet_is_dropped(void)
+{
+	return !packet_arrives_within(300);
 }

@@ -34,7 +34,7 @@ KERNEL_TEST(test_a_filter_drops_packets_until_it_is_detached)
 	ck_assert_uint_eq(filter.prog_id, id);
 	ck_assert_uint_eq(filter.handle, 1);
 	ck_assert_uint_eq(filter.priority, 49152);
-	ck_assert(!packet_gets_through());
+	ck_assert(packet_is_dropped());
 	assert_contains(shell("tc filter show dev lo ingress"),
 			formatted("bare:[%u] direct-action", id));
 

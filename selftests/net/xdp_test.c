@@ -23,7 +23,7 @@ KERNEL_TEST(test_a_generic_program_drops_packets_until_it_is_detached)
 
 	enter_private_network();
 	ck_assert_int_eq(bpf_xdp_attach(LOOPBACK, drop, XDP_FLAGS_SKB_MODE, NULL), 0);
-	ck_assert(!packet_gets_through());
+	ck_assert(packet_is_dropped());
 	ck_assert_int_eq(bpf_xdp_query(LOOPBACK, 0, &found), 0);
 	ck_assert_uint_eq(found.attach_mode, XDP_ATTACHED_SKB);
 	ck_assert_uint_eq(found.skb_prog_id, bare_program_id(drop));
