@@ -3,6 +3,7 @@
 /* flags: -Wl,--build-id=0x0123456789abcdef0123456789abcdef01234567 */
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -24,6 +25,21 @@ static int spin(void)
 	return 0;
 }
 
+static long times_slept(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw;
+}
+
+/* Faults are reported at a task switch, and a short sleep may be over before there is one. */
+static void leave_the_cpu(void)
+{
+	for (long before = times_slept(); times_slept() == before;)
+		usleep(1000);
+}
+
 static int touch_5000_pages(void)
 {
 	size_t page = getpagesize(), size = 5000 * page;
@@ -33,7 +49,8 @@ static int touch_5000_pages(void)
 		return 1;
 	for (size_t at = 0; at < size; at += page)
 		pages[at] = 1;
-	return usleep(1000);
+	leave_the_cpu();
+	return 0;
 }
 
 int main(int argc, char **argv)
