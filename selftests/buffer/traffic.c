@@ -11,15 +11,6 @@
 
 static struct bpf_object *object;
 
-static void move_to_cpu(int cpu)
-{
-	cpu_set_t only;
-
-	CPU_ZERO(&only);
-	CPU_SET(cpu, &only);
-	ck_assert_int_eq(sched_setaffinity(0, sizeof(only), &only), 0);
-}
-
 static void close_object(void *loaded)
 {
 	bpf_object__close(loaded);

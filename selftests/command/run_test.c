@@ -2,7 +2,6 @@
 /* graft run. */
 #include <poll.h>
 #include <pty.h>
-#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -155,15 +154,6 @@ KERNEL_TEST(test_a_filter_that_another_adds_meanwhile_stays)
 	assert_lacks(filters, "bpf");
 }
 
-static void stay_on_this_cpu(void)
-{
-	cpu_set_t only;
-
-	CPU_ZERO(&only);
-	CPU_SET(sched_getcpu(), &only);
-	ck_assert_int_eq(sched_setaffinity(0, sizeof(only), &only), 0);
-}
-
 KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 {
 	const char *notice = "interrupted: not all maps and globals are printed", *shown = "";
@@ -173,7 +163,7 @@ KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 	pid_t pid;
 
 	/* On another CPU, the listing could run to its end while this one is stalled. */
-	stay_on_this_cpu();
+	move_to_cpu(0);
 	pid = forkpty(&terminal, NULL, NULL, NULL);
 	ck_assert_int_ge(pid, 0);
 	if (pid == 0)

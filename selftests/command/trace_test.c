@@ -55,18 +55,18 @@ KERNEL_TEST(test_count_prints_a_total_for_each_function_of_a_glob)
 	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
 }
 
-/* The default buffer holds either burst, however long its reader is stalled, but not both. */
 KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
 {
-	const char *script = "\"$0\" seek 60000; "
-			     "until tail -c 20 /proc/$$/fd/1 | grep -q =59999; do sleep 0.1; done; "
-			     "\"$0\" seek 40000";
-	struct process *trace = ended_with(
-		0, graft("trace", "null_lseek offset", "--", "sh", "-c", script, WORKLOAD));
+	struct process *trace;
 
+	/* An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
+	 */
+	move_to_cpu(0);
+	trace = ended_with(0,
+			   graft("trace", "null_lseek offset", "--", WORKLOAD, "seek", "100000"));
 	assert_matches(trace->err, "^graft: 100000 hits, .*, 0 lost events$");
 	ck_assert_int_eq(occurrences(trace->out, "\n"), 100000);
-	assert_contains(trace->out + strlen(trace->out) - 20, " offset=39999\n");
+	assert_contains(trace->out + strlen(trace->out) - 20, " offset=99999\n");
 }
 
 KERNEL_TEST(test_events_that_find_no_room_are_counted)

@@ -2,6 +2,7 @@
 /* The kernel and the process that a test runs in. */
 #include <dirent.h>
 #include <linux/capability.h>
+#include <sched.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -21,6 +22,15 @@ bool kernel_at_least(int major, int minor)
 bool is_emulated(void)
 {
 	return getenv("TEST_EMULATOR") != NULL;
+}
+
+void move_to_cpu(int cpu)
+{
+	cpu_set_t only;
+
+	CPU_ZERO(&only);
+	CPU_SET(cpu, &only);
+	ck_assert_int_eq(sched_setaffinity(0, sizeof(only), &only), 0);
 }
 
 int open_descriptors(void)

@@ -64,6 +64,9 @@ bool kernel_at_least(int major, int minor);
 /* Whether the test runs under an emulator, which has another architecture than the targets. */
 bool is_emulated(void);
 
+/* Keeps the calling thread, and what it starts from now on, on that CPU. */
+void move_to_cpu(int cpu);
+
 /* Formats a string. */
 __attribute__((format(printf, 1, 2), returns_nonnull)) char *formatted(const char *format, ...);
 

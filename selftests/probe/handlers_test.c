@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Handlers written in C, and links: what they get, and what is counted. */
 #include <fcntl.h>
-#include <sched.h>
 #include <sys/file.h>
 #include <sys/wait.h>
 
@@ -110,11 +109,7 @@ KERNEL_TEST(test_a_return_handler_can_call_subprograms)
 static void seek_on_each_cpu(void)
 {
 	for (int cpu = 0; cpu < 2; cpu++) {
-		cpu_set_t only;
-
-		CPU_ZERO(&only);
-		CPU_SET(cpu, &only);
-		sched_setaffinity(0, sizeof(only), &only);
+		move_to_cpu(cpu);
 		seek_null();
 		lseek(open("/dev/null", O_RDWR), 1, SEEK_CUR);
 	}

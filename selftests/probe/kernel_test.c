@@ -157,18 +157,12 @@ KERNEL_TEST(test_following_works_inside_a_pid_namespace)
 	ck_assert_int_eq(status, 0);
 }
 
-static const struct ring *samples;
-
-/* The default buffer holds either burst, however long its reader is stalled, but not both. */
 static void seek_100000_times(void)
 {
 	int fd = open("/dev/null", O_RDWR);
 
-	for (long i = 0; i < 100000; i++) {
-		while (i == 60000 && ring__avail_data_size(samples))
-			usleep(1000);
+	for (long i = 0; i < 100000; i++)
 		lseek(fd, i, SEEK_CUR);
-	}
 }
 
 KERNEL_TEST(test_no_sample_of_a_tight_loop_is_lost)
@@ -177,7 +171,9 @@ KERNEL_TEST(test_no_sample_of_a_tight_loop_is_lost)
 		trace_specs(SPECS("inlines=no;null_lseek offset"), GRAFT_PROBE_API_AUTO);
 	__u64 lost;
 
-	samples = ring_buffer__ring(trace->ring, 0);
+	/* An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
+	 */
+	move_to_cpu(0);
 	assert_contains(trace_call(trace, seek_100000_times),
 			"offset=99998\nnull_lseek offset=99999\n");
 	ck_assert_uint_eq(trace->count, 100000);
