@@ -99,6 +99,12 @@ static inline uint64_t cursor_u64(struct cursor *cursor)
 	return cursor->swapped ? __builtin_bswap64(value) : value;
 }
 
+/* An address or an offset, of 4 or 8 bytes. */
+static inline uint64_t cursor_word(struct cursor *cursor, size_t size)
+{
+	return size == 8 ? cursor_u64(cursor) : cursor_u32(cursor);
+}
+
 /* A terminated string, or "" if its end is missing. */
 static inline const char *cursor_string(struct cursor *cursor)
 {

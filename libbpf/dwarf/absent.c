@@ -13,7 +13,7 @@ static int refuse(struct diag *diag)
 		"libdw's headers (libdw-dev) installed");
 }
 
-int debug_info_open(struct elf_file *file, const struct elf_file *program,
+int debug_info_open(struct elf_file *file, struct elf_file *program,
 		    const struct progress *progress, struct debug_info **info, struct diag *diag)
 {
 	return refuse(diag);

@@ -18,7 +18,7 @@ struct debug_info;
  * `file` holds the DWARF; `program` is the same file or the stripped one that it belongs to. Both
  * are borrowed. Without libdw, at build time or at run time, gives -EOPNOTSUPP.
  */
-int debug_info_open(struct elf_file *file, const struct elf_file *program,
+int debug_info_open(struct elf_file *file, struct elf_file *program,
 		    const struct progress *progress, struct debug_info **info, struct diag *diag);
 void debug_info_close(struct debug_info *info);
 

@@ -93,12 +93,6 @@ static inline uint64_t cursor_uleb128(struct cursor *cursor)
 	return cursor_leb128(cursor, false);
 }
 
-/* An address, or an offset into a section. */
-static inline uint64_t cursor_word(struct cursor *cursor, size_t size)
-{
-	return size == 8 ? cursor_u64(cursor) : cursor_u32(cursor);
-}
-
 /* Reads the length that starts a unit or a table, and returns what it covers. */
 static inline struct cursor cursor_contribution(struct cursor *cursor, uint8_t *offset_size)
 {

@@ -19,12 +19,13 @@ static struct cursor section_bytes(const struct elf_file *file, const char *name
 	return cursor_over(section->data, section->size, file->swapped);
 }
 
-int debug_info_open(struct elf_file *file, const struct elf_file *program,
+int debug_info_open(struct elf_file *file, struct elf_file *program,
 		    const struct progress *progress, struct debug_info **result, struct diag *diag)
 {
 	auto_free struct debug_info *info = NULL;
 
-	if (libdw_open(diag) || elf_unpack_debug_sections(file, diag))
+	if (libdw_open(diag) || elf_file_need_handle(file, diag) ||
+	    elf_file_need_handle(program, diag) || elf_unpack_debug_sections(file, diag))
 		return diag->code;
 	if (file->header.e_type == ET_REL && elf_relocate_debug_sections(file, diag))
 		return diag->code;

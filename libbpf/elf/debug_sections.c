@@ -45,11 +45,12 @@ static int make_writable(const struct elf_file *file, struct diag *diag)
 
 static int unpack(struct elf_file *file, struct elf_section *section, struct diag *diag)
 {
-	Elf_Scn *handle = elf_getscn(file->handle, section->index);
 	const Elf_Data *data;
+	Elf_Scn *handle;
 
-	if (make_writable(file, diag))
+	if (make_writable(file, diag) || elf_file_need_handle(file, diag))
 		return diag->code;
+	handle = elf_getscn(file->handle, section->index);
 	errno = 0;
 	data = elf_compress(handle, 0, 0) < 0 ? NULL : elf_getdata(handle, NULL);
 	if (!data && errno == ENOMEM)

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens an ELF file with libelf, and checks once that every section lies inside it. */
+/* Opens an ELF file, and checks once that every section lies inside it. */
 #include "elf/reader.h"
 
 #include <fcntl.h>
-#include <gelf.h>
+#include <libelf.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -15,6 +15,7 @@
 #include "base/scope.h"
 #include "base/text.h"
 #include "elf/addends.h"
+#include "elf/headers.h"
 #include "elf/identify.h"
 
 /* Below this size, copying a file costs less than the page faults of mapping it. */
@@ -24,12 +25,6 @@ enum { PIPE_LIMIT_MIB = 256 };
 
 #define damaged(diag, format, ...)                                                                 \
 	diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "damaged ELF file: " format, ##__VA_ARGS__)
-
-/* libelf keeps its codes to itself, so callers clear errno to tell a shortage from bad input. */
-static int libelf_failure(struct diag *diag)
-{
-	return errno == ENOMEM ? diag_no_memory(diag) : damaged(diag, "%s", elf_errmsg(-1));
-}
 
 static int truncated(const struct elf_file *file, const char *part, struct diag *diag)
 {
@@ -53,15 +48,11 @@ static const char *string_at(const struct elf_file *file, size_t table_index, ui
 	return strings + offset;
 }
 
-static int read_section(struct elf_file *file, size_t index, uint32_t *name, struct diag *diag)
+static int add_section(struct elf_file *file, Elf64_Shdr header, struct diag *diag)
 {
-	bool has_bytes;
-	GElf_Shdr header;
+	bool has_bytes = header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL;
+	size_t index = file->section_count;
 
-	errno = 0;
-	if (!gelf_getshdr(elf_getscn(file->handle, index), &header))
-		return libelf_failure(diag);
-	has_bytes = header.sh_type != SHT_NOBITS && header.sh_type != SHT_NULL;
 	if (has_bytes && !range_within(header.sh_offset, header.sh_size, file->image_size))
 		return truncated(file, "the end of a section", diag);
 	file->sections[index] = (struct elf_section){
@@ -78,29 +69,40 @@ static int read_section(struct elf_file *file, size_t index, uint32_t *name, str
 		.entry_size = header.sh_entsize,
 		.data = has_bytes ? (const char *)file->image + header.sh_offset : NULL,
 	};
-	*name = header.sh_name;
+	file->section_count++;
 	return 0;
+}
+
+/* Numbers that are too large for the file's header stand in that of the null section. */
+static Elf64_Shdr null_section(const struct elf_file *file)
+{
+	struct cursor table = elf_section_table(file, file->header.e_shoff ? 1 : 0);
+
+	return elf_next_section(file, &table);
 }
 
 static int read_sections(struct elf_file *file, struct diag *diag)
 {
 	const Elf64_Ehdr *header = &file->header;
-	size_t count, names_index;
+	uint64_t count = header->e_shnum ?: null_section(file).sh_size;
+	size_t names_index =
+		header->e_shstrndx == SHN_XINDEX ? null_section(file).sh_link : header->e_shstrndx;
+	struct cursor table = elf_section_table(file, count);
 	uint32_t *names;
 
-	if (!range_within(header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize,
-			  file->image_size))
+	if (table.overrun)
 		return truncated(file, "its section table", diag);
-	if (elf_getshdrnum(file->handle, &count) || elf_getshdrstrndx(file->handle, &names_index))
-		return libelf_failure(diag);
 	file->sections = arena_new(&file->arena, struct elf_section, count);
 	names = arena_new(&file->arena, uint32_t, count);
 	if (!file->sections || !names)
 		return diag_no_memory(diag);
-	for (size_t i = 0; i < count; i++)
-		if (read_section(file, i, &names[i], diag))
+	for (size_t i = 0; i < count; i++) {
+		Elf64_Shdr section = elf_next_section(file, &table);
+
+		names[i] = section.sh_name;
+		if (add_section(file, section, diag))
 			return diag->code;
-	file->section_count = count;
+	}
 	for (size_t i = 1; i < count && names_index != SHN_UNDEF; i++) {
 		const char *name = string_at(file, names_index, names[i]);
 
@@ -122,19 +124,22 @@ int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, 
 
 	file->image = image;
 	file->image_size = size;
-	if (size < sizeof(Elf64_Ehdr) || memcmp(image, ELFMAG, SELFMAG) != 0)
+	if (!elf_decode_header(file))
 		return explain_not_elf(image, size, diag);
+	/* A program that uses libelf itself may count on this, as libbpf does it too. */
 	pthread_once(&once, start_libelf);
-	errno = 0;
-	file->handle = elf_memory((char *)image, size);
-	if (!file->handle)
-		return libelf_failure(diag);
-	if (elf_kind(file->handle) != ELF_K_ELF || !gelf_getehdr(file->handle, &file->header))
-		return explain_not_elf(image, size, diag);
-	file->is_64_bit = file->header.e_ident[EI_CLASS] == ELFCLASS64;
-	file->big_endian = file->header.e_ident[EI_DATA] == ELFDATA2MSB;
-	file->swapped = file->big_endian != HOST_IS_BIG_ENDIAN;
 	return read_sections(file, diag) ?: elf_mend_addends(file, diag);
+}
+
+int elf_file_need_handle(struct elf_file *file, struct diag *diag)
+{
+	/* libelf keeps its codes to itself, so only errno tells a shortage from bad input. */
+	errno = 0;
+	if (!file->handle)
+		file->handle = elf_memory((char *)file->image, file->image_size);
+	if (file->handle)
+		return 0;
+	return errno == ENOMEM ? diag_no_memory(diag) : damaged(diag, "%s", elf_errmsg(-1));
 }
 
 int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag)
@@ -181,7 +186,8 @@ void elf_file_close(struct elf_file *file)
 {
 	int saved = errno;
 
-	elf_end(file->handle);
+	if (file->handle)
+		elf_end(file->handle);
 	arena_free(&file->arena);
 	if (file->ownership == ELF_IMAGE_MAPPED)
 		munmap((void *)file->image, file->image_size);
@@ -229,9 +235,9 @@ int elf_symbol_at(const struct elf_file *file, const struct elf_section *table, 
 		symbol->size = cursor_u32(&cursor);
 	}
 	info = cursor_u8(&cursor);
-	symbol->type = GELF_ST_TYPE(info);
-	symbol->binding = GELF_ST_BIND(info);
-	symbol->visibility = GELF_ST_VISIBILITY(cursor_u8(&cursor));
+	symbol->type = ELF64_ST_TYPE(info);
+	symbol->binding = ELF64_ST_BIND(info);
+	symbol->visibility = ELF64_ST_VISIBILITY(cursor_u8(&cursor));
 	symbol->section = cursor_u16(&cursor);
 	if (file->is_64_bit) {
 		symbol->value = cursor_u64(&cursor);
@@ -264,17 +270,21 @@ struct elf_relocation elf_relocation_at(const struct elf_file *file,
 int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *count,
 		 struct diag *diag)
 {
+	const Elf64_Ehdr *header = &file->header;
+	uint32_t claimed =
+		header->e_phnum == PN_XNUM ? null_section(file).sh_info : header->e_phnum;
+	struct cursor table;
 	Elf64_Phdr *headers;
 
-	errno = 0;
-	if (elf_getphdrnum(file->handle, count))
-		return libelf_failure(diag);
+	*count = header->e_phoff ? claimed : 0;
+	table = elf_segment_table(file, *count);
+	if (*count && table.overrun)
+		return truncated(file, "its program headers", diag);
 	headers = arena_new(&file->arena, Elf64_Phdr, *count);
 	if (!headers)
 		return diag_no_memory(diag);
 	for (size_t i = 0; i < *count; i++)
-		if (!gelf_getphdr(file->handle, (int)i, &headers[i]))
-			return libelf_failure(diag);
+		headers[i] = elf_next_segment(file, &table);
 	*segments = headers;
 	return 0;
 }

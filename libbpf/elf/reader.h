@@ -44,7 +44,7 @@ struct elf_file {
 	struct elf_section *sections; /* by index, from the null section on */
 	size_t section_count;
 
-	struct Elf *handle;
+	struct Elf *handle; /* NULL until elf_file_need_handle() */
 	struct arena arena;
 	enum { ELF_IMAGE_BORROWED, ELF_IMAGE_MAPPED, ELF_IMAGE_ALLOCATED } ownership;
 };
@@ -58,6 +58,9 @@ int elf_file_open(struct elf_file *file, const char *path, struct diag *diag);
 int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag);
 int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, struct diag *diag);
 void elf_file_close(struct elf_file *file);
+
+/* Hands the file to libelf, which only decompression and libdw need. */
+int elf_file_need_handle(struct elf_file *file, struct diag *diag);
 
 /* The first such section, or NULL. */
 const struct elf_section *elf_section_named(const struct elf_file *file, const char *name);

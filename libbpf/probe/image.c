@@ -136,7 +136,7 @@ static bool may_concern(const struct specification *specification, const struct 
 }
 
 int image_open_debug(struct resolver *resolver, struct image *image, struct elf_file *file,
-		     const struct elf_file *program, const char *path)
+		     struct elf_file *program, const char *path)
 {
 	struct diag *diag = resolver->diag;
 	int err = debug_info_open(file, program, &resolver->progress, &image->debug, diag);

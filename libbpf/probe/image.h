@@ -58,7 +58,7 @@ void image_close(struct image *image);
  * asked for by name.
  */
 int image_open_debug(struct resolver *resolver, struct image *image, struct elf_file *file,
-		     const struct elf_file *program, const char *path);
+		     struct elf_file *program, const char *path);
 
 /* Each fills the second group of fields. */
 int user_image_open(struct resolver *resolver, struct image *image);
