@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gets memory from the kernel in few steps: huge pages where it has them, and no faults. */
+/* Gets memory from the kernel in few steps: huge pages where it has them, and few faults. */
 #include "base/pages.h"
 
 #include <stdint.h>
@@ -17,7 +17,7 @@ enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 void *pages_allocate(size_t size)
 {
-	size_t length = round_up(size, (size_t)getpagesize()), before;
+	size_t length = round_up(size, (size_t)getpagesize()), before, huge;
 	char *room = mmap(NULL, length + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
 			  MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	char *pages;
@@ -30,8 +30,9 @@ void *pages_allocate(size_t size)
 	if (before)
 		munmap(room, before);
 	munmap(pages + length, HUGE_PAGE_SIZE - before);
-	madvise(pages, length, MADV_HUGEPAGE);
-	pages_fault_in(pages, length);
+	/* A huge page takes only one fault, so there is nothing to gain by fetching it early. */
+	huge = madvise(pages, length, MADV_HUGEPAGE) ? 0 : length - length % HUGE_PAGE_SIZE;
+	pages_fault_in(pages + huge, length - huge);
 	return pages;
 }
 

@@ -95,7 +95,7 @@ static void *map_or_copy(int fd, size_t size)
 		return image;
 	must(!posix_memalign(&image, HUGE_PAGE, size));
 	madvise(image, size, MADV_HUGEPAGE);
-	madvise(image, size, MADV_POPULATE_WRITE);
+	madvise((char *)image + size - size % HUGE_PAGE, size % HUGE_PAGE, MADV_POPULATE_WRITE);
 	copy_from_kernel(image, size);
 	return image;
 }
