@@ -102,6 +102,18 @@ KERNEL_TEST(test_a_number_in_network_order_is_set_as_it_is_printed)
 			"peer = {family=2, port=443, code=[1, 187], weight=0.5}\n");
 }
 
+KERNEL_TEST(test_floats_and_bit_fields_are_set_and_their_neighbours_kept)
+{
+	const char *shown =
+		ended_with(0, graft("run", fixture("command/shapes"), "--set", "peer.weight=-1.25",
+				    "--set", "packing={across=-1000, ratio=6.25e-2}", "--set",
+				    "packing.low=2", "--", "true"))
+			->out;
+
+	assert_contains(shown, "weight=-1.25}\n");
+	assert_contains(shown, "packing = {low=2, across=-1000, flag=1, ratio=0.0625}\n");
+}
+
 /* Each buffer's records are in order, but those of another may come between them. */
 static const char *records_of(const char *buffer, const char *output)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Help, and what is said of each mistake on the command line. */
+#include "base/compiler.h"
 #include "command/graft.h"
 
 TEST(test_help_has_examples_and_only_the_verbs_own_flags)
@@ -93,8 +94,25 @@ TEST(test_a_setting_reaches_into_anonymous_members)
 			"the range is 0 to 65535");
 	assert_contains(ended_with(1, graft("run", object, "--set", "peer.nothing=1"))->err,
 			"choose from family, port, code, weight\n");
-	assert_contains(ended_with(1, graft("run", object, "--set", "peer.weight=1.5"))->err,
-			"only integers");
+}
+
+TEST(test_a_float_or_a_bit_field_takes_only_what_fits)
+{
+	static const char *const mistakes[][2] = {
+		{ "peer.weight=1.5kg", "'1.5kg' is no number" },
+		{ "peer.weight=", "'' is no number" },
+		{ "peer.weight=1e39", "too large for a float" },
+		{ "packing.ratio=-1e309", "too large for a double" },
+		{ "packing.low=8", "the range is 0 to 7" },
+		{ "packing.across=-1025", "the range is -1024 to 1023" },
+		{ "packing.low.low=1", "'low' is a bit-field, which has no parts" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++)
+		assert_contains(ended_with(1, graft("run", fixture("command/shapes"), "--set",
+						    mistakes[i][0]))
+					->err,
+				mistakes[i][1]);
 }
 
 TEST(test_libdw_is_opened_only_when_it_is_needed)

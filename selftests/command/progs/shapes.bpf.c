@@ -13,6 +13,15 @@ struct {
 	float weight;
 } peer = { .family = 2, .code = { 0, 80 }, .weight = 0.5F };
 
+struct {
+	__u16 low : 3;
+	struct {
+		int across : 11;
+		unsigned int flag : 1;
+	};
+	double ratio;
+} packing = { .low = 7, .across = 1023, .flag = 1 };
+
 #define EIGHT_OF(type) typeof(union { type a, b, c, d, e, f, g, h; })
 #define MANY_OF(type) EIGHT_OF(EIGHT_OF(EIGHT_OF(type)))
 

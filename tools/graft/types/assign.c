@@ -4,6 +4,7 @@
 
 #include <arpa/inet.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/choices.h"
 #include "base/messages.h"
@@ -40,31 +41,60 @@ static bool parse_integer(const char *text, bool *negative, uint64_t *magnitude)
 	return *text >= '0' && *text <= '9' && !*end && !errno;
 }
 
-static int assign_number(struct typed value, const char *text, const char *subject)
+/* For an integer, an enum or a pointer of that type, which has so many bits. */
+static int parse_number(struct typed value, size_t bits, const char *text, const char *subject,
+			uint64_t *number)
 {
 	const struct btf_type *type = typed_type(value);
 	bool is_bool = btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL), negative;
-	uint64_t most = is_bool ? 1 : UINT64_MAX >> (64 - 8 * value.size + typed_is_signed(value)),
-		 number;
+	uint64_t most = is_bool ? 1 : UINT64_MAX >> (64 - bits) >> typed_is_signed(value);
 	struct choices names = { .wanted = text };
 	const char *name;
 
-	for (size_t i = 0; (name = typed_enumerator(value, i, &number)); i++) {
-		if (text_equal(name, text)) {
-			store_number(value, number);
+	for (size_t i = 0; (name = typed_enumerator(value, i, number)); i++) {
+		if (text_equal(name, text))
 			return 0;
-		}
 		choices_offer(&names, name);
 	}
 	if (text_equal(text, "true") || text_equal(text, "false"))
 		text = text_equal(text, "true") ? "1" : "0";
-	if (!parse_integer(text, &negative, &number))
+	if (!parse_integer(text, &negative, number))
 		return fail("%s: '%s' is no number%s", subject, text,
 			    names.count ? choices_hint(&names) : "");
-	if (negative ? number > (typed_is_signed(value) ? most + 1 : 0) : number > most)
+	if (negative ? *number > (typed_is_signed(value) ? most + 1 : 0) : *number > most)
 		return fail("%s: %s does not fit; the range is %" PRId64 " to %" PRIu64, subject,
 			    text, typed_is_signed(value) ? -(int64_t)most - 1 : 0, most);
-	store_number(value, negative ? -number : number);
+	*number = negative ? -*number : *number;
+	return 0;
+}
+
+static int assign_number(struct typed value, const char *text, const char *subject)
+{
+	uint64_t number = 0;
+
+	if (parse_number(value, 8 * value.size, text, subject, &number))
+		return -1;
+	store_number(value, number);
+	return 0;
+}
+
+static int assign_floating(struct typed value, const char *text, const char *subject)
+{
+	bool is_narrow = value.size == sizeof(float);
+	union floating parsed;
+	char *end;
+
+	errno = 0;
+	if (is_narrow)
+		parsed.narrow = strtof(text, &end);
+	else
+		parsed.wide = strtod(text, &end);
+	if (end == text || *end)
+		return fail("%s: '%s' is no number", subject, text);
+	if (errno && isinf(is_narrow ? parsed.narrow : parsed.wide))
+		return fail("%s: %s is too large for a %s", subject, text,
+			    is_narrow ? "float" : "double");
+	store_number(value, is_narrow ? parsed.narrow_bits : parsed.wide_bits);
 	return 0;
 }
 
@@ -110,6 +140,8 @@ static int assign_whole(struct typed value, const char *text, const char *subjec
 		return 0;
 	if (typed_is_number(value))
 		return assign_number(value, text, subject);
+	if (typed_is_floating(value))
+		return assign_floating(value, text, subject);
 	if (btf_is_composite(typed_type(value))) {
 		auto_free char *list = NULL;
 
@@ -120,14 +152,14 @@ static int assign_whole(struct typed value, const char *text, const char *subjec
 	}
 	if (btf_is_array(typed_type(value)))
 		return fail("%s: it has several parts; set one at a time, with [INDEX]", subject);
-	return fail("%s: only integers of up to 64 bits, IP addresses and text can be set",
-		    subject);
+	return fail("%s: only numbers of up to 64 bits, IP addresses and text can be set", subject);
 }
 
 struct member_search {
 	struct choices names;
 	int anonymous_count;
 	struct member found;
+	struct typed holder; /* the struct or union that has it */
 };
 
 /* As in C, the members of an anonymous struct or union count as the outer one's. */
@@ -136,6 +168,7 @@ static bool find_member(struct typed value, struct member_search *search)
 	for (size_t i = 0; typed_member(value, i, &search->found); i++) {
 		const char *name = search->found.name;
 
+		search->holder = value;
 		if (*name && text_equal(name, search->names.wanted))
 			return true;
 		if (*name)
@@ -147,17 +180,34 @@ static bool find_member(struct typed value, struct member_search *search)
 	return false;
 }
 
-static int enter_member(struct typed *value, const char *name, const char *subject)
+/* Where a path has led: to a whole value, or to one of its bit-fields. */
+struct place {
+	struct typed value;
+	struct member bit_field;
+};
+
+static int enter_member(struct place *place, const char *name, const char *subject)
 {
 	struct member_search search = { .names.wanted = name };
 
-	if (!find_member(*value, &search))
+	if (!find_member(place->value, &search))
 		return fail("%s: there is no member '%s'%s", subject, name,
 			    choices_hint(&search.names));
-	if (search.found.bit_count)
-		return fail("%s: '%s' is a bit-field, which cannot be set; make it a whole integer",
-			    subject, name);
-	*value = search.found.value;
+	*place = search.found.bit_count ? (struct place){ search.holder, search.found }
+					: (struct place){ .value = search.found.value };
+	return 0;
+}
+
+static int assign_bit_field(const struct place *place, const char *text, const char *subject)
+{
+	const struct member *field = &place->bit_field;
+	uint64_t number;
+
+	if (!typed_bit_field(place->value, field, &number))
+		return fail("%s: bit-field '%s' lies outside its struct", subject, field->name);
+	if (parse_number(field->value, field->bit_count, text, subject, &number))
+		return -1;
+	typed_set_bit_field(place->value, field, number);
 	return 0;
 }
 
@@ -177,17 +227,23 @@ static int enter_element(struct typed *value, const char *digits, const char *su
 
 int assign(struct typed value, const char *path, const char *text, const char *subject)
 {
+	struct place place = { .value = value };
+
 	while (*path) {
 		auto_free char *step = text_before(path + 1, ".[]");
 		size_t length = strlen(step);
 		bool is_index = *path == '[';
 
+		if (place.bit_field.bit_count)
+			return fail("%s: '%s' is a bit-field, which has no parts", subject,
+				    place.bit_field.name);
 		if (is_index ? path[1 + length] != ']' : *path != '.')
 			return fail("%s: expected .MEMBER or [INDEX] at '%s'", subject, path);
-		if (is_index ? enter_element(&value, step, subject)
-			     : enter_member(&value, step, subject))
+		if (is_index ? enter_element(&place.value, step, subject)
+			     : enter_member(&place, step, subject))
 			return -1;
 		path += 1 + length + is_index;
 	}
-	return assign_whole(value, text, subject);
+	return place.bit_field.bit_count ? assign_bit_field(&place, text, subject)
+					 : assign_whole(place.value, text, subject);
 }

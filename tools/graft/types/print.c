@@ -39,16 +39,9 @@ static void put_number(struct typed value, uint64_t number)
 static void put_floating(struct typed value)
 {
 	uint64_t bits = typed_number(value);
-	union {
-		uint32_t bits;
-		float number;
-	} narrow = { (uint32_t)bits };
-	union {
-		uint64_t bits;
-		double number;
-	} wide = { bits };
 
-	put_float(value.size == sizeof(float) ? narrow.number : wide.number);
+	put_float(value.size == sizeof(float) ? (union floating){ .narrow_bits = bits }.narrow
+					      : (union floating){ .wide_bits = bits }.wide);
 }
 
 /* AF_INET or AF_INET6 for a type that holds such an address, else 0. */
@@ -129,8 +122,7 @@ static void put_nested(struct typed value, struct walk *walk)
 		put_group(value, walk);
 	else if (typed_is_number(value))
 		put_number(value, typed_number(value));
-	else if (btf_is_float(type) &&
-		 (value.size == sizeof(float) || value.size == sizeof(double)))
+	else if (typed_is_floating(value))
 		put_floating(value);
 	else
 		put_bytes(value.bytes, value.size);

@@ -163,6 +163,25 @@ bool typed_bit_field(struct typed whole, const struct member *member, uint64_t *
 	return true;
 }
 
+void typed_set_bit_field(struct typed whole, const struct member *member, uint64_t number)
+{
+	bool big_endian = typed_is_big_endian(whole);
+	unsigned char *bytes = whole.bytes;
+
+	for (size_t i = 0; i < member->bit_count; i++, number >>= 1) {
+		size_t bit = member->first_bit + (big_endian ? member->bit_count - 1 - i : i);
+		unsigned int mask = 1U << (big_endian ? 7 - bit % 8 : bit % 8);
+
+		bytes[bit / 8] = number & 1 ? bytes[bit / 8] | mask : bytes[bit / 8] & ~mask;
+	}
+}
+
+bool typed_is_floating(struct typed value)
+{
+	return btf_is_float(typed_type(value)) &&
+	       (value.size == sizeof(float) || value.size == sizeof(double));
+}
+
 bool typed_is_text(struct typed value)
 {
 	return btf_is_array(typed_type(value)) && typed_is_called(typed_element(value, 0), "char");

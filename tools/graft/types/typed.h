@@ -38,6 +38,9 @@ bool typed_member(struct typed whole, size_t index, struct member *member);
 /* The number in one of its bit-fields. False if the whole does not hold it. */
 bool typed_bit_field(struct typed whole, const struct member *member, uint64_t *number);
 
+/* For a bit-field that the whole holds. */
+void typed_set_bit_field(struct typed whole, const struct member *member, uint64_t number);
+
 /* How many elements an array has; 0 for anything else. */
 size_t typed_length(struct typed value);
 struct typed typed_element(struct typed array, size_t index);
@@ -46,6 +49,16 @@ struct typed typed_element(struct typed array, size_t index);
 bool typed_is_number(struct typed value);
 bool typed_is_signed(struct typed value);
 uint64_t typed_number(struct typed value);
+
+/* Whether it is a float or a double. typed_number() then gives its bits. */
+bool typed_is_floating(struct typed value);
+
+union floating {
+	uint32_t narrow_bits;
+	float narrow;
+	uint64_t wide_bits;
+	double wide;
+};
 
 /* By its BTF's byte order, or by a type such as __be16. */
 bool typed_is_big_endian(struct typed value);
