@@ -85,7 +85,7 @@ def fresh_starts(bench: Bench, place: Place, objects: list[Path], goal: float) -
         for path in objects
         for command in (bench.ours("load", path), bench.theirs("load", path), bench.ours("floor-index"))
     ]
-    readings = best_readings(place, 3, commands)
+    readings = best_readings(place, 5, commands)
     kept = [i for i in range(0, len(commands), 3) if readings[i + 1]]
     if not kept:
         raise BenchError(f"{bench.peer} loads none of the objects")
