@@ -41,13 +41,18 @@ static bool parse_integer(const char *text, bool *negative, uint64_t *magnitude)
 	return *text >= '0' && *text <= '9' && !*end && !errno;
 }
 
+static uint64_t largest_of(size_t bits)
+{
+	return bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
+}
+
 /* For an integer, an enum or a pointer of that type, which has so many bits. */
 static int parse_number(struct typed value, size_t bits, const char *text, const char *subject,
 			uint64_t *number)
 {
 	const struct btf_type *type = typed_type(value);
 	bool is_bool = btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL), negative;
-	uint64_t most = is_bool ? 1 : UINT64_MAX >> (64 - bits) >> typed_is_signed(value);
+	uint64_t most = is_bool ? 1 : largest_of(bits - typed_is_signed(value));
 	struct choices names = { .wanted = text };
 	const char *name;
 
