@@ -6,15 +6,17 @@
 #include <signal.h>
 #include <sys/ipc.h>
 #include <sys/stat.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "probe/rig.h"
 
-enum { FCHMODAT2 = 452, O_LARGEFILE_IN_KERNEL = 0100000 };
+/* The guests are x86-64, but this file is also built for machines that have no open call. */
+enum { OPEN = 2, FCHMODAT2 = 452, O_LARGEFILE_IN_KERNEL = 0100000 };
 
 static void change_modes(void)
 {
-	syscall(SYS_chmod, "/nope", 0611);
+	chmod("/nope", 0611);
 	syscall(SYS_fchmodat, AT_FDCWD, "/nope", 0612);
 	syscall(FCHMODAT2, AT_FDCWD, "/nope", 0613, 0);
 }
@@ -28,7 +30,7 @@ static void send_signals(void)
 
 static void open_twice(void)
 {
-	syscall(SYS_open, "/no/pe", O_RDWR | O_CREAT, 0641);
+	syscall(OPEN, "/no/pe", O_RDWR | O_CREAT, 0641);
 	syscall(SYS_openat, 77, "nope", O_WRONLY, 0123);
 }
 
