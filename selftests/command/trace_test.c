@@ -55,6 +55,24 @@ KERNEL_TEST(test_count_prints_a_total_for_each_function_of_a_glob)
 	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
 }
 
+/* The last four digits of a descriptor's flags: 2000 is O_APPEND. */
+static const char *output_flags(const char *redirection)
+{
+	const char *show = "sed -n \"s/^flags.*\\(....\\)$/\\1/p\" /proc/self/fdinfo/1";
+	const char *file = temp_text("output", "0123456789");
+
+	shell("{ '%s' trace null_lseek -- %s; %s; } %s'%s'", build_path("bin/graft"), show, show,
+	      redirection, file);
+	return contents_of(file, NULL);
+}
+
+KERNEL_TEST(test_a_file_is_appended_to_while_a_command_shares_it)
+{
+	assert_text(output_flags(">"), "2001\n0001\n");
+	assert_text(output_flags(">>"), "01234567892001\n2001\n");
+	assert_text(output_flags("1<>"), "0002\n0002\n");
+}
+
 KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
 {
 	struct process *trace;

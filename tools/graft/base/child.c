@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
@@ -26,6 +27,27 @@ static __attribute__((noreturn)) void wait_and_exec(int gate, const char *path, 
 	_exit(EXIT_CANNOT_RUN);
 }
 
+static void stop_appending(void)
+{
+	fcntl(STDOUT_FILENO, F_SETFL, fcntl(STDOUT_FILENO, F_GETFL) & ~O_APPEND);
+}
+
+/*
+ * The command shares our place in an output file. cat, for one, copies with a call that does not
+ * lock that place, and would write over events.
+ */
+static void append_to_shared_output(void)
+{
+	int flags = fcntl(STDOUT_FILENO, F_GETFL);
+	struct stat status;
+
+	if (flags & O_APPEND || fstat(STDOUT_FILENO, &status) || !S_ISREG(status.st_mode) ||
+	    lseek(STDOUT_FILENO, 0, SEEK_CUR) != status.st_size)
+		return;
+	if (!fcntl(STDOUT_FILENO, F_SETFL, flags | O_APPEND))
+		atexit(stop_appending);
+}
+
 int child_start(struct child *child, char *const *argv)
 {
 	const char *path = find_program(argv[0]);
@@ -39,6 +61,7 @@ int child_start(struct child *child, char *const *argv)
 				    : "");
 	if (pipe2(ends, O_CLOEXEC))
 		return fail("cannot run '%s': %m", path);
+	append_to_shared_output();
 	child->pid = fork();
 	if (child->pid == 0) {
 		close(ends[1]);
