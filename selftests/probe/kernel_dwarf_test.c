@@ -6,7 +6,6 @@
 #include <signal.h>
 #include <sys/ipc.h>
 #include <sys/stat.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 
 #include "probe/rig.h"
