@@ -1,21 +1,32 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# What tests work on: BPF objects from selftests/*/progs/, and programs to probe from
-# selftests/*/targets/. Comment lines in a source choose its flags and add variants:
+# What tests work on: BPF objects from selftests/*/progs/, and programs to probe (C, C++ or Go)
+# from selftests/*/targets/. Comment lines in a source choose its flags and add variants:
 #
 #   /* flags: -mcpu=v3 */            for the plain build and every variant
 #   /* variant big: -target bpfeb */   builds NAME.big as well
 
 FIXTURE_SOURCES := $(wildcard selftests/*/progs/*.bpf.c)
-TARGET_SOURCES := $(wildcard selftests/*/targets/*.c)
+TARGET_SOURCES := $(wildcard selftests/*/targets/*.c selftests/*/targets/*.cpp)
+GO_SOURCES := $(wildcard selftests/*/targets/*.go)
+
+# Targets are for this machine, whatever CC is.
+TARGET_COMPILER.c := gcc
+TARGET_COMPILER.cpp := g++
+TARGET_CLANG.c = $(CLANG)
+TARGET_CLANG.cpp = $(CLANG) --driver-mode=g++
 TARGET_CFLAGS := -O2 -g -Wall -D_GNU_SOURCE
+GO := GOCACHE='$(abspath $(BUILD))/go-cache' GOENV=off GOFLAGS= CGO_ENABLED=0 go
 
 # $(call builds_of,SOURCES,SUFFIX): BUILD/STEM and BUILD/STEM.VARIANT for each STEM+SUFFIX.
 builds_of = $(addprefix $(BUILD)/,$(1:$2=) $(if $1,$(subst $2:,.,$(shell \
 	grep -HE '^/\* variant \w+:' $1 | sed -E 's|/\* variant (\w+):.*|\1|'))))
 
 FIXTURES := $(addsuffix .bpf.o,$(call builds_of,$(FIXTURE_SOURCES),.bpf.c))
-TARGETS := $(foreach target,$(call builds_of,$(TARGET_SOURCES),.c),\
+C_TARGETS := $(foreach target,$(foreach suffix,.c .cpp,\
+	$(call builds_of,$(filter %$(suffix),$(TARGET_SOURCES)),$(suffix))),\
 	$(target)$(if $(filter lib%,$(notdir $(target))),.so))
+GO_TARGETS := $(call builds_of,$(GO_SOURCES),.go)
+TARGETS := $(C_TARGETS) $(GO_TARGETS)
 
 # In a recipe whose stem is STEM or STEM.VARIANT: the words of the source's comment lines.
 chosen_flags = $(shell sed -nE \
@@ -28,13 +39,17 @@ $(FIXTURES): $(BUILD)/%.bpf.o: $$(basename $$*).bpf.c $(BPF_TOOLCHAIN) | $(PUBLI
 $(foreach source,$(call including,vmlinux.h,$(FIXTURE_SOURCES)),\
 	$(filter $(BUILD)/$(source:.bpf.c=).%,$(FIXTURES))): $(VMLINUX_H)
 
-# Targets are for this machine, whatever CC is. The word "clang" among the flags chooses that.
-target_compiler = $(if $(filter clang,$(chosen_flags)),$(CLANG),gcc) $(TARGET_CFLAGS) $< \
-	$(filter-out clang,$(chosen_flags))
+# The word "clang" among the flags chooses that compiler.
+target_compiler = $(TARGET_$(if $(filter clang,$(chosen_flags)),CLANG,COMPILER)$(suffix $<)) \
+	$(TARGET_CFLAGS) $< $(filter-out clang,$(chosen_flags))
 compile_target = $(call step,TARGET) $(target_compiler) $(DEPENDENCY_FLAGS) -MF $@.d -o $@
+target_source = $(filter $(basename $1).c $(basename $1).cpp,$(TARGET_SOURCES))
 
-$(filter-out %.so,$(TARGETS)): $(BUILD)/%: $$(basename $$*).c
+$(filter-out %.so,$(C_TARGETS)): $(BUILD)/%: $$(call target_source,$$*)
 	$(compile_target)
 
-$(filter %.so,$(TARGETS)): $(BUILD)/%.so: $$(basename $$*).c
+$(filter %.so,$(C_TARGETS)): $(BUILD)/%.so: $$(call target_source,$$*)
 	$(compile_target) -shared -fPIC
+
+$(GO_TARGETS): $(BUILD)/%: $$(basename $$*).go
+	$(call step,GO) $(GO) build $(chosen_flags) -o $@ $<

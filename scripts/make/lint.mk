@@ -10,6 +10,7 @@ CODE_FOLDERS := libbpf include tools samples selftests
 LINT_FOLDERS = $(if $(DIR),$(wildcard $(foreach folder,$(DIR:/=),\
 	$(folder) libbpf/$(folder) selftests/$(folder) tools/$(folder))),$(CODE_FOLDERS))
 LINT_FILES = $(foreach suffix,c cpp h,$(call files_under,$(LINT_FOLDERS),*.$(suffix)))
+LINT_GO_FILES = $(call files_under,$(LINT_FOLDERS),*.go)
 
 # $(call scripts_for,INTERPRETER): the scripts whose first line names it.
 scripts_for = $(shell find .ci debian scripts selftests samples tools -type f -perm -u+x \
@@ -25,7 +26,8 @@ run-lint: lint-format lint-layers lint-code $(if $(DIR),,lint-scripts lint-abi d
 
 lint-format:
 	$(CLANG_FORMAT) --dry-run --Werror $(LINT_FILES)
-	! grep -L SPDX-License-Identifier $(LINT_FILES) | sed 's/$$/: no SPDX line/' | grep .
+	! gofmt -d $(LINT_GO_FILES) </dev/null 2>&1 | grep .
+	! grep -L SPDX-License-Identifier $(LINT_FILES) $(LINT_GO_FILES) | sed 's/$$/: no SPDX line/' | grep .
 
 lint-layers:
 	awk -f scripts/check-layers $(filter-out libbpf/include/%,$(filter libbpf/%,$(LINT_FILES))) </dev/null
@@ -67,6 +69,6 @@ $(BUILD)/lint/%.bpf.c.ok: %.bpf.c $(BUILD)/%.bpf.o
 		-Werror $(chosen_flags) -fsyntax-only $< && touch $@
 
 # What is there to be probed is odd on purpose, and has flags of its own.
-$(TARGET_SOURCES:%=$(BUILD)/lint/%.ok): $(BUILD)/lint/%.c.ok: %.c
+$(TARGET_SOURCES:%=$(BUILD)/lint/%.ok): $(BUILD)/lint/%.ok: %
 	$(call step,LINT) $(target_compiler) -Wextra -Werror -c -o /dev/null \
 		-Wno-unused-command-line-argument && touch $@

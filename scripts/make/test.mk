@@ -22,6 +22,10 @@ CHECK_LIBS ?= $(shell $(PKG_CONFIG) --libs check)
 CXX_DIALECT := -std=gnu++17 -D_FILE_OFFSET_BITS=64 -fno-exceptions -fno-rtti
 NM ?= $(shell $(CC) -print-prog-name=nm)
 
+# The library opens these at run time, so nothing else tells a guest that it needs them.
+OPENED_LIBRARIES = $(foreach name,libdw.so.1 libcapstone.so.4,\
+	$(abspath $(shell gcc -print-file-name=$(name))))
+
 # A folder's rules.mk may add rules, and set these variables with ".FOLDER" after their names:
 #   USES               other folders, whose fixtures and targets its tests need
 #   TEST_SOURCES       sources from elsewhere to link into its program
@@ -82,7 +86,7 @@ RUN_TESTS = selftests/run --match="$$T" $(if $V,--verbose)
 
 # $(call in_guests,FLAVOUR): the runner's options for the privileged tests.
 in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) \
-	--files $(TEST_INPUTS) $(call of_chosen,GUEST_FILES) \
+	--files $(TEST_INPUTS) $(OPENED_LIBRARIES) $(call of_chosen,GUEST_FILES) \
 	--large-files $(call of_chosen,GUEST_LARGE_FILES)
 
 .PHONY: test test-unit test-kernel test-dwarf run-test run-test-unit run-test-kernel run-test-dwarf
@@ -100,7 +104,7 @@ UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 	$(call test_programs,sanitize plain)
 
 run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS)
-	@$(RUN_TESTS) --no-skips --unit $(UNIT_PROGRAMS) $(call in_guests,plain)
+	@$(RUN_TESTS) --strict --unit $(UNIT_PROGRAMS) $(call in_guests,plain)
 
 run-test-unit: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
 	@$(RUN_TESTS) --unit $(call test_programs,$(FLAVOUR)) $(if $(EMULATOR),--emulator='$(EMULATOR)')

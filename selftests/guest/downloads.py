@@ -3,6 +3,7 @@
 
 import fcntl
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,11 @@ from pathlib import Path
 from images import GuestError, run_tool
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graft"
+
+# The suite that apt's own sources are taken to have, with its security updates.
+OWN_SUITE = "bookworm"
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+PLAIN_ENGLISH = {**os.environ, "LC_ALL": "C"}
 
 
 def cached(name: str, make: Callable[[Path], None]) -> Path:
@@ -30,28 +36,55 @@ def cached(name: str, make: Callable[[Path], None]) -> Path:
     return path
 
 
-def private_apt_lists(folder: Path, *options: str) -> list[str]:
-    """Fetches package lists into the folder, and returns the options that make apt use them."""
-    (folder / "lists/partial").mkdir(parents=True)
-    options += (f"-oDir::State::Lists={folder}/lists", f"-oDir::Cache={folder}")
-    # One unreachable source among several fails the update, and is no reason to stop.
-    subprocess.run(["apt-get", *options, "-qq", "update"], check=False, capture_output=True)
-    return list(options)
+class Archive:
+    """One suite of Debian's archive for one architecture, on the mirror that apt already uses."""
 
+    def __init__(self, suite: str, architecture: str, scratch: Path) -> None:
+        """Fetches the package lists into the scratch folder: only root could refresh the system's."""
+        if not shutil.which("apt-get"):
+            raise GuestError("the guests come from Debian's archive, through apt-get")
+        self._folder = Path(tempfile.mkdtemp(dir=scratch))
+        (self._folder / "lists/partial").mkdir(parents=True)
+        self._options = [
+            f"-oDir::State::Lists={self._folder}/lists",
+            f"-oDir::Cache={self._folder}",
+            "-oDir::State::status=/dev/null",
+            f"-oAPT::Architecture={architecture}",
+            f"-oAPT::Architectures={architecture}",
+        ]
+        if suite != OWN_SUITE:
+            sources = self._folder / "sources.list"
+            sources.write_text(f"deb [signed-by={KEYRING}] {self._mirror()} {suite} main\n")
+            self._options += [f"-oDir::Etc::SourceList={sources}", "-oDir::Etc::SourceParts=/dev/null"]
+        self._update()
 
-def download(choose: Callable[[list[str]], str], folder: Path) -> Path:
-    """Downloads the package that `choose` names, given apt's options, and returns its file."""
+    def _update(self) -> None:
+        # One unreachable source among several fails the update, and is no reason to stop.
+        subprocess.run(["apt-get", *self._options, "-qq", "update"], check=False, capture_output=True)
 
-    def attempt(options: list[str]) -> Path:
-        package = choose(options)
-        print(f"Downloading {package} into {CACHE}", file=sys.stderr)
-        run_tool("apt-get", *options, "-qq", "download", package, cwd=folder)
-        return next(folder.glob("*.deb"))
+    def _mirror(self) -> str:
+        query = ["indextargets", "--format=$(REPO_URI)", "Origin: Debian", f"Codename: {OWN_SUITE}"]
+        mirrors = run_tool("apt-get", *query).split()
+        if not mirrors:  # The system has no package lists.
+            self._update()
+            mirrors = run_tool("apt-get", *self._options, *query).split()
+        if not mirrors:
+            raise GuestError(f"apt's sources have no mirror of Debian {OWN_SUITE} that answers")
+        return mirrors[0]
 
-    if not shutil.which("apt-get"):
-        raise GuestError("the guests' kernels come from Debian 12's archive, through apt-get")
-    try:
-        return attempt([])
-    except GuestError:
-        # The system's lists are missing or stale, and only root could refresh those.
-        return attempt(private_apt_lists(folder))
+    def dependencies(self, package: str) -> list[str]:
+        """The names of the packages that this one depends on directly."""
+        listing = run_tool("apt-cache", *self._options, "depends", package, env=PLAIN_ENGLISH)
+        return re.findall(r"Depends: (\S+)", listing)
+
+    def download(self, *packages: str) -> list[Path]:
+        """Downloads the packages, and returns their files."""
+        print(f"Downloading {' '.join(packages)} into {CACHE}", file=sys.stderr)
+        folder = Path(tempfile.mkdtemp(dir=self._folder))
+        run_tool("apt-get", *self._options, "-qq", "download", *packages, cwd=folder)
+        return sorted(folder.glob("*.deb"))
+
+    def unpack(self, packages: list[str], root: Path) -> None:
+        """Puts the packages' files under the folder."""
+        for package in self.download(*packages):
+            run_tool("dpkg-deb", "-x", package, root)

@@ -4,11 +4,30 @@
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
-from downloads import cached, download
+from downloads import Archive, cached
 from images import GuestError, make_disk, run_tool
 
-METAPACKAGES = {"6.1": "linux-image-cloud-amd64", "6.12": "linux-image-6.12-cloud-amd64"}
+
+class Source(NamedTuple):
+    """Where Debian has a kernel."""
+
+    suite: str
+    architecture: str
+    metapackage: str
+    version: str
+
+
+SOURCES = {
+    "5.10": Source("bullseye", "amd64", "linux-image-cloud-amd64", "5.10"),
+    "6.1": Source("bookworm", "amd64", "linux-image-cloud-amd64", "6.1"),
+    "6.12": Source("bookworm", "amd64", "linux-image-6.12-cloud-amd64", "6.12"),
+    "7.3": Source("trixie-backports", "amd64", "linux-image-cloud-amd64", "7.3"),
+}
+
+# A newer kernel's image package is empty, and depends on these.
+IMAGE_PARTS = ("linux-base-", "linux-binary-", "linux-modules-")
 
 # The whole debug package unpacks to gigabytes, nearly all of it for modules that no test probes.
 DEBUG_FILES = ["*/vmlinux*", "*/drivers/net/dummy.ko*", "*/drivers/net/veth.ko*"]
@@ -18,26 +37,34 @@ class Kernel:
     """One series of kernels, at the release that was current when it was first needed."""
 
     def __init__(self, series: str) -> None:
-        if series not in METAPACKAGES:
-            raise GuestError(f"there is no kernel {series}; choose {' or '.join(METAPACKAGES)}")
+        if series not in SOURCES:
+            raise GuestError(f"there is no kernel {series}; choose among {', '.join(SOURCES)}")
         self.series = series
+        self.source = SOURCES[series]
         self.tree = cached(f"{series}/tree", self._unpack)
-        self.image = next(self.tree.glob("boot/vmlinuz-*"))
-        self.release = self.image.name.removeprefix("vmlinuz-")
-        self.config = self.tree / f"boot/config-{self.release}"
+        self.release = next(self.tree.glob("lib/modules/*")).name
+        self.image = self._boot_file("vmlinuz")
+        self.config = self._boot_file("config")
 
-    def _current_package(self, apt_options: list[str]) -> str:
-        metapackage = METAPACKAGES[self.series]
-        for word in run_tool("apt-cache", *apt_options, "depends", metapackage).split():
-            if word.startswith(f"linux-image-{self.series}."):
-                return word
-        raise GuestError(
-            f"apt has no Linux {self.series} in {metapackage}: "
-            "its sources must include bookworm and bookworm-security for amd64"
-        )
+    def _boot_file(self, name: str) -> Path:
+        """Newer packages have these beside the modules, and copy them as they are installed."""
+        path = self.tree / f"boot/{name}-{self.release}"
+        return path if path.exists() else self.tree / "lib/modules" / self.release / name
+
+    def _archive(self, scratch: Path) -> Archive:
+        return Archive(self.source.suite, self.source.architecture, scratch)
+
+    def _current_packages(self, archive: Archive) -> list[str]:
+        suite, _, metapackage, version = self.source
+        for image in archive.dependencies(metapackage):
+            if image.startswith(f"linux-image-{version}."):
+                parts = [name for name in archive.dependencies(image) if name.startswith(IMAGE_PARTS)]
+                return [image, *parts]
+        raise GuestError(f"{metapackage} of Debian {suite} does not lead to Linux {version}")
 
     def _unpack(self, tree: Path) -> None:
-        run_tool("dpkg-deb", "-x", download(self._current_package, tree.parent), tree)
+        archive = self._archive(tree.parent)
+        archive.unpack(self._current_packages(archive), tree)
         if not (tree / "lib").exists():
             (tree / "lib").symlink_to("usr/lib")
         run_tool("depmod", "-b", tree, next(tree.glob("lib/modules/*")).name)
@@ -57,7 +84,7 @@ class Kernel:
         )
 
     def _unpack_debug_files(self, folder: Path) -> None:
-        package = download(lambda _: f"linux-image-{self.release}-dbg", folder.parent)
+        [package] = self._archive(folder.parent).download(f"linux-image-{self.release}-dbg")
         folder.mkdir()
         with subprocess.Popen(["dpkg-deb", "--fsys-tarfile", package], stdout=subprocess.PIPE) as tar:
             run_tool(

@@ -38,6 +38,9 @@ KERNEL_ARGUMENTS = [
 # Now and then an emulated guest with two CPUs panics through no fault of what it runs.
 ATTEMPTS = 3
 
+# These patch their own code as they boot, in a way that QEMU 7.2's parallel CPUs often get wrong.
+SINGLE_THREADED = ["7.3"]
+
 Listener = Callable[[bytes], object]
 
 
@@ -135,7 +138,7 @@ class Guest:
         busybox = find_program("busybox")
         archive.add_file("/init", Path(__file__).with_name("init").read_bytes(), 0o755)
         archive.add_link("/guest/busybox", busybox)
-        archive.add_file(f"/boot/{self.kernel.config.name}", self.kernel.config.read_bytes())
+        archive.add_file(f"/boot/config-{self.kernel.release}", self.kernel.config.read_bytes())
         for name in KMOD_COMMANDS:
             archive.add_link(f"/usr/sbin/{name}", find_program("kmod"))
         for name in run_tool("busybox", "--list").split():
@@ -151,7 +154,8 @@ class Guest:
         command = [str(find_program("qemu-system-x86_64")), "-nodefaults", "-no-reboot"]
         command += ["-display", "none", "-m", "3G", "-smp", "2", "-cpu", "max"]
         command += ["-accel", "kvm"] if can_use_kvm() else []
-        command += ["-accel", "tcg,thread=multi", "-serial", f"file:{folder}/console"]
+        threads = "single" if self.kernel.series in SINGLE_THREADED else "multi"
+        command += ["-accel", f"tcg,thread={threads}", "-serial", f"file:{folder}/console"]
         command += ["-kernel", str(self.kernel.image), "-initrd", f"{folder}/initramfs"]
         command += ["-append", " ".join(KERNEL_ARGUMENTS), "-device", "virtio-serial-pci"]
         for number, (name, fd) in enumerate(zip(PORTS, ports), 1):

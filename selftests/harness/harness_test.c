@@ -35,6 +35,13 @@ TEST(test_a_comment_in_a_target_chooses_its_compiler_and_flags)
 	ck_assert_int_eq(other->status, 3);
 }
 
+KERNEL_TEST(test_targets_in_other_languages_run_in_a_guest)
+{
+	assert_text(run_program(target("harness/thrower"))->out, "C++\n");
+	assert_text(run_program(target("harness/gopher"))->err, "Go\n");
+	assert_text(run_program(target("harness/gopher.other"))->err, "other\n");
+}
+
 TEST(test_unit_tests_and_their_children_have_no_privileges)
 {
 	const char *none = "^CapEff:\t0+[02]$";
@@ -80,9 +87,9 @@ TEST(test_the_log_is_captured)
 KERNEL_TEST(test_a_guest_has_what_kernel_tests_need)
 {
 	ck_assert_int_eq(geteuid(), 0);
-	ck_assert(kernel_at_least(6, 1) && !kernel_at_least(6, 13));
+	ck_assert(kernel_at_least(5, 10) && !kernel_at_least(7, 4));
 	assert_contains(contents_of("/sys/kernel/security/lsm", NULL), "bpf");
-	assert_contains(shell("grep BPF_LSM /boot/config-$(uname -r)"), "=y");
+	ck_assert(kernel_has_option("BPF_LSM") && !kernel_has_option("BPF_LS"));
 	shell("ip link add probe0 type dummy && tc qdisc add dev probe0 clsact");
 	assert_contains(shell("tc qdisc show dev probe0; ip link delete probe0"), "clsact");
 }

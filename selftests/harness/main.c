@@ -5,6 +5,7 @@
  *   tests           lists the tests, as "KIND FILE NAME"
  *   tests NAME...   runs these, and prints for each its output and then "VERDICT NAME SECONDS"
  *
+ * A verdict is pass, fail, skip, or unsupported where the kernel lacks what the test needs.
  * Output is indented by a tab, so that it is never taken for a verdict.
  */
 #include <fcntl.h>
@@ -48,6 +49,13 @@ static const char *private_path(char path[static PATH_MAX], const char *name)
 	return path;
 }
 
+__attribute__((noreturn)) static void end_early(const char *reason)
+{
+	*verdict = reason;
+	run_cleanups();
+	_exit(0);
+}
+
 void skip_test(const char *format, ...)
 {
 	va_list arguments;
@@ -56,9 +64,23 @@ void skip_test(const char *format, ...)
 	vprintf(format, arguments);
 	va_end(arguments);
 	putchar('\n');
-	*verdict = "skip";
-	run_cleanups();
-	_exit(0);
+	end_early("skip");
+}
+
+void need_kernel(int major, int minor, const char *feature)
+{
+	if (kernel_at_least(major, minor))
+		return;
+	printf("needs Linux %d.%d for %s\n", major, minor, feature);
+	end_early("unsupported");
+}
+
+void need_kernel_option(const char *option)
+{
+	if (kernel_has_option(option))
+		return;
+	printf("needs a kernel with CONFIG_%s\n", option);
+	end_early("unsupported");
 }
 
 static void redirect_output(void)

@@ -19,6 +19,15 @@ bool kernel_at_least(int major, int minor)
 	return strverscmp(system.release, formatted("%d.%d", major, minor)) >= 0;
 }
 
+bool kernel_has_option(const char *option)
+{
+	struct utsname system;
+
+	ck_assert_int_eq(uname(&system), 0);
+	return strstr(contents_of(formatted("/boot/config-%s", system.release), NULL),
+		      formatted("\nCONFIG_%s=", option)) != NULL;
+}
+
 bool is_emulated(void)
 {
 	return getenv("TEST_EMULATOR") != NULL;

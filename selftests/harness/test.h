@@ -61,6 +61,16 @@ __attribute__((noreturn, format(printf, 1, 2))) void skip_test(const char *forma
 
 bool kernel_at_least(int major, int minor);
 
+/* Whether the kernel was built with the option, which is named without "CONFIG_". */
+bool kernel_has_option(const char *option);
+
+/*
+ * These skip the rest of a test on a kernel that lacks what it needs, which `make test` allows as
+ * long as another guest runs it: `need_kernel(5, 15, "BPF cookies")`.
+ */
+void need_kernel(int major, int minor, const char *feature);
+void need_kernel_option(const char *option);
+
 /* Whether the test runs under an emulator, which has another architecture than the targets. */
 bool is_emulated(void);
 
