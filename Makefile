@@ -26,6 +26,7 @@ include scripts/make/command.mk
 include scripts/make/bpf.mk
 include scripts/make/samples.mk
 include scripts/make/fixtures.mk
+include scripts/make/cross.mk
 include scripts/make/test.mk
 include scripts/make/fuzz.mk
 include scripts/make/bench.mk

@@ -8,8 +8,9 @@ BPFTOOL ?= PATH="$$PATH:/usr/sbin" bpftool
 
 # The programs run on this machine or in its guests. Debian has <asm/types.h> by architecture.
 MACHINE := $(shell uname -m)
+MACHINE_HEADERS := /usr/include/$(MACHINE)-linux-gnu
 BPF_CPPFLAGS := -D__TARGET_ARCH_$(subst x86_64,x86,$(subst aarch64,arm64,$(MACHINE:s390x=s390))) \
-	-I$(BUILD)/include -I$(BUILD)/kernel -idirafter /usr/include/$(MACHINE)-linux-gnu
+	-I$(BUILD)/include -I$(BUILD)/kernel -idirafter $(MACHINE_HEADERS)
 BPF_TARGET ?= bpf
 BPF_CFLAGS := -target $(BPF_TARGET) -O2 -g -Wall $(if $(WERROR),-Werror)
 BPF_TOOLCHAIN := $(call setting,bpf-toolchain,$(CLANG) $(BPF_CFLAGS))
@@ -34,6 +35,7 @@ $(BUILD)/%.subskel.h: $(BUILD)/%.bpf.o
 $(BUILD)/kernel/%.btf:
 	$(call step,BTF) cp "$$(selftests/guest/locate $* btf)" $@
 
+VMLINUX_KERNEL := 6.12
 VMLINUX_H := $(BUILD)/kernel/vmlinux.h
-$(VMLINUX_H): $(BUILD)/kernel/6.12.btf
+$(VMLINUX_H): $(BUILD)/kernel/$(VMLINUX_KERNEL).btf
 	$(call step,GEN) $(BPFTOOL) btf dump file $< format c >$@

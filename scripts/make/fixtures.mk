@@ -9,12 +9,12 @@ FIXTURE_SOURCES := $(wildcard selftests/*/progs/*.bpf.c)
 TARGET_SOURCES := $(wildcard selftests/*/targets/*.c selftests/*/targets/*.cpp)
 GO_SOURCES := $(wildcard selftests/*/targets/*.go)
 
-# Targets are for this machine, whatever CC is.
-TARGET_COMPILER.c := gcc
-TARGET_COMPILER.cpp := g++
-TARGET_CLANG.c = $(CLANG)
-TARGET_CLANG.cpp = $(CLANG) --driver-mode=g++
-TARGET_CFLAGS := -O2 -g -Wall -D_GNU_SOURCE
+# Whatever CC is, targets are for this machine, or for TARGET_TRIPLET if that is set.
+TARGET_COMPILER.c := $(if $(TARGET_TRIPLET),$(TARGET_TRIPLET)-gcc-12,gcc)
+TARGET_COMPILER.cpp := $(if $(TARGET_TRIPLET),$(TARGET_TRIPLET)-g++-12,g++)
+TARGET_CLANG.c := $(CLANG) $(TARGET_TRIPLET:%=--target=%)
+TARGET_CLANG.cpp := $(TARGET_CLANG.c) --driver-mode=g++
+TARGET_CFLAGS := -O2 -g -Wall -D_GNU_SOURCE $(TARGET_PATHS)
 GO := GOCACHE='$(abspath $(BUILD))/go-cache' GOENV=off GOFLAGS= CGO_ENABLED=0 go
 
 # $(call builds_of,SOURCES,SUFFIX): BUILD/STEM and BUILD/STEM.VARIANT for each STEM+SUFFIX.

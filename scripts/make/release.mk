@@ -28,11 +28,7 @@ run-test-install: run-deb $(BUILD)/samples/count_calls.skel.h $(BUILD)/samples/x
 test-cross:
 	$(call with_packages,build bpf guest test cross) --keep-going run-$@
 
-# Debian's names for the architectures, each with its compiler's prefix.
 ARCHES ?= arm64 armhf s390x
-TRIPLET.arm64 := aarch64-linux-gnu
-TRIPLET.armhf := arm-linux-gnueabihf
-TRIPLET.s390x := s390x-linux-gnu
 
 UNIT_FOLDERS = $(or $(DIR),$(sort $(shell grep -l '^TEST\b' $(TEST_SOURCES) | cut -d / -f 2)))
 OTHER_BUILD = BUILD=$(BUILD)/other/$* WERROR=1 DIR='$(UNIT_FOLDERS)'
@@ -45,18 +41,13 @@ SETTINGS.no-dwarf := DWARF=none
 other-build-%:
 	$(MAKE) $(OTHER_BUILD) $(SETTINGS.$*) all && echo "$*: built without warnings"
 
-# In a recipe whose stem is an architecture.
-SYSROOT = $(or $(shell selftests/guest/sysroot $*),$(error $* has no libraries))
-CROSS_LIBRARIES = $(SYSROOT)/usr/lib/$(TRIPLET.$*)
 QEMU = /usr/bin/qemu-$(firstword $(subst -, ,$(TRIPLET.$*))) -L $(SYSROOT)
 
 # bpftool makes skeletons only of objects in its own byte order.
 SETTINGS.s390x = BPF_TARGET=bpfeb BPFTOOL='$(QEMU) $(SYSROOT)/usr/sbin/bpftool'
 
 cross-build-%:
-	$(MAKE) $(OTHER_BUILD) $(SETTINGS.$*) CC=$(TRIPLET.$*)-gcc-12 CXX=$(TRIPLET.$*)-g++-12 \
-		CPPFLAGS='-isystem $(SYSROOT)/usr/include' EMULATOR='$(QEMU)' \
-		LDFLAGS='-L$(CROSS_LIBRARIES) -Wl,-rpath-link,$(CROSS_LIBRARIES)' all run-test-unit
+	$(MAKE) $(OTHER_BUILD) $(SETTINGS.$*) $(CROSS_TOOLCHAIN) EMULATOR='$(QEMU)' all run-test-unit
 
 ## coverage: the share of the library's lines that the tests run, guests included
 coverage:
@@ -65,6 +56,7 @@ coverage:
 COVERAGE := $(BUILD)/coverage
 COVERAGE_GOAL := 90
 
+run-coverage: KERNELS := $(filter-out $(CROSS_GUESTS),$(KERNELS))
 run-coverage: $(call test_programs,coverage) $(TEST_INPUTS)
 	find $(COVERAGE) -name '*.gcda' -delete && rm -rf $(COVERAGE)/guests
 	status=0; $(RUN_TESTS) --unit $(call test_programs,coverage) $(call in_guests,coverage) \

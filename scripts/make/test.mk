@@ -9,7 +9,10 @@ FLAGS.threads := -O0 -g -fsanitize=thread
 FLAGS.coverage := -O0 -g --coverage -fprofile-update=atomic
 
 FLAVOUR ?= plain
-KERNELS ?= 6.1 6.12
+
+# The slowest guests come first, so that they start first.
+KERNELS ?= arm64 7.3 6.12 6.1 5.10
+CROSS_GUESTS := $(filter arm64,$(KERNELS))
 
 TEST_SOURCES := $(wildcard selftests/*/*_test.c selftests/*/*_test.cpp)
 TEST_FOLDERS := $(sort $(patsubst selftests/%/,%,$(dir $(TEST_SOURCES))))
@@ -23,15 +26,14 @@ CXX_DIALECT := -std=gnu++17 -D_FILE_OFFSET_BITS=64 -fno-exceptions -fno-rtti
 NM ?= $(shell $(CC) -print-prog-name=nm)
 
 # The library opens these at run time, so nothing else tells a guest that it needs them.
-OPENED_LIBRARIES = $(foreach name,libdw.so.1 libcapstone.so.4,\
-	$(abspath $(shell gcc -print-file-name=$(name))))
+OPENED_LIBRARIES := libdw.so.1 libcapstone.so.4
 
 # A folder's rules.mk may add rules, and set these variables with ".FOLDER" after their names:
 #   USES               other folders, whose fixtures and targets its tests need
 #   TEST_SOURCES       sources from elsewhere to link into its program
 #   TEST_LIBS          more for that link
 #   TEST_FILES         files or folders that its tests read: built first, and given to guests
-#   GUEST_FILES        paths or program names of this machine, given to guests
+#   GUEST_FILES        paths, or names of programs and libraries, given to guests
 #   GUEST_LARGE_FILES  the same, for what is big and seldom changes
 -include $(wildcard selftests/*/rules.mk)
 
@@ -85,29 +87,37 @@ export T
 RUN_TESTS = selftests/run --match="$$T" $(if $V,--verbose)
 
 # $(call in_guests,FLAVOUR): the runner's options for the privileged tests.
-in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) \
+in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) --build $(BUILD) \
 	--files $(TEST_INPUTS) $(OPENED_LIBRARIES) $(call of_chosen,GUEST_FILES) \
 	--large-files $(call of_chosen,GUEST_LARGE_FILES)
 
 .PHONY: test test-unit test-kernel test-dwarf run-test run-test-unit run-test-kernel run-test-dwarf
+.PHONY: guest-files
 
-## test: every test, here (also under sanitizers) and in both guests; T=REGEX, DIR=FOLDER, V=1
+## test: every test, here (also under sanitizers) and in five guests; T=REGEX, DIR=FOLDER, V=1
 ## test-unit: only the unprivileged tests; FLAVOUR=sanitize or threads
 ## test-kernel: only the tests that run in guests; KERNELS=6.12
 ## test-dwarf: the tests that need the kernels' debug files, a download of 300 MB each
 test test-unit test-kernel test-dwarf:
 	$(if $(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),$(error DIR must be among: $(TEST_FOLDERS)))
-	$(call with_packages,build bpf guest test) run-$@
+	$(call with_packages,build bpf guest test $(if $(filter-out test-unit,$@),$(CROSS_GUESTS))) run-$@
+
+# A guest of another architecture has a whole build of its own, in a folder of its name.
+guest-files: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
+guest-files-%:
+	$(MAKE) BUILD=$(BUILD)/$* $(CROSS_TOOLCHAIN) $(CROSS_FIXTURES) guest-files
+
+GUEST_BUILDS := $(CROSS_GUESTS:%=guest-files-%) $(if $(filter-out $(CROSS_GUESTS),$(KERNELS)),guest-files)
 
 # TSan runs the one folder that is about threads.
 UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 	$(call test_programs,sanitize plain)
 
-run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS)
+run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS) $(GUEST_BUILDS)
 	@$(RUN_TESTS) --strict --unit $(UNIT_PROGRAMS) $(call in_guests,plain)
 
 run-test-unit: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
 	@$(RUN_TESTS) --unit $(call test_programs,$(FLAVOUR)) $(if $(EMULATOR),--emulator='$(EMULATOR)')
 
-run-test-kernel run-test-dwarf: run-test-%: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
+run-test-kernel run-test-dwarf: run-test-%: $(GUEST_BUILDS)
 	@$(RUN_TESTS) --kinds $* $(call in_guests,$(FLAVOUR))

@@ -24,10 +24,11 @@ static void count_100_calls(const char *fixture_name, enum probe_attach_mode mod
 	uint64_t totals[2] = {};
 
 	ck_assert_int_eq(bpf_map_update_elem(counts, &thread, totals, BPF_ANY), 0);
-	entry = attached(bpf_program__attach_kprobe_opts(on_entry, "__x64_sys_getpgid", &options));
+	entry = attached(
+		bpf_program__attach_kprobe_opts(on_entry, SYSCALL_PREFIX "getpgid", &options));
 	options.retprobe = true;
-	exit = attached(bpf_program__attach_kprobe_opts(program("on_return"), "__x64_sys_getpgid",
-							&options));
+	exit = attached(bpf_program__attach_kprobe_opts(program("on_return"),
+							SYSCALL_PREFIX "getpgid", &options));
 	if (mode == PROBE_ATTACH_MODE_LEGACY)
 		assert_matches(probe_events(), "^p:kprobes/libbpf_.*\nr[0-9]*:kretprobes/libbpf_");
 	else
@@ -114,7 +115,7 @@ KERNEL_TEST(test_a_kprobe_is_placed_by_address)
 KERNEL_TEST(test_one_event_serves_several_addresses)
 {
 	struct probe_point points[] = { { .offset = address_of("null_lseek") },
-					{ .offset = address_of("__x64_sys_getpgid") } };
+					{ .offset = address_of(SYSCALL_PREFIX "getpgid") } };
 	struct perf_attachment how = perf_attachment_for(load_hook("probe"), 0);
 	DIAG(diag);
 	struct bpf_link *link = link_new(&diag);
@@ -206,7 +207,7 @@ KERNEL_TEST(test_missing_privileges_are_named)
 
 KERNEL_TEST(test_many_kprobes_by_name_and_by_address)
 {
-	const char *names[] = { "null_lseek", "__x64_sys_getpgid" };
+	const char *names[] = { "null_lseek", SYSCALL_PREFIX "getpgid" };
 	const unsigned long addresses[] = { address_of(names[0]) };
 	const __u64 cookies[] = { 10, 200 };
 	LIBBPF_OPTS(bpf_kprobe_multi_opts, options, .syms = names, .cookies = cookies, .cnt = 2);

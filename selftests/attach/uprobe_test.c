@@ -81,14 +81,15 @@ KERNEL_TEST(test_the_default_version_is_refused_for_a_process_that_calls_another
 	struct bpf_link *link;
 
 	load_hook("probe");
-	link = attached(attach_to("libc.so.6", "realpath", getpid(), 0));
-	free(realpath("/tmp", NULL));
+	link = attached(attach_to("libc.so.6", "fmemopen", getpid(), 0));
+	fclose(fmemopen(NULL, 1, "w+"));
 	ck_assert_int_eq(seen->hits, 1);
 	bpf_link__destroy(link);
 
 	await_output(tracee, "/tmp");
-	assert_refused(attach_to("libc.so.6", "realpath", tracee->pid, 0), LIBBPF_ERRNO__FORMAT,
-		       "write 'realpath@GLIBC_2.2.5' or 'realpath@@GLIBC_2.3'");
+	assert_refused(attach_to("libc.so.6", "fmemopen", tracee->pid, 0), LIBBPF_ERRNO__FORMAT,
+		       "write 'fmemopen@GLIBC_" BY_ARCHITECTURE("2.2.5", "2.17") "'",
+		       "or 'fmemopen@@GLIBC_2.22'");
 }
 
 KERNEL_TEST(test_a_uprobe_that_fails_is_explained)

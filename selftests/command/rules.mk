@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: BSD-2-Clause
 TEST_FILES.command := $(BUILD)/bin/graft
 GUEST_FILES.command := /bin/cat /bin/echo
-GUEST_LARGE_FILES.command = $(CLANG)
+GUEST_LARGE_FILES.command := clang-19

@@ -7,7 +7,7 @@ FIRST_PROGRAM := $(BUILD)/selftests/docs/first-program
 EXTRACT_EXAMPLES = awk -f '$(CURDIR)/scripts/extract-examples.awk' \
 	$(patsubst %,'$(CURDIR)/%',$(filter %.md,$^))
 
-# The first program is built by the page's own commands, which are for this machine.
+# The first program is built by the page's own commands, which qemu-user cannot follow.
 TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md \
 	$(if $(EMULATOR),,$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o)
 GUEST_FILES.docs := /bin/cat
@@ -31,5 +31,6 @@ $(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o &: docs/first-program.md $(S
 		$(STATIC_LIBRARY) $(PUBLIC_HEADERS) $(COMMAND) | $(BUILD)/lib/libbpf.so
 	$(call step,EXAMPLE) cd $(@D) && $(EXTRACT_EXAMPLES)
 	$(MAKE) -s install PREFIX='$(abspath $(@D))/prefix' DESTDIR= DROP_IN= INSTALLED_REFERENCE=
-	set -e; cd $(@D); clang() { command $(CLANG) "$$@"; }; \
+	set -e; cd $(@D); clang() { command $(CLANG) "$$@" -idirafter $(MACHINE_HEADERS); }; \
+		cc() { command $(CC) "$$@" $(LDFLAGS); }; \
 		export PKG_CONFIG_PATH=$$PWD/prefix/lib/pkgconfig; . ./build.sh

@@ -11,14 +11,13 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from images import GuestError, run_tool
+from images import PLAIN_ENGLISH, GuestError, run_tool
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graft"
 
 # The suite that apt's own sources are taken to have, with its security updates.
 OWN_SUITE = "bookworm"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
-PLAIN_ENGLISH = {**os.environ, "LC_ALL": "C"}
 
 
 def cached(name: str, make: Callable[[Path], None]) -> Path:
@@ -72,14 +71,15 @@ class Archive:
             raise GuestError(f"apt's sources have no mirror of Debian {OWN_SUITE} that answers")
         return mirrors[0]
 
-    def dependencies(self, package: str) -> list[str]:
-        """The names of the packages that this one depends on directly."""
-        listing = run_tool("apt-cache", *self._options, "depends", package, env=PLAIN_ENGLISH)
+    def dependencies(self, *packages: str) -> list[str]:
+        """The names of the packages that these depend on directly."""
+        listing = run_tool("apt-cache", *self._options, "depends", *packages, env=PLAIN_ENGLISH)
         return re.findall(r"Depends: (\S+)", listing)
 
     def download(self, *packages: str) -> list[Path]:
         """Downloads the packages, and returns their files."""
-        print(f"Downloading {' '.join(packages)} into {CACHE}", file=sys.stderr)
+        others = f" and {len(packages) - 1} more packages" if packages[1:] else ""
+        print(f"Downloading {packages[0]}{others} into {CACHE}", file=sys.stderr)
         folder = Path(tempfile.mkdtemp(dir=self._folder))
         run_tool("apt-get", *self._options, "-qq", "download", *packages, cwd=folder)
         return sorted(folder.glob("*.deb"))

@@ -14,6 +14,9 @@ from typing import IO, Any
 # An ordinary user's PATH lacks the folders of depmod, mke2fs and tc.
 TOOL_PATH = f"{os.environ.get('PATH', os.defpath)}:/usr/sbin:/sbin"
 
+# The environment for a tool whose output is parsed.
+PLAIN_ENGLISH = {**os.environ, "LC_ALL": "C"}
+
 
 class GuestError(Exception):
     """Something that keeps a guest from starting, in words for the user."""
@@ -45,48 +48,94 @@ def make_disk(folder: Path, disk: Path) -> None:
 
 
 def is_linked_program(path: Path) -> bool:
-    """Whether the file is an x86-64 executable or shared library."""
+    """Whether the file is a little-endian executable or shared library."""
     with open(path, "rb") as file:
-        header = file.read(20)
-    return header[:4] == b"\x7fELF" and header[16:] in (b"\2\0\x3e\0", b"\3\0\x3e\0")
+        header = file.read(18)
+    return header[:4] == b"\x7fELF" and header[16:] in (b"\2\0", b"\3\0")
+
+
+class System:
+    """This machine, as the source of a guest's programs and libraries. Paths are the guest's."""
+
+    def source_of(self, path: Path) -> Path:
+        """Where this machine has the file."""
+        return path
+
+    def find(self, name: str) -> Path:
+        """The program or shared library of that name."""
+        library = Path("/usr/lib/x86_64-linux-gnu", name)
+        return library if library.is_file() else find_program(name)
+
+    def libraries_of(self, programs: list[Path]) -> set[Path]:
+        """The libraries that the programs are linked to. Those need not be followed further."""
+        # ldd fails for a static program, and still lists the libraries of the others.
+        listing = subprocess.run(["ldd", *programs], check=False, capture_output=True, text=True)
+        return set(map(Path, re.findall(r"^\t(?:\S+ => )?(/.*) \(0x", listing.stdout, re.MULTILINE)))
+
+
+class ForeignSystem(System):
+    """Unpacked packages of another architecture, whose files hide this machine's."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._libraries = Path("/lib", next(root.glob("lib/*-linux-*")).name)
+
+    def _has(self, path: Path) -> bool:
+        return os.path.lexists(f"{self._root}{path}")
+
+    def source_of(self, path: Path) -> Path:
+        return Path(f"{self._root}{path}") if self._has(path) else path
+
+    def find(self, name: str) -> Path:
+        for folder in (Path("/usr/bin"), Path("/usr/sbin"), self._libraries):
+            if self._has(folder / name):
+                return folder / name
+        raise GuestError(f"{name} is in none of the GUEST_PACKAGES of selftests/guest/systems.py")
+
+    def libraries_of(self, programs: list[Path]) -> set[Path]:
+        """Leaves out what the packages lack, such as a library that was built beside its user."""
+        found: set[Path] = set()
+        while programs:
+            files = [self.source_of(program) for program in programs]
+            listing = run_tool("readelf", "-dlW", *files, env=PLAIN_ENGLISH)
+            names = re.findall(r"(?:Shared library: \[|program interpreter: )(.*)\]", listing)
+            programs = list(filter(self._has, {self._libraries / name for name in names} - found))
+            found.update(programs)
+        return found
 
 
 class FileSet:
-    """Paths of this machine, with every folder and link that leads to them."""
+    """Paths in a guest, with every folder and link that leads to them."""
 
-    def __init__(self, paths: Iterable[str | Path]) -> None:
-        """Takes files, folders, and bare names of programs. Programs bring their libraries."""
+    def __init__(self, paths: Iterable[str | Path], system: System = System()) -> None:
+        """Takes files, folders, and bare names of programs and libraries, which bring theirs."""
         self.paths: dict[Path, os.stat_result] = {}
+        self.source_of = system.source_of
         for path in paths:
             is_name = "/" not in str(path) and not os.path.exists(path)
-            self._add_tree(self._add(find_program(str(path)) if is_name else Path.cwd() / path))
-        self._add_libraries()
+            self._add_tree(self._add(system.find(str(path)) if is_name else Path.cwd() / path))
+        if programs := [path for path in self.files() if is_linked_program(self.source_of(path))]:
+            for library in system.libraries_of(programs):
+                self._add(library)
 
     def _add(self, path: Path) -> Path:
         """Adds each step of the path, and returns where it ends."""
-        if not path.exists():
-            raise GuestError(f"cannot give {path} to the guest: it does not exist")
         reached = Path("/")
         for name in path.parts[1:]:
             reached = reached.parent if name == ".." else reached / name
-            self.paths[reached] = reached.lstat()
-            if reached.is_symlink():
-                reached = self._add(reached.parent / reached.readlink())
+            source = self.source_of(reached)
+            if not os.path.lexists(source):
+                raise GuestError(f"cannot give {path} to the guest: it does not exist")
+            self.paths[reached] = source.lstat()
+            if source.is_symlink():
+                reached = self._add(reached.parent / source.readlink())
         return reached
 
     def _add_tree(self, root: Path) -> None:
-        for path in root.rglob("*"):
+        source = self.source_of(root)
+        for path in source.rglob("*"):
             if path.exists():
-                self._add(path)
-
-    def _add_libraries(self) -> None:
-        programs = [path for path in self.files() if is_linked_program(path)]
-        if not programs:
-            return
-        # ldd fails for a static program, and still lists the libraries of the others.
-        listing = subprocess.run(["ldd", *programs], check=False, capture_output=True, text=True)
-        for library in set(re.findall(r"^\t(?:\S+ => )?(/.*) \(0x", listing.stdout, re.MULTILINE)):
-            self._add(Path(library))
+                self._add(root / path.relative_to(source))
 
     def files(self) -> list[Path]:
         """The regular files."""
@@ -106,7 +155,7 @@ class FileSet:
                 copy.mkdir(parents=True, exist_ok=True)
             else:
                 stage.mkdir(exist_ok=True)
-                shutil.copy2(path, copy, follow_symlinks=False)
+                shutil.copy2(self.source_of(path), copy, follow_symlinks=False)
         make_disk(stage, disk)
         shutil.rmtree(stage)
 
@@ -146,14 +195,14 @@ class Initramfs:
         """Adds the set's paths. With `home`, its files are links to copies under that folder."""
         for path, status in files.paths.items():
             if stat.S_ISLNK(status.st_mode):
-                self.add_link(path, path.readlink())
+                self.add_link(path, files.source_of(path).readlink())
             elif stat.S_ISDIR(status.st_mode):
                 self.add(path, stat.S_IFDIR | 0o755)
             elif home:
                 self.add_link(path, f"{home}{path}")
             elif stat.S_ISREG(status.st_mode) and path not in self._written:
                 mode = stat.S_IFREG | (0o755 if status.st_mode & stat.S_IXUSR else 0o644)
-                self.add(path, mode, path.read_bytes(), int(status.st_mtime))
+                self.add(path, mode, files.source_of(path).read_bytes(), int(status.st_mtime))
 
     def finish(self) -> None:
         """Ends the archive."""

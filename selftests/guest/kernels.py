@@ -24,6 +24,7 @@ SOURCES = {
     "6.1": Source("bookworm", "amd64", "linux-image-cloud-amd64", "6.1"),
     "6.12": Source("bookworm", "amd64", "linux-image-6.12-cloud-amd64", "6.12"),
     "7.3": Source("trixie-backports", "amd64", "linux-image-cloud-amd64", "7.3"),
+    "arm64": Source("trixie", "arm64", "linux-image-cloud-arm64", "6.12"),
 }
 
 # A newer kernel's image package is empty, and depends on these.
@@ -41,6 +42,7 @@ class Kernel:
             raise GuestError(f"there is no kernel {series}; choose among {', '.join(SOURCES)}")
         self.series = series
         self.source = SOURCES[series]
+        self.architecture = self.source.architecture
         self.tree = cached(f"{series}/tree", self._unpack)
         self.release = next(self.tree.glob("lib/modules/*")).name
         self.image = self._boot_file("vmlinuz")
@@ -52,7 +54,7 @@ class Kernel:
         return path if path.exists() else self.tree / "lib/modules" / self.release / name
 
     def _archive(self, scratch: Path) -> Archive:
-        return Archive(self.source.suite, self.source.architecture, scratch)
+        return Archive(self.source.suite, self.architecture, scratch)
 
     def _current_packages(self, archive: Archive) -> list[str]:
         suite, _, metapackage, version = self.source

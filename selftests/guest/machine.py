@@ -17,8 +17,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from downloads import cached
-from images import FileSet, GuestError, Initramfs, find_program, run_tool
+from images import FileSet, GuestError, Initramfs, System, find_program, run_tool
 from kernels import Kernel
+from systems import OWN_ARCHITECTURE, guest_system
 
 # In this order they are the guest's ports 1 to 4, which its init script relies on.
 PORTS = ["stdout", "stderr", "results", "status"]
@@ -27,8 +28,15 @@ PROGRAMS = ["busybox", "sh", "ip", "tc", "kmod"]
 KMOD_COMMANDS = ["modprobe", "insmod", "rmmod", "lsmod", "modinfo"]
 BOOT_MODULES = ["virtio_pci", "virtio_blk", "virtio_console"]
 
+# QEMU's command and the console, by architecture. SVE and the standard algorithm of pointer
+# authentication are very slow to emulate.
+MACHINES = {
+    "amd64": ("qemu-system-x86_64 -cpu max", "ttyS0"),
+    "arm64": ("qemu-system-aarch64 -machine virt -cpu max,pauth-impdef=on,sve=off", "ttyAMA0"),
+}
+
 KERNEL_ARGUMENTS = [
-    "console=ttyS0 quiet panic=-1 oops=panic lsm=bpf",
+    "quiet panic=-1 oops=panic lsm=bpf",
     # Detaching a probe waits for grace periods, which are otherwise most of a test's time.
     "rcupdate.rcu_expedited=1",
     # These spare an emulated CPU work that no test depends on.
@@ -120,27 +128,28 @@ class Guest:
         disks = {"/lib/modules": self.kernel.modules_disk(), **self.disks}
         if self.debug_files:
             disks["/usr/lib/debug"] = self.kernel.debug_disk()
+        system = guest_system(self.kernel.architecture)
         with open(path, "wb") as output:
             archive = Initramfs(output)
-            archive.add_set(FileSet([*PROGRAMS, *self.files]))
+            archive.add_set(FileSet([*PROGRAMS, *self.files], system))
             if self.large_files:
-                large = FileSet(self.large_files)
+                large = FileSet(self.large_files, system)
                 disks["/host"] = cached(f"disks/{large.fingerprint()}.ext4", large.write_disk)
                 archive.add_set(large, home="/host")
-            self._add_system(archive)
+            self._add_basics(archive, system)
             folder = shlex.quote(os.getcwd())
             archive.add_file("/guest/command", f"mkdir -p {folder}; cd {folder}\n{command}\n".encode())
             archive.add_file("/guest/disks", "".join(f"{point}\n" for point in disks).encode())
             archive.finish()
         return disks
 
-    def _add_system(self, archive: Initramfs) -> None:
-        busybox = find_program("busybox")
+    def _add_basics(self, archive: Initramfs, system: System) -> None:
+        busybox = system.find("busybox")
         archive.add_file("/init", Path(__file__).with_name("init").read_bytes(), 0o755)
         archive.add_link("/guest/busybox", busybox)
         archive.add_file(f"/boot/config-{self.kernel.release}", self.kernel.config.read_bytes())
         for name in KMOD_COMMANDS:
-            archive.add_link(f"/usr/sbin/{name}", find_program("kmod"))
+            archive.add_link(f"/usr/sbin/{name}", system.find("kmod"))
         for name in run_tool("busybox", "--list").split():
             archive.add_link(f"/usr/bin/{name}", busybox)
         for name in ("bin", "sbin", "lib"):
@@ -151,13 +160,17 @@ class Guest:
             archive.add_file(f"/guest/modules/{index:02}.ko", data)
 
     def _qemu_command(self, folder: Path, disks: dict[str, Path], ports: list[int]) -> list[str]:
-        command = [str(find_program("qemu-system-x86_64")), "-nodefaults", "-no-reboot"]
-        command += ["-display", "none", "-m", "3G", "-smp", "2", "-cpu", "max"]
-        command += ["-accel", "kvm"] if can_use_kvm() else []
+        machine, console = MACHINES[self.kernel.architecture]
+        qemu, *options = machine.split()
+        command = [str(find_program(qemu)), *options, "-nodefaults", "-no-reboot"]
+        command += ["-display", "none", "-m", "3G", "-smp", "2"]
+        if self.kernel.architecture == OWN_ARCHITECTURE and can_use_kvm():
+            command += ["-accel", "kvm"]
         threads = "single" if self.kernel.series in SINGLE_THREADED else "multi"
         command += ["-accel", f"tcg,thread={threads}", "-serial", f"file:{folder}/console"]
         command += ["-kernel", str(self.kernel.image), "-initrd", f"{folder}/initramfs"]
-        command += ["-append", " ".join(KERNEL_ARGUMENTS), "-device", "virtio-serial-pci"]
+        command += ["-append", " ".join([f"console={console}", *KERNEL_ARGUMENTS])]
+        command += ["-device", "virtio-serial-pci"]
         for number, (name, fd) in enumerate(zip(PORTS, ports), 1):
             command += ["-chardev", f"file,id={name},path=/dev/fd/{fd}"]
             command += ["-device", f"virtserialport,chardev={name},nr={number}"]

@@ -71,6 +71,16 @@ bool kernel_has_option(const char *option);
 void need_kernel(int major, int minor, const char *feature);
 void need_kernel_option(const char *option);
 
+/* Chooses between two values or string literals, for x86-64 and for arm64. */
+#ifdef __aarch64__
+#define BY_ARCHITECTURE(x86, arm64) arm64
+#else
+#define BY_ARCHITECTURE(x86, arm64) x86
+#endif
+
+/* What the kernel puts before a system call's name, to name the function that it enters by. */
+#define SYSCALL_PREFIX BY_ARCHITECTURE("__x64_sys_", "__arm64_sys_")
+
 /* Whether the test runs under an emulator, which has another architecture than the targets. */
 bool is_emulated(void);
 

@@ -14,7 +14,7 @@ static __always_inline int count(void)
 {
 	if (seen.process && seen.process != bpf_get_current_pid_tgid() >> 32)
 		return 0;
-	__sync_fetch_and_add(&seen.hits, 1);
+	__atomic_fetch_add(&seen.hits, 1, __ATOMIC_RELAXED);
 	return 1;
 }
 

@@ -3,7 +3,6 @@
 /* variant fixed: -no-pie */
 #define _SDT_HAS_SEMAPHORES 1
 
-#include <limits.h>
 #include <stdio.h>
 #include <sys/sdt.h>
 #include <unistd.h>
@@ -14,15 +13,18 @@ SEMAPHORE(shop_sale_semaphore);
 SEMAPHORE(shop_guarded_semaphore);
 SEMAPHORE(shop_indexed_semaphore);
 
-char *old_realpath(const char *path, char *resolved);
-__asm__(".symver old_realpath, realpath@GLIBC_2.2.5");
+FILE *old_fmemopen(void *buffer, size_t size, const char *mode);
+#ifdef __x86_64__
+__asm__(".symver old_fmemopen, fmemopen@GLIBC_2.2.5");
+#else
+__asm__(".symver old_fmemopen, fmemopen@GLIBC_2.17");
+#endif
 
 static short prices[] = { 5, -6, 7 };
 
 int main(int count, char **words)
 {
 	volatile signed char on_stack = -3;
-	char path[PATH_MAX];
 
 	/* Three sites, of which the last two have the same arguments. */
 	STAP_PROBE3(shop, sale, count, -20L, on_stack);
@@ -30,13 +32,18 @@ int main(int count, char **words)
 	STAP_PROBE1(shop, sale, 100);
 	if (shop_guarded_semaphore)
 		STAP_PROBE(shop, guarded);
-	/* clang-format off */
+		/* clang-format off */
+#ifdef __x86_64__
 	__asm__ volatile(STAP_PROBE_ASM(shop, indexed, -2@2(%%rdx,%%rcx,2))
 			 : : "d"(prices), "c"((long)count - 1) : "memory");
+#else
+	STAP_PROBE1(shop, indexed, prices[count]);
+#endif
 	/* clang-format on */
 	if (count == 1)
 		return 0;
-	puts(old_realpath(words[1], path));
+	fclose(old_fmemopen(words[1], 1, "r"));
+	puts(words[1]);
 	fflush(stdout);
 	return pause();
 }
