@@ -26,6 +26,6 @@ int count_call(void *context)
 		return 0;
 	/* The name changes at execve(), so the latest is kept. */
 	bpf_get_current_comm(tally->command, sizeof(tally->command));
-	__sync_fetch_and_add(&tally->calls, 1);
+	__atomic_fetch_add(&tally->calls, 1, __ATOMIC_RELAXED);
 	return 0;
 }

@@ -27,7 +27,7 @@ int BPF_UPROBE(on_write, int fd, const void *buffer, unsigned long size)
 	volume = bpf_map_lookup_elem(&volumes, &writer);
 	if (!volume)
 		return 0;
-	__sync_fetch_and_add(&volume->calls, 1);
-	__sync_fetch_and_add(&volume->bytes, size);
+	__atomic_fetch_add(&volume->calls, 1, __ATOMIC_RELAXED);
+	__atomic_fetch_add(&volume->bytes, size, __ATOMIC_RELAXED);
 	return 0;
 }

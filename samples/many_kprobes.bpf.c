@@ -10,13 +10,13 @@ unsigned long hits;
 SEC("kprobe")
 int single(void *context)
 {
-	__sync_fetch_and_add(&hits, 1);
+	__atomic_fetch_add(&hits, 1, __ATOMIC_RELAXED);
 	return 0;
 }
 
 SEC("kprobe.multi")
 int batch(void *context)
 {
-	__sync_fetch_and_add(&hits, 1);
+	__atomic_fetch_add(&hits, 1, __ATOMIC_RELAXED);
 	return 0;
 }

@@ -26,6 +26,6 @@ int take_sample(void *context)
 	unsigned long stack = bpf_get_stackid(context, &stacks, BPF_F_USER_STACK);
 
 	if (stack < STACK_COUNT)
-		__sync_fetch_and_add(&samples[stack], 1);
+		__atomic_fetch_add(&samples[stack], 1, __ATOMIC_RELAXED);
 	return 0;
 }

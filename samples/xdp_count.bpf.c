@@ -23,8 +23,8 @@ int count_packet(struct xdp_md *packet)
 	if ((const void *)(ipv4 + 1) > end)
 		return XDP_PASS;
 	if (ethernet->h_proto == bpf_htons(ETH_P_IP))
-		__sync_fetch_and_add(&packets[ipv4->protocol], 1);
+		__atomic_fetch_add(&packets[ipv4->protocol], 1, __ATOMIC_RELAXED);
 	else if (ethernet->h_proto == bpf_htons(ETH_P_IPV6))
-		__sync_fetch_and_add(&packets[ipv6->nexthdr], 1);
+		__atomic_fetch_add(&packets[ipv6->nexthdr], 1, __ATOMIC_RELAXED);
 	return XDP_PASS;
 }

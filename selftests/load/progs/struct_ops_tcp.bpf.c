@@ -24,7 +24,7 @@ __u32 threshold;
 SEC("struct_ops")
 void BPF_PROG(init, struct sock *sock)
 {
-	__sync_fetch_and_add(&connections, 1);
+	__atomic_fetch_add(&connections, 1, __ATOMIC_RELAXED);
 	threshold = dctcp_ssthresh(sock);
 }
 
