@@ -7,7 +7,7 @@
 
 #include <bpf/libbpf.h>
 
-#include "elf/reader.h"
+#include "elf/early_gcc.h"
 
 #define SIGNATURE(bytes, advice)                                                                   \
 	{                                                                                          \
@@ -112,7 +112,7 @@ int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 	bool for_bpf = header->e_machine == EM_BPF || header->e_machine == EM_NONE;
 
 	if (for_bpf && file->is_64_bit && header->e_type == ET_REL)
-		return check_object_limits(file, diag);
+		return check_object_limits(file, diag) ?: elf_refuse_early_gcc(file, diag);
 	diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "not a BPF object");
 	if (header->e_type != ET_REL)
 		return diag_because(diag,

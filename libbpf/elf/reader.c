@@ -14,7 +14,6 @@
 #include "base/file.h"
 #include "base/scope.h"
 #include "base/text.h"
-#include "elf/addends.h"
 #include "elf/headers.h"
 #include "elf/identify.h"
 
@@ -128,7 +127,7 @@ int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, 
 		return explain_not_elf(image, size, diag);
 	/* A program that uses libelf itself may count on this, as libbpf does it too. */
 	pthread_once(&once, start_libelf);
-	return read_sections(file, diag) ?: elf_mend_addends(file, diag);
+	return read_sections(file, diag);
 }
 
 int elf_file_need_handle(struct elf_file *file, struct diag *diag)

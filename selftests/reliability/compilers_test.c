@@ -35,24 +35,14 @@ KERNEL_TEST(test_each_version_of_clang_gives_the_same_results)
 		ck_assert_uint_eq(result_of(tables, "jump"), 77);
 		ck_assert_uint_eq(result_of(loaded("everything", compilers[i]), "digits"), 2502834);
 		ck_assert_uint_eq(result_of(loaded("globals", compilers[i]), "digits"), 12345678);
+		ck_assert_uint_eq(result_of(loaded("statics", compilers[i]), "digits"), 1234);
 	}
 }
 
-/* A callback needs function records, which GCC 12 does not write. */
 KERNEL_TEST(test_gcc_gives_the_same_results)
 {
-	struct bpf_object *calls = opened_fixture("reliability/calls.gcc", NULL);
-	struct bpf_object *tables = loaded("tables", "gcc");
-
-	enable_only(calls, "tree");
-	ck_assert_int_eq(bpf_object__load(calls), 0);
-	ck_assert_uint_eq(result_of(calls, "tree"), 409);
-	ck_assert_uint_eq(result_of(tables, "gather"), 235);
-	ck_assert_uint_eq(result_of(tables, "jump"), 77);
-	ck_assert_uint_eq(result_of(loaded("globals", "gcc"), "digits"), 12345678);
+	ck_assert_uint_eq(result_of(loaded("statics", "gcc"), "digits"), 1234);
 	assert_no_warning();
-	assert_fails(bpf_object__load(opened_fixture("reliability/calls.gcc", NULL)), EINVAL);
-	assert_contains(logged_warnings(), "prog 'loop'");
 }
 
 /* Its BTF calls every function static. */
@@ -60,7 +50,8 @@ TEST(test_the_linker_refuses_an_object_of_gcc_s)
 {
 	struct bpf_linker *linker = bpf_linker__new(temp_path("linked.o"), NULL);
 
-	assert_fails(bpf_linker__add_file(linker, fixture("reliability/calls.gcc"), NULL), ENOENT);
+	assert_fails(bpf_linker__add_file(linker, fixture("reliability/statics.gcc"), NULL),
+		     ENOENT);
 	assert_warning("BTF does not describe the global symbol");
 	bpf_linker__free(linker);
 }
@@ -96,11 +87,7 @@ static void assert_declares_all_of(const struct bpf_object *object, const struct
 
 TEST(test_gcc_declares_the_same_maps_and_programs)
 {
-	static const char *const names[] = {
-		"attach/hooks",	   "attach/network", "attach/congestion", "buffer/traffic",
-		"command/packets", "gen/small",	     "load/calls",	  "load/struct_ops",
-		"load/tables",	   "load/targets",   "object/handles",
-	};
+	static const char *const names[] = { "attach/hooks", "attach/network", "load/targets" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		struct bpf_object *by_clang = opened_fixture(names[i], NULL);
@@ -113,33 +100,33 @@ TEST(test_gcc_declares_the_same_maps_and_programs)
 	}
 }
 
-/*
- * What is stored in the place of the first relocation of the code, in an object with this comment.
- */
-static int first_addend(const char *comment, const char *code)
+/* Whether an object with this comment and code passes for a BPF object. */
+static bool is_accepted(const char *comment, const char *code)
 {
 	scoped(elf_file_close) struct elf_file file = {};
 	const char *path = temp_path("addend.o");
-	struct bpf_insn insn;
 	DIAG(diag);
 
 	shell("bpf-as -E%c '%s' -o '%s'", HOST_IS_BIG_ENDIAN ? 'B' : 'L',
-	      temp_text("addend.s",
-			formatted(".ident \"%s\"\n.data\n.zero 16\n.globl row\nrow: .zero 64\n"
-				  ".text\n%s\n",
-				  comment, code)),
+	      temp_text("addend.s", formatted(".ident \"%s\"\n.data\n.globl top\ntop: .zero 16\n"
+					      ".globl row\nrow: .zero 64\n.text\n%s\n",
+					      comment, code)),
 	      path);
 	ck_assert_int_eq(elf_file_open(&file, path, &diag), 0);
-	memcpy(&insn, elf_section_named(&file, ".text")->data, sizeof(insn));
-	return insn.imm;
+	return elf_require_bpf_object(&file, &diag) == 0;
 }
 
 /* This assembler stores 16 too much. With "row-16" it writes what a sound one does for "row". */
-TEST(test_addends_are_mended_only_where_the_assembler_is_known_to_err)
+TEST(test_an_object_is_refused_where_its_assembler_may_have_miscounted)
 {
-	ck_assert_int_eq(first_addend("GCC: (Debian 12.2.0-14) 12.2.0", "lddw %r0, row"), 0);
-	ck_assert_int_eq(first_addend("GCC: (GNU) 13.1.0", "lddw %r0, row+8"), 8);
-	ck_assert_int_eq(first_addend("GCC: (GNU) 13.1.0", "lddw %r0, row\nlddw %r0, row-16"), 16);
-	ck_assert_int_eq(first_addend("GCC: (GNU) 14.2.0", "lddw %r0, row"), 16);
-	ck_assert_int_eq(first_addend("clang version 12.0.0", "lddw %r0, row"), 16);
+	ck_assert(!is_accepted("GCC: (Debian 12.2.0-14) 12.2.0", "lddw %r0, row"));
+	ck_assert(!is_accepted("GCC: (GNU) 13.1.0", "lddw %r0, row-16\nlddw %r0, row"));
+	ck_assert(is_accepted("GCC: (GNU) 13.1.0", "lddw %r0, row-16"));
+	ck_assert(is_accepted("GCC: (GNU) 12.2.0", "lddw %r0, top+8"));
+	ck_assert(is_accepted("GCC: (GNU) 14.2.0", "lddw %r0, row"));
+	ck_assert(is_accepted("clang version 12.0.0", "lddw %r0, row"));
+
+	assert_fails_null(bpf_object__open(fixture("reliability/globals.gcc")),
+			  LIBBPF_ERRNO__RELOC);
+	assert_warning("the assembler of GCC 12 counts a global's offset twice", "GCC 14");
 }

@@ -2,18 +2,18 @@ USES.reliability := load
 
 # Some fixtures once more from each compiler, as NAME.COMPILER.bpf.o.
 COMPARED := $(BUILD)/selftests/reliability/progs
-COMPARED_RUNNING := load/calls load/tables reliability/globals reliability/everything
+COMPARED_RUNNING := load/calls load/tables reliability/globals reliability/everything \
+	reliability/statics
 
-# GCC 12 has neither CO-RE's builtins nor BTF for externs. Of the fixtures that need neither, the
-# tests compare what these declare.
-COMPARED_DECLARING := attach/hooks attach/network attach/congestion buffer/traffic command/packets \
-	gen/small load/struct_ops load/targets object/handles
+# GCC 12 has neither CO-RE's builtins nor BTF for externs, and misplaces most globals. Of the fixtures
+# that it gets right, the tests compare what these declare.
+COMPARED_DECLARING := attach/hooks attach/network load/targets
 USES.reliability += $(subst /,,$(dir $(COMPARED_DECLARING)))
 
 FROM_CLANG := $(foreach version,14 19 22,\
 	$(patsubst %,$(COMPARED)/%.clang-$(version).bpf.o,$(notdir $(COMPARED_RUNNING))))
 FROM_GCC := $(patsubst %,$(COMPARED)/%.gcc.bpf.o,\
-	$(filter-out everything,$(notdir $(COMPARED_RUNNING) $(COMPARED_DECLARING))))
+	globals statics $(notdir $(COMPARED_DECLARING)))
 TEST_FILES.reliability := $(FROM_CLANG) $(FROM_GCC)
 
 source_of_compared = $(patsubst %,selftests/%.bpf.c,$(subst /,/progs/,\
