@@ -155,14 +155,17 @@ int map_pin_by_name(struct bpf_map *map, const char *root, struct diag *diag)
 		       ?: set_pin_path(map, path, diag);
 }
 
-/* The kernel makes every device map read-only to programs. */
+/* The kernel keeps these with a descriptor, not with the map. */
+#define ACCESS_FLAGS (BPF_F_RDONLY | BPF_F_WRONLY)
+
+/* The flags that would have made this map. Every device map is read-only to programs. */
 static uint32_t requested_flags(const struct bpf_map_info *info, uint32_t wanted)
 {
 	bool is_device_map =
 		info->type == BPF_MAP_TYPE_DEVMAP || info->type == BPF_MAP_TYPE_DEVMAP_HASH;
+	uint32_t flags = info->map_flags | (wanted & ACCESS_FLAGS);
 
-	return is_device_map && !(wanted & BPF_F_RDONLY_PROG) ? info->map_flags & ~BPF_F_RDONLY_PROG
-							      : info->map_flags;
+	return is_device_map && !(wanted & BPF_F_RDONLY_PROG) ? flags & ~BPF_F_RDONLY_PROG : flags;
 }
 
 static int check_same(const struct bpf_map *map, const struct bpf_map_info *info, struct diag *diag)
@@ -207,7 +210,9 @@ static bool is_program_or_link(int fd)
 
 int map_reuse_pinned(struct bpf_map *map, struct diag *diag)
 {
-	auto_close int fd = bpf_obj_get(map->pin_path);
+	LIBBPF_OPTS(bpf_obj_get_opts, access,
+		    .file_flags = map->definition.map_flags & ACCESS_FLAGS);
+	auto_close int fd = bpf_obj_get_opts(map->pin_path, &access);
 	struct bpf_map_info info = {};
 	int err = fd < 0 ? fd : sys_bpf_describe(fd, &info);
 
@@ -224,6 +229,7 @@ int map_reuse_pinned(struct bpf_map *map, struct diag *diag)
 				 map->pin_path);
 	if (err || map_reuse(map, fd, diag))
 		return diag->code;
+	map->definition.map_flags |= access.file_flags;
 	map->pinned = true;
 	return 0;
 }

@@ -192,3 +192,27 @@ KERNEL_TEST(test_an_object_is_pinned_wholly_or_not_at_all)
 	ck_assert_int_eq(bpf_object__unpin(object, ROOT "/all"), 0);
 	ck_assert_int_eq(rmdir(ROOT "/all"), 0);
 }
+
+KERNEL_TEST(test_a_map_with_limited_access_reuses_its_pin_and_stays_limited)
+{
+	const __u32 flags[] = { BPF_F_RDONLY, BPF_F_WRONLY }, key = 0;
+	struct bpf_map *maps[2];
+	__u64 value = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
+		start_without_pins();
+		for (size_t run = 0; run < ARRAY_SIZE(maps); run++) {
+			struct bpf_object *object = opened_fixture("object/lone_pin", NULL);
+
+			maps[run] = map_in(object, "runs");
+			bpf_map__set_map_flags(maps[run], flags[i]);
+			ck_assert_int_eq(bpf_object__load(object), 0);
+		}
+		ck_assert_uint_eq(id_of(maps[1]), id_of(maps[0]));
+		ck_assert_uint_eq(bpf_map__map_flags(maps[1]), flags[i]);
+		ck_assert_int_eq(bpf_map_lookup_elem(bpf_map__fd(maps[1]), &key, &value),
+				 flags[i] == BPF_F_WRONLY ? -EPERM : 0);
+		ck_assert_int_eq(bpf_map_update_elem(bpf_map__fd(maps[1]), &key, &value, 0),
+				 flags[i] == BPF_F_RDONLY ? -EPERM : 0);
+	}
+}
