@@ -12,6 +12,8 @@
 #include "btf/open.h"
 #include "kernel/btf_object.h"
 
+#define REPORT_TITLE "Verification failed: "
+
 enum { REASON_LINES = 3 };
 
 struct line {
@@ -73,6 +75,13 @@ static bool is_commentary(struct line line)
 		"processed ",
 		"insns processed ",
 		"reg type unsupported for arg#",
+		/* Newer kernels add a report, which says the reason again under these headings. */
+		REPORT_TITLE,
+		"Reason:",
+		"At:",
+		"Active lock:",
+		"Causal path:",
+		"Suggestion:",
 	};
 
 	if (!line.length || isdigit((unsigned char)line.start[0]))
@@ -173,8 +182,14 @@ static void look_up_line(struct verdict *verdict, const struct bpf_prog_load_opt
 
 void verdict_read(struct verdict *verdict, const char *log, const struct bpf_prog_load_opts *opts)
 {
+	const char *title = log ? strstr(log, "\n" REPORT_TITLE) : NULL;
+
 	*verdict = (struct verdict){ .instruction = -1 };
 	read_log(verdict, log ?: "");
+	if (title && !verdict->reason[0]) {
+		title += strlen("\n" REPORT_TITLE);
+		text_copy_n(verdict->reason, sizeof(verdict->reason), title, strcspn(title, "\n"));
+	}
 	if (verdict->instruction < 0)
 		verdict->instruction = instruction_in(verdict->reason);
 	if (verdict->instruction >= 0)

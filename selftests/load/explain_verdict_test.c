@@ -48,3 +48,20 @@ TEST(test_statistics_are_cut_off_a_reason_that_lacks_its_newline)
 		     &(struct bpf_prog_load_opts){});
 	assert_text(verdict.reason, "invalid record (0)");
 }
+
+TEST(test_the_report_of_a_newer_kernel_is_no_part_of_the_reason)
+{
+	const char *report = "\nVerification failed: Resource Lifetime: Reference is held\n"
+			     "\nReason:\n  It is never released.\n\nAt:\n  on @ on.c:7\n"
+			     "\nCausal path:\n  on @ on.c:5\n\nSuggestion:\n  Release it.\n\n";
+	struct verdict verdict;
+
+	verdict_read(&verdict,
+		     formatted("9: (95) exit\nbefore\n%safter\nprocessed 9 insns\n", report),
+		     &(struct bpf_prog_load_opts){});
+	assert_text(verdict.reason, "before; after");
+	ck_assert_int_eq(verdict.instruction, 9);
+	verdict_read(&verdict, formatted("9: (95) exit\n%s", report),
+		     &(struct bpf_prog_load_opts){});
+	assert_text(verdict.reason, "Resource Lifetime: Reference is held");
+}
