@@ -8,6 +8,7 @@
 #include "kernel/feature_probes.h"
 #include "kernel/features.h"
 #include "kernel/version.h"
+#include "kernel/tracefs.h"
 #include "sys/perf.h"
 
 #define KPROBE_PMU_TYPE "/sys/bus/event_source/devices/kprobe/type"
@@ -48,16 +49,11 @@ const char *kernel_syscall_prefix(void)
 
 static bool kernel_has_kprobes(void)
 {
-	static const char *const signs[] = {
-		KPROBE_PMU_TYPE,
-		"/sys/kernel/tracing/kprobe_events",
-		"/sys/kernel/debug/tracing/kprobe_events",
-	};
+	char path[TRACEFS_PATH_SIZE];
+	DIAG(ignored);
 
-	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
-		if (access(signs[i], F_OK) == 0)
-			return true;
-	return false;
+	return access(KPROBE_PMU_TYPE, F_OK) == 0 ||
+	       (tracefs_path(path, "kprobe_events", &ignored) == 0 && access(path, F_OK) == 0);
 }
 
 /* The event is disabled, and is closed at once. */

@@ -10,6 +10,7 @@
 #include "kernel/privileges.h"
 
 #define USUAL_ROOT "/sys/kernel/tracing"
+#define DEBUGFS_ROOT "/sys/kernel/debug/tracing"
 
 /* An empty mount point has no such folder. */
 static int check_root(const char *root)
@@ -32,17 +33,20 @@ static int try_mount(char *line, size_t length maybe_unused, void *root)
 
 static int find_root(char root[TRACEFS_PATH_SIZE], struct diag *diag)
 {
-	static const char *const usual[] = { "/sys/kernel/debug/tracing", USUAL_ROOT };
-	int err = 0, found;
+	int err = check_root(USUAL_ROOT), found;
 
-	for (size_t i = 0; i < ARRAY_SIZE(usual) && !is_shortage(err); i++) {
-		text_copy(root, TRACEFS_PATH_SIZE, usual[i]);
-		err = check_root(root);
-		if (!err)
-			return 0;
-	}
+	text_copy(root, TRACEFS_PATH_SIZE, USUAL_ROOT);
+	if (!err)
+		return 0;
 	found = is_shortage(err) ? err : file_for_each_line("/proc/mounts", try_mount, root);
 	if (found > 0)
+		return 0;
+	/* Looking there mounts tracefs, and newer kernels then log that this is deprecated. */
+	if (!is_shortage(found)) {
+		text_copy(root, TRACEFS_PATH_SIZE, DEBUGFS_ROOT);
+		found = check_root(root);
+	}
+	if (!found)
 		return 0;
 	if (is_shortage(found))
 		return diag_system(diag, found, "cannot look for tracefs");

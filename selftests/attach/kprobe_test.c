@@ -242,7 +242,7 @@ KERNEL_TEST(test_choices_that_contradict_each_other_are_refused)
 
 	temp_text("events/enable", "");
 	temp_text("available_filter_functions_addrs", "10 vfs_read\n20 vfs_write\n");
-	redirect_path("/sys/kernel/debug/tracing", temp_folder());
+	redirect_path("/sys/kernel/tracing", temp_folder());
 	assert_refused(bpf_program__attach_kprobe_multi_opts(kprobes, "vfs_*", &unique), EINVAL,
 		       "unique_match");
 	assert_refused(bpf_program__attach_kprobe_multi_opts(kprobes, "x", &both), EINVAL,

@@ -27,12 +27,13 @@ TEST(test_tracefs_is_found_wherever_it_is_mounted)
 	pretend("none /sys/kernel/odd tracefs rw 0 0\n");
 	assert_contains(path_of("x"),
 			"not mounted; run 'mount -t tracefs tracefs /sys/kernel/tracing'");
+	temp_text("debug/tracing/events/enable", "");
+	assert_text(path_of("x"), "/sys/kernel/debug/tracing/x");
+	/* That place is deprecated, so any other comes first. */
 	temp_text("odd/events/enable", "");
 	assert_text(path_of("x"), "/sys/kernel/odd/x");
 	temp_text("tracing/events/enable", "");
 	assert_text(path_of("x"), "/sys/kernel/tracing/x");
-	temp_text("debug/tracing/events/enable", "");
-	assert_text(path_of("x"), "/sys/kernel/debug/tracing/x");
 }
 
 TEST(test_a_tracefs_that_is_closed_to_the_user_is_not_called_unmounted)
