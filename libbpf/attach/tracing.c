@@ -5,7 +5,6 @@
 #include "attach/hooks.h"
 #include "attach/kinds.h"
 #include "base/file.h"
-#include "base/log.h"
 #include "base/options.h"
 #include "kernel/tracepoints.h"
 #include "load/targets.h"
@@ -45,15 +44,19 @@ struct bpf_link *bpf_program__attach_raw_tracepoint(const struct bpf_program *pr
 }
 
 /* The kernel attaches to a hook of a security module that is switched off, and never calls it. */
-static void warn_if_lsm_is_off(const struct bpf_program *prog)
+static int require_lsm(struct diag *diag)
 {
 	char active[256];
+	ssize_t length = file_read_text("/sys/kernel/security/lsm", active, sizeof(active));
 
-	if (file_read_text("/sys/kernel/security/lsm", active, sizeof(active)) > 0 &&
-	    !strstr(active, "bpf"))
-		log_warn(
-			"prog '%s': it is attached but will not run, as the BPF security module is off; boot with lsm=%s,bpf",
-			prog->name, active);
+	if (is_shortage((int)length))
+		return diag_system(diag, (int)length, "cannot list the security modules");
+	if (length <= 0 || strstr(active, "bpf"))
+		return 0;
+	return diag_fail(
+		diag, -EOPNOTSUPP,
+		"cannot attach: the BPF security module is off, so the program would never run; boot with lsm=%s,bpf",
+		active);
 }
 
 int attach_tracing(struct bpf_link *link, const struct bpf_program *prog,
@@ -63,7 +66,8 @@ int attach_tracing(struct bpf_link *link, const struct bpf_program *prog,
 	struct bpf_trace_opts options;
 	int fd;
 
-	if (options_read(&options, opts, cookie, diag))
+	if (options_read(&options, opts, cookie, diag) ||
+	    (prog->type == BPF_PROG_TYPE_LSM && require_lsm(diag)))
 		return diag->code;
 	request.tracing.cookie = options.cookie;
 	fd = bpf_link_create(program_fd(prog), 0, prog->expected_attach_type, &request);
@@ -72,8 +76,6 @@ int attach_tracing(struct bpf_link *link, const struct bpf_program *prog,
 		return hook_blame_program(HOOK_TRACING, prog, hook_explain(diag, HOOK_TRACING),
 					  diag);
 	}
-	if (prog->type == BPF_PROG_TYPE_LSM)
-		warn_if_lsm_is_off(prog);
 	return link_add_fd(link, fd, diag);
 }
 

@@ -20,6 +20,8 @@ static const char *obstacle_of_map(const struct bpf_map *map)
 		return "it is a program array with initial values";
 	if (map_origin(map) == MAP_STRUCT_OPS)
 		return "a struct_ops value depends on the layout of the kernel's type";
+	if (map->pin_path)
+		return "a loader can neither make nor reuse its pin";
 	if (map->exclusive_program)
 		return "the hash of its exclusive program is not known until the loader runs";
 	if (map->definition.type == BPF_MAP_TYPE_ARENA && map->memory &&
@@ -57,6 +59,7 @@ static int check_count(struct diag *diag, const char *kind, size_t count, size_t
 
 int check_generable(const struct bpf_object *object, struct diag *diag)
 {
+	const struct bpf_program *left_out = NULL;
 	size_t programs = 0;
 
 	object_for_each_map(map, object) {
@@ -70,6 +73,14 @@ int check_generable(const struct bpf_object *object, struct diag *diag)
 
 		if (obstacle)
 			return refuse(diag, "prog", program->name, obstacle);
+		/* bpftool gives every program a place in the context, and a loader only these. */
+		if (program->autoload && left_out)
+			return diag_fail(
+				diag, -ENOTSUP,
+				"prog '%s' cannot be in a light skeleton: it is not loaded, so it would get the descriptor of '%s'; define it last",
+				left_out->name, program->name);
+		if (!program->autoload && program->function->on_request)
+			left_out = program;
 		programs += program->autoload;
 	}
 	if (check_count(diag, "maps", object->maps.count, LOADER_MAX_MAPS) ||

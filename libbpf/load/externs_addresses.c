@@ -2,13 +2,13 @@
 /* Finds the addresses of ksyms that have no type, all in one walk over kallsyms. */
 #include <inttypes.h>
 
-#include "base/log.h"
 #include "load/externs.h"
 
 struct address_search {
 	struct load *load;
 	struct name_table names; /* to the externs' indices */
 	const char *hidden; /* one whose address read as 0 */
+	bool sees_addresses;
 };
 
 static void address_search_free(struct address_search *search)
@@ -28,6 +28,7 @@ static int visit_symbol(const struct kernel_symbol *symbol, void *context)
 	struct extern_value *value;
 	const char *name;
 
+	search->sees_addresses |= symbol->address != 0;
 	if (!index)
 		return 0;
 	value = &load->externs[*index];
@@ -40,7 +41,7 @@ static int visit_symbol(const struct kernel_symbol *symbol, void *context)
 		return diag_within(load->diag, "extern '%s'", name);
 	}
 	*value = (struct extern_value){ .found = true, .address = symbol->address };
-	if (!symbol->address && symbol->type != 'A')
+	if (!symbol->address)
 		search->hidden = name;
 	return 0;
 }
@@ -59,9 +60,11 @@ int resolve_addresses(struct load *load)
 		return 0;
 	if (backend->operations->for_each_symbol(backend, visit_symbol, &search, load->diag) < 0)
 		return extern_failure(load->diag);
-	if (search.hidden)
-		log_info("extern '%s': its address reads as 0; seeing addresses takes "
-			 "CAP_SYSLOG, and kernel.kptr_restrict below 2",
-			 search.hidden);
+	/* A per-CPU symbol may really be at 0, but not all of them. */
+	if (search.hidden && !search.sees_addresses)
+		return diag_fail(
+			load->diag, -EPERM,
+			"cannot find the address of extern '%s': seeing addresses takes CAP_SYSLOG, and kernel.kptr_restrict below 2",
+			search.hidden);
 	return 0;
 }

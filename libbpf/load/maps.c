@@ -55,12 +55,14 @@ int adapt_maps(struct load *load)
 
 static int count_cpus(struct load *load, struct bpf_map *map)
 {
+	enum { MOST_CPUS = 8192 }; /* that any architecture can be configured for */
 	int cpus;
 
 	if (!map || map->definition.type != BPF_MAP_TYPE_PERF_EVENT_ARRAY ||
 	    map->definition.max_entries)
 		return 0;
-	cpus = cpus_possible(load->diag);
+	/* A light skeleton may run on any machine, and a CPU without a slot loses its records. */
+	cpus = load->backend->deferred ? MOST_CPUS : cpus_possible(load->diag);
 	if (cpus > 0)
 		map->definition.max_entries = cpus;
 	return MIN(cpus, 0);

@@ -162,6 +162,11 @@ static int aim_later(struct load *load, struct bpf_program *program, const char 
 	struct target target;
 
 	target_read(&target, text, program->expected_attach_type);
+	if (target.module && !text_equal(target.module, "vmlinux"))
+		return diag_fail(
+			load->diag, -ENOTSUP,
+			"a light skeleton cannot attach to '%s': it takes the first '%s' of any module; if that will do, leave the module out",
+			text, target.name);
 	program->target.name = arena_strdup(&load->object->arena, target.type_name);
 	return program->target.name ? 0 : diag_no_memory(load->diag);
 }

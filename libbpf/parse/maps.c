@@ -196,10 +196,9 @@ static int read_legacy(struct parser *parser, struct map_description *map)
 	definition->map_flags = cursor_u32(&cursor);
 	/* Each loader had its own idea of what comes next. */
 	if (!all_zero(cursor.at, cursor.left))
-		log_info(
-			"map '%s': ignoring the fields after the fifth; define it in .maps to pin it "
-			"or give it an inner map",
-			map->name);
+		return diag_fail(
+			parser->diag, -EOPNOTSUPP,
+			"its definition sets fields after the fifth, which mean something else to each loader; define it in .maps to pin it or give it an inner map");
 	return 0;
 }
 

@@ -180,3 +180,11 @@ KERNEL_TEST(test_any_failure_of_a_usdt_is_told_and_undone)
 	load_programs_of("usdt", "anywhere");
 	sweep(usdt);
 }
+
+KERNEL_TEST(test_an_lsm_program_that_would_never_run_is_refused)
+{
+	struct bpf_program *hook = load_hook("lsm");
+
+	redirect_path("/sys/kernel/security/lsm", temp_text("lsm", "capability,yama"));
+	assert_refused(bpf_program__attach(hook), EOPNOTSUPP, "boot with lsm=capability,yama,bpf");
+}

@@ -121,6 +121,32 @@ TEST(test_a_descriptor_cannot_go_into_a_loader)
 	assert_warning("prog 'on_entry'", "its target is a descriptor");
 }
 
+TEST(test_what_a_loader_would_get_wrong_is_refused)
+{
+	struct bpf_object *object = open_loader("gen/light", false)->object;
+
+	ck_assert_int_eq(bpf_map__set_pin_path(bpf_object__next_map(object, NULL), "/sys/fs/bpf/x"),
+			 0);
+	assert_fails(bpf_object__load(object), ENOTSUP);
+	assert_warning("neither make nor reuse its pin");
+
+	clear_log();
+	assert_fails(bpf_object__load(open_loader("gen/elsewhere.module", false)->object), ENOTSUP);
+	assert_warning("cannot attach to 'xfs:xfs_create'", "leave the module out");
+
+	clear_log();
+	assert_fails(bpf_object__load(open_loader("gen/elsewhere.gap", false)->object), ENOTSUP);
+	assert_warning("prog 'first'", "the descriptor of 'second'");
+}
+
+TEST(test_a_loader_s_perf_event_array_suits_any_machine)
+{
+	struct bpf_object *object = open_loader("gen/elsewhere", false)->object;
+
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert_uint_eq(bpf_map__max_entries(map_in(object, "events")), 8192);
+}
+
 TEST(test_the_generator_checks_its_arguments)
 {
 	struct loader *loader = open_loader("gen/small", false);

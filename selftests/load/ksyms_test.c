@@ -93,10 +93,13 @@ TEST(test_an_address_must_exist_and_be_unique)
 		bpf_object__load(with_symbols("load/ksyms", "10 d table\n10 D table\n").object), 0);
 }
 
-TEST(test_a_hidden_address_is_noticed)
+TEST(test_a_hidden_address_is_refused_but_a_true_zero_is_not)
 {
-	ck_assert_int_eq(bpf_object__load(with_symbols("load/ksyms", "0 d table\n").object), 0);
-	assert_contains(logged_notices(), "CAP_SYSLOG");
+	assert_fails(bpf_object__load(with_symbols("load/ksyms", "0 d table\n0 T _text\n").object),
+		     EPERM);
+	assert_warning("extern 'table'", "CAP_SYSLOG");
+	ck_assert_int_eq(
+		bpf_object__load(with_symbols("load/ksyms", "0 d table\n10 T _text\n").object), 0);
 }
 
 TEST(test_a_declaration_that_the_kernel_contradicts_is_told_how)

@@ -134,6 +134,7 @@ TEST(test_each_mistake_is_named_with_its_fix)
 		{ "plain", EINVAL, "'max_entries' is no number", "__uint(max_entries, NUMBER)" },
 		{ "typeless", EINVAL, "no type", "__uint(type, BPF_MAP_TYPE_...)" },
 		{ "dotless", EINVAL, "all zeros", "SEC(\".maps\")" },
+		{ "sixth", ENOTSUP, "fields after the fifth", "define it in .maps" },
 		{ "static", ENOTSUP, "'other' in section 'tc' is static", "drop 'static'" },
 		{ "calls_program", LIBBPF_ERRNO__RELOC, "function 'entry': cannot reach 'other'",
 		  "tail call" },

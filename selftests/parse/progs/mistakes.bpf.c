@@ -9,6 +9,7 @@
 /* variant plain: -DPLAIN */
 /* variant typeless: -DTYPELESS */
 /* variant dotless: -DDOTLESS */
+/* variant sixth: -DSIXTH */
 /* variant static: -DSTATIC_PROGRAM */
 /* variant calls_program: -DCALLS_PROGRAM */
 /* variant own_section: -DOWN_SECTION */
@@ -49,6 +50,10 @@ struct definition {
 struct definition table SEC("maps");
 #else
 struct definition table SEC(".maps");
+#endif
+
+#ifdef SIXTH
+__u32 shared[7] SEC("maps") = { BPF_MAP_TYPE_ARRAY, 4, 4, 1, [6] = 2 };
 #endif
 
 #ifdef NESTED
