@@ -66,6 +66,13 @@ int link_add_fd(struct bpf_link *link, int fd, struct diag *diag)
 	return link_add(link, &part, diag);
 }
 
+struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag)
+{
+	if (!link->helpers)
+		link->helpers = link_new(diag);
+	return link->helpers;
+}
+
 /* The kernel's link holds the perf event, which holds the tracefs event. */
 static int close_part(struct link_part *part, struct diag *diag)
 {
@@ -115,6 +122,10 @@ static int destroy(struct bpf_link *link, struct diag *diag)
 		abandon_parts(link);
 	else
 		err = detach_parts(link, diag);
+	if (link->helpers) {
+		link->helpers->disconnected = link->disconnected;
+		err = destroy(link->helpers, diag) ?: err;
+	}
 	if (link->extension)
 		link->extension->release(link->extension, !link->disconnected && !link->pin_path);
 	vector_free(&link->parts);
@@ -192,7 +203,7 @@ static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 				 link->pin_path);
 	if (!path)
 		return diag_fail(diag, -EINVAL, "cannot pin the link: the path is NULL");
-	if (link->parts.count != 1 || part->event.probe_count > 1)
+	if (link->parts.count != 1 || part->event.probe_count > 1 || link->helpers)
 		return diag_fail(diag, -EINVAL,
 				 "cannot pin the link: its probes are not one link in the kernel");
 	if (part->link_fd < 0)

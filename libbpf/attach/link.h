@@ -28,6 +28,7 @@ struct link_extension {
 struct bpf_link {
 	VECTOR(struct link_part) parts;
 	struct link_extension *extension;
+	struct bpf_link *helpers; /* probes that the parts need, which run none of the program */
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.
@@ -53,6 +54,9 @@ int link_add(struct bpf_link *link, struct link_part *part, struct diag *diag);
 
 /* Adds a part that is just a kernel link. Consumes `fd`. */
 int link_add_fd(struct bpf_link *link, int fd, struct diag *diag);
+
+/* Returns `link->helpers`, which is made on first need, or NULL if memory is short. */
+struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag);
 
 /* Undoes a part that is in no link, for use with scoped(). */
 void link_part_release(struct link_part *part);

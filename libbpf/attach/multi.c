@@ -6,7 +6,10 @@
 
 #include "attach/hooks.h"
 #include "base/process.h"
+#include "elf/process_view.h"
 #include "kernel/explain_function.h"
+#include "kernel/pmu.h"
+#include "kernel/version.h"
 
 /* The kernel's count has 32 bits, and it refuses one as large as that. */
 static __u32 count_of(const struct multi_attachment *how)
@@ -52,25 +55,68 @@ int attach_kprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 	return fd < 0 ? explain_kprobes(diag, fd, how, names) : link_add_fd(link, fd, diag);
 }
 
+/*
+ * The kernel puts a link's breakpoints into the memory of the process's first thread, and so
+ * nowhere once that has exited. Events without a program put them there through a thread that
+ * lives.
+ */
+static int plant_breakpoints(struct bpf_link *link, size_t count,
+			     const struct uprobe_places *places, pid_t thread, struct diag *diag)
+{
+	struct probe_pmu pmu;
+
+	/* Until then, the link would also pass over the hits of the other threads. */
+	if (kernel_version() < LINUX(6, 12))
+		return diag_fail(
+			diag, -EOPNOTSUPP,
+			"cannot probe a process whose first thread has exited: a multi-uprobe link can from Linux 6.12; attach single uprobes");
+	if (!link_helpers(link, diag) || probe_pmu_find(&pmu, true, diag))
+		return diag->code;
+	for (size_t i = 0; i < count; i++) {
+		scoped(link_part_release) struct link_part part = LINK_PART_EMPTY;
+		struct probe_point point = { .name = places->path,
+					     .offset = places->offsets[i],
+					     .semaphore =
+						     places->semaphores ? places->semaphores[i] : 0,
+					     .user = true };
+
+		part.perf_fd = probe_pmu_open(&pmu, &point, thread);
+		if (part.perf_fd < 0)
+			return diag_system(diag, part.perf_fd,
+					   "cannot probe a process whose first thread has exited");
+		if (link_add(link->helpers, &part, diag))
+			return diag->code;
+	}
+	return 0;
+}
+
 int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
 			const struct uprobe_places *places, struct diag *diag)
 {
 	LIBBPF_OPTS(bpf_link_create_opts, options);
+	/* To the kernel, 0 is every process. */
+	pid_t pid = places->pid < 0 ? 0 : places->pid ?: process_id();
+	pid_t thread = pid ? process_live_thread(pid) : 0;
+	char name[PATH_MAX];
 	int fd;
 
+	if (thread < 0)
+		return diag_system(diag, thread, "cannot look into process %d", pid);
 	options.uprobe_multi.flags = how->on_return ? BPF_F_UPROBE_MULTI_RETURN : 0;
 	options.uprobe_multi.cnt = count_of(how);
 	options.uprobe_multi.path = places->path;
 	options.uprobe_multi.offsets = places->offsets;
 	options.uprobe_multi.ref_ctr_offsets = places->semaphores;
 	options.uprobe_multi.cookies = how->cookies;
-	/* To the kernel, 0 is every process. */
-	options.uprobe_multi.pid = places->pid < 0 ? 0 : places->pid ?: process_id();
+	options.uprobe_multi.pid = pid;
 	fd = bpf_link_create(how->prog_fd, 0,
 			     how->session ? BPF_TRACE_UPROBE_SESSION : BPF_TRACE_UPROBE_MULTI,
 			     &options);
-	if (fd >= 0)
-		return link_add_fd(link, fd, diag);
-	diag_fail(diag, fd, "cannot probe '%s'", places->path);
-	return hook_explain(diag, how->session ? HOOK_UPROBE_SESSION : HOOK_UPROBE_MULTI);
+	if (fd < 0) {
+		diag_fail(diag, fd, "cannot probe '%s'", path_known_name(places->path, name));
+		return hook_explain(diag, how->session ? HOOK_UPROBE_SESSION : HOOK_UPROBE_MULTI);
+	}
+	if (link_add_fd(link, fd, diag))
+		return diag->code;
+	return thread == pid ? 0 : plant_breakpoints(link, how->count, places, thread, diag);
 }

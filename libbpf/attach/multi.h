@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One kernel link for many probes. Each call adds one part to the link, or fails and adds none. */
+/* One kernel link for many probes. Each call that succeeds adds one part to the link. */
 #pragma once
 
 #include "attach/link.h"

@@ -8,6 +8,7 @@
 #include "attach/hooks.h"
 #include "attach/kinds.h"
 #include "base/options.h"
+#include "elf/process_view.h"
 #include "kernel/explain_function.h"
 #include "kernel/features.h"
 #include "kernel/privileges.h"
@@ -56,9 +57,11 @@ static int set_program(struct link_part *part, int perf_fd, const struct perf_at
 
 static int record_refusal(struct diag *diag, int code, const struct probe_point *point)
 {
+	char name[PATH_MAX];
+
 	if (point->user)
-		return diag_fail(diag, code, "cannot probe '%s' at offset %#" PRIx64, point->name,
-				 point->offset);
+		return diag_fail(diag, code, "cannot probe '%s' at offset %#" PRIx64,
+				 path_known_name(point->name, name), point->offset);
 	if (!point->name)
 		return diag_fail(diag, code, "cannot probe the address %#" PRIx64, point->offset);
 	if (point->offset)

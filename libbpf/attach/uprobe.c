@@ -9,14 +9,14 @@
 #include "object/object.h"
 
 /* With offsets alone any file will do, unless they count from the start of a ZIP member. */
-static int open_target(struct binary *binary, const char *name, bool needs_symbols,
+static int open_target(struct binary *binary, struct user_target target, bool needs_symbols,
 		       struct diag *diag)
 {
-	if (!name)
+	if (!target.path)
 		return diag_fail(diag, -EINVAL, "cannot attach: the path is NULL");
-	if (needs_symbols || strstr(name, "!/"))
-		return binary_open(binary, name, diag);
-	return binary_locate(&binary->location, name, diag);
+	if (binary_locate_in_process(&binary->location, target.path, target.pid, diag))
+		return diag->code;
+	return needs_symbols || binary->location.member ? binary_open_located(binary, diag) : 0;
 }
 
 int attach_uprobe(struct bpf_link *link, const struct bpf_program *prog, struct user_target target,
@@ -28,7 +28,7 @@ int attach_uprobe(struct bpf_link *link, const struct bpf_program *prog, struct 
 	struct perf_attachment how;
 
 	if (options_read(&options, opts, attach_mode, diag) ||
-	    open_target(&binary, target.path, options.func_name, diag))
+	    open_target(&binary, target, options.func_name, diag))
 		return diag->code;
 	point.offset = binary.start;
 	if (options.func_name &&
@@ -109,7 +109,7 @@ int attach_user_functions(struct bpf_link *link, const struct bpf_program *prog,
 	if (fault)
 		return diag_fail(diag, -EINVAL, "cannot attach: %s", fault);
 	/* Here the interface has other codes for what is not ELF, and for a clash of names. */
-	if (open_target(&binary, target.path, !options.offsets, diag))
+	if (open_target(&binary, target, !options.offsets, diag))
 		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EINVAL)
 							   : diag->code;
 	if (find_offsets(&binary, target.pid, pattern, &options, &offsets, diag))

@@ -4,6 +4,7 @@
 #include "attach/kinds.h"
 #include "attach/multi.h"
 #include "attach/perf.h"
+#include "attach/usdt_semaphores.h"
 #include "attach/usdt_sites.h"
 #include "attach/usdt_specs.h"
 #include "base/hash.h"
@@ -90,6 +91,14 @@ static int store_specs(struct usdt_attachment *usdt)
 	return 0;
 }
 
+static int secure_semaphores(const struct usdt_attachment *usdt)
+{
+	struct perf_attachment how = perf_attachment_for(usdt->prog, 0);
+
+	how.pid = usdt->pid;
+	return usdt_secure_semaphores(usdt->link, how, &usdt->binary, &usdt->sites, usdt->diag);
+}
+
 static int attach_together(const struct usdt_attachment *usdt)
 {
 	size_t count = usdt->sites.count;
@@ -144,13 +153,14 @@ int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct us
 	usdt.user_cookie = options.usdt_cookie;
 	if (usdt_specs_open(link, prog->object, &usdt.specs, diag))
 		return diag->code;
-	err = binary_open(&usdt.binary, target.path, diag);
+	err = binary_locate_in_process(&usdt.binary.location, target.path, target.pid, diag)
+		      ?: binary_open_located(&usdt.binary, diag);
 	if (err)
 		return err == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EBADF) : err;
 	if (usdt_find_sites(&usdt.binary, probe.provider, probe.name, &usdt.sites, diag) ||
-	    prefer_long_nops(&usdt) || store_specs(&usdt))
+	    prefer_long_nops(&usdt) || store_specs(&usdt) || secure_semaphores(&usdt))
 		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,
-				   usdt.binary.location.path);
+				   usdt.binary.location.name);
 	/* Loading chose that attach type if the kernel has it. */
 	if (prog->expected_attach_type == BPF_TRACE_UPROBE_MULTI)
 		err = attach_together(&usdt);

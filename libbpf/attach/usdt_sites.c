@@ -5,11 +5,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/file.h"
-#include "base/process.h"
 #include "base/suggest.h"
 #include "base/text.h"
-#include "elf/search.h"
+#include "elf/process_view.h"
 
 enum { NT_STAPSDT = 3 };
 
@@ -58,8 +56,9 @@ static int add_site(const struct binary *binary, const struct usdt_note *probe,
 	if (probe->semaphore) {
 		if (!data || data->p_flags & PF_X)
 			return diag_fail(diag, -ESRCH, "its semaphore is not in the file's data");
+		site.semaphore_address = probe->semaphore + moved;
 		site.semaphore =
-			binary->start + data->p_offset + probe->semaphore + moved - data->p_vaddr;
+			binary->start + data->p_offset + site.semaphore_address - data->p_vaddr;
 	}
 	return vector_push(sites, site) ? diag_no_memory(diag) : 0;
 }
@@ -124,37 +123,22 @@ bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site 
 	       memcmp((const char *)binary->elf.image + offset, nops, sizeof(nops)) == 0;
 }
 
-struct relocation {
-	usdt_site_list *sites;
-	char path[PATH_MAX];
-};
-
-/* "START-END r-xp OFFSET DEVICE INODE PATH" */
-static int relocate_by_mapping(char *line, size_t length maybe_unused, void *context)
+/* Returns the address at which the process runs that byte of the file, or 0. */
+static uint64_t address_in(const struct process_view *view, const struct stat *file,
+			   uint64_t offset)
 {
-	const struct relocation *relocation = context;
-	uint64_t start, end, offset;
-
-	if (!text_equal(strchrnul(line, '/'), relocation->path))
-		return 0;
-	start = strtoull(line, &line, 16);
-	end = strtoull(line + 1, &line, 16);
-	if (strlen(line) < sizeof(" r-xp") || line[3] != 'x')
-		return 0;
-	offset = strtoull(line + strlen(" r-xp"), NULL, 16);
-	vector_for_each(site, relocation->sites)
-		if (site->offset >= offset && site->offset - offset < end - start)
-			site->address = start + site->offset - offset;
+	vector_for_each(mapping, &view->mappings)
+		if (mapping->executable && mapping_is_of(mapping, file) &&
+		    offset - mapping->offset < mapping->end - mapping->start)
+			return mapping->start + offset - mapping->offset;
 	return 0;
 }
 
 int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *sites,
 			struct diag *diag)
 {
-	const char *path = binary->location.path;
-	struct relocation relocation = { .sites = sites };
-	char maps[32];
-	int err;
+	scoped(process_view_close) struct process_view view = {};
+	struct stat file;
 
 	if (binary->elf.header.e_type == ET_EXEC)
 		return 0;
@@ -162,17 +146,14 @@ int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *
 		return diag_fail(
 			diag, -ENOTSUP,
 			"the file is position-independent: before Linux 5.15 that needs a PID");
-	/* The process's list of mappings has the path as that process sees it. */
-	if (path_root_length(path) || !realpath(path, relocation.path))
-		text_copy(relocation.path, sizeof(relocation.path), path + path_root_length(path));
-	vector_for_each(site, sites)
-		site->address = 0;
-	snprintf(maps, sizeof(maps), "/proc/%d/maps", pid ?: process_id());
-	err = file_for_each_line(maps, relocate_by_mapping, &relocation);
-	if (err)
-		return diag_system(diag, err, "cannot read %s", maps);
-	vector_for_each(site, sites)
+	if (stat(binary->location.path, &file))
+		return diag_system(diag, -errno, "cannot look at the file");
+	if (process_view_open(&view, pid, diag))
+		return diag->code;
+	vector_for_each(site, sites) {
+		site->address = address_in(&view, &file, site->offset);
 		if (!site->address)
 			return diag_fail(diag, -ESRCH, "process %d has not loaded the file", pid);
+	}
 	return 0;
 }

@@ -6,7 +6,7 @@
 #include "elf/binary.h"
 
 struct usdt_site {
-	uint64_t address; /* as linked */
+	uint64_t address, semaphore_address; /* as linked */
 	uint64_t offset, semaphore; /* in the file; `semaphore` is 0 if there is none */
 	const char *arguments; /* lives until the binary is closed */
 };

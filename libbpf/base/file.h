@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <sys/stat.h>
 #include <sys/types.h>
 
 /* Close-on-exec, and retried when interrupted. */
@@ -18,6 +19,11 @@ int file_read(const char *path, size_t limit, void **data, size_t *size);
 
 /* Reads a short file of /proc or /sys, less trailing white space. Returns the length. */
 ssize_t file_read_text(const char *path, char *buffer, size_t size);
+
+static inline bool is_same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 int file_write_all(int fd, const void *data, size_t size);
 

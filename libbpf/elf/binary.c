@@ -9,23 +9,39 @@
 
 #include "base/file.h"
 #include "base/scope.h"
+#include "base/text.h"
 #include "elf/search.h"
 #include "elf/zip.h"
 
 /* The kernel runs no file with more. */
 enum { SEGMENT_LIMIT = 65536 / sizeof(Elf32_Phdr) };
 
+/* Fills in the rest from a path that may still be ARCHIVE!/MEMBER. */
+static int complete_location(struct binary_location *location)
+{
+	char *separator = strstr(location->path, "!/"), buffer[PATH_MAX];
+
+	location->member = separator ? separator + 2 : NULL;
+	if (separator)
+		*separator = '\0';
+	text_copy(location->name, sizeof(location->name), path_known_name(location->path, buffer));
+	return 0;
+}
+
 int binary_locate(struct binary_location *location, const char *name, struct diag *diag)
 {
-	const char *separator = strstr(name, "!/");
-	int err = path_search(name, location->path, diag);
+	return path_search(name, location->path, diag) ?: complete_location(location);
+}
 
-	location->member = NULL;
-	if (err || !separator)
-		return err;
-	location->path[separator - name] = '\0';
-	location->member = separator + 2;
-	return 0;
+int binary_locate_in_process(struct binary_location *location, const char *name, pid_t pid,
+			     struct diag *diag)
+{
+	scoped(process_view_close) struct process_view view = {};
+	int err = pid < 0 ? -ESRCH : process_view_open(&view, pid, diag);
+
+	if (err)
+		return is_shortage(err) ? err : binary_locate(location, name, diag);
+	return path_search_mapped(name, &view, location->path, diag) ?: complete_location(location);
 }
 
 static int map_archive(struct binary *binary, struct diag *diag)
@@ -74,10 +90,13 @@ static int read_segments(struct binary *binary, struct diag *diag)
 
 int binary_open(struct binary *binary, const char *name, struct diag *diag)
 {
-	int err = binary_locate(&binary->location, name, diag);
+	return binary_locate(&binary->location, name, diag) ?: binary_open_located(binary, diag);
+}
 
-	if (err)
-		return err;
+int binary_open_located(struct binary *binary, struct diag *diag)
+{
+	int err;
+
 	if (binary->location.member)
 		err = open_member(binary, diag);
 	else
@@ -85,7 +104,7 @@ int binary_open(struct binary *binary, const char *name, struct diag *diag)
 	if (err == -LIBBPF_ERRNO__LIBELF)
 		diag_recode(diag, -LIBBPF_ERRNO__FORMAT);
 	if (err || read_segments(binary, diag))
-		return diag_within(diag, "'%s'", binary->location.path);
+		return diag_within(diag, "'%s'", binary->location.name);
 	return 0;
 }
 

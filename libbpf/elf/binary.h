@@ -2,15 +2,25 @@
 /* A program or shared library to be probed. The kernel takes places in it as file offsets. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "elf/debug_file.h"
 
 struct binary_location {
 	char path[PATH_MAX]; /* what the kernel is to open: for a ZIP member, the archive */
-	const char *member; /* points into the name that was given; or NULL */
+	char name[PATH_MAX]; /* what messages call it */
+	const char *member; /* or NULL */
 };
 
 /* `name` is a path, a bare name for path_search(), or ARCHIVE!/MEMBER. Opens nothing. */
 int binary_locate(struct binary_location *location, const char *name, struct diag *diag);
+
+/*
+ * The same as path_search_in_process() has it, unless `pid` is -1. A process that cannot be looked
+ * into is taken to have our files.
+ */
+int binary_locate_in_process(struct binary_location *location, const char *name, pid_t pid,
+			     struct diag *diag);
 
 struct binary {
 	struct binary_location location;
@@ -27,6 +37,9 @@ struct binary {
 /* Fills a zeroed `*binary`, which may be closed whatever the result. */
 int binary_open(struct binary *binary, const char *name, struct diag *diag);
 void binary_close(struct binary *binary);
+
+/* The same where `binary->location` is filled in already. */
+int binary_open_located(struct binary *binary, struct diag *diag);
 
 /* Opens `binary->debug` on first need. Fails as debug_file_open() does. */
 int binary_open_debug_file(struct binary *binary, struct diag *diag);

@@ -9,7 +9,7 @@
 #include <zlib.h>
 
 #include "base/text.h"
-#include "elf/search.h"
+#include "elf/process_view.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
 
@@ -65,28 +65,29 @@ static printf_like(2, 3) int try_path(struct debug_search *search, const char *f
 	err = elf_file_open(&debug->elf, debug->path, search->diag);
 	if (!err && is_same_build(search, &debug->elf))
 		return 1;
-	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s", debug->path,
+	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s",
+		 debug->path + path_root_length(debug->path),
 		 err ? "cannot be read" : "is from another build");
 	debug->is_refused = true;
 	debug_file_close(debug);
 	return is_shortage(err) ? err : 0;
 }
 
-static int try_build_id(struct debug_search *search, int root_length)
+static int try_build_id(struct debug_search *search, const char *file, int root_length)
 {
 	char id[BUILD_ID_TEXT_SIZE];
 
 	if (!search->build_id.size)
 		return 0;
 	build_id_text(&search->build_id, id);
-	return try_path(search, "%.*s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root_length,
-			search->file, id, id + 2);
+	return try_path(search, "%.*s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root_length, file,
+			id, id + 2);
 }
 
-static int try_debug_link(struct debug_search *search, int root_length)
+static int try_debug_link(struct debug_search *search, const char *file, int root_length)
 {
-	const char *file = search->file, *name = search->link_name;
 	int folder_length = (int)(basename(file) - file);
+	const char *name = search->link_name;
 
 	if (!name)
 		return 0;
@@ -96,25 +97,34 @@ static int try_debug_link(struct debug_search *search, int root_length)
 			folder_length - root_length, file + root_length, name);
 }
 
+static int try_root(struct debug_search *search, const char *file, int root_length)
+{
+	return try_build_id(search, file, root_length) ?: try_debug_link(search, file, root_length);
+}
+
 int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
 		    struct diag *diag)
 {
 	struct debug_search search = { .debug = debug,
 				       .build_id = elf_build_id(file),
 				       .diag = diag };
-	int root_length = (int)path_root_length(path), found;
+	char former[PATH_MAX];
+	int root_length, found;
 
+	path = path_former(path, former);
+	root_length = (int)path_root_length(path);
 	text_copy(debug->absence, sizeof(debug->absence), "none is installed");
 	read_debug_link(&search, file);
 	/* The link is relative to where the file really is. A process's root is itself a link. */
 	if (root_length || !realpath(path, search.file))
 		text_copy(search.file, sizeof(search.file), path);
-	found = try_build_id(&search, root_length) ?: try_debug_link(&search, root_length);
+	found = try_root(&search, search.file, root_length);
 	if (!found && root_length)
-		found = try_build_id(&search, 0);
+		found = try_root(&search, search.file + root_length, 0);
 	if (found)
 		return MIN(found, 0);
-	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path, debug->absence);
+	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path + root_length,
+			 debug->absence);
 }
 
 void debug_file_close(struct debug_file *debug)

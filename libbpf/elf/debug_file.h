@@ -16,7 +16,7 @@ struct debug_file {
 /*
  * Opens the debug file of `file`, which was read from `path`: by build ID under /usr/lib/debug,
  * then by .gnu_debuglink beside the file, in .debug and under /usr/lib/debug. For a path under
- * /proc/PID/root, that process's folders come before ours. A file from another build is never
+ * /proc/PID, that process's folders come before ours. A file from another build is never
  * used. -ENOENT if none is left, and the message names any that was refused.
  * `debug` is zeroed beforehand, and may be closed whatever the result.
  */

@@ -64,7 +64,7 @@ static int explain_absence(struct binary *binary, const struct clues *clues, str
 
 int binary_explain_missing(struct binary *binary, const char *name, struct diag *diag)
 {
-	const char *path = binary->location.path;
+	const char *path = binary->location.name;
 	struct clues clues = {};
 
 	symbol_split_version(name, &clues.length);

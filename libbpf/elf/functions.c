@@ -7,6 +7,7 @@
 #include "base/distinct.h"
 #include "base/hash.h"
 #include "base/log.h"
+#include "base/process.h"
 #include "base/text.h"
 #include "elf/symbols.h"
 
@@ -172,10 +173,13 @@ static int check_imports(const struct request *request, pid_t pid, struct diag *
 {
 	scoped(elf_file_close) struct elf_file program = {};
 	struct import_check check = { request, pid, diag };
+	pid_t thread = process_live_thread(pid);
 	char path[32];
 	int err;
 
-	snprintf(path, sizeof(path), "/proc/%d/exe", pid);
+	if (thread < 0)
+		return diag_system(diag, thread, "cannot look into process %d", pid);
+	snprintf(path, sizeof(path), "/proc/%d/exe", thread);
 	err = elf_file_open(&program, path, diag);
 	if (err)
 		return is_shortage(err) ? err : 0;
@@ -191,11 +195,11 @@ static int settle(struct binary *binary, const struct request *request, pid_t pi
 		diag_fail(
 			diag, -LIBBPF_ERRNO__FORMAT,
 			"cannot probe '%s' in '%s': several functions have that name, at offsets %#llx and %#llx",
-			request->name, binary->location.path,
+			request->name, binary->location.name,
 			(unsigned long long)request->best.offset,
 			(unsigned long long)request->rival_offset);
 		return diag_hint(diag, "attach by offset, or to all with SEC(\"exec=%s;e=%s\")",
-				 binary->location.path, request->name);
+				 binary->location.name, request->name);
 	}
 	if (request->has_older_version && pid > 0 && check_imports(request, pid, diag))
 		return diag->code;
@@ -272,13 +276,13 @@ int binary_match_functions(struct binary *binary, const char *pattern, offset_li
 		return diag_fail(
 			diag, -ENOENT,
 			"cannot probe '%s' in '%s': only indirect functions (IFUNC) match, such as '%s'; name one in full",
-			pattern, binary->location.path, match.indirect);
+			pattern, binary->location.name, match.indirect);
 	if (!offsets->count)
 		return binary_explain_missing(binary, pattern, diag);
 	if (match.indirect)
 		log_warn(
 			"'%s' in '%s' leaves out indirect functions (IFUNC) such as '%s'; name them in full",
-			pattern, binary->location.path, match.indirect);
+			pattern, binary->location.name, match.indirect);
 	/* Aliases share their code, and one call is to be one hit. */
 	offsets->count =
 		sort_distinct(offsets->items, offsets->count, sizeof(uint64_t), compare_offsets);

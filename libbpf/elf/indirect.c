@@ -42,7 +42,7 @@ int binary_resolve_indirect(struct binary *binary, const struct binary_function 
 	    binary_file_offset(binary, address, offset)) {
 		log_warn(
 			"'%s' in '%s' is an indirect function (IFUNC): probing the code that it picks on this processor, at offset %#llx, which other functions may share",
-			name, binary->location.path, (unsigned long long)*offset);
+			name, binary->location.name, (unsigned long long)*offset);
 		return 0;
 	}
 	if (is_shortage(-errno))
@@ -50,6 +50,6 @@ int binary_resolve_indirect(struct binary *binary, const struct binary_function 
 	diag_fail(
 		diag, -ENOENT,
 		"cannot probe '%s' in '%s': it is an indirect function (IFUNC), whose code each process picks as it starts",
-		name, binary->location.path);
+		name, binary->location.name);
 	return diag_hint(diag, "probe its implementations, which '*%s_*' usually matches", name);
 }

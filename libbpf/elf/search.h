@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "base/diag.h"
+#include "elf/process_view.h"
 
 /*
  * A name with a slash is taken as it is. Others are sought among the libraries if they end in
@@ -13,11 +14,17 @@
  */
 int path_search(const char *name, char path[PATH_MAX], struct diag *diag);
 
+/* The same among the folders of another process, which its own environment adds to. */
+int path_search_in_view(const char *name, struct process_view *view, char path[PATH_MAX],
+			struct diag *diag);
+
 /*
- * The same as process `pid` sees it, inside its container: a file of that name that it has mapped
- * comes first. The result starts with /proc/PID/root.
+ * The file that process `pid` (0 for the caller) has mapped under this name, even if it is in a
+ * container or has been replaced on disk. If there is none, the one that it could map later. `name`
+ * may be ARCHIVE!/MEMBER. The result may lead through /proc: path_known_name() is for messages.
  */
 int path_search_in_process(const char *name, pid_t pid, char path[PATH_MAX], struct diag *diag);
 
-/* The length of a leading /proc/PID/root, or 0. */
-size_t path_root_length(const char *path);
+/* The same for a process that is already in view. */
+int path_search_mapped(const char *name, struct process_view *view, char path[PATH_MAX],
+		       struct diag *diag);

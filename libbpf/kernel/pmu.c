@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/process.h"
 #include "kernel/version.h"
 #include "sys/perf.h"
 
@@ -52,11 +53,18 @@ bool probe_pmu_is_expected(void)
 	return kernel_version() >= LINUX(4, 17) && access(SOURCES "/software", F_OK) == 0;
 }
 
-/* An event for every process must name a CPU, but its program runs on all of them. */
+/*
+ * An event for every process must name a CPU, but its program runs on all of them. A uprobe's event
+ * for one thread runs its program in all that share that thread's memory, for as long as it lives.
+ */
 static int open_for(struct perf_event_attr *attr, pid_t pid)
 {
+	pid_t thread = pid > 0 ? process_live_thread(pid) : 0;
+
 	attr->size = sizeof(*attr);
-	return pid < 0 ? sys_perf_event_open(attr, -1, 0) : sys_perf_event_open(attr, pid, -1);
+	if (pid < 0)
+		return sys_perf_event_open(attr, -1, 0);
+	return thread < 0 ? thread : sys_perf_event_open(attr, thread, -1);
 }
 
 int probe_pmu_open(const struct probe_pmu *pmu, const struct probe_point *point, pid_t pid)

@@ -47,19 +47,20 @@ TEST(test_a_file_that_is_not_found_gets_a_hint)
 
 KERNEL_TEST(test_links_are_followed_within_the_root_of_a_process)
 {
+	scoped(process_view_close) struct process_view view = {};
 	const char *root = formatted("/proc/%d/root", getpid());
 	const char *real = formatted("%s%s", root, temp_text("real/file", ""));
 
 	shell("cd %s && ln -s $PWD/real absolute && ln -s ../real/./file real/relative && ln -s loop loop",
 	      temp_folder());
-	ck_assert_int_eq(
-		path_search_in_process(temp_path("absolute/relative"), getpid(), path, &diag), 0);
+	ck_assert_int_eq(process_view_open(&view, 0, &diag), 0);
+	ck_assert(process_view_follow(&view, temp_path("absolute/relative"), path));
 	assert_text(path, real);
 	ck_assert_uint_eq(path_root_length(path), strlen(root));
 	ck_assert_int_eq(chdir(temp_folder()), 0);
-	ck_assert_int_eq(path_search_in_process("real/file", getpid(), path, &diag), 0);
+	ck_assert(process_view_follow(&view, "real/file", path));
 	assert_text(path, real);
-	ck_assert_int_eq(path_search_in_process("/../../etc", getpid(), path, &diag), 0);
+	ck_assert(process_view_follow(&view, "/../../etc", path));
 	assert_text(path, formatted("%s/etc", root));
 	ck_assert_int_eq(path_search_in_process("./loop", getpid(), path, &diag), -ELOOP);
 	ck_assert_int_eq(path_search_in_process("sh", INT_MAX, path, &diag), -ESRCH);
@@ -67,4 +68,18 @@ KERNEL_TEST(test_links_are_followed_within_the_root_of_a_process)
 	/* The test program is on no search path, but the process has mapped it. */
 	ck_assert_int_eq(path_search_in_process("tests", getpid(), path, &diag), 0);
 	assert_matches(path, "^/proc/[0-9]+/root/.*/elf/tests$");
+}
+
+KERNEL_TEST(test_a_library_that_is_not_loaded_yet_is_sought_where_the_process_would)
+{
+	const char *library = temp_text("own/liblater.so", "");
+	struct process *process =
+		start_program("env", formatted("LD_LIBRARY_PATH=%s", temp_path("own")), "sh", "-c",
+			      "echo ready; sleep 100; true");
+
+	await_output(process, "ready");
+	ck_assert_int_eq(path_search_in_process("liblater.so", process->pid, path, &diag), 0);
+	assert_text(path + path_root_length(path), library);
+	ck_assert_int_eq(path_search_in_process("libnever.so", process->pid, path, &diag), -ENOENT);
+	assert_contains(diag.text, "cannot find the library 'libnever.so'");
 }

@@ -35,4 +35,18 @@ int guarded(struct pt_regs *ctx)
 	return record(ctx);
 }
 
+SEC("?uprobe")
+int plain(struct pt_regs *ctx)
+{
+	seen.hits++;
+	return 0;
+}
+
+SEC("?uprobe.multi")
+int many(struct pt_regs *ctx)
+{
+	seen.hits++;
+	return 0;
+}
+
 char LICENSE[] SEC("license") = "GPL";

@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The kernel knows a semaphore by its offset in the file, and counts in the first writable mapping
+ * of that page. lld and mold end the RELRO segment and start the data in one page of the file,
+ * which is thus mapped twice. Once a process has made RELRO read-only all is well, but as it
+ * starts, the kernel counts in the unused end of the wrong mapping. The count in a semaphore in
+ * .bss is lost too, as the loader then clears it. And a site in a page that is mapped twice gets
+ * two breakpoints, for which the kernel counts up once as a process starts, but down twice.
+ *
+ * So a small program of ours runs where the file's own code starts, and sets the real semaphore to
+ * what the kernel meant. On detaching, the kernel finds that one, and lowers it.
+ */
+#include "attach/usdt_semaphores.h"
+
+#include "base/log.h"
+#include "elf/process_view.h"
+#include "elf/symbols.h"
+#include "insn/insn.h"
+#include "insn/registers.h"
+#include "kernel/trial.h"
+
+struct semaphore {
+	const struct binary *binary;
+	const Elf64_Phdr *segment;
+	uint64_t address; /* as linked */
+	uint64_t offset; /* in the file */
+	uint16_t site_count;
+	uint16_t count; /* the kernel adds one for each breakpoint */
+};
+
+static uint64_t page_of(uint64_t place)
+{
+	return place & -(uint64_t)getpagesize();
+}
+
+/* Whether the segment's pages have that byte of the file, if only beside its own. */
+static bool maps_offset(const Elf64_Phdr *segment, uint64_t offset)
+{
+	return segment->p_type == PT_LOAD && segment->p_filesz &&
+	       offset >= page_of(segment->p_offset) &&
+	       page_of(offset) < segment->p_offset + segment->p_filesz;
+}
+
+static bool is_program(const struct binary *binary)
+{
+	bool has_interpreter = false;
+
+	for (size_t i = 0; i < binary->segment_count; i++)
+		has_interpreter |= binary->segments[i].p_type == PT_INTERP;
+	return binary->elf.header.e_type == ET_EXEC ||
+	       (has_interpreter && !*elf_soname(&binary->elf));
+}
+
+/*
+ * As a file is loaded, a site gets a breakpoint in each read-only mapping of its page. The gaps
+ * between a library's segments are such mappings too, of the offsets that equal their addresses.
+ */
+static uint16_t breakpoints_of(const struct binary *binary, const struct usdt_site *site)
+{
+	uint64_t offset = site->offset - binary->start;
+	bool is_in_gap = !is_program(binary);
+	uint16_t count = 0;
+
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &binary->segments[i];
+
+		count += maps_offset(segment, offset) && !(segment->p_flags & PF_W);
+		if (segment->p_type == PT_LOAD && offset >= page_of(segment->p_vaddr) &&
+		    page_of(offset) < segment->p_vaddr + segment->p_memsz)
+			is_in_gap = false;
+	}
+	return count + is_in_gap;
+}
+
+/* The link-time address at which an earlier writable segment maps the semaphore's bytes, or 0. */
+static uint64_t shadow_of(const struct semaphore *semaphore)
+{
+	uint64_t offset = semaphore->offset - semaphore->binary->start;
+
+	for (const Elf64_Phdr *other = semaphore->binary->segments; other < semaphore->segment;
+	     other++)
+		if ((other->p_flags & PF_W) && maps_offset(other, offset))
+			return other->p_vaddr + offset - other->p_offset;
+	return 0;
+}
+
+/* Only whole pages can be made read-only. */
+static bool becomes_read_only(const struct binary *binary, uint64_t address)
+{
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *relro = &binary->segments[i];
+
+		if (relro->p_type == PT_GNU_RELRO && address >= page_of(relro->p_vaddr) &&
+		    address < page_of(relro->p_vaddr + relro->p_memsz))
+			return true;
+	}
+	return false;
+}
+
+static bool is_cleared_by_loader(const struct semaphore *semaphore)
+{
+	uint64_t end = semaphore->segment->p_vaddr + semaphore->segment->p_filesz;
+
+	return semaphore->address >= end && page_of(semaphore->address) < end;
+}
+
+/* Whether process `pid` has just one writable mapping of the page. 1, 0, or a shortage. */
+static int has_started(const struct semaphore *semaphore, pid_t pid, struct diag *diag)
+{
+	scoped(process_view_close) struct process_view view = {};
+	int err = pid < 0 ? -ESRCH : process_view_open(&view, pid, diag);
+	size_t count = 0;
+	struct stat file;
+
+	if (err || stat(semaphore->binary->location.path, &file))
+		return is_shortage(err) ? err : 0;
+	vector_for_each(mapping, &view.mappings)
+		count += mapping->writable && mapping->inode == file.st_ino &&
+			 semaphore->offset - mapping->offset < mapping->end - mapping->start;
+	return count == 1;
+}
+
+static const struct machine_register *program_counter(void)
+{
+	static const char *const names[] = { "pc", "ip", "nip" };
+	const struct architecture *host = architecture_of_host();
+	const struct machine_register *found = NULL;
+
+	for (size_t i = 0; host && !found && i < ARRAY_SIZE(names); i++)
+		found = register_named(host, names[i], strlen(names[i]));
+	return found;
+}
+
+/* if (*semaphore < count) *semaphore = count; for a probe at the link-time address `place`. */
+static int load_raiser(const struct semaphore *semaphore, uint64_t place)
+{
+	const struct machine_register *pc = program_counter();
+	uint64_t distance = semaphore->address - place;
+	const struct bpf_insn code[] = {
+		insn_load(sizeof(long) == 8 ? BPF_DW : BPF_W, BPF_REG_6, BPF_REG_1,
+			  (int16_t)(pc ? pc->offset : 0)),
+		insn_wide_load(BPF_REG_1, 0, (int32_t)distance),
+		insn_wide_rest((int32_t)(distance >> 32)),
+		insn_alu(BPF_ADD, BPF_REG_6, BPF_REG_1),
+		insn_mov(BPF_REG_7, BPF_REG_10),
+		insn_alu_imm(BPF_ADD, BPF_REG_7, -8),
+
+		insn_mov(BPF_REG_1, BPF_REG_7),
+		insn_mov_imm(BPF_REG_2, sizeof(semaphore->count)),
+		insn_mov(BPF_REG_3, BPF_REG_6),
+		insn_call_helper(BPF_FUNC_probe_read_user),
+		insn_load(BPF_H, BPF_REG_1, BPF_REG_7, 0),
+		insn_branch_imm(BPF_JGE, BPF_REG_1, semaphore->count, 5),
+
+		insn_store_imm(BPF_H, BPF_REG_7, 0, semaphore->count),
+		insn_mov(BPF_REG_1, BPF_REG_6),
+		insn_mov(BPF_REG_2, BPF_REG_7),
+		insn_mov_imm(BPF_REG_3, sizeof(semaphore->count)),
+		insn_call_helper(BPF_FUNC_probe_write_user),
+
+		insn_mov_imm(BPF_REG_0, 0),
+		insn_exit(),
+	};
+	struct trial_program program = { .type = BPF_PROG_TYPE_KPROBE,
+					 .insns = code,
+					 .insn_count = ARRAY_SIZE(code),
+					 .name = "usdt_semaphore" };
+
+	return pc ? trial_load_program(&program, 0) : -EOPNOTSUPP;
+}
+
+/*
+ * Where the file's own code first runs, after relocation. A library's entry point, if it has one,
+ * is not used when it is loaded; a program's .init is not used by every C library.
+ */
+static uint64_t starting_place(const struct binary *binary)
+{
+	const struct elf_section *init = elf_section_named(&binary->elf, ".init");
+
+	if (is_program(binary))
+		return binary->elf.header.e_entry;
+	return init ? init->address : 0;
+}
+
+static int attach_raiser(struct bpf_link *link, struct perf_attachment how,
+			 const struct semaphore *semaphore, struct diag *diag)
+{
+	const struct binary *binary = semaphore->binary;
+	struct probe_point point = { .name = binary->location.path, .user = true };
+	uint64_t place = starting_place(binary);
+	auto_close int program = -1;
+
+	if (!place || !binary_file_offset(binary, place, &point.offset))
+		return diag_fail(diag, -ENOENT, "the file has neither an entry point nor .init");
+	how.prog_fd = program = load_raiser(semaphore, place);
+	if (is_shortage(program))
+		return diag_system(diag, program, "cannot load the program that raises it");
+	if (program < 0)
+		return diag_fail(
+			diag, program,
+			"cannot use bpf_probe_write_user(): it takes CAP_SYS_ADMIN and no lockdown");
+	return link_helpers(link, diag) ? attach_point(link->helpers, &how, &point, diag)
+					: diag->code;
+}
+
+static int secure(struct bpf_link *link, struct perf_attachment how,
+		  const struct semaphore *semaphore, struct diag *diag)
+{
+	uint64_t shadow = shadow_of(semaphore);
+	int started, err;
+
+	if (!shadow && !is_cleared_by_loader(semaphore) &&
+	    semaphore->count == semaphore->site_count)
+		return 0;
+	if (shadow && !becomes_read_only(semaphore->binary, shadow))
+		return diag_fail(
+			diag, -EOPNOTSUPP,
+			"its semaphore cannot be raised: two writable segments share that page of the file; link with -z separate-loadable-segments");
+	started = has_started(semaphore, how.pid, diag);
+	if (started)
+		return MIN(started, 0);
+	err = attach_raiser(link, how, semaphore, diag);
+	if (!err || is_shortage(err))
+		return err;
+	/* Processes that run already are served without it. */
+	log_warn("a USDT's semaphore in '%s' may stay 0 in processes that start later: %s",
+		 semaphore->binary->location.name, diag->text);
+	return 0;
+}
+
+int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how,
+			   const struct binary *binary, const usdt_site_list *sites,
+			   struct diag *diag)
+{
+	auto_vector VECTOR(struct semaphore) semaphores = {};
+
+	vector_for_each(site, sites) {
+		size_t i = 0;
+
+		if (!site->semaphore)
+			continue;
+		while (i < semaphores.count && semaphores.items[i].offset != site->semaphore)
+			i++;
+		if (i == semaphores.count &&
+		    vector_push(&semaphores,
+				(struct semaphore){
+					binary, binary_segment_at(binary, site->semaphore_address),
+					site->semaphore_address, site->semaphore, 0, 0 }))
+			return diag_no_memory(diag);
+		semaphores.items[i].site_count++;
+		semaphores.items[i].count += breakpoints_of(binary, site);
+	}
+	vector_for_each(semaphore, &semaphores)
+		if (secure(link, how, semaphore, diag))
+			return diag->code;
+	return 0;
+}
