@@ -97,7 +97,8 @@ static const struct meaning {
 	{ ON(KPROBE), EILSEQ, "the offset is not the start of an instruction" },
 	{ ON(KPROBE), EINVAL,
 	  "the function may be notrace or on the kprobe blacklist, which is in debugfs, "
-	  "or may not allow the program to override its result" },
+	  "or may not allow the program to override its result, "
+	  "or the offset is not at an instruction that can be probed" },
 	{ ON_UPROBES, ESRCH, "there is no such process" },
 	{ ON_UPROBES, ENOENT, "there is no such file" },
 	{ ON_UPROBES, EBADF, "that is not a regular file" },
@@ -113,6 +114,7 @@ static const struct meaning {
 	{ ON(TRACING) | ON(RAW_TRACEPOINT), EEXIST, "the program is attached there already" },
 	{ ON(TRACING), EBUSY,
 	  "the program is attached already, or its target is replaced or patched by something else" },
+	{ ON(TRACING), ENOENT, "before Linux 5.13 a program can be attached only once; load it again" },
 	{ ON(TRACING), E2BIG, "the function has as many programs as its trampoline can hold" },
 	{ ON(TRACING) | ON(STRUCT_OPS), KERNEL_ENOTSUPP,
 	  "this kernel cannot make a trampoline for the function on this architecture" },

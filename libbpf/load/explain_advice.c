@@ -135,7 +135,10 @@ static bool advise_instruction(const struct refused_program *program, const char
 		uint32_t since;
 	} newer[] = {
 		{ "back-edge", "bounded loops", LINUX(5, 3) },
-		{ "BPF_STX uses reserved fields", "atomics other than addition", LINUX(5, 12) },
+		{ "BPF_STX uses reserved fields",
+		  "atomics beyond plain addition (-mcpu=v2 keeps __sync_fetch_and_add() plain)",
+		  LINUX(5, 12) },
+		{ "doesn't match number of subprogs", "callbacks", LINUX(5, 13) },
 		{ "unknown opcode 81", "the instructions of -mcpu=v4", LINUX(6, 6) },
 		{ "unknown opcode 89", "the instructions of -mcpu=v4", LINUX(6, 6) },
 		{ "unknown opcode 91", "the instructions of -mcpu=v4", LINUX(6, 6) },
@@ -160,18 +163,23 @@ static bool advise_instruction(const struct refused_program *program, const char
 #define GLOBAL_FUNCTION_ADVICE                                                                     \
 	"a global function is verified apart from its callers, which limits the types in its "     \
 	"prototype; make it static"
+#define ADDRESS_ADVICE                                                                             \
+	"the helper takes an address; copy the value to a local variable, and pass that with &"
+#define NUMBER_ADVICE                                                                              \
+	"the verifier does not know this value as a pointer; read through it with "                \
+	"bpf_probe_read_kernel(), bpf_probe_read_user() or BPF_CORE_READ()"
 #define BOUNDS_ADVICE                                                                              \
 	"make the index or size unsigned, and compare it with a constant just before its use"
 
-/* The first pattern that matches wins. */
+/* The first pattern that matches wins. Before Linux 5.18, the verifier calls a scalar "inv". */
 static const char *const advice[][2] = {
 	{ "*invalid mem access '*_or_null*", "check the pointer against NULL before using it" },
 	{ "*type=*_or_null* expected=*", "check the pointer against NULL before passing it" },
 	{ "*Possibly NULL pointer*", "check the pointer against NULL before passing it" },
 	{ "*null-check it first*", "check the pointer against NULL before adding to it" },
 	{ "*expected=map_ptr*", "pass the address of a map that is declared with SEC(\".maps\")" },
-	{ "*type=scalar expected=fp*",
-	  "the helper takes an address; copy the value to a local variable, and pass that with &" },
+	{ "*type=scalar expected=fp*", ADDRESS_ADVICE },
+	{ "*type=inv expected=fp*", ADDRESS_ADVICE },
 	{ "*R0 !read_ok*", "return a value on every path" },
 	{ "*R? !read_ok*",
 	  "it uses an argument that was never passed; a program gets only its context, which "
@@ -190,9 +198,8 @@ static const char *const advice[][2] = {
 	  "the kernel does not offer this function as a kfunc to this type of program" },
 	{ "*frames is too deep*", "calls nest only 8 deep; make some functions __always_inline" },
 	{ "*while holding a lock*", "call bpf_spin_unlock() first" },
-	{ "*invalid mem access 'scalar'*",
-	  "the verifier does not know this value as a pointer; read through it with "
-	  "bpf_probe_read_kernel(), bpf_probe_read_user() or BPF_CORE_READ()" },
+	{ "*invalid mem access 'scalar'*", NUMBER_ADVICE },
+	{ "*invalid mem access 'inv'*", NUMBER_ADVICE },
 	{ "*invalid access to packet*", "compare the end of the access with data_end first" },
 	{ "*invalid access to map value*", "check the index against the value's size first" },
 	{ "*invalid bpf_context access*",

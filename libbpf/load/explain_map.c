@@ -192,7 +192,8 @@ static int explain_circumstances(struct refused_map *map)
 	struct diag *diag = map->diag;
 	int err = diag->code;
 
-	if (err == -ENOMEM)
+	/* Before Linux 5.11, a map of about 4 GiB or more gives E2BIG. */
+	if (err == -ENOMEM || (err == -E2BIG && kernel_version() < LINUX(5, 11)))
 		return explain_shortage(map);
 	if (is_denial(err))
 		return diag_privileges(diag, privileges_for_map(map->type, map->opts.map_flags));

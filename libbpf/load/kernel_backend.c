@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "btf/open.h"
+#include "kernel/memlock.h"
 #include "kernel/privileges.h"
 #include "object/map_memory.h"
 
@@ -59,6 +60,10 @@ static int check_access(struct bpf_object *object, struct diag *diag)
 	int result = kernel_has(&object->features, FEATURE_MEMCG_ACCOUNTING);
 	unsigned int needs = NEEDS_BPF_CALL | NEEDS_BPF;
 
+	/* Before Linux 5.11, the user's other programs and maps may have spent RLIMIT_MEMLOCK. */
+	if (result == -EPERM && memlock_applies())
+		result = memlock_prepare()
+				 ?: kernel_has(&object->features, FEATURE_MEMCG_ACCOUNTING);
 	if (result >= 0)
 		return 0;
 	if (result == -ENOSYS)

@@ -8,6 +8,7 @@
 #include "kernel/features.h"
 #include "kernel/memlock.h"
 #include "support/bare.h"
+#include "support/objects.h"
 
 static bool accept_everything(struct system_call *call, maybe_unused void *context)
 {
@@ -107,10 +108,18 @@ TEST(test_an_old_kernel_gets_the_chosen_memlock_limit_once)
 	assert_fails(libbpf_set_memlock_rlim(4096), EBUSY);
 }
 
+KERNEL_TEST(test_an_object_loads_although_the_memlock_limit_is_spent)
+{
+	ck_assert_int_eq(setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ 0, 0 }), 0);
+	loaded_fixture("harness/answer");
+	ck_assert_uint_eq(locked_memory_limit(), kernel_at_least(5, 11) ? 0 : RLIM_INFINITY);
+}
+
 KERNEL_TEST(test_a_recent_kernel_keeps_its_memlock_limit)
 {
 	rlim_t before = locked_memory_limit();
 
+	need_kernel(5, 11, "cgroup accounting of BPF memory");
 	close(bare_map(BPF_MAP_TYPE_ARRAY, 4, 4, 1));
 	ck_assert(!memlock_applies());
 	ck_assert_uint_eq(locked_memory_limit(), before);
@@ -123,21 +132,25 @@ KERNEL_TEST(test_each_feature_is_found_where_the_kernel_has_it)
 
 	for (int feature = 0; feature < FEATURE_COUNT; feature++)
 		expected[feature] = 1;
+	expected[FEATURE_MEMCG_ACCOUNTING] = kernel_at_least(5, 11);
+	expected[FEATURE_BTF_FLOAT] = kernel_at_least(5, 13);
+	expected[FEATURE_PERF_LINK] = expected[FEATURE_COOKIE] = kernel_at_least(5, 15);
+	expected[FEATURE_BTF_DECL_TAG] = kernel_at_least(5, 16);
+	expected[FEATURE_BTF_TYPE_TAG] = kernel_at_least(5, 17);
+	expected[FEATURE_BTF_ENUM64] = kernel_at_least(6, 0);
 	expected[FEATURE_LARGE_VALUE_OFFSETS] = kernel_at_least(7, 0);
 	expected[FEATURE_ARG_CTX_TAG] = kernel_at_least(6, 8);
 	expected[FEATURE_BTF_QMARK_DATASEC] = kernel_at_least(6, 9);
 	expected[FEATURE_UPROBE_MULTI] = kernel_at_least(6, 10);
-	expected[FEATURE_UPROBE_SYSCALL] = kernel_at_least(6, 18);
-	expected[FEATURE_KPROBE_MULTI] =
-		run_program("sh", "-c", "grep -q ^CONFIG_FPROBE=y /boot/config-$(uname -r)")
-			->status == 0;
+	expected[FEATURE_UPROBE_SYSCALL] = BY_ARCHITECTURE(kernel_at_least(6, 18), false);
+	expected[FEATURE_KPROBE_MULTI] = kernel_has_option("FPROBE");
 	for (int feature = 0; feature < FEATURE_COUNT; feature++)
 		ck_assert_msg(kernel_has(NULL, feature) == expected[feature], "feature %d gives %d",
 			      feature, kernel_has(NULL, feature));
 	assert_descriptors(descriptors);
 }
 
-/* On the kernels at hand a later feature vouches for these, so their own probes never run. */
+/* On most kernels a later feature vouches for these, so their own probes never run. */
 KERNEL_TEST(test_the_probes_for_old_kernels_are_sound)
 {
 	static const enum kernel_feature vouched_for[] = {
@@ -155,6 +168,7 @@ KERNEL_TEST(test_the_probes_for_old_kernels_are_sound)
 		FEATURE_BTF_TYPE_TAG,
 	};
 
+	need_kernel(5, 17, "type tags in BTF");
 	answer_call("bpf", -EINVAL);
 	ck_assert_int_eq(kernel_has(NULL, FEATURE_BTF_ENUM64), 0);
 	ck_assert_int_eq(kernel_has(NULL, FEATURE_MEMCG_ACCOUNTING), 0);
