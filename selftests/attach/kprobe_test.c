@@ -65,6 +65,7 @@ KERNEL_TEST(test_the_mode_chooses_between_a_link_and_an_ioctl)
 	struct bpf_program *probe = load_hook("probe");
 	int links;
 
+	need_kernel(5, 15, "links for perf events");
 	ck_assert_int_eq(hits_of(bpf_program__attach_kprobe_opts(probe, "null_lseek", &options)),
 			 1);
 	ck_assert_int_eq(seen->cookies, 7);
@@ -83,9 +84,24 @@ KERNEL_TEST(test_the_mode_chooses_between_a_link_and_an_ioctl)
 		       "mode 4");
 }
 
+KERNEL_TEST(test_a_cookie_is_refused_where_the_kernel_would_drop_it)
+{
+	LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = 7);
+	struct bpf_link *link =
+		bpf_program__attach_kprobe_opts(load_hook("probe"), "null_lseek", &options);
+
+	if (kernel_has_cookies()) {
+		ck_assert_int_eq(hits_of(link), 1);
+		ck_assert_int_eq(seen->cookies, 7);
+	} else {
+		ck_assert_ptr_null(link);
+		assert_warning("EOPNOTSUPP", "came with Linux 5.15");
+	}
+}
+
 KERNEL_TEST(test_tracefs_serves_where_there_is_no_pmu)
 {
-	LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = 9);
+	LIBBPF_OPTS(bpf_kprobe_opts, options, .bpf_cookie = kernel_has_cookies() ? 9 : 0);
 	struct bpf_program *probe = load_hook("probe");
 	struct bpf_link *link;
 
@@ -93,12 +109,12 @@ KERNEL_TEST(test_tracefs_serves_where_there_is_no_pmu)
 	link = bpf_program__attach_kprobe_opts(probe, "null_lseek", &options);
 	assert_contains(probe_events(), "null_lseek");
 	ck_assert_int_eq(hits_of(link), 1);
-	ck_assert_int_eq(seen->cookies, 9);
+	ck_assert_int_eq(seen->cookies, options.bpf_cookie);
 	assert_text(probe_events(), "");
 
 	options.attach_mode = PROBE_ATTACH_MODE_LINK;
 	assert_refused(bpf_program__attach_kprobe_opts(probe, "null_lseek", &options), ENOTSUP,
-		       "the kprobe PMU");
+		       kernel_at_least(5, 15) ? "the kprobe PMU" : "came with Linux 5.15");
 }
 
 KERNEL_TEST(test_a_kprobe_is_placed_by_address)
@@ -135,13 +151,17 @@ KERNEL_TEST(test_a_function_that_cannot_be_probed_is_explained)
 	assert_refused(
 		bpf_program__attach_kprobe(probe, false, "vfs_wirte"), ENOENT,
 		"prog 'probe': cannot probe 'vfs_wirte' (ENOENT): the kernel has no such function; did you mean 'vfs_write'?");
-	assert_refused(bpf_program__attach_kprobe_opts(probe, "finish_task_switch", &legacy),
+	assert_refused(bpf_program__attach_kprobe_opts(probe, "addrconf_ifdown", &legacy),
 		       kernel_at_least(6, 12) ? EINVAL : ENOENT,
-		       "only the clone 'finish_task_switch.isra.0'");
-	assert_refused(bpf_program__attach_kprobe(probe, false, "do_user_addr_fault"), EINVAL,
-		       "blacklist");
-	assert_refused(bpf_program__attach_kprobe(probe, false, "m_show"), EADDRNOTAVAIL,
-		       "functions of that name");
+		       "only the clone 'addrconf_ifdown.isra.0'");
+	assert_refused(
+		bpf_program__attach_kprobe(probe, false,
+					   BY_ARCHITECTURE("do_user_addr_fault", "do_page_fault")),
+		EINVAL, "blacklist");
+	/* Older kernels take the first function of the name. */
+	if (kernel_at_least(6, 1))
+		assert_refused(bpf_program__attach_kprobe(probe, false, "m_show"), EADDRNOTAVAIL,
+			       "functions of that name");
 	assert_refused(bpf_program__attach_kprobe(probe, false, "trace_clock_local"), EINVAL,
 		       "notrace");
 	assert_refused(bpf_program__attach_kprobe(probe, false, "htb_enqueue"), ENOENT,
@@ -214,7 +234,8 @@ KERNEL_TEST(test_many_kprobes_by_name_and_by_address)
 	LIBBPF_OPTS(bpf_kprobe_multi_opts, placed, .addrs = addresses, .cnt = 1, .retprobe = true);
 	struct bpf_program *kprobes = load_hook("kprobes");
 
-	if (!kernel_at_least(6, 12)) {
+	need_kernel(5, 18, "multi-kprobe links");
+	if (!kernel_has_option("FPROBE")) {
 		assert_refused(bpf_program__attach_kprobe_multi_opts(kprobes, NULL, &options),
 			       EOPNOTSUPP, "built without multi-kprobe links (CONFIG_FPROBE)");
 		ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.kprobe_multi.syms,
@@ -255,6 +276,7 @@ KERNEL_TEST(test_choices_that_contradict_each_other_are_refused)
 		       "no function");
 	assert_refused(bpf_program__attach_kprobe(program("tracepoint"), false, "null_lseek"),
 		       EINVAL, "of type tracepoint does not suit kprobes", "SEC(\"kprobe\")");
-	assert_refused(bpf_program__attach_kprobe(kprobes, false, "null_lseek"), EINVAL,
-		       "from SEC(\"kprobe.multi\") does not suit kprobes");
+	if (kernel_at_least(6, 1))
+		assert_refused(bpf_program__attach_kprobe(kprobes, false, "null_lseek"), EINVAL,
+			       "from SEC(\"kprobe.multi\") does not suit kprobes");
 }

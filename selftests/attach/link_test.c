@@ -153,6 +153,17 @@ KERNEL_TEST(test_any_failure_of_a_tracepoint_or_a_uprobe_is_told_and_undone)
 	}
 }
 
+KERNEL_TEST(test_a_trampolines_program_attaches_again_or_the_failure_is_explained)
+{
+	struct bpf_program *fexit = load_hook("fexit");
+
+	ck_assert_int_eq(hits_of(bpf_program__attach(fexit)), 1);
+	if (kernel_at_least(5, 13))
+		ck_assert_int_eq(hits_of(bpf_program__attach(fexit)), 1);
+	else
+		assert_refused(bpf_program__attach(fexit), ENOENT, "only once; load it again");
+}
+
 static struct bpf_link *congestion_control(void)
 {
 	return bpf_map__attach_struct_ops(bpf_object__find_map_by_name(object, "first"));
@@ -160,9 +171,10 @@ static struct bpf_link *congestion_control(void)
 
 KERNEL_TEST(test_any_failure_of_other_kinds_is_told_and_undone)
 {
+	need_kernel(5, 13, "attaching an fexit program twice");
 	load_hook("fexit");
 	sweep(by_section);
-	if (!kernel_at_least(6, 12))
+	if (!kernel_at_least(6, 4))
 		return;
 	load_programs_of("congestion.linked", "outsider");
 	sweep(congestion_control);
@@ -170,7 +182,7 @@ KERNEL_TEST(test_any_failure_of_other_kinds_is_told_and_undone)
 
 static struct bpf_link *usdt(void)
 {
-	return bpf_program__attach_usdt(program("anywhere"), -1, target("attach/tracee"), "shop",
+	return bpf_program__attach_usdt(program("anywhere"), -1, target(usdt_tracee()), "shop",
 					"sale", NULL);
 }
 

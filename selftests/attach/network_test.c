@@ -61,7 +61,7 @@ static void assert_runs_until_destroyed(struct bpf_link *link)
 
 static void assert_lacking(const char *version, enum bpf_attach_type type, int target)
 {
-	assert_warning("EINVAL", "this kernel (6.1) lacks", version);
+	assert_warning("EINVAL", formatted("%s lacks", this_kernel()), version);
 	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.attach_type, type);
 	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.target_fd, target);
 }

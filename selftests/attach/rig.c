@@ -35,9 +35,20 @@ struct bpf_program *load_programs_of(const char *fixture_name, const char *names
 	return program(formatted("%.*s", (int)strcspn(names, " "), names));
 }
 
+bool kernel_has_cookies(void)
+{
+	return kernel_at_least(5, 15);
+}
+
+const char *usdt_tracee(void)
+{
+	return kernel_has_cookies() ? "attach/tracee" : "attach/tracee.fixed";
+}
+
 struct bpf_program *load_hook(const char *names)
 {
-	struct bpf_program *first = load_programs_of("hooks", names);
+	struct bpf_program *first =
+		load_programs_of(kernel_has_cookies() ? "hooks" : "hooks.cookieless", names);
 
 	seen->process = getpid();
 	return first;

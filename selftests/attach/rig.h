@@ -21,6 +21,11 @@ struct bpf_program *load_programs_of(const char *fixture_name, const char *names
 /* From the fixture "hooks", counting only this process. */
 struct bpf_program *load_hook(const char *names);
 
+bool kernel_has_cookies(void);
+
+/* Without cookies, a USDT in a position-independent program can be probed only with a PID. */
+const char *usdt_tracee(void);
+
 struct bpf_program *program(const char *name);
 
 /* Fails the test on NULL. */

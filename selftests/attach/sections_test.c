@@ -27,8 +27,13 @@ static void assert_attempted(enum bpf_attach_type type)
 
 KERNEL_TEST(test_probes_attach_by_section)
 {
-	assert_each_counts_once(
-		"kprobe kretprobe ksyscall kretsyscall uprobe uprobe_sleepable uretprobe");
+	assert_each_counts_once("kprobe kretprobe ksyscall kretsyscall uprobe uretprobe");
+}
+
+KERNEL_TEST(test_a_sleepable_uprobe_attaches_by_section)
+{
+	need_kernel(6, 0, "sleepable uprobes");
+	assert_each_counts_once("uprobe_sleepable");
 }
 
 KERNEL_TEST(test_tracepoints_attach_by_section)
@@ -41,18 +46,30 @@ KERNEL_TEST(test_trampolines_attach_by_section)
 	assert_each_counts_once("fentry fexit fmod_ret lsm");
 }
 
-KERNEL_TEST(test_multi_probes_attach_by_section)
+/* A kernel that knows the attach type may yet be built without it. */
+static void assert_lacks_fprobe(const struct bpf_program *prog, bool is_known, const char *version)
 {
-	if (kernel_at_least(6, 12)) {
-		assert_each_counts_once(
-			"kprobe_multi kretprobe_multi uprobe_multi uretprobe_multi");
-		return;
-	}
-	assert_refused(bpf_program__attach(load_hook("kprobe_multi uretprobe_multi")), EOPNOTSUPP,
-		       "CONFIG_FPROBE");
+	assert_refused(bpf_program__attach(prog), is_known ? EOPNOTSUPP : EINVAL, "CONFIG_FPROBE",
+		       formatted("came with Linux %s", version));
+}
+
+KERNEL_TEST(test_multi_kprobes_attach_by_section)
+{
+	if (kernel_has_option("FPROBE"))
+		assert_each_counts_once("kprobe_multi kretprobe_multi");
+	else
+		assert_lacks_fprobe(load_hook("kprobe_multi"), kernel_at_least(5, 18), "5.18");
 	assert_attempted(BPF_TRACE_KPROBE_MULTI);
-	assert_refused(bpf_program__attach(program("uretprobe_multi")), EINVAL,
-		       "this kernel (6.1) lacks multi-uprobe links, which came with Linux 6.6");
+}
+
+KERNEL_TEST(test_multi_uprobes_attach_by_section)
+{
+	if (kernel_at_least(6, 6))
+		assert_each_counts_once("uprobe_multi uretprobe_multi");
+	else
+		assert_refused(bpf_program__attach(load_hook("uretprobe_multi")), EINVAL,
+			       this_kernel(),
+			       "lacks multi-uprobe links, which came with Linux 6.6");
 	assert_attempted(BPF_TRACE_UPROBE_MULTI);
 	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.uprobe_multi.flags,
 			  BPF_F_UPROBE_MULTI_RETURN);
@@ -62,10 +79,10 @@ KERNEL_TEST(test_a_session_sees_entry_and_return)
 {
 	struct bpf_program *session = load_hook("kprobe_session uprobe_session");
 
-	if (kernel_at_least(6, 10))
+	if (kernel_at_least(6, 10) && kernel_has_option("FPROBE"))
 		ck_assert_int_eq(hits_of(bpf_program__attach(session)), 2);
 	else
-		assert_refused(bpf_program__attach(session), EINVAL, "came with Linux 6.10");
+		assert_lacks_fprobe(session, kernel_at_least(6, 10), "6.10");
 	assert_attempted(BPF_TRACE_KPROBE_SESSION);
 	if (kernel_at_least(6, 13))
 		ck_assert_int_eq(hits_of(bpf_program__attach(program("uprobe_session"))), 2);
@@ -75,12 +92,18 @@ KERNEL_TEST(test_a_session_sees_entry_and_return)
 	assert_attempted(BPF_TRACE_UPROBE_SESSION);
 }
 
+KERNEL_TEST(test_an_fsession_program_sees_entry_and_return)
+{
+	need_kernel(7, 0, "fsession programs");
+	ck_assert_int_eq(hits_of(bpf_program__attach(load_hook("fsession"))), 2);
+}
+
 KERNEL_TEST(test_an_fsession_program_asks_for_its_own_attach_type)
 {
 	LIBBPF_OPTS(bpf_trace_opts, options, .cookie = 5);
 	struct bpf_program *fentry = load_hook("fentry");
 
-	/* No guest can load one, so one that is loaded takes on its type. */
+	/* Most guests cannot load one, so one that is loaded takes on its type. */
 	fentry->expected_attach_type = BPF_TRACE_FSESSION;
 	assert_refused(bpf_program__attach_trace_opts(fentry, &options), EINVAL, "prog 'fentry'");
 	assert_attempted(BPF_TRACE_FSESSION);
@@ -92,6 +115,7 @@ KERNEL_TEST(test_cookies_reach_tracing_programs)
 	LIBBPF_OPTS(bpf_tracepoint_opts, tracepoint, .bpf_cookie = 3);
 	LIBBPF_OPTS(bpf_trace_opts, trace, .cookie = 4);
 
+	need_kernel(5, 19, "cookies in trampolines");
 	ck_assert_int_eq(hits_of(bpf_program__attach_tracepoint_opts(load_hook("tracepoint fentry"),
 								     "syscalls", "sys_exit_getpgid",
 								     &tracepoint)),
@@ -109,8 +133,9 @@ KERNEL_TEST(test_a_malformed_target_shows_the_right_form)
 	assert_refused(bpf_program__attach(program("bad_uprobe")), EINVAL, "uprobe/PATH:FUNCTION");
 	assert_refused(bpf_program__attach(program("bad_usdt")), EINVAL, "usdt/PATH:PROVIDER:NAME");
 	assert_refused(bpf_program__attach(program("bad_tp")), EINVAL, "tp/CATEGORY/NAME");
-	assert_refused(bpf_program__attach(program("bad_offset")), EILSEQ, "'null_lseek+1'",
-		       "not the start of an instruction");
+	assert_refused(bpf_program__attach(program("bad_offset")), BY_ARCHITECTURE(EILSEQ, EINVAL),
+		       "'null_lseek+1'",
+		       BY_ARCHITECTURE("not the start of an instruction", "not at an instruction"));
 }
 
 KERNEL_TEST(test_a_section_without_a_target_is_an_ordinary_answer)
@@ -167,7 +192,8 @@ KERNEL_TEST(test_a_link_owns_its_perf_event_only_on_success)
 					.config = PERF_COUNT_SW_CPU_CLOCK,
 					.sample_period = 1000000,
 					.disabled = true };
-	LIBBPF_OPTS(bpf_perf_event_opts, options, .bpf_cookie = 2, .dont_enable = true);
+	LIBBPF_OPTS(bpf_perf_event_opts, options, .bpf_cookie = kernel_has_cookies() ? 2 : 0,
+		    .dont_enable = true);
 	struct bpf_program *sample = load_hook("sample probe");
 	int descriptors = open_descriptors();
 	int event = (int)syscall(SYS_perf_event_open, &attr, 0, -1, -1, 0);
@@ -183,7 +209,7 @@ KERNEL_TEST(test_a_link_owns_its_perf_event_only_on_success)
 	while (seen->hits < 3)
 		;
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
-	ck_assert_int_eq(seen->cookies, 2 * seen->hits);
+	ck_assert_int_eq(seen->cookies, options.bpf_cookie * seen->hits);
 	assert_descriptors(descriptors);
 }
 

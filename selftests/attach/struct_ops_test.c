@@ -83,8 +83,12 @@ KERNEL_TEST(test_association_passes_both_descriptors)
 	assert_warning("its own map");
 	assert_fails(bpf_program__assoc_struct_ops(outsider, map(".bss"), NULL), EINVAL);
 	assert_warning("not a struct_ops map");
-	assert_fails(bpf_program__assoc_struct_ops(outsider, map("first"), NULL), EINVAL);
-	assert_warning("came with Linux 7.0");
+	if (kernel_at_least(7, 0)) {
+		ck_assert_int_eq(bpf_program__assoc_struct_ops(outsider, map("first"), NULL), 0);
+	} else {
+		assert_fails(bpf_program__assoc_struct_ops(outsider, map("first"), NULL), EINVAL);
+		assert_warning("came with Linux 7.0");
+	}
 	attr = last_bpf_attr(BPF_PROG_ASSOC_STRUCT_OPS);
 	ck_assert_int_eq(attr->prog_assoc_struct_ops.prog_fd, bpf_program__fd(outsider));
 	ck_assert_int_eq(attr->prog_assoc_struct_ops.map_fd, bpf_map__fd(map("first")));

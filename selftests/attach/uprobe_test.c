@@ -14,8 +14,11 @@ static struct bpf_link *attach_to(const char *path, const char *function, pid_t 
 
 KERNEL_TEST(test_a_uprobe_counts_in_every_mode)
 {
+	enum probe_attach_mode last =
+		kernel_at_least(5, 15) ? PROBE_ATTACH_MODE_LINK : PROBE_ATTACH_MODE_PERF;
+
 	load_hook("probe");
-	for (enum probe_attach_mode mode = 0; mode <= PROBE_ATTACH_MODE_LINK; mode++)
+	for (enum probe_attach_mode mode = 0; mode <= last; mode++)
 		ck_assert_int_eq(hits_of(attach_to("/proc/self/exe", "user_function", 0, mode)), 1);
 	assert_text(probe_events(), "");
 }
@@ -35,7 +38,8 @@ KERNEL_TEST(test_a_pid_keeps_other_processes_out)
 {
 	struct bpf_link *link;
 
-	load_programs_of("hooks", "probe");
+	load_hook("probe");
+	seen->process = 0;
 	link = attached(attach_to("/proc/self/exe", "user_function", 0, 0));
 	if (fork() == 0) {
 		trigger();
@@ -51,7 +55,8 @@ KERNEL_TEST(test_any_path_is_safe_in_tracefs)
 	const char *path = temp_path("a b#\np:uprobes");
 	struct bpf_link *link;
 
-	load_programs_of("hooks", "probe");
+	load_hook("probe");
+	seen->process = 0;
 	shell("cp %s '%s'", target("attach/tracee"), path);
 	link = attached(attach_to(path, "main", -1, PROBE_ATTACH_MODE_LEGACY));
 	ck_assert_str_eq(strchr(probe_events(), '\n'), "\n");
@@ -63,16 +68,16 @@ KERNEL_TEST(test_any_path_is_safe_in_tracefs)
 
 KERNEL_TEST(test_an_indirect_function_is_probed_where_its_calls_go)
 {
-	size_t (*volatile span)(const char *, const char *) = strspn;
+	void *(*volatile search)(const void *, int, size_t) = memchr;
 	struct bpf_link *link;
 
 	load_hook("probe");
-	link = attached(attach_to("libc.so.6", "strspn", 0, 0));
+	link = attached(attach_to("libc.so.6", "memchr", 0, 0));
 	seen->hits = 0;
-	span("aab", "ab");
+	search("aab", 'b', 3);
 	ck_assert_int_eq(seen->hits, 1);
 	bpf_link__destroy(link);
-	assert_warning("'strspn'", "indirect function (IFUNC)");
+	assert_warning("'memchr'", "indirect function (IFUNC)");
 }
 
 KERNEL_TEST(test_the_default_version_is_refused_for_a_process_that_calls_another)

@@ -26,14 +26,15 @@ static const char *totals_of(const char *tracee, struct bpf_link *link)
 
 KERNEL_TEST(test_every_site_gives_its_own_arguments)
 {
-	const char *tracees[] = { "attach/tracee", "attach/tracee.fixed" };
+	const char *tracees[] = { usdt_tracee(), "attach/tracee.fixed" };
 
 	load_programs_of("usdt", "anywhere");
 	for (size_t i = 0; i < 2; i++)
 		assert_text(totals_of(tracees[i], attach_to(tracees[i], "sale")),
 			    "3 hits, cookies 3000, values 201 -20 -3");
-	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.attach_type,
-			  kernel_at_least(6, 10) ? BPF_TRACE_UPROBE_MULTI : BPF_PERF_EVENT);
+	if (kernel_has_cookies())
+		ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.attach_type,
+				  kernel_at_least(6, 10) ? BPF_TRACE_UPROBE_MULTI : BPF_PERF_EVENT);
 	assert_text(totals_of(tracees[0], attach_to(tracees[0], "indexed")),
 		    "1 hits, cookies 1000, values -6 0 0");
 }
@@ -41,6 +42,11 @@ KERNEL_TEST(test_every_site_gives_its_own_arguments)
 KERNEL_TEST(test_the_semaphore_is_raised)
 {
 	setenv("PATH", dirname(formatted("%s", target("attach/tracee"))), 1);
+	assert_text(totals_of("attach/tracee.fixed",
+			      bpf_program__attach(load_programs_of("usdt", "guarded_awake"))),
+		    "1 hits, cookies 0, values 0 0 0");
+	if (!kernel_at_least(6, 0))
+		return;
 	assert_text(totals_of("attach/tracee",
 			      bpf_program__attach(load_programs_of("usdt", "guarded"))),
 		    "1 hits, cookies 0, values 0 0 0");
@@ -50,6 +56,7 @@ KERNEL_TEST(test_specs_are_shared_run_out_and_come_back)
 {
 	struct bpf_link *first, *second;
 
+	need_kernel(5, 15, "two probes of one object at a USDT");
 	load_programs_of("usdt", "anywhere");
 	first = attached(attach_to("attach/tracee", "sale"));
 	second = attached(attach_to("attach/tracee", "indexed"));
@@ -70,7 +77,7 @@ KERNEL_TEST(test_a_usdt_link_may_outlive_its_object)
 	bpf_program__set_autoload(prog, true);
 	ck_assert_int_eq(bpf_object__load(brief), 0);
 	link = attached(
-		bpf_program__attach_usdt(prog, -1, target("attach/tracee"), "shop", "sale", NULL));
+		bpf_program__attach_usdt(prog, -1, target(usdt_tracee()), "shop", "sale", NULL));
 	bpf_object__close(brief);
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
 	assert_descriptors(descriptors);

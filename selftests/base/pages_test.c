@@ -29,6 +29,7 @@ KERNEL_TEST(test_only_the_small_pages_are_fetched_ahead)
 {
 	char *pages = pages_allocate(HUGE_PAGE_SIZE + HUGE_PAGE_SIZE / 2);
 
+	need_kernel(5, 14, "MADV_POPULATE_WRITE");
 	ck_assert(!is_resident(pages));
 	ck_assert(is_resident(pages + HUGE_PAGE_SIZE));
 	ck_assert(is_resident(pages + HUGE_PAGE_SIZE + HUGE_PAGE_SIZE / 4));

@@ -120,6 +120,7 @@ KERNEL_TEST(test_the_kernel_takes_mended_and_downgraded_btf)
 	assert_fails(btf__load_into_kernel(btf), EINVAL);
 	ck_assert_int_eq(btf_mend_names(btf, &diag), 0);
 	ck_assert_int_eq(btf__load_into_kernel(btf), 0);
-	ck_assert_int_eq(btf__load_into_kernel(downgraded(BTF_HAS_QUESTION_MARK)), 0);
+	if (kernel_at_least(6, 0))
+		ck_assert_int_eq(btf__load_into_kernel(downgraded(BTF_HAS_QUESTION_MARK)), 0);
 	ck_assert_int_eq(btf__load_into_kernel(downgraded(EVERY_FEATURE)), 0);
 }

@@ -201,6 +201,8 @@ KERNEL_TEST(test_the_running_kernel_describes_itself)
 
 	ck_assert_uint_eq(btf__pointer_size(btf), sizeof(long));
 	ck_assert_int_eq(btf__resolve_size(btf, id), 2 * sizeof(long));
+	if (!kernel_at_least(5, 11))
+		return;
 	shell("modprobe veth");
 	btf = kept(btf__load_module_btf("veth", btf));
 	ck_assert_int_ge(btf__find_by_name(btf, "veth_priv"), btf->first_id);

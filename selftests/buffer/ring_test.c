@@ -124,6 +124,7 @@ static int open_rings(maybe_unused void *context)
 
 KERNEL_TEST(test_rings_survive_every_shortage)
 {
+	need_kernel(6, 1, "user rings");
 	traffic_load();
 	ck_assert_int_ge(sweep_allocations(open_rings, NULL), 6);
 	ck_assert_int_ge(sweep_calls(NULL, ENOMEM, open_rings, NULL), 14);
@@ -132,8 +133,10 @@ KERNEL_TEST(test_rings_survive_every_shortage)
 KERNEL_TEST(test_a_program_drains_what_is_submitted_and_not_what_is_discarded)
 {
 	volatile struct traffic_state *state = traffic_load();
-	struct user_ring_buffer *rb = user_ring_buffer__new(traffic_map("user_ring"), NULL);
+	struct user_ring_buffer *rb;
 
+	need_kernel(6, 1, "user rings");
+	rb = user_ring_buffer__new(traffic_map("user_ring"), NULL);
 	/* Often enough that headers and samples come to lie at every place near the end. */
 	for (__u32 round = 1; round <= 200; round++) {
 		__u32 *kept = user_ring_buffer__reserve(rb, 100 + round);
@@ -162,6 +165,7 @@ KERNEL_TEST(test_a_reservation_tells_never_from_not_now_and_can_wait)
 	struct user_ring_buffer *rb;
 	pthread_t thread;
 
+	need_kernel(6, 1, "user rings");
 	traffic_load();
 	rb = user_ring_buffer__new(traffic_map("user_ring"), NULL);
 	assert_fails_null(user_ring_buffer__reserve(rb, LARGEST + 1), E2BIG);

@@ -8,6 +8,7 @@
 #include "base/compiler.h"
 #include "harness/test.h"
 #include "support/bare.h"
+#include "support/objects.h"
 
 static struct bpf_object *object;
 
@@ -23,6 +24,8 @@ volatile struct traffic_state *traffic_load(void)
 	object = bpf_object__open(fixture("buffer/traffic"));
 	ck_assert_ptr_nonnull(object);
 	at_test_end(close_object, object);
+	bpf_map__set_autocreate(map_in(object, "user_ring"), kernel_at_least(6, 1));
+	bpf_program__set_autoload(program_in(object, "drain"), kernel_at_least(6, 1));
 	ck_assert_int_eq(bpf_object__load(object), 0);
 	move_to_cpu(0);
 	return bpf_map__initial_value(bpf_object__find_map_by_name(object, ".bss"), &size);

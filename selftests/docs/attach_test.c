@@ -31,7 +31,7 @@ KERNEL_TEST(test_attaching_fails_in_the_words_of_the_page)
 	assert_text(graft_last_error(), example_message("attach.messages", 0));
 	assert_fails_null(bpf_program__attach_kprobe(count, false, "nft_do_chain"), ENOENT);
 	assert_text(graft_last_error(), example_message("attach.messages", 1));
-	if (kernel_at_least(6, 6))
+	if (!strstr(example_message("attach.messages", 2), this_kernel()))
 		return;
 	assert_fails_null(
 		bpf_program__attach_tcx(program_in(object, "drop"), if_nametoindex("lo"), NULL),

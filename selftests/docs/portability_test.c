@@ -11,8 +11,8 @@ KERNEL_TEST(test_flavours_and_weak_kfuncs_follow_the_running_kernel)
 {
 	struct bpf_object *object = loaded_fixture("docs/portable");
 
-	/* The state comes after a struct thread_info. */
-	ck_assert_uint_eq(result_of(object, "offset_of_state"), 24);
+	/* The state comes after a struct thread_info, which has grown. */
+	ck_assert_uint_eq(result_of(object, "offset_of_state"), kernel_at_least(5, 11) ? 24 : 16);
 	ck_assert_uint_eq(result_of(object, "init_exists"), kernel_at_least(6, 2));
 }
 
@@ -23,8 +23,8 @@ static void write_old_kernel(const char *name)
 	const void *bytes;
 	__u32 size;
 
-	btf__add_struct(btf, "task_struct", 24);
-	ck_assert_int_eq(btf__add_field(btf, "state", number, 16 * 8, 0), 0);
+	btf__add_struct(btf, "task_struct", 40);
+	ck_assert_int_eq(btf__add_field(btf, "state", number, 32 * 8, 0), 0);
 	bytes = btf__raw_data(btf, &size);
 	temp_file(name, bytes, size);
 	btf__free(btf);
@@ -38,7 +38,7 @@ KERNEL_TEST(test_a_file_stands_in_for_the_kernels_btf)
 	write_old_kernel(options.btf_custom_path);
 	ck_assert_int_eq(chdir(temp_folder()), 0);
 	ck_assert_int_eq(bpf_object__load(object), 0);
-	ck_assert_uint_eq(result_of(object, "offset_of_state"), 16);
+	ck_assert_uint_eq(result_of(object, "offset_of_state"), 32);
 }
 
 KERNEL_TEST(test_a_missing_field_is_explained_as_on_the_page)

@@ -25,6 +25,7 @@ static int run_loader(const struct loader *loader, struct bpf_loader_ctx *contex
 		.insns_sz = loader->made.insns_sz,
 	};
 
+	need_kernel(5, 14, "light skeletons");
 	context->sz = size;
 	return bpf_load_and_run(&options);
 }

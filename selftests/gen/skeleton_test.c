@@ -7,8 +7,10 @@ KERNEL_TEST(test_a_light_skeleton_shares_its_variables_with_the_program)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, run);
 	int descriptors = open_descriptors();
-	struct small *skeleton = small__open();
+	struct small *skeleton;
 
+	need_kernel(5, 14, "light skeletons");
+	skeleton = small__open();
 	ck_assert_ptr_nonnull(skeleton);
 	ck_assert_int_eq(skeleton->data->product, 3);
 	skeleton->rodata->factor = 5;

@@ -11,20 +11,30 @@
 #include "harness/runner.h"
 #include "harness/test.h"
 
-bool kernel_at_least(int major, int minor)
+static const char *kernel_release(void)
 {
 	struct utsname system;
 
 	ck_assert_int_eq(uname(&system), 0);
-	return strverscmp(system.release, formatted("%d.%d", major, minor)) >= 0;
+	return formatted("%s", system.release);
+}
+
+bool kernel_at_least(int major, int minor)
+{
+	return strverscmp(kernel_release(), formatted("%d.%d", major, minor)) >= 0;
+}
+
+const char *this_kernel(void)
+{
+	char *rest;
+	long major = strtol(kernel_release(), &rest, 10);
+
+	return formatted("this kernel (%ld.%ld)", major, strtol(rest + 1, NULL, 10));
 }
 
 bool kernel_has_option(const char *option)
 {
-	struct utsname system;
-
-	ck_assert_int_eq(uname(&system), 0);
-	return strstr(contents_of(formatted("/boot/config-%s", system.release), NULL),
+	return strstr(contents_of(formatted("/boot/config-%s", kernel_release()), NULL),
 		      formatted("\nCONFIG_%s=", option)) != NULL;
 }
 

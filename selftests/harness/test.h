@@ -61,6 +61,9 @@ __attribute__((noreturn, format(printf, 1, 2))) void skip_test(const char *forma
 
 bool kernel_at_least(int major, int minor);
 
+/* How the library's messages name the running kernel: "this kernel (6.1)". */
+const char *this_kernel(void);
+
 /* Whether the kernel was built with the option, which is named without "CONFIG_". */
 bool kernel_has_option(const char *option);
 

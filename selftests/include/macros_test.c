@@ -80,14 +80,22 @@ KERNEL_TEST(test_a_large_struct_takes_two_slots)
 
 KERNEL_TEST(test_probes_take_their_arguments_from_the_registers)
 {
-	/* Indices into the pt_regs of x86-64. */
+#ifdef __aarch64__
+	/* A system call's fourth argument is where a function's is, and a result where its first
+	 * is. */
+	const uint64_t called[34] = { 1, 2, 3, 4, 5, 6 }, returned[34] = { -8ULL };
+#else
 	enum { R10 = 7, R9, R8, AX, CX, DX, SI, DI, COUNT = 21 };
-	const uint64_t saved[COUNT] = {
-		[DI] = 1, [SI] = 2, [DX] = 3, [CX] = 4, [R8] = 5, [R9] = 6, [R10] = 7, [AX] = -8ULL
+	const uint64_t called[COUNT] = {
+		[DI] = 1, [SI] = 2, [DX] = 3, [CX] = 4, [R8] = 5, [R9] = 6, [R10] = 7
 	};
+	const uint64_t returned[COUNT] = { [AX] = -8ULL };
+#endif
 
-	assert_text(results_of(run_both("registers", saved, sizeof(saved))), "123456 7");
-	assert_text(results_of(run_both("result", saved, sizeof(saved))), "-8");
+	need_kernel(5, 14, "syscall programs");
+	assert_text(results_of(run_both("registers", called, sizeof(called))),
+		    BY_ARCHITECTURE("123456 7", "123456 4"));
+	assert_text(results_of(run_both("result", returned, sizeof(returned))), "-8");
 }
 
 KERNEL_TEST(test_a_chain_follows_the_kernels_layout)
@@ -124,8 +132,10 @@ KERNEL_TEST(test_bit_fields_have_the_kernels_place_and_width)
 
 KERNEL_TEST(test_formats_take_from_no_values_to_twelve)
 {
-	struct run run = run_both("formats", NULL, 0);
+	struct run run;
 
+	need_kernel(5, 16, "bpf_snprintf() and bpf_trace_vprintk()");
+	run = run_both("formats", NULL, 0);
 	assert_text(results_of(run), "5 5 18 27");
 	assert_text(run.globals.text, "-1 twelve bytes 0123456789");
 }

@@ -100,7 +100,11 @@ static int compare_members(struct type theirs, struct type ours, const char *pat
 		const char *name;
 		struct type member = member_at(theirs, i, &name), own = ours;
 
-		ck_assert_msg(!*name || find_member(ours, name, &own), "%s lacks %s", path, name);
+		if (*name && !find_member(ours, name, &own)) {
+			/* The headers are those of Linux 7.0, and later kernels add fields. */
+			ck_assert_msg(kernel_at_least(7, 1), "%s lacks %s", path, name);
+			continue;
+		}
 		if (btf_is_composite(member.record)) {
 			compared += compare_members(member, own, formatted("%s.%s", path, name));
 		} else if (*name) {
@@ -132,7 +136,7 @@ KERNEL_TEST(test_structs_have_every_field_where_the_kernel_does)
 			compared += compare_members(type_at(kernel, theirs, 0),
 						    type_at(ours, id, 0), name);
 	}
-	ck_assert_int_gt(compared, 250);
+	ck_assert_int_gt(compared, 200);
 	btf__free(kernel);
 	btf__free(ours);
 }

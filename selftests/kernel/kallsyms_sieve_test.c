@@ -7,7 +7,7 @@
 #include "harness/test.h"
 #include "kernel/kallsyms_sieve.h"
 
-static const char *const patterns[] = { "m_show", "dummy_c*", "__x64_sys_getp?d" };
+static const char *const patterns[] = { "m_show", "dummy_c*", SYSCALL_PREFIX "getp?d" };
 
 static bool is_sought(const char *name)
 {
@@ -47,6 +47,7 @@ KERNEL_TEST(test_the_sieve_finds_what_the_whole_list_has)
 	int descriptors = open_descriptors();
 	DIAG(diag);
 
+	need_kernel(6, 0, "iterators over its symbols");
 	shell("modprobe dummy");
 	ck_assert_int_eq(sift(patterns, ARRAY_SIZE(patterns), record_sought, &sifted), 1);
 	ck_assert_int_eq(kallsyms_for_each(KALLSYMS_PATH, record_sought, &listed, &diag), 0);
@@ -59,8 +60,9 @@ KERNEL_TEST(test_the_first_name_of_an_address_comes_before_its_alias)
 {
 	const char *seen = "";
 
+	need_kernel(6, 0, "iterators over its symbols");
 	ck_assert_int_eq(sift(&patterns[2], 1, record_all, &seen), 1);
-	assert_matches(seen, "^([0-9a-f]+) __do_sys_getpid -\n\\1 __x64_sys_getpid -$");
+	assert_matches(seen, "^([0-9a-f]+) __do_sys_getpid -\n\\1 " SYSCALL_PREFIX "getpid -$");
 }
 
 static void let_addresses_show(void *unused maybe_unused)
@@ -82,6 +84,7 @@ KERNEL_TEST(test_the_sieve_stands_back_if_refused_but_not_in_a_shortage)
 {
 	const char *seen = "";
 
+	need_kernel(6, 0, "iterators over its symbols");
 	fail_nth_call("bpf", 3, EPERM);
 	ck_assert_int_eq(sift(patterns, 1, record_all, &seen), 0);
 	ck_assert_int_eq(bpf_call_count(BPF_PROG_LOAD), 1);

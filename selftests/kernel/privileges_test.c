@@ -65,7 +65,8 @@ TEST(test_other_codes_are_left_alone)
 
 KERNEL_TEST(test_held_capabilities_are_not_blamed)
 {
-	assert_contains(denial(privileges_for_program(BPF_PROG_TYPE_EXT)), "security module");
+	assert_contains(denial(privileges_for_program(BPF_PROG_TYPE_EXT)),
+			kernel_at_least(5, 11) ? "security module" : "RLIMIT_MEMLOCK");
 	keep_capabilities(KEEP_BPF);
 	ck_assert(!privileges_lacking(privileges_for_map(BPF_MAP_TYPE_LRU_HASH, 0)));
 	assert_contains(denial(privileges_for_program(BPF_PROG_TYPE_KPROBE)),

@@ -201,6 +201,7 @@ static void assert_types_match_sysfs(void)
 
 KERNEL_TEST(test_btf_that_cannot_be_mapped_is_copied_in_one_call)
 {
+	need_kernel(5, 11, "its own BTF as an object with an ID");
 	answer_call("read", -EIO);
 	fetch_vmlinux();
 	stop_intercepting();
@@ -221,6 +222,7 @@ KERNEL_TEST(test_each_load_sees_the_modules_of_its_time)
 {
 	int descriptors = open_descriptors();
 
+	need_kernel(5, 11, "the BTF of modules");
 	at_test_end(release_types, NULL);
 	shell("rmmod ifb 2>/dev/null || true");
 	assert_contains(why_missing("ifb", "ifb_xmit", BTF_KIND_FUNC), "modprobe ifb");

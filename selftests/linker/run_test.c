@@ -33,6 +33,7 @@ static void assert_halves_work(const struct linked *linked)
 
 KERNEL_TEST(test_linked_programs_share_globals_and_maps_and_keep_their_statics)
 {
+	need_kernel(5, 14, "syscall programs");
 	assert_halves_work(link_halves());
 	assert_halves_work(link_objects(fixture("linker/second"), fixture("linker/first")));
 }

@@ -133,6 +133,7 @@ KERNEL_TEST(test_a_relocated_program_reads_its_task_and_skips_a_missing_field)
 
 KERNEL_TEST(test_a_module_s_types_exist_while_it_is_loaded)
 {
+	need_kernel(5, 11, "the BTF of modules");
 	shell("modprobe ifb numifbs=0");
 	ck_assert_uint_eq(result_in_kernel("in_real_module"), sizeof(int));
 	shell("rmmod ifb");

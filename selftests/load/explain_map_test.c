@@ -79,7 +79,6 @@ KERNEL_TEST(test_the_refused_field_is_named_with_what_it_must_be)
 		{ TYPE(SOCKHASH), 600, 4, 1, 0, "key_size of at most 512" },
 		{ TYPE(RINGBUF), 0, 0, 5000, 0, "power of two and at least 4096, not 5000" },
 		{ TYPE(USER_RINGBUF), 0, 0, 0, 0, "power of two" },
-		{ TYPE(RINGBUF), 0, 0, 4096, BPF_F_RB_OVERWRITE, "which came with Linux 6.19" },
 		{ TYPE(CGROUP_STORAGE), 4, 4, 0, 0, "key_size of 8 or 16" },
 		{ TYPE(CGROUP_STORAGE), 8, 70000, 0, 0, "value_size of at most" },
 		{ TYPE(TASK_STORAGE), 4, 4, 0, BPF_F_NO_PREALLOC, "needs BTF: compile with -g" },
@@ -93,6 +92,10 @@ KERNEL_TEST(test_the_refused_field_is_named_with_what_it_must_be)
 
 	for (size_t i = 0; i < ARRAY_SIZE(refused); i++)
 		assert_refused(refused[i], NO_OPTIONS, NULL);
+	if (!kernel_at_least(6, 19))
+		assert_refused(MAP(TYPE(RINGBUF), 0, 0, 4096, BPF_F_RB_OVERWRITE,
+				   "which came with Linux 6.19"),
+			       NO_OPTIONS, NULL);
 }
 
 KERNEL_TEST(test_the_refused_option_is_named)
@@ -121,8 +124,10 @@ KERNEL_TEST(test_the_refused_option_is_named)
 	assert_refused(
 		MAP(TYPE(HASH_OF_MAPS), 4, 4, 1, 0, "a program array cannot be an inner map"),
 		OPTIONS(.inner_map_fd = programs), NULL);
-	assert_refused(MAP(TYPE(HASH), 4, 4, 1, 0, "exclusive maps, which came with Linux 6.18"),
-		       OPTIONS(.excl_prog_hash = "", .excl_prog_hash_size = 32), NULL);
+	if (!kernel_at_least(6, 18))
+		assert_refused(
+			MAP(TYPE(HASH), 4, 4, 1, 0, "exclusive maps, which came with Linux 6.18"),
+			OPTIONS(.excl_prog_hash = "", .excl_prog_hash_size = 32), NULL);
 }
 
 enum { INT = 1, LONG, LOCK, TIMER, LOCKED, TIMED, PAIR };
@@ -162,7 +167,6 @@ KERNEL_TEST(test_the_refused_type_is_named)
 		{ INT, 0, { TYPE(HASH), 4, 4, 1, 0, "needs a value type" } },
 		{ 0, INT, { TYPE(HASH), 4, 4, 1, 0, "needs a key type" } },
 		{ INT, LOCKED, { TYPE(PERCPU_ARRAY), 4, 4, 1, 0, "cannot hold the bpf_spin_lock 'lock'" } },
-		{ INT, TIMED, { TYPE(SK_STORAGE), 4, 16, 0, BPF_F_NO_PREALLOC, "the bpf_timer 'alarm'" } },
 		{ INT, LOCKED, { TYPE(ARRAY), 4, 4, 1, BPF_F_RDONLY_PROG, "rules out BPF_F_RDONLY_PROG" } },
 	};
 	/* clang-format on */
@@ -173,6 +177,12 @@ KERNEL_TEST(test_the_refused_type_is_named)
 			       OPTIONS(.btf_fd = btf__fd(btf), .btf_key_type_id = refused[i].key,
 				       .btf_value_type_id = refused[i].value),
 			       btf);
+	if (kernel_at_least(5, 15))
+		assert_refused(
+			MAP(TYPE(SK_STORAGE), 4, 16, 0, BPF_F_NO_PREALLOC, "the bpf_timer 'alarm'"),
+			OPTIONS(.btf_fd = btf__fd(btf), .btf_key_type_id = INT,
+				.btf_value_type_id = TIMED),
+			btf);
 	btf__free(btf);
 }
 

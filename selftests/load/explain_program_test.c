@@ -67,9 +67,10 @@ KERNEL_TEST(test_a_helper_that_is_missing_or_barred_is_named)
 	assert_matches(refusal_of_call(AS(XDP), 9999),
 		       "the verifier says: invalid func unknown#9999$");
 	if (!kernel_at_least(6, 2))
-		assert_contains(refusal_of_call(AS(KPROBE), BPF_FUNC_cgrp_storage_get),
-				"this kernel (6.1) lacks bpf_cgrp_storage_get(), "
-				"which came with Linux 6.2");
+		assert_contains(
+			refusal_of_call(AS(KPROBE), BPF_FUNC_cgrp_storage_get),
+			formatted("%s lacks bpf_cgrp_storage_get(), which came with Linux 6.2",
+				  this_kernel()));
 }
 
 KERNEL_TEST(test_what_the_kernel_checks_before_the_verifier_is_named)
@@ -82,7 +83,9 @@ KERNEL_TEST(test_what_the_kernel_checks_before_the_verifier_is_named)
 	assert_contains(refusal_of_empty(AS(CGROUP_SOCK_ADDR)),
 			"does not suit the program type cgroup_sock_addr");
 	assert_contains(refusal_of_empty(AS(XDP, .opts.prog_ifindex = 1)), "cannot offload it");
-	assert_contains(refusal_of_empty(AS(XDP, .opts.fd_array_cnt = 1)), "came with Linux 6.14");
+	if (!kernel_at_least(6, 14))
+		assert_contains(refusal_of_empty(AS(XDP, .opts.fd_array_cnt = 1)),
+				"came with Linux 6.14");
 	assert_contains(refusal(AS(XDP), NULL, 0), "it has no instructions");
 	assert_contains(refusal(AS(XDP), NULL, 1000001), "1000001 instructions, and the limit is");
 	assert_contains(refusal_of_empty(AS(XDP, .opts.log_size = 128, .opts.log_level = 2)),
@@ -91,15 +94,25 @@ KERNEL_TEST(test_what_the_kernel_checks_before_the_verifier_is_named)
 
 KERNEL_TEST(test_what_a_later_kernel_brought_comes_with_the_version)
 {
+	const struct bpf_insn returns_0[] = { insn_mov_imm(BPF_REG_0, 0), insn_exit() };
 	const struct bpf_insn sign_extends[] = {
 		insn_make(BPF_LDX | BPF_MEMSX | BPF_W, BPF_REG_0, BPF_REG_10, 8, 0), insn_exit()
 	};
 	struct btf *vmlinux = btf__load_vmlinux_btf();
 	__u32 function = btf__find_by_name_kind(vmlinux, "bpf_fentry_test1", BTF_KIND_FUNC);
+	struct attempt session =
+		AS(TRACING, .opts = { .sz = sizeof(session.opts),
+				      .attach_btf_id = function,
+				      .expected_attach_type = BPF_TRACE_FSESSION });
 
 	btf__free(vmlinux);
-	assert_contains(refusal_of_empty(AS(TRACING, .opts.attach_btf_id = function,
-					    .opts.expected_attach_type = BPF_TRACE_FSESSION)),
+	if (kernel_at_least(7, 0)) {
+		ck_assert_int_gt(bpf_prog_load(BPF_PROG_TYPE_TRACING, NULL, "GPL", returns_0, 2,
+					       &session.opts),
+				 0);
+		return;
+	}
+	assert_contains(refusal_of_empty(session),
 			"lacks the attach type trace_fsession, which came with Linux 7.0");
 	if (kernel_at_least(6, 6))
 		return;

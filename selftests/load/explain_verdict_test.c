@@ -31,10 +31,12 @@ KERNEL_TEST(test_common_mistakes_come_with_the_fix_the_line_and_the_reason)
 		"no such field.*in `return packet->hash;`.*says: invalid bpf_context access");
 	assert_matches(rejection_of("kept_reservation"),
 		       "on every path.*says: Unreleased reference");
-	assert_matches(rejection_of("number_as_pointer"),
-		       "bpf_probe_read_kernel.*rejected.bpf.c:59.*invalid mem access 'scalar'$");
+	assert_matches(
+		rejection_of("number_as_pointer"),
+		"bpf_probe_read_kernel.*rejected.bpf.c:59.*invalid mem access '(scalar|inv)'$");
 	assert_matches(rejection_of("map_without_section"), "declared with SEC.*expected=map_ptr");
-	assert_matches(rejection_of("key_by_value"), "takes an address.*type=scalar expected=fp");
+	assert_matches(rejection_of("key_by_value"),
+		       "takes an address.*type=(scalar|inv) expected=fp");
 	assert_matches(rejection_of("no_result"), "return a value.*R0 !read_ok");
 	assert_matches(rejection_of("second_argument"), "only its context.*R2 !read_ok");
 	assert_matches(rejection_of("any_index"), "with a constant.*unbounded memory access");

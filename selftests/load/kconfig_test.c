@@ -135,7 +135,7 @@ KERNEL_TEST(test_a_program_reads_the_running_kernel_s_options)
 {
 	const char *hz = shell("sed -n 's/^CONFIG_HZ=//p' /boot/config-$(uname -r)");
 
-	/* The kernel has cookies and system call wrappers. */
+	/* The kernel has system call wrappers, and may have cookies. */
 	ck_assert_int_eq(result_of(loaded_fixture("load/kconfig.strong"), "sum"),
-			 strtol(hz, NULL, 10) + 2);
+			 strtol(hz, NULL, 10) + 1 + kernel_at_least(5, 15));
 }

@@ -123,9 +123,11 @@ TEST(test_a_declaration_that_the_kernel_contradicts_is_told_how)
 
 KERNEL_TEST(test_programs_use_the_running_kernel_s_symbols)
 {
-	struct bpf_object *object = loaded_fixture("load/ksyms_real");
 	const char *line = shell("grep -m1 ' _stext$' /proc/kallsyms");
+	struct bpf_object *object;
 
+	need_kernel(5, 14, "syscall programs");
+	object = loaded_fixture("load/ksyms_real");
 	ck_assert_uint_eq(result_of(object, "text_start"), (uint32_t)strtoull(line, NULL, 16));
 	ck_assert_uint_eq(result_of(object, "per_cpu_variable"), 7);
 	ck_assert_uint_eq(result_of(object, "optional_kfunc"), kernel_at_least(6, 2) ? 2 : 1);

@@ -8,23 +8,45 @@
 #include "support/objects.h"
 #include "support/recording.h"
 
+static struct bpf_object *opened_without_callback(void)
+{
+	struct bpf_object *object = opened_fixture("load/calls", NULL);
+
+	enable_only(object, "tree");
+	return object;
+}
+
+KERNEL_TEST(test_a_callback_runs_or_is_named_as_what_the_kernel_lacks)
+{
+	struct bpf_object *object = opened_fixture("load/calls", NULL);
+
+	if (kernel_at_least(5, 17)) {
+		ck_assert_int_eq(bpf_object__load(object), 0);
+		ck_assert_uint_eq(result_of(object, "loop"), 10);
+	} else {
+		assert_fails(bpf_object__load(object), EINVAL);
+		assert_contains(logged_warnings(), formatted("%s lacks", this_kernel()));
+	}
+}
+
 KERNEL_TEST(test_calls_callbacks_and_globals_work_in_any_layout)
 {
 	static const char *const variants[] = { "", ".sections", ".unoptimised" };
 
+	ck_assert_uint_eq(result_of(loaded_fixture("load/calls.bare"), "tree"), 409);
+	need_kernel(5, 17, "bpf_loop()");
 	for (size_t i = 0; i < ARRAY_SIZE(variants); i++) {
 		struct bpf_object *object = loaded_fixture(formatted("load/calls%s", variants[i]));
 
 		ck_assert_uint_eq(result_of(object, "tree"), 409);
 		ck_assert_uint_eq(result_of(object, "loop"), 10);
 	}
-	ck_assert_uint_eq(result_of(loaded_fixture("load/calls.bare"), "tree"), 409);
 	assert_no_warning();
 }
 
 KERNEL_TEST(test_a_program_enabled_after_prepare_is_linked_too)
 {
-	struct bpf_object *object = opened_fixture("load/calls", NULL);
+	struct bpf_object *object = opened_without_callback();
 
 	ck_assert_int_eq(bpf_object__prepare(object), 0);
 	assert_fails(bpf_object__prepare(object), EINVAL);
@@ -69,7 +91,7 @@ TEST(test_subprograms_follow_depth_first_and_only_if_reached)
 
 KERNEL_TEST(test_a_prologue_runs_first_in_its_own_variant)
 {
-	struct bpf_object *object = opened_fixture("load/calls", NULL);
+	struct bpf_object *object = opened_without_callback();
 	struct bpf_program *tree = program_in(object, "tree");
 	struct bpf_insn insns[] = { insn_wide_load(BPF_REG_2, 0, 0), insn_wide_rest(0),
 				    insn_store_imm(BPF_W, BPF_REG_2, 0, 2) };

@@ -163,5 +163,6 @@ static int open_load_and_run(void *context)
 
 KERNEL_TEST(test_a_load_survives_the_failure_of_any_allocation)
 {
+	need_kernel(5, 17, "bpf_loop()");
 	ck_assert_int_gt(sweep_allocations(open_load_and_run, "load/calls"), 20);
 }

@@ -166,6 +166,7 @@ KERNEL_TEST(test_a_congestion_control_runs_and_calls_a_module_s_kfunc)
 	struct bpf_link *link;
 	size_t size;
 
+	need_kernel(5, 16, "the kfuncs of modules");
 	shell("modprobe tcp_dctcp && ip link set lo up");
 	memcpy(bpf_map__initial_value(map, &size), "counting", sizeof("counting"));
 	ck_assert_int_eq(bpf_object__load(object), 0);

@@ -154,6 +154,7 @@ KERNEL_TEST(test_a_module_s_function_is_a_target_once_the_module_is_loaded)
 	uint32_t size = sizeof(info);
 	struct bpf_program *program;
 
+	need_kernel(5, 11, "the BTF of modules");
 	assert_fails(bpf_program__set_attach_target(program_in(object, "unaimed"), 0,
 						    "nlmon:nlmon_xmit"),
 		     ESRCH);

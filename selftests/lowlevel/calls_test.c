@@ -21,7 +21,10 @@ KERNEL_TEST(test_elements_are_stored_walked_and_removed)
 	assert_fails(bpf_map_lookup_elem_flags(fd, &key, &next, BPF_F_LOCK), EINVAL);
 	assert_fails(bpf_map_lookup_and_delete_elem_flags(fd, &key, &next, BPF_F_LOCK), EINVAL);
 	assert_fails(bpf_map_delete_elem_flags(fd, &key, 1), EINVAL);
-	ck_assert_int_eq(bpf_map_lookup_and_delete_elem(fd, &key, &next), 0);
+	if (kernel_at_least(5, 14))
+		ck_assert_int_eq(bpf_map_lookup_and_delete_elem(fd, &key, &next), 0);
+	else
+		ck_assert(!bpf_map_lookup_elem(fd, &key, &next) && !bpf_map_delete_elem(fd, &key));
 	ck_assert_int_eq(next, 10);
 	assert_fails(bpf_map_lookup_elem(fd, &key, &next), ENOENT);
 	assert_fails(bpf_map_delete_elem(fd, &key), ENOENT);

@@ -149,7 +149,11 @@ KERNEL_TEST(test_element_operations_check_their_sizes)
 	ck_assert_int_eq(bpf_map__update_elem(counts, &key, 4, &value, 8, 0), 0);
 	ck_assert_int_eq(bpf_map__get_next_key(counts, NULL, &next, 4), 0);
 	ck_assert_uint_eq(next, 0);
-	ck_assert_int_eq(bpf_map__lookup_and_delete_elem(counts, &key, 4, &found, 8, 0), 0);
+	if (kernel_at_least(5, 14))
+		ck_assert_int_eq(bpf_map__lookup_and_delete_elem(counts, &key, 4, &found, 8, 0), 0);
+	else
+		ck_assert(!bpf_map__lookup_elem(counts, &key, 4, &found, 8, 0) &&
+			  !bpf_map__delete_elem(counts, &key, 4, 0));
 	ck_assert_uint_eq(found, 99);
 	assert_fails(bpf_map__delete_elem(counts, &key, 4, 0), ENOENT);
 

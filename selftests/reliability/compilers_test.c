@@ -25,6 +25,7 @@ KERNEL_TEST(test_each_version_of_clang_gives_the_same_results)
 {
 	static const char *const compilers[] = { "clang-14", "clang-19", "clang-22" };
 
+	need_kernel(5, 17, "bpf_loop()");
 	for (size_t i = 0; i < ARRAY_SIZE(compilers); i++) {
 		struct bpf_object *calls = loaded("calls", compilers[i]);
 		struct bpf_object *tables = loaded("tables", compilers[i]);

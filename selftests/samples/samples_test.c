@@ -80,7 +80,8 @@ KERNEL_TEST(test_xdp_count_counts_by_protocol_and_detaches)
 KERNEL_TEST(test_profile_finds_the_busy_file_by_build_id)
 {
 	assert_matches(output_of(run_program(build_path("samples/profile"), worker("spin"))),
-		       "^[1-9][0-9]* samples\n\t(0123456789abcdef){2}01234567\\+0x1[0-9a-f]{3}$");
+		       "^[1-9][0-9]* samples\n\t(0123456789abcdef){2}01234567\\+0x" BY_ARCHITECTURE(
+			       "1", "") "[0-9a-f]{3}$");
 }
 
 static long faults_of_worker(const char *output)

@@ -82,7 +82,7 @@ KERNEL_TEST(test_a_skeleton_loads_attaches_and_detaches)
 	ck_assert_int_eq(tally_bpf__attach(tally), 0);
 	ck_assert(!tally->links.by_hand && !tally->links.misplaced);
 	ck_assert_int_eq(total_after_rename(tally), 105);
-	ck_assert_uint_eq(tally->bss->version >> 16, 6);
+	ck_assert_uint_eq(tally->bss->version >> 16, strtoul(shell("uname -r"), NULL, 10));
 	ck_assert_uint_eq(tally->kconfig->LINUX_KERNEL_VERSION, tally->bss->version);
 
 	link = tally->links.on_rename;

@@ -42,7 +42,7 @@ MEMBER(avoid, 0)
 SEC(SECTION) struct tcp_congestion_ops first = OPERATIONS(first_init);
 SEC(SECTION) struct tcp_congestion_ops second = OPERATIONS(second_init);
 
-SEC("syscall")
+SEC("raw_tp")
 int outsider(void *ctx)
 {
 	return 0;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* One program for each kind of hook. Each test switches on those that it needs. */
+/* variant cookieless: -DCOOKIELESS */
 #include <linux/bpf.h>
 #include <linux/ptrace.h>
 
@@ -7,6 +8,10 @@
 #include <bpf/bpf_tracing.h>
 
 #include "seen.h"
+
+#ifdef COOKIELESS
+#define bpf_get_attach_cookie(ctx) 0
+#endif
 
 struct seen seen;
 
@@ -57,6 +62,7 @@ COUNTS("tp/syscalls/sys_enter_getpgid", tp, 0)
 COUNTS("raw_tp/task_rename", raw_tp, 0)
 COUNTS("tp_btf/task_rename", tp_btf, 0)
 COUNTS("fexit/null_lseek", fexit, 0)
+COUNTS("fsession/null_lseek", fsession, 0)
 COUNTS("fmod_ret/security_task_getpgid", fmod_ret, 0)
 COUNTS("lsm/task_getpgid", lsm, 0)
 COUNTS("iter/bpf_map_elem", iterator, 0)

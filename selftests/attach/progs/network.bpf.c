@@ -39,7 +39,7 @@ __noinline int answer(int question)
 	return question + seen.process;
 }
 
-SEC("?syscall")
+SEC("?tc")
 int asks(void *ctx)
 {
 	return answer(1);

@@ -49,4 +49,10 @@ int many(struct pt_regs *ctx)
 	return 0;
 }
 
+SEC("?usdt/tracee.fixed:shop:guarded")
+int guarded_awake(struct pt_regs *ctx)
+{
+	return record(ctx);
+}
+
 char LICENSE[] SEC("license") = "GPL";

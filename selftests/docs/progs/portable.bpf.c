@@ -16,19 +16,19 @@ struct task_struct {
 /* Taken for a task, each word tells its own offset. */
 const volatile unsigned int offsets[] = { 0, 4, 8, 12, 16, 20, 24, 28, 32, 36, 40, 44 };
 
-SEC("syscall")
+SEC("raw_tp")
 int offset_of_state(void *context)
 {
 	return state_of((void *)offsets);
 }
 
-SEC("syscall")
+SEC("tc")
 int init_exists(void *context)
 {
 	return exists(1);
 }
 
-SEC("?syscall")
+SEC("?raw_tp")
 int misspelt(void *context)
 {
 	return BPF_CORE_READ((struct task_struct *)offsets, tgdi);
