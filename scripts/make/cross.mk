@@ -14,7 +14,10 @@ CROSS_TOOLCHAIN = CC=$(TRIPLET.$*)-gcc-12 CXX=$(TRIPLET.$*)-g++-12 \
 	CPPFLAGS='-isystem $(SYSROOT)/usr/include' \
 	LDFLAGS='-L$(CROSS_LIBRARIES) -Wl,-rpath-link,$(CROSS_LIBRARIES)'
 
+# A cross compiler does not look for lld on PATH.
+LLD_FOLDER = $(dir $(realpath /usr/bin/ld.lld))
+
 # For the fixtures and targets as well, which a guest needs. It has the architecture's name.
 CROSS_FIXTURES = MACHINE=$(firstword $(subst -, ,$(TRIPLET.$*))) VMLINUX_KERNEL=$* \
 	MACHINE_HEADERS=/usr/$(TRIPLET.$*)/include TARGET_TRIPLET=$(TRIPLET.$*) GOARCH=$* \
-	TARGET_PATHS='-isystem $(SYSROOT)/usr/include/$(TRIPLET.$*)'
+	TARGET_PATHS='-isystem $(SYSROOT)/usr/include/$(TRIPLET.$*) -B$(LLD_FOLDER)'
