@@ -63,13 +63,8 @@ KERNEL_TEST(test_the_first_name_of_an_address_comes_before_its_alias)
 	const char *seen = "";
 
 	need_kernel(6, 0, "iterators over its symbols");
-<<<<<<< Updated upstream
-	ck_assert_int_eq(sift(&patterns[2], 1, record_all, &seen), 1);
-	assert_matches(seen, "^([0-9a-f]+) __do_sys_getpid -\n\\1 " SYSCALL_PREFIX "getpid -$");
-=======
 	ck_assert_int_eq(sift(&alias, 1, record_all, &seen), 1);
 	assert_matches(seen, formatted("^([0-9a-f]+) %s -\n\\1 %s -$", first, alias));
->>>>>>> Stashed changes
 }
 
 static void let_addresses_show(void *unused maybe_unused)
