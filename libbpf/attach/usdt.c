@@ -158,7 +158,8 @@ int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct us
 	if (err)
 		return err == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EBADF) : err;
 	if (usdt_find_sites(&usdt.binary, probe.provider, probe.name, &usdt.sites, diag) ||
-	    prefer_long_nops(&usdt) || store_specs(&usdt) || secure_semaphores(&usdt))
+	    prefer_long_nops(&usdt) || store_specs(&usdt) || secure_semaphores(&usdt) ||
+	    elf_file_check(&usdt.binary.elf, diag))
 		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,
 				   usdt.binary.location.name);
 	/* Loading chose that attach type if the kernel has it. */

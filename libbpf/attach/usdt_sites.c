@@ -103,6 +103,8 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 		return diag_fail(diag, -ENOENT,
 				 "the file has no USDT probes: it has no .note.stapsdt");
 	notes = elf_notes_of(file, section);
+	if (elf_file_check(file, diag))
+		return diag->code;
 	while ((found = next_probe(&notes, &probe)) > 0)
 		if (text_equal(probe.provider, provider) && text_equal(probe.name, name) &&
 		    add_site(binary, &probe, base, sites, diag))
@@ -116,11 +118,10 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site)
 {
 	static const uint8_t nops[] = { 0x90, 0x0f, 0x1f, 0x44, 0x00, 0x00 };
-	uint64_t offset = site->offset - binary->start;
+	struct cursor code = elf_bytes(&binary->elf, site->offset - binary->start, sizeof(nops));
 
-	return binary->elf.header.e_machine == EM_X86_64 &&
-	       range_within(offset, sizeof(nops), binary->elf.image_size) &&
-	       memcmp((const char *)binary->elf.image + offset, nops, sizeof(nops)) == 0;
+	return binary->elf.header.e_machine == EM_X86_64 && code.left == sizeof(nops) &&
+	       memcmp(code.at, nops, sizeof(nops)) == 0;
 }
 
 /* Returns the address at which the process runs that byte of the file, or 0. */

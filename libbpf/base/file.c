@@ -20,6 +20,12 @@ int file_open(const char *path, int flags)
 	return fd < 0 ? -errno : fd;
 }
 
+/* A FIFO in a file's place reads as empty, or fails, and is not waited for. */
+static int open_for_reading(const char *path)
+{
+	return file_open(path, O_RDONLY | O_NONBLOCK);
+}
+
 static ssize_t read_some(int fd, void *buffer, size_t size)
 {
 	ssize_t got = TEMP_FAILURE_RETRY(read(fd, buffer, size));
@@ -57,20 +63,33 @@ int file_read_fd(int fd, size_t limit, void **data, size_t *size)
 
 int file_read(const char *path, size_t limit, void **data, size_t *size)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
+	auto_close int fd = open_for_reading(path);
 
 	return fd < 0 ? fd : file_read_fd(fd, limit, data, size);
 }
 
 ssize_t file_read_text(const char *path, char *buffer, size_t size)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
+	auto_close int fd = open_for_reading(path);
 	ssize_t length = fd < 0 ? fd : read_some(fd, buffer, size - 1);
 
 	while (length > 0 && isspace((unsigned char)buffer[length - 1]))
 		length--;
 	buffer[MAX(length, 0)] = '\0';
 	return length;
+}
+
+int file_read_at(int fd, uint64_t offset, void *buffer, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got = TEMP_FAILURE_RETRY(
+			pread(fd, (char *)buffer + done, size - done, (off_t)(offset + done)));
+
+		if (got <= 0)
+			return got ? -errno : -ENODATA;
+		done += got;
+	}
+	return 0;
 }
 
 int file_write_all(int fd, const void *data, size_t size)
@@ -138,7 +157,7 @@ static ssize_t read_descriptor(void *fd, void *buffer, size_t size)
 
 int file_for_each_line(const char *path, line_visitor visit, void *context)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
+	auto_close int fd = open_for_reading(path);
 
 	return fd < 0 ? fd : stream_for_each_line(read_descriptor, &fd, visit, context);
 }

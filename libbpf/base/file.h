@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
@@ -19,6 +20,9 @@ int file_read(const char *path, size_t limit, void **data, size_t *size);
 
 /* Reads a short file of /proc or /sys, less trailing white space. Returns the length. */
 ssize_t file_read_text(const char *path, char *buffer, size_t size);
+
+/* Reads exactly `size` bytes. -ENODATA if the file ends first. */
+int file_read_at(int fd, uint64_t offset, void *buffer, size_t size);
 
 static inline bool is_same_file(const struct stat *a, const struct stat *b)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Reading BTF from files: raw ones, and the .BTF, .BTF.base and .BTF.ext sections of ELF. */
-#include <fcntl.h>
 #include <string.h>
+
+#include <bpf/libbpf.h>
 
 #include "base/file.h"
 #include "btf/ext.h"
@@ -39,6 +40,8 @@ static int read_types(const struct elf_file *file, struct btf *base, struct btf 
 		return diag_fail(diag, -ENODATA,
 				 "no .BTF section: compile it with -g, or add one "
 				 "with pahole -J");
+	if (!elf_section_fetch(file, types) || (base_types && !elf_section_fetch(file, base_types)))
+		return elf_file_check(file, diag);
 	if (base_types && read_section(base_types, NULL, &distilled, diag))
 		return diag->code;
 	if (read_section(types, distilled ?: base, &btf, diag))
@@ -58,6 +61,8 @@ static int read_elf(const struct elf_file *file, const struct request *request, 
 
 	if (read_types(file, request->base, &btf, diag))
 		return diag->code;
+	if (ext && request->ext && !elf_section_fetch(file, ext))
+		return elf_file_check(file, diag);
 	if (ext && request->ext && btf_ext_from_bytes(ext->data, ext->size, request->ext, diag))
 		return diag->code;
 	*request->btf = take(btf);
@@ -90,14 +95,18 @@ static int read_as_elf(int fd, const void *data, size_t size, const struct reque
 
 static int read_file(const char *path, const struct request *request, struct diag *diag)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
+	struct stat status;
+	auto_close int fd = input_open(path, INPUT_FILE_OR_PIPE, &status, diag);
 	auto_free void *data = NULL;
 	char magic[2];
 	size_t size;
 	int err;
 
+	if (fd == -EISDIR || fd == -EMEDIUMTYPE)
+		return diag_recode(diag,
+				   request->formats == FORMAT_ELF ? -LIBBPF_ERRNO__LIBELF : -EIO);
 	if (fd < 0)
-		return diag_system(diag, fd, "cannot open it");
+		return fd;
 
 	/* An ELF file can be huge, so look before reading it whole. A pipe allows no such look. */
 	if (request->formats == FORMAT_ELF ||
@@ -105,8 +114,6 @@ static int read_file(const char *path, const struct request *request, struct dia
 		return read_as_elf(fd, NULL, 0, request, diag);
 
 	err = file_read_fd(fd, BTF_STORE_LIMIT, &data, &size);
-	if (err == -EISDIR)
-		return diag_fail(diag, -EIO, "not BTF: it is a directory");
 	if (err == -EFBIG)
 		return diag_fail(diag, err, "too large: BTF may have 2 GiB");
 	if (err)

@@ -47,7 +47,7 @@ static uint64_t find_slot_in(const struct elf_file *file, const struct elf_secti
 {
 	uint32_t type =
 		file->header.e_machine == EM_AARCH64 ? R_AARCH64_GLOB_DAT : R_X86_64_GLOB_DAT;
-	struct cursor entries = cursor_over(table->data, table->size, file->swapped);
+	struct cursor entries = elf_section_cursor(file, table, 0);
 	struct elf_symbol symbol;
 	DIAG(ignored);
 

@@ -57,14 +57,14 @@ int libdw_open(struct diag *diag)
 	return err;
 }
 
-static __attribute__((noreturn)) void abandon_work(void)
+void libdw_abandon_work(void)
 {
 	longjmp(*shortage_exit, 1);
 }
 
 void libdw_catch_shortage(Dwarf *dwarf)
 {
-	dw.new_oom_handler(dwarf, abandon_work);
+	dw.new_oom_handler(dwarf, libdw_abandon_work);
 }
 
 int debug_guard(int (*work)(void *context), void *context, struct diag *diag)

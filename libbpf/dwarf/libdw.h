@@ -15,7 +15,7 @@
 	X(formblock) X(formref_die) X(formsdata) X(formstring) X(formudata) X(frame_cfa)           \
 	X(get_units) X(getcfi) X(getcfi_elf) X(getlocation_attr) X(getlocation_die)                \
 	X(getlocation_implicit_value) X(getlocations) X(new_oom_handler) X(ranges) X(siblingof)    \
-	X(tag)
+	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt)
 /* clang-format on */
 
 /* dw.child() is dwarf_child(), and so on. Usable once libdw_open() has succeeded. */
@@ -29,6 +29,9 @@ int libdw_open(struct diag *diag);
 
 /* Makes a shortage inside `dwarf` abandon the work of debug_guard(). */
 void libdw_catch_shortage(Dwarf *dwarf);
+
+/* The same for a shortage of our own, where no error can be returned. */
+__attribute__((noreturn)) void libdw_abandon_work(void);
 
 /* Bounds recursion over entries, which a damaged file could nest without end. */
 enum { NESTING_LIMIT = 200 };

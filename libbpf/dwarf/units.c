@@ -6,6 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/text.h"
+#include "dwarf/other_files.h"
 #include "elf/debug_sections.h"
 
 enum { RESIDENT_LIMIT = 8 << 20 };
@@ -53,6 +54,10 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot read DWARF: %s",
 				 dw.errmsg(-1));
 	libdw_catch_shortage(info->dwarf);
+	if (debug_open_supplement(info, diag)) {
+		debug_info_close(take(info));
+		return diag->code;
+	}
 	*result = take(info);
 	return 0;
 }
@@ -64,6 +69,8 @@ void debug_info_close(struct debug_info *info)
 	if (info->exception_frames)
 		dw.cfi_end(info->exception_frames);
 	dw.end(info->dwarf);
+	dw.end(info->supplement);
+	vector_free(&info->splits);
 	vector_free(&info->patterns);
 	vector_free(&info->candidates);
 	vector_free(&info->unit_ranges);
@@ -95,12 +102,11 @@ int debug_expect(struct debug_info *info, const char *pattern)
 
 bool debug_next_unit(struct debug_info *info, Dwarf_CU **cu, Dwarf_Die *unit)
 {
-	Dwarf_Die split;
 	uint8_t type;
 
-	while (!dw.get_units(info->dwarf, *cu, cu, NULL, &type, unit, &split)) {
-		if (type == DW_UT_skeleton && split.addr)
-			*unit = split;
+	while (!dw.get_units(info->dwarf, *cu, cu, NULL, &type, unit, NULL)) {
+		if (type == DW_UT_skeleton)
+			unit_follow_skeleton(info, unit);
 		if (unit->addr && type != DW_UT_type && type != DW_UT_split_type)
 			return true;
 	}

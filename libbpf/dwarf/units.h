@@ -31,6 +31,11 @@ struct unit_range {
 	Dwarf_Die unit;
 };
 
+struct split_unit {
+	const void *skeleton;
+	Dwarf_Die die; /* the skeleton's own if the .dwo file is of no use */
+};
+
 /* Where the symbols put a global variable. Each is an address in the file, or 0. */
 struct global_symbol {
 	const char *name;
@@ -39,7 +44,8 @@ struct global_symbol {
 };
 
 struct debug_info {
-	Dwarf *dwarf;
+	Dwarf *dwarf, *supplement;
+	VECTOR(struct split_unit) splits;
 	struct elf_file *file;
 	const struct elf_file *program;
 	const struct progress *progress;

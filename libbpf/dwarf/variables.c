@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "dwarf/globals.h"
 #include "dwarf/types.h"
+#include "elf/debug_sections.h"
 
 static bool is_variable(int tag)
 {
@@ -89,7 +90,7 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 
 static Dwarf_CFI *exception_frames(struct debug_info *info)
 {
-	if (!info->exception_frames_tried) {
+	if (!info->exception_frames_tried && elf_fetch_frames(info->program)) {
 		errno = 0;
 		info->exception_frames = dw.getcfi_elf(info->program->handle);
 		info->exception_frames_tried = errno != ENOMEM;

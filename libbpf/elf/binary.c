@@ -3,11 +3,7 @@
 #include "elf/binary.h"
 
 #include <bpf/libbpf.h>
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
-#include "base/file.h"
 #include "base/scope.h"
 #include "base/text.h"
 #include "elf/search.h"
@@ -44,38 +40,37 @@ int binary_locate_in_process(struct binary_location *location, const char *name,
 	return path_search_mapped(name, &view, location->path, diag) ?: complete_location(location);
 }
 
-static int map_archive(struct binary *binary, struct diag *diag)
+static int find_member(int fd, const struct stat *status, const char *name,
+		       struct zip_member *member, struct diag *diag)
 {
-	auto_close int fd = file_open(binary->location.path, O_RDONLY);
-	struct stat status;
-	void *archive;
+	scoped(lazy_file_close_at) struct lazy_file *file = NULL;
+	int err;
 
-	if (fd < 0 || fstat(fd, &status))
-		return diag_system(diag, fd < 0 ? fd : -errno, "cannot open the archive");
-	if (!S_ISREG(status.st_mode) || !status.st_size)
+	if (!status->st_size)
 		return diag_fail(diag, -EINVAL, "not a ZIP archive");
-	archive = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (archive == MAP_FAILED)
-		return diag_system(diag, -errno, "cannot map the archive");
-	binary->archive = archive;
-	binary->archive_size = status.st_size;
-	return 0;
+	if (lazy_file_open(fd, status, 0, status->st_size, &file, diag))
+		return diag->code;
+	err = zip_find_member(&(struct zip_archive){ file->bytes, file->size, file }, name, member,
+			      diag);
+	return lazy_file_check(file, diag) ?: err;
 }
 
 static int open_member(struct binary *binary, struct diag *diag)
 {
-	struct zip_member member;
-	int err = map_archive(binary, diag);
+	struct zip_member member = {};
+	struct lazy_file *part;
+	struct stat status;
+	auto_close int fd = input_open(binary->location.path, INPUT_FILE, &status, diag);
 
-	if (err)
-		return err;
-	err = zip_find_member(binary->archive, binary->archive_size, binary->location.member,
-			      &member, diag);
-	if (err)
-		return err;
+	if (fd < 0)
+		return fd == -EISDIR || fd == -EMEDIUMTYPE ? diag_recode(diag, -EINVAL) : fd;
+	if (find_member(fd, &status, binary->location.member, &member, diag))
+		return diag->code;
 	binary->start = member.offset;
-	return elf_file_open_memory(&binary->elf, (char *)binary->archive + member.offset,
-				    member.size, diag);
+	if (!member.size)
+		return elf_file_open_memory(&binary->elf, "", 0, diag);
+	return lazy_file_open(fd, &status, member.offset, member.size, &part, diag)
+		       ?: elf_file_open_lazy(&binary->elf, part, diag);
 }
 
 static int read_segments(struct binary *binary, struct diag *diag)
@@ -114,15 +109,21 @@ void binary_close(struct binary *binary)
 
 	debug_file_close(&binary->debug);
 	elf_file_close(&binary->elf);
-	if (binary->archive)
-		munmap(binary->archive, binary->archive_size);
-	binary->archive = NULL;
 	errno = saved;
+}
+
+int binary_check(const struct binary *binary, struct diag *diag)
+{
+	if (elf_file_check(&binary->elf, diag))
+		return diag_within(diag, "'%s'", binary->location.name);
+	if (elf_file_check(&binary->debug.elf, diag))
+		return diag_within(diag, "'%s'", binary->debug.path);
+	return 0;
 }
 
 int binary_open_debug_file(struct binary *binary, struct diag *diag)
 {
-	if (binary->debug.elf.image)
+	if (binary->debug.elf.image_size)
 		return 0;
 	return debug_file_open(&binary->debug, &binary->elf, binary->location.path, diag);
 }

@@ -29,8 +29,6 @@ struct binary {
 	const Elf64_Phdr *segments;
 	size_t segment_count;
 
-	void *archive;
-	size_t archive_size;
 	struct debug_file debug;
 };
 
@@ -40,6 +38,9 @@ void binary_close(struct binary *binary);
 
 /* The same where `binary->location` is filled in already. */
 int binary_open_located(struct binary *binary, struct diag *diag);
+
+/* As elf_file_check(), for the file and its debug file. */
+int binary_check(const struct binary *binary, struct diag *diag);
 
 /* Opens `binary->debug` on first need. Fails as debug_file_open() does. */
 int binary_open_debug_file(struct binary *binary, struct diag *diag);

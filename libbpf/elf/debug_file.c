@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include "base/text.h"
@@ -34,6 +35,22 @@ static void read_debug_link(struct debug_search *search, const struct elf_file *
 		search->link_name = name;
 }
 
+static uint32_t checksum_of(const struct elf_file *file)
+{
+	uint8_t block[16 * 1024];
+	uLong checksum = 0;
+
+	if (!file->lazy)
+		return crc32_z(0, file->memory, file->image_size);
+	for (size_t at = 0, size; at < file->image_size; at += size) {
+		size = MIN(sizeof(block), file->image_size - at);
+		if (!lazy_file_read(file->lazy, at, block, size))
+			break;
+		checksum = crc32_z(checksum, block, size);
+	}
+	return checksum;
+}
+
 /* The checksum takes reading the whole file, so it only decides where build IDs cannot. */
 static bool is_same_build(const struct debug_search *search, const struct elf_file *candidate)
 {
@@ -41,8 +58,7 @@ static bool is_same_build(const struct debug_search *search, const struct elf_fi
 
 	if (id.size && search->build_id.size)
 		return build_id_equal(&id, &search->build_id);
-	return search->link_name &&
-	       crc32_z(0, candidate->image, candidate->image_size) == search->link_checksum;
+	return search->link_name && checksum_of(candidate) == search->link_checksum;
 }
 
 /* Returns 1 if the file at this path is the one, 0 if not, or an error. */
@@ -65,6 +81,7 @@ static printf_like(2, 3) int try_path(struct debug_search *search, const char *f
 	err = elf_file_open(&debug->elf, debug->path, search->diag);
 	if (!err && is_same_build(search, &debug->elf))
 		return 1;
+	err = err ?: elf_file_check(&debug->elf, search->diag);
 	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s",
 		 debug->path + path_root_length(debug->path),
 		 err ? "cannot be read" : "is from another build");
@@ -115,6 +132,8 @@ int debug_file_open(struct debug_file *debug, const struct elf_file *file, const
 	root_length = (int)path_root_length(path);
 	text_copy(debug->absence, sizeof(debug->absence), "none is installed");
 	read_debug_link(&search, file);
+	if (elf_file_check(file, diag))
+		return diag->code;
 	/* The link is relative to where the file really is. A process's root is itself a link. */
 	if (root_length || !realpath(path, search.file))
 		text_copy(search.file, sizeof(search.file), path);
@@ -130,4 +149,27 @@ int debug_file_open(struct debug_file *debug, const struct elf_file *file, const
 void debug_file_close(struct debug_file *debug)
 {
 	elf_file_close(&debug->elf);
+}
+
+int elf_open_supplement(struct elf_file *file, struct diag *diag)
+{
+	struct cursor link =
+		elf_section_cursor(file, elf_section_named(file, ".gnu_debugaltlink"), 0);
+	const char *path = cursor_string(&link);
+	char id[BUILD_ID_TEXT_SIZE], by_id[PATH_MAX];
+	struct build_id wanted = { .size = MIN(link.left, BUILD_ID_MAX) };
+
+	if (!wanted.size)
+		return 0;
+	cursor_read(&link, wanted.bytes, wanted.size);
+	build_id_text(&wanted, id);
+	snprintf(by_id, sizeof(by_id), DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2);
+	if (access(by_id, F_OK) == 0)
+		path = by_id;
+	else if (*path != '/' || access(path, F_OK))
+		return 0;
+	file->supplement = arena_new(&file->arena, struct elf_file, 1);
+	if (!file->supplement)
+		return diag_no_memory(diag);
+	return elf_file_open(file->supplement, path, diag) ? diag_within(diag, "'%s'", path) : 0;
 }

@@ -23,3 +23,9 @@ struct debug_file {
 int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
 		    struct diag *diag);
 void debug_file_close(struct debug_file *debug);
+
+/*
+ * dwz moves what several files' DWARF has in common to one more file. Sets `file->supplement` to
+ * that if it is installed, by build ID or at the absolute path that .gnu_debugaltlink gives.
+ */
+int elf_open_supplement(struct elf_file *file, struct diag *diag);

@@ -3,13 +3,16 @@
 #include "elf/debug_sections.h"
 
 #include <gelf.h>
-#include <sys/mman.h>
 
 #include <bpf/libbpf.h>
 
 #include "base/bytes.h"
 #include "base/cursor.h"
+#include "base/pager.h"
 #include "base/text.h"
+
+/* Less DWARF than this is read whole. */
+enum { PAGING_THRESHOLD = 16 << 20 };
 
 /* DWARF refers to code and to its own sections by absolute addresses only. */
 static const struct {
@@ -34,13 +37,33 @@ bool elf_has_dwarf(const struct elf_file *file)
 	return section && section->data && section->size;
 }
 
-/* The mapping is private, so the file itself never changes. */
-static int make_writable(const struct elf_file *file, struct diag *diag)
+static bool is_for_libdw(const struct elf_section *section)
 {
-	if (file->ownership == ELF_IMAGE_MAPPED &&
-	    mprotect((void *)file->image, file->image_size, PROT_READ | PROT_WRITE))
-		return diag_system(diag, -errno, "cannot map the file");
-	return 0;
+	return strstr(section->name, "debug") || section->type == SHT_GROUP;
+}
+
+static int fetch_dwarf(struct elf_file *file, struct diag *diag)
+{
+	uint64_t total = 0;
+
+	for (size_t i = 1; i < file->section_count; i++)
+		total += is_debug_section(&file->sections[i]) ? file->sections[i].size : 0;
+	if (total >= PAGING_THRESHOLD && file->lazy && !file->lazy->pager &&
+	    pager_start(file->lazy, diag) < 0)
+		return diag->code;
+	for (size_t i = 1; i < file->section_count; i++)
+		if (is_for_libdw(&file->sections[i]))
+			elf_section_fetch(file, &file->sections[i]);
+	return elf_file_check(file, diag);
+}
+
+bool elf_fetch_frames(const struct elf_file *file)
+{
+	for (size_t i = 1; i < file->section_count; i++)
+		if (text_starts_with(file->sections[i].name, ".eh_frame") &&
+		    !elf_section_fetch(file, &file->sections[i]))
+			return false;
+	return true;
 }
 
 static int unpack(struct elf_file *file, struct elf_section *section, struct diag *diag)
@@ -48,7 +71,7 @@ static int unpack(struct elf_file *file, struct elf_section *section, struct dia
 	const Elf_Data *data;
 	Elf_Scn *handle;
 
-	if (make_writable(file, diag) || elf_file_need_handle(file, diag))
+	if (elf_file_need_handle(file, diag))
 		return diag->code;
 	handle = elf_getscn(file->handle, section->index);
 	errno = 0;
@@ -65,6 +88,8 @@ static int unpack(struct elf_file *file, struct elf_section *section, struct dia
 
 int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag)
 {
+	if (fetch_dwarf(file, diag))
+		return diag->code;
 	for (size_t i = 1; i < file->section_count; i++) {
 		struct elf_section *section = &file->sections[i];
 
@@ -115,8 +140,6 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 	if (!file->is_64_bit || file->big_endian ||
 	    (file->header.e_machine != EM_X86_64 && file->header.e_machine != EM_AARCH64))
 		return diag_fail(diag, -EOPNOTSUPP, "cannot relocate DWARF of this architecture");
-	if (make_writable(file, diag))
-		return diag->code;
 	for (size_t i = 1; i < file->section_count; i++) {
 		const struct elf_section *table = &file->sections[i];
 
@@ -130,11 +153,11 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 
 void elf_drop_pages(const struct elf_file *file)
 {
-	if (file->ownership != ELF_IMAGE_MAPPED || file->header.e_type == ET_REL)
+	if (file->header.e_type == ET_REL)
 		return;
 	/* Unpacking writes to the section table, and a changed page cannot be read again. */
 	for (size_t i = 1; i < file->section_count; i++)
 		if (file->sections[i].flags & SHF_COMPRESSED)
 			return;
-	madvise((void *)file->image, file->image_size, MADV_DONTNEED);
+	pager_drop_pages(file->lazy);
 }

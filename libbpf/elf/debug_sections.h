@@ -7,7 +7,7 @@
 /* Whether the file holds DWARF itself. */
 bool elf_has_dwarf(const struct elf_file *file);
 
-/* Decompresses those that are compressed; their `data` and `size` change. */
+/* Fetches them, or has that done on demand. Those that are compressed get new `data` and `size`. */
 int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
 
 /*
@@ -15,6 +15,9 @@ int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
  * section lay at its `address`, which the caller has set.
  */
 int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
+
+/* Fetches the tables for unwinding, for libdw. False on failure. */
+bool elf_fetch_frames(const struct elf_file *file);
 
 /* Gives back the memory of the pages that have been read. They are read again on demand. */
 void elf_drop_pages(const struct elf_file *file);

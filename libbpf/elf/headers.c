@@ -19,16 +19,16 @@ bool elf_decode_header(struct elf_file *file)
 	Elf64_Ehdr *header = &file->header;
 	struct cursor cursor;
 
-	if (file->image_size < sizeof(*header) || !is_known_kind(file->image))
+	if (file->image_size < sizeof(*header) || !is_known_kind(file->memory))
 		return false;
-	memcpy(header, file->image, sizeof(*header));
+	memcpy(header, file->memory, sizeof(*header));
 	file->is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
 	file->big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
 	file->swapped = file->big_endian != HOST_IS_BIG_ENDIAN;
 	if (file->is_64_bit && !file->swapped)
 		return true;
 
-	cursor = cursor_at(file->image, sizeof(*header), file->swapped, EI_NIDENT);
+	cursor = cursor_at(file->memory, sizeof(*header), file->swapped, EI_NIDENT);
 	header->e_type = cursor_u16(&cursor);
 	header->e_machine = cursor_u16(&cursor);
 	header->e_version = cursor_u32(&cursor);
@@ -48,10 +48,12 @@ bool elf_decode_header(struct elf_file *file)
 static struct cursor table_at(const struct elf_file *file, uint64_t offset, uint64_t count,
 			      size_t entry_size)
 {
-	struct cursor rest = cursor_at(file->image, file->image_size, file->swapped, offset);
-
 	/* The bound keeps the product from wrapping. */
-	return cursor_split(&rest, MIN(count, file->image_size) * entry_size);
+	uint64_t size = MIN(count, file->image_size) * entry_size;
+	struct cursor table =
+		elf_bytes(file, offset, range_within(offset, size, file->image_size) ? size : 0);
+
+	return cursor_split(&table, size);
 }
 
 struct cursor elf_section_table(const struct elf_file *file, uint64_t count)

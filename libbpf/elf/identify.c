@@ -7,6 +7,7 @@
 
 #include <bpf/libbpf.h>
 
+#include "base/text.h"
 #include "elf/early_gcc.h"
 
 #define SIGNATURE(bytes, advice)                                                                   \
@@ -105,6 +106,26 @@ static int check_object_limits(const struct elf_file *file, struct diag *diag)
 		       : 0;
 }
 
+static bool is_dwarf(const struct elf_section *section)
+{
+	return section->type == SHT_PROGBITS && !(section->flags & SHF_ALLOC) &&
+	       text_starts_with(section->name, ".debug_");
+}
+
+/* DWARF is often most of an object, and neither the loader nor the linker has a use for it. */
+static int fetch_object(const struct elf_file *file, struct diag *diag)
+{
+	for (size_t i = 1; file->lazy && i < file->section_count; i++) {
+		const struct elf_section *section = &file->sections[i];
+		bool relocates = section->type == SHT_REL && section->info < file->section_count;
+
+		if (!is_dwarf(relocates ? &file->sections[section->info] : section))
+			elf_section_fetch(file, section);
+	}
+	lazy_file_finish(file->lazy);
+	return elf_file_check(file, diag);
+}
+
 int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 {
 	const Elf64_Ehdr *header = &file->header;
@@ -112,7 +133,7 @@ int elf_require_bpf_object(const struct elf_file *file, struct diag *diag)
 	bool for_bpf = header->e_machine == EM_BPF || header->e_machine == EM_NONE;
 
 	if (for_bpf && file->is_64_bit && header->e_type == ET_REL)
-		return check_object_limits(file, diag) ?: elf_refuse_early_gcc(file, diag);
+		return check_object_limits(file, diag) ?: fetch_object(file, diag) ?: elf_refuse_early_gcc(file, diag);
 	diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "not a BPF object");
 	if (header->e_type != ET_REL)
 		return diag_because(diag,

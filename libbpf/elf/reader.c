@@ -2,11 +2,8 @@
 /* Opens an ELF file, and checks once that every section lies inside it. */
 #include "elf/reader.h"
 
-#include <fcntl.h>
 #include <libelf.h>
 #include <pthread.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 
 #include <bpf/libbpf.h>
 
@@ -17,8 +14,8 @@
 #include "elf/headers.h"
 #include "elf/identify.h"
 
-/* Below this size, copying a file costs less than the page faults of mapping it. */
-enum { MAPPING_THRESHOLD = 256 * 1024 };
+/* Below this size, one read of the whole file costs less than several of its parts. */
+enum { LAZY_THRESHOLD = 256 * 1024 };
 
 enum { PIPE_LIMIT_MIB = 256 };
 
@@ -33,6 +30,21 @@ static int truncated(const struct elf_file *file, const char *part, struct diag 
 		file->image_size, part);
 }
 
+struct cursor elf_bytes(const struct elf_file *file, uint64_t offset, uint64_t size)
+{
+	struct cursor rest = cursor_at(file->memory, file->image_size, file->swapped, offset);
+
+	return cursor_split(&rest,
+			    lazy_file_fetch(file->lazy, offset, size) ? MIN(size, rest.left) : 0);
+}
+
+bool elf_section_fetch(const struct elf_file *file, const struct elf_section *section)
+{
+	file->sections[section->index].is_fetched =
+		section->is_fetched || lazy_file_fetch(file->lazy, section->offset, section->size);
+	return section->is_fetched;
+}
+
 static const char *string_at(const struct elf_file *file, size_t table_index, uint32_t offset)
 {
 	const struct elf_section *table;
@@ -41,10 +53,10 @@ static const char *string_at(const struct elf_file *file, size_t table_index, ui
 	if (table_index >= file->section_count)
 		return NULL;
 	table = &file->sections[table_index];
-	strings = table->data;
-	if (table->type != SHT_STRTAB || offset >= table->size || strings[table->size - 1])
+	if (table->type != SHT_STRTAB || offset >= table->size)
 		return NULL;
-	return strings + offset;
+	strings = table->is_fetched || elf_section_fetch(file, table) ? table->data : NULL;
+	return strings && !strings[table->size - 1] ? strings + offset : NULL;
 }
 
 static int add_section(struct elf_file *file, Elf64_Shdr header, struct diag *diag)
@@ -66,7 +78,8 @@ static int add_section(struct elf_file *file, Elf64_Shdr header, struct diag *di
 		.size = header.sh_type == SHT_NULL ? 0 : header.sh_size,
 		.alignment = header.sh_addralign,
 		.entry_size = header.sh_entsize,
-		.data = has_bytes ? (const char *)file->image + header.sh_offset : NULL,
+		.data = has_bytes ? (const char *)file->memory + header.sh_offset : NULL,
+		.is_fetched = !has_bytes || !file->lazy,
 	};
 	file->section_count++;
 	return 0;
@@ -121,7 +134,7 @@ int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, 
 {
 	static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-	file->image = image;
+	file->memory = image;
 	file->image_size = size;
 	if (!elf_decode_header(file))
 		return explain_not_elf(image, size, diag);
@@ -135,50 +148,98 @@ int elf_file_need_handle(struct elf_file *file, struct diag *diag)
 	/* libelf keeps its codes to itself, so only errno tells a shortage from bad input. */
 	errno = 0;
 	if (!file->handle)
-		file->handle = elf_memory((char *)file->image, file->image_size);
+		file->handle = elf_memory((char *)file->memory, file->image_size);
 	if (file->handle)
 		return 0;
 	return errno == ENOMEM ? diag_no_memory(diag) : damaged(diag, "%s", elf_errmsg(-1));
 }
 
-int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag)
+int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct diag *diag)
 {
-	void *image = MAP_FAILED;
-	struct stat status;
+	int err;
+
+	file->lazy = part;
+	lazy_file_fetch(part, 0, LAZY_CHUNK_SIZE);
+	err = elf_file_open_memory(file, part->bytes, part->size, diag);
+	return elf_file_check(file, diag) ?: err;
+}
+
+/* Returns 0, or a failure for the caller to word. */
+static int read_whole(struct elf_file *file, int fd, const struct stat *status, size_t *size)
+{
+	int err;
+
+	*size = status->st_size;
+	if (S_ISREG(status->st_mode) && *size) {
+		file->copy = malloc(*size);
+		err = file->copy ? file_read_at(fd, 0, file->copy, *size) : -ENOMEM;
+		if (err != -ENODATA)
+			return err;
+		free(take(file->copy));
+	}
+	/* Some files misstate their size, and a caller's descriptor may stand anywhere. */
+	if (S_ISREG(status->st_mode))
+		lseek(fd, 0, SEEK_SET);
+	return file_read_fd(fd, (size_t)PIPE_LIMIT_MIB << 20, &file->copy, size);
+}
+
+static int open_input(struct elf_file *file, int fd, const struct stat *status, struct diag *diag)
+{
+	struct lazy_file *whole;
 	size_t size;
 	int err;
 
-	if (fstat(fd, &status))
-		return diag_system(diag, -errno, "cannot read the file");
-	if (S_ISDIR(status.st_mode))
-		return diag_fail(diag, -LIBBPF_ERRNO__LIBELF, "not an ELF file: it is a directory");
-	size = status.st_size;
-	if (S_ISREG(status.st_mode) && size >= MAPPING_THRESHOLD && (off_t)size == status.st_size)
-		image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-	if (image != MAP_FAILED) {
-		file->ownership = ELF_IMAGE_MAPPED;
-		return elf_file_open_memory(file, image, size, diag);
-	}
-	/* A caller's descriptor may stand anywhere in the file. */
-	if (S_ISREG(status.st_mode))
-		lseek(fd, 0, SEEK_SET);
-	err = file_read_fd(fd, (size_t)PIPE_LIMIT_MIB << 20, &image, &size);
+	if (S_ISREG(status->st_mode) && status->st_size >= LAZY_THRESHOLD)
+		return lazy_file_open(fd, status, 0, status->st_size, &whole, diag)
+			       ?: elf_file_open_lazy(file, whole, diag);
+	err = read_whole(file, fd, status, &size);
 	if (err == -EFBIG)
-		return diag_fail(diag, err, "too large: what cannot be mapped may have %d MiB",
-				 PIPE_LIMIT_MIB);
+		return diag_fail(diag, err, "too large: a pipe may have %d MiB", PIPE_LIMIT_MIB);
 	if (err)
 		return diag_system(diag, err, "cannot read the file");
-	file->ownership = ELF_IMAGE_ALLOCATED;
-	return elf_file_open_memory(file, image, size, diag);
+	return elf_file_open_memory(file, file->copy, size, diag);
+}
+
+/* The interface has its own codes for what is no regular file. */
+static int recode_refusal(struct diag *diag)
+{
+	if (diag->code == -EISDIR)
+		return diag_recode(diag, -LIBBPF_ERRNO__LIBELF);
+	return diag->code == -EMEDIUMTYPE ? diag_recode(diag, -LIBBPF_ERRNO__FORMAT) : diag->code;
+}
+
+int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag)
+{
+	struct stat status;
+
+	if (input_check(fd, &status, diag))
+		return recode_refusal(diag);
+	return open_input(file, fd, &status, diag);
+}
+
+static int open_path(struct elf_file *file, const char *path, enum input_kinds kinds,
+		     struct diag *diag)
+{
+	struct stat status;
+	auto_close int fd = input_open(path, kinds, &status, diag);
+
+	return fd < 0 ? recode_refusal(diag) : open_input(file, fd, &status, diag);
 }
 
 int elf_file_open(struct elf_file *file, const char *path, struct diag *diag)
 {
-	auto_close int fd = file_open(path, O_RDONLY);
+	return open_path(file, path, INPUT_FILE, diag);
+}
 
-	if (fd < 0)
-		return diag_system(diag, fd, "cannot open the file");
-	return elf_file_open_fd(file, fd, diag);
+int elf_file_open_or_pipe(struct elf_file *file, const char *path, struct diag *diag)
+{
+	return open_path(file, path, INPUT_FILE_OR_PIPE, diag);
+}
+
+int elf_file_check(const struct elf_file *file, struct diag *diag)
+{
+	return lazy_file_check(file->lazy, diag)
+		       ?: lazy_file_check(file->supplement ? file->supplement->lazy : NULL, diag);
 }
 
 void elf_file_close(struct elf_file *file)
@@ -187,11 +248,11 @@ void elf_file_close(struct elf_file *file)
 
 	if (file->handle)
 		elf_end(file->handle);
+	if (file->supplement)
+		elf_file_close(file->supplement);
 	arena_free(&file->arena);
-	if (file->ownership == ELF_IMAGE_MAPPED)
-		munmap((void *)file->image, file->image_size);
-	else if (file->ownership == ELF_IMAGE_ALLOCATED)
-		free((void *)file->image);
+	lazy_file_close(file->lazy);
+	free(file->copy);
 	*file = (struct elf_file){};
 	errno = saved;
 }
@@ -243,12 +304,15 @@ int elf_symbol_at(const struct elf_file *file, const struct elf_section *table, 
 		symbol->size = cursor_u64(&cursor);
 	}
 	if (cursor.overrun)
-		return damaged(diag, "there is no symbol %zu", index);
+		return elf_file_check(file, diag) ?: damaged(diag, "there is no symbol %zu", index);
 	if (symbol->type == STT_SECTION && !name && symbol->section < file->section_count)
 		symbol->name = file->sections[symbol->section].name;
 	else
 		symbol->name = string_at(file, table->link, name);
-	return symbol->name ? 0 : damaged(diag, "symbol %zu has no readable name", index);
+	if (symbol->name)
+		return 0;
+	return elf_file_check(file, diag)
+		       ?: damaged(diag, "symbol %zu has no readable name", index);
 }
 
 size_t elf_relocation_count(const struct elf_section *table)
@@ -278,7 +342,7 @@ int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *cou
 	*count = header->e_phoff ? claimed : 0;
 	table = elf_segment_table(file, *count);
 	if (*count && table.overrun)
-		return truncated(file, "its program headers", diag);
+		return elf_file_check(file, diag) ?: truncated(file, "its program headers", diag);
 	headers = arena_new(&file->arena, Elf64_Phdr, *count);
 	if (!headers)
 		return diag_no_memory(diag);

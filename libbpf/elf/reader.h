@@ -2,6 +2,9 @@
 /*
  * An ELF file of either class and byte order, presented as 64-bit records in host order.
  * Everything that is returned lives until elf_file_close().
+ *
+ * A large file is read part by part, by the functions here, and so can fail at any time. What could
+ * not be read looks absent, and elf_file_check() tells.
  */
 #pragma once
 
@@ -13,14 +16,21 @@
 #include "base/arena.h"
 #include "base/cursor.h"
 #include "base/diag.h"
+#include "base/input.h"
+#include "base/lazy_file.h"
 
 struct elf_section {
 	const char *name;
 	uint32_t index;
 	uint32_t type, link, info;
 	uint64_t flags, address, offset, size, alignment, entry_size;
-	/* The file's own bytes, in its byte order and perhaps unaligned. NULL for SHT_NOBITS. */
+	/*
+	 * The file's own bytes, in its byte order and perhaps unaligned. NULL for SHT_NOBITS.
+	 * Unless the file has passed elf_require_bpf_object(), read them through
+	 * elf_section_cursor().
+	 */
 	const void *data;
+	bool is_fetched;
 };
 
 struct elf_symbol {
@@ -36,7 +46,7 @@ struct elf_relocation {
 };
 
 struct elf_file {
-	const void *image;
+	const void *memory; /* only what has been fetched is there: read it through elf_bytes() */
 	size_t image_size;
 	Elf64_Ehdr header;
 	bool is_64_bit, big_endian;
@@ -45,19 +55,35 @@ struct elf_file {
 	size_t section_count;
 
 	struct Elf *handle; /* NULL until elf_file_need_handle() */
+	struct elf_file *supplement; /* NULL until elf_open_supplement() finds one */
 	struct arena arena;
-	enum { ELF_IMAGE_BORROWED, ELF_IMAGE_MAPPED, ELF_IMAGE_ALLOCATED } ownership;
+	struct lazy_file *lazy; /* the owner of `memory` for a large file */
+	void *copy; /* and for a small one or a pipe */
 };
 
 /*
  * Each fills a zeroed `*file`, which may be closed whether or not that succeeds. What is not ELF
- * gives -LIBBPF_ERRNO__FORMAT and a message that says what it is instead. Large files are mapped,
- * small ones and pipes are read; a buffer is borrowed; a descriptor stays the caller's.
+ * gives -LIBBPF_ERRNO__FORMAT and a message that says what it is instead. A buffer is borrowed, and
+ * a descriptor stays the caller's.
  */
 int elf_file_open(struct elf_file *file, const char *path, struct diag *diag);
+int elf_file_open_or_pipe(struct elf_file *file, const char *path, struct diag *diag);
 int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag);
 int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, struct diag *diag);
 void elf_file_close(struct elf_file *file);
+
+/* The same for a part of a file, such as a member of an archive. Takes over `part`. */
+int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct diag *diag);
+
+/* Fails if any part of the file could not be read. Ask before trusting what was found, or was not.
+ */
+int elf_file_check(const struct elf_file *file, struct diag *diag);
+
+/* The `size` bytes at an offset in the file, or as many as it has there. */
+struct cursor elf_bytes(const struct elf_file *file, uint64_t offset, uint64_t size);
+
+/* Makes `section->data` readable. False on failure. */
+bool elf_section_fetch(const struct elf_file *file, const struct elf_section *section);
 
 /* Hands the file to libelf, which only decompression and libdw need. */
 int elf_file_need_handle(struct elf_file *file, struct diag *diag);
@@ -70,7 +96,9 @@ const struct elf_section *elf_section_of_type(const struct elf_file *file, uint3
 static inline struct cursor elf_section_cursor(const struct elf_file *file,
 					       const struct elf_section *section, uint64_t offset)
 {
-	const void *data = section ? section->data : NULL;
+	const void *data = section && (section->is_fetched || elf_section_fetch(file, section))
+				   ? section->data
+				   : NULL;
 
 	return cursor_at(data, data ? section->size : 0, file->swapped, offset);
 }
@@ -91,6 +119,6 @@ int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *cou
 
 /*
  * Fails with -LIBBPF_ERRNO__FORMAT, naming what the file is, unless it is a BPF object; and with
- * -EFBIG or -E2BIG for one that is beyond the limits.
+ * -EFBIG or -E2BIG for one that is beyond the limits. Fetches all of its sections but DWARF.
  */
 int elf_require_bpf_object(const struct elf_file *file, struct diag *diag);

@@ -127,7 +127,7 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 		set_version(&symbol, &names, cursor_u16(&entries));
 		result = visit(&symbol, context);
 	}
-	return result;
+	return elf_file_check(file, diag) ?: result;
 }
 
 const char *elf_soname(const struct elf_file *file)

@@ -10,6 +10,7 @@ enum {
 	ZIP_LOCAL_MAGIC = 0x04034b50,
 	ZIP_ENTRY_MAGIC = 0x02014b50,
 	ZIP_END_MAGIC = 0x06054b50,
+	ZIP_LOCAL_SIZE = 30,
 	ZIP_END_SIZE = 22,
 	ZIP_STORED = 0,
 	ZIP_ENCRYPTED = 1 << 0,
@@ -21,10 +22,11 @@ struct zip_entry {
 	uint32_t size, header_offset;
 };
 
-/* The format is little-endian. */
-static struct cursor archive_at(const void *archive, size_t size, uint64_t offset)
+/* The caller will read `wanted` bytes. The format is little-endian. */
+static struct cursor archive_at(const struct zip_archive *archive, uint64_t offset, uint64_t wanted)
 {
-	return cursor_at(archive, size, HOST_IS_BIG_ENDIAN, offset);
+	lazy_file_fetch(archive->lazy, offset, wanted);
+	return cursor_at(archive->bytes, archive->size, HOST_IS_BIG_ENDIAN, offset);
 }
 
 static int damaged(struct diag *diag)
@@ -33,12 +35,13 @@ static int damaged(struct diag *diag)
 }
 
 /* The end record is followed only by a comment, whose length it gives. */
-static int find_directory(const void *archive, size_t size, struct cursor *directory,
+static int find_directory(const struct zip_archive *archive, struct cursor *directory,
 			  struct diag *diag)
 {
-	for (size_t comment = 0; comment <= UINT16_MAX && comment + ZIP_END_SIZE <= size;
+	for (size_t comment = 0; comment <= UINT16_MAX && comment + ZIP_END_SIZE <= archive->size;
 	     comment++) {
-		struct cursor end = archive_at(archive, size, size - ZIP_END_SIZE - comment);
+		struct cursor end =
+			archive_at(archive, archive->size - ZIP_END_SIZE - comment, ZIP_END_SIZE);
 		uint32_t length, offset;
 
 		if (cursor_u32(&end) != ZIP_END_MAGIC)
@@ -50,7 +53,7 @@ static int find_directory(const void *archive, size_t size, struct cursor *direc
 			continue;
 		if (offset == UINT32_MAX)
 			return diag_fail(diag, -ENOTSUP, "ZIP64 archives are not supported");
-		end = archive_at(archive, size, offset);
+		end = archive_at(archive, offset, length);
 		*directory = cursor_split(&end, length);
 		return directory->overrun ? damaged(diag) : 0;
 	}
@@ -78,10 +81,10 @@ static bool read_entry(struct cursor *directory, struct zip_entry *entry)
 }
 
 /* The member's own header may have other padding than its entry in the directory. */
-static int locate_data(const void *archive, size_t size, const struct zip_entry *entry,
+static int locate_data(const struct zip_archive *archive, const struct zip_entry *entry,
 		       struct zip_member *member, struct diag *diag)
 {
-	struct cursor header = archive_at(archive, size, entry->header_offset);
+	struct cursor header = archive_at(archive, entry->header_offset, ZIP_LOCAL_SIZE);
 	uint32_t magic = cursor_u32(&header), trailer;
 
 	if (entry->method != ZIP_STORED || entry->flags & ZIP_ENCRYPTED)
@@ -95,17 +98,17 @@ static int locate_data(const void *archive, size_t size, const struct zip_entry 
 	cursor_take(&header, trailer);
 	if (magic != ZIP_LOCAL_MAGIC || header.overrun || entry->size > header.left)
 		return damaged(diag);
-	*member = (struct zip_member){ .offset = size - header.left, .size = entry->size };
+	*member = (struct zip_member){ .offset = archive->size - header.left, .size = entry->size };
 	return 0;
 }
 
-int zip_find_member(const void *archive, size_t size, const char *name, struct zip_member *member,
+int zip_find_member(const struct zip_archive *archive, const char *name, struct zip_member *member,
 		    struct diag *diag)
 {
 	size_t length = strlen(name);
 	struct cursor directory = {};
 	struct zip_entry entry;
-	int err = find_directory(archive, size, &directory, diag);
+	int err = find_directory(archive, &directory, diag);
 
 	if (err)
 		return err;
@@ -113,7 +116,7 @@ int zip_find_member(const void *archive, size_t size, const char *name, struct z
 		if (!read_entry(&directory, &entry))
 			return damaged(diag);
 		if (entry.name_length == length && memcmp(entry.name, name, length) == 0)
-			return locate_data(archive, size, &entry, member, diag);
+			return locate_data(archive, &entry, member, diag);
 	}
 	return diag_fail(diag, -ENOENT, "the archive has no member '%s'", name);
 }

@@ -100,7 +100,7 @@ int kernel_config_for_each(config_visitor visit, void *context, struct diag *dia
 	uname(&system);
 	snprintf(boot_path, sizeof(boot_path), "/boot/config-%s", system.release);
 	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
-		int fd = file_open(paths[i], O_RDONLY);
+		int fd = file_open(paths[i], O_RDONLY | O_NONBLOCK);
 
 		if (fd >= 0)
 			return visit_file(fd, paths[i], visit, context, diag);

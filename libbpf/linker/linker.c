@@ -147,7 +147,7 @@ struct source {
 static int open_source(struct elf_file *file, struct source source, struct diag *diag)
 {
 	if (source.path)
-		return elf_file_open(file, source.path, diag);
+		return elf_file_open_or_pipe(file, source.path, diag);
 	if (source.buffer)
 		return elf_file_open_memory(file, source.buffer, source.size, diag);
 	if (source.fd >= 0)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "load/probes.h"
+#include "probe/image.h"
 #include "probe/resolver.h"
 
 static bool awaits_sites(const struct bpf_program *program)
@@ -43,6 +44,10 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 	snprintf(subject, sizeof(subject), "prog '%s'", program->name);
 	resolution.subject = subject;
 	err = resolver_resolve(resolver, &resolution, load->diag);
+	if (images_check(resolver, load->diag)) {
+		vector_free(&resolution.sites);
+		err = load->diag->code;
+	}
 	vector_free(&probe->sites);
 	/* If every site is skipped, the caller may still want to list why. */
 	if (err && (is_shortage(err) || sites_probed(&resolution.sites)))

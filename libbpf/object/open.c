@@ -293,7 +293,8 @@ static int open_path(const char *path, const struct bpf_object_open_opts *option
 	slash = strrchr(path, '/');
 	text_copy(name, sizeof(name), slash ? slash + 1 : path);
 	name[strcspn(name, ".")] = '\0';
-	if (elf_file_open(&file, path, diag) || open_elf(&file, name, options, result, diag))
+	if (elf_file_open_or_pipe(&file, path, diag) ||
+	    open_elf(&file, name, options, result, diag))
 		return diag_within(diag, "object '%s'", path);
 	return 0;
 }

@@ -126,6 +126,17 @@ void image_close(struct image *image)
 	vector_free(&image->symbols);
 }
 
+int images_check(const struct resolver *resolver, struct diag *diag)
+{
+	vector_for_each(image, &resolver->images) {
+		if (binary_check(&(*image)->binary, diag))
+			return diag->code;
+		if (elf_file_check(&(*image)->file, diag))
+			return diag_within(diag, "the debug file of %s", (*image)->name);
+	}
+	return 0;
+}
+
 static bool may_concern(const struct specification *specification, const struct image *image)
 {
 	if (!specification->point.function)

@@ -53,6 +53,9 @@ const struct code_symbol *image_symbol_at(const struct image *image, uint64_t ad
 int image_get(struct resolver *resolver, const struct image *key, struct image **image);
 void image_close(struct image *image);
 
+/* Fails if a file could not be read to the end of a resolution, whose result is then worthless. */
+int images_check(const struct resolver *resolver, struct diag *diag);
+
 /*
  * Opens the DWARF in `file`. What stands in the way becomes `debug_absence`, unless the file was
  * asked for by name.

@@ -49,6 +49,8 @@ static int check_file(struct search *search, bool any_build, struct diag *diag)
 	if (!elf_has_dwarf(file))
 		return diag_fail(diag, -ENODATA, "cannot use %s: it has no DWARF", search->path);
 	own = elf_build_id(file);
+	if (elf_file_check(file, diag))
+		return diag_within(diag, "%s", search->path);
 	if (any_build || (own.size && build_id_equal(&own, &search->running)))
 		return 0;
 	return diag_fail(diag, -ESTALE,

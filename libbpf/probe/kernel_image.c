@@ -232,9 +232,9 @@ int kernel_image_open(struct resolver *resolver, struct image *image)
 	if (running_symbols_read(resolver))
 		return resolver->diag->code;
 	image->is_unplaced = !resolver->running.text_start;
-	if (file->image && file->header.e_type == ET_REL && place_sections(resolver, image))
+	if (file->image_size && file->header.e_type == ET_REL && place_sections(resolver, image))
 		return resolver->diag->code;
-	if (file->image && image_open_debug(resolver, image, file, file, path))
+	if (file->image_size && image_open_debug(resolver, image, file, file, path))
 		return resolver->diag->code;
 	if (!image->debug)
 		return add_running_symbols(resolver, image);

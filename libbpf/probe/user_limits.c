@@ -58,14 +58,12 @@ void spots_check_instructions(spot_list *spots)
 {
 	vector_for_each(spot, spots) {
 		const struct binary *binary = &spot->image->binary;
-		struct cursor code = cursor_over(binary->elf.image, binary->elf.image_size, false);
 		uint64_t offset;
 
 		if (spot->skip_reason || binary->elf.header.e_machine != EM_X86_64 ||
 		    !binary_file_offset(binary, spot->address, &offset))
 			continue;
-		cursor_take(&code, offset - binary->start);
-		spot->skip_reason =
-			obstacle_in(cursor_split(&code, MIN(code.left, LONGEST_INSTRUCTION)));
+		spot->skip_reason = obstacle_in(
+			elf_bytes(&binary->elf, offset - binary->start, LONGEST_INSTRUCTION));
 	}
 }

@@ -73,7 +73,7 @@ TEST(test_a_list_keeps_its_order_and_may_repeat_names)
 	ck_assert_int_eq(binary_open(&binary, library(), &diag), 0);
 	ck_assert_int_eq(binary_find_functions(&binary, names, 4, -1, offsets, &diag), 0);
 	for (size_t i = 0; i < 4; i++)
-		assert_text((const char *)binary.elf.image + offsets[i], labels[i]);
+		assert_text((const char *)binary.elf.memory + offsets[i], labels[i]);
 }
 
 TEST(test_strong_beats_weak_and_two_strong_ones_clash)
@@ -95,8 +95,8 @@ TEST(test_a_pattern_finds_each_place_once)
 	ck_assert_int_eq(binary_open(&binary, library(), &diag), 0);
 	ck_assert_int_eq(binary_match_functions(&binary, "ex?orted*", &offsets, &diag), 0);
 	ck_assert_uint_eq(offsets.count, 2);
-	assert_text((const char *)binary.elf.image + offsets.items[0], "exported");
-	assert_text((const char *)binary.elf.image + offsets.items[1], "exported_too");
+	assert_text((const char *)binary.elf.memory + offsets.items[0], "exported");
+	assert_text((const char *)binary.elf.memory + offsets.items[1], "exported_too");
 
 	offsets.count = 0;
 	ck_assert_int_eq(binary_match_functions(&binary, "nothing*", &offsets, &diag), -ENOENT);
@@ -183,7 +183,8 @@ TEST(test_no_damage_to_an_archive_places_a_member_outside_it)
 
 	for (size_t at = size - 300; at < size; at++) {
 		bytes[at] ^= (char)0xff;
-		if (zip_find_member(bytes, size, "lib/plain.so", &member, &diag))
+		if (zip_find_member(&(struct zip_archive){ bytes, size, NULL }, "lib/plain.so",
+				    &member, &diag))
 			refused++;
 		else
 			ck_assert(range_within(member.offset, member.size, size));

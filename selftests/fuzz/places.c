@@ -52,6 +52,7 @@ void fuzz_zip(const uint8_t *data, size_t size)
 	struct zip_member member;
 	DIAG(diag);
 
-	if (zip_find_member(data, size, "libbpf.map", &member, &diag) == 0)
+	if (zip_find_member(&(struct zip_archive){ data, size, NULL }, "libbpf.map", &member,
+			    &diag) == 0)
 		require(range_within(member.offset, member.size, size));
 }

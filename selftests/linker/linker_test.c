@@ -11,7 +11,7 @@ static void assert_is_halves(const void *bytes, size_t size)
 	const struct linked *expected = link_halves();
 
 	ck_assert_uint_eq(size, expected->elf.image_size);
-	ck_assert_mem_eq(bytes, expected->elf.image, size);
+	ck_assert_mem_eq(bytes, expected->elf.memory, size);
 }
 
 static void assert_file_is_halves(const char *path)

@@ -199,5 +199,5 @@ TEST(test_linking_the_output_again_changes_nothing)
 
 	assert_records_of_halves(twice);
 	ck_assert_uint_eq(twice->elf.image_size, thrice->elf.image_size);
-	ck_assert_mem_eq(twice->elf.image, thrice->elf.image, twice->elf.image_size);
+	ck_assert_mem_eq(twice->elf.memory, thrice->elf.memory, twice->elf.image_size);
 }

@@ -291,10 +291,21 @@ TEST(test_a_light_skeleton_may_have_64_maps_and_4096_programs)
 	}
 }
 
-TEST(test_an_endless_file_is_refused)
+TEST(test_an_endless_pipe_is_refused)
 {
+	static const char zeros[1 << 16];
+	int ends[2];
+
+	ck_assert_int_eq(pipe(ends), 0);
+	if (fork() == 0) {
+		close(ends[0]);
+		while (write(ends[1], zeros, sizeof(zeros)) > 0)
+			;
+		_exit(0);
+	}
 	limit_resources();
-	assert_fails_null(bpf_object__open("/dev/zero"), EFBIG);
+	assert_fails_null(bpf_object__open(formatted("/proc/self/fd/%d", ends[0])), EFBIG);
+	close(ends[0]);
 	assert_warning("may have 256 MiB");
 }
 
