@@ -6,6 +6,7 @@
 #include "load/load.h"
 
 #include "insn/insn.h"
+#include "load/output.h"
 #include "load/tags.h"
 
 /* Sixteen times what the kernel accepts, which leaves the refusal of a large program to it. */
@@ -99,7 +100,8 @@ static int place(struct layout *layout, uint32_t index)
 	load->placed_at[index] = start;
 	return append_code(layout, function, insns, count)
 		       ?: place_records(layout, FUNCTION_RECORDS, function, start)
-		       ?: place_records(layout, LINE_RECORDS, function, start);
+		       ?: place_records(layout, LINE_RECORDS, function, start)
+		       ?: add_output_detours(load, layout->code, start);
 }
 
 /* `reference` counts from the start of the linked code. */

@@ -3,6 +3,7 @@
 #include "load/load.h"
 
 #include "base/log.h"
+#include "load/output.h"
 #include "object/pin.h"
 
 typedef int (*stage)(struct load *load);
@@ -36,7 +37,8 @@ static const stage catch_up_stages[] = {
 };
 
 static const stage load_stages[] = {
-	load_programs, fill_program_arrays, fill_struct_ops, follow_forks, finish, NULL,
+	load_programs, listen_to_printk, fill_program_arrays, fill_struct_ops, follow_forks, finish,
+	NULL,
 };
 
 static void load_destroy(void *state)

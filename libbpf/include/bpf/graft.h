@@ -347,6 +347,46 @@ LIBBPF_API int graft_object__decode_sample(const struct bpf_object *obj, const v
  */
 LIBBPF_API int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost);
 
+/* # Output */
+
+/**
+ * Has the object's own bpf_printk() texts collected, and has every record that its programs fail to
+ * emit counted. It holds for all types of program, and needs no tracefs. `buffer_size` is that of
+ * the ring buffer for the texts, in bytes. It is rounded up; 0 means 4 MiB.
+ *
+ * The texts still reach the kernel's trace_pipe too. There, each is followed by a line
+ * "graft: NUMBER", by which the library tells it from those of other programs.
+ *
+ * Errors:
+ * - EBUSY: The object is prepared.
+ * - EINVAL: `buffer_size` is over 2 GiB.
+ */
+LIBBPF_API int graft_object__watch_output(struct bpf_object *obj, size_t buffer_size);
+
+/**
+ * The descriptor of the ring buffer map that gets one record for each bpf_printk() of the object:
+ * its text and a terminator. Give it to ring_buffer__new() or ring_buffer__add(). The object owns
+ * it.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or its output is not watched.
+ * - ENOENT: None of its programs prints. This is not logged.
+ */
+LIBBPF_API int graft_object__printk_fd(const struct bpf_object *obj);
+
+/**
+ * Stores how many times the object's programs have failed to write to a ring buffer or perf event
+ * array, to reserve room in a ring buffer, or to print. Read it once they have stopped running, as
+ * a text counts while it is on its way.
+ *
+ * Returns 0, or 1 if some calls are not watched, so that more may be lost. Those are the calls over
+ * 32,000 instructions from their function's end, and without CAP_PERFMON bpf_ringbuf_reserve().
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or its output is not watched.
+ */
+LIBBPF_API int graft_object__lost_output(const struct bpf_object *obj, __u64 *lost);
+
 /* # Links */
 
 /** Options for attaching to a list of kernel functions. */

@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The state of an object whose output is watched, and the calls that set it up and read it. */
+#include "load/output.h"
+
+#include <bpf/bpf.h>
+#include <bpf/graft.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/random.h>
+
+#include "base/log.h"
+#include "kernel/privileges.h"
+
+#define PRINTK_TRACEPOINT "bpf_trace_printk"
+
+enum { DEFAULT_BUFFER_SIZE = 4 << 20 };
+
+static void watch_destroy(void *state)
+{
+	close_fd(&((struct output_watch *)state)->listener);
+	free(state);
+}
+
+int graft_object__watch_output(struct bpf_object *obj, size_t buffer_size)
+{
+	struct output_watch *watch;
+
+	if (obj->state != OBJECT_OPEN)
+		return report_failure(
+			-EBUSY, "cannot watch the output of object '%s': it is prepared already",
+			obj->name);
+	if (buffer_size > UINT32_C(1) << 31)
+		return report_failure(-EINVAL, "cannot watch output: `buffer_size` is over 2 GiB");
+	watch = output_watch_of(obj) ?: malloc(sizeof(*watch));
+	if (!watch)
+		return report_failure(-ENOMEM, "out of memory");
+	*watch = (struct output_watch){ buffer_size ?: DEFAULT_BUFFER_SIZE, .listener = -1 };
+	obj->extensions[EXTENSION_OUTPUT] = (struct extension){ watch, watch_destroy };
+	return 0;
+}
+
+int output_need_maps(struct bpf_object *object, bool prints)
+{
+	struct output_watch *watch = output_watch_of(object);
+	const struct map_definition ledger = { .type = BPF_MAP_TYPE_ARRAY,
+					       .key_size = sizeof(uint32_t),
+					       .value_size = sizeof(struct ledger),
+					       .max_entries = 1 };
+	const struct map_definition held = { .type = BPF_MAP_TYPE_PERCPU_ARRAY,
+					     .key_size = sizeof(uint32_t),
+					     .value_size = sizeof(struct held_text),
+					     .max_entries = 1 << HELD_TEXT_BITS };
+	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
+
+	ring.max_entries = map_fitting_entries(ring.type, watch->buffer_size);
+	watch->ledger = watch->ledger ?: object_add_hidden_map(object, "graft.ledger", &ledger);
+	if (prints) {
+		watch->held = watch->held ?: object_add_hidden_map(object, "graft.held", &held);
+		watch->printed =
+			watch->printed ?: object_add_hidden_map(object, "graft.printed", &ring);
+	}
+	return watch->ledger && (!prints || (watch->held && watch->printed)) ? 0 : -ENOMEM;
+}
+
+/* The mark is random so that no text from a traced program can pass for it. */
+static int start_listener(struct load *load, struct output_watch *watch)
+{
+	auto_free struct ledger *ledger = calloc(1, sizeof(*ledger));
+	auto_close int program = -1;
+	uint64_t secret;
+	int err;
+
+	if (!ledger)
+		return -ENOMEM;
+	if (getrandom(&secret, sizeof(secret), 0) < 0)
+		return -errno;
+	snprintf(ledger->mark, sizeof(ledger->mark), "graft: %016" PRIx64, secret);
+	err = bpf_map_update_elem(watch->ledger->fd, &(uint32_t){ 0 }, ledger, BPF_ANY);
+	if (err)
+		return err;
+	program = load_printk_listener(load, ledger);
+	return program < 0 ? program : bpf_raw_tracepoint_open(PRINTK_TRACEPOINT, program);
+}
+
+int listen_to_printk(struct load *load)
+{
+	struct output_watch *watch = output_watch_of(load->object);
+	int link;
+
+	if (!watch || !watch->printed)
+		return 0;
+	link = start_listener(load, watch);
+	if (link >= 0) {
+		watch->listener = link;
+		return 0;
+	}
+	/* The verifier has let the programs in, so it has found that their calls never run. */
+	if (!is_shortage(link) && privileges_lacking(NEEDS_PERFMON | NEEDS_NO_LOCKDOWN))
+		return 0;
+	return diag_system(load->diag, link, "cannot listen to " PRINTK_TRACEPOINT);
+}
+
+static int check_watched(const struct bpf_object *object, struct diag *diag)
+{
+	const struct output_watch *watch = output_watch_of(object);
+
+	if (watch && object->state == OBJECT_LOADED && (!watch->ledger || watch->ledger->fd >= 0))
+		return 0;
+	return diag_fail(
+		diag, -EINVAL,
+		"the output of object '%s' is not watched: call graft_object__watch_output(), then load it",
+		object->name);
+}
+
+int graft_object__printk_fd(const struct bpf_object *obj)
+{
+	const struct output_watch *watch = output_watch_of(obj);
+	DIAG(diag);
+
+	if (check_watched(obj, &diag))
+		return diag_result(&diag, diag.code);
+	return watch->printed ? watch->printed->fd : with_errno(-ENOENT);
+}
+
+static int count_lost(const struct output_watch *watch, __u64 *lost, struct diag *diag)
+{
+	auto_free struct ledger *ledger = calloc(1, sizeof(*ledger));
+	int err = ledger ? 0 : -ENOMEM;
+
+	if (!err && watch->ledger)
+		err = bpf_map_lookup_elem(watch->ledger->fd, &(uint32_t){ 0 }, ledger);
+	if (err)
+		return diag_system(diag, err, "cannot count the lost output");
+	*lost = ledger->lost;
+	return watch->misses_calls;
+}
+
+int graft_object__lost_output(const struct bpf_object *obj, __u64 *lost)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, check_watched(obj, &diag)
+					  ?: count_lost(output_watch_of(obj), lost, &diag));
+}
