@@ -108,3 +108,69 @@ TEST(test_a_signal_ends_a_compiler_that_hangs)
 	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
 	close(fd);
 }
+
+TEST(test_a_tagged_struct_without_a_member_name_is_embedded_as_in_the_kernel)
+{
+	const char *source = temp_text("embedded.c", "struct head { long a, b; };\n"
+						     "struct whole { struct head; long c; };\n"
+						     "int size = sizeof(struct whole);\n");
+	struct process *show;
+
+	isolate();
+	show = ended_with(0, graft("show", source));
+	assert_contains(show->out, "value=24\n");
+	assert_text(show->err, "");
+}
+
+TEST(test_a_line_of_the_config_loses_no_word)
+{
+	static const char *const mistakes[][2] = {
+		{ "clang-opt = -DX=1 -DY=2", "config:1: this may be one argument or several" },
+		{ "clang-opt = -DX=1 \"-DY=2\"", "config:1: this may be one argument or several" },
+		{ "clang-opt = \"-DX=1\" -DY=2", "config:1: text follows a closing quote" },
+		{ "clang-opt = \"-DX=1\", \"-DY=2\"", "config:1: text follows a closing quote" },
+		{ "clang-opt = \"-DX=1", "config:1: a quote is not closed" },
+		{ "clang-path = \"clang\" \"-DX=1\"", "config:1: clang-path takes one path" },
+	};
+	const char *source = temp_text("sum.c", "int sum = X + Y + sizeof(Z);\n");
+
+	isolate();
+	temp_text("graft/config", "clang-opt = \"-DX=10\" '-DY=20 + 30' # why\n"
+				  "clang-opt = -DZ=\"a #b -c\" ; why\nclang-opt = # none\n");
+	assert_contains(ended_with(0, graft("show", source))->out, "value=68\n");
+	for (size_t i = 0; i < sizeof(mistakes) / sizeof(*mistakes); i++) {
+		temp_text("graft/config", mistakes[i][0]);
+		assert_contains(ended_with(1, graft("show", source))->err, mistakes[i][1]);
+	}
+}
+
+TEST(test_an_enumerator_that_does_not_fit_its_bit_field_is_refused)
+{
+	const char *source =
+		temp_text("levels.c", "struct { enum { LOUD = 3, DEAFENING } level : 2;\n"
+				      "enum { LOW = -3, MINUS = -2, PLUS = 2 } sign : 2; } set;\n");
+
+	isolate();
+	assert_text(ended_with(1, graft("run", source, "--set", "set.level=LOUD", "--set",
+					"set.level=DEAFENING"))
+			    ->err,
+		    "graft: --set set.level: DEAFENING does not fit; the range is 0 to 3\n");
+	assert_text(ended_with(1, graft("run", source, "--set", "set.sign=MINUS", "--set",
+					"set.sign=LOW"))
+			    ->err,
+		    "graft: --set set.sign: LOW does not fit; the range is -2 to 1\n");
+	assert_contains(ended_with(1, graft("run", source, "--set", "set.sign=PLUS"))->err,
+			"PLUS does not fit");
+}
+
+KERNEL_TEST(test_c_is_compiled_for_the_running_kernels_types_and_instructions)
+{
+	const char *source = temp_text(
+		"layout.c", "#include \"vmlinux.h\"\n#include <bpf/bpf_core_read.h>\n"
+			    "char LICENSE[] SEC(\"license\") = \"GPL\";\nlong agreements;\n"
+			    "SEC(\"raw_tp/sched_process_exit\") int on_exit(void *ctx) {\n"
+			    "if (sizeof(struct filename) == bpf_core_type_size(struct filename))\n"
+			    "__sync_fetch_and_add(&agreements, 1);\nreturn 0; }\n");
+
+	assert_text(ended_with(0, graft("run", source, "--", "true"))->out, "agreements = 1\n");
+}

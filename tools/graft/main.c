@@ -8,11 +8,25 @@
  *	session/	an object's time in the kernel, which trace and run share
  *	symbols/	names for the frames of call chains
  *	types/		bytes that BTF describes
- *	base/		lists, files, signals, child processes, standard output and standard error
+ *	base/		lists, files, signals, CPUs, child processes, standard output and error
  */
+#include <fcntl.h>
+
+#include "base/file.h"
 #include "base/messages.h"
 #include "base/output.h"
 #include "options.h"
+
+/*
+ * Otherwise a map or a pipe would get the number of a closed stream, and be written to. These can
+ * be neither read nor written, and a command finds them closed as we did.
+ */
+static void reserve_closed_streams(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/", O_PATH | O_CLOEXEC);
+}
 
 int main(int argc, char **argv)
 {
@@ -28,7 +42,12 @@ int main(int argc, char **argv)
 
 	if (outcome != PARSED)
 		return outcome == ANSWERED ? EXIT_SUCCESS : EXIT_USAGE;
+	reserve_closed_streams();
 	messages_start(options.verbose);
+	if (!is_writable(STDOUT_FILENO)) {
+		say_failure("standard output is closed; to discard it, use >/dev/null");
+		return EXIT_FAILURE;
+	}
 	output_start(options.json);
 	status = mains[options.verb](&options);
 	return output_flush() == OUTPUT_FAILED ? EXIT_FAILURE : status;

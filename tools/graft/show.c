@@ -13,7 +13,7 @@
 #include "types/typed.h"
 
 struct file_facts {
-	const char *byte_order; /* NULL if the file cannot be read again, as a pipe cannot */
+	const char *byte_order; /* NULL if the file cannot be read again */
 	bool has_version;
 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Does something that a test can trace: workload seek COUNT, read SIZE..., or connect PORT... */
+/* Does what a test can trace: seek COUNT, read SIZE..., chdir PATH... or connect PORT... */
 /* flags: -fno-omit-frame-pointer -fno-optimize-sibling-calls -D_GNU_SOURCE */
 #include <arpa/inet.h>
 #include <fcntl.h>
@@ -64,6 +64,8 @@ int main(int argc, char **argv)
 			failed |= seek_many(number);
 		else if (strcmp(argv[1], "read") == 0)
 			failed |= read_zeros(number);
+		else if (strcmp(argv[1], "chdir") == 0)
+			syscall(SYS_chdir, argv[i]);
 		else
 			failed |= connect_from_each_cpu(number);
 	}

@@ -8,11 +8,13 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include "base/clock.h"
+#include "base/descendants.h"
 #include "base/file.h"
 #include "base/messages.h"
 #include "base/signals.h"
 
-enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, GRACE_MS = 2000 };
+enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, GRACE_MS = 2000, LOOK_INTERVAL_MS = 10 };
 
 /* Whatever it does once released is traced, so that is nothing but one exec. */
 static __attribute__((noreturn)) void wait_and_exec(int gate, const char *path, char *const *argv)
@@ -62,6 +64,7 @@ int child_start(struct child *child, char *const *argv)
 	if (pipe2(ends, O_CLOEXEC))
 		return fail("cannot run '%s': %m", path);
 	append_to_shared_output();
+	descendants_adopt();
 	child->pid = fork();
 	if (child->pid == 0) {
 		close(ends[1]);
@@ -87,45 +90,58 @@ static int shell_status(int wait_status)
 	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-static bool collect(struct child *child, int options)
-{
-	int status;
-
-	if (waitpid(child->pid, &status, options) != child->pid)
-		return false;
-	close_at(&child->gate);
-	*child = (struct child){ .status = shell_status(status) };
-	return true;
-}
-
+/* The orphans that we have adopted are collected too. */
 bool child_ended(struct child *child)
 {
-	return child->pid && collect(child, WNOHANG);
+	bool ended = false;
+	int status;
+
+	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+		if (pid != child->pid)
+			continue;
+		close_at(&child->gate);
+		*child = (struct child){ .status = shell_status(status) };
+		ended = true;
+	}
+	return ended;
 }
 
-static bool ends_within(struct child *child, int timeout_ms)
+/* The child alone can be reached even where /proc is not mounted. */
+static bool signal_all(const struct child *child, int signal)
 {
-	auto_close int fd = (int)syscall(SYS_pidfd_open, child->pid, 0);
+	return descendants_signal(signal) || (child->pid && kill(child->pid, signal) == 0);
+}
 
-	poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, timeout_ms);
-	return child_ended(child);
+/* SIGKILL is repeated, for what is forked meanwhile. */
+static bool all_end_in_time(struct child *child, int signal)
+{
+	int64_t deadline = now_ms() + GRACE_MS;
+
+	for (int next = signal; signal_all(child, next); poll(NULL, 0, LOOK_INTERVAL_MS)) {
+		if (now_ms() >= deadline)
+			return false;
+		next = signal == SIGKILL ? SIGKILL : 0;
+		/* A shell's background jobs ignore the terminal's signals. */
+		if (child_ended(child) && signal != SIGTERM && !next)
+			next = SIGTERM;
+	}
+	return true;
 }
 
 void child_stop(struct child *child, int signal)
 {
-	if (!child->pid)
+	if (!child->pid || all_end_in_time(child, signal) || all_end_in_time(child, SIGKILL))
 		return;
-	kill(child->pid, signal);
-	if (ends_within(child, GRACE_MS))
-		return;
-	kill(child->pid, SIGKILL);
-	collect(child, 0);
+	notice("not all of the command's processes could be killed");
+	if (child->pid)
+		*child = (struct child){ .status = 128 + SIGKILL };
 }
 
 static __attribute__((noreturn)) void exec_into(const char *const *argv, const char *output_path)
 {
 	int fd = open(output_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
 
+	setpgid(0, 0);
 	signals_restore();
 	if (dup2(fd, STDOUT_FILENO) >= 0 && dup2(fd, STDERR_FILENO) >= 0)
 		execv(argv[0], (char *const *)argv);
@@ -133,16 +149,23 @@ static __attribute__((noreturn)) void exec_into(const char *const *argv, const c
 	_exit(EXIT_CANNOT_RUN);
 }
 
+/* A process group of its own lets a signal reach what a compiler, or its wrapper, has started. */
 int run_into(const char *const *argv, const char *output_path)
 {
-	struct child child = { .pid = fork(), .gate = -1 };
+	pid_t pid = fork();
+	auto_close int fd = -1;
+	int status = 0;
 
-	if (child.pid < 0)
+	if (pid < 0)
 		return fail("cannot run '%s': %m", argv[0]);
-	if (child.pid == 0)
+	if (pid == 0)
 		exec_into(argv, output_path);
-	while (child.pid && !ends_within(&child, SIGNAL_CHECK_MS))
+	setpgid(pid, pid);
+	fd = (int)syscall(SYS_pidfd_open, pid, 0);
+	while (waitpid(pid, &status, WNOHANG) == 0) {
 		if (stop_signal_pending())
-			child_stop(&child, stop_signal_pending());
-	return child.status;
+			kill(-pid, SIGKILL);
+		poll(&(struct pollfd){ .fd = fd, .events = POLLIN }, 1, SIGNAL_CHECK_MS);
+	}
+	return shell_status(status);
 }

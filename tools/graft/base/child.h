@@ -18,8 +18,11 @@ int child_release(struct child *child);
 /* Collects its status if it has ended, and says whether it has. */
 bool child_ended(struct child *child);
 
-/* Sends the signal, unless that is 0, and kills the child if it does not end soon after. */
+/*
+ * Unless the child has ended: sends it and all that it has started the signal, which may be 0, and
+ * kills those that do not end soon after.
+ */
 void child_stop(struct child *child, int signal);
 
-/* Runs a program with its output in a file, passing stop signals on. Gives its status or -1. */
+/* Runs a program, its output in a file, until it ends or a signal comes. Gives its status or -1. */
 int run_into(const char *const *argv, const char *output_path);

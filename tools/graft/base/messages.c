@@ -2,9 +2,12 @@
 /* Standard error. */
 #include "base/messages.h"
 
+#include <limits.h>
+
 #include <bpf/libbpf.h>
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/signals.h"
 #include "base/text.h"
 
@@ -21,6 +24,25 @@ static bool is_capable_terminal(int fd)
 bool wants_colour(int fd)
 {
 	return is_capable_terminal(fd) && !setting_from_environment("NO_COLOR");
+}
+
+/* Whatever cannot be written is dropped: there is nowhere left to say so. */
+static ssize_t write_error(void *unused maybe_unused, const char *bytes, size_t size)
+{
+	static bool is_given_up;
+
+	for (size_t done = 0; done < size && !is_given_up;) {
+		ssize_t written;
+
+		is_given_up = !await_room(STDERR_FILENO);
+		written = is_given_up
+				  ? 0
+				  : write(STDERR_FILENO, bytes + done, MIN(size - done, PIPE_BUF));
+		if (written < 0 && errno != EAGAIN && errno != EINTR)
+			break;
+		done += MAX(written, 0);
+	}
+	return (ssize_t)size;
 }
 
 static void erase_progress(void)
@@ -84,6 +106,11 @@ static printf_like(2, 0) int relay(enum libbpf_print_level level, const char *fo
 void messages_start(bool verbose)
 {
 	is_verbose = verbose;
+	if (is_writable(STDERR_FILENO)) {
+		stderr = checked(
+			fopencookie(NULL, "w", (cookie_io_functions_t){ .write = write_error }));
+		setvbuf(stderr, NULL, _IONBF, 0);
+	}
 	libbpf_set_print(relay);
 }
 

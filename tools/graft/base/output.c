@@ -5,15 +5,11 @@
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
-#include <poll.h>
 #include <stdio_ext.h>
 
 #include "base/list.h"
 #include "base/messages.h"
 #include "base/signals.h"
-
-/* Once the command has been told to stop, a reader that takes nothing for this long is given up. */
-enum { PATIENCE_MS = 2000 };
 
 struct level {
 	enum group group;
@@ -24,24 +20,13 @@ static bool is_json, has_colour;
 static enum output_state state;
 static LIST(struct level) levels;
 
-/* Signals are blocked, so none would end a write that waits. */
-static bool await_room(void)
-{
-	struct pollfd output = { .fd = STDOUT_FILENO, .events = POLLOUT };
-	int waited_ms = 0;
-
-	while (waited_ms < PATIENCE_MS && poll(&output, 1, SIGNAL_CHECK_MS) == 0)
-		waited_ms += stop_was_asked() ? SIGNAL_CHECK_MS : 0;
-	return waited_ms < PATIENCE_MS;
-}
-
 /* A pipe that has room takes PIPE_BUF bytes at once. After a failure, the rest is dropped. */
 static ssize_t write_out(void *unused maybe_unused, const char *bytes, size_t size)
 {
 	for (size_t done = 0; done < size && state == OUTPUT_OPEN;) {
 		ssize_t written;
 
-		if (!await_room()) {
+		if (!await_room(STDOUT_FILENO)) {
 			state = OUTPUT_FAILED;
 			say_failure("the output is cut short: its reader has stopped reading");
 			break;

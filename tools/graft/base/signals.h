@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Signals that ask the command to stop are blocked and read from a descriptor, so that it always
+ * Every signal that would kill the command is blocked and read from a descriptor, so that it always
  * ends by its ordinary way out, which takes everything down.
  */
 #pragma once
@@ -27,8 +27,15 @@ bool signal_take(int fd, struct signalfd_siginfo *signal);
 /* After the probes are down: whether the user has since pressed Ctrl-C, to skip the rest. */
 bool interrupted_by_user(int fd);
 
-/* Whether one has come, read or not. */
-bool stop_was_asked(void);
+/* Whether it is one of the usual ways to end a program, and not a surprise such as SIGXCPU. */
+bool is_request_to_stop(int signal);
+bool is_from_terminal(const struct signalfd_siginfo *signal);
+
+/*
+ * Waits until a write will not block, which no signal would end. False if a signal has come, and
+ * the reader has since taken nothing for two seconds.
+ */
+bool await_room(int fd);
 
 /* Around a wait with no end in sight, while there is nothing to take down: lets them kill. */
 void signals_let_through(bool through);

@@ -2,8 +2,8 @@
 /* Compiles BPF C in a folder of its own, with the flags and headers that it usually needs. */
 #include "compile/compile.h"
 
-#include <ftw.h>
 #include <glob.h>
+#include <sys/stat.h>
 #include <sys/utsname.h>
 
 #include "base/child.h"
@@ -110,10 +110,22 @@ static unsigned int kernel_version_code(const struct utsname *system)
 	return (major << 16) + (minor << 8) + MIN(patch, 255);
 }
 
+static void add_kernel_dialect(const struct job *job, word_list *argv)
+{
+	enum { FETCHING_ATOMICS_SINCE = (5 << 16) + (12 << 8) };
+
+	/* Newer kernels embed a tagged struct without naming the member, which C would ignore. */
+	add_pair(argv, "-fms-extensions", "-Wno-microsoft-anon-tag");
+	/* Since version 20, clang otherwise uses a fetching atomic for any __sync_fetch_and_add().
+	 */
+	if (kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE)
+		list_add(argv, "-mcpu=v2");
+}
+
 /* Returns clang's exit status, or -1, and what it printed. */
 static int compile_once(const struct job *job, bool with_kernel_headers, char **printed)
 {
-	const char *folder = job->input->folder, *log = lasting_text("%s/log", folder);
+	const char *folder = job->input->scratch.path, *log = lasting_text("%s/log", folder);
 	auto_list word_list argv = {};
 	int status;
 
@@ -128,6 +140,7 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 		 lasting_text("LINUX_VERSION_CODE=%u", kernel_version_code(&job->system)));
 	add_pair(&argv, "-Wno-macro-redefined", "-Wno-visibility");
 	add_pair(&argv, "-D", lasting_text("__TARGET_ARCH_%s", architecture.target));
+	add_kernel_dialect(job, &argv);
 	list_for_each(argument, &job->extra)
 		list_add(&argv, *argument);
 	add_pair(&argv, "-isystem", folder);
@@ -150,7 +163,7 @@ static int compile_with_system_headers(const struct job *job, char **printed)
 	int status = compile_once(job, false, printed);
 
 	if (status != 1 || !strstr(*printed, "'vmlinux.h' file not found") ||
-	    write_vmlinux_header(job->input->folder))
+	    write_vmlinux_header(job->input->scratch.path))
 		return status;
 	free(*printed);
 	return compile_once(job, false, printed);
@@ -183,65 +196,77 @@ static int run_compiler(const struct job *job, bool has_includes)
 			: "");
 }
 
-static int make_folder(struct input *input, const char *source)
+static int make_folder(struct input *input)
 {
-	char *folder = format_text("%s/graft-XXXXXX", setting_from_environment("TMPDIR") ?: "/tmp");
-
 	signals_let_through(false);
-	if (!mkdtemp(folder)) {
-		say_failure("cannot create %s: %m; set TMPDIR to a folder that can be written",
-			    folder);
-		free(folder);
-		return -1;
-	}
-	input->folder = folder;
-	input->object_path = lasting_text("%s/%.*s.o", folder, (int)strlen(basename(source)) - 2,
-					  basename(source));
-	return 0;
+	return scratch_make(&input->scratch);
+}
+
+/* What came through a pipe cannot be read again, as clang and the search for types need to. */
+static const char *keep_copy(const struct input *input, const char *path, const char *bytes,
+			     size_t size)
+{
+	const char *folder = lasting_text("%s/given", input->scratch.path);
+	const char *copy = lasting_text("%s/%s", folder, basename(path));
+
+	if (mkdir(folder, 0700) == 0 && write_file(copy, bytes, size) == 0)
+		return copy;
+	say_failure("cannot write %s: %m", copy);
+	return NULL;
 }
 
 static int compile(struct input *input, const struct options *options, const char *source)
 {
 	scoped(job_release) struct job job = { .source = source, .input = input };
-	auto_free char *text = read_file(source, NULL);
+	size_t size;
+	auto_free char *text = read_given_file(source, &size);
 
 	if (!text)
-		return fail("cannot read '%s': %m", source);
+		return fail("cannot read '%s': %s", source, why_unreadable(errno));
 	uname(&job.system);
 	job.clang = clang_choose(options, &job.extra);
-	if (!job.clang || make_folder(input, source) || write_bpf_headers(input->folder))
+	if (!job.clang || make_folder(input) || write_bpf_headers(input->scratch.path))
 		return -1;
+	if (is_special_file(source))
+		job.source = keep_copy(input, source, text, size);
+	input->object_path = lasting_text("%s/%.*s.o", input->scratch.path,
+					  (int)strlen(basename(source)) - 2, basename(source));
 	/* It takes a while to write, so it waits until something names it. */
 	if (strstr(text, "vmlinux.h"))
-		write_vmlinux_header(input->folder);
-	return run_compiler(&job, strstr(text, "include"));
+		write_vmlinux_header(input->scratch.path);
+	return job.source ? run_compiler(&job, strstr(text, "include")) : -1;
+}
+
+static int find_object(struct input *input, const char *path)
+{
+	auto_free char *bytes = NULL;
+	size_t size;
+
+	input->object_path = path;
+	if (!is_special_file(path))
+		return 0;
+	bytes = read_given_file(path, &size);
+	if (!bytes || !size)
+		return fail("cannot read '%s': %s", path,
+			    bytes ? "it is empty" : why_unreadable(errno));
+	input->object_path = make_folder(input) ? NULL : keep_copy(input, path, bytes, size);
+	return input->object_path ? 0 : -1;
 }
 
 struct bpf_object *input_open(struct input *input, const struct options *options)
 {
 	const char *path = options->operands.items[0];
 	bool is_source = strcasecmp(strrchr(path, '.') ?: "", ".c") == 0;
-	struct bpf_object *object = NULL;
+	int err;
 
-	/* Any file may be a pipe that never delivers, and there is nothing to remove yet. */
+	/* A pipe's writer may never deliver, and there is nothing to remove yet. */
 	signals_let_through(true);
-	input->object_path = path;
-	if (!is_source || compile(input, options, path) == 0)
-		object = bpf_object__open(input->object_path);
+	err = is_source ? compile(input, options, path) : find_object(input, path);
 	signals_let_through(false);
-	return object;
-}
-
-static int remove_entry(const char *path, const struct stat *status maybe_unused,
-			int kind maybe_unused, struct FTW *place maybe_unused)
-{
-	return remove(path);
+	return err ? NULL : bpf_object__open(input->object_path);
 }
 
 void input_release(struct input *input)
 {
-	if (input->folder)
-		nftw(input->folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-	free(input->folder);
-	input->folder = NULL;
+	scratch_remove(&input->scratch);
 }

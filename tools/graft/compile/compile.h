@@ -2,11 +2,12 @@
 /* The file that `run` and `show` are given: an object, or C that is compiled to one. */
 #pragma once
 
+#include "compile/scratch.h"
 #include "options.h"
 
 struct input {
 	const char *object_path;
-	char *folder; /* that holds what compiling made, or NULL */
+	struct scratch scratch; /* made if the file is C or a pipe */
 };
 
 /* NULL after saying why not. */

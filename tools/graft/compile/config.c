@@ -19,26 +19,59 @@ static char *trimmed(char *text)
 	return text + strspn(text, " \t");
 }
 
-/* Quotes keep the spaces at a value's ends, and a '#' in it. Otherwise " #" starts a comment. */
-static const char *value_in(char *text)
+static bool is_quote(char c)
 {
-	char *value = trimmed(text);
-	char *closing = *value && strchr("\"'", *value) ? strchr(value + 1, *value) : NULL;
+	return c == '"' || c == '\'';
+}
 
-	if (closing) {
-		*closing = '\0';
-		return value + 1;
+static bool ends_value(char c)
+{
+	return !c || c == '#' || c == ';';
+}
+
+/* Each of these adds what it finds, and returns NULL or what is wrong. */
+static const char *read_quoted_words(const char *text, word_list *words)
+{
+	while (!ends_value(*text)) {
+		const char *closing = is_quote(*text) ? strchr(text + 1, *text) : NULL;
+
+		if (!closing && is_quote(*text))
+			return "a quote is not closed";
+		if (!closing || !(isblank((unsigned char)closing[1]) || ends_value(closing[1])))
+			return "text follows a closing quote; quote each argument whole, as in \"-DX\" \"-DY\"";
+		if (closing > text + 1)
+			list_add(words, lasting_text("%.*s", (int)(closing - text - 1), text + 1));
+		text = closing + 1 + strspn(closing + 1, " \t");
 	}
-	for (char *c = value; *c; c++)
-		if (isblank((unsigned char)c[0]) && c[1] && strchr("#;", c[1]))
+	return NULL;
+}
+
+/* It keeps its spaces and any quotes inside it, up to a " #" outside those. */
+static const char *read_bare_word(char *text, word_list *words)
+{
+	for (char *c = text; *c; c++) {
+		const char *next = c + 1 + is_quote(c[1]);
+
+		if (isblank((unsigned char)*c) && ends_value(c[1]))
 			c[1] = '\0';
-	return trimmed(value);
+		else if (isblank((unsigned char)*c) && next[0] == '-' &&
+			 isgraph((unsigned char)next[1]))
+			return "this may be one argument or several; quote each, as in \"-DX\" \"-DY\"";
+		else if (*c == '"')
+			c = strchr(c + 1, '"') ?: c;
+	}
+	if (!ends_value(*text))
+		list_add(words, lasting_text("%s", trimmed(text)));
+	return NULL;
 }
 
 static int read_setting(struct config *config, char *line, const char *path, int number)
 {
 	char *value = line, *key = trimmed(strsep(&value, "="));
+	bool is_path = text_equal(key, "clang-path");
 	struct choices keys = { .wanted = key };
+	auto_list word_list paths = {};
+	const char *mistake;
 
 	if (*key == '#' || *key == ';' || (!*key && !value))
 		return 0;
@@ -46,18 +79,21 @@ static int read_setting(struct config *config, char *line, const char *path, int
 		return fail(
 			"%s:%d: a line is KEY = VALUE, such as 'clang-path = /usr/bin/clang-19'",
 			path, number);
-	if (text_equal(key, "clang-path")) {
-		const char *given = value_in(value);
-
-		config->clang_path = *given ? lasting_text("%s", given) : NULL;
-	} else if (text_equal(key, "clang-opt")) {
-		list_add(config->arguments, lasting_text("%s", value_in(value)));
-	} else {
+	if (!is_path && !text_equal(key, "clang-opt")) {
 		choices_offer(&keys, "clang-path");
 		choices_offer(&keys, "clang-opt");
 		return fail("%s:%d: there is no setting '%s'%s", path, number, key,
 			    choices_hint(&keys));
 	}
+	value = trimmed(value);
+	mistake = is_quote(*value) ? read_quoted_words(value, is_path ? &paths : config->arguments)
+				   : read_bare_word(value, is_path ? &paths : config->arguments);
+	if (paths.count > 1)
+		mistake = "clang-path takes one path; give arguments with clang-opt";
+	if (mistake)
+		return fail("%s:%d: %s", path, number, mistake);
+	if (is_path)
+		config->clang_path = paths.count ? paths.items[0] : NULL;
 	return 0;
 }
 
@@ -73,12 +109,12 @@ int read_config(struct config *config)
 {
 	const char *given = setting_from_environment("GRAFT_CONFIG"), *path = given ?: usual_path();
 	size_t size;
-	auto_free char *text = read_file(path, &size);
+	auto_free char *text = read_given_file(path, &size);
 	char *rest;
 
 	if (!text)
 		return given || (errno != ENOENT && errno != ENOTDIR && errno != EACCES)
-			       ? fail("cannot read %s: %m", path)
+			       ? fail("cannot read %s: %s", path, why_unreadable(errno))
 			       : 0;
 	if (strlen(text) != size)
 		return fail("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", path);

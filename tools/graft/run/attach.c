@@ -7,22 +7,6 @@
 #include "run/counters.h"
 #include "run/interface.h"
 
-static int attach_sampler(struct run *run, const struct bpf_program *program)
-{
-	auto_list counter_list counters = {};
-
-	if (open_sampling_clocks(&counters))
-		return -1;
-	list_for_each(counter, &counters) {
-		struct bpf_link *link = bpf_program__attach_perf_event(program, counter->fd);
-
-		if (!link)
-			return -1;
-		list_add(&run->session.attachments, (struct attachment){ program, link });
-	}
-	return 0;
-}
-
 /* Returns 1 if it is attached, 0 if its section does not say where to, or -1. */
 static int attach_by_section(struct run *run, const struct bpf_program *program)
 {
@@ -52,7 +36,7 @@ static int attach_program(struct run *run, const struct bpf_program *program)
 	case BPF_PROG_TYPE_SCHED_CLS:
 		return attach_to_interface(run, program);
 	case BPF_PROG_TYPE_PERF_EVENT:
-		return attach_sampler(run, program) ?: 1;
+		return attach_sampler(&run->session, program) ?: 1;
 	case BPF_PROG_TYPE_STRUCT_OPS:
 		return 0;
 	default:

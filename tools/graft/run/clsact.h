@@ -1,8 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The qdisc that holds classic TC filters. */
+/*
+ * Classic TC filters on a clsact qdisc, for kernels that have no tcx links. Unlike a link, they
+ * outlive a process that is killed, so each is marked for a later run to find.
+ */
 #pragma once
 
-#include <stdbool.h>
+#include <bpf/libbpf.h>
 
-/* Whether the interface certainly has no filter of any kind, in either direction. */
-bool clsact_is_empty(int interface_index);
+/* Returns a descriptor, which keeps the filter for as long as it is open, or -1. */
+int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int program_fd);
+
+/*
+ * Removes the filters whose descriptors are closed, whichever run made them, from every interface.
+ * A qdisc that was made for them goes too, unless it has other filters.
+ */
+void clsact_remove_abandoned(void);

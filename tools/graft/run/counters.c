@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The generic perf events, by the names that perf gives them. */
+/* The generic perf events, by the names that perf gives them, for maps and for programs. */
 #include "run/counters.h"
 
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 
-#include <bpf/libbpf.h>
+#include <bpf/bpf.h>
 
 #include "base/choices.h"
-#include "base/list.h"
+#include "base/cpus.h"
 #include "base/messages.h"
 #include "base/text.h"
 
@@ -59,39 +59,149 @@ int check_counter_name(const char *name)
 	return find_event(name) ? 0 : -1;
 }
 
-static int open_on_each_cpu(const struct event *event, __u64 frequency, counter_list *counters)
+struct counter {
+	int fd;
+	struct bpf_link *link; /* for a program, in place of `fd` */
+};
+
+/* They are for either a map or a program. */
+struct counters {
+	struct session *session;
+	const struct event *event;
+	const struct bpf_map *map;
+	const struct bpf_program *program;
+	struct cpu_watch cpus;
+	bool is_started, is_finished, is_counted;
+	LIST(struct counter) by_cpu;
+};
+
+static void close_counter(struct counter *counter)
 {
-	struct perf_event_attr attr = { .type = event->type,
-					.size = sizeof(attr),
-					.config = event->config,
-					.freq = frequency != 0,
-					.sample_freq = frequency };
+	bpf_link__destroy(counter->link);
+	close_at(&counter->fd);
+	*counter = (struct counter){ .fd = -1 };
+}
 
-	for (int cpu = 0; cpu < libbpf_num_possible_cpus(); cpu++) {
-		int fd =
-			(int)syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+static int store_in_map(const struct counters *counters, int cpu, const struct counter *counter)
+{
+	const struct bpf_map *map = counters->map;
 
-		if (fd >= 0)
-			list_add(counters, (struct counter){ cpu, fd });
-		else if (errno == ENOENT || errno == EOPNOTSUPP)
-			return fail(
-				"this machine cannot count %s, as virtual ones seldom can; cpu-clock works everywhere",
-				event->name);
-		else if (errno != ENODEV)
-			return fail("cannot count %s on CPU %d: %m%s", event->name, cpu,
-				    errno == EACCES ? "; that takes CAP_PERFMON" : "");
-	}
+	if ((__u32)cpu < bpf_map__max_entries(map) &&
+	    bpf_map_update_elem(bpf_map__fd(map), &cpu, &counter->fd, BPF_ANY))
+		return fail("--set maps.%s.event: the kernel refused it: %m", bpf_map__name(map));
 	return 0;
 }
 
-int open_counters(const char *name, counter_list *counters)
+static int attach_to_counter(struct counters *counters, struct counter *counter)
+{
+	struct bpf_link *link = bpf_program__attach_perf_event(counters->program, counter->fd);
+
+	if (!link)
+		return -1;
+	counter->fd = -1;
+	/* Hits are counted by program, so the session needs just one of its links. */
+	if (counters->is_counted)
+		counter->link = link;
+	else
+		list_add(&counters->session->attachments,
+			 (struct attachment){ counters->program, link });
+	counters->is_counted = true;
+	return 0;
+}
+
+static int explain_refusal(const struct event *event, int cpu)
+{
+	if (errno == ENOENT || errno == EOPNOTSUPP)
+		return fail(
+			"this machine cannot count %s, as virtual ones seldom can; cpu-clock works everywhere",
+			event->name);
+	return fail("cannot count %s on CPU %d: %m%s", event->name, cpu,
+		    errno == EACCES ? "; that takes CAP_PERFMON" : "");
+}
+
+static int open_counter(void *context, int cpu)
+{
+	struct counters *counters = context;
+	struct perf_event_attr attr = { .type = counters->event->type,
+					.size = sizeof(attr),
+					.config = counters->event->config,
+					.freq = counters->program != NULL,
+					.sample_freq = counters->program ? SAMPLES_PER_SECOND : 0 };
+	struct counter *counter = &counters->by_cpu.items[cpu];
+
+	/* Nothing says what happened between the CPU's arrival and now. */
+	if (counters->is_started)
+		counters->session->lost_unknown = true;
+	if (counters->is_finished)
+		return 0;
+	if (counters->is_started && counters->map)
+		notice("CPU %d has come online: its counter in '%s' starts from 0", cpu,
+		       bpf_map__name(counters->map));
+	close_counter(counter);
+	counter->fd = (int)syscall(SYS_perf_event_open, &attr, -1, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	if (counter->fd < 0)
+		return errno == ENODEV ? 0 : explain_refusal(counters->event, cpu);
+	return counters->map ? store_in_map(counters, cpu, counter)
+			     : attach_to_counter(counters, counter);
+}
+
+static bool follow_cpus(void *context)
+{
+	struct counters *counters = context;
+
+	if (!counters->is_finished)
+		cpu_watch_update(&counters->cpus);
+	return false;
+}
+
+static void close_counters(struct counters *counters)
+{
+	list_for_each(counter, &counters->by_cpu)
+		close_counter(counter);
+}
+
+static void finish(void *context)
+{
+	struct counters *counters = context;
+
+	close_counters(counters);
+	counters->is_finished = true;
+	cpu_watch_update_now(&counters->cpus);
+}
+
+static void release(void *context)
+{
+	struct counters *counters = context;
+
+	close_counters(counters);
+	cpu_watch_release(&counters->cpus);
+	list_free(&counters->by_cpu);
+	free(counters);
+}
+
+static int start(struct counters wanted)
+{
+	struct counters *counters = checked(malloc(sizeof(*counters)));
+
+	*counters = wanted;
+	for (int cpu = 0; cpu < libbpf_num_possible_cpus(); cpu++)
+		list_add(&counters->by_cpu, (struct counter){ .fd = -1 });
+	list_add(&wanted.session->sources,
+		 (struct source){ -1, follow_cpus, finish, release, counters });
+	if (cpu_watch_start(&counters->cpus, open_counter, counters))
+		return -1;
+	counters->is_started = true;
+	return 0;
+}
+
+int fill_with_counters(struct session *session, const struct bpf_map *map, const char *name)
 {
 	const struct event *event = find_event(name);
 
-	return event ? open_on_each_cpu(event, 0, counters) : -1;
+	return event ? start((struct counters){ session, event, .map = map }) : -1;
 }
 
-int open_sampling_clocks(counter_list *counters)
+int attach_sampler(struct session *session, const struct bpf_program *program)
 {
-	return open_on_each_cpu(find_event("cpu-clock"), SAMPLES_PER_SECOND, counters);
+	return start((struct counters){ session, find_event("cpu-clock"), .program = program });
 }

@@ -1,18 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Perf counters, one on each CPU that is online. */
+/* Perf counters, one on each CPU, including those that come online during the run. */
 #pragma once
 
-#include "base/list.h"
-
-struct counter {
-	int cpu, fd;
-};
-
-typedef LIST(struct counter) counter_list;
+#include "session/session.h"
 
 /* Fails for a name that is no event's, with the nearest that is. */
 int check_counter_name(const char *name);
-int open_counters(const char *name, counter_list *counters);
 
-/* The clocks that perf_event programs run on, 99 times a second. */
-int open_sampling_clocks(counter_list *counters);
+/* Keeps counters of the event in a perf event array. */
+int fill_with_counters(struct session *session, const struct bpf_map *map, const char *name);
+
+/* Runs a perf_event program 99 times a second on each CPU. */
+int attach_sampler(struct session *session, const struct bpf_program *program);

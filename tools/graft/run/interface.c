@@ -11,13 +11,10 @@
 #include "base/messages.h"
 #include "run/clsact.h"
 
-/* A link goes with the process. A classic filter, where the kernel has no tcx, must be removed. */
 struct network_hook {
 	enum bpf_prog_type type;
-	int link_fd;
-	struct bpf_tc_hook hook;
-	struct bpf_tc_opts filter;
-	bool made_qdisc;
+	int fd; /* a link's, or where the kernel has no tcx, what keeps a classic filter */
+	bool is_classic;
 };
 
 static int find_interface(const char *name)
@@ -55,8 +52,8 @@ static int attach_xdp(const struct options *options, const struct bpf_program *p
 	LIBBPF_OPTS(bpf_link_create_opts, link_options, .flags = options->xdp_flags);
 	const char *fix = "";
 
-	hook->link_fd = bpf_link_create(bpf_program__fd(program), index, BPF_XDP, &link_options);
-	if (hook->link_fd >= 0)
+	hook->fd = bpf_link_create(bpf_program__fd(program), index, BPF_XDP, &link_options);
+	if (hook->fd >= 0)
 		return 1;
 	if (errno == EBUSY || errno == EEXIST)
 		fix = "; it has an XDP program already, which 'ip link' shows";
@@ -70,19 +67,14 @@ static int attach_tc(const struct bpf_program *program, int index, struct networ
 {
 	bool egress = bpf_program__expected_attach_type(program) == BPF_TCX_EGRESS;
 
-	hook->link_fd = bpf_link_create(bpf_program__fd(program), index,
-					egress ? BPF_TCX_EGRESS : BPF_TCX_INGRESS, NULL);
-	if (hook->link_fd >= 0)
+	hook->fd = bpf_link_create(bpf_program__fd(program), index,
+				   egress ? BPF_TCX_EGRESS : BPF_TCX_INGRESS, NULL);
+	if (hook->fd >= 0)
 		return 1;
-	hook->hook.sz = sizeof(hook->hook);
-	hook->hook.ifindex = index;
-	hook->hook.attach_point = egress ? BPF_TC_EGRESS : BPF_TC_INGRESS;
-	hook->filter.sz = sizeof(hook->filter);
-	hook->filter.prog_fd = bpf_program__fd(program);
-	mute_library(true);
-	hook->made_qdisc = bpf_tc_hook_create(&hook->hook) == 0;
-	mute_library(false);
-	return bpf_tc_attach(&hook->hook, &hook->filter) ? -1 : 1;
+	hook->is_classic = true;
+	hook->fd = clsact_attach(index, egress ? BPF_TC_EGRESS : BPF_TC_INGRESS,
+				 bpf_program__fd(program));
+	return hook->fd < 0 ? -1 : 1;
 }
 
 static bool has_xdp_hook(const struct run *run)
@@ -117,24 +109,16 @@ int attach_to_interface(struct run *run, const struct bpf_program *program)
 	return is_xdp ? attach_xdp(options, program, index, hook) : attach_tc(program, index, hook);
 }
 
-static void detach(struct network_hook *hook)
-{
-	LIBBPF_OPTS(bpf_tc_opts, filter, .handle = hook->filter.handle,
-		    .priority = hook->filter.priority);
-
-	close_at(&hook->link_fd);
-	if (filter.handle)
-		bpf_tc_detach(&hook->hook, &filter);
-	hook->hook.attach_point = BPF_TC_INGRESS | BPF_TC_EGRESS;
-	/* Filters that others have added meanwhile would go with it. */
-	if (hook->made_qdisc && clsact_is_empty(hook->hook.ifindex))
-		bpf_tc_hook_destroy(&hook->hook);
-	free(hook);
-}
-
 void detach_from_interface(struct run *run)
 {
-	while (run->hooks.count)
-		detach(run->hooks.items[--run->hooks.count]);
+	bool has_filters = false;
+
+	list_for_each(hook, &run->hooks) {
+		has_filters |= (*hook)->is_classic;
+		close_at(&(*hook)->fd);
+		free(*hook);
+	}
 	list_free(&run->hooks);
+	if (has_filters)
+		clsact_remove_abandoned();
 }

@@ -47,20 +47,35 @@ bool map_is_buffer(const struct bpf_map *map)
 	       bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY;
 }
 
+/* Those that <bpf/usdt.bpf.h> declares, for the library to fill. */
+static bool is_plumbing(const struct bpf_map *map)
+{
+	return text_after(bpf_map__name(map), "__bpf_usdt_");
+}
+
+/* A pinned one has to match what others have declared. */
+static void fit_ring_buffer(struct bpf_map *map, size_t least_size)
+{
+	/* Its value type names its records, but the kernel wants no size. */
+	bpf_map__set_value_size(map, 0);
+	if (least_size > bpf_map__max_entries(map) && !bpf_map__pin_path(map))
+		bpf_map__set_max_entries(map, (__u32)least_size);
+}
+
 void note_maps(struct run *run)
 {
 	struct bpf_map *map;
 
 	bpf_object__for_each_map(map, run->session.object) {
-		if (bpf_map__is_internal(map))
+		if (bpf_map__is_internal(map) || is_plumbing(map))
 			continue;
 		list_add(&run->maps, (struct declared_map){ map, bpf_map__btf_key_type_id(map),
 							    bpf_map__btf_value_type_id(map) });
-		/* A ring buffer's value type names its records, but the kernel wants no size. */
 		if (bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF)
-			bpf_map__set_value_size(map, 0);
+			fit_ring_buffer(map, run->session.options->buffer_size);
 	}
 }
+
 const char *given_for(const word_list *words, const char *prefix, const char *map,
 		      const char *suffix)
 {

@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Prints the records of an object's own ring buffers and perf event arrays. */
+/*
+ * Prints the records of an object's own ring buffers and perf event arrays, and its bpf_printk()
+ * texts. The library counts those that are lost, as the programs fail to emit them.
+ */
 #include "run/run.h"
 
 #include "base/list.h"
 #include "base/output.h"
+#include "base/perf_rings.h"
 #include "run/maps.h"
-#include "run/perf_records.h"
 #include "run/record_types.h"
 #include "types/print.h"
+
+enum { PERF_PAGES = 256 };
 
 struct buffer {
 	struct run *run;
@@ -46,6 +51,68 @@ static int receive_record(void *context, void *data, size_t size)
 	return 0;
 }
 
+static enum bpf_perf_event_ret receive_perf_event(void *context, int cpu maybe_unused,
+						  struct perf_event_header *header)
+{
+	struct {
+		__u32 size;
+		char data[];
+	} *sample = (void *)(header + 1);
+
+	if (header->type == PERF_RECORD_SAMPLE)
+		receive_record(context, sample->data, sample->size);
+	return LIBBPF_PERF_EVENT_CONT;
+}
+
+static bool collect_perf_events(void *rings)
+{
+	perf_rings_consume(rings);
+	return false;
+}
+
+static void release_perf_rings(void *rings)
+{
+	perf_rings_free(rings);
+}
+
+/* Each CPU has a ring of its own, so each gets a quarter of --buffer, in a power of two. */
+static size_t perf_pages(const struct options *options)
+{
+	size_t pages = 1;
+
+	if (!options->buffer_size)
+		return PERF_PAGES;
+	while (pages * (size_t)getpagesize() < options->buffer_size / 4)
+		pages *= 2;
+	return pages;
+}
+
+static int read_perf_events(struct session *session, const struct bpf_map *map,
+			    struct buffer *buffer)
+{
+	struct perf_rings *rings = perf_rings_open((struct perf_recipe){
+		.map_fd = bpf_map__fd(map),
+		.slots = (int)bpf_map__max_entries(map),
+		.pages = perf_pages(session->options),
+		.attr = { .type = PERF_TYPE_SOFTWARE,
+			  .size = sizeof(struct perf_event_attr),
+			  .config = PERF_COUNT_SW_BPF_OUTPUT,
+			  .sample_type = PERF_SAMPLE_RAW,
+			  .sample_period = 1,
+			  .wakeup_events = 1 },
+		.receive = receive_perf_event,
+		.context = buffer,
+	});
+
+	if (!rings)
+		return -1;
+	list_add(&session->sources, (struct source){ .fd = perf_rings_fd(rings),
+						     .collect = collect_perf_events,
+						     .release = release_perf_rings,
+						     .context = rings });
+	return 0;
+}
+
 static int read_buffer(struct run *run, const struct declared_map *declared)
 {
 	struct buffer *buffer = checked(malloc(sizeof(*buffer)));
@@ -55,11 +122,37 @@ static int read_buffer(struct run *run, const struct declared_map *declared)
 	list_add(&run->buffers, buffer);
 	if (bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF)
 		return session_read_ring(&run->session, fd, receive_record, buffer);
-	return read_perf_records(&run->session, fd, receive_record, buffer);
+	return read_perf_events(&run->session, declared->map, buffer);
+}
+
+static void print_text(void *context maybe_unused, void *text, size_t size maybe_unused)
+{
+	line_begin();
+	json_word("printk", text);
+	text_heading("printk");
+	text_plain(": ");
+	text_name(text, 0);
+	line_end();
+}
+
+/* By an old habit many formats end in a newline, which is no part of what they say. */
+static int receive_text(void *context, void *data, size_t size)
+{
+	struct session *session = context;
+	size_t length = strnlen(data, size);
+	auto_free char *text = checked(strndup(data, length));
+
+	if (length && text[length - 1] == '\n')
+		text[length - 1] = '\0';
+	if (!session->options->folded)
+		backlog_add(&session->backlog, print_text, NULL, text, length + 1);
+	return 0;
 }
 
 int read_records(struct run *run)
 {
+	int texts = graft_object__printk_fd(run->session.object);
+
 	list_for_each(declared, &run->maps) {
 		bool holds_counters = given_for(&run->session.options->settings, "maps.",
 						bpf_map__name(declared->map), ".event=");
@@ -67,5 +160,14 @@ int read_records(struct run *run)
 		if (map_is_buffer(declared->map) && !holds_counters && read_buffer(run, declared))
 			return -1;
 	}
-	return 0;
+	return texts < 0 ? 0 : session_read_ring(&run->session, texts, receive_text, &run->session);
+}
+
+void count_lost_records(struct session *session)
+{
+	__u64 lost = 0;
+
+	if (graft_object__lost_output(session->object, &lost))
+		session->lost_unknown = true;
+	session->lost += lost;
 }

@@ -6,6 +6,7 @@
 
 #include "base/list.h"
 #include "compile/compile.h"
+#include "run/clsact.h"
 #include "run/histogram.h"
 #include "run/interface.h"
 #include "run/maps.h"
@@ -31,7 +32,8 @@ static int open_object(struct run *run)
 
 	run->session.object = input_open(&input, run->session.options);
 	if (!run->session.object ||
-	    graft_object__set_probe_opts(run->session.object, &probe_options))
+	    graft_object__set_probe_opts(run->session.object, &probe_options) ||
+	    graft_object__watch_output(run->session.object, run->session.options->buffer_size))
 		return -1;
 	note_maps(run);
 	collect_record_types(run, input.object_path);
@@ -40,6 +42,7 @@ static int open_object(struct run *run)
 
 static int set_up(struct run *run)
 {
+	clsact_remove_abandoned();
 	if (open_object(run) || apply_settings(run, false) || check_histograms(run) ||
 	    check_record_types(run) || check_interface(run) ||
 	    bpf_object__load(run->session.object))
@@ -47,7 +50,6 @@ static int set_up(struct run *run)
 	count_other_hits(run);
 	if (apply_settings(run, true) || session_read_samples(&run->session) || read_records(run))
 		return -1;
-	read_printk(run);
 	return attach_everything(run);
 }
 
@@ -90,6 +92,7 @@ int run_main(const struct options *options)
 	detach_from_interface(&run);
 	session_detach(&run.session);
 	add_interface_hits(&run);
+	count_lost_records(&run.session);
 	if (!options->folded && !run.session.output_ended)
 		print_state(&run);
 	return session_summarise(&run.session);

@@ -33,9 +33,12 @@ struct run {
 /* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */
 int apply_settings(struct run *run, bool loaded);
 
-/* Add sources to the session: the object's ring buffers and perf event arrays, and bpf_printk(). */
+/* Adds sources to the session: the object's ring buffers and perf event arrays, and bpf_printk().
+ */
 int read_records(struct run *run);
-void read_printk(struct run *run);
+
+/* Once everything is detached: adds those that the programs could not emit to the lost events. */
+void count_lost_records(struct session *session);
 
 /* Fails if there is nothing to attach. */
 int attach_everything(struct run *run);

@@ -87,22 +87,12 @@ static int set_value(const struct setting *setting, const struct declared_map *d
 
 static int set_event(const struct setting *setting, const struct bpf_map *map)
 {
-	auto_list counter_list counters = {};
-
 	if (bpf_map__type(map) != BPF_MAP_TYPE_PERF_EVENT_ARRAY)
 		return fail("%s: only a BPF_MAP_TYPE_PERF_EVENT_ARRAY holds perf events",
 			    setting->subject);
 	if (!setting->loaded)
 		return check_counter_name(setting->text);
-	if (open_counters(setting->text, &counters))
-		return -1;
-	list_for_each(counter, &counters) {
-		list_add(&setting->run->descriptors, counter->fd);
-		if ((__u32)counter->cpu < bpf_map__max_entries(map) &&
-		    bpf_map_update_elem(bpf_map__fd(map), &counter->cpu, &counter->fd, BPF_ANY))
-			return fail("%s: the kernel refused it: %m", setting->subject);
-	}
-	return 0;
+	return fill_with_counters(&setting->run->session, map, setting->text);
 }
 
 static int set_map(const struct setting *setting, const char *target)

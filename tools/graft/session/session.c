@@ -202,7 +202,7 @@ int session_summarise(struct session *session)
 		return session->status;
 	notice("%s, %s, %s%s", figure(session->hits, session->hits_known, "hit", "hits"),
 	       figure(session->misses, session->misses_known, "miss", "misses"),
-	       figure(session->lost, true, "lost event", "lost events"),
+	       figure(session->lost, !session->lost_unknown, "lost event", "lost events"),
 	       session->lost ? "; ask for less, or for a larger --buffer" : "");
 	return session->status;
 }

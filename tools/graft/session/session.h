@@ -9,7 +9,7 @@
 
 /* Somewhere that events come from. */
 struct source {
-	int fd; /* readable when there are some */
+	int fd; /* readable when there are some; -1 if it only wants to be called often */
 	/* Moves some to the backlog without waiting, and says whether there may be more. */
 	bool (*collect)(void *context);
 	/* These two may be NULL. The first is called when the probes are down. */
@@ -35,6 +35,7 @@ struct session {
 	struct ring_buffer *rings;
 
 	uint64_t samples, lost;
+	bool lost_unknown; /* there may be more */
 	uint64_t hits, misses;
 	bool hits_known, misses_known;
 

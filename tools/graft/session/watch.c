@@ -19,13 +19,20 @@ enum { WAIT_SIGNAL, WAIT_PROCESS, WAIT_OUTPUT, WAIT_SOURCES };
 static bool take_signal(struct session *session)
 {
 	struct signalfd_siginfo signal;
+	int number;
 
 	if (!signal_take(session->signal_fd, &signal))
 		return false;
-	if (signal.ssi_signo == SIGCHLD && !child_ended(&session->child))
+	number = (int)signal.ssi_signo;
+	if (number == SIGCHLD && !child_ended(&session->child))
 		return false;
+	if (number != SIGCHLD && !is_request_to_stop(number)) {
+		notice("stopping at a signal: %s", strsignal(number));
+		session->status = 128 + number;
+		return true;
+	}
 	/* What the terminal sends, it has sent to the command too. */
-	child_stop(&session->child, signal.ssi_code == SI_KERNEL ? 0 : (int)signal.ssi_signo);
+	child_stop(&session->child, is_from_terminal(&signal) ? 0 : number);
 	if (session->options->command)
 		session->status = session->child.status;
 	return true;

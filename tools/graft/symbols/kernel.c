@@ -2,6 +2,8 @@
 /* Kernel frames, by /proc/kallsyms. It is read at the first, when every module in use is loaded. */
 #include "symbols/symbols.h"
 
+#include <fnmatch.h>
+
 #include "base/file.h"
 #include "base/list.h"
 #include "base/messages.h"
@@ -9,16 +11,33 @@
 struct symbol {
 	uint64_t address;
 	const char *name, *module;
+	bool is_marker;
 };
 
 static LIST(struct symbol) symbols;
+
+/* Whether it is a bound of a section or of a run of code, which kallsyms lists as a function. */
+static bool is_marker(const char *name)
+{
+	static const char *const patterns[] = {
+		"_text",	 "_[se]text",	"_[se]inittext",   "__*text_start",
+		"__*text_begin", "__*text_end", "__*_thunk_start", "__*_thunk_end",
+		"__init_begin",	 "__init_end",	"__end_entry_*",   "__*_rodata*",
+	};
+
+	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(patterns); i++)
+		if (fnmatch(patterns[i], name, 0) == 0)
+			return true;
+	return false;
+}
 
 static int compare_addresses(const void *left, const void *right)
 {
 	const struct symbol *a = left, *b = right;
 
-	/* Of several names, the one that is listed last is the function's own. */
-	return COMPARE(a->address, b->address) ?: COMPARE(a->name, b->name);
+	/* Of several names, markers aside, the one that is listed last is the function's own. */
+	return COMPARE(a->address, b->address)
+		       ?: COMPARE(b->is_marker, a->is_marker) ?: COMPARE(a->name, b->name);
 }
 
 /* A line is "ADDRESS TYPE NAME", then perhaps a tab and "[MODULE]". */
@@ -34,6 +53,7 @@ static void add_line(char *line)
 		symbol.module = tab + 2;
 	}
 	symbol.name = rest + 3;
+	symbol.is_marker = !tab && is_marker(symbol.name);
 	list_add(&symbols, symbol);
 }
 
@@ -65,7 +85,7 @@ struct frame kernel_frame(uint64_t address)
 		else
 			high = middle;
 	}
-	if (!low)
+	if (!low || symbols.items[low - 1].is_marker)
 		return (struct frame){ .offset = address };
 	return (struct frame){ symbols.items[low - 1].name,
 			       address - symbols.items[low - 1].address,

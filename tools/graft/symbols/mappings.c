@@ -9,7 +9,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/file.h"
-#include "base/messages.h"
+#include "base/perf_rings.h"
 #include "base/text.h"
 
 enum { KEPT_MAPPINGS = 16384, REPORT_PAGES = 32 };
@@ -17,7 +17,7 @@ enum { KEPT_MAPPINGS = 16384, REPORT_PAGES = 32 };
 /* The latest ones, in a ring. */
 static struct mapping kept[KEPT_MAPPINGS];
 static size_t kept_count;
-static struct perf_buffer *reports;
+static struct perf_rings *reports;
 static int report_map = -1;
 
 static void keep(struct mapping mapping, const char *path)
@@ -51,21 +51,24 @@ static enum bpf_perf_event_ret take_report(void *context maybe_unused, int cpu m
 
 void mappings_watch(void)
 {
-	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
-					.size = sizeof(attr),
-					.config = PERF_COUNT_SW_BPF_OUTPUT,
-					.mmap = 1 };
+	struct perf_recipe recipe = { .slots = libbpf_num_possible_cpus(),
+				      .pages = REPORT_PAGES,
+				      .attr = { .type = PERF_TYPE_SOFTWARE,
+						.size = sizeof(recipe.attr),
+						.config = PERF_COUNT_SW_BPF_OUTPUT,
+						.mmap = 1 },
+				      .receive = take_report,
+				      .is_quiet = true };
 
 	report_map = bpf_map_create(BPF_MAP_TYPE_PERF_EVENT_ARRAY, "graft_mappings", sizeof(int),
-				    sizeof(int), libbpf_num_possible_cpus(), NULL);
-	mute_library(true);
-	reports = perf_buffer__new_raw(report_map, REPORT_PAGES, &attr, take_report, NULL, NULL);
-	mute_library(false);
+				    sizeof(int), recipe.slots, NULL);
+	recipe.map_fd = report_map;
+	reports = perf_rings_open(recipe);
 }
 
 void mappings_stop(void)
 {
-	perf_buffer__free(reports);
+	perf_rings_free(reports);
 	close_at(&report_map);
 	reports = NULL;
 	report_map = -1;
@@ -74,7 +77,7 @@ void mappings_stop(void)
 void mappings_update(void)
 {
 	if (reports)
-		perf_buffer__consume(reports);
+		perf_rings_consume(reports);
 }
 
 /* A container's files are reached through its process's root, while that lasts. */

@@ -46,6 +46,29 @@ static uint64_t largest_of(size_t bits)
 	return bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
 }
 
+static int parse_enumerator_or_integer(struct typed value, const char *text, const char *subject,
+				       bool *negative, uint64_t *magnitude)
+{
+	struct choices names = { .wanted = text };
+	const char *name;
+	uint64_t number;
+
+	for (size_t i = 0; (name = typed_enumerator(value, i, &number)); i++) {
+		if (text_equal(name, text)) {
+			*negative = typed_is_signed(value) && (int64_t)number < 0;
+			*magnitude = *negative ? -number : number;
+			return 0;
+		}
+		choices_offer(&names, name);
+	}
+	if (text_equal(text, "true") || text_equal(text, "false"))
+		text = text_equal(text, "true") ? "1" : "0";
+	if (parse_integer(text, negative, magnitude))
+		return 0;
+	return fail("%s: '%s' is no number%s", subject, text,
+		    names.count ? choices_hint(&names) : "");
+}
+
 /* For an integer, an enum or a pointer of that type, which has so many bits. */
 static int parse_number(struct typed value, size_t bits, const char *text, const char *subject,
 			uint64_t *number)
@@ -53,19 +76,9 @@ static int parse_number(struct typed value, size_t bits, const char *text, const
 	const struct btf_type *type = typed_type(value);
 	bool is_bool = btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_BOOL), negative;
 	uint64_t most = is_bool ? 1 : largest_of(bits - typed_is_signed(value));
-	struct choices names = { .wanted = text };
-	const char *name;
 
-	for (size_t i = 0; (name = typed_enumerator(value, i, number)); i++) {
-		if (text_equal(name, text))
-			return 0;
-		choices_offer(&names, name);
-	}
-	if (text_equal(text, "true") || text_equal(text, "false"))
-		text = text_equal(text, "true") ? "1" : "0";
-	if (!parse_integer(text, &negative, number))
-		return fail("%s: '%s' is no number%s", subject, text,
-			    names.count ? choices_hint(&names) : "");
+	if (parse_enumerator_or_integer(value, text, subject, &negative, number))
+		return -1;
 	if (negative ? *number > (typed_is_signed(value) ? most + 1 : 0) : *number > most)
 		return fail("%s: %s does not fit; the range is %" PRId64 " to %" PRIu64, subject,
 			    text, typed_is_signed(value) ? -(int64_t)most - 1 : 0, most);

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The processes that a command has started, however deep, and whatever session they have moved to.
+ */
+#pragma once
+
+/* Before starting the command: from now on, what loses its parent becomes this process's child. */
+void descendants_adopt(void);
+
+/* Sends each the signal, which may be 0, and returns how many there are. */
+int descendants_signal(int signal);

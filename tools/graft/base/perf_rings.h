@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* A perf buffer with a ring on each CPU, including those that come online later. */
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include <bpf/libbpf.h>
+
+struct perf_recipe {
+	int map_fd; /* a perf event array */
+	int slots; /* its max_entries */
+	size_t pages;
+	struct perf_event_attr attr;
+	perf_buffer_event_fn receive;
+	void *context;
+	bool is_quiet; /* about failures */
+};
+
+/* NULL after a failure. */
+struct perf_rings *perf_rings_open(struct perf_recipe recipe);
+
+/* Readable when there are records. */
+int perf_rings_fd(const struct perf_rings *rings);
+
+/* Hands over the records that are there, and gives new CPUs their rings. Call it often. */
+void perf_rings_consume(struct perf_rings *rings);
+
+void perf_rings_free(struct perf_rings *rings);
