@@ -17,6 +17,9 @@ static const char ssl_filter[] = "struct pt_regs;\n"
 				 "char _license[] SEC(\"license\") = \"GPL\";\n"
 				 "int _version SEC(\"version\") = LINUX_VERSION_CODE;\n";
 
+/* At a function's entry on arm64, the kernel's unwinder misses the direct caller. */
+#define CALLER "\t" BY_ARCHITECTURE("tcp_v4_rcv", "ip_protocol_deliver_rcu") "+0x"
+
 KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
 {
 	struct process *run =
@@ -29,7 +32,7 @@ KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
 	assert_matches(run->out, formatted("^%s +[0-9]+ \\[000\\] .* func", task));
 	assert_matches(run->out, formatted("^%s +[0-9]+ \\[001\\] .* func", task));
 	ck_assert_int_eq(in_workload + occurrences(run->out, "ksoftirqd/"), 2);
-	ck_assert_int_eq(occurrences(run->out, "\ttcp_v4_rcv+0x"), 2);
+	ck_assert_int_eq(occurrences(run->out, CALLER), 2);
 	if (in_workload)
 		assert_matches(run->out,
 			       "^\t[_a-zA-Z]*connect\\+0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");

@@ -15,7 +15,7 @@ TEST(test_a_big_endian_object_is_shown_with_its_values)
 		       "^object  reads license=\"GPL\" version=6\\.1\\.2 byte_order=big btf=true$");
 	assert_matches(
 		shown,
-		"^program on_read section=\"zero=read_zero count\" type=kprobe instructions=[0-9]+ ");
+		"^program on_read section=\"null=read_null count\" type=kprobe instructions=[0-9]+ ");
 	assert_matches(
 		shown,
 		"^map     sizes type=percpu_array key_size=4 value_size=8 max_entries=20 flags=0x0$");

@@ -27,6 +27,9 @@ static void knock_at(uint16_t port)
 	close(fd);
 }
 
+/* At a function's entry on arm64, the kernel's unwinder misses the direct caller. */
+#define CALLER "\t" BY_ARCHITECTURE("tcp_v4_rcv", "ip_protocol_deliver_rcu") "+0x"
+
 /* It is compiled beforehand, as an emulated guest is slow at that. */
 KERNEL_TEST(test_the_filter_gives_a_call_chain_for_port_443_alone)
 {
@@ -38,9 +41,9 @@ KERNEL_TEST(test_the_filter_gives_a_call_chain_for_port_443_alone)
 	knock_at(80);
 	knock_at(443);
 	ck_assert_int_eq(stop_program(run, SIGINT)->status, 0);
-	frame = strstr(run->out, "\ttcp_v4_rcv+0x");
+	frame = strstr(run->out, CALLER);
 	ck_assert_ptr_nonnull(frame);
-	assert_lacks(frame + 1, "\ttcp_v4_rcv+0x");
+	assert_lacks(frame + 1, CALLER);
 }
 
 TEST(test_the_filter_compiles_as_it_stands)

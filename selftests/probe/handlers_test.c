@@ -182,9 +182,9 @@ KERNEL_TEST(test_a_list_of_functions_is_attached_and_detached_in_one_call)
 	ck_assert_msg(link, "%s", graft_last_error());
 	seek_null();
 	ck_assert_int_eq(seen->calls, 1);
-	ck_assert_int_eq(graft_link__perf_fds(link, NULL, 0), !kernel_at_least(6, 12));
+	ck_assert_int_eq(graft_link__perf_fds(link, NULL, 0), !kernel_has_option("FPROBE"));
 	ck_assert_int_eq(graft_link__site_counts(link, counts, 4), 4);
-	ck_assert_int_eq(counts[1].hits_known, !kernel_at_least(6, 12));
+	ck_assert_int_eq(counts[1].hits_known, !kernel_has_option("FPROBE"));
 	ck_assert_uint_eq(counts[1].hits, counts[1].hits_known);
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
 	seek_null();
@@ -234,7 +234,8 @@ KERNEL_TEST(test_a_probe_inside_another_is_a_miss)
 	/*
 	 * Two probes that ftrace serves do not even see each other, so the outer one is further in.
 	 */
-	running("nesting", formatted("null_lseek+%d", kernel_at_least(6, 12) ? 9 : 5));
+	running("nesting",
+		formatted("null_lseek+%d", BY_ARCHITECTURE(kernel_at_least(6, 12) ? 9 : 5, 12)));
 	for (int i = 0; i < 3; i++)
 		seek_null();
 	ck_assert_uint_eq(counts_of(by_text).hits, 0);
@@ -258,7 +259,7 @@ KERNEL_TEST(test_a_probe_inside_another_program_is_a_recursion_miss)
 /* The kernel follows only so many calls of a function at once: here ten or a few more. */
 KERNEL_TEST(test_calls_beyond_maxactive_are_misses)
 {
-	struct bpf_link *link = counting("__x64_sys_flock%return", GRAFT_PROBE_API_TRACEFS);
+	struct bpf_link *link = counting(SYSCALL_PREFIX "flock%return", GRAFT_PROBE_API_TRACEFS);
 	const char *path = temp_text("lock", "");
 	int holder = open(path, O_RDONLY);
 

@@ -75,7 +75,8 @@ KERNEL_TEST(test_a_modules_function_has_its_values)
 
 KERNEL_TEST(test_what_cannot_be_probed_or_fetched_is_refused_with_the_reason)
 {
-	assert_contains(refusal_of("do_user_addr_fault", EINVAL), "blacklist");
+	assert_contains(refusal_of(BY_ARCHITECTURE("do_user_addr_fault", "do_page_fault"), EINVAL),
+			"blacklist");
 	assert_contains(refusal_of("ksys_msgctl msqid", ENODATA), "where a clone keeps its values");
 	assert_contains(refusal_of("m_show m", ENODATA), "functions of one name");
 	assert_contains(refusal_of("vfs_wirte", ENOENT), "did you mean 'vfs_write'?");
@@ -106,7 +107,7 @@ KERNEL_TEST(test_a_glob_tells_its_sites_apart_through_every_interface)
 		if (api == GRAFT_PROBE_API_PMU)
 			ck_assert_int_eq(events, graft_program__site_cnt(entries));
 		else
-			ck_assert_int_eq(events, api || !kernel_at_least(6, 12));
+			ck_assert_int_eq(events, api || !kernel_has_option("FPROBE"));
 	}
 }
 

@@ -48,9 +48,9 @@ KERNEL_TEST(test_a_globs_probes_need_no_descriptor_each)
 	struct trace *trace;
 
 	ck_assert_int_eq(setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 32, 32 }), 0);
-	trace = trace_specs(SPECS("inlines=no;__x64_sys_l*"), GRAFT_PROBE_API_AUTO);
+	trace = trace_specs(SPECS("inlines=no;" SYSCALL_PREFIX "l*"), GRAFT_PROBE_API_AUTO);
 	ck_assert_uint_ge(graft_program__site_cnt(bpf_object__next_program(trace->object, NULL)),
 			  16);
 	trace->names_sites = true;
-	assert_text(trace_call(trace, seek_null), "__x64_sys_lseek+0\n");
+	assert_text(trace_call(trace, seek_null), SYSCALL_PREFIX "lseek+0\n");
 }

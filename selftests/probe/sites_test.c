@@ -166,8 +166,10 @@ KERNEL_TEST(test_what_was_resolved_offline_cannot_be_loaded)
 
 KERNEL_TEST(test_values_in_another_architectures_program_cannot_be_loaded)
 {
-	assert_fails(bpf_object__load(object_of(SPECS(in("foreign.arm64", "nine %x30")), NULL)),
-		     ENOEXEC);
+	const char *spec =
+		BY_ARCHITECTURE(in("foreign.arm64", "nine %x30"), in("foreign.x86", "nine %rdi"));
+
+	assert_fails(bpf_object__load(object_of(SPECS(spec), NULL)), ENOEXEC);
 	assert_warning("it is for another architecture");
 }
 

@@ -21,10 +21,12 @@ static const char *hits_in(const char *name, const char *const *points, enum gra
 	return trace_shell(trace_specs(specs, api), formatted("%s 2>/dev/null", program));
 }
 
-/* Clang records one entry for an unrolled loop, and keeps track of fewer values. */
+/* Clang records one entry for an unrolled loop, and keeps track of fewer values, above all on
+ * arm64. */
 static void check_shapes(const char *name)
 {
 	bool by_clang = strstr(name, "clang") != NULL;
+	bool loses_more = BY_ARCHITECTURE(false, by_clang);
 	const char *hits =
 		hits_in(name,
 			SPECS("scale factor amount", "tick step", "blend mode amount",
@@ -33,8 +35,8 @@ static void check_shapes(const char *name)
 			GRAFT_PROBE_API_AUTO);
 
 	assert_matches(formatted("<%s>", hits),
-		       formatted("<scale factor=3 amount=100\n"
-				 "scale factor=-1 amount=200\n"
+		       formatted("<scale factor=(3 amount=100%s)\n"
+				 "scale factor=(-1%s) amount=200\n"
 				 "scale factor=5 amount=300\n"
 				 "tick step=10\n(tick step=11\ntick step=(12|null)\n)%s"
 				 "blend mode=7 amount=1\nblend mode=7 amount=2\n"
@@ -42,6 +44,7 @@ static void check_shapes(const char *name)
 				 "mixed a=1 third=4 words=5 b=6 d=8 e=-9 counter=41\n"
 				 "note original=%s\n"
 				 "line doubled=42\n>",
+				 loses_more ? "|null amount=null" : "", loses_more ? "|null" : "",
 				 by_clang ? "?" : "", by_clang ? "(20|null)" : "20",
 				 by_clang ? "(501|null)" : "501"));
 }

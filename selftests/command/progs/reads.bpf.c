@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reports reads of /dev/zero in every way that `graft run` can show. */
+/* Reports reads of /dev/null in every way that `graft run` can show. */
 /* variant big: -target bpfeb */
 #include <linux/bpf.h>
 
@@ -54,7 +54,7 @@ const volatile struct {
 } limits = { 0x01020304, { -1, 2 }, "plain" };
 __u64 total;
 
-SEC("zero=read_zero count")
+SEC("null=read_null count")
 int on_read(void *ctx, int err, __u64 count)
 {
 	struct read_event event = {

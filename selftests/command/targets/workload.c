@@ -25,10 +25,10 @@ __attribute__((noinline)) int seek_many(long count)
 	return fd < 0;
 }
 
-static int read_zeros(size_t size)
+static int read_nothing(size_t size)
 {
 	static char buffer[1 << 16];
-	int fd = open("/dev/zero", O_RDONLY);
+	int fd = open("/dev/null", O_RDONLY);
 
 	return read(fd, buffer, size) < 0 || close(fd);
 }
@@ -63,7 +63,7 @@ int main(int argc, char **argv)
 		if (strcmp(argv[1], "seek") == 0)
 			failed |= seek_many(number);
 		else if (strcmp(argv[1], "read") == 0)
-			failed |= read_zeros(number);
+			failed |= read_nothing(number);
 		else if (strcmp(argv[1], "chdir") == 0)
 			syscall(SYS_chdir, argv[i]);
 		else

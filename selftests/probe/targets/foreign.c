@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A program that is only ever read, as one for arm64. */
+/* A program that is only ever read, as one for another architecture. */
 /* flags: -nostdlib -static */
 /* variant arm64: clang --target=aarch64-linux-gnu -fuse-ld=lld */
+/* variant x86: clang --target=x86_64-linux-gnu -fuse-ld=lld */
 
 struct node {
 	long key;
