@@ -17,8 +17,11 @@ enum { DEFAULT_BUFFER_SIZE = 4 << 20 };
 
 static void watch_destroy(void *state)
 {
-	close_fd(&((struct output_watch *)state)->listener);
-	free(state);
+	struct output_watch *watch = state;
+
+	for (int i = 0; i < LISTENERS; i++)
+		close_fd(&watch->listeners[i]);
+	free(watch);
 }
 
 int graft_object__watch_output(struct bpf_object *obj, size_t buffer_size)
@@ -34,7 +37,9 @@ int graft_object__watch_output(struct bpf_object *obj, size_t buffer_size)
 	watch = output_watch_of(obj) ?: malloc(sizeof(*watch));
 	if (!watch)
 		return report_failure(-ENOMEM, "out of memory");
-	*watch = (struct output_watch){ buffer_size ?: DEFAULT_BUFFER_SIZE, .listener = -1 };
+	*watch = (struct output_watch){ .buffer_size = buffer_size ?: DEFAULT_BUFFER_SIZE };
+	for (int i = 0; i < LISTENERS; i++)
+		watch->listeners[i] = -1;
 	obj->extensions[EXTENSION_OUTPUT] = (struct extension){ watch, watch_destroy };
 	return 0;
 }
@@ -48,8 +53,8 @@ int output_need_maps(struct bpf_object *object, bool prints)
 					       .max_entries = 1 };
 	const struct map_definition held = { .type = BPF_MAP_TYPE_PERCPU_ARRAY,
 					     .key_size = sizeof(uint32_t),
-					     .value_size = sizeof(struct held_text),
-					     .max_entries = 1 << HELD_TEXT_BITS };
+					     .value_size = sizeof(struct held_texts),
+					     .max_entries = 1 };
 	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
 
 	ring.max_entries = map_fitting_entries(ring.type, watch->buffer_size);
@@ -63,10 +68,9 @@ int output_need_maps(struct bpf_object *object, bool prints)
 }
 
 /* The mark is random so that no text from a traced program can pass for it. */
-static int start_listener(struct load *load, struct output_watch *watch)
+static int start_listeners(struct load *load, struct output_watch *watch)
 {
 	auto_free struct ledger *ledger = calloc(1, sizeof(*ledger));
-	auto_close int program = -1;
 	uint64_t secret;
 	int err;
 
@@ -76,28 +80,28 @@ static int start_listener(struct load *load, struct output_watch *watch)
 		return -errno;
 	snprintf(ledger->mark, sizeof(ledger->mark), "graft: %016" PRIx64, secret);
 	err = bpf_map_update_elem(watch->ledger->fd, &(uint32_t){ 0 }, ledger, BPF_ANY);
-	if (err)
-		return err;
-	program = load_printk_listener(load, ledger);
-	return program < 0 ? program : bpf_raw_tracepoint_open(PRINTK_TRACEPOINT, program);
+	for (int i = 0; !err && i < LISTENERS; i++) {
+		auto_close int program = load_printk_listener(load, ledger);
+		int link =
+			program < 0 ? program : bpf_raw_tracepoint_open(PRINTK_TRACEPOINT, program);
+
+		watch->listeners[i] = MAX(link, -1);
+		err = MIN(link, 0);
+	}
+	return err;
 }
 
 int listen_to_printk(struct load *load)
 {
 	struct output_watch *watch = output_watch_of(load->object);
-	int link;
+	int err = watch && watch->printed ? start_listeners(load, watch) : 0;
 
-	if (!watch || !watch->printed)
+	if (!err)
 		return 0;
-	link = start_listener(load, watch);
-	if (link >= 0) {
-		watch->listener = link;
-		return 0;
-	}
 	/* The verifier has let the programs in, so it has found that their calls never run. */
-	if (!is_shortage(link) && privileges_lacking(NEEDS_PERFMON | NEEDS_NO_LOCKDOWN))
+	if (!is_shortage(err) && privileges_lacking(NEEDS_PERFMON | NEEDS_NO_LOCKDOWN))
 		return 0;
-	return diag_system(load->diag, link, "cannot listen to " PRINTK_TRACEPOINT);
+	return diag_system(load->diag, err, "cannot listen to " PRINTK_TRACEPOINT);
 }
 
 static int check_watched(const struct bpf_object *object, struct diag *diag)

@@ -15,7 +15,8 @@
 enum {
 	MARK_SIZE = 24,
 	PRINTED_SIZE = 1024, /* the kernel's own limit */
-	HELD_TEXT_BITS = 4, /* a CPU holds 16 texts, so that nested ones seldom collide */
+	HELD_TEXTS = 8, /* on each CPU, for the interrupts that come between a text and its mark */
+	LISTENERS = 2, /* the kernel skips one that is itself interrupted; another then steps in */
 	LEDGER_CPUS = 8192,
 };
 
@@ -27,9 +28,16 @@ struct ledger {
 };
 
 struct held_text {
+	uint64_t turn; /* when it came; 0 if the slot is free */
 	uint32_t place; /* on the stack; 0 once it is passed on */
 	uint32_t size;
 	char text[PRINTED_SIZE];
+};
+
+/* A CPU's value in the map `held`. */
+struct held_texts {
+	uint64_t last_turn;
+	struct held_text slots[HELD_TEXTS];
 };
 
 /* EXTENSION_OUTPUT. Each map is NULL until a call needs it. */
@@ -37,7 +45,7 @@ struct output_watch {
 	size_t buffer_size;
 	struct bpf_map *ledger, *held, *printed;
 	bool misses_calls; /* some have no detour */
-	int listener; /* its link, or -1 */
+	int listeners[LISTENERS]; /* their links, or -1 */
 };
 
 static inline struct output_watch *output_watch_of(const struct bpf_object *object)
@@ -51,8 +59,8 @@ int output_need_maps(struct bpf_object *object, bool prints);
 /* If output is watched: appends detours for the function from `start` to the end of the code. */
 int add_output_detours(struct load *load, struct linked_code *code, uint32_t start);
 
-/* Loads the listener, once the maps exist. Returns its descriptor. */
+/* Loads a listener, once the maps exist. Returns its descriptor. */
 int load_printk_listener(struct load *load, const struct ledger *ledger);
 
-/* The load stage that attaches it, if any program prints. */
+/* The load stage that attaches them, if any program prints. */
 int listen_to_printk(struct load *load);

@@ -1,31 +1,57 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The program on the raw tracepoint bpf_trace_printk, which picks out an object's own texts. */
+/*
+ * The program on the raw tracepoint bpf_trace_printk, which picks out an object's own texts.
+ * Several copies can run: each holds a text in the same slot, and the first to see its mark empties
+ * that.
+ */
 #include <bpf/bpf.h>
 
 #include "insn/emit.h"
 #include "load/output.h"
 #include "load/probes.h"
 
-enum { TEXT = BPF_REG_6, PLACE = BPF_REG_7, HELD = BPF_REG_8, SIZE = BPF_REG_9 };
+enum { TEXT = BPF_REG_6, PLACE = BPF_REG_7, HELD = BPF_REG_8, ALL_HELD = BPF_REG_9 };
+enum { SIZE = ALL_HELD }; /* once a mark is seen */
 enum { KEY_SLOT = -8, START_SLOT = KEY_SLOT - MARK_SIZE };
 
-/* 2^32 divided by the golden ratio, which spreads addresses over the top bits. */
-#define SPREAD ((int32_t)0x9e3779b9)
-
 /* The context is an array on the kernel's stack, so its address is the place of the call. */
-static void find_held_text(struct emitter *code, const struct output_watch *watch, struct label out)
+static void begin(struct emitter *code, const struct output_watch *watch, struct label out)
 {
 	emit(code, insn_load(BPF_DW, TEXT, BPF_REG_1, 0));
 	emit(code, insn_make(BPF_ALU | BPF_MOV | BPF_X, PLACE, BPF_REG_1, 0, 0));
-	emit(code, insn_mov(BPF_REG_1, PLACE));
-	emit(code, insn_make(BPF_ALU | BPF_MUL | BPF_K, BPF_REG_1, 0, 0, SPREAD));
-	emit(code, insn_alu_imm(BPF_RSH, BPF_REG_1, 32 - HELD_TEXT_BITS));
-	emit(code, insn_store(BPF_W, BPF_REG_10, KEY_SLOT, BPF_REG_1));
+	emit(code, insn_store_imm(BPF_W, BPF_REG_10, KEY_SLOT, 0));
 	emit_wide_load(code, BPF_REG_1, BPF_PSEUDO_MAP_FD, watch->held->fd, 0);
 	emit_address(code, BPF_REG_2, BPF_REG_10, KEY_SLOT);
 	emit(code, insn_call_helper(BPF_FUNC_map_lookup_elem));
 	emit_branch_imm(code, BPF_JEQ, BPF_REG_0, 0, out);
-	emit(code, insn_mov(HELD, BPF_REG_0));
+	emit(code, insn_mov(ALL_HELD, BPF_REG_0));
+}
+
+/* HELD = the slot that has this place, or else the one whose turn is longest ago. */
+static void choose_slot(struct emitter *code)
+{
+	struct label matches = emit_new_label(code), chosen = emit_new_label(code);
+
+	emit_address(code, HELD, ALL_HELD, offsetof(struct held_texts, slots));
+	emit(code, insn_mov(BPF_REG_3, HELD));
+	for (int i = 0; i < HELD_TEXTS; i++) {
+		struct label next = emit_new_label(code);
+
+		emit(code,
+		     insn_load(BPF_W, BPF_REG_1, BPF_REG_3, offsetof(struct held_text, place)));
+		emit_branch(code, BPF_JEQ, BPF_REG_1, PLACE, matches);
+		emit(code,
+		     insn_load(BPF_DW, BPF_REG_1, BPF_REG_3, offsetof(struct held_text, turn)));
+		emit(code, insn_load(BPF_DW, BPF_REG_2, HELD, offsetof(struct held_text, turn)));
+		emit_branch(code, BPF_JGE, BPF_REG_1, BPF_REG_2, next);
+		emit(code, insn_mov(HELD, BPF_REG_3));
+		emit_label(code, next);
+		emit(code, insn_alu_imm(BPF_ADD, BPF_REG_3, sizeof(struct held_text)));
+	}
+	emit_jump(code, chosen);
+	emit_label(code, matches);
+	emit(code, insn_mov(HELD, BPF_REG_3));
+	emit_label(code, chosen);
 }
 
 static void compare_with_mark(struct emitter *code, const char *mark, struct label differs)
@@ -70,6 +96,7 @@ static void pass_on(struct emitter *code, const struct output_watch *watch, stru
 	emit(code, insn_mov(BPF_REG_3, SIZE));
 	emit(code, insn_mov_imm(BPF_REG_4, 0));
 	emit(code, insn_call_helper(BPF_FUNC_ringbuf_output));
+	emit(code, insn_store_imm(BPF_DW, HELD, offsetof(struct held_text, turn), 0));
 	emit_branch_imm(code, BPF_JNE, BPF_REG_0, 0, out);
 
 	emit_wide_load(code, BPF_REG_1, BPF_PSEUDO_MAP_VALUE, watch->ledger->fd,
@@ -79,8 +106,13 @@ static void pass_on(struct emitter *code, const struct output_watch *watch, stru
 	emit_jump(code, out);
 }
 
+/* The turn comes first, which keeps an interrupt out of the slot. */
 static void hold_back(struct emitter *code)
 {
+	emit(code, insn_load(BPF_DW, BPF_REG_1, ALL_HELD, offsetof(struct held_texts, last_turn)));
+	emit(code, insn_alu_imm(BPF_ADD, BPF_REG_1, 1));
+	emit(code, insn_store(BPF_DW, ALL_HELD, offsetof(struct held_texts, last_turn), BPF_REG_1));
+	emit(code, insn_store(BPF_DW, HELD, offsetof(struct held_text, turn), BPF_REG_1));
 	emit(code, insn_store(BPF_W, HELD, offsetof(struct held_text, place), PLACE));
 	emit_address(code, BPF_REG_1, HELD, offsetof(struct held_text, text));
 	emit(code, insn_mov_imm(BPF_REG_2, PRINTED_SIZE));
@@ -96,7 +128,8 @@ int load_printk_listener(struct load *load, const struct ledger *ledger)
 	scoped(emitter_free) struct emitter code = {};
 	struct label is_text = emit_new_label(&code), out = emit_new_label(&code);
 
-	find_held_text(&code, watch, out);
+	begin(&code, watch, out);
+	choose_slot(&code);
 	compare_with_mark(&code, ledger->mark, is_text);
 	pass_on(&code, watch, out);
 	emit_label(&code, is_text);
