@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* That graft run shows all that its object emits and nothing else, or counts it as lost. */
+#include <linux/capability.h>
 #include <signal.h>
+#include <sys/prctl.h>
 
 #include "command/graft.h"
 
@@ -134,6 +136,43 @@ KERNEL_TEST(test_a_kernel_frame_never_takes_the_name_of_a_section_marker)
 
 	assert_contains(run->out, "\tonly_function+0x");
 	assert_lacks(run->out, "text");
+}
+
+KERNEL_TEST(test_frames_are_named_in_a_module_that_is_loaded_during_the_run)
+{
+	struct process *run;
+
+	shell("! [ -e /sys/module/veth ] || rmmod veth");
+	run = start_tracing(start_graft("trace", "-g", "null_lseek", "register_netdevice"));
+	seek_until(run, "(kernel)");
+	shell("modprobe veth && ip link add late0 type veth peer name late1 && ip link del late0");
+	assert_matches(ended_with(0, stop_program(run, SIGINT))->out,
+		       "^\tveth_newlink\\+0x[0-9a-f]+ \\(veth\\)$");
+}
+
+KERNEL_TEST(test_hits_that_the_kernel_will_not_count_are_unknown)
+{
+	ck_assert_int_eq(prctl(PR_CAPBSET_DROP, CAP_SYS_ADMIN), 0);
+	assert_contains(ended_with(0, graft("run", fixture("command/packets"), "--iface", "lo",
+					    "-a", "--", WORKLOAD, "connect", "9"))
+				->err,
+			"hits unknown");
+}
+
+KERNEL_TEST(test_texts_are_told_apart_and_none_is_lost_when_interrupts_print_too)
+{
+	struct process *other = start_tracing(
+		start_graft("run", fixture("command/emits.timers"), "--set", "owner=them"));
+	const char *script = "exec \"$0\" chdir $(yes @ | head -n 20000)";
+	struct process *run =
+		ended_with(0, graft("run", EMITS, "--", "sh", "-c", script, WORKLOAD));
+
+	ck_assert_int_eq(occurrences(run->out, "printk: ours@\n"), 20000);
+	ck_assert_int_eq(occurrences(run->out, "printk"), 20000);
+	assert_lacks(ended_with(0, stop_program(other, SIGINT))->out, "ours@");
+	ck_assert_int_eq(occurrences(other->out, "printk: them@\n"), 20000);
+	assert_contains(other->out, "printk: timer\n");
+	assert_contains(other->err, ", 0 lost events");
 }
 
 KERNEL_TEST(test_the_maps_that_usdt_needs_are_not_listed)

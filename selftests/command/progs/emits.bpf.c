@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Prints the path of each chdir(), and writes the CPU of each seek to a perf event array. */
+/* variant timers: -DTIMERS */
 #include <linux/bpf.h>
 
 #include <bpf/bpf_helpers.h>
@@ -29,6 +30,15 @@ int on_chdir(const long *ctx)
 		bpf_printk("%s", text);
 	return 0;
 }
+
+#ifdef TIMERS
+SEC("raw_tp/hrtimer_expire_entry")
+int on_timer(void *ctx)
+{
+	bpf_printk("timer");
+	return 0;
+}
+#endif
 
 SEC("seek=null_lseek")
 int on_seek(void *ctx)

@@ -10,19 +10,18 @@ struct {
 	__type(value, int);
 } clocks SEC(".maps");
 
-__u64 last;
+long last;
 
 SEC("perf_event")
 int on_tick(void *ctx)
 {
-	struct bpf_perf_event_value now;
+	long now = (long)bpf_perf_event_read(&clocks, BPF_F_CURRENT_CPU);
 
-	if (bpf_get_smp_processor_id() != 1 ||
-	    bpf_perf_event_read_value(&clocks, BPF_F_CURRENT_CPU, &now, sizeof(now)))
+	if (bpf_get_smp_processor_id() != 1 || now < 0)
 		return 0;
-	if (last && now.counter > last)
+	if (last && now > last)
 		bpf_printk("advanced");
-	last = now.counter;
+	last = now;
 	return 0;
 }
 

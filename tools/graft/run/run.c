@@ -19,7 +19,7 @@ static void count_other_hits(struct run *run)
 
 	bpf_object__for_each_program(program, run->session.object) {
 		if (!graft_program__spec(program)) {
-			list_add(&run->descriptors, bpf_enable_stats(BPF_STATS_RUN_TIME));
+			run->statistics_fd = bpf_enable_stats(BPF_STATS_RUN_TIME);
 			return;
 		}
 	}
@@ -62,9 +62,12 @@ static void add_interface_hits(struct run *run)
 		struct bpf_prog_info info = {};
 		__u32 size = sizeof(info);
 
-		if (is_for_interface(program) &&
-		    bpf_prog_get_info_by_fd(bpf_program__fd(program), &info, &size) == 0)
-			run->session.hits += info.run_cnt;
+		if (!is_for_interface(program) || !bpf_program__autoload(program))
+			continue;
+		if (run->statistics_fd < 0 ||
+		    bpf_prog_get_info_by_fd(bpf_program__fd(program), &info, &size))
+			run->session.hits_known = false;
+		run->session.hits += info.run_cnt;
 	}
 }
 
@@ -78,14 +81,12 @@ static void run_release(struct run *run)
 	btf__free(run->record_btf);
 	list_free(&run->record_types);
 	list_free(&run->maps);
-	list_for_each(fd, &run->descriptors)
-		close_at(fd);
-	list_free(&run->descriptors);
+	close_at(&run->statistics_fd);
 }
 
 int run_main(const struct options *options)
 {
-	scoped(run_release) struct run run = {};
+	scoped(run_release) struct run run = { .statistics_fd = -1 };
 
 	if (session_begin(&run.session, options) || set_up(&run) || session_watch(&run.session))
 		return session_failure(&run.session);

@@ -26,7 +26,7 @@ struct run {
 	struct btf *record_btf; /* the object's, and the types of its local variables */
 	LIST(struct record_type) record_types;
 	LIST(struct buffer *) buffers;
-	LIST(int) descriptors; /* to be closed at the end */
+	int statistics_fd; /* has the kernel count the programs' runs, unless it is negative */
 	LIST(struct network_hook *) hooks;
 };
 

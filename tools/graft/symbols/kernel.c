@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Kernel frames, by /proc/kallsyms. It is read at the first, when every module in use is loaded. */
+/* Kernel frames, by /proc/kallsyms. It is read at the first, and again for a module that is new. */
 #include "symbols/symbols.h"
 
 #include <fnmatch.h>
+#include <inttypes.h>
+#include <search.h>
 
 #include "base/file.h"
 #include "base/list.h"
 #include "base/messages.h"
+#include "base/text.h"
 
 struct symbol {
 	uint64_t address;
@@ -59,25 +62,22 @@ static void add_line(char *line)
 
 static void read_symbols(void)
 {
-	/* The names point into it. */
-	static char *text;
+	/* The names of frames point into each. */
+	static word_list texts;
+	char *text = read_file("/proc/kallsyms", NULL) ?: checked(strdup(""));
 
-	if (text)
-		return;
-	text = read_file("/proc/kallsyms", NULL) ?: checked(strdup(""));
+	list_add(&texts, text);
+	symbols.count = 0;
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
 		add_line(line);
 	list_sort(&symbols, compare_addresses);
-	if (!symbols.count)
-		notice("kernel frames have no names: that takes CAP_SYSLOG, and kernel.kptr_restrict below 2");
 }
 
-struct frame kernel_frame(uint64_t address)
+static struct frame frame_by_symbols(uint64_t address)
 {
-	size_t low = 0, high;
+	size_t low = 0, high = symbols.count;
 
-	read_symbols();
-	for (high = symbols.count; low < high;) {
+	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
 		if (symbols.items[middle].address <= address)
@@ -90,4 +90,83 @@ struct frame kernel_frame(uint64_t address)
 	return (struct frame){ symbols.items[low - 1].name,
 			       address - symbols.items[low - 1].address,
 			       symbols.items[low - 1].module };
+}
+
+/*
+ * The module that holds the address now, which the caller frees, or NULL. A line of the file is
+ * "NAME SIZE USERS DEPENDENTS STATE START", and the size counts data that may lie elsewhere.
+ */
+static char *module_at(uint64_t address)
+{
+	auto_free char *text = read_file("/proc/modules", NULL);
+	const char *found = NULL;
+	uint64_t start, size, nearest = 0;
+
+	for (char *rest = text, *line; (line = strsep(&rest, "\n"));) {
+		if (sscanf(line, "%*s %" SCNu64 " %*s %*s %*s %" SCNx64, &size, &start) != 2 ||
+		    address - start >= size || start <= nearest)
+			continue;
+		nearest = start;
+		found = line;
+	}
+	return found ? text_before(found, " ") : NULL;
+}
+
+static bool has_symbols_of(const char *module)
+{
+	list_for_each(symbol, &symbols)
+		if (text_equal(symbol->module, module))
+			return true;
+	return false;
+}
+
+/* kallsyms lists code that the kernel has generated as if it were in modules of these names. */
+static bool is_generated(const char *module)
+{
+	return text_equal(module, "bpf") || text_after(module, "__builtin__");
+}
+
+/* Modules come and go, so the nearest symbol below an address may be another's. */
+static struct frame find_frame(uint64_t address)
+{
+	struct frame frame = frame_by_symbols(address);
+	auto_free char *module = NULL;
+
+	if (!symbols.count || (frame.binary && text_equal(frame.binary, "kernel")))
+		return frame;
+	module = module_at(address);
+	if (module && !has_symbols_of(module)) {
+		read_symbols();
+		frame = frame_by_symbols(address);
+	}
+	if (frame.binary && (is_generated(frame.binary) || text_equal(frame.binary, module ?: "")))
+		return frame;
+	return (struct frame){ .offset = address };
+}
+
+struct known_frame {
+	uint64_t address;
+	struct frame frame;
+};
+
+static int compare_known(const void *left, const void *right)
+{
+	return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+struct frame kernel_frame(uint64_t address)
+{
+	static void *frames_by_address;
+	struct known_frame **known = tfind(&address, &frames_by_address, compare_known), *added;
+
+	if (known)
+		return (*known)->frame;
+	if (!frames_by_address)
+		read_symbols();
+	if (!frames_by_address && !symbols.count)
+		notice("kernel frames have no names: that takes CAP_SYSLOG, and kernel.kptr_restrict below 2");
+	added = checked(malloc(sizeof(*added)));
+	*added = (struct known_frame){ address, find_frame(address) };
+	checked(tsearch(added, &frames_by_address, compare_known));
+	return added->frame;
 }
