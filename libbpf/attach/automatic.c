@@ -212,7 +212,7 @@ static int attach(const struct bpf_program *prog, struct bpf_link **result, stru
 	if (!names_target(prog))
 		return 0;
 	link = require_loaded(prog, diag) ? NULL : link_new(diag);
-	if (!link || attach_by_section(link, prog, diag)) {
+	if (!link || attach_by_section(link, prog, diag) || probe_link_adopt(link, prog, diag)) {
 		link_free(link);
 		return diag->code;
 	}
@@ -223,7 +223,7 @@ static int attach(const struct bpf_program *prog, struct bpf_link **result, stru
 int program_attach(const struct bpf_program *prog, struct bpf_link **result, struct diag *diag)
 {
 	if (can_attach(prog) && attach(prog, result, diag))
-		return diag_within(diag, "prog '%s'", prog->name);
+		return diag_within_program(diag, prog);
 	return 0;
 }
 

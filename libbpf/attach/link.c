@@ -4,6 +4,7 @@
 
 #include <bpf/bpf.h>
 
+#include "attach/probe.h"
 #include "base/process.h"
 #include "kernel/names.h"
 #include "kernel/privileges.h"
@@ -32,11 +33,11 @@ struct bpf_link *link_new(struct diag *diag)
 struct bpf_link *link_result(struct bpf_link *link, const struct bpf_program *prog, int result,
 			     struct diag *diag)
 {
-	if (result >= 0)
+	if (result >= 0 && (!prog || !probe_link_adopt(link, prog, diag)))
 		return link;
 	link_free(link);
 	if (prog)
-		diag_within(diag, "prog '%s'", prog->name);
+		diag_within_program(diag, prog);
 	return diag_report_null(diag);
 }
 
@@ -128,6 +129,7 @@ static int destroy(struct bpf_link *link, struct diag *diag)
 	}
 	if (link->extension)
 		link->extension->release(link->extension, !link->disconnected && !link->pin_path);
+	probe_link_free(link->probes);
 	vector_free(&link->parts);
 	free(link->pin_path);
 	free(link);

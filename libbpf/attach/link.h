@@ -29,6 +29,7 @@ struct bpf_link {
 	VECTOR(struct link_part) parts;
 	struct link_extension *extension;
 	struct bpf_link *helpers; /* probes that the parts need, which run none of the program */
+	struct probe_link *probes; /* what counts its hits, or NULL */
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.

@@ -7,10 +7,10 @@
 #include "attach/multi.h"
 #include "attach/perf.h"
 #include "base/error_text.h"
-#include "base/log.h"
 #include "base/progress.h"
 #include "kernel/explain_function.h"
 #include "load/probes.h"
+#include "probe/machine_code.h"
 
 #define STEP "attaching probes"
 
@@ -39,7 +39,7 @@ static struct probe_point point_of(const struct attachment *work, const struct g
 {
 	struct probe_point point = { .offset = site->address,
 				     .user = work->probe->domain == DOMAIN_USER,
-				     .on_return = site->kind == GRAFT_SITE_RETURN };
+				     .on_return = site_is_kretprobe(site) };
 
 	if (point.user) {
 		point.name = site->binary;
@@ -50,16 +50,22 @@ static struct probe_point point_of(const struct attachment *work, const struct g
 	return point;
 }
 
-static struct perf_attachment attachment_of(const struct attachment *work,
-					    const struct batch *batch, uint64_t cookie)
+static const struct site_group *group_of(const struct attachment *work, const struct batch *batch)
 {
-	const struct resolved_probe *probe = work->probe;
-	bool needs_cookie = probe->plan.groups.items[batch->group].site_count > 1 &&
-			    (probe->counts || work->probes->samples);
-	struct perf_attachment how = perf_attachment_for(work->prog, needs_cookie ? cookie : 0);
+	return &work->probe->plan.groups.items[batch->group];
+}
 
+/* `site` is the one that is being attached alone, if any. */
+static struct perf_attachment attachment_of(const struct attachment *work,
+					    const struct batch *batch, uint32_t site)
+{
+	enum site_identity identity = group_of(work, batch)->identity;
+	struct perf_attachment how = perf_attachment_for(work->prog, 0);
+
+	if (identity == SITE_BY_COOKIE || identity == SITE_BY_COOKIE_AND_ADDRESS)
+		how.cookie = identity == SITE_BY_COOKIE ? site : batch->number;
 	how.prog_fd = work->prog->variants.items[batch->group].fd;
-	how.pid = probe->specification.pid ?: -1;
+	how.pid = work->probe->attach_pid;
 	return how;
 }
 
@@ -67,13 +73,16 @@ static struct perf_attachment attachment_of(const struct attachment *work,
 static const char *reason_for(const struct attachment *work, const struct graft_site *site,
 			      int code)
 {
-	if (work->probe->domain == DOMAIN_USER)
-		return code == -KERNEL_ENOTSUPP || code == -EOPNOTSUPP
-			       ? "the kernel cannot step over its instruction"
-			       : NULL;
+	if (work->probe->domain == DOMAIN_USER) {
+		bool is_refused = code == -KERNEL_ENOTSUPP || code == -EOPNOTSUPP ||
+				  code == -ENOEXEC || code == -EINVAL;
+
+		return is_refused ? SKIP_OPCODE : NULL;
+	}
 	if (code == -EILSEQ)
 		return "no instruction that the kernel can probe starts there";
-	if (code != -EINVAL)
+	/* Newer kernels' multi links say ENOENT of a function that ftrace cannot hook. */
+	if (code != -EINVAL && (code != -ENOENT || !site->is_ftrace_entry))
 		return NULL;
 	return site->offset
 		       ? "the kernel forbids probes there: it patches that instruction itself, or "
@@ -94,7 +103,7 @@ static int settle(struct attachment *work, const struct batch *batch, size_t i, 
 	site->skip_reason = reason_for(work, site, result);
 	if (!site->skip_reason)
 		return result;
-	if (!site->saves_arguments && !work->refused++) {
+	if (site->role == SITE_REPORTS && !work->refused++) {
 		work->first_refused = site;
 		work->first_refusal = result;
 	}
@@ -124,7 +133,7 @@ static int list_address(struct attachment *work, const struct batch *batch, size
 			uint64_t shift)
 {
 	struct address_key key = {
-		batch - work->probe->plan.batches.items,
+		batch->number,
 		(site_in(work, batch, i)->address + shift) & work->probe->plan.address_mask,
 	};
 	int err = bpf_map_update_elem(work->probe->addresses->fd, &key, &batch->sites[i], BPF_ANY);
@@ -134,7 +143,7 @@ static int list_address(struct attachment *work, const struct batch *batch, size
 
 static int list_addresses(struct attachment *work, const struct batch *batch)
 {
-	if (!work->probe->addresses || work->probe->plan.groups.items[batch->group].site_count == 1)
+	if (!group_needs_addresses(group_of(work, batch)))
 		return 0;
 	for (size_t i = 0; i < batch->count; i++) {
 		bool may_move =
@@ -149,16 +158,13 @@ static int list_addresses(struct attachment *work, const struct batch *batch)
 
 static int attach_event(struct attachment *work, const struct batch *batch)
 {
-	struct perf_attachment how =
-		attachment_of(work, batch, batch - work->probe->plan.batches.items);
+	struct perf_attachment how = attachment_of(work, batch, 0);
 	auto_free struct probe_point *points = calloc(batch->count, sizeof(*points));
 	auto_free int *refusals = calloc(batch->count, sizeof(*refusals));
 	int err;
 
 	if (!points || !refusals)
 		return diag_no_memory(work->diag);
-	if (list_addresses(work, batch))
-		return work->diag->code;
 	for (size_t i = 0; i < batch->count; i++)
 		points[i] = point_of(work, site_in(work, batch, i));
 	err = attach_points_as_event(work->link, &how, points, batch->count, refusals, work->diag);
@@ -180,9 +186,8 @@ static int attach_as_one_link(struct attachment *work, const struct batch *batch
 	struct multi_attachment how = { .prog_fd = work->prog->variants.items[batch->group].fd,
 					.count = batch->count,
 					.cookies = cookies,
-					.on_return = first->kind == GRAFT_SITE_RETURN };
-	struct uprobe_places places = { first->binary, addresses,
-					.pid = work->probe->specification.pid ?: -1 };
+					.on_return = site_is_kretprobe(first) };
+	struct uprobe_places places = { first->binary, addresses, .pid = work->probe->attach_pid };
 
 	if (!addresses || !cookies)
 		return diag_no_memory(work->diag);
@@ -199,45 +204,61 @@ static int attach_as_one_link(struct attachment *work, const struct batch *batch
 	return 0;
 }
 
-/* The kernel refuses a whole link for one function without a hook, so halving finds that one. */
-static int attach_multi(struct attachment *work, const struct batch *batch)
+/* The kernel refuses a whole link or event for one site, so halving finds that one. */
+static int attach_together(struct attachment *work, const struct batch *batch)
 {
-	size_t half = batch->count / 2;
-	int err = attach_as_one_link(work, batch);
+	bool as_event = group_of(work, batch)->delivery == DELIVERY_EVENT;
+	int err = as_event ? attach_event(work, batch) : attach_as_one_link(work, batch);
+	struct batch first = *batch, second = *batch;
 
-	if (err != -EINVAL || work->probe->domain != DOMAIN_KERNEL)
+	if (!err || !reason_for(work, site_in(work, batch, 0), err))
 		return err;
-	if (!half)
+	if (batch->count == 1)
 		return settle(work, batch, 0, err);
-	return attach_multi(work, &(struct batch){ batch->group, batch->sites, half })
-		       ?: attach_multi(work, &(struct batch){ batch->group, batch->sites + half,
-							      batch->count - half });
+	first.count /= 2;
+	second.sites += first.count;
+	second.count -= first.count;
+	return attach_together(work, &first) ?: attach_together(work, &second);
 }
 
 static int attach_batch(struct attachment *work, const struct batch *batch)
 {
 	const struct point *point = &work->probe->specification.point;
-	enum delivery delivery = work->probe->plan.groups.items[batch->group].delivery;
+	struct perf_attachment how = attachment_of(work, batch, 0);
 
 	if (point->kind == POINT_TRACEPOINT) {
-		struct perf_attachment how = attachment_of(work, batch, 0);
-
+		/* Its program runs regardless, and nobody reads the records that the event would
+		 * make. */
+		how.stay_disabled = work->probes->is_ready_made;
 		return attach_tracepoint(work->link, &how, point->group, point->function,
 					 work->diag)
 			       ?: settle(work, batch, 0, 0);
 	}
-	if (delivery == DELIVERY_MULTI)
-		return attach_multi(work, batch);
-	return delivery == DELIVERY_EVENT ? attach_event(work, batch) : attach_each(work, batch);
+	if (list_addresses(work, batch))
+		return work->diag->code;
+	return group_of(work, batch)->delivery == DELIVERY_EACH ? attach_each(work, batch)
+								: attach_together(work, batch);
+}
+
+static int list_facts(const struct resolved_probe *probe, struct diag *diag)
+{
+	for (uint32_t i = 0; probe->facts && i < probe->sites.count; i++) {
+		int err = bpf_map_update_elem(probe->facts->fd, &i,
+					      &probe->sites.items[i].exit.facts, BPF_ANY);
+
+		if (err)
+			return diag_system(diag, err, "cannot describe the sites");
+	}
+	return 0;
 }
 
 static int tell_refusals(const struct attachment *work)
 {
 	const struct graft_site *site = work->first_refused;
+	char subject[SUBJECT_SIZE];
 
 	if (sites_probed(&work->probe->sites)) {
-		log_info("prog '%s': skipping %zu of %zu sites, such as %s: %s", work->prog->name,
-			 work->refused, work->state->shown_count, site->name, site->skip_reason);
+		tell_skipped_sites(program_subject(work->prog, subject), work->refused, site);
 		return 0;
 	}
 	diag_fail(work->diag, work->first_refusal, "cannot probe '%s'",
@@ -248,13 +269,17 @@ static int tell_refusals(const struct attachment *work)
 	return diag_because(work->diag, "%s", site->skip_reason);
 }
 
-/* A call that began while nothing was attached must not find an earlier one's arguments. */
-static void forget_entries(const struct bpf_map *map)
+/* A call that began while nothing was attached must not find what an earlier one left. */
+static void forget_calls(const struct bpf_map *map)
 {
-	struct entry_key key;
+	union {
+		struct entry_key entry;
+		struct call_mark mark;
+	} key;
 
 	for (uint32_t i = 0;
-	     i < map->definition.max_entries && !bpf_map_get_next_key(map->fd, NULL, &key); i++)
+	     map && i < map->definition.max_entries && !bpf_map_get_next_key(map->fd, NULL, &key);
+	     i++)
 		bpf_map_delete_elem(map->fd, &key);
 }
 
@@ -273,8 +298,12 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 
 	if (!work.state || probe_link_start_counting(work.state, prog, diag))
 		return diag->code;
-	if (probe->was_attached && probe->entries)
-		forget_entries(probe->entries);
+	if (probe->was_attached) {
+		forget_calls(probe->entries);
+		forget_calls(probe->marks);
+	} else if (list_facts(probe, diag)) {
+		return diag->code;
+	}
 	probe->was_attached = true;
 	work.state->shown_count = sites_shown(&probe->sites);
 	probe_events_sweep();

@@ -12,6 +12,7 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 /* What the kernel keeps for a program, rather than for a link. */
 struct program_figures {
 	uint64_t runs, recursion_misses;
+	uint64_t own_hits, own_misses; /* as its prologue has counted them */
 	bool hides_misses; /* this kernel does not count them for such a program */
 };
 
@@ -22,22 +23,25 @@ struct linked_site {
 };
 
 struct probe_link {
-	struct link_extension extension;
 	struct linked_site *sites; /* in a part, their order is that of its probes */
 	size_t site_count;
 	size_t shown_count; /* the rest only save arguments for these */
-	bool is_filtered; /* so the kernel's counts of hits include other processes' */
-	bool cannot_miss; /* as tracepoints and uprobes at entries cannot */
+	bool is_filtered; /* the kernel counts more hits than there are, such as other processes' */
+	bool cannot_miss; /* as tracepoints and uprobes at instructions cannot */
+	bool cannot_recurse; /* the kernel runs it even inside another program */
+	bool has_one_count; /* for all sites, as a plain program has */
 	int counts_fd, tallies_fd; /* copies of the hidden maps' descriptors, or -1 */
 	uint32_t tally_offset, tallies_size;
 	struct program_figures earlier;
 };
 
-/* Gives a link its extension, with no site attached yet. NULL if memory ran out. */
+/* Gives a link its `probes`, with no site attached yet. NULL if memory ran out. */
 struct probe_link *probe_link_new(struct bpf_link *link, size_t site_count, struct diag *diag);
 
-/* NULL for a link of any other kind. */
-const struct probe_link *probe_link_of(const struct bpf_link *link);
+void probe_link_free(struct probe_link *state);
+
+/* After any attach: lets the link read what a plain program's prologue counts, if it has one. */
+int probe_link_adopt(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag);
 
 /* Says that the link's latest part holds a site. */
 void probe_link_note(struct probe_link *state, const struct bpf_link *link, size_t site);
@@ -48,8 +52,8 @@ int probe_link_start_counting(struct probe_link *state, const struct bpf_program
 
 /* Each of these reads the totals since the program was loaded. */
 int add_program_figures(int program_fd, struct program_figures *figures, struct diag *diag);
-int add_crowded_hits(const struct probe_link *state, struct program_figures *figures,
-		     struct diag *diag);
+int add_own_figures(const struct probe_link *state, struct program_figures *figures,
+		    struct diag *diag);
 int read_own_count(const struct probe_link *state, uint32_t site, uint64_t *hits,
 		   struct diag *diag);
 

@@ -77,20 +77,23 @@ int add_program_figures(int program_fd, struct program_figures *figures, struct 
 	return err ? diag_system(diag, err, "cannot read a program's statistics") : 0;
 }
 
-int add_crowded_hits(const struct probe_link *state, struct program_figures *figures,
-		     struct diag *diag)
+int add_own_figures(const struct probe_link *state, struct program_figures *figures,
+		    struct diag *diag)
 {
 	auto_free uint64_t *tallies = NULL;
 	uint32_t key = 0;
 	int err;
 
+	if (state->has_one_count && state->counts_fd >= 0 &&
+	    read_own_count(state, 0, &figures->own_hits, diag))
+		return diag->code;
 	if (state->tallies_fd < 0)
 		return 0;
 	tallies = malloc(state->tallies_size);
 	err = tallies ? bpf_map_lookup_elem(state->tallies_fd, &key, tallies) : -ENOMEM;
 	if (err)
 		return diag_system(diag, err, "cannot read a program's misses");
-	figures->recursion_misses += tallies[state->tally_offset / sizeof(*tallies)];
+	figures->own_misses = tallies[state->tally_offset / sizeof(*tallies)];
 	return 0;
 }
 
@@ -193,6 +196,24 @@ static bool statistics_are_on(void)
 	       text_equal(text, "1");
 }
 
+static void note_totals(struct census *census, const struct program_figures *sum)
+{
+	const struct probe_link *state = &census->state;
+	const struct program_figures *earlier = &state->earlier;
+	uint64_t own_misses = sum->own_misses - earlier->own_misses;
+
+	if (state->has_one_count && state->counts_fd >= 0)
+		census->total.hits = known(sum->own_hits - earlier->own_hits);
+	else if (census->has_every_program && !state->is_filtered &&
+		 (sum->runs > earlier->runs || statistics_are_on()))
+		census->total.hits = known(sum->runs - earlier->runs);
+	if (state->cannot_recurse)
+		census->total.recursion_misses = known(own_misses);
+	else if (census->has_every_program && !sum->hides_misses)
+		census->total.recursion_misses =
+			known(sum->recursion_misses - earlier->recursion_misses + own_misses);
+}
+
 /* Leaves the totals unknown if this process may not open programs by their IDs. */
 static int read_programs(struct census *census)
 {
@@ -210,16 +231,9 @@ static int read_programs(struct census *census)
 			return census->diag->code;
 		census->has_every_program &= fd >= 0;
 	}
-	if (!census->has_every_program)
-		return 0;
-	if (add_crowded_hits(state, &sum, census->diag))
+	if (add_own_figures(state, &sum, census->diag))
 		return census->diag->code;
-	if (!state->is_filtered && state->shown_count == state->site_count &&
-	    (sum.runs > state->earlier.runs || statistics_are_on()))
-		census->total.hits = known(sum.runs - state->earlier.runs);
-	if (!sum.hides_misses)
-		census->total.recursion_misses =
-			known(sum.recursion_misses - state->earlier.recursion_misses);
+	note_totals(census, &sum);
 	return 0;
 }
 
@@ -236,7 +250,7 @@ static int complete_site(struct census *census, size_t index, size_t attached)
 	struct figures *site = &census->sites[index];
 	uint64_t hits = 0;
 
-	if (census->state.counts_fd >= 0) {
+	if (census->state.counts_fd >= 0 && !census->state.has_one_count) {
 		if (read_own_count(&census->state, index, &hits, census->diag))
 			return census->diag->code;
 		site->hits = known(hits - linked->earlier_hits);
@@ -282,7 +296,7 @@ static int add_up(struct census *census)
 
 static int start_census(struct census *census)
 {
-	const struct probe_link *state = probe_link_of(census->link);
+	const struct probe_link *state = census->link->probes;
 	size_t parts = census->link->parts.count;
 
 	if (state) {

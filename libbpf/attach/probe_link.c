@@ -3,12 +3,13 @@
 #include "attach/perf.h"
 #include "attach/probe.h"
 #include "base/file.h"
+#include "kernel/version.h"
 #include "load/probes.h"
 
-static void release(struct link_extension *extension, bool detached maybe_unused)
+void probe_link_free(struct probe_link *state)
 {
-	struct probe_link *state = CONTAINER_OF(extension, struct probe_link, extension);
-
+	if (!state)
+		return;
 	close_fd(&state->counts_fd);
 	close_fd(&state->tallies_fd);
 	free(state->sites);
@@ -24,21 +25,13 @@ struct probe_link *probe_link_new(struct bpf_link *link, size_t site_count, stru
 		diag_no_memory(diag);
 		return NULL;
 	}
-	*state = (struct probe_link){ .extension.release = release,
-				      .sites = take(sites),
+	*state = (struct probe_link){ .sites = take(sites),
 				      .site_count = site_count,
 				      .shown_count = site_count,
 				      .counts_fd = -1,
 				      .tallies_fd = -1 };
-	link->extension = &state->extension;
+	link->probes = state;
 	return state;
-}
-
-const struct probe_link *probe_link_of(const struct bpf_link *link)
-{
-	if (!link->extension || link->extension->release != release)
-		return NULL;
-	return CONTAINER_OF(link->extension, struct probe_link, extension);
 }
 
 void probe_link_note(struct probe_link *state, const struct bpf_link *link, size_t site)
@@ -56,18 +49,33 @@ static int keep_map(const struct bpf_map *map, int *fd, struct diag *diag)
 static int keep_maps(struct probe_link *state, const struct bpf_program *prog, struct diag *diag)
 {
 	const struct resolved_probe *probe = prog->probe;
-	const struct bpf_map *tallies = probe->domain == DOMAIN_USER && probe->frames
-						? probes_if_any(prog->object)->tallies
-						: NULL;
+	const struct bpf_map *tallies =
+		probe->tallies_misses ? probes_if_any(prog->object)->tallies : NULL;
 
-	state->is_filtered = probe->is_filtered || probe->specification.pid;
-	state->cannot_miss =
-		probe->domain == DOMAIN_TRACEPOINT ||
-		(probe->domain == DOMAIN_USER && probe->specification.point.kind != POINT_RETURN);
+	state->is_filtered =
+		probe->is_filtered || probe->specification.pid || probe->facts || probe->entries;
+	state->cannot_miss = probe->domain == DOMAIN_TRACEPOINT || probe->domain == DOMAIN_USER;
+	/* Until Linux 5.11 no other program could be preempted, and so be running below a uprobe.
+	 */
+	state->cannot_recurse = probe->domain == DOMAIN_USER &&
+				(probe->is_preemptible || kernel_version() < LINUX(5, 11));
+	state->has_one_count = probe->domain == DOMAIN_SECTION;
 	state->tally_offset = tally_offset_of_program(program_index(prog));
 	state->tallies_size = tallies ? tallies->definition.value_size : 0;
 	return keep_map(probe->counts, &state->counts_fd, diag)
 		       ?: keep_map(tallies, &state->tallies_fd, diag);
+}
+
+int probe_link_adopt(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag)
+{
+	struct probe_link *state;
+
+	if (link->probes || !prog->probe || !link->parts.count)
+		return 0;
+	state = probe_link_new(link, link->parts.count, diag);
+	for (size_t i = 0; state && i < link->parts.count; i++)
+		state->sites[i] = (struct linked_site){ true, .part = i };
+	return state ? keep_maps(state, prog, diag) : diag->code;
 }
 
 int probe_link_start_counting(struct probe_link *state, const struct bpf_program *prog,
@@ -80,10 +88,11 @@ int probe_link_start_counting(struct probe_link *state, const struct bpf_program
 	vector_for_each(variant, &prog->variants)
 		if (add_program_figures(variant->fd, &state->earlier, diag))
 			return diag->code;
-	for (size_t i = 0; state->counts_fd >= 0 && i < state->site_count; i++)
+	for (size_t i = 0; state->counts_fd >= 0 && !state->has_one_count && i < state->site_count;
+	     i++)
 		if (read_own_count(state, i, &state->sites[i].earlier_hits, diag))
 			return diag->code;
-	return add_crowded_hits(state, &state->earlier, diag);
+	return add_own_figures(state, &state->earlier, diag);
 }
 
 int choose_pmu_mode(struct perf_attachment *how, struct diag *diag)

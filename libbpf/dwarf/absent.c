@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Stands in for the rest of this folder in a build without libdw's headers: no file ever opens. */
 #include "dwarf/debug_info.h"
+#include "dwarf/frames.h"
 
 #ifdef GRAFT_NO_DWARF
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -20,6 +21,16 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 }
 
 void debug_info_close(struct debug_info *info)
+{
+}
+
+int frame_is_in_use(struct frame_table *table, struct elf_file *file,
+		    const struct calling_convention *calls, uint64_t address, struct diag *diag)
+{
+	return 0;
+}
+
+void frame_table_close(struct frame_table *table)
 {
 }
 

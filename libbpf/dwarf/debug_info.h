@@ -72,7 +72,7 @@ struct source_type debug_function_type(const struct code_place *place);
 enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
 enum convention debug_convention(const struct code_place *place);
 
-/* Whether a function can have lost its result, or return it elsewhere, with no word in DWARF. */
+/* Whether a function may have lost its result, or return it elsewhere. */
 bool debug_result_is_doubtful(const struct code_place *place);
 
 /* The entry of the function whose machine code a place lies in. */

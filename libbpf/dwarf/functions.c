@@ -164,11 +164,15 @@ bool debug_result_is_doubtful(const struct code_place *place)
 {
 	Dwarf_Die function = die_of(&place->frame), unit = die_unit(&function);
 	const char *version = strstr(unit_producer(&unit), CLANG_VERSION);
+	enum convention convention = debug_convention(place);
 
-	if (version && strtol(version + strlen(CLANG_VERSION), NULL, 10) >= 15 &&
-	    (unit_is_c(&unit) || unit_is_cpp(&unit)))
-		return false;
-	return debug_convention(place) == CONVENTION_DOUBTFUL;
+	if (convention != CONVENTION_DOUBTFUL)
+		return convention == CONVENTION_CHANGED;
+	/* Before its register convention, Go returned results on the stack. */
+	if (die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
+		return !strstr(unit_producer(&unit), "regabi");
+	return version && strtol(version + strlen(CLANG_VERSION), NULL, 10) < 15 &&
+	       is_optimised_without_gcc(&function) && !die_is_external(&function);
 }
 
 uint64_t debug_frame_entry(const struct code_place *place)

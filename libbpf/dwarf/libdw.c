@@ -3,13 +3,10 @@
 #ifndef GRAFT_NO_DWARF
 #include "dwarf/libdw.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
 #include <setjmp.h>
 
+#include "base/optional_library.h"
 #include "base/text.h"
-
-#define LIBDW_NAME "libdw.so.1"
 
 _Static_assert(sizeof(Dwarf_Die) == sizeof(struct debug_entry), "an entry holds a Dwarf_Die");
 
@@ -17,44 +14,16 @@ struct libdw dw;
 
 static __thread jmp_buf *shortage_exit;
 
-static int load_functions(struct diag *diag)
-{
-	const char *missing = NULL;
-	void *library;
-
-	errno = 0;
-	library = dlopen(LIBDW_NAME, RTLD_LAZY | RTLD_LOCAL);
-	if (!library && is_shortage(-errno))
-		return diag_system(diag, -errno, "cannot load " LIBDW_NAME);
-	if (!library)
-		return diag_fail(diag, -EOPNOTSUPP,
-				 "cannot read DWARF: %s; install libdw (libdw1 or elfutils-libs)",
-				 dlerror());
-#define X(name)                                                                                    \
-	dw.name = dlsym(library, "dwarf_" #name);                                                  \
-	missing = dw.name ? missing : #name;
-	LIBDW_FUNCTIONS(X)
-#undef X
-	if (!missing)
-		return 0;
-	dlclose(library);
-	return diag_fail(diag, -EOPNOTSUPP,
-			 "cannot read DWARF: " LIBDW_NAME " lacks dwarf_%s; install elfutils 0.171 "
-			 "or later",
-			 missing);
-}
-
 int libdw_open(struct diag *diag)
 {
-	static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-	static bool loaded;
-	int err;
+#define X(name) "dwarf_" #name "\0"
+	static struct optional_library libdw = {
+		"libdw.so.1",	    "read DWARF", "libdw (libdw1 or elfutils-libs)",
+		LIBDW_FUNCTIONS(X), .table = &dw,
+	};
+#undef X
 
-	pthread_mutex_lock(&lock);
-	err = loaded ? 0 : load_functions(diag);
-	loaded = !err;
-	pthread_mutex_unlock(&lock);
-	return err;
+	return optional_library_open(&libdw, diag);
 }
 
 void libdw_abandon_work(void)

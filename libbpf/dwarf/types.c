@@ -97,6 +97,20 @@ static bool is_overaligned(Dwarf_Die *die)
 	return die_number(die, DW_AT_alignment, 0) > sizeof(uint64_t);
 }
 
+/* Go lists a function's results among its parameters. */
+static struct source_type first_result_of(Dwarf_Die *function)
+{
+	die_for_each_child(child, function) {
+		Dwarf_Attribute attribute;
+		bool is_result;
+
+		if (dw.attr_integrate(&child, DW_AT_variable_parameter, &attribute) &&
+		    !dw.formflag(&attribute, &is_result) && is_result)
+			return debug_type_of(&child);
+	}
+	return (struct source_type){};
+}
+
 static void describe(const struct source_type *type, struct type_facts *facts)
 {
 	Dwarf_Die die = die_of(&type->entry), unit = die_unit(&die);
@@ -114,6 +128,8 @@ static void describe(const struct source_type *type, struct type_facts *facts)
 			facts->name = *classes[i].keyword ? classes[i].keyword : facts->name;
 		}
 	}
+	if (tag == DW_TAG_subprogram && die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
+		facts->target = first_result_of(&die);
 	if (facts->class == TYPE_INTEGER || facts->class == TYPE_ENUM)
 		describe_number(&die, facts);
 	else if (facts->class == TYPE_POINTER)

@@ -53,14 +53,6 @@ void emit_label(struct emitter *emitter, struct label label)
 		emitter->places.items[label.index] = emitter->insns.count;
 }
 
-bool emit_is_wanted(const struct emitter *emitter, struct label label)
-{
-	for (size_t i = emitter->jumps.count; i--;)
-		if (emitter->jumps.items[i].target.index == label.index)
-			return true;
-	return false;
-}
-
 static void emit_toward(struct emitter *emitter, struct bpf_insn insn, struct label target)
 {
 	struct pending_jump jump = { .at = emitter->insns.count, .target = target };

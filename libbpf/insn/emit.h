@@ -40,9 +40,6 @@ void emit_address(struct emitter *emitter, int dst, int base, int32_t offset);
 struct label emit_new_label(struct emitter *emitter);
 void emit_label(struct emitter *emitter, struct label label);
 
-/* Whether anything jumps to the label so far. The verifier refuses code that nothing reaches. */
-bool emit_is_wanted(const struct emitter *emitter, struct label label);
-
 void emit_jump(struct emitter *emitter, struct label target);
 void emit_branch(struct emitter *emitter, int condition, int left, int right, struct label target);
 void emit_branch_imm(struct emitter *emitter, int condition, int left, int32_t imm,

@@ -26,6 +26,7 @@ static const struct expression *make(struct arena *arena, struct expression node
 			return operand;
 		node.weight += operand->weight;
 		node.needs_entry |= operand->needs_entry;
+		node.reads_memory |= operand->reads_memory;
 		node.hash = hash_combine(node.hash, operand->hash);
 	}
 	if (node.weight > WEIGHT_LIMIT)
@@ -57,6 +58,11 @@ const struct expression *expression_context(struct arena *arena)
 	return make(arena, (struct expression){ .kind = EXPRESSION_CONTEXT });
 }
 
+const struct expression *expression_task(struct arena *arena)
+{
+	return make(arena, (struct expression){ .kind = EXPRESSION_TASK });
+}
+
 const struct expression *expression_field(struct arena *arena, uint32_t offset, unsigned int size)
 {
 	return make(arena, (struct expression){
@@ -78,6 +84,7 @@ const struct expression *expression_load(struct arena *arena, const struct expre
 {
 	return make(arena, (struct expression){ .kind = EXPRESSION_LOAD,
 						.size = size,
+						.reads_memory = true,
 						.operands = { address } });
 }
 

@@ -18,6 +18,7 @@ enum expression_kind {
 	EXPRESSION_UNKNOWN,
 	EXPRESSION_CONSTANT,
 	EXPRESSION_CONTEXT, /* the context's address */
+	EXPRESSION_TASK, /* the address of the running task's struct task_struct */
 	EXPRESSION_FIELD, /* `size` bytes at offset `number` of the context, such as a register */
 	EXPRESSION_LOAD, /* `size` bytes of memory, from 1 to 8 */
 	/* What argument register `number` held on entry to the frame at the operand. */
@@ -46,6 +47,7 @@ struct expression {
 	enum expression_kind kind;
 	uint8_t size;
 	bool needs_entry; /* an EXPRESSION_AT_ENTRY is somewhere in the tree */
+	bool reads_memory; /* and so is an EXPRESSION_LOAD */
 	uint16_t weight; /* the number of nodes, which is limited */
 	uint32_t hash;
 	uint64_t number;
@@ -65,6 +67,7 @@ const struct expression *expression_unknown(struct arena *arena, const char *for
 	printf_like(2, 3);
 const struct expression *expression_constant(struct arena *arena, uint64_t number);
 const struct expression *expression_context(struct arena *arena);
+const struct expression *expression_task(struct arena *arena);
 const struct expression *expression_field(struct arena *arena, uint32_t offset, unsigned int size);
 const struct expression *expression_load(struct arena *arena, const struct expression *address,
 					 unsigned int size);

@@ -106,8 +106,8 @@ static void put_expression(struct speller *speller, const struct expression *exp
 		text_put(&speller->text, "%" PRId64, (int64_t)expression->number);
 	} else if (expression->kind == EXPRESSION_CONSTANT) {
 		text_put(&speller->text, "%#" PRIx64, expression->number);
-	} else if (expression->kind == EXPRESSION_CONTEXT) {
-		text_put(&speller->text, "ctx");
+	} else if (expression->kind == EXPRESSION_CONTEXT || expression->kind == EXPRESSION_TASK) {
+		text_put(&speller->text, expression->kind == EXPRESSION_TASK ? "current" : "ctx");
 	} else if (expression->kind == EXPRESSION_FIELD) {
 		put_field(speller, expression);
 	} else if (expression->kind == EXPRESSION_LOAD) {

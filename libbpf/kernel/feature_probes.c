@@ -48,6 +48,13 @@ int detect_cookie(int token_fd)
 	return accepts_helper(BPF_PROG_TYPE_TRACEPOINT, BPF_FUNC_get_attach_cookie, token_fd);
 }
 
+int detect_sleepable_uprobes(int token_fd)
+{
+	struct trial_program program = { .type = BPF_PROG_TYPE_KPROBE, .flags = BPF_F_SLEEPABLE };
+
+	return trial_verdict(trial_load_program(&program, token_fd));
+}
+
 int detect_names(int token_fd)
 {
 	struct trial_program program = { .type = BPF_PROG_TYPE_SOCKET_FILTER, .name = "trial" };

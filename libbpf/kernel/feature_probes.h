@@ -16,3 +16,4 @@ int detect_kprobe_multi(int token_fd);
 int detect_uprobe_multi(int token_fd);
 int detect_syscall_wrapper(int token_fd);
 int detect_uprobe_syscall(int token_fd);
+int detect_sleepable_uprobes(int token_fd);

@@ -110,6 +110,9 @@ static const struct feature {
 		  .detect = detect_uprobe_multi, .needs = TRACING },
 	[FEATURE_UPROBE_SYSCALL] =
 		{ "the uprobe system call", LINUX(6, 18), .detect = detect_uprobe_syscall },
+	[FEATURE_SLEEPABLE_UPROBES] =
+		{ "sleepable uprobes", LINUX(6, 0), .detect = detect_sleepable_uprobes,
+		  .needs = TRACING },
 	/* clang-format on */
 };
 

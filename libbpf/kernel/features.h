@@ -35,6 +35,7 @@ enum kernel_feature {
 	FEATURE_KPROBE_MULTI,
 	FEATURE_UPROBE_MULTI, /* with a PID filter that covers every thread */
 	FEATURE_UPROBE_SYSCALL,
+	FEATURE_SLEEPABLE_UPROBES, /* with which every uprobe's program became preemptible */
 
 	FEATURE_COUNT
 };

@@ -21,6 +21,7 @@ int trial_load_program(const struct trial_program *program, int token_fd)
 	attr->expected_attach_type = program->attach_type;
 	attr->insns = pointer_to_u64(program->insns ?: return_zero);
 	attr->insn_cnt = program->insns ? program->insn_count : ARRAY_SIZE(return_zero);
+	attr->prog_flags = program->flags;
 	attr->license = pointer_to_u64("GPL");
 	if (program->type == BPF_PROG_TYPE_KPROBE)
 		attr->kern_version = kernel_version();
@@ -40,7 +41,7 @@ int trial_load_program(const struct trial_program *program, int token_fd)
 	}
 	if (token_fd > 0) {
 		attr->prog_token_fd = token_fd;
-		attr->prog_flags = BPF_F_TOKEN_FD;
+		attr->prog_flags |= BPF_F_TOKEN_FD;
 	}
 	return sys_bpf_load_program(&request, SYS_BPF_LOAD_ATTEMPTS);
 }

@@ -15,6 +15,7 @@ struct trial_program {
 	const struct bpf_insn *insns; /* NULL for a program that returns 0 */
 	size_t insn_count;
 	const char *name;
+	__u32 flags;
 	int btf_fd;
 	const struct bpf_func_info *functions;
 	size_t function_count;

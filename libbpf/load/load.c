@@ -115,7 +115,7 @@ int load_settle_program(struct load *load, struct bpf_program *program, int err)
 {
 	if (!err)
 		return 0;
-	diag_within(load->diag, "prog '%s'", program->name);
+	diag_within_program(load->diag, program);
 	if (!program->optional || is_shortage(err))
 		return err;
 	log_info("%s; it is optional, so going on without it", load->diag->text);

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The load stage that gives programs their prologues, and the hidden maps that those use. */
+/* The load stage that gives programs their prologues: decides what each needs, and has it made. */
 #include "load/probes.h"
 
 #include <fcntl.h>
 
+#include "base/process.h"
 #include "insn/insn.h"
 #include "kernel/tracefs.h"
-
-enum { DEFAULT_BUFFER_SIZE = 4 << 20, SAVED_CALLS = 8192 };
+#include "kernel/version.h"
+#include "probe/ir.h"
 
 /* The work on one program. */
 struct preparation {
@@ -27,112 +28,46 @@ int can_use_tracefs(bool user, struct diag *diag)
 	return is_shortage(fd) ? fd : fd >= 0;
 }
 
-static int make_plan(struct preparation *work)
+/* Where the answer can matter, asks the kernel which ways of attaching it has. */
+static int find_ways(struct preparation *work, struct plan_options *options)
 {
-	struct resolved_probe *probe = work->probe;
-	struct plan_options options = { probe->domain, work->probes->options.api,
-					.needs_site = work->counts || work->samples };
-	bool user = probe->domain == DOMAIN_USER;
-	int has_multi, has_tracefs;
+	const struct site_list *sites = &work->probe->sites;
+	bool user = work->probe->domain == DOMAIN_USER;
+	int has_cookies = sites->count > 1 ? load_has(work->load, FEATURE_COOKIE) : 1;
+	int has_multi = 0, has_tracefs = 0;
 
-	if (options.api == GRAFT_PROBE_API_AUTO && sites_probed(&probe->sites) >= MANY_SITES) {
+	if (has_cookies < 0)
+		return has_cookies;
+	if (options->api == GRAFT_PROBE_API_AUTO &&
+	    (sites_probed(sites) >= MANY_SITES || options->prefers_multi)) {
 		has_multi =
 			load_has(work->load, user ? FEATURE_UPROBE_MULTI : FEATURE_KPROBE_MULTI);
 		has_tracefs = has_multi < 0 ? has_multi : can_use_tracefs(user, work->load->diag);
-		if (has_tracefs < 0)
-			return has_tracefs;
-		options.has_multi = has_multi;
-		options.has_tracefs = has_tracefs;
 	}
-	if (probe->domain == DOMAIN_SECTION)
-		options.api = GRAFT_PROBE_API_PMU;
+	options->has_cookies = has_cookies;
+	options->has_multi = has_multi > 0;
+	options->has_tracefs = has_tracefs > 0;
+	return MIN(has_tracefs, 0);
+}
+
+static int make_plan(struct preparation *work)
+{
+	struct resolved_probe *probe = work->probe;
+	struct plan_options options = {
+		probe->domain,
+		probe->domain == DOMAIN_SECTION ? GRAFT_PROBE_API_PMU : work->probes->options.api,
+		/* A perf event for one process stops firing when its first thread exits. */
+		.prefers_multi = probe->attach_pid > 0,
+		.needs_site =
+			work->counts || work->samples || any_site(&probe->sites, site_needs_facts),
+	};
+
+	if (find_ways(work, &options))
+		return work->load->diag->code;
 	if (plan_make(&probe->plan, &probe->sites, &options, &work->probes->arena) ||
 	    program_set_variants(work->program, probe->plan.groups.count))
 		return diag_no_memory(work->load->diag);
 	return 0;
-}
-
-/* Makes `*map` unless it is there, and stores its index. */
-static int need_map(struct preparation *work, struct bpf_map **map, uint32_t *index,
-		    const char *name, struct map_definition definition)
-{
-	if (!*map)
-		*map = object_add_hidden_map(work->load->object, name, &definition);
-	if (!*map)
-		return diag_no_memory(work->load->diag);
-	*index = (*map)->index;
-	return 0;
-}
-
-static struct map_definition array_of(uint32_t type, size_t count, size_t size)
-{
-	return (struct map_definition){
-		.type = type, .key_size = sizeof(uint32_t), .value_size = size, .max_entries = count
-	};
-}
-
-static int need_tallies(struct preparation *work)
-{
-	return need_map(work, &work->probes->tallies, &work->recipe.tallies_map, "graft.tallies",
-			array_of(BPF_MAP_TYPE_ARRAY, 1,
-				 tally_offset_of_program(work->load->object->programs.count)));
-}
-
-static int need_sample_maps(struct preparation *work)
-{
-	size_t size = work->probes->options.buffer_size ?: DEFAULT_BUFFER_SIZE;
-	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
-
-	ring.max_entries = map_fitting_entries(ring.type, size);
-	return need_tallies(work)
-		       ?: need_map(work, &work->probes->samples, &work->recipe.samples_map,
-				   "graft.samples", ring);
-}
-
-static bool finds_site_by_address(const struct preparation *work, const struct site_group *group)
-{
-	return (work->counts || work->samples) && group->delivery == DELIVERY_EVENT &&
-	       group->site_count > 1;
-}
-
-static int add_maps(struct preparation *work)
-{
-	struct prologue_recipe *recipe = &work->recipe;
-	struct resolved_probe *probe = work->probe;
-	struct map_definition addresses = { .type = BPF_MAP_TYPE_HASH,
-					    .key_size = sizeof(struct address_key),
-					    .value_size = sizeof(uint32_t) };
-	const struct map_definition entries = { .type = BPF_MAP_TYPE_LRU_HASH,
-						.key_size = sizeof(struct entry_key),
-						.value_size = sizeof(struct entry_arguments),
-						.max_entries = SAVED_CALLS };
-	uint32_t frame_size = 0;
-	int err = work->samples ? need_sample_maps(work) : 0;
-
-	vector_for_each(group, &probe->plan.groups) {
-		recipe->site = &probe->sites.items[group->first_site];
-		frame_size = MAX(frame_size, prologue_frame_size(recipe, work->samples));
-		/* An entry may or may not turn out to lie past a landing pad. */
-		addresses.max_entries +=
-			finds_site_by_address(work, group) ? 2 * group->site_count : 0;
-	}
-	if (!err && frame_size)
-		err = need_map(work, &probe->frames, &recipe->frames_map, "graft.frames",
-			       array_of(BPF_MAP_TYPE_PERCPU_ARRAY,
-					recipe->in_process ? CONTESTED_FRAMES : 1, frame_size));
-	if (!err && frame_size && recipe->in_process)
-		err = need_tallies(work);
-	if (!err && work->counts)
-		err = need_map(
-			work, &probe->counts, &recipe->counts_map, "graft.counts",
-			array_of(BPF_MAP_TYPE_PERCPU_ARRAY, probe->sites.count, sizeof(uint64_t)));
-	if (!err && sites_need_entries(&probe->sites))
-		err = need_map(work, &probe->entries, &recipe->entries_map, "graft.entries",
-			       entries);
-	if (!err && addresses.max_entries)
-		err = need_map(work, &probe->addresses, &recipe->addresses_map, "graft.sites",
-			       addresses);
-	return err;
 }
 
 static bool makes_tail_calls(const struct bpf_program *program)
@@ -152,12 +87,12 @@ static int adapt_handler(struct preparation *work)
 
 	if (!insns)
 		return diag_no_memory(load->diag);
-	/* With nowhere for samples to go, asking for one would only cost time. */
-	if (work->probes->is_ready_made && !work->samples)
-		insns[0] = insn_mov_imm(BPF_REG_0, 0);
+	/* A result of 0 would keep the event from everyone else who watches the tracepoint. */
+	if (work->probes->is_ready_made && work->probe->domain == DOMAIN_TRACEPOINT)
+		insns[0] = insn_mov_imm(BPF_REG_0, 1);
 	if (!prologue_has_epilogue(&work->recipe))
 		return 0;
-	if (work->recipe.in_process && makes_tail_calls(work->program))
+	if (work->recipe.is_preemptible && makes_tail_calls(work->program))
 		return diag_fail(load->diag, -EOPNOTSUPP,
 				 "cannot give a user probe's handler strings, an array or samples: "
 				 "its tail call would never give their memory back");
@@ -178,18 +113,14 @@ static int make_prologues(struct preparation *work)
 
 		recipe->site = &probe->sites.items[group->first_site];
 		recipe->fixed_site = group->first_site;
-		if (group->site_count == 1)
-			recipe->identity = SITE_IS_FIXED;
-		else
-			recipe->identity = finds_site_by_address(work, group) ? SITE_BY_ADDRESS
-									      : SITE_BY_COOKIE;
+		recipe->fixed_batch = i;
+		recipe->identity = group->identity;
 		if (group->delivery == DELIVERY_MULTI)
 			variant->attach_type = probe->domain == DOMAIN_USER
 						       ? BPF_TRACE_UPROBE_MULTI
 						       : BPF_TRACE_KPROBE_MULTI;
-		variant->prologue = prologue_make(recipe, &work->load->arena);
-		if (!variant->prologue)
-			return diag_no_memory(work->load->diag);
+		if (prologue_make(recipe, &work->load->arena, &variant->prologue, work->load->diag))
+			return work->load->diag->code;
 	}
 	return 0;
 }
@@ -212,7 +143,8 @@ static bool can_sample(const struct bpf_program *program)
 	enum bpf_attach_type hook = program->expected_attach_type;
 
 	return (program->type == BPF_PROG_TYPE_KPROBE ||
-		program->type == BPF_PROG_TYPE_TRACEPOINT) &&
+		program->type == BPF_PROG_TYPE_TRACEPOINT ||
+		program->type == BPF_PROG_TYPE_PERF_EVENT) &&
 	       hook != BPF_TRACE_KPROBE_SESSION && hook != BPF_TRACE_UPROBE_SESSION &&
 	       !makes_tail_calls(program);
 }
@@ -230,23 +162,28 @@ static bool may_run_in_process(const struct bpf_program *program)
 static int describe_plain_program(struct preparation *work)
 {
 	struct graft_site site = { .name = work->program->section_name,
+				   .point = work->program->section_name,
 				   .binary = "",
-				   .kind = GRAFT_SITE_SECTION };
+				   .kind = GRAFT_SITE_SECTION,
+				   .is_in_process = may_run_in_process(work->program) };
 
 	work->samples &= can_sample(work->program);
-	work->recipe.in_process = may_run_in_process(work->program);
+	work->counts = work->probes->options.count;
 	return vector_push(&work->probe->sites, site) ? diag_no_memory(work->load->diag) : 0;
 }
 
 /*
- * The kernel itself keeps a uprobe to its process, but for a return in a process where anyone else
- * probes that function. The test here would lose a process in a namespace inside the loader's.
+ * Where the kernel keeps a uprobe to its process, others do not pay for the breakpoint. It finds a
+ * process's memory through the first thread, so that has to be alive.
  */
-static bool needs_pid_test(const struct preparation *work)
+static int keep_to_process(struct preparation *work, pid_t pid)
 {
-	return work->probe->domain != DOMAIN_USER ||
-	       (work->probe->specification.point.kind == POINT_RETURN &&
-		!work->recipe.filter.namespace.inode);
+	if (work->probe->domain == DOMAIN_USER && process_live_thread(pid) == pid) {
+		work->probe->attach_pid = pid;
+		return 0;
+	}
+	work->recipe.filter.only = pid;
+	return check_process(work->probes, pid, work->load->diag);
 }
 
 /* Such sites can be listed, but their registers are not the ones that this kernel saves. */
@@ -261,53 +198,86 @@ static int refuse_foreign_values(const struct preparation *work)
 	return 0;
 }
 
-static void describe_handler(struct preparation *work)
+static int describe_handler(struct preparation *work)
 {
 	struct resolved_probe *probe = work->probe;
 	const struct specification *specification = &probe->specification;
-	struct prologue_recipe *recipe = &work->recipe;
 
 	work->program->type = probe->domain == DOMAIN_TRACEPOINT ? BPF_PROG_TYPE_TRACEPOINT
 								 : BPF_PROG_TYPE_KPROBE;
 	work->counts = specification->count || work->probes->options.count;
-	recipe->in_process = probe->domain == DOMAIN_USER;
-	recipe->filter.only = needs_pid_test(work) ? specification->pid : 0;
-	if (!work->probes->is_ready_made)
-		recipe->arguments =
+	if (work->probes->is_ready_made)
+		probe->arguments = ARGUMENTS_NO_HANDLER;
+	else
+		probe->arguments =
 			specification->array ? ARGUMENTS_IN_ARRAY : ARGUMENTS_IN_REGISTERS;
-	probe->has_array = recipe->arguments == ARGUMENTS_IN_ARRAY;
+	if (refuse_foreign_values(work) || check_handler_parameters(work->load, work->program))
+		return work->load->diag->code;
+	return specification->pid ? keep_to_process(work, specification->pid) : 0;
+}
+
+/* The verifier lets a sleepable program use only some kinds of map, and treats kfuncs otherwise. */
+static bool object_may_sleep(const struct load *load)
+{
+	static const uint64_t allowed = 1 << BPF_MAP_TYPE_HASH | 1 << BPF_MAP_TYPE_LRU_HASH |
+					1 << BPF_MAP_TYPE_ARRAY | 1 << BPF_MAP_TYPE_PERCPU_ARRAY |
+					1 << BPF_MAP_TYPE_PERCPU_HASH | 1 << BPF_MAP_TYPE_RINGBUF;
+
+	object_for_each_map(map, load->object)
+		if (map->definition.type >= 64 || !(allowed >> map->definition.type & 1) ||
+		    (map->definition.map_flags & BPF_F_NO_PREALLOC &&
+		     kernel_version() < LINUX(6, 1)))
+			return false;
+	vector_for_each(symbol, &load->description->externs)
+		if (symbol->kind != EXTERN_KCONFIG)
+			return false;
+	return true;
+}
+
+/* From Linux 6.0 a uprobe's program can be preempted, and may ask to wait for pages too. */
+static int describe_scheduling(struct preparation *work)
+{
+	struct resolved_probe *probe = work->probe;
+	int sleepable = any_site(&probe->sites, site_is_in_process)
+				? load_has(work->load, FEATURE_SLEEPABLE_UPROBES)
+				: 0;
+
+	probe->is_preemptible = work->recipe.is_preemptible = sleepable > 0;
+	work->recipe.can_sleep = sleepable > 0 && any_site(&probe->sites, site_reads_memory) &&
+				 object_may_sleep(work->load);
+	if (work->recipe.can_sleep)
+		work->program->flags |= BPF_F_SLEEPABLE;
+	return MIN(sleepable, 0);
 }
 
 static int prepare_program(struct load *load, struct object_probes *probes,
 			   struct bpf_program *program)
 {
+	struct resolved_probe *probe = probe_of(program, load->diag);
 	struct preparation work = {
 		load,
 		probes,
 		program,
-		probe_of(program, load->diag),
-		.recipe = { .filter = probes->filter,
-			    .frames_map = NO_INDEX,
-			    .counts_map = NO_INDEX,
-			    .addresses_map = NO_INDEX,
-			    .samples_map = NO_INDEX,
-			    .entries_map = NO_INDEX,
-			    .tallies_map = NO_INDEX,
-			    .program = program_index(program) },
+		probe,
+		.recipe = { .filter = probes->filter, .program = program_index(program) },
 		.samples = probes->options.samples,
 	};
+	struct prologue_recipe *recipe = &work.recipe;
 
-	if (!work.probe || refuse_foreign_values(&work))
+	if (!probe)
 		return load->diag->code;
-	if (program->specification)
-		describe_handler(&work);
-	else if (describe_plain_program(&work))
+	probe->attach_pid = -1;
+	if (program->specification ? describe_handler(&work) : describe_plain_program(&work))
 		return load->diag->code;
-	work.probe->is_filtered = work.recipe.filter.excluded || work.recipe.filter.only;
-	work.recipe.kernel_chain =
-		work.samples && probes->options.kernel_stack && work.probe->domain != DOMAIN_USER;
-	work.recipe.user_chain = work.samples && probes->options.user_stack;
-	return make_plan(&work) ?: add_maps(&work) ?: adapt_handler(&work) ?: make_prologues(&work);
+	probe->is_filtered = recipe->filter.excluded || recipe->filter.only;
+	recipe->arguments = probe->arguments;
+	recipe->kernel_chain =
+		work.samples && probes->options.kernel_stack && probe->domain != DOMAIN_USER;
+	recipe->user_chain = work.samples && probes->options.user_stack;
+	if (describe_scheduling(&work) || make_plan(&work) ||
+	    add_probe_maps(load, probe, recipe, work.counts, work.samples))
+		return load->diag->code;
+	return adapt_handler(&work) ?: make_prologues(&work);
 }
 
 static bool needs_prologue(const struct object_probes *probes, const struct bpf_program *program)
@@ -335,6 +305,15 @@ static int check_loadable(struct load *load, const struct object_probes *probes)
 	return 0;
 }
 
+static uint32_t chain_depth(void)
+{
+	char text[16];
+
+	if (file_read_text("/proc/sys/kernel/perf_event_max_stack", text, sizeof(text)) <= 0)
+		return CHAIN_DEPTH;
+	return MIN(strtoul(text, NULL, 10), CHAIN_DEPTH);
+}
+
 int resolve_probes(struct load *load)
 {
 	struct object_probes *probes;
@@ -347,9 +326,10 @@ int resolve_probes(struct load *load)
 	if (check_loadable(load, probes) || make_process_filter(load, probes))
 		return load->diag->code;
 	/* A caller that asked for samples polls for them, whether or not a program can make any. */
-	if (probes->options.samples &&
-	    need_sample_maps(&(struct preparation){ .load = load, .probes = probes }))
+	if (probes->options.samples && need_sample_maps(load, &(struct prologue_recipe){}))
 		return load->diag->code;
+	if (probes->options.kernel_stack || probes->options.user_stack)
+		probes->chain_depth = chain_depth();
 	vector_for_each(program, &load->object->programs)
 		if (needs_prologue(probes, program) &&
 		    load_settle_program(load, program, prepare_program(load, probes, program)))

@@ -16,10 +16,13 @@ struct resolved_probe {
 	enum probe_domain domain;
 	struct site_list sites; /* empty until it is resolved */
 	struct plan plan; /* a group for each of the program's variants */
-	bool is_filtered; /* by process */
-	bool has_array;
+	const char *blind_spot;
+	enum handler_arguments arguments;
+	pid_t attach_pid; /* to which the kernel keeps its uprobes, or -1 */
+	bool is_filtered; /* by process, in its prologue */
+	bool tallies_misses, is_preemptible;
 	bool was_attached;
-	struct bpf_map *frames, *counts, *addresses, *entries;
+	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
 };
 
 /* EXTENSION_PROBES */
@@ -31,8 +34,9 @@ struct object_probes {
 	VECTOR(struct resolved_probe *) programs;
 
 	struct process_filter filter;
-	struct bpf_map *samples, *tallies, *followed;
-	int fork_hook; /* its link, or -1 */
+	uint32_t chain_depth; /* the most frames that a sample gets */
+	struct bpf_map *samples, *tallies, *followed, *held;
+	int fork_hook, exec_hook; /* what keeps each attached, or -1 */
 };
 
 static inline struct object_probes *probes_if_any(const struct bpf_object *object)
@@ -57,6 +61,38 @@ int resolve_sites(struct load *load, bool lists_sites);
 
 /* Sets `probes->filter` from the options, for the process that is loading. */
 int make_process_filter(struct load *load, struct object_probes *probes);
+
+/* Fails for a process whose ID generated code has no way to recognise. */
+int check_process(const struct object_probes *probes, pid_t pid, struct diag *diag);
+
+/* Describes the PID namespace of the process that is loading. The result lies in `arena`. */
+int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_namespace *namespace);
+
+/* Stores the offset of a member of one of the kernel's structs. Returns 1, 0 or a shortage. */
+int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset);
+
+/* Loads generated code as a program of its own. Returns its descriptor. */
+int load_generated(const struct bpf_object *object, enum bpf_prog_type type, const char *name,
+		   const struct function *code, struct diag *diag);
+
+/* Makes `*map` unless it is there, and tells generated code of it. */
+int need_hidden_map(struct load *load, struct bpf_map **map, struct hidden_map *handle,
+		    const char *name, struct map_definition definition);
+
+static inline struct map_definition array_of(uint32_t type, size_t count, size_t size)
+{
+	return (struct map_definition){
+		.type = type, .key_size = sizeof(uint32_t), .value_size = size, .max_entries = count
+	};
+}
+
+/* Gives a recipe that says all else the maps that it needs for a program's plan. */
+int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
+		   bool counts, bool samples);
+int need_sample_maps(struct load *load, struct prologue_recipe *recipe);
+
+/* Fails if a handler's BTF shows that it takes its first value where the error bits arrive. */
+int check_handler_parameters(struct load *load, const struct bpf_program *program);
 
 /* Whether this process may make probe events in tracefs. Returns 1, 0 or a shortage. */
 int can_use_tracefs(bool user, struct diag *diag);

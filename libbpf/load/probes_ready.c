@@ -6,10 +6,10 @@
 #include "insn/insn.h"
 #include "load/probes.h"
 
-/* All the work is the prologue's: the handler only asks for a sample. */
+/* All the work is the prologue's: this is only the program's exit. */
 static int add_handler(struct description *description, uint32_t index)
 {
-	const struct bpf_insn code[] = { insn_mov_imm(BPF_REG_0, 1), insn_exit() };
+	const struct bpf_insn code[] = { insn_mov_imm(BPF_REG_0, 0), insn_exit() };
 	struct function handler = {
 		.name = arena_printf(&description->arena, "handler_%u", index),
 		.section_name = "",
@@ -43,6 +43,7 @@ static int specify(struct bpf_object *object, const char *const *specs, struct d
 		if (program_set_specification(program, specs[program_index(program)], diag))
 			return diag->code;
 		program->section_name = program->specification;
+		program->title = program->probe->specification.point_text;
 		program->name = program_name(&object->arena, program->probe->specification.event);
 		if (!program->name)
 			return diag_no_memory(diag);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds the sites of all of an object's specifications, with one resolver. */
 #include <signal.h>
-#include <stdio.h>
 
+#include "base/log.h"
 #include "load/probes.h"
 #include "probe/image.h"
 #include "probe/resolver.h"
@@ -31,18 +31,23 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 {
 	struct resolved_probe *probe = program->probe;
 	const struct specification *specification = &probe->specification;
-	struct resolution resolution = { specification, .value_limit = REGISTER_VALUES };
-	char subject[128];
+	struct resolution resolution = { specification, .value_limit = REGISTER_VALUES,
+					 .data_limit = HANDLER_DATA_LIMIT };
+	bool is_ready_made = probes_if_any(load->object)->is_ready_made;
+	char subject[SUBJECT_SIZE];
 	int err;
 
 	if (specification->pid && kill(specification->pid, 0) && errno == ESRCH)
 		return diag_fail(load->diag, -ESRCH, "there is no process %d", specification->pid);
-	if (probes_if_any(load->object)->is_ready_made)
+	if (is_ready_made) {
 		resolution.value_limit = GRAFT_MAX_VALUES;
-	else if (specification->array)
+		resolution.data_limit = SAMPLE_DATA_LIMIT;
+	} else if (specification->array) {
 		resolution.value_limit = ARRAY_VALUES;
-	snprintf(subject, sizeof(subject), "prog '%s'", program->name);
-	resolution.subject = subject;
+	}
+	resolution.subject = program_subject(program, subject);
+	/* Most kernels have no DWARF, so a tracer is left to say so when it matters. */
+	resolution.tells_blind_spot = !is_ready_made || resolver->lists_sites;
 	err = resolver_resolve(resolver, &resolution, load->diag);
 	if (images_check(resolver, load->diag)) {
 		vector_free(&resolution.sites);
@@ -53,13 +58,32 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 	if (err && (is_shortage(err) || sites_probed(&resolution.sites)))
 		vector_free(&resolution.sites);
 	probe->sites = resolution.sites;
+	probe->blind_spot = resolution.blind_spot;
 	return err;
+}
+
+static bool has_other_program(const struct bpf_program *program)
+{
+	vector_for_each(other, &program->object->programs)
+		if (other != program && other->autoload)
+			return true;
+	return false;
 }
 
 /* Giving up ends the work on the whole object, whichever program it was for. */
 static int settle(struct load *load, struct bpf_program *program, int err)
 {
-	return err == -ECANCELED ? err : load_settle_program(load, program, err);
+	const struct object_probes *probes = probes_if_any(load->object);
+
+	if (err == -ECANCELED)
+		return err;
+	/* A failure keeps the sites only if all are skipped. */
+	if (!err || !program->probe || !program->probe->sites.count ||
+	    !probes->options.skip_unprobeable || !has_other_program(program))
+		return load_settle_program(load, program, err);
+	log_info("%s; going on without it", load->diag->text);
+	program->autoload = false;
+	return 0;
 }
 
 int resolve_sites(struct load *load, bool lists_sites)
@@ -76,6 +100,7 @@ int resolve_sites(struct load *load, bool lists_sites)
 	if (!probes)
 		return 0;
 	resolver.results = &probes->arena;
+	resolver.lookup_pid = probes->options.lookup_pid;
 	resolver.offline = probes->options.offline;
 	resolver.progress =
 		(struct progress){ probes->options.progress, probes->options.progress_ctx };

@@ -45,34 +45,53 @@ int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost)
 	return diag_result(&diag, check_sampling(obj, &diag) ?: count_lost(obj, lost, &diag));
 }
 
-/* A handler has pointers into its sample, so even a string's end cannot be relied on. */
-static bool decode_values(const uint8_t *record, size_t size, const struct sample_layout *layout,
+/* Takes one value's data. A handler has pointers into its sample, so even an end is checked. */
+static const void *take_data(struct cursor *data, const struct graft_value *value, bool is_packed)
+{
+	const void *start = data->at;
+	size_t size = value->size;
+
+	if (value->format == GRAFT_FORMAT_STRING)
+		size = strnlen(start, MIN(data->left, value->size)) + 1;
+	if (!cursor_take(data, is_packed ? round_up(size, 8) : value_slot_size(value)))
+		return NULL;
+	return size <= value->size ? start : NULL;
+}
+
+/* Leaves `*data` at the call chains. */
+static void decode_values(struct cursor *data, const uint64_t *numbers, bool is_packed,
 			  struct graft_sample *sample)
 {
-	static const uint8_t nothing[DATA_SIZE_LIMIT];
-	const uint64_t *numbers = (const void *)(record + sizeof(struct sample_header));
+	static const uint8_t nothing[SAMPLE_DATA_LIMIT];
 	const struct graft_site *site = sample->site;
 
-	if (size < sizeof(struct sample_header) + site->value_count * sizeof(*numbers))
-		return false;
 	for (size_t i = 0; i < site->value_count; i++) {
-		const struct graft_value *value = &site->values[i];
-		size_t start = layout->data[i], room;
+		uint32_t bit = UINT32_C(1) << i;
 
-		if (!start) {
+		if (!value_is_data(&site->values[i])) {
 			sample->numbers[i] = numbers[i];
 			continue;
 		}
-		room = start < size ? MIN(size - start, value->size) : 0;
-		if (value->format == GRAFT_FORMAT_STRING ? room && memchr(record + start, 0, room)
-							 : room == value->size) {
-			sample->data[i] = record + start;
-		} else {
+		if (!is_packed || !(sample->failed & bit))
+			sample->data[i] = take_data(data, &site->values[i], is_packed);
+		if (!sample->data[i]) {
 			sample->data[i] = nothing;
-			sample->failed |= UINT32_C(1) << i;
+			sample->failed |= bit;
 		}
 	}
-	return true;
+}
+
+static void decode_chains(struct cursor *data, const struct sample_header *header, uint32_t depth,
+			  struct graft_sample *sample)
+{
+	if (!header->kernel_chain_size && !header->user_chain_size)
+		return;
+	sample->kernel_stack = cursor_take(data, header->kernel_chain_size);
+	sample->kernel_stack_cnt = header->kernel_chain_size / sizeof(*sample->kernel_stack);
+	sample->kernel_stack_cut = sample->kernel_stack_cnt >= depth;
+	sample->user_stack = cursor_take(data, header->user_chain_size);
+	sample->user_stack_cnt = header->user_chain_size / sizeof(*sample->user_stack);
+	sample->user_stack_cut = sample->user_stack_cnt >= depth;
 }
 
 static bool decode(const struct bpf_object *object, const void *record, size_t size,
@@ -80,8 +99,7 @@ static bool decode(const struct bpf_object *object, const void *record, size_t s
 {
 	const struct sample_header *header = record;
 	const struct resolved_probe *probe;
-	struct sample_layout layout;
-	size_t chains;
+	struct cursor data;
 
 	if (!record || size < sizeof(*header) || (uintptr_t)record % sizeof(uint64_t) ||
 	    header->program >= object->programs.count || header->comm[sizeof(header->comm) - 1])
@@ -89,7 +107,7 @@ static bool decode(const struct bpf_object *object, const void *record, size_t s
 	probe = object->programs.items[header->program].probe;
 	if (!probe || header->site >= probe->sites.count)
 		return false;
-	*sample = (struct graft_sample){ .sz = sample->sz,
+	*sample = (struct graft_sample){ .sz = sizeof(*sample),
 					 .prog = &object->programs.items[header->program],
 					 .site = &probe->sites.items[header->site],
 					 .time_ns = header->time,
@@ -97,31 +115,30 @@ static bool decode(const struct bpf_object *object, const void *record, size_t s
 					 .pid = header->ids >> 32,
 					 .tid = (uint32_t)header->ids,
 					 .failed = header->failed,
+					 .cut = header->cut,
 					 .comm = header->comm };
-	layout = sample_layout_of(sample->site, probe->has_array);
-	chains = (size_t)header->kernel_chain_size + header->user_chain_size;
-	if (chains && !range_within(layout.chains, chains, size))
+	data = cursor_at(record, size, false, sample_data_start(sample->site, probe->arguments));
+	if (data.overrun)
 		return false;
-	if (chains) {
-		sample->kernel_stack = (const void *)((const char *)record + layout.chains);
-		sample->kernel_stack_cnt =
-			header->kernel_chain_size / sizeof(*sample->kernel_stack);
-		sample->user_stack =
-			(const void *)(sample->kernel_stack + sample->kernel_stack_cnt);
-		sample->user_stack_cnt = header->user_chain_size / sizeof(*sample->user_stack);
-	}
-	return decode_values(record, size, &layout, sample);
+	decode_values(&data, (const uint64_t *)(header + 1),
+		      probe->arguments == ARGUMENTS_NO_HANDLER, sample);
+	decode_chains(&data, header, probes_if_any(object)->chain_depth, sample);
+	return !data.overrun;
 }
 
 int graft_object__decode_sample(const struct bpf_object *obj, const void *record, size_t size,
 				struct graft_sample *sample)
 {
+	struct graft_sample decoded;
+
 	/* Its fields are all results, so unlike options it need not be cleared between calls. */
 	if (!options_have(sample, user_stack_cnt))
 		return report_failure(-EINVAL,
 				      "cannot decode a sample: declare it with LIBBPF_OPTS()");
-	if (!decode(obj, record, size, sample))
+	if (!decode(obj, record, size, &decoded))
 		return report_failure(
 			-EINVAL, "cannot decode a sample: it is not one of object '%s'", obj->name);
+	decoded.sz = sample->sz;
+	memcpy(sample, &decoded, MIN(sample->sz, sizeof(decoded)));
 	return 0;
 }

@@ -12,6 +12,7 @@ static void probes_destroy(void *state)
 		plan_free(&(*probe)->plan);
 	}
 	close_fd(&probes->fork_hook);
+	close_fd(&probes->exec_hook);
 	vector_free(&probes->programs);
 	arena_free(&probes->arena);
 	free(probes);
@@ -29,7 +30,7 @@ static struct object_probes *probes_of(struct bpf_object *object, struct diag *d
 		diag_no_memory(diag);
 		return NULL;
 	}
-	probes->fork_hook = -1;
+	probes->fork_hook = probes->exec_hook = -1;
 	object->extensions[EXTENSION_PROBES] = (struct extension){ probes, probes_destroy };
 	return probes;
 }
@@ -76,7 +77,7 @@ int probes_set_options(struct bpf_object *object, const struct graft_probe_opts 
 	struct graft_probe_opts options;
 	struct object_probes *probes;
 
-	if (options_read(&options, given, offline, diag) ||
+	if (options_read(&options, given, skip_unprobeable, diag) ||
 	    check_unresolved(object, "probe options", diag))
 		return diag->code;
 	if ((unsigned int)options.api > GRAFT_PROBE_API_TRACEFS ||
@@ -136,14 +137,29 @@ const char *graft_program__spec(const struct bpf_program *prog)
 	return prog->specification;
 }
 
-const char *graft_program__event(const struct bpf_program *prog)
+/* A section is parsed on first need. Its mistakes are for loading to tell. */
+static const struct specification *parsed(const struct bpf_program *prog)
 {
 	const struct resolved_probe *probe;
 	DIAG(ignored);
 
-	/* A section is parsed on first need. Its mistakes are for loading to tell. */
 	probe = prog->specification ? probe_of((struct bpf_program *)prog, &ignored) : NULL;
-	return probe ? probe->specification.event : prog->name;
+	return probe ? &probe->specification : NULL;
+}
+
+const char *graft_program__event(const struct bpf_program *prog)
+{
+	return parsed(prog) ? parsed(prog)->event : prog->name;
+}
+
+const char *graft_program__point(const struct bpf_program *prog)
+{
+	return parsed(prog) ? parsed(prog)->point_text : NULL;
+}
+
+const char *graft_program__blind_spot(const struct bpf_program *prog)
+{
+	return prog->specification && prog->probe ? prog->probe->blind_spot : NULL;
 }
 
 int graft_program__set_optional(struct bpf_program *prog, bool optional)

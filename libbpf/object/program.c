@@ -2,6 +2,8 @@
 /* A program's attributes, which callers may change until the object is loaded. */
 #include "object/program.h"
 
+#include <stdio.h>
+
 #include "object/object.h"
 
 int program_set_variants(struct bpf_program *program, size_t count)
@@ -32,6 +34,22 @@ static void linked_code_free(struct linked_code *code)
 	vector_free(&code->references);
 	for (int kind = 0; kind < RECORD_KINDS; kind++)
 		vector_free(&code->records[kind]);
+}
+
+const char *program_subject(const struct bpf_program *program, char subject[SUBJECT_SIZE])
+{
+	snprintf(subject, SUBJECT_SIZE, program->title ? "'%.150s'" : "prog '%.150s'",
+		 program->title ?: program->name);
+	return subject;
+}
+
+int diag_within_program(struct diag *diag, const struct bpf_program *program)
+{
+	if (!program->title)
+		return diag_within(diag, "prog '%s'", program->name);
+	if (program->object->programs.count > 1)
+		diag_within(diag, "'%s'", program->title);
+	return diag->code;
 }
 
 void program_unload(struct bpf_program *program)

@@ -47,6 +47,7 @@ struct bpf_program {
 	struct bpf_object *object;
 	const struct function *function;
 	const char *name, *section_name;
+	const char *title; /* what messages call one that nobody wrote or named; else NULL */
 
 	/* At most one of these three is set. */
 	const struct section_kind *kind;
@@ -106,6 +107,14 @@ const struct placement *linked_placement_at(const struct linked_code *code, uint
 /* `kind` is FUNCTION_RECORDS or LINE_RECORDS. */
 uint32_t linked_record_count(const struct linked_code *code, const struct description *description,
 			     int kind);
+
+enum { SUBJECT_SIZE = 160 };
+
+/* What a message about the program starts with, such as "prog 'NAME'". Returns `subject`. */
+const char *program_subject(const struct bpf_program *program, char subject[SUBJECT_SIZE]);
+
+/* Puts that in front of a failure, unless the program is all that its object was made for. */
+int diag_within_program(struct diag *diag, const struct bpf_program *program);
 
 /* Closes every variant's descriptor. */
 void program_unload(struct bpf_program *program);

@@ -1,121 +1,160 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Emits the test of which process is running, and the program that follows forks. */
+/* Generates the test of which process is running, and the programs that see forks and execs. */
 #include "probe/generator.h"
 
-/* The IDs as the loader's namespace has them, which are 0 for a task of any other. */
-static void put_local_ids(struct generator *generator, const struct process_filter *filter)
+static struct ir_value process_of(struct ir *ir, struct ir_value ids)
 {
-	struct emitter *code = &generator->code;
-
-	if (!filter->namespace.inode)
-		return emit(code, insn_call_helper(BPF_FUNC_get_current_pid_tgid));
-	emit_constant(code, BPF_REG_1, filter->namespace.device);
-	emit_constant(code, BPF_REG_2, filter->namespace.inode);
-	emit_address(code, BPF_REG_3, STACK, SLOT);
-	emit(code, insn_mov_imm(BPF_REG_4, sizeof(struct bpf_pidns_info)));
-	emit(code, insn_call_helper(BPF_FUNC_get_ns_current_pid_tgid));
-	emit(code,
-	     insn_load(BPF_W, BPF_REG_0, STACK, SLOT + (int)offsetof(struct bpf_pidns_info, tgid)));
-	emit(code,
-	     insn_load(BPF_W, BPF_REG_1, STACK, SLOT + (int)offsetof(struct bpf_pidns_info, pid)));
-	emit(code, insn_alu_imm(BPF_LSH, BPF_REG_0, 32));
-	emit(code, insn_alu(BPF_OR, BPF_REG_0, BPF_REG_1));
+	return ir_compute(ir, BPF_RSH, ids, ir_constant(32));
 }
 
-void put_current_ids(struct generator *generator, const struct process_filter *filter)
+/* tgid << 32 | pid in the loader's PID namespace, or 0 for a task that it cannot see. */
+static struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespace)
 {
-	put_local_ids(generator, filter);
-	if (filter->namespace.inode) {
-		put(generator, insn_branch_imm(BPF_JNE, BPF_REG_0, 0, 1));
-		put(generator, insn_call_helper(BPF_FUNC_get_current_pid_tgid));
+	const struct generator generator = { ir, .memory = MEMORY_KERNEL };
+	struct ir_value info, ids, process;
+	struct label end;
+
+	if (!namespace->inode)
+		return ir_call(ir, BPF_FUNC_get_current_pid_tgid);
+	info = ir_buffer(ir, sizeof(struct bpf_pidns_info));
+	ids = ir_variable(ir);
+	end = ir_new_label(ir);
+	/* The helper serves only tasks of that very namespace, and gives zeros for others. */
+	ir_call(ir, BPF_FUNC_get_ns_current_pid_tgid, ir_constant(namespace->device),
+		ir_constant(namespace->inode), info, ir_constant(sizeof(struct bpf_pidns_info)));
+	process = ir_compute(ir, BPF_LSH, get_field(ir, info, struct bpf_pidns_info, tgid),
+			     ir_constant(32));
+	ir_set(ir, ids,
+	       ir_compute(ir, BPF_OR, process, get_field(ir, info, struct bpf_pidns_info, pid)));
+	if (namespace->nested_ids) {
+		ir_unless_zero(ir, ids, end);
+		ir_set(ir, ids, put_expression(&generator, namespace->nested_ids, end));
 	}
+	ir_label(ir, end);
+	return ids;
 }
 
-/* From an ID in r0: r1 = the word that has its bit, counting from bit `first`; r2 = the bit. */
-static void put_find_bit(struct generator *generator, uint32_t map, uint32_t first)
+struct ir_value put_current_ids(struct ir *ir, const struct pid_namespace *namespace)
 {
-	put(generator, insn_mov(BPF_REG_3, BPF_REG_0));
-	put(generator, insn_alu_imm(BPF_AND, BPF_REG_3, 31));
-	put(generator, insn_mov_imm(BPF_REG_2, 1));
-	put(generator, insn_alu(BPF_LSH, BPF_REG_2, BPF_REG_3));
-	put(generator, insn_alu_imm(BPF_RSH, BPF_REG_0, 3));
-	put(generator, insn_alu_imm(BPF_AND, BPF_REG_0, PID_LIMIT / 8 - sizeof(uint32_t)));
-	put_map_value(generator, BPF_REG_1, map, first / 8);
-	put(generator, insn_alu(BPF_ADD, BPF_REG_1, BPF_REG_0));
+	struct ir_value local = put_local_ids(ir, namespace), ids;
+	struct label end;
+
+	if (!namespace->inode)
+		return local;
+	ids = ir_variable(ir);
+	end = ir_new_label(ir);
+	ir_set(ir, ids, local);
+	ir_unless_zero(ir, ids, end);
+	ir_set(ir, ids, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
+	ir_label(ir, end);
+	return ids;
 }
 
-/* Goes to `inside` if the process whose IDs are in r0 has its bit set. */
-static void put_test_bit(struct generator *generator, uint32_t map, uint32_t first,
-			 struct label inside)
+/* A process's place in the map of those that are followed. */
+struct bit {
+	struct ir_value word, mask;
+};
+
+static struct bit put_find_bit(struct ir *ir, struct hidden_map map, int32_t first,
+			       struct ir_value id)
 {
-	put(generator, insn_alu_imm(BPF_RSH, BPF_REG_0, 32));
-	put_find_bit(generator, map, first);
-	put(generator, insn_load(BPF_W, BPF_REG_0, BPF_REG_1, 0));
-	put(generator, insn_alu(BPF_AND, BPF_REG_0, BPF_REG_2));
-	emit_branch_imm(&generator->code, BPF_JNE, BPF_REG_0, 0, inside);
+	struct ir_value byte = ir_compute(ir, BPF_RSH, id, ir_constant(3));
+	struct ir_value offset =
+		ir_compute(ir, BPF_AND, byte, ir_constant(PID_LIMIT / 8 - sizeof(uint32_t)));
+	struct bit bit = {
+		.word = ir_compute(ir, BPF_ADD, ir_plus(ir_map_value(map.index), first / 8), offset)
+	};
+
+	bit.mask = ir_compute(ir, BPF_LSH, ir_constant(1),
+			      ir_compute(ir, BPF_AND, id, ir_constant(31)));
+	return bit;
+}
+
+static struct ir_value put_test_bit(struct ir *ir, struct bit bit)
+{
+	return ir_compute(ir, BPF_AND, ir_load(ir, sizeof(uint32_t), bit.word), bit.mask);
 }
 
 /* The loader names processes by its namespace's IDs, and the fork hook by the kernel's. */
-static void put_is_followed(struct generator *generator, const struct process_filter *filter,
-			    struct label outside)
+static void put_is_followed(struct ir *ir, const struct process_filter *filter,
+			    struct ir_value process, struct label outside)
 {
-	struct label inside = emit_new_label(&generator->code);
+	struct label inside = ir_new_label(ir);
 
-	put(generator, insn_call_helper(BPF_FUNC_get_current_pid_tgid));
-	put_test_bit(generator, filter->followed_map, 0, inside);
 	if (filter->namespace.inode) {
-		put_local_ids(generator, filter);
-		put_test_bit(generator, filter->followed_map, PID_LIMIT, inside);
+		ir_unless_zero(
+			ir,
+			put_test_bit(ir, put_find_bit(ir, filter->followed, PID_LIMIT, process)),
+			inside);
+		process = process_of(ir, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
 	}
-	emit_jump(&generator->code, outside);
-	emit_label(&generator->code, inside);
+	ir_if_zero(ir, put_test_bit(ir, put_find_bit(ir, filter->followed, 0, process)), outside);
+	ir_label(ir, inside);
 }
 
-void put_filter(struct generator *generator, const struct process_filter *filter,
-		struct label outside)
+static struct ir_value put_held(struct ir *ir, const struct process_filter *filter)
 {
-	if (filter->excluded || filter->only) {
-		put_local_ids(generator, filter);
-		put(generator, insn_alu_imm(BPF_RSH, BPF_REG_0, 32));
-	}
+	return ir_load(ir, sizeof(uint64_t), ir_map_value(filter->held.index));
+}
+
+void put_filter(struct ir *ir, const struct process_filter *filter, struct label outside)
+{
+	struct ir_value process;
+
+	if (!filter->excluded && !filter->only)
+		return;
+	process = process_of(ir, put_local_ids(ir, &filter->namespace));
 	if (filter->excluded)
-		emit_branch_imm(&generator->code, BPF_JEQ, BPF_REG_0, filter->excluded, outside);
+		ir_branch(ir, BPF_JEQ, process, ir_constant(filter->excluded), outside);
 	if (filter->only)
-		emit_branch_imm(&generator->code, BPF_JNE, BPF_REG_0, filter->only, outside);
-	if (filter->followed_map != NO_INDEX)
-		put_is_followed(generator, filter, outside);
+		ir_branch(ir, BPF_JNE, process, ir_constant(filter->only), outside);
+	if (filter->followed.exists)
+		put_is_followed(ir, filter, process, outside);
+	if (filter->held.exists)
+		ir_branch(ir, BPF_JEQ, ir_plus(process, 1), put_held(ir, filter), outside);
 }
 
-/* A child of any other process has its bit cleared, as it may reuse the ID of a followed one. */
-struct function *fork_hook_make(const struct process_filter *filter, uint32_t tgid_offset,
-				struct arena *arena)
+/* A result of 0 would keep the event from everyone else who watches the tracepoint. */
+static int finish_hook(struct ir *ir, struct label end, struct arena *arena,
+		       const struct function **code, struct diag *diag)
 {
-	enum { CHILD = BPF_REG_7, CHILD_ARGUMENT = 8 };
-	struct generator generator = {};
-	struct emitter *code = &generator.code;
-	struct label outside = emit_new_label(code), end = emit_new_label(code);
+	ir_label(ir, end);
+	ir_exit(ir, ir_constant(1));
+	return ir_finish(ir, arena, code, diag);
+}
 
-	emit(code, insn_load(BPF_DW, BPF_REG_3, BPF_REG_1, CHILD_ARGUMENT));
-	emit_address(code, BPF_REG_3, BPF_REG_3, (int32_t)tgid_offset);
-	emit_address(code, BPF_REG_1, STACK, SLOT);
-	emit(code, insn_mov_imm(BPF_REG_2, sizeof(pid_t)));
-	emit(code, insn_call_helper(BPF_FUNC_probe_read_kernel));
-	emit_branch_imm(code, BPF_JNE, BPF_REG_0, 0, end);
-	emit(code, insn_load(BPF_W, CHILD, STACK, SLOT));
-	put_is_followed(&generator, filter, outside);
-	emit(code, insn_mov(BPF_REG_0, CHILD));
-	put_find_bit(&generator, filter->followed_map, 0);
-	emit(code, insn_atomic(BPF_OR, BPF_W, BPF_REG_1, 0, BPF_REG_2));
-	emit_jump(code, end);
+/*
+ * A child of any other process has its bit cleared, as it may reuse the ID of a followed one.
+ * Nobody else changes a new task's bit, so adding the difference does what an atomic OR or AND
+ * would, which came only with Linux 5.12.
+ */
+int fork_hook_make(const struct process_filter *filter, const struct expression *child,
+		   struct arena *arena, const struct function **code, struct diag *diag)
+{
+	struct ir steps = {}, *ir = &steps;
+	struct generator generator = { ir, .context = ir_context(ir), .memory = MEMORY_KERNEL };
+	struct label decided = ir_new_label(ir), end = ir_new_label(ir);
+	struct bit bit =
+		put_find_bit(ir, filter->followed, 0, put_expression(&generator, child, end));
+	struct ir_value wanted = ir_variable(ir);
 
-	emit_label(code, outside);
-	emit(code, insn_mov(BPF_REG_0, CHILD));
-	put_find_bit(&generator, filter->followed_map, 0);
-	emit(code, insn_alu_imm(BPF_XOR, BPF_REG_2, -1));
-	emit(code, insn_atomic(BPF_AND, BPF_W, BPF_REG_1, 0, BPF_REG_2));
+	ir_set(ir, wanted, ir_constant(0));
+	put_is_followed(ir, filter, process_of(ir, put_local_ids(ir, &filter->namespace)), decided);
+	ir_set(ir, wanted, bit.mask);
+	ir_label(ir, decided);
+	ir_add_atomically(ir, sizeof(uint32_t), bit.word,
+			  ir_compute(ir, BPF_SUB, wanted, put_test_bit(ir, bit)));
+	return finish_hook(ir, end, arena, code, diag);
+}
 
-	emit_label(code, end);
-	emit(code, insn_mov_imm(BPF_REG_0, 0));
-	emit(code, insn_exit());
-	return generator_finish(&generator, arena);
+int exec_hook_make(const struct process_filter *filter, struct arena *arena,
+		   const struct function **code, struct diag *diag)
+{
+	struct ir steps = {}, *ir = &steps;
+	struct ir_value process = process_of(ir, put_local_ids(ir, &filter->namespace));
+	struct label end = ir_new_label(ir);
+
+	ir_branch(ir, BPF_JNE, ir_plus(process, 1), put_held(ir, filter), end);
+	ir_store(ir, sizeof(uint64_t), ir_map_value(filter->held.index), ir_constant(0));
+	return finish_hook(ir, end, arena, code, diag);
 }

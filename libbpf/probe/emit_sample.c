@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Emits the writing of a sample. */
+/* Generates the writing of a sample: its call chains, its header, and the count of those lost. */
 #include "probe/generator.h"
 
 enum {
@@ -7,91 +7,107 @@ enum {
 	USER_CHAIN_SIZE = CHAIN_DEPTH * sizeof(struct bpf_stack_build_id),
 };
 
-static uint32_t longest_sample(const struct prologue_recipe *recipe)
+static int32_t longest_without_chains(const struct prologue_recipe *recipe)
 {
-	return sample_layout_of(recipe->site, recipe->arguments == ARGUMENTS_IN_ARRAY).chains +
-	       recipe->kernel_chain * KERNEL_CHAIN_SIZE + recipe->user_chain * USER_CHAIN_SIZE;
-}
-
-uint32_t prologue_frame_size(const struct prologue_recipe *recipe, bool writes_samples)
-{
-	bool has_data = false;
+	uint32_t length = sample_data_start(recipe->site, recipe->arguments);
 
 	for (size_t i = 0; i < recipe->site->value_count; i++)
-		has_data |= value_is_data(&recipe->site->values[i]);
-	if (!writes_samples && recipe->arguments != ARGUMENTS_IN_ARRAY &&
-	    (!has_data || recipe->arguments == ARGUMENTS_NONE))
+		length += value_slot_size(&recipe->site->values[i]);
+	return (int32_t)length;
+}
+
+static int32_t longest_sample(const struct prologue_recipe *recipe)
+{
+	return longest_without_chains(recipe) + recipe->kernel_chain * KERNEL_CHAIN_SIZE +
+	       recipe->user_chain * USER_CHAIN_SIZE;
+}
+
+uint32_t prologue_frame_size(const struct prologue_recipe *recipe)
+{
+	bool passes_data = false;
+
+	for (size_t i = 0; i < recipe->site->value_count; i++)
+		passes_data |= value_is_data(&recipe->site->values[i]) &&
+			       recipe->arguments != ARGUMENTS_NO_HANDLER;
+	if (!recipe->samples.exists && recipe->arguments != ARGUMENTS_IN_ARRAY && !passes_data)
 		return 0;
 	/* A handler may read as much as the longest string has, from the shortest too. */
-	return IN_FRAME(header) + longest_sample(recipe) + has_data * DATA_SIZE_LIMIT;
+	return offsetof(struct frame, header) + longest_sample(recipe) +
+	       passes_data * HANDLER_DATA_LIMIT;
 }
 
-/* LENGTH is that of the sample so far. */
-enum { LENGTH = BPF_REG_8 };
+struct chain {
+	int32_t latest_start, size, flags;
+	struct ir_value size_field;
+};
 
-static void put_chain(struct generator *generator, int32_t size, int32_t flags, int16_t size_field)
+static void put_chain(const struct generator *generator, struct chain chain)
 {
-	emit_address(&generator->code, BPF_REG_2, FRAME, IN_FRAME(header));
-	put(generator, insn_alu(BPF_ADD, BPF_REG_2, LENGTH));
-	put(generator, insn_mov(BPF_REG_1, CONTEXT));
-	put(generator, insn_mov_imm(BPF_REG_3, size));
-	put(generator, insn_mov_imm(BPF_REG_4, flags));
-	put(generator, insn_call_helper(BPF_FUNC_get_stack));
+	struct ir *ir = generator->ir;
+	struct ir_value length = IN_FRAME(generator, length), start, size;
+	struct label none = ir_new_label(ir);
+
+	ir_store(ir, sizeof(uint32_t), chain.size_field, ir_constant(0));
+	start = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), length), chain.latest_start, none);
+	size = ir_call(ir, BPF_FUNC_get_stack, generator->context,
+		       ir_compute(ir, BPF_ADD, IN_FRAME(generator, header), start),
+		       ir_constant(chain.size), ir_constant(chain.flags));
 	/* An error, seen as unsigned, is too large. */
-	put(generator, insn_branch_imm(BPF_JLE, BPF_REG_0, size, 1));
-	put(generator, insn_mov_imm(BPF_REG_0, 0));
-	put(generator, insn_store(BPF_H, FRAME, size_field, BPF_REG_0));
-	put(generator, insn_alu(BPF_ADD, LENGTH, BPF_REG_0));
+	size = ir_at_most(ir, size, chain.size, none);
+	ir_store(ir, sizeof(uint32_t), chain.size_field, size);
+	ir_store(ir, sizeof(uint64_t), length,
+		 ir_compute(ir, BPF_ADD, size, ir_load(ir, sizeof(uint64_t), length)));
+	ir_label(ir, none);
 }
 
-void put_chains(struct generator *generator)
+void put_chains(const struct generator *generator)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
+	int32_t start = longest_without_chains(recipe);
 
-	if (!recipe->kernel_chain && !recipe->user_chain)
-		return;
-	put(generator, insn_mov_imm(LENGTH, (int32_t)generator->layout.chains));
 	if (recipe->kernel_chain)
-		put_chain(generator, KERNEL_CHAIN_SIZE, 0, IN_FRAME(header.kernel_chain_size));
+		put_chain(generator,
+			  (struct chain){ start, KERNEL_CHAIN_SIZE, 0,
+					  IN_FRAME(generator, header.kernel_chain_size) });
 	if (recipe->user_chain)
-		put_chain(generator, USER_CHAIN_SIZE, BPF_F_USER_STACK | BPF_F_USER_BUILD_ID,
-			  IN_FRAME(header.user_chain_size));
-	put(generator, insn_store(BPF_DW, FRAME, IN_FRAME(length), LENGTH));
+		put_chain(generator,
+			  (struct chain){ start + recipe->kernel_chain * KERNEL_CHAIN_SIZE,
+					  USER_CHAIN_SIZE, BPF_F_USER_STACK | BPF_F_USER_BUILD_ID,
+					  IN_FRAME(generator, header.user_chain_size) });
 }
 
-static void put_header(struct generator *generator)
+static void put_header(const struct generator *generator)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir_value header = IN_FRAME(generator, header);
+	struct ir *ir = generator->ir;
 
-	put(generator, insn_call_helper(BPF_FUNC_ktime_get_ns));
-	put(generator, insn_store(BPF_DW, FRAME, IN_FRAME(header.time), BPF_REG_0));
-	put_current_ids(generator, &recipe->filter);
-	put(generator, insn_store(BPF_DW, FRAME, IN_FRAME(header.ids), BPF_REG_0));
-	put(generator, insn_call_helper(BPF_FUNC_get_smp_processor_id));
-	put(generator, insn_store(BPF_H, FRAME, IN_FRAME(header.cpu), BPF_REG_0));
-	put(generator,
-	    insn_store_imm(BPF_H, FRAME, IN_FRAME(header.program), (int32_t)recipe->program));
-	emit_address(&generator->code, BPF_REG_1, FRAME, IN_FRAME(header.comm));
-	put(generator, insn_mov_imm(BPF_REG_2, sizeof(((struct sample_header *)0)->comm)));
-	put(generator, insn_call_helper(BPF_FUNC_get_current_comm));
+	put_field(ir, header, struct sample_header, time, ir_call(ir, BPF_FUNC_ktime_get_ns));
+	put_field(ir, header, struct sample_header, ids,
+		  put_current_ids(ir, &recipe->filter.namespace));
+	put_field(ir, header, struct sample_header, cpu,
+		  ir_call(ir, BPF_FUNC_get_smp_processor_id));
+	put_field(ir, header, struct sample_header, program, ir_constant(recipe->program));
+	ir_call(ir, BPF_FUNC_get_current_comm, IN_FRAME(generator, header.comm),
+		ir_constant(sizeof(((struct sample_header *)0)->comm)));
 }
 
-void put_sample(struct generator *generator)
+void put_sample(const struct generator *generator)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
-	struct emitter *code = &generator->code;
-	struct label lost = emit_new_label(code), end = emit_new_label(code);
+	struct ir *ir = generator->ir;
+	struct label lost = ir_new_label(ir), end = ir_new_label(ir);
+	struct ir_value length;
 
 	put_header(generator);
-	emit(code, insn_load(BPF_DW, BPF_REG_3, FRAME, IN_FRAME(length)));
-	emit_branch_imm(code, BPF_JGT, BPF_REG_3, (int32_t)longest_sample(recipe), lost);
-	put_map(generator, BPF_REG_1, recipe->samples_map);
-	emit_address(code, BPF_REG_2, FRAME, IN_FRAME(header));
-	emit(code, insn_mov_imm(BPF_REG_4, 0));
-	emit(code, insn_call_helper(BPF_FUNC_ringbuf_output));
-	emit_branch_imm(code, BPF_JEQ, BPF_REG_0, 0, end);
-	emit_label(code, lost);
-	put_map_value(generator, BPF_REG_0, recipe->tallies_map, 0);
-	put_increment(generator, BPF_REG_0);
-	emit_label(code, end);
+	length = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), IN_FRAME(generator, length)),
+			    longest_sample(recipe), lost);
+	ir_if_zero(ir,
+		   ir_call(ir, BPF_FUNC_ringbuf_output, ir_map(recipe->samples.index),
+			   IN_FRAME(generator, header), length, ir_constant(0)),
+		   end);
+	ir_label(ir, lost);
+	ir_add_atomically(ir, sizeof(uint64_t), ir_map_value(recipe->tallies.index),
+			  ir_constant(1));
+	ir_label(ir, end);
 }

@@ -10,12 +10,9 @@
 #include "kernel/explain_function.h"
 #include "kernel/module_files.h"
 
-/* A glob can skip hundreds. The whole list is the caller's to ask for. */
-enum { NOTICE_LIMIT = 5 };
-
 static bool leaves_calls_out(const struct graft_site *site)
 {
-	return site->skip_reason && !site->saves_arguments &&
+	return site->skip_reason && site->role == SITE_REPORTS &&
 	       !text_equal(site->skip_reason, SKIP_SPLIT) &&
 	       !text_equal(site->skip_reason, SKIP_CHOOSER);
 }
@@ -102,16 +99,25 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 	return diag->code;
 }
 
+void tell_skipped_sites(const char *subject, size_t count, const struct graft_site *first)
+{
+	if (count == 1)
+		log_info("%s: skipping %s: %s", subject, first->name, first->skip_reason);
+	else
+		log_info("%s: skipping %zu sites, such as %s: %s", subject, count, first->name,
+			 first->skip_reason);
+}
+
 static void tell_skipped(const struct resolution *resolution)
 {
+	const struct graft_site *first = NULL;
 	size_t count = 0;
 
 	vector_for_each(site, &resolution->sites)
-		if (leaves_calls_out(site) && count++ < NOTICE_LIMIT)
-			log_info("%s: skipping %s: %s", resolution->subject, site->name,
-				 site->skip_reason);
-	if (count > NOTICE_LIMIT)
-		log_info("%s: skipping %zu more sites", resolution->subject, count - NOTICE_LIMIT);
+		if (leaves_calls_out(site) && !count++)
+			first = site;
+	if (first)
+		tell_skipped_sites(resolution->subject, count, first);
 }
 
 static void tell_flagged(const struct resolution *resolution)
@@ -168,37 +174,47 @@ static bool may_be_in_modules(const struct specification *specification, const s
 	return false;
 }
 
-static void tell_missing_copies(const struct resolution *resolution, const spot_list *spots)
+/* Returns "" if there is none. A file without DWARF is told of once, however many use it. */
+static const char *find_blind_spot(struct resolution *resolution, const spot_list *spots,
+				   struct arena *arena)
 {
 	const struct specification *specification = resolution->specification;
-	const char *subject = resolution->subject;
-	const char *name = specification->point.function ?: specification->point_text;
 	bool is_described = false;
 
 	vector_for_each(spot, spots) {
-		if (spot->image->debug_absence)
-			return log_info("%s: inlined copies of '%s' are not covered: %s", subject,
-					name, spot->image->debug_absence);
+		struct image *image = spot->image;
+
 		is_described |= spot->place.unit != NULL;
+		if (!image->debug_absence)
+			continue;
+		resolution->tells_blind_spot &= !image->absence_was_told;
+		image->absence_was_told = true;
+		return arena_printf(arena, "inlined copies are not covered: %s",
+				    image->debug_absence);
 	}
 	if (specification->exec && !is_described)
-		log_info("%s: inlined copies of '%s' are not covered: the DWARF of '%s' leaves it "
-			 "out; build its source file with -g",
-			 subject, name, specification->exec);
-	else if (may_be_in_modules(specification, spots))
-		log_info(
-			"%s: copies of '%s' that modules have inlined are not covered; name a module "
-			"with module=NAME",
-			subject, name);
+		return "inlined copies are not covered: the DWARF leaves this function out; build its "
+		       "source file with -g";
+	if (may_be_in_modules(specification, spots))
+		return "copies that modules have inlined are not covered; name one with module=NAME";
+	return "";
 }
 
-void tell_gaps(const struct resolution *resolution, const spot_list *spots)
+int tell_gaps(struct resolution *resolution, const spot_list *spots, struct arena *arena)
 {
 	const struct specification *specification = resolution->specification;
+	enum point_kind kind = specification->point.kind;
+	const char *blind_spot = specification->inlines && kind != POINT_OFFSET
+					 ? find_blind_spot(resolution, spots, arena)
+					 : "";
 
 	tell_skipped(resolution);
 	tell_flagged(resolution);
 	tell_doubts(resolution, spots);
-	if (specification->inlines && specification->point.kind != POINT_OFFSET)
-		tell_missing_copies(resolution, spots);
+	if (!blind_spot)
+		return -ENOMEM;
+	resolution->blind_spot = *blind_spot ? blind_spot : NULL;
+	if (*blind_spot && resolution->tells_blind_spot)
+		log_info("%s: %s", resolution->subject, blind_spot);
+	return 0;
 }

@@ -9,5 +9,8 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 		    struct diag *diag) cold_path;
 int explain_missing_module(const char *name, struct diag *diag) cold_path;
 
-/* Logs notices of what is skipped, flagged, doubtful or not sought. Each spot has its site. */
-void tell_gaps(const struct resolution *resolution, const spot_list *spots);
+/*
+ * Logs a notice each of what is skipped, flagged or doubtful, and sets the blind spot, which lies
+ * in `arena`. Each spot has its site. Returns 0 or -ENOMEM.
+ */
+int tell_gaps(struct resolution *resolution, const spot_list *spots, struct arena *arena);

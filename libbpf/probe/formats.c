@@ -4,7 +4,7 @@
 #include "probe/types.h"
 #include "probe/values.h"
 
-enum { IPV4_SIZE = 4, IPV6_SIZE = 16 };
+enum { IPV4_SIZE = 4, IPV6_SIZE = 16, UNBOUNDED = INT32_MAX };
 
 /* No type says that a number is an address, so the name has to. */
 static bool is_named_as_address(const struct operand *operand)
@@ -73,18 +73,19 @@ static void set_number(struct graft_value *value, const struct operand *operand,
 	value->expression = operand_read(operand, facts->size, facts->is_signed, arena);
 }
 
+/* The size is brought within its limit later. */
 static void set_data(struct graft_value *value, const struct operand *operand,
 		     enum graft_format format, uint64_t size, struct arena *arena)
 {
 	value->format = format;
-	value->size = MIN(size, DATA_SIZE_LIMIT);
+	value->size = MIN(size, UNBOUNDED);
 	value->expression = operand_address(operand, arena);
 }
 
 /* An array that is full has no terminator of its own. */
 static uint64_t string_size(const struct type_facts *array)
 {
-	return array->length > 1 ? array->length + 1 : DATA_SIZE_LIMIT;
+	return array->length > 1 ? array->length + 1 : UNBOUNDED;
 }
 
 static void set_aggregate(struct graft_value *value, const struct operand *operand,
@@ -145,7 +146,12 @@ static int set_by_type(struct graft_value *value, struct operand *operand, struc
 	unwrap(operand);
 	type = operand->variable.type;
 	facts = type_resolve(&type);
-	if (type_is_record(&facts) || facts.class == TYPE_ARRAY || facts.size > 8)
+	if (facts.class == TYPE_FLOAT &&
+	    (facts.size == sizeof(float) || facts.size == sizeof(double)))
+		set_number(value, operand, GRAFT_FORMAT_FLOAT, &facts, arena);
+	else if (facts.size == sizeof(long double) && text_equal(facts.name, "long double"))
+		set_data(value, operand, GRAFT_FORMAT_LONG_DOUBLE, facts.size, arena);
+	else if (type_is_record(&facts) || facts.class == TYPE_ARRAY || facts.size > 8)
 		set_aggregate(value, operand, facts, arena);
 	else if (facts.class == TYPE_INTEGER)
 		set_number(value, operand, format_of_integer(operand, facts.is_signed), &facts,
@@ -191,8 +197,20 @@ static int cast_to_string(struct graft_value *value, const struct operand *opera
 	if ((facts.class != TYPE_POINTER && facts.class != TYPE_INTEGER) || facts.size != 8)
 		return diag_fail(diag, -EINVAL, "'%s' is no string: its type is '%s'",
 				 operand->name, type_spell(operand->variable.type, name));
-	value->size = DATA_SIZE_LIMIT;
+	value->size = UNBOUNDED;
 	value->expression = operand_read(operand, 8, false, arena);
+	return 0;
+}
+
+static int set_format(struct graft_value *value, struct operand *operand, const struct cast *cast,
+		      struct arena *arena, struct diag *diag)
+{
+	if (!cast)
+		return set_by_type(value, operand, arena) ? diag_no_memory(diag) : 0;
+	value->format = cast->format;
+	if (cast->format == GRAFT_FORMAT_STRING)
+		return cast_to_string(value, operand, arena, diag);
+	cast_to_number(value, operand, cast, arena);
 	return 0;
 }
 
@@ -202,17 +220,11 @@ int value_from_operand(const struct value_source *source, struct operand *operan
 	struct arena *arena = source->resolver->results;
 	char name[TYPE_NAME_SIZE];
 
-	value->in_user_memory = (source->spot && source->spot->image->kind == IMAGE_USER) ||
-				(cast && cast->in_user_memory);
 	value->type_name =
 		cast ? cast->name : arena_strdup(arena, type_spell(operand->variable.type, name));
-	if (!value->type_name)
-		return diag_no_memory(diag);
-	if (!cast)
-		return set_by_type(value, operand, arena) ? diag_no_memory(diag) : 0;
-	value->format = cast->format;
-	if (cast->format == GRAFT_FORMAT_STRING)
-		return cast_to_string(value, operand, arena, diag);
-	cast_to_number(value, operand, cast, arena);
+	if (value->type_name ? set_format(value, operand, cast, arena, diag) : diag_no_memory(diag))
+		return diag->code;
+	value->exceeds_size = value->size > source->data_limit;
+	value->size = MIN(value->size, source->data_limit);
 	return 0;
 }

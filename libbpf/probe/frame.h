@@ -4,6 +4,9 @@
  * that its tail is the hit's sample:
  *
  *	owner, length | header | numbers | data of each value | kernel frames | user frames
+ *
+ * For a handler, each value's data has a slot of a fixed size. Without one the sample is packed:
+ * what follows a string starts at the next multiple of 8 after its terminator.
  */
 #pragma once
 
@@ -11,40 +14,47 @@
 
 enum { REGISTER_VALUES = 3, ARRAY_VALUES = 12, CHAIN_DEPTH = 127 };
 
+/* How a handler takes its values. */
+enum handler_arguments {
+	ARGUMENTS_NONE, /* a plain program takes only its context */
+	ARGUMENTS_IN_REGISTERS,
+	ARGUMENTS_IN_ARRAY,
+	ARGUMENTS_NO_HANDLER, /* every hit is a sample, and its strings are packed */
+};
+
 struct sample_header {
 	uint64_t time;
 	uint64_t ids; /* the process above, the thread below */
 	uint32_t site;
-	uint32_t failed;
+	uint32_t failed, cut; /* a bit for each value */
 	uint16_t program, cpu;
-	uint16_t kernel_chain_size, user_chain_size; /* in bytes */
+	uint32_t kernel_chain_size, user_chain_size; /* in bytes */
 	char comm[16];
 };
 
 struct frame {
 	uint64_t owner; /* the thread that holds it, where threads compete for frames; else 0 */
-	uint64_t length; /* of the sample */
+	uint64_t length; /* of the sample so far */
 	struct sample_header header;
 	uint64_t numbers[];
 };
 
-/* Offsets count from the start of the sample. */
-struct sample_layout {
-	uint32_t data[GRAFT_MAX_VALUES]; /* 0 for a number */
-	uint32_t chains;
-};
-
-/* An array is always whole, so that a handler may read all of it. */
-static inline struct sample_layout sample_layout_of(const struct graft_site *site, bool has_array)
+/* From the start of a sample to its first data. An array is always whole, for a handler to read. */
+static inline uint32_t sample_data_start(const struct graft_site *site,
+					 enum handler_arguments arguments)
 {
-	size_t numbers = MAX(site->value_count, has_array ? ARRAY_VALUES : 0);
-	struct sample_layout layout = { .chains = sizeof(struct sample_header) + 8 * numbers };
+	size_t numbers = arguments == ARGUMENTS_IN_ARRAY ? ARRAY_VALUES : site->value_count;
 
-	for (size_t i = 0; i < site->value_count; i++) {
-		if (value_is_data(&site->values[i])) {
-			layout.data[i] = layout.chains;
-			layout.chains += round_up(site->values[i].size, 8);
-		}
-	}
-	return layout;
+	return sizeof(struct sample_header) + sizeof(uint64_t) * numbers;
+}
+
+/* Reading one byte more than a string may have shows whether it has more. */
+static inline uint32_t value_read_size(const struct graft_value *value)
+{
+	return value->size + (value->format == GRAFT_FORMAT_STRING && value->exceeds_size);
+}
+
+static inline uint32_t value_slot_size(const struct graft_value *value)
+{
+	return value_is_data(value) ? round_up(value_read_size(value), 8) : 0;
 }

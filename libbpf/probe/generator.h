@@ -1,65 +1,90 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the parts of a prologue are written with, and the registers that they agree on. */
+/* The parts that prologue.c puts together. Each adds steps to the intermediate form. */
 #pragma once
 
-#include "insn/emit.h"
+#include "probe/ir.h"
 #include "probe/prologue.h"
 
-enum {
-	CONTEXT = BPF_REG_6,
-	FRAME = BPF_REG_7,
-	SITE = BPF_REG_8, /* until the frame or the values need the register */
-	STACK = BPF_REG_10,
-};
-
-/* The stack slot for a helper's key or result. Those below it hold operands. */
-enum { SLOT = -8 };
-
-#define IN_FRAME(field) ((int16_t)offsetof(struct frame, field))
-
 struct generator {
-	struct emitter code;
-	VECTOR(struct reference) references;
+	struct ir *ir;
 	const struct prologue_recipe *recipe;
-	struct sample_layout layout;
+	struct ir_value context, frame;
+	enum memory_space memory; /* of the loads in expressions */
 };
 
-static inline void put(struct generator *generator, struct bpf_insn insn)
-{
-	emit(&generator->code, insn);
-}
+#define IN_FRAME(generator, field) ir_plus((generator)->frame, offsetof(struct frame, field))
 
-/* dst = the map, or the address of a byte in its only value. */
-void put_map(struct generator *generator, int dst, uint32_t map);
-void put_map_value(struct generator *generator, int dst, uint32_t map, uint32_t offset);
+/* Stores a field of a struct that lies at `base`. */
+#define put_field(ir, base, type, field, value)                                                    \
+	ir_store(ir, sizeof(((type *)0)->field), ir_plus(base, offsetof(type, field)), value)
 
-/* r0 = the element whose key lies at `key` on the stack; without one, goes to `missing`. */
-void put_lookup(struct generator *generator, uint32_t map, int16_t key, struct label missing);
+/* Loads one. */
+#define get_field(ir, base, type, field)                                                           \
+	ir_load(ir, sizeof(((type *)0)->field), ir_plus(base, offsetof(type, field)))
 
-/* Adds one to the number at the address in `address`, which is not r1. */
-void put_increment(struct generator *generator, int address);
+/*
+ * emit_expression.c
+ */
 
-/* Frees the generator, and returns its code in `arena`. NULL if memory ran out. */
-struct function *generator_finish(struct generator *generator, struct arena *arena);
+/* The expression's value. If memory cannot be read, goes to `failure`. */
+struct ir_value put_expression(const struct generator *generator,
+			       const struct expression *expression, struct label failure);
+
+/* Each copies from a traced address, or goes to `failure`. A string's length includes its end. */
+void put_read(const struct generator *generator, enum memory_space memory, struct ir_value to,
+	      uint32_t size, struct ir_value from, struct label failure);
+struct ir_value put_read_string(const struct generator *generator, enum memory_space memory,
+				struct ir_value to, uint32_t size, struct ir_value from,
+				struct label failure);
+
+/* A register of this machine, by its DWARF number, as the probe saved it. */
+struct ir_value put_register(const struct generator *generator, uint8_t dwarf);
+
+/* The address of a map's element, by its key's address or by its index; or goes to `missing`. */
+struct ir_value put_lookup(struct ir *ir, struct hidden_map map, struct ir_value key,
+			   struct label missing);
+struct ir_value put_element(struct ir *ir, struct hidden_map map, struct ir_value index,
+			    struct label missing);
+
+/*
+ * emit_filter.c
+ */
 
 /* Goes to `outside` unless the current process passes the filter. */
-void put_filter(struct generator *generator, const struct process_filter *filter,
-		struct label outside);
+void put_filter(struct ir *ir, const struct process_filter *filter, struct label outside);
 
-/* r0 = the current process's ID above its thread's, for a sample. */
-void put_current_ids(struct generator *generator, const struct process_filter *filter);
+/* The current process's ID above its thread's, for a sample. */
+struct ir_value put_current_ids(struct ir *ir, const struct pid_namespace *namespace);
 
-/* Fetches the values: into the frame if there is one, and otherwise into r2 to r5. */
-void put_values(struct generator *generator, bool has_frame);
+/*
+ * emit_calls.c
+ */
 
-/* At a function's entry: saves its argument registers for the sites inside it. */
-void put_save_arguments(struct generator *generator);
+/* At a function's entry: saves its argument registers. Further in: gives one of them back. */
+void put_save_arguments(const struct generator *generator);
+struct ir_value put_saved_argument(const struct generator *generator, struct ir_value frame,
+				   unsigned int index, struct label failure);
 
-/* Moves a handler's arguments from the frame to r2 to r5. */
-void put_arguments(struct generator *generator);
+/* At a function's entry: marks the call. If there is no room, goes to `missed`. */
+void put_mark_call(const struct generator *generator, struct ir_value site, struct label missed);
 
-/* Adds the call chains to the frame's sample. Needs CONTEXT, and uses r8. */
-void put_chains(struct generator *generator);
+/* Goes to `leave` unless this hit ends a call of the function whose returns are wanted. */
+void put_exit_test(const struct generator *generator, struct ir_value site, struct label leave,
+		   struct label missed);
+
+/*
+ * emit_values.c
+ */
+
+/* Fetches the values, into the frame if there is one, and fills the handler's arguments in. */
+void put_values(const struct generator *generator, struct ir_value arguments[IR_MAX_ARGUMENTS]);
+
+/*
+ * emit_sample.c
+ */
+
+/* Adds the call chains to the frame's sample. */
+void put_chains(const struct generator *generator);
 
 /* Completes the frame's sample and writes it to the ring buffer. */
-void put_sample(struct generator *generator);
+void put_sample(const struct generator *generator);

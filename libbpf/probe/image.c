@@ -121,6 +121,7 @@ int image_get(struct resolver *resolver, const struct image *key, struct image *
 void image_close(struct image *image)
 {
 	debug_info_close(image->debug);
+	frame_table_close(&image->frames);
 	elf_file_close(&image->file);
 	binary_close(&image->binary);
 	vector_free(&image->symbols);

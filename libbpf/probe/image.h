@@ -2,7 +2,9 @@
 /* An image: the code of vmlinux, of a module or of a user program, with its symbols and DWARF. */
 #pragma once
 
+#include "dwarf/frames.h"
 #include "elf/binary.h"
+#include "kernel/kallsyms_sieve.h"
 #include "probe/resolver.h"
 
 struct code_symbol {
@@ -11,6 +13,7 @@ struct code_symbol {
 	uint64_t size; /* 0 if it is not known */
 	uint64_t chosen; /* of an indirect function: the address of the code that it stands for */
 	const char *obstacle; /* why it cannot be probed, or NULL */
+	bool is_static; /* known only of the running kernel's */
 };
 
 struct image {
@@ -27,8 +30,10 @@ struct image {
 	bool is_unplaced; /* the kernel hides its addresses, so these only tell symbols apart */
 
 	struct binary binary; /* of a user program */
+	struct frame_table frames; /* likewise */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;
+	bool absence_was_told;
 	const char *debug_absence; /* if it is wanted and missing: why, and the fix */
 };
 
@@ -72,3 +77,6 @@ int kernel_debug_file_open(struct resolver *resolver, struct image *image, char 
 
 /* Reads `resolver->running`, on first need. */
 int running_symbols_read(struct resolver *resolver);
+
+/* Visits at least the running kernel's symbols that a sieve is for. */
+int running_symbols_visit(struct resolver *resolver, const struct symbol_sieve *sieve);

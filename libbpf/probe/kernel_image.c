@@ -6,7 +6,6 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "kernel/kallsyms_sieve.h"
 #include "kernel/traceable.h"
 #include "probe/image.h"
 
@@ -55,7 +54,7 @@ static int keep(struct resolver *resolver, const char *name, const struct kernel
 {
 	struct running_symbol kept = { arena_strdup(&resolver->arena, name),
 				       arena_strdup(&resolver->arena, symbol->module ?: "vmlinux"),
-				       symbol->address };
+				       symbol->address, symbol->type == 't' };
 
 	if (!kept.name || !kept.module || vector_push(&resolver->running.matches, kept))
 		return diag_no_memory(resolver->diag);
@@ -108,18 +107,15 @@ static int add_pattern(struct symbol_filter *filter, const struct specification 
 		       ?: kernel_types_expect(filter->resolver->types, pattern, BTF_KIND_FUNC);
 }
 
-static int filter_symbols(struct symbol_filter *filter)
+int running_symbols_visit(struct resolver *resolver, const struct symbol_sieve *sieve)
 {
-	struct resolver *resolver = filter->resolver;
-	struct symbol_sieve sieve = { filter->patterns.items, filter->patterns.count, filter_symbol,
-				      filter };
 	/* Listing sites loads no program, not even one of our own. */
 	int sifted =
-		resolver->lists_sites ? 0 : kallsyms_sift(&sieve, resolver->types, resolver->diag);
+		resolver->lists_sites ? 0 : kallsyms_sift(sieve, resolver->types, resolver->diag);
 
 	if (sifted)
 		return MIN(sifted, 0);
-	return kallsyms_for_each(KALLSYMS_PATH, filter_symbol, filter, resolver->diag);
+	return kallsyms_for_each(KALLSYMS_PATH, sieve->visit, sieve->context, resolver->diag);
 }
 
 int running_symbols_read(struct resolver *resolver)
@@ -136,7 +132,9 @@ int running_symbols_read(struct resolver *resolver)
 	if (err)
 		return diag_no_memory(resolver->diag);
 	resolver->running.matches.count = 0;
-	err = filter_symbols(&filter);
+	err = running_symbols_visit(resolver, &(struct symbol_sieve){ filter.patterns.items,
+								      filter.patterns.count,
+								      filter_symbol, &filter });
 	resolver->running.is_read = !err;
 	return err;
 }
@@ -146,7 +144,8 @@ static int add_running_symbols(struct resolver *resolver, struct image *image)
 	const struct running_symbols *running = &resolver->running;
 
 	vector_for_each(match, &running->matches) {
-		struct code_symbol symbol = { match->name, .address = match->address };
+		struct code_symbol symbol = { match->name, .address = match->address,
+					      .is_static = match->is_static };
 
 		if (!text_equal(match->module, image->name))
 			continue;

@@ -123,15 +123,34 @@ static int select_member(const struct value_source *source, struct operand *oper
 	return 0;
 }
 
-static int select_element(struct operand *operand, int64_t index, struct arena *arena,
+/* Stores 0 where there is none. */
+static int element_size(const struct value_source *source, struct type_facts *facts, uint64_t *size,
+			struct diag *diag)
+{
+	struct source_type element = facts->target;
+
+	*size = 0;
+	if (facts->class != TYPE_POINTER && facts->class != TYPE_ARRAY)
+		return 0;
+	if (type_resolve(&element).is_incomplete) {
+		if (complete(source, &element, diag))
+			return diag->code;
+		facts->target = element;
+	}
+	*size = type_size(element);
+	return 0;
+}
+
+static int select_element(const struct value_source *source, struct operand *operand, int64_t index,
 			  struct diag *diag)
 {
 	struct source_type type = operand->variable.type;
 	struct type_facts facts = type_resolve(&type);
-	bool has_elements = facts.class == TYPE_POINTER || facts.class == TYPE_ARRAY;
-	uint64_t size = has_elements ? type_size(facts.target) : 0;
 	char name[TYPE_NAME_SIZE];
+	uint64_t size;
 
+	if (element_size(source, &facts, &size, diag))
+		return diag->code;
 	type_spell(operand->variable.type, name);
 	if (!size)
 		return diag_fail(diag, -EINVAL, "'%s' has no elements: its type is '%s'",
@@ -142,7 +161,7 @@ static int select_element(struct operand *operand, int64_t index, struct arena *
 		return diag_fail(diag, -ERANGE, "'%s' has no element %lld: its type is '%s'",
 				 operand->name, (long long)index, name);
 	if (facts.class == TYPE_POINTER)
-		dereference(operand, facts.target, arena);
+		dereference(operand, facts.target, source->resolver->results);
 	operand->variable.type = facts.target;
 	operand->bit_offset += 8 * size * (uint64_t)index;
 	return 0;
@@ -173,7 +192,7 @@ int operand_follow(const struct value_source *source, struct operand *operand,
 	for (; path; path = path->next) {
 		if (path->kind == ACCESS_ARROW && follow_pointer(operand, arena, diag))
 			return diag->code;
-		if (path->kind == ACCESS_INDEX ? select_element(operand, path->index, arena, diag)
+		if (path->kind == ACCESS_INDEX ? select_element(source, operand, path->index, diag)
 					       : select_member(source, operand, path->field, diag))
 			return diag->code;
 	}

@@ -2,6 +2,8 @@
 /* Groups sites by how their values are fetched, and batches them by how they are attached. */
 #include "probe/plan.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 
 enum { SMALLEST_PAGE = 4096 };
@@ -24,6 +26,11 @@ static uint32_t hash_fetches(const struct graft_site *site)
 	return hash;
 }
 
+static bool same_expression(const struct expression *a, const struct expression *b)
+{
+	return a && b ? expression_equal(a, b) : a == b;
+}
+
 static bool same_fetches(const struct graft_site *a, const struct graft_site *b)
 {
 	for (size_t i = 0; a->value_count == b->value_count && i < a->value_count; i++) {
@@ -32,10 +39,13 @@ static bool same_fetches(const struct graft_site *a, const struct graft_site *b)
 		if (!expression_equal(left->expression, right->expression))
 			return false;
 		if ((value_is_data(left) || value_is_data(right)) &&
-		    (left->format != right->format || left->size != right->size))
+		    (left->format != right->format || left->size != right->size ||
+		     left->exceeds_size != right->exceeds_size))
 			return false;
 	}
-	return a->value_count == b->value_count && a->saves_arguments == b->saves_arguments;
+	return a->value_count == b->value_count && a->role == b->role &&
+	       a->exit.mark == b->exit.mark &&
+	       same_expression(a->exit.jump_target, b->exit.jump_target);
 }
 
 static enum delivery delivery_of(const struct graft_site *site, const struct plan_options *options,
@@ -45,11 +55,11 @@ static enum delivery delivery_of(const struct graft_site *site, const struct pla
 		return DELIVERY_EACH;
 	if (options->api == GRAFT_PROBE_API_TRACEFS)
 		return DELIVERY_EVENT;
-	if (!is_one_of_many)
-		return DELIVERY_EACH;
-	if (options->has_multi && (options->domain == DOMAIN_USER || site->is_ftrace_entry))
+	if (options->has_multi && (is_one_of_many || options->prefers_multi) &&
+	    (options->domain == DOMAIN_USER || site->is_ftrace_entry))
 		return DELIVERY_MULTI;
-	return options->has_tracefs && site->address ? DELIVERY_EVENT : DELIVERY_EACH;
+	return is_one_of_many && options->has_tracefs && site->address ? DELIVERY_EVENT
+								       : DELIVERY_EACH;
 }
 
 /* Returns the group's index, or -ENOMEM. */
@@ -68,7 +78,7 @@ static int join_group(struct plan *plan, struct hash_table *index, const struct 
 		}
 	}
 	if (hash_table_add(index, hash, plan->groups.count) ||
-	    vector_push(&plan->groups, (struct site_group){ delivery, site, 1 }))
+	    vector_push(&plan->groups, (struct site_group){ delivery, site, .site_count = 1 }))
 		return -ENOMEM;
 	return (int)plan->groups.count - 1;
 }
@@ -77,11 +87,15 @@ static uint64_t address_mask(const struct graft_site *site, const struct plan_op
 {
 	const struct architecture *host = architecture_of_host();
 
-	if (!host || !host->calls)
+	/* The helper that tells a kretprobe its function came together with cookies. */
+	if (!host || !host->calls || (site_is_kretprobe(site) && !options->has_cookies))
 		return 0;
-	if (options->domain == DOMAIN_KERNEL)
-		return UINT64_MAX;
-	return site->kind == GRAFT_SITE_RETURN ? 0 : SMALLEST_PAGE - 1;
+	return options->domain == DOMAIN_KERNEL ? UINT64_MAX : SMALLEST_PAGE - 1;
+}
+
+static bool goes_by_address(enum delivery delivery, const struct plan_options *options)
+{
+	return options->needs_site && (delivery == DELIVERY_EVENT || !options->has_cookies);
 }
 
 /* A link or an event fires once at an address, though several calls can start there. */
@@ -92,8 +106,7 @@ static uint64_t key_of(const struct plan *plan, const struct graft_site *site,
 
 	if (options->domain == DOMAIN_KERNEL && address && site->offset == LANDING_PAD_SIZE)
 		address -= LANDING_PAD_SIZE;
-	return delivery == DELIVERY_EVENT && options->needs_site ? address & plan->address_mask
-								 : address;
+	return goes_by_address(delivery, options) ? address & plan->address_mask : address;
 }
 
 static int compare_keys(const void *a, const void *b)
@@ -127,14 +140,47 @@ static int make_batches(struct plan *plan, entry_list *entries, struct arena *ar
 	for (size_t i = 0; i < entries->count; i++) {
 		bool is_new =
 			!i || all[i].group != all[i - 1].group || all[i].rank != all[i - 1].rank;
+		struct batch batch = { plan->batches.count, all[i].group, &sites[i], 0 };
 
-		if (is_new &&
-		    vector_push(&plan->batches, (struct batch){ all[i].group, &sites[i], 0 }))
+		if (is_new && vector_push(&plan->batches, batch))
 			return -ENOMEM;
 		sites[i] = all[i].site;
 		plan->batches.items[plan->batches.count - 1].count++;
 	}
 	return 0;
+}
+
+/* With no cookie to tell batches apart, each needs a program of its own. */
+static int give_each_batch_a_group(struct plan *plan)
+{
+	auto_vector __typeof__(plan->groups) shared = plan->groups;
+
+	memset(&plan->groups, 0, sizeof(plan->groups));
+	vector_for_each(batch, &plan->batches) {
+		struct site_group group = { shared.items[batch->group].delivery, batch->sites[0],
+					    .site_count = batch->count };
+
+		batch->group = batch->number;
+		if (vector_push(&plan->groups, group))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static void finish_group(const struct plan *plan, struct site_group *group,
+			 const struct plan_options *options)
+{
+	/* An event for one site gains nothing, and would outlive a process that is killed. */
+	if (options->api == GRAFT_PROBE_API_AUTO && group->delivery == DELIVERY_EVENT &&
+	    (group->site_count == 1 || (options->needs_site && !plan->address_mask)))
+		group->delivery = DELIVERY_EACH;
+	if (group->site_count == 1 || !options->needs_site)
+		group->identity = SITE_IS_FIXED;
+	else if (!goes_by_address(group->delivery, options))
+		group->identity = SITE_BY_COOKIE;
+	else
+		group->identity =
+			options->has_cookies ? SITE_BY_COOKIE_AND_ADDRESS : SITE_BY_ADDRESS;
 }
 
 int plan_make(struct plan *plan, const struct site_list *sites, const struct plan_options *options,
@@ -159,12 +205,12 @@ int plan_make(struct plan *plan, const struct site_list *sites, const struct pla
 			    (struct entry){ i, group, key_of(plan, site, delivery, options), 0 }))
 			return -ENOMEM;
 	}
-	/* An event for one site gains nothing, and would outlive a process that is killed. */
+	if (make_batches(plan, &entries, arena) ||
+	    (options->needs_site && !options->has_cookies && give_each_batch_a_group(plan)))
+		return -ENOMEM;
 	vector_for_each(group, &plan->groups)
-		if (options->api == GRAFT_PROBE_API_AUTO && group->delivery == DELIVERY_EVENT &&
-		    (group->site_count == 1 || (options->needs_site && !plan->address_mask)))
-			group->delivery = DELIVERY_EACH;
-	return make_batches(plan, &entries, arena);
+		finish_group(plan, group, options);
+	return 0;
 }
 
 void plan_free(struct plan *plan)

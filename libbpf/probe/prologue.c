@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Puts a prologue together, and finds its site and its frame. */
+/* Puts a prologue together from the parts in generator.h, and finds its site and its frame. */
 #include "probe/prologue.h"
 
 #include "probe/generator.h"
-#include "probe/plan.h"
 
 /* An x86 kprobe sees the instruction pointer after its breakpoint, even where ftrace serves it. */
 #if defined(__x86_64__)
@@ -12,93 +11,119 @@ enum { BREAKPOINT_SIZE = 1 };
 enum { BREAKPOINT_SIZE = 0 };
 #endif
 
-static void put_context_call(struct generator *generator, int32_t helper)
-{
-	put(generator, insn_mov(BPF_REG_1, CONTEXT));
-	put(generator, insn_call_helper(helper));
-}
+/* The two ways in which a hit ends early: it is none of ours, or it is and cannot be reported. */
+struct ways_out {
+	struct label leave, missed;
+};
 
-/* r0 = the bits of the probe's address that tell it from the others of its event. */
-static void put_probe_address(struct generator *generator)
+/* The bits of the probe's address that tell it from the others of its batch. */
+static struct ir_value put_probe_address(const struct generator *generator)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
-	const struct architecture *host = architecture_of_host();
-	const struct machine_register *counter;
+	struct ir *ir = generator->ir;
+	struct ir_value counter;
 
 	if (!recipe->address_mask)
-		return put(generator, insn_mov_imm(BPF_REG_0, 0));
-	if (recipe->site->kind == GRAFT_SITE_RETURN)
-		return put_context_call(generator, BPF_FUNC_get_func_ip);
-	counter = register_numbered(host, host->calls->program_counter);
-	put(generator, insn_load(BPF_DW, BPF_REG_0, CONTEXT, (int16_t)counter->offset));
-	if (recipe->in_process)
-		put(generator, insn_alu_imm(BPF_AND, BPF_REG_0, (int32_t)recipe->address_mask));
-	else
-		emit_address(&generator->code, BPF_REG_0, BPF_REG_0, -BREAKPOINT_SIZE);
+		return ir_constant(0);
+	if (site_is_kretprobe(recipe->site))
+		return ir_call(ir, BPF_FUNC_get_func_ip, generator->context);
+	counter = put_register(generator, architecture_of_host()->calls->program_counter);
+	if (recipe->site->is_in_process)
+		return ir_compute(ir, BPF_AND, counter, ir_constant(recipe->address_mask));
+	return ir_plus(counter, -BREAKPOINT_SIZE);
 }
 
-static void put_site(struct generator *generator, struct label leave)
+/* The index of the site that was hit. */
+static struct ir_value put_site(const struct generator *generator, struct label unknown)
 {
-	enum { KEY = -(int)sizeof(struct address_key) };
 	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir_value batch = ir_constant(recipe->fixed_batch), key;
+	struct ir *ir = generator->ir;
 
 	if (recipe->identity == SITE_IS_FIXED)
-		return put(generator, insn_mov_imm(SITE, (int32_t)recipe->fixed_site));
-	put_context_call(generator, BPF_FUNC_get_attach_cookie);
+		return ir_constant(recipe->fixed_site);
+	if (recipe->identity != SITE_BY_ADDRESS)
+		batch = ir_call(ir, BPF_FUNC_get_attach_cookie, generator->context);
 	if (recipe->identity == SITE_BY_COOKIE)
-		return put(generator, insn_mov(SITE, BPF_REG_0));
-	put(generator,
-	    insn_store(BPF_DW, STACK, KEY + (int)offsetof(struct address_key, batch), BPF_REG_0));
-	put_probe_address(generator);
-	put(generator,
-	    insn_store(BPF_DW, STACK, KEY + (int)offsetof(struct address_key, address), BPF_REG_0));
-	put_lookup(generator, recipe->addresses_map, KEY, leave);
-	put(generator, insn_load(BPF_W, SITE, BPF_REG_0, 0));
-}
-
-static void put_count(struct generator *generator, struct label leave)
-{
-	put(generator, insn_store(BPF_W, STACK, SLOT, SITE));
-	put_lookup(generator, generator->recipe->counts_map, SLOT, leave);
-	put_increment(generator, BPF_REG_0);
+		return batch;
+	key = ir_buffer(ir, sizeof(struct address_key));
+	put_field(ir, key, struct address_key, batch, batch);
+	put_field(ir, key, struct address_key, address, put_probe_address(generator));
+	return ir_load(ir, sizeof(uint32_t), put_lookup(ir, recipe->addresses, key, unknown));
 }
 
 /*
- * The kernel runs one kprobe or tracepoint program at a time on a CPU, so there a program needs one
- * frame. A uprobe's program stays on its CPU, but can be preempted: it claims one of several.
+ * The kernel runs a kprobe or tracepoint program once at a time on a CPU, so there it needs one
+ * frame. A preemptible program stays on its CPU too, but shares it: it claims one of several, and
+ * after the handler finds that one again.
  */
-static void put_frame(struct generator *generator, bool claims, struct label none)
+static struct ir_value put_frame(const struct generator *generator, bool claims, struct label none)
 {
-	enum { THREAD = BPF_REG_9, KEY = SLOT };
-	struct emitter *code = &generator->code;
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value cpu = ir_call(ir, BPF_FUNC_get_smp_processor_id);
+	struct ir_value first, thread, tried, frame, owner;
 	struct label next, found;
 
-	emit(code, insn_store_imm(BPF_W, STACK, KEY, 0));
-	if (!generator->recipe->in_process) {
-		put_lookup(generator, generator->recipe->frames_map, KEY, none);
-		return emit(code, insn_mov(FRAME, BPF_REG_0));
-	}
-	next = emit_new_label(code);
-	found = emit_new_label(code);
-	emit(code, insn_call_helper(BPF_FUNC_get_current_pid_tgid));
-	emit(code, insn_mov(THREAD, BPF_REG_0));
-	emit(code, insn_mov_imm(FRAME, 0)); /* it counts until one is found */
-	emit_label(code, next);
-	emit_branch_imm(code, BPF_JEQ, FRAME, CONTESTED_FRAMES, none);
-	emit(code, insn_store(BPF_W, STACK, KEY, FRAME));
-	emit(code, insn_alu_imm(BPF_ADD, FRAME, 1));
-	put_lookup(generator, generator->recipe->frames_map, KEY, none);
-	emit(code, insn_mov(BPF_REG_1, BPF_REG_0));
+	if (!recipe->is_preemptible)
+		return put_element(ir, recipe->frames, cpu, none);
+	next = ir_new_label(ir);
+	found = ir_new_label(ir);
+	first = ir_compute(ir, BPF_MUL, cpu, ir_constant(CONTESTED_FRAMES));
+	thread = ir_call(ir, BPF_FUNC_get_current_pid_tgid);
+	tried = ir_variable(ir);
+	ir_set(ir, tried, ir_constant(0));
+	ir_label(ir, next);
+	ir_branch(ir, BPF_JEQ, tried, ir_constant(CONTESTED_FRAMES), none);
+	frame = put_element(ir, recipe->frames, ir_compute(ir, BPF_ADD, first, tried), none);
+	ir_set(ir, tried, ir_plus(tried, 1));
 	if (claims) {
-		emit(code, insn_mov_imm(BPF_REG_0, 0));
-		emit(code, insn_atomic(BPF_CMPXCHG, BPF_DW, BPF_REG_1, IN_FRAME(owner), THREAD));
-		emit_branch_imm(code, BPF_JEQ, BPF_REG_0, 0, found);
+		owner = ir_claim(ir, ir_plus(frame, offsetof(struct frame, owner)), thread);
+		ir_if_zero(ir, owner, found);
 	} else {
-		emit(code, insn_load(BPF_DW, BPF_REG_0, BPF_REG_1, IN_FRAME(owner)));
+		owner = get_field(ir, frame, struct frame, owner);
 	}
-	emit_branch(code, BPF_JNE, BPF_REG_0, THREAD, next);
-	emit_label(code, found);
-	emit(code, insn_mov(FRAME, BPF_REG_1));
+	ir_branch(ir, BPF_JNE, owner, thread, next);
+	ir_label(ir, found);
+	return frame;
+}
+
+static void put_release_frame(const struct generator *generator)
+{
+	if (generator->recipe->is_preemptible && generator->recipe->frames.exists)
+		put_field(generator->ir, generator->frame, struct frame, owner, ir_constant(0));
+}
+
+/* Returns the site's index, or 0 where nothing needs that. */
+static struct ir_value put_tests(const struct generator *generator, struct ways_out out)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value site = ir_constant(0);
+
+	put_filter(ir, &recipe->filter, out.leave);
+	if (recipe->counts.exists || recipe->samples.exists || site_needs_facts(recipe->site))
+		site = put_site(generator, out.missed);
+	if (recipe->site->role == SITE_SAVES_ARGUMENTS)
+		put_save_arguments(generator);
+	else if (recipe->site->role == SITE_MARKS_CALL)
+		put_mark_call(generator, site, out.missed);
+	else if (site_needs_facts(recipe->site))
+		put_exit_test(generator, site, out.leave, out.missed);
+	/* The verifier wants a way to the handler, even one that is never taken. */
+	if (recipe->site->role != SITE_REPORTS)
+		ir_if_zero(ir, ir_constant(0), out.leave);
+	return site;
+}
+
+static void put_count(const struct generator *generator, struct ir_value site)
+{
+	struct ir *ir = generator->ir;
+	struct label end = ir_new_label(ir);
+
+	ir_add_atomically(ir, sizeof(uint64_t),
+			  put_element(ir, generator->recipe->counts, site, end), ir_constant(1));
+	ir_label(ir, end);
 }
 
 /* Call chains need the context. If it cannot be kept, they are taken before the handler runs. */
@@ -107,118 +132,77 @@ static bool keeps_context(const struct prologue_recipe *recipe)
 	return (recipe->kernel_chain || recipe->user_chain) && recipe->spare_register;
 }
 
-static void put_epilogue(struct generator *generator, struct label leave)
+static void put_epilogue(struct generator *generator, struct ir_value result, struct label leave)
 {
-	enum { RESULT = BPF_REG_8 };
 	const struct prologue_recipe *recipe = generator->recipe;
-	struct emitter *code = &generator->code;
-	struct label done = emit_new_label(code);
-	bool samples = recipe->samples_map != NO_INDEX;
+	struct ir *ir = generator->ir;
+	struct label done = ir_new_label(ir);
 
 	if (keeps_context(recipe))
-		emit(code, insn_mov(CONTEXT, recipe->spare_register));
-	/* The handler returns an int. */
-	emit(code, insn_make(BPF_ALU | BPF_MOV | BPF_X, RESULT, BPF_REG_0, 0, 0));
-	if (!recipe->in_process)
-		emit_branch_imm(code, BPF_JEQ, RESULT, 0, leave);
-	put_frame(generator, false, leave);
-	if (samples) {
-		emit_branch_imm(code, BPF_JEQ, RESULT, 0, done);
+		generator->context = ir_kept(ir);
+	if (!recipe->is_preemptible)
+		ir_if_zero(ir, result, leave);
+	generator->frame = put_frame(generator, false, leave);
+	if (recipe->samples.exists) {
+		ir_if_zero(ir, result, done);
 		if (keeps_context(recipe))
 			put_chains(generator);
 		put_sample(generator);
 	}
-	emit_label(code, done);
-	if (recipe->in_process)
-		emit(code, insn_store_imm(BPF_DW, FRAME, IN_FRAME(owner), 0));
-	emit(code, samples ? insn_mov_imm(BPF_REG_0, 0) : insn_mov(BPF_REG_0, RESULT));
-	emit(code, insn_exit());
+	ir_label(ir, done);
+	put_release_frame(generator);
+	ir_exit(ir, recipe->samples.exists ? ir_constant(0) : result);
 }
 
-static void put_entry(struct generator *generator, struct label leave, struct label crowded)
+static void put_hit(struct generator *generator, struct ways_out out)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
-	bool has_frame = recipe->frames_map != NO_INDEX;
+	struct ir_value arguments[IR_MAX_ARGUMENTS] = { generator->context };
+	struct ir_value site = put_tests(generator, out), result;
+	struct ir *ir = generator->ir;
 
-	put(generator, insn_mov(CONTEXT, BPF_REG_1));
-	put_filter(generator, &recipe->filter, leave);
-	if (recipe->site->saves_arguments) {
-		put_save_arguments(generator);
-		/* The verifier wants a way to the handler, even one that is never taken. */
-		put(generator, insn_mov_imm(BPF_REG_0, 0));
-		return emit_branch_imm(&generator->code, BPF_JEQ, BPF_REG_0, 0, leave);
-	}
-	if (recipe->counts_map != NO_INDEX || recipe->samples_map != NO_INDEX)
-		put_site(generator, leave);
-	if (has_frame)
-		put_frame(generator, true, recipe->in_process ? crowded : leave);
-	if (recipe->counts_map != NO_INDEX)
-		put_count(generator, leave);
-	if (recipe->samples_map != NO_INDEX)
-		put(generator, insn_store(BPF_W, FRAME, IN_FRAME(header.site), SITE));
-	put_values(generator, has_frame);
+	if (recipe->frames.exists)
+		generator->frame = put_frame(generator, true, out.missed);
+	if (recipe->samples.exists)
+		put_field(ir, generator->frame, struct frame, header.site, site);
+	if (recipe->counts.exists)
+		put_count(generator, site);
+	put_values(generator, arguments);
 	if (!keeps_context(recipe))
 		put_chains(generator);
-	if (has_frame)
-		put_arguments(generator);
-	put(generator, insn_mov(BPF_REG_1, CONTEXT));
-	if (keeps_context(recipe))
-		put(generator, insn_mov(recipe->spare_register, CONTEXT));
-}
-
-struct function *prologue_make(const struct prologue_recipe *recipe, struct arena *arena)
-{
-	struct generator generator = {
-		.recipe = recipe,
-		.layout = sample_layout_of(recipe->site, recipe->arguments == ARGUMENTS_IN_ARRAY),
-	};
-	struct emitter *code = &generator.code;
-	struct label leave = emit_new_label(code), crowded = emit_new_label(code);
-	struct label epilogue = emit_new_label(code), handler = emit_new_label(code);
-
-	put_entry(&generator, leave, crowded);
-	emit_jump(code, handler);
-	emit_label(code, epilogue);
+	if (recipe->arguments == ARGUMENTS_NO_HANDLER) {
+		if (recipe->samples.exists)
+			put_sample(generator);
+		put_release_frame(generator);
+		return ir_jump(ir, out.leave);
+	}
+	result = ir_run_handler(ir, arguments, generator->context);
 	if (prologue_has_epilogue(recipe))
-		put_epilogue(&generator, leave);
-	if (emit_is_wanted(code, crowded)) {
-		emit_label(code, crowded);
-		put_map_value(&generator, BPF_REG_0, recipe->tallies_map,
-			      tally_offset_of_program(recipe->program));
-		put_increment(&generator, BPF_REG_0);
-	}
-	if (emit_is_wanted(code, crowded) || emit_is_wanted(code, leave)) {
-		emit_label(code, leave);
-		emit(code, insn_mov_imm(BPF_REG_0, 0));
-		emit(code, insn_exit());
-	}
-	if (prologue_has_epilogue(recipe))
-		emit_jump(code, epilogue);
-	emit_label(code, handler);
-	return generator_finish(&generator, arena);
+		put_epilogue(generator, result, out.leave);
+	else
+		ir_handler_exits(ir);
 }
 
-void handler_redirect_exits(struct bpf_insn *insns, uint32_t count)
+int prologue_make(const struct prologue_recipe *recipe, struct arena *arena,
+		  const struct function **code, struct diag *diag)
 {
-	for (uint32_t i = 0; i < count; i++) {
-		int32_t distance = -(int32_t)i - 2;
+	struct ir ir = { .spare_register = keeps_context(recipe) ? recipe->spare_register : 0 };
+	struct generator generator = { &ir, recipe, ir_context(&ir),
+				       .memory = recipe->site->memory };
+	struct ways_out out = { .leave = ir_new_label(&ir) };
 
-		if (!insn_is_exit(&insns[i]))
-			continue;
-		/* The long jump came with Linux 6.6. */
-		insns[i] = distance >= INT16_MIN ? insn_jump((int16_t)distance)
-						 : insn_make(BPF_JMP32 | BPF_JA, 0, 0, 0, distance);
+	out.missed = recipe->tallies.exists ? ir_new_label(&ir) : out.leave;
+	put_hit(&generator, out);
+	if (recipe->tallies.exists) {
+		ir_label(&ir, out.missed);
+		ir_add_atomically(&ir, sizeof(uint64_t),
+				  ir_plus(ir_map_value(recipe->tallies.index),
+					  (int32_t)tally_offset_of_program(recipe->program)),
+				  ir_constant(1));
 	}
-}
-
-int handler_spare_register(const struct bpf_insn *insns, uint32_t count)
-{
-	unsigned int named = 0;
-
-	for (uint32_t i = 0; i < count; i++)
-		named |= 1U << insns[i].dst_reg | 1U << insns[i].src_reg;
-	for (int spare = BPF_REG_9; spare >= BPF_REG_6; spare--)
-		if (!(named & 1U << spare))
-			return spare;
-	return 0;
+	ir_label(&ir, out.leave);
+	/* Without a handler, all that is linked behind this is the program's exit. */
+	if (recipe->arguments != ARGUMENTS_NO_HANDLER)
+		ir_exit(&ir, ir_constant(0));
+	return ir_finish(&ir, arena, code, diag);
 }

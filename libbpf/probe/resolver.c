@@ -69,10 +69,9 @@ static int check_spots(const struct attempt *attempt)
 {
 	struct resolver *resolver = attempt->resolver;
 
-	if (attempt->image->kind != IMAGE_USER)
-		return resolver->offline ? 0 : spots_check_with_kernel(resolver);
-	spots_check_instructions(&resolver->spots);
-	return 0;
+	if (attempt->image->kind == IMAGE_USER)
+		return spots_fit_to_code(resolver);
+	return resolver->offline ? 0 : spots_check_with_kernel(resolver);
 }
 
 static int find_spots(struct attempt *attempt)
@@ -84,7 +83,8 @@ static int find_spots(struct attempt *attempt)
 
 	attempt->resolver->spots.count = 0;
 	if (specification->exec)
-		key = (struct image){ IMAGE_USER, specification->exec, .pid = specification->pid };
+		key = (struct image){ IMAGE_USER, specification->exec,
+				      .pid = specification->pid ?: attempt->resolver->lookup_pid };
 	if (module && !text_equal(module, "vmlinux"))
 		err = search_named_module(attempt, module);
 	else
@@ -117,6 +117,9 @@ static int make_site(struct resolver *resolver, const struct spot *spot, struct 
 		.source = keep(resolver, spot->place.unit, &failed),
 		.skip_reason = keep(resolver, spot->skip_reason, &failed),
 		.kind = spot->kind,
+		.role = spot->marks_calls ? SITE_MARKS_CALL : SITE_REPORTS,
+		.is_in_process = is_user,
+		.memory = is_user ? MEMORY_USER : MEMORY_EITHER,
 		.is_foreign = image->architecture != architecture_of_host(),
 		.offset = spot->address - spot->symbol->address,
 		.is_ftrace_entry = spot->is_ftrace_entry && !image->is_unplaced,
@@ -135,7 +138,30 @@ static int make_site(struct resolver *resolver, const struct spot *spot, struct 
 		site->address = spot->address + image->slide;
 	if (is_user && !binary_file_offset(&image->binary, spot->address, &site->address))
 		site->skip_reason = site->skip_reason ?: "the file has no code there";
+	if (site->kind == GRAFT_SITE_RETURN && is_user && !site->skip_reason)
+		failed |= spot_describe_exit(spot, results, &site->exit) != 0;
 	return failed || !site->name || !site->symbol ? diag_no_memory(resolver->diag) : 0;
+}
+
+/* The specification's point, with the spot's own function in place of a pattern. */
+static const char *point_of(struct arena *arena, const struct specification *specification,
+			    const struct spot *spot)
+{
+	const char *pattern = specification->point.function;
+
+	if (!pattern || !is_glob(pattern))
+		return specification->point_text;
+	return arena_printf(arena, "%s%s", spot->function,
+			    specification->point_text + strlen(pattern));
+}
+
+/* A multi link saves only the registers that pass arguments. */
+static bool names_registers(const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->value_count; i++)
+		if (specification->values[i].source == VALUE_REGISTER)
+			return true;
+	return false;
 }
 
 /* Lets one pass over the kernel's BTF serve every match of a glob. */
@@ -146,6 +172,28 @@ static int expect_types(struct resolver *resolver)
 		    !spot_has_scope(spot) &&
 		    kernel_types_expect(resolver->types, spot->symbol->name, BTF_KIND_FUNC))
 			return diag_no_memory(resolver->diag);
+	return 0;
+}
+
+static int add_site(struct attempt *attempt, const struct spot *spot,
+		    struct value_outcomes *outcomes)
+{
+	struct resolution *resolution = attempt->resolution;
+	const struct specification *specification = resolution->specification;
+	struct resolver *resolver = attempt->resolver;
+	struct value_source source = { &spot_values, resolver, .spot = spot,
+				       .data_limit = resolution->data_limit };
+	struct graft_site *site = vector_extend(&resolution->sites, 1);
+
+	if (!site || make_site(resolver, spot, site) ||
+	    !(site->point = point_of(resolver->results, specification, spot)))
+		return diag_no_memory(resolver->diag);
+	site->is_ftrace_entry &= !names_registers(specification);
+	if (!site->skip_reason && site->role == SITE_REPORTS &&
+	    site_fill_values(&source, resolution, site, outcomes))
+		return resolver->diag->code;
+	if (spot->image->debug && specification->value_count)
+		debug_done_with(spot->image->debug, &spot->place);
 	return 0;
 }
 
@@ -160,20 +208,12 @@ static int make_sites(struct attempt *attempt)
 			resolver->diag, -E2BIG,
 			"too many sites: there are %zu, and the limit is %d; narrow the pattern",
 			resolver->spots.count, SITE_LIMIT);
-	if (resolution->specification->value_count && expect_types(resolver))
-		return -ENOMEM;
-	vector_for_each(spot, &resolver->spots) {
-		struct value_source source = { &spot_values, resolver, .spot = spot };
-		struct graft_site *site = vector_extend(&resolution->sites, 1);
-
-		if (!site)
-			return diag_no_memory(resolver->diag);
-		if (make_site(resolver, spot, site) ||
-		    (!site->skip_reason && site_fill_values(&source, resolution, site, &outcomes)))
+	if (resolution->specification->value_count &&
+	    (expect_types(resolver) || spots_check_prototypes(resolver)))
+		return resolver->diag->code;
+	vector_for_each(spot, &resolver->spots)
+		if (add_site(attempt, spot, &outcomes))
 			return resolver->diag->code;
-		if (spot->image->debug && resolution->specification->value_count)
-			debug_done_with(spot->image->debug, &spot->place);
-	}
 	if (!sites_probed(&resolution->sites))
 		return explain_no_site(resolution, attempt->image, resolver->offline,
 				       resolver->diag);
@@ -220,7 +260,7 @@ static int add_saving_sites(void *context)
 
 		if (site ? make_site(resolver, spot, site) : diag_no_memory(resolver->diag))
 			return resolver->diag->code;
-		site->saves_arguments = true;
+		site->role = SITE_SAVES_ARGUMENTS;
 	}
 	return 0;
 }
@@ -259,6 +299,7 @@ static void align_flagged_values(struct site_list *sites, const struct specifica
 				continue;
 			site->values[i].format = model->format;
 			site->values[i].size = model->size;
+			site->values[i].exceeds_size = model->exceeds_size;
 		}
 	}
 }
@@ -285,7 +326,8 @@ int resolver_resolve(struct resolver *resolver, struct resolution *resolution, s
 	if (err)
 		return err;
 	align_flagged_values(&resolution->sites, specification);
-	tell_gaps(resolution, &resolver->spots);
+	if (tell_gaps(resolution, &resolver->spots, resolver->results))
+		return diag_no_memory(diag);
 	return debug_guard(add_saving_sites, &attempt, diag);
 }
 

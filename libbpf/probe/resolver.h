@@ -24,6 +24,7 @@ struct kernel_limits {
 struct running_symbol {
 	const char *name, *module;
 	uint64_t address;
+	bool is_static;
 };
 
 /* The running kernel's symbols that an expected specification matches. */
@@ -43,8 +44,10 @@ struct resolver {
 	struct arena *results; /* which sites lie in */
 	struct kernel_types *types;
 	struct progress progress;
+	pid_t lookup_pid; /* for exec= without pid=; or 0 */
 	bool offline;
-	bool lists_sites; /* so it is worth knowing now what attaching would find out */
+	/* Check each site against the kernel's lists now, instead of when attaching. */
+	bool lists_sites;
 
 	struct diag *diag;
 	struct arena arena;
@@ -62,9 +65,13 @@ struct resolver {
 /* What the sites of one specification are wanted for, and where they are put. */
 struct resolution {
 	const struct specification *specification;
-	const char *subject; /* for notices: "prog 'NAME'" */
+	const char *subject; /* for notices */
 	size_t value_limit;
+	uint32_t data_limit; /* the most bytes of one string or array */
+	bool tells_blind_spot; /* in a notice too */
+
 	struct site_list sites;
+	const char *blind_spot; /* why inlined copies may be left out, or NULL */
 };
 
 /* Announces a specification, which must outlive the resolver. Returns 0 or -ENOMEM. */

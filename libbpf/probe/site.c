@@ -4,7 +4,7 @@
 
 size_t sites_shown(const struct site_list *sites)
 {
-	return PARTITION_POINT(i, sites->count, !sites->items[i].saves_arguments);
+	return PARTITION_POINT(i, sites->count, sites->items[i].role == SITE_REPORTS);
 }
 
 size_t sites_probed(const struct site_list *sites)
@@ -12,7 +12,7 @@ size_t sites_probed(const struct site_list *sites)
 	size_t count = 0;
 
 	vector_for_each(site, sites)
-		count += !site->skip_reason && !site->saves_arguments;
+		count += !site->skip_reason && site->role == SITE_REPORTS;
 	return count;
 }
 
@@ -24,10 +24,28 @@ bool site_needs_entry(const struct graft_site *site)
 	return false;
 }
 
-bool sites_need_entries(const struct site_list *sites)
+bool site_is_in_process(const struct graft_site *site)
+{
+	return site->is_in_process;
+}
+
+bool site_needs_facts(const struct graft_site *site)
+{
+	return site->exit.return_address || site->exit.jump_target;
+}
+
+bool site_reads_memory(const struct graft_site *site)
+{
+	for (size_t i = 0; i < site->value_count; i++)
+		if (site->values[i].expression->reads_memory || value_is_data(&site->values[i]))
+			return true;
+	return site->exit.jump_target && site->exit.jump_target->reads_memory;
+}
+
+bool any_site(const struct site_list *sites, bool (*is_true)(const struct graft_site *site))
 {
 	vector_for_each(site, sites)
-		if (site_needs_entry(site))
+		if (!site->skip_reason && is_true(site))
 			return true;
 	return false;
 }
@@ -47,6 +65,11 @@ const char *graft_site_kind_str(enum graft_site_kind kind)
 const char *graft_site__name(const struct graft_site *site)
 {
 	return site->name;
+}
+
+const char *graft_site__point(const struct graft_site *site)
+{
+	return site->point;
 }
 
 enum graft_site_kind graft_site__kind(const struct graft_site *site)

@@ -6,7 +6,15 @@
 #include "insn/expression.h"
 #include "probe/specification.h"
 
-enum { DATA_SIZE_LIMIT = 256 };
+/* The most bytes of one string or array: for a handler, and in a sample alone (PATH_MAX). */
+enum { HANDLER_DATA_LIMIT = 256, SAMPLE_DATA_LIMIT = 4096 };
+
+/* Where an address is looked up. */
+enum memory_space {
+	MEMORY_EITHER, /* the address tells, as the kernel's have their top bit set */
+	MEMORY_KERNEL,
+	MEMORY_USER,
+};
 
 struct enumerator {
 	const char *name;
@@ -18,7 +26,8 @@ struct graft_value {
 	enum graft_format format;
 	uint32_t size;
 	const struct expression *expression; /* the number, or the address of the data */
-	bool in_user_memory; /* of the data */
+	enum memory_space memory; /* of the data */
+	bool exceeds_size; /* the data is longer than `size` or, as a string, it may be */
 	const struct enumerator *enumerators;
 	size_t enumerator_count;
 };
@@ -26,25 +35,55 @@ struct graft_value {
 /* Whether it is copied, rather than passed as a number. */
 static inline bool value_is_data(const struct graft_value *value)
 {
-	return value->format >= GRAFT_FORMAT_STRING;
+	return value->format >= GRAFT_FORMAT_STRING && value->format != GRAFT_FORMAT_FLOAT;
 }
 
+/* All but the first are hidden: they run no handler, come last, and callers never see them. */
+enum site_role {
+	SITE_REPORTS,
+	/* At a function's entry, for sites further in whose values are computed from its arguments.
+	 */
+	SITE_SAVES_ARGUMENTS,
+	/* At the entry of a function that can return through another's code. See exits.h. */
+	SITE_MARKS_CALL,
+};
+
+/* What differs between sites that share a kernel program, and so is looked up at each hit. */
+struct site_facts {
+	uint64_t function; /* the address of the one whose returns are wanted */
+	uint64_t offset, size; /* the site's place in the code around it, and that code's size */
+};
+
+/* How a site at an instruction that may end a user function's call finds out whether it does. */
+struct exit_test {
+	enum { MARK_UNUSED, MARK_CLEARED, MARK_NEEDED } mark;
+	const struct expression *return_address; /* where marks are used */
+	const struct expression
+		*jump_target; /* of an indirect jump, which may stay inside; or NULL */
+	struct site_facts facts;
+};
+
 struct graft_site {
-	const char *name, *function, *binary, *source, *skip_reason;
+	const char *name, *point, *function, *binary, *source, *skip_reason;
 	enum graft_site_kind kind;
 	uint64_t address;
 	const char *symbol; /* that holds it, as the kernel takes it: [MODULE:]NAME */
 	uint64_t offset; /* from there */
+	bool is_in_process; /* a uprobe, or a plain program that may end up on one */
 	bool is_foreign; /* its file is for another architecture than the kernel's */
 	bool is_ftrace_entry; /* or seems to be, so a multi link can take it */
-	/*
-	 * It runs no handler, but saves a function's argument registers for sites further in, whose
-	 * values are computed from those. Such sites come last, and callers never see them.
-	 */
-	bool saves_arguments;
+	enum site_role role;
+	enum memory_space memory; /* of the pointers that its values follow */
+	struct exit_test exit;
 	struct graft_value *values;
 	size_t value_count;
 };
+
+/* In a process, a return is probed at an instruction, as any other site is. */
+static inline bool site_is_kretprobe(const struct graft_site *site)
+{
+	return site->kind == GRAFT_SITE_RETURN && !site->is_in_process;
+}
 
 enum probe_domain {
 	DOMAIN_KERNEL,
@@ -71,4 +110,13 @@ size_t sites_probed(const struct site_list *sites);
 
 /* Whether a value is computed from arguments that were saved at a function's entry. */
 bool site_needs_entry(const struct graft_site *site);
-bool sites_need_entries(const struct site_list *sites);
+
+bool site_is_in_process(const struct graft_site *site);
+bool site_needs_facts(const struct graft_site *site);
+bool site_reads_memory(const struct graft_site *site);
+
+/* Whether one of the above is true of a site that is not skipped. */
+bool any_site(const struct site_list *sites, bool (*is_true)(const struct graft_site *site));
+
+/* The notice that so many sites are skipped. */
+void tell_skipped_sites(const char *subject, size_t count, const struct graft_site *first);

@@ -2,6 +2,7 @@
 /* A spot: a place in an image, on its way to becoming a site. */
 #pragma once
 
+#include "probe/exits.h"
 #include "probe/image.h"
 
 struct spot {
@@ -12,10 +13,16 @@ struct spot {
 	enum symbol_role role;
 	const char *function;
 	struct code_place place; /* zeroed without DWARF */
-	bool has_namesake; /* another symbol has the same name */
+	bool has_namesake; /* another function has the same name, or may have */
 	bool is_ftrace_entry;
 	const char *skip_reason;
 	const char *doubt; /* why its hits or values may be wrong, or NULL */
+
+	/* Of a return in a user program. */
+	uint64_t entry; /* the function's address */
+	struct exit exit;
+	bool uses_marks;
+	bool marks_calls; /* it is no exit, but the hidden spot at the entry */
 };
 
 static inline bool spot_has_scope(const struct spot *spot)
@@ -36,8 +43,14 @@ int spots_find(struct resolver *resolver, struct image *image,
 /* Gives the spots that the kernel forbids their reasons. */
 int spots_check_with_kernel(struct resolver *resolver);
 
-/* The same in a user program. */
-void spots_check_instructions(spot_list *spots);
+/* Marks the spots that cannot rely on their prototype in the kernel's BTF as having a namesake. */
+int spots_check_prototypes(struct resolver *resolver);
+
+/* In a user program: moves or skips spots as their code needs, and turns returns into exits. */
+int spots_fit_to_code(struct resolver *resolver);
+
+/* For such a return. Returns 0 or -ENOMEM. */
+int spot_describe_exit(const struct spot *spot, struct arena *arena, struct exit_test *test);
 
 void kernel_limits_free(struct kernel_limits *limits);
 

@@ -170,14 +170,6 @@ static int skip_parts(struct finder *finder)
 	return 0;
 }
 
-static bool wants_result(const struct specification *specification)
-{
-	for (size_t i = 0; i < specification->value_count; i++)
-		if (specification->values[i].source == VALUE_RESULT)
-			return true;
-	return false;
-}
-
 /* Adds what DWARF says of the point that an entry stands for. Returns 0 or -ENOMEM. */
 static int describe_entry(const struct finder *finder, struct spot *spot)
 {
@@ -190,8 +182,6 @@ static int describe_entry(const struct finder *finder, struct spot *spot)
 		return -ENOMEM;
 	if (spot->kind != GRAFT_SITE_FUNCTION || !spot_has_scope(spot))
 		return 0;
-	if (wants_result(finder->specification) && debug_result_is_doubtful(&spot->place))
-		spot->doubt = "its compiler can drop or move a result without recording that";
 	return point->kind == POINT_OFFSET ? debug_move_into(debug, &spot->place, point->offset)
 					   : 0;
 }

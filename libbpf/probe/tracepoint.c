@@ -9,6 +9,7 @@
 struct tracepoint {
 	struct tracepoint_format format;
 	const char *name;
+	bool is_system_call;
 	size_t field_limit; /* how many of them $params stands for */
 };
 
@@ -73,8 +74,8 @@ static int type_named(struct resolver *resolver, const char *name, struct source
 			return make_type(resolver, facts, type, diag);
 		}
 	}
-	if ((facts.name = text_after(name, "struct "))) {
-		facts.class = TYPE_STRUCT;
+	if ((facts.name = text_after(name, "struct ") ?: text_after(name, "union "))) {
+		facts.class = *name == 's' ? TYPE_STRUCT : TYPE_UNION;
 		facts.is_incomplete = true;
 		return make_type(resolver, facts, type, diag);
 	}
@@ -152,6 +153,13 @@ static void place_field(const struct tracepoint_field *field, struct arena *aren
 	variable_set(variable, true, expression_binary(arena, EXPRESSION_ADD, start, distance));
 }
 
+/* Newer kernels list strings in a system call's record, which they copy after programs have run. */
+static bool is_in_context(const struct tracepoint *tracepoint, const struct tracepoint_field *field)
+{
+	return !field->is_common &&
+	       (!tracepoint->is_system_call || field->storage == TRACEPOINT_SCALAR);
+}
+
 static int locate(const struct value_source *source, const struct value_request *request,
 		  struct variable *variable, struct diag *diag)
 {
@@ -166,7 +174,7 @@ static int locate(const struct value_source *source, const struct value_request 
 	for (size_t i = 0; i < tracepoint->format.field_count; i++) {
 		const struct tracepoint_field *field = &tracepoint->format.fields[i];
 
-		if (field->is_common)
+		if (!is_in_context(tracepoint, field))
 			continue;
 		if (text_equal(field->name, request->variable)) {
 			place_field(field, source->resolver->results, variable);
@@ -189,7 +197,7 @@ static int for_each_field(const struct value_source *source, type_part_visitor v
 		const struct tracepoint_field *field = &tracepoint->format.fields[i];
 
 		/* The tracepoint's name says which system call it is. */
-		if (field->is_common || text_equal(field->name, "__syscall_nr"))
+		if (!is_in_context(tracepoint, field) || text_equal(field->name, "__syscall_nr"))
 			continue;
 		result = visit(&(struct type_part){ .name = field->name }, context);
 		left--;
@@ -217,11 +225,19 @@ int tracepoint_resolve(struct resolver *resolver, struct resolution *resolution)
 	struct value_request all = { .source = VALUE_PARAMETERS, .text = "$params" };
 	struct specification specification = *resolution->specification;
 	struct tracepoint tracepoint = { .name = specification.point_text,
+					 .is_system_call =
+						 text_equal(specification.point.group, "syscalls"),
 					 .field_limit = SIZE_MAX };
-	struct value_source source = { &tracepoint_values, resolver, .tracepoint = &tracepoint };
-	struct graft_site site = { .name = specification.point_text,
-				   .binary = "vmlinux",
-				   .kind = GRAFT_SITE_TRACEPOINT };
+	struct value_source source = { &tracepoint_values, resolver, .tracepoint = &tracepoint,
+				       .data_limit = resolution->data_limit };
+	struct graft_site site = {
+		.name = specification.point_text,
+		.point = specification.point_text,
+		.binary = "vmlinux",
+		/* A process may pass a kernel address, which is not its to read. */
+		.memory = tracepoint.is_system_call ? MEMORY_USER : MEMORY_EITHER,
+		.kind = GRAFT_SITE_TRACEPOINT
+	};
 	struct resolution wanted = { &specification, .value_limit = resolution->value_limit };
 	struct value_outcomes outcomes = {};
 	struct diag *diag = resolver->diag;

@@ -11,6 +11,7 @@ struct filler {
 	const struct value_source *source;
 	const struct resolution *resolution;
 	struct value_outcomes *outcomes;
+	enum memory_space memory; /* of the site */
 	size_t request; /* the index of the one in hand */
 	struct graft_value values[GRAFT_MAX_VALUES];
 	size_t count;
@@ -100,6 +101,8 @@ static int add_value(struct filler *filler, const struct value_request *request)
 		filler->outcomes->of[filler->request].understood = true;
 	else if (note_mistake(filler, request->cast, &value))
 		return filler->source->resolver->diag->code;
+	value.memory =
+		request->cast && request->cast->in_user_memory ? MEMORY_USER : filler->memory;
 	return append(filler, request->name, value);
 }
 
@@ -130,7 +133,7 @@ int site_fill_values(const struct value_source *source, const struct resolution 
 		     struct graft_site *site, struct value_outcomes *outcomes)
 {
 	const struct specification *specification = resolution->specification;
-	struct filler filler = { source, resolution, outcomes, .request = 0 };
+	struct filler filler = { source, resolution, outcomes, site->memory, .request = 0 };
 
 	for (; filler.request < specification->value_count; filler.request++) {
 		const struct value_request *request = &specification->values[filler.request];

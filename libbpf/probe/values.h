@@ -20,6 +20,7 @@ struct value_source {
 	struct resolver *resolver;
 	const struct spot *spot; /* NULL at a tracepoint */
 	const struct tracepoint *tracepoint;
+	uint32_t data_limit; /* the most bytes of one string or array */
 };
 
 extern const struct value_operations spot_values;

@@ -98,7 +98,7 @@ static bool may_lack_result(const struct spot *spot)
 {
 	const char *name = spot->symbol->name;
 
-	if (spot_has_scope(spot) && debug_convention(&spot->place) == CONVENTION_CHANGED)
+	if (spot_has_scope(spot) && debug_result_is_doubtful(&spot->place))
 		return true;
 	return strstr(name, ".isra") || strstr(name, ".part") || strstr(name, ".argelim") ||
 	       (spot->role != ROLE_FUNCTION && !spot_has_scope(spot));
@@ -131,6 +131,16 @@ static int locate_result(const struct value_source *source, struct variable *var
 	return 0;
 }
 
+static int flag_tail_call(const struct value_source *source, struct variable *result)
+{
+	if (source->spot->exit.is_tail_call)
+		variable_set(result, false,
+			     expression_unknown(source->resolver->results,
+						"the call ends in a jump through a pointer or to "
+						"another file"));
+	return 0;
+}
+
 /* What is added to a file's addresses. In a process, the probe's own address gives that away. */
 static const struct expression *bias_of(const struct resolver *resolver, const struct spot *spot)
 {
@@ -142,8 +152,6 @@ static const struct expression *bias_of(const struct resolver *resolver, const s
 		return image->is_unplaced && !resolver->offline
 			       ? expression_unknown(arena, "the kernel hides its addresses")
 			       : expression_constant(arena, image->slide);
-	if (spot->kind == GRAFT_SITE_RETURN)
-		return expression_unknown(arena, "a return does not show where its file is mapped");
 	return expression_with(
 		arena, EXPRESSION_SUBTRACT,
 		expression_register(arena, architecture, architecture->calls->program_counter),
@@ -224,7 +232,7 @@ static int locate(const struct value_source *source, const struct value_request 
 	if (request->source == VALUE_REGISTER)
 		return locate_register(source, request->variable, variable, diag);
 	if (request->source == VALUE_RESULT)
-		return locate_result(source, variable, diag);
+		return locate_result(source, variable, diag) ?: flag_tail_call(source, variable);
 	return locate_variable(source, request->variable, variable, diag);
 }
 

@@ -39,9 +39,10 @@ $(FIXTURES): $(BUILD)/%.bpf.o: $$(basename $$*).bpf.c $(BPF_TOOLCHAIN) | $(PUBLI
 $(foreach source,$(call including,vmlinux.h,$(FIXTURE_SOURCES)),\
 	$(filter $(BUILD)/$(source:.bpf.c=).%,$(FIXTURES))): $(VMLINUX_H)
 
-# The word "clang" among the flags chooses that compiler.
-target_compiler = $(TARGET_$(if $(filter clang,$(chosen_flags)),CLANG,COMPILER)$(suffix $<)) \
-	$(TARGET_CFLAGS) $< $(filter-out clang,$(chosen_flags))
+# The word "clang" among the flags chooses that compiler, and "clang-14" that version of it.
+target_compiler = $(patsubst $(CLANG),$(or $(filter clang-%,$(chosen_flags)),$(CLANG)),\
+	$(TARGET_$(if $(filter clang%,$(chosen_flags)),CLANG,COMPILER)$(suffix $<))) \
+	$(TARGET_CFLAGS) $< $(filter-out clang%,$(chosen_flags))
 compile_target = $(call step,TARGET) $(target_compiler) $(DEPENDENCY_FLAGS) -MF $@.d -o $@
 target_source = $(filter $(basename $1).c $(basename $1).cpp,$(TARGET_SOURCES))
 

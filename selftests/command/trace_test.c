@@ -102,10 +102,10 @@ KERNEL_TEST(test_events_that_find_no_room_are_counted)
 
 KERNEL_TEST(test_json_escapes_strings_and_the_commands_status_is_passed_on)
 {
-	struct process *trace =
-		ended_with(3, graft("trace", "--json",
-				    "open=do_sys_openat2 name=filename:ustring bad=filename:string",
-				    "--", "sh", "-c", "cat 'a\"\033\n' 2>&-; exit 3"));
+	struct process *trace = ended_with(
+		3, graft("trace", "--json",
+			 "open=do_sys_openat2 name=filename:ustring bad=how->resolve:string", "--",
+			 "sh", "-c", "cat 'a\"\033\n' 2>&-; exit 3"));
 
 	assert_matches(
 		trace->out,
@@ -143,8 +143,9 @@ KERNEL_TEST(test_a_running_process_is_followed_to_its_end)
 	await_output(trace, "Ctrl-C");
 	run_program(WORKLOAD, "seek", "7");
 	temp_text("go", "");
-	assert_text(ended_with(0, finish_program(trace))->out,
-		    "{\"event\":\"null_lseek\",\"function\":\"null_lseek\",\"hits\":5}\n");
+	assert_text(
+		ended_with(0, finish_program(trace))->out,
+		"{\"event\":\"null_lseek\",\"function\":\"null_lseek\",\"hits\":5,\"point\":\"null_lseek\"}\n");
 }
 
 KERNEL_TEST(test_a_closed_pipe_and_a_deadline_end_it_cleanly)

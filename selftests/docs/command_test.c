@@ -10,6 +10,7 @@ KERNEL_TEST(test_the_sessions_are_what_graft_prints)
 {
 	const char *readme = contents_of(example_path("readme.session"), NULL);
 
+	need_kernel(6, 7, "the count of misses that the pages show");
 	replay_session("readme.session");
 	if (!strstr(readme, contents_of(example_path("trace.session"), NULL)))
 		replay_session("trace.session");

@@ -39,42 +39,40 @@ static const char *pattern_of(const char *line)
 					    strchr("\\^$.[|()*+?{", *at) ? "\\" : "", *at);
 		}
 	}
+	return pattern;
+}
+
+/* What a page shows of one command: every line, but for those that "..." stands for. */
+static const char *transcript_pattern(char **rest)
+{
+	const char *pattern = "";
+
+	while (**rest && !((**rest == '#' || **rest == '$') && (*rest)[1] == ' ')) {
+		const char *line = strsep(rest, "\n");
+
+		pattern = formatted("%s%s\n", pattern,
+				    strcmp(line, "...") ? pattern_of(line) : "([^\n]*\n)*[^\n]*");
+	}
 	return formatted("^%s$", pattern);
-}
-
-/* The text after the first line that is like the page's. */
-static const char *after_line(const char *text, const char *line)
-{
-	regmatch_t match;
-	regex_t expected;
-	int mismatch;
-
-	ck_assert_int_eq(regcomp(&expected, pattern_of(line), REG_EXTENDED | REG_NEWLINE), 0);
-	mismatch = regexec(&expected, text, 1, &match, 0);
-	regfree(&expected);
-	if (mismatch)
-		fail_test("the page shows\n%s\nwhich is not in\n%s", line, text);
-	return text + match.rm_eo;
-}
-
-/* The pages show a kernel that counts misses. */
-static const char *output_of(const char *command)
-{
-	return shell("PATH='%s':$PATH; %s 2>&1 | sed 's/misses unknown/0 misses/'",
-		     build_path("bin"), command);
 }
 
 void replay_session(const char *name)
 {
 	char *rest = contents_of(example_path(name), NULL);
-	const char *output = "";
 
 	while (*rest) {
-		const char *line = strsep(&rest, "\n");
+		const char *command = strsep(&rest, "\n") + strlen("# ");
+		const char *output =
+			shell("PATH='%s':$PATH; %s 2>&1 | cat", build_path("bin"), command);
+		const char *pattern = transcript_pattern(&rest);
+		regex_t expected;
+		int mismatch;
 
-		if ((line[0] == '#' || line[0] == '$') && line[1] == ' ')
-			output = output_of(line + strlen("# "));
-		else if (strcmp(line, "...") != 0)
-			output = after_line(output, line);
+		ck_assert_int_eq(regcomp(&expected, pattern, REG_EXTENDED | REG_NOSUB), 0);
+		mismatch = regexec(&expected, output, 0, NULL, 0);
+		regfree(&expected);
+		if (mismatch)
+			fail_test("the page shows\n%s\nbut `%s` prints\n%s", pattern, command,
+				  output);
 	}
 }

@@ -10,7 +10,7 @@ EXTRACT_EXAMPLES = awk -f '$(CURDIR)/scripts/extract-examples.awk' \
 # The first program is built by the page's own commands, which qemu-user cannot follow.
 TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md \
 	$(if $(EMULATOR),,$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o)
-GUEST_FILES.docs := /bin/cat
+GUEST_FILES.docs := /bin/true /etc/ld.so.cache
 
 $(EXAMPLES): $(PAGES) scripts/extract-examples.awk
 	$(call step,EXAMPLE) rm -rf $@ && mkdir $@ && cd $@ && $(EXTRACT_EXAMPLES)

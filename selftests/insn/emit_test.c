@@ -15,7 +15,6 @@ TEST(test_jumps_reach_labels_before_and_after_them)
 	emit_label(&code, start);
 	emit_branch_imm(&code, BPF_JEQ, BPF_REG_0, 0, end);
 	emit_constant(&code, BPF_REG_0, UINT64_C(1) << 40);
-	ck_assert(!emit_is_wanted(&code, start));
 	emit_jump(&code, start);
 	ck_assert_int_eq(emit_finish(&code), -EINVAL);
 	emit_label(&code, end);

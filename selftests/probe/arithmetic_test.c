@@ -13,29 +13,21 @@ static uint64_t computed(struct arena *arena, const struct expression *expressio
 {
 	struct graft_value value = { .expression = expression, .size = sizeof(uint64_t) };
 	struct graft_site site = { .values = &value, .value_count = 1 };
-	const struct prologue_recipe recipe = {
-		&site,
-		ARGUMENTS_IN_REGISTERS,
-		.filter.followed_map = NO_INDEX,
-		.frames_map = NO_INDEX,
-		.counts_map = NO_INDEX,
-		.addresses_map = NO_INDEX,
-		.samples_map = NO_INDEX,
-		.entries_map = NO_INDEX,
-		.tallies_map = NO_INDEX,
-	};
+	const struct prologue_recipe recipe = { &site, .arguments = ARGUMENTS_IN_REGISTERS };
 	const struct bpf_insn handler[] = {
 		insn_load(BPF_DW, BPF_REG_1, BPF_REG_1, 2 * sizeof(uint64_t)),
 		insn_mov(BPF_REG_0, BPF_REG_3),
 		insn_alu(BPF_RSH, BPF_REG_0, BPF_REG_1),
 		insn_exit(),
 	};
-	const struct function *prologue = prologue_make(&recipe, arena);
+	const struct function *prologue;
 	struct bpf_insn insns[MOST_INSNS];
 	auto_close int fd = -1;
 	uint64_t result = 0;
+	DIAG(diag);
 
-	ck_assert(prologue && prologue->insn_count + ARRAY_SIZE(handler) <= MOST_INSNS);
+	ck_assert_int_eq(prologue_make(&recipe, arena, &prologue, &diag), 0);
+	ck_assert(prologue->insn_count + ARRAY_SIZE(handler) <= MOST_INSNS);
 	memcpy(insns, prologue->insns, prologue->insn_count * INSN_SIZE);
 	memcpy(insns + prologue->insn_count, handler, sizeof(handler));
 	fd = bare_program(BPF_PROG_TYPE_RAW_TRACEPOINT, insns,

@@ -16,13 +16,13 @@ TEST(test_a_guessed_entry_has_a_notice_and_a_recorded_one_has_none)
 	assert_contains(logged_notices(), "did not record where that line starts");
 }
 
-TEST(test_a_result_that_may_have_gone_unrecorded_has_a_notice)
+TEST(test_a_result_that_may_have_been_dropped_is_refused)
 {
-	sites_of(in("corners.clang", "both%return $retval"));
-	sites_of(in("corners.clangplain", "settle%return $retval"));
-	assert_text(logged_notices(), "");
-	sites_of(in("corners.objc", "both%return $retval"));
-	assert_contains(logged_notices(), "can drop or move a result");
+	assert_matches(sites_of(in("corners.clang14", "both%return $retval")), "^return retval=");
+	assert_matches(sites_of(in("corners.clangplain", "settle%return $retval")),
+		       "^return retval=");
+	assert_contains(refusal_of(in("corners.clang14", "settle%return $retval"), ENODATA),
+			"may have dropped the result");
 }
 
 TEST(test_btf_never_serves_a_place_inside_a_function)
@@ -97,8 +97,7 @@ TEST(test_an_instruction_that_uprobes_cannot_step_over_is_refused_at_once)
 {
 	assert_contains(refusal_of(in("corners", "locked"), EINVAL), "lock or segment prefix");
 	assert_contains(refusal_of(in("corners", "vector_load"), EINVAL), "cannot step over");
-	assert_contains(refusal_of(in("corners", "vector_store%return"), EINVAL),
-			"cannot step over");
+	assert_contains(refusal_of(in("corners", "vector_store"), EINVAL), "cannot step over");
 	assert_text(sites_of(in("corners", "vector_add")), "function\n");
 }
 
@@ -106,7 +105,7 @@ TEST(test_a_function_that_the_dwarf_leaves_out_has_a_notice)
 {
 	sites_of(in("corners", "vector_add"));
 	assert_matches(logged_notices(),
-		       "copies of 'vector_add' are not covered: .* leaves it out");
+		       "'vector_add': inlined copies are not covered: .* leaves this function out");
 }
 
 KERNEL_TEST(test_a_librarys_variable_is_read_where_its_code_reads_it)

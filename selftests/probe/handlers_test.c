@@ -99,6 +99,18 @@ KERNEL_TEST(test_an_array_holds_more_than_three_values)
 	assert_text((char *)seen->text, "null");
 }
 
+KERNEL_TEST(test_a_handler_that_leaves_out_the_error_bits_is_refused)
+{
+	static const char *const handlers[] = { "shifted_by_name", "shifted_by_width" };
+
+	for (size_t i = 0; i < 2; i++) {
+		opened(handlers[i], NULL);
+		clear_log();
+		assert_fails(bpf_object__load(object), EINVAL);
+		assert_warning(handlers[i], "put 'int err' before it");
+	}
+}
+
 KERNEL_TEST(test_a_return_handler_can_call_subprograms)
 {
 	running("on_return", NULL);

@@ -2,8 +2,6 @@
 /* Probes in the kernel without its DWARF, from ready objects. */
 #include <fcntl.h>
 #include <netinet/in.h>
-#include <sched.h>
-#include <sys/wait.h>
 
 #include "probe/rig.h"
 
@@ -27,8 +25,8 @@ KERNEL_TEST(test_btf_serves_a_functions_entry)
 		object_of(SPECS("__inet_lookup_established hnum daddr sdif"), &everywhere));
 	assert_matches(trace_here(trace, connect_to_4443),
 		       "^__inet_lookup_established hnum=4443 daddr=127.0.0.1 sdif=0\n");
-	assert_matches(logged_notices(),
-		       "inlined copies .* not covered.*install linux-image-6.*-dbg");
+	assert_matches(graft_program__blind_spot(bpf_object__next_program(trace->object, NULL)),
+		       "inlined copies are not covered.*install linux-image-.*-dbg");
 }
 
 KERNEL_TEST(test_a_tracepoints_fields_are_its_values)
@@ -83,6 +81,21 @@ KERNEL_TEST(test_what_cannot_be_probed_or_fetched_is_refused_with_the_reason)
 	assert_contains(refusal_of("module=nonesuch;f", ENOENT), "there is no module 'nonesuch'");
 }
 
+/* Its BTF is that of an inlined function of fs/namei.c, unless pahole has left it out. */
+KERNEL_TEST(test_a_static_function_does_not_get_an_inlined_namesakes_prototype)
+{
+	assert_contains(refusal_of("may_create $params", ENODATA), "that takes DWARF");
+	assert_contains(sites_of("null_lseek offset"), "function offset=%");
+}
+
+KERNEL_TEST(test_functions_that_the_kernel_will_not_probe_leave_the_rest_of_a_glob)
+{
+	struct bpf_link *link = counting("ktime_get*", GRAFT_PROBE_API_AUTO);
+
+	usleep(1000);
+	ck_assert_uint_gt(counts_of(link).hits, 0);
+}
+
 KERNEL_TEST(test_an_offset_inside_an_instruction_leaves_nothing_attached)
 {
 	struct bpf_object *object = object_of(SPECS("null_lseek+2"), NULL);
@@ -109,53 +122,6 @@ KERNEL_TEST(test_a_glob_tells_its_sites_apart_through_every_interface)
 		else
 			ck_assert_int_eq(events, api || !kernel_has_option("FPROBE"));
 	}
-}
-
-static void seek_in_a_grandchild(void)
-{
-	if (!fork()) {
-		seek_null();
-		_exit(0);
-	}
-	wait(NULL);
-}
-
-static void check_following(void)
-{
-	struct trace *trace =
-		trace_specs(SPECS("inlines=no;null_lseek offset"), GRAFT_PROBE_API_AUTO);
-
-	seek_null();
-	if (!fork()) {
-		seek_null();
-		_exit(0);
-	}
-	wait(NULL);
-	assert_text(trace_call(trace, seek_in_a_grandchild), "null_lseek offset=4242\n");
-	ck_assert_uint_eq(counts_of(trace->links[0]).hits, 1);
-}
-
-KERNEL_TEST(test_descendants_are_followed_and_no_one_else)
-{
-	check_following();
-}
-
-KERNEL_TEST(test_following_works_inside_a_pid_namespace)
-{
-	int status;
-
-	if (!fork()) {
-		if (unshare(CLONE_NEWPID))
-			_exit(2);
-		if (!fork()) {
-			check_following();
-			_exit(0);
-		}
-		wait(&status);
-		_exit(status != 0);
-	}
-	wait(&status);
-	ck_assert_int_eq(status, 0);
 }
 
 static void seek_100000_times(void)

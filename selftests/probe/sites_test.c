@@ -42,15 +42,15 @@ TEST(test_the_rest_of_a_split_function_is_no_entry)
 TEST(test_a_return_skips_inlined_copies_with_a_notice)
 {
 	assert_contains(sites_of(in("shapes", "scale%return $retval")), "return retval=%rax\n");
-	assert_matches(logged_notices(), "skipping main\\+[0-9]+: an inlined copy has no return");
+	assert_matches(logged_notices(),
+		       "skipping 2 sites, such as main\\+[0-9]+: an inlined copy has no return");
 }
 
 TEST(test_without_dwarf_a_notice_says_what_is_not_covered)
 {
 	assert_text(sites_of(in("shapes.bare", "scale %di")), "function di=%rdi\n");
-	assert_matches(logged_notices(),
-		       "inlined copies of 'scale' are not covered: '[^']*' has no "
-		       "DWARF; build it with -g or install its debug package");
+	assert_matches(logged_notices(), "'scale': inlined copies are not covered: '[^']*' has no "
+					 "DWARF; build it with -g or install its debug package");
 	assert_contains(refusal_of(in("shapes.bare", "scale factor"), ENODATA), "build it with -g");
 	assert_contains(refusal_of(in("shapes.bare", "shapes.c:50"), ENODATA), "that takes DWARF");
 	assert_contains(refusal_of(in("shapes.bare", "blend%return $retval"), ENODATA),

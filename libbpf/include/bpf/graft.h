@@ -76,8 +76,8 @@ struct graft_probe_opts {
 	/** As if each specification had `count=yes`. */
 	bool count;
 	/**
-	 * A kprobe, uprobe or tracepoint program that returns non-zero writes a sample, on
-	 * whichever CPU it runs and however it is attached. See graft_object__sample_fd().
+	 * A kprobe, uprobe, tracepoint or perf event program that returns non-zero writes a sample,
+	 * on whichever CPU it runs and however it is attached. See graft_object__sample_fd().
 	 */
 	bool samples;
 	/** Samples hold call chains. */
@@ -88,6 +88,14 @@ struct graft_probe_opts {
 	 * sites can then be listed, but the object cannot be loaded.
 	 */
 	bool offline;
+	size_t : 0;
+	/** Look `exec=` up as this process sees it, where a specification has no `pid=`. */
+	pid_t lookup_pid;
+	/**
+	 * Leave a program out, with a notice, if none of its specification's sites can be probed.
+	 * It is still an error to name what is not there, or to be left with no program.
+	 */
+	bool skip_unprobeable;
 	size_t : 0;
 };
 
@@ -133,8 +141,21 @@ LIBBPF_API int graft_object__resolve(struct bpf_object *obj);
  * Errors:
  * - EINVAL: The object is not loaded, or has another scope.
  * - ESRCH: There is no such process.
+ * - EOPNOTSUPP: The caller is in a PID namespace and the process in one below it, and the kernel
+ *   has no BTF.
  */
 LIBBPF_API int graft_object__follow(struct bpf_object *obj, pid_t pid);
+
+/**
+ * Keeps a process out of the scope of a loaded object until execve() gives it a new name. It is
+ * for a child that the caller has forked to run a command. A later call replaces the process.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or has GRAFT_SCOPE_ALL.
+ * - ESRCH: There is no such process.
+ * - EOPNOTSUPP: As for graft_object__follow().
+ */
+LIBBPF_API int graft_object__ignore_until_exec(struct bpf_object *obj, pid_t pid);
 
 /* # Programs */
 
@@ -156,6 +177,15 @@ LIBBPF_API const char *graft_program__spec(const struct bpf_program *prog);
  * Without a specification, it is the program's name.
  */
 LIBBPF_API const char *graft_program__event(const struct bpf_program *prog);
+
+/** The point of the program's specification, such as "tcp_*%return"; NULL if it has none. */
+LIBBPF_API const char *graft_program__point(const struct bpf_program *prog);
+
+/**
+ * For people to read: why a resolved program's sites may leave inlined copies out, and the fix. It
+ * is NULL if there is no such doubt.
+ */
+LIBBPF_API const char *graft_program__blind_spot(const struct bpf_program *prog);
 
 /**
  * Whether the object can do without the program. An optional one that cannot be resolved or loaded
@@ -207,6 +237,12 @@ LIBBPF_API const struct graft_site *graft_program__site(const struct bpf_program
  */
 LIBBPF_API const char *graft_site__name(const struct graft_site *site);
 
+/**
+ * The point of the source code that the site stands for, as a specification names it, such as
+ * "vfs_read", "vfs_read%return" or "sched:sched_switch". A pattern gives each function its own.
+ */
+LIBBPF_API const char *graft_site__point(const struct graft_site *site);
+
 /** The site's kind. */
 LIBBPF_API enum graft_site_kind graft_site__kind(const struct graft_site *site);
 
@@ -252,10 +288,14 @@ enum graft_format {
 	GRAFT_FORMAT_BIG_ENDIAN = 5,
 	/** A number as struct in_addr holds it. */
 	GRAFT_FORMAT_IPV4 = 6,
-	/** The last three are data: a handler gets a pointer to a copy. */
+	/** The next three are data: a handler gets a pointer to a copy. */
 	GRAFT_FORMAT_STRING = 7,
 	GRAFT_FORMAT_IPV6 = 8,
 	GRAFT_FORMAT_BYTES = 9,
+	/** A number: the bits of a float or, if the size is 8, of a double. */
+	GRAFT_FORMAT_FLOAT = 10,
+	/** Data: this machine's long double, perhaps unaligned. */
+	GRAFT_FORMAT_LONG_DOUBLE = 11,
 };
 
 /**
@@ -313,7 +353,7 @@ struct graft_sample {
 	const struct graft_site *site;
 	__u64 time_ns; /* CLOCK_MONOTONIC */
 	__u32 cpu;
-	/** As the loader's PID namespace has them; for a task of another, as the kernel does. */
+	/** As the loader's PID namespace has them; for a task outside it, as the kernel does. */
 	__u32 pid;
 	__u32 tid;
 	/** Bit N is set if the site's value N could not be fetched. */
@@ -327,6 +367,11 @@ struct graft_sample {
 	size_t kernel_stack_cnt;
 	const struct bpf_stack_build_id *user_stack;
 	size_t user_stack_cnt;
+	/** Bit N is set if value N is only the start of a longer string, array or structure. */
+	__u32 cut;
+	/** The chain is as deep as the kernel goes, so outer frames may be missing. */
+	bool kernel_stack_cut;
+	bool user_stack_cut;
 	size_t : 0;
 };
 

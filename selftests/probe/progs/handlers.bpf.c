@@ -80,6 +80,18 @@ int on_return(struct pt_regs *ctx, int err, long result)
 	return 0;
 }
 
+SEC("e=null_lseek orig offset")
+int shifted_by_name(struct pt_regs *ctx, int orig)
+{
+	return orig;
+}
+
+SEC("e=null_lseek offset orig")
+int shifted_by_width(struct pt_regs *ctx, long distance, long whence)
+{
+	return distance > whence;
+}
+
 SEC("e=no_such_function_anywhere")
 int hopeless(struct pt_regs *ctx)
 {

@@ -3,7 +3,7 @@
 /* variant plain: -O0 */
 /* variant clang: clang */
 /* variant clangplain: clang -O0 */
-/* variant objc: clang -ObjC */
+/* variant clang14: clang-14 */
 #include <unistd.h>
 
 #define apart __attribute__((noinline))

@@ -2,6 +2,7 @@
 /* Writes values as text or JSON. */
 #include "base/output.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
@@ -216,12 +217,27 @@ void put_hex(uint64_t number)
 	printf(is_json ? "%" PRIu64 : "0x%" PRIx64, number);
 }
 
-void put_float(double number)
+static long double read_float(const char *text, size_t size)
 {
-	if (is_json && !isfinite(number))
-		put_null();
+	return size == sizeof(float)	? strtof(text, NULL)
+	       : size == sizeof(double) ? strtod(text, NULL)
+					: strtold(text, NULL);
+}
+
+void put_float(long double number, size_t size)
+{
+	char text[64];
+
+	for (int digits = FLT_DIG; digits <= LDBL_DECIMAL_DIG; digits++) {
+		snprintf(text, sizeof(text), "%.*Lg", digits, number);
+		if (read_float(text, size) == number)
+			break;
+	}
+	/* JSON has no number for these, and null would say that the value could not be fetched. */
+	if (isfinite(number))
+		fputs(text, stdout);
 	else
-		printf("%.17g", number);
+		put_word(isnan(number) ? "nan" : text);
 }
 
 void put_bool(bool truth)

@@ -43,9 +43,11 @@ void group_end(void);
 void put_unsigned(uint64_t number);
 void put_signed(int64_t number);
 void put_hex(uint64_t number); /* a plain number in JSON */
-void put_float(double number);
 void put_bool(bool truth);
 void put_null(void);
+
+/* With as few digits as tell it from every other number of its size. */
+void put_float(long double number, size_t size);
 
 /* Up to a terminator or `limit` bytes, in quotes. */
 void put_string(const char *text, size_t limit);

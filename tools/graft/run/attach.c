@@ -22,7 +22,7 @@ static int attach_by_section(struct run *run, const struct bpf_program *program)
 		return 1;
 	}
 	if (graft_program__spec(program))
-		return -1;
+		return is_unprobeable(program) ? 0 : -1;
 	if (err != EOPNOTSUPP)
 		return fail("%s", graft_last_error());
 	notice("not attached: %s", graft_last_error());

@@ -23,6 +23,24 @@ static uint64_t from_network_order(uint64_t stored, size_t size)
 					  : stored;
 }
 
+static long double floating_value(uint64_t bits, const void *data, size_t size)
+{
+	union {
+		uint32_t narrow_bits;
+		uint64_t wide_bits;
+		float narrow;
+		double wide;
+		long double widest;
+	} number = { .wide_bits = bits };
+
+	if (size == sizeof(float))
+		number.narrow_bits = (uint32_t)bits;
+	if (!data)
+		return size == sizeof(float) ? number.narrow : number.wide;
+	memcpy(&number, data, sizeof(number.widest));
+	return number.widest;
+}
+
 static void put_value(const struct graft_value *value, uint64_t number, const void *data)
 {
 	size_t size = graft_value__size(value);
@@ -50,6 +68,9 @@ static void put_value(const struct graft_value *value, uint64_t number, const vo
 		return put_string(data, size);
 	case GRAFT_FORMAT_BYTES:
 		return put_bytes(data, size);
+	case GRAFT_FORMAT_FLOAT:
+	case GRAFT_FORMAT_LONG_DOUBLE:
+		return put_float(floating_value(number, data, size), size);
 	default:
 		return put_hex(number);
 	}
@@ -67,7 +88,33 @@ static void put_values(const struct graft_sample *sample)
 			put_null();
 		else
 			put_value(value, sample->numbers[i], sample->data[i]);
+		if (sample->cut >> i & 1)
+			text_plain("...");
 	}
+	group_end();
+}
+
+static void put_word_if(bool condition, const char *word)
+{
+	if (condition) {
+		element();
+		put_word(word);
+	}
+}
+
+/* In JSON, the keys of all that is only the start of something longer. */
+static void put_cut_list(const struct graft_sample *sample)
+{
+	if (!output_is_json() ||
+	    !(sample->cut || sample->kernel_stack_cut || sample->user_stack_cut))
+		return;
+	field("cut");
+	group_begin(GROUP_ARRAY);
+	for (size_t i = 0; i < graft_site__value_cnt(sample->site); i++)
+		put_word_if(sample->cut >> i & 1,
+			    graft_value__name(graft_site__value(sample->site, i)));
+	put_word_if(sample->kernel_stack_cut, "kernel_stack");
+	put_word_if(sample->user_stack_cut, "user_stack");
 	group_end();
 }
 
@@ -136,13 +183,25 @@ static void put_frame(struct frame frame)
 }
 
 static void put_stack(const struct graft_sample *sample, const char *name, size_t first,
-		      size_t count)
+		      size_t count, bool is_cut)
 {
 	json_field(name);
 	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
 	for (size_t i = first; i < first + count; i++)
 		put_frame(frame_at(sample, i));
+	if (is_cut)
+		text_plain("\n\t...");
 	group_end();
+}
+
+/* The exits of one function are several sites with one name. */
+static bool sites_differ(const struct bpf_program *program, const char *name)
+{
+	size_t count = graft_program__site_cnt(program);
+
+	return count > 1 &&
+	       (!text_equal(name, graft_site__name(graft_program__site(program, 0))) ||
+		!text_equal(name, graft_site__name(graft_program__site(program, count - 1))));
 }
 
 void print_hit(const struct graft_sample *sample, bool with_stacks)
@@ -166,16 +225,19 @@ void print_hit(const struct graft_sample *sample, bool with_stacks)
 		   (uint64_t)sample->time_ns / 1000000000,
 		   (unsigned int)(sample->time_ns / 1000 % 1000000));
 	text_heading(event);
-	if (graft_program__site_cnt(sample->prog) > 1) {
+	if (sites_differ(sample->prog, site)) {
 		text_plain(" at ");
 		text_name(site, 0);
 	}
 	put_values(sample);
 	if (with_stacks) {
-		put_stack(sample, "kernel_stack", 0, sample->kernel_stack_cnt);
-		put_stack(sample, "user_stack", sample->kernel_stack_cnt, sample->user_stack_cnt);
+		put_stack(sample, "kernel_stack", 0, sample->kernel_stack_cnt,
+			  sample->kernel_stack_cut);
+		put_stack(sample, "user_stack", sample->kernel_stack_cnt, sample->user_stack_cnt,
+			  sample->user_stack_cut);
 		text_plain("\n");
 	}
+	put_cut_list(sample);
 	line_end();
 }
 
@@ -206,6 +268,10 @@ void fold_hit(const struct graft_sample *sample)
 
 	fold_name(stream, sample->comm, COMM_SIZE);
 	for (size_t i = sample->kernel_stack_cnt + sample->user_stack_cnt; i--;) {
+		if ((sample->user_stack_cut &&
+		     i + 1 == sample->kernel_stack_cnt + sample->user_stack_cnt) ||
+		    (sample->kernel_stack_cut && i + 1 == sample->kernel_stack_cnt))
+			fputs(";[cut]", stream);
 		fputc(';', stream);
 		fold_name(stream, frame_at(sample, i).function ?: "[unknown]", SIZE_MAX);
 	}

@@ -67,7 +67,8 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 		    .progress = show_progress, .buffer_size = options->buffer_size,
 		    .count = options->count || options->verb == VERB_RUN,
 		    .samples = !options->count, .kernel_stack = wants_stacks(options),
-		    .user_stack = wants_stacks(options));
+		    .user_stack = wants_stacks(options), .lookup_pid = options->pid,
+		    .skip_unprobeable = true);
 
 	return probe_options;
 }
@@ -95,14 +96,31 @@ int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn
 	return 0;
 }
 
+bool session_saw(const struct session *session, const struct bpf_program *program)
+{
+	list_for_each(hit, &session->programs_hit)
+		if (*hit == program)
+			return true;
+	return false;
+}
+
+void session_note_hit(struct session *session, const struct bpf_program *program)
+{
+	if (!session_saw(session, program))
+		list_add(&session->programs_hit, program);
+}
+
 static void print_sample(void *context, void *record, size_t size)
 {
 	struct session *session = context;
 	LIBBPF_OPTS(graft_sample, sample);
 
-	if (graft_object__decode_sample(session->object, record, size, &sample))
+	if (graft_object__decode_sample(session->object, record, size, &sample)) {
 		session->lost++;
-	else if (session->options->folded)
+		return;
+	}
+	session_note_hit(session, sample.prog);
+	if (session->options->folded)
 		fold_hit(&sample);
 	else
 		print_hit(&sample, session->options->stacks);
@@ -130,6 +148,15 @@ int session_read_samples(struct session *session)
 	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
 }
 
+bool is_unprobeable(const struct bpf_program *program)
+{
+	size_t count = graft_program__site_cnt(program), skipped = 0;
+
+	for (size_t i = 0; i < count; i++)
+		skipped += graft_site__skip_reason(graft_program__site(program, i)) != NULL;
+	return count && skipped == count;
+}
+
 /* Some figures are the program's, and are the same for each of its links. */
 static void note_counts(struct session *session)
 {
@@ -146,7 +173,7 @@ static void note_counts(struct session *session)
 		session->hits += counts.hits;
 		session->misses += counts.probe_misses + counts.recursion_misses;
 		session->hits_known &= counts.hits_known;
-		session->misses_known &= counts.probe_misses_known || counts.recursion_misses_known;
+		session->misses_known &= counts.probe_misses_known && counts.recursion_misses_known;
 	}
 }
 
@@ -220,6 +247,7 @@ void session_release(struct session *session)
 		if (source->release)
 			source->release(source->context);
 	list_free(&session->sources);
+	list_free(&session->programs_hit);
 	backlog_discard(&session->backlog);
 	ring_buffer__free(session->rings);
 	mappings_stop();

@@ -31,6 +31,7 @@ struct session {
 
 	LIST(struct attachment) attachments;
 	LIST(struct source) sources;
+	LIST(const struct bpf_program *) programs_hit;
 	struct backlog backlog;
 	struct ring_buffer *rings;
 
@@ -53,6 +54,13 @@ struct graft_probe_opts session_probe_options(const struct session *session);
 int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn receive,
 		      void *context);
 int session_read_samples(struct session *session);
+
+/* Which programs have had a hit. A sample is noted as it is printed. */
+void session_note_hit(struct session *session, const struct bpf_program *program);
+bool session_saw(const struct session *session, const struct bpf_program *program);
+
+/* Whether all of a program's sites have had to be skipped, which does not end the run. */
+bool is_unprobeable(const struct bpf_program *program);
 
 /* With everything attached: releases the command, and prints events until it is time to stop. */
 int session_watch(struct session *session);

@@ -71,6 +71,9 @@ static int start(struct session *session)
 
 	if (stop_signal_pending() || (followed && graft_object__follow(session->object, followed)))
 		return -1;
+	if (options->command &&
+	    graft_object__ignore_until_exec(session->object, session->child.pid))
+		return -1;
 	if (!options->command)
 		notice("tracing%s", options->duration_ms ? "" : "; Ctrl-C ends it");
 	if (child_release(&session->child))

@@ -41,7 +41,8 @@ static void put_floating(struct typed value)
 	uint64_t bits = typed_number(value);
 
 	put_float(value.size == sizeof(float) ? (union floating){ .narrow_bits = bits }.narrow
-					      : (union floating){ .wide_bits = bits }.wide);
+					      : (union floating){ .wide_bits = bits }.wide,
+		  value.size);
 }
 
 /* AF_INET or AF_INET6 for a type that holds such an address, else 0. */

@@ -1,18 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/*
- * Finds the instructions that uprobes cannot step over on x86-64. The kernel looks at one only when
- * its file is mapped, so in a program that starts later such a probe would just never be hit.
- */
+/* The instructions of x86: which ones uprobes cannot step over, and which are padding. */
 #include <string.h>
 
-#include "base/cursor.h"
-#include "probe/spot.h"
+#include "probe/machine_x86.h"
 
 #define SKIP_PREFIX                                                                                \
 	"the kernel cannot step over its instruction, which has a lock or segment prefix"
-#define SKIP_OPCODE "the kernel cannot step over its instruction"
-
-enum { LONGEST_INSTRUCTION = 15, VEX_2 = 0xc5, VEX_3 = 0xc4, EVEX = 0x62 };
 
 static const uint8_t refused_prefixes[] = { 0x26, 0x2e, 0x36, 0x3e, 0xf0 };
 static const uint8_t other_prefixes[] = { 0x64, 0x65, 0x66, 0x67, 0xf2, 0xf3 };
@@ -39,7 +32,7 @@ static bool is_misread(uint8_t opcode)
 	       (opcode & 0xf0) == 0x70;
 }
 
-static const char *obstacle_in(struct cursor code)
+static const char *obstacle(struct cursor code, bool is_64_bit)
 {
 	uint8_t byte;
 
@@ -47,23 +40,29 @@ static const char *obstacle_in(struct cursor code)
 		byte = cursor_u8(&code);
 		if (is_among(byte, refused_prefixes))
 			return SKIP_PREFIX;
-	} while (is_among(byte, other_prefixes) || (byte & 0xf0) == 0x40); /* or REX */
+	} while (is_among(byte, other_prefixes) || (is_64_bit && is_rex_prefix(byte)));
+	if (!is_64_bit)
+		return NULL;
 	if (byte != VEX_2 && byte != VEX_3 && byte != EVEX)
 		return is_among(byte, refused_opcodes) ? SKIP_OPCODE : NULL;
 	cursor_take(&code, byte == VEX_2 ? 1 : byte == VEX_3 ? 2 : 3);
 	return is_misread(cursor_u8(&code)) ? SKIP_OPCODE : NULL;
 }
 
-void spots_check_instructions(spot_list *spots)
+/* Assemblers pad with one-byte and long no-ops, lengthened by size and segment prefixes. */
+static size_t padding_size(struct cursor code)
 {
-	vector_for_each(spot, spots) {
-		const struct binary *binary = &spot->image->binary;
-		uint64_t offset;
+	size_t available = code.left;
+	uint8_t byte;
 
-		if (spot->skip_reason || binary->elf.header.e_machine != EM_X86_64 ||
-		    !binary_file_offset(binary, spot->address, &offset))
-			continue;
-		spot->skip_reason = obstacle_in(
-			elf_bytes(&binary->elf, offset - binary->start, LONGEST_INSTRUCTION));
-	}
+	do
+		byte = cursor_u8(&code);
+	while (byte == 0x66 || byte == 0x2e);
+	if (byte == 0x0f && cursor_u8(&code) == 0x1f)
+		x86_skip_operand(&code);
+	else if (byte != 0x90)
+		return 0;
+	return code.overrun ? 0 : available - code.left;
 }
+
+const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle };

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Libraries that are opened on first need, so that link lines stay -lbpf -lelf -lz. */
+#pragma once
+
+#include "base/diag.h"
+
+struct optional_library {
+	const char *file;
+	const char *purpose; /* for "cannot ...", such as "read DWARF" */
+	const char *package; /* for "install ..." */
+	/* The functions' names, each followed by a terminator, and a table to fill in that order.
+	 */
+	const char *names;
+	void *table;
+	void (*start)(void); /* runs once, before any thread can use the table; or NULL */
+	bool is_open;
+};
+
+/* Fills the table, once for the whole process. A library that is missing gives -EOPNOTSUPP. */
+int optional_library_open(struct optional_library *library, struct diag *diag);

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a program's .eh_frame, which stripping keeps, says of the stack at an instruction. */
+#pragma once
+
+#include "elf/reader.h"
+#include "insn/registers.h"
+
+/* Zeroed, it is not opened yet. */
+struct frame_table {
+	struct Dwarf_CFI_s *rules;
+	bool was_tried;
+};
+
+/*
+ * Returns 1 if the function at an address has a stack frame set up there, and so is not about to
+ * leave; 0 if it has none, or that cannot be told; or a shortage.
+ */
+int frame_is_in_use(struct frame_table *table, struct elf_file *file,
+		    const struct calling_convention *calls, uint64_t address, struct diag *diag);
+
+void frame_table_close(struct frame_table *table);

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds code in a file. libdw has no call for the extent of a function's unwind entry, so the
+ * sorted table in .eh_frame_hdr is searched here.
+ */
+#include "elf/code.h"
+
+#include "base/text.h"
+#include "base/vector.h"
+
+/* What every linker writes: version 1, then how the three kinds of number after it are encoded. */
+static const uint8_t usual_header[] = { 1, 0x1b, 0x03, 0x3b };
+
+enum { TABLE_START = 12, TABLE_ROW = 8, ENTRY_HEAD = 16 };
+
+struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uint64_t size)
+{
+	const Elf64_Phdr *segment = binary_segment_at(binary, address);
+	uint64_t offset;
+
+	if (!binary_file_offset(binary, address, &offset))
+		return cursor_over(NULL, 0, false);
+	size = MIN(size, segment->p_filesz - (address - segment->p_vaddr));
+	return elf_bytes(&binary->elf, offset - binary->start, size);
+}
+
+/* A row has a function's start and its entry's address, both counted from the header. */
+static uint64_t table_cell(const struct binary *binary, uint64_t header, size_t row, size_t column)
+{
+	struct cursor cell = binary_bytes_at(
+		binary, header + TABLE_START + row * TABLE_ROW + column * sizeof(int32_t),
+		sizeof(int32_t));
+
+	return header + (int32_t)cursor_u32(&cell);
+}
+
+static uint64_t table_address(const struct binary *binary)
+{
+	for (size_t i = 0; i < binary->segment_count; i++)
+		if (binary->segments[i].p_type == PT_GNU_EH_FRAME)
+			return binary->segments[i].p_vaddr;
+	return 0;
+}
+
+bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range)
+{
+	uint64_t header = table_address(binary), entry;
+	struct cursor bytes = binary_bytes_at(binary, header, TABLE_START);
+	const void *encodings = cursor_take(&bytes, sizeof(usual_header) + sizeof(int32_t));
+	size_t after;
+
+	if (!header || !encodings || memcmp(encodings, usual_header, sizeof(usual_header)) != 0)
+		return false;
+	after = PARTITION_POINT(row, cursor_u32(&bytes),
+				table_cell(binary, header, row, 0) <= address);
+	if (!after)
+		return false;
+	/* An entry has its length, its common part, the start counted from itself, and the size. */
+	entry = table_cell(binary, header, after - 1, 1);
+	bytes = binary_bytes_at(binary, entry, ENTRY_HEAD);
+	cursor_u64(&bytes);
+	range->start = entry + sizeof(uint64_t) + (int32_t)cursor_u32(&bytes);
+	range->size = cursor_u32(&bytes);
+	return range->start == table_cell(binary, header, after - 1, 0) &&
+	       code_range_holds(*range, address);
+}
+
+bool binary_is_stub(const struct binary *binary, uint64_t address)
+{
+	for (size_t i = 1; i < binary->elf.section_count; i++) {
+		const struct elf_section *section = &binary->elf.sections[i];
+
+		if (address - section->address < section->size && section->flags & SHF_EXECINSTR)
+			return text_starts_with(section->name, ".plt") ||
+			       text_equal(section->name, ".iplt");
+	}
+	return false;
+}
+
+bool binary_is_go(const struct binary *binary)
+{
+	return elf_section_named(&binary->elf, ".go.buildinfo") ||
+	       elf_section_named(&binary->elf, ".gopclntab");
+}

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The instructions of a user program, as far as placing a probe among them needs to know. */
+#pragma once
+
+#include "base/vector.h"
+#include "elf/code.h"
+#include "insn/registers.h"
+
+/* Where control goes after an instruction. */
+enum flow {
+	FLOW_ONWARD,
+	FLOW_CALL,
+	FLOW_RETURN,
+	FLOW_JUMP, /* to `target` */
+	FLOW_BRANCH, /* to `target`, or onward */
+	FLOW_COMPUTED, /* to `pointer` */
+	FLOW_IMPORTED, /* through a slot that the dynamic linker fills */
+	FLOW_SWITCH, /* computed too, but marked as staying in its function */
+};
+
+/* base + index * scale + displacement, or the word at that address. A register may be NULL. */
+struct code_pointer {
+	const struct machine_register *base, *index;
+	int32_t scale, displacement;
+	bool in_memory;
+};
+
+struct instruction {
+	uint64_t address, target;
+	uint8_t size;
+	enum flow flow;
+	struct code_pointer pointer;
+};
+
+typedef VECTOR(struct instruction) instruction_list;
+
+/* Whose registers a probe in this file sees: a 32-bit x86 program has those of x86-64. */
+const struct architecture *probed_architecture(const struct binary *binary);
+
+/* Whether code_decode() knows the file's architecture: x86-64, 32-bit x86 or arm64. */
+bool code_can_be_decoded(const struct binary *binary);
+
+/*
+ * Replaces `*list` by a range's instructions. Returns 1; 0 if the range is not all instructions,
+ * with every jump inside it landing on one; or a failure, such as the lack of Capstone for x86.
+ */
+int code_decode(const struct binary *binary, struct code_range range, instruction_list *list,
+		struct diag *diag);
+
+/* The one that starts at an address, or NULL. */
+const struct instruction *instruction_at(const instruction_list *list, uint64_t address);
+
+/* The first address from this one on that holds no alignment padding. */
+uint64_t code_skip_padding(const struct binary *binary, uint64_t address);
+
+/*
+ * Why the kernel cannot put a uprobe on the instruction at an address, or NULL. The kernel looks
+ * only once the file is mapped, so in a program that starts later the probe would never be hit.
+ */
+const char *code_obstacle(const struct binary *binary, uint64_t address);
+
+#define SKIP_OPCODE "the kernel cannot step over its instruction"
+
+/* What each architecture's file provides. `code` starts at an instruction. */
+struct instruction_set {
+	/* Appends to the list. Returns as code_decode() does. */
+	int (*decode)(struct cursor code, uint64_t address, bool is_64_bit, instruction_list *list,
+		      struct diag *diag);
+	size_t (*padding_size)(struct cursor code); /* 0 unless it does nothing */
+	const char *(*obstacle)(struct cursor code, bool is_64_bit);
+};
+
+extern const struct instruction_set x86_instructions, arm64_instructions;
