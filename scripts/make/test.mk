@@ -10,8 +10,8 @@ FLAGS.coverage := -O0 -g --coverage -fprofile-update=atomic
 
 FLAVOUR ?= plain
 
-# The slowest guests come first, so that they start first.
-KERNELS ?= arm64 7.3 6.12 6.1 5.10
+# The slowest guests start first. The DWARF tests know what the compiler made of two kernels.
+KERNELS ?= $(if $(filter %test-dwarf,$(MAKECMDGOALS)),6.12 6.1,arm64 7.3 6.12 6.1 5.10)
 CROSS_GUESTS := $(filter arm64,$(KERNELS))
 
 TEST_SOURCES := $(wildcard selftests/*/*_test.c selftests/*/*_test.cpp)
@@ -100,14 +100,16 @@ in_guests = --kernel $(call test_programs,$1) --series $(KERNELS) --build $(BUIL
 ## test-dwarf: the tests that need the kernels' debug files, a download of 300 MB each
 test test-unit test-kernel test-dwarf:
 	$(if $(filter-out $(TEST_FOLDERS),$(CHOSEN_FOLDERS)),$(error DIR must be among: $(TEST_FOLDERS)))
-	$(call with_packages,build bpf guest test $(if $(filter-out test-unit,$@),$(CROSS_GUESTS))) run-$@
+	$(call with_packages,build bpf guest test $(if $(filter-out test-unit,$@),$(CROSS_GUESTS))) \
+		run-$@
 
 # A guest of another architecture has a whole build of its own, in a folder of its name.
 guest-files: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
 guest-files-%:
 	$(MAKE) BUILD=$(BUILD)/$* $(CROSS_TOOLCHAIN) $(CROSS_FIXTURES) guest-files
 
-GUEST_BUILDS := $(CROSS_GUESTS:%=guest-files-%) $(if $(filter-out $(CROSS_GUESTS),$(KERNELS)),guest-files)
+GUEST_BUILDS := $(CROSS_GUESTS:%=guest-files-%) \
+	$(if $(filter-out $(CROSS_GUESTS),$(KERNELS)),guest-files)
 
 # TSan runs the one folder that is about threads.
 UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \

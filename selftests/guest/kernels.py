@@ -35,7 +35,7 @@ DEBUG_FILES = ["*/vmlinux*", "*/drivers/net/dummy.ko*", "*/drivers/net/veth.ko*"
 
 
 class Kernel:
-    """One series of kernels, at the release that was current when it was first needed."""
+    """One guest's series of kernels, at the release that was current when it was first needed."""
 
     def __init__(self, series: str) -> None:
         if series not in SOURCES:

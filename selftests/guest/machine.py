@@ -74,7 +74,7 @@ def can_use_kvm() -> bool:
 
 @dataclass
 class Guest:
-    """What a guest holds. Files of this machine keep their paths in it."""
+    """What a guest holds. Files of this machine, or of its own system, keep their paths in it."""
 
     kernel: Kernel
     # Copied into the guest's memory at each boot.
