@@ -64,6 +64,7 @@ KERNEL_TEST(test_a_modules_function_has_its_values)
 {
 	struct trace *trace;
 
+	need_kernel(5, 11, "the BTF of modules");
 	shell("modprobe dummy && ip link add d0 type dummy");
 	trace = trace_specs(SPECS("module=dummy;e=dummy_change_carrier dev->name:string"),
 			    GRAFT_PROBE_API_AUTO);

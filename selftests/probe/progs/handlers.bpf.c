@@ -108,14 +108,14 @@ int nesting(struct pt_regs *ctx)
 SEC("kprobe/null_lseek")
 int plain(struct pt_regs *ctx)
 {
-	__sync_fetch_and_add(&seen.calls, 1);
+	seen.calls++;
 	return 1;
 }
 
 SEC("kprobe.multi")
 int many(struct pt_regs *ctx)
 {
-	__sync_fetch_and_add(&seen.calls, 1);
+	seen.calls++;
 	return 0;
 }
 #endif
