@@ -23,9 +23,10 @@ static LIST(struct symbol) symbols;
 static bool is_marker(const char *name)
 {
 	static const char *const patterns[] = {
-		"_text",	 "_[se]text",	"_[se]inittext",   "__*text_start",
-		"__*text_begin", "__*text_end", "__*_thunk_start", "__*_thunk_end",
-		"__init_begin",	 "__init_end",	"__end_entry_*",   "__*_rodata*",
+		"_text",	   "__pi__text",    "__bhi_args_end", "_[se]text",
+		"_[se]inittext",   "__*text_start", "__*text_begin",  "__*text_end",
+		"__*_thunk_start", "__*_thunk_end", "__init_begin",   "__init_end",
+		"__end_entry_*",   "__*_rodata*",
 	};
 
 	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(patterns); i++)
