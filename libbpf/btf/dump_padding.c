@@ -63,7 +63,7 @@ struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *
 	}
 	if (misplaced || type->size % layout.alignment) {
 		layout.alignment = 1;
-		layout.packed = btf_is_struct(type);
+		layout.packed = true;
 	}
 	return layout;
 }
@@ -134,6 +134,7 @@ void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint3
 	uint64_t offset = btf_member_bit_offset(layout->type, index);
 	uint32_t width = btf_member_bitfield_size(layout->type, index);
 	int64_t size = width ? 0 : btf_size_of(dump->btf, id, NULL);
+	uint64_t end;
 
 	if (offset > layout->end) {
 		bool moves =
@@ -142,12 +143,30 @@ void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint3
 		pad(dump, layout, offset, moves ? alignment_of(dump, id) : 1,
 		    layout->after_bit_field && width);
 	}
-	layout->end = offset + width + 8 * (uint64_t)MAX(size, 0);
+	end = offset + width + 8 * (uint64_t)MAX(size, 0);
+	layout->end = btf_is_union(layout->type) ? MAX(layout->end, end) : end;
 	layout->after_bit_field = width != 0;
+}
+
+/* A union grows only by a larger member, so its fillers go into an anonymous struct. */
+static void pad_union(struct btf_dump *dump, const struct dump_layout *layout)
+{
+	struct dump_layout filler = { .alignment = 1, .level = layout->level + 1 };
+	uint64_t size = 8 * (uint64_t)layout->type->size;
+
+	if (!layout->end || round_up(layout->end, 8 * (uint64_t)layout->alignment) >= size)
+		return;
+	dump_new_line(dump, layout->level);
+	dump_text(dump, "struct {");
+	pad(dump, &filler, size, 1, false);
+	dump_new_line(dump, layout->level);
+	dump_text(dump, "};");
 }
 
 void dump_pad_to_end(struct btf_dump *dump, struct dump_layout *layout)
 {
 	if (btf_is_struct(layout->type))
 		pad(dump, layout, 8 * (uint64_t)layout->type->size, layout->alignment, false);
+	else
+		pad_union(dump, layout);
 }

@@ -108,3 +108,17 @@ TEST(test_dumped_structs_compile_to_the_same_layouts)
 		}
 	}
 }
+
+TEST(test_dumped_unions_keep_their_sizes_and_places)
+{
+	const struct btf *before =
+		btf_of_source("union wide { char c; short s; } __attribute__((aligned(32)));"
+			      "union tight { char c[5]; int i; } __attribute__((packed));"
+			      "struct both { char c; union tight t; union wide w; char last; } v;");
+	const struct btf *after =
+		btf_of_source(formatted("%s struct both v;", all_types_as_c(before)));
+
+	assert_text(layout_of(after, "tight"), "5 bytes, c at 0:0, i at 0:0");
+	assert_matches(layout_of(after, "wide"), "^32 bytes, c at 0:0, s at 0:0");
+	assert_text(layout_of(after, "both"), layout_of(before, "both"));
+}
