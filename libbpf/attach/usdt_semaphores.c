@@ -104,6 +104,22 @@ static bool is_cleared_by_loader(const struct semaphore *semaphore)
 	return semaphore->address >= end && page_of(semaphore->address) < end;
 }
 
+/*
+ * A BPF program can write only to a page that the process has written before. Loaders write to the
+ * first data of a position-independent file, to the start of .got.plt, and to the start of .bss.
+ */
+static bool is_written_early(const struct semaphore *semaphore)
+{
+	const struct elf_file *file = &semaphore->binary->elf;
+	const struct elf_section *table = elf_section_named(file, ".got.plt");
+	const Elf64_Phdr *segment = semaphore->segment;
+	uint64_t page = page_of(semaphore->address);
+
+	return file->header.e_type == ET_DYN || (table && page_of(table->address) == page) ||
+	       (segment->p_memsz > segment->p_filesz &&
+		page_of(segment->p_vaddr + segment->p_filesz) == page);
+}
+
 /* Whether process `pid` has just one writable mapping of the page. 1, 0, or a shortage. */
 static int has_started(const struct semaphore *semaphore, pid_t pid, struct diag *diag)
 {
@@ -220,6 +236,10 @@ static int secure(struct bpf_link *link, struct perf_attachment how,
 	if (started)
 		return MIN(started, 0);
 	err = attach_raiser(link, how, semaphore, diag);
+	if (!err && shadow && !is_written_early(semaphore))
+		err = diag_fail(
+			diag, -EFAULT,
+			"its page is not writable that early; link with -z separate-loadable-segments");
 	if (!err || is_shortage(err))
 		return err;
 	/* Processes that run already are served without it. */

@@ -94,7 +94,7 @@ static int identify_code(struct process_view *view)
 int process_view_open(struct process_view *view, pid_t pid, struct diag *diag)
 {
 	char maps[PROC_PATH_SIZE];
-	struct stat theirs, ours;
+	struct stat theirs = {}, ours = {};
 	int err;
 
 	pid = pid ?: process_id();
