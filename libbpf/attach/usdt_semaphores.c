@@ -244,7 +244,7 @@ static int secure(struct bpf_link *link, struct perf_attachment how,
 		return err;
 	/* Processes that run already are served without it. */
 	log_warn("a USDT's semaphore in '%s' may stay 0 in processes that start later: %s",
-		 semaphore->binary->location.name, diag->text);
+		 semaphore->binary->location.name, diag_message(diag).text);
 	return 0;
 }
 

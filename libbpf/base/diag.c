@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Builds the text of a diagnostic, and reports it. */
+/* Records the parts of a diagnostic, and joins them into the line that is reported. */
 #include "base/diag.h"
 
 #include <stdarg.h>
@@ -19,43 +19,66 @@ const char *graft_last_error(void)
 	return last_error;
 }
 
-static printf_like(2, 0) void append_list(struct diag *diag, const char *format, va_list arguments)
-{
-	size_t used = strlen(diag->text);
-
-	vsnprintf(diag->text + used, sizeof(diag->text) - used, format, arguments);
-}
-
-static void splice_text(struct diag *diag, size_t at, size_t length, const char *text)
-{
-	text_splice(diag->text + at, sizeof(diag->text) - at, length, text);
-}
-
-struct label {
-	char text[ERROR_NAME_SIZE + sizeof(" ()")];
+/* A formatted text, and where in it a cause and a fix begin. */
+struct divided {
+	char text[2 * DIAG_TEXT_SIZE];
+	const char *cause, *fix;
 };
 
-static struct label label_of(int code)
+/* Ends the text where the format has `mark`, and returns what follows that. */
+static const char *cut_at(struct divided *parts, const char *format, const char *mark,
+			  va_list arguments)
 {
-	char name[ERROR_NAME_SIZE];
-	struct label label;
+	char start[DIAG_TEXT_SIZE];
+	va_list copy;
+	size_t length;
 
-	snprintf(label.text, sizeof(label.text), " (%s)", error_name(code, name));
-	return label;
+	if (!mark)
+		return "";
+	text_copy_n(start, sizeof(start), format, mark - format);
+	va_copy(copy, arguments);
+	length = vsnprintf(NULL, 0, start, copy);
+	va_end(copy);
+	if (length + strlen(": ") >= sizeof(parts->text))
+		return "";
+	parts->text[length] = '\0';
+	return parts->text + length + strlen(": ");
+}
+
+/* Formats first, as an argument may be a part of the diagnostic itself. */
+static printf_like(2, 0) void divide(struct divided *parts, const char *format, va_list arguments,
+				     bool has_failure)
+{
+	const char *cause = has_failure ? strstr(format, ": ") : NULL;
+	const char *fix = cause || !has_failure ? strstr(cause ?: format, "; ") : NULL;
+	va_list copy;
+
+	va_copy(copy, arguments);
+	vsnprintf(parts->text, sizeof(parts->text), format, copy);
+	va_end(copy);
+	parts->cause = has_failure ? cut_at(parts, format, cause, arguments) : parts->text;
+	parts->fix = cut_at(parts, format, fix, arguments);
+}
+
+static void extend(char *part, size_t size, const char *separator, const char *more)
+{
+	size_t used = strlen(part);
+
+	if (*more)
+		snprintf(part + used, size - used, "%s%s", used ? separator : "", more);
 }
 
 static printf_like(3, 0) int record(struct diag *diag, int code, const char *format,
 				    va_list arguments)
 {
-	const char *cause = strstr(format, ": ") ?: format + strlen(format);
-	char labelled[DIAG_TEXT_SIZE], text[DIAG_TEXT_SIZE];
+	struct divided parts;
 
+	divide(&parts, format, arguments, true);
+	diag_clear(diag);
 	diag->code = code < 0 ? code : -LIBBPF_ERRNO__INTERNAL;
-	snprintf(labelled, sizeof(labelled), "%.*s%s%s", (int)(cause - format), format,
-		 label_of(diag->code).text, cause);
-	/* An argument may be the diagnostic's own earlier text. */
-	vsnprintf(text, sizeof(text), labelled, arguments);
-	text_copy(diag->text, sizeof(diag->text), text);
+	text_copy(diag->failure, sizeof(diag->failure), parts.text);
+	text_copy(diag->cause, sizeof(diag->cause), parts.cause);
+	text_copy(diag->fix, sizeof(diag->fix), parts.fix);
 	return diag->code;
 }
 
@@ -80,9 +103,9 @@ int diag_append_system(struct diag *diag)
 	char cause[ERROR_DESCRIPTION_SIZE];
 
 	libbpf_strerror(diag->code, cause, sizeof(cause));
-	diag_append(diag, ": ", "%s", cause);
+	diag_add_cause(diag, "%s", cause);
 	if (diag->code == -EMFILE)
-		diag_append(diag, "; ", "raise the limit with 'ulimit -n'");
+		diag_add_fix(diag, "raise the limit with 'ulimit -n'");
 	return recorded_code(diag);
 }
 
@@ -96,58 +119,98 @@ int diag_record_system(struct diag *diag, int code, const char *format, ...)
 	return diag_append_system(diag);
 }
 
+int diag_add_cause(struct diag *diag, const char *format, ...)
+{
+	struct divided parts;
+	va_list arguments;
+
+	va_start(arguments, format);
+	divide(&parts, format, arguments, false);
+	va_end(arguments);
+	extend(diag->cause, sizeof(diag->cause), ": ", parts.cause);
+	extend(diag->fix, sizeof(diag->fix), "; ", parts.fix);
+	return recorded_code(diag);
+}
+
+int diag_add_fix(struct diag *diag, const char *format, ...)
+{
+	char fix[sizeof(diag->fix)];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(fix, sizeof(fix), format, arguments);
+	va_end(arguments);
+	extend(diag->fix, sizeof(diag->fix), "; ", fix);
+	return recorded_code(diag);
+}
+
 int diag_append(struct diag *diag, const char *separator, const char *format, ...)
 {
+	char more[DIAG_TEXT_SIZE];
 	va_list arguments;
 
-	splice_text(diag, strlen(diag->text), 0, separator);
 	va_start(arguments, format);
-	append_list(diag, format, arguments);
+	vsnprintf(more, sizeof(more), format, arguments);
 	va_end(arguments);
+	if (*diag->fix)
+		extend(diag->fix, sizeof(diag->fix), separator, more);
+	else
+		extend(diag->cause, sizeof(diag->cause), separator, more);
 	return recorded_code(diag);
 }
 
-/* The start of a text names the subject and its end the cause, so it is the middle that goes. */
-static void make_room_in_front(struct diag *diag, size_t size)
-{
-	static const char gap[] = "...";
-	size_t room = sizeof(diag->text) - 1 - strlen(diag->text);
-
-	if (size > room)
-		splice_text(diag, sizeof(diag->text) / 2 - size, size - room + strlen(gap), gap);
-}
-
+/* The widest and the narrowest subject say the most, so it is the middle that goes. */
 int diag_prepend(struct diag *diag, const char *format, ...)
 {
-	/* A subject with an absurd name must not push the cause out. */
-	char subject[DIAG_TEXT_SIZE / 4];
+	enum { KEPT = sizeof(diag->subject) / 2 - sizeof("...") };
+	char subject[2 * sizeof(diag->subject) + sizeof(": ")];
 	va_list arguments;
+	size_t length;
 
 	va_start(arguments, format);
-	vsnprintf(subject, sizeof(subject), format, arguments);
+	vsnprintf(subject, sizeof(diag->subject), format, arguments);
 	va_end(arguments);
-	make_room_in_front(diag, strlen(subject) + strlen(": "));
-	splice_text(diag, 0, 0, ": ");
-	splice_text(diag, 0, 0, subject);
+	extend(subject, sizeof(subject), ": ", diag->subject);
+	length = strlen(subject);
+	if (length < sizeof(diag->subject))
+		text_copy(diag->subject, sizeof(diag->subject), subject);
+	else
+		snprintf(diag->subject, sizeof(diag->subject), "%.*s...%.*s", KEPT, subject, KEPT,
+			 subject + length - KEPT);
 	return recorded_code(diag);
 }
 
-int diag_recode(struct diag *diag, int code)
+static struct message join(const struct diag *diag, bool with_code)
 {
-	struct label old = label_of(diag->code);
-	const char *at = strstr(diag->text, old.text);
+	struct message message = { "" };
+	struct text_writer line = { message.text, sizeof(message.text) };
+	char name[ERROR_NAME_SIZE];
 
-	if (at)
-		splice_text(diag, at - diag->text, strlen(old.text), label_of(code).text);
-	diag->code = code;
-	return code;
+	text_put(&line, "%s%s%s", diag->subject, *diag->subject ? ": " : "", diag->failure);
+	if (diag->column)
+		text_put(&line, " at column %u", diag->column);
+	if (with_code && diag->code)
+		text_put(&line, " (%s)", error_name(diag->code, name));
+	text_put(&line, "%s%s%s%s", *diag->cause ? ": " : "", diag->cause, *diag->fix ? "; " : "",
+		 diag->fix);
+	return message;
+}
+
+struct message diag_message(const struct diag *diag)
+{
+	return join(diag, true);
+}
+
+struct message diag_reason(const struct diag *diag)
+{
+	return join(diag, false);
 }
 
 static int report_at(enum libbpf_print_level level, const struct diag *diag)
 {
 	int code = recorded_code(diag);
 
-	text_copy(last_error, sizeof(last_error), diag->text);
+	text_copy(last_error, sizeof(last_error), diag_message(diag).text);
 	/* Names come from files, and must not reach a terminal as commands. */
 	for (char *c = last_error; *c; c++)
 		if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == '\x7f')

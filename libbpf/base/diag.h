@@ -2,11 +2,12 @@
 /*
  * Diagnostics: one failure, told once.
  *
- * A public function declares a diagnostic and passes it down. The place that fails records what
- * failed, why, and the fix; its callers add context; the public function reports the result:
+ * A public function declares a diagnostic and passes it down. The code that fails records what
+ * failed, why, and the fix; its callers add the subject. The parts stay apart, so that code can ask
+ * for one, until the public function reports them as one line:
  *
- *   map 'nets': the kernel refused it (EINVAL): an LPM trie needs BPF_F_NO_PREALLOC in map_flags
- *   `- within   `- fail                         `- because
+ *   map 'nets': the kernel refused it (EINVAL): too big; shrink it
+ *   `- subject  `- failure             `- code  `- cause `- fix
  *
  * Error codes are negative throughout. Every function here returns the recorded code, so that it
  * can be the operand of a return statement. None allocates.
@@ -23,10 +24,14 @@ enum { DIAG_TEXT_SIZE = 1024 };
 
 struct diag {
 	int code;
-	char text[DIAG_TEXT_SIZE];
+	unsigned int column; /* of the mistake in a line that someone wrote, from 1; or 0 */
+	char subject[DIAG_TEXT_SIZE / 4];
+	char failure[DIAG_TEXT_SIZE / 2];
+	char cause[DIAG_TEXT_SIZE];
+	char fix[DIAG_TEXT_SIZE / 2];
 };
 
-/* Declares a diagnostic without clearing its text, which a call that succeeds never touches. */
+/* Declares a diagnostic without clearing its texts, which a call that succeeds never touches. */
 #define DIAG(name)                                                                                 \
 	struct diag name;                                                                          \
 	diag_clear(&(name))
@@ -34,8 +39,18 @@ struct diag {
 static inline void diag_clear(struct diag *diag)
 {
 	diag->code = 0;
-	diag->text[0] = '\0';
+	diag->column = 0;
+	diag->subject[0] = diag->failure[0] = diag->cause[0] = diag->fix[0] = '\0';
 }
+
+/* Returned by value, so that `diag_message(diag).text` can be an argument. */
+struct message {
+	char text[DIAG_TEXT_SIZE];
+};
+
+/* The whole line. The second leaves the code out, for a reason that is part of another text. */
+struct message diag_message(const struct diag *diag) cold_path;
+struct message diag_reason(const struct diag *diag) cold_path;
 
 /* Tells the compiler and the analyser that a recorded code is never taken for success. */
 static inline int diag_negative(int code)
@@ -46,18 +61,18 @@ static inline int diag_negative(int code)
 }
 
 /*
- * Starts the message afresh. The code's name goes before the format's first ": ", or else at the
- * end, so "cannot probe '%s': no such function" needs no separate diag_because().
+ * Starts afresh. The format is "FAILURE", "FAILURE: CAUSE" or "FAILURE: CAUSE; FIX", and is divided
+ * by its own punctuation, never by that of its arguments.
  */
 #define diag_fail(diag, code, ...) diag_negative(diag_record(diag, code, __VA_ARGS__))
 
-/* Appends ": " and the cause. */
-#define diag_because(diag, ...) diag_negative(diag_append(diag, ": ", __VA_ARGS__))
+/* Adds to the cause. The format is "CAUSE" or "CAUSE; FIX". */
+#define diag_because(diag, ...) diag_negative(diag_add_cause(diag, __VA_ARGS__))
 
-/* Appends "; " and the fix. */
-#define diag_hint(diag, ...) diag_negative(diag_append(diag, "; ", __VA_ARGS__))
+/* Adds to the fix. */
+#define diag_hint(diag, ...) diag_negative(diag_add_fix(diag, __VA_ARGS__))
 
-/* Puts the subject and ": " in front. */
+/* Puts a wider subject in front. */
 #define diag_within(diag, ...) diag_negative(diag_prepend(diag, __VA_ARGS__))
 
 /* As diag_fail(), with the system's description of the code as the cause. */
@@ -68,8 +83,11 @@ static inline int diag_negative(int code)
 
 #define diag_no_memory(diag) diag_fail(diag, -ENOMEM, "out of memory")
 
-/* Changes the code, in the text too: for where the interface promises another one. */
-int diag_recode(struct diag *diag, int code) cold_path;
+/* Changes the code, for where the interface promises another one. */
+static inline int diag_recode(struct diag *diag, int code)
+{
+	return diag->code = code;
+}
 
 /* Logs the message as one warning, keeps it for graft_last_error(), and sets errno. */
 int diag_report(const struct diag *diag) cold_path;
@@ -137,6 +155,9 @@ static inline bool is_shortage(int code)
 int diag_record(struct diag *diag, int code, const char *format, ...) printf_like(3, 4) cold_path;
 int diag_record_system(struct diag *diag, int code, const char *format, ...) printf_like(3, 4)
 	cold_path;
+int diag_add_cause(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;
+int diag_add_fix(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;
+/* Goes on with the cause or, once there is one, the fix. `separator` goes between. */
 int diag_append(struct diag *diag, const char *separator, const char *format, ...) printf_like(3, 4)
 	cold_path;
 int diag_append_system(struct diag *diag) cold_path;

@@ -116,7 +116,7 @@ static int read_installed_image(struct btf **result, struct diag *diag)
 		if (!err || is_shortage(err))
 			return err;
 		if (err != -ENOENT)
-			log_debug("%s", diag->text);
+			log_debug("%s", diag_message(diag).text);
 	}
 	return diag_fail(diag, -ESRCH,
 			 "the kernel has no BTF: there is no " SYSFS_VMLINUX ", nor a vmlinux "

@@ -41,6 +41,7 @@ struct function_clues {
 	char clone[SYMBOL_SIZE], other_module[MODULE_NAME_SIZE];
 	uint64_t init_start, init_end;
 	bool is_data, is_syscall;
+	bool offers_more; /* than a plain kprobe can do */
 };
 
 /* Padding in front of a function, and its rarely run part, have symbols but are no entries. */
@@ -105,7 +106,7 @@ static int explain_unknown(struct diag *diag, const struct function_clues *clues
 			diag,
 			"it may be in the module '%s', which is not loaded; run 'modprobe %s'",
 			module, module);
-	if (!clues->nearest.best[0])
+	if (!clues->nearest.best[0] && clues->offers_more)
 		diag_hint(diag, "if it is inlined, SEC(\"e=%s\") finds the copies", clues->name);
 	return diag->code;
 }
@@ -156,10 +157,11 @@ static bool explain_forbidden(struct diag *diag, const char *name, uint64_t addr
 	return true;
 }
 
-bool kernel_function_explain(struct diag *diag, const char *name)
+static bool explain_function(struct diag *diag, const char *name, bool offers_more)
 {
 	const char *colon = strchr(name, ':');
-	struct function_clues clues = { .name = colon ? colon + 1 : name };
+	struct function_clues clues = { .name = colon ? colon + 1 : name,
+					.offers_more = offers_more };
 	DIAG(ignored);
 
 	if (colon)
@@ -185,6 +187,16 @@ bool kernel_function_explain(struct diag *diag, const char *name)
 		return explain_forbidden(diag, clues.name, clues.addresses[0]);
 	}
 	return true;
+}
+
+bool kernel_function_explain(struct diag *diag, const char *name)
+{
+	return explain_function(diag, name, true);
+}
+
+bool kernel_symbol_explain(struct diag *diag, const char *name)
+{
+	return explain_function(diag, name, false);
 }
 
 static int mark_traceable(const struct traceable_function *function, void *names)

@@ -20,6 +20,9 @@ bool explanation_is_affordable(void) cold_path;
  */
 bool kernel_function_explain(struct diag *diag, const char *name) cold_path;
 
+/* The same for a caller that has sought inlined copies already, and needs no advice about them. */
+bool kernel_symbol_explain(struct diag *diag, const char *name) cold_path;
+
 /* Of a list that the kernel refused as a whole: a name that ftrace lacks or has twice, or NULL. */
 const char *kernel_function_at_fault(const char *const *names, size_t count) cold_path;
 

@@ -90,7 +90,7 @@ static int submit(struct load *load, struct bpf_map *map, const struct bpf_map_c
 	if (log_enabled(LIBBPF_INFO)) {
 		explain(load, map, options, refusal);
 		log_info("map '%s' has lost its types, as with them %s", bpf_map__name(map),
-			 load->diag->text);
+			 diag_message(load->diag).text);
 	}
 	drop_types(map);
 	return 0;

@@ -153,7 +153,8 @@ static int read_configuration(struct options *options)
 	if (result >= 0)
 		return 0;
 	if (result == -ENOENT && !options->unset_strong) {
-		log_debug("%s, so the weak CONFIG_ externs read as 0", load->diag->text);
+		log_debug("%s, so the weak CONFIG_ externs read as 0",
+			  diag_message(load->diag).text);
 		diag_clear(load->diag);
 		return 0;
 	}

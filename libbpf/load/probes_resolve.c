@@ -81,7 +81,7 @@ static int settle(struct load *load, struct bpf_program *program, int err)
 	if (!err || !program->probe || !program->probe->sites.count ||
 	    !probes->options.skip_unprobeable || !has_other_program(program))
 		return load_settle_program(load, program, err);
-	log_info("%s; going on without it", load->diag->text);
+	log_info("%s; going on without it", diag_message(load->diag).text);
 	program->autoload = false;
 	return 0;
 }

@@ -168,6 +168,6 @@ int load_btf(struct load *load)
 	diag_within(load->diag, "object '%s'", load->object->name);
 	if (is_shortage(err) || has_struct_ops(load->object))
 		return err;
-	log_warn("%s; going on without types and source lines", load->diag->text);
+	log_warn("%s; going on without types and source lines", diag_message(load->diag).text);
 	return 0;
 }

@@ -37,7 +37,7 @@ static int settle_damage(struct parser *parser, const char *section_name)
 	diag_within(diag, "section '%s'", section_name);
 	if (depends_on_btf(parser))
 		return diag_recode(diag, -ENOENT);
-	log_warn("%s; going on without it", diag->text);
+	log_warn("%s; going on without it", diag_message(diag).text);
 	return 0;
 }
 
@@ -135,7 +135,7 @@ static cold_path int settle_namesakes(struct parser *parser, uint32_t section)
 
 	if (role == ROLE_MAPS || role == ROLE_STRUCT_OPS)
 		return err;
-	log_warn("%s; going on without their types", parser->diag->text);
+	log_warn("%s; going on without their types", diag_message(parser->diag).text);
 	return 0;
 }
 

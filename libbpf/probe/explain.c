@@ -51,20 +51,14 @@ static int suggest_symbol(const struct image *image, const char *name, struct di
 	return diag_suggest(diag, &suggestion);
 }
 
-/* That explanation is written for plain kprobes, and may end by advising a specification. */
 static bool explain_kernel_function(const struct specification *specification, struct diag *diag)
 {
 	const char *module = specification->module;
-	char name[DIAG_TEXT_SIZE], *advice;
+	char name[DIAG_TEXT_SIZE];
 
 	snprintf(name, sizeof(name), "%s%s%s", module ?: "", module ? ":" : "",
 		 specification->point.function);
-	if (!kernel_function_explain(diag, name))
-		return false;
-	advice = strstr(diag->text, "; if it is inlined");
-	if (advice)
-		*advice = '\0';
-	return true;
+	return kernel_symbol_explain(diag, name);
 }
 
 int explain_no_site(const struct resolution *resolution, struct image *image, bool offline,
@@ -93,7 +87,7 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 		suggest_symbol(image, point->function, diag);
 	if (!specification->inlines)
 		return diag_hint(diag, "inlines=no leaves inlined copies out");
-	if (image->debug_absence && !strstr(diag->text, "; "))
+	if (image->debug_absence && !*diag->fix)
 		return diag_hint(diag, "if it is inlined everywhere, finding it takes DWARF: %s",
 				 image->debug_absence);
 	return diag->code;

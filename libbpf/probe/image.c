@@ -158,7 +158,7 @@ int image_open_debug(struct resolver *resolver, struct image *image, struct elf_
 	if (err && (is_shortage(err) || image->vmlinux))
 		return err;
 	if (err) {
-		image->debug_absence = arena_strdup(&resolver->arena, diag->text);
+		image->debug_absence = arena_strdup(&resolver->arena, diag_message(diag).text);
 		return image->debug_absence ? 0 : diag_no_memory(diag);
 	}
 	vector_for_each(expected, &resolver->expected)

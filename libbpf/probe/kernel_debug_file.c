@@ -181,7 +181,7 @@ static const char *describe_absence(const struct search *search, struct arena *a
 		prefix = "kernel-debuginfo-";
 	}
 	return arena_printf(arena, "%s; install %s%s%s, or name the file with vmlinux=PATH",
-			    search->refusal.code ? search->refusal.text
+			    search->refusal.code ? diag_reason(&search->refusal).text
 						 : "the kernel's DWARF is not installed",
 			    prefix, release, suffix);
 }

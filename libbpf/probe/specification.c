@@ -24,8 +24,8 @@ struct parser {
 };
 
 #define mistake(parser, where, format, ...)                                                        \
-	diag_fail((parser)->diag, -EINVAL, "syntax error at column %td: " format,                  \
-		  (where) - (parser)->start + 1, ##__VA_ARGS__)
+	(diag_fail((parser)->diag, -EINVAL, "syntax error: " format, ##__VA_ARGS__),               \
+	 (parser)->diag->column = (where) - (parser)->start + 1, -EINVAL)
 
 enum setting_type { SETTING_TEXT, SETTING_PID, SETTING_CHOICE };
 

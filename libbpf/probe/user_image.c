@@ -48,7 +48,7 @@ static int follow_indirect(struct opening *opening, const struct binary_function
 	if (is_shortage(err))
 		return err;
 	if (err)
-		symbol->obstacle = arena_strdup(&opening->resolver->arena, diag->text);
+		symbol->obstacle = arena_strdup(&opening->resolver->arena, diag_reason(diag).text);
 	else
 		symbol->chosen = address_of_offset(binary, offset);
 	return err && !symbol->obstacle ? diag_no_memory(diag) : 0;

@@ -29,17 +29,6 @@ static int derive(const struct value_source *source, const struct value_request 
 	return value_from_operand(source, &operand, request->cast, value, diag);
 }
 
-/* Why a fetch is flagged reads better without the name of an error code in the middle. */
-static const struct expression *reason_of(const struct diag *mistake, struct arena *arena)
-{
-	const char *code = strstr(mistake->text, " (E"), *rest = code ? strchr(code, ')') : NULL;
-
-	if (!rest)
-		return expression_unknown(arena, "%s", mistake->text);
-	return expression_unknown(arena, "%.*s%s", (int)(code - mistake->text), mistake->text,
-				  rest + 1);
-}
-
 /* Makes a value that always fails, out of a request that means nothing at this site. */
 static int note_mistake(struct filler *filler, const struct cast *cast, struct graft_value *value)
 {
@@ -53,13 +42,13 @@ static int note_mistake(struct filler *filler, const struct cast *cast, struct g
 	*value = (struct graft_value){ .type_name = cast ? cast->name : "unknown",
 				       .format = cast ? cast->format : GRAFT_FORMAT_HEX,
 				       .size = cast && cast->size ? cast->size : 8,
-				       .expression =
-					       reason_of(&filler->mistake, resolver->results) };
-	if (!outcome->text) {
-		outcome->code = filler->mistake.code;
-		outcome->text = arena_strdup(&resolver->arena, filler->mistake.text);
-	}
-	return outcome->text ? 0 : diag_no_memory(resolver->diag);
+				       .expression = expression_unknown(
+					       resolver->results, "%s",
+					       diag_reason(&filler->mistake).text) };
+	if (!outcome->mistake)
+		outcome->mistake =
+			arena_copy(&resolver->arena, &filler->mistake, sizeof(filler->mistake));
+	return outcome->mistake ? 0 : diag_no_memory(resolver->diag);
 }
 
 static int too_many(const struct resolution *resolution, struct diag *diag)
@@ -153,10 +142,9 @@ int values_check(const struct specification *specification, const struct value_o
 		 struct diag *diag)
 {
 	for (size_t i = 0; i < specification->value_count; i++) {
-		if (outcomes->of[i].understood || !outcomes->of[i].text)
+		if (outcomes->of[i].understood || !outcomes->of[i].mistake)
 			continue;
-		diag->code = outcomes->of[i].code;
-		text_copy(diag->text, sizeof(diag->text), outcomes->of[i].text);
+		*diag = *outcomes->of[i].mistake;
 		return diag_within(diag, "cannot fetch '%s'", specification->values[i].text);
 	}
 	return 0;

@@ -32,8 +32,7 @@ extern const struct value_operations spot_values;
 struct value_outcomes {
 	struct {
 		bool understood;
-		int code;
-		const char *text; /* of the first failure */
+		const struct diag *mistake; /* the first */
 	} of[GRAFT_MAX_VALUES];
 };
 

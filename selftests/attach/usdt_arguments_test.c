@@ -22,7 +22,7 @@ static const char *meaning(uint16_t machine, const char *text)
 {
 	const char *all = "";
 
-	ck_assert_msg(parse(machine, text) == 0, "%s", diag.text);
+	ck_assert_msg(parse(machine, text) == 0, "%s", text_of(&diag));
 	for (size_t i = 0; i < arguments.count; i++) {
 		const struct usdt_argument *it = &arguments.items[i];
 		long long value = (long long)it->value;
@@ -73,7 +73,7 @@ TEST(test_an_operand_that_cannot_be_followed_is_refused)
 	for (size_t i = 0; i < ARRAY_SIZE(invalid); i++)
 		ck_assert_msg(parse(EM_X86_64, invalid[i]) == -EINVAL, "%s", invalid[i]);
 	ck_assert_int_eq(parse(EM_X86_64, "4@$1 8@%xmm0"), -ENOENT);
-	assert_contains(diag.text, "argument 2 of '4@$1 8@%xmm0'");
+	assert_contains(text_of(&diag), "argument 2 of '4@$1 8@%xmm0'");
 	ck_assert_int_eq(parse(EM_S390, "1@1 1@2 1@3 1@4 1@5 1@6 1@7 1@8 1@9 1@1 1@2 1@3 1@4"),
 			 -E2BIG);
 	ck_assert_int_eq(parse(EM_MIPS, "4@$2"), -ENOTSUP);
@@ -111,5 +111,5 @@ TEST(test_a_spec_has_the_layout_that_the_size_of_the_map_tells)
 
 	ck_assert_int_eq(usdt_encode_spec(&arguments, 77, spec, USDT_OLD_SPEC_SIZE, &diag),
 			 -EINVAL);
-	assert_contains(diag.text, "a newer <bpf/usdt.bpf.h>");
+	assert_contains(text_of(&diag), "a newer <bpf/usdt.bpf.h>");
 }

@@ -29,14 +29,30 @@ TEST(test_the_code_goes_by_the_format_and_not_by_its_arguments)
 	DIAG(diag);
 
 	diag_fail(&diag, -LIBBPF_ERRNO__FORMAT, "cannot probe '%s': no such thing", "a: %s");
-	assert_text(diag.text, "cannot probe 'a: %s' (LIBBPF_ERRNO__FORMAT): no such thing");
+	assert_text(text_of(&diag), "cannot probe 'a: %s' (LIBBPF_ERRNO__FORMAT): no such thing");
 	ck_assert_int_eq(diag_recode(&diag, -524), -524);
-	assert_text(diag.text, "cannot probe 'a: %s' (ENOTSUPP): no such thing");
+	assert_text(text_of(&diag), "cannot probe 'a: %s' (ENOTSUPP): no such thing");
 	diag_system(&diag, -EMFILE, "cannot open");
-	assert_text(diag.text,
+	assert_text(text_of(&diag),
 		    "cannot open (EMFILE): Too many open files; raise the limit with 'ulimit -n'");
 	diag_fail(&diag, -3000, "odd");
-	assert_text(diag.text, "odd (error 3000)");
+	assert_text(text_of(&diag), "odd (error 3000)");
+}
+
+TEST(test_the_parts_stay_apart_whatever_their_arguments_hold)
+{
+	DIAG(diag);
+
+	diag_fail(&diag, -ENOENT, "cannot find '%s': %s is empty; try %d", "a: b; c", "d; e", 7);
+	diag_because(&diag, "it was %s; refill it", "drained");
+	diag_within(&diag, "prog '%s'", "p");
+	diag.column = 3;
+	assert_text(diag.subject, "prog 'p'");
+	assert_text(diag.failure, "cannot find 'a: b; c'");
+	assert_text(diag.cause, "d; e is empty: it was drained");
+	assert_text(diag.fix, "try 7; refill it");
+	assert_text(diag_reason(&diag).text, "prog 'p': cannot find 'a: b; c' at column 3: d; e is "
+					     "empty: it was drained; try 7; refill it");
 }
 
 TEST(test_a_huge_subject_leaves_the_cause)
@@ -45,9 +61,9 @@ TEST(test_a_huge_subject_leaves_the_cause)
 
 	diag_fail(&diag, -ENOENT, "gone");
 	diag_within(&diag, "%5000s", "name");
-	assert_contains(diag.text, ": gone (ENOENT)");
+	assert_contains(text_of(&diag), ": gone (ENOENT)");
 	diag_because(&diag, "%5000s", "more");
-	ck_assert_uint_eq(strlen(diag.text), DIAG_TEXT_SIZE - 1);
+	ck_assert_uint_eq(strlen(text_of(&diag)), DIAG_TEXT_SIZE - 1);
 }
 
 TEST(test_control_characters_do_not_reach_the_terminal)
@@ -175,6 +191,6 @@ TEST(test_many_subjects_do_not_push_the_cause_out)
 	diag_record(&diag, -EINVAL, "it differs: the cause");
 	for (int i = 0; i < 500; i++)
 		diag_prepend(&diag, "level %d", i);
-	assert_matches(diag.text, "^level 499: level 498: [^.]*\\.\\.\\.[^.]*: level 0: "
-				  "it differs \\(EINVAL\\): the cause$");
+	assert_matches(text_of(&diag), "^level 499: level 498: [^.]*\\.\\.\\.[^.]*: level 0: "
+				       "it differs \\(EINVAL\\): the cause$");
 }

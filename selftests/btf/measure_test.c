@@ -8,7 +8,7 @@ static const char *why_no_size(const struct btf *btf, int id)
 	DIAG(diag);
 
 	ck_assert_int_lt(btf_size_of(btf, id, &diag), 0);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 TEST(test_sizes_follow_typedefs_and_arrays)

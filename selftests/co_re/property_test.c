@@ -152,7 +152,7 @@ static void relocate(const struct btf *own, const struct function *function,
 		if (co_re_access_read(&access, own, &relocation, &diag) ||
 		    co_re_resolve(&access, &candidates, &patch, &diag) ||
 		    co_re_apply(&patch, &insn, 1, &diag))
-			fail_test("seed %u, %s: %s", seed, function->name, diag.text);
+			fail_test("seed %u, %s: %s", seed, function->name, text_of(&diag));
 		results[record->kind] = insn.imm;
 	}
 }
@@ -190,7 +190,7 @@ TEST(test_relocated_fields_lie_where_the_compiler_puts_them)
 	if (elf_file_open(&target_file, target_path, &diag) ||
 	    elf_file_open(&own_file, compile("own", seed * 2 + 1, write_relocations), &diag) ||
 	    description_parse(&own, &own_file, false, &diag))
-		fail_test("%s", diag.text);
+		fail_test("%s", text_of(&diag));
 
 	ck_assert_uint_eq(own.functions.count, PROBES);
 	vector_for_each(function, &own.functions) {

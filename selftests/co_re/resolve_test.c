@@ -77,7 +77,7 @@ static const char *explanation(void)
 {
 	diag_record(&diag, -EINVAL, "poisoned");
 	co_re_access_explain(&diag, &access_read, &candidates);
-	return diag.text;
+	return text_of(&diag);
 }
 
 static const char *description(void)
@@ -156,7 +156,7 @@ TEST(test_a_straddling_bit_field_takes_a_wider_load_of_up_to_eight_bytes)
 	aim_at("task___straddling", NULL);
 	ck_assert_int_eq(resolve(BPF_CORE_FIELD_BYTE_SIZE, OWN_TASK, "0:6"), 2);
 	ck_assert_int_eq(offset_of("0:12"), -E2BIG);
-	assert_contains(diag.text, "60 bits at bit 10");
+	assert_contains(text_of(&diag), "60 bits at bit 10");
 }
 
 TEST(test_candidates_must_agree)
@@ -165,8 +165,8 @@ TEST(test_candidates_must_agree)
 	ck_assert_int_eq(offset_of("0:0"), 20);
 	ck_assert_uint_eq(candidates.count, 2);
 	ck_assert_int_eq(resolve(BPF_CORE_FIELD_BYTE_SIZE, OWN_TASK, "0:1"), -EINVAL);
-	assert_contains(diag.text, "ambiguous");
-	assert_contains(diag.text, "'task___same'");
+	assert_contains(text_of(&diag), "ambiguous");
+	assert_contains(text_of(&diag), "'task___same'");
 }
 
 TEST(test_a_match_drops_the_other_candidates_and_a_miss_drops_none)

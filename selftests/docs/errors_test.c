@@ -22,7 +22,7 @@ static void assert_cause_is_on_the_page(enum bpf_map_type type, __u32 key_size,
 	DIAG(diag);
 
 	explain_refused_map(&diag, -EINVAL, "name", &definition, options, NULL);
-	cause = strstr(diag.text, ": ");
+	cause = strstr(text_of(&diag), ": ");
 	ck_assert_ptr_nonnull(cause);
 	assert_contains(contents_of(source_path("docs/errors.md"), NULL),
 			formatted("`%s`", cause + strlen(": ")));

@@ -42,7 +42,7 @@ TEST(test_a_relocation_outside_its_section_is_refused)
 	open_assembled(&file, "-target x86_64-linux");
 	file.sections[elf_section_named(&file, ".debug_info")->index].size = 10;
 	ck_assert_int_lt(elf_relocate_debug_sections(&file, &diag), 0);
-	assert_contains(diag.text, "a relocation lies outside .debug_info");
+	assert_contains(text_of(&diag), "a relocation lies outside .debug_info");
 }
 
 TEST(test_another_architecture_s_relocations_are_not_guessed_at)

@@ -26,7 +26,7 @@ static const char *label_of(const char *path, const char *name)
 {
 	uint64_t offset = 0;
 
-	ck_assert_msg(find(path, name, &offset) == 0, "%s", diag.text);
+	ck_assert_msg(find(path, name, &offset) == 0, "%s", text_of(&diag));
 	return contents_of(formatted("%.*s", (int)strcspn(path, "!"), path), NULL) + offset;
 }
 
@@ -35,7 +35,7 @@ static const char *refusal(const char *path, const char *name, int code)
 	uint64_t offset;
 
 	ck_assert_int_eq(find(path, name, &offset), -code);
-	return diag.text;
+	return text_of(&diag);
 }
 
 /* A stripped copy in the test's folder, linked to the debug file DEBUG/libmarked.debug. */
@@ -100,9 +100,9 @@ TEST(test_a_pattern_finds_each_place_once)
 
 	offsets.count = 0;
 	ck_assert_int_eq(binary_match_functions(&binary, "nothing*", &offsets, &diag), -ENOENT);
-	assert_contains(diag.text, "no function matches");
+	assert_contains(text_of(&diag), "no function matches");
 	ck_assert_int_eq(binary_match_functions(&binary, "choose?", &offsets, &diag), -ENOENT);
-	assert_contains(diag.text, "only indirect functions (IFUNC) match");
+	assert_contains(text_of(&diag), "only indirect functions (IFUNC) match");
 	ck_assert_int_eq(binary_match_functions(&binary, "*r", &offsets, &diag), -ENOENT);
 	ck_assert_int_eq(binary_match_functions(&binary, "*o*", &offsets, &diag), 0);
 	assert_warning("leaves out indirect functions", "'chooser'");

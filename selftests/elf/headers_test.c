@@ -127,7 +127,7 @@ static const char *refusal_of(struct image image)
 	ck_assert_int_eq(elf_file_open_memory(&file, image.bytes, image.size, &diag)
 				 ?: elf_segments(&file, &segments, &count, &diag),
 			 -LIBBPF_ERRNO__FORMAT);
-	return diag.text;
+	return text_of(&diag);
 }
 
 TEST(test_an_unknown_class_order_or_version_is_refused)

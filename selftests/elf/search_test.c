@@ -37,11 +37,11 @@ TEST(test_a_file_that_is_not_found_gets_a_hint)
 	ck_assert_int_eq(chdir(temp_folder()), 0);
 
 	ck_assert_int_eq(path_search("libthing.so", path, &diag), -ENOENT);
-	assert_contains(diag.text, "did you mean 'libthing.so.1'?");
+	assert_contains(text_of(&diag), "did you mean 'libthing.so.1'?");
 	ck_assert_int_eq(path_search("libthing", path, &diag), -ENOENT);
-	assert_contains(diag.text, "needs its whole name");
+	assert_contains(text_of(&diag), "needs its whole name");
 	ck_assert_int_eq(path_search("local-thing", path, &diag), -ENOENT);
-	assert_contains(diag.text, "write './local-thing'");
+	assert_contains(text_of(&diag), "write './local-thing'");
 	ck_assert_int_eq(path_search(formatted("%*s", PATH_MAX, "/"), path, &diag), -ENAMETOOLONG);
 }
 
@@ -81,5 +81,5 @@ KERNEL_TEST(test_a_library_that_is_not_loaded_yet_is_sought_where_the_process_wo
 	ck_assert_int_eq(path_search_in_process("liblater.so", process->pid, path, &diag), 0);
 	assert_text(path + path_root_length(path), library);
 	ck_assert_int_eq(path_search_in_process("libnever.so", process->pid, path, &diag), -ENOENT);
-	assert_contains(diag.text, "cannot find the library 'libnever.so'");
+	assert_contains(text_of(&diag), "cannot find the library 'libnever.so'");
 }

@@ -18,7 +18,7 @@ void fuzz_specification(const uint8_t *data, size_t size)
 	DIAG(diag);
 
 	if (specification_parse(&specification, text, &arena, &diag))
-		require(diag.code < 0 && diag.text[0]);
+		require(diag.code < 0 && diag.failure[0]);
 	else
 		require(specification.point.function || specification.point.file);
 }

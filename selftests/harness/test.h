@@ -137,3 +137,6 @@ __attribute__((noreturn, format(printf, 3, 4))) void fail_at(const char *file, i
 #ifdef __cplusplus
 }
 #endif
+
+/* The line that a struct diag stands for. */
+#define text_of(diag) formatted("%s", diag_message(diag).text)

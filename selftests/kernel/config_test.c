@@ -62,7 +62,7 @@ TEST(test_an_option_without_a_value_is_refused_unless_the_walk_has_ended)
 
 	ck_assert_int_eq(config_for_each_in_text("CONFIG_A=\n", record_option, &seen, &diag),
 			 -EINVAL);
-	assert_contains(diag.text, "CONFIG_A");
+	assert_contains(text_of(&diag), "CONFIG_A");
 	ck_assert_int_eq(config_for_each_in_text("CONFIG_A", record_option, &seen, &diag), -EINVAL);
 	ck_assert_int_eq(
 		config_for_each_in_text("CONFIG_STOP=y\nCONFIG_A", record_option, &seen, &diag), 1);
@@ -77,7 +77,7 @@ TEST(test_the_boot_folder_comes_before_the_kernel_s_own_copy)
 	redirect_path(boot_config(), temp_path("boot"));
 	redirect_path("/proc/config.gz", temp_path("config.gz"));
 	ck_assert_int_eq(kernel_config_for_each(record_option, &seen, &diag), -ENOENT);
-	assert_contains(diag.text, boot_config());
+	assert_contains(text_of(&diag), boot_config());
 
 	many_options_compressed();
 	ck_assert_int_eq(kernel_config_for_each(count_in_order, &count, &diag), 0);
@@ -113,8 +113,8 @@ TEST(test_a_damaged_configuration_is_refused)
 
 	ck_assert_int_eq(truncate(path, 1000), 0);
 	ck_assert_int_eq(walk_of(path, &diag), -EINVAL);
-	assert_contains(diag.text, "damaged");
+	assert_contains(text_of(&diag), "damaged");
 	ck_assert_int_eq(walk_of("/dev/zero", &diag), -EINVAL);
-	assert_contains(diag.text, "a line is too long");
+	assert_contains(text_of(&diag), "a line is too long");
 	ck_assert_int_eq(walk_of(temp_folder(), &diag), -EISDIR);
 }

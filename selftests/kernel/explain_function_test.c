@@ -48,7 +48,7 @@ static void pretend(void)
 static const char *why(const char *name)
 {
 	diag_fail(&diag, -ENOENT, "no");
-	return kernel_function_explain(&diag, name) ? diag.text : "nothing";
+	return kernel_function_explain(&diag, name) ? text_of(&diag) : "nothing";
 }
 
 TEST(test_a_function_that_the_kernel_lacks_is_explained)
@@ -96,9 +96,9 @@ TEST(test_an_address_is_explained_by_its_function)
 	diag_fail(&diag, -EINVAL, "no");
 	ck_assert(!kernel_address_explain(&diag, 0x1014));
 	ck_assert(kernel_address_explain(&diag, 0x1404));
-	assert_contains(diag.text, "'fault' is on the kernel's kprobe blacklist");
+	assert_contains(text_of(&diag), "'fault' is on the kernel's kprobe blacklist");
 	ck_assert(kernel_address_explain(&diag, 0x3004));
-	assert_contains(diag.text, "no code there");
+	assert_contains(text_of(&diag), "no code there");
 }
 
 TEST(test_system_calls_and_raw_tracepoints_name_the_nearest)
@@ -114,13 +114,13 @@ TEST(test_system_calls_and_raw_tracepoints_name_the_nearest)
 	for (size_t i = 0; i < ARRAY_SIZE(raw); i++) {
 		diag_fail(&diag, -ENOENT, "no");
 		tracepoint_explain_missing(&diag, NULL, raw[i][0]);
-		assert_contains(diag.text, raw[i][1]);
+		assert_contains(text_of(&diag), raw[i][1]);
 	}
 	ck_assert(!kernel_syscall_explain(&diag, kernel_syscall_prefix(), "openat"));
 	for (int i = 0; i < 2; i++) {
 		diag_fail(&diag, -ENOENT, "no");
 		ck_assert(kernel_syscall_explain(&diag, kernel_syscall_prefix(),
 						 i ? "opneat" : "sys_openat"));
-		assert_contains(diag.text, "no such system call; did you mean 'openat'?");
+		assert_contains(text_of(&diag), "no such system call; did you mean 'openat'?");
 	}
 }

@@ -52,7 +52,7 @@ TEST(test_a_probe_that_cannot_run_is_not_remembered)
 	for (size_t i = 0; i < ARRAY_SIZE(codes); i++) {
 		answer_bpf(BPF_PROG_LOAD, codes[i]);
 		ck_assert_int_eq(kernel_check(NULL, FEATURE_COOKIE, &diag), codes[i]);
-		assert_contains(diag.text, "whether the kernel has BPF cookies");
+		assert_contains(text_of(&diag), "whether the kernel has BPF cookies");
 		stop_intercepting();
 	}
 	intercept_calls(accept_everything, NULL);

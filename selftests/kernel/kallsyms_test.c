@@ -57,9 +57,9 @@ TEST(test_a_line_that_is_no_symbol_is_named)
 		const char *path = temp_text("list", formatted("10 T fine\n%s\n", lines[i]));
 
 		ck_assert_int_eq(kallsyms_for_each(path, record_symbol, &seen, &diag), -EINVAL);
-		assert_contains(diag.text, "line 2");
+		assert_contains(text_of(&diag), "line 2");
 	}
 	ck_assert_int_eq(kallsyms_for_each(temp_path("none"), record_symbol, &seen, &diag),
 			 -ENOENT);
-	assert_contains(diag.text, "CONFIG_KALLSYMS");
+	assert_contains(text_of(&diag), "CONFIG_KALLSYMS");
 }

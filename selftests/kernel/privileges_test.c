@@ -17,7 +17,7 @@ static const char *denial(unsigned int needs)
 
 	diag_fail(&diag, -EPERM, "denied");
 	ck_assert_int_eq(diag_privileges(&diag, needs), -EPERM);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 static void pretend_setting(const char *path, const char *text)
@@ -60,7 +60,7 @@ TEST(test_other_codes_are_left_alone)
 
 	diag_fail(&diag, -ENOENT, "gone");
 	ck_assert_int_eq(diag_privileges(&diag, NEEDS_BPF), -ENOENT);
-	assert_text(diag.text, "gone (ENOENT)");
+	assert_text(text_of(&diag), "gone (ENOENT)");
 }
 
 KERNEL_TEST(test_held_capabilities_are_not_blamed)

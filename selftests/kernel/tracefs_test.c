@@ -19,7 +19,7 @@ static const char *path_of(const char *file)
 {
 	char path[TRACEFS_PATH_SIZE];
 
-	return formatted("%s", tracefs_path(path, file, &diag) ? diag.text : path);
+	return formatted("%s", tracefs_path(path, file, &diag) ? text_of(&diag) : path);
 }
 
 TEST(test_tracefs_is_found_wherever_it_is_mounted)
@@ -46,7 +46,7 @@ TEST(test_a_tracefs_that_is_closed_to_the_user_is_not_called_unmounted)
 static const char *missing(const char *group, const char *name)
 {
 	ck_assert_int_eq(tracepoint_id(group, name, &diag), -ENOENT);
-	return diag.text;
+	return text_of(&diag);
 }
 
 TEST(test_a_missing_tracepoint_names_the_nearest)

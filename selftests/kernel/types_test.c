@@ -54,7 +54,7 @@ static const char *find(const char *module, const char *name, unsigned int kind)
 	struct kernel_type type;
 	int found = kernel_types_find(&types, module, name, kind, &type, &diag);
 
-	ck_assert_msg(found >= 0, "%s", diag.text);
+	ck_assert_msg(found >= 0, "%s", text_of(&diag));
 	return found ? spelt(&type) : "none";
 }
 
@@ -75,7 +75,7 @@ static const char *why_missing(const char *module, const char *name, unsigned in
 
 	assert_text(find(module, name, kind), "none");
 	diag_record(&diag, -ESRCH, "missing");
-	return kernel_type_explain(&diag, &types, &sought) ? diag.text : "unexplained";
+	return kernel_type_explain(&diag, &types, &sought) ? text_of(&diag) : "unexplained";
 }
 
 TEST(test_vmlinux_is_searched_before_the_modules)

@@ -27,11 +27,11 @@ TEST(test_a_missing_feature_is_told_with_both_versions)
 	pretend_kernel_release("5.15.3");
 	diag_fail(&diag, -EINVAL, "refused");
 	diag_kernel_lacks(&diag, LINUX(6, 9), "%s", "arenas");
-	assert_text(diag.text,
+	assert_text(text_of(&diag),
 		    "refused (EINVAL): this kernel (5.15) lacks arenas, which came with Linux 6.9");
 	diag_fail(&diag, -EINVAL, "refused");
 	diag_kernel_lacks(&diag, LINUX(5, 7), "LSM programs");
-	assert_contains(diag.text, "(5.15) was built without LSM programs");
+	assert_contains(text_of(&diag), "(5.15) was built without LSM programs");
 }
 
 TEST(test_cpu_lists_have_numbers_and_ranges)

@@ -56,7 +56,7 @@ const struct linked *read_linked(const char *path)
 	ck_assert_ptr_nonnull(linked);
 	at_test_end(release, linked);
 	linked->path = path;
-	ck_assert_msg(!elf_file_open(&linked->elf, path, &diag), "%s", diag.text);
+	ck_assert_msg(!elf_file_open(&linked->elf, path, &diag), "%s", text_of(&diag));
 	if (elf_section_named(&linked->elf, ".BTF")) {
 		linked->btf = btf__parse_elf(path, &linked->ext);
 		ck_assert_ptr_nonnull(linked->btf);

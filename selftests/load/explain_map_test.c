@@ -24,7 +24,7 @@ static const char *explanation(int err, const struct definition *map,
 	DIAG(diag);
 
 	ck_assert_int_eq(explain_refused_map(&diag, err, "refused", &definition, opts, btf), err);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 static int create(const struct definition *map, struct bpf_map_create_opts *opts)
@@ -289,6 +289,6 @@ TEST(test_a_name_is_blamed_only_if_the_kernel_would_refuse_it)
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		explain_refused_map(&diag, -EINVAL, names[i][0], &array, NULL, NULL);
-		assert_contains(diag.text, names[i][1]);
+		assert_contains(text_of(&diag), names[i][1]);
 	}
 }

@@ -28,7 +28,7 @@ static const char *refusal(struct attempt attempt, const struct bpf_insn *insns,
 	ck_assert_int_eq(explain_refused_program(&diag, err, attempt.type, attempt.license, count,
 						 &attempt.opts, log),
 			 err);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 #define AS(name, ...) ((struct attempt){ .type = BPF_PROG_TYPE_##name, __VA_ARGS__ })
@@ -140,7 +140,7 @@ static const char *explanation_of_log(const char *log)
 	DIAG(diag);
 
 	explain_refused_program(&diag, -EACCES, BPF_PROG_TYPE_XDP, "GPL", 9, NULL, log);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 TEST(test_a_rejection_ends_with_the_line_and_the_reason)

@@ -10,7 +10,7 @@ static const struct function *finished(struct ir *ir, struct arena *arena)
 	const struct function *code;
 	DIAG(diag);
 
-	ck_assert_msg(!ir_finish(ir, arena, &code, &diag), "%s", diag.text);
+	ck_assert_msg(!ir_finish(ir, arena, &code, &diag), "%s", text_of(&diag));
 	return code;
 }
 
@@ -91,7 +91,7 @@ static const char *failure_of(struct ir *ir)
 	DIAG(diag);
 
 	ck_assert_int_eq(ir_finish(ir, &arena, &code, &diag), -E2BIG);
-	return formatted("%s", diag.text);
+	return text_of(&diag);
 }
 
 TEST(test_a_limit_of_the_machine_is_named_as_such)

@@ -16,7 +16,8 @@ static struct specification parsed(const char *text)
 	DIAG(diag);
 
 	at_test_end(free_arena, arena);
-	ck_assert_msg(!specification_parse(&specification, text, arena, &diag), "%s", diag.text);
+	ck_assert_msg(!specification_parse(&specification, text, arena, &diag), "%s",
+		      text_of(&diag));
 	return specification;
 }
 
