@@ -15,7 +15,7 @@
 int attach_kprobe(struct bpf_link *link, const struct bpf_program *prog, const char *function,
 		  const struct bpf_kprobe_opts *opts, struct diag *diag)
 {
-	struct probe_point point = { .name = function };
+	struct probe_site point = { .name = function };
 	struct bpf_kprobe_opts options;
 	struct perf_attachment how;
 
@@ -64,7 +64,7 @@ int attach_syscall(struct bpf_link *link, const struct bpf_program *prog, const 
 	struct bpf_ksyscall_opts options;
 	struct perf_attachment how;
 	char function[128];
-	struct probe_point point = { .name = function };
+	struct probe_site point = { .name = function };
 	const char *prefix;
 	int wrapped, err;
 

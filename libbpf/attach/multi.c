@@ -60,8 +60,8 @@ int attach_kprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
  * nowhere once that has exited. Events without a program put them there through a thread that
  * lives.
  */
-static int plant_breakpoints(struct bpf_link *link, size_t count,
-			     const struct uprobe_places *places, pid_t thread, struct diag *diag)
+static int plant_breakpoints(struct bpf_link *link, size_t count, const struct uprobe_sites *places,
+			     pid_t thread, struct diag *diag)
 {
 	struct probe_pmu pmu;
 
@@ -74,11 +74,11 @@ static int plant_breakpoints(struct bpf_link *link, size_t count,
 		return diag->code;
 	for (size_t i = 0; i < count; i++) {
 		scoped(link_part_release) struct link_part part = LINK_PART_EMPTY;
-		struct probe_point point = { .name = places->path,
-					     .offset = places->offsets[i],
-					     .semaphore =
-						     places->semaphores ? places->semaphores[i] : 0,
-					     .user = true };
+		struct probe_site point = { .name = places->path,
+					    .offset = places->offsets[i],
+					    .semaphore =
+						    places->semaphores ? places->semaphores[i] : 0,
+					    .user = true };
 
 		part.perf_fd = probe_pmu_open(&pmu, &point, thread);
 		if (part.perf_fd < 0)
@@ -91,7 +91,7 @@ static int plant_breakpoints(struct bpf_link *link, size_t count,
 }
 
 int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
-			const struct uprobe_places *places, struct diag *diag)
+			const struct uprobe_sites *places, struct diag *diag)
 {
 	LIBBPF_OPTS(bpf_link_create_opts, options);
 	/* To the kernel, 0 is every process. */

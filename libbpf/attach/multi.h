@@ -16,7 +16,7 @@ int attach_kprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 			const char *const *names, const unsigned long *addresses,
 			struct diag *diag);
 
-struct uprobe_places {
+struct uprobe_sites {
 	const char *path;
 	const unsigned long *offsets;
 	const unsigned long *semaphores; /* or NULL */
@@ -24,4 +24,4 @@ struct uprobe_places {
 };
 
 int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
-			const struct uprobe_places *places, struct diag *diag);
+			const struct uprobe_sites *places, struct diag *diag);

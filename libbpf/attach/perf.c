@@ -55,7 +55,7 @@ static int set_program(struct link_part *part, int perf_fd, const struct perf_at
 	return how->stay_disabled ? 0 : sys_perf_event_enable(perf_fd);
 }
 
-static int record_refusal(struct diag *diag, int code, const struct probe_point *point)
+static int record_refusal(struct diag *diag, int code, const struct probe_site *point)
 {
 	char name[PATH_MAX];
 
@@ -70,7 +70,7 @@ static int record_refusal(struct diag *diag, int code, const struct probe_point 
 	return diag_fail(diag, code, "cannot probe '%s'", point->name);
 }
 
-static cold_path int explain_kernel_point(struct diag *diag, const struct probe_point *point)
+static cold_path int explain_kernel_point(struct diag *diag, const struct probe_site *point)
 {
 	int code = diag->code;
 	bool about_place = code == -ENOENT || code == -EINVAL || code == -EADDRNOTAVAIL;
@@ -116,7 +116,7 @@ static cold_path int explain_tracefs(struct diag *diag, const struct perf_attach
 
 /* A failure with `*refused` set is the kernel's answer about its own code, unexplained. */
 static int add_point(struct bpf_link *link, const struct perf_attachment *how,
-		     const struct probe_point *point, bool *refused, struct diag *diag)
+		     const struct probe_site *point, bool *refused, struct diag *diag)
 {
 	scoped(link_part_release) struct link_part part = LINK_PART_EMPTY;
 	int by_link = choose_link(how, diag), by_pmu, err = 0;
@@ -142,7 +142,7 @@ static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 }
 
 int attach_point(struct bpf_link *link, const struct perf_attachment *how,
-		 const struct probe_point *point, struct diag *diag)
+		 const struct probe_site *point, struct diag *diag)
 {
 	bool refused = false;
 	int err = add_point(link, how, point, &refused, diag);
@@ -151,7 +151,7 @@ int attach_point(struct bpf_link *link, const struct perf_attachment *how,
 }
 
 int attach_point_tersely(struct bpf_link *link, const struct perf_attachment *how,
-			 const struct probe_point *point, struct diag *diag)
+			 const struct probe_site *point, struct diag *diag)
 {
 	bool refused = false;
 	int err = add_point(link, how, point, &refused, diag);
@@ -162,7 +162,7 @@ int attach_point_tersely(struct bpf_link *link, const struct perf_attachment *ho
 }
 
 int attach_points_as_event(struct bpf_link *link, const struct perf_attachment *how,
-			   const struct probe_point *points, size_t count, int *refusals,
+			   const struct probe_site *points, size_t count, int *refusals,
 			   struct diag *diag)
 {
 	scoped(link_part_release) struct link_part part = LINK_PART_EMPTY;

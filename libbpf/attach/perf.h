@@ -21,15 +21,15 @@ struct perf_attachment perf_attachment_for(const struct bpf_program *prog, uint6
 
 /* One kprobe or uprobe, through its PMU or through tracefs as the mode says. */
 int attach_point(struct bpf_link *link, const struct perf_attachment *how,
-		 const struct probe_point *point, struct diag *diag);
+		 const struct probe_site *point, struct diag *diag);
 
 /* The same, but a refusal by the kernel is left unexplained: explaining reads all of kallsyms. */
 int attach_point_tersely(struct bpf_link *link, const struct perf_attachment *how,
-			 const struct probe_point *point, struct diag *diag);
+			 const struct probe_site *point, struct diag *diag);
 
 /* Many as one tracefs event, with one cookie. `refusals` is as for probe_event_create(). */
 int attach_points_as_event(struct bpf_link *link, const struct perf_attachment *how,
-			   const struct probe_point *points, size_t count, int *refusals,
+			   const struct probe_site *points, size_t count, int *refusals,
 			   struct diag *diag);
 
 int attach_tracepoint(struct bpf_link *link, const struct perf_attachment *how, const char *group,

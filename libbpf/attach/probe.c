@@ -35,11 +35,11 @@ static struct graft_site *site_in(const struct attachment *work, const struct ba
 }
 
 /* By address if that is known: a name can be several functions', and costs the kernel a search. */
-static struct probe_point point_of(const struct attachment *work, const struct graft_site *site)
+static struct probe_site point_of(const struct attachment *work, const struct graft_site *site)
 {
-	struct probe_point point = { .offset = site->address,
-				     .user = work->probe->domain == DOMAIN_USER,
-				     .on_return = site_is_kretprobe(site) };
+	struct probe_site point = { .offset = site->address,
+				    .user = work->probe->domain == DOMAIN_USER,
+				    .on_return = site_is_kretprobe(site) };
 
 	if (point.user) {
 		point.name = site->binary;
@@ -114,7 +114,7 @@ static int attach_each(struct attachment *work, const struct batch *batch)
 {
 	for (size_t i = 0; i < batch->count; i++) {
 		struct perf_attachment how = attachment_of(work, batch, batch->sites[i]);
-		struct probe_point point = point_of(work, site_in(work, batch, i));
+		struct probe_site point = point_of(work, site_in(work, batch, i));
 
 		if (work->probes->options.api == GRAFT_PROBE_API_PMU &&
 		    choose_pmu_mode(&how, work->diag))
@@ -159,7 +159,7 @@ static int list_addresses(struct attachment *work, const struct batch *batch)
 static int attach_event(struct attachment *work, const struct batch *batch)
 {
 	struct perf_attachment how = attachment_of(work, batch, 0);
-	auto_free struct probe_point *points = calloc(batch->count, sizeof(*points));
+	auto_free struct probe_site *points = calloc(batch->count, sizeof(*points));
 	auto_free int *refusals = calloc(batch->count, sizeof(*refusals));
 	int err;
 
@@ -187,7 +187,7 @@ static int attach_as_one_link(struct attachment *work, const struct batch *batch
 					.count = batch->count,
 					.cookies = cookies,
 					.on_return = site_is_kretprobe(first) };
-	struct uprobe_places places = { first->binary, addresses, .pid = work->probe->attach_pid };
+	struct uprobe_sites places = { first->binary, addresses, .pid = work->probe->attach_pid };
 
 	if (!addresses || !cookies)
 		return diag_no_memory(work->diag);

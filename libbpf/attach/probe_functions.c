@@ -13,7 +13,7 @@ struct function_list {
 	struct bpf_link *link;
 	struct probe_link *state;
 	struct perf_attachment how;
-	struct probe_point *points;
+	struct probe_site *points;
 	size_t count;
 	struct diag *diag;
 };
@@ -63,7 +63,7 @@ static int replace_names(struct function_list *list)
 	return is_shortage(err) ? err : 0;
 }
 
-static cold_path int explain_refusal(const struct probe_point *point, const char *name, int code,
+static cold_path int explain_refusal(const struct probe_site *point, const char *name, int code,
 				     struct diag *diag)
 {
 	if (name)
@@ -112,15 +112,15 @@ static int attach_one_by_one(struct function_list *list, const char *const *name
 static int attach_points(struct function_list *list, const char *const *names,
 			 const struct graft_functions_opts *options)
 {
-	auto_free struct probe_point *points = calloc(list->count, sizeof(*points));
+	auto_free struct probe_site *points = calloc(list->count, sizeof(*points));
 	int as_event = options->api == GRAFT_PROBE_API_TRACEFS;
 
 	if (!points)
 		return diag_no_memory(list->diag);
 	for (size_t i = 0; i < list->count; i++)
-		points[i] = (struct probe_point){ .name = names ? names[i] : NULL,
-						  .offset = names ? 0 : options->addrs[i],
-						  .on_return = options->retprobe };
+		points[i] = (struct probe_site){ .name = names ? names[i] : NULL,
+						 .offset = names ? 0 : options->addrs[i],
+						 .on_return = options->retprobe };
 	list->points = points;
 	if (names && list->count >= MANY_SITES && replace_names(list))
 		return list->diag->code;

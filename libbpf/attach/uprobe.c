@@ -23,7 +23,7 @@ int attach_uprobe(struct bpf_link *link, const struct bpf_program *prog, struct 
 		  size_t offset, const struct bpf_uprobe_opts *opts, struct diag *diag)
 {
 	scoped(binary_close) struct binary binary = {};
-	struct probe_point point = { .name = binary.location.path, .user = true };
+	struct probe_site point = { .name = binary.location.path, .user = true };
 	struct bpf_uprobe_opts options;
 	struct perf_attachment how;
 
@@ -96,7 +96,7 @@ int attach_user_functions(struct bpf_link *link, const struct bpf_program *prog,
 			  const struct bpf_uprobe_multi_opts *opts, struct diag *diag)
 {
 	scoped(binary_close) struct binary binary = {};
-	struct uprobe_places places = { .path = binary.location.path, .pid = target.pid };
+	struct uprobe_sites places = { .path = binary.location.path, .pid = target.pid };
 	auto_vector VECTOR(unsigned long) words = {};
 	auto_vector offset_list offsets = {};
 	struct bpf_uprobe_multi_opts options;

@@ -106,7 +106,7 @@ static int attach_together(const struct usdt_attachment *usdt)
 	struct multi_attachment how = { .prog_fd = program_fd(usdt->prog),
 					.count = count,
 					.cookies = usdt->cookies.items };
-	struct uprobe_places places = { .path = usdt->binary.location.path, .pid = usdt->pid };
+	struct uprobe_sites places = { .path = usdt->binary.location.path, .pid = usdt->pid };
 
 	if (!offsets)
 		return diag_no_memory(usdt->diag);
@@ -124,10 +124,10 @@ static int attach_one_by_one(const struct usdt_attachment *usdt)
 	for (size_t i = 0; i < usdt->sites.count; i++) {
 		struct perf_attachment how =
 			perf_attachment_for(usdt->prog, usdt->cookies.items[i]);
-		struct probe_point point = { .name = usdt->binary.location.path,
-					     .offset = usdt->sites.items[i].offset,
-					     .semaphore = usdt->sites.items[i].semaphore,
-					     .user = true };
+		struct probe_site point = { .name = usdt->binary.location.path,
+					    .offset = usdt->sites.items[i].offset,
+					    .semaphore = usdt->sites.items[i].semaphore,
+					    .user = true };
 
 		how.pid = usdt->pid;
 		if (attach_point(usdt->link, &how, &point, usdt->diag))

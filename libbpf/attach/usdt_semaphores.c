@@ -202,7 +202,7 @@ static int attach_raiser(struct bpf_link *link, struct perf_attachment how,
 			 const struct semaphore *semaphore, struct diag *diag)
 {
 	const struct binary *binary = semaphore->binary;
-	struct probe_point point = { .name = binary->location.path, .user = true };
+	struct probe_site point = { .name = binary->location.path, .user = true };
 	uint64_t place = starting_place(binary);
 	auto_close int program = -1;
 

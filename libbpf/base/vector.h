@@ -67,5 +67,8 @@ void vector_free(void *vector);
 /* qsort(), but safe on an empty array, and quick on one that is already in order. */
 void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
+#define vector_sort(vector, compare)                                                               \
+	sort_items((vector)->items, (vector)->count, vector_item_size(vector), compare)
+
 int vector_grow(void *vector, size_t item_size, size_t more);
 void *vector_add(void *vector, size_t item_size, const void *source, size_t more);

@@ -67,7 +67,7 @@ static int open_for(struct perf_event_attr *attr, pid_t pid)
 	return thread < 0 ? thread : sys_perf_event_open(attr, thread, -1);
 }
 
-int probe_pmu_open(const struct probe_pmu *pmu, const struct probe_point *point, pid_t pid)
+int probe_pmu_open(const struct probe_pmu *pmu, const struct probe_site *point, pid_t pid)
 {
 	struct perf_event_attr attr;
 

@@ -8,7 +8,7 @@
 
 #include "base/diag.h"
 
-struct probe_point {
+struct probe_site {
 	/* A kernel function, or NULL if `offset` is a kernel address; for a uprobe, a path. */
 	const char *name;
 	uint64_t offset;
@@ -33,5 +33,5 @@ bool probe_pmu_is_expected(void) cold_path;
  * Both return a descriptor or the kernel's bare error, for the caller to explain. `pid` is -1 for
  * every process. `id` is that of a tracepoint or a probe event.
  */
-int probe_pmu_open(const struct probe_pmu *pmu, const struct probe_point *point, pid_t pid);
+int probe_pmu_open(const struct probe_pmu *pmu, const struct probe_site *point, pid_t pid);
 int trace_event_open(uint32_t id, pid_t pid);

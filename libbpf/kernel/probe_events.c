@@ -78,7 +78,7 @@ static bool is_one_word(const char *text)
 }
 
 /* A path that a command cannot hold is passed by a descriptor, which the caller then closes. */
-static int format_user_target(char target[TARGET_SIZE], const struct probe_point *point, int *fd)
+static int format_user_target(char target[TARGET_SIZE], const struct probe_site *point, int *fd)
 {
 	int length;
 
@@ -98,7 +98,7 @@ static int format_user_target(char target[TARGET_SIZE], const struct probe_point
 	return 0;
 }
 
-static int format_kernel_target(char target[TARGET_SIZE], const struct probe_point *point,
+static int format_kernel_target(char target[TARGET_SIZE], const struct probe_site *point,
 				bool shared)
 {
 	int length;
@@ -113,8 +113,8 @@ static int format_kernel_target(char target[TARGET_SIZE], const struct probe_poi
 	return 0;
 }
 
-static int write_probe(int control, const struct probe_event *event,
-		       const struct probe_point *point, bool shared)
+static int write_probe(int control, const struct probe_event *event, const struct probe_site *point,
+		       bool shared)
 {
 	char command[COMMAND_SIZE], target[TARGET_SIZE], kind[16] = "p";
 	auto_close int path_fd = -1;
@@ -131,8 +131,7 @@ static int write_probe(int control, const struct probe_event *event,
 }
 
 /* A probe under a name that exists would join that event, and PIDs repeat across containers. */
-static int choose_name(struct probe_event *event, const struct probe_point *point,
-		       struct diag *diag)
+static int choose_name(struct probe_event *event, const struct probe_site *point, struct diag *diag)
 {
 	const char *label = point->name ? basename(point->name) : "address";
 
@@ -159,7 +158,7 @@ static bool is_refusal(int code)
 	       code == -EADDRNOTAVAIL || code == -ERANGE || code == -EBUSY;
 }
 
-static int add_probes(int control, struct probe_event *event, const struct probe_point *points,
+static int add_probes(int control, struct probe_event *event, const struct probe_site *points,
 		      size_t count, int *refusals, struct diag *diag)
 {
 	int err = -EINVAL;
@@ -200,7 +199,7 @@ static int finish_event(struct probe_event *event, struct diag *diag)
 	return 0;
 }
 
-int probe_event_create(struct probe_event *event, const struct probe_point *points, size_t count,
+int probe_event_create(struct probe_event *event, const struct probe_site *points, size_t count,
 		       int *refusals, struct diag *diag)
 {
 	auto_close int control = open_control(points->user, diag);

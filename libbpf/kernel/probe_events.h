@@ -25,7 +25,7 @@ struct probe_event {
  * leaves nothing. With `refusals`, a point that the kernel will not probe is left out and its
  * error is stored there (0 for the others); then only the refusal of all of them is a failure.
  */
-int probe_event_create(struct probe_event *event, const struct probe_point *points, size_t count,
+int probe_event_create(struct probe_event *event, const struct probe_site *points, size_t count,
 		       int *refusals, struct diag *diag);
 
 /* Records that the kernel was built without kprobes, or with `user` uprobes. */

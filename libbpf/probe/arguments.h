@@ -2,7 +2,7 @@
 /* Where the calling convention puts a function's arguments and its result. */
 #pragma once
 
-#include "dwarf/debug_info.h"
+#include "symbols/dwarf/debug_info.h"
 
 /*
  * A parameter at the function's first instruction. False if there is none of that name. Where the

@@ -158,7 +158,7 @@ static bool may_be_in_modules(const struct specification *specification, const s
 	if (specification->exec || specification->module)
 		return false;
 	vector_for_each(spot, spots) {
-		if (!place_is_inlined(&spot->place))
+		if (!dwarf_site_is_inlined(&spot->place))
 			continue;
 		if (last && text_equal(last->function, spot->function) &&
 		    !text_equal(last->place.unit, spot->place.unit))

@@ -2,7 +2,7 @@
 /* An image: the code of vmlinux, of a module or of a user program, with its symbols and DWARF. */
 #pragma once
 
-#include "dwarf/frames.h"
+#include "symbols/dwarf/frames.h"
 #include "elf/binary.h"
 #include "kernel/kallsyms_sieve.h"
 #include "probe/resolver.h"

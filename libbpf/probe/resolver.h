@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/hash.h"
-#include "dwarf/debug_info.h"
+#include "symbols/dwarf/debug_info.h"
 #include "kernel/traceable.h"
 #include "kernel/types.h"
 #include "probe/site.h"
@@ -57,7 +57,7 @@ struct resolver {
 	struct kernel_limits limits;
 
 	/* Working memory, kept here because debug_guard() may abandon its users. */
-	place_list places;
+	dwarf_site_list places;
 	spot_list spots;
 	struct name_table names;
 };

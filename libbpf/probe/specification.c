@@ -23,9 +23,15 @@ struct parser {
 	unsigned int settings_seen;
 };
 
+static int at_column(const struct parser *parser, const char *where, int code)
+{
+	parser->diag->column = where - parser->start + 1;
+	return code;
+}
+
 #define mistake(parser, where, format, ...)                                                        \
-	(diag_fail((parser)->diag, -EINVAL, "syntax error: " format, ##__VA_ARGS__),               \
-	 (parser)->diag->column = (where) - (parser)->start + 1, -EINVAL)
+	at_column(parser, where,                                                                   \
+		  diag_fail((parser)->diag, -EINVAL, "syntax error: " format, ##__VA_ARGS__))
 
 enum setting_type { SETTING_TEXT, SETTING_PID, SETTING_CHOICE };
 

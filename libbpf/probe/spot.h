@@ -12,7 +12,7 @@ struct spot {
 	enum graft_site_kind kind;
 	enum symbol_role role;
 	const char *function;
-	struct code_place place; /* zeroed without DWARF */
+	struct dwarf_site place; /* zeroed without DWARF */
 	bool has_namesake; /* another function has the same name, or may have */
 	bool is_ftrace_entry;
 	const char *skip_reason;
@@ -31,7 +31,7 @@ static inline bool spot_has_scope(const struct spot *spot)
 }
 
 /* Whether it lies in code that the compiler has copied into another function. */
-static inline bool place_is_inlined(const struct code_place *place)
+static inline bool dwarf_site_is_inlined(const struct dwarf_site *place)
 {
 	return place->scope.words[0] != place->frame.words[0];
 }

@@ -31,15 +31,16 @@ static int add_spot(struct finder *finder, struct spot spot)
 
 static int add_places(struct finder *finder)
 {
-	static const enum graft_site_kind kinds[] = { [PLACE_ENTRY] = GRAFT_SITE_FUNCTION,
-						      [PLACE_INLINED] = GRAFT_SITE_INLINED,
-						      [PLACE_INSIDE] = GRAFT_SITE_LINE };
+	static const enum graft_site_kind kinds[] = { [DWARF_SITE_ENTRY] = GRAFT_SITE_FUNCTION,
+						      [DWARF_SITE_INLINED] = GRAFT_SITE_INLINED,
+						      [DWARF_SITE_INSIDE] = GRAFT_SITE_LINE };
 	static const char *const doubts[] = {
-		[PLACE_INLINED] =
+		[DWARF_SITE_INLINED] =
 			"the compiler did not record where that inlined copy is entered, "
 			"so its first instruction is probed, once even in an unrolled loop",
-		[PLACE_INSIDE] = "the compiler did not record where that line starts, so its first "
-				 "instruction is probed, once even in an unrolled loop",
+		[DWARF_SITE_INSIDE] =
+			"the compiler did not record where that line starts, so its first "
+			"instruction is probed, once even in an unrolled loop",
 	};
 
 	vector_for_each(place, &finder->resolver->places) {
@@ -51,7 +52,8 @@ static int add_places(struct finder *finder)
 				     .doubt = place->is_guess ? doubts[place->kind] : NULL };
 
 		/* Code that no symbol holds was discarded by the linker. */
-		if (!spot.symbol || (place_is_inlined(place) && !finder->specification->inlines))
+		if (!spot.symbol ||
+		    (dwarf_site_is_inlined(place) && !finder->specification->inlines))
 			continue;
 		if (add_spot(finder, spot))
 			return -ENOMEM;

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/suggest.h"
-#include "dwarf/source_type.h"
+#include "symbols/dwarf/source_type.h"
 
 /* Bounds every walk through types, which a damaged file could make circular. */
 enum { TYPE_DEPTH_LIMIT = 32, TYPE_NAME_SIZE = 200 };

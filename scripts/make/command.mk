@@ -1,11 +1,13 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# The graft command. It sees the public headers only, and carries its own copy of the library, so
-# that it runs wherever it is put.
+# The graft command. It sees the public headers and the library's containers, which it links apart.
+# It carries its own copy of the library, so that it runs wherever it is put.
 
 COMMAND_SOURCES := $(call files_under,tools/graft,*.c)
-COMMAND_OBJECTS := $(COMMAND_SOURCES:%.c=$(BUILD)/plain/%.o)
+COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/plain/%.o,$(COMMAND_SOURCES) libbpf/base/vector.c \
+	libbpf/base/text.c)
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
-COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -DGRAFT_VERSION='"$(VERSION)"' \
+COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -Ilibbpf \
+	-DGRAFT_VERSION='"$(VERSION)"' \
 	-DHEADER_FOLDER='"$(BUILD)/include/bpf"' $(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
 
 .PHONY: command

@@ -130,8 +130,8 @@ KERNEL_TEST(test_a_kprobe_is_placed_by_address)
 
 KERNEL_TEST(test_one_event_serves_several_addresses)
 {
-	struct probe_point points[] = { { .offset = address_of("null_lseek") },
-					{ .offset = address_of(SYSCALL_PREFIX "getpgid") } };
+	struct probe_site points[] = { { .offset = address_of("null_lseek") },
+				       { .offset = address_of(SYSCALL_PREFIX "getpgid") } };
 	struct perf_attachment how = perf_attachment_for(load_hook("probe"), 0);
 	DIAG(diag);
 	struct bpf_link *link = link_new(&diag);

@@ -5,7 +5,7 @@
  */
 #ifndef GRAFT_NO_DWARF
 #include "base/scope.h"
-#include "dwarf/location.h"
+#include "symbols/dwarf/location.h"
 #include "fuzz/fuzz.h"
 
 enum { MOST_OPERATIONS = 256, OPERATION_SIZE = 3 };

@@ -9,9 +9,9 @@
 
 #define KPROBE_EVENTS "/sys/kernel/tracing/kprobe_events"
 
-static const struct probe_point three[] = { { .name = "null_lseek" },
-					    { .name = "no_such_function" },
-					    { .name = "read_null" } };
+static const struct probe_site three[] = { { .name = "null_lseek" },
+					   { .name = "no_such_function" },
+					   { .name = "read_null" } };
 static struct diag diag;
 
 static const char *events(void)
@@ -29,7 +29,7 @@ TEST(test_a_name_cannot_add_a_line_or_an_argument)
 	temp_text("tracing/events/enable", "");
 	redirect_path("/sys/kernel", temp_folder());
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		struct probe_point point = { .name = names[i] };
+		struct probe_site point = { .name = names[i] };
 
 		ck_assert_int_eq(probe_event_create(&event, &point, 1, NULL, &diag), -EINVAL);
 		assert_text(contents_of(control, NULL), "");
@@ -38,7 +38,7 @@ TEST(test_a_name_cannot_add_a_line_or_an_argument)
 
 KERNEL_TEST(test_an_event_is_named_after_its_process_and_place)
 {
-	struct probe_point point = { .name = "null_lseek", .on_return = true, .max_active = 7 };
+	struct probe_site point = { .name = "null_lseek", .on_return = true, .max_active = 7 };
 	struct probe_event event = {};
 
 	ck_assert_int_eq(probe_event_create(&event, &point, 1, NULL, &diag), 0);

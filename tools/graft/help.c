@@ -2,7 +2,7 @@
 /* What --help says. */
 #include "help.h"
 
-#include "base/text.h"
+#include "support/text.h"
 
 enum {
 	TRACE = 1 << VERB_TRACE,

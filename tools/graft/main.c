@@ -12,9 +12,9 @@
  */
 #include <fcntl.h>
 
-#include "base/file.h"
-#include "base/messages.h"
-#include "base/output.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/output.h"
 #include "options.h"
 
 /*

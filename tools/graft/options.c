@@ -5,11 +5,10 @@
 #include <limits.h>
 #include <linux/if_link.h>
 
-#include "base/choices.h"
-#include "base/file.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 #include "help.h"
 
 struct parser {
@@ -67,16 +66,16 @@ static int apply_value(struct options *options, const struct flag *flag, const c
 		options->probe_api = result ? GRAFT_PROBE_API_TRACEFS : GRAFT_PROBE_API_PMU;
 		break;
 	case FLAG_SET:
-		list_add(&options->settings, value);
+		append(&options->settings, value);
 		break;
 	case FLAG_HIST:
-		list_add(&options->histograms, value);
+		append(&options->histograms, value);
 		break;
 	case FLAG_RECORD:
-		list_add(&options->record_types, value);
+		append(&options->record_types, value);
 		break;
 	case FLAG_CLANG_OPT:
-		list_add(&options->clang_options, value);
+		append(&options->clang_options, value);
 		break;
 	case FLAG_CLANG_PATH:
 		options->clang_path = value;
@@ -154,7 +153,7 @@ static int parse_words(struct parser *parser)
 			return *parser->next ? 0 : fail("'--' must be followed by a command");
 		}
 		if (word[0] != '-' || !word[1])
-			list_add(&parser->options->operands, word);
+			append(&parser->options->operands, word);
 		else if (word[1] == '-' ? parse_long(parser, word)
 					: parse_letters(parser, word + 1))
 			return -1;
@@ -251,9 +250,9 @@ void explain_loose_words(const struct options *options)
 
 void options_free(struct options *options)
 {
-	list_free(&options->operands);
-	list_free(&options->settings);
-	list_free(&options->histograms);
-	list_free(&options->record_types);
-	list_free(&options->clang_options);
+	vector_free(&options->operands);
+	vector_free(&options->settings);
+	vector_free(&options->histograms);
+	vector_free(&options->record_types);
+	vector_free(&options->clang_options);
 }

@@ -2,9 +2,9 @@
 /* The command line. */
 #pragma once
 
-#include <bpf/graft.h>
+#include "support/common.h"
 
-#include "base/list.h"
+#include <bpf/graft.h>
 
 enum verb { VERB_TRACE, VERB_RUN, VERB_SITES, VERB_SHOW, VERB_COUNT };
 

@@ -3,10 +3,9 @@
 #include <fcntl.h>
 #include <gelf.h>
 
-#include "base/list.h"
-#include "base/output.h"
-#include "base/signals.h"
-#include "base/text.h"
+#include "support/output.h"
+#include "support/signals.h"
+#include "support/text.h"
 #include "compile/compile.h"
 #include "types/globals.h"
 #include "types/print.h"
@@ -137,7 +136,7 @@ int show_main(const struct options *options)
 	/* So that a signal during the compilation does not leave its folder behind. */
 	auto_close int signal_fd maybe_unused = signals_capture();
 	scoped(input_release) struct input input = {};
-	auto_list global_list globals = {};
+	auto_vector global_list globals = {};
 	struct bpf_object *object = input_open(&input, options);
 	struct bpf_program *program;
 	struct bpf_map *map;
@@ -152,7 +151,7 @@ int show_main(const struct options *options)
 	bpf_object__for_each_map(map, object)
 		print_map(map);
 	list_globals(object, &globals);
-	list_for_each(global, &globals)
+	vector_for_each(global, &globals)
 		print_global(global);
 	bpf_object__close(object);
 	return EXIT_SUCCESS;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft sites: where specifications land, and how each value is fetched there. */
-#include "base/messages.h"
-#include "base/output.h"
+#include "support/messages.h"
+#include "support/output.h"
 #include "options.h"
 
 static void put_value(const struct graft_value *value)

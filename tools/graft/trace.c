@@ -2,10 +2,9 @@
 /* graft trace: each hit of some specifications, or their totals. */
 #include <inttypes.h>
 
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/text.h"
 #include "session/session.h"
 
 struct total {
@@ -14,7 +13,7 @@ struct total {
 	bool is_known;
 };
 
-typedef LIST(struct total) total_list;
+typedef VECTOR(struct total) total_list;
 
 static int compare_points(const void *left, const void *right)
 {
@@ -55,23 +54,23 @@ static void add_totals(struct session *session, total_list *totals,
 {
 	size_t count = graft_program__site_cnt(attachment->program);
 	auto_free struct graft_counts *counts = checked(calloc(count + 1, sizeof(*counts)));
-	auto_list total_list sites = {};
+	auto_vector total_list sites = {};
 
 	counts->sz = sizeof(*counts);
 	graft_link__site_counts(attachment->link, counts, count);
 	for (size_t i = 0; i < count; i++)
 		if (counts[i].hits)
-			list_add(&sites, total_of(attachment->program, i, counts[i].hits));
+			append(&sites, total_of(attachment->program, i, counts[i].hits));
 	if (!sites.count)
-		list_add(totals, empty_total(attachment->program));
+		append(totals, empty_total(attachment->program));
 	else
 		session_note_hit(session, attachment->program);
-	list_sort(&sites, compare_points);
-	list_for_each(site, &sites) {
+	vector_sort(&sites, compare_points);
+	vector_for_each(site, &sites) {
 		if (site > sites.items && compare_points(site - 1, site) == 0)
 			totals->items[totals->count - 1].hits += site->hits;
 		else
-			list_add(totals, *site);
+			append(totals, *site);
 	}
 }
 
@@ -103,9 +102,9 @@ static uint64_t print_totals(const struct session *session, total_list *totals)
 
 	bpf_object__for_each_program(program, session->object)
 		if (is_unprobeable(program))
-			list_add(totals, empty_total(program));
-	list_sort(totals, compare_hits);
-	list_for_each(total, totals) {
+			append(totals, empty_total(program));
+	vector_sort(totals, compare_hits);
+	vector_for_each(total, totals) {
 		print_total(total, session->options->operands.count > 1);
 		sum += total->hits;
 	}
@@ -134,7 +133,7 @@ static int attach_all(struct session *session)
 			bpf_program__autoload(program) ? bpf_program__attach(program) : NULL;
 
 		if (link)
-			list_add(&session->attachments, (struct attachment){ program, link });
+			append(&session->attachments, (struct attachment){ program, link });
 		else if (!is_unprobeable(program))
 			return -1;
 	}
@@ -158,11 +157,11 @@ static int set_up(struct session *session)
 int trace_main(const struct options *options)
 {
 	scoped(session_release) struct session session;
-	auto_list total_list totals = {};
+	auto_vector total_list totals = {};
 
 	if (session_begin(&session, options) || set_up(&session) || session_watch(&session))
 		return session_failure(&session);
-	list_for_each(attachment, &session.attachments)
+	vector_for_each(attachment, &session.attachments)
 		if (options->count)
 			add_totals(&session, &totals, attachment);
 	session_detach(&session);

@@ -5,11 +5,10 @@
 #include <dirent.h>
 #include <sys/mman.h>
 
-#include "base/child.h"
-#include "base/file.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/child.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 #include "compile/config.h"
 
 /* The first that emits the BTF of map definitions and CO-RE relocations. */
@@ -81,8 +80,8 @@ const char *clang_choose(const struct options *options, word_list *arguments)
 
 	if (read_config(&config))
 		return NULL;
-	list_for_each(argument, &options->clang_options)
-		list_add(arguments, *argument);
+	vector_for_each(argument, &options->clang_options)
+		append(arguments, *argument);
 	named = options->clang_path ?: setting_from_environment("CLANG") ?: config.clang_path;
 	path = named ? find_program(named) : newest_on_path();
 	version = path ? version_of(path) : 0;

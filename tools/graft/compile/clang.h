@@ -2,7 +2,6 @@
 /* Finding the compiler and its default arguments. */
 #pragma once
 
-#include "base/list.h"
 #include "options.h"
 
 /*

@@ -6,12 +6,11 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
-#include "base/child.h"
-#include "base/file.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/signals.h"
-#include "base/text.h"
+#include "support/child.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/signals.h"
+#include "support/text.h"
 #include "compile/clang.h"
 #include "compile/headers.h"
 
@@ -46,13 +45,13 @@ struct job {
 
 static void job_release(struct job *job)
 {
-	list_free(&job->extra);
+	vector_free(&job->extra);
 }
 
 static void add_pair(word_list *argv, const char *flag, const char *value)
 {
-	list_add(argv, flag);
-	list_add(argv, value);
+	append(argv, flag);
+	append(argv, value);
 }
 
 static void add_system_headers(const struct job *job, word_list *argv)
@@ -119,21 +118,21 @@ static void add_kernel_dialect(const struct job *job, word_list *argv)
 	/* Since version 20, clang otherwise uses a fetching atomic for any __sync_fetch_and_add().
 	 */
 	if (kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE)
-		list_add(argv, "-mcpu=v2");
+		append(argv, "-mcpu=v2");
 }
 
 /* Returns clang's exit status, or -1, and what it printed. */
 static int compile_once(const struct job *job, bool with_kernel_headers, char **printed)
 {
 	const char *folder = job->input->scratch.path, *log = lasting_text("%s/log", folder);
-	auto_list word_list argv = {};
+	auto_vector word_list argv = {};
 	int status;
 
-	list_add(&argv, job->clang);
+	append(&argv, job->clang);
 	add_pair(&argv, "-target", "bpf");
 	add_pair(&argv, "-O2", "-g");
-	list_add(&argv,
-		 wants_colour(STDERR_FILENO) ? "-fcolor-diagnostics" : "-fno-color-diagnostics");
+	append(&argv,
+	       wants_colour(STDERR_FILENO) ? "-fcolor-diagnostics" : "-fno-color-diagnostics");
 	/* A file that includes no header gets these; one that has its own may define them again. */
 	add_pair(&argv, "-D", "SEC(name)=__attribute__((section(name), used))");
 	add_pair(&argv, "-D",
@@ -141,8 +140,8 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	add_pair(&argv, "-Wno-macro-redefined", "-Wno-visibility");
 	add_pair(&argv, "-D", lasting_text("__TARGET_ARCH_%s", architecture.target));
 	add_kernel_dialect(job, &argv);
-	list_for_each(argument, &job->extra)
-		list_add(&argv, *argument);
+	vector_for_each(argument, &job->extra)
+		append(&argv, *argument);
 	add_pair(&argv, "-isystem", folder);
 	add_pair(&argv, "-idirafter", lasting_text("%s/bpf", folder));
 	(with_kernel_headers ? add_kernel_headers : add_system_headers)(job, &argv);
@@ -151,7 +150,7 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	/* To clang, "-" starts an option and "@" names a file of options. */
 	add_pair(&argv, "-c",
 		 strchr("-@", job->source[0]) ? lasting_text("./%s", job->source) : job->source);
-	list_add(&argv, NULL);
+	append(&argv, NULL);
 	status = run_into(argv.items, log);
 	*printed = read_file(log, NULL) ?: checked(strdup(""));
 	return status;

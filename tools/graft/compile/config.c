@@ -4,11 +4,10 @@
 
 #include <ctype.h>
 
-#include "base/choices.h"
-#include "base/file.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 static char *trimmed(char *text)
 {
@@ -40,7 +39,7 @@ static const char *read_quoted_words(const char *text, word_list *words)
 		if (!closing || !(isblank((unsigned char)closing[1]) || ends_value(closing[1])))
 			return "text follows a closing quote; quote each argument whole, as in \"-DX\" \"-DY\"";
 		if (closing > text + 1)
-			list_add(words, lasting_text("%.*s", (int)(closing - text - 1), text + 1));
+			append(words, lasting_text("%.*s", (int)(closing - text - 1), text + 1));
 		text = closing + 1 + strspn(closing + 1, " \t");
 	}
 	return NULL;
@@ -61,7 +60,7 @@ static const char *read_bare_word(char *text, word_list *words)
 			c = strchr(c + 1, '"') ?: c;
 	}
 	if (!ends_value(*text))
-		list_add(words, lasting_text("%s", trimmed(text)));
+		append(words, lasting_text("%s", trimmed(text)));
 	return NULL;
 }
 
@@ -70,7 +69,7 @@ static int read_setting(struct config *config, char *line, const char *path, int
 	char *value = line, *key = trimmed(strsep(&value, "="));
 	bool is_path = text_equal(key, "clang-path");
 	struct choices keys = { .wanted = key };
-	auto_list word_list paths = {};
+	auto_vector word_list paths = {};
 	const char *mistake;
 
 	if (*key == '#' || *key == ';' || (!*key && !value))

@@ -2,7 +2,7 @@
 /* The user's config file, which has defaults for compiling. */
 #pragma once
 
-#include "base/list.h"
+#include "support/common.h"
 
 struct config {
 	const char *clang_path; /* NULL if it names none */

@@ -6,9 +6,9 @@
 
 #include <bpf/btf.h>
 
-#include "base/file.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 #define BPF_HEADERS(X)                                                                             \
 	X(core_read, "bpf_core_read.h")                                                            \

@@ -7,9 +7,9 @@
 #include <ftw.h>
 #include <sys/file.h>
 
-#include "base/file.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 #define PREFIX "graft-"
 
@@ -71,7 +71,7 @@ void scratch_remove(struct scratch *scratch)
 	if (!scratch->path)
 		return;
 	remove_tree(scratch->path);
-	close_at(&scratch->lock);
+	close_fd(&scratch->lock);
 	free(scratch->path);
 	scratch->path = NULL;
 }

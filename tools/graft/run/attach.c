@@ -2,8 +2,7 @@
 /* Attaches each program of an object in the way that its type asks for. */
 #include "run/run.h"
 
-#include "base/list.h"
-#include "base/messages.h"
+#include "support/messages.h"
 #include "run/counters.h"
 #include "run/interface.h"
 
@@ -18,7 +17,7 @@ static int attach_by_section(struct run *run, const struct bpf_program *program)
 	err = errno;
 	mute_library(false);
 	if (link) {
-		list_add(&run->session.attachments, (struct attachment){ program, link });
+		append(&run->session.attachments, (struct attachment){ program, link });
 		return 1;
 	}
 	if (graft_program__spec(program))
@@ -56,7 +55,7 @@ int attach_everything(struct run *run)
 			return -1;
 		attached += result;
 	}
-	list_for_each(declared, &run->maps) {
+	vector_for_each(declared, &run->maps) {
 		struct bpf_link *link;
 
 		if (bpf_map__type(declared->map) != BPF_MAP_TYPE_STRUCT_OPS ||
@@ -65,7 +64,7 @@ int attach_everything(struct run *run)
 		link = bpf_map__attach_struct_ops(declared->map);
 		if (!link)
 			return -1;
-		list_add(&run->session.attachments, (struct attachment){ NULL, link });
+		append(&run->session.attachments, (struct attachment){ NULL, link });
 		attached++;
 	}
 	return attached ? 0 : fail("nothing is attached, so there is nothing to run");

@@ -16,8 +16,7 @@
 
 #include <bpf/bpf.h>
 
-#include "base/list.h"
-#include "base/messages.h"
+#include "support/messages.h"
 
 #define NAMESPACE_PATH "/proc/self/ns/net"
 
@@ -31,7 +30,7 @@ struct filter {
 	__u32 handle, priority;
 };
 
-typedef LIST(struct filter) filter_list;
+typedef VECTOR(struct filter) filter_list;
 
 static bool read_filters(int fd, enum bpf_tc_attach_point direction, filter_list *filters)
 {
@@ -44,8 +43,8 @@ static bool read_filters(int fd, enum bpf_tc_attach_point direction, filter_list
 
 			if (header->nlmsg_type != RTM_NEWTFILTER)
 				return header->nlmsg_type == NLMSG_DONE;
-			list_add(filters, (struct filter){ direction, filter->tcm_handle,
-							   filter->tcm_info >> 16 });
+			append(filters, (struct filter){ direction, filter->tcm_handle,
+							 filter->tcm_info >> 16 });
 		}
 	}
 	return false;
@@ -78,7 +77,7 @@ static bool list_filters(int index, filter_list *filters)
 
 static bool has_own_qdisc(const filter_list *filters)
 {
-	list_for_each(filter, filters)
+	vector_for_each(filter, filters)
 		if (filter->handle == ON_OWN_QDISC)
 			return true;
 	return false;
@@ -88,7 +87,7 @@ static void remove_qdisc_if_empty(int index)
 {
 	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = index,
 		    .attach_point = BPF_TC_INGRESS | BPF_TC_EGRESS);
-	auto_list filter_list filters = {};
+	auto_vector filter_list filters = {};
 
 	if (list_filters(index, &filters) && !filters.count)
 		bpf_tc_hook_destroy(&hook);
@@ -118,7 +117,7 @@ static int claim(int program_fd)
 		if (fcntl(fd, F_OFD_SETLK, &lock) == 0)
 			return fd;
 	}
-	close_at(&fd);
+	close_fd(&fd);
 	return fail("cannot mark a TC filter as in use, in " NAMESPACE_PATH ": %m");
 }
 
@@ -135,7 +134,7 @@ int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int p
 	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = interface_index, .attach_point = direction);
 	LIBBPF_OPTS(bpf_tc_opts, filter, .prog_fd = program_fd);
 	auto_close int turn maybe_unused = take_turn();
-	auto_list filter_list others = {};
+	auto_vector filter_list others = {};
 	int claim_fd = claim(program_fd);
 	bool made_qdisc;
 
@@ -151,7 +150,7 @@ int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int p
 		return claim_fd;
 	if (made_qdisc)
 		remove_qdisc_if_empty(interface_index);
-	close_at(&claim_fd);
+	close_fd(&claim_fd);
 	return -1;
 }
 
@@ -182,10 +181,10 @@ void clsact_remove_abandoned(void)
 	struct if_nameindex *all = if_nameindex();
 
 	for (const struct if_nameindex *interface = all; all && interface->if_name; interface++) {
-		auto_list filter_list filters = {};
+		auto_vector filter_list filters = {};
 
 		list_filters((int)interface->if_index, &filters);
-		list_for_each(filter, &filters)
+		vector_for_each(filter, &filters)
 			if (is_ours(filter))
 				remove_if_abandoned((int)interface->if_index, filter);
 	}

@@ -7,10 +7,10 @@
 
 #include <bpf/bpf.h>
 
-#include "base/choices.h"
-#include "base/cpus.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/cpus.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 /* Just off a round number, so as not to keep step with timers. */
 enum { SAMPLES_PER_SECOND = 99 };
@@ -72,13 +72,13 @@ struct counters {
 	const struct bpf_program *program;
 	struct cpu_watch cpus;
 	bool is_started, is_finished, is_counted;
-	LIST(struct counter) by_cpu;
+	VECTOR(struct counter) by_cpu;
 };
 
 static void close_counter(struct counter *counter)
 {
 	bpf_link__destroy(counter->link);
-	close_at(&counter->fd);
+	close_fd(&counter->fd);
 	*counter = (struct counter){ .fd = -1 };
 }
 
@@ -103,8 +103,8 @@ static int attach_to_counter(struct counters *counters, struct counter *counter)
 	if (counters->is_counted)
 		counter->link = link;
 	else
-		list_add(&counters->session->attachments,
-			 (struct attachment){ counters->program, link });
+		append(&counters->session->attachments,
+		       (struct attachment){ counters->program, link });
 	counters->is_counted = true;
 	return 0;
 }
@@ -156,7 +156,7 @@ static bool follow_cpus(void *context)
 
 static void close_counters(struct counters *counters)
 {
-	list_for_each(counter, &counters->by_cpu)
+	vector_for_each(counter, &counters->by_cpu)
 		close_counter(counter);
 }
 
@@ -175,7 +175,7 @@ static void release(void *context)
 
 	close_counters(counters);
 	cpu_watch_release(&counters->cpus);
-	list_free(&counters->by_cpu);
+	vector_free(&counters->by_cpu);
 	free(counters);
 }
 
@@ -185,9 +185,9 @@ static int start(struct counters wanted)
 
 	*counters = wanted;
 	for (int cpu = 0; cpu < libbpf_num_possible_cpus(); cpu++)
-		list_add(&counters->by_cpu, (struct counter){ .fd = -1 });
-	list_add(&wanted.session->sources,
-		 (struct source){ -1, follow_cpus, finish, release, counters });
+		append(&counters->by_cpu, (struct counter){ .fd = -1 });
+	append(&wanted.session->sources,
+	       (struct source){ -1, follow_cpus, finish, release, counters });
 	if (cpu_watch_start(&counters->cpus, open_counter, counters))
 		return -1;
 	counters->is_started = true;

@@ -4,8 +4,7 @@
 
 #include <bpf/bpf.h>
 
-#include "base/list.h"
-#include "base/signals.h"
+#include "support/signals.h"
 
 bool map_is_listable(const struct bpf_map *map)
 {
@@ -50,22 +49,22 @@ bool read_elements(const struct run *run, const struct declared_map *declared,
 		if (bpf_map_lookup_elem(bpf_map__fd(map), key, values) ||
 		    (map_is_array(map) && memcmp(values, zeros, size) == 0))
 			continue;
-		list_add(elements,
-			 (struct map_element){
-				 map_key(run, declared, copy_of(key, bpf_map__key_size(map))),
-				 copy_of(values, size) });
+		append(elements,
+		       (struct map_element){
+			       map_key(run, declared, copy_of(key, bpf_map__key_size(map))),
+			       copy_of(values, size) });
 	}
-	list_sort(elements, compare_keys);
+	vector_sort(elements, compare_keys);
 	return true;
 }
 
 void free_elements(element_list *elements)
 {
-	list_for_each(element, elements) {
+	vector_for_each(element, elements) {
 		free(element->key.bytes);
 		free(element->values);
 	}
-	list_free(elements);
+	vector_free(elements);
 }
 
 uint64_t sum_over_cpus(const struct bpf_map *map, struct typed part)

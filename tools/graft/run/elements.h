@@ -2,7 +2,6 @@
 /* A copy of a map's elements, in order of key. */
 #pragma once
 
-#include "base/list.h"
 #include "run/maps.h"
 
 struct map_element {
@@ -10,7 +9,7 @@ struct map_element {
 	char *values; /* one for each CPU in a per-CPU map */
 };
 
-typedef LIST(struct map_element) element_list;
+typedef VECTOR(struct map_element) element_list;
 
 /* Whether its elements are keys and values that can be listed. */
 bool map_is_listable(const struct bpf_map *map);

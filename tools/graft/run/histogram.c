@@ -7,10 +7,9 @@
 
 #include <inttypes.h>
 
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/text.h"
 #include "types/print.h"
 
 #define LOG2_SUFFIX ":log2"
@@ -25,7 +24,7 @@ struct histogram {
 	const char *name;
 	const struct typed *key; /* NULL if the whole map is one histogram */
 	bool logarithmic, is_signed;
-	LIST(struct bar) bars;
+	VECTOR(struct bar) bars;
 };
 
 static bool holds_counts(struct typed value)
@@ -53,7 +52,7 @@ static bool counts_by_key(const struct run *run, const struct declared_map *decl
 
 int check_histograms(const struct run *run)
 {
-	list_for_each(given, &run->session.options->histograms) {
+	vector_for_each(given, &run->session.options->histograms) {
 		const char *suffix = strchrnul(*given, ':');
 		auto_free char *name = text_before(*given, ":"), *value = NULL;
 		const struct declared_map *declared = find_map(run, name, "--hist");
@@ -125,22 +124,22 @@ static void print_histogram(struct histogram *histogram)
 		}
 		line_end();
 	}
-	list_for_each(bar, &histogram->bars)
+	vector_for_each(bar, &histogram->bars)
 		highest = MAX(highest, bar->count);
-	list_for_each(bar, &histogram->bars) {
+	vector_for_each(bar, &histogram->bars) {
 		uint64_t gap = bar > histogram->bars.items ? bar->slot - bar[-1].slot - 1 : 0;
 
 		for (; gap && gap <= WIDEST_GAP && !output_is_json(); gap--)
 			print_bar(histogram, (struct bar){ bar->slot - gap, 0 }, highest);
 		print_bar(histogram, *bar, highest);
 	}
-	list_free(&histogram->bars);
+	vector_free(&histogram->bars);
 }
 
 static void add_bar(struct histogram *histogram, uint64_t slot, uint64_t count)
 {
 	if (count)
-		list_add(&histogram->bars, (struct bar){ slot, count });
+		append(&histogram->bars, (struct bar){ slot, count });
 }
 
 static void print_histograms(const struct run *run, const struct declared_map *declared,
@@ -151,7 +150,7 @@ static void print_histograms(const struct run *run, const struct declared_map *d
 	bool by_key = counts_by_key(run, declared);
 
 	histogram.is_signed = by_key && typed_is_signed(map_key(run, declared, NULL));
-	list_for_each(element, elements) {
+	vector_for_each(element, elements) {
 		struct typed value = map_value(run, declared, element->values),
 			     counts = counts_in(value);
 
@@ -173,7 +172,7 @@ static void print_histograms(const struct run *run, const struct declared_map *d
 bool print_if_histogram(const struct run *run, const struct declared_map *declared,
 			const element_list *elements)
 {
-	list_for_each(given, &run->session.options->histograms) {
+	vector_for_each(given, &run->session.options->histograms) {
 		const char *suffix = text_after(*given, bpf_map__name(declared->map));
 
 		if (suffix && (!*suffix || text_equal(suffix, LOG2_SUFFIX))) {

@@ -6,9 +6,8 @@
 
 #include <bpf/bpf.h>
 
-#include "base/choices.h"
-#include "base/list.h"
-#include "base/messages.h"
+#include "support/choices.h"
+#include "support/messages.h"
 #include "run/clsact.h"
 
 struct network_hook {
@@ -79,7 +78,7 @@ static int attach_tc(const struct bpf_program *program, int index, struct networ
 
 static bool has_xdp_hook(const struct run *run)
 {
-	list_for_each(hook, &run->hooks)
+	vector_for_each(hook, &run->hooks)
 		if ((*hook)->type == BPF_PROG_TYPE_XDP)
 			return true;
 	return false;
@@ -105,7 +104,7 @@ int attach_to_interface(struct run *run, const struct bpf_program *program)
 		return -1;
 	hook = checked(calloc(1, sizeof(*hook)));
 	hook->type = bpf_program__type(program);
-	list_add(&run->hooks, hook);
+	append(&run->hooks, hook);
 	return is_xdp ? attach_xdp(options, program, index, hook) : attach_tc(program, index, hook);
 }
 
@@ -113,12 +112,12 @@ void detach_from_interface(struct run *run)
 {
 	bool has_filters = false;
 
-	list_for_each(hook, &run->hooks) {
+	vector_for_each(hook, &run->hooks) {
 		has_filters |= (*hook)->is_classic;
-		close_at(&(*hook)->fd);
+		close_fd(&(*hook)->fd);
 		free(*hook);
 	}
-	list_free(&run->hooks);
+	vector_free(&run->hooks);
 	if (has_filters)
 		clsact_remove_abandoned();
 }

@@ -2,16 +2,15 @@
 /* The object's own maps, and how their elements are laid out. */
 #include "run/maps.h"
 
-#include "base/choices.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 const struct declared_map *find_map(const struct run *run, const char *name, const char *option)
 {
 	struct choices choices = { .wanted = name };
 
-	list_for_each(map, &run->maps) {
+	vector_for_each(map, &run->maps) {
 		if (text_equal(bpf_map__name(map->map), name))
 			return map;
 		choices_offer(&choices, bpf_map__name(map->map));
@@ -69,8 +68,8 @@ void note_maps(struct run *run)
 	bpf_object__for_each_map(map, run->session.object) {
 		if (bpf_map__is_internal(map) || is_plumbing(map))
 			continue;
-		list_add(&run->maps, (struct declared_map){ map, bpf_map__btf_key_type_id(map),
-							    bpf_map__btf_value_type_id(map) });
+		append(&run->maps, (struct declared_map){ map, bpf_map__btf_key_type_id(map),
+							  bpf_map__btf_value_type_id(map) });
 		if (bpf_map__type(map) == BPF_MAP_TYPE_RINGBUF)
 			fit_ring_buffer(map, run->session.options->buffer_size);
 	}
@@ -82,7 +81,7 @@ const char *given_for(const word_list *words, const char *prefix, const char *ma
 	auto_free char *start = format_text("%s%s%s", prefix, map, suffix);
 	const char *found = NULL;
 
-	list_for_each(word, words)
+	vector_for_each(word, words)
 		found = text_after(*word, start) ?: found;
 	return found;
 }

@@ -2,7 +2,6 @@
 /* The maps that an object declares, as opposed to those for its globals. */
 #pragma once
 
-#include "base/list.h"
 #include "run/run.h"
 #include "types/typed.h"
 

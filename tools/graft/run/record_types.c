@@ -5,10 +5,9 @@
  */
 #include "run/record_types.h"
 
-#include "base/choices.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/messages.h"
+#include "support/text.h"
 #include "run/maps.h"
 #include "types/dwarf.h"
 #include "types/globals.h"
@@ -42,7 +41,7 @@ static const char *name_for_struct(const struct btf *btf, __u32 struct_id)
 
 static bool is_of_map(const struct run *run, __u32 type_id)
 {
-	list_for_each(declared, &run->maps)
+	vector_for_each(declared, &run->maps)
 		if (btf__resolve_type(run->record_btf, declared->key_type_id) == (int)type_id ||
 		    btf__resolve_type(run->record_btf, declared->value_type_id) == (int)type_id)
 			return true;
@@ -74,14 +73,14 @@ static void add_candidate(void *context, __u32 type_id)
 
 	if (!candidate.id)
 		return;
-	list_for_each(known, &run->record_types)
+	vector_for_each(known, &run->record_types)
 		if (known->id == candidate.id)
 			return;
 	/* Adding types moves the BTF's strings. */
 	candidate.name = lasting_text("%s", name_for_struct(run->record_btf, candidate.id));
 	candidate.is_of_map = is_of_map(run, candidate.id);
 	find_sizes(run->record_btf, &candidate);
-	list_add(&run->record_types, candidate);
+	append(&run->record_types, candidate);
 }
 
 /* No other variable can have the type of a global that is an anonymous struct. */
@@ -94,7 +93,7 @@ static bool is_one_of_a_kind(const struct global *global)
 
 static bool has_buffers(const struct run *run)
 {
-	list_for_each(declared, &run->maps)
+	vector_for_each(declared, &run->maps)
 		if (map_is_buffer(declared->map))
 			return true;
 	return false;
@@ -103,7 +102,7 @@ static bool has_buffers(const struct run *run)
 void collect_record_types(struct run *run, const char *object_path)
 {
 	const struct btf *btf = bpf_object__btf(run->session.object);
-	auto_list global_list globals = {};
+	auto_vector global_list globals = {};
 	const void *raw;
 	__u32 size;
 
@@ -115,14 +114,14 @@ void collect_record_types(struct run *run, const char *object_path)
 
 	/* The usual way to get a record's type into BTF is a global that points to it. */
 	list_globals(run->session.object, &globals);
-	list_for_each(global, &globals)
+	vector_for_each(global, &globals)
 		if (!is_one_of_a_kind(global))
 			add_candidate(run, global->value.type_id);
 	mute_library(true);
 	add_types_of_locals(run->record_btf, object_path, add_candidate, run);
 	mute_library(false);
 	/* A record may be built in a map's value, when it is too large for the stack. */
-	list_for_each(declared, &run->maps)
+	vector_for_each(declared, &run->maps)
 		add_candidate(run, declared->value_type_id);
 }
 
@@ -137,14 +136,14 @@ static int find_record_type(const struct run *run, const char *given)
 		if (!btf_is_var(btf__type_by_id(btf, id)) && btf__resolve_size(btf, id) > 0 &&
 		    text_equal(name_of(btf, id), name))
 			return (int)id;
-	list_for_each(candidate, &run->record_types)
+	vector_for_each(candidate, &run->record_types)
 		choices_offer(&choices, candidate->name);
 	return fail("--record: the object has no type '%s'%s", name, choices_hint(&choices));
 }
 
 int check_record_types(const struct run *run)
 {
-	list_for_each(given, &run->session.options->record_types) {
+	vector_for_each(given, &run->session.options->record_types) {
 		const char *equals = strchrnul(*given, '=');
 		auto_free char *name = text_before(*given, "=");
 		const struct declared_map *declared;
@@ -200,7 +199,7 @@ static void tell_doubt(const struct run *run, struct record_format *format, size
 	struct choices fitting = { .wanted = "" };
 	const char *buffer = format->buffer;
 
-	list_for_each(type, &run->record_types)
+	vector_for_each(type, &run->record_types)
 		if (fit_of(type, format, size) == best)
 			choices_offer(&fitting, type->name);
 	if (best == NO_FIT)
@@ -222,7 +221,7 @@ __u32 type_of_record(const struct run *run, struct record_format *format, size_t
 
 	if (format->type_id)
 		return format->type_id;
-	list_for_each(type, &run->record_types) {
+	vector_for_each(type, &run->record_types) {
 		enum fit fit = fit_of(type, format, size);
 
 		if (fit <= best)

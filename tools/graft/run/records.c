@@ -5,9 +5,8 @@
  */
 #include "run/run.h"
 
-#include "base/list.h"
-#include "base/output.h"
-#include "base/perf_rings.h"
+#include "support/output.h"
+#include "support/perf_rings.h"
 #include "run/maps.h"
 #include "run/record_types.h"
 #include "types/print.h"
@@ -106,10 +105,10 @@ static int read_perf_events(struct session *session, const struct bpf_map *map,
 
 	if (!rings)
 		return -1;
-	list_add(&session->sources, (struct source){ .fd = perf_rings_fd(rings),
-						     .collect = collect_perf_events,
-						     .release = release_perf_rings,
-						     .context = rings });
+	append(&session->sources, (struct source){ .fd = perf_rings_fd(rings),
+						   .collect = collect_perf_events,
+						   .release = release_perf_rings,
+						   .context = rings });
 	return 0;
 }
 
@@ -119,7 +118,7 @@ static int read_buffer(struct run *run, const struct declared_map *declared)
 	int fd = bpf_map__fd(declared->map);
 
 	*buffer = (struct buffer){ run, record_format_of(run, declared) };
-	list_add(&run->buffers, buffer);
+	append(&run->buffers, buffer);
 	if (bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF)
 		return session_read_ring(&run->session, fd, receive_record, buffer);
 	return read_perf_events(&run->session, declared->map, buffer);
@@ -153,7 +152,7 @@ int read_records(struct run *run)
 {
 	int texts = graft_object__printk_fd(run->session.object);
 
-	list_for_each(declared, &run->maps) {
+	vector_for_each(declared, &run->maps) {
 		bool holds_counters = given_for(&run->session.options->settings, "maps.",
 						bpf_map__name(declared->map), ".event=");
 

@@ -4,7 +4,6 @@
 
 #include <bpf/bpf.h>
 
-#include "base/list.h"
 #include "compile/compile.h"
 #include "run/clsact.h"
 #include "run/histogram.h"
@@ -75,13 +74,13 @@ static void run_release(struct run *run)
 {
 	detach_from_interface(run);
 	session_release(&run->session);
-	list_for_each(buffer, &run->buffers)
+	vector_for_each(buffer, &run->buffers)
 		free(*buffer);
-	list_free(&run->buffers);
+	vector_free(&run->buffers);
 	btf__free(run->record_btf);
-	list_free(&run->record_types);
-	list_free(&run->maps);
-	close_at(&run->statistics_fd);
+	vector_free(&run->record_types);
+	vector_free(&run->maps);
+	close_fd(&run->statistics_fd);
 }
 
 int run_main(const struct options *options)

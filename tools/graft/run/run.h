@@ -2,7 +2,6 @@
 /* The parts of `graft run`. Those that return an int give 0, or -1 after saying why not. */
 #pragma once
 
-#include "base/list.h"
 #include "session/session.h"
 
 /* A map with the types that it was declared with, which creating it may drop. */
@@ -22,12 +21,12 @@ struct record_type {
 
 struct run {
 	struct session session;
-	LIST(struct declared_map) maps;
+	VECTOR(struct declared_map) maps;
 	struct btf *record_btf; /* the object's, and the types of its local variables */
-	LIST(struct record_type) record_types;
-	LIST(struct buffer *) buffers;
+	VECTOR(struct record_type) record_types;
+	VECTOR(struct buffer *) buffers;
 	int statistics_fd; /* has the kernel count the programs' runs, unless it is negative */
-	LIST(struct network_hook *) hooks;
+	VECTOR(struct network_hook *) hooks;
 };
 
 /* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */

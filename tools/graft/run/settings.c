@@ -4,10 +4,9 @@
 
 #include <bpf/bpf.h>
 
-#include "base/choices.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/messages.h"
+#include "support/text.h"
 #include "run/counters.h"
 #include "run/maps.h"
 #include "types/assign.h"
@@ -25,13 +24,13 @@ static int set_global(const struct setting *setting, const char *target)
 	auto_free char *name = text_before(target, ".[");
 	const char *path = target + strlen(name);
 	struct choices choices = { .wanted = name };
-	auto_list global_list globals = {};
+	auto_vector global_list globals = {};
 
 	if (!bpf_object__btf(setting->run->session.object))
 		return fail("%s: the object does not name its globals; compile it with -g",
 			    setting->subject);
 	list_globals(setting->run->session.object, &globals);
-	list_for_each(global, &globals) {
+	vector_for_each(global, &globals) {
 		if (text_equal(global->name, name) && global->value.bytes)
 			return assign(global->value, path, setting->text, setting->subject);
 		choices_offer(&choices, global->name);
@@ -114,7 +113,7 @@ static int set_map(const struct setting *setting, const char *target)
 
 int apply_settings(struct run *run, bool loaded)
 {
-	list_for_each(given, &run->session.options->settings) {
+	vector_for_each(given, &run->session.options->settings) {
 		const char *equals = find_outside_brackets(*given, '=');
 		auto_free char *target = checked(strndup(*given, equals - *given));
 		struct setting setting = { run, lasting_text("--set %s", target), equals + 1,

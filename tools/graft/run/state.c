@@ -2,10 +2,9 @@
 /* What an object's maps and globals hold when the run ends. */
 #include <bpf/bpf.h>
 
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/signals.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/signals.h"
 #include "run/histogram.h"
 #include "types/globals.h"
 #include "types/print.h"
@@ -40,7 +39,7 @@ static bool print_map(const struct run *run, const struct declared_map *declared
 		return false;
 	if (print_if_histogram(run, declared, &elements))
 		return true;
-	list_for_each(entry, &elements) {
+	vector_for_each(entry, &elements) {
 		if (interrupted_by_user(run->session.signal_fd))
 			return false;
 		line_begin();
@@ -79,9 +78,9 @@ static void print_global(struct global global)
 
 void print_state(const struct run *run)
 {
-	auto_list global_list globals = {};
+	auto_vector global_list globals = {};
 
-	list_for_each(declared, &run->maps) {
+	vector_for_each(declared, &run->maps) {
 		if (map_is_listable(declared->map) && bpf_map__fd(declared->map) >= 0 &&
 		    !print_map(run, declared)) {
 			notice("interrupted: not all maps and globals are printed");
@@ -89,6 +88,6 @@ void print_state(const struct run *run)
 		}
 	}
 	list_globals(run->session.object, &globals);
-	list_for_each(global, &globals)
+	vector_for_each(global, &globals)
 		print_global(*global);
 }

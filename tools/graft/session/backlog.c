@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "base/output.h"
+#include "support/output.h"
 
 enum { BACKLOG_LIMIT = 128 << 20, EVENTS_AT_ONCE = 256 };
 

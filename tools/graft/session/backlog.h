@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/common.h"
+#include "support/common.h"
 
 typedef void event_printer(void *context, void *data, size_t size);
 

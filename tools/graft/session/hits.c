@@ -7,9 +7,9 @@
 #include <inttypes.h>
 #include <search.h>
 
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/text.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/text.h"
 #include "symbols/symbols.h"
 
 enum { COMM_SIZE = 16 };

@@ -4,7 +4,7 @@
 
 #include <bpf/graft.h>
 
-#include "base/common.h"
+#include "support/common.h"
 
 /* JSON readers keep only one of two values that have the same key, so this warns of any. */
 void check_value_names(const struct bpf_program *program);

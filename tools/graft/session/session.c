@@ -6,11 +6,10 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/signals.h"
-#include "base/text.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/signals.h"
+#include "support/text.h"
 #include "session/hits.h"
 #include "symbols/mappings.h"
 
@@ -90,15 +89,15 @@ int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn
 	session->rings = ring_buffer__new(map_fd, receive, context, NULL);
 	if (!session->rings)
 		return -1;
-	list_add(&session->sources, (struct source){ .fd = ring_buffer__epoll_fd(session->rings),
-						     .collect = collect_rings,
-						     .context = session });
+	append(&session->sources, (struct source){ .fd = ring_buffer__epoll_fd(session->rings),
+						   .collect = collect_rings,
+						   .context = session });
 	return 0;
 }
 
 bool session_saw(const struct session *session, const struct bpf_program *program)
 {
-	list_for_each(hit, &session->programs_hit)
+	vector_for_each(hit, &session->programs_hit)
 		if (*hit == program)
 			return true;
 	return false;
@@ -107,7 +106,7 @@ bool session_saw(const struct session *session, const struct bpf_program *progra
 void session_note_hit(struct session *session, const struct bpf_program *program)
 {
 	if (!session_saw(session, program))
-		list_add(&session->programs_hit, program);
+		append(&session->programs_hit, program);
 }
 
 static void print_sample(void *context, void *record, size_t size)
@@ -163,7 +162,7 @@ static void note_counts(struct session *session)
 	const struct bpf_program *previous = NULL;
 
 	session->hits_known = session->misses_known = true;
-	list_for_each(attachment, &session->attachments) {
+	vector_for_each(attachment, &session->attachments) {
 		LIBBPF_OPTS(graft_counts, counts);
 
 		if (!attachment->program || attachment->program == previous)
@@ -179,14 +178,14 @@ static void note_counts(struct session *session)
 
 static void destroy_links(struct session *session)
 {
-	list_for_each(attachment, &session->attachments)
+	vector_for_each(attachment, &session->attachments)
 		bpf_link__destroy(attachment->link);
-	list_free(&session->attachments);
+	vector_free(&session->attachments);
 }
 
 static void print_the_rest(struct session *session)
 {
-	list_for_each(source, &session->sources)
+	vector_for_each(source, &session->sources)
 		while (source->collect(source->context))
 			continue;
 	while (session->backlog.first && output_flush() == OUTPUT_OPEN &&
@@ -206,7 +205,7 @@ void session_detach(struct session *session)
 	note_counts(session);
 	mute_library(false);
 	destroy_links(session);
-	list_for_each(source, &session->sources)
+	vector_for_each(source, &session->sources)
 		if (source->finish)
 			source->finish(source->context);
 	if (!session->output_ended)
@@ -243,15 +242,15 @@ void session_release(struct session *session)
 {
 	child_stop(&session->child, SIGKILL);
 	destroy_links(session);
-	list_for_each(source, &session->sources)
+	vector_for_each(source, &session->sources)
 		if (source->release)
 			source->release(source->context);
-	list_free(&session->sources);
-	list_free(&session->programs_hit);
+	vector_free(&session->sources);
+	vector_free(&session->programs_hit);
 	backlog_discard(&session->backlog);
 	ring_buffer__free(session->rings);
 	mappings_stop();
 	bpf_object__close(session->object);
-	close_at(&session->signal_fd);
-	close_at(&session->process_fd);
+	close_fd(&session->signal_fd);
+	close_fd(&session->process_fd);
 }

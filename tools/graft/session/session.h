@@ -2,8 +2,7 @@
 /* What `trace` and `run` share: an object's time in the kernel, from loading to the summary. */
 #pragma once
 
-#include "base/child.h"
-#include "base/list.h"
+#include "support/child.h"
 #include "options.h"
 #include "session/backlog.h"
 
@@ -29,9 +28,9 @@ struct session {
 	struct child child;
 	int signal_fd, process_fd;
 
-	LIST(struct attachment) attachments;
-	LIST(struct source) sources;
-	LIST(const struct bpf_program *) programs_hit;
+	VECTOR(struct attachment) attachments;
+	VECTOR(struct source) sources;
+	VECTOR(const struct bpf_program *) programs_hit;
 	struct backlog backlog;
 	struct ring_buffer *rings;
 

@@ -4,11 +4,10 @@
 
 #include <poll.h>
 
-#include "base/clock.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/output.h"
-#include "base/signals.h"
+#include "support/clock.h"
+#include "support/messages.h"
+#include "support/output.h"
+#include "support/signals.h"
 
 /* Programs may write to a buffer without waking its reader. */
 enum { IDLE_POLL_MS = 100 };
@@ -57,7 +56,7 @@ static bool wait_once(struct session *session, struct pollfd *waits, int timeout
 			(struct pollfd){ has_room ? session->sources.items[i].fd : -1, POLLIN, 0 };
 	if (poll(waits, WAIT_SOURCES + session->sources.count, timeout_ms) < 0)
 		return errno != EINTR;
-	list_for_each(source, &session->sources)
+	vector_for_each(source, &session->sources)
 		if (has_room)
 			source->collect(source->context);
 	return (waits[WAIT_SIGNAL].revents && take_signal(session)) ||

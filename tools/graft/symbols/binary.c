@@ -2,9 +2,9 @@
 /* Symbols of user programs, through libdw. */
 #include "symbols/binary.h"
 
-#include "base/libdw.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/libdw.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 #ifdef GRAFT_NO_DWARF
 

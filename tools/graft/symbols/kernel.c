@@ -6,10 +6,9 @@
 #include <inttypes.h>
 #include <search.h>
 
-#include "base/file.h"
-#include "base/list.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/file.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 struct symbol {
 	uint64_t address;
@@ -17,7 +16,7 @@ struct symbol {
 	bool is_marker;
 };
 
-static LIST(struct symbol) symbols;
+static VECTOR(struct symbol) symbols;
 
 /* Whether it is a bound of a section or of a run of code, which kallsyms lists as a function. */
 static bool is_marker(const char *name)
@@ -58,7 +57,7 @@ static void add_line(char *line)
 	}
 	symbol.name = rest + 3;
 	symbol.is_marker = !tab && is_marker(symbol.name);
-	list_add(&symbols, symbol);
+	append(&symbols, symbol);
 }
 
 static void read_symbols(void)
@@ -67,11 +66,11 @@ static void read_symbols(void)
 	static word_list texts;
 	char *text = read_file("/proc/kallsyms", NULL) ?: checked(strdup(""));
 
-	list_add(&texts, text);
+	append(&texts, text);
 	symbols.count = 0;
 	for (char *rest = text, *line; (line = strsep(&rest, "\n"));)
 		add_line(line);
-	list_sort(&symbols, compare_addresses);
+	vector_sort(&symbols, compare_addresses);
 }
 
 static struct frame frame_by_symbols(uint64_t address)
@@ -115,7 +114,7 @@ static char *module_at(uint64_t address)
 
 static bool has_symbols_of(const char *module)
 {
-	list_for_each(symbol, &symbols)
+	vector_for_each(symbol, &symbols)
 		if (text_equal(symbol->module, module))
 			return true;
 	return false;

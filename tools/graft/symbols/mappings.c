@@ -8,9 +8,9 @@
 #include <bpf/bpf.h>
 #include <bpf/libbpf.h>
 
-#include "base/file.h"
-#include "base/perf_rings.h"
-#include "base/text.h"
+#include "support/file.h"
+#include "support/perf_rings.h"
+#include "support/text.h"
 
 enum { KEPT_MAPPINGS = 16384, REPORT_PAGES = 32 };
 
@@ -69,7 +69,7 @@ void mappings_watch(void)
 void mappings_stop(void)
 {
 	perf_rings_free(reports);
-	close_at(&report_map);
+	close_fd(&report_map);
 	reports = NULL;
 	report_map = -1;
 }

@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "base/common.h"
+#include "support/common.h"
 
 struct mapping {
 	pid_t pid;

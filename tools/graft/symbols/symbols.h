@@ -5,7 +5,7 @@
 #include <linux/bpf.h>
 #include <sys/types.h>
 
-#include "base/common.h"
+#include "support/common.h"
 
 struct frame {
 	const char *function; /* NULL if unknown */

@@ -6,9 +6,9 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "base/choices.h"
-#include "base/messages.h"
-#include "base/text.h"
+#include "support/choices.h"
+#include "support/messages.h"
+#include "support/text.h"
 
 /* Bounds the search of a cyclic type. */
 enum { ANONYMOUS_LIMIT = 256 };

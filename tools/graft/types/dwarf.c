@@ -2,9 +2,8 @@
 /* Translates the types of local variables from DWARF to BTF, as far as printing them needs. */
 #include "types/dwarf.h"
 
-#include "base/libdw.h"
-#include "base/list.h"
-#include "base/text.h"
+#include "support/libdw.h"
+#include "support/text.h"
 
 #ifdef GRAFT_NO_DWARF
 
@@ -80,11 +79,11 @@ static int translate_enum(struct btf *btf, Dwarf_Die *type, int depth)
 static int translate_array(struct btf *btf, Dwarf_Die *type, int depth)
 {
 	int id = translate_type_of(btf, type, depth);
-	auto_list LIST(__u32) lengths = {};
+	auto_vector VECTOR(__u32) lengths = {};
 
 	for_each_child(child, type)
-		list_add(&lengths, number_of(child, DW_AT_count,
-					     number_of(child, DW_AT_upper_bound, -1) + 1));
+		append(&lengths,
+		       number_of(child, DW_AT_count, number_of(child, DW_AT_upper_bound, -1) + 1));
 	while (lengths.count && id > 0)
 		id = btf__add_array(btf, btf__add_int(btf, "index", sizeof(int), 0), id,
 				    lengths.items[--lengths.count]);
@@ -112,7 +111,7 @@ static int translate_composite(struct btf *btf, Dwarf_Die *type, int depth)
 	int id = name ? btf__find_by_name_kind(btf, name,
 					       is_union ? BTF_KIND_UNION : BTF_KIND_STRUCT)
 		      : 0;
-	auto_list LIST(int) member_types = {};
+	auto_vector VECTOR(int) member_types = {};
 	size_t done = 0;
 
 	if (id > 0 || dw.dwarf_bytesize(type) <= 0)
@@ -120,7 +119,7 @@ static int translate_composite(struct btf *btf, Dwarf_Die *type, int depth)
 	/* A struct's members must follow it at once, so their types go first. */
 	for_each_child(child, type)
 		if (dw.dwarf_tag(child) == DW_TAG_member)
-			list_add(&member_types, translate_type_of(btf, child, depth));
+			append(&member_types, translate_type_of(btf, child, depth));
 	id = (is_union ? btf__add_union : btf__add_struct)(btf, name, dw.dwarf_bytesize(type));
 	for_each_child(child, type) {
 		__u32 bits = number_of(child, DW_AT_bit_size, 0);

@@ -2,8 +2,6 @@
 /* Lists the variables of data sections. */
 #include "types/globals.h"
 
-#include "base/list.h"
-
 static void list_section(struct bpf_map *map, struct typed section, global_list *globals)
 {
 	const struct btf_type *datasec = typed_type(section);
@@ -26,7 +24,7 @@ static void list_section(struct bpf_map *map, struct typed section, global_list 
 			continue;
 		if (section.bytes)
 			global.value.bytes = (char *)section.bytes + entry->offset;
-		list_add(globals, global);
+		append(globals, global);
 	}
 }
 

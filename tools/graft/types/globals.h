@@ -4,7 +4,6 @@
 
 #include <bpf/libbpf.h>
 
-#include "base/list.h"
 #include "types/typed.h"
 
 struct global {
@@ -14,7 +13,7 @@ struct global {
 	size_t offset;
 };
 
-typedef LIST(struct global) global_list;
+typedef VECTOR(struct global) global_list;
 
 /* Appends the variables of the object's data sections, but for those inside functions. */
 void list_globals(const struct bpf_object *object, global_list *globals);

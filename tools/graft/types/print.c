@@ -4,7 +4,7 @@
 
 #include <arpa/inet.h>
 
-#include "base/output.h"
+#include "support/output.h"
 
 /* Unions and cyclic types can give a few bytes any number of members, so those are rationed. */
 enum { MEMBERS_PER_VALUE = 4096, MEMBERS_PER_BYTE = 64 };

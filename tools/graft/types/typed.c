@@ -2,7 +2,7 @@
 /* Takes a value apart by its type. The bytes have the byte order of the BTF, and any alignment. */
 #include "types/typed.h"
 
-#include "base/text.h"
+#include "support/text.h"
 
 static const struct btf_type nothing;
 

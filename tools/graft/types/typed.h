@@ -4,7 +4,7 @@
 
 #include <bpf/btf.h>
 
-#include "base/common.h"
+#include "support/common.h"
 
 /* Bounds every walk over types, which a damaged object can make cyclic. */
 enum { DEPTH_LIMIT = 32 };

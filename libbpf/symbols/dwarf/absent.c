@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Stands in for the rest of this folder in a build without libdw's headers: no file ever opens. */
+#include "symbols/dwarf/debug_info.h"
+#include "symbols/dwarf/frames.h"
+
+#ifdef GRAFT_NO_DWARF
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static int refuse(struct diag *diag)
+{
+	return diag_fail(
+		diag, -EOPNOTSUPP,
+		"cannot read DWARF: this library was built without it; build it again with "
+		"libdw's headers (libdw-dev) installed");
+}
+
+int debug_info_open(struct elf_file *file, struct elf_file *program,
+		    const struct progress *progress, struct debug_info **info, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+void debug_info_close(struct debug_info *info)
+{
+}
+
+int frame_is_in_use(struct frame_table *table, struct elf_file *file,
+		    const struct calling_convention *calls, uint64_t address, struct diag *diag)
+{
+	return 0;
+}
+
+void frame_table_close(struct frame_table *table)
+{
+}
+
+int debug_guard(int (*work)(void *context), void *context, struct diag *diag)
+{
+	return work(context);
+}
+
+int debug_expect(struct debug_info *info, const char *pattern)
+{
+	return 0;
+}
+
+int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
+			 bool with_inlined, dwarf_site_list *sites, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int debug_find_line(struct debug_info *info, const char *pattern, const char *file, uint32_t line,
+		    dwarf_site_list *sites, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
+		   struct dwarf_site *site)
+{
+	return 0;
+}
+
+int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset)
+{
+	return 0;
+}
+
+void debug_done_with(struct debug_info *info, const struct dwarf_site *site)
+{
+}
+
+struct source_type debug_function_type(const struct dwarf_site *site)
+{
+	return (struct source_type){};
+}
+
+enum convention debug_convention(const struct dwarf_site *site)
+{
+	return CONVENTION_DOUBTFUL;
+}
+
+bool debug_result_is_doubtful(const struct dwarf_site *site)
+{
+	return true;
+}
+
+uint64_t debug_frame_entry(const struct dwarf_site *site)
+{
+	return 0;
+}
+
+bool debug_variable(struct debug_info *info, const struct variable_query *query,
+		    struct variable *variable)
+{
+	return false;
+}
+
+void debug_for_each_local(const struct dwarf_site *site,
+			  void (*visit)(const char *name, void *context), void *context)
+{
+}
+
+int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
+{
+	return refuse(diag);
+}
+#endif

@@ -1,0 +1,120 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds sites by their addresses, rather than by what the source code calls them. */
+#ifndef GRAFT_NO_DWARF
+#include "base/text.h"
+#include "symbols/dwarf/units.h"
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct unit_range *)a)->start,
+		       ((const struct unit_range *)b)->start);
+}
+
+static int list_unit_ranges(struct debug_info *info)
+{
+	struct unit_range range;
+	Dwarf_CU *cu = NULL;
+	Dwarf_Addr base;
+
+	info->unit_ranges.count = 0;
+	while (debug_next_unit(info, &cu, &range.unit)) {
+		ptrdiff_t next = 0;
+
+		while ((next = dw.ranges(&range.unit, next, &base, &range.start, &range.end)) > 0)
+			if (range.start < range.end && vector_push(&info->unit_ranges, range))
+				return -ENOMEM;
+		unit_finished(info, &range.unit);
+	}
+	sort_items(info->unit_ranges.items, info->unit_ranges.count, sizeof(range), compare_ranges);
+	info->has_unit_ranges = true;
+	return 0;
+}
+
+/* Returns 1, 0 or -ENOMEM. */
+static int unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
+{
+	const struct unit_range *ranges;
+	size_t after;
+
+	if (dw.addrdie(info->dwarf, address, unit) && dw.tag(unit) == DW_TAG_compile_unit &&
+	    !die_has(unit, DW_AT_GNU_dwo_id))
+		return 1;
+	/* That takes a table of ranges, which clang does not make, and leads to no split unit. */
+	if (!info->has_unit_ranges && list_unit_ranges(info))
+		return -ENOMEM;
+	ranges = info->unit_ranges.items;
+	after = PARTITION_POINT(i, info->unit_ranges.count, ranges[i].start <= address);
+	if (!after || address >= ranges[after - 1].end)
+		return 0;
+	*unit = ranges[after - 1].unit;
+	return 1;
+}
+
+struct entry_search {
+	uint64_t address;
+	const char *symbol;
+	struct dwarf_site *site;
+};
+
+static int check_function(Dwarf_Die *die, int tag, void *context)
+{
+	const struct entry_search *search = context;
+	uint64_t start;
+
+	if (tag != DW_TAG_subprogram || !die_start(die, &start) || start != search->address)
+		return 0;
+	*search->site = entry_site(die, start);
+	return 1;
+}
+
+/* GCC describes no code for a function that it has made from another with the same body. */
+static int check_twin(Dwarf_Die *die, int tag, void *context)
+{
+	const struct entry_search *search = context;
+	uint64_t start;
+
+	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration) || die_start(die, &start) ||
+	    !text_equal(die_name(die), search->symbol))
+		return 0;
+	*search->site = entry_site(die, search->address);
+	return 1;
+}
+
+int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
+		   struct dwarf_site *site)
+{
+	struct entry_search search = { address, symbol, site };
+	Dwarf_Die unit;
+	int found = unit_at(info, address, &unit);
+
+	if (found <= 0)
+		return found;
+	return unit_for_each_declaration(&unit, check_function, &search)
+		       ?: unit_for_each_declaration(&unit, check_twin, &search);
+}
+
+/* A prologue has the function's first row to itself. */
+static int note_body(const struct line_row *row, void *context)
+{
+	struct dwarf_site *entry = context;
+
+	if (row->is_statement && row->address > entry->address)
+		entry->body = MIN(entry->body, row->address);
+	return 0;
+}
+
+int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset)
+{
+	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);
+	int found = unit_read_lines(info, &unit);
+
+	site->body = UINT64_MAX;
+	if (found > 0)
+		line_table_for_each_row(&info->lines, note_body, site);
+	site->kind = DWARF_SITE_INSIDE;
+	site->address += offset;
+	/* An earlier view may hold only for code that falls into this address. */
+	site->view = UINT32_MAX;
+	return MIN(found, 0);
+}
+#endif

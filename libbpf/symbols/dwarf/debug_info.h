@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * What a program's DWARF says: where source code runs, and where its variables are then.
+ * Addresses are those of the file. Strings and types last until debug_info_close().
+ */
+#pragma once
+
+#include "base/diag.h"
+#include "base/progress.h"
+#include "base/vector.h"
+#include "symbols/dwarf/source_type.h"
+#include "elf/reader.h"
+#include "insn/expression.h"
+
+struct debug_info;
+
+/*
+ * `file` holds the DWARF; `program` is the same file or the stripped one that it belongs to. Both
+ * are borrowed. Without libdw, at build time or at run time, gives -EOPNOTSUPP.
+ */
+int debug_info_open(struct elf_file *file, struct elf_file *program,
+		    const struct progress *progress, struct debug_info **info, struct diag *diag);
+void debug_info_close(struct debug_info *info);
+
+/*
+ * When libdw runs out of memory it does not return. So everything below, and reading types, is done
+ * inside `work`, which is then abandoned with -ENOMEM: it must not rely on cleanup by scope.
+ */
+int debug_guard(int (*work)(void *context), void *context, struct diag *diag);
+
+/* Announces a name or glob, so that one pass over the file serves all. Returns 0 or -ENOMEM. */
+int debug_expect(struct debug_info *info, const char *pattern);
+
+enum dwarf_site_kind { DWARF_SITE_ENTRY, DWARF_SITE_INLINED, DWARF_SITE_INSIDE };
+
+struct dwarf_site {
+	enum dwarf_site_kind kind;
+	uint64_t address;
+	uint32_t view; /* tells apart the steps of the source that share an address */
+	bool is_guess; /* the compiler did not record where this step of the source starts */
+	uint64_t body; /* for a site at an offset: where its function's prologue ends; else 0 */
+	const char *function;
+	const char *unit; /* the source file that was compiled */
+	struct debug_entry scope; /* this copy of the function; none if that cannot be told */
+	struct debug_entry frame; /* the function whose machine code it lies in */
+};
+
+typedef VECTOR(struct dwarf_site) dwarf_site_list;
+
+/* Appends each copy of each function that matches and, unless `file` is NULL, is defined there. */
+int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
+			 bool with_inlined, dwarf_site_list *sites, struct diag *diag);
+
+/* Appends where a line of a file runs, or with a pattern, the line so far after its function's. */
+int debug_find_line(struct debug_info *info, const char *pattern, const char *file, uint32_t line,
+		    dwarf_site_list *sites, struct diag *diag);
+
+/* The entry of the function whose symbol is at an address. Returns 1, 0 for none, or -ENOMEM. */
+int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
+		   struct dwarf_site *site);
+
+/* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
+int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset);
+
+/* Says that a site's variables have been read, so that a large file is never all in memory. */
+void debug_done_with(struct debug_info *info, const struct dwarf_site *site);
+
+/* The type of a site's function, whose parts are its parameters. */
+struct source_type debug_function_type(const struct dwarf_site *site);
+
+/* Whether a function takes its arguments and returns its result as the calling convention says. */
+enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
+enum convention debug_convention(const struct dwarf_site *site);
+
+/* Whether a function may have lost its result, or return it elsewhere. */
+bool debug_result_is_doubtful(const struct dwarf_site *site);
+
+/* The entry of the function whose machine code a site lies in. */
+uint64_t debug_frame_entry(const struct dwarf_site *site);
+
+/* A part of a variable. */
+struct piece {
+	uint64_t size; /* in bytes; UINT64_MAX for all the rest */
+	bool in_memory;
+	const struct expression *expression; /* its address, or else its value */
+};
+
+enum { MAX_PIECES = 8 };
+
+struct variable {
+	struct source_type type;
+	struct piece pieces[MAX_PIECES];
+	size_t piece_count; /* at least one */
+	bool is_parameter;
+};
+
+/* Puts the whole of it in one place. */
+static inline void variable_set(struct variable *variable, bool in_memory,
+				const struct expression *expression)
+{
+	variable->pieces[0] = (struct piece){ UINT64_MAX, in_memory, expression };
+	variable->piece_count = 1;
+}
+
+struct variable_query {
+	const struct dwarf_site *site; /* which has a scope */
+	const char *name;
+	const struct architecture *architecture;
+	const struct expression *bias; /* what is added to the file's addresses at run time */
+	struct arena *arena;
+};
+
+/* False if there is none in scope. One that was optimised out has an unknown expression. */
+bool debug_variable(struct debug_info *info, const struct variable_query *query,
+		    struct variable *variable);
+
+/* For messages: visits the names of the site's parameters and local variables. */
+void debug_for_each_local(const struct dwarf_site *site,
+			  void (*visit)(const char *name, void *context), void *context);
+
+/* Replaces a structure that is only declared by its definition, if all of them agree in size. */
+int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag);

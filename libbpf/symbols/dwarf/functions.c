@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds every site where a function is entered: its own code, clones and inlined copies. */
+#ifndef GRAFT_NO_DWARF
+#include "base/text.h"
+#include "symbols/dwarf/units.h"
+
+#define CLANG_VERSION "clang version "
+
+struct function_search {
+	struct debug_info *info;
+	const char *pattern, *file;
+	dwarf_site_list *sites;
+	bool with_inlined;
+	bool may_be_inlined; /* in the unit that is being searched */
+};
+
+/* A C++ function can be given by its symbol's name too. */
+static bool is_named(Dwarf_Die *function, const char *pattern)
+{
+	Dwarf_Attribute attribute;
+	const char *name =
+		text_starts_with(pattern, "_Z")
+			? dw.formstring(dw.attr_integrate(function, DW_AT_linkage_name, &attribute))
+			: NULL;
+
+	name = name ?: die_name(function);
+	return *name && glob_matches(pattern, name);
+}
+
+static bool is_wanted(struct function_search *search, Dwarf_Die *function)
+{
+	Dwarf_Die origin, unit;
+
+	if (!is_named(function, search->pattern))
+		return false;
+	if (!search->file)
+		return true;
+	origin = die_origin(function);
+	unit = die_unit(&origin);
+	return unit_read_lines(search->info, &unit) > 0 &&
+	       line_table_file_is(&search->info->lines,
+				  die_number(function, DW_AT_decl_file, UINT64_MAX), search->file);
+}
+
+struct dwarf_site entry_site(Dwarf_Die *function, uint64_t address)
+{
+	Dwarf_Die unit = die_unit(function);
+
+	return (struct dwarf_site){ .kind = DWARF_SITE_ENTRY,
+				    .address = address,
+				    .function = die_name(function),
+				    .unit = die_name(&unit),
+				    .scope = entry_of(function),
+				    .frame = entry_of(function) };
+}
+
+static int note_function(Dwarf_Die *die, int tag, void *context)
+{
+	struct function_search *search = context;
+	uint64_t address;
+
+	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration))
+		return 0;
+	if (!die_start(die, &address)) {
+		search->may_be_inlined |= is_wanted(search, die);
+		return 0;
+	}
+	if (vector_push(&search->info->functions, *die))
+		return -ENOMEM;
+	return is_wanted(search, die) ? vector_push(search->sites, entry_site(die, address)) : 0;
+}
+
+static bool is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column)
+{
+	return die_number(function, DW_AT_decl_line, 0) == line &&
+	       die_number(function, DW_AT_decl_column, 0) == column;
+}
+
+/*
+ * GCC makes up calls: from a function's head to the part that it split off, and from one function
+ * to another with the same code. It places them at the callee's own declaration. A real call lies
+ * there only if one macro defines both functions.
+ */
+static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
+{
+	uint64_t line = die_number(copy, DW_AT_call_line, 0);
+	uint64_t column = die_number(copy, DW_AT_call_column, 0);
+
+	if (!line || !is_declared_at(copy, line, column) ||
+	    die_number(copy, DW_AT_call_file, 0) != die_number(copy, DW_AT_decl_file, 0))
+		return true;
+	return die_origin(copy).addr != die_origin(caller).addr &&
+	       is_declared_at(caller, line, column);
+}
+
+static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
+			     Dwarf_Die *parent, int depth)
+{
+	die_for_each_child(child, parent) {
+		int tag = dw.tag(&child);
+		bool is_copy = tag == DW_TAG_inlined_subroutine;
+		struct instance instance = { .die = child, .frame = *frame };
+
+		if (is_copy && is_wanted(search, &child) && die_start(&child, &instance.address)) {
+			instance.origin = die_origin(&child);
+			instance.view = die_number(&child, DW_AT_GNU_entry_view, 0);
+			instance.is_call = is_call_of_source(&child, caller);
+			instance.is_marked = die_has(&child, DW_AT_GNU_entry_view);
+			if (vector_push(&search->info->instances, instance))
+				return -ENOMEM;
+		}
+		if ((is_copy || tag == DW_TAG_lexical_block) && depth < NESTING_LIMIT &&
+		    collect_instances(search, frame, is_copy ? &child : caller, &child, depth + 1))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int search_unit(struct candidate_unit *unit, void *context)
+{
+	struct function_search *search = context;
+	struct debug_info *info = search->info;
+
+	search->may_be_inlined = unit->borrows;
+	info->functions.count = info->instances.count = 0;
+	if (unit_for_each_declaration(&unit->die, note_function, search))
+		return -ENOMEM;
+	if (!search->with_inlined || !search->may_be_inlined)
+		return 0;
+	vector_for_each(function, &info->functions)
+		if (collect_instances(search, function, function, function, 0))
+			return -ENOMEM;
+	return add_inlined_entries(info, &unit->die, search->sites);
+}
+
+int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
+			 bool with_inlined, dwarf_site_list *sites, struct diag *diag)
+{
+	struct function_search search = { .info = info,
+					  .pattern = pattern,
+					  .file = file,
+					  .sites = sites,
+					  .with_inlined = with_inlined };
+
+	return debug_for_each_unit(info, pattern, search_unit, &search, diag);
+}
+
+enum convention debug_convention(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);
+
+	if (die_number(&function, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal)
+		return CONVENTION_CHANGED;
+	if (!unit_is_c(&unit) && !unit_is_cpp(&unit))
+		return CONVENTION_DOUBTFUL;
+	/* GCC renames a function that it changes. Others change a static one in place. */
+	if (is_optimised_without_gcc(&function) && !die_is_external(&function))
+		return CONVENTION_DOUBTFUL;
+	return CONVENTION_KEPT;
+}
+
+/* From version 15 on, clang records a changed convention when it drops a result. */
+bool debug_result_is_doubtful(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);
+	const char *version = strstr(unit_producer(&unit), CLANG_VERSION);
+	enum convention convention = debug_convention(site);
+
+	if (convention != CONVENTION_DOUBTFUL)
+		return convention == CONVENTION_CHANGED;
+	/* Before its register convention, Go returned results on the stack. */
+	if (die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
+		return !strstr(unit_producer(&unit), "regabi");
+	return version && strtol(version + strlen(CLANG_VERSION), NULL, 10) < 15 &&
+	       is_optimised_without_gcc(&function) && !die_is_external(&function);
+}
+
+uint64_t debug_frame_entry(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->frame);
+	uint64_t start;
+
+	return die_start(&function, &start) ? start : 0;
+}
+#endif

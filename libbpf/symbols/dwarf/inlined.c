@@ -1,0 +1,186 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds the entries of a function's inlined copies.
+ *
+ * A copy records one entry, but GCC goes on to duplicate code, when it unrolls a loop or threads a
+ * jump. Every entry, duplicates too, leaves a statement in the line table at the position of the
+ * function's own declaration: a marker.
+ */
+#ifndef GRAFT_NO_DWARF
+#include "symbols/dwarf/units.h"
+
+/* The copies of one function in one unit, by address, and the statements at its position. */
+struct copies {
+	Dwarf_Die *unit;
+	struct instance *items;
+	size_t count;
+	const struct statement *markers, *markers_end;
+};
+
+static struct dwarf_site site_of(Dwarf_Die *unit, struct instance *instance)
+{
+	return (struct dwarf_site){ .kind = DWARF_SITE_INLINED,
+				    .address = instance->address,
+				    .view = instance->view,
+				    .is_guess = !instance->is_marked,
+				    .function = die_name(&instance->origin),
+				    .unit = die_name(unit),
+				    .scope = entry_of(&instance->die),
+				    .frame = entry_of(&instance->frame) };
+}
+
+static uint64_t position_of(const struct statement *statement)
+{
+	return (uint64_t)statement->row.line << 32 | statement->row.column;
+}
+
+static int compare_statements(const void *a, const void *b)
+{
+	const struct statement *left = a, *right = b;
+
+	return COMPARE(position_of(left), position_of(right))
+		       ?: COMPARE(left->row.address, right->row.address);
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	return COMPARE(((const struct instance *)a)->address,
+		       ((const struct instance *)b)->address);
+}
+
+static int compare_instances(const void *a, const void *b)
+{
+	const struct instance *left = a, *right = b;
+
+	return COMPARE((uintptr_t)left->origin.addr, (uintptr_t)right->origin.addr)
+		       ?: compare_addresses(a, b) ?: COMPARE(left->view, right->view);
+}
+
+static const struct statement *first_statement_from(const struct debug_info *info,
+						    uint64_t position)
+{
+	const struct statement *all = info->statements.items;
+
+	return all + PARTITION_POINT(i, info->statements.count, position_of(&all[i]) < position);
+}
+
+static bool is_recorded(const struct copies *copies, uint64_t address)
+{
+	return bsearch(&(struct instance){ .address = address }, copies->items, copies->count,
+		       sizeof(*copies->items), compare_addresses);
+}
+
+/*
+ * The file number that the markers have, as a recorded entry shows. False if there is none, or if
+ * the function comes from a macro, all of whose statements have its position.
+ */
+static bool find_marker_file(const struct copies *copies, uint32_t *file)
+{
+	bool found = false;
+
+	for (const struct statement *marker = copies->markers; marker < copies->markers_end;
+	     marker++) {
+		if (!is_recorded(copies, marker->row.address))
+			continue;
+		if (marker->repeats)
+			return false;
+		*file = marker->row.file;
+		found = true;
+	}
+	return found;
+}
+
+static int add_duplicate(const struct copies *copies, const struct line_row *row,
+			 dwarf_site_list *sites)
+{
+	struct instance *owner = NULL;
+	struct dwarf_site site;
+	size_t owners = 0;
+
+	vector_for_each(instance, copies) {
+		if (!die_covers(&instance->die, row->address, END_INCLUDED))
+			continue;
+		if (!instance->is_call)
+			return 0;
+		owner = instance;
+		owners++;
+	}
+	if (!owner)
+		return 0;
+	site = site_of(copies->unit, owner);
+	site.address = row->address;
+	site.view = row->view;
+	site.is_guess = false;
+	/* The row that opens a function's own code is at its declaration too. */
+	if (!row->view && (row->is_first || debug_frame_entry(&site) == row->address))
+		return 0;
+	if (owners > 1)
+		site.scope = (struct debug_entry){};
+	else
+		owner->is_superseded = !owner->is_marked;
+	return vector_push(sites, site);
+}
+
+static int add_duplicates(const struct debug_info *info, struct copies *copies,
+			  dwarf_site_list *sites)
+{
+	Dwarf_Die *origin = &copies->items->origin;
+	uint64_t position = die_number(origin, DW_AT_decl_line, 0) << 32 |
+			    die_number(origin, DW_AT_decl_column, 0);
+	uint32_t file;
+
+	copies->markers = first_statement_from(info, position);
+	copies->markers_end = first_statement_from(info, position + 1);
+	if (!find_marker_file(copies, &file))
+		return 0;
+	for (const struct statement *marker = copies->markers; marker < copies->markers_end;
+	     marker++)
+		if (marker->row.file == file && !is_recorded(copies, marker->row.address) &&
+		    add_duplicate(copies, &marker->row, sites))
+			return -ENOMEM;
+	return 0;
+}
+
+/* Leaves `info->statements` sorted, or empty if the compiler made no markers. */
+static int read_markers(struct debug_info *info, Dwarf_Die *unit)
+{
+	bool has_markers = false;
+	int found;
+
+	info->statements.count = 0;
+	vector_for_each(instance, &info->instances)
+		has_markers |= instance->is_marked;
+	found = has_markers ? unit_read_lines(info, unit) : 0;
+	if (found <= 0)
+		return found;
+	if (unit_read_statements(info, NULL))
+		return -ENOMEM;
+	sort_items(info->statements.items, info->statements.count, sizeof(struct statement),
+		   compare_statements);
+	return 0;
+}
+
+int add_inlined_entries(struct debug_info *info, Dwarf_Die *unit, dwarf_site_list *sites)
+{
+	struct instance *all = info->instances.items;
+	size_t total = info->instances.count;
+
+	if (read_markers(info, unit))
+		return -ENOMEM;
+	sort_items(all, total, sizeof(*all), compare_instances);
+	for (size_t first = 0; first < total;) {
+		struct copies copies = { .unit = unit, .items = &all[first] };
+
+		for (; first < total && all[first].origin.addr == copies.items->origin.addr;
+		     first++)
+			copies.count++;
+		if (info->statements.count && add_duplicates(info, &copies, sites))
+			return -ENOMEM;
+		vector_for_each(instance, &copies)
+			if (instance->is_call && !instance->is_superseded &&
+			    vector_push(sites, site_of(unit, instance)))
+				return -ENOMEM;
+	}
+	return 0;
+}
+#endif

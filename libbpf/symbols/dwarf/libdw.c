@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Opens libdw, keeps it from ending the process, and reads the attributes of entries. */
+#ifndef GRAFT_NO_DWARF
+#include "symbols/dwarf/libdw.h"
+
+#include <setjmp.h>
+
+#include "base/optional_library.h"
+#include "base/text.h"
+
+_Static_assert(sizeof(Dwarf_Die) == sizeof(struct debug_entry), "an entry holds a Dwarf_Die");
+
+struct libdw dw;
+
+static __thread jmp_buf *shortage_exit;
+
+int libdw_open(struct diag *diag)
+{
+#define X(name) "dwarf_" #name "\0"
+	static struct optional_library libdw = {
+		"libdw.so.1",	    "read DWARF", "libdw (libdw1 or elfutils-libs)",
+		LIBDW_FUNCTIONS(X), .table = &dw,
+	};
+#undef X
+
+	return optional_library_open(&libdw, diag);
+}
+
+void libdw_abandon_work(void)
+{
+	longjmp(*shortage_exit, 1);
+}
+
+void libdw_catch_shortage(Dwarf *dwarf)
+{
+	dw.new_oom_handler(dwarf, libdw_abandon_work);
+}
+
+int debug_guard(int (*work)(void *context), void *context, struct diag *diag)
+{
+	jmp_buf *outer = shortage_exit, here;
+	int result;
+
+	shortage_exit = &here;
+	if (setjmp(here))
+		result = diag_no_memory(diag);
+	else
+		result = work(context);
+	shortage_exit = outer;
+	return result;
+}
+
+Dwarf_Die die_of(const struct debug_entry *entry)
+{
+	Dwarf_Die die;
+
+	memcpy(&die, entry, sizeof(die));
+	return die;
+}
+
+struct debug_entry entry_of(const Dwarf_Die *die)
+{
+	struct debug_entry entry;
+
+	memcpy(&entry, die, sizeof(entry));
+	return entry;
+}
+
+bool die_has(Dwarf_Die *die, unsigned int attribute)
+{
+	Dwarf_Attribute found;
+
+	return dw.attr(die, attribute, &found);
+}
+
+bool attribute_constant(Dwarf_Attribute *attribute, uint64_t *value)
+{
+	if (attribute->form == DW_FORM_sdata || attribute->form == DW_FORM_implicit_const)
+		return !dw.formsdata(attribute, (Dwarf_Sword *)value);
+	return !dw.formudata(attribute, value);
+}
+
+uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t fallback)
+{
+	Dwarf_Attribute found;
+	uint64_t value;
+
+	return dw.attr_integrate(die, attribute, &found) && attribute_constant(&found, &value)
+		       ? value
+		       : fallback;
+}
+
+bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target)
+{
+	Dwarf_Attribute found;
+
+	return dw.attr_integrate(die, attribute, &found) && dw.formref_die(&found, target);
+}
+
+const char *die_name(Dwarf_Die *die)
+{
+	return dw.diename(die) ?: "";
+}
+
+bool die_is_external(Dwarf_Die *die)
+{
+	Dwarf_Attribute found;
+
+	return dw.attr_integrate(die, DW_AT_external, &found);
+}
+
+Dwarf_Die die_origin(Dwarf_Die *die)
+{
+	Dwarf_Die origin = *die, next;
+	Dwarf_Attribute link;
+
+	for (int i = 0; i < NESTING_LIMIT && dw.attr(&origin, DW_AT_abstract_origin, &link) &&
+			dw.formref_die(&link, &next);
+	     i++)
+		origin = next;
+	return origin;
+}
+
+Dwarf_Die die_unit(Dwarf_Die *die)
+{
+	Dwarf_Die unit;
+
+	return dw.diecu(die, &unit, NULL, NULL) ? unit : *die;
+}
+
+bool unit_is_c(Dwarf_Die *unit)
+{
+	enum { LANGUAGE_C17 = 0x2c, LANGUAGE_C23 = 0x3e };
+	uint64_t language = die_number(unit, DW_AT_language, 0);
+
+	return language == DW_LANG_C89 || language == DW_LANG_C || language == DW_LANG_C99 ||
+	       language == DW_LANG_C11 || language == LANGUAGE_C17 || language == LANGUAGE_C23;
+}
+
+bool unit_is_cpp(Dwarf_Die *unit)
+{
+	uint64_t language = die_number(unit, DW_AT_language, 0);
+
+	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
+	       language == DW_LANG_C_plus_plus_14;
+}
+
+const char *unit_producer(Dwarf_Die *unit)
+{
+	Dwarf_Attribute producer;
+
+	return dw.formstring(dw.attr(unit, DW_AT_producer, &producer)) ?: "";
+}
+
+bool unit_is_from_gcc(Dwarf_Die *unit)
+{
+	return text_starts_with(unit_producer(unit), "GNU");
+}
+
+bool is_optimised_without_gcc(Dwarf_Die *function)
+{
+	Dwarf_Die unit = die_unit(function);
+
+	return !unit_is_from_gcc(&unit) && (die_has(function, DW_AT_call_all_calls) ||
+					    die_has(function, DW_AT_GNU_all_call_sites));
+}
+
+bool die_start(Dwarf_Die *die, uint64_t *address)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Addr base, end;
+	uint64_t distance;
+
+	if (dw.attr(die, DW_AT_entry_pc, &attribute) && !dw.formaddr(&attribute, address))
+		return true;
+	if (!die_has(die, DW_AT_low_pc) && !die_has(die, DW_AT_ranges))
+		return false;
+	/* The linker leaves a function that it has discarded at address 0. */
+	if (dw.ranges(die, 0, &base, address, &end) <= 0 || !*address)
+		return false;
+	/* Since DWARF 5 the entry can be a distance from the first range. */
+	if (dw.attr(die, DW_AT_entry_pc, &attribute) && attribute_constant(&attribute, &distance))
+		*address += distance;
+	return true;
+}
+
+bool die_covers(Dwarf_Die *die, uint64_t address, enum range_end end)
+{
+	Dwarf_Addr base, low, high;
+
+	for (ptrdiff_t next = 0; (next = dw.ranges(die, next, &base, &low, &high)) > 0;)
+		if (low <= address && (address < high || (end == END_INCLUDED && address == high)))
+			return true;
+	return false;
+}
+#endif

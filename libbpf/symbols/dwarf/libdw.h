@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* libdw, opened on first need so that programs do not link with it; readers of entries. */
+#pragma once
+
+#include <dwarf.h>
+#include <elfutils/libdw.h>
+
+#include "base/cursor.h"
+#include "symbols/dwarf/debug_info.h"
+
+/* clang-format off */
+#define LIBDW_FUNCTIONS(X)                                                                         \
+	X(addrdie) X(attr) X(attr_integrate) X(begin_elf) X(cfi_addrframe) X(cfi_end) X(child)     \
+	X(cu_die) X(cuoffset) X(diecu) X(diename) X(dieoffset) X(end) X(errmsg) X(formaddr)        \
+	X(formblock) X(formflag) X(formref_die) X(formsdata) X(formstring) X(formudata)            \
+	X(frame_cfa) X(get_units) X(getcfi) X(getcfi_elf) X(getlocation_attr) X(getlocation_die)   \
+	X(getlocation_implicit_value) X(getlocations) X(new_oom_handler) X(ranges) X(siblingof)    \
+	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt)
+/* clang-format on */
+
+/* dw.child() is dwarf_child(), and so on. Usable once libdw_open() has succeeded. */
+extern struct libdw {
+#define X(name) __typeof__(dwarf_##name) *(name);
+	LIBDW_FUNCTIONS(X)
+#undef X
+} dw;
+
+int libdw_open(struct diag *diag);
+
+/* Makes a shortage inside `dwarf` abandon the work of debug_guard(). */
+void libdw_catch_shortage(Dwarf *dwarf);
+
+/* The same for a shortage of our own, where no error can be returned. */
+__attribute__((noreturn)) void libdw_abandon_work(void);
+
+/* Bounds recursion over entries, which a damaged file could nest without end. */
+enum { NESTING_LIMIT = 200 };
+
+#define die_for_each_child(name, parent)                                                           \
+	for (Dwarf_Die name, *name##_more = dw.child(parent, &(name)) ? NULL : &(name);            \
+	     name##_more; name##_more = dw.siblingof(&(name), &(name)) ? NULL : &(name))
+
+Dwarf_Die die_of(const struct debug_entry *entry);
+struct debug_entry entry_of(const Dwarf_Die *die);
+
+/* Whether the entry itself has the attribute. */
+bool die_has(Dwarf_Die *die, unsigned int attribute);
+
+/* These also look in the entry that this one is a copy or the definition of. */
+uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t fallback);
+bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
+const char *die_name(Dwarf_Die *die); /* "" if it has none */
+bool die_is_external(Dwarf_Die *die);
+
+/* The entry that all copies of a function or variable lead back to. */
+Dwarf_Die die_origin(Dwarf_Die *die);
+
+/* The unit that holds the entry. */
+Dwarf_Die die_unit(Dwarf_Die *die);
+bool unit_is_c(Dwarf_Die *unit);
+bool unit_is_cpp(Dwarf_Die *unit);
+const char *unit_producer(Dwarf_Die *unit); /* "" if it names none */
+bool unit_is_from_gcc(Dwarf_Die *unit);
+
+/* Such compilers say less about a function's code, and describe its calls only when optimising. */
+bool is_optimised_without_gcc(Dwarf_Die *function);
+
+/* Where the entry's code starts. False if it has none. */
+bool die_start(Dwarf_Die *die, uint64_t *address);
+
+/* Whether its code holds an address. A step that needs no instruction may lie at a range's end. */
+enum range_end { END_EXCLUDED, END_INCLUDED };
+bool die_covers(Dwarf_Die *die, uint64_t address, enum range_end end);
+
+/* A constant attribute, widened as its form says. */
+bool attribute_constant(Dwarf_Attribute *attribute, uint64_t *value);
+
+static inline uint64_t cursor_leb128(struct cursor *cursor, bool is_signed)
+{
+	unsigned int shift = 0;
+	uint64_t value = 0;
+	uint8_t byte;
+
+	do {
+		byte = cursor_u8(cursor);
+		if (shift < 64) {
+			value |= (uint64_t)(byte & 0x7f) << shift;
+			shift += 7;
+		}
+	} while (byte & 0x80);
+	return is_signed && shift < 64 && (byte & 0x40) ? value | UINT64_MAX << shift : value;
+}
+
+static inline uint64_t cursor_uleb128(struct cursor *cursor)
+{
+	return cursor_leb128(cursor, false);
+}
+
+/* Reads the length that starts a unit or a table, and returns what it covers. */
+static inline struct cursor cursor_contribution(struct cursor *cursor, uint8_t *offset_size)
+{
+	uint32_t length = cursor_u32(cursor);
+
+	*offset_size = length == UINT32_MAX ? 8 : 4;
+	return cursor_split(cursor, *offset_size == 8 ? cursor_u64(cursor) : length);
+}

@@ -1,0 +1,222 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Reads types from DWARF. */
+#ifndef GRAFT_NO_DWARF
+#include "symbols/dwarf/types.h"
+
+#include "base/text.h"
+#include "symbols/dwarf/units.h"
+
+static const struct type_reader reader;
+
+static const struct {
+	uint16_t tag;
+	uint8_t class;
+	char keyword[9];
+} classes[] = {
+	{ DW_TAG_base_type, TYPE_INTEGER, "" },
+	{ DW_TAG_enumeration_type, TYPE_ENUM, "" },
+	{ DW_TAG_pointer_type, TYPE_POINTER, "" },
+	{ DW_TAG_reference_type, TYPE_POINTER, "" },
+	{ DW_TAG_rvalue_reference_type, TYPE_POINTER, "" },
+	{ DW_TAG_array_type, TYPE_ARRAY, "" },
+	{ DW_TAG_structure_type, TYPE_STRUCT, "" },
+	{ DW_TAG_class_type, TYPE_STRUCT, "" },
+	{ DW_TAG_union_type, TYPE_UNION, "" },
+	{ DW_TAG_subroutine_type, TYPE_FUNCTION, "" },
+	{ DW_TAG_subprogram, TYPE_FUNCTION, "" },
+	{ DW_TAG_typedef, TYPE_TYPEDEF, "" },
+	{ DW_TAG_const_type, TYPE_QUALIFIER, "const" },
+	{ DW_TAG_volatile_type, TYPE_QUALIFIER, "volatile" },
+	{ DW_TAG_restrict_type, TYPE_QUALIFIER, "" },
+	{ DW_TAG_atomic_type, TYPE_QUALIFIER, "" },
+};
+
+static struct source_type type_at(const Dwarf_Die *die)
+{
+	return (struct source_type){ .reader = &reader, .entry = entry_of(die) };
+}
+
+struct source_type debug_type_of(Dwarf_Die *die)
+{
+	Dwarf_Die type;
+
+	return die_reference(die, DW_AT_type, &type) ? type_at(&type) : (struct source_type){};
+}
+
+struct source_type debug_function_type(const struct dwarf_site *site)
+{
+	Dwarf_Die scope = die_of(&site->scope), origin = die_origin(&scope);
+
+	return type_at(&origin);
+}
+
+/* An enum without an encoding of its own has that of the type that it rests on. */
+static uint64_t encoding_of(Dwarf_Die *die)
+{
+	Dwarf_Die at = *die;
+
+	for (int i = 0; i < NESTING_LIMIT && !die_has(&at, DW_AT_encoding); i++)
+		if (!die_reference(&at, DW_AT_type, &at))
+			break;
+	return die_number(&at, DW_AT_encoding, DW_ATE_signed);
+}
+
+static void describe_number(Dwarf_Die *die, struct type_facts *facts)
+{
+	uint64_t encoding = encoding_of(die);
+
+	facts->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+	if (encoding == DW_ATE_boolean)
+		facts->class = TYPE_BOOL;
+	else if (encoding == DW_ATE_float)
+		facts->class = TYPE_FLOAT;
+	else if (encoding == DW_ATE_complex_float || encoding == DW_ATE_decimal_float)
+		facts->class = TYPE_OTHER;
+}
+
+static void describe_array(const struct source_type *type, Dwarf_Die *die, struct type_facts *facts)
+{
+	uint32_t dimension = 0;
+
+	if (die_has(die, DW_AT_GNU_vector))
+		facts->class = TYPE_OTHER;
+	die_for_each_child(range, die) {
+		if (dimension == type->dimension) {
+			facts->length = die_number(&range, DW_AT_count,
+						   die_number(&range, DW_AT_upper_bound, -1) + 1);
+		} else if (dimension > type->dimension) {
+			facts->target = *type;
+			facts->target.dimension++;
+		}
+		dimension++;
+	}
+}
+
+static bool is_overaligned(Dwarf_Die *die)
+{
+	return die_number(die, DW_AT_alignment, 0) > sizeof(uint64_t);
+}
+
+/* Go lists a function's results among its parameters. */
+static struct source_type first_result_of(Dwarf_Die *function)
+{
+	die_for_each_child(child, function) {
+		Dwarf_Attribute attribute;
+		bool is_result;
+
+		if (dw.attr_integrate(&child, DW_AT_variable_parameter, &attribute) &&
+		    !dw.formflag(&attribute, &is_result) && is_result)
+			return debug_type_of(&child);
+	}
+	return (struct source_type){};
+}
+
+static void describe(const struct source_type *type, struct type_facts *facts)
+{
+	Dwarf_Die die = die_of(&type->entry), unit = die_unit(&die);
+	int tag = dw.tag(&die);
+
+	*facts = (struct type_facts){ .class = TYPE_OTHER,
+				      .name = die_name(&die),
+				      .size = die_number(&die, DW_AT_byte_size, 0),
+				      .is_incomplete = die_has(&die, DW_AT_declaration),
+				      .is_overaligned = is_overaligned(&die),
+				      .target = debug_type_of(&die) };
+	for (size_t i = 0; i < ARRAY_SIZE(classes); i++) {
+		if (classes[i].tag == tag) {
+			facts->class = classes[i].class;
+			facts->name = *classes[i].keyword ? classes[i].keyword : facts->name;
+		}
+	}
+	if (tag == DW_TAG_subprogram && die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
+		facts->target = first_result_of(&die);
+	if (facts->class == TYPE_INTEGER || facts->class == TYPE_ENUM)
+		describe_number(&die, facts);
+	else if (facts->class == TYPE_POINTER)
+		facts->size = 8;
+	else if (facts->class == TYPE_ARRAY)
+		describe_array(type, &die, facts);
+	else
+		facts->is_foreign = die_has(&unit, DW_AT_language) && !unit_is_c(&unit);
+}
+
+/* False for a member that has no fixed place, such as a static one or a virtual base. */
+static bool place_member(Dwarf_Die *member, struct type_part *part)
+{
+	Dwarf_Attribute attribute;
+	uint64_t offset = 0;
+
+	if (die_has(member, DW_AT_declaration) ||
+	    (dw.attr(member, DW_AT_data_member_location, &attribute) &&
+	     !attribute_constant(&attribute, &offset)))
+		return false;
+	part->is_overaligned = is_overaligned(member);
+	part->bit_size = die_number(member, DW_AT_bit_size, 0);
+	part->bit_offset = 8 * offset + die_number(member, DW_AT_data_bit_offset, 0);
+	/* The older form counts from the most significant bit of a unit of storage. */
+	if (die_has(member, DW_AT_bit_offset))
+		part->bit_offset += 8 * die_number(member, DW_AT_byte_size, 0) -
+				    die_number(member, DW_AT_bit_offset, 0) - part->bit_size;
+	return true;
+}
+
+static int for_each_part(const struct source_type *type, type_part_visitor visit, void *context)
+{
+	Dwarf_Die die = die_of(&type->entry);
+
+	die_for_each_child(child, &die) {
+		struct type_part part = { .name = die_name(&child), .type = debug_type_of(&child) };
+		int tag = dw.tag(&child), result = 0;
+
+		if (tag == DW_TAG_enumerator)
+			part.value = die_number(&child, DW_AT_const_value, 0);
+		if (tag == DW_TAG_enumerator || tag == DW_TAG_formal_parameter ||
+		    ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
+		     place_member(&child, &part)))
+			result = visit(&part, context);
+		if (result)
+			return result;
+	}
+	return 0;
+}
+
+static const struct type_reader reader = { describe, for_each_part };
+
+struct definition_search {
+	const char *name;
+	int tag;
+	Dwarf_Die found;
+	bool differs;
+};
+
+static int check_definition(Dwarf_Die *die, int tag, void *context)
+{
+	struct definition_search *search = context;
+
+	if (tag != search->tag || die_has(die, DW_AT_declaration) ||
+	    !text_equal(die_name(die), search->name))
+		return 0;
+	if (!search->found.addr)
+		search->found = *die;
+	search->differs |= die_number(die, DW_AT_byte_size, 0) !=
+			   die_number(&search->found, DW_AT_byte_size, 0);
+	return 0;
+}
+
+static int search_unit(struct candidate_unit *unit, void *context)
+{
+	return unit_for_each_declaration(&unit->die, check_definition, context);
+}
+
+int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
+{
+	Dwarf_Die die = die_of(&type->entry);
+	struct definition_search search = { .name = die_name(&die), .tag = dw.tag(&die) };
+
+	if (*search.name && debug_for_each_unit(info, search.name, search_unit, &search, diag))
+		return diag->code;
+	if (search.found.addr && !search.differs)
+		*type = type_at(&search.found);
+	return 0;
+}
+#endif

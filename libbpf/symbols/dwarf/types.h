@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* DWARF's types, presented as source types. */
+#pragma once
+
+#include "symbols/dwarf/libdw.h"
+
+/* The type that an entry has: void if it names none. */
+struct source_type debug_type_of(Dwarf_Die *die);

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An open file of DWARF, and walks over those of its compilation units that can matter. */
+#pragma once
+
+#include "symbols/dwarf/libdw.h"
+#include "symbols/dwarf/line_table.h"
+
+struct candidate_unit {
+	Dwarf_Die die;
+	uint64_t patterns; /* a bit for each that it may mention, by its index modulo 64 */
+	bool borrows; /* its entries may be copies of another unit's */
+};
+
+/* An inlined copy of a function, found in the unit that is being searched. */
+struct instance {
+	Dwarf_Die die, frame, origin;
+	uint64_t address;
+	uint32_t view;
+	bool is_call; /* of the source, rather than one that the compiler made up */
+	bool is_marked; /* the compiler has recorded its entry, which otherwise is a guess */
+	bool is_superseded; /* the line table knows better than that guess */
+};
+
+struct statement {
+	struct line_row row;
+	bool repeats; /* the next one is at the same position, as a macro's statements are */
+};
+
+struct unit_range {
+	uint64_t start, end;
+	Dwarf_Die unit;
+};
+
+struct split_unit {
+	const void *skeleton;
+	Dwarf_Die die; /* the skeleton's own if the .dwo file is of no use */
+};
+
+/* Where the symbols put a global variable. Each is an address in the file, or 0. */
+struct global_symbol {
+	const char *name;
+	uint64_t address;
+	uint64_t slot; /* in which the dynamic linker puts the address that the code uses */
+};
+
+struct debug_info {
+	Dwarf *dwarf, *supplement;
+	VECTOR(struct split_unit) splits;
+	struct elf_file *file;
+	const struct elf_file *program;
+	const struct progress *progress;
+	struct line_sections line_sections;
+	struct cursor entries, abbreviations, string_offsets, locations, location_lists;
+
+	VECTOR(const char *) patterns;
+	size_t patterns_scanned;
+	VECTOR(struct candidate_unit) candidates;
+	const Dwarf_CU *last_unit; /* that debug_done_with() has counted */
+	uint64_t bytes_touched; /* since pages were last dropped */
+
+	VECTOR(struct unit_range) unit_ranges; /* sorted; listed on first need */
+	bool has_unit_ranges;
+	struct global_symbol last_global;
+	Dwarf_CFI *exception_frames;
+	bool exception_frames_tried;
+
+	/* Working memory, kept here because debug_guard() may abandon its users. */
+	struct arena arena;
+	VECTOR(struct instance) instances;
+	VECTOR(struct statement) statements;
+	dwarf_site_list entries_found;
+	VECTOR(Dwarf_Die) functions;
+	struct line_table lines;
+};
+
+/* A result other than 0 ends the walk and is returned. */
+typedef int (*unit_visitor)(struct candidate_unit *unit, void *context);
+
+/* Visits the units that may mention a name that matches; with a NULL pattern, all of them. */
+int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visitor visit,
+			void *context, struct diag *diag);
+
+/* Visits what a unit declares at its top level and in its namespaces. */
+typedef int (*declaration_visitor)(Dwarf_Die *die, int tag, void *context);
+int unit_for_each_declaration(Dwarf_Die *unit, declaration_visitor visit, void *context);
+
+/* Reads the head of a unit's line table into `info->lines`. Returns 1, 0 for none, or -ENOMEM. */
+int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);
+
+/*
+ * After that, fills `info->statements` in the table's order, and tells whether code ever moves to
+ * another position without starting a statement. Returns 0 or -ENOMEM.
+ */
+int unit_read_statements(struct debug_info *info, bool *is_selective);
+
+struct dwarf_site entry_site(Dwarf_Die *function, uint64_t address);
+
+/* Appends a site for each entry of `info->instances`. Returns 0 or -ENOMEM. */
+int add_inlined_entries(struct debug_info *info, Dwarf_Die *unit, dwarf_site_list *sites);
+
+/* Steps `*cu`, which starts as NULL, to the next unit of code. */
+bool debug_next_unit(struct debug_info *info, Dwarf_CU **cu, Dwarf_Die *unit);
+
+/* The unit's bytes in .debug_info; none if it lies in a file of its own. */
+struct cursor unit_bytes(const struct debug_info *info, Dwarf_Die *unit);
+
+/* Notes that a unit has been read, so that a large file is never in memory all at once. */
+void unit_finished(struct debug_info *info, Dwarf_Die *unit);
+
+/* Fills `info->candidates` for all of `info->patterns`. */
+int debug_scan(struct debug_info *info, struct diag *diag);
+
+#define SEARCH_STEP "searching debug information"

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Making and comparing strings. */
+#pragma once
+
+#include "support/common.h"
+
+/* Formats a string that the caller frees. */
+char *format_text(const char *format, ...) printf_like(1, 2) __attribute__((returns_nonnull));
+
+/* The same, for one that is needed until the program ends. */
+const char *lasting_text(const char *format, ...) printf_like(1, 2)
+	__attribute__((returns_nonnull));
+
+/* A copy, which the caller frees, of what comes before the first of any of `stops`. */
+char *text_before(const char *text, const char *stops) __attribute__((returns_nonnull));
+
+/* NULL if the variable is unset or empty. */
+static inline const char *setting_from_environment(const char *name)
+{
+	const char *value = getenv(name);
+
+	return value && *value ? value : NULL;
+}
+
+/* A btf_dump_printf_fn_t whose context is a FILE. */
+void print_to_stream(void *stream, const char *format, va_list arguments) printf_like(2, 0);
