@@ -143,7 +143,7 @@ KERNEL_TEST(test_frames_are_named_in_a_module_that_is_loaded_during_the_run)
 	struct process *run;
 
 	shell("! [ -e /sys/module/veth ] || rmmod veth");
-	run = start_tracing(start_graft("trace", "-g", "null_lseek", "register_netdevice"));
+	run = start_tracing(start_graft("trace", "-g", "null_lseek", "netdev_register_kobject"));
 	seek_until(run, "(kernel)");
 	shell("modprobe veth && ip link add late0 type veth peer name late1 && ip link del late0");
 	assert_matches(ended_with(0, stop_program(run, SIGINT))->out,
