@@ -28,7 +28,10 @@ static const char *pattern_of(const char *line)
 	const char *pattern = "";
 
 	for (const char *at = line; *at; at++) {
-		if (isdigit((unsigned char)*at)) {
+		if (strncmp(at, "x86_64", strlen("x86_64")) == 0) {
+			at += strlen("x86_64") - 1;
+			pattern = formatted("%s%s", pattern, BY_ARCHITECTURE("x86_64", "aarch64"));
+		} else if (isdigit((unsigned char)*at)) {
 			at += strspn(at, "0123456789") - 1;
 			pattern = formatted("%s[0-9]+", pattern);
 		} else if (*at == ' ') {

@@ -19,7 +19,7 @@ SYSROOT_PACKAGES = """libelf1 libelf-dev zlib1g zlib1g-dev libdw1 libdw-dev libb
                       systemtap-sdt-dev bpftool libcap2""".split()
 
 # Whatever a guest is given must be in one of these, or in a library that they depend on.
-GUEST_PACKAGES = """busybox-static dash coreutils iproute2 kmod clang-19
+GUEST_PACKAGES = """busybox-static libc-bin dash coreutils iproute2 kmod clang-19
                     libdw1 libcapstone4 libsubunit0 libasan8 libubsan1""".split()
 
 
@@ -77,6 +77,8 @@ def guest_system(architecture: str) -> System:
             run_tool("cp", "-al", "--remove-destination", root / name, root / "usr")
             shutil.rmtree(root / name)
             (root / name).symlink_to(f"usr/{name}")
+        # Or a guest that asks for /etc/ld.so.cache would get this machine's.
+        run_tool(EMULATORS[architecture], root / "usr/sbin/ldconfig", "-X", "-r", root)
 
     if architecture == OWN_ARCHITECTURE:
         return System()

@@ -138,6 +138,7 @@ KERNEL_TEST(test_each_feature_is_found_where_the_kernel_has_it)
 	expected[FEATURE_BTF_DECL_TAG] = kernel_at_least(5, 16);
 	expected[FEATURE_BTF_TYPE_TAG] = kernel_at_least(5, 17);
 	expected[FEATURE_BTF_ENUM64] = kernel_at_least(6, 0);
+	expected[FEATURE_SLEEPABLE_UPROBES] = kernel_at_least(6, 0);
 	expected[FEATURE_LARGE_VALUE_OFFSETS] = kernel_at_least(7, 0);
 	expected[FEATURE_ARG_CTX_TAG] = kernel_at_least(6, 8);
 	expected[FEATURE_BTF_QMARK_DATASEC] = kernel_at_least(6, 9);
