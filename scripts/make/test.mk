@@ -115,13 +115,13 @@ GUEST_BUILDS := $(CROSS_GUESTS:%=guest-files-%) \
 UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 	$(call test_programs,sanitize plain)
 
-# To save time, two guests run only the folders in which they differ from the others: arm64 those
-# that depend on the architecture, and 6.1 all but the programs that are built on the library.
-PARTS := --part arm64 attach buffer command harness include kernel probe \
-	--part 6.1 $(filter-out command samples,$(TEST_FOLDERS))
+# To save time, two guests leave out what they would run just as the others do: arm64 the folders that
+# do not depend on the architecture, and 6.1 the programs that are built on the library.
+LEFT_OUT := --leave-out arm64 btf docs gen linker load lowlevel net object reliability samples skeleton \
+	--leave-out 6.1 command samples
 
 run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS) $(GUEST_BUILDS)
-	@$(RUN_TESTS) --strict --unit $(UNIT_PROGRAMS) $(call in_guests,plain) $(PARTS)
+	@$(RUN_TESTS) --strict --unit $(UNIT_PROGRAMS) $(call in_guests,plain) $(LEFT_OUT)
 
 run-test-unit: $(call test_programs,$(FLAVOUR)) $(TEST_INPUTS)
 	@$(RUN_TESTS) --unit $(call test_programs,$(FLAVOUR)) $(if $(EMULATOR),--emulator='$(EMULATOR)')
