@@ -3,7 +3,6 @@
 #include "attach/automatic.h"
 
 #include "attach/kinds.h"
-#include "attach/probe.h"
 #include "object/program.h"
 
 #define SYMBOL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
@@ -167,7 +166,7 @@ static target_reader *const readers[] = {
 
 static bool can_attach(const struct bpf_program *prog)
 {
-	return prog->specification || (prog->handler.id && prog->handler.attach) ||
+	return prog->claim || (prog->handler.id && prog->handler.attach) ||
 	       (prog->kind && prog->kind->attach != ATTACH_NONE);
 }
 
@@ -175,7 +174,7 @@ static bool names_target(const struct bpf_program *prog)
 {
 	const char *target;
 
-	if (prog->specification || program_section_has(prog, SECTION_BTF_TARGET))
+	if (prog->claim || program_section_has(prog, SECTION_BTF_TARGET))
 		return true;
 	target = section_target(prog->kind, prog->section_name);
 	if (prog->kind->attach == ATTACH_UPROBE || prog->kind->attach == ATTACH_UPROBE_MULTI)
@@ -188,8 +187,8 @@ static int attach_by_section(struct bpf_link *link, const struct bpf_program *pr
 {
 	auto_free char *target = NULL;
 
-	if (prog->specification)
-		return attach_specification(link, prog, diag);
+	if (prog->claim)
+		return plugin.attach(link, prog, diag);
 	if (prog->kind->attach == ATTACH_TRACING)
 		return attach_tracing(link, prog, NULL, diag);
 	if (prog->kind->attach == ATTACH_ITERATOR)
@@ -204,7 +203,7 @@ static int attach(const struct bpf_program *prog, struct bpf_link **result, stru
 	struct bpf_link *link;
 	int err;
 
-	if (prog->handler.id && !prog->specification) {
+	if (prog->handler.id && !prog->claim) {
 		err = prog->handler.attach(prog, prog->handler.cookie, result);
 		return err ? diag_fail(diag, err < 0 ? err : -err, "its section's handler failed")
 			   : 0;
@@ -212,7 +211,7 @@ static int attach(const struct bpf_program *prog, struct bpf_link **result, stru
 	if (!names_target(prog))
 		return 0;
 	link = require_loaded(prog, diag) ? NULL : link_new(diag);
-	if (!link || attach_by_section(link, prog, diag) || probe_link_adopt(link, prog, diag)) {
+	if (!link || attach_by_section(link, prog, diag) || plugin.adopt(link, prog, diag)) {
 		link_free(link);
 		return diag->code;
 	}

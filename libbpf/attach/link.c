@@ -4,7 +4,6 @@
 
 #include <bpf/bpf.h>
 
-#include "attach/probe.h"
 #include "base/process.h"
 #include "kernel/names.h"
 #include "kernel/privileges.h"
@@ -33,7 +32,7 @@ struct bpf_link *link_new(struct diag *diag)
 struct bpf_link *link_result(struct bpf_link *link, const struct bpf_program *prog, int result,
 			     struct diag *diag)
 {
-	if (result >= 0 && (!prog || !probe_link_adopt(link, prog, diag)))
+	if (result >= 0 && (!prog || !plugin.adopt(link, prog, diag)))
 		return link;
 	link_free(link);
 	if (prog)
@@ -127,9 +126,10 @@ static int destroy(struct bpf_link *link, struct diag *diag)
 		link->helpers->disconnected = link->disconnected;
 		err = destroy(link->helpers, diag) ?: err;
 	}
-	if (link->extension)
-		link->extension->release(link->extension, !link->disconnected && !link->pin_path);
-	probe_link_free(link->probes);
+	for (size_t i = 0; i < ARRAY_SIZE(link->extensions); i++)
+		if (link->extensions[i])
+			link->extensions[i]->release(link->extensions[i],
+						     !link->disconnected && !link->pin_path);
 	vector_free(&link->parts);
 	free(link->pin_path);
 	free(link);

@@ -19,7 +19,9 @@ struct link_part {
 
 #define LINK_PART_EMPTY ((struct link_part){ .link_fd = -1, .perf_fd = -1 })
 
-/* State that one kind of link adds. Its owner embeds this, and knows it again by `release`. */
+enum { LINK_OF_USDT, LINK_OF_PLUGIN, LINK_EXTENSIONS };
+
+/* State that one of those adds to a link. Its owner embeds this. */
 struct link_extension {
 	/* Runs after the parts are gone. `detached` is false if a pin or a descriptor lives on. */
 	void (*release)(struct link_extension *extension, bool detached);
@@ -27,9 +29,8 @@ struct link_extension {
 
 struct bpf_link {
 	VECTOR(struct link_part) parts;
-	struct link_extension *extension;
+	struct link_extension *extensions[LINK_EXTENSIONS]; /* each may be NULL */
 	struct bpf_link *helpers; /* probes that the parts need, which run none of the program */
-	struct probe_link *probes; /* what counts its hits, or NULL */
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.

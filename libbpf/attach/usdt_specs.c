@@ -92,7 +92,7 @@ int usdt_specs_open(struct bpf_link *link, struct bpf_object *object, struct usd
 		return diag_no_memory(diag);
 	**specs = (struct usdt_specs){ .extension.release = release, .pool = shared->state };
 	(*specs)->pool->users++;
-	link->extension = &(*specs)->extension;
+	link->extensions[LINK_OF_USDT] = &(*specs)->extension;
 	return 0;
 }
 

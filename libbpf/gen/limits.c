@@ -32,8 +32,6 @@ static const char *obstacle_of_map(const struct bpf_map *map)
 
 static const char *obstacle_of_program(const struct bpf_program *program)
 {
-	if (program->specification)
-		return "the sites of a probe specification are found on the machine that is probed";
 	if (program->target.program_fd || program->target.btf_fd)
 		return "its target is a descriptor, which means nothing in another process";
 	return NULL;

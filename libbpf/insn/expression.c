@@ -197,6 +197,20 @@ const struct expression *expression_bits(struct arena *arena, const struct expre
 			       value, 64 - count);
 }
 
+const struct expression *expression_replace_fields(struct arena *arena,
+						   const struct expression *expression,
+						   field_replacer replace, void *context)
+{
+	struct expression node = *expression;
+
+	if (!node.operands[0])
+		return node.kind == EXPRESSION_FIELD ? replace(expression, context) : expression;
+	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++)
+		node.operands[i] =
+			expression_replace_fields(arena, node.operands[i], replace, context);
+	return make(arena, node);
+}
+
 bool expression_equal(const struct expression *a, const struct expression *b)
 {
 	if (a->hash != b->hash || a->kind != b->kind || a->size != b->size ||

@@ -90,6 +90,13 @@ expression_register(struct arena *arena, const struct architecture *architecture
 const struct expression *expression_bits(struct arena *arena, const struct expression *value,
 					 unsigned int first, unsigned int count, bool is_signed);
 
+typedef const struct expression *(*field_replacer)(const struct expression *field, void *context);
+
+/* The same computation for another kind of context: each EXPRESSION_FIELD is replaced. */
+const struct expression *expression_replace_fields(struct arena *arena,
+						   const struct expression *expression,
+						   field_replacer replace, void *context);
+
 bool expression_equal(const struct expression *a, const struct expression *b);
 
 /* In the manner of C. Fields are named as registers unless `architecture` is NULL. */

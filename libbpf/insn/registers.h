@@ -21,6 +21,8 @@ struct machine_register {
 	uint16_t offset; /* in the kernel's struct pt_regs */
 };
 
+enum { ARM64_LINK_REGISTER = 30 };
+
 /* Registers are given by their DWARF numbers. */
 struct calling_convention {
 	uint8_t arguments[MAX_ARGUMENT_REGISTERS];

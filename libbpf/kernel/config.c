@@ -111,3 +111,15 @@ int kernel_config_for_each(config_visitor visit, void *context, struct diag *dia
 			 "cannot find the kernel's configuration: neither %s nor %s can be read",
 			 boot_path, PROC_CONFIG);
 }
+
+static int is_enabled(const char *name, const char *value, void *option)
+{
+	return text_equal(name, option) && text_equal(value, "y");
+}
+
+int kernel_config_enables(const char *option, struct diag *diag)
+{
+	int result = kernel_config_for_each(is_enabled, (void *)option, diag);
+
+	return is_shortage(result) ? result : result > 0;
+}

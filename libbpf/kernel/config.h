@@ -16,3 +16,6 @@ int config_for_each_in_text(const char *text, config_visitor visit, void *contex
 
 /* Reads /boot/config-RELEASE, or else /proc/config.gz. Having neither gives -ENOENT. */
 int kernel_config_for_each(config_visitor visit, void *context, struct diag *diag);
+
+/* Whether an option is "y". Returns 1, 0 (also if there is no file) or a shortage. */
+int kernel_config_enables(const char *option, struct diag *diag);

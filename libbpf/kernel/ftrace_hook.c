@@ -1,35 +1,40 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads the kernel's code through a tiny program, and recognises x86-64's ftrace hook in it. */
+/* Reads the kernel's code through a tiny program, and recognises ftrace's hook in it. */
 #include "kernel/ftrace_hook.h"
 
 #include "insn/insn.h"
 #include "kernel/trial.h"
 #include "sys/bpf.h"
 
-#ifdef __x86_64__
-enum { KNOWS_HOOKS = true };
-#else
-enum { KNOWS_HOOKS = false };
-#endif
-
 /* How an instruction starts, as a little-endian word. */
-struct opening {
+struct pattern {
 	uint32_t bytes, mask;
 };
 
-/* A hook is a no-op of five bytes, which becomes a call while something uses it. */
-static const struct opening hooks[] = { { 0x00441f0f, UINT32_MAX }, { 0xe8, 0xff }, {} };
-
+#if defined(__x86_64__)
+/* A hook is a no-op of five bytes. While it is in use it is a call, or a kprobe's breakpoint. */
+static const struct pattern hooks[] = { { 0x00441f0f, UINT32_MAX },
+					{ 0x66666666, UINT32_MAX },
+					{} };
+static const struct pattern unclear[] = { { 0xe8, 0xff }, { 0xe9, 0xff }, { 0xcc, 0xff }, {} };
 /* With IBT it follows endbr64, or one of the no-ops that replace that where nothing needs it. */
-static const struct opening landing_pads[] = {
+static const struct pattern landing_pads[] = {
 	{ 0xfa1e0ff3, UINT32_MAX }, { 0x001f0f66, UINT32_MAX }, { 0x401f0f, 0xffffff }, {}
 };
+#elif defined(__aarch64__)
+/* A hook starts with "mov x9, x30", after "bti c" if there is one. A kprobe there is a "brk". */
+static const struct pattern hooks[] = { { 0xaa1e03e9, UINT32_MAX }, {} };
+static const struct pattern unclear[] = { { 0xd4200000, 0xffe0001f }, {} };
+static const struct pattern landing_pads[] = { { 0xd503245f, UINT32_MAX }, {} };
+#else
+static const struct pattern hooks[1], unclear[1], landing_pads[1];
+#endif
 
-static bool is_among(const struct opening *openings, uint32_t word)
+static bool is_among(const struct pattern *patterns, uint32_t word)
 {
-	while (openings->mask && (word & openings->mask) != openings->bytes)
-		openings++;
-	return openings->mask;
+	while (patterns->mask && (word & patterns->mask) != patterns->bytes)
+		patterns++;
+	return patterns->mask;
 }
 
 int hook_finder_open(void)
@@ -48,7 +53,7 @@ int hook_finder_open(void)
 					       .insn_count = ARRAY_SIZE(code),
 					       .name = "graft_hooks" };
 
-	return KNOWS_HOOKS ? trial_load_program(&program, 0) : -EOPNOTSUPP;
+	return hooks->mask ? trial_load_program(&program, 0) : -EOPNOTSUPP;
 }
 
 static int read_word(int finder, uint64_t address, uint32_t *word)
@@ -71,5 +76,7 @@ int hook_finder_check(int finder, uint64_t entry)
 
 	if (!err && is_among(landing_pads, word))
 		err = read_word(finder, entry + sizeof(word), &word);
-	return err ?: is_among(hooks, word);
+	if (err || is_among(hooks, word))
+		return err ?: OPENING_HOOK;
+	return !word || is_among(unclear, word) ? OPENING_UNCLEAR : OPENING_PLAIN;
 }

@@ -10,5 +10,11 @@
 /* Returns a descriptor. Any failure but a shortage says that this cannot be done here. */
 int hook_finder_open(void);
 
-/* Returns 1, 0 or a failure. Now and then a notrace function happens to start like the others. */
+enum function_opening {
+	OPENING_PLAIN,
+	OPENING_HOOK,
+	OPENING_UNCLEAR, /* a hook that is in use looks like the start of some other functions */
+};
+
+/* Returns one of those, or a failure. */
 int hook_finder_check(int finder, uint64_t entry);

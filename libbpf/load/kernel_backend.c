@@ -137,10 +137,11 @@ static int create_map(struct backend *backend maybe_unused, struct bpf_map *map,
 static int load_program(struct backend *backend maybe_unused, const struct bpf_program *program,
 			struct variant *variant, struct bpf_prog_load_opts *options)
 {
-	return keep_descriptor(
-		bpf_prog_load(program->type, program->name, program->object->description.license,
-			      variant->code.insns.items, variant->code.insns.count, options),
-		&variant->fd);
+	return keep_descriptor(bpf_prog_load(variant->type ?: program->type, program->name,
+					     program->object->description.license,
+					     variant->code.insns.items, variant->code.insns.count,
+					     options),
+			       &variant->fd);
 }
 
 /* A new array is all zeros already. */

@@ -22,22 +22,32 @@ static int finish(struct load *load)
 	return operations->finish ? operations->finish(load->backend, load->object, load->diag) : 0;
 }
 
+static int prepare_plugin(struct load *load)
+{
+	return plugin.prepare(load);
+}
+
+static int start_plugin(struct load *load)
+{
+	return plugin.start(load);
+}
+
 static const stage prepare_stages[] = {
 	begin,		 adapt_maps,	 expect_externs,  expect_struct_ops,
 	expect_co_re,	 expect_targets, resolve_externs, match_struct_ops,
-	resolve_probes,	 apply_co_re,	 link_programs,	  complete_references,
+	prepare_plugin,	 apply_co_re,	 link_programs,	  complete_references,
 	retype_contexts, load_btf,	 create_maps,	  fill_maps_of_maps,
 	bind_programs,	 NULL,
 };
 
 /* For programs that the caller enabled after prepare. */
 static const stage catch_up_stages[] = {
-	resolve_probes,	      apply_co_re, link_programs, complete_references,
+	prepare_plugin,	      apply_co_re, link_programs, complete_references,
 	retype_late_contexts, create_maps, bind_programs, NULL,
 };
 
 static const stage load_stages[] = {
-	load_programs, listen_to_printk, fill_program_arrays, fill_struct_ops, follow_forks, finish,
+	load_programs, listen_to_printk, fill_program_arrays, fill_struct_ops, start_plugin, finish,
 	NULL,
 };
 

@@ -8,6 +8,9 @@
 #include "load/backend.h"
 #include "object/object.h"
 
+/* For programs of the library's own. The helpers that read memory ask for one that fits the GPL. */
+#define OWN_LICENSE "Dual BSD/GPL"
+
 /* What a ksym or a kfunc turned out to be. A weak one that is missing stays zeroed. */
 struct extern_value {
 	bool found;
@@ -91,9 +94,6 @@ int resolve_externs(struct load *load);
 /* Settles which struct_ops programs load and for what, and each map's size and `struct_ops`. */
 int match_struct_ops(struct load *load);
 
-/* Gives each enabled program that has a specification its type, variants and hidden maps. */
-int resolve_probes(struct load *load);
-
 /*
  * Patches subprograms, and enabled programs that are not linked yet. Load calls it again for any
  * that were enabled after prepare. It does nothing for a deferred backend.
@@ -129,9 +129,6 @@ int bind_programs(struct load *load);
 
 /* Called for each program just before it is loaded: completes its `target`, if it needs one. */
 int resolve_target(struct load *load, struct bpf_program *program);
-
-/* Starts to track the children of followed processes, if the object's scope has such. */
-int follow_forks(struct load *load);
 
 int load_programs(struct load *load);
 int fill_program_arrays(struct load *load);

@@ -8,7 +8,6 @@
 
 #include "insn/emit.h"
 #include "load/output.h"
-#include "load/probes.h"
 
 enum { TEXT = BPF_REG_6, PLACE = BPF_REG_7, HELD = BPF_REG_8, ALL_HELD = BPF_REG_9 };
 enum { SIZE = ALL_HELD }; /* once a mark is seen */
@@ -139,7 +138,6 @@ int load_printk_listener(struct load *load, const struct ledger *ledger)
 	emit(&code, insn_exit());
 	options.prog_flags = options.token_fd ? BPF_F_TOKEN_FD : 0;
 	return emit_finish(&code)
-		       ?: bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_printk",
-					READY_MADE_LICENSE, code.insns.items, code.insns.count,
-					&options);
+		       ?: bpf_prog_load(BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_printk", OWN_LICENSE,
+					code.insns.items, code.insns.count, &options);
 }

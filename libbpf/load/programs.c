@@ -93,7 +93,7 @@ static int make_options(struct load *load, struct bpf_program *program,
 	options->prog_ifindex = program->ifindex;
 	options->attach_prog_fd = program->target.program_fd;
 	options->attach_btf_obj_fd = program->target.btf_fd;
-	options->attach_btf_id = program->target.btf_id;
+	options->attach_btf_id = variant->target ?: program->target.btf_id;
 	options->fd_array = load->module_fds.count ? load->module_fds.items : NULL;
 	options->log_level = program->log.level;
 	options->token_fd = object_token(load->object);
@@ -165,6 +165,10 @@ static int load_variant(struct load *load, struct bpf_program *program, struct v
 
 	if (adapt_helpers(load, &variant->code) || make_options(load, program, variant, &options))
 		return load->diag->code;
+	if (variant->is_optional) {
+		err = submit_once(&(struct kernel_log){}, &submission);
+		return is_shortage(err) ? diag_system(load->diag, err, "cannot load it") : 0;
+	}
 	err = kernel_log_submit(&log, submit_once, &submission);
 	if (err)
 		return explain(&submission, &log, err);
@@ -206,7 +210,7 @@ static int load_program(struct load *load, struct bpf_program *program, const ma
 		return load->diag->code;
 	vector_for_each(variant, &program->variants)
 		if (load_variant(load, program, variant) ||
-		    bind_constants(load, variant, constants))
+		    (variant->fd >= 0 && bind_constants(load, variant, constants)))
 			return load->diag->code;
 	return 0;
 }

@@ -56,8 +56,8 @@ static void classify_program(struct bpf_program *program)
 	program->handler = match.handler;
 	program->type = match.program_type;
 	program->expected_attach_type = match.attach_type;
-	if (!match.kind && !match.handler.id && section_is_specification(program->section_name)) {
-		program->specification = program->section_name;
+	if (!match.kind && !match.handler.id && plugin.claims(program->section_name)) {
+		program->claim = CLAIMED_BY_SECTION;
 		program->type = BPF_PROG_TYPE_KPROBE;
 	}
 }

@@ -150,13 +150,13 @@ int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type)
 	if (err)
 		return err;
 	/* A caller who sets the type has another use for a name that looks like a probe's. */
-	if (prog->specification == prog->section_name)
-		prog->specification = NULL;
+	if (prog->claim == CLAIMED_BY_SECTION)
+		prog->claim = UNCLAIMED;
 	if (prog->type == type)
 		return 0;
 	prog->type = type;
 	prog->kind = NULL;
-	prog->specification = NULL;
+	prog->claim = UNCLAIMED;
 	if (!prog->handler.is_fallback)
 		prog->handler = (struct section_handler){};
 	return 0;

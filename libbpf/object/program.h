@@ -5,6 +5,7 @@
 #include <bpf/libbpf.h>
 
 #include "object/handlers.h"
+#include "object/plugin.h"
 #include "parse/description.h"
 #include "parse/sections.h"
 
@@ -38,7 +39,11 @@ struct variant {
 	 * references are used. It is borrowed until loading ends, and NULL for a plain program.
 	 */
 	const struct function *prologue;
-	enum bpf_attach_type attach_type; /* in place of the program's, unless it is 0 */
+	/* In place of the program's, where they are not 0. The target is of the kernel's BTF. */
+	enum bpf_prog_type type;
+	enum bpf_attach_type attach_type;
+	uint32_t target;
+	bool is_optional; /* if the kernel refuses it, it just stays unloaded */
 	struct linked_code code; /* empty until the object is prepared */
 	int fd; /* -1 unless loaded */
 };
@@ -52,7 +57,7 @@ struct bpf_program {
 	/* At most one of these three is set. */
 	const struct section_kind *kind;
 	struct section_handler handler; /* registered by the caller, if its ID is not 0 */
-	const char *specification; /* of probes */
+	enum claim claim;
 
 	enum bpf_prog_type type;
 	enum bpf_attach_type expected_attach_type;
@@ -78,7 +83,7 @@ struct bpf_program {
 		struct variant *items;
 		size_t count;
 	} variants;
-	struct resolved_probe *probe; /* belongs to EXTENSION_PROBES */
+	void *plugin_state; /* belongs to EXTENSION_PLUGIN */
 };
 
 /* The first variant's descriptor, or -1. */

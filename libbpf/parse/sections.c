@@ -161,12 +161,6 @@ const char *section_target(const struct section_kind *kind, const char *section_
 	return rest && *rest == '/' ? rest + 1 : NULL;
 }
 
-bool section_is_specification(const char *section_name)
-{
-	return strchr(section_name, '=') || strstr(section_name, "%return") ||
-	       text_starts_with(section_name, "target:");
-}
-
 /* Before libbpf 1.0 a name needed only to start with the built-in one, as in "xdp_filter". */
 static const struct section_kind *longest_prefix_of(const char *section_name)
 {

@@ -47,8 +47,5 @@ const struct section_kind *section_kind_of(const char *section_name);
 /* What follows "NAME/" in a section of this kind, or NULL if the name stands alone. */
 const char *section_target(const struct section_kind *kind, const char *section_name);
 
-/* Whether a name that nothing else matches is a probe specification. */
-bool section_is_specification(const char *section_name);
-
 /* Appends the built-in name that an unknown one most likely meant. Returns the recorded code. */
 int diag_suggest_section(struct diag *diag, const char *section_name) cold_path;

@@ -17,8 +17,7 @@ static const char ssl_filter[] = "struct pt_regs;\n"
 				 "char _license[] SEC(\"license\") = \"GPL\";\n"
 				 "int _version SEC(\"version\") = LINUX_VERSION_CODE;\n";
 
-/* At a function's entry on arm64, the kernel's unwinder misses the direct caller. */
-#define CALLER "\t" BY_ARCHITECTURE("tcp_v4_rcv", "ip_protocol_deliver_rcu") "+0x"
+#define CALLER "\ttcp_v4_rcv+0x"
 
 KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
 {

@@ -28,8 +28,7 @@ static void knock_at(uint16_t port)
 	close(fd);
 }
 
-/* At a function's entry on arm64, the kernel's unwinder misses the direct caller. */
-#define CALLER "\t" BY_ARCHITECTURE("tcp_v4_rcv", "ip_protocol_deliver_rcu") "+0x"
+#define CALLER "\ttcp_v4_rcv+0x"
 
 /* It is compiled beforehand, as an emulated guest is slow at that. */
 KERNEL_TEST(test_the_filter_gives_a_call_chain_for_port_443_alone)

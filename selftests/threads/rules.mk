@@ -1,2 +1,2 @@
-USES.threads := load probe reliability
+USES.threads := load trace reliability
 TEST_SOURCES.threads := selftests/reliability/rounds.c

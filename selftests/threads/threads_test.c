@@ -154,7 +154,7 @@ static bool resolve(int index maybe_unused)
 /* Each finds libdw unopened. */
 TEST(test_threads_read_dwarf_together)
 {
-	specification = formatted("exec=%s;inspect item->colour", target("probe/shapes"));
+	specification = formatted("exec=%s;inspect item->colour", target("trace/shapes"));
 	expected_sites = 1;
 	run_together(resolve);
 }

@@ -228,24 +228,47 @@ enum parse_outcome options_parse(struct options *options, int argc, char **argv)
 	return check_combination(options) ? MISUSED : PARSED;
 }
 
-void explain_loose_words(const struct options *options)
+static bool can_be_parsed(const char *specification)
+{
+	libbpf_print_fn_t printer = libbpf_set_print(NULL);
+	struct bpf_object *object = graft_object__open_specs(&specification, 1, NULL);
+	bool is_parsed = object != NULL;
+
+	bpf_object__close(object);
+	libbpf_set_print(printer);
+	return is_parsed;
+}
+
+/* Specifications are all parsed in order, and then resolved in order. */
+static size_t first_bad_operand(const struct options *options, const struct bpf_object *object)
+{
+	struct bpf_program *program = NULL;
+	size_t i = 0;
+
+	for (; i < options->operands.count; i++) {
+		program = object ? bpf_object__next_program(object, program) : NULL;
+		if (program ? !graft_program__site_cnt(program)
+			    : !can_be_parsed(options->operands.items[i]))
+			break;
+	}
+	return i;
+}
+
+void explain_loose_words(const struct options *options, const struct bpf_object *object)
 {
 	const char *const *words = options->operands.items;
+	size_t i;
 
 	if (errno != ENOENT && errno != ESRCH && errno != EINVAL)
 		return;
-	for (size_t i = 1; i < options->operands.count; i++) {
-		auto_free char *name = text_before(words[i], ":");
-
-		if (!strstr(graft_last_error(), name) || strchr(words[i], ' '))
-			continue;
-		if (options->verb == VERB_TRACE && !options->command && find_program(words[i]))
-			notice("if '%s' is a command to run, put '--' before it", words[i]);
-		else
-			notice("if '%s' is a value, put it in quotes with its function: '%s %s'",
-			       words[i], words[i - 1], words[i]);
+	i = first_bad_operand(options, object);
+	if (!i || i == options->operands.count || strchr(words[i], ' '))
 		return;
-	}
+	if (options->verb == VERB_TRACE && !options->command && find_program(words[i]))
+		notice("if '%s' is a command to run, put '--' before it", words[i]);
+	else
+		notice("if '%s' is a value, put it in quotes with its function: '%s %s'", words[i],
+		       words[i - 1], words[i]);
 }
 
 void options_free(struct options *options)

@@ -36,7 +36,7 @@ enum parse_outcome options_parse(struct options *options, int argc, char **argv)
 void options_free(struct options *options);
 
 /* After the library has refused specifications: says so if one may not have been meant as such. */
-void explain_loose_words(const struct options *options);
+void explain_loose_words(const struct options *options, const struct bpf_object *object);
 
 /* Each does its verb's work, and returns the exit status. */
 int trace_main(const struct options *options);

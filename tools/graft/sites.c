@@ -66,6 +66,21 @@ static void print_site(const struct bpf_program *program, const struct graft_sit
 	line_end();
 }
 
+/* Of several that have the same, the first stands for all. */
+static void tell_caveats(const struct bpf_object *object)
+{
+	struct bpf_program *program;
+	const char *told = "";
+
+	bpf_object__for_each_program(program, object) {
+		const char *caveat = graft_program__caveat(program);
+
+		if (caveat && !text_equal(caveat, told))
+			notice("'%s': %s", graft_program__point(program), caveat);
+		told = caveat ?: told;
+	}
+}
+
 int sites_main(const struct options *options)
 {
 	LIBBPF_OPTS(graft_probe_opts, probe_options, .progress = show_progress,
@@ -75,10 +90,11 @@ int sites_main(const struct options *options)
 	struct bpf_program *program;
 
 	if (!object || graft_object__resolve(object)) {
-		explain_loose_words(options);
+		explain_loose_words(options, object);
 		bpf_object__close(object);
 		return EXIT_FAILURE;
 	}
+	tell_caveats(object);
 	bpf_object__for_each_program(program, object)
 		for (size_t i = 0; i < graft_program__site_cnt(program); i++)
 			print_site(program, graft_program__site(program, i));

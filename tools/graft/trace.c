@@ -119,9 +119,9 @@ static void explain_silence(const struct session *session)
 	if (session->output_ended || session->lost || output_flush() != OUTPUT_OPEN)
 		return;
 	bpf_object__for_each_program(program, session->object)
-		if (graft_program__blind_spot(program) && !session_saw(session, program))
+		if (graft_program__caveat(program) && !session_saw(session, program))
 			return notice("'%s' had no hits, but %s", graft_program__point(program),
-				      graft_program__blind_spot(program));
+				      graft_program__caveat(program));
 }
 
 static int attach_all(struct session *session)
@@ -148,7 +148,7 @@ static int set_up(struct session *session)
 	session->object = graft_object__open_specs(options->operands.items, options->operands.count,
 						   &probe_options);
 	if (!session->object || bpf_object__load(session->object)) {
-		explain_loose_words(options);
+		explain_loose_words(options, session->object);
 		return -1;
 	}
 	return (options->count ? 0 : session_read_samples(session)) ?: attach_all(session);

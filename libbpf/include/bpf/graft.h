@@ -123,9 +123,9 @@ LIBBPF_API struct bpf_object *graft_object__open_specs(const char *const *specs,
 						       const struct graft_probe_opts *opts);
 
 /**
- * Finds the sites of every specification, and loads nothing. Preparing or loading an object does so
- * anyway: this is for listing them, and takes longer, as it also looks up what attaching would find
- * out. It leaves out programs whose autoload is off, and does nothing once the object is prepared.
+ * Finds the sites of every specification, as preparing or loading an object does, but loads nothing
+ * of the object. It leaves out programs whose autoload is off, and does nothing once the object is
+ * prepared.
  *
  * Errors:
  * - EINVAL: A specification is malformed.
@@ -185,7 +185,7 @@ LIBBPF_API const char *graft_program__point(const struct bpf_program *prog);
  * For people to read: why a resolved program's sites may leave inlined copies out, and the fix. It
  * is NULL if there is no such doubt.
  */
-LIBBPF_API const char *graft_program__blind_spot(const struct bpf_program *prog);
+LIBBPF_API const char *graft_program__caveat(const struct bpf_program *prog);
 
 /**
  * Whether the object can do without the program. An optional one that cannot be resolved or loaded

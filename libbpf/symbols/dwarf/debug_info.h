@@ -8,7 +8,7 @@
 #include "base/diag.h"
 #include "base/progress.h"
 #include "base/vector.h"
-#include "symbols/dwarf/source_type.h"
+#include "symbols/source_type.h"
 #include "elf/reader.h"
 #include "insn/expression.h"
 

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A catalog: the images that one piece of work has opened, so that each file and the kernel's
+ * symbols are read once. Names are announced before any is looked up, for one pass to find them
+ * all.
+ */
+#pragma once
+
+#include "base/progress.h"
+#include "kernel/kallsyms_sieve.h"
+#include "kernel/types.h"
+
+struct expected_function {
+	const char *program; /* as it will be named; NULL for the kernel and its modules */
+	const char *pattern;
+};
+
+struct running_symbol {
+	const char *name, *module;
+	uint64_t address;
+	bool is_static;
+};
+
+/* The running kernel's symbols that an expected function matches. */
+struct running_symbols {
+	VECTOR(struct running_symbol) matches;
+	uint64_t text_start, init_start, init_end; /* 0 if the kernel hides addresses */
+	bool is_read;
+};
+
+/* The caller sets the first group of fields, and zeroes the rest. */
+struct catalog {
+	struct kernel_types *types;
+	struct progress progress;
+	struct diag *diag; /* of the call in progress */
+	bool offline; /* files stand for the kernel, and the running one is not asked */
+
+	struct arena arena;
+	VECTOR(struct expected_function) expected;
+	VECTOR(struct image *) images;
+	struct running_symbols running;
+};
+
+/* The strings must outlive the catalog. Returns 0 or -ENOMEM. */
+int catalog_expect(struct catalog *catalog, const char *program, const char *pattern);
+
+/* Fails if a file changed while it was read, which makes what was found in it worthless. */
+int catalog_check(const struct catalog *catalog, struct diag *diag);
+
+void catalog_release(struct catalog *catalog);
+
+/* Reads `catalog->running`, on first need. */
+int running_symbols_read(struct catalog *catalog);
+
+/* Visits at least the running kernel's symbols that a sieve is for. */
+int running_symbols_visit(struct catalog *catalog, const struct symbol_sieve *sieve);

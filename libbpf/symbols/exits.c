@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Walks a function's code, and the code that it jumps to, for the instructions that end a call. */
+#include "symbols/exits.h"
+
+#define SKIP_ARCHITECTURE "returns can be probed harmlessly only on x86 and arm64"
+#define SKIP_SIZE "neither its symbol nor the unwind table says where its code ends"
+#define SKIP_UNDECODED "its code holds data or unknown instructions, so its returns cannot be found"
+#define SKIP_EXIT "the kernel cannot step over an instruction that its calls start or end with"
+#define SKIP_ENDLESS "it never returns"
+
+/* Tail calls beyond so many are not followed. */
+enum { PART_LIMIT = 64 };
+
+/* A stretch of code that a call can run through. */
+struct part {
+	struct code_range range;
+	bool is_foreign;
+};
+
+struct walk {
+	struct image *image;
+	uint64_t entry;
+	struct exits *exits;
+	struct diag *diag;
+	struct part parts[PART_LIMIT];
+	size_t part_count;
+	bool can_mark; /* Go moves stacks, and goroutines between threads */
+};
+
+bool image_code_range(const struct image *image, uint64_t address, struct code_range *range)
+{
+	const struct code_symbol *symbol = image_symbol_at(image, address);
+
+	if (!symbol || !symbol->size)
+		return binary_unwind_range(&image->binary, address, range);
+	*range = (struct code_range){ symbol->address, symbol->size };
+	return true;
+}
+
+static int add_exit(struct walk *walk, struct exit exit)
+{
+	vector_for_each(known, &walk->exits->list)
+		if (known->address == exit.address)
+			return 0;
+	walk->exits->needs_mark |= exit.is_foreign;
+	if (code_obstacle(&walk->image->binary, exit.address))
+		walk->exits->obstacle = SKIP_EXIT;
+	return vector_push(&walk->exits->list, exit) ? diag_no_memory(walk->diag) : 0;
+}
+
+/* The branches that a compiler moved away as rarely run are still the function's own. */
+static bool is_cold_part(const struct image *image, uint64_t address)
+{
+	const struct code_symbol *symbol = image_symbol_at(image, address);
+	size_t length;
+
+	return symbol && symbol_role(symbol->name, &length) == ROLE_NO_ENTRY;
+}
+
+/* Returns 1 if the target is or becomes part of the walk, 0 if it cannot, or a failure. */
+static int follow(struct walk *walk, const struct part *from, uint64_t target)
+{
+	struct part part = { .is_foreign = from->is_foreign || !is_cold_part(walk->image, target) };
+	auto_vector instruction_list code = {};
+	int is_code;
+
+	/* A new call of our function replaces this one, and has an exit of its own. */
+	if (target == walk->entry && from->is_foreign)
+		return 0;
+	for (size_t i = 0; i < walk->part_count; i++)
+		if (code_range_holds(walk->parts[i].range, target))
+			return 1;
+	if (walk->part_count == PART_LIMIT || (part.is_foreign && !walk->can_mark) ||
+	    binary_is_stub(&walk->image->binary, target) ||
+	    !image_code_range(walk->image, target, &part.range))
+		return 0;
+	is_code = code_decode(&walk->image->binary, part.range, &code, walk->diag);
+	if (is_code > 0)
+		walk->parts[walk->part_count++] = part;
+	return is_code;
+}
+
+static int visit_jump(struct walk *walk, const struct part *part, const struct instruction *jump)
+{
+	struct exit exit = { jump->address, part->range, part->is_foreign, .is_tail_call = true };
+	int followed = follow(walk, part, jump->target);
+
+	if (followed)
+		return MIN(followed, 0);
+	/* A branch may not be taken, so the probe goes where it leads. */
+	if (jump->flow == FLOW_BRANCH) {
+		exit.address = jump->target;
+		exit.is_foreign = true;
+	}
+	return exit.address == walk->entry && exit.is_foreign ? 0 : add_exit(walk, exit);
+}
+
+/* Most are a switch or an interpreter's dispatch, which must not pay for a probe. */
+static int visit_computed(struct walk *walk, const struct part *part,
+			  const struct instruction *jump)
+{
+	struct image *image = walk->image;
+	const struct calling_convention *calls =
+		image->architecture ? image->architecture->calls : NULL;
+	int stays = calls ? frame_is_in_use(&image->frames, &image->binary.elf, calls,
+					    jump->address, walk->diag)
+			  : 0;
+
+	if (stays)
+		return MIN(stays, 0);
+	return add_exit(walk, (struct exit){ jump->address, part->range, part->is_foreign,
+					     .is_tail_call = true, .is_computed = true,
+					     .pointer = jump->pointer });
+}
+
+static int visit(struct walk *walk, const struct part *part, const struct instruction *instruction)
+{
+	switch (instruction->flow) {
+	case FLOW_RETURN:
+	case FLOW_IMPORTED:
+		return add_exit(
+			walk, (struct exit){ instruction->address, part->range, part->is_foreign,
+					     .is_tail_call = instruction->flow == FLOW_IMPORTED });
+	case FLOW_JUMP:
+	case FLOW_BRANCH:
+		return visit_jump(walk, part, instruction);
+	case FLOW_COMPUTED:
+		return visit_computed(walk, part, instruction);
+	default:
+		return 0;
+	}
+}
+
+static int walk_parts(struct walk *walk)
+{
+	auto_vector instruction_list code = {};
+
+	for (const struct part *part = walk->parts; part < walk->parts + walk->part_count; part++) {
+		int is_code = code_decode(&walk->image->binary, part->range, &code, walk->diag);
+
+		if (!is_code)
+			walk->exits->obstacle = SKIP_UNDECODED;
+		if (is_code <= 0)
+			return is_code;
+		vector_for_each(instruction, &code)
+			if (visit(walk, part, instruction))
+				return walk->diag->code;
+	}
+	return 0;
+}
+
+int exits_find(struct image *image, uint64_t entry, struct exits *exits, struct diag *diag)
+{
+	struct walk walk = { image, entry,	     exits,
+			     diag,  .part_count = 1, .can_mark = !binary_is_go(&image->binary) };
+
+	if (!code_can_be_decoded(&image->binary))
+		exits->obstacle = SKIP_ARCHITECTURE;
+	else if (!image_code_range(image, entry, &walk.parts[0].range))
+		exits->obstacle = SKIP_SIZE;
+	else if (walk_parts(&walk))
+		return diag->code;
+	if (!exits->obstacle && !exits->list.count)
+		exits->obstacle = SKIP_ENDLESS;
+	if (!exits->obstacle && exits->needs_mark && code_obstacle(&image->binary, entry))
+		exits->obstacle = SKIP_EXIT;
+	return 0;
+}

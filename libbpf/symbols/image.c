@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What images of every kind share: their symbols' meaning, and opening DWARF. */
+#include "symbols/image.h"
+
+#include "base/text.h"
+
+/* What compilers append to a function's name, after a dot. */
+static const struct {
+	char word[12];
+	uint8_t role;
+} suffixes[] = {
+	{ "isra", ROLE_CLONE },	       { "constprop", ROLE_CLONE }, { "llvm", ROLE_CLONE },
+	{ "lto_priv", ROLE_CLONE },    { "__uniq", ROLE_CLONE },    { "localalias", ROLE_CLONE },
+	{ "specialized", ROLE_CLONE }, { "argprom", ROLE_CLONE },   { "argelim", ROLE_CLONE },
+	{ "part", ROLE_PART },	       { "cold", ROLE_NO_ENTRY },   { "resolver", ROLE_NO_ENTRY },
+};
+
+/* Names in some languages have dots of their own, so only known suffixes count. */
+static enum symbol_role role_of_suffix(const char *suffix)
+{
+	size_t length = strcspn(suffix, ".");
+
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++)
+		if (strlen(suffixes[i].word) == length && !memcmp(suffixes[i].word, suffix, length))
+			return suffixes[i].role;
+	return ROLE_FUNCTION;
+}
+
+enum symbol_role symbol_role(const char *name, size_t *length)
+{
+	enum symbol_role role = ROLE_FUNCTION;
+
+	*length = strlen(name);
+	if (text_starts_with(name, "__pfx_") || text_starts_with(name, "__cfi_"))
+		return ROLE_NO_ENTRY;
+	for (const char *dot = name; (dot = strchr(dot, '.')); dot++) {
+		enum symbol_role found = role_of_suffix(dot + 1);
+
+		if (found && !role)
+			*length = dot - name;
+		role = MAX(role, found);
+	}
+	return role;
+}
+
+bool symbol_matches(const char *pattern, const char *name)
+{
+	char function[512];
+	size_t length;
+
+	if (*pattern != *name && *pattern != '*' && *pattern != '?')
+		return false;
+	if (text_equal(pattern, name))
+		return true;
+	if (symbol_role(name, &length) == ROLE_NO_ENTRY)
+		return false;
+	if (!name[length] || strchr(pattern, '.'))
+		return glob_matches(pattern, name);
+	text_copy_n(function, sizeof(function), name, length);
+	return glob_matches(pattern, function);
+}
+
+const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address)
+{
+	const struct code_symbol *symbols = image->symbols.items;
+	size_t after = PARTITION_POINT(i, image->symbols.count, symbols[i].address <= address);
+
+	if (!after || address - symbols[after - 1].address >= MAX(symbols[after - 1].size, 1))
+		return NULL;
+	return &symbols[after - 1];
+}
+
+bool image_may_hold(const struct image *image, const struct expected_function *function)
+{
+	if (image->kind != IMAGE_USER)
+		return !function->program;
+	return function->program && text_equal(function->program, image->name);
+}
+
+int image_open_debug(struct catalog *catalog, struct image *image, struct elf_file *file,
+		     struct elf_file *program, const char *path)
+{
+	struct diag *diag = catalog->diag;
+	int err = debug_info_open(file, program, &catalog->progress, &image->debug, diag);
+
+	if (err)
+		diag_within(diag, "%s", path);
+	if (err && (is_shortage(err) || image->vmlinux))
+		return err;
+	if (err) {
+		image->debug_absence = arena_strdup(&catalog->arena, diag_message(diag).text);
+		return image->debug_absence ? 0 : diag_no_memory(diag);
+	}
+	vector_for_each(expected, &catalog->expected)
+		if (image_may_hold(image, expected) &&
+		    debug_expect(image->debug, expected->pattern))
+			return diag_no_memory(diag);
+	return 0;
+}

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Opens a user program or library as an image. */
+#include "base/text.h"
+#include "elf/debug_sections.h"
+#include "elf/functions.h"
+#include "elf/search.h"
+#include "symbols/image.h"
+
+struct opening {
+	struct catalog *catalog;
+	struct image *image;
+};
+
+static bool is_expected(const struct opening *opening, const char *name)
+{
+	vector_for_each(expected, &opening->catalog->expected)
+		if (image_may_hold(opening->image, expected) &&
+		    symbol_matches(expected->pattern, name))
+			return true;
+	return false;
+}
+
+static uint64_t address_of_offset(const struct binary *binary, uint64_t offset)
+{
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &binary->segments[i];
+		uint64_t within = offset - binary->start - segment->p_offset;
+
+		if (segment->p_type == PT_LOAD && within < segment->p_filesz)
+			return segment->p_vaddr + within;
+	}
+	return 0;
+}
+
+/* An indirect function's own code only chooses, once, the code that calls then go to. */
+static int follow_indirect(struct opening *opening, const struct binary_function *function,
+			   struct code_symbol *symbol)
+{
+	struct diag *diag = opening->catalog->diag;
+	struct binary *binary = &opening->image->binary;
+	uint64_t offset;
+	int err = binary_resolve_indirect(binary, function, &offset, diag);
+
+	if (is_shortage(err))
+		return err;
+	if (err)
+		symbol->obstacle = arena_strdup(&opening->catalog->arena, diag_reason(diag).text);
+	else
+		symbol->chosen = address_of_offset(binary, offset);
+	return err && !symbol->obstacle ? diag_no_memory(diag) : 0;
+}
+
+static int add_function(const struct binary_function *function, void *context)
+{
+	struct opening *opening = context;
+	struct catalog *catalog = opening->catalog;
+	struct code_symbol symbol = { function->name, function->address, .size = function->size };
+
+	if (function->name[function->name_length])
+		symbol.name = arena_copy(&catalog->arena, function->name, function->name_length);
+	if (!symbol.name)
+		return diag_no_memory(catalog->diag);
+	if (function->indirect && is_expected(opening, symbol.name) &&
+	    follow_indirect(opening, function, &symbol))
+		return catalog->diag->code;
+	return vector_push(&opening->image->symbols, symbol) ? diag_no_memory(catalog->diag) : 0;
+}
+
+static int open_debug(struct catalog *catalog, struct image *image)
+{
+	struct binary *binary = &image->binary;
+	bool is_refused;
+	int err;
+
+	if (elf_has_dwarf(&binary->elf))
+		return image_open_debug(catalog, image, &binary->elf, &binary->elf,
+					binary->location.name);
+	err = binary_open_debug_file(binary, catalog->diag);
+	if (is_shortage(err))
+		return err;
+	if (!err && elf_has_dwarf(&binary->debug.elf))
+		return image_open_debug(catalog, image, &binary->debug.elf, &binary->elf,
+					binary->debug.path);
+	is_refused = err && binary->debug.is_refused;
+	image->debug_absence =
+		arena_printf(&catalog->arena,
+			     "'%s' has no DWARF%s%s; build it with -g or install its debug package",
+			     binary->location.name, is_refused ? ", and " : "",
+			     is_refused ? binary->debug.absence : "");
+	return image->debug_absence ? 0 : diag_no_memory(catalog->diag);
+}
+
+int user_image_open(struct catalog *catalog, struct image *image)
+{
+	struct opening opening = { catalog, image };
+	struct binary *binary = &image->binary;
+	struct diag *diag = catalog->diag;
+	char path[PATH_MAX];
+
+	if (image->pid && path_search_in_process(image->name, image->pid, path, diag))
+		return diag->code;
+	if (binary_open(binary, image->pid ? path : image->name, diag))
+		return diag->code;
+	image->architecture =
+		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
+	if (image->wants_debug && open_debug(catalog, image))
+		return diag->code;
+	for (enum symbol_source source = 0; source < SYMBOL_SOURCE_COUNT; source++)
+		if (binary_for_each_function(binary, source, add_function, &opening, diag))
+			return diag->code;
+	return 0;
+}

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Generates what one site of a call leaves for a later one: its arguments, or a mark. */
+#include "trace/codegen/generator.h"
+
+static const struct calling_convention *host_calls(void)
+{
+	return architecture_of_host()->calls;
+}
+
+static struct ir_value put_entry_key(struct ir *ir, struct ir_value frame)
+{
+	struct ir_value key = ir_buffer(ir, sizeof(struct entry_key));
+
+	put_field(ir, key, struct entry_key, frame, frame);
+	put_field(ir, key, struct entry_key, thread, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
+	return key;
+}
+
+void put_save_arguments(const struct generator *generator)
+{
+	const struct calling_convention *calls = host_calls();
+	struct ir *ir = generator->ir;
+	struct ir_value saved = ir_buffer(ir, sizeof(struct entry_arguments));
+	struct ir_value key =
+		put_entry_key(ir, ir_plus(put_register(generator, calls->stack_pointer),
+					  calls->entry_frame_size));
+
+	for (int i = 0; i < MAX_ARGUMENT_REGISTERS; i++)
+		ir_store(ir, sizeof(uint64_t), ir_plus(saved, 8 * i),
+			 i < calls->argument_count ? put_register(generator, calls->arguments[i])
+						   : ir_constant(0));
+	ir_call(ir, BPF_FUNC_map_update_elem, ir_map(generator->recipe->entries.index), key, saved,
+		ir_constant(BPF_ANY));
+}
+
+struct ir_value put_saved_argument(const struct generator *generator, struct ir_value frame,
+				   unsigned int index, struct label failure)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value saved =
+		put_lookup(ir, generator->recipe->entries, put_entry_key(ir, frame), failure);
+
+	return ir_load(ir, sizeof(uint64_t), ir_plus(saved, 8 * (int32_t)index));
+}
+
+static struct ir_value put_mark(const struct generator *generator, struct ir_value facts,
+				struct label missed)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value mark = ir_buffer(ir, sizeof(struct call_mark));
+
+	put_field(ir, mark, struct call_mark, function,
+		  get_field(ir, facts, struct site_facts, function));
+	put_field(ir, mark, struct call_mark, thread, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
+	put_field(ir, mark, struct call_mark, stack_pointer,
+		  put_register(generator, host_calls()->stack_pointer));
+	put_field(ir, mark, struct call_mark, return_address,
+		  put_expression(generator, generator->recipe->site->exit.return_address, missed));
+	return mark;
+}
+
+void put_mark_call(const struct generator *generator, struct ir_value site, struct label missed)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value mark =
+		put_mark(generator, put_element(ir, recipe->facts, site, missed), missed);
+
+	/* Only the key matters, so its start serves as the value. */
+	ir_unless_zero(ir,
+		       ir_call(ir, BPF_FUNC_map_update_elem, ir_map(recipe->marks.index), mark,
+			       mark, ir_constant(BPF_ANY)),
+		       missed);
+}
+
+/* A jump that stays within its function is a switch or a computed goto, and no tail call. */
+static void put_jump_test(const struct generator *generator, struct ir_value facts,
+			  struct label stays, struct label missed)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value target =
+		put_expression(generator, generator->recipe->site->exit.jump_target, missed);
+	struct ir_value start =
+		ir_compute(ir, BPF_SUB, put_register(generator, host_calls()->program_counter),
+			   get_field(ir, facts, struct site_facts, offset));
+	struct ir_value distance = ir_compute(ir, BPF_SUB, target, start);
+
+	ir_branch(ir, BPF_JLT, distance, get_field(ir, facts, struct site_facts, size), stays);
+}
+
+void put_exit_test(const struct generator *generator, struct ir_value site, struct label leave,
+		   struct label missed)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	const struct exit_test *test = &recipe->site->exit;
+	struct ir *ir = generator->ir;
+	struct ir_value facts = put_element(ir, recipe->facts, site, missed), is_unmarked;
+
+	if (test->jump_target)
+		put_jump_test(generator, facts, leave, missed);
+	if (test->mark == MARK_UNUSED)
+		return;
+	is_unmarked = ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(recipe->marks.index),
+			      put_mark(generator, facts, missed));
+	if (test->mark == MARK_NEEDED)
+		ir_unless_zero(ir, is_unmarked, leave);
+}

@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Generates the writing of a sample: its call chains, its header, and the count of those lost. */
+#include <elf.h>
+
+#include "trace/codegen/generator.h"
+
+enum {
+	KERNEL_CHAIN_SIZE = CHAIN_DEPTH * sizeof(uint64_t),
+	USER_CHAIN_SIZE = CHAIN_DEPTH * sizeof(struct bpf_stack_build_id),
+};
+
+static int32_t longest_without_chains(const struct prologue_recipe *recipe)
+{
+	uint32_t length = sample_data_start(recipe->site, recipe->arguments);
+
+	for (size_t i = 0; i < recipe->site->value_count; i++)
+		length += value_slot_size(&recipe->site->values[i]);
+	return (int32_t)length;
+}
+
+static int32_t longest_sample(const struct prologue_recipe *recipe)
+{
+	return longest_without_chains(recipe) + recipe->kernel_chain * KERNEL_CHAIN_SIZE +
+	       recipe->user_chain * USER_CHAIN_SIZE;
+}
+
+uint32_t prologue_frame_size(const struct prologue_recipe *recipe)
+{
+	bool passes_data = false;
+
+	for (size_t i = 0; i < recipe->site->value_count; i++)
+		passes_data |= value_is_data(&recipe->site->values[i]) &&
+			       recipe->arguments != ARGUMENTS_NO_HANDLER;
+	if (!recipe->samples.exists && recipe->arguments != ARGUMENTS_IN_ARRAY && !passes_data)
+		return 0;
+	/* A handler may read as much as the longest string has, from the shortest too. */
+	return offsetof(struct frame, header) + longest_sample(recipe) +
+	       passes_data * HANDLER_DATA_LIMIT;
+}
+
+struct chain {
+	int32_t latest_start, size, flags;
+	struct ir_value size_field;
+	int32_t gap; /* kept free at its start, for put_caller() */
+};
+
+/* At a function's entry on arm64 the caller is only in a register, where no unwinder looks. */
+static bool lacks_caller(const struct graft_site *site)
+{
+	const struct architecture *host = architecture_of_host();
+
+	return host && host->elf_machine == EM_AARCH64 &&
+	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
+}
+
+static void put_caller(const struct generator *generator, struct ir_value frames)
+{
+	struct ir_value second = ir_plus(frames, sizeof(uint64_t));
+	struct ir *ir = generator->ir;
+
+	ir_store(ir, sizeof(uint64_t), frames, ir_load(ir, sizeof(uint64_t), second));
+	ir_store(ir, sizeof(uint64_t), second, put_register(generator, ARM64_LINK_REGISTER));
+}
+
+static void put_chain(const struct generator *generator, struct chain chain)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value length = IN_FRAME(generator, length), start, frames, size;
+	struct label none = ir_new_label(ir);
+
+	ir_store(ir, sizeof(uint32_t), chain.size_field, ir_constant(0));
+	start = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), length), chain.latest_start, none);
+	frames = ir_compute(ir, BPF_ADD, IN_FRAME(generator, header), start);
+	size = ir_call(ir, BPF_FUNC_get_stack, generator->context, ir_plus(frames, chain.gap),
+		       ir_constant(chain.size - chain.gap), ir_constant(chain.flags));
+	/* An error, seen as unsigned, is too large. */
+	size = ir_at_most(ir, size, chain.size - chain.gap, none);
+	if (chain.gap) {
+		ir_if_zero(ir, size, none);
+		put_caller(generator, frames);
+		size = ir_plus(size, chain.gap);
+	}
+	ir_store(ir, sizeof(uint32_t), chain.size_field, size);
+	ir_store(ir, sizeof(uint64_t), length,
+		 ir_compute(ir, BPF_ADD, size, ir_load(ir, sizeof(uint64_t), length)));
+	ir_label(ir, none);
+}
+
+void put_chains(const struct generator *generator)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	int32_t start = longest_without_chains(recipe);
+
+	if (recipe->kernel_chain)
+		put_chain(generator,
+			  (struct chain){ start, KERNEL_CHAIN_SIZE, 0,
+					  IN_FRAME(generator, header.kernel_chain_size),
+					  lacks_caller(recipe->site) ? sizeof(uint64_t) : 0 });
+	if (recipe->user_chain)
+		put_chain(generator,
+			  (struct chain){ start + recipe->kernel_chain * KERNEL_CHAIN_SIZE,
+					  USER_CHAIN_SIZE, BPF_F_USER_STACK | BPF_F_USER_BUILD_ID,
+					  IN_FRAME(generator, header.user_chain_size), 0 });
+}
+
+static void put_header(const struct generator *generator)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir_value header = IN_FRAME(generator, header);
+	struct ir *ir = generator->ir;
+
+	put_field(ir, header, struct sample_header, time, ir_call(ir, BPF_FUNC_ktime_get_ns));
+	put_field(ir, header, struct sample_header, ids,
+		  put_current_ids(ir, &recipe->filter.namespace));
+	put_field(ir, header, struct sample_header, cpu,
+		  ir_call(ir, BPF_FUNC_get_smp_processor_id));
+	put_field(ir, header, struct sample_header, program, ir_constant(recipe->program));
+	ir_call(ir, BPF_FUNC_get_current_comm, IN_FRAME(generator, header.comm),
+		ir_constant(sizeof(((struct sample_header *)0)->comm)));
+}
+
+/*
+ * The ring buffer has a lock, and a probe on the code that frees it would wait for it for ever. The
+ * kernel guards against this only among kprobes and tracepoints. Returns 0 or an error.
+ */
+static struct ir_value put_output(const struct generator *generator, struct ir_value length,
+				  struct label is_nested)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value writer =
+		put_element(ir, generator->recipe->writers, ir_constant(0), is_nested);
+	struct ir_value self = ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1), result;
+
+	ir_branch(ir, BPF_JEQ, ir_load(ir, sizeof(uint64_t), writer), self, is_nested);
+	ir_store(ir, sizeof(uint64_t), writer, self);
+	result = ir_call(ir, BPF_FUNC_ringbuf_output, ir_map(generator->recipe->samples.index),
+			 IN_FRAME(generator, header), length, ir_constant(0));
+	ir_store(ir, sizeof(uint64_t), writer, ir_constant(0));
+	return result;
+}
+
+void put_sample(const struct generator *generator)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct label lost = ir_new_label(ir), end = ir_new_label(ir);
+	struct ir_value length;
+
+	put_header(generator);
+	length = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), IN_FRAME(generator, length)),
+			    longest_sample(recipe), lost);
+	ir_if_zero(ir, put_output(generator, length, lost), end);
+	ir_label(ir, lost);
+	ir_add_atomically(ir, sizeof(uint64_t), ir_map_value(recipe->tallies.index),
+			  ir_constant(1));
+	ir_label(ir, end);
+}

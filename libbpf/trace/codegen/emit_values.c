@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Generates the fetching of values. One that cannot be fetched is 0 or empty, and sets its bit. */
+#include "trace/codegen/generator.h"
+
+/* The work on one value. */
+struct fetch {
+	const struct generator *generator;
+	const struct graft_value *value;
+	uint32_t bit;
+	uint32_t slot; /* where its data starts in the sample; in a packed one, at the latest */
+	struct label failure, end;
+};
+
+static bool is_packed(const struct generator *generator)
+{
+	return generator->recipe->arguments == ARGUMENTS_NO_HANDLER;
+}
+
+static struct ir_value slot_address(const struct fetch *fetch)
+{
+	return ir_plus(IN_FRAME(fetch->generator, header), (int32_t)fetch->slot);
+}
+
+/* In a frame the bits are beyond the verifier, which would otherwise follow every combination. */
+static void put_set_bit(const struct fetch *fetch, struct ir_value bits)
+{
+	struct ir *ir = fetch->generator->ir;
+
+	ir_store(ir, sizeof(uint32_t), bits,
+		 ir_compute(ir, BPF_OR, ir_load(ir, sizeof(uint32_t), bits),
+			    ir_constant((int32_t)fetch->bit)));
+}
+
+static struct ir_value put_length(const struct generator *generator)
+{
+	return ir_load(generator->ir, sizeof(uint64_t), IN_FRAME(generator, length));
+}
+
+/* A handler may use all of a string as a key, so it gets zeros after the end. */
+static struct ir_value put_destination(const struct fetch *fetch)
+{
+	const struct generator *generator = fetch->generator;
+	struct ir *ir = generator->ir;
+	struct ir_value to = slot_address(fetch);
+
+	if (is_packed(generator))
+		return ir_compute(ir, BPF_ADD, IN_FRAME(generator, header),
+				  ir_at_most(ir, put_length(generator), (int32_t)fetch->slot,
+					     fetch->failure));
+	for (uint32_t at = 0; at < fetch->value->size; at += sizeof(uint64_t))
+		ir_store(ir, sizeof(uint64_t), ir_plus(to, (int32_t)at), ir_constant(0));
+	return to;
+}
+
+/* Returns the number of bytes that it has, with its terminator. */
+static struct ir_value put_string(const struct fetch *fetch, struct ir_value to,
+				  struct ir_value from)
+{
+	const struct generator *generator = fetch->generator;
+	const struct graft_value *value = fetch->value;
+	struct ir *ir = generator->ir;
+	struct ir_value length = put_read_string(generator, value->memory, to,
+						 value_read_size(value), from, fetch->failure);
+	struct label is_whole = ir_new_label(ir);
+
+	if (!value->exceeds_size)
+		return length;
+	ir_branch(ir, BPF_JLE, length, ir_constant(value->size), is_whole);
+	ir_store(ir, 1, ir_plus(to, (int32_t)value->size - 1), ir_constant(0));
+	ir_set(ir, length, ir_constant(value->size));
+	put_set_bit(fetch, IN_FRAME(generator, header.cut));
+	ir_label(ir, is_whole);
+	return length;
+}
+
+/* In a packed sample, data that cannot be fetched takes no room. */
+static void put_data(const struct fetch *fetch)
+{
+	const struct generator *generator = fetch->generator;
+	const struct graft_value *value = fetch->value;
+	struct ir *ir = generator->ir;
+	struct ir_value to = put_destination(fetch), size = ir_constant(value->size);
+	struct ir_value from = put_expression(generator, value->expression, fetch->failure);
+
+	if (value->format == GRAFT_FORMAT_STRING) {
+		size = put_string(fetch, to, from);
+	} else {
+		put_read(generator, value->memory, to, value->size, from, fetch->failure);
+		if (value->exceeds_size)
+			put_set_bit(fetch, IN_FRAME(generator, header.cut));
+	}
+	if (!is_packed(generator))
+		return;
+	size = ir_compute(ir, BPF_ADD, ir_plus(size, 7), put_length(generator));
+	ir_store(ir, sizeof(uint64_t), IN_FRAME(generator, length),
+		 ir_compute(ir, BPF_AND, size, ir_constant(-8)));
+}
+
+static struct ir_value number_address(const struct generator *generator, size_t index)
+{
+	return ir_plus(IN_FRAME(generator, numbers), (int32_t)(sizeof(uint64_t) * index));
+}
+
+/* In an array, the number that stands for data is its address. */
+static void put_value_in_frame(const struct fetch *fetch, struct ir_value number)
+{
+	const struct generator *generator = fetch->generator;
+	bool is_data = value_is_data(fetch->value);
+	struct ir *ir = generator->ir;
+
+	if (is_data && generator->recipe->arguments == ARGUMENTS_IN_ARRAY)
+		ir_store(ir, sizeof(uint64_t), number, slot_address(fetch));
+	if (is_data)
+		put_data(fetch);
+	else
+		ir_store(ir, sizeof(uint64_t), number,
+			 put_expression(generator, fetch->value->expression, fetch->failure));
+	ir_jump(ir, fetch->end);
+	ir_label(ir, fetch->failure);
+	put_set_bit(fetch, IN_FRAME(generator, header.failed));
+	if (!is_data)
+		ir_store(ir, sizeof(uint64_t), number, ir_constant(0));
+	ir_label(ir, fetch->end);
+}
+
+static struct fetch fetch_of(const struct generator *generator, size_t index, uint32_t slot)
+{
+	struct fetch fetch = { generator, &generator->recipe->site->values[index],
+			       .bit = UINT32_C(1) << index, .slot = slot };
+
+	fetch.failure = ir_new_label(generator->ir);
+	fetch.end = ir_new_label(generator->ir);
+	return fetch;
+}
+
+/* `values` receives the addresses of the handler's data. */
+static void put_values_in_frame(const struct generator *generator, struct ir_value *values)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	uint32_t slot = sample_data_start(recipe->site, recipe->arguments);
+	size_t count = recipe->site->value_count;
+	struct ir *ir = generator->ir;
+
+	ir_store(ir, sizeof(uint32_t), IN_FRAME(generator, header.failed), ir_constant(0));
+	ir_store(ir, sizeof(uint32_t), IN_FRAME(generator, header.cut), ir_constant(0));
+	if (is_packed(generator))
+		ir_store(ir, sizeof(uint64_t), IN_FRAME(generator, length), ir_constant(slot));
+	for (size_t i = 0; i < count; i++) {
+		struct fetch fetch = fetch_of(generator, i, slot);
+
+		put_value_in_frame(&fetch, number_address(generator, i));
+		if (recipe->arguments == ARGUMENTS_IN_REGISTERS && value_is_data(fetch.value))
+			values[i] = slot_address(&fetch);
+		slot += value_slot_size(fetch.value);
+	}
+	if (!is_packed(generator))
+		ir_store(ir, sizeof(uint64_t), IN_FRAME(generator, length), ir_constant(slot));
+	for (size_t i = count; recipe->arguments == ARGUMENTS_IN_ARRAY && i < ARRAY_VALUES; i++)
+		ir_store(ir, sizeof(uint64_t), number_address(generator, i), ir_constant(0));
+}
+
+/* Returns the bits of those that failed. */
+static struct ir_value put_values_in_registers(const struct generator *generator,
+					       struct ir_value *values)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value failed = ir_variable(ir);
+
+	ir_set(ir, failed, ir_constant(0));
+	for (size_t i = 0; i < generator->recipe->site->value_count; i++) {
+		struct fetch fetch = fetch_of(generator, i, 0);
+
+		values[i] = ir_variable(ir);
+		ir_set(ir, values[i],
+		       put_expression(generator, fetch.value->expression, fetch.failure));
+		ir_jump(ir, fetch.end);
+		ir_label(ir, fetch.failure);
+		ir_set(ir, values[i], ir_constant(0));
+		ir_set(ir, failed, ir_compute(ir, BPF_OR, failed, ir_constant(fetch.bit)));
+		ir_label(ir, fetch.end);
+	}
+	return failed;
+}
+
+void put_values(const struct generator *generator, struct ir_value arguments[IR_MAX_ARGUMENTS])
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	const struct graft_site *site = recipe->site;
+	struct ir_value *failed = &arguments[1], *values = &arguments[2];
+	bool in_registers = recipe->arguments == ARGUMENTS_IN_REGISTERS;
+
+	if (!recipe->frames.exists) {
+		if (in_registers)
+			*failed = put_values_in_registers(generator, values);
+		return;
+	}
+	put_values_in_frame(generator, values);
+	if (recipe->arguments == ARGUMENTS_IN_ARRAY)
+		values[0] = IN_FRAME(generator, numbers);
+	else if (!in_registers)
+		return;
+	*failed = ir_load(generator->ir, sizeof(uint32_t), IN_FRAME(generator, header.failed));
+	for (size_t i = 0; in_registers && i < site->value_count; i++)
+		if (!value_is_data(&site->values[i]))
+			values[i] = ir_load(generator->ir, sizeof(uint64_t),
+					    number_address(generator, i));
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A frame: the scratch memory of one hit. It holds what a handler gets pointers to, laid out so
+ * that its tail is the hit's sample:
+ *
+ *	owner, length | header | numbers | data of each value | kernel frames | user frames
+ *
+ * For a handler, each value's data has a slot of a fixed size. Without one the sample is packed:
+ * what follows a string starts at the next multiple of 8 after its terminator.
+ */
+#pragma once
+
+#include "trace/resolve/site.h"
+
+enum { CHAIN_DEPTH = 127 };
+
+/* How a handler takes its values. */
+enum handler_arguments {
+	ARGUMENTS_NONE, /* a plain program takes only its context */
+	ARGUMENTS_IN_REGISTERS,
+	ARGUMENTS_IN_ARRAY,
+	ARGUMENTS_NO_HANDLER, /* every hit is a sample, and its strings are packed */
+};
+
+struct sample_header {
+	uint64_t time;
+	uint64_t ids; /* the process above, the thread below */
+	uint32_t site;
+	uint32_t failed, cut; /* a bit for each value */
+	uint16_t program, cpu;
+	uint32_t kernel_chain_size, user_chain_size; /* in bytes */
+	char comm[16];
+};
+
+struct frame {
+	uint64_t owner; /* the thread that holds it, where threads compete for frames; else 0 */
+	uint64_t length; /* of the sample so far */
+	struct sample_header header;
+	uint64_t numbers[];
+};
+
+/* From the start of a sample to its first data. An array is always whole, for a handler to read. */
+static inline uint32_t sample_data_start(const struct graft_site *site,
+					 enum handler_arguments arguments)
+{
+	size_t numbers = arguments == ARGUMENTS_IN_ARRAY ? ARRAY_VALUES : site->value_count;
+
+	return sizeof(struct sample_header) + sizeof(uint64_t) * numbers;
+}
+
+/* Reading one byte more than a string may have shows whether it has more. */
+static inline uint32_t value_read_size(const struct graft_value *value)
+{
+	return value->size + (value->format == GRAFT_FORMAT_STRING && value->exceeds_size);
+}
+
+static inline uint32_t value_slot_size(const struct graft_value *value)
+{
+	return value_is_data(value) ? round_up(value_read_size(value), 8) : 0;
+}

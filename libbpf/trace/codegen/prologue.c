@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Puts a prologue together from the parts in generator.h, and finds its site and its frame. */
+#include "trace/codegen/prologue.h"
+
+#include "trace/codegen/generator.h"
+
+/* An x86 kprobe sees the instruction pointer after its breakpoint, even where ftrace serves it. */
+#if defined(__x86_64__)
+enum { BREAKPOINT_SIZE = 1 };
+#else
+enum { BREAKPOINT_SIZE = 0 };
+#endif
+
+/* The two ways in which a hit ends early: it is none of ours, or it is and cannot be reported. */
+struct ways_out {
+	struct label leave, missed;
+};
+
+/* The bits of the probe's address that tell it from the others of its batch. */
+static struct ir_value put_probe_address(const struct generator *generator)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value counter;
+
+	if (!recipe->address_mask)
+		return ir_constant(0);
+	if (site_is_kretprobe(recipe->site))
+		return ir_call(ir, BPF_FUNC_get_func_ip, generator->context);
+	counter = put_register(generator, architecture_of_host()->calls->program_counter);
+	if (recipe->site->is_in_process)
+		return ir_compute(ir, BPF_AND, counter, ir_constant(recipe->address_mask));
+	return ir_plus(counter, -BREAKPOINT_SIZE);
+}
+
+/* The index of the site that was hit. */
+static struct ir_value put_site(const struct generator *generator, struct label unknown)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir_value batch = ir_constant(recipe->fixed_batch), key;
+	struct ir *ir = generator->ir;
+
+	if (recipe->identity == SITE_IS_FIXED)
+		return ir_constant(recipe->fixed_site);
+	if (recipe->identity != SITE_BY_ADDRESS)
+		batch = ir_call(ir, BPF_FUNC_get_attach_cookie, generator->context);
+	if (recipe->identity == SITE_BY_COOKIE)
+		return batch;
+	key = ir_buffer(ir, sizeof(struct address_key));
+	put_field(ir, key, struct address_key, batch, batch);
+	put_field(ir, key, struct address_key, address, put_probe_address(generator));
+	return ir_load(ir, sizeof(uint32_t), put_lookup(ir, recipe->addresses, key, unknown));
+}
+
+/*
+ * The kernel runs one kprobe or tracepoint program at a time on a CPU, so there they need one
+ * frame, and each shortcut another. A preemptible program stays on its CPU too, but shares it: it
+ * claims one of several, and after the handler finds that one again.
+ */
+static struct ir_value put_frame(const struct generator *generator, bool claims, struct label none)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value cpu = ir_call(ir, BPF_FUNC_get_smp_processor_id);
+	struct ir_value first = ir_compute(ir, BPF_MUL, cpu, ir_constant(recipe->frames_per_cpu));
+	struct ir_value thread, tried, frame, owner;
+	struct label next, found;
+
+	if (!recipe->is_preemptible)
+		return put_element(ir, recipe->frames, ir_plus(first, (int32_t)recipe->own_frame),
+				   none);
+	next = ir_new_label(ir);
+	found = ir_new_label(ir);
+	thread = ir_call(ir, BPF_FUNC_get_current_pid_tgid);
+	tried = ir_variable(ir);
+	ir_set(ir, tried, ir_constant(0));
+	ir_label(ir, next);
+	ir_branch(ir, BPF_JEQ, tried, ir_constant(CONTESTED_FRAMES), none);
+	frame = put_element(ir, recipe->frames, ir_compute(ir, BPF_ADD, first, tried), none);
+	ir_set(ir, tried, ir_plus(tried, 1));
+	if (claims) {
+		owner = ir_claim(ir, ir_plus(frame, offsetof(struct frame, owner)), thread);
+		ir_if_zero(ir, owner, found);
+	} else {
+		owner = get_field(ir, frame, struct frame, owner);
+	}
+	ir_branch(ir, BPF_JNE, owner, thread, next);
+	ir_label(ir, found);
+	return frame;
+}
+
+static void put_release_frame(const struct generator *generator)
+{
+	if (generator->recipe->is_preemptible && generator->recipe->frames.exists)
+		put_field(generator->ir, generator->frame, struct frame, owner, ir_constant(0));
+}
+
+/* Returns the site's index, or 0 where nothing needs that. */
+static struct ir_value put_tests(const struct generator *generator, struct ways_out out)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value site = ir_constant(0);
+
+	put_filter(ir, &recipe->filter, out.leave);
+	if (recipe->counts.exists || recipe->samples.exists || site_needs_facts(recipe->site))
+		site = put_site(generator, out.missed);
+	if (recipe->site->role == SITE_SAVES_ARGUMENTS)
+		put_save_arguments(generator);
+	else if (recipe->site->role == SITE_MARKS_CALL)
+		put_mark_call(generator, site, out.missed);
+	else if (site_needs_facts(recipe->site))
+		put_exit_test(generator, site, out.leave, out.missed);
+	/* The verifier wants a way to the handler, even one that is never taken. */
+	if (recipe->site->role != SITE_REPORTS)
+		ir_if_zero(ir, ir_constant(0), out.leave);
+	return site;
+}
+
+static void put_count(const struct generator *generator, struct ir_value site)
+{
+	struct ir *ir = generator->ir;
+	struct label end = ir_new_label(ir);
+
+	ir_add_atomically(ir, sizeof(uint64_t),
+			  put_element(ir, generator->recipe->counts, site, end), ir_constant(1));
+	ir_label(ir, end);
+}
+
+/* Call chains need the context. If it cannot be kept, they are taken before the handler runs. */
+static bool keeps_context(const struct prologue_recipe *recipe)
+{
+	return (recipe->kernel_chain || recipe->user_chain) && recipe->spare_register;
+}
+
+static void put_epilogue(struct generator *generator, struct ir_value result, struct label leave)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct label done = ir_new_label(ir);
+
+	if (keeps_context(recipe))
+		generator->context = ir_kept(ir);
+	if (!recipe->is_preemptible)
+		ir_if_zero(ir, result, leave);
+	generator->frame = put_frame(generator, false, leave);
+	if (recipe->samples.exists) {
+		ir_if_zero(ir, result, done);
+		if (keeps_context(recipe))
+			put_chains(generator);
+		put_sample(generator);
+	}
+	ir_label(ir, done);
+	put_release_frame(generator);
+	ir_exit(ir, recipe->samples.exists ? ir_constant(0) : result);
+}
+
+static void put_hit(struct generator *generator, struct ways_out out)
+{
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir_value arguments[IR_MAX_ARGUMENTS] = { generator->context };
+	struct ir_value site = put_tests(generator, out), result;
+	struct ir *ir = generator->ir;
+
+	if (recipe->frames.exists)
+		generator->frame = put_frame(generator, true, out.missed);
+	if (recipe->samples.exists)
+		put_field(ir, generator->frame, struct frame, header.site, site);
+	if (recipe->counts.exists)
+		put_count(generator, site);
+	put_values(generator, arguments);
+	if (!keeps_context(recipe))
+		put_chains(generator);
+	if (recipe->arguments == ARGUMENTS_NO_HANDLER) {
+		if (recipe->samples.exists)
+			put_sample(generator);
+		put_release_frame(generator);
+		return ir_jump(ir, out.leave);
+	}
+	result = ir_run_handler(ir, arguments, generator->context);
+	if (prologue_has_epilogue(recipe))
+		put_epilogue(generator, result, out.leave);
+	else
+		ir_handler_exits(ir);
+}
+
+int prologue_make(const struct prologue_recipe *recipe, struct arena *arena,
+		  const struct function **code, struct diag *diag)
+{
+	struct ir ir = { .spare_register = keeps_context(recipe) ? recipe->spare_register : 0 };
+	struct generator generator = { &ir, recipe, ir_context(&ir),
+				       .memory = recipe->site->memory };
+	struct ways_out out = { .leave = ir_new_label(&ir) };
+
+	out.missed = recipe->tallies.exists ? ir_new_label(&ir) : out.leave;
+	put_hit(&generator, out);
+	if (recipe->tallies.exists) {
+		ir_label(&ir, out.missed);
+		ir_add_atomically(&ir, sizeof(uint64_t),
+				  ir_plus(ir_map_value(recipe->tallies.index),
+					  (int32_t)tally_offset_of_program(recipe->program)),
+				  ir_constant(1));
+	}
+	ir_label(&ir, out.leave);
+	/* Without a handler, all that is linked behind this is the program's exit. */
+	if (recipe->arguments != ARGUMENTS_NO_HANDLER)
+		ir_exit(&ir, ir_constant(0));
+	return ir_finish(&ir, arena, code, diag);
+}

@@ -1,0 +1,135 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Fentry and fexit: a shortcut to the entry or the return of a plain function of vmlinux. A
+ * trampoline calls the program directly, which costs far less than a kprobe, and has room for any
+ * number of pending returns. Its context is no pt_regs but the arguments, followed by the result.
+ */
+#include <bpf/bpf.h>
+
+#include "base/text.h"
+#include "btf/types.h"
+#include "kernel/preemption.h"
+#include "kernel/version.h"
+#include "trace/kinds/kind.h"
+
+/* The release from which the kernel keeps such a program from running inside itself. */
+#define GUARDS_RECURSION LINUX(5, 12)
+
+/* Which register each word of the context holds a copy of. */
+struct layout {
+	const struct machine_register *words[MAX_ARGUMENT_REGISTERS + 1];
+	size_t count;
+	struct arena *arena;
+};
+
+static bool is_one_word(const struct btf *btf, uint32_t id)
+{
+	const struct btf_type *type = btf_skip(btf, id, NULL);
+
+	return btf_is_ptr(type) || ((btf_is_int(type) || btf_is_any_enum(type)) && type->size <= 8);
+}
+
+/* At a return the argument registers hold something else, so only the result is a copy. */
+static bool lay_out(const struct kernel_type *function, bool on_return, struct layout *layout)
+{
+	const struct btf *btf = function->btf;
+	const struct btf_type *prototype = btf_type_at(btf, btf_type_at(btf, function->id)->type);
+	const struct architecture *host = architecture_of_host();
+
+	if (!host || !host->calls || btf_vlen(prototype) > host->calls->argument_count)
+		return false;
+	for (; layout->count < btf_vlen(prototype); layout->count++) {
+		if (!is_one_word(btf, btf_params(prototype)[layout->count].type))
+			return false;
+		if (!on_return)
+			layout->words[layout->count] =
+				register_numbered(host, host->calls->arguments[layout->count]);
+	}
+	if (on_return && prototype->type)
+		layout->words[layout->count++] = register_numbered(host, host->calls->results[0]);
+	return !prototype->type || is_one_word(btf, prototype->type);
+}
+
+/*
+ * Reads a word as memory rather than as a field, which the verifier would give the argument's type,
+ * and so forbid arithmetic on a pointer.
+ */
+static const struct expression *from_context(const struct expression *field, void *context)
+{
+	const struct layout *layout = context;
+	struct arena *arena = layout->arena;
+
+	for (size_t i = 0; i < layout->count; i++) {
+		uint64_t within = layout->words[i] ? field->number - layout->words[i]->offset : 8;
+
+		if (within < 8)
+			return expression_load(arena,
+					       expression_with(arena, EXPRESSION_ADD,
+							       expression_context(arena),
+							       8 * i + within),
+					       field->size);
+	}
+	return expression_unknown(arena, "a trampoline does not save that register");
+}
+
+/* Returns 1, 0 if a value would be lost, or -ENOMEM. */
+static int translate_values(struct graft_site *view, struct layout *layout)
+{
+	view->values =
+		arena_copy(layout->arena, view->values, view->value_count * sizeof(*view->values));
+	if (!view->values)
+		return -ENOMEM;
+	for (struct graft_value *value = view->values; value < view->values + view->value_count;
+	     value++) {
+		const struct expression *usual = value->expression;
+
+		value->expression =
+			expression_replace_fields(layout->arena, usual, from_context, layout);
+		if (value->expression == &expression_out_of_memory)
+			return -ENOMEM;
+		if (usual->needs_entry ||
+		    expression_is_known(usual) != expression_is_known(value->expression))
+			return 0;
+	}
+	return 1;
+}
+
+static int offer_shortcut(struct shortcut *shortcut, struct kernel_types *types,
+			  struct arena *arena, struct diag *diag)
+{
+	struct graft_site *site = &shortcut->view;
+	bool on_return = site->kind == GRAFT_SITE_RETURN;
+	struct layout layout = { .arena = arena };
+	struct kernel_type function;
+	int result;
+
+	if (!site->has_own_prototype || !site->can_join_link ||
+	    !text_equal(site->binary, "vmlinux") || kernel_version() < GUARDS_RECURSION)
+		return 0;
+	/* While such a program is preempted, every hit on its CPU is missed. A kprobe's never is.
+	 */
+	result = kernel_preempts_fully(diag);
+	if (result)
+		return MIN(result, 0);
+	result = kernel_types_find(types, "vmlinux", site->symbol, BTF_KIND_FUNC, &function, diag);
+	if (result <= 0 || !lay_out(&function, on_return, &layout))
+		return is_shortage(result) ? result : 0;
+	shortcut->attach_type = on_return ? BPF_TRACE_FEXIT : BPF_TRACE_FENTRY;
+	shortcut->target = function.id;
+	result = translate_values(site, &layout);
+	return result < 0 ? diag_no_memory(diag) : result;
+}
+
+static int attach(const struct attachment *work)
+{
+	int fd = bpf_raw_tracepoint_open(NULL, work->how.prog_fd);
+
+	return fd < 0 ? diag_system(work->diag, fd, "cannot attach to a trampoline")
+		      : link_add_fd(work->link, fd, work->diag);
+}
+
+const struct probe_kind fentry_kind = {
+	.offer_shortcut = offer_shortcut,
+	.program_type = BPF_PROG_TYPE_TRACING,
+	.ways = { attach },
+};

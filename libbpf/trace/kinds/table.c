@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Every kind of probe. */
+#include "trace/kinds/kind.h"
+
+extern const struct probe_kind tracepoint_kind, uprobe_kind, kprobe_kind, fentry_kind;
+
+const struct probe_kind *const probe_kinds[] = {
+	&tracepoint_kind, &uprobe_kind, &kprobe_kind, /* claims whatever is left */
+	&fentry_kind,	  NULL,
+};
+
+const struct probe_kind *kind_of(const struct specification *specification)
+{
+	static const struct probe_kind none;
+
+	for (const struct probe_kind *const *kind = probe_kinds; specification && *kind; kind++)
+		if ((*kind)->claims && (*kind)->claims(specification))
+			return *kind;
+	return &none;
+}

@@ -1,0 +1,336 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Takes a specification through its images and their drafts to sites with values. */
+#include <inttypes.h>
+
+#include "base/distinct.h"
+#include "base/text.h"
+#include "btf/types.h"
+#include "kernel/module_files.h"
+#include "trace/resolve/explain.h"
+#include "trace/resolve/values.h"
+
+/* As many as one link of the kernel's takes. */
+enum { SITE_LIMIT = 1 << 20 };
+
+int code_expect(struct resolver *resolver, const struct specification *specification)
+{
+	const char *function = specification->point.function;
+
+	return function ? catalog_expect(&resolver->catalog, specification->exec, function) : 0;
+}
+
+static int search_image(struct search *search, struct image key, struct image **image)
+{
+	const struct specification *specification = search->resolution->specification;
+
+	key.vmlinux = specification->vmlinux;
+	key.wants_debug = search->with_debug;
+	return image_get(search->catalog, &key, image) ?: drafts_find(search, *image);
+}
+
+/* Without module=, a module is searched if one of its symbols matches. */
+static int search_modules(struct search *search, const char *pattern)
+{
+	struct image key = { .kind = IMAGE_MODULE, .name = "vmlinux" }, *image;
+
+	vector_for_each(match, &search->catalog->running.matches) {
+		if (text_equal(match->module, key.name) || !symbol_matches(pattern, match->name))
+			continue;
+		key.name = match->module;
+		if (search_image(search, key, &image))
+			return search->diag->code;
+	}
+	return 0;
+}
+
+/* The kernel writes '_' where a module's file, and so its users, may have '-'. */
+static int search_named_module(struct search *search, const char *given)
+{
+	char *name = arena_strdup(&search->catalog->arena, given);
+
+	if (!name)
+		return diag_no_memory(search->diag);
+	for (char *dash = name; (dash = strchr(dash, '-'));)
+		*dash = '_';
+	if (!search->catalog->offline && (strchr(name, '/') || !module_is_loaded(name)))
+		return explain_missing_module(name, search->diag);
+	return search_image(search, (struct image){ IMAGE_MODULE, .name = name }, &search->image);
+}
+
+/* Gives the drafts that cannot be probed their reasons. */
+static int check_drafts(struct search *search)
+{
+	if (search->image->kind == IMAGE_USER)
+		return drafts_fit_to_code(search);
+	return search->catalog->offline ? 0 : drafts_check_with_kernel(search);
+}
+
+static int find_drafts(struct search *search)
+{
+	const struct specification *specification = search->resolution->specification;
+	const char *module = specification->module, *function = specification->point.function;
+	struct image key = { IMAGE_KERNEL, .name = "vmlinux" };
+	int err;
+
+	search->drafts.count = 0;
+	if (specification->exec)
+		key = (struct image){ IMAGE_USER, specification->exec,
+				      .pid = specification->pid ?: search->resolver->lookup_pid };
+	if (module && !text_equal(module, "vmlinux"))
+		err = search_named_module(search, module);
+	else
+		err = search_image(search, key, &search->image);
+	if (!err && !specification->exec && !module && function)
+		err = search_modules(search, function);
+	return err ?: check_drafts(search);
+}
+
+/* Copies a string into the results. A failure is noted in `*failed`. */
+static const char *keep(struct search *search, const char *text, bool *failed)
+{
+	const char *copy = text ? arena_strdup(search->resolver->results, text) : NULL;
+
+	*failed |= text && !copy;
+	return copy;
+}
+
+static int make_site(struct search *search, const struct draft *draft, struct graft_site *site)
+{
+	const struct image *image = draft->image;
+	const char *symbol = draft->symbol->name;
+	struct arena *results = search->resolver->results;
+	bool is_user = image->kind == IMAGE_USER, failed = false;
+
+	*site = (struct graft_site){
+		.function = keep(search, draft->function, &failed),
+		.binary =
+			keep(search, is_user ? image->binary.location.path : image->name, &failed),
+		.source = keep(search, draft->dwarf.unit, &failed),
+		.skip_reason = keep(search, draft->skip_reason, &failed),
+		.kind = draft->kind,
+		.role = draft->marks_calls ? SITE_MARKS_CALL : SITE_REPORTS,
+		.is_in_process = is_user,
+		.memory = is_user ? MEMORY_USER : MEMORY_EITHER,
+		.is_foreign = image->architecture != architecture_of_host(),
+		.offset = draft->address - draft->symbol->address,
+		.can_join_link = is_user || (draft->can_join_link && !image->is_unplaced),
+	};
+	/* An indirect function's choice need have no symbol of its own. */
+	if (draft->symbol->chosen == draft->address)
+		site->offset = 0;
+	if (draft->kind == GRAFT_SITE_RETURN)
+		site->name = arena_printf(results, "%s%%return", symbol);
+	else
+		site->name = arena_printf(results, "%s+%" PRIu64, symbol, site->offset);
+	site->symbol = image->kind == IMAGE_MODULE
+			       ? arena_printf(results, "%s:%s", image->name, symbol)
+			       : arena_strdup(results, symbol);
+	if (!is_user && (!image->is_unplaced || search->catalog->offline))
+		site->address = draft->address + image->slide;
+	if (is_user && !binary_file_offset(&image->binary, draft->address, &site->address))
+		site->skip_reason = site->skip_reason ?: "the file has no code there";
+	if (site->kind == GRAFT_SITE_RETURN && is_user && !site->skip_reason)
+		failed |= draft_describe_exit(draft, results, &site->exit) != 0;
+	return failed || !site->name || !site->symbol ? diag_no_memory(search->diag) : 0;
+}
+
+/* The specification's point, with the draft's own function in place of a pattern. */
+static const char *point_of(struct arena *arena, const struct specification *specification,
+			    const struct draft *draft)
+{
+	const char *pattern = specification->point.function;
+
+	if (!pattern || !is_glob(pattern))
+		return specification->point_text;
+	return arena_printf(arena, "%s%s", draft->function,
+			    specification->point_text + strlen(pattern));
+}
+
+/* A multi link of kprobes saves only the registers that pass arguments. */
+static bool names_registers(const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->value_count; i++)
+		if (node_origin(specification->values[i].operand)->kind == NODE_REGISTER)
+			return true;
+	return false;
+}
+
+/* Lets one pass over the kernel's BTF serve every match of a glob. */
+static int expect_types(struct search *search)
+{
+	vector_for_each(draft, &search->drafts)
+		if (draft->image->kind != IMAGE_USER && !draft->skip_reason &&
+		    !draft_has_scope(draft) &&
+		    kernel_types_expect(search->catalog->types, draft->symbol->name, BTF_KIND_FUNC))
+			return diag_no_memory(search->diag);
+	return 0;
+}
+
+static int add_site(struct search *search, const struct draft *draft,
+		    struct value_outcomes *outcomes)
+{
+	struct resolution *resolution = search->resolution;
+	const struct specification *specification = resolution->specification;
+	struct value_source source = { &draft_values, search->resolver, .draft = draft,
+				       .data_limit = resolution->data_limit };
+	struct graft_site *site = vector_extend(&resolution->sites, 1);
+
+	if (!site || make_site(search, draft, site) ||
+	    !(site->point = point_of(search->resolver->results, specification, draft)))
+		return diag_no_memory(search->diag);
+	site->can_join_link &= site->is_in_process || !names_registers(specification);
+	site->has_own_prototype =
+		search->drafts.count < MANY_SITES && draft->role == ROLE_FUNCTION &&
+		!draft->has_namesake && !specification->point.file &&
+		(draft->kind == GRAFT_SITE_FUNCTION || draft->kind == GRAFT_SITE_RETURN);
+	if (!site->skip_reason && site->role == SITE_REPORTS &&
+	    site_fill_values(&source, resolution, site, outcomes))
+		return search->diag->code;
+	if (draft->image->debug && specification->value_count)
+		debug_done_with(draft->image->debug, &draft->dwarf);
+	return 0;
+}
+
+static int make_sites(struct search *search)
+{
+	struct resolution *resolution = search->resolution;
+	struct value_outcomes outcomes = {};
+
+	if (search->drafts.count > SITE_LIMIT)
+		return diag_fail(
+			search->diag, -E2BIG,
+			"too many sites: there are %zu, and the limit is %d; narrow the pattern",
+			search->drafts.count, SITE_LIMIT);
+	if ((resolution->specification->value_count && expect_types(search)) ||
+	    drafts_check_prototypes(search))
+		return search->diag->code;
+	vector_for_each(draft, &search->drafts)
+		if (add_site(search, draft, &outcomes))
+			return search->diag->code;
+	if (!sites_probed(&resolution->sites))
+		return explain_no_site(resolution, search->image, search->catalog->offline,
+				       search->diag);
+	return values_check(resolution->specification, &outcomes, search->diag);
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+	const struct draft *left = a, *right = b;
+
+	return COMPARE((uintptr_t)left->image, (uintptr_t)right->image)
+		       ?: COMPARE(left->address, right->address);
+}
+
+/* Replaces the drafts by the entries of the functions whose arguments their sites need. */
+static void keep_needed_entries(draft_list *drafts, const struct site_list *sites)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < drafts->count; i++) {
+		struct draft entry = { .image = drafts->items[i].image };
+
+		if (!site_needs_entry(&sites->items[i]))
+			continue;
+		entry.address = debug_frame_entry(&drafts->items[i].dwarf);
+		entry.symbol = image_symbol_at(entry.image, entry.address);
+		if (entry.symbol)
+			drafts->items[count++] = entry;
+	}
+	drafts->count = sort_distinct(drafts->items, count, sizeof(struct draft), compare_entries);
+}
+
+static int add_saving_sites(void *context)
+{
+	struct search *search = context;
+	struct site_list *sites = &search->resolution->sites;
+
+	keep_needed_entries(&search->drafts, sites);
+	if (search->drafts.count && check_drafts(search))
+		return search->diag->code;
+	vector_for_each(draft, &search->drafts) {
+		struct graft_site *site = vector_extend(sites, 1);
+
+		if (site ? make_site(search, draft, site) : diag_no_memory(search->diag))
+			return search->diag->code;
+		site->role = SITE_SAVES_ARGUMENTS;
+	}
+	return 0;
+}
+
+static int attempt_resolution(void *context)
+{
+	struct search *search = context;
+
+	search->resolution->sites.count = 0;
+	return find_drafts(search) ?: make_sites(search);
+}
+
+static bool has_every_value(const struct site_list *sites)
+{
+	vector_for_each(site, sites)
+		for (size_t i = 0; i < site->value_count; i++)
+			if (!expression_is_known(site->values[i].expression))
+				return false;
+	return true;
+}
+
+/* A handler's code is the same at every site, so what is data at one must be at all. */
+static void align_flagged_values(struct site_list *sites, const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->value_count; i++) {
+		const struct graft_value *model = NULL;
+
+		if (specification->values[i].operand->kind == NODE_PARAMETERS)
+			return;
+		vector_for_each(site, sites)
+			if (!model && i < site->value_count && value_is_data(&site->values[i]))
+				model = &site->values[i];
+		vector_for_each(site, sites) {
+			if (!model || i >= site->value_count ||
+			    expression_is_known(site->values[i].expression))
+				continue;
+			site->values[i].format = model->format;
+			site->values[i].size = model->size;
+			site->values[i].exceeds_size = model->exceeds_size;
+		}
+	}
+}
+
+static void search_free(struct search *search)
+{
+	vector_free(&search->drafts);
+	vector_free(&search->found);
+	name_table_free(&search->names);
+}
+
+int code_resolve(struct resolver *resolver, struct resolution *resolution)
+{
+	const struct specification *specification = resolution->specification;
+	const struct point *point = &specification->point;
+	struct diag *diag = resolver->catalog.diag;
+	scoped(search_free) struct search search = { resolver, resolution, &resolver->catalog,
+						     .diag = diag };
+	int err;
+
+	/* With inlines=no, DWARF is read only for what symbols and BTF leave open. */
+	search.with_debug = specification->inlines || specification->vmlinux ||
+			    search.catalog->offline || point->file || point->kind == POINT_LINE;
+	err = debug_guard(attempt_resolution, &search, diag);
+	if (!search.with_debug &&
+	    (err == -ENODATA || err == -ENOENT || (!err && !has_every_value(&resolution->sites)))) {
+		search.with_debug = true;
+		err = debug_guard(attempt_resolution, &search, diag);
+	}
+	if (err)
+		return err;
+	align_flagged_values(&resolution->sites, specification);
+	if (tell_gaps(resolution, &search.drafts, resolver->results))
+		return diag_no_memory(diag);
+	return debug_guard(add_saving_sites, &search, diag);
+}
+
+void resolver_release(struct resolver *resolver)
+{
+	catalog_release(&resolver->catalog);
+	kernel_limits_free(&resolver->limits);
+}

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Joins what an image's symbols and its DWARF say about where a point of the source code runs. */
+#include "base/text.h"
+#include "trace/resolve/draft.h"
+
+/* The drafts of one image: the search's, from `first` on. */
+struct finder {
+	struct search *search;
+	struct image *image;
+	const struct specification *specification;
+	size_t first;
+};
+
+#define for_each_draft(name, finder)                                                               \
+	for (struct draft *name = (finder)->search->drafts.items + (finder)->first;                \
+	     (name) < (finder)->search->drafts.items + (finder)->search->drafts.count; (name)++)
+
+static int add_draft(struct finder *finder, struct draft draft)
+{
+	struct search *search = finder->search;
+	size_t length;
+
+	draft.image = finder->image;
+	draft.role = symbol_role(draft.symbol->name, &length);
+	draft.skip_reason = draft.skip_reason ?: draft.symbol->obstacle;
+	draft.function =
+		draft.function ?: arena_copy(&search->catalog->arena, draft.symbol->name, length);
+	if (!draft.function || vector_push(&search->drafts, draft))
+		return diag_no_memory(search->diag);
+	return 0;
+}
+
+static int add_dwarf_sites(struct finder *finder)
+{
+	static const enum graft_site_kind kinds[] = { [DWARF_SITE_ENTRY] = GRAFT_SITE_FUNCTION,
+						      [DWARF_SITE_INLINED] = GRAFT_SITE_INLINED,
+						      [DWARF_SITE_INSIDE] = GRAFT_SITE_LINE };
+	static const char *const doubts[] = {
+		[DWARF_SITE_INLINED] =
+			"the compiler did not record where that inlined copy is entered, "
+			"so its first instruction is probed, once even in an unrolled loop",
+		[DWARF_SITE_INSIDE] =
+			"the compiler did not record where that line starts, so its first "
+			"instruction is probed, once even in an unrolled loop",
+	};
+
+	vector_for_each(dwarf, &finder->search->found) {
+		struct draft draft = { .symbol = image_symbol_at(finder->image, dwarf->address),
+				       .address = dwarf->address,
+				       .kind = kinds[dwarf->kind],
+				       .function = dwarf->function,
+				       .dwarf = *dwarf,
+				       .doubt = dwarf->is_guess ? doubts[dwarf->kind] : NULL };
+
+		/* Code that no symbol holds was discarded by the linker. */
+		if (!draft.symbol ||
+		    (dwarf_site_is_inlined(dwarf) && !finder->specification->inlines))
+			continue;
+		if (add_draft(finder, draft))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static int add_symbols(struct finder *finder)
+{
+	const char *pattern = finder->specification->point.function;
+
+	vector_for_each(symbol, &finder->image->symbols) {
+		struct draft draft = { .symbol = symbol, .address = symbol->address };
+
+		if (!symbol_matches(pattern, symbol->name))
+			continue;
+		if (symbol->chosen) {
+			struct draft chooser = draft;
+
+			chooser.skip_reason = SKIP_CHOOSER;
+			if (add_draft(finder, chooser))
+				return -ENOMEM;
+			draft.address = symbol->chosen;
+			draft.function = symbol->name;
+			draft.symbol = image_symbol_at(finder->image, symbol->chosen) ?: symbol;
+		}
+		if (add_draft(finder, draft))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+static uintptr_t frame_of(const struct draft *draft)
+{
+	return (uintptr_t)draft->dwarf.frame.words[0];
+}
+
+/* At one address: entries first, of which those with DWARF first, then the plainest name. */
+static int compare_drafts(const void *a, const void *b)
+{
+	const struct draft *left = a, *right = b;
+
+	if (left->address != right->address)
+		return COMPARE(left->address, right->address);
+	if (left->kind != right->kind)
+		return COMPARE(left->kind, right->kind);
+	if (frame_of(left) != frame_of(right))
+		return COMPARE(frame_of(right), frame_of(left));
+	return COMPARE(left->dwarf.view, right->dwarf.view)
+		       ?: COMPARE((uintptr_t)left->symbol, (uintptr_t)right->symbol);
+}
+
+/*
+ * A function's entry is found once in DWARF, and once for each of its names in each table. And
+ * where the linker has kept one of several copies of a function, each copy's unit describes it.
+ */
+static void merge_repeats(struct finder *finder)
+{
+	struct search *search = finder->search;
+	struct draft *drafts = search->drafts.items + finder->first, *last = NULL;
+
+	sort_items(drafts, search->drafts.count - finder->first, sizeof(*drafts), compare_drafts);
+	for_each_draft(draft, finder)
+	{
+		bool coincides =
+			last && last->address == draft->address && last->kind == draft->kind;
+
+		if (coincides && draft->kind == GRAFT_SITE_FUNCTION) {
+			last->symbol = draft->symbol;
+			last->role = draft->role;
+			last->function = draft->function;
+			last->skip_reason = last->skip_reason ?: draft->skip_reason;
+		} else if (!coincides || frame_of(last) == frame_of(draft)) {
+			last = last ? last + 1 : drafts;
+			*last = *draft;
+		}
+	}
+	search->drafts.count = last + 1 - search->drafts.items;
+}
+
+static int mark_namesakes(struct finder *finder)
+{
+	struct search *search = finder->search;
+
+	name_table_free(&search->names);
+	for_each_draft(draft, finder)
+	{
+		const uint32_t *first = name_table_find(&search->names, draft->symbol->name);
+
+		if (draft->kind != GRAFT_SITE_FUNCTION)
+			continue;
+		if (first)
+			draft->has_namesake = search->drafts.items[*first].has_namesake = true;
+		else if (name_table_add(&search->names, draft->symbol->name,
+					draft - search->drafts.items))
+			return diag_no_memory(search->diag);
+	}
+	return 0;
+}
+
+static bool is_part(const struct draft *draft)
+{
+	return draft->kind == GRAFT_SITE_FUNCTION && draft->role == ROLE_PART;
+}
+
+/* Every call passes through a function's head, so its part would count some calls twice. */
+static int skip_parts(struct finder *finder)
+{
+	struct search *search = finder->search;
+	struct name_table *heads = &search->names;
+
+	name_table_free(heads);
+	for_each_draft(draft, finder) if (!is_part(draft) &&
+					  name_table_add(heads, draft->function,
+							 0)) return diag_no_memory(search->diag);
+	for_each_draft(draft, finder) if (is_part(draft) && name_table_find(heads, draft->function))
+		draft->skip_reason = SKIP_SPLIT;
+	return 0;
+}
+
+/* Adds what DWARF says of the point that an entry stands for. Returns 0 or -ENOMEM. */
+static int describe_entry(const struct finder *finder, struct draft *draft)
+{
+	const struct point *point = &finder->specification->point;
+	struct debug_info *debug = finder->image->debug;
+
+	/* A symbol can be an alias, whose function has another name in the source. */
+	if (!draft->dwarf.unit &&
+	    debug_entry_at(debug, draft->address, draft->symbol->name, &draft->dwarf) < 0)
+		return -ENOMEM;
+	if (draft->kind != GRAFT_SITE_FUNCTION || !draft_has_scope(draft))
+		return 0;
+	return point->kind == POINT_OFFSET ? debug_move_into(debug, &draft->dwarf, point->offset)
+					   : 0;
+}
+
+/* Turns a function's entry into the point that was asked for. */
+static void move_to_point(const struct point *point, struct draft *draft)
+{
+	const char *obstacle = NULL;
+
+	if (draft->kind == GRAFT_SITE_INLINED) {
+		if (point->kind == POINT_RETURN)
+			obstacle = "an inlined copy has no return to probe";
+		else if (point->kind == POINT_OFFSET)
+			obstacle = "an offset means nothing in an inlined copy";
+	} else if (point->kind == POINT_RETURN) {
+		draft->kind = GRAFT_SITE_RETURN;
+	} else if (point->kind == POINT_OFFSET) {
+		draft->kind = GRAFT_SITE_OFFSET;
+		draft->address += point->offset;
+		if (draft->role != ROLE_FUNCTION && !strchr(point->function, '.'))
+			obstacle = "an offset means nothing in a clone, unless the clone is named";
+		else if (draft->symbol->size && point->offset >= draft->symbol->size)
+			obstacle = "the offset lies beyond the function's end";
+	} else if (draft->role != ROLE_FUNCTION) {
+		draft->kind = GRAFT_SITE_CLONE;
+	}
+	draft->skip_reason = draft->skip_reason ?: obstacle;
+}
+
+static int find_dwarf_sites(struct finder *finder)
+{
+	const struct point *point = &finder->specification->point;
+	struct debug_info *debug = finder->image->debug;
+	struct search *search = finder->search;
+
+	search->found.count = 0;
+	if (!debug)
+		return 0;
+	if (point->kind == POINT_LINE)
+		return debug_find_line(debug, point->function, point->file, point->line,
+				       &search->found, search->diag);
+	return debug_find_functions(debug, point->function, point->file,
+				    finder->specification->inlines, &search->found, search->diag);
+}
+
+int drafts_find(struct search *search, struct image *image)
+{
+	const struct specification *specification = search->resolution->specification;
+	struct finder finder = { search, image, specification, search->drafts.count };
+	const struct point *point = &specification->point;
+
+	if (find_dwarf_sites(&finder) || add_dwarf_sites(&finder))
+		return search->diag->code;
+	if (point->kind != POINT_LINE && !point->file && add_symbols(&finder))
+		return search->diag->code;
+	if (search->drafts.count == finder.first)
+		return 0;
+	merge_repeats(&finder);
+	if (point->kind == POINT_LINE)
+		return 0;
+	if (mark_namesakes(&finder) || skip_parts(&finder))
+		return search->diag->code;
+	for_each_draft(draft, &finder)
+	{
+		if (image->debug && describe_entry(&finder, draft))
+			return diag_no_memory(search->diag);
+		move_to_point(point, draft);
+	}
+	return 0;
+}

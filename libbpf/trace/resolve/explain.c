@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The errors and notices of resolving. */
+#include "trace/resolve/explain.h"
+
+#include <stdio.h>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "elf/functions.h"
+#include "kernel/explain_function.h"
+#include "kernel/module_files.h"
+
+static bool leaves_calls_out(const struct graft_site *site)
+{
+	return site->skip_reason && site->role == SITE_REPORTS &&
+	       !text_equal(site->skip_reason, SKIP_SPLIT) &&
+	       !text_equal(site->skip_reason, SKIP_CHOOSER);
+}
+
+int explain_missing_module(const char *name, struct diag *diag)
+{
+	if (!strchr(name, '/') && module_is_installed(name))
+		return diag_fail(diag, -ENOENT, "the module '%s' is not loaded: run 'modprobe %s'",
+				 name, name);
+	return diag_fail(diag, -ENOENT,
+			 "there is no module '%s': lsmod lists those that are loaded", name);
+}
+
+static int explain_all_skipped(const struct resolution *resolution, struct diag *diag)
+{
+	const char *point = resolution->specification->point_text;
+	const struct graft_site *first = resolution->sites.items;
+
+	vector_for_each(site, &resolution->sites)
+		if (!leaves_calls_out(first))
+			first = site;
+	if (resolution->sites.count == 1)
+		return diag_fail(diag, -EINVAL, "cannot probe '%s': %s", point, first->skip_reason);
+	return diag_fail(diag, -EINVAL,
+			 "cannot probe '%s': all %zu sites are skipped, as at %s: %s", point,
+			 resolution->sites.count, first->name, first->skip_reason);
+}
+
+static int suggest_symbol(const struct image *image, const char *name, struct diag *diag)
+{
+	struct suggestion suggestion = suggestion_for(name);
+
+	vector_for_each(symbol, &image->symbols)
+		suggestion_consider(&suggestion, symbol->name);
+	diag_because(diag, "'%s' has no such function", image->name);
+	return diag_suggest(diag, &suggestion);
+}
+
+static bool explain_kernel_function(const struct specification *specification, struct diag *diag)
+{
+	const char *module = specification->module;
+	char name[DIAG_TEXT_SIZE];
+
+	snprintf(name, sizeof(name), "%s%s%s", module ?: "", module ? ":" : "",
+		 specification->point.function);
+	return kernel_symbol_explain(diag, name);
+}
+
+int explain_no_site(const struct resolution *resolution, struct image *image, bool offline,
+		    struct diag *diag)
+{
+	const struct specification *specification = resolution->specification;
+	const struct point *point = &specification->point;
+	bool needs_debug = point->file || point->kind == POINT_LINE;
+
+	if (resolution->sites.count)
+		return explain_all_skipped(resolution, diag);
+	diag_fail(diag, needs_debug && !image->debug ? -ENODATA : -ENOENT, "cannot probe '%s'",
+		  specification->point_text);
+	if (needs_debug && !image->debug)
+		return diag_because(diag, "that takes DWARF: %s", image->debug_absence ?: "");
+	if (point->kind == POINT_LINE)
+		return diag_because(diag, "no code in '%s' starts at that line; try one nearby",
+				    image->name);
+	if (point->file)
+		return diag_because(diag, "no such function of '%s' is defined in '%s'",
+				    image->name, point->file);
+	if (is_glob(point->function))
+		diag_because(diag, "no function of '%s' matches", image->name);
+	else if (image->kind == IMAGE_USER || offline ||
+		 !explain_kernel_function(specification, diag))
+		suggest_symbol(image, point->function, diag);
+	if (!specification->inlines)
+		return diag_hint(diag, "inlines=no leaves inlined copies out");
+	if (image->debug_absence && !*diag->fix)
+		return diag_hint(diag, "if it is inlined everywhere, finding it takes DWARF: %s",
+				 image->debug_absence);
+	return diag->code;
+}
+
+void tell_skipped_sites(const char *subject, size_t count, const struct graft_site *first)
+{
+	if (count == 1)
+		log_info("%s: skipping %s: %s", subject, first->name, first->skip_reason);
+	else
+		log_info("%s: skipping %zu sites, such as %s: %s", subject, count, first->name,
+			 first->skip_reason);
+}
+
+static void tell_skipped(const struct resolution *resolution)
+{
+	const struct graft_site *first = NULL;
+	size_t count = 0;
+
+	vector_for_each(site, &resolution->sites)
+		if (leaves_calls_out(site) && !count++)
+			first = site;
+	if (first)
+		tell_skipped_sites(resolution->subject, count, first);
+}
+
+static void tell_flagged(const struct resolution *resolution)
+{
+	const struct graft_value *first_value = NULL;
+	const struct graft_site *first = NULL;
+	size_t count = 0;
+
+	vector_for_each(site, &resolution->sites) {
+		for (size_t i = 0; i < site->value_count; i++) {
+			if (expression_is_known(site->values[i].expression))
+				continue;
+			if (!count++) {
+				first = site;
+				first_value = &site->values[i];
+			}
+			break;
+		}
+	}
+	if (first)
+		log_info("%s: a value is missing at %zu of %zu sites, as is '%s' at %s: %s",
+			 resolution->subject, count, sites_probed(&resolution->sites),
+			 first_value->name, first->name, first_value->location);
+}
+
+static void tell_doubts(const struct resolution *resolution, const draft_list *drafts)
+{
+	size_t count = 0, first = 0;
+
+	for (size_t i = 0; i < drafts->count; i++)
+		if (drafts->items[i].doubt && !resolution->sites.items[i].skip_reason && !count++)
+			first = i;
+	if (count)
+		log_info("%s: hits or values may be wrong at %zu of %zu sites, such as %s: %s",
+			 resolution->subject, count, sites_probed(&resolution->sites),
+			 resolution->sites.items[first].name, drafts->items[first].doubt);
+}
+
+/* Only a function in a header is inlined by several files, and modules can include that too. */
+static bool may_be_in_modules(const struct specification *specification, const draft_list *drafts)
+{
+	const struct draft *last = NULL;
+
+	if (specification->exec || specification->module)
+		return false;
+	vector_for_each(draft, drafts) {
+		if (!dwarf_site_is_inlined(&draft->dwarf))
+			continue;
+		if (last && text_equal(last->function, draft->function) &&
+		    !text_equal(last->dwarf.unit, draft->dwarf.unit))
+			return true;
+		last = draft;
+	}
+	return false;
+}
+
+/* Returns "" if there is none. A file without DWARF is told of once, however many use it. */
+static const char *find_caveat(struct resolution *resolution, const draft_list *drafts,
+			       struct arena *arena)
+{
+	const struct specification *specification = resolution->specification;
+	bool is_described = false;
+
+	vector_for_each(draft, drafts) {
+		struct image *image = draft->image;
+
+		is_described |= draft->dwarf.unit != NULL;
+		if (!image->debug_absence)
+			continue;
+		resolution->tells_caveat &= !image->absence_was_told;
+		image->absence_was_told = true;
+		return arena_printf(arena, "inlined copies are not covered: %s",
+				    image->debug_absence);
+	}
+	if (specification->exec && !is_described)
+		return "inlined copies are not covered: the DWARF leaves this function out; build its "
+		       "source file with -g";
+	if (may_be_in_modules(specification, drafts))
+		return "copies that modules have inlined are not covered; name one with module=NAME";
+	return "";
+}
+
+int tell_gaps(struct resolution *resolution, const draft_list *drafts, struct arena *arena)
+{
+	const struct specification *specification = resolution->specification;
+	enum point_kind kind = specification->point.kind;
+	const char *caveat = specification->inlines && kind != POINT_OFFSET
+				     ? find_caveat(resolution, drafts, arena)
+				     : "";
+
+	tell_skipped(resolution);
+	tell_flagged(resolution);
+	tell_doubts(resolution, drafts);
+	if (!caveat)
+		return -ENOMEM;
+	resolution->caveat = *caveat ? caveat : NULL;
+	if (*caveat && resolution->tells_caveat)
+		log_info("%s: %s", resolution->subject, caveat);
+	return 0;
+}

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Decides from a value's type whether it is a number or data, and how it is best shown. */
+#include "base/text.h"
+#include "symbols/types.h"
+#include "trace/resolve/values.h"
+
+enum { IPV4_SIZE = 4, IPV6_SIZE = 16, UNBOUNDED = INT32_MAX };
+
+/* No type says that a number is an address, so the name has to. */
+static bool is_named_as_address(const struct operand *operand)
+{
+	const char *name = operand->name;
+
+	return strstr(name, "addr") || text_ends_with(name, "ip") || text_equal(name, "src") ||
+	       text_equal(name, "dst");
+}
+
+static enum graft_format format_of_integer(const struct operand *operand, bool is_signed)
+{
+	struct source_type type = operand->variable.type;
+
+	if (type_is_called(type, "in_addr_t") ||
+	    (type_is_called(type, "__be32") && is_named_as_address(operand)))
+		return GRAFT_FORMAT_IPV4;
+	if (type_is_called(type, "__be16") || type_is_called(type, "__be32") ||
+	    type_is_called(type, "__be64") || type_is_called(type, "in_port_t"))
+		return GRAFT_FORMAT_BIG_ENDIAN;
+	return is_signed ? GRAFT_FORMAT_SIGNED : GRAFT_FORMAT_UNSIGNED;
+}
+
+struct enumerator_list {
+	struct enumerator *items; /* NULL while they are only counted */
+	size_t count;
+	struct arena *arena;
+	struct type_facts type;
+};
+
+static int add_enumerator(const struct type_part *part, void *context)
+{
+	struct enumerator_list *list = context;
+	unsigned int spare = 64 - 8 * list->type.size;
+	uint64_t top = part->value << spare;
+
+	if (list->items) {
+		list->items[list->count] = (struct enumerator){
+			arena_strdup(list->arena, part->name),
+			list->type.is_signed ? (uint64_t)((int64_t)top >> spare) : top >> spare
+		};
+		if (!list->items[list->count].name)
+			return -ENOMEM;
+	}
+	list->count++;
+	return 0;
+}
+
+static int copy_enumerators(struct source_type type, struct arena *arena, struct graft_value *value)
+{
+	struct enumerator_list list = { .arena = arena, .type = type_resolve(&type) };
+
+	type_for_each_part(&type, add_enumerator, &list);
+	value->enumerator_count = list.count;
+	value->enumerators = list.items = arena_new(arena, struct enumerator, list.count);
+	list.count = 0;
+	return list.items ? type_for_each_part(&type, add_enumerator, &list) : -ENOMEM;
+}
+
+static void set_number(struct graft_value *value, const struct operand *operand,
+		       enum graft_format format, const struct type_facts *facts,
+		       struct arena *arena)
+{
+	value->format = format;
+	value->size = facts->size;
+	value->expression = operand_read(operand, facts->size, facts->is_signed, arena);
+}
+
+/* The size is brought within its limit later. */
+static void set_data(struct graft_value *value, const struct operand *operand,
+		     enum graft_format format, uint64_t size, struct arena *arena)
+{
+	value->format = format;
+	value->size = MIN(size, UNBOUNDED);
+	value->expression = operand_address(operand, arena);
+}
+
+/* An array that is full has no terminator of its own. */
+static uint64_t string_size(const struct type_facts *array)
+{
+	return array->length > 1 ? array->length + 1 : UNBOUNDED;
+}
+
+static void set_aggregate(struct graft_value *value, const struct operand *operand,
+			  struct type_facts facts, struct arena *arena)
+{
+	bool is_array = facts.class == TYPE_ARRAY;
+	bool may_be_address =
+		is_array && type_size(facts.target) == 1 && is_named_as_address(operand);
+
+	facts.size = type_size(operand->variable.type);
+	if (is_array && type_is_called(facts.target, "char"))
+		set_data(value, operand, GRAFT_FORMAT_STRING, string_size(&facts), arena);
+	else if (facts.size == IPV4_SIZE && (may_be_address || text_equal(facts.name, "in_addr")))
+		set_number(value, operand, GRAFT_FORMAT_IPV4, &facts, arena);
+	else if (facts.size == IPV6_SIZE && (may_be_address || text_equal(facts.name, "in6_addr")))
+		set_data(value, operand, GRAFT_FORMAT_IPV6, IPV6_SIZE, arena);
+	else if (facts.size && facts.size <= 8 && !is_array)
+		set_number(value, operand, GRAFT_FORMAT_HEX, &facts, arena);
+	else
+		set_data(value, operand, GRAFT_FORMAT_BYTES, facts.size ?: 1, arena);
+	if (!facts.size && value->format == GRAFT_FORMAT_BYTES)
+		value->expression =
+			expression_unknown(arena, "its size is not known; give an index");
+}
+
+static int count_member(const struct type_part *part, void *context)
+{
+	struct type_part *only = context;
+	bool is_second = only->name != NULL;
+
+	*only = *part;
+	return is_second;
+}
+
+/* A structure around one number, such as kuid_t or atomic_t, stands for that number. */
+static void unwrap(struct operand *operand)
+{
+	for (int depth = 0; depth < TYPE_DEPTH_LIMIT; depth++) {
+		struct source_type type = operand->variable.type;
+		struct type_facts facts = type_resolve(&type);
+		struct type_part only = {};
+
+		if (!type_is_record(&facts) || facts.size > 8 ||
+		    text_equal(facts.name, "in_addr") ||
+		    type_for_each_part(&type, count_member, &only) || !only.name || only.bit_size ||
+		    only.bit_offset)
+			return;
+		operand->variable.type = only.type;
+	}
+}
+
+/* Returns 0 or -ENOMEM. */
+static int set_by_type(struct graft_value *value, struct operand *operand, struct arena *arena)
+{
+	struct source_type type;
+	struct type_facts facts;
+
+	unwrap(operand);
+	type = operand->variable.type;
+	facts = type_resolve(&type);
+	if (facts.class == TYPE_FLOAT &&
+	    (facts.size == sizeof(float) || facts.size == sizeof(double)))
+		set_number(value, operand, GRAFT_FORMAT_FLOAT, &facts, arena);
+	else if (facts.size == sizeof(long double) && text_equal(facts.name, "long double"))
+		set_data(value, operand, GRAFT_FORMAT_LONG_DOUBLE, facts.size, arena);
+	else if (type_is_record(&facts) || facts.class == TYPE_ARRAY || facts.size > 8)
+		set_aggregate(value, operand, facts, arena);
+	else if (facts.class == TYPE_INTEGER)
+		set_number(value, operand, format_of_integer(operand, facts.is_signed), &facts,
+			   arena);
+	else if (facts.class == TYPE_BOOL)
+		set_number(value, operand, GRAFT_FORMAT_BOOL, &facts, arena);
+	else if (facts.class == TYPE_ENUM && facts.size)
+		set_number(value, operand, GRAFT_FORMAT_ENUM, &facts, arena);
+	else
+		set_number(value, operand, GRAFT_FORMAT_HEX, &facts, arena);
+	return value->format == GRAFT_FORMAT_ENUM ? copy_enumerators(type, arena, value) : 0;
+}
+
+/* As in C, a number is widened by its own sign before it is cut to the new size. */
+static void cast_to_number(struct graft_value *value, const struct operand *operand,
+			   const struct cast *cast, struct arena *arena)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+	uint64_t size = MIN(type_size(type) ?: cast->size, cast->size);
+	bool is_signed = cast->format == GRAFT_FORMAT_SIGNED;
+
+	value->size = cast->size;
+	if (size == cast->size && !operand->bit_size)
+		value->expression = operand_read(operand, size, is_signed, arena);
+	else
+		value->expression =
+			expression_bits(arena, operand_read(operand, size, facts.is_signed, arena),
+					0, 8 * cast->size, is_signed);
+}
+
+static int cast_to_string(struct graft_value *value, const struct operand *operand,
+			  struct arena *arena, struct diag *diag)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+	char name[TYPE_NAME_SIZE];
+
+	if (facts.class == TYPE_ARRAY) {
+		set_data(value, operand, GRAFT_FORMAT_STRING, string_size(&facts), arena);
+		return 0;
+	}
+	if ((facts.class != TYPE_POINTER && facts.class != TYPE_INTEGER) || facts.size != 8)
+		return diag_fail(diag, -EINVAL, "'%s' is no string: its type is '%s'",
+				 operand->name, type_spell(operand->variable.type, name));
+	value->size = UNBOUNDED;
+	value->expression = operand_read(operand, 8, false, arena);
+	return 0;
+}
+
+static int set_format(struct graft_value *value, struct operand *operand, const struct cast *cast,
+		      struct arena *arena, struct diag *diag)
+{
+	if (!cast)
+		return set_by_type(value, operand, arena) ? diag_no_memory(diag) : 0;
+	value->format = cast->format;
+	if (cast->format == GRAFT_FORMAT_STRING)
+		return cast_to_string(value, operand, arena, diag);
+	cast_to_number(value, operand, cast, arena);
+	return 0;
+}
+
+int value_from_operand(const struct value_source *source, struct operand *operand,
+		       const struct cast *cast, struct graft_value *value, struct diag *diag)
+{
+	struct arena *arena = source->resolver->results;
+	char name[TYPE_NAME_SIZE];
+
+	value->type_name =
+		cast ? cast->name : arena_strdup(arena, type_spell(operand->variable.type, name));
+	if (value->type_name ? set_format(value, operand, cast, arena, diag) : diag_no_memory(diag))
+		return diag->code;
+	value->exceeds_size = value->size > source->data_limit;
+	value->size = MIN(value->size, source->data_limit);
+	return 0;
+}

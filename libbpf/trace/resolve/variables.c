@@ -1,0 +1,250 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds a variable at a draft: by the calling convention where that is sure, else by DWARF. */
+#include "base/text.h"
+#include "btf/types.h"
+#include "symbols/arguments.h"
+#include "symbols/types.h"
+#include "trace/resolve/values.h"
+
+static int lacks_dwarf(const struct draft *draft, const char *why, struct diag *diag)
+{
+	const struct image *image = draft->image;
+
+	if (image->debug)
+		return diag_fail(diag, -ENODATA, "the DWARF does not describe this part of '%s'",
+				 draft->symbol->name);
+	diag_fail(diag, -ENODATA, "that takes DWARF%s", why);
+	return image->debug_absence ? diag_because(diag, "%s", image->debug_absence) : -ENODATA;
+}
+
+static int function_from_btf(const struct value_source *source, struct source_type *function,
+			     struct diag *diag)
+{
+	const struct draft *draft = source->draft;
+	struct kernel_type found;
+	int result;
+
+	/* BTF would describe the function around an inlined copy or a line, and only its entry. */
+	if (draft->image->kind == IMAGE_USER || source->resolver->catalog.offline ||
+	    draft->kind == GRAFT_SITE_INLINED || draft->kind == GRAFT_SITE_LINE)
+		return lacks_dwarf(draft, "", diag);
+	if (draft->role != ROLE_FUNCTION)
+		return lacks_dwarf(draft, ", as BTF does not say where a clone keeps its values",
+				   diag);
+	if (draft->has_namesake)
+		return lacks_dwarf(draft, ", as BTF does not tell functions of one name apart",
+				   diag);
+	if (draft->kind == GRAFT_SITE_OFFSET)
+		return lacks_dwarf(draft, ", as BTF serves only an entry or a return", diag);
+	result = kernel_types_find(source->resolver->catalog.types, draft->image->name,
+				   draft->symbol->name, BTF_KIND_FUNC, &found, diag);
+	if (is_shortage(result))
+		return result;
+	if (result <= 0)
+		return lacks_dwarf(draft, ", as the kernel has no BTF for this function", diag);
+	*function = type_from_btf(found.btf, btf_type_at(found.btf, found.id)->type);
+	return 0;
+}
+
+static int function_of(const struct value_source *source, struct source_type *function,
+		       struct diag *diag)
+{
+	if (!draft_has_scope(source->draft))
+		return function_from_btf(source, function, diag);
+	*function = debug_function_type(&source->draft->dwarf);
+	return 0;
+}
+
+static int check_architecture(const struct image *image, struct diag *diag)
+{
+	bool is_big_endian = HOST_IS_BIG_ENDIAN && image->architecture == architecture_of_host();
+
+	if (image->architecture && image->architecture->calls && !is_big_endian)
+		return 0;
+	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86-64 and arm64");
+}
+
+/* A register has no type but its size. It is called a pointer so that it shows in hexadecimal. */
+static int set_untyped(const struct value_source *source, const struct expression *value,
+		       struct variable *variable, struct diag *diag)
+{
+	struct arena *arena = &source->resolver->catalog.arena;
+	struct source_type word = type_make(
+		arena, (struct type_facts){ .class = TYPE_POINTER, .name = "", .size = 8 });
+
+	variable->type = type_make(
+		arena, (struct type_facts){ .class = TYPE_TYPEDEF, .name = "x64", .target = word });
+	variable_set(variable, false, value);
+	return word.reader && variable->type.reader ? 0 : diag_no_memory(diag);
+}
+
+static int locate_register(const struct value_source *source, const char *name,
+			   struct variable *variable, struct diag *diag)
+{
+	const struct architecture *architecture = source->draft->image->architecture;
+	const struct machine_register *reg = register_named(architecture, name, strlen(name));
+
+	if (!reg)
+		return diag_fail(diag, -ENOENT, "%s has no register '%%%s'", architecture->name,
+				 name);
+	return set_untyped(
+		source,
+		expression_field(source->resolver->results, reg->offset, architecture->word_size),
+		variable, diag);
+}
+
+/* A clone can have lost a result that its callers do not use, and DWARF does not say so. */
+static bool may_lack_result(const struct draft *draft)
+{
+	const char *name = draft->symbol->name;
+
+	if (draft_has_scope(draft) && debug_result_is_doubtful(&draft->dwarf))
+		return true;
+	return strstr(name, ".isra") || strstr(name, ".part") || strstr(name, ".argelim") ||
+	       (draft->role != ROLE_FUNCTION && !draft_has_scope(draft));
+}
+
+static int locate_result(const struct value_source *source, struct variable *variable,
+			 struct diag *diag)
+{
+	const struct draft *draft = source->draft;
+	const struct architecture *architecture = draft->image->architecture;
+	struct arena *arena = source->resolver->results;
+	struct source_type function = {}, result;
+	int err;
+
+	if (may_lack_result(draft))
+		return diag_fail(diag, -ENODATA, "the compiler may have dropped the result of '%s'",
+				 draft->symbol->name);
+	err = function_of(source, &function, diag);
+	if (is_shortage(err))
+		return err;
+	if (err)
+		return set_untyped(
+			source,
+			expression_register(arena, architecture, architecture->calls->results[0]),
+			variable, diag);
+	result = type_describe(&function).target;
+	result_locate(architecture, result, arena, variable);
+	if (type_resolve(&result).class == TYPE_VOID)
+		return diag_fail(diag, -EINVAL, "'%s' returns nothing", draft->function);
+	return 0;
+}
+
+static int flag_tail_call(const struct value_source *source, struct variable *result)
+{
+	if (source->draft->exit.is_tail_call)
+		variable_set(result, false,
+			     expression_unknown(source->resolver->results,
+						"the call ends in a jump through a pointer or to "
+						"another file"));
+	return 0;
+}
+
+/* What is added to a file's addresses. In a process, the probe's own address gives that away. */
+static const struct expression *bias_of(const struct resolver *resolver, const struct draft *draft)
+{
+	struct arena *arena = resolver->results;
+	const struct image *image = draft->image;
+	const struct architecture *architecture = image->architecture;
+
+	if (image->kind != IMAGE_USER || image->binary.elf.header.e_type == ET_EXEC)
+		return image->is_unplaced && !resolver->catalog.offline
+			       ? expression_unknown(arena, "the kernel hides its addresses")
+			       : expression_constant(arena, image->slide);
+	return expression_with(
+		arena, EXPRESSION_SUBTRACT,
+		expression_register(arena, architecture, architecture->calls->program_counter),
+		draft->address);
+}
+
+struct name_list {
+	struct suggestion suggestion;
+	char text[300];
+};
+
+static void list_name(const char *name, void *context)
+{
+	struct name_list *list = context;
+	size_t length = strlen(list->text);
+
+	suggestion_consider(&list->suggestion, name);
+	if (*name && length + strlen(name) + sizeof(", ") <= sizeof(list->text))
+		strcpy(stpcpy(list->text + length, length ? ", " : ""), name);
+}
+
+static int list_parameter(const struct type_part *part, void *context)
+{
+	list_name(part->name, context);
+	return 0;
+}
+
+static cold_path int explain_unknown(const struct draft *draft, const struct source_type *function,
+				     const char *name, struct diag *diag)
+{
+	struct name_list list = { .suggestion = suggestion_for(name) };
+
+	if (draft_has_scope(draft))
+		debug_for_each_local(&draft->dwarf, list_name, &list);
+	else
+		type_for_each_part(function, list_parameter, &list);
+	diag_fail(diag, -ENOENT, "'%s' has no %s '%s'", draft->function,
+		  draft_has_scope(draft) ? "variable" : "parameter", name);
+	if (*list.text)
+		diag_because(diag, "it has %s", list.text);
+	return diag_suggest(diag, &list.suggestion);
+}
+
+static int locate_variable(const struct value_source *source, const char *name,
+			   struct variable *variable, struct diag *diag)
+{
+	const struct draft *draft = source->draft;
+	const struct architecture *architecture = draft->image->architecture;
+	struct arena *arena = source->resolver->results;
+	struct variable_query query = { &draft->dwarf, name, architecture, .arena = arena };
+	bool has_scope = draft_has_scope(draft), found = false;
+	struct source_type function = {};
+
+	if (function_of(source, &function, diag))
+		return diag->code;
+	if (!has_scope || (draft->kind == GRAFT_SITE_FUNCTION &&
+			   debug_convention(&draft->dwarf) == CONVENTION_KEPT))
+		found = argument_locate(architecture, function, name, arena, variable);
+	if (has_scope && !(found && expression_is_known(variable->pieces->expression))) {
+		query.bias = bias_of(source->resolver, draft);
+		found = debug_variable(draft->image->debug, &query, variable);
+	}
+	if (!found)
+		return explain_unknown(draft, &function, name, diag);
+	if (draft->kind == GRAFT_SITE_RETURN && variable->is_parameter)
+		return diag_fail(
+			diag, -EINVAL,
+			"a parameter is gone when its function returns; save it in a map at "
+			"the entry");
+	return 0;
+}
+
+static int locate(const struct value_source *source, const struct node *origin,
+		  struct variable *variable, struct diag *diag)
+{
+	if (check_architecture(source->draft->image, diag))
+		return diag->code;
+	if (origin->kind == NODE_REGISTER)
+		return locate_register(source, origin->name, variable, diag);
+	if (origin->kind == NODE_RESULT)
+		return locate_result(source, variable, diag) ?: flag_tail_call(source, variable);
+	return locate_variable(source, origin->name, variable, diag);
+}
+
+static int for_each_parameter(const struct value_source *source, type_part_visitor visit,
+			      void *context, struct diag *diag)
+{
+	struct source_type function = {};
+
+	if (source->draft->kind == GRAFT_SITE_RETURN)
+		return diag_fail(diag, -EINVAL, "parameters are gone when their function returns");
+	return function_of(source, &function, diag)
+		       ?: type_for_each_part(&function, visit, context);
+}
+
+const struct value_operations draft_values = { locate, for_each_parameter };

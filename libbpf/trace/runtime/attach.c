@@ -1,0 +1,284 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Attaches a program to the sites of its specification, batch by batch as they were planned. */
+#include "trace/runtime/link.h"
+
+#include <bpf/bpf.h>
+
+#include "base/progress.h"
+#include "trace/runtime/state.h"
+
+#define STEP "attaching probes"
+
+/* The work on one link. */
+struct job {
+	struct bpf_link *link;
+	struct probe_link *state;
+	const struct bpf_program *prog;
+	struct resolved_probe *probe;
+	struct object_probes *probes;
+	struct diag *diag;
+	struct progress progress;
+	size_t done, total;
+	size_t refused;
+	const struct graft_site *first_refused;
+	int first_refusal;
+};
+
+static struct graft_site *site_in(const struct job *job, const struct batch *batch, size_t i)
+{
+	return &job->probe->sites.items[batch->sites[i]];
+}
+
+static const struct site_group *group_of(const struct job *job, const struct batch *batch)
+{
+	return &job->probe->plan.groups.items[batch->group];
+}
+
+static struct attachment attachment_for(const struct job *job, size_t variant,
+					const uint32_t *sites, size_t count)
+{
+	struct attachment work = { job->link,
+				   &job->probe->specification,
+				   job->probe->sites.items,
+				   sites,
+				   count,
+				   .how = perf_attachment_for(job->prog, 0),
+				   .is_ready_made = job->probes->is_ready_made,
+				   .diag = job->diag };
+
+	work.how.prog_fd = job->prog->variants.items[variant].fd;
+	work.how.pid = job->probe->attach_pid;
+	return work;
+}
+
+/* Whatever keeps one from working, the site's usual program is still there. */
+static int take_shortcuts(struct job *job)
+{
+	size_t variant = job->probe->plan.groups.count;
+
+	vector_for_each(shortcut, &job->probe->shortcuts) {
+		struct attachment work = attachment_for(job, variant++, &shortcut->site, 1);
+		int err =
+			work.how.prog_fd < 0 ? -EBADF : shortcut->kind->ways[DELIVERY_EACH](&work);
+
+		if (is_shortage(err))
+			return err;
+		if (!err)
+			probe_link_note(job->state, job->link, shortcut->site);
+	}
+	return 0;
+}
+
+static const char *reason_for(const struct job *job, const struct graft_site *site, int code)
+{
+	return job->probe->kind->refusal ? job->probe->kind->refusal(site, code) : NULL;
+}
+
+/* A forbidden site is skipped. Any other failure ends the attach. */
+static int settle(struct job *job, const struct batch *batch, size_t i, int result)
+{
+	struct graft_site *site = site_in(job, batch, i);
+
+	if (!result) {
+		probe_link_note(job->state, job->link, batch->sites[i]);
+		return 0;
+	}
+	site->skip_reason = reason_for(job, site, result);
+	if (!site->skip_reason)
+		return result;
+	if (site->role == SITE_REPORTS && !job->refused++) {
+		job->first_refused = site;
+		job->first_refusal = result;
+	}
+	return 0;
+}
+
+/* Hands all of a batch to its kind. `refusals` may be NULL for DELIVERY_EACH. */
+static int deliver(const struct job *job, const struct batch *batch, int *refusals)
+{
+	struct attachment work = attachment_for(job, batch->group, batch->sites, batch->count);
+	const struct site_group *group = group_of(job, batch);
+
+	work.refusals = refusals;
+	if (group->identity == SITE_BY_COOKIE)
+		work.how.cookie = batch->sites[0];
+	else if (group->identity == SITE_BY_COOKIE_AND_ADDRESS)
+		work.how.cookie = batch->number;
+	if (job->probes->options.api == GRAFT_PROBE_API_PMU &&
+	    choose_pmu_mode(&work.how, job->diag))
+		return job->diag->code;
+	return job->probe->kind->ways[group->delivery](&work);
+}
+
+static int attach_each(struct job *job, const struct batch *batch)
+{
+	for (size_t i = 0; i < batch->count; i++) {
+		struct batch one = { batch->number, batch->group, &batch->sites[i], 1 };
+
+		if (settle(job, &one, 0, deliver(job, &one, NULL)))
+			return diag_within(job->diag, "site %s", site_in(job, &one, 0)->name);
+		if (i + 1 < batch->count &&
+		    progress_tell(&job->progress, STEP, job->done + i + 1, job->total, job->diag))
+			return job->diag->code;
+	}
+	return 0;
+}
+
+static int attach_as_one(struct job *job, const struct batch *batch)
+{
+	auto_free int *refusals = calloc(batch->count, sizeof(*refusals));
+	int err;
+
+	if (!refusals)
+		return diag_no_memory(job->diag);
+	err = deliver(job, batch, refusals);
+	for (size_t i = 0; i < batch->count; i++)
+		if (err && !refusals[i])
+			return err;
+	for (size_t i = 0; i < batch->count; i++)
+		if (settle(job, batch, i, refusals[i]))
+			return diag_system(job->diag, refusals[i], "cannot probe %s",
+					   site_in(job, batch, i)->name);
+	return 0;
+}
+
+/* The kernel refuses a whole link or event for one site, so halving finds that one. */
+static int attach_together(struct job *job, const struct batch *batch)
+{
+	struct batch first = *batch, second = *batch;
+	int err = attach_as_one(job, batch);
+
+	if (!err || !reason_for(job, site_in(job, batch, 0), err))
+		return err;
+	if (batch->count == 1)
+		return settle(job, batch, 0, err);
+	first.count /= 2;
+	second.sites += first.count;
+	second.count -= first.count;
+	return attach_together(job, &first) ?: attach_together(job, &second);
+}
+
+static int list_address(struct job *job, const struct batch *batch, size_t i, uint64_t shift)
+{
+	struct address_key key = {
+		batch->number,
+		(site_in(job, batch, i)->address + shift) & job->probe->plan.address_mask,
+	};
+	int err = bpf_map_update_elem(job->probe->addresses->fd, &key, &batch->sites[i], BPF_ANY);
+
+	return err ? diag_system(job->diag, err, "cannot list the sites' addresses") : 0;
+}
+
+static int list_addresses(struct job *job, const struct batch *batch)
+{
+	for (size_t i = 0; group_needs_addresses(group_of(job, batch)) && i < batch->count; i++) {
+		const struct graft_site *site = site_in(job, batch, i);
+		bool may_move = !site->is_in_process && !site->offset;
+
+		if (list_address(job, batch, i, 0) ||
+		    (may_move && list_address(job, batch, i, LANDING_PAD_SIZE)))
+			return job->diag->code;
+	}
+	return 0;
+}
+
+/* Leaves out the sites that a shortcut has served. */
+static int attach_batch(struct job *job, const struct batch *planned)
+{
+	auto_free uint32_t *sites = calloc(planned->count, sizeof(*sites));
+	struct batch batch = { planned->number, planned->group, sites, 0 };
+
+	if (!sites)
+		return diag_no_memory(job->diag);
+	for (size_t i = 0; i < planned->count; i++)
+		if (!job->state->sites[planned->sites[i]].is_attached)
+			sites[batch.count++] = planned->sites[i];
+	if (!batch.count)
+		return 0;
+	if (list_addresses(job, &batch))
+		return job->diag->code;
+	return group_of(job, &batch)->delivery == DELIVERY_EACH ? attach_each(job, &batch)
+								: attach_together(job, &batch);
+}
+
+static int list_facts(const struct resolved_probe *probe, struct diag *diag)
+{
+	for (uint32_t i = 0; probe->facts && i < probe->sites.count; i++) {
+		int err = bpf_map_update_elem(probe->facts->fd, &i,
+					      &probe->sites.items[i].exit.facts, BPF_ANY);
+
+		if (err)
+			return diag_system(diag, err, "cannot describe the sites");
+	}
+	return 0;
+}
+
+static int tell_refusals(const struct job *job)
+{
+	const struct graft_site *site = job->first_refused;
+	char subject[SUBJECT_SIZE];
+
+	if (sites_probed(&job->probe->sites)) {
+		tell_skipped_sites(program_subject(job->prog, subject), job->refused, site);
+		return 0;
+	}
+	diag_fail(job->diag, job->first_refusal, "cannot probe '%s'",
+		  job->probe->specification.point_text);
+	if (job->probe->kind->explain && job->probe->kind->explain(site, job->diag))
+		return job->first_refusal;
+	return diag_because(job->diag, "%s", site->skip_reason);
+}
+
+/* A call that began while nothing was attached must not find what an earlier one left. */
+static void forget_calls(const struct bpf_map *map)
+{
+	union {
+		struct entry_key entry;
+		struct call_mark mark;
+	} key;
+
+	for (uint32_t i = 0;
+	     map && i < map->definition.max_entries && !bpf_map_get_next_key(map->fd, NULL, &key);
+	     i++)
+		bpf_map_delete_elem(map->fd, &key);
+}
+
+int attach_specification(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag)
+{
+	struct object_probes *probes = probes_if_any(prog->object);
+	struct resolved_probe *probe = probe_if_any(prog);
+	struct job job = { link,
+			   probe_link_new(link, probe->sites.count, diag),
+			   prog,
+			   probe,
+			   probes,
+			   diag,
+			   .progress = { probes->options.progress, probes->options.progress_ctx } };
+
+	if (!job.state || probe_link_start_counting(job.state, prog, diag))
+		return diag->code;
+	if (probe->was_attached) {
+		forget_calls(probe->entries);
+		forget_calls(probe->marks);
+	} else if (list_facts(probe, diag)) {
+		return diag->code;
+	}
+	probe->was_attached = true;
+	job.state->shown_count = sites_shown(&probe->sites);
+	probe_events_sweep();
+	vector_for_each(batch, &probe->plan.batches)
+		job.total += batch->count;
+	if (take_shortcuts(&job))
+		return diag->code;
+	/* Backward, so that arguments are being saved by the time that a site needs them. */
+	for (size_t i = probe->plan.batches.count; i--;) {
+		const struct batch *batch = &probe->plan.batches.items[i];
+
+		if (progress_tell(&job.progress, STEP, job.done, job.total, diag) ||
+		    attach_batch(&job, batch))
+			return diag->code;
+		job.done += batch->count;
+	}
+	return progress_tell(&job.progress, STEP, job.total, job.total, diag)
+		       ?: (job.refused ? tell_refusals(&job) : 0);
+}

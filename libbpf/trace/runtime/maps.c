@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The hidden maps that generated code uses, and which of them a program needs. */
+#include "kernel/cpus.h"
+#include "trace/runtime/state.h"
+
+enum { DEFAULT_BUFFER_SIZE = 4 << 20, SAVED_CALLS = 8192, MARKED_CALLS = 16384, CACHE_LINE = 128 };
+
+int need_hidden_map(struct load *load, struct bpf_map **map, struct hidden_map *handle,
+		    const char *name, struct map_definition definition)
+{
+	if (!*map)
+		*map = object_add_hidden_map(load->object, name, &definition);
+	if (!*map)
+		return diag_no_memory(load->diag);
+	*handle = (struct hidden_map){ true, (*map)->index };
+	return 0;
+}
+
+static struct map_definition hash_of(uint32_t type, size_t count, size_t key, size_t value)
+{
+	return (struct map_definition){
+		.type = type, .key_size = key, .value_size = value, .max_entries = count
+	};
+}
+
+static int need_tallies(struct load *load, struct prologue_recipe *recipe)
+{
+	return need_hidden_map(load, &probes_if_any(load->object)->tallies, &recipe->tallies,
+			       "graft.tallies",
+			       array_of(BPF_MAP_TYPE_ARRAY, 1,
+					tally_offset_of_program(load->object->programs.count)));
+}
+
+int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
+{
+	struct object_probes *probes = probes_if_any(load->object);
+	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
+
+	ring.max_entries =
+		map_fitting_entries(ring.type, probes->options.buffer_size ?: DEFAULT_BUFFER_SIZE);
+	return need_tallies(load, recipe)
+		       ?: need_hidden_map(load, &probes->writers, &recipe->writers, "graft.writers", array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(uint64_t)))
+		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples",
+					  ring);
+}
+
+/* A plain array, indexed by CPU, because a per-CPU value ends at 32 KiB: eight long strings. */
+static int need_frames(struct load *load, struct resolved_probe *probe,
+		       struct prologue_recipe *recipe)
+{
+	uint32_t size = 0;
+	int cpus;
+
+	vector_for_each(group, &probe->plan.groups) {
+		recipe->site = &probe->sites.items[group->first_site];
+		size = MAX(size, prologue_frame_size(recipe));
+	}
+	cpus = size ? cpus_possible(load->diag) : 0;
+	if (cpus <= 0)
+		return cpus;
+	recipe->frames_per_cpu =
+		recipe->is_preemptible ? CONTESTED_FRAMES : 1 + probe->shortcuts.count;
+	return need_hidden_map(load, &probe->frames, &recipe->frames, "graft.frames",
+			       array_of(BPF_MAP_TYPE_ARRAY, (size_t)cpus * recipe->frames_per_cpu,
+					round_up(size, CACHE_LINE)));
+}
+
+static int need_addresses(struct load *load, struct resolved_probe *probe,
+			  struct prologue_recipe *recipe)
+{
+	size_t count = 0;
+
+	/* An entry may or may not turn out to lie past a landing pad. */
+	vector_for_each(group, &probe->plan.groups)
+		count += group_needs_addresses(group) ? 2 * group->site_count : 0;
+	if (!count)
+		return 0;
+	return need_hidden_map(
+		load, &probe->addresses, &recipe->addresses, "graft.sites",
+		hash_of(BPF_MAP_TYPE_HASH, count, sizeof(struct address_key), sizeof(uint32_t)));
+}
+
+static bool site_marks_calls(const struct graft_site *site)
+{
+	return site->role == SITE_MARKS_CALL;
+}
+
+/* Saved arguments that are evicted show as unknown. A mark's loss would not, so none is evicted. */
+static int need_call_maps(struct load *load, struct resolved_probe *probe,
+			  struct prologue_recipe *recipe)
+{
+	const struct site_list *sites = &probe->sites;
+	int err = 0;
+
+	if (any_site(sites, site_needs_entry))
+		err = need_hidden_map(load, &probe->entries, &recipe->entries, "graft.entries",
+				      hash_of(BPF_MAP_TYPE_LRU_HASH, SAVED_CALLS,
+					      sizeof(struct entry_key),
+					      sizeof(struct entry_arguments)));
+	if (!err && any_site(sites, site_marks_calls))
+		err = need_hidden_map(
+			load, &probe->marks, &recipe->marks, "graft.marks",
+			hash_of(BPF_MAP_TYPE_HASH, MARKED_CALLS, sizeof(struct call_mark), 1));
+	if (!err && any_site(sites, site_needs_facts))
+		err = need_hidden_map(
+			load, &probe->facts, &recipe->facts, "graft.facts",
+			array_of(BPF_MAP_TYPE_ARRAY, sites->count, sizeof(struct site_facts)));
+	return err;
+}
+
+int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
+		   bool counts, bool samples)
+{
+	if ((samples && need_sample_maps(load, recipe)) || need_frames(load, probe, recipe) ||
+	    need_addresses(load, probe, recipe) || need_call_maps(load, probe, recipe))
+		return load->diag->code;
+	probe->tallies_misses = probe->frames || probe->facts || probe->addresses;
+	if (probe->tallies_misses && need_tallies(load, recipe))
+		return load->diag->code;
+	if (!counts)
+		return 0;
+	return need_hidden_map(
+		load, &probe->counts, &recipe->counts, "graft.counts",
+		array_of(BPF_MAP_TYPE_PERCPU_ARRAY, probe->sites.count, sizeof(uint64_t)));
+}

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * The loader's PID namespace, so that generated code can give tasks the IDs that they have in it.
+ *
+ * A task has one ID for each level from the initial namespace down to its own, in an array at the
+ * end of its struct pid. The kernel's helper gives only the last; the rest takes BTF.
+ */
+#include <bpf/bpf.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+
+#include "trace/runtime/state.h"
+#include "symbols/types.h"
+
+#define OWN_NAMESPACE "/proc/self/ns/pid"
+
+/* Fixed by the kernel's ABI. */
+#define INITIAL_PID_NAMESPACE 0xeffffffcU
+
+enum member { THREAD_PID, GROUP_LEADER, LEVEL, NUMBERS, NUMBER, NAMESPACE, COMMON, INODE, MEMBERS };
+
+static const char *const members[MEMBERS][2] = {
+	[THREAD_PID] = { "task_struct", "thread_pid" },
+	[GROUP_LEADER] = { "task_struct", "group_leader" },
+	[LEVEL] = { "pid", "level" },
+	[NUMBERS] = { "pid", "numbers" },
+	[NUMBER] = { "upid", "nr" },
+	[NAMESPACE] = { "upid", "ns" },
+	[COMMON] = { "pid_namespace", "ns" },
+	[INODE] = { "ns_common", "inum" },
+};
+
+/* Of struct upid: a number and a pointer. */
+enum { UPID_SIZE = 2 * sizeof(void *) };
+
+struct reader {
+	struct arena *arena;
+	uint32_t offsets[MEMBERS];
+};
+
+int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset)
+{
+	struct suggestion unused = suggestion_for("");
+	struct kernel_type found;
+	struct type_part part;
+	int result = kernel_types_find(&load->backend->types, "vmlinux", type, BTF_KIND_STRUCT,
+				       &found, load->diag);
+
+	if (result <= 0)
+		return is_shortage(result) ? result : 0;
+	if (!type_find_member(type_from_btf(found.btf, found.id), member, &part, &unused))
+		return 0;
+	*offset = part.bit_offset / 8;
+	return 1;
+}
+
+static const struct expression *read_at(const struct reader *reader, const struct expression *base,
+					uint32_t offset, unsigned int size)
+{
+	return expression_load(reader->arena,
+			       expression_with(reader->arena, EXPRESSION_ADD, base, offset), size);
+}
+
+static const struct expression *pointer_at(const struct reader *reader,
+					   const struct expression *base, uint32_t offset)
+{
+	return read_at(reader, base, offset, sizeof(void *));
+}
+
+/* Assumes that a task is at least `level` deep. */
+static const struct expression *ids_at_level(const struct reader *reader, uint32_t level,
+					     uint64_t inode)
+{
+	const uint32_t *at = reader->offsets, upid = at[NUMBERS] + level * UPID_SIZE;
+	struct arena *arena = reader->arena;
+	const struct expression *task = expression_task(arena);
+	const struct expression *thread = pointer_at(reader, task, at[THREAD_PID]);
+	const struct expression *process =
+		pointer_at(reader, pointer_at(reader, task, at[GROUP_LEADER]), at[THREAD_PID]);
+	const struct expression *namespace =
+		read_at(reader, pointer_at(reader, thread, upid + at[NAMESPACE]),
+			at[COMMON] + at[INODE], sizeof(int));
+	const struct expression *ids = expression_binary(
+		arena, EXPRESSION_OR,
+		expression_with(arena, EXPRESSION_SHIFT_LEFT,
+				read_at(reader, process, upid + at[NUMBER], sizeof(int)), 32),
+		read_at(reader, thread, upid + at[NUMBER], sizeof(int)));
+
+	return expression_select(arena, expression_with(arena, EXPRESSION_EQUAL, namespace, inode),
+				 ids, expression_constant(arena, 0));
+}
+
+/* No file tells how deep this process is, but a program that it runs can look. */
+static int evaluate(struct load *load, const struct expression *expression)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, run);
+	const struct function *code;
+	auto_close int program = -1;
+
+	if (expression == &expression_out_of_memory)
+		return diag_no_memory(load->diag);
+	if (evaluator_make(expression, &load->arena, &code, load->diag))
+		return load->diag->code;
+	program = load_generated(load->object, BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_level", code,
+				 load->diag);
+	if (program < 0)
+		return is_shortage(program) ? program : 0;
+	return bpf_prog_test_run_opts(program, &run) ? 0 : (int)run.retval;
+}
+
+static int find_nested_ids(struct load *load, struct arena *arena, struct pid_namespace *namespace)
+{
+	struct reader reader = { .arena = arena };
+	const struct expression *depth;
+	int level;
+
+	for (enum member i = 0; i < MEMBERS; i++)
+		if (kernel_types_expect(&load->backend->types, members[i][0], BTF_KIND_STRUCT))
+			return diag_no_memory(load->diag);
+	for (enum member i = 0; i < MEMBERS; i++) {
+		int found = kernel_member_offset(load, members[i][0], members[i][1],
+						 &reader.offsets[i]);
+
+		if (found <= 0)
+			return found;
+	}
+	depth = read_at(&reader,
+			pointer_at(&reader, expression_task(arena), reader.offsets[THREAD_PID]),
+			reader.offsets[LEVEL], sizeof(int));
+	level = evaluate(load, depth);
+	if (level <= 0)
+		return level;
+	namespace->nested_ids = expression_select(
+		arena, expression_with(arena, EXPRESSION_BELOW, depth, level),
+		expression_constant(arena, 0), ids_at_level(&reader, level, namespace->inode));
+	return expression_is_known(namespace->nested_ids) ? 0 : diag_no_memory(load->diag);
+}
+
+int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_namespace *namespace)
+{
+	struct stat file;
+	int err = stat(OWN_NAMESPACE, &file) ? -errno : 0;
+
+	*namespace = (struct pid_namespace){};
+	if (is_shortage(err))
+		return diag_system(load->diag, err, "cannot read " OWN_NAMESPACE);
+	if (err || file.st_ino == INITIAL_PID_NAMESPACE)
+		return 0;
+	/* Inside the kernel, a device's minor number has 20 bits. */
+	namespace->device = major(file.st_dev) << 20 | minor(file.st_dev);
+	namespace->inode = file.st_ino;
+	return load->backend->deferred ? 0 : find_nested_ids(load, arena, namespace);
+}

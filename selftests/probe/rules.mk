@@ -1,2 +1,0 @@
-# SPDX-License-Identifier: BSD-2-Clause
-USES.probe := load

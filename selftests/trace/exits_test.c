@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Entries and returns in user programs: one hit for each call, and no harm to the program. */
+#include "base/compiler.h"
+#include "trace/rig.h"
+
+static const char *const builds[] = { "returns", "returns.small", "returns.stripped" };
+
+static const char *hits_in(const char *program, const char *const *points)
+{
+	const char *specs[8] = {};
+
+	for (size_t i = 0; points[i]; i++)
+		specs[i] = in(program, points[i]);
+	return trace_shell(trace_specs(specs, GRAFT_PROBE_API_AUTO),
+			   target(formatted("trace/%s", program)));
+}
+
+static const char *counting_lines(const char *prefix, int step, int count)
+{
+	const char *lines = "";
+
+	for (int i = 1; i <= count; i++)
+		lines = formatted("%s%s%d\n", lines, prefix, step * i);
+	return lines;
+}
+
+KERNEL_TEST(test_every_one_of_200_nested_calls_returns)
+{
+	struct trace *trace =
+		trace_specs(SPECS(in("returns", "descend%return $retval")), GRAFT_PROBE_API_AUTO);
+	struct graft_counts counts;
+
+	assert_text(trace_shell(trace, target("trace/returns")),
+		    counting_lines("descend retval=", 1, 200));
+	counts = counts_of(trace->links[0]);
+	ck_assert_uint_eq(counts.hits, 200);
+	ck_assert(counts.probe_misses_known && counts.recursion_misses_known);
+	ck_assert_uint_eq(counts.probe_misses + counts.recursion_misses, 0);
+}
+
+KERNEL_TEST(test_a_call_ends_where_it_does_whichever_way_it_leaves)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(builds); i++)
+		assert_text(
+			hits_in(builds[i],
+				SPECS("first%return $retval:s32", "imported%return $retval:s32",
+				      "dispatch%return $retval:s32", "rarely%return $retval:s32")),
+			"first retval=-1\nfirst retval=20\n"
+			"imported retval=7\nimported retval=null\n"
+			"dispatch retval=11\ndispatch retval=13\ndispatch retval=39\n"
+			"dispatch retval=35\ndispatch retval=38\ndispatch retval=null\n"
+			"rarely retval=11\nrarely retval=-13\n");
+}
+
+KERNEL_TEST(test_functions_that_share_an_exit_each_get_their_own_calls)
+{
+	for (enum graft_probe_api api = 0; api <= GRAFT_PROBE_API_TRACEFS; api++) {
+		struct trace *trace = trace_specs(SPECS(in("returns", "?i*%return $retval")), api);
+
+		trace->names_sites = true;
+		assert_matches(formatted("<%s>", trace_shell(trace, target("trace/returns"))),
+			       "<first%return retval=-1\n"
+			       "((first|middle)%return retval=20\n){2}"
+			       "sibling%return retval=30\n"
+			       "(dispatch%return [^\n]*\n){6}>");
+	}
+}
+
+KERNEL_TEST(test_an_exception_passes_a_probed_return_and_leaves_no_false_hit)
+{
+	assert_text(hits_in("throws", SPECS("forward%return $retval")),
+		    "forward retval=100\nforward retval=102\n");
+}
+
+KERNEL_TEST(test_a_go_function_is_entered_once_and_returns_while_its_stack_grows)
+{
+	const char *entries = "";
+
+	for (int levels = 100; levels; levels--)
+		entries = formatted("%sin\n", entries);
+	assert_text(hits_in("growing", SPECS("in=main.descend", "out=main.descend%return $retval")),
+		    formatted("%s%s", entries, counting_lines("out retval=", -1, 100)));
+}
+
+KERNEL_TEST(test_an_inlined_copy_is_probed_past_the_padding_before_its_loop)
+{
+	assert_text(hits_in("padded", SPECS("square number")),
+		    "square number=10\nsquare number=11\nsquare number=12\n");
+}
+
+TEST(test_a_tail_call_to_another_file_has_no_result_and_says_so)
+{
+	assert_contains(
+		sites_of(in("returns", "imported%return $retval")),
+		"return retval=the call ends in a jump through a pointer or to another file\n");
+	assert_contains(logged_notices(), "a value is missing at 1 of 2 sites");
+}
+
+TEST(test_a_function_that_never_returns_is_refused)
+{
+	assert_contains(refusal_of(in("returns", "endless%return"), EINVAL), "it never returns");
+}
+
+TEST(test_an_offset_inside_an_instruction_is_refused_before_it_can_damage_one)
+{
+	assert_contains(refusal_of(in("returns", "last+1"), EINVAL), "no instruction starts there");
+}

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Specifications in, text out: their sites, or the samples that they give. */
+#pragma once
+
+#include <bpf/graft.h>
+
+#include "harness/test.h"
+
+#define SPECS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* A ready object, which is closed when the test ends. */
+struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options);
+
+/* A specification for one of this folder's targets. */
+const char *in(const char *program, const char *rest);
+
+/* A line for each site: "KIND NAME=LOCATION...", or "KIND skipped: REASON". */
+const char *sites_of(const char *spec);
+
+/* What its sites may leave out, or "". */
+const char *caveat_of(const char *spec);
+
+/* The warning with which a specification is refused, with this code, by the time it is resolved. */
+const char *refusal_of(const char *spec, int code);
+
+/* The link lasts until the test ends. */
+struct bpf_link *attached(const struct bpf_program *program);
+
+/* Attaches a specification that only counts its hits, in every process. */
+struct bpf_link *counting(const char *spec, enum graft_probe_api api);
+
+struct trace {
+	struct bpf_object *object;
+	struct bpf_link *links[16];
+	struct ring_buffer *ring;
+	FILE *lines;
+	size_t count;
+	bool names_sites;
+	void (*inspect)(const struct graft_sample *sample);
+};
+
+/* Loads and attaches, with samples and counts, for the processes that trace_call() starts. */
+struct trace *trace_specs(const char *const *specs, enum graft_probe_api api);
+
+/* The same for an object that is still open, and has had its options set. */
+struct trace *trace_object(struct bpf_object *object);
+
+/* Calls the function in a followed child. Returns a line for each sample: "EVENT NAME=VALUE...". */
+const char *trace_call(struct trace *trace, void (*function)(void));
+
+/* The same for a command of sh. */
+const char *trace_shell(struct trace *trace, const char *command);
+
+/* The same for a call in this process, with an object that follows no one. */
+const char *trace_here(struct trace *trace, void (*function)(void));
+
+struct graft_counts counts_of(const struct bpf_link *link);
+
+/* lseek(fd, 4242, SEEK_CUR) on /dev/null, opened for reading and writing. */
+void seek_null(void);
+
+/* The number of probes in tracefs. */
+int tracefs_probes(void);
