@@ -4,7 +4,7 @@
 
 VERSION := 1.0.0
 # The release of libbpf whose interface the library has.
-INTERFACE_VERSION := 1.7.0
+INTERFACE_VERSION := 1.8.0
 
 BUILD ?= build
 CFLAGS ?= -O2 -g

@@ -150,7 +150,18 @@ static int read_tracepoint(struct bpf_link *link, const struct bpf_program *prog
 static int read_raw_tracepoint(struct bpf_link *link, const struct bpf_program *prog, char *target,
 			       struct diag *diag)
 {
+	if (!*target)
+		return malformed(prog, "NAME", diag);
 	return attach_raw_tracepoint(link, prog, target, NULL, diag);
+}
+
+static int read_tracing_multi(struct bpf_link *link, const struct bpf_program *prog, char *target,
+			      struct diag *diag)
+{
+	target[strspn(target, SYMBOL_CHARACTERS "*?:")] = '\0';
+	if (!*target)
+		return malformed(prog, "[MODULE:]PATTERN", diag);
+	return attach_traced_functions(link, prog, target, NULL, diag);
 }
 
 static target_reader *const readers[] = {
@@ -162,6 +173,7 @@ static target_reader *const readers[] = {
 	[ATTACH_USDT] = read_usdt,
 	[ATTACH_TRACEPOINT] = read_tracepoint,
 	[ATTACH_RAW_TRACEPOINT] = read_raw_tracepoint,
+	[ATTACH_TRACING_MULTI] = read_tracing_multi,
 };
 
 static bool can_attach(const struct bpf_program *prog)

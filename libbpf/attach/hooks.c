@@ -2,6 +2,8 @@
 /* What each kind of attachment takes, and what the kernel's error codes mean for it. */
 #include "attach/hooks.h"
 
+#include <string.h>
+
 #include "base/error_text.h"
 #include "kernel/names.h"
 #include "kernel/privileges.h"
@@ -23,7 +25,7 @@ static const struct hook_rules {
 	const char *noun;
 	const char *section; /* an example of a section that suits */
 	uint64_t program_types;
-	uint8_t attach_types[2]; /* that a program must have been loaded with, if any */
+	uint8_t attach_types[3]; /* that a program must have been loaded with, if any */
 	uint32_t since;
 	unsigned int needs;
 } hooks[] = {
@@ -50,6 +52,9 @@ static const struct hook_rules {
 		TYPE(KPROBE), {}, LINUX(4, 20), PROBER },
 	[HOOK_TRACING] = { "tracing links", "fentry/FUNCTION",
 		TYPE(TRACING) | TYPE(LSM) | TYPE(EXT), {}, LINUX(5, 5), TRACER },
+	[HOOK_TRACING_MULTI] = { "tracing multi links", "fentry.multi", TYPE(TRACING),
+		{ BPF_TRACE_FENTRY_MULTI, BPF_TRACE_FEXIT_MULTI, BPF_TRACE_FSESSION_MULTI },
+		LINUX(7, 2), TRACER },
 	[HOOK_FREPLACE] = { "function replacements", "freplace/FUNCTION",
 		TYPE(EXT), {}, LINUX(5, 10), TRACER },
 	[HOOK_ITERATOR] = { "iterators", "iter/KIND",
@@ -118,6 +123,16 @@ static const struct meaning {
 	{ ON(TRACING), E2BIG, "the function has as many programs as its trampoline can hold" },
 	{ ON(TRACING) | ON(STRUCT_OPS), KERNEL_ENOTSUPP,
 	  "this kernel cannot make a trampoline for the function on this architecture" },
+	{ ON(TRACING_MULTI), ENOENT, "each function must be one that ftrace can hook" },
+	{ ON(TRACING_MULTI), EINVAL,
+	  "each function must be listed once and allow such a program; a sleepable one needs a "
+	  "function that may sleep, and fexit one that returns" },
+	{ ON(TRACING_MULTI), EBUSY,
+	  "the program is on one of the functions already, or something else has replaced one" },
+	{ ON(TRACING_MULTI), E2BIG,
+	  "there are too many functions, or one has as many programs as its trampoline can hold" },
+	{ ON(TRACING_MULTI), EOPNOTSUPP,
+	  "this architecture lacks such links, or a function returns more than 8 bytes" },
 	{ ON(FREPLACE), EBUSY, "the function is replaced or traced already" },
 	{ ON(FREPLACE), EINVAL, "the function must be global, and have the program's prototype" },
 	{ ON(ITERATOR), EINVAL, "link_info does not suit this kind of iterator" },
@@ -207,7 +222,9 @@ static bool suits_attach_type(enum hook hook, enum bpf_attach_type type)
 
 	if (hook == HOOK_KPROBE || hook == HOOK_UPROBE || hook == HOOK_PERF_EVENT)
 		return !is_for_many_probes(type);
-	return !allowed[0] || type == allowed[0] || (allowed[1] && type == allowed[1]);
+	if (hook == HOOK_TRACING)
+		return type < BPF_TRACE_FENTRY_MULTI || type > BPF_TRACE_FSESSION_MULTI;
+	return !allowed[0] || (type && memchr(allowed, type, sizeof(hooks[hook].attach_types)));
 }
 
 int hook_blame_program(enum hook hook, const struct bpf_program *prog, int result,
@@ -216,6 +233,7 @@ int hook_blame_program(enum hook hook, const struct bpf_program *prog, int resul
 	const struct hook_rules *rules = &hooks[hook];
 	bool in_kernel =
 		hook == HOOK_KPROBE || hook == HOOK_KPROBE_MULTI || hook == HOOK_KPROBE_SESSION;
+	bool on_tracepoint = hook == HOOK_TRACEPOINT || hook == HOOK_RAW_TRACEPOINT;
 
 	if (result != -EINVAL && result != -EBADF)
 		return result;
@@ -229,6 +247,10 @@ int hook_blame_program(enum hook hook, const struct bpf_program *prog, int resul
 	else if (in_kernel && prog->flags & BPF_F_SLEEPABLE)
 		diag_fail(diag, result, "cannot attach: a sleepable program does not suit %s",
 			  rules->noun);
+	else if (on_tracepoint && prog->flags & BPF_F_SLEEPABLE)
+		return diag_fail(
+			diag, result,
+			"cannot attach: a program can be sleepable only on the tracepoints of system calls; drop the \".s\" from its section's name");
 	else
 		return result;
 	return diag_hint(diag, "they take one from a section such as SEC(\"%s\")", rules->section);

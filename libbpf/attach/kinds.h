@@ -41,5 +41,8 @@ int attach_raw_tracepoint(struct bpf_link *link, const struct bpf_program *prog,
 			  const struct bpf_raw_tracepoint_opts *opts, struct diag *diag);
 int attach_tracing(struct bpf_link *link, const struct bpf_program *prog,
 		   const struct bpf_trace_opts *opts, struct diag *diag);
+int attach_traced_functions(struct bpf_link *link, const struct bpf_program *prog,
+			    const char *pattern, const struct bpf_tracing_multi_opts *opts,
+			    struct diag *diag);
 int attach_iterator(struct bpf_link *link, const struct bpf_program *prog,
 		    const struct bpf_iter_attach_opts *opts, struct diag *diag);

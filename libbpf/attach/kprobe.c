@@ -29,6 +29,7 @@ int attach_kprobe(struct bpf_link *link, const struct bpf_program *prog, const c
 	point.on_return = options.retprobe;
 	how = perf_attachment_for(prog, options.bpf_cookie);
 	how.mode = options.attach_mode;
+	how.needs_pmu = !function;
 	return hook_blame_program(HOOK_KPROBE, prog, attach_point(link, &how, &point, diag), diag);
 }
 

@@ -120,3 +120,20 @@ int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 		return diag->code;
 	return thread == pid ? 0 : plant_breakpoints(link, how->count, places, thread, diag);
 }
+
+int attach_tracing_multi(struct bpf_link *link, const struct multi_attachment *how,
+			 enum bpf_attach_type type, const __u32 *btf_ids, struct diag *diag)
+{
+	LIBBPF_OPTS(bpf_link_create_opts, options);
+	int fd;
+
+	options.tracing_multi.cnt = count_of(how);
+	options.tracing_multi.ids = btf_ids;
+	options.tracing_multi.cookies = how->cookies;
+	fd = bpf_link_create(how->prog_fd, 0, type, &options);
+	if (fd >= 0)
+		return link_add_fd(link, fd, diag);
+	diag_fail(diag, fd, "cannot attach to %zu function%s", how->count,
+		  how->count == 1 ? "" : "s");
+	return hook_explain(diag, HOOK_TRACING_MULTI);
+}

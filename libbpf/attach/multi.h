@@ -25,3 +25,12 @@ struct uprobe_sites {
 
 int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *how,
 			const struct uprobe_sites *places, struct diag *diag);
+
+/*
+ * By the functions' IDs in the BTF that the program was loaded for: vmlinux, or the module of its
+ * attach_btf_obj_fd. `type` is the program's own, one of BPF_TRACE_{FENTRY,FEXIT,FSESSION}_MULTI,
+ * and stands in for `on_return` and `session`. One function that ftrace cannot hook fails all of
+ * them, with -ENOENT.
+ */
+int attach_tracing_multi(struct bpf_link *link, const struct multi_attachment *how,
+			 enum bpf_attach_type type, const __u32 *btf_ids, struct diag *diag);

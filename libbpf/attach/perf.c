@@ -126,6 +126,10 @@ static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 	by_pmu = by_link < 0 ? by_link : choose_pmu(how, point->user, &pmu, diag);
 	if (by_pmu < 0)
 		return by_pmu;
+	if (!by_pmu && how->needs_pmu)
+		return diag_fail(
+			diag, -EOPNOTSUPP,
+			"cannot probe an address through tracefs: that takes the kprobe PMU; name the function");
 	if (by_pmu)
 		part.perf_fd = probe_pmu_open(&pmu, point, pid);
 	else if (probe_event_create(&part.event, point, 1, &err, diag) == 0)

@@ -13,6 +13,7 @@ struct perf_attachment {
 	pid_t pid; /* for uprobes: 0 is the caller, and -1 every process */
 	enum probe_attach_mode mode;
 	bool stay_disabled;
+	bool needs_pmu; /* the interface lets only the PMU probe a bare address */
 	struct feature_cache *features; /* the object's, or NULL */
 };
 

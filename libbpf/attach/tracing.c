@@ -109,7 +109,7 @@ static int attach_replacement(struct bpf_link *link, const struct bpf_program *p
 		return hook_blame_program(HOOK_FREPLACE, prog, -EINVAL, diag);
 	if (!target_fd)
 		return attach_tracing(link, prog, NULL, diag);
-	id = target_in_program(target_fd, function, diag);
+	id = target_in_program(prog->object, target_fd, function, diag);
 	if (id < 0)
 		return id;
 	request.target_btf_id = id;

@@ -117,9 +117,13 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 
 bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site)
 {
-	static const uint8_t nops[] = { 0x90, 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+	static const uint8_t nops[] = { 0x90, 0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0 };
+	enum { X86_PAGE = 4096, LONG_NOP = sizeof(nops) - 1 };
 	struct cursor code = elf_bytes(&binary->elf, site->offset - binary->start, sizeof(nops));
 
+	/* The kernel rewrites an instruction only within one page. */
+	if ((site->offset + 1) % X86_PAGE + LONG_NOP > X86_PAGE)
+		return false;
 	return binary->elf.header.e_machine == EM_X86_64 && code.left == sizeof(nops) &&
 	       memcmp(code.at, nops, sizeof(nops)) == 0;
 }

@@ -17,6 +17,7 @@ enum btf_feature {
 	BTF_HAS_DECL_TAG = 1 << 5,
 	BTF_HAS_TYPE_TAG = 1 << 6,
 	BTF_HAS_ENUM64 = 1 << 7, /* and signed ENUM */
+	BTF_HAS_LAYOUT = 1 << 8,
 };
 
 /* The features that this BTF relies on: the only ones worth probing for. */

@@ -356,6 +356,9 @@ static int deduplicate(struct btf *btf, struct btf_ext *ext, bool one_bucket, st
 {
 	scoped(dedup_free) struct dedup dedup = { .btf = btf, .count = btf_count(btf) };
 
+	for (const struct btf *base = btf->base; base; base = base->base)
+		if (btf_check_kinds_known(base, diag))
+			return diag->code;
 	if (btf_prepare_renumbering(btf, ext, diag) || dedup_strings(btf, ext, diag))
 		return diag->code;
 

@@ -28,7 +28,7 @@ static uint32_t hash_member_type(const struct dedup *dedup, uint32_t id)
 		if (btf_is_array(type)) {
 			hash = hash * 31 + btf_array(type)->nelems;
 			id = btf_array(type)->type;
-		} else if (btf_layouts[btf_kind(type)].head_ids) {
+		} else if (btf_shapes[btf_kind(type)].head_ids) {
 			hash = hash * 31 + type->info;
 			id = type->type;
 		} else {
@@ -101,7 +101,7 @@ static bool same_shape(const struct btf_type *a, const struct btf_type *b)
 	case BTF_KIND_DECL_TAG:
 		return false; /* no type is made of these */
 	default:
-		return btf_layouts[btf_kind(a)].head_ids || btf_is_enum_declaration(a) ||
+		return btf_shapes[btf_kind(a)].head_ids || btf_is_enum_declaration(a) ||
 		       records_equal(a, b);
 	}
 }

@@ -35,7 +35,7 @@ static uint32_t features_of(const struct btf *btf, const struct btf_type *type)
 
 uint32_t btf_features_used(const struct btf *btf)
 {
-	uint32_t features = 0;
+	uint32_t features = btf->layout.count ? BTF_HAS_LAYOUT : 0;
 
 	for (uint32_t id = btf->first_id; id < btf_count(btf); id++)
 		features |= features_of(btf, btf_own_type(btf, id));
@@ -146,6 +146,10 @@ int btf_downgrade(struct btf *btf, uint32_t missing, struct diag *diag)
 			downgrade_in_place(btf, type, lacking);
 		else if (lacking && downgrade_enum64(btf, id, &member_type, diag))
 			return diag->code;
+	}
+	if (missing & BTF_HAS_LAYOUT) {
+		vector_free(&btf->layout);
+		btf_outgrow_image(btf);
 	}
 	btf_forget_names(btf);
 	btf_forget_strings(btf);

@@ -327,8 +327,23 @@ static bool print_string(struct printer *printer, struct value value, uint32_t c
 	return true;
 }
 
-/* Terminators are skipped. If zeros are wanted, the first one is shown and ends the list. */
-static void print_characters(struct printer *printer, struct value value,
+static void refuse_short_data(struct printer *printer)
+{
+	dump_fail(printer->dump, -E2BIG, "the data ends after %zu bytes", printer->size);
+}
+
+static bool is_past_the_data(const struct printer *printer, struct value value)
+{
+	const struct btf_type *type = btf_skip(printer->dump->btf, value.id, NULL);
+
+	return is_scalar(type) && !scalar_bytes(printer, value, type);
+}
+
+/*
+ * Terminators are skipped. If zeros are wanted, the first one is shown and ends the list. This and
+ * the next return false if the data ended between two elements.
+ */
+static bool print_characters(struct printer *printer, struct value value,
 			     const struct btf_type *type)
 {
 	printer->textual = true;
@@ -336,15 +351,18 @@ static void print_characters(struct printer *printer, struct value value,
 		struct value element = element_of(value, type, 1, i);
 		bool terminator = is_blank(printer, element);
 
+		if (is_past_the_data(printer, element))
+			return false;
 		if (!terminator || printer->options.emit_zeroes)
 			print_value(printer, element, "");
 		if (terminator && printer->options.emit_zeroes)
-			return;
+			break;
 	}
+	return true;
 }
 
 /* Elements are known by their places, so only those at the end can be left out. */
-static void print_elements(struct printer *printer, struct value value, const struct btf_type *type,
+static bool print_elements(struct printer *printer, struct value value, const struct btf_type *type,
 			   uint64_t size)
 {
 	uint32_t count = btf_array(type)->nelems, next_shown = 0;
@@ -355,9 +373,12 @@ static void print_elements(struct printer *printer, struct value value, const st
 		       is_left_out(printer, element_of(value, type, size, next_shown)))
 			next_shown++;
 		if (next_shown == count)
-			return;
+			break;
+		if (is_past_the_data(printer, element_of(value, type, size, i)))
+			return false;
 		print_value(printer, element_of(value, type, size, i), "");
 	}
+	return true;
 }
 
 static void print_array(struct printer *printer, struct value value, const struct btf_type *type)
@@ -366,6 +387,7 @@ static void print_array(struct printer *printer, struct value value, const struc
 	const struct btf *btf = printer->dump->btf;
 	int64_t size = btf_size_of(btf, array->type, NULL);
 	bool characters = is_character(btf, array->type), was_in_array = printer->in_array;
+	bool complete;
 
 	if (size <= 0) {
 		dump_fail(printer->dump, -EINVAL, "the elements of array %u have no size",
@@ -377,12 +399,12 @@ static void print_array(struct printer *printer, struct value value, const struc
 		return;
 	open_list(printer, "[");
 	printer->in_array = true;
-	if (characters)
-		print_characters(printer, value, type);
-	else
-		print_elements(printer, value, type, size);
+	complete = characters ? print_characters(printer, value, type)
+			      : print_elements(printer, value, type, size);
 	printer->in_array = was_in_array;
 	close_list(printer, "]");
+	if (!complete)
+		refuse_short_data(printer);
 }
 
 static void print_type(struct btf_dump *dump, uint32_t id)
@@ -468,8 +490,8 @@ static void print_value(struct printer *printer, struct value value, const char 
 
 	if (dump_failed(dump) || btf_size_of(dump->btf, value.id, dump->diag) < 0)
 		return;
-	if (is_scalar(type) && !scalar_bytes(printer, value, type)) {
-		dump_fail(dump, -E2BIG, "the data ends after %zu bytes", printer->size);
+	if (is_past_the_data(printer, value)) {
+		refuse_short_data(printer);
 		return;
 	}
 	if (!dump_enter(dump, value.id))

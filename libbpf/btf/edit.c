@@ -28,7 +28,7 @@ static void *stage(struct btf *btf, size_t skip, const void *bytes, size_t size,
 	uintptr_t within = (uintptr_t)bytes - (uintptr_t)types->data;
 	char *end;
 
-	if (btf_store_reserve(types, skip + size, diag))
+	if (btf_check_changeable(btf, diag) || btf_store_reserve(types, skip + size, diag))
 		return NULL;
 	end = types->data + types->size;
 	if (!bytes)
@@ -80,22 +80,22 @@ int btf_add_item(struct btf *btf, const char *name, const void *item, struct dia
 {
 	uint32_t last = btf_count(btf) - 1;
 	const struct btf_type *type = btf->offsets.count ? btf_own_type(btf, last) : &btf_void;
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
-	size_t size = layout->item_words * sizeof(uint32_t);
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
+	size_t size = shape->item_words * sizeof(uint32_t);
 	uint32_t *words;
 	int offset;
 
 	if (!size)
 		return diag_fail(diag, -EINVAL, "the last type is not one that has members");
 	if (btf_vlen(type) == BTF_MAX_VLEN)
-		return diag_fail(diag, -E2BIG, "%s '%s' is full: BTF allows %d members",
+		return diag_fail(diag, -ENOSPC, "%s '%s' is full: BTF allows %d members",
 				 btf_kind_name(btf_kind(type)), btf_name_of(btf, last),
 				 BTF_MAX_VLEN);
-	offset = layout->item_has_name ? btf_add_string(btf, name, diag) : 0;
+	offset = shape->item_has_name ? btf_add_string(btf, name, diag) : 0;
 	words = offset < 0 ? NULL : stage(btf, 0, item, size, diag);
 	if (!words)
 		return diag->code;
-	if (layout->item_has_name)
+	if (shape->item_has_name)
 		words[0] = offset;
 	btf->types.size += size;
 	btf_own_type(btf, last)->info++;
@@ -178,7 +178,7 @@ static int add_all(struct btf *btf, const struct btf *source, struct diag *diag)
 	if (source->base && source->base != btf->base)
 		return diag_fail(diag, -EOPNOTSUPP,
 				 "cannot append split BTF: it does not have the same base");
-	if (reserve_ids(btf, count, diag))
+	if (btf_check_kinds_known(source, diag) || reserve_ids(btf, count, diag))
 		return diag->code;
 	records = stage(btf, 0, source->types.data, source->types.size, diag);
 	if (!records)

@@ -224,21 +224,42 @@ void btf_suggest(const struct btf *btf, uint32_t kinds, const char *prefix,
 	}
 }
 
-static int find_for_client(const struct btf *btf, const char *name, uint32_t kinds)
+/* A set of kinds cannot tell the highest ones apart. */
+static int find_of_high_kind(const struct btf *btf, uint32_t first, const char *name, uint32_t kind)
 {
+	for (uint32_t id = first; id < btf_count(btf); id++)
+		if (btf_kind(btf_type_at(btf, id)) == kind &&
+		    text_equal(btf_name_of(btf, id), name))
+			return (int)id;
+	return -ENOENT;
+}
+
+static int find_for_client(const struct btf *btf, const char *name, uint32_t kind, bool in_base)
+{
+	if (kind == BTF_KIND_UNKN || (name && text_equal(name, "void")))
+		return 0;
 	if (!name)
-		return with_errno(-EINVAL);
-	return text_equal(name, "void") ? 0 : with_errno(find_from_base(btf, name, kinds, true));
+		return -EINVAL;
+	if (kind >= BTF_SHARED_KIND)
+		return find_of_high_kind(btf, in_base ? 1 : btf->first_id, name, kind);
+	return (in_base ? find_from_base : find_own)(btf, name, BTF_KINDS(kind), true);
 }
 
 __s32 btf__find_by_name(const struct btf *btf, const char *type_name)
 {
-	return find_for_client(btf, type_name, BTF_ANY_KIND);
+	if (!type_name)
+		return with_errno(-EINVAL);
+	if (text_equal(type_name, "void"))
+		return 0;
+	return with_errno(find_from_base(btf, type_name, BTF_ANY_KIND, true));
 }
 
 __s32 btf__find_by_name_kind(const struct btf *btf, const char *type_name, __u32 kind)
 {
-	if (kind == BTF_KIND_UNKN)
-		return 0;
-	return find_for_client(btf, type_name, kind < 32 ? BTF_KINDS(kind) : 0);
+	return with_errno(find_for_client(btf, type_name, kind, true));
+}
+
+__s32 btf__find_by_name_kind_own(const struct btf *btf, const char *type_name, __u32 kind)
+{
+	return with_errno(find_for_client(btf, type_name, kind, false));
 }

@@ -107,7 +107,7 @@ static int enforce_parameters(struct btf *btf, uint32_t id, struct diag *diag)
 
 	if (id < btf->first_id || !prototype || !btf_is_func_proto(prototype))
 		return 0;
-	for (int i = 0; !result && i < MIN(btf_vlen(prototype), MOST_PARAMETERS); i++) {
+	for (uint32_t i = 0; !result && i < MIN(btf_vlen(prototype), MOST_PARAMETERS); i++) {
 		struct btf_param *parameter = &btf_params(prototype)[i];
 
 		if (parameter->type)

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/options.h"
+#include "btf/kinds.h"
 #include "btf/open.h"
 #include "btf/store.h"
 
@@ -47,6 +49,7 @@ struct btf *btf_allocate(struct btf *base)
 	btf->first_id = base ? btf_count(base) : 1;
 	btf->first_string = base ? base->first_string + base->strings.size : 0;
 	btf->big_endian = base ? base->big_endian : HOST_IS_BIG_ENDIAN;
+	btf->header_size = sizeof(struct btf_header);
 	btf->fd = -1;
 	return btf;
 }
@@ -77,6 +80,8 @@ int btf_clone(const struct btf *btf, struct btf **result, struct diag *diag)
 	copy->first_string = btf->first_string;
 	copy->pointer_size = __atomic_load_n(&btf->pointer_size, __ATOMIC_RELAXED);
 	copy->header_flags = btf->header_flags;
+	copy->header_size = btf->header_size;
+	copy->has_unknown_kinds = btf->has_unknown_kinds;
 	copy->big_endian = btf->big_endian;
 	copy->types = (struct btf_store){ .data = btf->types.data, .size = btf->types.size };
 	copy->strings = (struct btf_store){ .data = btf->strings.data, .size = btf->strings.size };
@@ -85,7 +90,26 @@ int btf_clone(const struct btf *btf, struct btf **result, struct diag *diag)
 	if (btf->offsets.count &&
 	    vector_append(&copy->offsets, btf->offsets.items, btf->offsets.count))
 		return diag_no_memory(diag);
+	if (btf->layout.count && vector_append(&copy->layout, btf->layout.items, btf->layout.count))
+		return diag_no_memory(diag);
 	*result = take(copy);
+	return 0;
+}
+
+int btf_check_changeable(const struct btf *btf, struct diag *diag)
+{
+	if (!btf->has_unknown_header)
+		return 0;
+	return diag_fail(diag, -EOPNOTSUPP,
+			 "cannot change the BTF: its header has fields of a later format");
+}
+
+int btf_check_kinds_known(const struct btf *btf, struct diag *diag)
+{
+	for (uint32_t id = btf->first_id; btf->has_unknown_kinds && id < btf_count(btf); id++)
+		if (!btf_record_size(btf_own_type(btf, id)))
+			return diag_fail(diag, -EINVAL, "type %u is of kind %u, which is unknown",
+					 id, btf_kind(btf_own_type(btf, id)));
 	return 0;
 }
 
@@ -127,6 +151,7 @@ void btf__free(struct btf *btf)
 		btf_store_free(&btf->types);
 		btf_store_free(&btf->strings);
 		vector_free(&btf->offsets);
+		vector_free(&btf->layout);
 		if (btf->image.pages)
 			munmap(btf->image.data, btf->image.size);
 		else
@@ -136,12 +161,38 @@ void btf__free(struct btf *btf)
 	}
 }
 
-struct btf *btf__new_empty_split(struct btf *base_btf)
+static int add_layout(struct btf *btf, struct diag *diag)
 {
-	struct btf *btf = NULL;
+	struct btf_layout *layout = vector_extend(&btf->layout, NR_BTF_KINDS);
+
+	if (!layout)
+		return diag_no_memory(diag);
+	for (int kind = BTF_KIND_INT; kind < NR_BTF_KINDS; kind++) {
+		layout[kind].info_sz =
+			btf_shapes[kind].head_words * sizeof(uint32_t) - sizeof(struct btf_type);
+		layout[kind].elem_sz = btf_shapes[kind].item_words * sizeof(uint32_t);
+	}
+	return 0;
+}
+
+struct btf *btf__new_empty_opts(struct btf_new_opts *opts)
+{
+	auto_btf struct btf *btf = NULL;
+	struct btf_new_opts options;
 	DIAG(diag);
 
-	return btf_create(base_btf, &btf, &diag) ? diag_report_null(&diag) : btf;
+	if (options_read(&options, opts, add_layout, &diag) ||
+	    btf_create(options.base_btf, &btf, &diag) ||
+	    (options.add_layout && add_layout(btf, &diag)))
+		return diag_report_null(&diag);
+	return take(btf);
+}
+
+struct btf *btf__new_empty_split(struct btf *base_btf)
+{
+	LIBBPF_OPTS(btf_new_opts, options, .base_btf = base_btf);
+
+	return btf__new_empty_opts(&options);
 }
 
 struct btf *btf__new_empty(void)

@@ -7,7 +7,7 @@
 #define REFERENCE .head_id_at = 2, .head_ids = 1
 #define NAMED_ITEMS(words) .item_words = (words), .item_has_name = true
 
-const struct btf_layout btf_layouts[BTF_KIND_SLOTS] = {
+const struct btf_shape btf_shapes[BTF_KIND_SLOTS] = {
 	[BTF_KIND_INT] = { .head_words = 4 },
 	[BTF_KIND_PTR] = { .head_words = 3, REFERENCE },
 	[BTF_KIND_ARRAY] = { .head_words = 6, .head_id_at = 3, .head_ids = 2 },

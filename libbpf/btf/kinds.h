@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Each kind of BTF record: its layout, and walks over its fields that refer to other things. */
+/* Each kind of BTF record: its shape, and walks over its fields that refer to other things. */
 #pragma once
 
 #include <bpf/btf.h>
@@ -10,24 +10,26 @@
  * A record is made of 32-bit words: a head of three (name, info, size or type) and perhaps more,
  * then `vlen` items. Sizes and positions here count words.
  */
-struct btf_layout {
-	uint8_t head_words; /* 0 for a kind that does not exist */
+struct btf_shape {
+	uint8_t head_words; /* 0 for a kind that this library does not know */
 	uint8_t item_words;
 	uint8_t head_id_at, head_ids; /* the run of type IDs in the head */
 	bool item_has_name; /* in its first word */
 	bool item_has_id; /* right after the name, if there is one */
 } __attribute__((aligned(8)));
 
-enum { BTF_KIND_SLOTS = 32 };
+enum { BTF_KIND_SLOTS = BTF_MAX_KIND + 1 };
 
 /* Indexed by btf_kind(). */
-extern const struct btf_layout btf_layouts[BTF_KIND_SLOTS];
+extern const struct btf_shape btf_shapes[BTF_KIND_SLOTS];
 
 /* "int", "ptr", "struct", "func_proto" and so on; "void" for kind 0 and "unknown" for the rest. */
 const char *btf_kind_name(uint32_t kind);
 
-/* Sets of kinds. */
-#define BTF_KINDS(kind) (UINT32_C(1) << (kind))
+/* Sets of kinds. Those from BTF_SHARED_KIND on, none of which has a meaning yet, share a bit. */
+enum { BTF_SHARED_KIND = 31 };
+#define BTF_KINDS(kind)                                                                            \
+	(UINT32_C(1) << ((int)(kind) < BTF_SHARED_KIND ? (int)(kind) : BTF_SHARED_KIND))
 #define BTF_ANY_KIND UINT32_MAX
 #define BTF_ENUM_KINDS (BTF_KINDS(BTF_KIND_ENUM) | BTF_KINDS(BTF_KIND_ENUM64))
 #define BTF_COMPOSITE_KINDS (BTF_KINDS(BTF_KIND_STRUCT) | BTF_KINDS(BTF_KIND_UNION))
@@ -66,12 +68,12 @@ static inline uint32_t btf_info(uint32_t kind, uint32_t vlen, bool flag)
 	return (uint32_t)flag << 31 | kind << 24 | vlen;
 }
 
-/* In bytes, with everything that follows the struct btf_type. */
+/* In bytes, with everything that follows the struct btf_type. 0 for an unknown kind. */
 static inline uint32_t btf_record_size(const struct btf_type *type)
 {
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 
-	return 4 * (layout->head_words + (uint32_t)layout->item_words * btf_vlen(type));
+	return 4 * (shape->head_words + (uint32_t)shape->item_words * btf_vlen(type));
 }
 
 /* The fields of one record: a run in the head, then one in each item. */
@@ -83,28 +85,28 @@ struct btf_fields {
 
 static inline struct btf_fields btf_id_fields(const struct btf_type *type)
 {
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 
 	return (struct btf_fields){
 		.record = (uint32_t *)type,
-		.head_at = layout->head_id_at,
-		.head_end = layout->head_id_at + layout->head_ids,
-		.item_at = layout->head_words + layout->item_has_name,
-		.item_end = layout->item_has_id ? btf_record_size(type) / 4 : 0,
-		.item_step = layout->item_words,
+		.head_at = shape->head_id_at,
+		.head_end = shape->head_id_at + shape->head_ids,
+		.item_at = shape->head_words + shape->item_has_name,
+		.item_end = shape->item_has_id ? btf_record_size(type) / 4 : 0,
+		.item_step = shape->item_words,
 	};
 }
 
 static inline struct btf_fields btf_string_fields(const struct btf_type *type)
 {
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 
 	return (struct btf_fields){
 		.record = (uint32_t *)type,
 		.head_end = 1,
-		.item_at = layout->head_words,
-		.item_end = layout->item_has_name ? btf_record_size(type) / 4 : 0,
-		.item_step = layout->item_words,
+		.item_at = shape->head_words,
+		.item_end = shape->item_has_name ? btf_record_size(type) / 4 : 0,
+		.item_step = shape->item_words,
 	};
 }
 

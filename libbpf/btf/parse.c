@@ -2,6 +2,7 @@
 /* From raw BTF to a handle: the header, the bounds of each record, and what records refer to. */
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/cursor.h"
 #include "base/pages.h"
 #include "btf/kinds.h"
@@ -16,26 +17,11 @@ enum {
 	PREFETCH_DISTANCE = 2048,
 };
 
-/* Newer headers are longer, and may describe further sections, which nothing here needs. */
-static int read_header(struct btf *btf, struct btf_header *header, struct diag *diag)
+/* The header as it was before the layout section. */
+enum { SHORTEST_HEADER = offsetof(struct btf_header, layout_off) };
+
+static int check_sections(const struct btf_header *header, size_t size, struct diag *diag)
 {
-	size_t size = btf->image.size;
-	bool swapped;
-
-	if (size < sizeof(*header))
-		return damaged(diag, "%zu bytes are too few for its header", size);
-	memcpy(header, btf->image.data, sizeof(*header));
-	swapped = header->magic == __builtin_bswap16(BTF_MAGIC);
-	if (swapped)
-		btf_swap_header(header, sizeof(*header));
-	if (header->magic != BTF_MAGIC)
-		return diag_fail(diag, -EINVAL, "not BTF: the magic number is %#x, not %#x",
-				 header->magic, BTF_MAGIC);
-	btf->big_endian = swapped != HOST_IS_BIG_ENDIAN;
-	btf->header_flags = header->flags;
-
-	if (header->hdr_len < sizeof(*header) || header->hdr_len > size || header->hdr_len % 4)
-		return damaged(diag, "its header claims %u of %zu bytes", header->hdr_len, size);
 	if (!range_within(header->str_off, header->str_len, size - header->hdr_len))
 		return damaged(diag, "it is cut short, at %zu of %llu bytes", size,
 			       0ULL + header->hdr_len + header->str_off + header->str_len);
@@ -43,9 +29,44 @@ static int read_header(struct btf *btf, struct btf_header *header, struct diag *
 		return damaged(diag, "its types do not end before its strings");
 	if (header->type_off % 4)
 		return damaged(diag, "its types are not aligned to 4 bytes");
+	if (!header->layout_len)
+		return 0;
+	if (header->layout_off % 4 || header->layout_len % sizeof(struct btf_layout))
+		return damaged(diag, "its layout is not aligned to 4 bytes");
+	if (header->layout_off < header->type_off + header->type_len ||
+	    !range_within(header->layout_off, header->layout_len, header->str_off))
+		return damaged(diag, "its layout does not lie between its types and its strings");
+	return 0;
+}
+
+/* Fields that a short header lacks read as 0. A longer one may describe further sections. */
+static int read_header(struct btf *btf, struct btf_header *header, struct diag *diag)
+{
+	const char *data = btf->image.data;
+	size_t size = btf->image.size, known;
+	bool swapped;
+
+	if (size < SHORTEST_HEADER)
+		return damaged(diag, "%zu bytes are too few for its header", size);
+	memcpy(header, data, MIN(size, sizeof(*header)));
+	swapped = header->magic == __builtin_bswap16(BTF_MAGIC);
+	if (swapped)
+		btf_swap_header(header, sizeof(*header));
+	if (header->magic != BTF_MAGIC)
+		return diag_fail(diag, -EINVAL, "not BTF: the magic number is %#x, not %#x",
+				 header->magic, BTF_MAGIC);
+	if (header->hdr_len < SHORTEST_HEADER || header->hdr_len > size || header->hdr_len % 4)
+		return damaged(diag, "its header claims %u of %zu bytes", header->hdr_len, size);
 	if (size > BTF_STORE_LIMIT - btf->first_string)
 		return diag_fail(diag, -E2BIG, "the BTF is larger than 2 GiB");
-	return 0;
+
+	known = MIN(header->hdr_len, sizeof(*header));
+	memset((char *)header + known, 0, sizeof(*header) - known);
+	btf->big_endian = swapped != HOST_IS_BIG_ENDIAN;
+	btf->header_flags = header->flags;
+	btf->header_size = header->hdr_len;
+	btf->has_unknown_header = !all_zero(data + known, header->hdr_len - known);
+	return check_sections(header, size, diag);
 }
 
 /* Split BTF gets the empty string from its base, and need have no strings of its own. */
@@ -62,11 +83,32 @@ static int check_strings(const struct btf *btf, struct diag *diag)
 	return 0;
 }
 
+/*
+ * The size that the layout, or else a base's, gives a record of an unknown kind; or 0. In the other
+ * byte order there is none, since nothing says how wide the record's fields are.
+ */
+static cold_path size_t size_by_layout(const struct btf *btf, const struct btf_type *type)
+{
+	const struct btf_layout *entry;
+
+	if (btf->big_endian != HOST_IS_BIG_ENDIAN || btf_kind(type) == BTF_KIND_UNKN)
+		return 0;
+	while (!btf->layout.count && btf->base)
+		btf = btf->base;
+	if (btf_kind(type) >= btf->layout.count)
+		return 0;
+	entry = &btf->layout.items[btf_kind(type)];
+	if (entry->info_sz % 4 || entry->elem_sz % 4)
+		return 0;
+	return sizeof(*type) + entry->info_sz + (size_t)btf_vlen(type) * entry->elem_sz;
+}
+
 static cold_path int explain_bad_record(const struct btf *btf, uint32_t at, struct diag *diag)
 {
 	const struct btf_type *type = (const void *)(btf->types.data + at);
 
-	if (btf->types.size - at >= sizeof(*type) && !btf_layouts[btf_kind(type)].head_words)
+	if (btf->types.size - at >= sizeof(*type) && !btf_record_size(type) &&
+	    !size_by_layout(btf, type))
 		return diag_fail(diag, -EINVAL,
 				 "cannot read the BTF: type %u is of kind %u, which is unknown",
 				 btf_count(btf), btf_kind(type));
@@ -95,6 +137,10 @@ static int find_records(struct btf *btf, struct diag *diag)
 		/* Functions come in long runs, in which the CPU need not wait for each length. */
 		if (!btf_is_func(type)) {
 			length = btf_record_size(type);
+			if (!length) {
+				btf->has_unknown_kinds = true;
+				length = size_by_layout(btf, type);
+			}
 			if (!length || length > size - at)
 				break;
 		}
@@ -115,11 +161,16 @@ int btf_parse_image(struct btf *btf, struct diag *diag)
 	body = (char *)btf->image.data + header.hdr_len;
 	btf->types = (struct btf_store){ .data = body + header.type_off, .size = header.type_len };
 	btf->strings = (struct btf_store){ .data = body + header.str_off, .size = header.str_len };
+	if (header.layout_len &&
+	    vector_append(&btf->layout, (const struct btf_layout *)(body + header.layout_off),
+			  header.layout_len / sizeof(struct btf_layout)))
+		return diag_no_memory(diag);
 	btf->image.current = btf->big_endian == HOST_IS_BIG_ENDIAN;
 	if (!btf->image.current) {
 		if (btf_make_writable(btf, diag))
 			return diag->code;
 		btf_swap_words(btf->types.data, btf->types.size);
+		btf_swap_layout(btf->layout.items, btf->layout.count);
 	}
 	return check_strings(btf, diag) ?: find_records(btf, diag);
 }

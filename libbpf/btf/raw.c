@@ -24,37 +24,53 @@ void btf_swap_header(void *header, size_t size)
 	btf_swap_words(bytes + 4, size - 4);
 }
 
+void btf_swap_layout(struct btf_layout *layout, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		layout[i].flags = __builtin_bswap16(layout[i].flags);
+}
+
+static uint32_t layout_size(const struct btf *btf)
+{
+	return btf->layout.count * sizeof(*btf->layout.items);
+}
+
 static uint32_t serialised_size(const struct btf *btf)
 {
-	return sizeof(struct btf_header) + btf->types.size + btf->strings.size;
+	return btf->header_size + btf->types.size + layout_size(btf) + btf->strings.size;
 }
 
 static void *serialise(const struct btf *btf, bool big_endian)
 {
-	struct btf_header *header = malloc(serialised_size(btf));
-	char *body;
-
-	if (!header)
-		return NULL;
-	*header = (struct btf_header){
+	struct btf_header header = {
 		.magic = BTF_MAGIC,
 		.version = BTF_VERSION,
 		.flags = btf->header_flags,
-		.hdr_len = sizeof(*header),
+		.hdr_len = btf->header_size,
 		.type_len = btf->types.size,
-		.str_off = btf->types.size,
+		.layout_off = btf->layout.count ? btf->types.size : 0,
+		.layout_len = layout_size(btf),
+		.str_off = btf->types.size + layout_size(btf),
 		.str_len = btf->strings.size,
 	};
-	body = (char *)(header + 1);
-	if (btf->types.size)
-		memcpy(body, btf->types.data, btf->types.size);
-	if (btf->strings.size)
-		memcpy(body + btf->types.size, btf->strings.data, btf->strings.size);
+	char *data = calloc(1, serialised_size(btf)), *body;
+
+	if (!data)
+		return NULL;
+	body = data + header.hdr_len;
+	memcpy(data, &header, MIN(header.hdr_len, sizeof(header)));
+	if (header.type_len)
+		memcpy(body, btf->types.data, header.type_len);
+	if (header.layout_len)
+		memcpy(body + header.layout_off, btf->layout.items, header.layout_len);
+	if (header.str_len)
+		memcpy(body + header.str_off, btf->strings.data, header.str_len);
 	if (big_endian != HOST_IS_BIG_ENDIAN) {
-		btf_swap_header(header, sizeof(*header));
-		btf_swap_words(body, btf->types.size);
+		btf_swap_header(data, header.hdr_len);
+		btf_swap_words(body, header.type_len);
+		btf_swap_layout((void *)(body + header.layout_off), btf->layout.count);
 	}
-	return header;
+	return data;
 }
 
 const void *btf_raw(struct btf *btf, bool big_endian, uint32_t *size)
@@ -77,8 +93,14 @@ void btf_forget_raw(struct btf *btf)
 
 const void *btf__raw_data(const struct btf *btf, __u32 *size)
 {
-	const void *data = btf_raw((struct btf *)btf, btf->big_endian, size);
+	const void *data;
+	DIAG(diag);
 
+	if (btf->big_endian != HOST_IS_BIG_ENDIAN && btf_check_kinds_known(btf, &diag)) {
+		diag_within(&diag, "swapping the bytes of BTF");
+		return diag_report_null(&diag);
+	}
+	data = btf_raw((struct btf *)btf, btf->big_endian, size);
 	if (!data)
 		report_failure(-ENOMEM, "cannot serialise BTF: out of memory");
 	return data;

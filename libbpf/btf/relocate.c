@@ -226,6 +226,8 @@ static int relocate(struct btf *btf, struct btf *base, struct diag *diag)
 		if (level == btf || level == btf->base)
 			return diag_fail(diag, -EINVAL, "the new base is built upon the old one");
 	}
+	if (btf_check_changeable(btf, diag) || btf_check_kinds_known(btf, diag))
+		return diag->code;
 	relocation.outlines = arena_new(&relocation.arena, struct outline, btf->first_id);
 	relocation.queries = arena_new(&relocation.arena, struct btf_query, btf->first_id);
 	if (!relocation.outlines || !relocation.queries)

@@ -19,6 +19,8 @@ int btf_prepare_renumbering(struct btf *btf, struct btf_ext *ext, struct diag *d
 		return diag_fail(diag, -EINVAL,
 				 ".BTF.ext refers to a type or string that the BTF lacks: they "
 				 "must come from the same file");
+	if (btf_check_changeable(btf, diag) || btf_check_kinds_known(btf, diag))
+		return diag->code;
 	return btf_check_references(btf, diag) ?: btf_make_writable(btf, diag);
 }
 

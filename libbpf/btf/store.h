@@ -20,6 +20,12 @@ static inline bool btf_is_read_only(const struct btf *btf)
 	return btf->image.mapped && !btf->types.capacity;
 }
 
+/* Refuses, with -EOPNOTSUPP, BTF whose header describes more than this library knows of. */
+int btf_check_changeable(const struct btf *btf, struct diag *diag);
+
+/* Refuses, with -EINVAL, BTF with records of its own that cannot be copied or renumbered. */
+int btf_check_kinds_known(const struct btf *btf, struct diag *diag);
+
 /* Copies mapped records, so that they can be changed in place. */
 int btf_make_writable(struct btf *btf, struct diag *diag);
 
@@ -55,9 +61,10 @@ int btf_parse_image(struct btf *btf, struct diag *diag);
 /* Checks every string offset and type ID in the handle's own records. */
 int btf_check_references(const struct btf *btf, struct diag *diag);
 
-/* Both sections are made of 32-bit words, but for the magic number, version and flags. */
+/* The header and the types are made of 32-bit words, but for the magic, version and flags. */
 void btf_swap_words(void *words, size_t size);
 void btf_swap_header(void *header, size_t size);
+void btf_swap_layout(struct btf_layout *layout, size_t count);
 
 /* Moves split BTF from a distilled base onto the real one. A failure changes nothing. */
 int btf_relocate(struct btf *btf, struct btf *base, struct diag *diag);

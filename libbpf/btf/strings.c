@@ -144,6 +144,8 @@ int btf_add_string(struct btf *btf, const char *text, struct diag *diag)
 	struct string_key key;
 	int offset;
 
+	if (btf_check_changeable(btf, diag))
+		return diag->code;
 	if (!text || !*text)
 		return 0;
 	key = key_of(text);
@@ -153,6 +155,8 @@ int btf_add_string(struct btf *btf, const char *text, struct diag *diag)
 
 int btf__find_str(struct btf *btf, const char *s)
 {
+	if (btf->has_unknown_header)
+		return with_errno(-EOPNOTSUPP);
 	return with_errno(s ? btf_find_string(btf, s) : -EINVAL);
 }
 

@@ -31,6 +31,8 @@ struct btf {
 
 	struct btf_store types, strings;
 	VECTOR(uint32_t) offsets; /* of each record in `types` */
+	VECTOR(struct btf_layout) layout; /* the optional section that sizes records, by kind */
+	bool has_unknown_kinds; /* whose records only the layout gets us past */
 
 	/* The bytes as they were read: read-only if mapped, and else the handle's own. */
 	struct {
@@ -50,6 +52,8 @@ struct btf {
 
 	void *raw[2]; /* serialised forms that were handed out, by `big_endian` */
 	uint8_t header_flags;
+	uint32_t header_size;
+	bool has_unknown_header; /* with fields that a change could leave wrong */
 	bool big_endian; /* the order in which it was read, and will be written */
 	bool owns_base;
 	int fd; /* in the kernel, or -1; closed with the handle */

@@ -5,10 +5,10 @@
 #include "co_re/resolve.h"
 #include "insn/insn.h"
 
-static int poison(struct bpf_insn *insn, size_t room)
+static int poison(struct bpf_insn *insn)
 {
 	/* The verifier refuses the second half of a wide load on its own, even in dead code. */
-	if (insn_is_wide_load(insn) && room > 1)
+	if (insn_is_wide_load(insn))
 		insn[1] = insn_call_helper(CO_RE_POISON);
 	*insn = insn_call_helper(CO_RE_POISON);
 	return CO_RE_POISONED;
@@ -24,17 +24,10 @@ static int check_holds(const struct co_re_patch *patch, int64_t held, struct dia
 			 held, (int64_t)patch->own.number);
 }
 
-static int unsuitable(const struct bpf_insn *insn, struct diag *diag)
-{
-	return diag_fail(diag, -EINVAL, "its instruction, with opcode %#04x, cannot be relocated",
-			 insn->code);
-}
-
 static int patch_immediate(const struct co_re_patch *patch, struct bpf_insn *insn,
 			   struct diag *diag)
 {
-	int err = BPF_SRC(insn->code) == BPF_K ? check_holds(patch, insn->imm, diag)
-					       : unsuitable(insn, diag);
+	int err = check_holds(patch, insn->imm, diag);
 
 	if (err)
 		return err;
@@ -42,16 +35,12 @@ static int patch_immediate(const struct co_re_patch *patch, struct bpf_insn *ins
 	return CO_RE_PATCHED;
 }
 
-static int patch_wide_load(const struct co_re_patch *patch, struct bpf_insn *insn, size_t room,
+static int patch_wide_load(const struct co_re_patch *patch, struct bpf_insn *insn,
 			   struct diag *diag)
 {
-	int err;
+	int err = check_holds(patch, (int64_t)((uint64_t)insn[1].imm << 32 | (uint32_t)insn->imm),
+			      diag);
 
-	if (!insn_is_wide_load(insn) || insn->src_reg || insn->off || room < 2 || insn[1].code ||
-	    insn[1].dst_reg || insn[1].src_reg || insn[1].off)
-		return unsuitable(insn, diag);
-	err = check_holds(patch, (int64_t)((uint64_t)insn[1].imm << 32 | (uint32_t)insn->imm),
-			  diag);
 	if (err)
 		return err;
 	insn[0].imm = (int32_t)patch->target.number;
@@ -87,7 +76,7 @@ static int patch_access(const struct co_re_patch *patch, struct bpf_insn *insn, 
 		return diag_hint(diag, "read it with bpf_core_read()");
 	}
 	if (!co_re_can_access(patch))
-		return poison(insn, 1);
+		return poison(insn);
 	if (patch->own.access_size != patch->target.access_size)
 		err = resize_access(patch, insn, diag);
 	if (err)
@@ -96,22 +85,37 @@ static int patch_access(const struct co_re_patch *patch, struct bpf_insn *insn, 
 	return CO_RE_PATCHED;
 }
 
-int co_re_apply(const struct co_re_patch *patch, struct bpf_insn *insn, size_t room,
-		struct diag *diag)
+/* `room` counts the instructions from this one to the function's end. */
+static bool takes_relocation(const struct bpf_insn *insn, size_t room)
 {
-	if (patch->missing)
-		return poison(insn, room);
 	switch (BPF_CLASS(insn->code)) {
 	case BPF_ALU:
 	case BPF_ALU64:
-		return patch_immediate(patch, insn, diag);
+		return BPF_SRC(insn->code) == BPF_K;
 	case BPF_LD:
-		return patch_wide_load(patch, insn, room, diag);
+		return insn_is_wide_load(insn) && !insn->src_reg && !insn->off && room > 1 &&
+		       !insn[1].code && !insn[1].dst_reg && !insn[1].src_reg && !insn[1].off;
 	case BPF_LDX:
 	case BPF_ST:
 	case BPF_STX:
-		return patch_access(patch, insn, diag);
+		return true;
 	default:
-		return unsuitable(insn, diag);
+		return false;
 	}
+}
+
+int co_re_apply(const struct co_re_patch *patch, struct bpf_insn *insn, size_t room,
+		struct diag *diag)
+{
+	if (!takes_relocation(insn, room))
+		return diag_fail(diag, -EINVAL,
+				 "its instruction, with opcode %#04x, cannot be relocated",
+				 insn->code);
+	if (patch->missing)
+		return poison(insn);
+	if (insn_is_wide_load(insn))
+		return patch_wide_load(patch, insn, diag);
+	if (BPF_CLASS(insn->code) == BPF_ALU || BPF_CLASS(insn->code) == BPF_ALU64)
+		return patch_immediate(patch, insn, diag);
+	return patch_access(patch, insn, diag);
 }

@@ -2,8 +2,6 @@
 /*
  * The main function of a loader, which the steps follow as its one subprogram:
  *
- *	if (the data's hash is not the map's)
- *		return -EINVAL;
  *	error = steps(context);
  *	close the temporary descriptors;
  *	if (error)
@@ -12,36 +10,9 @@
  *		store them in the context;
  *	return error;
  */
-#include "base/sha256.h"
 #include "gen/generator.h"
 
 enum { ERROR = BPF_REG_7 };
-
-/* The kernel keeps the hash of a frozen map's value at the start of its struct bpf_map. */
-static void check_hash(struct emitter *loader, const struct script *script)
-{
-	struct label intact = emit_new_label(loader);
-	struct label altered = emit_new_label(loader);
-	uint8_t digest[SHA256_SIZE];
-
-	sha256(script->data.items, script->data.count, digest);
-	emit_wide_load(loader, BPF_REG_1, BPF_PSEUDO_MAP_IDX, 0, 0);
-	for (int offset = 0; offset < SHA256_SIZE; offset += 8) {
-		uint64_t expected = 0;
-
-		for (int i = 0; i < 8; i++)
-			expected =
-				expected << 8 | digest[offset + (script->big_endian ? i : 7 - i)];
-		emit(loader, insn_load(BPF_DW, BPF_REG_2, BPF_REG_1, (int16_t)offset));
-		emit_constant(loader, BPF_REG_3, expected);
-		emit_branch(loader, BPF_JNE, BPF_REG_2, BPF_REG_3, altered);
-	}
-	emit_jump(loader, intact);
-	emit_label(loader, altered);
-	emit(loader, insn_mov_imm(BPF_REG_0, -EINVAL));
-	emit(loader, insn_exit());
-	emit_label(loader, intact);
-}
 
 /* One that was never opened is -1, which is harmless to close. */
 static void close_descriptor(struct emitter *loader, place descriptor)
@@ -87,9 +58,6 @@ int assemble_loader(struct generator *generator)
 		return err;
 
 	emit(loader, insn_mov(CONTEXT, BPF_REG_1));
-	if (generator->check_hash)
-		check_hash(loader, script);
-	emit(loader, insn_mov(BPF_REG_1, CONTEXT));
 	call = loader->insns.count;
 	emit(loader, insn_call_subprogram(0));
 	conclude(loader, generator);

@@ -17,6 +17,7 @@ static int begin(struct backend *backend, struct bpf_object *object, struct diag
 	if (err)
 		return err;
 	script->big_endian = description->big_endian;
+	script->verbose = object->log.level != 0;
 	generator->fd_array =
 		data_add_descriptors(script, LOADER_MAX_MAPS + description->externs.count);
 	generator->license =
@@ -112,7 +113,7 @@ static int use_generator(struct bpf_object *object, struct gen_loader_opts *give
 		*extension = (struct extension){ generator, generator_free };
 	}
 	generator->options = given;
-	generator->check_hash = options.gen_hash;
+	generator->is_signed = options.gen_hash;
 	return 0;
 }
 

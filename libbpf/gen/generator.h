@@ -23,7 +23,7 @@ struct generator {
 	struct backend backend;
 	struct bpf_object *object;
 	struct gen_loader_opts *options; /* the caller's */
-	bool check_hash;
+	bool is_signed; /* so what its caller passes must not change what it loads */
 
 	struct script script;
 	struct emitter loader; /* the finished program */

@@ -79,10 +79,11 @@ int generate_map(struct backend *backend, struct bpf_map *map,
 	else if (map->index >= LOADER_MAX_MAPS)
 		return -E2BIG;
 
+	script->subject = map->name;
 	attributes = describe_map(script, map, options);
 	if (map->inner)
 		step_copy_word(script, ATTRIBUTE(attributes, inner_map_fd), generator->template_fd);
-	if (is_in_context(map))
+	if (is_in_context(map) && !generator->is_signed)
 		override_max_entries(script, map, attributes);
 	if (generator->has_btf && options->btf_value_type_id)
 		create_with_types(generator, attributes, options);
@@ -104,6 +105,8 @@ static int update_element(struct generator *generator, const struct bpf_map *map
 	place attributes = data_add_attributes(script, flags);
 
 	step_copy_word(script, ATTRIBUTE(attributes, map_fd), descriptor_of(generator, map));
+	script->subject = map->name;
+	data_set_attribute(script, attributes, flags, map_fill_flags(map));
 	step_store_address(script, ATTRIBUTE(attributes, key),
 			   data_add_words(script, &key, sizeof(key)));
 	step_store_address(script, ATTRIBUTE(attributes, value), value);
@@ -145,7 +148,8 @@ int generate_element(struct backend *backend, const struct bpf_map *map, uint32_
 	/* Globals are in the object's byte order already. A jump table is in the host's. */
 	if (map_holds_globals(map)) {
 		copy = data_add(script, value, size);
-		override_value(script, map, copy);
+		if (!generator->is_signed)
+			override_value(script, map, copy);
 	} else {
 		copy = value ? data_add_words(script, value, size) : data_add(script, NULL, size);
 	}

@@ -18,6 +18,7 @@ int generate_btf(struct backend *backend, struct btf *btf,
 		return -ENOMEM;
 	generator->btf_fd = data_make_temporary(script, data_add_descriptors(script, 1));
 	generator->has_btf = true;
+	script->subject = generator->object->name;
 
 	data_set_attribute(script, attributes, btf_size, size);
 	step_store_address(script, ATTRIBUTE(attributes, btf), data_add(script, raw, size));
@@ -122,6 +123,7 @@ int generate_program(struct backend *backend, const struct bpf_program *program,
 	place attributes = describe_program(script, program, options);
 	place insns = data_add_insns(script, code->insns.items, code->insns.count);
 
+	script->subject = program->name;
 	generate_symbols(generator, code, insns);
 	if (program->target.name)
 		find_target(script, attributes, program);

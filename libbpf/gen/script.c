@@ -141,12 +141,38 @@ void step_pass_log(struct script *script, place level, place size, place buffer)
 	copy_from_context(script, BPF_DW, buffer, offsetof(struct bpf_loader_ctx, log_buf));
 }
 
+/* Prints r0, and keeps it. */
+static void step_trace(struct script *script, const char *action, const char *subject,
+		       size_t length)
+{
+	static const char format[] = "loader: %s '%s': %d\n";
+	struct emitter *steps = &script->steps;
+
+	if (!script->verbose)
+		return;
+	emit(steps, insn_mov(BPF_REG_9, BPF_REG_0));
+	emit_place(steps, BPF_REG_1, data_add(script, format, sizeof(format)));
+	emit(steps, insn_mov_imm(BPF_REG_2, sizeof(format)));
+	emit_place(steps, BPF_REG_3, data_add_string(script, action, strlen(action)));
+	emit_place(steps, BPF_REG_4, data_add_string(script, subject, length));
+	emit(steps, insn_mov(BPF_REG_5, BPF_REG_9));
+	emit(steps, insn_call_helper(BPF_FUNC_trace_printk));
+	emit(steps, insn_mov(BPF_REG_0, BPF_REG_9));
+}
+
 void step_try_bpf(struct script *script, enum bpf_cmd command, place attributes, size_t size)
 {
+	static const char *const actions[] = {
+		[BPF_MAP_CREATE] = "create map", [BPF_MAP_UPDATE_ELEM] = "fill map",
+		[BPF_MAP_FREEZE] = "freeze map", [BPF_BTF_LOAD] = "load BTF of",
+		[BPF_PROG_LOAD] = "load prog",
+	};
+
 	emit(&script->steps, insn_mov_imm(BPF_REG_1, command));
 	emit_place(&script->steps, BPF_REG_2, attributes);
 	emit(&script->steps, insn_mov_imm(BPF_REG_3, (int32_t)size));
 	emit(&script->steps, insn_call_helper(BPF_FUNC_sys_bpf));
+	step_trace(script, actions[command], script->subject, strlen(script->subject));
 }
 
 /* The steps are a subprogram, so they fail by returning: no jump grows with the loader's length. */
@@ -169,6 +195,7 @@ void step_find_type(struct script *script, const char *name, size_t length, unsi
 	emit(&script->steps, insn_mov_imm(BPF_REG_3, (int32_t)kind));
 	emit(&script->steps, insn_mov_imm(BPF_REG_4, 0));
 	emit(&script->steps, insn_call_helper(BPF_FUNC_btf_find_by_name_kind));
+	step_trace(script, "find", name, length);
 }
 
 void step_keep_module(struct script *script, place descriptor)

@@ -22,6 +22,8 @@ struct script {
 	struct emitter steps;
 	VECTOR(uint8_t) data;
 	bool big_endian; /* of the machine that will run it */
+	bool verbose; /* the loader prints each step's result to the trace pipe */
+	const char *subject; /* the name of what the steps are about, for that */
 	/* Where the steps keep the descriptors that they open only for their own use. */
 	VECTOR(place) temporaries;
 	int error;
@@ -72,7 +74,7 @@ place data_make_temporary(struct script *script, place descriptor);
 void data_set_name(struct script *script, place at, const char *name);
 
 /*
- * Steps. Each may change r0 to r5.
+ * Steps. Each may change r0 to r5, and r9.
  */
 
 /* reg = the address of a place. The emitter need not be the script's. */

@@ -9,12 +9,19 @@
 /* The kernel registers its own BTF with the first module or program, so nearly always first. */
 enum { USUAL_VMLINUX_ID = 1 };
 
-int btf_object_open(uint32_t id)
+int btf_object_open_with_token(uint32_t id, int token_fd)
 {
-	BPF_REQUEST(request, open_flags);
+	BPF_REQUEST(request, fd_by_id_token_fd);
 
 	request.attr.btf_id = id;
+	request.attr.open_flags = token_fd ? BPF_F_TOKEN_FD : 0;
+	request.attr.fd_by_id_token_fd = token_fd;
 	return sys_bpf_fd(BPF_BTF_GET_FD_BY_ID, &request);
+}
+
+int btf_object_open(uint32_t id)
+{
+	return btf_object_open_with_token(id, 0);
 }
 
 /* Copies what fits in `*size` bytes, which becomes the full size. */

@@ -75,13 +75,14 @@ int detect_expected_attach_type(int token_fd)
 
 int detect_mmapable_arrays(int token_fd)
 {
-	return trial_verdict(trial_create_array(BPF_F_MMAPABLE, token_fd));
+	return trial_verdict(trial_create_array(BPF_MAP_TYPE_ARRAY, BPF_F_MMAPABLE, token_fd));
 }
 
 /* Loads a program that takes the address `offset` bytes into the value of a fresh array. */
-static int load_value_reference(int offset, char *log, size_t log_size, int token_fd)
+static int load_value_reference(enum bpf_map_type type, int offset, char *log, size_t log_size,
+				int token_fd)
 {
-	auto_close int map_fd = trial_create_array(0, token_fd);
+	auto_close int map_fd = trial_create_array(type, 0, token_fd);
 	const struct bpf_insn insns[] = {
 		insn_wide_load(BPF_REG_1, BPF_PSEUDO_MAP_VALUE, map_fd),
 		insn_wide_rest(offset),
@@ -101,14 +102,29 @@ static int load_value_reference(int offset, char *log, size_t log_size, int toke
 
 int detect_global_data(int token_fd)
 {
-	return trial_verdict(load_value_reference(0, NULL, 0, token_fd));
+	return trial_verdict(load_value_reference(BPF_MAP_TYPE_ARRAY, 0, NULL, 0, token_fd));
+}
+
+int detect_percpu_data(int token_fd)
+{
+	return trial_verdict(load_value_reference(BPF_MAP_TYPE_PERCPU_ARRAY, 0, NULL, 0, token_fd));
+}
+
+/* A kernel that knows of the common attributes fails to read them before it looks at the rest. */
+int detect_common_attributes(int token_fd maybe_unused)
+{
+	BPF_REQUEST(request, prog_type);
+	int result = sys_bpf_common(BPF_PROG_LOAD, &request, NULL);
+
+	return result == -EFAULT ? 1 : trial_verdict(result);
 }
 
 /* Every kernel refuses this offset. One without the limit gets as far as asking the map. */
 int detect_large_value_offsets(int token_fd)
 {
 	char log[512] = "";
-	int verdict = trial_verdict(load_value_reference(1 << 30, log, sizeof(log), token_fd));
+	int verdict = trial_verdict(
+		load_value_reference(BPF_MAP_TYPE_ARRAY, 1 << 30, log, sizeof(log), token_fd));
 
 	return strstr(log, "invalid access to map value pointer") ? 1 : verdict;
 }
@@ -209,4 +225,20 @@ int detect_uprobe_multi(int token_fd)
 	request.attr.link_create.uprobe_multi.pid = -1;
 	known = link_fails_with(-EINVAL, &request, fd);
 	return known == -EBADF ? 0 : known;
+}
+
+/* Every architecture loads such a program, but only some have the link. */
+int detect_tracing_multi(int token_fd)
+{
+	struct trial_program program = {
+		.type = BPF_PROG_TYPE_TRACING,
+		.attach_type = BPF_TRACE_FENTRY_MULTI,
+	};
+	auto_close int fd = trial_load_program(&program, token_fd);
+	BPF_REQUEST(request, link_create);
+
+	request.attr.link_create.attach_type = BPF_TRACE_FENTRY_MULTI;
+	request.attr.link_create.tracing_multi.cnt = 1;
+	request.attr.link_create.tracing_multi.ids = 1;
+	return link_fails_with(-EFAULT, &request, fd);
 }

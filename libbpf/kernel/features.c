@@ -41,6 +41,7 @@ static const struct trial_btf btf_type_tag =
 	TRIAL_BTF(TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_TYPE_TAG, 0, INTEGER),
 		  TRIAL_TYPE(0, BTF_KIND_PTR, 0, SECOND_TYPE));
 static const struct trial_btf btf_enum64 = TRIAL_BTF(TRIAL_TYPE(0, BTF_KIND_ENUM64, 0, 8));
+static const struct trial_btf btf_layout = { .has_layout = true };
 
 enum { TRACING = NEEDS_BPF | NEEDS_PERFMON };
 
@@ -76,6 +77,10 @@ static const struct feature {
 		  .detect = detect_large_value_offsets },
 	[FEATURE_ARG_CTX_TAG] =
 		{ "the arg:ctx tag", LINUX(6, 8), .detect = detect_arg_ctx_tag, .needs = NEEDS_BPF },
+	[FEATURE_PERCPU_DATA] =
+		{ "per-CPU global variables", LINUX(7, 3), .detect = detect_percpu_data },
+	[FEATURE_COMMON_ATTRIBUTES] =
+		{ "a log for creating maps", LINUX(7, 2), .detect = detect_common_attributes },
 
 	[FEATURE_BTF] = { "BTF", LINUX(4, 18), SINCE_ENUM64, .btf = &btf_plain },
 	[FEATURE_BTF_FUNC] =
@@ -93,6 +98,7 @@ static const struct feature {
 	[FEATURE_BTF_TYPE_TAG] =
 		{ "type tags in BTF", LINUX(5, 17), SINCE_ENUM64, .btf = &btf_type_tag },
 	[FEATURE_BTF_ENUM64] = { "64-bit enums in BTF", LINUX(6, 0), .btf = &btf_enum64 },
+	[FEATURE_BTF_LAYOUT] = { "the layout section of BTF", LINUX(7, 1), .btf = &btf_layout },
 
 	[FEATURE_PERF_LINK] =
 		{ "links for perf events", LINUX(5, 15),
@@ -112,6 +118,9 @@ static const struct feature {
 		{ "the uprobe system call", LINUX(6, 18), .detect = detect_uprobe_syscall },
 	[FEATURE_SLEEPABLE_UPROBES] =
 		{ "sleepable uprobes", LINUX(6, 0), .detect = detect_sleepable_uprobes,
+		  .needs = TRACING },
+	[FEATURE_TRACING_MULTI] =
+		{ "tracing multi links", LINUX(7, 2), .detect = detect_tracing_multi,
 		  .needs = TRACING },
 	/* clang-format on */
 };

@@ -18,6 +18,8 @@ enum kernel_feature {
 	FEATURE_MEMCG_ACCOUNTING,
 	FEATURE_LARGE_VALUE_OFFSETS, /* direct references beyond 512 MiB into a map's value */
 	FEATURE_ARG_CTX_TAG,
+	FEATURE_PERCPU_DATA, /* direct references into a per-CPU array */
+	FEATURE_COMMON_ATTRIBUTES, /* of bpf(), through which creating a map has a log */
 
 	FEATURE_BTF,
 	FEATURE_BTF_FUNC, /* and FUNC_PROTO, function records and line records */
@@ -28,6 +30,7 @@ enum kernel_feature {
 	FEATURE_BTF_DECL_TAG,
 	FEATURE_BTF_TYPE_TAG,
 	FEATURE_BTF_ENUM64,
+	FEATURE_BTF_LAYOUT, /* the section that gives the size of each kind of record */
 
 	FEATURE_PERF_LINK,
 	FEATURE_COOKIE,
@@ -36,6 +39,7 @@ enum kernel_feature {
 	FEATURE_UPROBE_MULTI, /* with a PID filter that covers every thread */
 	FEATURE_UPROBE_SYSCALL,
 	FEATURE_SLEEPABLE_UPROBES, /* with which every uprobe's program became preemptible */
+	FEATURE_TRACING_MULTI, /* one link for fentry, fexit or fsession on many functions */
 
 	FEATURE_COUNT
 };

@@ -42,6 +42,7 @@ static const struct kernel_name map_types[] = {
 	[BPF_MAP_TYPE_CGRP_STORAGE] = { "cgrp_storage", LINUX(6, 2) },
 	[BPF_MAP_TYPE_ARENA] = { "arena", LINUX(6, 9) },
 	[BPF_MAP_TYPE_INSN_ARRAY] = { "insn_array", LINUX(6, 19) },
+	[BPF_MAP_TYPE_RHASH] = { "rhash", LINUX(7, 2) },
 };
 
 static const struct kernel_name program_types[] = {
@@ -140,6 +141,9 @@ static const struct kernel_name attach_types[] = {
 	[BPF_TRACE_KPROBE_SESSION] = { "trace_kprobe_session", LINUX(6, 10) },
 	[BPF_TRACE_UPROBE_SESSION] = { "trace_uprobe_session", LINUX(6, 13) },
 	[BPF_TRACE_FSESSION] = { "trace_fsession", LINUX(7, 0) },
+	[BPF_TRACE_FENTRY_MULTI] = { "trace_fentry_multi", LINUX(7, 2) },
+	[BPF_TRACE_FEXIT_MULTI] = { "trace_fexit_multi", LINUX(7, 2) },
+	[BPF_TRACE_FSESSION_MULTI] = { "trace_fsession_multi", LINUX(7, 2) },
 };
 
 static const struct kernel_name link_types[] = {
@@ -158,6 +162,7 @@ static const struct kernel_name link_types[] = {
 	[BPF_LINK_TYPE_UPROBE_MULTI] = { "uprobe_multi", LINUX(6, 6) },
 	[BPF_LINK_TYPE_NETKIT] = { "netkit", LINUX(6, 7) },
 	[BPF_LINK_TYPE_SOCKMAP] = { "sockmap", LINUX(6, 10) },
+	[BPF_LINK_TYPE_TRACING_MULTI] = { "tracing_multi", LINUX(7, 2) },
 };
 
 struct flag {

@@ -38,6 +38,7 @@ unsigned int privileges_for_map(enum bpf_map_type type, __u32 map_flags)
 		needs |= NEEDS_SYS_ADMIN;
 	switch (type) {
 	case BPF_MAP_TYPE_HASH:
+	case BPF_MAP_TYPE_RHASH:
 	case BPF_MAP_TYPE_ARRAY:
 	case BPF_MAP_TYPE_PROG_ARRAY:
 	case BPF_MAP_TYPE_PERF_EVENT_ARRAY:

@@ -92,17 +92,16 @@ int detect_syscall_wrapper(int token_fd maybe_unused)
 }
 
 /*
- * Made from outside a trampoline, the call gives ENXIO, or in later kernels EPROTO. Kernels that
- * have it exempt it from seccomp; on older ones a filter could kill the process for an unknown
- * call, so those are not asked.
+ * Made from outside a trampoline, the call gives EPROTO. Its first form gave ENXIO, and served
+ * another no-op. Kernels that have it exempt it from seccomp; on older ones a filter could kill the
+ * process for an unknown call, so those are not asked.
  */
 int detect_uprobe_syscall(int token_fd maybe_unused)
 {
 #ifdef __x86_64__
 	enum { SYSCALL_UPROBE = 336 };
 
-	return kernel_version() >= LINUX(6, 18) && syscall(SYSCALL_UPROBE) < 0 &&
-	       (errno == ENXIO || errno == EPROTO);
+	return kernel_version() >= LINUX(6, 18) && syscall(SYSCALL_UPROBE) < 0 && errno == EPROTO;
 #else
 	return 0;
 #endif

@@ -46,11 +46,11 @@ int trial_load_program(const struct trial_program *program, int token_fd)
 	return sys_bpf_load_program(&request, SYS_BPF_LOAD_ATTEMPTS);
 }
 
-int trial_create_array(__u32 map_flags, int token_fd)
+int trial_create_array(enum bpf_map_type type, __u32 map_flags, int token_fd)
 {
 	BPF_REQUEST(request, map_token_fd);
 
-	request.attr.map_type = BPF_MAP_TYPE_ARRAY;
+	request.attr.map_type = type;
 	request.attr.key_size = sizeof(__u32);
 	request.attr.value_size = sizeof(__u64);
 	request.attr.max_entries = 1;
@@ -64,17 +64,21 @@ int trial_create_array(__u32 map_flags, int token_fd)
 
 int trial_load_btf(const struct trial_btf *types, int token_fd)
 {
+	static const struct btf_layout layout[] = { [BTF_KIND_INT] = { .info_sz = 4 } };
+	size_t layout_size = types->has_layout ? sizeof(layout) : 0;
 	struct {
 		struct btf_header header;
 		__u32 integer[4];
-		char rest[sizeof(types->words) + sizeof(trial_strings)];
+		char rest[sizeof(types->words) + sizeof(layout) + sizeof(trial_strings)];
 	} data = {
 		.header = {
 			.magic = BTF_MAGIC,
 			.version = BTF_VERSION,
 			.hdr_len = sizeof(data.header),
 			.type_len = sizeof(data.integer) + types->size,
-			.str_off = sizeof(data.integer) + types->size,
+			.layout_off = layout_size ? sizeof(data.integer) + types->size : 0,
+			.layout_len = layout_size,
+			.str_off = sizeof(data.integer) + types->size + layout_size,
 			.str_len = sizeof(trial_strings),
 		},
 		.integer = { TRIAL_TYPE(TRIAL_NAME_X, BTF_KIND_INT, 0, 4), BTF_INT_SIGNED << 24 | 32 },
@@ -82,9 +86,10 @@ int trial_load_btf(const struct trial_btf *types, int token_fd)
 	BPF_REQUEST(request, btf_token_fd);
 
 	memcpy(data.rest, types->words, types->size);
-	memcpy(data.rest + types->size, trial_strings, sizeof(trial_strings));
+	memcpy(data.rest + types->size, layout, layout_size);
+	memcpy(data.rest + types->size + layout_size, trial_strings, sizeof(trial_strings));
 	request.attr.btf = pointer_to_u64(&data);
-	request.attr.btf_size = data.header.hdr_len + data.header.type_len + data.header.str_len;
+	request.attr.btf_size = data.header.hdr_len + data.header.str_off + data.header.str_len;
 	if (token_fd > 0) {
 		request.attr.btf_token_fd = token_fd;
 		request.attr.btf_flags = BPF_F_TOKEN_FD;

@@ -7,6 +7,7 @@
 
 #include <linux/bpf.h>
 #include <linux/btf.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 struct trial_program {
@@ -25,8 +26,8 @@ struct trial_program {
 
 int trial_load_program(const struct trial_program *program, int token_fd);
 
-/* An array of one 8-byte element. */
-int trial_create_array(__u32 map_flags, int token_fd);
+/* A plain or per-CPU array of one 8-byte element. */
+int trial_create_array(enum bpf_map_type type, __u32 map_flags, int token_fd);
 
 /* The names that trial BTF can use, as offsets into its strings. */
 enum trial_name {
@@ -45,14 +46,12 @@ enum { TRIAL_BTF_WORDS = 24 };
 struct trial_btf {
 	size_t size;
 	__u32 words[TRIAL_BTF_WORDS];
+	bool has_layout;
 };
 
 #define TRIAL_BTF(...)                                                                             \
 	{                                                                                          \
-		sizeof((__u32[]){ __VA_ARGS__ }),                                                  \
-		{                                                                                  \
-			__VA_ARGS__                                                                \
-		}                                                                                  \
+		.size = sizeof((__u32[]){ __VA_ARGS__ }), .words = { __VA_ARGS__ }                 \
 	}
 
 int trial_load_btf(const struct trial_btf *types, int token_fd);

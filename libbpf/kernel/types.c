@@ -251,6 +251,26 @@ int kernel_types_candidates(struct kernel_types *types, const char *name, uint32
 	return 0;
 }
 
+int kernel_types_btf_of(struct kernel_types *types, const char *module, struct kernel_type *found,
+			struct diag *diag)
+{
+	int err = need_vmlinux(types, diag) ?: module ? need_modules(types, diag) : 0;
+
+	if (err)
+		return err;
+	if (!module) {
+		*found = (struct kernel_type){ .btf = types->vmlinux };
+		return 1;
+	}
+	vector_for_each(loaded, &types->modules) {
+		if (text_equal(loaded->name, module)) {
+			*found = (struct kernel_type){ .btf = loaded->btf, .module = loaded };
+			return 1;
+		}
+	}
+	return 0;
+}
+
 void kernel_types_suggest(const struct kernel_types *types, const char *prefix, uint32_t kinds,
 			  struct suggestion *suggestion)
 {

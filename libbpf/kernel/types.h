@@ -84,6 +84,13 @@ int kernel_types_find(struct kernel_types *types, const char *module, const char
 int kernel_types_candidates(struct kernel_types *types, const char *name, uint32_t kinds,
 			    struct kernel_type_list *list, struct diag *diag);
 
+/*
+ * Finds the BTF of a module, or with NULL that of vmlinux, as a type whose ID is 0. Returns 1 if
+ * there is one, 0 if not, or a failure.
+ */
+int kernel_types_btf_of(struct kernel_types *types, const char *module, struct kernel_type *found,
+			struct diag *diag);
+
 /* For messages: offers what follows `prefix` in the name of every type of `kinds` read so far. */
 void kernel_types_suggest(const struct kernel_types *types, const char *prefix, uint32_t kinds,
 			  struct suggestion *suggestion);

@@ -53,7 +53,7 @@ static bool is_due(const struct load *load, uint32_t function)
 	const struct bpf_program *program = object_program_of(load->object, function);
 
 	if (program)
-		return program->autoload && !program_is_linked(program);
+		return load_awaits_linking(load, program);
 	return !load->subprograms_relocated;
 }
 

@@ -114,7 +114,8 @@ static int retype_function(struct load *load, enum bpf_prog_type type, struct bp
 		const struct btf_type *prototype = global_prototype(btf, record->type_id);
 		int understood;
 
-		if (!prototype || tag->parameter < 0 || tag->parameter >= btf_vlen(prototype) ||
+		if (!prototype || tag->parameter < 0 ||
+		    tag->parameter >= (int)btf_vlen(prototype) ||
 		    !text_equal(btf_name(btf, tag->text), "arg:ctx") ||
 		    !stands_for_context(btf, btf_params(prototype)[tag->parameter].type, type))
 			continue;

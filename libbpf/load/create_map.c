@@ -48,20 +48,17 @@ static void set_types(const struct load *load, struct bpf_map *map,
 static int hash_program(struct load *load, const struct bpf_program *program,
 			uint8_t digest[SHA256_SIZE])
 {
-	const struct linked_code *code = &program->variants.items[0].code;
-	struct bpf_insn *insns;
+	size_t count = bpf_program__insn_cnt(program);
+	struct bpf_insn *insns =
+		arena_copy(&load->arena, bpf_program__insns(program), count * sizeof(*insns));
 
-	if (!program_is_linked(program))
-		return diag_fail(load->diag, -EINVAL,
-				 "its exclusive program '%s' is not to be loaded", program->name);
-	insns = arena_copy(&load->arena, code->insns.items, code->insns.count * sizeof(*insns));
 	if (!insns)
 		return diag_no_memory(load->diag);
-	for (size_t i = 0; i + 1 < code->insns.count; i++)
+	for (size_t i = 0; i + 1 < count; i++)
 		if (insn_is_wide_load(&insns[i]) && (insns[i].src_reg == BPF_PSEUDO_MAP_FD ||
 						     insns[i].src_reg == BPF_PSEUDO_MAP_VALUE))
 			insns[i].imm = insns[i + 1].imm = 0;
-	sha256(insns, code->insns.count * sizeof(*insns), digest);
+	sha256(insns, count * sizeof(*insns), digest);
 	return 0;
 }
 

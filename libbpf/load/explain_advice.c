@@ -160,6 +160,23 @@ static bool advise_instruction(const struct refused_program *program, const char
 	return false;
 }
 
+/* A kernel from before a section's kind complains of something else about the program. */
+static bool advise_section(const struct refused_program *program, const char *reason)
+{
+	struct kernel_name attach = attach_type_name(program->opts.expected_attach_type);
+	bool on_tracepoint = program->type == BPF_PROG_TYPE_TRACEPOINT ||
+			     program->type == BPF_PROG_TYPE_RAW_TRACEPOINT ||
+			     program->opts.expected_attach_type == BPF_TRACE_RAW_TP;
+
+	if (program->type == BPF_PROG_TYPE_TRACING && kernel_version() < attach.since &&
+	    strstr(reason, "must provide btf_id"))
+		return diag_kernel_lacks(program->diag, attach.since, "the attach type %s",
+					 attach.name);
+	if (on_tracepoint && kernel_version() < LINUX(7, 2) && strstr(reason, "can be sleepable"))
+		return diag_kernel_lacks(program->diag, LINUX(7, 2), "sleepable tracepoints");
+	return false;
+}
+
 #define GLOBAL_FUNCTION_ADVICE                                                                     \
 	"a global function is verified apart from its callers, which limits the types in its "     \
 	"prototype; make it static"
@@ -224,6 +241,8 @@ static const char *const advice[][2] = {
 	{ "*sleep* in *non-sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
 	{ "*must be sleepable*", "use a sleepable section, such as SEC(\"lsm.s/...\")" },
 	{ "*is not sleepable*", "drop the \".s\" from its section's name" },
+	{ "*cannot be sleepable*",
+	  "drop the \".s\" from its section's name, or BPF_F_SLEEPABLE from its flags" },
 	{ "*At program exit*", "this type of program may return only certain values" },
 	{ "*JIT is required*", "set net.core.bpf_jit_enable to 1" },
 	{ "*non-JITed programs*", "set net.core.bpf_jit_enable to 1" },
@@ -240,6 +259,6 @@ static bool advise_code(const struct refused_program *program, const char *reaso
 bool program_advise(const struct refused_program *program, const char *reason)
 {
 	return advise_license(program, reason) || advise_helper(program, reason) ||
-	       advise_instruction(program, reason) || advise_privileges(program, reason) ||
-	       advise_code(program, reason);
+	       advise_instruction(program, reason) || advise_section(program, reason) ||
+	       advise_privileges(program, reason) || advise_code(program, reason);
 }

@@ -127,8 +127,10 @@ static void check_definition(struct refused_map *map)
 	check_name(map);
 	check_numa_node(map);
 	if (map->opts.map_extra && !(rules->traits & TAKES_MAP_EXTRA))
-		map_complain(map, "%s needs a map_extra of 0: only Bloom filters and arenas use it",
-			     rules->title);
+		map_complain(
+			map,
+			"%s needs a map_extra of 0: only Bloom filters, arenas and resizable hash maps use it",
+			rules->title);
 	if (map->opts.map_ifindex && !(rules->traits & OFFLOADABLE))
 		map_complain(map,
 			     "%s needs an ifindex of 0: only arrays and hash maps are offloaded",

@@ -25,6 +25,16 @@ static void check_hash(struct refused_map *map)
 			     map->rules->title, MAX_ELEMENT);
 }
 
+static void check_resizable_hash(struct refused_map *map)
+{
+	__u32 most = MIN(map->max_entries, UINT16_MAX);
+
+	check_hash(map);
+	if (map->opts.map_extra > most)
+		map_complain(map, "%s needs a map_extra (its first size) of at most %u, not %llu",
+			     map->rules->title, most, (unsigned long long)map->opts.map_extra);
+}
+
 static void check_stack_trace(struct refused_map *map)
 {
 	enum { BUILD_ID_FRAME = 32, ADDRESS_FRAME = 8 };
@@ -164,6 +174,10 @@ static const struct map_rules rules[] = {
 		.traits = HOLDS_ALL & ~HOLDS_LOCKS },
 	[BPF_MAP_TYPE_LRU_PERCPU_HASH] = { "a per-CPU LRU hash map",
 		HASH(PER_CPU, BPF_F_NO_COMMON_LRU), .traits = HOLDS_KPTRS },
+	[BPF_MAP_TYPE_RHASH] = { "a resizable hash map",
+		UP_TO(UINT16_MAX), UP_TO(MAX_ELEMENT), UP_TO(1U << 31), PLAIN_FLAGS,
+		BPF_F_NO_PREALLOC, .traits = (HOLDS_ALL & ~HOLDS_COLLECTIONS) | TAKES_MAP_EXTRA,
+		.check = check_resizable_hash },
 	[BPF_MAP_TYPE_HASH_OF_MAPS] = { "a hash of maps",
 		HASH(FOUR("a map's descriptor"), BPF_F_NO_PREALLOC | BPF_F_NUMA_NODE),
 		.key_type = TAKES_NO_BTF, .traits = HOLDS_MAPS | NEVER_INNER },

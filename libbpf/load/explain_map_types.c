@@ -11,8 +11,10 @@ static const struct special_field {
 	const char *holders;
 } special_fields[] = {
 	{ "bpf_spin_lock", HOLDS_LOCKS, "a plain hash map or array, or local storage" },
+	{ "bpf_res_spin_lock", HOLDS_LOCKS, "a plain hash map or array, or local storage" },
 	{ "bpf_timer", HOLDS_TIMERS, "a plain or LRU hash map, or a plain array" },
 	{ "bpf_wq", HOLDS_TIMERS, "a plain or LRU hash map, or a plain array" },
+	{ "bpf_task_work", HOLDS_TIMERS, "a plain or LRU hash map, or a plain array" },
 	{ "bpf_list_head", HOLDS_COLLECTIONS, "a plain hash map or array" },
 	{ "bpf_rb_root", HOLDS_COLLECTIONS, "a plain hash map or array" },
 	{ "bpf_refcount", HOLDS_KPTRS, "a hash map, an array or local storage" },
@@ -59,9 +61,9 @@ static void find_special_fields(struct field_search *search, __u32 id, const cha
 		find_special_fields(search, btf_array(type)->type, member, depth + 1);
 	if (btf_is_var(type))
 		find_special_fields(search, type->type, btf_name(btf, type->name_off), depth + 1);
-	for (int i = 0; btf_is_datasec(type) && i < btf_vlen(type); i++)
+	for (uint32_t i = 0; btf_is_datasec(type) && i < btf_vlen(type); i++)
 		find_special_fields(search, btf_var_secinfos(type)[i].type, member, depth + 1);
-	for (int i = 0; btf_is_struct(type) && i < btf_vlen(type); i++)
+	for (uint32_t i = 0; btf_is_struct(type) && i < btf_vlen(type); i++)
 		find_special_fields(search, btf_members(type)[i].type,
 				    btf_name(btf, btf_members(type)[i].name_off), depth + 1);
 }

@@ -70,18 +70,28 @@ static int refuse_missing(struct load *load)
 	return 0;
 }
 
+static int allocate_values(struct load *load)
+{
+	load->externs =
+		arena_new(&load->arena, struct extern_value, load->description->externs.count);
+	return load->externs ? 0 : diag_no_memory(load->diag);
+}
+
 int resolve_externs(struct load *load)
 {
-	size_t count = load->description->externs.count;
 	int err;
 
-	if (!count)
+	if (!load->description->externs.count)
 		return 0;
-	load->externs = arena_new(&load->arena, struct extern_value, count);
-	if (!load->externs)
-		return diag_no_memory(load->diag);
-	err = resolve_options(load);
+	err = allocate_values(load) ?: resolve_options(load);
 	if (!err && !load->backend->deferred)
 		err = resolve_addresses(load) ?: resolve_typed_symbols(load);
 	return err ?: refuse_missing(load);
+}
+
+int resolve_kernel_externs(struct load *load)
+{
+	if (!load->description->externs.count)
+		return 0;
+	return allocate_values(load) ?: expect_externs(load) ?: resolve_addresses(load) ?: resolve_typed_symbols(load);
 }

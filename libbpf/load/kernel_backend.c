@@ -54,7 +54,10 @@ static int get_token(struct bpf_object *object, struct diag *diag)
 			  : explain_no_token(diag, token, path);
 }
 
-/* This probe loads the simplest of programs, which tells whether any can be loaded. */
+/*
+ * This probe loads the simplest of programs, which tells whether any can be loaded. That does not
+ * hold with a token, which may cover other types of program only.
+ */
 static int check_access(struct bpf_object *object, struct diag *diag)
 {
 	int result = kernel_has(&object->features, FEATURE_MEMCG_ACCOUNTING);
@@ -81,7 +84,7 @@ static int check_access(struct bpf_object *object, struct diag *diag)
 
 static int begin(struct backend *backend maybe_unused, struct bpf_object *object, struct diag *diag)
 {
-	if (get_token(object, diag) || check_access(object, diag))
+	if (get_token(object, diag) || (!object_token(object) && check_access(object, diag)))
 		return diag_within(diag, "object '%s'", object->name);
 	return 0;
 }
@@ -148,7 +151,7 @@ static int load_program(struct backend *backend maybe_unused, const struct bpf_p
 static int set_element(struct backend *backend maybe_unused, const struct bpf_map *map,
 		       uint32_t key, const void *value)
 {
-	return value ? bpf_map_update_elem(map->fd, &key, value, BPF_ANY) : 0;
+	return value ? bpf_map_update_elem(map->fd, &key, value, map_fill_flags(map)) : 0;
 }
 
 static int set_inner_map(struct backend *backend, const struct bpf_map *map, uint32_t key,
@@ -165,6 +168,8 @@ static int freeze(struct backend *backend maybe_unused, const struct bpf_map *ma
 static int share_memory(struct backend *backend maybe_unused, struct bpf_map *map,
 			struct diag *diag)
 {
+	if (map_is_percpu_data(map))
+		return map_seal_initial_value(map, diag);
 	return map_holds_globals(map) ? map_share_memory(map, diag) : map_share_arena(map, diag);
 }
 

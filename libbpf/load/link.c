@@ -227,7 +227,7 @@ int link_programs(struct load *load)
 	if (tags_collect(load))
 		return load->diag->code;
 	vector_for_each(program, &load->object->programs)
-		if (program->autoload && !program_is_linked(program) &&
+		if (load_awaits_linking(load, program) &&
 		    load_settle_program(load, program, link_program(load, program)))
 			return load->diag->code;
 	return 0;

@@ -46,6 +46,11 @@ static const stage catch_up_stages[] = {
 	retype_late_contexts, create_maps, bind_programs, NULL,
 };
 
+static const stage one_program_stages[] = {
+	apply_co_re,   link_programs, complete_references, retype_late_contexts, create_maps,
+	bind_programs, NULL,
+};
+
 static const stage load_stages[] = {
 	load_programs, listen_to_printk, fill_program_arrays, fill_struct_ops, start_plugin, finish,
 	NULL,
@@ -95,6 +100,28 @@ int load_use_backend(struct bpf_object *object, struct backend *backend, struct 
 	return 0;
 }
 
+bool load_awaits_linking(const struct load *load, const struct bpf_program *program)
+{
+	if (program_is_linked(program))
+		return false;
+	if (load->only)
+		return program == load->only;
+	return program->autoload || (program->is_hashed && !program->claim);
+}
+
+int load_link_one(struct load *load, struct bpf_program *program)
+{
+	int err = 0;
+
+	load->only = program;
+	for (const stage *next = one_program_stages; !err && *next; next++)
+		err = (*next)(load);
+	load->only = NULL;
+	if (err)
+		program_unlink(program);
+	return err;
+}
+
 const struct bpf_insn *load_code_of(const struct load *load, uint32_t function, uint32_t *count)
 {
 	const struct function *original = &load->description->functions.items[function];
@@ -126,7 +153,7 @@ int load_settle_program(struct load *load, struct bpf_program *program, int err)
 	if (!err)
 		return 0;
 	diag_within_program(load->diag, program);
-	if (!program->optional || is_shortage(err))
+	if (!program->optional || load->only || is_shortage(err))
 		return err;
 	log_info("%s; it is optional, so going on without it", diag_message(load->diag).text);
 	program_unload(program);
@@ -145,6 +172,7 @@ static void abandon(struct bpf_object *object)
 	object_unload(object);
 	object_drop_extension(object, EXTENSION_LOAD);
 	object->state = OBJECT_LOADED;
+	object->abandoned = true;
 }
 
 static int run_stages(struct bpf_object *object, const stage *stages, struct diag *diag)

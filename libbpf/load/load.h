@@ -35,6 +35,7 @@ struct load {
 	VECTOR(struct bpf_program *) linked; /* by the latest link_programs() */
 	size_t maps_established; /* how many create_maps() has dealt with */
 	bool btf_loaded;
+	const struct bpf_program *only; /* the program that load_link_one() is about, or NULL */
 
 	/* Private to one stage each. What they point to is in `arena`. */
 	bool subprograms_relocated;
@@ -59,6 +60,12 @@ static inline int load_has(struct load *load, enum kernel_feature feature)
 {
 	return load->backend->operations->has_feature(load->backend, feature, load->diag);
 }
+
+/* Whether the stages that relocate and link are yet to take this program in hand. */
+bool load_awaits_linking(const struct load *load, const struct bpf_program *program);
+
+/* Links a program of a prepared object, enabled or not. A failure leaves the object usable. */
+int load_link_one(struct load *load, struct bpf_program *program);
 
 /* A function's instructions as they will be linked. */
 const struct bpf_insn *load_code_of(const struct load *load, uint32_t function, uint32_t *count);
@@ -91,6 +98,9 @@ int expect_targets(struct load *load);
 /* Fills .kconfig and, unless the backend is deferred, `externs` and `module_fds`. */
 int resolve_externs(struct load *load);
 
+/* The same without .kconfig, for a load that takes up a loaded object again. */
+int resolve_kernel_externs(struct load *load);
+
 /* Settles which struct_ops programs load and for what, and each map's size and `struct_ops`. */
 int match_struct_ops(struct load *load);
 
@@ -105,6 +115,9 @@ int link_programs(struct load *load);
 
 /* Completes their references, all but the maps' descriptors. */
 int complete_references(struct load *load);
+
+/* Does so again for kfuncs and typed ksyms, whose modules have new descriptors in this load. */
+void renew_extern_references(const struct load *load, struct linked_code *code);
 
 /* Where the kernel ignores the arg:ctx tag, gives such arguments the context's type instead. */
 int retype_contexts(struct load *load);
@@ -129,6 +142,14 @@ int bind_programs(struct load *load);
 
 /* Called for each program just before it is loaded: completes its `target`, if it needs one. */
 int resolve_target(struct load *load, struct bpf_program *program);
+
+/* What a variant is loaded with, but for the log. Resolves the target if need be. */
+int default_load_options(struct load *load, struct bpf_program *program, struct variant *variant,
+			 struct bpf_prog_load_opts *options);
+
+/* Lets the handler that the caller has registered for the section change those. */
+int run_prepare_handler(struct load *load, struct bpf_program *program,
+			struct bpf_prog_load_opts *options);
 
 int load_programs(struct load *load);
 int fill_program_arrays(struct load *load);

@@ -10,7 +10,8 @@
 static int adapt_data_map(struct load *load, struct bpf_map *map)
 {
 	bool mappable = map->definition.map_flags & BPF_F_MMAPABLE;
-	int present = load_has(load, mappable ? FEATURE_MMAPABLE_ARRAYS : FEATURE_GLOBAL_DATA);
+	enum kernel_feature needed = mappable ? FEATURE_MMAPABLE_ARRAYS : FEATURE_GLOBAL_DATA;
+	int present = load_has(load, map_is_percpu_data(map) ? FEATURE_PERCPU_DATA : needed);
 
 	if (!present && mappable) {
 		map->definition.map_flags &= ~BPF_F_MMAPABLE;
@@ -42,6 +43,8 @@ int adapt_maps(struct load *load)
 	object_for_each_map(map, load->object) {
 		int err = 0;
 
+		if (map->exclusive_program && map->autocreate)
+			map->exclusive_program->is_hashed = true;
 		if (map_holds_globals(map) && !map->reused)
 			err = adapt_data_map(load, map);
 		else if (map->definition.type == BPF_MAP_TYPE_ARENA &&

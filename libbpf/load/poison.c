@@ -109,6 +109,11 @@ void poison_explain(struct load *load, const struct poison *poison)
 {
 	if (poison->co_re)
 		co_re_explain(load, poison->co_re);
+	else if (poison->map && map_is_percpu_data(poison->map) &&
+		 !load_has(load, FEATURE_PERCPU_DATA))
+		diag_hint(
+			load->diag,
+			"variables in .percpu take Linux 7.3 and its JIT compiler; on this kernel, use a BPF_MAP_TYPE_PERCPU_ARRAY");
 	else if (poison->map)
 		diag_hint(load->diag, "turn the map's auto-creation on, or guard its use with a "
 				      "'const volatile' variable");

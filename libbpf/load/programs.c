@@ -83,29 +83,33 @@ static int set_records(struct load *load, const struct linked_code *code,
 	return 0;
 }
 
-static int make_options(struct load *load, struct bpf_program *program,
-			const struct variant *variant, struct bpf_prog_load_opts *options)
+int default_load_options(struct load *load, struct bpf_program *program, struct variant *variant,
+			 struct bpf_prog_load_opts *options)
 {
-	const struct section_handler *handler = &program->handler;
-	int err;
-
+	if (check_type(load, program) || resolve_target(load, program) ||
+	    adapt_helpers(load, &variant->code))
+		return load->diag->code;
 	options->kern_version = bpf_object__kversion(load->object);
 	options->prog_ifindex = program->ifindex;
 	options->attach_prog_fd = program->target.program_fd;
 	options->attach_btf_obj_fd = program->target.btf_fd;
 	options->attach_btf_id = variant->target ?: program->target.btf_id;
 	options->fd_array = load->module_fds.count ? load->module_fds.items : NULL;
-	options->log_level = program->log.level;
 	options->token_fd = object_token(load->object);
 	options->prog_flags = program->flags | (options->token_fd ? BPF_F_TOKEN_FD : 0);
-	if (program_section_has(program, SECTION_SLEEPABLE))
-		options->prog_flags |= BPF_F_SLEEPABLE;
-	if (program_section_has(program, SECTION_XDP_FRAGS))
-		options->prog_flags |= BPF_F_XDP_HAS_FRAGS;
 	if (set_attach_type(load, program, options) || set_records(load, &variant->code, options))
 		return load->diag->code;
 	options->expected_attach_type = variant->attach_type ?: options->expected_attach_type;
-	err = handler->prepare_load ? handler->prepare_load(program, options, handler->cookie) : 0;
+	return 0;
+}
+
+int run_prepare_handler(struct load *load, struct bpf_program *program,
+			struct bpf_prog_load_opts *options)
+{
+	const struct section_handler *handler = &program->handler;
+	int err = handler->prepare_load ? handler->prepare_load(program, options, handler->cookie)
+					: 0;
+
 	return err < 0 ? diag_system(load->diag, err, "its section's handler failed to prepare it")
 		       : 0;
 }
@@ -159,11 +163,12 @@ static int load_variant(struct load *load, struct bpf_program *program, struct v
 	scoped(kernel_log_release) struct kernel_log log = { .buffer = settings->buffer,
 							     .size = settings->size,
 							     .level = program->log.level };
-	LIBBPF_OPTS(bpf_prog_load_opts, options);
+	LIBBPF_OPTS(bpf_prog_load_opts, options, .log_level = program->log.level);
 	struct submission submission = { load, program, variant, &options };
 	int err;
 
-	if (adapt_helpers(load, &variant->code) || make_options(load, program, variant, &options))
+	if (default_load_options(load, program, variant, &options) ||
+	    run_prepare_handler(load, program, &options))
 		return load->diag->code;
 	if (variant->is_optional) {
 		err = submit_once(&(struct kernel_log){}, &submission);
@@ -206,8 +211,6 @@ static int bind_constants(struct load *load, const struct variant *variant,
 
 static int load_program(struct load *load, struct bpf_program *program, const map_list *constants)
 {
-	if (check_type(load, program) || resolve_target(load, program))
-		return load->diag->code;
 	vector_for_each(variant, &program->variants)
 		if (load_variant(load, program, variant) ||
 		    (variant->fd >= 0 && bind_constants(load, variant, constants)))

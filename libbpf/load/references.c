@@ -112,14 +112,9 @@ static int add_jump_map(struct load *load, const struct linked_code *code,
 	map = entries ? object_add_hidden_map(load->object, ".jumptables", &definition) : NULL;
 	if (!map)
 		return diag_no_memory(load->diag);
-	for (uint32_t i = 0; i < table->count; i++) {
-		uint32_t target = table->targets[i] - function->start;
-
-		if (target >= function->insn_count)
-			return diag_fail(load->diag, -EINVAL,
-					 "a jump table leads out of function '%s'", function->name);
-		entries[i].orig_off = placement->start + target;
-	}
+	/* An entry that leads out of the function is left for the kernel to reject. */
+	for (uint32_t i = 0; i < table->count; i++)
+		entries[i].orig_off = placement->start + table->targets[i] - function->start;
 	map->memory = entries;
 	return 0;
 }
@@ -174,6 +169,21 @@ int complete_references(struct load *load)
 			return err;
 	}
 	return 0;
+}
+
+void renew_extern_references(const struct load *load, struct linked_code *code)
+{
+	vector_for_each(reference, &code->references) {
+		struct bpf_insn *insn = &code->insns.items[reference->insn];
+
+		if (reference->insn + (reference->kind == REFERENCE_EXTERN) >= code->insns.count)
+			continue; /* the caller has replaced the code by a shorter one */
+		if (reference->kind == REFERENCE_EXTERN_CALL &&
+		    insn->src_reg == BPF_PSEUDO_KFUNC_CALL)
+			complete_kfunc_call(load, reference->target, insn);
+		else if (reference->kind == REFERENCE_EXTERN && insn->src_reg == BPF_PSEUDO_BTF_ID)
+			complete_extern(load, reference->target, insn);
+	}
 }
 
 static void bind_code(const struct load *load, struct linked_code *code)

@@ -240,12 +240,14 @@ static int translate_member(struct translation *work, const struct member *own)
 	int index = member_named(&work->kernel, own->name);
 	struct member real;
 
+	if (own->is_bit_field)
+		return diag_fail(diag, -ENOTSUP, "cannot set it: it is a bit-field");
 	if (index < 0)
 		return is_zero ? 0 : refuse_unknown(work, own);
 	if (member_at(&work->kernel, index, &real, diag))
 		return diag_negative(diag->code);
-	if (own->is_bit_field || real.is_bit_field)
-		return diag_fail(diag, -ENOTSUP, "cannot set it: it is a bit-field");
+	if (real.is_bit_field)
+		return diag_fail(diag, -ENOTSUP, "cannot set it: it is a bit-field in the kernel");
 	if (btf_kind(own->type) != btf_kind(real.type))
 		return diag_fail(
 			diag, -ENOTSUP, "cannot set it: its kind is %s in the kernel, not %s",

@@ -171,7 +171,42 @@ static int aim_later(struct load *load, struct bpf_program *program, const char 
 	return program->target.name ? 0 : diag_no_memory(load->diag);
 }
 
-static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
+int pattern_scope(struct kernel_types *types, const char *pattern, struct kernel_type *scope,
+		  struct diag *diag)
+{
+	struct target target;
+	int found;
+
+	target_read(&target, pattern, BPF_TRACE_FENTRY_MULTI);
+	found = kernel_types_btf_of(types, target.module, scope, diag);
+	if (found)
+		return MIN(found, 0);
+	diag_fail(diag, -EINVAL, "cannot attach to '%s'", pattern);
+	if (text_equal(target.module_text, "vmlinux"))
+		return diag_because(diag, "vmlinux is no module; write only '%s'", target.name);
+	if (kernel_types_modules_hidden(types))
+		return diag_because(diag, "reading the BTF of modules takes CAP_SYS_ADMIN");
+	return diag_because(diag, "no module '%s' with BTF is loaded", target.module_text);
+}
+
+/* A program for many functions is loaded for none of them, but for the BTF that has them all. */
+static int aim_at_module(struct load *load, struct bpf_program *program)
+{
+	const char *pattern = section_target(program->kind, program->section_name);
+	struct kernel_type scope = {};
+
+	if (!pattern || !strchr(pattern, ':'))
+		return 0;
+	if (load->backend->deferred)
+		return diag_fail(
+			load->diag, -ENOTSUP,
+			"a light skeleton cannot attach to '%s': it cannot find a module's BTF by name",
+			pattern);
+	return pattern_scope(&load->backend->types, pattern, &scope, load->diag)
+		       ?: program_aim_at(program, &scope, load->diag);
+}
+
+static int read_program_btf(int fd, int token_fd, struct btf **btf, struct diag *diag)
 {
 	struct bpf_prog_info info;
 	auto_close int btf_fd = -1;
@@ -186,18 +221,18 @@ static int read_program_btf(int fd, struct btf **btf, struct diag *diag)
 		diag_fail(diag, -EINVAL, "cannot attach to the target program: it has no BTF");
 		return diag_hint(diag, "compile it with -g");
 	}
-	btf_fd = btf_object_open(info.btf_id);
+	btf_fd = btf_object_open_with_token(info.btf_id, token_fd);
 	if (btf_fd >= 0)
 		return btf_object_read(btf_fd, NULL, btf, diag);
 	diag_fail(diag, btf_fd, "cannot read the BTF of the target program");
 	return diag_privileges(diag, NEEDS_SYS_ADMIN);
 }
 
-int target_in_program(int fd, const char *name, struct diag *diag)
+int target_in_program(const struct bpf_object *object, int fd, const char *name, struct diag *diag)
 {
 	struct suggestion suggestion = suggestion_for(name);
 	auto_btf struct btf *btf = NULL;
-	int id = read_program_btf(fd, &btf, diag);
+	int id = read_program_btf(fd, object_token(object), &btf, diag);
 
 	if (id < 0)
 		return id;
@@ -214,7 +249,7 @@ int target_in_program(int fd, const char *name, struct diag *diag)
 
 static int aim_at_program(struct bpf_program *program, int fd, const char *name, struct diag *diag)
 {
-	int id = target_in_program(fd, name, diag);
+	int id = target_in_program(program->object, fd, name, diag);
 
 	if (id < 0)
 		return id;
@@ -271,6 +306,8 @@ int resolve_target(struct load *load, struct bpf_program *program)
 
 	if (program->type == BPF_PROG_TYPE_STRUCT_OPS && !program->target.btf_id)
 		return refuse_stray_operation(program, diag);
+	if (program->kind && program->kind->attach == ATTACH_TRACING_MULTI)
+		return aim_at_module(load, program);
 	if (!needs_target(program))
 		return 0;
 	text = section_target(program->kind, program->section_name);

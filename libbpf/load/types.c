@@ -16,6 +16,7 @@ static const struct {
 	enum btf_feature used;
 	enum kernel_feature feature;
 } features[] = {
+	{ BTF_HAS_LAYOUT, FEATURE_BTF_LAYOUT },
 	{ BTF_HAS_QUESTION_MARK, FEATURE_BTF_QMARK_DATASEC },
 	{ BTF_HAS_ENUM64, FEATURE_BTF_ENUM64 },
 	{ BTF_HAS_TYPE_TAG, FEATURE_BTF_TYPE_TAG },

@@ -21,13 +21,34 @@ static bool drop_unknown_name(int result, char name[BPF_OBJ_NAME_LEN])
 	return true;
 }
 
+/* A kernel that has no log for maps gets the plain call, and the log is then empty. */
+static int create_map_with_log(struct bpf_request *request, struct bpf_log_opts *opts)
+{
+	struct bpf_common_attr common;
+	struct bpf_log_opts given;
+	int has_log = options_accept(&given, opts, true_size)
+			      ?: kernel_has(NULL, FEATURE_COMMON_ATTRIBUTES);
+	int fd;
+
+	if (has_log == -EINVAL || is_shortage(has_log))
+		return has_log;
+	memset(&common, 0, sizeof(common));
+	common.log_buf = pointer_to_u64(given.buf);
+	common.log_size = given.size;
+	common.log_level = given.level;
+	fd = has_log > 0 ? sys_bpf_common(BPF_MAP_CREATE, request, &common)
+			 : sys_bpf_fd(BPF_MAP_CREATE, request);
+	options_write(opts, true_size, common.log_true_size);
+	return fd;
+}
+
 int bpf_map_create(enum bpf_map_type map_type, const char *map_name, __u32 key_size,
 		   __u32 value_size, __u32 max_entries, const struct bpf_map_create_opts *opts)
 {
 	BPF_REQUEST(request, excl_prog_hash_size);
 	union bpf_attr *attr = &request.attr;
 	struct bpf_map_create_opts given;
-	int fd = options_accept(&given, opts, excl_prog_hash_size) ?: memlock_prepare();
+	int fd = options_accept(&given, opts, log_opts) ?: memlock_prepare();
 
 	if (fd)
 		return with_errno(fd);
@@ -51,7 +72,8 @@ int bpf_map_create(enum bpf_map_type map_type, const char *map_name, __u32 key_s
 	attr->excl_prog_hash = pointer_to_u64(given.excl_prog_hash);
 	attr->excl_prog_hash_size = given.excl_prog_hash_size;
 
-	fd = sys_bpf_fd(BPF_MAP_CREATE, &request);
+	fd = given.log_opts ? create_map_with_log(&request, given.log_opts)
+			    : sys_bpf_fd(BPF_MAP_CREATE, &request);
 	if (drop_unknown_name(fd, attr->map_name))
 		fd = sys_bpf_fd(BPF_MAP_CREATE, &request);
 	return with_errno(fd);

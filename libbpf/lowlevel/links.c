@@ -27,7 +27,16 @@ static int describe_uprobes(link_attributes *link, const struct bpf_link_create_
 	link->uprobe_multi.ref_ctr_offsets = pointer_to_u64(given->uprobe_multi.ref_ctr_offsets);
 	link->uprobe_multi.cookies = pointer_to_u64(given->uprobe_multi.cookies);
 	link->uprobe_multi.pid = given->uprobe_multi.pid;
+	link->uprobe_multi.path_fd = given->uprobe_multi.path_fd;
 	return UP_TO(uprobe_multi);
+}
+
+static int describe_functions(link_attributes *link, const struct bpf_link_create_opts *given)
+{
+	link->tracing_multi.ids = pointer_to_u64(given->tracing_multi.ids);
+	link->tracing_multi.cookies = pointer_to_u64(given->tracing_multi.cookies);
+	link->tracing_multi.cnt = given->tracing_multi.cnt;
+	return UP_TO(tracing_multi);
 }
 
 static int describe_netfilter(link_attributes *link, const struct bpf_link_create_opts *given)
@@ -91,6 +100,10 @@ static int describe_link(link_attributes *link, enum bpf_attach_type type,
 	case BPF_LSM_MAC:
 		link->tracing.cookie = given->tracing.cookie;
 		return UP_TO(tracing);
+	case BPF_TRACE_FENTRY_MULTI:
+	case BPF_TRACE_FEXIT_MULTI:
+	case BPF_TRACE_FSESSION_MULTI:
+		return describe_functions(link, given);
 	case BPF_NETFILTER:
 		return describe_netfilter(link, given);
 	case BPF_TCX_INGRESS:
@@ -123,7 +136,7 @@ int bpf_link_create(int prog_fd, int target_fd, enum bpf_attach_type attach_type
 	struct bpf_link_create_opts given;
 	int end, fd;
 
-	if (options_accept(&given, opts, uprobe_multi.pid))
+	if (options_accept(&given, opts, uprobe_multi.path_fd))
 		return -EINVAL;
 	link->prog_fd = prog_fd;
 	link->target_fd = target_fd;

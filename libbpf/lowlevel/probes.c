@@ -110,6 +110,8 @@ static struct smallest_map smallest_map(enum bpf_map_type type)
 		return (struct smallest_map){ 4, 8, 0, 0 };
 	case BPF_MAP_TYPE_LPM_TRIE:
 		return (struct smallest_map){ 8, 8, BPF_F_NO_PREALLOC, 0 };
+	case BPF_MAP_TYPE_RHASH:
+		return (struct smallest_map){ 4, 4, BPF_F_NO_PREALLOC, 0 };
 	case BPF_MAP_TYPE_ARRAY_OF_MAPS:
 	case BPF_MAP_TYPE_HASH_OF_MAPS:
 		return (struct smallest_map){ 4, 4, 0, INNER_MAP };
@@ -150,7 +152,7 @@ static int try_map(enum bpf_map_type type)
 	auto_close int fd = -1;
 
 	if (map.extras & INNER_MAP) {
-		companion = trial_create_array(0, 0);
+		companion = trial_create_array(BPF_MAP_TYPE_ARRAY, 0, 0);
 		opts.inner_map_fd = companion;
 	} else if (map.extras & WITH_BTF) {
 		companion = trial_load_btf(&only_an_integer, 0);

@@ -108,7 +108,8 @@ const char *bpf_map__name(const struct bpf_map *map)
 	if (!map)
 		return NULL;
 	section = map_origin(map) == MAP_DATA ? map->description->name : "";
-	if (text_starts_with(section, ".data.") || text_starts_with(section, ".rodata."))
+	if (text_starts_with(section, ".data.") || text_starts_with(section, ".rodata.") ||
+	    map_is_percpu_data(map))
 		return section;
 	return map->name;
 }

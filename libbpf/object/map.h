@@ -39,7 +39,7 @@ struct bpf_map {
 	 */
 	void *memory;
 	size_t mapped_size; /* 0 unless `memory` is a mapping */
-	bool shared; /* the kernel's map has taken over: `memory` shows it, or is NULL */
+	bool shared; /* the kernel's map has taken over: `memory` shows it, is sealed or NULL */
 	uint32_t globals_offset; /* where an arena's globals lie in it, once prepared */
 
 	struct struct_ops_value struct_ops;
@@ -54,6 +54,19 @@ static inline enum map_origin map_origin(const struct bpf_map *map)
 static inline bool map_holds_globals(const struct bpf_map *map)
 {
 	return map_origin(map) == MAP_DATA || map_origin(map) == MAP_KCONFIG;
+}
+
+/* Whether it holds a .percpu section, of whose variables each CPU has a copy. */
+static inline bool map_is_percpu_data(const struct bpf_map *map)
+{
+	return map_origin(map) == MAP_DATA &&
+	       map->description->definition.type == BPF_MAP_TYPE_PERCPU_ARRAY;
+}
+
+/* The flags of the update that gives a new map an initial value. */
+static inline uint64_t map_fill_flags(const struct bpf_map *map)
+{
+	return map_is_percpu_data(map) ? BPF_F_ALL_CPUS : BPF_ANY;
 }
 
 /* Whether it is .rodata or .kconfig, which are frozen once filled. */

@@ -117,6 +117,18 @@ int map_share_memory(struct bpf_map *map, struct diag *diag)
 	return 0;
 }
 
+int map_seal_initial_value(struct bpf_map *map, struct diag *diag)
+{
+	void *variables = NULL;
+
+	if (map_variables(map, &variables, diag))
+		return diag->code;
+	map->shared = true;
+	if (mprotect(variables, map->mapped_size, PROT_READ))
+		return diag_system(diag, -errno, "cannot protect its initial value");
+	return 0;
+}
+
 int map_share_arena(struct bpf_map *map, struct diag *diag)
 {
 	void *wanted = (void *)(uintptr_t)map->definition.map_extra;

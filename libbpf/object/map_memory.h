@@ -23,6 +23,12 @@ const void *map_initial_bytes(const struct bpf_map *map);
  */
 int map_share_memory(struct bpf_map *map, struct diag *diag);
 
+/*
+ * Per-CPU data cannot be mapped. Its initial value stays in place, read-only, so that a write which
+ * would reach no CPU does not go unnoticed.
+ */
+int map_seal_initial_value(struct bpf_map *map, struct diag *diag);
+
 /* Maps a created arena, and copies its globals in. A reused one is left alone. */
 int map_share_arena(struct bpf_map *map, struct diag *diag);
 

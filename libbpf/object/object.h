@@ -33,6 +33,7 @@ struct bpf_object {
 	struct arena arena; /* the handles, and whatever else lasts until close */
 	char name[BPF_OBJ_NAME_LEN];
 	enum object_state state;
+	bool abandoned; /* a prepare or a load has failed */
 
 	struct {
 		struct bpf_program *items;

@@ -56,6 +56,7 @@ static void classify_program(struct bpf_program *program)
 	program->handler = match.handler;
 	program->type = match.program_type;
 	program->expected_attach_type = match.attach_type;
+	program->flags = program_section_flags(program);
 	if (!match.kind && !match.handler.id && plugin.claims(program->section_name)) {
 		program->claim = CLAIMED_BY_SECTION;
 		program->type = BPF_PROG_TYPE_KPROBE;
@@ -104,7 +105,8 @@ static int make_programs(struct bpf_object *object)
 static const char *data_map_name(struct bpf_object *object, const char *section)
 {
 	size_t room = BPF_OBJ_NAME_LEN - 1, reserved = MAX(strlen(section), strlen(".rodata"));
-	int prefix = reserved >= room || strchr(section + 1, '.') ? 0 : (int)(room - reserved);
+	bool stands_alone = strchr(section + 1, '.') || text_equal(section, ".percpu");
+	int prefix = reserved >= room || stands_alone ? 0 : (int)(room - reserved);
 	char name[BPF_OBJ_NAME_LEN];
 
 	text_copy_n(name, sizeof(name), object->name, prefix);

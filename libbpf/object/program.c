@@ -58,11 +58,16 @@ void program_unload(struct bpf_program *program)
 		close_fd(&variant->fd);
 }
 
+void program_unlink(struct bpf_program *program)
+{
+	vector_for_each(variant, &program->variants)
+		linked_code_free(&variant->code);
+}
+
 void program_release(struct bpf_program *program)
 {
 	program_unload(program);
-	vector_for_each(variant, &program->variants)
-		linked_code_free(&variant->code);
+	program_unlink(program);
 	if (program->target.btf_fd > 0)
 		close_fd(&program->target.btf_fd);
 }

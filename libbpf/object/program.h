@@ -63,6 +63,7 @@ struct bpf_program {
 	enum bpf_attach_type expected_attach_type;
 	uint32_t flags, ifindex;
 	bool autoload, autoattach;
+	bool is_hashed; /* for an exclusive map, so it is linked even if it is not to be loaded */
 	bool optional; /* if it cannot be loaded or attached, the object goes on without it */
 	struct log_settings log;
 
@@ -103,6 +104,13 @@ static inline bool program_section_has(const struct bpf_program *program, unsign
 	return program->kind && (program->kind->flags & flags);
 }
 
+/* The flags for loading that its built-in section implies. */
+static inline uint32_t program_section_flags(const struct bpf_program *program)
+{
+	return (program_section_has(program, SECTION_SLEEPABLE) ? BPF_F_SLEEPABLE : 0) |
+	       (program_section_has(program, SECTION_XDP_FRAGS) ? BPF_F_XDP_HAS_FRAGS : 0);
+}
+
 /* Before linking: replaces the variants by `count` that have no prologue yet. 0 or -ENOMEM. */
 int program_set_variants(struct bpf_program *program, size_t count);
 
@@ -123,6 +131,9 @@ int diag_within_program(struct diag *diag, const struct bpf_program *program);
 
 /* Closes every variant's descriptor. */
 void program_unload(struct bpf_program *program);
+
+/* Frees every variant's linked code. */
+void program_unlink(struct bpf_program *program);
 
 /* Frees what the handle owns. */
 void program_release(struct bpf_program *program);

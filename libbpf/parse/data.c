@@ -99,6 +99,10 @@ static int add_data_map(struct parser *parser, const struct elf_section *section
 	map->definition =
 		one_value(parser, section->size, parser->sections[section->index].datasec_id,
 			  text_starts_with(section->name, ".rodata"));
+	if (text_starts_with(section->name, ".percpu")) {
+		map->definition.type = BPF_MAP_TYPE_PERCPU_ARRAY;
+		map->definition.map_flags = 0;
+	}
 	return read_contents(parser, map, section);
 }
 

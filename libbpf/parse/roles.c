@@ -14,6 +14,7 @@ static const struct named_role {
 	{ ".data", true, ROLE_DATA },
 	{ ".rodata", true, ROLE_DATA },
 	{ ".bss", true, ROLE_DATA },
+	{ ".percpu", true, ROLE_DATA },
 	{ ".maps", false, ROLE_MAPS },
 	{ "maps", false, ROLE_LEGACY_MAPS },
 	{ ".addr_space.1", false, ROLE_ARENA_DATA },

@@ -20,6 +20,7 @@ enum attach_kind {
 	ATTACH_TRACEPOINT,
 	ATTACH_RAW_TRACEPOINT,
 	ATTACH_TRACING, /* tp_btf, fentry, fexit, fmod_ret, fsession, freplace and lsm */
+	ATTACH_TRACING_MULTI,
 	ATTACH_ITERATOR,
 };
 

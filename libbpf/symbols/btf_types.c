@@ -24,7 +24,7 @@ struct source_type type_from_btf(const struct btf *btf, uint32_t id)
 /* Older encoders never set the flag for a sign, and show it only by a negative value. */
 static bool enum_is_signed(const struct btf_type *type)
 {
-	for (int i = 0; btf_is_enum(type) && i < btf_vlen(type); i++)
+	for (uint32_t i = 0; btf_is_enum(type) && i < btf_vlen(type); i++)
 		if (btf_enum(type)[i].val < 0 && btf_enum(type)[i].val > INT16_MIN)
 			return true;
 	return btf_kflag(type);
@@ -41,7 +41,7 @@ static void describe(const struct source_type *source, struct type_facts *facts)
 		facts->target = type_from_btf(source->btf, btf_array(type)->type);
 	} else if (btf_is_fwd(type)) {
 		facts->is_incomplete = true;
-	} else if (btf_layouts[btf_kind(type)].head_ids) {
+	} else if (btf_shapes[btf_kind(type)].head_ids) {
 		facts->target = type_from_btf(source->btf, type->type);
 		facts->size = btf_is_ptr(type) ? sizeof(void *) : 0;
 	} else {
@@ -78,7 +78,7 @@ static int for_each_part(const struct source_type *source, type_part_visitor vis
 
 	if (!btf_is_composite(type) && !btf_is_any_enum(type) && !btf_is_func_proto(type))
 		return 0;
-	for (int i = 0; !result && i < btf_vlen(type); i++) {
+	for (uint32_t i = 0; !result && i < btf_vlen(type); i++) {
 		struct type_part part = part_of(source->btf, type, i);
 
 		/* A last parameter of type void stands for "...". */

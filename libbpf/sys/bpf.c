@@ -9,6 +9,15 @@ int sys_bpf_fd(enum bpf_cmd command, struct bpf_request *request)
 	return fd_above_stdio(sys_bpf(command, request));
 }
 
+int sys_bpf_common(enum bpf_cmd command, struct bpf_request *request,
+		   struct bpf_common_attr *common)
+{
+	int fd = (int)syscall(__NR_bpf, command | BPF_COMMON_ATTRS, &request->attr, request->size,
+			      common, sizeof(*common));
+
+	return fd_above_stdio(fd < 0 ? -errno : fd);
+}
+
 int sys_bpf_load_program(struct bpf_request *request, int attempts)
 {
 	int fd;

@@ -38,6 +38,10 @@ static inline int sys_bpf(enum bpf_cmd command, struct bpf_request *request)
 /* For a command that makes a descriptor, which is returned at 3 or above. */
 int sys_bpf_fd(enum bpf_cmd command, struct bpf_request *request);
 
+/* The same with the attributes that all commands share (Linux 7.2), which hold a log. */
+int sys_bpf_common(enum bpf_cmd command, struct bpf_request *request,
+		   struct bpf_common_attr *common);
+
 enum { SYS_BPF_LOAD_ATTEMPTS = 5 };
 
 /* The verifier gives up with EAGAIN when a signal is pending, so a load is tried again. */

@@ -124,7 +124,8 @@ KERNEL_TEST(test_a_kprobe_is_placed_by_address)
 
 	ck_assert_int_eq(hits_of(bpf_program__attach_kprobe_opts(probe, NULL, &options)), 1);
 	options.attach_mode = PROBE_ATTACH_MODE_LEGACY;
-	ck_assert_int_eq(hits_of(bpf_program__attach_kprobe_opts(probe, NULL, &options)), 1);
+	assert_refused(bpf_program__attach_kprobe_opts(probe, NULL, &options), EOPNOTSUPP,
+		       "the kprobe PMU");
 	assert_refused(bpf_program__attach_kprobe(probe, false, NULL), EINVAL, "an address");
 }
 

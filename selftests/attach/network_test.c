@@ -168,6 +168,27 @@ KERNEL_TEST(test_a_cgroup_program_runs_for_new_sockets)
 	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.cgroup.expected_revision, 12);
 }
 
+KERNEL_TEST(test_cgroup_programs_run_in_the_order_that_was_asked_for)
+{
+	LIBBPF_OPTS(bpf_cgroup_opts, options, .flags = BPF_F_BEFORE, .expected_revision = 1000);
+	int root = open("/sys/fs/cgroup", O_RDONLY);
+	struct bpf_link *first, *second;
+
+	need_kernel(6, 17, "ordered cgroup links");
+	first = attached(bpf_program__attach_cgroup(load_isolated("cgroup cgroup_other"), root));
+	options.relative_fd = bpf_link__fd(first);
+	options.flags |= BPF_F_LINK;
+	assert_refused(bpf_program__attach_cgroup_opts(program("cgroup_other"), root, &options),
+		       ESTALE, "has changed");
+	options.expected_revision = 0;
+	second = attached(bpf_program__attach_cgroup_opts(program("cgroup_other"), root, &options));
+	seen->hits = 0;
+	close(socket(AF_INET, SOCK_DGRAM, 0));
+	ck_assert_int_eq(seen->hits, 21);
+	bpf_link__destroy(second);
+	bpf_link__destroy(first);
+}
+
 KERNEL_TEST(test_a_lookup_program_runs_in_its_namespace)
 {
 	struct bpf_program *prog = load_isolated("lookup");

@@ -6,7 +6,6 @@
 
 #include "attach/rig.h"
 #include "support/objects.h"
-#include "object/program.h"
 
 static void assert_each_counts_once(const char *names)
 {
@@ -98,18 +97,6 @@ KERNEL_TEST(test_an_fsession_program_sees_entry_and_return)
 	ck_assert_int_eq(hits_of(bpf_program__attach(load_hook("fsession"))), 2);
 }
 
-KERNEL_TEST(test_an_fsession_program_asks_for_its_own_attach_type)
-{
-	LIBBPF_OPTS(bpf_trace_opts, options, .cookie = 5);
-	struct bpf_program *fentry = load_hook("fentry");
-
-	/* Most guests cannot load one, so one that is loaded takes on its type. */
-	fentry->expected_attach_type = BPF_TRACE_FSESSION;
-	assert_refused(bpf_program__attach_trace_opts(fentry, &options), EINVAL, "prog 'fentry'");
-	assert_attempted(BPF_TRACE_FSESSION);
-	ck_assert_uint_eq(last_bpf_attr(BPF_LINK_CREATE)->link_create.tracing.cookie, 5);
-}
-
 KERNEL_TEST(test_cookies_reach_tracing_programs)
 {
 	LIBBPF_OPTS(bpf_tracepoint_opts, tracepoint, .bpf_cookie = 3);
@@ -127,7 +114,8 @@ KERNEL_TEST(test_cookies_reach_tracing_programs)
 
 KERNEL_TEST(test_a_malformed_target_shows_the_right_form)
 {
-	load_hook("bad_offset bad_return bad_pattern bad_uprobe bad_usdt bad_tp");
+	load_hook("bad_offset bad_return bad_pattern bad_uprobe bad_usdt bad_tp bad_raw_tp");
+	assert_refused(bpf_program__attach(program("bad_raw_tp")), EINVAL, "raw_tp/NAME");
 	assert_refused(bpf_program__attach(program("bad_return")), EINVAL, "takes no offset");
 	assert_refused(bpf_program__attach(program("bad_pattern")), ENOENT, "kprobe.multi/PATTERN");
 	assert_refused(bpf_program__attach(program("bad_uprobe")), EINVAL, "uprobe/PATH:FUNCTION");

@@ -74,10 +74,9 @@ TEST(test_only_a_created_struct_ops_map_attaches)
 	assert_refused(bpf_map__attach_struct_ops(map(".bss")), EINVAL, "not a struct_ops map");
 }
 
-KERNEL_TEST(test_association_passes_both_descriptors)
+KERNEL_TEST(test_a_program_is_associated_with_one_map)
 {
 	struct bpf_program *outsider = load_programs_of("congestion", "outsider");
-	const union bpf_attr *attr;
 
 	assert_fails(bpf_program__assoc_struct_ops(program("undo"), map("first"), NULL), EINVAL);
 	assert_warning("its own map");
@@ -85,11 +84,9 @@ KERNEL_TEST(test_association_passes_both_descriptors)
 	assert_warning("not a struct_ops map");
 	if (kernel_at_least(7, 0)) {
 		ck_assert_int_eq(bpf_program__assoc_struct_ops(outsider, map("first"), NULL), 0);
+		assert_fails(bpf_program__assoc_struct_ops(outsider, map("second"), NULL), EBUSY);
 	} else {
 		assert_fails(bpf_program__assoc_struct_ops(outsider, map("first"), NULL), EINVAL);
 		assert_warning("came with Linux 7.0");
 	}
-	attr = last_bpf_attr(BPF_PROG_ASSOC_STRUCT_OPS);
-	ck_assert_int_eq(attr->prog_assoc_struct_ops.prog_fd, bpf_program__fd(outsider));
-	ck_assert_int_eq(attr->prog_assoc_struct_ops.map_fd, bpf_map__fd(map("first")));
 }

@@ -39,6 +39,29 @@ KERNEL_TEST(test_every_site_gives_its_own_arguments)
 		    "1 hits, cookies 1000, values -6 0 0");
 }
 
+static bool note_offset(struct system_call *call, void *offset)
+{
+	const union bpf_attr *attr = (const void *)call->arguments[1];
+
+	if (!strcmp(call->name, "bpf") && call->arguments[0] == BPF_LINK_CREATE &&
+	    attr->link_create.attach_type == BPF_TRACE_UPROBE_MULTI)
+		*(unsigned long *)offset =
+			*(unsigned long *)(uintptr_t)attr->link_create.uprobe_multi.offsets;
+	return false;
+}
+
+KERNEL_TEST(test_a_long_no_op_is_probed_where_the_kernel_can_make_it_a_call)
+{
+	unsigned long offset = 0;
+
+	load_programs_of("usdt", "anywhere");
+	intercept_calls(note_offset, &offset);
+	assert_text(totals_of(usdt_tracee(), attach_to(usdt_tracee(), "roomy")),
+		    "1 hits, cookies 1000, values 9 0 0");
+	ck_assert_uint_eq(offset % BY_ARCHITECTURE(16, 4),
+			  BY_ARCHITECTURE(kernel_at_least(7, 3), 0));
+}
+
 KERNEL_TEST(test_the_semaphore_is_raised)
 {
 	setenv("PATH", dirname(formatted("%s", target("attach/tracee"))), 1);

@@ -157,9 +157,9 @@ TEST(test_get_error_reads_errno_for_null)
 
 TEST(test_the_version_is_that_of_the_interface)
 {
-	assert_text(libbpf_version_string(), "v1.7");
+	assert_text(libbpf_version_string(), "v1.8");
 	ck_assert_uint_eq(libbpf_major_version(), 1);
-	ck_assert_uint_eq(libbpf_minor_version(), 7);
+	ck_assert_uint_eq(libbpf_minor_version(), 8);
 	ck_assert_int_eq(libbpf_set_strict_mode(LIBBPF_STRICT_ALL), 0);
 }
 

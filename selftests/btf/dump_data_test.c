@@ -148,7 +148,7 @@ TEST(test_data_that_ends_early_is_printed_as_far_as_it_goes_and_never_overrun)
 			     E2BIG);
 		text = collected_text();
 	}
-	assert_text(text, "{\"abc\",1,[1,2,3,");
+	assert_text(text, "{\"abc\",1,[1,2,3,]");
 	assert_no_warning();
 }
 

@@ -83,7 +83,7 @@ static const char *layout_of(const struct btf *btf, const char *name)
 	const struct btf_type *type = btf__type_by_id(btf, id_named(btf, name));
 	const char *text = formatted("%u bytes", type->size);
 
-	for (int i = 0; i < btf_vlen(type); i++)
+	for (uint32_t i = 0; i < btf_vlen(type); i++)
 		text = formatted("%s, %s at %u:%u", text,
 				 btf__name_by_offset(btf, btf_members(type)[i].name_off),
 				 btf_member_bit_offset(type, i), btf_member_bitfield_size(type, i));

@@ -20,9 +20,9 @@ struct btf *reparsed(const struct btf *btf)
 
 static void print_item(FILE *out, const struct btf *btf, const struct btf_type *type, int index)
 {
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 	const uint32_t *words =
-		(const uint32_t *)type + layout->head_words + (size_t)index * layout->item_words;
+		(const uint32_t *)type + shape->head_words + (size_t)index * shape->item_words;
 
 	if (btf_is_datasec(type))
 		fprintf(out, "%u@%u+%u", words[0], words[1], words[2]);
@@ -41,7 +41,7 @@ static void print_item(FILE *out, const struct btf *btf, const struct btf_type *
 
 static void print_type(FILE *out, const struct btf *btf, const struct btf_type *type)
 {
-	const struct btf_layout *layout = &btf_layouts[btf_kind(type)];
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 
 	fprintf(out, "%s%s", btf_kind_name(btf_kind(type)), btf_kflag(type) ? "!" : "");
 	if (type->name_off)
@@ -49,14 +49,14 @@ static void print_type(FILE *out, const struct btf *btf, const struct btf_type *
 	if (btf_is_array(type))
 		fprintf(out, " ->%u [%u]", btf_array(type)->type, btf_array(type)->nelems);
 	else if (!btf_is_fwd(type))
-		fprintf(out, layout->head_ids ? " ->%u" : " %u", type->size);
+		fprintf(out, shape->head_ids ? " ->%u" : " %u", type->size);
 	if (btf_is_func(type) || btf_is_var(type))
 		fprintf(out, " linkage %u",
 			btf_is_var(type) ? btf_var(type)->linkage : btf_vlen(type));
 	if (btf_is_decl_tag(type))
 		fprintf(out, " part %d", btf_decl_tag(type)->component_idx);
 
-	for (int i = 0; layout->item_words && i < btf_vlen(type); i++) {
+	for (uint32_t i = 0; shape->item_words && i < btf_vlen(type); i++) {
 		fputs(i ? " " : " {", out);
 		print_item(out, btf, type, i);
 		fputs(i + 1 == btf_vlen(type) ? "}" : "", out);

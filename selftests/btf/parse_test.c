@@ -13,11 +13,13 @@ enum {
 	TYPE_LENGTH,
 	STRING_OFFSET,
 	STRING_LENGTH,
+	LAYOUT_OFFSET,
+	LAYOUT_LENGTH,
 	INT_NAME,
 	INT_INFO,
-	BOX_INFO = 11,
-	MEMBER_TYPE = 14,
-	FUNCTION_TYPE = 21
+	BOX_INFO = 13,
+	MEMBER_TYPE = 16,
+	FUNCTION_TYPE = 23
 };
 
 static struct btf *sample(void)
@@ -51,6 +53,8 @@ TEST(test_each_kind_of_damage_is_named)
 		{ STRING_LENGTH, 4096, "cut short" },
 		{ STRING_LENGTH, 3, "last string has no end" },
 		{ STRING_LENGTH, 0, "needs its base" },
+		{ LAYOUT_LENGTH, 2, "layout is not aligned" },
+		{ LAYOUT_LENGTH, 4, "layout does not lie between" },
 		{ INT_NAME, 13, "type 1 has a name at 13" },
 		{ INT_INFO, 20 << 24, "kind 20" },
 		{ BOX_INFO, BTF_KIND_STRUCT << 24 | 0xffff, "type 2 is cut short" },
@@ -90,23 +94,48 @@ TEST(test_input_is_copied_and_need_not_be_aligned)
 	ck_assert_uint_eq(btf__type_by_id(btf, 0)->info, 0);
 }
 
-TEST(test_a_newer_header_and_its_extra_section_are_passed_over)
+/* The sample with a header of `length` bytes, whose last word is `last` if that is not 0. */
+static struct btf *with_header(uint32_t length, uint32_t last, enum btf_endianness order)
 {
-	uint32_t size, *old = raw_copy(sample(), &size), *words = keep_until_end(calloc(size, 2));
-	uint32_t types = old[TYPE_LENGTH];
-	struct btf *btf;
+	struct btf *btf = sample();
+	bool swapped = order != btf__endianness(btf);
+	uint32_t size, *old, *words;
 
+	btf__set_endianness(btf, order);
+	old = raw_copy(btf, &size);
+	words = keep_until_end(calloc(size, 2));
 	memcpy(words, old, 24);
-	memcpy(words + 8, old + 6, types);
-	memcpy(words + 8 + types / 4 + 1, old + 6 + types / 4, old[STRING_LENGTH]);
-	words[HEADER_LENGTH] = 32;
-	words[STRING_OFFSET] += 4;
-	words[6] = types;
-	words[7] = 4;
-	btf = kept(btf__new(words, size + 12));
+	memcpy(words + length / 4, old + 8, size - 32);
+	words[HEADER_LENGTH] = swapped ? __builtin_bswap32(length) : length;
+	if (last)
+		words[length / 4 - 1] = last;
+	return kept(btf__new(words, size - 32 + length));
+}
+
+TEST(test_a_header_keeps_its_length_in_either_byte_order)
+{
+	for (uint32_t length = 24; length <= 40; length += 4) {
+		for (int order = BTF_LITTLE_ENDIAN; order <= BTF_BIG_ENDIAN; order++) {
+			struct btf *btf = with_header(length, 0, order);
+
+			btf__add_ptr(btf, 1);
+			assert_listing(reparsed(btf), SAMPLE "5 ptr ->1\n");
+			ck_assert_uint_eq(reparsed(btf)->header_size, length);
+		}
+	}
+}
+
+TEST(test_btf_with_a_header_of_a_later_format_can_only_be_read)
+{
+	struct btf *btf = with_header(40, 1, btf__endianness(sample()));
+
+	ck_assert_int_eq(btf__find_by_name(btf, "box"), 2);
+	assert_fails(btf__find_str(btf, "box"), EOPNOTSUPP);
+	assert_fails(btf__add_str(btf, "box"), EOPNOTSUPP);
+	assert_fails(btf__add_ptr(btf, 1), EOPNOTSUPP);
+	assert_fails(btf__add_btf(btf, sample()), EOPNOTSUPP);
+	assert_fails(btf__dedup(btf, NULL), EOPNOTSUPP);
 	assert_listing(btf, SAMPLE);
-	btf__add_ptr(btf, 1);
-	assert_listing(reparsed(btf), SAMPLE "5 ptr ->1\n");
 }
 
 TEST(test_raw_data_shows_a_change_in_place)

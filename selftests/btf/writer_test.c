@@ -115,15 +115,21 @@ TEST(test_an_item_must_suit_the_last_type)
 TEST(test_a_full_type_takes_no_more_items)
 {
 	struct btf *btf = empty_btf(NULL);
+	enum { OVER_16_BITS = 70000 };
+	struct btf_type *type;
 	int err = 0;
 
 	limit_resources();
 	btf__add_struct(btf, "s", 4);
-	for (int i = 0; i < BTF_MAX_VLEN; i++)
+	for (int i = 0; i < OVER_16_BITS; i++)
 		err |= btf__add_field(btf, NULL, 0, 0, 0);
 	ck_assert_int_eq(err, 0);
-	assert_refused(btf__add_field(btf, NULL, 0, 0, 0), E2BIG, "struct 's' is full");
-	ck_assert_int_eq(btf_vlen(btf__type_by_id(reparsed(btf), 1)), BTF_MAX_VLEN);
+	ck_assert_uint_eq(btf_vlen(btf__type_by_id(reparsed(btf), 1)), OVER_16_BITS);
+
+	/* The rest of the way would take 200 MB. */
+	type = (struct btf_type *)btf__type_by_id(btf, 1);
+	type->info |= BTF_MAX_VLEN;
+	assert_refused(btf__add_field(btf, NULL, 0, 0, 0), ENOSPC, "struct 's' is full");
 }
 
 TEST(test_a_string_is_stored_once_before_and_after_indexing)

@@ -383,3 +383,14 @@ TEST(test_both_halves_of_a_wide_load_are_poisoned)
 	assert_insn(wide[0], insn_call_helper(195896080));
 	assert_insn(wide[1], insn_call_helper(195896080));
 }
+
+TEST(test_an_unsuitable_instruction_is_refused_even_where_it_would_be_poisoned)
+{
+	struct bpf_insn half = insn_wide_load(1, 0, 3), leave = insn_exit(), copy = insn_mov(1, 2);
+
+	aim_at("colour", NULL);
+	resolve(BPF_CORE_ENUMVAL_VALUE, "colour___own", "2");
+	ck_assert_int_eq(co_re_apply(&patch, &half, 1, &diag), -EINVAL);
+	ck_assert_int_eq(co_re_apply(&patch, &leave, 1, &diag), -EINVAL);
+	ck_assert_int_eq(co_re_apply(&patch, &copy, 1, &diag), -EINVAL);
+}

@@ -12,7 +12,7 @@ TEST(test_help_has_examples_and_only_the_verbs_own_flags)
 	assert_lacks(help, "--count");
 	assert_text(ended_with(0, graft("help", "run"))->out, help);
 	assert_contains(ended_with(0, graft("--help"))->out, "graft trace 'do_sys_openat2");
-	assert_matches(ended_with(0, graft("--version"))->out, "^graft [0-9.]+ .*v1\\.7");
+	assert_matches(ended_with(0, graft("--version"))->out, "^graft [0-9.]+ .*v1\\.8");
 }
 
 TEST(test_a_mistake_gets_its_fix_and_status_2)

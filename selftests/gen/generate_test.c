@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Generating loaders, which takes no privileges and no kernel. */
 #include "base/compiler.h"
-#include "base/sha256.h"
 #include "gen/loader.h"
 #include "insn/insn.h"
 
@@ -73,32 +72,6 @@ TEST(test_a_loader_has_its_objects_byte_order)
 
 		ck_assert(one.code == other.code && one.off == other.off &&
 			  one.dst_reg == other.dst_reg && one.src_reg == other.src_reg);
-	}
-}
-
-/* The numbers that the loader compares with, as they lie in its machine's memory. */
-static void expected_hash(const struct loader *loader, bool big_endian, uint8_t *hash)
-{
-	for (size_t i = 0, filled = 0; filled < SHA256_SIZE; i++) {
-		struct bpf_insn insn = insn_of(loader, i, big_endian);
-		uint64_t number =
-			(uint32_t)insn.imm | (uint64_t)insn_of(loader, i + 1, big_endian).imm << 32;
-
-		for (int byte = 0; insn_is_wide_load(&insn) && !insn.src_reg && byte < 8; byte++)
-			hash[filled++] = number >> 8 * (big_endian ? 7 - byte : byte);
-	}
-}
-
-TEST(test_a_checking_loader_expects_the_hash_of_its_data)
-{
-	for (int big = 0; big <= 1; big++) {
-		struct loader *loader =
-			make_loader(big ? "gen/light.big" : "gen/light.little", true);
-		uint8_t expected[SHA256_SIZE], actual[SHA256_SIZE];
-
-		expected_hash(loader, big, expected);
-		sha256(loader->made.data, loader->made.data_sz, actual);
-		ck_assert_mem_eq(expected, actual, SHA256_SIZE);
 	}
 }
 

@@ -1,4 +1,6 @@
 # SPDX-License-Identifier: BSD-2-Clause
+USES.gen := load
+
 # A light skeleton by the system's bpftool, to try <bpf/skel_internal.h> on code that is not ours.
 $(BUILD)/%.lskel.h: $(BUILD)/%.bpf.o
 	$(call step,SKEL) $(BPFTOOL) gen skeleton -L $< name $(notdir $*) >$@

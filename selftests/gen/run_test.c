@@ -176,17 +176,48 @@ KERNEL_TEST(test_the_verifiers_log_goes_to_the_context)
 	assert_contains(log, "product *= factor;");
 }
 
-KERNEL_TEST(test_a_checking_loader_runs_only_on_data_with_its_hash)
+KERNEL_TEST(test_a_loader_that_is_to_be_signed_ignores_the_context)
 {
-	struct loader *loader = make_loader("gen/small", true);
-	struct small small = {};
+	const int variable = 11;
+	struct light light = { .ring.max_entries = 131072,
+			       .data.initial_value = (uintptr_t)&variable };
 
-	/* Where maps have no hash, the verifier refuses the loader for reading it. */
-	if (!kernel_at_least(6, 18)) {
-		assert_fails(load_into(&small, loader), EACCES);
-		return;
+	ck_assert_int_eq(load_into(&light, make_loader("gen/light", true)), 0);
+	run(light.report.prog_fd);
+	ck_assert_int_eq(results_of(&light)[0], 5 * 7);
+	ck_assert_int_eq(results_of(&light)[3], 65536);
+}
+
+KERNEL_TEST(test_a_loader_gives_each_cpu_the_initial_value)
+{
+	const int values[2] = { 6, 20 };
+	struct {
+		struct bpf_loader_ctx header;
+		struct bpf_map_desc percpu, more;
+		struct bpf_prog_desc count;
+	} context = { .percpu.initial_value = (uintptr_t)values };
+
+	need_kernel(7, 3, "per-CPU variables");
+	ck_assert_int_eq(load_into(&context, make_loader("load/percpu", false)), 0);
+	for (int cpu = 0; cpu < 2; cpu++) {
+		move_to_cpu(cpu);
+		ck_assert_int_eq(run(context.count.prog_fd), 126);
 	}
-	ck_assert_int_eq(load_into(&small, loader), 0);
-	((char *)loader->made.data)[loader->made.data_sz - 1] ^= 1;
-	assert_fails(load_into(&small, loader), EINVAL);
+}
+
+KERNEL_TEST(test_a_loader_tells_of_its_steps_if_the_object_has_a_log_level)
+{
+	LIBBPF_OPTS(bpf_object_open_opts, options, .kernel_log_level = 1);
+	struct loader loader = { opened_fixture("gen/small.absent", &options),
+				 { .sz = sizeof(loader.made) } };
+	struct small small = {};
+	const char *trace;
+
+	ck_assert_int_eq(bpf_object__gen_loader(loader.object, &loader.made), 0);
+	ck_assert_int_eq(bpf_object__load(loader.object), 0);
+	assert_fails(load_into(&small, &loader), ENOENT);
+	trace = shell("cat /sys/kernel/tracing/trace; echo >/sys/kernel/tracing/trace");
+	assert_contains(trace, "loader: freeze map 'small.rodata': 0");
+	assert_matches(trace, "loader: load prog 'multiply': [0-9]+$");
+	assert_contains(trace, "loader: find 'no_such_function': -2");
 }

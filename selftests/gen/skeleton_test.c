@@ -41,6 +41,19 @@ TEST(test_map_data_is_sized_in_bytes_or_in_entries)
 	skel_free_map_data(by_entries, 0, 4090, 2);
 }
 
+TEST(test_the_copy_of_per_cpu_data_becomes_read_only)
+{
+	char *copy = skel_prep_map_data("abc", 4, 1, 4);
+	__u64 address = (uintptr_t)copy;
+
+	ck_assert_uint_eq(skel_map_mmap_sz(getpagesize() / 2 - 1, 3), 2UL * getpagesize());
+	ck_assert_int_eq(skel_protect_map_data(copy, &address, 4, 1), 0);
+	ck_assert_str_eq(copy, "abc");
+	assert_matches(contents_of("/proc/self/maps", NULL),
+		       formatted("^0*%lx-[0-9a-f]+ r--", (unsigned long)address));
+	skel_free_map_data(copy, address, 4, 1);
+}
+
 TEST(test_a_loader_that_cannot_start_names_the_step)
 {
 	struct bpf_loader_ctx context = { .sz = sizeof(context) };

@@ -39,7 +39,7 @@ KERNEL_TEST(test_enumerators_have_the_kernels_values)
 	for (__u32 id = 1; id < btf__type_cnt(kernel); id++) {
 		const struct btf_type *type = btf__type_by_id(kernel, id);
 
-		for (int i = 0; btf_is_enum(type) && i < btf_vlen(type); i++) {
+		for (uint32_t i = 0; btf_is_enum(type) && i < btf_vlen(type); i++) {
 			const struct btf_enum *theirs = &btf_enum(type)[i];
 			const char *name = btf__name_by_offset(kernel, theirs->name_off);
 			bool related = strstr(name, "BPF_") || strstr(name, "BTF_") ||
@@ -81,7 +81,7 @@ static struct type member_at(struct type outer, int index, const char **name)
 /* NOLINTNEXTLINE(misc-no-recursion) */
 static bool find_member(struct type outer, const char *wanted, struct type *found)
 {
-	for (int i = 0; btf_is_composite(outer.record) && i < btf_vlen(outer.record); i++) {
+	for (uint32_t i = 0; btf_is_composite(outer.record) && i < btf_vlen(outer.record); i++) {
 		const char *name;
 
 		*found = member_at(outer, i, &name);
@@ -96,13 +96,13 @@ static int compare_members(struct type theirs, struct type ours, const char *pat
 {
 	int compared = 0;
 
-	for (int i = 0; btf_is_composite(theirs.record) && i < btf_vlen(theirs.record); i++) {
+	for (uint32_t i = 0; btf_is_composite(theirs.record) && i < btf_vlen(theirs.record); i++) {
 		const char *name;
 		struct type member = member_at(theirs, i, &name), own = ours;
 
 		if (*name && !find_member(ours, name, &own)) {
-			/* The headers are those of Linux 7.0, and later kernels add fields. */
-			ck_assert_msg(kernel_at_least(7, 1), "%s lacks %s", path, name);
+			/* The headers are those of Linux 7.3, and later kernels add fields. */
+			ck_assert_msg(kernel_at_least(7, 4), "%s lacks %s", path, name);
 			continue;
 		}
 		if (btf_is_composite(member.record)) {

@@ -143,7 +143,11 @@ KERNEL_TEST(test_each_feature_is_found_where_the_kernel_has_it)
 	expected[FEATURE_ARG_CTX_TAG] = kernel_at_least(6, 8);
 	expected[FEATURE_BTF_QMARK_DATASEC] = kernel_at_least(6, 9);
 	expected[FEATURE_UPROBE_MULTI] = kernel_at_least(6, 10);
-	expected[FEATURE_UPROBE_SYSCALL] = BY_ARCHITECTURE(kernel_at_least(6, 18), false);
+	expected[FEATURE_UPROBE_SYSCALL] = BY_ARCHITECTURE(kernel_at_least(7, 3), false);
+	expected[FEATURE_BTF_LAYOUT] = kernel_at_least(7, 1);
+	expected[FEATURE_COMMON_ATTRIBUTES] = kernel_at_least(7, 2);
+	expected[FEATURE_TRACING_MULTI] = BY_ARCHITECTURE(kernel_at_least(7, 2), false);
+	expected[FEATURE_PERCPU_DATA] = kernel_at_least(7, 3);
 	expected[FEATURE_KPROBE_MULTI] = kernel_has_option("FPROBE");
 	for (int feature = 0; feature < FEATURE_COUNT; feature++)
 		ck_assert_msg(kernel_has(NULL, feature) == expected[feature], "feature %d gives %d",

@@ -89,7 +89,7 @@ static void check_enumeration(const struct btf *btf, const char *enumeration, co
 		const char *name = formatted("%s%s", prefix, name_of(value).name);
 		bool present = false;
 
-		for (int i = 0; i < btf_vlen(type); i++) {
+		for (uint32_t i = 0; i < btf_vlen(type); i++) {
 			const char *real = btf__name_by_offset(btf, btf_enum(type)[i].name_off);
 
 			present |= btf_enum(type)[i].val == (int)value && !strcasecmp(real, name);

@@ -107,7 +107,7 @@ const char *linked_variables(const struct linked *linked, const char *section)
 	const struct btf_type *type = id > 0 ? btf__type_by_id(linked->btf, id) : NULL;
 	const char *text = "";
 
-	for (int i = 0; type && i < btf_vlen(type); i++) {
+	for (uint32_t i = 0; type && i < btf_vlen(type); i++) {
 		const struct btf_var_secinfo *entry = &btf_var_secinfos(type)[i];
 
 		text = formatted("%s%s %u %u\n", text, btf_name_of(linked->btf, entry->type),

@@ -86,6 +86,8 @@ KERNEL_TEST(test_the_refused_field_is_named_with_what_it_must_be)
 		{ TYPE(STRUCT_OPS), 4, 4, 1, 0, "SEC(\".struct_ops.link\")" },
 		{ TYPE(ARENA), 0, 0, 1, 0, "an arena needs BPF_F_MMAPABLE" },
 		{ TYPE(ARENA), 0, 0, 1 << 21, BPF_F_MMAPABLE, "max_entries (its pages) of at most" },
+		{ TYPE(RHASH), 4, 4, 1, 0, "a resizable hash map needs BPF_F_NO_PREALLOC" },
+		{ TYPE(RHASH), 1 << 16, 4, 1, BPF_F_NO_PREALLOC, "key_size of at most 65535" },
 		{ TYPE(INSN_ARRAY), 4, 4, 1, 0, "value_size of 16" },
 	};
 	/* clang-format on */
@@ -108,6 +110,9 @@ KERNEL_TEST(test_the_refused_option_is_named)
 		       NULL);
 	assert_refused(MAP(TYPE(BLOOM_FILTER), 0, 4, 1, 0, "hash functions) of at most 15, not 16"),
 		       OPTIONS(.map_extra = 16), NULL);
+	assert_refused(
+		MAP(TYPE(RHASH), 4, 4, 8, BPF_F_NO_PREALLOC, "first size) of at most 8, not 9"),
+		OPTIONS(.map_extra = 9), NULL);
 	assert_refused(MAP(TYPE(ARENA), 0, 0, 1, BPF_F_MMAPABLE, "multiple of 4096, not 0x10"),
 		       OPTIONS(.map_extra = 16), NULL);
 	assert_refused(MAP(TYPE(ARENA), 0, 0, 2, BPF_F_MMAPABLE, "must not cross"),

@@ -24,9 +24,9 @@ static const struct bpf_prog_load_opts *options_of(struct bpf_object *object, co
 	return &recorded_program(recording, program)->options;
 }
 
-TEST(test_a_section_implies_flags_until_the_type_changes)
+TEST(test_a_section_implies_flags_until_the_caller_removes_them)
 {
-	struct bpf_object *retyped = modern("sleeps");
+	struct bpf_object *retyped = modern("sleeps"), *cleared = modern("sleeps");
 
 	ck_assert_uint_eq(options_of(modern("sleeps"), "sleeps")->prog_flags, BPF_F_SLEEPABLE);
 	ck_assert_uint_eq(options_of(modern("fragments"), "fragments")->prog_flags,
@@ -34,7 +34,10 @@ TEST(test_a_section_implies_flags_until_the_type_changes)
 	ck_assert_int_eq(options_of(modern("marker"), "marker")->expected_attach_type,
 			 BPF_TRACE_UPROBE_MULTI);
 	bpf_program__set_type(program_in(retyped, "sleeps"), BPF_PROG_TYPE_TRACEPOINT);
-	ck_assert_uint_eq(options_of(retyped, "sleeps")->prog_flags, 0);
+	ck_assert_uint_eq(options_of(retyped, "sleeps")->prog_flags, BPF_F_SLEEPABLE);
+	ck_assert_uint_eq(bpf_program__flags(program_in(cleared, "sleeps")), BPF_F_SLEEPABLE);
+	bpf_program__set_flags(program_in(cleared, "sleeps"), 0);
+	ck_assert_uint_eq(options_of(cleared, "sleeps")->prog_flags, 0);
 }
 
 TEST(test_a_misspelt_section_fails_the_load_with_the_right_spelling)

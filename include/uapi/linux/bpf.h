@@ -87,7 +87,7 @@
 /* Sizes and masks. */
 #define BPF_BUILD_ID_SIZE 20
 #define BPF_OBJ_NAME_LEN 16U
-#define BPF_F_REDIRECT_FLAGS 0x19U
+#define BPF_F_REDIRECT_FLAGS 0x1bU
 #define XDP_PACKET_HEADROOM 256
 #define BPF_TAG_SIZE 8
 
@@ -177,6 +177,7 @@ enum bpf_cmd {
 	BPF_PROG_STREAM_READ_BY_FD = 37,
 	BPF_PROG_ASSOC_STRUCT_OPS = 38,
 	__MAX_BPF_CMD = 39,
+	BPF_COMMON_ATTRS = 1U << 16, /* added to a command that passes a struct bpf_common_attr */
 };
 
 enum bpf_map_type {
@@ -217,7 +218,8 @@ enum bpf_map_type {
 	BPF_MAP_TYPE_CGRP_STORAGE = 32,
 	BPF_MAP_TYPE_ARENA = 33,
 	BPF_MAP_TYPE_INSN_ARRAY = 34,
-	__MAX_BPF_MAP_TYPE = 35,
+	BPF_MAP_TYPE_RHASH = 35,
+	__MAX_BPF_MAP_TYPE = 36,
 };
 
 enum bpf_prog_type {
@@ -317,7 +319,10 @@ enum bpf_attach_type {
 	BPF_TRACE_KPROBE_SESSION = 56,
 	BPF_TRACE_UPROBE_SESSION = 57,
 	BPF_TRACE_FSESSION = 58,
-	__MAX_BPF_ATTACH_TYPE = 59,
+	BPF_TRACE_FENTRY_MULTI = 59,
+	BPF_TRACE_FEXIT_MULTI = 60,
+	BPF_TRACE_FSESSION_MULTI = 61,
+	__MAX_BPF_ATTACH_TYPE = 62,
 };
 
 enum bpf_link_type {
@@ -336,7 +341,8 @@ enum bpf_link_type {
 	BPF_LINK_TYPE_UPROBE_MULTI = 12,
 	BPF_LINK_TYPE_NETKIT = 13,
 	BPF_LINK_TYPE_SOCKMAP = 14,
-	__MAX_BPF_LINK_TYPE = 15,
+	BPF_LINK_TYPE_TRACING_MULTI = 15,
+	__MAX_BPF_LINK_TYPE = 16,
 };
 
 enum bpf_perf_event_type {
@@ -352,6 +358,7 @@ enum bpf_perf_event_type {
 enum {
 	BPF_F_KPROBE_MULTI_RETURN = 1U << 0,
 	BPF_F_UPROBE_MULTI_RETURN = 1U << 0,
+	BPF_F_UPROBE_MULTI_PATH_FD = 1U << 1,
 };
 
 enum bpf_addr_space_cast {
@@ -403,6 +410,13 @@ enum bpf_stack_build_id_status {
 enum {
 	BPF_STREAM_STDOUT = 1,
 	BPF_STREAM_STDERR = 2,
+};
+
+struct bpf_common_attr {
+	__aligned_u64 log_buf;
+	__u32 log_size;
+	__u32 log_level;
+	__u32 log_true_size;
 };
 
 union bpf_attr {
@@ -637,6 +651,7 @@ union bpf_attr {
 				__u32 cnt;
 				__u32 flags;
 				__u32 pid;
+				__u32 path_fd;
 			} uprobe_multi;
 			struct {
 				union {
@@ -654,6 +669,11 @@ union bpf_attr {
 				__u32 : 32;
 				__aligned_u64 expected_revision;
 			} cgroup;
+			struct {
+				__aligned_u64 ids;
+				__aligned_u64 cookies;
+				__u32 cnt;
+			} tracing_multi;
 		};
 	} link_create;
 	struct {
@@ -807,6 +827,7 @@ enum {
 
 enum {
 	BPF_F_INGRESS = 1U << 0,
+	BPF_F_EGRESS = 1U << 1,
 	BPF_F_BROADCAST = 1U << 3,
 	BPF_F_EXCLUDE_INGRESS = 1U << 4,
 };
@@ -1037,6 +1058,15 @@ struct bpf_link_info {
 			__u32 map_id;
 			__u32 attach_type;
 		} sockmap;
+		struct {
+			__u32 attach_type;
+			__u32 count;
+			__u32 btf_obj_id;
+			__u32 : 32;
+			__aligned_u64 ids;
+			__aligned_u64 addrs;
+			__aligned_u64 cookies;
+		} tracing_multi;
 	};
 } __attribute__((aligned(8)));
 

@@ -10,12 +10,16 @@
 
 #define BTF_MAGIC 0xeb9f
 #define BTF_VERSION 0x1
-#define BTF_MAX_TYPE 0xfffff
-#define BTF_MAX_NAME_OFFSET 0xffffff
-#define BTF_MAX_VLEN 0xffff
 #define BTF_INT_SIGNED 0x1
 #define BTF_INT_CHAR 0x2
 #define BTF_INT_BOOL 0x4
+
+enum btf_max {
+	BTF_MAX_KIND = 0x7f,
+	BTF_MAX_TYPE = 0xfffff,
+	BTF_MAX_NAME_OFFSET = 0xffffff,
+	BTF_MAX_VLEN = 0xffffff,
+};
 
 enum {
 	BTF_KIND_UNKN = 0,
@@ -63,6 +67,15 @@ struct btf_header {
 	__u32 type_len;
 	__u32 str_off;
 	__u32 str_len;
+	__u32 layout_off;
+	__u32 layout_len;
+};
+
+/* What follows the struct btf_type in a record of one kind: this much, then `vlen` elements. */
+struct btf_layout {
+	__u8 info_sz;
+	__u8 elem_sz;
+	__u16 flags;
 };
 
 struct btf_type {
@@ -75,8 +88,8 @@ struct btf_type {
 };
 
 /* The parts of btf_type.info. */
-#define BTF_INFO_VLEN(info) ((info)&0xffff)
-#define BTF_INFO_KIND(info) (((info) >> 24) & 0x1f)
+#define BTF_INFO_VLEN(info) ((info)&0xffffff)
+#define BTF_INFO_KIND(info) (((info) >> 24) & 0x7f)
 #define BTF_INFO_KFLAG(info) ((info) >> 31)
 
 /* The parts of the word that follows an integer's record. */

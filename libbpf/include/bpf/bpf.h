@@ -26,6 +26,20 @@ extern "C" {
 
 /* # Maps */
 
+/** Where the kernel says why it refused a command (Linux 7.2). Older kernels write nothing. */
+struct bpf_log_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** Receives the log. */
+	char *buf;
+	/** The size of the buffer. */
+	__u32 size;
+	/** How much the kernel says; 0 is nothing. */
+	__u32 level;
+	/** Receives the size that the whole log needs, after a failure too. */
+	__u32 true_size;
+};
+
 /** Options for creating a map. */
 struct bpf_map_create_opts {
 	/** Set by LIBBPF_OPTS(). */
@@ -42,7 +56,7 @@ struct bpf_map_create_opts {
 	__u32 inner_map_fd;
 	/** Flags such as `BPF_F_NO_PREALLOC`. */
 	__u32 map_flags;
-	/** A Bloom filter's count of hashes, or an arena's address. */
+	/** A Bloom filter's count of hashes, an arena's address, or an rhash map's first size. */
 	__u64 map_extra;
 	/** The node for the map's memory, with `BPF_F_NUMA_NODE`. */
 	__u32 numa_node;
@@ -56,6 +70,8 @@ struct bpf_map_create_opts {
 	const void *excl_prog_hash;
 	/** The size of that hash. */
 	__u32 excl_prog_hash_size;
+	/** The log, or NULL. */
+	struct bpf_log_opts *log_opts;
 };
 
 /** Creates a map, and returns its descriptor. The name may be NULL. */
@@ -496,7 +512,7 @@ struct bpf_link_create_opts {
 			const __u64 *cookies;
 		} kprobe_multi;
 		struct {
-			/** `BPF_F_UPROBE_MULTI_RETURN`, or 0. */
+			/** `BPF_F_UPROBE_MULTI_RETURN` and `BPF_F_UPROBE_MULTI_PATH_FD`. */
 			__u32 flags;
 			/** The length of the arrays. */
 			__u32 cnt;
@@ -510,7 +526,17 @@ struct bpf_link_create_opts {
 			const __u64 *cookies;
 			/** The process to probe, or 0 for all. */
 			__u32 pid;
+			/** The file, with `BPF_F_UPROBE_MULTI_PATH_FD` and no path. */
+			__u32 path_fd;
 		} uprobe_multi;
+		struct {
+			/** The functions, by their IDs in the BTF that the program is for. */
+			const __u32 *ids;
+			/** A cookie for each, or NULL. */
+			const __u64 *cookies;
+			/** The length of the arrays. */
+			__u32 cnt;
+		} tracing_multi;
 		struct {
 			/** What `bpf_get_attach_cookie()` gives the program. */
 			__u64 cookie;

@@ -61,6 +61,19 @@ LIBBPF_API struct btf *btf__new_split(const void *data, __u32 size, struct btf *
 LIBBPF_API struct btf *btf__new_empty(void);
 LIBBPF_API struct btf *btf__new_empty_split(struct btf *base_btf);
 
+/** Options for empty BTF. */
+struct btf_new_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The BTF to extend, or NULL. */
+	struct btf *base_btf;
+	/** Add the layout section, by which older readers can pass over kinds that they lack. */
+	bool add_layout;
+};
+
+/** As btf__new_empty_split(), with options. */
+LIBBPF_API struct btf *btf__new_empty_opts(struct btf_new_opts *opts);
+
 /**
  * Reads a file of raw BTF, or else an ELF file, as btf__parse_elf() does.
  *
@@ -208,6 +221,10 @@ LIBBPF_API const struct btf_type *btf__type_by_id(const struct btf *btf, __u32 i
 LIBBPF_API __s32 btf__find_by_name(const struct btf *btf, const char *type_name);
 LIBBPF_API __s32 btf__find_by_name_kind(const struct btf *btf, const char *type_name, __u32 kind);
 
+/** As btf__find_by_name_kind(), but leaves out the base of split BTF. */
+LIBBPF_API __s32 btf__find_by_name_kind_own(const struct btf *btf, const char *type_name,
+					    __u32 kind);
+
 /**
  * The string at `offset`, such as a record's `name_off`. That of an anonymous type is empty.
  *
@@ -255,8 +272,8 @@ LIBBPF_API int btf__align_of(const struct btf *btf, __u32 id);
  * A function that adds a type returns its ID. A type may refer to one that is yet to be added.
  * Members, enumerators, parameters and section entries extend the last type, and give 0. Strings
  * are copied, and a name may be NULL where C allows none. Arguments that the format cannot hold, or
- * a last type of the wrong kind, give EINVAL. A type can have 65,535 members or the like; one more
- * gives E2BIG.
+ * a last type of the wrong kind, give EINVAL. A type can have 16,777,215 members or the like; one
+ * more gives ENOSPC. BTF whose header has fields of a later format gives EOPNOTSUPP.
  */
 
 /** Returns the offset of the string `s`, which is added unless the BTF or its base has it. */
@@ -588,16 +605,17 @@ struct btf_enum64;
 /** The record's `BTF_KIND_`. */
 static inline __u16 btf_kind(const struct btf_type *t)
 {
-	return BTF_INFO_KIND(t->info);
+	/* The macros of an older <linux/btf.h> take fewer bits, here and for the count. */
+	return (t->info >> 24) & 0x7f;
 }
 
 /**
  * How many members, enumerators, parameters or variables follow the record. For a function, its
  * linkage.
  */
-static inline __u16 btf_vlen(const struct btf_type *t)
+static inline __u32 btf_vlen(const struct btf_type *t)
 {
-	return BTF_INFO_VLEN(t->info);
+	return t->info & 0xffffff;
 }
 
 /**

@@ -62,7 +62,7 @@ struct perf_event_header;
 
 /* # Version, errors and logging */
 
-/** The version of the libbpf interface that the running library offers: 1, 7 and "v1.7". */
+/** The version of the libbpf interface that the running library offers: 1, 8 and "v1.8". */
 LIBBPF_API __u32 libbpf_major_version(void);
 LIBBPF_API __u32 libbpf_minor_version(void);
 LIBBPF_API const char *libbpf_version_string(void);
@@ -386,7 +386,7 @@ LIBBPF_API int bpf_program__set_expected_attach_type(struct bpf_program *prog,
 
 /**
  * The flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. Those that its section
- * implies are added at load, and do not show here.
+ * implies are there from the start, so add to them unless you mean to remove them.
  */
 LIBBPF_API __u32 bpf_program__flags(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
@@ -460,6 +460,18 @@ LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
  */
 LIBBPF_API struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog);
 LIBBPF_API __u32 bpf_program__line_info_cnt(const struct bpf_program *prog);
+
+/**
+ * Loads one program of a prepared or loaded object, and returns a descriptor that the caller owns.
+ * The program itself stays as it is, and need not be enabled. An option that is not 0 replaces what
+ * the program or its object would pass; the log and `fd_array_cnt` come from the options alone.
+ *
+ * Errors:
+ * - EINVAL: The object is not prepared, or the options give only a part of the pointer, count and
+ *   size of function or line records.
+ * - EACCES: The verifier rejected it; it uses EINVAL and E2BIG too.
+ */
+LIBBPF_API int bpf_program__clone(struct bpf_program *prog, const struct bpf_prog_load_opts *opts);
 
 /**
  * Ties a loaded program to the struct_ops `map` (Linux 7.0), so that the kernel functions it calls
@@ -1041,9 +1053,37 @@ LIBBPF_API struct bpf_link *bpf_program__attach_trace(const struct bpf_program *
 LIBBPF_API struct bpf_link *bpf_program__attach_trace_opts(const struct bpf_program *prog,
 							   const struct bpf_trace_opts *opts);
 
+/** Options for attaching to many kernel functions, in place of a pattern. */
+struct bpf_tracing_multi_opts {
+	/** Set by LIBBPF_OPTS(). */
+	size_t sz;
+	/** The functions' IDs in the kernel's BTF, or in that of the section's `MODULE:`. */
+	const __u32 *ids;
+	/** A cookie for each, or NULL. */
+	const __u64 *cookies;
+	/** The length of the arrays. */
+	size_t cnt;
+};
+
 /**
- * Attaches an LSM program to the hook that it was loaded for. If the kernel's BPF security module
- * is off, this succeeds with a warning, and the program never runs.
+ * Attaches an fentry.multi, fexit.multi or fsession.multi program to many kernel functions with one
+ * link (Linux 7.2). `pattern` is `[MODULE:]GLOB`, or NULL if the options list the functions. It
+ * passes over functions whose parameters or result a trampoline cannot hold.
+ *
+ * Errors:
+ * - EINVAL: Both a pattern and IDs are given, or neither; nothing matches; or the pattern does not
+ *   name the module that the program was loaded for.
+ * - ENOENT: ftrace cannot hook one of the functions.
+ */
+LIBBPF_API struct bpf_link *
+bpf_program__attach_tracing_multi(const struct bpf_program *prog, const char *pattern,
+				  const struct bpf_tracing_multi_opts *opts);
+
+/**
+ * Attaches an LSM program to the hook that it was loaded for.
+ *
+ * Errors:
+ * - EOPNOTSUPP: The kernel's BPF security module is off, so the program would never run.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *prog);
 
@@ -2017,8 +2057,8 @@ struct gen_loader_opts {
 	/** The size of the instructions, in bytes. */
 	__u32 insns_sz;
 	/**
-	 * Set by the caller: make the loader check the SHA-256 of its data, so that a signature
-	 * over its instructions covers both (Linux 6.18).
+	 * Set by the caller: the loader will be signed, together with its data (Linux 7.3). It then
+	 * ignores the sizes and initial values in its context, which no signature covers.
 	 */
 	bool gen_hash;
 };

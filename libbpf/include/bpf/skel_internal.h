@@ -71,9 +71,9 @@ struct bpf_loader_ctx {
 struct bpf_map_desc {
 	/** Receives the descriptor, if the map is created. */
 	int map_fd;
-	/** Replaces the map's own capacity, unless it is 0. */
+	/** Replaces the map's own capacity, unless it is 0 or the loader is a signed one. */
 	__u32 max_entries;
-	/** The address of a value that replaces a data map's own, unless it is 0. */
+	/** The address of a value that replaces a data map's own, on the same terms. */
 	__aligned_u64 initial_value;
 };
 
@@ -87,11 +87,14 @@ struct bpf_prog_desc {
  * Memory. A skeleton's data starts as a private copy, which is swapped for the map's value after
  * the load.
  */
+#define __skel_size(value_size, entries) ((((size_t)(value_size) + 7) & ~(size_t)7) * (entries))
+
 #ifdef __KERNEL__
 
 long kern_sys_bpf(__u32 cmd, void *attr, __u32 attr_size);
 
 #define __skel_error(result) (result)
+#define __skel_page_size PAGE_SIZE
 #define __skel_no_copy (~0ULL)
 
 static inline int skel_sys_bpf(enum bpf_cmd cmd, union bpf_attr *attr, unsigned int size)
@@ -141,6 +144,12 @@ static inline void *skel_finalize_map_data(__u64 *copy, size_t mapped_size, int 
 	return value;
 }
 
+/* Per-CPU data keeps its copy, which the kernel's heap cannot protect. */
+static inline int skel_protect_map_data(void *data, __u64 *copy, __u32 value_size, __u32 entries)
+{
+	return 0;
+}
+
 static inline void skel_free_map_data(void *data, __u64 copy, size_t mapped_size)
 {
 	if (copy != __skel_no_copy)
@@ -150,6 +159,7 @@ static inline void skel_free_map_data(void *data, __u64 copy, size_t mapped_size
 #else
 
 #define __skel_error(result) (-errno)
+#define __skel_page_size ((size_t)sysconf(_SC_PAGESIZE))
 
 /* The C library hides these from strict ISO C. */
 #if !defined(__cplusplus) && !defined(_DEFAULT_SOURCE) && !defined(_GNU_SOURCE) &&                 \
@@ -194,6 +204,13 @@ static inline void *skel_finalize_map_data(__u64 *copy, size_t mapped_size, int 
 	return NULL;
 }
 
+/* Per-CPU data cannot be mapped. Its copy stays, read-only, since a write would reach no CPU. */
+static inline int skel_protect_map_data(void *data, __u64 *copy, __u32 value_size, __u32 entries)
+{
+	(void)copy;
+	return mprotect(data, __skel_size(value_size, entries), PROT_READ) ? -errno : 0;
+}
+
 static inline void skel_free_map_data(void *data, __u64 copy, size_t mapped_size)
 {
 	(void)copy;
@@ -203,11 +220,15 @@ static inline void skel_free_map_data(void *data, __u64 copy, size_t mapped_size
 
 #endif
 
+static inline size_t skel_map_mmap_sz(__u32 value_size, __u32 entries)
+{
+	return (__skel_size(value_size, entries) + __skel_page_size - 1) & ~(__skel_page_size - 1);
+}
+
 /*
- * Some releases of bpftool pass a value's size and the number of entries in place of the mapped
- * size. These macros take both forms.
+ * The bpftool of Linux 7.3 passes a value's size and the number of entries, where older ones pass
+ * the mapped size. These macros take both forms.
  */
-#define __skel_size(value_size, entries) ((((size_t)(value_size) + 7) & ~(size_t)7) * (entries))
 #define __skel_sixth(a, b, c, d, e, f, ...) f
 
 #define __skel_prep_entries(value, value_size, entries, size)                                      \
@@ -238,7 +259,8 @@ union __skel_attr {
 		__u32 hash_size;
 	} exclusive;
 	struct {
-		char known[152];
+		char known[148];
+		__u32 fd_array_cnt;
 		__aligned_u64 bytes;
 		__u32 size;
 		__s32 keyring_id;
@@ -381,7 +403,7 @@ struct bpf_load_and_run_opts {
 	__u32 insns_sz;
 	/** Receives a static text that names the step that failed. */
 	const char *errstr;
-	/** A PKCS#7 signature over the instructions, or NULL. Only a process can pass one. */
+	/** A PKCS#7 signature over the instructions and then the data, or NULL. Not for modules. */
 	void *signature;
 	/** The size of the signature. */
 	__u32 signature_sz;
@@ -411,7 +433,7 @@ static inline int __skel_store_data(struct bpf_load_and_run_opts *opts, int map_
 	if (err)
 		return err;
 	err = __skel_check(opts, skel_map_freeze(map_fd), "cannot freeze the loader's data");
-	/* Only a loader that checks the hash needs it, and that one refuses to run without. */
+	/* A signed loader from before libbpf 1.8 checks the hash itself, and fails without it. */
 	if (!err)
 		skel_obj_get_info_by_fd(map_fd);
 #endif
@@ -434,6 +456,8 @@ static inline int __skel_load_loader(struct bpf_load_and_run_opts *opts, int map
 	attr->log_size = opts->ctx->log_size;
 	attr->log_buf = opts->ctx->log_buf;
 	if (opts->signature) {
+		/* The kernel adds the maps of a counted array to what the signature must cover. */
+		request.signature.fd_array_cnt = 1;
 		request.signature.bytes = __skel_address(opts->signature);
 		request.signature.size = opts->signature_sz;
 		request.signature.keyring_id = opts->keyring_id;
@@ -468,9 +492,8 @@ static inline int __skel_run_loader(struct bpf_load_and_run_opts *opts, int map_
  *
  * Errors:
  * - ENOENT: The kernel lacks an attach target, or a symbol that is not weak.
- * - EINVAL: The loader checks its data's hash, and that is wrong.
- * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too. Before Linux 6.18 it
- *   rejects every loader that checks its hash.
+ * - EKEYREJECTED: The signature does not fit the instructions and the data (Linux 7.3).
+ * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too.
  */
 static inline int bpf_load_and_run(struct bpf_load_and_run_opts *opts)
 {

@@ -119,6 +119,7 @@ int program_set_specification(struct bpf_program *program, const char *text, str
 	if (text ? make_probe(program, text, diag) : diag_no_memory(diag))
 		return diag->code;
 	program->claim = CLAIMED_BY_CALLER;
+	program->flags &= ~program_section_flags(program);
 	program->kind = NULL;
 	program->handler = (struct section_handler){};
 	program->expected_attach_type = 0;

@@ -73,6 +73,7 @@ COUNTS("kprobe/tcp_*", bad_pattern, 0)
 COUNTS("uprobe/libc.so.6", bad_uprobe, 0)
 COUNTS("usdt/libc.so.6:name", bad_usdt, 0)
 COUNTS("tp/sched:sched_switch", bad_tp, 0)
+COUNTS("raw_tp/", bad_raw_tp, 0)
 
 SEC("?tp/syscalls/sys_enter_getpgid")
 int reads_too_far(long *ctx)

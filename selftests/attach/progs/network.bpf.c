@@ -31,6 +31,7 @@ MARKS("tc", classic, 1, 0)
 MARKS("netkit/primary", netkit, 1, 0)
 MARKS("netfilter", netfilter, 1, 1)
 MARKS("cgroup/sock_create", cgroup, 1, 1)
+MARKS("cgroup/sock_create", cgroup_other, 2, 1)
 MARKS("sk_lookup", lookup, 1, SK_PASS)
 MARKS("sk_skb/verdict", verdict, 1, SK_PASS)
 

@@ -12,6 +12,7 @@
 SEMAPHORE(shop_sale_semaphore);
 SEMAPHORE(shop_guarded_semaphore);
 SEMAPHORE(shop_indexed_semaphore);
+SEMAPHORE(shop_roomy_semaphore);
 
 FILE *old_fmemopen(void *buffer, size_t size, const char *mode);
 #ifdef __x86_64__
@@ -36,8 +37,12 @@ int main(int count, char **words)
 #ifdef __x86_64__
 	__asm__ volatile(STAP_PROBE_ASM(shop, indexed, -2@2(%%rdx,%%rcx,2))
 			 : : "d"(prices), "c"((long)count - 1) : "memory");
+	/* The probe's own no-op, and then the long one that a kernel can turn into a call. */
+	__asm__ volatile(".balign 16\n" STAP_PROBE_ASM(shop, roomy, -4@$9)
+			 ".byte 0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0" : : : "memory");
 #else
 	STAP_PROBE1(shop, indexed, prices[count]);
+	STAP_PROBE1(shop, roomy, 9);
 #endif
 	/* clang-format on */
 	if (count == 1)

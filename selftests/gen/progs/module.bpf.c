@@ -9,18 +9,24 @@ struct lookup_options {
 	int netns_id, error, rest;
 };
 
-extern void *bpf_xdp_ct_lookup___flavour(void *context, void *tuple, __u32 tuple_size,
-					 struct lookup_options *options, __u32 options_size) __ksym;
-extern void bpf_ct_release(void *connection) __ksym;
+struct nf_conn {
+	int unused;
+};
+
+extern struct nf_conn *bpf_xdp_ct_lookup___flavour(struct xdp_md *context,
+						   struct bpf_sock_tuple *tuple, __u32 tuple_size,
+						   struct lookup_options *options,
+						   __u32 options_size) __ksym;
+extern void bpf_ct_release(struct nf_conn *connection) __ksym;
 
 /* Protocol 0 is neither TCP nor UDP, so the kfunc answers EPROTO. */
 SEC("xdp")
-int look_up(void *context)
+int look_up(struct xdp_md *context)
 {
 	struct lookup_options options = {};
-	__u32 tuple[9] = {};
-	void *connection =
-		bpf_xdp_ct_lookup___flavour(context, tuple, 12, &options, sizeof(options));
+	struct bpf_sock_tuple tuple = {};
+	struct nf_conn *connection =
+		bpf_xdp_ct_lookup___flavour(context, &tuple, 12, &options, sizeof(options));
 
 	if (connection)
 		bpf_ct_release(connection);
