@@ -149,3 +149,15 @@ bool binary_file_offset(const struct binary *binary, uint64_t address, uint64_t 
 	*offset = binary->start + segment->p_offset + (address - segment->p_vaddr);
 	return true;
 }
+
+uint64_t binary_address_at(const struct binary *binary, uint64_t offset)
+{
+	for (size_t i = 0; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &binary->segments[i];
+		uint64_t within = offset - binary->start - segment->p_offset;
+
+		if (segment->p_type == PT_LOAD && within < segment->p_filesz)
+			return segment->p_vaddr + within;
+	}
+	return 0;
+}

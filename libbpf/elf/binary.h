@@ -50,3 +50,6 @@ const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t addres
 
 /* From a link-time address, as symbols and DWARF give it. False if the file has no bytes there. */
 bool binary_file_offset(const struct binary *binary, uint64_t address, uint64_t *offset);
+
+/* The other way round, or 0. */
+uint64_t binary_address_at(const struct binary *binary, uint64_t offset);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the separate file that holds a stripped program's symbols and DWARF. */
+/* The search for a debug file, and the places where a program's can be. */
 #include "elf/debug_file.h"
 
 #include <stdarg.h>
@@ -10,18 +10,8 @@
 #include <zlib.h>
 
 #include "base/text.h"
+#include "elf/debug_sections.h"
 #include "elf/process_view.h"
-
-#define DEBUG_FOLDER "/usr/lib/debug"
-
-struct debug_search {
-	struct debug_file *debug;
-	struct build_id build_id;
-	const char *link_name; /* from .gnu_debuglink, or NULL */
-	uint32_t link_checksum;
-	char file[PATH_MAX];
-	struct diag *diag;
-};
 
 static void read_debug_link(struct debug_search *search, const struct elf_file *file)
 {
@@ -61,44 +51,66 @@ static bool is_same_build(const struct debug_search *search, const struct elf_fi
 	return search->link_name && checksum_of(candidate) == search->link_checksum;
 }
 
-/* Returns 1 if the file at this path is the one, 0 if not, or an error. */
-static printf_like(2, 3) int try_path(struct debug_search *search, const char *format, ...)
+int debug_search_open(struct debug_search *search, struct diag *diag)
 {
-	struct debug_file *debug = search->debug;
+	const char *path = search->path + path_root_length(search->path);
+	char own_text[BUILD_ID_TEXT_SIZE], wanted_text[BUILD_ID_TEXT_SIZE];
+	struct build_id own;
+	bool serves;
+
+	if (elf_file_open(search->elf, search->path, diag))
+		return diag_within(diag, "'%s'", path);
+	if (search->needs_dwarf && !elf_has_dwarf(search->elf))
+		return diag_fail(diag, -ENODATA, "cannot use %s: it has no DWARF", path);
+	own = elf_build_id(search->elf);
+	serves = search->takes_any_build || is_same_build(search, search->elf);
+	if (elf_file_check(search->elf, diag))
+		return diag_within(diag, "'%s'", path);
+	if (serves)
+		return 0;
+	diag_fail(diag, -ESTALE, "'%s' is from another build", path);
+	if (!own.size && !search->build_id.size)
+		return -ESTALE;
+	return diag_because(diag, "its build ID is %s, and that of %s is %s",
+			    own.size ? build_id_text(&own, own_text) : "missing", search->owner,
+			    search->build_id.size ? build_id_text(&search->build_id, wanted_text)
+						  : "unknown");
+}
+
+int debug_search_try(struct debug_search *search, const char *format, ...)
+{
 	struct stat status;
 	va_list arguments;
 	int length, err;
+	DIAG(diag);
 
 	va_start(arguments, format);
-	length = vsnprintf(debug->path, sizeof(debug->path), format, arguments);
+	length = vsnprintf(search->path, PATH_MAX, format, arguments);
 	va_end(arguments);
-	if (length >= PATH_MAX || text_equal(debug->path, search->file))
+	if (length >= PATH_MAX || (search->stripped && text_equal(search->path, search->stripped)))
 		return 0;
-	if (stat(debug->path, &status))
+	if (stat(search->path, &status))
 		return errno == ENOMEM ? diag_no_memory(search->diag) : 0;
-	if (!S_ISREG(status.st_mode))
-		return 0;
-	err = elf_file_open(&debug->elf, debug->path, search->diag);
-	if (!err && is_same_build(search, &debug->elf))
+	err = debug_search_open(search, &diag);
+	if (!err)
 		return 1;
-	err = err ?: elf_file_check(&debug->elf, search->diag);
-	snprintf(debug->absence, sizeof(debug->absence), "'%.200s' %s",
-		 debug->path + path_root_length(debug->path),
-		 err ? "cannot be read" : "is from another build");
-	debug->is_refused = true;
-	debug_file_close(debug);
+	elf_file_close(search->elf);
+	if (is_shortage(err))
+		*search->diag = diag;
+	else if (err != -ENODATA && !search->refusal.code)
+		search->refusal = diag;
 	return is_shortage(err) ? err : 0;
 }
 
-static int try_build_id(struct debug_search *search, const char *file, int root_length)
+int debug_search_try_build_id(struct debug_search *search, const char *root, int root_length)
 {
 	char id[BUILD_ID_TEXT_SIZE];
 
 	if (!search->build_id.size)
 		return 0;
 	build_id_text(&search->build_id, id);
-	return try_path(search, "%.*s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root_length, file,
-			id, id + 2);
+	return debug_search_try(search, "%.*s" DEBUG_FOLDER "/.build-id/%.2s/%s.debug", root_length,
+				root, id, id + 2);
 }
 
 static int try_debug_link(struct debug_search *search, const char *file, int root_length)
@@ -108,40 +120,42 @@ static int try_debug_link(struct debug_search *search, const char *file, int roo
 
 	if (!name)
 		return 0;
-	return try_path(search, "%.*s%s", folder_length, file, name) ?:
-	       try_path(search, "%.*s.debug/%s", folder_length, file, name) ?:
-	       try_path(search, "%.*s" DEBUG_FOLDER "%.*s%s", root_length, file,
+	return debug_search_try(search, "%.*s%s", folder_length, file, name) ?:
+	       debug_search_try(search, "%.*s.debug/%s", folder_length, file, name) ?:
+	       debug_search_try(search, "%.*s" DEBUG_FOLDER "%.*s%s", root_length, file,
 			folder_length - root_length, file + root_length, name);
 }
 
 static int try_root(struct debug_search *search, const char *file, int root_length)
 {
-	return try_build_id(search, file, root_length) ?: try_debug_link(search, file, root_length);
+	return debug_search_try_build_id(search, file, root_length)
+		       ?: try_debug_link(search, file, root_length);
 }
 
 int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
 		    struct diag *diag)
 {
-	struct debug_search search = { .debug = debug,
-				       .build_id = elf_build_id(file),
-				       .diag = diag };
-	char former[PATH_MAX];
+	char former[PATH_MAX], real[PATH_MAX];
+	struct debug_search search = { &debug->elf,	   debug->path,	 "the program",
+				       elf_build_id(file), .diag = diag, .stripped = real };
 	int root_length, found;
 
 	path = path_former(path, former);
 	root_length = (int)path_root_length(path);
-	text_copy(debug->absence, sizeof(debug->absence), "none is installed");
 	read_debug_link(&search, file);
 	if (elf_file_check(file, diag))
 		return diag->code;
 	/* The link is relative to where the file really is. A process's root is itself a link. */
-	if (root_length || !realpath(path, search.file))
-		text_copy(search.file, sizeof(search.file), path);
-	found = try_root(&search, search.file, root_length);
+	if (root_length || !realpath(path, real))
+		text_copy(real, sizeof(real), path);
+	found = try_root(&search, real, root_length);
 	if (!found && root_length)
-		found = try_root(&search, search.file + root_length, 0);
+		found = try_root(&search, real + root_length, 0);
 	if (found)
 		return MIN(found, 0);
+	debug->is_refused = search.refusal.code;
+	text_copy(debug->absence, sizeof(debug->absence),
+		  debug->is_refused ? diag_reason(&search.refusal).text : "none is installed");
 	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path + root_length,
 			 debug->absence);
 }
@@ -155,21 +169,25 @@ int elf_open_supplement(struct elf_file *file, struct diag *diag)
 {
 	struct cursor link =
 		elf_section_cursor(file, elf_section_named(file, ".gnu_debugaltlink"), 0);
-	const char *path = cursor_string(&link);
-	char id[BUILD_ID_TEXT_SIZE], by_id[PATH_MAX];
-	struct build_id wanted = { .size = MIN(link.left, BUILD_ID_MAX) };
+	const char *named = cursor_string(&link);
+	char path[PATH_MAX];
+	struct debug_search search = { .path = path,
+				       .build_id.size = MIN(link.left, BUILD_ID_MAX),
+				       .takes_any_build = true,
+				       .diag = diag };
+	int found;
 
-	if (!wanted.size)
+	if (!search.build_id.size)
 		return 0;
-	cursor_read(&link, wanted.bytes, wanted.size);
-	build_id_text(&wanted, id);
-	snprintf(by_id, sizeof(by_id), DEBUG_FOLDER "/.build-id/%.2s/%s.debug", id, id + 2);
-	if (access(by_id, F_OK) == 0)
-		path = by_id;
-	else if (*path != '/' || access(path, F_OK))
-		return 0;
-	file->supplement = arena_new(&file->arena, struct elf_file, 1);
-	if (!file->supplement)
-		return diag_no_memory(diag);
-	return elf_file_open(file->supplement, path, diag) ? diag_within(diag, "'%s'", path) : 0;
+	cursor_read(&link, search.build_id.bytes, search.build_id.size);
+	search.elf = arena_new(&file->arena, struct elf_file, 1);
+	found = search.elf ? debug_search_try_build_id(&search, "", 0) : diag_no_memory(diag);
+	if (!found && *named == '/')
+		found = debug_search_try(&search, "%s", named);
+	if (found > 0)
+		file->supplement = search.elf;
+	if (found || !search.refusal.code)
+		return MIN(found, 0);
+	*diag = search.refusal;
+	return diag->code;
 }

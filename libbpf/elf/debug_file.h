@@ -1,15 +1,39 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the separate file that holds a stripped program's symbols and DWARF. */
+/* Finds the separate file that holds the symbols and DWARF of a program, the kernel or a module. */
 #pragma once
 
 #include <limits.h>
 
 #include "elf/notes.h"
 
+#define DEBUG_FOLDER "/usr/lib/debug"
+
+/* Tries paths until one has the file of the right build. The caller sets the first group. */
+struct debug_search {
+	struct elf_file *elf; /* zeroed; open once the file is found */
+	char *path; /* of PATH_MAX bytes, for the last that was tried */
+	const char *owner; /* what messages call that whose file is sought */
+	struct build_id build_id;
+	bool needs_dwarf, takes_any_build;
+	struct diag *diag;
+
+	const char *link_name; /* from .gnu_debuglink, or NULL */
+	uint32_t link_checksum;
+	const char *stripped; /* the path of the program itself, or NULL */
+	struct diag refusal; /* of the first file that exists and does not serve */
+};
+
+/* Opens `search->path`, or fails with why it does not serve. */
+int debug_search_open(struct debug_search *search, struct diag *diag);
+
+/* Each returns 1 if it has opened the file, 0 to go on, or a shortage. */
+int debug_search_try(struct debug_search *search, const char *format, ...) printf_like(2, 3);
+int debug_search_try_build_id(struct debug_search *search, const char *root, int root_length);
+
 struct debug_file {
 	struct elf_file elf;
 	char path[PATH_MAX];
-	char absence[256]; /* why there is none, after -ENOENT */
+	char absence[512]; /* why there is none, after -ENOENT */
 	bool is_refused; /* one was found, and is of no use */
 };
 

@@ -14,6 +14,9 @@
 /* Less DWARF than this is read whole. */
 enum { PAGING_THRESHOLD = 16 << 20 };
 
+/* What LLVM has used in data since version 13. <elf.h> may lack them. */
+enum { BPF_ABSOLUTE_64 = 2, BPF_ABSOLUTE_32 = 3 };
+
 /* DWARF refers to code and to its own sections by absolute addresses only. */
 static const struct {
 	uint16_t machine;
@@ -22,7 +25,9 @@ static const struct {
 } absolute_relocations[] = {
 	{ EM_X86_64, R_X86_64_64, 8 },	    { EM_X86_64, R_X86_64_32, 4 },
 	{ EM_X86_64, R_X86_64_32S, 4 },	    { EM_AARCH64, R_AARCH64_ABS64, 8 },
-	{ EM_AARCH64, R_AARCH64_ABS32, 4 },
+	{ EM_AARCH64, R_AARCH64_ABS32, 4 }, { EM_BPF, BPF_ABSOLUTE_64, 8 },
+	{ EM_BPF, BPF_ABSOLUTE_32, 4 },	    { EM_BPF, R_BPF_64_64, 8 },
+	{ EM_BPF, R_BPF_64_32, 4 },
 };
 
 static bool is_debug_section(const struct elf_section *section)
@@ -113,11 +118,13 @@ static int relocate(const struct elf_file *file, const struct elf_section *table
 {
 	struct cursor entries = elf_section_cursor(file, table, 0);
 	const struct elf_section *target = &file->sections[table->info];
+	bool has_addends = table->type == SHT_RELA;
 
-	while (entries.left >= sizeof(Elf64_Rela)) {
+	while (entries.left >= (has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel))) {
 		uint64_t offset = cursor_u64(&entries), info = cursor_u64(&entries);
-		uint64_t value = cursor_u64(&entries);
+		uint64_t value = has_addends ? cursor_u64(&entries) : 0;
 		size_t size = relocation_size(file, ELF64_R_TYPE(info));
+		struct cursor in_place = elf_section_cursor(file, target, offset);
 		struct elf_symbol symbol;
 
 		if (!range_within(offset, size, target->size))
@@ -127,6 +134,8 @@ static int relocate(const struct elf_file *file, const struct elf_section *table
 		if (elf_symbol_at(file, &file->sections[table->link], ELF64_R_SYM(info), &symbol,
 				  diag))
 			return diag->code;
+		if (!has_addends)
+			value = size == 8 ? cursor_u64(&in_place) : cursor_u32(&in_place);
 		value += symbol.value;
 		if (symbol.section < file->section_count)
 			value += file->sections[symbol.section].address;
@@ -137,14 +146,16 @@ static int relocate(const struct elf_file *file, const struct elf_section *table
 
 int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 {
-	if (!file->is_64_bit || file->big_endian ||
-	    (file->header.e_machine != EM_X86_64 && file->header.e_machine != EM_AARCH64))
+	uint16_t machine = file->header.e_machine;
+
+	if (!file->is_64_bit ||
+	    (machine != EM_X86_64 && machine != EM_AARCH64 && machine != EM_BPF))
 		return diag_fail(diag, -EOPNOTSUPP, "cannot relocate DWARF of this architecture");
 	for (size_t i = 1; i < file->section_count; i++) {
 		const struct elf_section *table = &file->sections[i];
 
-		if (table->type == SHT_RELA && table->info < file->section_count &&
-		    table->link < file->section_count &&
+		if ((table->type == SHT_RELA || table->type == SHT_REL) &&
+		    table->info < file->section_count && table->link < file->section_count &&
 		    is_debug_section(&file->sections[table->info]) && relocate(file, table, diag))
 			return diag->code;
 	}

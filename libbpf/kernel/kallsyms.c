@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "base/text.h"
 
 struct symbol_walk {
 	kernel_symbol_visitor visit;
@@ -78,4 +79,9 @@ int kallsyms_for_each(const char *path, kernel_symbol_visitor visit, void *conte
 		return diag_fail(diag, -EINVAL, "cannot read %s: line %zu is not a symbol", path,
 				 walk.line_number);
 	return walk.verdict;
+}
+
+bool kernel_module_is_generated(const char *module)
+{
+	return text_equal(module, "bpf") || text_starts_with(module, "__builtin__");
 }

@@ -2,6 +2,7 @@
 /* The kernel's symbol table, as a stream. It is never kept, as modules come and go. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,3 +28,6 @@ typedef int (*kernel_symbol_visitor)(const struct kernel_symbol *symbol, void *c
  */
 int kallsyms_for_each(const char *path, kernel_symbol_visitor visit, void *context,
 		      struct diag *diag);
+
+/* BPF programs and trampolines are listed as if they were in modules. */
+bool kernel_module_is_generated(const char *module);

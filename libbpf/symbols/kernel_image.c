@@ -61,12 +61,6 @@ static int keep(struct catalog *catalog, const char *name, const struct kernel_s
 	return 0;
 }
 
-/* BPF programs and trampolines are listed as if they were modules. */
-static bool is_generated(const char *module)
-{
-	return module && (text_equal(module, "bpf") || text_starts_with(module, "__builtin__"));
-}
-
 static int filter_symbol(const struct kernel_symbol *symbol, void *context)
 {
 	struct symbol_filter *filter = context;
@@ -85,7 +79,8 @@ static int filter_symbol(const struct kernel_symbol *symbol, void *context)
 		text_copy(filter->first_name, sizeof(filter->first_name), symbol->name);
 		filter->first_address = symbol->address;
 	}
-	if (!is_wanted(filter, symbol) || is_generated(symbol->module))
+	if (!is_wanted(filter, symbol) ||
+	    (symbol->module && kernel_module_is_generated(symbol->module)))
 		return 0;
 	if (is_alias && keep(filter->catalog, filter->first_name, symbol))
 		return -ENOMEM;

@@ -20,18 +20,6 @@ static bool is_expected(const struct opening *opening, const char *name)
 	return false;
 }
 
-static uint64_t address_of_offset(const struct binary *binary, uint64_t offset)
-{
-	for (size_t i = 0; i < binary->segment_count; i++) {
-		const Elf64_Phdr *segment = &binary->segments[i];
-		uint64_t within = offset - binary->start - segment->p_offset;
-
-		if (segment->p_type == PT_LOAD && within < segment->p_filesz)
-			return segment->p_vaddr + within;
-	}
-	return 0;
-}
-
 /* An indirect function's own code only chooses, once, the code that calls then go to. */
 static int follow_indirect(struct opening *opening, const struct binary_function *function,
 			   struct code_symbol *symbol)
@@ -46,7 +34,7 @@ static int follow_indirect(struct opening *opening, const struct binary_function
 	if (err)
 		symbol->obstacle = arena_strdup(&opening->catalog->arena, diag_reason(diag).text);
 	else
-		symbol->chosen = address_of_offset(binary, offset);
+		symbol->chosen = binary_address_at(binary, offset);
 	return err && !symbol->obstacle ? diag_no_memory(diag) : 0;
 }
 

@@ -8,7 +8,7 @@ COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/plain/%.o,$(COMMAND_SOURCES) libbpf/b
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
 COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -Ilibbpf \
 	-DGRAFT_VERSION='"$(VERSION)"' \
-	-DHEADER_FOLDER='"$(BUILD)/include/bpf"' $(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
+	-DHEADER_FOLDER='"$(BUILD)/include/bpf"'
 
 .PHONY: command
 command: $(COMMAND)

@@ -145,7 +145,7 @@ TEST(test_a_debug_file_is_found_by_build_id_and_must_have_it)
 
 	debug = temp_text(formatted("debug/.build-id/%.2s/%s.debug", id, id + 2), "");
 	redirect_path("/usr/lib/debug", temp_path("debug"));
-	assert_contains(refusal(path, "private", ENOENT), "cannot be read");
+	assert_contains(refusal(path, "private", ENOENT), "not an ELF file");
 	shell("cp %s %s", temp_path("elsewhere/libmarked.debug"), debug);
 	assert_text(label_of(path, "private"), "private");
 	shell("objcopy --only-keep-debug %s %s", target("elf/libmarked.other.so"), debug);

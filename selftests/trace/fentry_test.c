@@ -21,30 +21,29 @@ static bool has_trampoline(const struct bpf_link *link)
 	       info.type == BPF_LINK_TYPE_TRACING;
 }
 
-static void open_missing_and_seek(void)
+static void look_and_seek(void)
 {
 	char path[] = "/no/such/file"; /* on a page that is present */
 
-	open(path, O_RDONLY);
-	seek_null();
+	if (access(path, F_OK))
+		seek_null();
 }
 
 KERNEL_TEST(test_a_trampoline_gives_what_a_kprobe_does)
 {
 	const char *const *specs =
 		SPECS("null_lseek file->f_flags:u8 offset orig", "r=null_lseek%return $retval",
-		      "do_sys_openat2 dfd filename:ustring", "o=do_sys_openat2%return $retval:s8");
+		      "do_faccessat dfd filename:ustring", "o=do_faccessat%return $retval:s8");
 	struct trace *quick, *slow;
 	const char *output;
 
 	need_trampolines();
 	slow = trace_specs(specs, GRAFT_PROBE_API_PMU);
-	output = trace_call(slow, open_missing_and_seek);
-	assert_contains(output,
-			"do_sys_openat2 dfd=-100 filename=\"/no/such/file\"\no retval=-2\n");
+	output = trace_call(slow, look_and_seek);
+	assert_contains(output, "do_faccessat dfd=-100 filename=\"/no/such/file\"\no retval=-2\n");
 	assert_contains(output, "null_lseek f_flags=2 offset=4242 orig=1\nr retval=0\n");
 	quick = trace_specs(specs, GRAFT_PROBE_API_AUTO);
-	assert_text(trace_call(quick, open_missing_and_seek), output);
+	assert_text(trace_call(quick, look_and_seek), output);
 	for (size_t i = 0; specs[i]; i++) {
 		ck_assert_msg(has_trampoline(quick->links[i]), "%s", specs[i]);
 		ck_assert(!has_trampoline(slow->links[i]));

@@ -151,7 +151,7 @@ TEST(test_a_kernel_file_from_another_build_is_refused_unless_offline)
 	const char *spec = formatted("vmlinux=%s;nine b", target("trace/foreign.arm64"));
 	struct bpf_object *object = object_of(SPECS(spec), &options);
 
-	assert_contains(refusal_of(spec, ESTALE), "it is from another build");
+	assert_contains(refusal_of(spec, ESTALE), "is from another build");
 	ck_assert_int_eq(graft_object__resolve(object), 0);
 	ck_assert_uint_eq(graft_program__site_cnt(program_in(object, "nine")), 1);
 }

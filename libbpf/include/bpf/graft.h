@@ -506,6 +506,64 @@ LIBBPF_API int graft_link__counts(const struct bpf_link *link, struct graft_coun
 LIBBPF_API int graft_link__site_counts(const struct bpf_link *link, struct graft_counts *counts,
 				       size_t cnt);
 
+/** Names the frames of call chains. It belongs to one thread at a time. */
+struct graft_symbolizer;
+
+/** Declare it with LIBBPF_OPTS(). Its strings last until the symbolizer is freed. */
+struct graft_frame {
+	size_t sz;
+	/** NULL if it is not known. */
+	const char *function;
+	/** Into the function; else into the file; else the address. */
+	__u64 offset;
+	/** "kernel", a module or a path; NULL if it is not known. */
+	const char *binary;
+	size_t : 0;
+};
+
+/** Makes a symbolizer, which reads nothing until it is asked for a frame. */
+LIBBPF_API struct graft_symbolizer *graft_symbolizer__new(void);
+
+/** Frees it. NULL is allowed. */
+LIBBPF_API void graft_symbolizer__free(struct graft_symbolizer *sym);
+
+/**
+ * Tells of code that a process has mapped, as perf reports it, so that its frames can be named
+ * after the process has gone. The latest 16384 are kept. A running process needs none.
+ */
+LIBBPF_API int graft_symbolizer__add_mapping(struct graft_symbolizer *sym, pid_t pid, __u64 start,
+					     __u64 size, __u64 offset, const char *path);
+
+/**
+ * Names an address of the kernel. That it has no name is no failure. For a return address, ask for
+ * the one before it.
+ */
+LIBBPF_API int graft_symbolizer__kernel_frame(struct graft_symbolizer *sym, __u64 address,
+					      struct graft_frame *frame);
+
+/**
+ * Likewise names a frame of a process, as a sample or bpf_get_stack() with BPF_F_USER_BUILD_ID
+ * gives it, by the symbols of its file or of that file's debug file.
+ */
+LIBBPF_API int graft_symbolizer__user_frame(struct graft_symbolizer *sym, pid_t pid,
+					    const struct bpf_stack_build_id *entry,
+					    struct graft_frame *frame);
+
+/** Is told of a type by its ID. */
+typedef void (*graft_type_fn)(void *ctx, __u32 type_id);
+
+/**
+ * Adds to `btf` each struct that a local variable of the object file at `path` is or points to,
+ * unless it has one of that name, and calls `found` with its ID or its typedef's. Compilers leave
+ * such structs, which programs often emit, out of BTF. Those of the kernel's and the system's
+ * headers are not added, and pointers in the others lead to void. A file without DWARF has none.
+ *
+ * Errors:
+ * - EOPNOTSUPP: libdw is not installed.
+ */
+LIBBPF_API int graft_btf__add_local_structs(struct btf *btf, const char *path, graft_type_fn found,
+					    void *ctx);
+
 #ifdef __cplusplus
 }
 #endif

@@ -102,6 +102,11 @@ void debug_for_each_local(const struct dwarf_site *site,
 {
 }
 
+int debug_for_each_local_struct(struct debug_info *info, source_type_visitor visit, void *context)
+{
+	return 0;
+}
+
 int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
 {
 	return refuse(diag);

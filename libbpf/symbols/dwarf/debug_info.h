@@ -118,5 +118,12 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 void debug_for_each_local(const struct dwarf_site *site,
 			  void (*visit)(const char *name, void *context), void *context);
 
+/*
+ * Visits the struct that each local variable is or points to, or else its typedef, unless a header
+ * of the kernel or the system defines it. A result other than 0 ends the walk and is returned.
+ */
+typedef int (*source_type_visitor)(struct source_type type, void *context);
+int debug_for_each_local_struct(struct debug_info *info, source_type_visitor visit, void *context);
+
 /* Replaces a structure that is only declared by its definition, if all of them agree in size. */
 int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag);

@@ -140,6 +140,11 @@ static void describe(const struct source_type *type, struct type_facts *facts)
 		facts->is_foreign = die_has(&unit, DW_AT_language) && !unit_is_c(&unit);
 }
 
+static bool is_big_endian(Dwarf_Die *die)
+{
+	return elf_getident(dw.getelf(dw.cu_getdwarf(die->cu)), NULL)[EI_DATA] == ELFDATA2MSB;
+}
+
 /* False for a member that has no fixed place, such as a static one or a virtual base. */
 static bool place_member(Dwarf_Die *member, struct type_part *part)
 {
@@ -154,7 +159,9 @@ static bool place_member(Dwarf_Die *member, struct type_part *part)
 	part->bit_size = die_number(member, DW_AT_bit_size, 0);
 	part->bit_offset = 8 * offset + die_number(member, DW_AT_data_bit_offset, 0);
 	/* The older form counts from the most significant bit of a unit of storage. */
-	if (die_has(member, DW_AT_bit_offset))
+	if (die_has(member, DW_AT_bit_offset) && is_big_endian(member))
+		part->bit_offset += die_number(member, DW_AT_bit_offset, 0);
+	else if (die_has(member, DW_AT_bit_offset))
 		part->bit_offset += 8 * die_number(member, DW_AT_byte_size, 0) -
 				    die_number(member, DW_AT_bit_offset, 0) - part->bit_size;
 	return true;

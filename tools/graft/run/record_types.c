@@ -9,7 +9,6 @@
 #include "support/messages.h"
 #include "support/text.h"
 #include "run/maps.h"
-#include "types/dwarf.h"
 #include "types/globals.h"
 
 /* The struct behind a variable's type, or behind the pointer that it is. 0 if there is none. */
@@ -118,7 +117,8 @@ void collect_record_types(struct run *run, const char *object_path)
 		if (!is_one_of_a_kind(global))
 			add_candidate(run, global->value.type_id);
 	mute_library(true);
-	add_types_of_locals(run->record_btf, object_path, add_candidate, run);
+	if (graft_btf__add_local_structs(run->record_btf, object_path, add_candidate, run))
+		notice("records may lack names: %s", graft_last_error());
 	mute_library(false);
 	/* A record may be built in a map's value, when it is too large for the stack. */
 	vector_for_each(declared, &run->maps)

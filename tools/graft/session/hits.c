@@ -2,78 +2,28 @@
 /* One line for each hit, with its call chain below it, or the chains folded. */
 #include "session/hits.h"
 
-#include <arpa/inet.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <search.h>
 
+#include "session/frames.h"
 #include "support/messages.h"
 #include "support/output.h"
 #include "support/text.h"
-#include "symbols/symbols.h"
+#include "types/value.h"
 
 enum { COMM_SIZE = 16 };
 
-static uint64_t from_network_order(uint64_t stored, size_t size)
+static struct plain_value value_in(const struct graft_sample *sample, size_t index)
 {
-	if (size == sizeof(uint16_t))
-		return be16toh((uint16_t)stored);
-	return size == sizeof(uint32_t)	  ? be32toh((uint32_t)stored)
-	       : size == sizeof(uint64_t) ? be64toh(stored)
-					  : stored;
-}
+	const struct graft_value *value = graft_site__value(sample->site, index);
+	enum graft_format format = graft_value__format(value);
+	uint64_t number = sample->numbers[index];
 
-static long double floating_value(uint64_t bits, const void *data, size_t size)
-{
-	union {
-		uint32_t narrow_bits;
-		uint64_t wide_bits;
-		float narrow;
-		double wide;
-		long double widest;
-	} number = { .wide_bits = bits };
-
-	if (size == sizeof(float))
-		number.narrow_bits = (uint32_t)bits;
-	if (!data)
-		return size == sizeof(float) ? number.narrow : number.wide;
-	memcpy(&number, data, sizeof(number.widest));
-	return number.widest;
-}
-
-static void put_value(const struct graft_value *value, uint64_t number, const void *data)
-{
-	size_t size = graft_value__size(value);
-	char address[INET6_ADDRSTRLEN];
-
-	switch (graft_value__format(value)) {
-	case GRAFT_FORMAT_UNSIGNED:
-		return put_unsigned(number);
-	case GRAFT_FORMAT_ENUM:
-		if (graft_value__enum_name(value, number))
-			return put_word(graft_value__enum_name(value, number));
-		return put_signed((int64_t)number);
-	case GRAFT_FORMAT_SIGNED:
-		return put_signed((int64_t)number);
-	case GRAFT_FORMAT_BOOL:
-		return put_bool(number);
-	case GRAFT_FORMAT_BIG_ENDIAN:
-		return put_unsigned(from_network_order(number, size));
-	case GRAFT_FORMAT_IPV4:
-		return put_word(inet_ntop(AF_INET, &(uint32_t){ (uint32_t)number }, address,
-					  sizeof(address)));
-	case GRAFT_FORMAT_IPV6:
-		return put_word(inet_ntop(AF_INET6, data, address, sizeof(address)));
-	case GRAFT_FORMAT_STRING:
-		return put_string(data, size);
-	case GRAFT_FORMAT_BYTES:
-		return put_bytes(data, size);
-	case GRAFT_FORMAT_FLOAT:
-	case GRAFT_FORMAT_LONG_DOUBLE:
-		return put_float(floating_value(number, data, size), size);
-	default:
-		return put_hex(number);
-	}
+	return (struct plain_value){ format, graft_value__size(value), number, sample->data[index],
+				     format == GRAFT_FORMAT_ENUM
+					     ? graft_value__enum_name(value, number)
+					     : NULL };
 }
 
 static void put_values(const struct graft_sample *sample)
@@ -87,7 +37,7 @@ static void put_values(const struct graft_sample *sample)
 		if (sample->failed >> i & 1)
 			put_null();
 		else
-			put_value(value, sample->numbers[i], sample->data[i]);
+			put_value(value_in(sample, i));
 		if (sample->cut >> i & 1)
 			text_plain("...");
 	}
@@ -141,29 +91,7 @@ void check_value_names(const struct bpf_program *program)
 		       graft_program__event(program), name);
 }
 
-/*
- * The kernel's frames come first, as the innermost. All but the first of each chain are return
- * addresses, which lie in the next function if the call was its caller's last instruction.
- */
-static struct frame frame_at(const struct graft_sample *sample, size_t index)
-{
-	bool is_return = index != 0 && index != sample->kernel_stack_cnt;
-	struct frame frame;
-
-	if (index < sample->kernel_stack_cnt) {
-		frame = kernel_frame(sample->kernel_stack[index] - is_return);
-	} else {
-		struct bpf_stack_build_id entry =
-			sample->user_stack[index - sample->kernel_stack_cnt];
-
-		entry.offset -= is_return;
-		frame = user_frame((pid_t)sample->pid, &entry);
-	}
-	frame.offset += is_return;
-	return frame;
-}
-
-static void put_frame(struct frame frame)
+static void put_frame(struct graft_frame frame)
 {
 	if (output_is_json()) {
 		element();
@@ -177,7 +105,7 @@ static void put_frame(struct frame frame)
 	text_plain("\n\t");
 	if (frame.function)
 		text_name(frame.function, 0);
-	text_plain("%s0x%" PRIx64 " (", frame.function ? "+" : "", frame.offset);
+	text_plain("%s0x%llx (", frame.function ? "+" : "", frame.offset);
 	text_name(frame.binary ?: "unknown", 0);
 	text_plain(")");
 }

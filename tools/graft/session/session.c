@@ -10,8 +10,8 @@
 #include "support/output.h"
 #include "support/signals.h"
 #include "support/text.h"
+#include "session/frames.h"
 #include "session/hits.h"
-#include "symbols/mappings.h"
 
 /* Under a flood, the rest waits so that signals and the output get their turn. */
 enum { RECORDS_AT_ONCE = 8192 };
@@ -77,7 +77,7 @@ static bool collect_rings(void *context)
 	struct session *session = context;
 
 	if (wants_stacks(session->options))
-		mappings_update();
+		frames_update();
 	return ring_buffer__consume_n(session->rings, RECORDS_AT_ONCE) == RECORDS_AT_ONCE;
 }
 
@@ -143,7 +143,7 @@ int session_read_samples(struct session *session)
 		bpf_object__for_each_program(program, session->object)
 			check_value_names(program);
 	if (wants_stacks(session->options))
-		mappings_watch();
+		frames_watch_mappings();
 	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
 }
 
@@ -249,7 +249,7 @@ void session_release(struct session *session)
 	vector_free(&session->programs_hit);
 	backlog_discard(&session->backlog);
 	ring_buffer__free(session->rings);
-	mappings_stop();
+	frames_stop();
 	bpf_object__close(session->object);
 	close_fd(&session->signal_fd);
 	close_fd(&session->process_fd);

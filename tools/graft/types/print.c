@@ -5,6 +5,7 @@
 #include <arpa/inet.h>
 
 #include "support/output.h"
+#include "types/value.h"
 
 /* Unions and cyclic types can give a few bytes any number of members, so those are rationed. */
 enum { MEMBERS_PER_VALUE = 4096, MEMBERS_PER_BYTE = 64 };
@@ -14,45 +15,40 @@ struct walk {
 	uint64_t members_left;
 };
 
-static void put_number(struct typed value, uint64_t number)
+static enum graft_format number_format(struct typed value)
 {
 	const struct btf_type *type = typed_type(value);
-	uint64_t candidate;
-	const char *name;
 
-	for (size_t i = 0; (name = typed_enumerator(value, i, &candidate)); i++) {
-		if (candidate == number) {
-			put_word(name);
-			return;
-		}
-	}
 	if (btf_is_ptr(type))
-		put_hex(number);
-	else if (btf_is_int(type) && btf_int_encoding(type) & BTF_INT_BOOL)
-		put_bool(number);
-	else if (typed_is_signed(value))
-		put_signed((int64_t)number);
-	else
-		put_unsigned(number);
+		return GRAFT_FORMAT_HEX;
+	if (btf_is_int(type) && btf_int_encoding(type) & BTF_INT_BOOL)
+		return GRAFT_FORMAT_BOOL;
+	return typed_is_signed(value) ? GRAFT_FORMAT_SIGNED : GRAFT_FORMAT_UNSIGNED;
 }
 
-static void put_floating(struct typed value)
+/* GRAFT_FORMAT_BYTES for what has parts, too. */
+static enum graft_format format_of(struct typed value)
 {
-	uint64_t bits = typed_number(value);
-
-	put_float(value.size == sizeof(float) ? (union floating){ .narrow_bits = bits }.narrow
-					      : (union floating){ .wide_bits = bits }.wide,
-		  value.size);
-}
-
-/* AF_INET or AF_INET6 for a type that holds such an address, else 0. */
-static int address_family(struct typed value)
-{
+	if (typed_is_text(value))
+		return GRAFT_FORMAT_STRING;
 	if (value.size == sizeof(struct in_addr) && typed_is_called(value, "in_addr"))
-		return AF_INET;
-	return value.size == sizeof(struct in6_addr) && typed_is_called(value, "in6_addr")
-		       ? AF_INET6
-		       : 0;
+		return GRAFT_FORMAT_IPV4;
+	if (value.size == sizeof(struct in6_addr) && typed_is_called(value, "in6_addr"))
+		return GRAFT_FORMAT_IPV6;
+	if (!typed_is_number(value))
+		return typed_is_floating(value) ? GRAFT_FORMAT_FLOAT : GRAFT_FORMAT_BYTES;
+	return number_format(value);
+}
+
+static void put_number(struct typed value, enum graft_format format, uint64_t number)
+{
+	struct plain_value plain = { format, value.size, .number = number };
+	uint64_t candidate;
+
+	for (size_t i = 0; (plain.name = typed_enumerator(value, i, &candidate)); i++)
+		if (candidate == number)
+			break;
+	put_value(plain);
 }
 
 static bool is_cut_short(struct typed value)
@@ -81,7 +77,7 @@ static void put_members(struct typed value, struct walk *walk)
 		if (!member.bit_count)
 			put_nested(member.value, walk);
 		else if (typed_bit_field(value, &member, &number))
-			put_number(member.value, number);
+			put_number(member.value, number_format(member.value), number);
 		else
 			put_null();
 	}
@@ -111,22 +107,16 @@ static void put_nested(struct typed value, struct walk *walk)
 {
 	const struct btf_type *type = typed_type(value);
 	bool is_group = btf_is_array(type) || btf_is_composite(type);
-	char address[INET6_ADDRSTRLEN];
+	enum graft_format format = format_of(value);
 
 	if (walk->depth >= DEPTH_LIMIT || (is_group ? !walk->members_left : is_cut_short(value)))
 		put_null();
-	else if (typed_is_text(value))
-		put_string(value.bytes, value.size);
-	else if (address_family(value))
-		put_word(inet_ntop(address_family(value), value.bytes, address, sizeof(address)));
-	else if (is_group)
+	else if (is_group && format == GRAFT_FORMAT_BYTES)
 		put_group(value, walk);
-	else if (typed_is_number(value))
-		put_number(value, typed_number(value));
-	else if (typed_is_floating(value))
-		put_floating(value);
+	else if (!is_group && (typed_is_number(value) || format == GRAFT_FORMAT_FLOAT))
+		put_number(value, format, typed_number(value));
 	else
-		put_bytes(value.bytes, value.size);
+		put_value((struct plain_value){ format, value.size, .data = value.bytes });
 }
 
 static struct walk walk_of(struct typed value)

@@ -1,0 +1,158 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Names kernel frames by kallsyms, which is read for the first and again for a module that is new.
+ */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/file.h"
+#include "base/log.h"
+#include "base/text.h"
+#include "kernel/module_files.h"
+#include "kernel/traceable.h"
+#include "symbols/symbolizer.h"
+
+#define VMLINUX "kernel"
+
+/* Whether it is a bound of a section or of a run of code, which kallsyms lists as a function. */
+static bool is_bound(const char *name)
+{
+	static const char *const patterns[] = {
+		"_text",       "__pi__text",	  "__bhi_args_end", "_stext",
+		"_etext",      "_?inittext",	  "__*text_start",  "__*text_begin",
+		"__*text_end", "__*_thunk_start", "__*_thunk_end",  "__init_begin",
+		"__init_end",  "__end_entry_*",	  "__*_rodata*",
+	};
+
+	for (size_t i = 0; name[0] == '_' && i < ARRAY_SIZE(patterns); i++)
+		if (glob_matches(patterns[i], name))
+			return true;
+	return false;
+}
+
+static int list_symbol(const struct kernel_symbol *symbol, void *context)
+{
+	struct graft_symbolizer *symbolizer = context;
+	struct arena *arena = &symbolizer->catalog.arena;
+	__auto_type symbols = &symbolizer->kernel.symbols;
+	const char *last_module =
+		symbols->count ? symbols->items[symbols->count - 1].module : VMLINUX;
+	const char *module = symbol->module ?: VMLINUX;
+	struct listed_symbol listed = { symbol->address, .line = symbols->count };
+
+	if (!symbol->address || !kernel_symbol_is_code(symbol->type))
+		return 0;
+	listed.module = text_equal(module, last_module) ? last_module : arena_strdup(arena, module);
+	if (symbol->module || !is_bound(symbol->name)) {
+		listed.name = arena_copy(arena, symbol->name, symbol->name_length);
+		if (!listed.name)
+			return diag_no_memory(symbolizer->catalog.diag);
+	}
+	return !listed.module || vector_push(symbols, listed)
+		       ? diag_no_memory(symbolizer->catalog.diag)
+		       : 0;
+}
+
+/* Of several names, bounds aside, the one that is listed last is the function's own. */
+static int compare_symbols(const void *a, const void *b)
+{
+	const struct listed_symbol *left = a, *right = b;
+
+	return COMPARE(left->address, right->address)
+		       ?: COMPARE(left->name != NULL, right->name != NULL) ?: COMPARE(left->line, right->line);
+}
+
+static int read_symbols(struct graft_symbolizer *symbolizer)
+{
+	struct kernel_names *names = &symbolizer->kernel;
+	int err;
+
+	names->symbols.count = 0;
+	err = kallsyms_for_each(KALLSYMS_PATH, list_symbol, symbolizer, symbolizer->catalog.diag);
+	names->is_read = !is_shortage(err);
+	if (!names->is_read)
+		return err;
+	vector_sort(&names->symbols, compare_symbols);
+	if (!names->symbols.count)
+		log_info(
+			"kernel frames have no names: that takes CAP_SYSLOG, and kernel.kptr_restrict below 2");
+	return 0;
+}
+
+static struct graft_frame frame_by_symbols(const struct kernel_names *names, uint64_t address)
+{
+	const struct listed_symbol *symbols = names->symbols.items;
+	size_t after = PARTITION_POINT(i, names->symbols.count, symbols[i].address <= address);
+
+	if (!after || !symbols[after - 1].name)
+		return (struct graft_frame){ .offset = address };
+	return (struct graft_frame){ .function = symbols[after - 1].name,
+				     .offset = address - symbols[after - 1].address,
+				     .binary = symbols[after - 1].module };
+}
+
+struct module_search {
+	uint64_t address, nearest;
+	char name[MODULE_NAME_SIZE];
+};
+
+/* "NAME SIZE USERS DEPENDENTS STATE START". The size counts data that may lie elsewhere. */
+static int consider_module(char *line, size_t length maybe_unused, void *context)
+{
+	struct module_search *search = context;
+	uint64_t start, size;
+
+	if (sscanf(line, "%*s %" SCNu64 " %*s %*s %*s %" SCNx64, &size, &start) == 2 &&
+	    search->address - start < size && start > search->nearest) {
+		search->nearest = start;
+		text_copy_n(search->name, sizeof(search->name), line, strcspn(line, " "));
+	}
+	return 0;
+}
+
+static bool has_symbols_of(const struct kernel_names *names, const char *module)
+{
+	vector_for_each(symbol, &names->symbols)
+		if (text_equal(symbol->module, module))
+			return true;
+	return false;
+}
+
+/* Modules come and go, so the nearest symbol below an address may be another's. */
+static int look_up(struct graft_symbolizer *symbolizer, uint64_t address, struct graft_frame *frame)
+{
+	struct kernel_names *names = &symbolizer->kernel;
+	struct module_search module = { .address = address };
+	int err;
+
+	*frame = frame_by_symbols(names, address);
+	if (!names->symbols.count || (frame->binary && text_equal(frame->binary, VMLINUX)))
+		return 0;
+	err = file_for_each_line("/proc/modules", consider_module, &module);
+	if (is_shortage(err))
+		return diag_system(symbolizer->catalog.diag, err, "cannot list the modules");
+	if (*module.name && !has_symbols_of(names, module.name) && read_symbols(symbolizer))
+		return symbolizer->catalog.diag->code;
+	*frame = frame_by_symbols(names, address);
+	if (frame->binary && !kernel_module_is_generated(frame->binary) &&
+	    !text_equal(frame->binary, module.name))
+		*frame = (struct graft_frame){ .offset = address };
+	return 0;
+}
+
+int kernel_frame_find(struct graft_symbolizer *symbolizer, uint64_t address,
+		      struct graft_frame *frame)
+{
+	struct kernel_names *names = &symbolizer->kernel;
+
+	hash_table_for_each(match, &names->known_index, hash_number(address)) {
+		*frame = names->known.items[match.value].frame;
+		if (names->known.items[match.value].address == address)
+			return 0;
+	}
+	if ((!names->is_read && read_symbols(symbolizer)) || look_up(symbolizer, address, frame))
+		return symbolizer->catalog.diag->code;
+	if (vector_push(&names->known, (struct known_frame){ address, *frame }) ||
+	    hash_table_add(&names->known_index, hash_number(address), names->known.count - 1))
+		return diag_no_memory(symbolizer->catalog.diag);
+	return 0;
+}

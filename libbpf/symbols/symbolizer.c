@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The public calls that name frames. */
+#include "symbols/symbolizer.h"
+
+#include "base/options.h"
+
+struct graft_symbolizer *graft_symbolizer__new(void)
+{
+	struct graft_symbolizer *symbolizer = calloc(1, sizeof(*symbolizer));
+	DIAG(diag);
+
+	if (symbolizer)
+		return symbolizer;
+	diag_no_memory(&diag);
+	return diag_report_null(&diag);
+}
+
+void graft_symbolizer__free(struct graft_symbolizer *sym)
+{
+	if (!sym)
+		return;
+	vector_free(&sym->kernel.symbols);
+	vector_free(&sym->kernel.known);
+	hash_table_free(&sym->kernel.known_index);
+	vector_free(&sym->user.files);
+	name_table_free(&sym->user.file_paths);
+	hash_table_free(&sym->user.opened_ids);
+	vector_free(&sym->user.mappings);
+	catalog_release(&sym->catalog);
+	free(sym);
+}
+
+int graft_symbolizer__add_mapping(struct graft_symbolizer *sym, pid_t pid, __u64 start, __u64 size,
+				  __u64 offset, const char *path)
+{
+	struct code_mapping mapping = { pid, .start = start, .end = start + size,
+					.offset = offset };
+	DIAG(diag);
+
+	if (!path)
+		return report_failure(-EINVAL, "cannot add a mapping: its path is NULL");
+	sym->catalog.diag = &diag;
+	return diag_result(&diag, user_mapping_add(sym, mapping, path, path));
+}
+
+static int begin(struct graft_symbolizer *symbolizer, struct graft_frame *frame, struct diag *diag)
+{
+	symbolizer->catalog.diag = diag;
+	if (options_have(frame, binary))
+		return 0;
+	return diag_fail(diag, -EINVAL, "cannot name a frame: declare it with LIBBPF_OPTS()");
+}
+
+static int finish(struct graft_frame *frame, const struct graft_frame *found)
+{
+	frame->function = found->function;
+	frame->offset = found->offset;
+	frame->binary = found->binary;
+	return 0;
+}
+
+int graft_symbolizer__kernel_frame(struct graft_symbolizer *sym, __u64 address,
+				   struct graft_frame *frame)
+{
+	struct graft_frame found = {};
+	DIAG(diag);
+
+	if (begin(sym, frame, &diag) || kernel_frame_find(sym, address, &found))
+		return diag_report(&diag);
+	return finish(frame, &found);
+}
+
+int graft_symbolizer__user_frame(struct graft_symbolizer *sym, pid_t pid,
+				 const struct bpf_stack_build_id *entry, struct graft_frame *frame)
+{
+	struct graft_frame found = {};
+	DIAG(diag);
+
+	if (begin(sym, frame, &diag) || user_frame_find(sym, pid, entry, &found))
+		return diag_report(&diag);
+	return finish(frame, &found);
+}
