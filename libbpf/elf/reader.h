@@ -4,7 +4,9 @@
  * Everything that is returned lives until elf_file_close().
  *
  * A large file is read part by part, by the functions here, and so can fail at any time. What could
- * not be read looks absent, and elf_file_check() tells.
+ * not be read looks absent, and elf_file_check() tells. libelf would either map the file, and die
+ * of SIGBUS if it shrinks, or read a kernel's DWARF whole, which the `dwarf` benchmark cannot
+ * afford.
  */
 #pragma once
 

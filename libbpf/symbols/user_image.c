@@ -27,8 +27,15 @@ static int follow_indirect(struct opening *opening, const struct binary_function
 	struct diag *diag = opening->catalog->diag;
 	struct binary *binary = &opening->image->binary;
 	uint64_t offset;
-	int err = binary_resolve_indirect(binary, function, &offset, diag);
+	int err;
 
+	/* Each table and version lists it again, and the lookup has a warning. */
+	vector_for_each(known, &opening->image->symbols)
+		if (known->address == symbol->address && known->chosen)
+			symbol->chosen = known->chosen;
+	if (symbol->chosen)
+		return 0;
+	err = binary_resolve_indirect(binary, function, &offset, diag);
 	if (is_shortage(err))
 		return err;
 	if (err)

@@ -7,6 +7,28 @@
 
 #include "command/graft.h"
 
+/* At a plain kernel function. Only its trampoline tells them before Linux 6.7. */
+static const char *no_misses(void)
+{
+	return kernel_at_least(5, 12) ? "0 misses" : "misses unknown";
+}
+
+/* The tracepoint's program reads its string through that function, where no other can run. */
+KERNEL_TEST(test_a_hit_inside_another_program_is_counted_as_a_miss)
+{
+	const char *inner = "strncpy_from_user_nofault " BY_ARCHITECTURE("%di", "%x0");
+	struct process *trace;
+	int opens;
+
+	need_kernel(6, 7, "the misses of kprobes");
+	trace = ended_with(0, graft("trace", "syscalls:sys_enter_openat filename:ustring", inner,
+				    "--", WORKLOAD, "seek", "1"));
+	opens = occurrences(trace->out, "sys_enter_openat");
+	ck_assert_int_gt(opens, 1);
+	assert_matches(trace->err,
+		       formatted("^graft: %d hits, %d misses, 0 lost events$", opens, opens));
+}
+
 KERNEL_TEST(test_a_kernel_functions_string_is_printed_without_compiler_or_dwarf)
 {
 	struct process *trace;
@@ -19,8 +41,8 @@ KERNEL_TEST(test_a_kernel_functions_string_is_printed_without_compiler_or_dwarf)
 		trace->out,
 		"^cat +[0-9]+ \\[00[01]\\] +[0-9]+\\.[0-9]{6} do_sys_openat2 filename=\"/etc/hostname\"$");
 	assert_lacks(trace->out, "graft ");
-	assert_matches(trace->err, formatted("^graft: %d hits?, .*0 lost events$",
-					     occurrences(trace->out, "filename=")));
+	assert_matches(trace->err, formatted("^graft: %d hits?, %s, 0 lost events$",
+					     occurrences(trace->out, "filename="), no_misses()));
 }
 
 KERNEL_TEST(test_a_function_of_libc_is_traced_in_the_command_alone)
@@ -82,7 +104,8 @@ KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
 	move_to_cpu(0);
 	trace = ended_with(0,
 			   graft("trace", "null_lseek offset", "--", WORKLOAD, "seek", "100000"));
-	assert_matches(trace->err, "^graft: 100000 hits, .*, 0 lost events$");
+	assert_matches(trace->err,
+		       formatted("^graft: 100000 hits, %s, 0 lost events$", no_misses()));
 	ck_assert_int_eq(occurrences(trace->out, "\n"), 100000);
 	assert_contains(trace->out + strlen(trace->out) - 20, " offset=99999\n");
 }
@@ -96,8 +119,8 @@ KERNEL_TEST(test_events_that_find_no_room_are_counted)
 	int printed = occurrences(trace->out, "\n");
 
 	ck_assert_int_lt(printed, 2000);
-	assert_matches(trace->err,
-		       formatted("^graft: 2000 hits, .*, %d lost events", 2000 - printed));
+	assert_matches(trace->err, formatted("^graft: 2000 hits, %s, %d lost events", no_misses(),
+					     2000 - printed));
 }
 
 KERNEL_TEST(test_json_escapes_strings_and_the_commands_status_is_passed_on)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * A unit's line table, read as a stream. libdw would keep every row of every table that it is asked
- * about, which for a function that is inlined all over a kernel is gigabytes, and does not number
- * views.
+ * about, which for a function that is inlined all over a kernel takes more memory than the peer
+ * of the `dwarf` benchmark does. Nor does it number views.
  */
 #pragma once
 

@@ -5,6 +5,7 @@
  * A kernel has hundreds of megabytes of entries and no index. But an entry names its function by an
  * offset into the string section, or else by the text itself, so a unit that holds neither as raw
  * bytes cannot matter. A chance match only costs the time of reading that unit properly.
+ * Walking every unit with libdw takes longer than the `dwarf` benchmark allows.
  */
 #ifndef GRAFT_NO_DWARF
 #include "base/hash.h"
