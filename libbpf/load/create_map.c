@@ -44,7 +44,10 @@ static void set_types(const struct load *load, struct bpf_map *map,
 		options->map_flags |= BPF_F_VTYPE_BTF_OBJ_FD;
 }
 
-/* As the kernel will hash it: without what says which map a load refers to. */
+/*
+ * As the kernel will hash it: without what says which map a load refers to. A program that is not
+ * enabled is hashed unrelocated, so that no program that uses the map matches, not even its twin.
+ */
 static int hash_program(struct load *load, const struct bpf_program *program,
 			uint8_t digest[SHA256_SIZE])
 {

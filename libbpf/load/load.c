@@ -102,11 +102,8 @@ int load_use_backend(struct bpf_object *object, struct backend *backend, struct 
 
 bool load_awaits_linking(const struct load *load, const struct bpf_program *program)
 {
-	if (program_is_linked(program))
-		return false;
-	if (load->only)
-		return program == load->only;
-	return program->autoload || (program->is_hashed && !program->claim);
+	return !program_is_linked(program) &&
+	       (load->only ? program == load->only : program->autoload);
 }
 
 int load_link_one(struct load *load, struct bpf_program *program)

@@ -43,8 +43,6 @@ int adapt_maps(struct load *load)
 	object_for_each_map(map, load->object) {
 		int err = 0;
 
-		if (map->exclusive_program && map->autocreate)
-			map->exclusive_program->is_hashed = true;
 		if (map_holds_globals(map) && !map->reused)
 			err = adapt_data_map(load, map);
 		else if (map->definition.type == BPF_MAP_TYPE_ARENA &&

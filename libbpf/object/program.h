@@ -63,7 +63,6 @@ struct bpf_program {
 	enum bpf_attach_type expected_attach_type;
 	uint32_t flags, ifindex;
 	bool autoload, autoattach;
-	bool is_hashed; /* for an exclusive map, so it is linked even if it is not to be loaded */
 	bool optional; /* if it cannot be loaded or attached, the object goes on without it */
 	struct log_settings log;
 

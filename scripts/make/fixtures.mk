@@ -54,3 +54,8 @@ $(filter %.so,$(C_TARGETS)): $(BUILD)/%.so: $$(call target_source,$$*)
 
 $(GO_TARGETS): $(BUILD)/%: $$(basename $$*).go
 	$(call step,GO) $(GO) build $(chosen_flags) -o $@ $<
+
+# The recipe for a fixture from Debian's newest GCC for BPF, which is fetched on first use.
+compile_with_current_gcc = $(call step,BPF) "$$(selftests/guest/current-gcc)" -O2 -gbtf -mco-re \
+	-Wall $(if $(WERROR),-Werror) $(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) $(BPF_CPPFLAGS) \
+	-idirafter /usr/include $(DEPENDENCY_FLAGS) -mcpu=v2 -c $< -o $@

@@ -3,6 +3,9 @@
 #include "gen/progs/small.lskel.h"
 #include "harness/test.h"
 
+/* The code of a signed skeleton names this, and includes nothing for it. */
+_Static_assert(KEY_SPEC_SESSION_KEYRING == -3, "");
+
 KERNEL_TEST(test_a_light_skeleton_shares_its_variables_with_the_program)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, run);

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the macros of the BPF headers give when their programs run, with and without -O2. */
+/* What the macros of the BPF headers give when their programs run, from clang and from GCC. */
 #include <bpf/bpf.h>
+#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 #include <sys/prctl.h>
 
 #include "base/compiler.h"
 #include "harness/test.h"
 #include "support/objects.h"
+#include "support/types.h"
 
 struct globals {
 	int64_t results[12];
@@ -18,12 +20,26 @@ struct run {
 	int returned;
 };
 
+/* Compilers differ in the order of globals. */
+static const void *global_in(const struct bpf_object *object, const char *name)
+{
+	const struct bpf_map *map = map_in(object, ".bss");
+	const struct btf *btf = bpf_object__btf(object);
+	const struct btf_type *section = btf__type_by_id(btf, bpf_map__btf_value_type_id(map));
+	__u32 id = btf__find_by_name_kind(btf, name, BTF_KIND_VAR);
+
+	for (__u32 i = 0; i < btf_vlen(section); i++)
+		if (btf_var_secinfos(section)[i].type == id)
+			return (char *)bpf_map__initial_value(map, NULL) +
+			       btf_var_secinfos(section)[i].offset;
+	fail_test("there is no global '%s'", name);
+}
+
 static struct run run_in(const char *file, const char *name, const void *context, size_t size)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, options, .ctx_in = context, .ctx_size_in = size);
 	struct bpf_object *object = opened_fixture(file, NULL);
 	struct bpf_program *callee = bpf_object__find_program_by_name(object, "callee");
-	const struct globals *globals;
 	struct bpf_program *program = enable_only(object, name);
 	struct run run;
 
@@ -32,9 +48,8 @@ static struct run run_in(const char *file, const char *name, const void *context
 		bpf_program__set_autoload(callee, true);
 	ck_assert_int_eq(bpf_object__load(object), 0);
 	ck_assert_int_eq(bpf_prog_test_run_opts(bpf_program__fd(program), &options), 0);
-	globals = bpf_map__initial_value(map_in(object, ".bss"), &size);
-	ck_assert_uint_eq(size, sizeof(run.globals));
-	run.globals = *globals;
+	memcpy(run.globals.results, global_in(object, "results"), sizeof(run.globals.results));
+	memcpy(run.globals.text, global_in(object, "text"), sizeof(run.globals.text));
 	run.returned = (int)options.retval;
 	return run;
 }
@@ -52,30 +67,40 @@ static const char *results_of(struct run run)
 	return text;
 }
 
-/* Not for CO-RE, for which clang writes no usable code at -O0. */
-static struct run run_both(const char *name, const void *context, size_t size)
+static struct run same_run(struct run run, struct run other)
 {
-	struct run optimised = run_in("include/macros", name, context, size);
-	struct run plain = run_in("include/macros.unoptimised", name, context, size);
+	assert_text(results_of(other), results_of(run));
+	assert_text(other.globals.text, run.globals.text);
+	ck_assert_int_eq(other.returned, run.returned);
+	return run;
+}
 
-	assert_text(results_of(plain), results_of(optimised));
-	assert_text(plain.globals.text, optimised.globals.text);
-	ck_assert_int_eq(plain.returned, optimised.returned);
-	return optimised;
+static struct run run_optimised(const char *file, const char *name, const void *context,
+				size_t size)
+{
+	return same_run(run_in(file, name, context, size),
+			run_in(formatted("%s.gcc", file), name, context, size));
+}
+
+/* Not for CO-RE, for which clang writes no usable code at -O0. */
+static struct run run_all(const char *name, const void *context, size_t size)
+{
+	return same_run(run_optimised("include/macros", name, context, size),
+			run_in("include/macros.unoptimised", name, context, size));
 }
 
 KERNEL_TEST(test_twelve_arguments_are_narrowed_to_their_types)
 {
 	const uint64_t slots[] = { 0x141, -2ULL, 3, 1, 2, 4, 8, 16, 32, 64, 128, 0x10007 };
 
-	assert_text(results_of(run_both("slots", slots, sizeof(slots))), "65 -2 3 255 7");
+	assert_text(results_of(run_all("slots", slots, sizeof(slots))), "65 -2 3 255 7");
 }
 
 KERNEL_TEST(test_a_large_struct_takes_two_slots)
 {
 	const uint64_t slots[] = { 1, 2, 3, 0x40009, 5 };
 
-	assert_text(results_of(run_both("structs", slots, sizeof(slots))), "1 2 3 4 5");
+	assert_text(results_of(run_all("structs", slots, sizeof(slots))), "1 2 3 4 5");
 }
 
 KERNEL_TEST(test_probes_take_their_arguments_from_the_registers)
@@ -93,9 +118,9 @@ KERNEL_TEST(test_probes_take_their_arguments_from_the_registers)
 #endif
 
 	need_kernel(5, 14, "syscall programs");
-	assert_text(results_of(run_both("registers", called, sizeof(called))),
+	assert_text(results_of(run_all("registers", called, sizeof(called))),
 		    BY_ARCHITECTURE("123456 7", "123456 4"));
-	assert_text(results_of(run_both("result", returned, sizeof(returned))), "-8");
+	assert_text(results_of(run_all("result", returned, sizeof(returned))), "-8");
 }
 
 KERNEL_TEST(test_a_chain_follows_the_kernels_layout)
@@ -103,7 +128,7 @@ KERNEL_TEST(test_a_chain_follows_the_kernels_layout)
 	struct run run;
 
 	ck_assert_int_eq(prctl(PR_SET_NAME, "chained"), 0);
-	run = run_in("include/macros", "chains", NULL, 0);
+	run = run_optimised("include/macros", "chains", NULL, 0);
 	assert_matches(results_of(run), formatted("^%d %d 0 %d -(%d|%d) 8$", getpid(), getpid(),
 						  getpid(), EFAULT, ERANGE));
 	assert_text(run.globals.text, "chained");
@@ -117,17 +142,46 @@ KERNEL_TEST(test_a_chain_in_user_memory_needs_no_kernel_type)
 	} third = { NULL, 33 }, second = { &third, 22 }, first = { &second, 11 };
 	const uint64_t slot = (uintptr_t)&first;
 
-	assert_text(results_of(run_both("user_chain", &slot, sizeof(slot))), "33");
+	assert_text(results_of(run_all("user_chain", &slot, sizeof(slot))), "33");
 }
 
 KERNEL_TEST(test_questions_are_answered_for_the_kernel)
 {
-	assert_text(results_of(run_in("include/macros", "questions", NULL, 0)), "1 0 20 0 3 0 16");
+	assert_text(results_of(run_optimised("include/macros", "questions", NULL, 0)),
+		    "1 0 20 0 3 0 16");
+}
+
+KERNEL_TEST(test_a_question_may_be_about_an_array_a_pointer_or_a_bit_field)
+{
+	assert_text(results_of(run_optimised("include/questions", "fields", NULL, 0)),
+		    "6 6 0 7 8 1");
+}
+
+KERNEL_TEST(test_a_question_may_be_about_a_typedef_or_a_type_s_id)
+{
+	static const char *const files[] = { "include/questions", "include/questions.gcc" };
+	struct btf *kernel = kept(btf__load_vmlinux_btf());
+
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
+		const struct btf *own = bpf_object__btf(opened_fixture(files[i], NULL));
+
+		assert_text(results_of(run_in(files[i], "types", NULL, 0)),
+			    formatted("4 1 0 3 0 %d %d",
+				      btf__find_by_name_kind(own, "ethhdr", BTF_KIND_STRUCT),
+				      btf__find_by_name_kind(kernel, "ethhdr", BTF_KIND_STRUCT)));
+	}
+}
+
+KERNEL_TEST(test_a_cast_makes_an_address_readable)
+{
+	need_kernel(6, 7, "bpf_rdonly_cast() in syscall programs");
+	assert_text(results_of(run_optimised("include/questions", "casts", NULL, 0)),
+		    formatted("%d", getpid()));
 }
 
 KERNEL_TEST(test_bit_fields_have_the_kernels_place_and_width)
 {
-	assert_text(results_of(run_in("include/macros", "bit_fields", NULL, 0)), "4 5 74");
+	assert_text(results_of(run_optimised("include/macros", "bit_fields", NULL, 0)), "4 5 74");
 }
 
 KERNEL_TEST(test_formats_take_from_no_values_to_twelve)
@@ -135,19 +189,21 @@ KERNEL_TEST(test_formats_take_from_no_values_to_twelve)
 	struct run run;
 
 	need_kernel(5, 16, "bpf_snprintf() and bpf_trace_vprintk()");
-	run = run_both("formats", NULL, 0);
+	run = run_all("formats", NULL, 0);
 	assert_text(results_of(run), "5 5 18 27");
 	assert_text(run.globals.text, "-1 twelve bytes 0123456789");
 }
 
 KERNEL_TEST(test_a_static_tail_call_returns_only_from_an_empty_slot)
 {
-	ck_assert_int_eq(run_both("caller", NULL, 0).returned, 42);
+	ck_assert_int_eq(run_all("caller", NULL, 0).returned, 42);
 }
 
 KERNEL_TEST(test_loops_run_where_the_kernel_has_iterators)
 {
-	struct run run = run_in("include/loops", "loops", NULL, 0);
+	/* Old verifiers refuse the way that GCC lays loops out, even in dead code. */
+	struct run run =
+		(kernel_at_least(6, 4) ? run_optimised : run_in)("include/loops", "loops", NULL, 0);
 
 	ck_assert_int_eq(run.returned, !kernel_at_least(6, 4));
 	assert_text(results_of(run), kernel_at_least(6, 4) ? "3000 18 0 3 4 5" : "");

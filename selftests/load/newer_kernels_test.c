@@ -27,14 +27,9 @@ KERNEL_TEST(test_an_exclusive_map_serves_only_its_program)
 	assert_fails(bpf_object__load(exclusive_to("adds_eight", "adds_one")), EACCES);
 }
 
-KERNEL_TEST(test_an_exclusive_program_need_not_be_enabled_at_prepare)
+KERNEL_TEST(test_an_exclusive_program_need_not_be_enabled)
 {
-	struct bpf_object *object = exclusive_to("adds_eight", "traces");
-
-	ck_assert_int_eq(bpf_object__prepare(object), 0);
-	enable_only(object, "adds_eight");
-	ck_assert_int_eq(bpf_object__load(object), 0);
-	ck_assert_uint_eq(result_of(object, "adds_eight"), 8);
+	ck_assert_int_eq(bpf_object__load(exclusive_to("adds_eight", "traces")), 0);
 }
 
 KERNEL_TEST(test_a_stream_gives_what_the_program_printed_once)

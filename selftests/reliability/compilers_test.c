@@ -21,9 +21,10 @@ static struct bpf_object *loaded(const char *name, const char *compiler)
 	return object;
 }
 
-KERNEL_TEST(test_each_version_of_clang_gives_the_same_results)
+KERNEL_TEST(test_each_current_compiler_gives_the_same_results)
 {
-	static const char *const compilers[] = { "clang-14", "clang-19", "clang-22" };
+	static const char *const compilers[] = { "clang-14", "clang-19", "clang-22",
+						 "current-gcc" };
 
 	need_kernel(5, 17, "bpf_loop()");
 	for (size_t i = 0; i < ARRAY_SIZE(compilers); i++) {
@@ -40,14 +41,30 @@ KERNEL_TEST(test_each_version_of_clang_gives_the_same_results)
 	}
 }
 
-KERNEL_TEST(test_gcc_gives_the_same_results)
+KERNEL_TEST(test_gcc_12_gives_the_same_results)
 {
 	ck_assert_uint_eq(result_of(loaded("statics", "gcc"), "digits"), 1234);
 	assert_no_warning();
 }
 
+KERNEL_TEST(test_an_object_of_the_current_gcc_survives_the_linker)
+{
+	const char *path = temp_path("linked.o");
+	struct bpf_linker *linker = bpf_linker__new(path, NULL);
+	struct bpf_object *object;
+
+	ck_assert_int_eq(
+		bpf_linker__add_file(linker, fixture("reliability/globals.current-gcc"), NULL), 0);
+	ck_assert_int_eq(bpf_linker__finalize(linker), 0);
+	bpf_linker__free(linker);
+	object = bpf_object__open(path);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert_uint_eq(result_of(object, "digits"), 12345678);
+	bpf_object__close(object);
+}
+
 /* Its BTF calls every function static. */
-TEST(test_the_linker_refuses_an_object_of_gcc_s)
+TEST(test_the_linker_refuses_an_object_of_gcc_12)
 {
 	struct bpf_linker *linker = bpf_linker__new(temp_path("linked.o"), NULL);
 
@@ -86,7 +103,7 @@ static void assert_declares_all_of(const struct bpf_object *object, const struct
 			assert_text(map_line(map_in(object, bpf_map__name(map))), map_line(map));
 }
 
-TEST(test_gcc_declares_the_same_maps_and_programs)
+TEST(test_gcc_12_declares_the_same_maps_and_programs)
 {
 	static const char *const names[] = { "attach/hooks", "attach/network", "load/targets" };
 

@@ -14,13 +14,17 @@ FROM_CLANG := $(foreach version,14 19 22,\
 	$(patsubst %,$(COMPARED)/%.clang-$(version).bpf.o,$(notdir $(COMPARED_RUNNING))))
 FROM_GCC := $(patsubst %,$(COMPARED)/%.gcc.bpf.o,\
 	globals statics $(notdir $(COMPARED_DECLARING)))
-TEST_FILES.reliability := $(FROM_CLANG) $(FROM_GCC)
+RUNNING_FROM_GCC := $(patsubst %,$(COMPARED)/%.current-gcc.bpf.o,$(notdir $(COMPARED_RUNNING)))
+TEST_FILES.reliability := $(FROM_CLANG) $(FROM_GCC) $(RUNNING_FROM_GCC)
 
 source_of_compared = $(patsubst %,selftests/%.bpf.c,$(subst /,/progs/,\
 	$(filter %/$(basename $1),$(COMPARED_RUNNING) $(COMPARED_DECLARING))))
 
 $(FROM_CLANG): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
 	$(call step,BPF) $(subst .,,$(suffix $*)) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(chosen_flags) -c $< -o $@
+
+$(RUNNING_FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
+	$(compile_with_current_gcc)
 
 $(FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
 	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re -w $(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) \

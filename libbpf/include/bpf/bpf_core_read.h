@@ -6,7 +6,7 @@
  * running kernel's BTF and patches the program. A type's name may end in a flavour, `___` and any
  * text, which is ignored: so a program can declare several shapes of one type.
  *
- * Clang needs -g and -O2 for all of this.
+ * Clang needs -g and -O2 for all of this, and GCC -gbtf, -mco-re and -O2.
  */
 #ifndef __BPF_CORE_READ_H__
 #define __BPF_CORE_READ_H__
@@ -26,18 +26,55 @@ enum bpf_type_id_kind { BPF_TYPE_ID_LOCAL = 0, BPF_TYPE_ID_TARGET = 1 };
 enum bpf_type_info_kind { BPF_TYPE_EXISTS = 0, BPF_TYPE_SIZE = 1, BPF_TYPE_MATCHES = 2 };
 enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 
+/* The copy of a const member must not be const itself. */
+#if __clang_major__ >= 19 || __GNUC__ >= 14
+#define __bpf_copy_type(value) __typeof_unqual__(value)
+#else
+#define __bpf_copy_type(value) __typeof__(value)
+#endif
+
 /* The built-in functions take a type in the form of an expression, which is never evaluated. */
-#define __bpf_instance(type) (*(__typeof__(type) *)0)
+#ifdef __clang__
+#define __bpf_pointer_to(type) ((__typeof__(type) *)0)
+#else
+/* GCC takes it from the declaration in a statement expression, and loses one that is qualified. */
+#define __bpf_pointer_to(type)                                                                     \
+	({                                                                                         \
+		__bpf_copy_type(type) *__bpf_typed = 0;                                            \
+		__bpf_typed;                                                                       \
+	})
+#endif
+#define __bpf_instance(type) (*__bpf_pointer_to(type))
 
 /* # Fields */
 
-#define __CORE_RELO(src, field, info) __builtin_preserve_field_info((src)->field, BPF_FIELD_##info)
+/*
+ * GCC records the wrong type for an array that decays to a pointer, and the right one for its
+ * address. A bit-field has neither an address nor a type to ask for, even in a choice that is
+ * dropped, so __bpf_if_decays() puts a pointer in the place of whatever is no array or pointer.
+ */
+#ifdef __clang__
+#define __bpf_member(access) access
+#else
+#define __bpf_if_decays(access)                                                                    \
+	__builtin_choose_expr(__builtin_classify_type(access) == __builtin_classify_type(""),      \
+			      access, *(char **)0)
+#define __bpf_is_pointer(value)                                                                    \
+	__builtin_types_compatible_p(__typeof__(value), __typeof__((void)0, value))
+#define __bpf_member(access)                                                                       \
+	__builtin_choose_expr(__bpf_is_pointer(__bpf_if_decays(access)), access,                   \
+			      &__bpf_if_decays(access))
+#endif
+
+#define __CORE_RELO(src, field, info)                                                              \
+	__builtin_preserve_field_info(__bpf_member((src)->field), BPF_FIELD_##info)
 
 #define __bpf_field_1(access) access
-#define __bpf_field_2(type, member) ((__typeof__(type) *)0)->member
+#define __bpf_field_2(type, member) __bpf_pointer_to(type)->member
 #define __bpf_ask_field(question, ...)                                                             \
 	__builtin_preserve_field_info(                                                             \
-		__bpf_join(__bpf_field_, __bpf_count(_, __VA_ARGS__))(__VA_ARGS__), question)
+		__bpf_member(__bpf_join(__bpf_field_, __bpf_count(_, __VA_ARGS__))(__VA_ARGS__)),  \
+		question)
 
 /**
  * Whether the running kernel has a field, and its size and offset there, in bytes. Name the field
@@ -69,8 +106,10 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 #define __bpf_ask_enum(type, name, question)                                                       \
 	__builtin_preserve_enum_value(*(__typeof__(type) *)name, question)
 #else
+/* For a typedef, GCC records no type unless another question has put it into the BTF. */
 #define __bpf_ask_enum(type, name, question)                                                       \
-	__builtin_preserve_enum_value((__typeof__(type) *)0, name, question)
+	((void)bpf_core_type_exists(type),                                                         \
+	 __builtin_preserve_enum_value(__bpf_pointer_to(type), name, question))
 #endif
 
 /** Whether the kernel's `enum_type` has the enumerator `enum_value`, and its value there. */
@@ -141,13 +180,6 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 #define __bpf_chain_9(read, finish, how, from, member, ...)                                        \
 	__bpf_follow(read, from, member);                                                          \
 	__bpf_chain_8(read, finish, how, __bpf_followed(from, member), __VA_ARGS__)
-
-/* The copy of a const member must not be const itself. */
-#if __clang_major__ >= 19 || __GNUC__ >= 14
-#define __bpf_copy_type(value) __typeof_unqual__(value)
-#else
-#define __bpf_copy_type(value) __typeof__(value)
-#endif
 
 #define __bpf_finish_value(read, source)                                                           \
 	__bpf_copy_type(source) __bpf_value;                                                       \

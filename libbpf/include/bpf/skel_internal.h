@@ -17,6 +17,7 @@
 #include <linux/slab.h>
 #else
 #include <errno.h>
+#include <linux/keyctl.h> /* for the keyring that a signed skeleton names */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
