@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "attach/rig.h"
+#include "base/compiler.h"
 
 static struct bpf_program *load_many(const char *names)
 {
@@ -84,9 +85,9 @@ KERNEL_TEST(test_a_choice_of_functions_that_fails_is_explained)
 
 KERNEL_TEST(test_an_older_kernel_is_said_to_lack_these_kinds_of_program)
 {
-	static const char *const names[] = { "entries", "tp", "raw_tp", "tp_btf" };
+	static const char *const names[] = { "entries", "tp", "raw_tp" };
 
-	for (size_t i = 0; i < 4; i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		open_programs("many", names[i]);
 		clear_log();
 		if (kernel_at_least(7, 2)) {

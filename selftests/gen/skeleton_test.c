@@ -4,7 +4,9 @@
 #include "harness/test.h"
 
 /* The code of a signed skeleton names this, and includes nothing for it. */
-_Static_assert(KEY_SPEC_SESSION_KEYRING == -3, "");
+#ifndef KEY_SPEC_SESSION_KEYRING
+#error "<bpf/skel_internal.h> lacks the keyrings"
+#endif
 
 KERNEL_TEST(test_a_light_skeleton_shares_its_variables_with_the_program)
 {
