@@ -62,6 +62,9 @@ struct backend {
 	 */
 	bool deferred;
 
+	/* Several threads may be in create_map(), or in load_program(), at once. */
+	bool is_thread_safe;
+
 	/* The kernel's BTF. It is released when loading ends. */
 	struct kernel_types types;
 };

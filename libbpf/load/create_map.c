@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/sha256.h"
 #include "insn/insn.h"
+#include "kernel/cpus.h"
 #include "load/explain.h"
 
 #define TYPE_BIT(name) (UINT64_C(1) << BPF_MAP_TYPE_##name)
@@ -15,6 +16,21 @@ static const uint64_t untyped_maps =
 	TYPE_BIT(ARRAY_OF_MAPS) | TYPE_BIT(HASH_OF_MAPS) | TYPE_BIT(DEVMAP) |
 	TYPE_BIT(DEVMAP_HASH) | TYPE_BIT(CPUMAP) | TYPE_BIT(XSKMAP) | TYPE_BIT(SOCKMAP) |
 	TYPE_BIT(SOCKHASH) | TYPE_BIT(QUEUE) | TYPE_BIT(STACK) | TYPE_BIT(ARENA);
+
+int count_map_cpus(struct load *load, struct bpf_map *map)
+{
+	enum { MOST_CPUS = 8192 }; /* that any architecture can be configured for */
+	int cpus;
+
+	if (!map || map->definition.type != BPF_MAP_TYPE_PERF_EVENT_ARRAY ||
+	    map->definition.max_entries)
+		return 0;
+	/* A light skeleton may run on any machine, and a CPU without a slot loses its records. */
+	cpus = load->backend->deferred ? MOST_CPUS : cpus_possible(load->diag);
+	if (cpus > 0)
+		map->definition.max_entries = cpus;
+	return MIN(cpus, 0);
+}
 
 static void drop_types(struct bpf_map *map)
 {
@@ -96,17 +112,24 @@ static int submit(struct load *load, struct bpf_map *map, const struct bpf_map_c
 	return 0;
 }
 
+void set_map_options(const struct load *load, struct bpf_map *map,
+		     struct bpf_map_create_opts *options)
+{
+	options->sz = sizeof(*options);
+	options->token_fd = object_token(load->object);
+	options->map_flags = map->definition.map_flags | (options->token_fd ? BPF_F_TOKEN_FD : 0);
+	options->map_extra = map->definition.map_extra;
+	options->numa_node = map->definition.numa_node;
+	options->map_ifindex = map->ifindex;
+	set_types(load, map, options);
+}
+
 static int create_with_template(struct load *load, struct bpf_map *map, int template_fd)
 {
-	int token_fd = object_token(load->object);
+	LIBBPF_OPTS(bpf_map_create_opts, options, .inner_map_fd = MAX(template_fd, 0));
 	uint8_t digest[SHA256_SIZE];
-	LIBBPF_OPTS(bpf_map_create_opts, options,
-		    .map_flags = map->definition.map_flags | (token_fd ? BPF_F_TOKEN_FD : 0),
-		    .map_extra = map->definition.map_extra, .numa_node = map->definition.numa_node,
-		    .map_ifindex = map->ifindex, .inner_map_fd = MAX(template_fd, 0),
-		    .token_fd = token_fd);
 
-	set_types(load, map, &options);
+	set_map_options(load, map, &options);
 	if (map->exclusive_program) {
 		if (hash_program(load, map->exclusive_program, digest))
 			return load->diag->code;
@@ -120,6 +143,8 @@ int create_map(struct load *load, struct bpf_map *map)
 {
 	struct bpf_map *inner = map_type_holds_maps(map->definition.type) ? map->inner : NULL;
 
+	if (map->fd >= 0) /* made ahead of its turn */
+		return 0;
 	if (inner && inner->fd < 0 && create_with_template(load, inner, -1))
 		return diag_within(load->diag, "inner map");
 	return create_with_template(load, map, inner ? inner->fd : map->inner_fd);

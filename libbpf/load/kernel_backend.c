@@ -195,5 +195,7 @@ void kernel_backend_init(struct kernel_backend *kernel, struct bpf_object *objec
 		.bind_map = bind_map,
 	};
 
-	*kernel = (struct kernel_backend){ .backend.operations = &operations, .object = object };
+	*kernel = (struct kernel_backend){ .backend.operations = &operations,
+					   .backend.is_thread_safe = true,
+					   .object = object };
 }

@@ -2,7 +2,7 @@
 /* Brings each map into being: reused from its pin, or created, filled and pinned. */
 #include "load/load.h"
 
-#include "kernel/cpus.h"
+#include "load/ahead.h"
 #include "load/create_map.h"
 #include "object/map_memory.h"
 #include "object/pin.h"
@@ -54,21 +54,6 @@ int adapt_maps(struct load *load)
 	return 0;
 }
 
-static int count_cpus(struct load *load, struct bpf_map *map)
-{
-	enum { MOST_CPUS = 8192 }; /* that any architecture can be configured for */
-	int cpus;
-
-	if (!map || map->definition.type != BPF_MAP_TYPE_PERF_EVENT_ARRAY ||
-	    map->definition.max_entries)
-		return 0;
-	/* A light skeleton may run on any machine, and a CPU without a slot loses its records. */
-	cpus = load->backend->deferred ? MOST_CPUS : cpus_possible(load->diag);
-	if (cpus > 0)
-		map->definition.max_entries = cpus;
-	return MIN(cpus, 0);
-}
-
 static bool is_jump_table(const struct bpf_map *map)
 {
 	return map->definition.type == BPF_MAP_TYPE_INSN_ARRAY && map->memory;
@@ -110,7 +95,7 @@ static int reuse_or_create(struct load *load, struct bpf_map *map)
 static int establish(struct load *load, struct bpf_map *map)
 {
 	const struct backend_operations *operations = load->backend->operations;
-	int err = count_cpus(load, map) ?: count_cpus(load, map->inner) ?: reuse_or_create(load, map);
+	int err = count_map_cpus(load, map) ?: count_map_cpus(load, map->inner) ?: reuse_or_create(load, map);
 
 	/* Another process has pinned its own map since we looked. */
 	if (err == -EEXIST && map->pin_path && !map->reused) {
@@ -126,9 +111,14 @@ static int establish(struct load *load, struct bpf_map *map)
 
 int create_maps(struct load *load)
 {
+	size_t ahead = 0;
+
 	for (struct bpf_map *map; (map = object_map_at(load->object, load->maps_established));
-	     load->maps_established++)
+	     load->maps_established++) {
+		if (load->maps_established >= ahead)
+			ahead = create_maps_ahead(load, load->maps_established);
 		if (map->autocreate && establish(load, map))
 			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+	}
 	return 0;
 }

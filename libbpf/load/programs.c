@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "insn/insn.h"
+#include "load/ahead.h"
 #include "load/explain.h"
 #include "load/poison.h"
 #include "lowlevel/kernel_log.h"
@@ -211,10 +212,16 @@ static int bind_constants(struct load *load, const struct variant *variant,
 
 static int load_program(struct load *load, struct bpf_program *program, const map_list *constants)
 {
-	vector_for_each(variant, &program->variants)
-		if (load_variant(load, program, variant) ||
-		    (variant->fd >= 0 && bind_constants(load, variant, constants)))
+	vector_for_each(variant, &program->variants) {
+		/* One that has a descriptor was loaded ahead of its turn. */
+		if (variant->fd < 0 && load_variant(load, program, variant))
 			return load->diag->code;
+		if (variant->fd < 0)
+			continue;
+		note_map_owners(load, &variant->code);
+		if (bind_constants(load, variant, constants))
+			return load->diag->code;
+	}
 	return 0;
 }
 
@@ -227,9 +234,14 @@ int load_programs(struct load *load)
 		    map_origin(map) == MAP_DATA && map_is_constant(map) &&
 		    vector_push(&constants, map))
 			return diag_no_memory(load->diag);
-	vector_for_each(program, &load->object->programs)
+	for (size_t index = 0, ahead = 0; index < load->object->programs.count; index++) {
+		struct bpf_program *program = &load->object->programs.items[index];
+
+		if (index >= ahead)
+			ahead = load_programs_ahead(load, index);
 		if (program->autoload &&
 		    load_settle_program(load, program, load_program(load, program, &constants)))
 			return load->diag->code;
+	}
 	return 0;
 }

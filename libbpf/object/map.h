@@ -28,6 +28,7 @@ struct bpf_map {
 
 	int fd; /* -1 until created or reused */
 	bool reused;
+	bool has_user; /* the kernel has taken a program of the object that refers to it */
 	char *pin_path;
 	bool pinned;
 	bool pinned_by_load; /* so a load that fails removes the pin again */

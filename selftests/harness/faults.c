@@ -38,6 +38,7 @@ struct fault {
 
 static struct {
 	call_hook *hook;
+	bool hook_is_thread_safe;
 	void *context;
 	struct answer answers[RULE_LIMIT];
 	int answer_count;
@@ -56,6 +57,18 @@ void intercept_calls(call_hook *hook, void *context)
 {
 	rules.hook = hook;
 	rules.context = context;
+	rules.hook_is_thread_safe = false;
+}
+
+void intercept_calls_of_all_threads(call_hook *hook, void *context)
+{
+	intercept_calls(hook, context);
+	rules.hook_is_thread_safe = true;
+}
+
+bool calls_must_keep_order(void)
+{
+	return (rules.hook && !rules.hook_is_thread_safe) || rules.answer_count || fault.countdown;
 }
 
 static bool answers_alike(const struct answer *a, const struct answer *b)

@@ -27,6 +27,9 @@ typedef bool call_hook(struct system_call *call, void *context);
 
 void intercept_calls(call_hook *hook, void *context);
 
+/* Under any other hook, answer or fault the library loads in turn, on the calling thread. */
+void intercept_calls_of_all_threads(call_hook *hook, void *context);
+
 /* From now on, bpf() returns `result`, a negative errno to fail, without reaching the kernel. */
 void answer_bpf(int command, long result);
 

@@ -32,5 +32,8 @@ const char *redirected(const char *path);
 /* The second at which the clocks stand, or 0 if they run. */
 long stopped_time(void);
 
+/* Whether a hook, an answer or a fault is in force that expects a single thread. */
+bool calls_must_keep_order(void);
+
 /* Whether the allocation that the library is about to make is to fail. Sets errno if so. */
 bool allocation_is_refused(void);

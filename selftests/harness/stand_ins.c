@@ -6,6 +6,7 @@
  */
 #include <dirent.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
@@ -119,6 +120,15 @@ void *stand_in_mmap64(void *address, size_t size, int protection, int flags, int
 	if (call_is_answered(&call))
 		return (void *)libc_result(&call, (long)MAP_FAILED);
 	return mmap(POINTER(0), SIZE(1), INT(2), INT(3), INT(4), offset);
+}
+
+/* Without an answer the library starts no workers, so hooks and faults see its calls in order. */
+int stand_in_sched_getaffinity(pid_t thread, size_t size, cpu_set_t *cpus)
+{
+	if (!calls_must_keep_order())
+		return sched_getaffinity(thread, size, cpus);
+	errno = ENOSYS;
+	return -1;
 }
 
 int stand_in_clock_gettime(clockid_t clock, struct timespec *time)
