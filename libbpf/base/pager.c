@@ -27,7 +27,8 @@ struct pager {
 	int faults_fd, stop_fd;
 	pthread_t thread;
 	size_t scan_end; /* where the latest fetch ended */
-	uint8_t buffer[SCAN_WINDOW];
+	uint8_t buffer[SCAN_WINDOW]; /* the thread's */
+	uint8_t expected[LAZY_CHUNK_SIZE]; /* the reader's */
 };
 
 static void pager_free(struct pager *pager)
@@ -39,26 +40,31 @@ static void pager_free(struct pager *pager)
 
 DEFINE_SCOPED(pager_free_at, struct pager, pager_free)
 
+/* The copy stops at a page that is there already. If the first is, nothing is copied. */
+static int place_pages(const struct pager *pager, size_t offset, const void *pages, size_t size)
+{
+	struct uffdio_copy copy = { .dst = pager->range.start + offset,
+				    .src = (uintptr_t)pages,
+				    .len = size };
+
+	return ioctl(pager->faults_fd, UFFDIO_COPY, &copy) ? -errno : 0;
+}
+
 static int answer_fault(struct pager *pager, uint64_t address)
 {
-	size_t offset = (address - pager->range.start) / LAZY_CHUNK_SIZE * LAZY_CHUNK_SIZE;
+	size_t page = getpagesize(), offset = (address - pager->range.start) / page * page;
 	size_t window = offset == pager->scan_end ? SCAN_WINDOW : LAZY_CHUNK_SIZE;
-	struct uffdio_copy copy = { .dst = pager->range.start + offset,
-				    .src = (uintptr_t)pager->buffer,
-				    .len = MIN(window, pager->range.len - offset) };
-	struct uffdio_range asked = { copy.dst, copy.len };
+	struct uffdio_range asked = { pager->range.start + offset,
+				      MIN(window, pager->range.len - offset) };
+	int err;
 
 	if (!lazy_file_read(pager->file, offset, pager->buffer,
-			    MIN(copy.len, pager->file->size - offset)))
+			    MIN(asked.len, pager->file->size - offset)))
 		return pager->file->error;
-	pager->scan_end = offset + copy.len;
-	if (ioctl(pager->faults_fd, UFFDIO_COPY, &copy) == 0)
-		return 0;
-	/* The copy stops at a chunk that is there already, or within one if memory runs out. */
-	if (copy.copy > 0 && copy.copy % LAZY_CHUNK_SIZE)
-		return -ENOMEM;
-	if (errno != EAGAIN && errno != EEXIST)
-		return -errno;
+	pager->scan_end = offset + asked.len;
+	err = place_pages(pager, offset, pager->buffer, asked.len);
+	if (err != -EAGAIN && err != -EEXIST)
+		return err;
 	return ioctl(pager->faults_fd, UFFDIO_WAKE, &asked) ? -errno : 0;
 }
 
@@ -134,6 +140,16 @@ int pager_start(struct lazy_file *file, struct diag *diag)
 	}
 	file->pager = take(pager);
 	return 1;
+}
+
+void pager_expect(struct lazy_file *file, size_t offset, size_t size)
+{
+	size_t page = getpagesize(), start = offset / page * page;
+	size_t length = MIN(round_up(offset + size, page) - start, (size_t)LAZY_CHUNK_SIZE);
+
+	if (start + length <= file->size &&
+	    lazy_file_read(file, start, file->pager->expected, length))
+		place_pages(file->pager, start, file->pager->expected, length);
 }
 
 void pager_drop_pages(const struct lazy_file *file)

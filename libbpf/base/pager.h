@@ -13,6 +13,9 @@
  */
 int pager_start(struct lazy_file *file, struct diag *diag);
 
+/* Fetches a small part that is about to be touched, which spares a fault and its larger fetch. */
+void pager_expect(struct lazy_file *file, size_t offset, size_t size);
+
 /* Gives back the memory of what has been fetched, and loses any change to it. */
 void pager_drop_pages(const struct lazy_file *file);
 

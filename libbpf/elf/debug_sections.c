@@ -162,6 +162,28 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 	return 0;
 }
 
+/* Relocation changes the sections in memory, and unpacking moves them out of the file's bytes. */
+static bool is_paged_unchanged(const struct elf_file *file, const uint8_t *at)
+{
+	return file->lazy && file->lazy->pager && file->header.e_type != ET_REL &&
+	       (uintptr_t)at - (uintptr_t)file->lazy->bytes < file->lazy->size;
+}
+
+const uint8_t *elf_glance_at(const struct elf_file *file, const uint8_t *at, size_t size,
+			     uint8_t *buffer)
+{
+	return is_paged_unchanged(file, at) &&
+			       lazy_file_read(file->lazy, at - file->lazy->bytes, buffer, size)
+		       ? buffer
+		       : at;
+}
+
+void elf_expect_read(const struct elf_file *file, const uint8_t *at, size_t size)
+{
+	if (is_paged_unchanged(file, at))
+		pager_expect(file->lazy, at - file->lazy->bytes, size);
+}
+
 void elf_drop_pages(const struct elf_file *file)
 {
 	if (file->header.e_type == ET_REL)

@@ -19,5 +19,15 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
 /* Fetches the tables for unwinding, for libdw. False on failure. */
 bool elf_fetch_frames(const struct elf_file *file);
 
+/*
+ * For bytes of a DWARF section that are read only once: returns `at`, or a copy in `buffer` where
+ * that is cheaper than paging them in.
+ */
+const uint8_t *elf_glance_at(const struct elf_file *file, const uint8_t *at, size_t size,
+			     uint8_t *buffer);
+
+/* A hint that these few bytes, and none around them, are about to be read in place. */
+void elf_expect_read(const struct elf_file *file, const uint8_t *at, size_t size);
+
 /* Gives back the memory of the pages that have been read. They are read again on demand. */
 void elf_drop_pages(const struct elf_file *file);

@@ -10,10 +10,14 @@
 #ifndef GRAFT_NO_DWARF
 #include "base/hash.h"
 #include "base/text.h"
+#include "elf/debug_sections.h"
 #include "symbols/dwarf/units.h"
 
 /* With more than this many, nearly every unit would match by chance. */
 enum { NEEDLE_LIMIT = 1 << 16 };
+
+/* The first fits the CPU's cache. The second holds a unit's header and its own entry. */
+enum { WINDOW_SIZE = 128 * 1024, UNIT_START_SIZE = 128 };
 
 #define ALL_PATTERNS UINT64_MAX
 
@@ -29,6 +33,7 @@ struct needles {
 	VECTOR(struct needle) all;
 	uint64_t everywhere; /* patterns that match too many strings */
 	uint64_t without_text; /* patterns with too little plain text to be recognised by */
+	uint8_t window[WINDOW_SIZE];
 };
 
 /* How a unit's functions get their names. */
@@ -160,6 +165,25 @@ static uint64_t patterns_in(const struct needles *needles, struct cursor bytes)
 	return patterns;
 }
 
+/* Windows overlap, so that a needle across the end of one is whole in the next. */
+static uint64_t patterns_in_unit(const struct debug_info *info, struct needles *needles,
+				 struct cursor unit)
+{
+	enum { OVERLAP = sizeof(uint32_t) - 1 };
+	uint64_t patterns = 0;
+
+	for (size_t at = 0; at + OVERLAP < unit.left; at += WINDOW_SIZE - OVERLAP) {
+		size_t size = MIN(unit.left - at, (size_t)WINDOW_SIZE);
+		const uint8_t *window =
+			elf_glance_at(info->file, unit.at + at, size, needles->window);
+
+		patterns |= patterns_in(needles, cursor_over(window, size, false));
+	}
+	/* libdw goes on to the next unit. */
+	elf_expect_read(info->file, unit.at + unit.left, UNIT_START_SIZE);
+	return patterns;
+}
+
 static void note_attribute(struct naming *naming, uint64_t attribute, uint64_t form)
 {
 	if (attribute == DW_AT_abstract_origin || attribute == DW_AT_specification)
@@ -219,7 +243,7 @@ static uint64_t patterns_in_index(const struct debug_info *info, const struct ne
 	return table.overrun || !table.left ? ALL_PATTERNS : patterns_in(needles, table);
 }
 
-static int consider_unit(struct debug_info *info, const struct needles *needles, Dwarf_Die *die)
+static int consider_unit(struct debug_info *info, struct needles *needles, Dwarf_Die *die)
 {
 	struct cursor bytes = unit_bytes(info, die);
 	struct naming naming =
@@ -234,7 +258,7 @@ static int consider_unit(struct debug_info *info, const struct needles *needles,
 		unit.patterns |= needles->without_text;
 	if (naming.by_index)
 		unit.patterns |= patterns_in_index(info, needles, die);
-	unit.patterns |= patterns_in(needles, bytes);
+	unit.patterns |= patterns_in_unit(info, needles, bytes);
 	return unit.patterns ? vector_push(&info->candidates, unit) : 0;
 }
 
