@@ -115,6 +115,25 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 			    : explain_missing(elf_notes_of(file, section), provider, name, diag);
 }
 
+int usdt_for_each_probe(const struct binary *binary, usdt_visitor visit, void *context,
+			struct diag *diag)
+{
+	const struct elf_file *file = &binary->elf;
+	const struct elf_section *section = elf_section_named(file, ".note.stapsdt");
+	struct usdt_note probe;
+	struct elf_notes notes;
+	int found;
+
+	/* Those of another word size or byte order cannot be probed. */
+	if (!section || file->is_64_bit != (sizeof(long) == 8) || file->swapped)
+		return 0;
+	notes = elf_notes_of(file, section);
+	while ((found = next_probe(&notes, &probe)) > 0)
+		if (visit(probe.provider, probe.name, probe.arguments, context))
+			return diag->code;
+	return found ? diag_fail(diag, found, "the file's .note.stapsdt is damaged") : 0;
+}
+
 bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site)
 {
 	static const uint8_t nops[] = { 0x90, 0x66, 0x2e, 0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0 };

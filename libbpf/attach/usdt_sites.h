@@ -17,6 +17,12 @@ typedef VECTOR(struct usdt_site) usdt_site_list;
 int usdt_find_sites(const struct binary *binary, const char *provider, const char *name,
 		    usdt_site_list *sites, struct diag *diag);
 
+/* Visits each site of each probe, if the file has any. A visitor's failure ends the walk. */
+typedef int (*usdt_visitor)(const char *provider, const char *name, const char *arguments,
+			    void *context);
+int usdt_for_each_probe(const struct binary *binary, usdt_visitor visit, void *context,
+			struct diag *diag);
+
 /* Whether the site has room for the call by which x86-64 kernels avoid a trap, one byte further. */
 bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site);
 

@@ -30,6 +30,7 @@ struct binary {
 	size_t segment_count;
 
 	struct debug_file debug;
+	bool is_only_listed; /* so nobody needs a warning of what a probe would do */
 };
 
 /* Fills a zeroed `*binary`, which may be closed whatever the result. */

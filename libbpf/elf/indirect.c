@@ -40,9 +40,10 @@ int binary_resolve_indirect(struct binary *binary, const struct binary_function 
 	errno = 0;
 	if (chosen_address(binary, name, function->version, &address) &&
 	    binary_file_offset(binary, address, offset)) {
-		log_warn(
-			"'%s' in '%s' is an indirect function (IFUNC): probing the code that it picks on this processor, at offset %#llx, which other functions may share",
-			name, binary->location.name, (unsigned long long)*offset);
+		if (!binary->is_only_listed)
+			log_warn(
+				"'%s' in '%s' is an indirect function (IFUNC): probing the code that it picks on this processor, at offset %#llx, which other functions may share",
+				name, binary->location.name, (unsigned long long)*offset);
 		return 0;
 	}
 	if (is_shortage(-errno))

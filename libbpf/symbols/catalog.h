@@ -34,6 +34,7 @@ struct catalog {
 	struct progress progress;
 	struct diag *diag; /* of the call in progress */
 	bool offline; /* files stand for the kernel, and the running one is not asked */
+	bool only_lists; /* nothing will be probed */
 
 	struct arena arena;
 	VECTOR(struct expected_function) expected;

@@ -96,6 +96,7 @@ int user_image_open(struct catalog *catalog, struct image *image)
 		return diag->code;
 	if (binary_open(binary, image->pid ? path : image->name, diag))
 		return diag->code;
+	binary->is_only_listed = catalog->only_lists;
 	image->architecture =
 		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
 	if (image->wants_debug && open_debug(catalog, image))

@@ -16,6 +16,11 @@ KERNEL_TEST(test_the_sessions_are_what_graft_prints)
 		replay_session("trace.session");
 }
 
+KERNEL_TEST(test_the_list_is_what_graft_prints)
+{
+	replay_session("list.session");
+}
+
 static void knock_at(uint16_t port)
 {
 	struct sockaddr_in address = { .sin_family = AF_INET,

@@ -11,11 +11,35 @@ _graft_files() {
 	mapfile -t COMPREPLY < <(compgen -f -- "$1")
 }
 
-# There are too many to offer before a few letters narrow them down.
-_graft_kernel_functions() {
-	((${#1} >= 3)) || return 0
-	mapfile -t COMPREPLY < <(awk -v start="$1" \
-		'$2 ~ /^[tT]$/ && index($3, start) == 1 && $3 !~ /\./ { print $3 }' /proc/kallsyms 2>/dev/null)
+# Completes the point of a specification, or after it a parameter or field, from `graft list`.
+_graft_specification() {
+	local command=$1 word=$2 line=${COMP_LINE:0:COMP_POINT} text settings='' start name
+	local -a names
+
+	# Inside quotes the word is all that follows them. Outside, the shell breaks it at ':' and '='.
+	text=${line##* }
+	[[ $line != *[\'\"]"$word" ]] || text=$word
+	[[ $text != *\;* ]] || settings="${text%;*};"
+	text=${text##*;}
+	if [[ $text == *\ * ]]; then
+		start=${text##*[^[:alnum:]_]}
+		name=${text%% *}
+		name=${name##*=}
+		mapfile -t names < <("$command" list --json "$settings${name%\%return}" 2>/dev/null |
+			grep -o '"name":"[^"]*' | cut -d'"' -f4)
+	else
+		start=${text##*[=,]}
+		# The kernel has too many to offer before a few letters narrow them down.
+		[[ $settings ]] || ((${#start} >= 3)) || return 0
+		mapfile -t names < <("$command" list --json "$settings$start*" 2>/dev/null | cut -d'"' -f4)
+		[[ $settings ]] || names+=(profile:99hz)
+	fi
+	COMPREPLY=()
+	for name in "${names[@]}"; do
+		# A traced file chooses these names, so none that means something to the shell is offered.
+		[[ $name == "$start"* && $name != *[^[:alnum:]_.:/-]* ]] || continue
+		COMPREPLY+=("$word${name:${#start}}")
+	done
 }
 
 _graft() {
@@ -32,7 +56,7 @@ _graft() {
 	done
 
 	if ((COMP_CWORD == 1)) || [[ $verb == help ]]; then
-		_graft_words "trace run sites show --help --version" "$word"
+		_graft_words "trace run list sites show --help --version" "$word"
 		return
 	fi
 	# The shell breaks --flag=VALUE into three words.
@@ -49,8 +73,8 @@ _graft() {
 		if [[ $word == -* ]]; then
 			_graft_words "$("$command" "$verb" --help 2>/dev/null |
 				sed -n 's/^  \(-.,\|   \) \(--[a-z-]*\).*/\2/p')" "$word"
-		elif [[ $verb == trace || $verb == sites ]]; then
-			_graft_kernel_functions "$word"
+		elif [[ $verb == trace || $verb == list || $verb == sites ]]; then
+			_graft_specification "$command" "$word"
 		else
 			_graft_files "$word"
 		fi

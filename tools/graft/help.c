@@ -9,7 +9,7 @@ enum {
 	RUN = 1 << VERB_RUN,
 	SITES = 1 << VERB_SITES,
 	SHOW = 1 << VERB_SHOW,
-	ANY = TRACE | RUN | SITES | SHOW,
+	ANY = (1 << VERB_COUNT) - 1,
 };
 
 /* clang-format off */
@@ -80,6 +80,14 @@ const struct verb_text verbs[VERB_COUNT] = {
 		"  graft run sizes.bpf.o --set minimum=512 --hist sizes:log2 -- make\n"
 		"  graft run filter.bpf.o --set 'maps.ports.value[443]=1' --iface eth0\n"
 		"  graft run cost.bpf.c --set maps.counters.event=cycles -d 5\n" },
+	[VERB_LIST] = { "list", "[PATTERN]...",
+		"list what can be probed, with parameters and fields",
+		"PATTERN is a function or a tracepoint, with * and ?. After exec=PATH; it is a\n"
+		"function or a USDT of that program, and after module=NAME; of that module.\n\n"
+		"Examples:\n"
+		"  graft list 'vfs_*'\n"
+		"  graft list 'sched:*'\n"
+		"  graft list 'exec=./server;*:*'\n" },
 	[VERB_SITES] = { "sites", "SPEC...",
 		"show where a specification lands, and how values are fetched",
 		SPECIFICATION_SYNTAX
@@ -105,6 +113,7 @@ void print_overview(FILE *stream)
 	      "  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
 	      "  graft trace --count 'tcp_*'\n"
 	      "  graft run -a -g ssl.bpf.c\n"
+	      "  graft list 'vfs_*'\n"
 	      "  graft sites 'vfs_llseek offset whence'\n"
 	      "  graft show filter.bpf.o\n"
 	      "\n'graft VERB --help' lists a verb's options, and 'man graft' has the rest.\n",

@@ -31,10 +31,8 @@ static void reserve_closed_streams(void)
 int main(int argc, char **argv)
 {
 	static int (*const mains[VERB_COUNT])(const struct options *) = {
-		[VERB_TRACE] = trace_main,
-		[VERB_RUN] = run_main,
-		[VERB_SITES] = sites_main,
-		[VERB_SHOW] = show_main,
+		[VERB_TRACE] = trace_main, [VERB_RUN] = run_main,   [VERB_LIST] = list_main,
+		[VERB_SITES] = sites_main, [VERB_SHOW] = show_main,
 	};
 	scoped(options_free) struct options options = {};
 	enum parse_outcome outcome = options_parse(&options, argc, argv);

@@ -166,13 +166,13 @@ static int check_combination(const struct options *options)
 	bool takes_file = options->verb == VERB_RUN || options->verb == VERB_SHOW;
 	const char *verb = verbs[options->verb].name;
 
-	if (!options->operands.count)
+	if (!options->operands.count && options->verb != VERB_LIST)
 		return fail("'graft %s' needs a %s; 'graft %s --help' has examples", verb,
 			    takes_file ? "file" : "specification", verb);
 	if (takes_file && options->operands.count > 1)
 		return fail("'graft %s' takes one file, not also '%s'; put '--' before a command",
 			    verb, options->operands.items[1]);
-	if (options->command && (options->verb == VERB_SITES || options->verb == VERB_SHOW))
+	if (options->command && options->verb != VERB_TRACE && options->verb != VERB_RUN)
 		return fail("'graft %s' runs no command", verb);
 	if (options->pid && (options->everywhere || options->command))
 		return fail("--pid follows one running process, so it does not go with %s",

@@ -6,7 +6,7 @@
 
 #include <bpf/graft.h>
 
-enum verb { VERB_TRACE, VERB_RUN, VERB_SITES, VERB_SHOW, VERB_COUNT };
+enum verb { VERB_TRACE, VERB_RUN, VERB_LIST, VERB_SITES, VERB_SHOW, VERB_COUNT };
 
 struct options {
 	enum verb verb;
@@ -41,5 +41,6 @@ void explain_loose_words(const struct options *options, const struct bpf_object 
 /* Each does its verb's work, and returns the exit status. */
 int trace_main(const struct options *options);
 int run_main(const struct options *options);
+int list_main(const struct options *options);
 int sites_main(const struct options *options);
 int show_main(const struct options *options);

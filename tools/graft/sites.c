@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* graft sites: where specifications land, and how each value is fetched there. */
+#include <ctype.h>
+
 #include "support/messages.h"
 #include "support/output.h"
+#include "support/text.h"
 #include "options.h"
 
 static void put_value(const struct graft_value *value)
@@ -46,7 +49,18 @@ static void put_heading(const struct graft_site *site)
 	}
 }
 
-static void print_site(const struct bpf_program *program, const struct graft_site *site)
+static void put_values(const char *key, const struct graft_site *site)
+{
+	json_field(key);
+	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
+	for (size_t i = 0; i < graft_site__value_cnt(site); i++)
+		put_value(graft_site__value(site, i));
+	group_end();
+}
+
+/* `described` is the same site with its parameters as values, or NULL. */
+static void print_site(const struct bpf_program *program, const struct graft_site *site,
+		       const struct graft_site *described)
 {
 	line_begin();
 	json_word("site", graft_site__name(site));
@@ -58,12 +72,70 @@ static void print_site(const struct bpf_program *program, const struct graft_sit
 	json_unsigned("address", graft_site__address(site));
 	json_word("skipped", graft_site__skip_reason(site));
 	put_heading(site);
-	json_field("values");
-	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
-	for (size_t i = 0; i < graft_site__value_cnt(site); i++)
-		put_value(graft_site__value(site, i));
-	group_end();
+	put_values("values", site);
+	if (described)
+		put_values("parameters", described);
 	line_end();
+}
+
+static bool has_values(const struct bpf_program *program)
+{
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++)
+		if (graft_site__value_cnt(graft_program__site(program, i)))
+			return true;
+	return false;
+}
+
+/* The specification up to the end of its point, and then $params. The caller frees it. */
+static char *ask_for_parameters(const struct bpf_program *program)
+{
+	const char *text = graft_program__spec(program), *point = graft_program__point(program);
+	const char *at = strstr(text, point);
+	size_t length = strlen(point);
+
+	/* A setting or the event's name may hold the same letters. */
+	while (at && at[length] && !isspace((unsigned char)at[length]))
+		at = strstr(at + 1, point);
+	return format_text("%.*s $params", at ? (int)(at + length - text) : 0, text);
+}
+
+/* The program's point with its parameters as values; NULL if they are not known. */
+static struct bpf_object *resolve_parameters(const struct bpf_program *program,
+					     const struct graft_probe_opts *probe_options)
+{
+	auto_free char *text = ask_for_parameters(program);
+	struct bpf_object *object;
+
+	mute_library(true);
+	object = graft_object__open_specs(&(const char *){ text }, 1, probe_options);
+	if (object && graft_object__resolve(object))
+		bpf_object__close(take(object));
+	mute_library(false);
+	return object;
+}
+
+/* The site of `object` that is the same as `site`, which is `index` among its own; or NULL. */
+static const struct graft_site *counterpart(const struct bpf_object *object,
+					    const struct graft_site *site, size_t index)
+{
+	const struct graft_site *other =
+		object ? graft_program__site(bpf_object__next_program(object, NULL), index) : NULL;
+
+	return other && text_equal(graft_site__name(other), graft_site__name(site)) ? other : NULL;
+}
+
+static void print_sites(const struct bpf_program *program,
+			const struct graft_probe_opts *probe_options)
+{
+	struct bpf_object *described =
+		has_values(program) ? NULL : resolve_parameters(program, probe_options);
+
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
+		const struct graft_site *site = graft_program__site(program, i);
+
+		print_site(program, site, counterpart(described, site, i));
+	}
+	bpf_object__close(described);
 }
 
 /* Of several that have the same, the first stands for all. */
@@ -96,8 +168,7 @@ int sites_main(const struct options *options)
 	}
 	tell_caveats(object);
 	bpf_object__for_each_program(program, object)
-		for (size_t i = 0; i < graft_program__site_cnt(program); i++)
-			print_site(program, graft_program__site(program, i));
+		print_sites(program, &probe_options);
 	bpf_object__close(object);
 	return EXIT_SUCCESS;
 }

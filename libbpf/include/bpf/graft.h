@@ -215,6 +215,7 @@ enum graft_site_kind {
 	GRAFT_SITE_TRACEPOINT = 6,
 	/** Wherever a program without a specification is attached. Only samples have these. */
 	GRAFT_SITE_SECTION = 7,
+	GRAFT_SITE_USDT = 8,
 };
 
 /**
@@ -333,6 +334,42 @@ LIBBPF_API bool graft_value__available(const struct graft_value *value);
  * to read.
  */
 LIBBPF_API const char *graft_value__location(const struct graft_value *value);
+
+/* # Points */
+
+/** A function's parameter, a tracepoint's field or a USDT's argument, as a value names it. */
+struct graft_parameter {
+	const char *name;
+	const char *type_name;
+};
+
+/** Something that can be probed. It lasts as long as the call that it is given to. */
+struct graft_point {
+	/** As a specification names it: FUNCTION, GROUP:TRACEPOINT or PROVIDER:NAME. */
+	const char *name;
+	/** GRAFT_SITE_FUNCTION, GRAFT_SITE_TRACEPOINT or GRAFT_SITE_USDT. */
+	enum graft_site_kind kind;
+	/** As for graft_site__binary(). */
+	const char *binary;
+	/** A function's are unknown without its BTF or, in a user program, its DWARF. */
+	bool parameters_known;
+	const struct graft_parameter *parameters;
+	size_t parameter_cnt;
+};
+
+/** A result other than 0 ends the walk, and is returned. */
+typedef int (*graft_point_fn)(void *ctx, const struct graft_point *point);
+
+/**
+ * Gives `fn` the functions that match `[SETTING;]... [PATTERN]`, in the order of their names, and
+ * then the tracepoints or, with `exec=`, the USDTs. A pattern may have `*` and `?`, and may leave out
+ * a tracepoint's group or a USDT's provider. No pattern, or NULL, matches everything.
+ *
+ * Errors:
+ * - EINVAL: A setting is malformed.
+ * - ENOENT: Nothing matches, or what a setting names is not there.
+ */
+LIBBPF_API int graft_list_points(const char *pattern, graft_point_fn fn, void *ctx);
 
 /* # Samples */
 

@@ -329,6 +329,37 @@ int code_resolve(struct resolver *resolver, struct resolution *resolution)
 	return debug_guard(add_saving_sites, &search, diag);
 }
 
+struct draft_walk {
+	struct search *search;
+	draft_visitor visit;
+	void *context;
+};
+
+static int walk_drafts(void *context)
+{
+	struct draft_walk *walk = context;
+	struct search *search = walk->search;
+
+	if (find_drafts(search) || expect_types(search) || drafts_check_prototypes(search))
+		return search->diag->code;
+	vector_for_each(draft, &search->drafts)
+		if (!draft->skip_reason && walk->visit(draft, walk->context))
+			return search->diag->code;
+	return 0;
+}
+
+int code_for_each_draft(struct resolver *resolver, struct resolution *resolution,
+			draft_visitor visit, void *context)
+{
+	const struct specification *specification = resolution->specification;
+	scoped(search_free) struct search search = { resolver, resolution, &resolver->catalog,
+						     .diag = resolver->catalog.diag };
+
+	search.with_debug = specification->exec || specification->vmlinux;
+	return debug_guard(walk_drafts, &(struct draft_walk){ &search, visit, context },
+			   search.diag);
+}
+
 void resolver_release(struct resolver *resolver)
 {
 	catalog_release(&resolver->catalog);

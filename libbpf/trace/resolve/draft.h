@@ -58,6 +58,14 @@ static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 /* Appends the drafts that the specification stands for in an image. */
 int drafts_find(struct search *search, struct image *image);
 
+/*
+ * For listing: visits the drafts of an announced specification that can be probed. The kernel's
+ * DWARF is not read unless vmlinux= names it. A visitor's failure ends the walk.
+ */
+typedef int (*draft_visitor)(const struct draft *draft, void *context);
+int code_for_each_draft(struct resolver *resolver, struct resolution *resolution,
+			draft_visitor visit, void *context);
+
 /* Gives the drafts that the kernel forbids their reasons. */
 int drafts_check_with_kernel(struct search *search);
 

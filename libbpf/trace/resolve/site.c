@@ -53,10 +53,15 @@ bool any_site(const struct site_list *sites, bool (*is_true)(const struct graft_
 const char *graft_site_kind_str(enum graft_site_kind kind)
 {
 	static const char names[][12] = {
-		[GRAFT_SITE_FUNCTION] = "function",	[GRAFT_SITE_CLONE] = "clone",
-		[GRAFT_SITE_INLINED] = "inlined",	[GRAFT_SITE_RETURN] = "return",
-		[GRAFT_SITE_OFFSET] = "offset",		[GRAFT_SITE_LINE] = "line",
-		[GRAFT_SITE_TRACEPOINT] = "tracepoint", [GRAFT_SITE_SECTION] = "section",
+		[GRAFT_SITE_FUNCTION] = "function",
+		[GRAFT_SITE_CLONE] = "clone",
+		[GRAFT_SITE_INLINED] = "inlined",
+		[GRAFT_SITE_RETURN] = "return",
+		[GRAFT_SITE_OFFSET] = "offset",
+		[GRAFT_SITE_LINE] = "line",
+		[GRAFT_SITE_TRACEPOINT] = "tracepoint",
+		[GRAFT_SITE_SECTION] = "section",
+		[GRAFT_SITE_USDT] = "usdt",
 	};
 
 	return (size_t)kind < ARRAY_SIZE(names) ? names[kind] : NULL;
