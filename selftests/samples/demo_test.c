@@ -8,5 +8,6 @@ KERNEL_TEST(test_the_demo_counts_and_traces)
 
 	ck_assert_int_eq(demo->status, 0);
 	assert_matches(demo->out, "^ +[0-9]+  dd +10[0-9]$");
-	assert_matches(demo->out, "^[^$#].*do_sys_openat2 filename=.*/libc.so.6\"\ngraft: 2 hits, ");
+	assert_matches(demo->out,
+		       "^[^$#].*do_sys_openat2 filename=.*/libc.so.6\"\ngraft: 2 hits, ");
 }
