@@ -96,7 +96,10 @@ static int detach_parts(struct bpf_link *link, struct diag *diag)
 
 	if (ours && link->map_fd && bpf_map_delete_elem(link->parts.items[0].link_fd, &key))
 		err = diag_system(diag, -errno, "cannot unregister the struct_ops map");
-	vector_for_each(part, &link->parts) {
+	/* The latest first, as they may rely on earlier ones. */
+	for (size_t i = link->parts.count; i--;) {
+		struct link_part *part = &link->parts.items[i];
+
 		if (ours && part->perf_fd >= 0)
 			sys_perf_event_disable(part->perf_fd);
 		err = close_part(part, diag) ?: err;

@@ -55,6 +55,19 @@ static int set_program(struct link_part *part, int perf_fd, const struct perf_at
 	return how->stay_disabled ? 0 : sys_perf_event_enable(perf_fd);
 }
 
+int attach_open_event(struct bpf_link *link, const struct perf_attachment *how, int perf_fd,
+		      struct diag *diag)
+{
+	scoped(link_part_release) struct link_part part = { .link_fd = -1, .perf_fd = perf_fd };
+	int by_link = choose_link(how, diag),
+	    err = by_link < 0 ? 0 : set_program(&part, perf_fd, how, by_link);
+
+	if (by_link < 0)
+		return by_link;
+	return err ? diag_system(diag, err, "cannot attach to a perf event")
+		   : link_add(link, &part, diag);
+}
+
 static int record_refusal(struct diag *diag, int code, const struct probe_site *point)
 {
 	char name[PATH_MAX];

@@ -35,3 +35,7 @@ int attach_points_as_event(struct bpf_link *link, const struct perf_attachment *
 
 int attach_tracepoint(struct bpf_link *link, const struct perf_attachment *how, const char *group,
 		      const char *name, struct diag *diag);
+
+/* To an event that the caller has opened, disabled. Consumes `perf_fd`. */
+int attach_open_event(struct bpf_link *link, const struct perf_attachment *how, int perf_fd,
+		      struct diag *diag);

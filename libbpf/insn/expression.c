@@ -8,15 +8,33 @@
 #include "base/hash.h"
 
 /* Operands can be shared, so a short description could otherwise stand for an enormous tree. */
-enum { WEIGHT_LIMIT = 120 };
+enum { WEIGHT_LIMIT = 8000 };
 
 enum { REASON_SIZE = 400 };
 
 const struct expression expression_out_of_memory = { .reason = "out of memory" };
 static const struct expression too_complex = { .reason = "its location is too complex" };
 
-static const struct expression *make(struct arena *arena, struct expression node)
+static const uint8_t uses[EXPRESSION_BELOW + 1] = {
+	[EXPRESSION_FUNCTION] = USES_FUNCTION,
+	[EXPRESSION_COMM] = USES_SCRATCH,
+	[EXPRESSION_KERNEL_CHAIN] = USES_SCRATCH | USES_KERNEL_CHAIN,
+	[EXPRESSION_USER_CHAIN] = USES_SCRATCH | USES_USER_CHAIN,
+	[EXPRESSION_FROM_CALL] = USES_SCRATCH,
+	[EXPRESSION_FROM_SPAN] = USES_SCRATCH,
+	[EXPRESSION_OPAQUE] = USES_SCRATCH,
+	[EXPRESSION_MATCH] = USES_SCRATCH,
+	[EXPRESSION_SAME_TEXT] = USES_SCRATCH,
+};
+
+const struct expression *expression_make(struct arena *arena, struct expression node)
 {
+	const struct expression *base = node.operands[node.kind == EXPRESSION_SELECT];
+
+	node.may_be_kernel |= node.kind == EXPRESSION_TASK || node.kind == EXPRESSION_COMM ||
+			      (base && base->may_be_kernel);
+	node.reads_memory |= node.kind == EXPRESSION_MATCH || node.kind == EXPRESSION_SAME_TEXT;
+	node.uses = uses[node.kind];
 	node.weight = 1;
 	node.hash = hash_combine(hash_number(node.number), node.kind << 8 | node.size);
 	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++) {
@@ -25,6 +43,7 @@ static const struct expression *make(struct arena *arena, struct expression node
 		if (!expression_is_known(operand))
 			return operand;
 		node.weight += operand->weight;
+		node.uses |= operand->uses;
 		node.needs_entry |= operand->needs_entry;
 		node.reads_memory |= operand->reads_memory;
 		node.hash = hash_combine(node.hash, operand->hash);
@@ -44,29 +63,37 @@ const struct expression *expression_unknown(struct arena *arena, const char *for
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
 	reason = arena_strdup(arena, text);
-	return reason ? make(arena, (struct expression){ .reason = reason })
+	return reason ? expression_make(arena, (struct expression){ .reason = reason })
 		      : &expression_out_of_memory;
 }
 
 const struct expression *expression_constant(struct arena *arena, uint64_t number)
 {
-	return make(arena, (struct expression){ .kind = EXPRESSION_CONSTANT, .number = number });
+	return expression_make(
+		arena, (struct expression){ .kind = EXPRESSION_CONSTANT, .number = number });
+}
+
+const struct expression *expression_opaque(struct arena *arena, const struct expression *value)
+{
+	return expression_make(arena,
+			       (struct expression){ EXPRESSION_OPAQUE, .operands = { value } });
 }
 
 const struct expression *expression_context(struct arena *arena)
 {
-	return make(arena, (struct expression){ .kind = EXPRESSION_CONTEXT });
+	return expression_make(arena, (struct expression){ .kind = EXPRESSION_CONTEXT });
 }
 
 const struct expression *expression_task(struct arena *arena)
 {
-	return make(arena, (struct expression){ .kind = EXPRESSION_TASK });
+	return expression_make(arena, (struct expression){ .kind = EXPRESSION_TASK });
 }
 
 const struct expression *expression_field(struct arena *arena, uint32_t offset, unsigned int size)
 {
-	return make(arena, (struct expression){
-				   .kind = EXPRESSION_FIELD, .number = offset, .size = size });
+	return expression_make(
+		arena,
+		(struct expression){ .kind = EXPRESSION_FIELD, .number = offset, .size = size });
 }
 
 const struct expression *
@@ -82,19 +109,19 @@ expression_register(struct arena *arena, const struct architecture *architecture
 const struct expression *expression_load(struct arena *arena, const struct expression *address,
 					 unsigned int size)
 {
-	return make(arena, (struct expression){ .kind = EXPRESSION_LOAD,
-						.size = size,
-						.reads_memory = true,
-						.operands = { address } });
+	return expression_make(arena, (struct expression){ .kind = EXPRESSION_LOAD,
+							   .size = size,
+							   .reads_memory = true,
+							   .operands = { address } });
 }
 
 const struct expression *expression_at_entry(struct arena *arena, const struct expression *frame,
 					     unsigned int argument)
 {
-	return make(arena, (struct expression){ .kind = EXPRESSION_AT_ENTRY,
-						.number = argument,
-						.needs_entry = true,
-						.operands = { frame } });
+	return expression_make(arena, (struct expression){ .kind = EXPRESSION_AT_ENTRY,
+							   .number = argument,
+							   .needs_entry = true,
+							   .operands = { frame } });
 }
 
 static bool is_constant(const struct expression *expression)
@@ -108,8 +135,9 @@ const struct expression *expression_select(struct arena *arena, const struct exp
 {
 	if (is_constant(condition))
 		return condition->number ? if_set : if_zero;
-	return make(arena, (struct expression){ .kind = EXPRESSION_SELECT,
-						.operands = { condition, if_set, if_zero } });
+	return expression_make(arena,
+			       (struct expression){ .kind = EXPRESSION_SELECT,
+						    .operands = { condition, if_set, if_zero } });
 }
 
 static uint64_t compute(enum expression_kind kind, uint64_t left, uint64_t right)
@@ -123,6 +151,10 @@ static uint64_t compute(enum expression_kind kind, uint64_t left, uint64_t right
 		return left / right;
 	case EXPRESSION_REMAINDER:
 		return left % right;
+	case EXPRESSION_DIVIDE_SIGNED:
+		return right == UINT64_MAX ? -left : (uint64_t)((int64_t)left / (int64_t)right);
+	case EXPRESSION_REMAINDER_SIGNED:
+		return right == UINT64_MAX ? 0 : (int64_t)left % (int64_t)right;
 	case EXPRESSION_AND:
 		return left & right;
 	case EXPRESSION_OR:
@@ -148,14 +180,16 @@ const struct expression *expression_with(struct arena *arena, enum expression_ki
 					 const struct expression *left, uint64_t right)
 {
 	bool shifts = kind >= EXPRESSION_SHIFT_LEFT && kind <= EXPRESSION_SHIFT_SIGNED;
-	bool divides = kind == EXPRESSION_DIVIDE || kind == EXPRESSION_REMAINDER;
+	bool divides = kind >= EXPRESSION_DIVIDE && kind <= EXPRESSION_REMAINDER_SIGNED;
 
 	if (kind == EXPRESSION_SUBTRACT) {
 		kind = EXPRESSION_ADD;
 		right = -right;
 	}
 	if ((shifts && right >= 64) || (divides && !right))
-		return expression_unknown(arena, "its location has an undefined operation");
+		return expression_unknown(arena,
+					  divides ? "it divides by zero"
+						  : "its location has an undefined operation");
 	if (is_constant(left))
 		return expression_constant(arena, compute(kind, left->number, right));
 	if ((kind == EXPRESSION_ADD || kind == EXPRESSION_AND) && left->kind == kind &&
@@ -165,9 +199,10 @@ const struct expression *expression_with(struct arena *arena, enum expression_ki
 	}
 	if (!right && (shifts || kind == EXPRESSION_ADD))
 		return left;
-	return make(arena,
-		    (struct expression){ .kind = kind,
-					 .operands = { left, expression_constant(arena, right) } });
+	return expression_make(
+		arena,
+		(struct expression){ .kind = kind,
+				     .operands = { left, expression_constant(arena, right) } });
 }
 
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
@@ -178,7 +213,8 @@ const struct expression *expression_binary(struct arena *arena, enum expression_
 		return expression_with(arena, kind, left, right->number);
 	if (is_constant(left) && kind == EXPRESSION_ADD)
 		return expression_with(arena, kind, right, left->number);
-	return make(arena, (struct expression){ .kind = kind, .operands = { left, right } });
+	return expression_make(arena,
+			       (struct expression){ .kind = kind, .operands = { left, right } });
 }
 
 const struct expression *expression_bits(struct arena *arena, const struct expression *value,
@@ -208,13 +244,13 @@ const struct expression *expression_replace_fields(struct arena *arena,
 	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++)
 		node.operands[i] =
 			expression_replace_fields(arena, node.operands[i], replace, context);
-	return make(arena, node);
+	return expression_make(arena, node);
 }
 
 bool expression_equal(const struct expression *a, const struct expression *b)
 {
 	if (a->hash != b->hash || a->kind != b->kind || a->size != b->size ||
-	    a->number != b->number)
+	    a->number != b->number || a->text != b->text || a->may_be_kernel != b->may_be_kernel)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(a->operands) && a->operands[i]; i++)
 		if (!expression_equal(a->operands[i], b->operands[i]))

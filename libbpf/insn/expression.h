@@ -24,12 +24,32 @@ enum expression_kind {
 	/* What argument register `number` held on entry to the frame at the operand. */
 	EXPRESSION_AT_ENTRY,
 	EXPRESSION_SELECT, /* the second operand if the first is not zero, else the third */
+	EXPRESSION_SWAP, /* the operand's low `size` bytes, in the other order */
+
+	/* What only a query has. The generator's files say how each is found. */
+	EXPRESSION_HELPER, /* the result of helper `number`, which takes no argument */
+	EXPRESSION_IDS, /* the running process's ID, above its thread's */
+	EXPRESSION_PROCESS_OF, /* the ID of a task; the second operand is the kernel's own for it */
+	EXPRESSION_FUNCTION, /* the number of the name of the site's function */
+	EXPRESSION_COMM, /* the address of a copy of the task's name */
+	EXPRESSION_KERNEL_CHAIN, /* the number of a call chain */
+	EXPRESSION_USER_CHAIN,
+	/* A slot of a saved row, or with no `size` its address. `number` is INDEX << 32 | OFFSET.
+	 */
+	EXPRESSION_FROM_CALL,
+	EXPRESSION_FROM_SPAN,
+	EXPRESSION_OPAQUE, /* the operand, as a number of which the verifier knows nothing */
+	/* 1 or 0. Each half of `number` is the extent of the string at one operand. */
+	EXPRESSION_MATCH, /* `text`, which is a pattern if there is a `size` */
+	EXPRESSION_SAME_TEXT,
 
 	EXPRESSION_ADD,
 	EXPRESSION_SUBTRACT,
 	EXPRESSION_MULTIPLY,
 	EXPRESSION_DIVIDE, /* unsigned, as is the remainder */
 	EXPRESSION_REMAINDER,
+	EXPRESSION_DIVIDE_SIGNED, /* all four fail if the divisor is 0 */
+	EXPRESSION_REMAINDER_SIGNED,
 	EXPRESSION_AND,
 	EXPRESSION_OR,
 	EXPRESSION_XOR,
@@ -43,15 +63,23 @@ enum expression_kind {
 	EXPRESSION_BELOW, /* unsigned */
 };
 
+/* An extent is the most bytes that a string has, perhaps with this. */
+#define EXTENT_MAY_BE_LONGER (UINT32_C(1) << 31)
+
+/* What the code for an expression needs. */
+enum { USES_SCRATCH = 1, USES_FUNCTION = 2, USES_KERNEL_CHAIN = 4, USES_USER_CHAIN = 8 };
+
 struct expression {
 	enum expression_kind kind;
 	uint8_t size;
 	bool needs_entry; /* an EXPRESSION_AT_ENTRY is somewhere in the tree */
 	bool reads_memory; /* and so is an EXPRESSION_LOAD */
+	bool may_be_kernel; /* as an address, even at a site whose own are all of a process */
+	uint8_t uses;
 	uint16_t weight; /* the number of nodes, which is limited */
 	uint32_t hash;
 	uint64_t number;
-	const char *reason;
+	const char *reason, *text;
 	const struct expression *operands[3];
 };
 
@@ -65,6 +93,9 @@ static inline bool expression_is_known(const struct expression *expression)
 
 const struct expression *expression_unknown(struct arena *arena, const char *format, ...)
 	printf_like(2, 3);
+/* From a node's kind, size, number, text and operands, and its flag for the kernel. */
+const struct expression *expression_make(struct arena *arena, struct expression node);
+const struct expression *expression_opaque(struct arena *arena, const struct expression *value);
 const struct expression *expression_constant(struct arena *arena, uint64_t number);
 const struct expression *expression_context(struct arena *arena);
 const struct expression *expression_task(struct arena *arena);

@@ -16,6 +16,8 @@ static const char operators[][4] = {
 	[EXPRESSION_MULTIPLY] = "*",
 	[EXPRESSION_DIVIDE] = "/",
 	[EXPRESSION_REMAINDER] = "%",
+	[EXPRESSION_DIVIDE_SIGNED] = "s/",
+	[EXPRESSION_REMAINDER_SIGNED] = "s%",
 	[EXPRESSION_AND] = "&",
 	[EXPRESSION_OR] = "|",
 	[EXPRESSION_XOR] = "^",
@@ -25,6 +27,22 @@ static const char operators[][4] = {
 	[EXPRESSION_EQUAL] = "==",
 	[EXPRESSION_LESS] = "s<",
 	[EXPRESSION_BELOW] = "<",
+};
+
+static const char *const functions[EXPRESSION_ADD] = {
+	[EXPRESSION_SWAP] = "swap",
+	[EXPRESSION_HELPER] = "helper",
+	[EXPRESSION_IDS] = "ids",
+	[EXPRESSION_PROCESS_OF] = "process",
+	[EXPRESSION_FUNCTION] = "site",
+	[EXPRESSION_COMM] = "comm",
+	[EXPRESSION_KERNEL_CHAIN] = "kernel_chain",
+	[EXPRESSION_USER_CHAIN] = "user_chain",
+	[EXPRESSION_FROM_CALL] = "saved_at_entry",
+	[EXPRESSION_FROM_SPAN] = "saved_at_start",
+	[EXPRESSION_OPAQUE] = "",
+	[EXPRESSION_MATCH] = "match",
+	[EXPRESSION_SAME_TEXT] = "compare",
 };
 
 static bool is_small(uint64_t number)
@@ -115,6 +133,11 @@ static void put_expression(struct speller *speller, const struct expression *exp
 		put_expression(speller, expression->operands[0], true);
 	} else if (expression->kind == EXPRESSION_AT_ENTRY) {
 		put_entry_register(speller, expression->number);
+	} else if (expression->kind < EXPRESSION_ADD && functions[expression->kind]) {
+		text_put(&speller->text, "%s(", functions[expression->kind]);
+		if (expression->operands[0])
+			put_expression(speller, expression->operands[0], false);
+		text_put(&speller->text, ")");
 	} else if (cast_width(expression)) {
 		text_put(&speller->text, "(%c%d)",
 			 expression->kind == EXPRESSION_SHIFT_SIGNED ? 's' : 'u',

@@ -89,3 +89,8 @@ static int for_each_part(const struct source_type *source, type_part_visitor vis
 }
 
 static const struct type_reader reader = { describe, for_each_part };
+
+bool type_is_from_btf(struct source_type type)
+{
+	return type.reader == &reader;
+}

@@ -98,6 +98,34 @@ bool type_find_member(struct source_type type, const char *name, struct type_par
 	return type_for_each_part(&type, check_member, &search);
 }
 
+struct enum_walk {
+	struct enumerator_search *search;
+	const struct source_type *type;
+};
+
+static int check_enumerator(const struct type_part *part, void *context)
+{
+	const struct enum_walk *walk = context;
+	struct enumerator_search *search = walk->search;
+	uint64_t value = part->value;
+	struct type_facts facts;
+
+	if (!text_equal(part->name, search->name))
+		return 0;
+	facts = type_describe(walk->type);
+	if (facts.size < sizeof(value))
+		value = facts.is_signed ? (uint64_t)(int32_t)value : (uint32_t)value;
+	search->is_ambiguous |= search->is_found && value != search->value;
+	search->is_found = true;
+	search->value = value;
+	return 1;
+}
+
+void enumerator_search_in(struct enumerator_search *search, struct source_type type)
+{
+	type_for_each_part(&type, check_enumerator, &(struct enum_walk){ search, &type });
+}
+
 static void append(char text[TYPE_NAME_SIZE], const char *more)
 {
 	size_t length = strlen(text);

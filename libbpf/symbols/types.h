@@ -34,3 +34,14 @@ bool type_find_member(struct source_type type, const char *name, struct type_par
 
 /* As C has it, near enough for people. Returns `text`. */
 const char *type_spell(struct source_type type, char text[TYPE_NAME_SIZE]);
+
+bool type_is_from_btf(struct source_type type);
+
+/* Looks for an enumerator in one enum after another. */
+struct enumerator_search {
+	const char *name;
+	uint64_t value; /* widened by its enum's sign */
+	bool is_found, is_ambiguous;
+};
+
+void enumerator_search_in(struct enumerator_search *search, struct source_type type);

@@ -4,7 +4,7 @@
 
 COMMAND_SOURCES := $(call files_under,tools/graft,*.c)
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/plain/%.o,$(COMMAND_SOURCES) libbpf/base/vector.c \
-	libbpf/base/text.c)
+	libbpf/base/text.c libbpf/base/perf_names.c)
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
 COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -Ilibbpf \
 	-DGRAFT_VERSION='"$(VERSION)"' \

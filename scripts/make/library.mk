@@ -20,7 +20,8 @@ ifeq ($(filter libdw none,$(DWARF)),)
 $(error DWARF must be libdw or none, not '$(DWARF)')
 endif
 
-LIBRARY_CPPFLAGS := -Ilibbpf -Ilibbpf/include -Iinclude/uapi \
+SYSTEM_CALLS := $(BUILD)/system_calls.inc
+LIBRARY_CPPFLAGS := -Ilibbpf -Ilibbpf/include -Iinclude/uapi -iquote $(BUILD) \
 	$(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
 
 # A section per function lets the linker drop what a static client never calls.
@@ -61,6 +62,12 @@ $(BUILD)/plain/libbpf.o: $(LIBRARY_OBJECTS) $(LIBRARY_LIST)
 
 $(STATIC_LIBRARY): $(BUILD)/plain/libbpf.o
 	$(call step,AR) rm -f $@ && $(AR) rcs $@ $<
+
+# The names of this architecture's system calls. Whatever compiles the library waits for one of these.
+$(TOOLCHAIN) $(BUILD)/include/bpf/bpf_helper_defs.h: | $(SYSTEM_CALLS)
+$(SYSTEM_CALLS):
+	$(call step,GEN) $(CC) $(CPPFLAGS) -E -dM -include sys/syscall.h -x c /dev/null | \
+		sed -n 's/^.define SYS_\([a-z0-9_]*\) .*/SYSTEM_CALL(\1)/p' | sort >$@
 
 $(BUILD)/include/bpf/%.h: libbpf/include/bpf/%.h
 	$(call step,COPY) cp $< $@

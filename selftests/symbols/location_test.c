@@ -165,7 +165,7 @@ TEST(test_what_cannot_be_worked_out_has_a_reason)
 	assert_text(value_of(OP(lit1), OP(plus)), "its location is damaged");
 	assert_text(value_of(OP(lit1), OP(swap)), "its location is damaged");
 	assert_text(value_of(OP(lit1), AS(0)), "its location is damaged");
-	assert_text(value_of(RDI, OP(lit0), OP(div)), "its location has an undefined operation");
+	assert_text(value_of(RDI, OP(lit0), OP(div)), "it divides by zero");
 	assert_text(value_of(RDI, NUMBER(64), OP(shl)), "its location has an undefined operation");
 	assert_contains(value_of(RDI, AS(8 | FLOATING)), "not 64-bit integers");
 	assert_contains(value_of(RDI, WITH(deref_size, 16)), "more than 64 bits");

@@ -37,6 +37,18 @@ static struct bpf_link *running(const char *name, const char *spec)
 	return attached(program);
 }
 
+KERNEL_TEST(test_a_handler_runs_only_where_its_condition_holds)
+{
+	struct bpf_link *link = running(
+		"keep",
+		"count=yes;null_lseek%return offset $retval if offset == 4242 && $comm != \"\"");
+
+	lseek(open("/dev/null", O_RDONLY), 1, SEEK_SET);
+	seek_null();
+	ck_assert(seen->calls == 1 && seen->values[0] == 4242 && !seen->err);
+	ck_assert_uint_eq(counts_of(link).hits, 1);
+}
+
 KERNEL_TEST(test_a_section_hands_its_values_to_the_handler)
 {
 	struct bpf_link *link = running("keep", NULL);

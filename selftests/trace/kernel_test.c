@@ -135,13 +135,13 @@ static void seek_100000_times(void)
 
 KERNEL_TEST(test_no_sample_of_a_tight_loop_is_lost)
 {
+	/* On a busy machine, an emulated CPU can stall for longer than the usual buffer lasts. */
+	LIBBPF_OPTS(graft_probe_opts, options, .scope = GRAFT_SCOPE_FOLLOWED, .samples = true,
+		    .buffer_size = 8 << 20);
 	struct trace *trace =
-		trace_specs(SPECS("inlines=no;null_lseek offset"), GRAFT_PROBE_API_AUTO);
+		trace_object(object_of(SPECS("inlines=no;null_lseek offset"), &options));
 	__u64 lost;
 
-	/* An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
-	 */
-	move_to_cpu(0);
 	assert_contains(trace_call(trace, seek_100000_times),
 			"offset=99998\nnull_lseek offset=99999\n");
 	ck_assert_uint_eq(trace->count, 100000);

@@ -117,7 +117,6 @@ TEST(test_mistakes_are_named_with_their_fix)
 		{ "inspect item->label[4]", ERANGE, "has no element 4" },
 		{ "inspect small:string", EINVAL, "is no string" },
 		{ "inspect %x0", ENOENT, "x86-64 has no register '%x0'" },
-		{ "inspect%return small", EINVAL, "a parameter is gone" },
 		{ "unrolled%return $retval", EINVAL, "returns nothing" },
 		{ "inspect+5000", EINVAL, "beyond the function's end" },
 		{ "inspect:60", ENOENT, "starts at that line" },

@@ -33,8 +33,7 @@ TEST(test_spaces_tabs_and_a_last_semicolon_do_not_matter)
 	assert_text(spec.point.function, "f");
 	ck_assert_uint_eq(spec.value_count, 1);
 	assert_text(spec.values->name, "n");
-	assert_text(node_origin(spec.values->operand)->name, "a");
-	ck_assert_int_eq(spec.values->operand->operand->index, 2);
+	ck_assert_int_eq(spec.values->operand->operands[0]->operands[1]->number, 2);
 	assert_text(spec.values->operand->name, "c");
 	assert_text(spec.values->cast->name, "x16");
 }
@@ -78,6 +77,16 @@ TEST(test_an_event_is_named_after_its_function)
 	assert_text(spec.values->name, "retval");
 }
 
+TEST(test_a_variable_may_be_named_like_an_aggregate_or_by)
+{
+	struct specification spec = parsed("f count by (by) if count");
+
+	ck_assert(spec.value_count == 3 && !spec.aggregate_count && spec.condition);
+	spec = parsed("f[a]=>g[b] count() by by $start(count)");
+	ck_assert(spec.is_span && spec.aggregate_count == 1 && spec.value_count == 2 &&
+		  spec.saved_count == 1);
+}
+
 TEST(test_an_event_may_be_named_like_a_setting)
 {
 	assert_text(parsed("count=vfs_read").event, "count");
@@ -95,12 +104,11 @@ TEST(test_a_syntax_error_shows_its_column)
 		{ "e=f@", "column 5 (EINVAL): expected a source file" },
 		{ "e=f(x)", "column 4 (EINVAL): a function's name cannot hold '('" },
 		{ "e=f a->", "column 8 (EINVAL): expected a field's name" },
-		{ "e=f a[b]", "column 7 (EINVAL): expected a number" },
+		{ "e=f a[]", "column 7 (EINVAL): expected an operand" },
 		{ "e=f a[1", "column 8 (EINVAL): expected ']'" },
 		{ "e=f a,b", "column 6 (EINVAL): expected '->'" },
 		{ "e=f a:int", "column 7 (EINVAL): 'int' is not a type" },
 		{ "e=f $retval", "column 5 (EINVAL): $retval exists only at FUNCTION%return" },
-		{ "e=f $vars", "column 5 (EINVAL): expected $retval or $params" },
 		{ "e=f $params:u8", "column 12 (EINVAL): $params takes no" },
 		{ "inline=no;e=f", "did you mean 'inlines'?" },
 		{ "count=1;e=f", "column 7 (EINVAL): 'count' is 'yes' or 'no'" },
@@ -109,7 +117,21 @@ TEST(test_a_syntax_error_shows_its_column)
 		{ "exec=;e=f", "'exec' needs a value" },
 		{ "f;e=g", "column 1 (EINVAL): expected a setting" },
 		{ "exec=a;module=b;f", "settings conflict" },
-		{ "exec=a;b:c", "would be a kernel tracepoint" },
+		{ "f if a = 1", "column 8 (EINVAL): expected '==' to compare" },
+		{ "f if a ~ b", "column 10 (EINVAL): expected a pattern" },
+		{ "f if a > 1h", "column 11 (EINVAL): expected a whole number, or a unit" },
+		{ "f if \"a", "the closing quote is missing" },
+		{ "f if (a", "column 8 (EINVAL): expected ')'" },
+		{ "f a count()", "column 5 (EINVAL): aggregates come first" },
+		{ "f count() a", "column 11 (EINVAL): expected an aggregate, 'by' or 'if'" },
+		{ "f count() by", "expected a value after 'by'" },
+		{ "f mean(a)", "'mean' is not an aggregate" },
+		{ "f hist(a, 0, 1s, 1)", "more than 1000 buckets" },
+		{ "f[a]", "a span is POINT[KEY,...] => POINT[KEY,...]" },
+		{ "f[a, b] => g", "starts with 2 keys, but ends with 1" },
+		{ "unfinished=yes;f", "is for a span" },
+		{ "profile:fast", "expected a rate" },
+		{ "f if !!!!!!!!!!!!!!!!!!!!!!!!!a", "nested more than 24 deep" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++)

@@ -97,6 +97,15 @@ struct graft_probe_opts {
 	 */
 	bool skip_unprobeable;
 	size_t : 0;
+	/**
+	 * How many keys a query's totals can have, where each bucket of a histogram counts as one;
+	 * 0 means 16384. It can have four times as many open spans, and a quarter as many call
+	 * chains.
+	 */
+	__u32 table_size;
+	/** Each graft_program__totals() gives what has come since the last. */
+	bool reset_totals;
+	size_t : 0;
 };
 
 /**
@@ -216,6 +225,8 @@ enum graft_site_kind {
 	/** Wherever a program without a specification is attached. Only samples have these. */
 	GRAFT_SITE_SECTION = 7,
 	GRAFT_SITE_USDT = 8,
+	/** A clock or a counter of perf's, on every CPU. */
+	GRAFT_SITE_PROFILE = 9,
 };
 
 /**
@@ -297,6 +308,18 @@ enum graft_format {
 	GRAFT_FORMAT_FLOAT = 10,
 	/** Data: this machine's long double, perhaps unaligned. */
 	GRAFT_FORMAT_LONG_DOUBLE = 11,
+	/** A number of nanoseconds. */
+	GRAFT_FORMAT_DURATION = 12,
+	/** Each is a number for graft_program__stack(). */
+	GRAFT_FORMAT_KERNEL_STACK = 13,
+	GRAFT_FORMAT_USER_STACK = 14,
+	/** A number: an address in code. */
+	GRAFT_FORMAT_SYMBOL = 15,
+	/** Data: as many strings as the value's number says, each behind the last one's terminator.
+	 */
+	GRAFT_FORMAT_STRINGS = 16,
+	/** Data: as many bytes as the value's number says. */
+	GRAFT_FORMAT_BUFFER = 17,
 };
 
 /**
@@ -325,6 +348,21 @@ LIBBPF_API size_t graft_value__size(const struct graft_value *value);
 
 /** The enumerator that stands for `number`; NULL if there is none. */
 LIBBPF_API const char *graft_value__enum_name(const struct graft_value *value, __u64 number);
+
+/**
+ * The format in which a person would rather see the value. A pointer to a function has
+ * GRAFT_FORMAT_SYMBOL. A `char *` has GRAFT_FORMAT_STRING, and a sample has its text as data beside
+ * the number, or NULL if that could not be read.
+ */
+LIBBPF_API enum graft_format graft_value__human_format(const struct graft_value *value);
+
+/**
+ * Spells what a sample or a total has for the value, where there is more to it than its format: a
+ * struct by field, a socket address, an ERR_PTR, flags or a device. It returns the length of the
+ * text, which is cut to fit, or 0 if there is none. Strings of a traced program are not escaped.
+ */
+LIBBPF_API size_t graft_value__text(const struct graft_value *value, __u64 number, const void *data,
+				    char *buf, size_t size);
 
 /** Whether the value can be fetched at its site. It cannot if it was optimised out, for one. */
 LIBBPF_API bool graft_value__available(const struct graft_value *value);
@@ -428,6 +466,124 @@ LIBBPF_API int graft_object__decode_sample(const struct bpf_object *obj, const v
  * - EINVAL: The object is not loaded, or does not have `samples` set.
  */
 LIBBPF_API int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost);
+
+/* # Totals */
+
+/** What a query adds up. */
+enum graft_aggregate_kind {
+	GRAFT_AGGREGATE_COUNT = 0,
+	GRAFT_AGGREGATE_SUM = 1,
+	GRAFT_AGGREGATE_MIN = 2,
+	GRAFT_AGGREGATE_MAX = 3,
+	GRAFT_AGGREGATE_AVG = 4,
+	GRAFT_AGGREGATE_HIST = 5,
+};
+
+/** The values with `from <= value < to`. The bounds are signed as the aggregate's format says. */
+struct graft_bucket {
+	__u64 from;
+	__u64 to;
+	__u64 count;
+	/** The lowest and the highest bucket may each lack a bound. */
+	bool has_from;
+	bool has_to;
+};
+
+/** One aggregate of one total. */
+struct graft_aggregate {
+	/** Its `NAME=`, else its function's name. */
+	const char *name;
+	enum graft_aggregate_kind kind;
+	/** GRAFT_FORMAT_UNSIGNED, GRAFT_FORMAT_SIGNED or GRAFT_FORMAT_DURATION. */
+	enum graft_format format;
+	/** The count, sum, minimum or maximum; of an average the sum, and of a histogram the count.
+	 */
+	__u64 number;
+	double average;
+	/** Those that are not empty, from low to high. */
+	const struct graft_bucket *buckets;
+	size_t bucket_cnt;
+};
+
+/** What a query has added up for one key. It lasts as long as the call that it is given to. */
+struct graft_total {
+	const struct bpf_program *prog;
+	/** Of hits. It can be 0 only without keys, and then a minimum, maximum or average is
+	 * unknown. */
+	__u64 count;
+	/** The values after `by`. Of `numbers` and `data`, one is set for each, as its format says.
+	 */
+	size_t key_cnt;
+	const struct graft_value *keys[GRAFT_MAX_VALUES];
+	__u64 numbers[GRAFT_MAX_VALUES];
+	const void *data[GRAFT_MAX_VALUES];
+	/** Bit N is set if key N is only the start of something longer, which others may share. */
+	__u32 cut;
+	size_t aggregate_cnt;
+	const struct graft_aggregate *aggregates;
+};
+
+/** Whether the program's query gives totals, rather than samples. */
+LIBBPF_API bool graft_program__has_totals(const struct bpf_program *prog);
+
+/** A result other than 0 ends the walk, and is returned. */
+typedef int (*graft_total_fn)(void *ctx, const struct graft_total *total);
+
+/**
+ * Gives `fn` each total of a loaded program, in the order of their first aggregates, with the
+ * largest last. They can be read while the program is attached, and afterwards. With
+ * `unfinished=yes` they are those of the spans that are open now, and are never reset.
+ *
+ * Errors:
+ * - EINVAL: The program has no totals, or is not loaded.
+ */
+LIBBPF_API int graft_program__totals(const struct bpf_program *prog, graft_total_fn fn, void *ctx);
+
+/** The hits that a program has left out since it was loaded, by their reason. */
+struct graft_left_out {
+	size_t sz;
+	/** A condition, a key or an aggregated value could not be fetched, or divided by zero. */
+	__u64 unfetched;
+	/** That table was full. `table_size` in the probe options makes them larger. */
+	__u64 keys;
+	__u64 spans;
+	__u64 stacks;
+};
+
+/**
+ * Stores them. They are all 0 for a program that has no reason to leave any out.
+ *
+ * Errors:
+ * - EINVAL: `sz` is not set.
+ */
+LIBBPF_API int graft_program__left_out(const struct bpf_program *prog,
+				       struct graft_left_out *left_out);
+
+/** The most frames that a call chain has. */
+#define GRAFT_MAX_FRAMES 127
+
+/** A call chain, with the innermost frame first. */
+struct graft_stack {
+	size_t sz;
+	size_t cnt;
+	/** A process that had it, for graft_symbolizer__user_frame(). */
+	pid_t pid;
+	/** It is as deep as the kernel goes, so outer frames may be missing. */
+	bool cut;
+	/** One of these is filled in, as the value's format says. */
+	__u64 kernel[GRAFT_MAX_FRAMES];
+	struct bpf_stack_build_id user[GRAFT_MAX_FRAMES];
+};
+
+/**
+ * Stores the call chain that a number of `value` stands for, in a sample or a total of the program.
+ *
+ * Errors:
+ * - EINVAL: `sz` is not set, or the value is no call chain.
+ * - ENOENT: The program has no chain with that number.
+ */
+LIBBPF_API int graft_program__stack(const struct bpf_program *prog, const struct graft_value *value,
+				    __u64 number, struct graft_stack *stack);
 
 /* # Output */
 

@@ -107,6 +107,18 @@ int debug_for_each_local_struct(struct debug_info *info, source_type_visitor vis
 	return 0;
 }
 
+int debug_find_type(struct debug_info *info, enum type_class class, const char *name,
+		    struct source_type *type, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int debug_find_enumerator(struct debug_info *info, struct enumerator_search *search,
+			  struct diag *diag)
+{
+	return refuse(diag);
+}
+
 int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
 {
 	return refuse(diag);

@@ -127,3 +127,11 @@ int debug_for_each_local_struct(struct debug_info *info, source_type_visitor vis
 
 /* Replaces a structure that is only declared by its definition, if all of them agree in size. */
 int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag);
+
+/* Likewise finds a struct, union, enum or typedef by its name, or leaves `*type` alone. */
+int debug_find_type(struct debug_info *info, enum type_class class, const char *name,
+		    struct source_type *type, struct diag *diag);
+
+struct enumerator_search;
+int debug_find_enumerator(struct debug_info *info, struct enumerator_search *search,
+			  struct diag *diag);

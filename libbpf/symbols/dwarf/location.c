@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-enum { STACK_DEPTH = 16, FORK_LIMIT = 6 };
+enum { WEIGHT_LIMIT = 120, STACK_DEPTH = 16, FORK_LIMIT = 6 };
 
 /* A typed one is kept widened to 64 bits. */
 struct operand {
@@ -43,7 +43,7 @@ static void push_typed(struct machine *machine, const struct expression *value, 
 	type.value =
 		type.size ? expression_bits(machine->arena, value, 0, 8 * type.size, type.is_signed)
 			  : value;
-	if (machine->depth == STACK_DEPTH)
+	if (machine->depth == STACK_DEPTH || type.value->weight > WEIGHT_LIMIT)
 		fail(machine, "its location is too complex");
 	else
 		machine->stack[machine->depth++] = type;

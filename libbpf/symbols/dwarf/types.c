@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "symbols/dwarf/units.h"
+#include "symbols/types.h"
 
 static const struct type_reader reader;
 
@@ -191,16 +192,24 @@ static const struct type_reader reader = { describe, for_each_part };
 
 struct definition_search {
 	const char *name;
-	int tag;
+	enum type_class class;
 	Dwarf_Die found;
 	bool differs;
 };
+
+static enum type_class class_of(int tag)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(classes); i++)
+		if (classes[i].tag == tag)
+			return classes[i].class;
+	return TYPE_OTHER;
+}
 
 static int check_definition(Dwarf_Die *die, int tag, void *context)
 {
 	struct definition_search *search = context;
 
-	if (tag != search->tag || die_has(die, DW_AT_declaration) ||
+	if (class_of(tag) != search->class || die_has(die, DW_AT_declaration) ||
 	    !text_equal(die_name(die), search->name))
 		return 0;
 	if (!search->found.addr)
@@ -215,15 +224,40 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	return unit_for_each_declaration(&unit->die, check_definition, context);
 }
 
-int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
+int debug_find_type(struct debug_info *info, enum type_class class, const char *name,
+		    struct source_type *type, struct diag *diag)
 {
-	Dwarf_Die die = die_of(&type->entry);
-	struct definition_search search = { .name = die_name(&die), .tag = dw.tag(&die) };
+	struct definition_search search = { name, .class = class };
 
-	if (*search.name && debug_for_each_unit(info, search.name, search_unit, &search, diag))
+	if (*name && debug_for_each_unit(info, name, search_unit, &search, diag))
 		return diag->code;
 	if (search.found.addr && !search.differs)
 		*type = type_at(&search.found);
 	return 0;
+}
+
+int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag)
+{
+	struct type_facts facts = type_describe(type);
+
+	return debug_find_type(info, facts.class, facts.name, type, diag);
+}
+
+static int check_enum(Dwarf_Die *die, int tag, void *search)
+{
+	if (tag == DW_TAG_enumeration_type)
+		enumerator_search_in(search, type_at(die));
+	return 0;
+}
+
+static int search_enums(struct candidate_unit *unit, void *search)
+{
+	return unit_for_each_declaration(&unit->die, check_enum, search);
+}
+
+int debug_find_enumerator(struct debug_info *info, struct enumerator_search *search,
+			  struct diag *diag)
+{
+	return debug_for_each_unit(info, search->name, search_enums, search, diag);
 }
 #endif

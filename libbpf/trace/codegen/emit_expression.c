@@ -10,6 +10,8 @@ static const uint8_t operation_codes[] = {
 	[EXPRESSION_MULTIPLY] = BPF_MUL,
 	[EXPRESSION_DIVIDE] = BPF_DIV,
 	[EXPRESSION_REMAINDER] = BPF_MOD,
+	[EXPRESSION_DIVIDE_SIGNED] = BPF_DIV,
+	[EXPRESSION_REMAINDER_SIGNED] = BPF_MOD,
 	[EXPRESSION_AND] = BPF_AND,
 	[EXPRESSION_OR] = BPF_OR,
 	[EXPRESSION_XOR] = BPF_XOR,
@@ -37,6 +39,25 @@ struct ir_value put_element(struct ir *ir, struct hidden_map map, struct ir_valu
 
 	ir_store(ir, sizeof(uint32_t), key, index);
 	return put_lookup(ir, map, key, missing);
+}
+
+struct ir_value put_facts(const struct generator *generator, struct label missing)
+{
+	return put_element(generator->ir, generator->recipe->facts, generator->site, missing);
+}
+
+struct ir_value put_is_nonzero(struct ir *ir, struct ir_value value)
+{
+	return ir_compute(
+		ir, BPF_RSH,
+		ir_compute(ir, BPF_OR, ir_compute(ir, BPF_SUB, ir_constant(0), value), value),
+		ir_constant(63));
+}
+
+void put_zeros(struct ir *ir, struct ir_value at, uint32_t size)
+{
+	for (uint32_t done = 0; done < size; done += sizeof(uint64_t))
+		ir_store(ir, sizeof(uint64_t), ir_plus(at, (int32_t)done), ir_constant(0));
 }
 
 struct ir_value put_register(const struct generator *generator, uint8_t dwarf)
@@ -76,16 +97,22 @@ static bool can_sleep(const struct generator *generator, enum memory_space memor
 	return memory == MEMORY_USER && generator->recipe->can_sleep;
 }
 
-void put_read(const struct generator *generator, enum memory_space memory, struct ir_value to,
-	      uint32_t size, struct ir_value from, struct label failure)
+void put_read_some(const struct generator *generator, enum memory_space memory, struct ir_value to,
+		   struct ir_value size, struct ir_value from, struct label failure)
 {
 	struct helper_pair helpers = { BPF_FUNC_probe_read_kernel,
 				       can_sleep(generator, memory) ? BPF_FUNC_copy_from_user
 								    : BPF_FUNC_probe_read_user };
-	const struct ir_value arguments[] = { to, ir_constant(size), from };
+	const struct ir_value arguments[] = { to, size, from };
 
 	ir_unless_zero(generator->ir, call_reader(generator->ir, helpers, memory, arguments),
 		       failure);
+}
+
+void put_read(const struct generator *generator, enum memory_space memory, struct ir_value to,
+	      uint32_t size, struct ir_value from, struct label failure)
+{
+	put_read_some(generator, memory, to, ir_constant(size), from, failure);
 }
 
 /*
@@ -105,12 +132,17 @@ struct ir_value put_read_string(const struct generator *generator, enum memory_s
 
 	ir_set(ir, length, call_reader(ir, helpers, memory, arguments));
 	for (int page = 0; page < 2 && can_sleep(generator, memory); page++) {
-		ir_branch(ir, BPF_JSGT, length, ir_constant(0), done);
+		ir_branch(ir, BPF_JSGE, length, ir_constant(0), done);
 		put_read(generator, memory, to, 1, ir_plus(from, page * SMALLEST_PAGE), failure);
 		ir_set(ir, length, call_reader(ir, helpers, memory, arguments));
 	}
-	ir_branch(ir, BPF_JSLE, length, ir_constant(0), failure);
+	ir_branch(ir, BPF_JSLT, length, ir_constant(0), failure);
 	ir_label(ir, done);
+	/* For a process's empty string the helper says 0, where it counts every other's terminator.
+	 */
+	ir_set(ir, length,
+	       ir_compute(ir, BPF_ADD, length,
+			  ir_compute(ir, BPF_RSH, ir_plus(length, -1), ir_constant(63))));
 	return length;
 }
 
@@ -123,8 +155,36 @@ static struct ir_value put_load(const struct generator *generator, const struct 
 
 	if (is_odd)
 		ir_store(generator->ir, sizeof(uint64_t), word, ir_constant(0));
-	put_read(generator, generator->memory, word, load->size, address, failure);
+	put_read(generator, memory_for(generator, load->operands[0]), word, load->size, address,
+		 failure);
 	return ir_load(generator->ir, is_odd ? sizeof(uint64_t) : load->size, word);
+}
+
+static void put_branch(const struct generator *generator, const struct expression *condition,
+		       bool sense, struct label target, struct label failure)
+{
+	static const uint8_t opposites[] = { [EXPRESSION_EQUAL] = BPF_JNE,
+					     [EXPRESSION_LESS] = BPF_JSGE,
+					     [EXPRESSION_BELOW] = BPF_JGE };
+	const struct expression *right = condition->operands[1];
+	struct ir_value left;
+
+	if (condition->kind == EXPRESSION_EQUAL && right->kind == EXPRESSION_CONSTANT &&
+	    !right->number)
+		return put_branch(generator, condition->operands[0], !sense, target, failure);
+	if (condition->kind < EXPRESSION_EQUAL)
+		return ir_branch(generator->ir, sense ? BPF_JNE : BPF_JEQ,
+				 put_expression(generator, condition, failure), ir_constant(0),
+				 target);
+	left = put_expression(generator, condition->operands[0], failure);
+	ir_branch(generator->ir, (sense ? operation_codes : opposites)[condition->kind], left,
+		  put_expression(generator, right, failure), target);
+}
+
+void put_unless(const struct generator *generator, const struct expression *condition,
+		struct label target, struct label failure)
+{
+	put_branch(generator, condition, false, target, failure);
 }
 
 static struct ir_value put_select(const struct generator *generator,
@@ -134,7 +194,7 @@ static struct ir_value put_select(const struct generator *generator,
 	struct label if_zero = ir_new_label(ir), end = ir_new_label(ir);
 	struct ir_value result = ir_variable(ir);
 
-	ir_if_zero(ir, put_expression(generator, select->operands[0], failure), if_zero);
+	put_unless(generator, select->operands[0], if_zero, failure);
 	ir_set(ir, result, put_expression(generator, select->operands[1], failure));
 	ir_jump(ir, end);
 	ir_label(ir, if_zero);
@@ -143,23 +203,124 @@ static struct ir_value put_select(const struct generator *generator,
 	return result;
 }
 
+/* Without a branch, each of which would double the paths that the verifier may have to follow. */
+static struct ir_value put_comparison(struct ir *ir, enum expression_kind kind,
+				      struct ir_value left, struct ir_value right)
+{
+	struct ir_value differing = ir_compute(ir, BPF_XOR, left, right), difference, decisive;
+
+	if (kind == EXPRESSION_EQUAL)
+		return ir_compute(ir, BPF_XOR, put_is_nonzero(ir, differing), ir_constant(1));
+	/* Where the top bits differ, one operand's decides. Else that of their difference does. */
+	difference = ir_compute(ir, BPF_SUB, left, right);
+	decisive = ir_compute(ir, BPF_XOR, difference, kind == EXPRESSION_LESS ? left : right);
+	decisive =
+		ir_compute(ir, BPF_XOR, ir_compute(ir, BPF_AND, decisive, differing), difference);
+	return ir_compute(ir, BPF_RSH, decisive, ir_constant(63));
+}
+
+/* `sign` is 0, or all ones to negate. */
+static struct ir_value put_signed(struct ir *ir, struct ir_value value, struct ir_value sign)
+{
+	return ir_compute(ir, BPF_SUB, ir_compute(ir, BPF_XOR, value, sign), sign);
+}
+
+/* The instruction for this came only with Linux 6.6. */
+static struct ir_value put_signed_division(struct ir *ir, int operation, struct ir_value left,
+					   struct ir_value right)
+{
+	struct ir_value left_sign = ir_compute(ir, BPF_ARSH, left, ir_constant(63));
+	struct ir_value right_sign = ir_compute(ir, BPF_ARSH, right, ir_constant(63));
+	struct ir_value dividend = put_signed(ir, left, left_sign);
+	struct ir_value result =
+		ir_compute(ir, operation, dividend, put_signed(ir, right, right_sign));
+
+	return put_signed(ir, result,
+			  operation == BPF_DIV ? ir_compute(ir, BPF_XOR, left_sign, right_sign)
+					       : left_sign);
+}
+
 static struct ir_value put_binary(const struct generator *generator,
 				  const struct expression *binary, struct label failure)
 {
 	struct ir *ir = generator->ir;
 	struct ir_value left = put_expression(generator, binary->operands[0], failure);
-	struct ir_value right = put_expression(generator, binary->operands[1], failure), truth;
-	struct label holds;
+	struct ir_value right = put_expression(generator, binary->operands[1], failure);
+	int operation = operation_codes[binary->kind];
 
-	if (binary->kind < EXPRESSION_EQUAL)
-		return ir_compute(ir, operation_codes[binary->kind], left, right);
-	truth = ir_variable(ir);
-	holds = ir_new_label(ir);
-	ir_set(ir, truth, ir_constant(1));
-	ir_branch(ir, operation_codes[binary->kind], left, right, holds);
-	ir_set(ir, truth, ir_constant(0));
-	ir_label(ir, holds);
-	return truth;
+	if (binary->kind >= EXPRESSION_EQUAL)
+		return put_comparison(ir, binary->kind, left, right);
+	if ((operation == BPF_DIV || operation == BPF_MOD) &&
+	    binary->operands[1]->kind != EXPRESSION_CONSTANT)
+		ir_if_zero(ir, right, failure);
+	if (binary->kind == EXPRESSION_DIVIDE_SIGNED || binary->kind == EXPRESSION_REMAINDER_SIGNED)
+		return put_signed_division(ir, operation, left, right);
+	return ir_compute(ir, operation, left, right);
+}
+
+static struct ir_value put_swap(struct ir *ir, struct ir_value value, unsigned int size)
+{
+	struct ir_value swapped = ir_constant(0);
+
+	for (unsigned int i = 0; i < size; i++) {
+		struct ir_value byte = ir_compute(
+			ir, BPF_AND, ir_compute(ir, BPF_RSH, value, ir_constant((uint64_t)8 * i)),
+			ir_constant(UINT8_MAX));
+
+		swapped = ir_compute(ir, BPF_OR, ir_compute(ir, BPF_LSH, swapped, ir_constant(8)),
+				     byte);
+	}
+	return swapped;
+}
+
+static struct ir_value put_process_of(const struct generator *generator,
+				      const struct expression *process, struct label failure)
+{
+	const struct expression *nested_ids = generator->recipe->filter.namespace.nested_ids;
+	struct generator of_task = *generator;
+	struct ir_value task;
+
+	if (!nested_ids)
+		return put_expression(generator, process->operands[1], failure);
+	task = put_expression(generator, process->operands[0], failure);
+	of_task.task = &task;
+	return ir_compute(generator->ir, BPF_RSH, put_expression(&of_task, nested_ids, failure),
+			  ir_constant(32));
+}
+
+static struct ir_value put_query_value(const struct generator *generator,
+				       const struct expression *expression, struct label failure)
+{
+	struct ir *ir = generator->ir;
+
+	switch (expression->kind) {
+	case EXPRESSION_HELPER:
+		return ir_call_with(ir, (int32_t)expression->number, &generator->context, 0);
+	case EXPRESSION_IDS:
+		return put_current_ids(ir, &generator->recipe->filter.namespace);
+	case EXPRESSION_PROCESS_OF:
+		return put_process_of(generator, expression, failure);
+	case EXPRESSION_FUNCTION:
+		return get_field(ir, put_facts(generator, failure), struct site_facts, name);
+	case EXPRESSION_COMM:
+		ir_call(ir, BPF_FUNC_get_current_comm, IN_SCRATCH(generator, comm),
+			ir_constant(sizeof(((struct scratch *)0)->comm)));
+		return IN_SCRATCH(generator, comm);
+	case EXPRESSION_KERNEL_CHAIN:
+	case EXPRESSION_USER_CHAIN:
+		return put_chain_number(generator, expression->kind == EXPRESSION_USER_CHAIN,
+					failure);
+	case EXPRESSION_OPAQUE:
+		ir_store(ir, sizeof(uint64_t), IN_SCRATCH(generator, word),
+			 put_expression(generator, expression->operands[0], failure));
+		return ir_load(ir, sizeof(uint64_t), IN_SCRATCH(generator, word));
+	case EXPRESSION_MATCH:
+		return put_match(generator, expression, failure);
+	case EXPRESSION_SAME_TEXT:
+		return put_same_text(generator, expression, failure);
+	default:
+		return put_saved(generator, expression, failure);
+	}
 }
 
 struct ir_value put_expression(const struct generator *generator,
@@ -174,7 +335,8 @@ struct ir_value put_expression(const struct generator *generator,
 	case EXPRESSION_CONTEXT:
 		return generator->context;
 	case EXPRESSION_TASK:
-		return ir_call(generator->ir, BPF_FUNC_get_current_task);
+		return generator->task ? *generator->task
+				       : ir_call(generator->ir, BPF_FUNC_get_current_task);
 	case EXPRESSION_FIELD:
 		return ir_load(generator->ir, expression->size,
 			       ir_plus(generator->context, (int32_t)expression->number));
@@ -186,8 +348,13 @@ struct ir_value put_expression(const struct generator *generator,
 			expression->number, failure);
 	case EXPRESSION_SELECT:
 		return put_select(generator, expression, failure);
+	case EXPRESSION_SWAP:
+		return put_swap(generator->ir,
+				put_expression(generator, expression->operands[0], failure),
+				expression->size);
 	default:
-		return put_binary(generator, expression, failure);
+		return (expression->kind < EXPRESSION_ADD ? put_query_value : put_binary)(
+			generator, expression, failure);
 	}
 }
 

@@ -1,13 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Generates the writing of a sample: its call chains, its header, and the count of those lost. */
-#include <elf.h>
-
 #include "trace/codegen/generator.h"
-
-enum {
-	KERNEL_CHAIN_SIZE = CHAIN_DEPTH * sizeof(uint64_t),
-	USER_CHAIN_SIZE = CHAIN_DEPTH * sizeof(struct bpf_stack_build_id),
-};
 
 static int32_t longest_without_chains(const struct prologue_recipe *recipe)
 {
@@ -31,56 +24,26 @@ uint32_t prologue_frame_size(const struct prologue_recipe *recipe)
 	for (size_t i = 0; i < recipe->site->value_count; i++)
 		passes_data |= value_is_data(&recipe->site->values[i]) &&
 			       recipe->arguments != ARGUMENTS_NO_HANDLER;
-	if (!recipe->samples.exists && recipe->arguments != ARGUMENTS_IN_ARRAY && !passes_data)
+	if (!recipe->samples.exists && recipe->arguments != ARGUMENTS_IN_ARRAY && !passes_data &&
+	    !recipe->state.exists)
 		return 0;
 	/* A handler may read as much as the longest string has, from the shortest too. */
 	return offsetof(struct frame, header) + longest_sample(recipe) +
 	       passes_data * HANDLER_DATA_LIMIT;
 }
 
-struct chain {
-	int32_t latest_start, size, flags;
-	struct ir_value size_field;
-	int32_t gap; /* kept free at its start, for put_caller() */
-};
-
-/* At a function's entry on arm64 the caller is only in a register, where no unwinder looks. */
-static bool lacks_caller(const struct graft_site *site)
-{
-	const struct architecture *host = architecture_of_host();
-
-	return host && host->elf_machine == EM_AARCH64 &&
-	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
-}
-
-static void put_caller(const struct generator *generator, struct ir_value frames)
-{
-	struct ir_value second = ir_plus(frames, sizeof(uint64_t));
-	struct ir *ir = generator->ir;
-
-	ir_store(ir, sizeof(uint64_t), frames, ir_load(ir, sizeof(uint64_t), second));
-	ir_store(ir, sizeof(uint64_t), second, put_register(generator, ARM64_LINK_REGISTER));
-}
-
-static void put_chain(const struct generator *generator, struct chain chain)
+static void put_chain(const struct generator *generator, bool is_user, int32_t latest_start,
+		      struct ir_value size_field)
 {
 	struct ir *ir = generator->ir;
-	struct ir_value length = IN_FRAME(generator, length), start, frames, size;
+	struct ir_value length = IN_FRAME(generator, length), start, size;
 	struct label none = ir_new_label(ir);
 
-	ir_store(ir, sizeof(uint32_t), chain.size_field, ir_constant(0));
-	start = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), length), chain.latest_start, none);
-	frames = ir_compute(ir, BPF_ADD, IN_FRAME(generator, header), start);
-	size = ir_call(ir, BPF_FUNC_get_stack, generator->context, ir_plus(frames, chain.gap),
-		       ir_constant(chain.size - chain.gap), ir_constant(chain.flags));
-	/* An error, seen as unsigned, is too large. */
-	size = ir_at_most(ir, size, chain.size - chain.gap, none);
-	if (chain.gap) {
-		ir_if_zero(ir, size, none);
-		put_caller(generator, frames);
-		size = ir_plus(size, chain.gap);
-	}
-	ir_store(ir, sizeof(uint32_t), chain.size_field, size);
+	ir_store(ir, sizeof(uint32_t), size_field, ir_constant(0));
+	start = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), length), latest_start, none);
+	size = put_frames(generator, is_user,
+			  ir_compute(ir, BPF_ADD, IN_FRAME(generator, header), start), none);
+	ir_store(ir, sizeof(uint32_t), size_field, size);
 	ir_store(ir, sizeof(uint64_t), length,
 		 ir_compute(ir, BPF_ADD, size, ir_load(ir, sizeof(uint64_t), length)));
 	ir_label(ir, none);
@@ -92,15 +55,10 @@ void put_chains(const struct generator *generator)
 	int32_t start = longest_without_chains(recipe);
 
 	if (recipe->kernel_chain)
-		put_chain(generator,
-			  (struct chain){ start, KERNEL_CHAIN_SIZE, 0,
-					  IN_FRAME(generator, header.kernel_chain_size),
-					  lacks_caller(recipe->site) ? sizeof(uint64_t) : 0 });
+		put_chain(generator, false, start, IN_FRAME(generator, header.kernel_chain_size));
 	if (recipe->user_chain)
-		put_chain(generator,
-			  (struct chain){ start + recipe->kernel_chain * KERNEL_CHAIN_SIZE,
-					  USER_CHAIN_SIZE, BPF_F_USER_STACK | BPF_F_USER_BUILD_ID,
-					  IN_FRAME(generator, header.user_chain_size), 0 });
+		put_chain(generator, true, start + recipe->kernel_chain * KERNEL_CHAIN_SIZE,
+			  IN_FRAME(generator, header.user_chain_size));
 }
 
 static void put_header(const struct generator *generator)

@@ -8,6 +8,7 @@ struct fetch {
 	const struct graft_value *value;
 	uint32_t bit;
 	uint32_t slot; /* where its data starts in the sample; in a packed one, at the latest */
+	struct ir_value number; /* the address of its word in the frame */
 	struct label failure, end;
 };
 
@@ -47,8 +48,7 @@ static struct ir_value put_destination(const struct fetch *fetch)
 		return ir_compute(ir, BPF_ADD, IN_FRAME(generator, header),
 				  ir_at_most(ir, put_length(generator), (int32_t)fetch->slot,
 					     fetch->failure));
-	for (uint32_t at = 0; at < fetch->value->size; at += sizeof(uint64_t))
-		ir_store(ir, sizeof(uint64_t), ir_plus(to, (int32_t)at), ir_constant(0));
+	put_zeros(ir, to, fetch->value->size);
 	return to;
 }
 
@@ -59,7 +59,7 @@ static struct ir_value put_string(const struct fetch *fetch, struct ir_value to,
 	const struct generator *generator = fetch->generator;
 	const struct graft_value *value = fetch->value;
 	struct ir *ir = generator->ir;
-	struct ir_value length = put_read_string(generator, value->memory, to,
+	struct ir_value length = put_read_string(generator, memory_of(value), to,
 						 value_read_size(value), from, fetch->failure);
 	struct label is_whole = ir_new_label(ir);
 
@@ -70,6 +70,67 @@ static struct ir_value put_string(const struct fetch *fetch, struct ir_value to,
 	ir_set(ir, length, ir_constant(value->size));
 	put_set_bit(fetch, IN_FRAME(generator, header.cut));
 	ir_label(ir, is_whole);
+	return length;
+}
+
+static void put_advance(const struct generator *generator, struct ir_value size)
+{
+	ir_store(generator->ir, sizeof(uint64_t), IN_FRAME(generator, length),
+		 ir_compute(generator->ir, BPF_ADD, size, put_length(generator)));
+}
+
+/* Each string goes behind the last. One that cannot be read, or has no room, cuts the list short.
+ */
+static void put_strings(const struct fetch *fetch, struct ir_value list)
+{
+	const struct generator *generator = fetch->generator;
+	enum memory_space memory = memory_of(fetch->value);
+	struct ir *ir = generator->ir;
+	struct ir_value count = ir_variable(ir), word = ir_buffer(ir, sizeof(uint64_t)), string, to,
+			length;
+	struct label next = ir_new_label(ir), cut = ir_new_label(ir), end = ir_new_label(ir);
+
+	put_read(generator, memory, word, sizeof(uint64_t), list, fetch->failure);
+	ir_set(ir, count, ir_constant(0));
+	ir_loop_label(ir, next);
+	ir_store(ir, sizeof(uint64_t), fetch->number, count);
+	to = ir_compute(ir, BPF_ADD, ir_compute(ir, BPF_LSH, count, ir_constant(3)), list);
+	put_read(generator, memory, word, sizeof(uint64_t), to, cut);
+	string = ir_load(ir, sizeof(uint64_t), word);
+	ir_if_zero(ir, string, end);
+	ir_branch(ir, BPF_JEQ, count, ir_constant(LISTED_STRINGS), cut);
+	to = ir_compute(ir, BPF_ADD, IN_FRAME(generator, header),
+			ir_at_most(ir, put_length(generator),
+				   (int32_t)(fetch->slot + fetch->value->size), cut));
+	length = put_read_string(generator, memory, to, LISTED_STRING_SIZE, string, cut);
+	put_advance(generator, length);
+	ir_set(ir, count, ir_plus(count, 1));
+	ir_branch(ir, BPF_JLT, length, ir_constant(LISTED_STRING_SIZE), next);
+	ir_store(ir, sizeof(uint64_t), fetch->number, count);
+	ir_label(ir, cut);
+	put_set_bit(fetch, IN_FRAME(generator, header.cut));
+	ir_label(ir, end);
+}
+
+/* Returns the number of bytes. */
+static struct ir_value put_buffer(const struct fetch *fetch, struct ir_value to,
+				  struct ir_value from)
+{
+	const struct generator *generator = fetch->generator;
+	const struct graft_value *value = fetch->value;
+	struct ir *ir = generator->ir;
+	struct ir_value length = put_expression(generator, value->length, fetch->failure);
+	struct label fits = ir_new_label(ir);
+
+	ir_branch(ir, BPF_JSLT, length, ir_constant(0), fetch->failure);
+	ir_store(ir, sizeof(uint64_t), fetch->number, length);
+	ir_branch(ir, BPF_JLE, length, ir_constant(value->size), fits);
+	ir_store(ir, sizeof(uint64_t), fetch->number, ir_constant(value->size));
+	put_set_bit(fetch, IN_FRAME(generator, header.cut));
+	ir_label(ir, fits);
+	length = ir_at_most(ir, ir_load(ir, sizeof(uint64_t), fetch->number), (int32_t)value->size,
+			    fetch->failure);
+	put_read_some(generator, memory_of(value), to, length, from, fetch->failure);
 	return length;
 }
 
@@ -84,8 +145,13 @@ static void put_data(const struct fetch *fetch)
 
 	if (value->format == GRAFT_FORMAT_STRING) {
 		size = put_string(fetch, to, from);
+	} else if (value->format == GRAFT_FORMAT_BUFFER) {
+		size = put_buffer(fetch, to, from);
+	} else if (value->format == GRAFT_FORMAT_STRINGS) {
+		put_strings(fetch, from);
+		size = ir_constant(0);
 	} else {
-		put_read(generator, value->memory, to, value->size, from, fetch->failure);
+		put_read(generator, memory_of(value), to, value->size, from, fetch->failure);
 		if (value->exceeds_size)
 			put_set_bit(fetch, IN_FRAME(generator, header.cut));
 	}
@@ -101,9 +167,25 @@ static struct ir_value number_address(const struct generator *generator, size_t 
 	return ir_plus(IN_FRAME(generator, numbers), (int32_t)(sizeof(uint64_t) * index));
 }
 
-/* In an array, the number that stands for data is its address. */
-static void put_value_in_frame(const struct fetch *fetch, struct ir_value number)
+/* A pointer is of use even if what it points to cannot be read. */
+static void put_detail(const struct fetch *pointer)
 {
+	struct graft_value detail = value_detail(pointer->value);
+	struct ir *ir = pointer->generator->ir;
+	struct fetch fetch = *pointer;
+
+	fetch.value = &detail;
+	fetch.failure = ir_new_label(ir);
+	put_data(&fetch);
+	ir_jump(ir, fetch.end);
+	ir_label(ir, fetch.failure);
+	put_set_bit(&fetch, IN_FRAME(fetch.generator, header.undetailed));
+}
+
+/* In an array, the number that stands for data is its address. */
+static void put_value_in_frame(const struct fetch *fetch)
+{
+	struct ir_value number = fetch->number;
 	const struct generator *generator = fetch->generator;
 	bool is_data = value_is_data(fetch->value);
 	struct ir *ir = generator->ir;
@@ -115,6 +197,8 @@ static void put_value_in_frame(const struct fetch *fetch, struct ir_value number
 	else
 		ir_store(ir, sizeof(uint64_t), number,
 			 put_expression(generator, fetch->value->expression, fetch->failure));
+	if (fetch->value->detail_size)
+		put_detail(fetch);
 	ir_jump(ir, fetch->end);
 	ir_label(ir, fetch->failure);
 	put_set_bit(fetch, IN_FRAME(generator, header.failed));
@@ -126,7 +210,8 @@ static void put_value_in_frame(const struct fetch *fetch, struct ir_value number
 static struct fetch fetch_of(const struct generator *generator, size_t index, uint32_t slot)
 {
 	struct fetch fetch = { generator, &generator->recipe->site->values[index],
-			       .bit = UINT32_C(1) << index, .slot = slot };
+			       .bit = UINT32_C(1) << index, .slot = slot,
+			       .number = number_address(generator, index) };
 
 	fetch.failure = ir_new_label(generator->ir);
 	fetch.end = ir_new_label(generator->ir);
@@ -143,12 +228,13 @@ static void put_values_in_frame(const struct generator *generator, struct ir_val
 
 	ir_store(ir, sizeof(uint32_t), IN_FRAME(generator, header.failed), ir_constant(0));
 	ir_store(ir, sizeof(uint32_t), IN_FRAME(generator, header.cut), ir_constant(0));
+	ir_store(ir, sizeof(uint32_t), IN_FRAME(generator, header.undetailed), ir_constant(0));
 	if (is_packed(generator))
 		ir_store(ir, sizeof(uint64_t), IN_FRAME(generator, length), ir_constant(slot));
 	for (size_t i = 0; i < count; i++) {
 		struct fetch fetch = fetch_of(generator, i, slot);
 
-		put_value_in_frame(&fetch, number_address(generator, i));
+		put_value_in_frame(&fetch);
 		if (recipe->arguments == ARGUMENTS_IN_REGISTERS && value_is_data(fetch.value))
 			values[i] = slot_address(&fetch);
 		slot += value_slot_size(fetch.value);

@@ -12,7 +12,7 @@
 
 #include "trace/resolve/site.h"
 
-enum { CHAIN_DEPTH = 127 };
+enum { CHAIN_DEPTH = GRAFT_MAX_FRAMES };
 
 /* How a handler takes its values. */
 enum handler_arguments {
@@ -27,6 +27,7 @@ struct sample_header {
 	uint64_t ids; /* the process above, the thread below */
 	uint32_t site;
 	uint32_t failed, cut; /* a bit for each value */
+	uint32_t undetailed, unused; /* likewise: what it points to could not be read */
 	uint16_t program, cpu;
 	uint32_t kernel_chain_size, user_chain_size; /* in bytes */
 	char comm[16];
@@ -48,13 +49,16 @@ static inline uint32_t sample_data_start(const struct graft_site *site,
 	return sizeof(struct sample_header) + sizeof(uint64_t) * numbers;
 }
 
-/* Reading one byte more than a string may have shows whether it has more. */
-static inline uint32_t value_read_size(const struct graft_value *value)
-{
-	return value->size + (value->format == GRAFT_FORMAT_STRING && value->exceeds_size);
-}
+/* Of GRAFT_FORMAT_STRINGS. The last string may start just within the value's size. */
+enum { LISTED_STRINGS = 64, LISTED_STRING_SIZE = 1024 };
 
 static inline uint32_t value_slot_size(const struct graft_value *value)
 {
-	return value_is_data(value) ? round_up(value_read_size(value), 8) : 0;
+	struct graft_value detail = value_detail(value);
+
+	if (value->format == GRAFT_FORMAT_STRINGS)
+		return value->size + LISTED_STRING_SIZE + sizeof(uint64_t);
+	return value_is_data(value) ? value_room(value)
+	       : value->detail_size ? value_room(&detail)
+				    : 0;
 }

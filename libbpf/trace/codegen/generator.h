@@ -10,9 +10,16 @@ struct generator {
 	const struct prologue_recipe *recipe;
 	struct ir_value context, frame;
 	enum memory_space memory; /* of the loads in expressions */
+	struct ir_value site; /* its index */
+	const struct ir_value *task; /* in place of the running one, or NULL */
+	const struct label *counted; /* where a hit goes whose chain has no room; NULL to fail */
 };
 
 #define IN_FRAME(generator, field) ir_plus((generator)->frame, offsetof(struct frame, field))
+
+#define IN_SCRATCH(generator, field)                                                               \
+	ir_plus((generator)->frame,                                                                \
+		(int32_t)((generator)->recipe->scratch + offsetof(struct scratch, field)))
 
 /* Stores a field of a struct that lies at `base`. */
 #define put_field(ir, base, type, field, value)                                                    \
@@ -29,6 +36,32 @@ struct generator {
 /* The expression's value. If memory cannot be read, goes to `failure`. */
 struct ir_value put_expression(const struct generator *generator,
 			       const struct expression *expression, struct label failure);
+
+/* Goes to `target` if the expression is 0, and else on. */
+void put_unless(const struct generator *generator, const struct expression *condition,
+		struct label target, struct label failure);
+
+/* 1 or 0, without a branch. */
+struct ir_value put_is_nonzero(struct ir *ir, struct ir_value value);
+void put_zeros(struct ir *ir, struct ir_value at, uint32_t size);
+
+/* The address of the site's facts. */
+struct ir_value put_facts(const struct generator *generator, struct label missing);
+
+static inline enum memory_space memory_for(const struct generator *generator,
+					   const struct expression *address)
+{
+	return address->may_be_kernel && generator->memory == MEMORY_USER ? MEMORY_EITHER
+									  : generator->memory;
+}
+
+static inline enum memory_space memory_of(const struct graft_value *value)
+{
+	return value->expression->may_be_kernel ? MEMORY_EITHER : value->memory;
+}
+
+void put_read_some(const struct generator *generator, enum memory_space memory, struct ir_value to,
+		   struct ir_value size, struct ir_value from, struct label failure);
 
 /* Each copies from a traced address, or goes to `failure`. A string's length includes its end. */
 void put_read(const struct generator *generator, enum memory_space memory, struct ir_value to,
@@ -88,3 +121,45 @@ void put_chains(const struct generator *generator);
 
 /* Completes the frame's sample and writes it to the ring buffer. */
 void put_sample(const struct generator *generator);
+
+/*
+ * emit_chains.c
+ */
+
+/* Writes a call chain at `frames` and returns its size, or goes to `none`. */
+struct ir_value put_frames(const struct generator *generator, bool is_user, struct ir_value frames,
+			   struct label none);
+struct ir_value put_chain_number(const struct generator *generator, bool is_user,
+				 struct label failure);
+
+/*
+ * emit_strings.c
+ */
+
+struct ir_value put_match(const struct generator *generator, const struct expression *test,
+			  struct label failure);
+struct ir_value put_same_text(const struct generator *generator, const struct expression *test,
+			      struct label failure);
+
+/*
+ * emit_rows.c and emit_totals.c. A hit that is dealt with goes to `done`, or on.
+ */
+
+/* Counts a hit in that field of struct query_state. */
+void put_left_out(const struct generator *generator, size_t field);
+
+/* Fills the scratch row with keys and aggregated values, all or none. */
+void put_whole_row(const struct generator *generator, struct label unfetched, struct label done);
+
+void put_enter_call(const struct generator *generator, struct label done);
+void put_leave_call(const struct generator *generator);
+void put_start_span(const struct generator *generator, struct label unfetched, struct label done);
+
+/* Goes on only if the span was open. */
+void put_end_span(const struct generator *generator, struct label unfetched, struct label done);
+
+/* For EXPRESSION_FROM_CALL and EXPRESSION_FROM_SPAN. */
+struct ir_value put_saved(const struct generator *generator, const struct expression *saved,
+			  struct label failure);
+
+void put_totals(const struct generator *generator, struct label unfetched, struct label done);

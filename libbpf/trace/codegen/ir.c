@@ -93,9 +93,12 @@ void ir_add_atomically(struct ir *ir, unsigned int size, struct ir_value address
 	add(ir, step_of_two(IR_ADD_ATOMICALLY, (int32_t)size, address, amount));
 }
 
-struct ir_value ir_claim(struct ir *ir, struct ir_value address, struct ir_value owner)
+struct ir_value ir_exchange(struct ir *ir, struct ir_value address, struct ir_value expected,
+			    struct ir_value value)
 {
-	return add_with_result(ir, step_of_two(IR_CLAIM, 0, address, owner));
+	return add_with_result(ir, (struct ir_step){ IR_EXCHANGE,
+						     .operands = { address, value, expected },
+						     .operand_count = 3 });
 }
 
 struct ir_value ir_call_with(struct ir *ir, int32_t helper, const struct ir_value *arguments,
@@ -139,6 +142,26 @@ void ir_branch(struct ir *ir, int condition, struct ir_value left, struct ir_val
 	       struct label target)
 {
 	add_toward(ir, step_of_two(IR_BRANCH, condition, left, right), target);
+}
+
+/*
+ * The verifier ends a path where it has been before in the same state. But it notes a state only
+ * after two jumps and eight instructions, and inside a loop it soon forgets them. These steps do
+ * nothing but make it note one just before.
+ */
+void ir_loop_label(struct ir *ir, struct label label)
+{
+	struct ir_value idle = ir_variable(ir);
+
+	for (int jump = 0; jump < 3; jump++) {
+		struct label next = ir_new_label(ir);
+
+		for (int i = 0; i < 3; i++)
+			ir_set(ir, idle, ir_constant(0));
+		ir_unless_zero(ir, idle, next);
+		ir_label(ir, next);
+	}
+	ir_label(ir, label);
 }
 
 struct ir_value ir_at_most(struct ir *ir, struct ir_value value, int32_t limit, struct label beyond)

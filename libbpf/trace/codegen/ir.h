@@ -41,7 +41,7 @@ enum ir_operation {
 	IR_KEPT,
 	/* From here on, a step overwrites r0 to r5. */
 	IR_CALL,
-	IR_CLAIM,
+	IR_EXCHANGE,
 	IR_HANDLER,
 };
 
@@ -117,8 +117,9 @@ void ir_store(struct ir *ir, unsigned int size, struct ir_value address, struct 
 void ir_add_atomically(struct ir *ir, unsigned int size, struct ir_value address,
 		       struct ir_value amount);
 
-/* Atomically stores `owner` in eight bytes that are 0, and gives what they held. Linux 5.12. */
-struct ir_value ir_claim(struct ir *ir, struct ir_value address, struct ir_value owner);
+/* Atomically stores `value` in eight bytes that are `expected`, and gives what they held. */
+struct ir_value ir_exchange(struct ir *ir, struct ir_value address, struct ir_value expected,
+			    struct ir_value value);
 
 /* ir_call(ir, BPF_FUNC_map_lookup_elem, map, key) */
 #define ir_call(ir, helper, ...)                                                                   \
@@ -129,6 +130,10 @@ struct ir_value ir_call_with(struct ir *ir, int32_t helper, const struct ir_valu
 
 struct label ir_new_label(struct ir *ir);
 void ir_label(struct ir *ir, struct label label);
+
+/* The same for the head of a long loop, which the verifier is then spared following again and
+ * again. */
+void ir_loop_label(struct ir *ir, struct label label);
 void ir_jump(struct ir *ir, struct label target);
 
 /* `condition` is BPF_JEQ, BPF_JSLT and so on. */

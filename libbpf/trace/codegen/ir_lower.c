@@ -185,8 +185,8 @@ static void lower_call(struct lowering *work, const struct ir_step *step)
 		put(work, BPF_REG_1 + i, step->operands[i]);
 	if (step->operation == IR_CALL) {
 		emit(&work->code, insn_call_helper(step->detail));
-	} else if (step->operation == IR_CLAIM) {
-		emit(&work->code, insn_mov_imm(BPF_REG_0, 0));
+	} else if (step->operation == IR_EXCHANGE) {
+		emit(&work->code, insn_mov(BPF_REG_0, BPF_REG_3));
 		emit(&work->code, insn_atomic(BPF_CMPXCHG, BPF_DW, BPF_REG_1, 0, BPF_REG_2));
 	} else {
 		lower_handler(work, step);

@@ -21,41 +21,20 @@ static uint32_t hash_fetches(const struct graft_site *site)
 {
 	uint32_t hash = 0;
 
-	for (size_t i = 0; i < site->value_count; i++)
-		hash = hash_combine(hash, site->values[i].expression->hash);
+	site_for_each_value(value, site) hash = hash_combine(hash, value->expression->hash);
 	return hash;
-}
-
-static bool same_expression(const struct expression *a, const struct expression *b)
-{
-	return a && b ? expression_equal(a, b) : a == b;
-}
-
-static bool same_fetches(const struct graft_site *a, const struct graft_site *b)
-{
-	for (size_t i = 0; a->value_count == b->value_count && i < a->value_count; i++) {
-		const struct graft_value *left = &a->values[i], *right = &b->values[i];
-
-		if (!expression_equal(left->expression, right->expression))
-			return false;
-		if ((value_is_data(left) || value_is_data(right)) &&
-		    (left->format != right->format || left->size != right->size ||
-		     left->exceeds_size != right->exceeds_size))
-			return false;
-	}
-	return a->value_count == b->value_count && a->role == b->role &&
-	       a->exit.mark == b->exit.mark &&
-	       same_expression(a->exit.jump_target, b->exit.jump_target);
 }
 
 static enum delivery delivery_of(const struct graft_site *site, const struct plan_options *options,
 				 bool is_one_of_many)
 {
-	if (options->api == GRAFT_PROBE_API_PMU)
+	if (site->is_solitary || options->api == GRAFT_PROBE_API_PMU)
 		return DELIVERY_EACH;
 	if (options->api == GRAFT_PROBE_API_TRACEFS)
 		return DELIVERY_EVENT;
-	if (options->has_multi && (is_one_of_many || options->prefers_multi) && site->can_join_link)
+	/* A multi link of kprobes does not keep the stack pointer, by which calls are paired. */
+	if (options->has_multi && (site->is_in_process || !site->frame) &&
+	    (is_one_of_many || options->prefers_multi) && site->can_join_link)
 		return DELIVERY_MULTI;
 	return is_one_of_many && options->has_tracefs && site->address ? DELIVERY_EVENT
 								       : DELIVERY_EACH;
@@ -71,7 +50,7 @@ static int join_group(struct plan *plan, struct hash_table *index, const struct 
 		struct site_group *group = &plan->groups.items[match.value];
 
 		if (group->delivery == delivery &&
-		    same_fetches(&sites->items[group->first_site], &sites->items[site])) {
+		    sites_run_alike(&sites->items[group->first_site], &sites->items[site])) {
 			group->site_count++;
 			return (int)match.value;
 		}
@@ -82,14 +61,14 @@ static int join_group(struct plan *plan, struct hash_table *index, const struct 
 	return (int)plan->groups.count - 1;
 }
 
-static uint64_t address_mask(const struct graft_site *site, const struct plan_options *options)
+static uint64_t address_mask(const struct site_list *sites, const struct plan_options *options)
 {
 	const struct architecture *host = architecture_of_host();
 
 	/* The helper that tells a kretprobe its function came together with cookies. */
-	if (!host || !host->calls || (site_is_kretprobe(site) && !options->has_cookies))
+	if (!host || !host->calls || (any_site(sites, site_is_kretprobe) && !options->has_cookies))
 		return 0;
-	return site->is_in_process ? SMALLEST_PAGE - 1 : UINT64_MAX;
+	return sites->items->is_in_process ? SMALLEST_PAGE - 1 : UINT64_MAX;
 }
 
 static bool goes_by_address(enum delivery delivery, const struct plan_options *options)
@@ -189,7 +168,7 @@ int plan_make(struct plan *plan, const struct site_list *sites, const struct pla
 	bool many = sites_probed(sites) >= MANY_SITES;
 	auto_vector entry_list entries = {};
 
-	plan->address_mask = address_mask(sites->items, options);
+	plan->address_mask = address_mask(sites, options);
 	for (uint32_t i = 0; i < sites->count; i++) {
 		const struct graft_site *site = &sites->items[i];
 		enum delivery delivery = delivery_of(site, options, many);

@@ -79,7 +79,8 @@ static struct ir_value put_frame(const struct generator *generator, bool claims,
 	frame = put_element(ir, recipe->frames, ir_compute(ir, BPF_ADD, first, tried), none);
 	ir_set(ir, tried, ir_plus(tried, 1));
 	if (claims) {
-		owner = ir_claim(ir, ir_plus(frame, offsetof(struct frame, owner)), thread);
+		owner = ir_exchange(ir, ir_plus(frame, offsetof(struct frame, owner)),
+				    ir_constant(0), thread);
 		ir_if_zero(ir, owner, found);
 	} else {
 		owner = get_field(ir, frame, struct frame, owner);
@@ -109,22 +110,69 @@ static struct ir_value put_tests(const struct generator *generator, struct ways_
 		put_save_arguments(generator);
 	else if (recipe->site->role == SITE_MARKS_CALL)
 		put_mark_call(generator, site, out.missed);
-	else if (site_needs_facts(recipe->site))
+	else if (site_tests_exit(recipe->site))
 		put_exit_test(generator, site, out.leave, out.missed);
 	/* The verifier wants a way to the handler, even one that is never taken. */
-	if (recipe->site->role != SITE_REPORTS)
+	if (recipe->site->role == SITE_SAVES_ARGUMENTS || recipe->site->role == SITE_MARKS_CALL)
 		ir_if_zero(ir, ir_constant(0), out.leave);
 	return site;
 }
 
-static void put_count(const struct generator *generator, struct ir_value site)
+static void put_count(const struct generator *generator)
 {
 	struct ir *ir = generator->ir;
 	struct label end = ir_new_label(ir);
 
+	if (!generator->recipe->counts.exists || generator->recipe->site->role != SITE_REPORTS)
+		return;
 	ir_add_atomically(ir, sizeof(uint64_t),
-			  put_element(ir, generator->recipe->counts, site, end), ir_constant(1));
+			  put_element(ir, generator->recipe->counts, generator->site, end),
+			  ir_constant(1));
 	ir_label(ir, end);
+}
+
+/* Whether a hit that passes goes on to a handler or a sample. */
+static bool is_reported(const struct prologue_recipe *recipe)
+{
+	return recipe->site->role == SITE_REPORTS &&
+	       (recipe->arguments != ARGUMENTS_NO_HANDLER || recipe->samples.exists);
+}
+
+static void put_query_steps(const struct generator *generator, struct label unfetched,
+			    struct label done)
+{
+	const struct graft_site *site = generator->recipe->site;
+
+	if (site->role == SITE_ENTERS_CALL)
+		return put_enter_call(generator, done);
+	if (site->frame)
+		put_leave_call(generator);
+	if (site->span == SPAN_ENDS)
+		put_end_span(generator, unfetched, done);
+	site_for_each_value(value, site) if (value->usage == USED_AS_CONDITION)
+		put_unless(generator, value->expression, done, unfetched);
+	put_count(generator);
+	if (site->span == SPAN_STARTS)
+		put_start_span(generator, unfetched, done);
+	else if (site->role == SITE_REPORTS && generator->recipe->shape->aggregate_count)
+		put_totals(generator, unfetched, done);
+}
+
+/* Pairs, tests and totals a hit. It goes on only if it is still to be reported. */
+static void put_query(const struct generator *generator, struct label leave)
+{
+	struct ir *ir = generator->ir;
+	struct label unfetched = ir_new_label(ir), done = ir_new_label(ir),
+		     onward = ir_new_label(ir);
+
+	put_query_steps(generator, unfetched, done);
+	ir_jump(ir, is_reported(generator->recipe) ? onward : done);
+	ir_label(ir, unfetched);
+	put_left_out(generator, offsetof(struct query_state, unfetched));
+	ir_label(ir, done);
+	put_release_frame(generator);
+	ir_if_zero(ir, ir_constant(0), leave);
+	ir_label(ir, onward);
 }
 
 /* Call chains need the context. If it cannot be kept, they are taken before the handler runs. */
@@ -159,20 +207,25 @@ static void put_hit(struct generator *generator, struct ways_out out)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
 	struct ir_value arguments[IR_MAX_ARGUMENTS] = { generator->context };
-	struct ir_value site = put_tests(generator, out), result;
 	struct ir *ir = generator->ir;
+	struct ir_value result;
 
+	generator->site = put_tests(generator, out);
 	if (recipe->frames.exists)
 		generator->frame = put_frame(generator, true, out.missed);
-	if (recipe->samples.exists)
-		put_field(ir, generator->frame, struct frame, header.site, site);
-	if (recipe->counts.exists)
-		put_count(generator, site);
-	put_values(generator, arguments);
-	if (!keeps_context(recipe))
-		put_chains(generator);
-	if (recipe->arguments == ARGUMENTS_NO_HANDLER) {
+	if (recipe->state.exists)
+		put_query(generator, out.leave);
+	else
+		put_count(generator);
+	if (is_reported(recipe)) {
 		if (recipe->samples.exists)
+			put_field(ir, generator->frame, struct frame, header.site, generator->site);
+		put_values(generator, arguments);
+		if (!keeps_context(recipe))
+			put_chains(generator);
+	}
+	if (recipe->arguments == ARGUMENTS_NO_HANDLER) {
+		if (is_reported(recipe))
 			put_sample(generator);
 		put_release_frame(generator);
 		return ir_jump(ir, out.leave);
@@ -182,6 +235,20 @@ static void put_hit(struct generator *generator, struct ways_out out)
 		put_epilogue(generator, result, out.leave);
 	else
 		ir_handler_exits(ir);
+}
+
+/* Without a handler, all that is linked behind this is an exit with 0, which has to be in reach. */
+static void put_exit(struct ir *ir, const struct prologue_recipe *recipe)
+{
+	struct label behind = ir_new_label(ir);
+
+	if (recipe->arguments != ARGUMENTS_NO_HANDLER)
+		return ir_exit(ir, ir_constant(0));
+	if (!recipe->idle_result)
+		return;
+	ir_unless_zero(ir, ir_constant(0), behind);
+	ir_exit(ir, ir_constant(recipe->idle_result));
+	ir_label(ir, behind);
 }
 
 int prologue_make(const struct prologue_recipe *recipe, struct arena *arena,
@@ -202,8 +269,6 @@ int prologue_make(const struct prologue_recipe *recipe, struct arena *arena,
 				  ir_constant(1));
 	}
 	ir_label(&ir, out.leave);
-	/* Without a handler, all that is linked behind this is the program's exit. */
-	if (recipe->arguments != ARGUMENTS_NO_HANDLER)
-		ir_exit(&ir, ir_constant(0));
+	put_exit(&ir, recipe);
 	return ir_finish(&ir, arena, code, diag);
 }

@@ -3,15 +3,16 @@
  * The code that is generated for a probe. It runs before a handler and, if there is anything left
  * to do, after it:
  *
- *	scope, site, exit test, frame, count, values | the handler | sample, release the frame
+ *	scope, site, exit test, frame, query, count, values | the handler | sample, release the
+ *frame
  *
  * A recipe says all that the generator needs, including what the kernel has: it asks nothing.
  */
 #pragma once
 
 #include "parse/description.h"
-#include "trace/codegen/frame.h"
 #include "trace/codegen/plan.h"
+#include "trace/codegen/query.h"
 
 /* Frames for each CPU, where a handler can be preempted by another thread that runs it too. */
 enum { CONTESTED_FRAMES = 16 };
@@ -73,6 +74,15 @@ struct prologue_recipe {
 	int spare_register; /* one that the handler leaves alone, or 0 */
 
 	struct hidden_map frames, counts, addresses, samples, entries, marks, facts;
+	int idle_result; /* of a program without a handler */
+
+	/* A query has a state map. */
+	const struct query_shape *shape;
+	struct hidden_map state, totals, calls, spans, chains[2];
+	uint32_t scratch; /* its offset in a frame */
+	uint32_t call_size, span_size; /* of a row */
+	bool has_generations, has_exchange;
+
 	struct hidden_map writers; /* for each CPU, one more than the thread that writes a sample */
 	struct hidden_map tallies; /* lost samples, then for each program the hits that it missed */
 };

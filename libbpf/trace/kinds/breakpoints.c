@@ -8,6 +8,7 @@
 static struct probe_site for_kernel(const struct graft_site *site)
 {
 	struct probe_site result = { .offset = site->address,
+				     .semaphore = site->semaphore,
 				     .user = site->is_in_process,
 				     .on_return = site_is_kretprobe(site) };
 
@@ -42,7 +43,7 @@ int breakpoints_attach_as_event(const struct attachment *work)
 int breakpoints_attach_as_link(const struct attachment *work)
 {
 	const struct graft_site *first = attachment_site(work, 0);
-	auto_free unsigned long *addresses = calloc(work->count, sizeof(*addresses));
+	auto_free unsigned long *addresses = calloc(2 * work->count, sizeof(*addresses));
 	auto_free __u64 *cookies = calloc(work->count, sizeof(*cookies));
 	struct multi_attachment how = { work->how.prog_fd, work->count, cookies,
 					.on_return = site_is_kretprobe(first) };
@@ -52,8 +53,10 @@ int breakpoints_attach_as_link(const struct attachment *work)
 		return diag_no_memory(work->diag);
 	for (size_t i = 0; i < work->count; i++) {
 		addresses[i] = attachment_site(work, i)->address;
+		addresses[work->count + i] = attachment_site(work, i)->semaphore;
 		cookies[i] = work->chosen[i];
 	}
+	in_file.semaphores = addresses + work->count;
 	return first->is_in_process
 		       ? attach_uprobe_multi(work->link, &how, &in_file, work->diag)
 		       : attach_kprobe_multi(work->link, &how, NULL, addresses, work->diag);

@@ -76,18 +76,19 @@ static const struct expression *from_context(const struct expression *field, voi
 static int translate_values(struct graft_site *view, struct layout *layout)
 {
 	view->values =
-		arena_copy(layout->arena, view->values, view->value_count * sizeof(*view->values));
+		arena_copy(layout->arena, view->values, view->fetch_count * sizeof(*view->values));
 	if (!view->values)
 		return -ENOMEM;
-	for (struct graft_value *value = view->values; value < view->values + view->value_count;
-	     value++) {
+	site_for_each_value(value, view)
+	{
 		const struct expression *usual = value->expression;
 
 		value->expression =
 			expression_replace_fields(layout->arena, usual, from_context, layout);
 		if (value->expression == &expression_out_of_memory)
 			return -ENOMEM;
-		if (usual->needs_entry ||
+		if (usual->needs_entry || value->length ||
+		    usual->uses & (USES_KERNEL_CHAIN | USES_USER_CHAIN) ||
 		    expression_is_known(usual) != expression_is_known(value->expression))
 			return 0;
 	}
@@ -116,7 +117,10 @@ static int offer_shortcut(struct shortcut *shortcut, struct kernel_types *types,
 		return is_shortage(result) ? result : 0;
 	shortcut->attach_type = on_return ? BPF_TRACE_FEXIT : BPF_TRACE_FENTRY;
 	shortcut->target = function.id;
-	result = translate_values(site, &layout);
+	/* The context lies on the stack, and is the same for a call's entry and its return. */
+	site->frame = site->frame ? expression_context(arena) : NULL;
+	result = site->frame == &expression_out_of_memory ? -ENOMEM
+							  : translate_values(site, &layout);
 	return result < 0 ? diag_no_memory(diag) : result;
 }
 

@@ -13,7 +13,6 @@
 /* Sites to be attached in one step, as one part of a link. */
 struct attachment {
 	struct bpf_link *link;
-	const struct specification *specification;
 	const struct graft_site *sites; /* all of the specification's */
 	const uint32_t *chosen; /* indices of those, which are also their cookies in a multi link */
 	size_t count;
@@ -59,10 +58,13 @@ struct probe_kind {
 	enum bpf_prog_type program_type;
 	bool is_in_process; /* so it has no kernel frames, and can be kept to one process */
 	bool cannot_miss; /* once the kernel has attached it, short of recursion */
+	bool runs_oldest_first; /* of several programs at one site; else the latest */
 	int idle_result; /* what a program returns that only watches */
 
 	/* The ways to attach it. Every kind has DELIVERY_EACH, which gets one site at a time. */
 	int (*ways[DELIVERIES])(const struct attachment *work);
+	int (*begin)(const struct attachment
+			     *work); /* before those, with each point's first site; or NULL */
 	enum kernel_feature multi_feature;
 	enum bpf_attach_type multi_type;
 	/* What an errno from those says against a site, or NULL if nothing. May itself be NULL. */

@@ -2,11 +2,14 @@
 /* Every kind of probe. */
 #include "trace/kinds/kind.h"
 
-extern const struct probe_kind tracepoint_kind, uprobe_kind, kprobe_kind, fentry_kind;
+extern const struct probe_kind usdt_kind, tracepoint_kind, profile_kind, uprobe_kind, kprobe_kind,
+	fentry_kind;
 
 const struct probe_kind *const probe_kinds[] = {
-	&tracepoint_kind, &uprobe_kind, &kprobe_kind, /* claims whatever is left */
-	&fentry_kind,	  NULL,
+	&usdt_kind,    &tracepoint_kind,
+	&profile_kind, &uprobe_kind,
+	&kprobe_kind, /* claims whatever is left */
+	&fentry_kind,  NULL,
 };
 
 const struct probe_kind *kind_of(const struct specification *specification)

@@ -1,40 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Parses probe specifications. */
-#include "trace/language/tree.h"
-
+/* Parses a specification: its settings, its values or aggregates, and its condition. */
 #include <limits.h>
-#include <stdlib.h>
 
 #include "base/suggest.h"
-#include "base/text.h"
-
-#define SPACES " \t\r\n"
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-#define NAME_CHARACTERS LETTERS DIGITS "_"
-
-/* Of fields and indices in one value. It keeps a tree shallow enough for a walk to recurse. */
-enum { STEP_LIMIT = 256 };
-
-/* The parser cuts a copy of the text into terminated pieces, so positions remain columns. */
-struct parser {
-	struct specification *result;
-	struct arena *arena;
-	struct diag *diag;
-	const char *start;
-	char *at;
-	unsigned int settings_seen;
-};
-
-static int at_column(const struct parser *parser, const char *where, int code)
-{
-	parser->diag->column = where - parser->start + 1;
-	return code;
-}
-
-#define mistake(parser, where, format, ...)                                                        \
-	at_column(parser, where,                                                                   \
-		  diag_fail((parser)->diag, -EINVAL, "syntax error: " format, ##__VA_ARGS__))
+#include "trace/language/parser.h"
 
 enum setting_type { SETTING_TEXT, SETTING_PID, SETTING_CHOICE };
 
@@ -51,22 +20,30 @@ static const struct setting {
 	{ "inlines", SETTING_CHOICE, offsetof(struct specification, inlines), "yes", "no" },
 	{ "count", SETTING_CHOICE, offsetof(struct specification, count), "yes", "no" },
 	{ "args", SETTING_CHOICE, offsetof(struct specification, array), "array", "registers" },
+	{ "unfinished", SETTING_CHOICE, offsetof(struct specification, unfinished), "yes", "no" },
 };
 
 static const struct cast casts[] = {
-	{ "u8", GRAFT_FORMAT_UNSIGNED, 1, false },   { "u16", GRAFT_FORMAT_UNSIGNED, 2, false },
-	{ "u32", GRAFT_FORMAT_UNSIGNED, 4, false },  { "u64", GRAFT_FORMAT_UNSIGNED, 8, false },
-	{ "s8", GRAFT_FORMAT_SIGNED, 1, false },     { "s16", GRAFT_FORMAT_SIGNED, 2, false },
-	{ "s32", GRAFT_FORMAT_SIGNED, 4, false },    { "s64", GRAFT_FORMAT_SIGNED, 8, false },
-	{ "x8", GRAFT_FORMAT_HEX, 1, false },	     { "x16", GRAFT_FORMAT_HEX, 2, false },
-	{ "x32", GRAFT_FORMAT_HEX, 4, false },	     { "x64", GRAFT_FORMAT_HEX, 8, false },
-	{ "string", GRAFT_FORMAT_STRING, 0, false }, { "ustring", GRAFT_FORMAT_STRING, 0, true },
+	{ "u8", GRAFT_FORMAT_UNSIGNED, 1, false },     { "u16", GRAFT_FORMAT_UNSIGNED, 2, false },
+	{ "u32", GRAFT_FORMAT_UNSIGNED, 4, false },    { "u64", GRAFT_FORMAT_UNSIGNED, 8, false },
+	{ "s8", GRAFT_FORMAT_SIGNED, 1, false },       { "s16", GRAFT_FORMAT_SIGNED, 2, false },
+	{ "s32", GRAFT_FORMAT_SIGNED, 4, false },      { "s64", GRAFT_FORMAT_SIGNED, 8, false },
+	{ "x8", GRAFT_FORMAT_HEX, 1, false },	       { "x16", GRAFT_FORMAT_HEX, 2, false },
+	{ "x32", GRAFT_FORMAT_HEX, 4, false },	       { "x64", GRAFT_FORMAT_HEX, 8, false },
+	{ "string", GRAFT_FORMAT_STRING, 0, false },   { "ustring", GRAFT_FORMAT_STRING, 0, true },
+	{ "errno", GRAFT_FORMAT_ENUM, 8, false },      { "signal", GRAFT_FORMAT_ENUM, 8, false },
+	{ "syscall", GRAFT_FORMAT_ENUM, 8, false },    { "symbol", GRAFT_FORMAT_SYMBOL, 8, false },
+	{ "ustrings", GRAFT_FORMAT_STRINGS, 0, true }, { "bytes", GRAFT_FORMAT_BYTES, 0, false },
 };
 
-static char *skip_spaces(char *text)
-{
-	return text + strspn(text, SPACES);
-}
+static const char aggregate_names[][6] = {
+	[GRAFT_AGGREGATE_COUNT] = "count", [GRAFT_AGGREGATE_SUM] = "sum",
+	[GRAFT_AGGREGATE_MIN] = "min",	   [GRAFT_AGGREGATE_MAX] = "max",
+	[GRAFT_AGGREGATE_AVG] = "avg",	   [GRAFT_AGGREGATE_HIST] = "hist",
+};
+
+/* What count() adds up. */
+static const struct node one = { NODE_NUMBER, .number = 1, .size = sizeof(uint64_t) };
 
 /* Cuts any of `characters` off the end. */
 static void trim_end(char *text, const char *characters)
@@ -75,308 +52,317 @@ static void trim_end(char *text, const char *characters)
 		text[--length] = '\0';
 }
 
-/* Takes "NAME =" if that comes next, and returns the name. */
-static char *take_label(struct parser *parser)
+/* Takes "NAME =" if that comes next. Leaves `*label` NULL if not. */
+static int take_label(struct parser *parser, const char **label)
 {
-	char *name = parser->at, *end = name + strspn(name, NAME_CHARACTERS);
-	char *sign = skip_spaces(end);
+	size_t length = strspn(parser->at, NAME_CHARACTERS);
+	const char *sign = parser->at + length + strspn(parser->at + length, SPACES);
 
-	if (end == name || *sign != '=')
-		return NULL;
-	parser->at = skip_spaces(sign + 1);
-	*end = '\0';
-	return name;
+	if (!length || sign[0] != '=' || sign[1] == '>')
+		return 0;
+	*label = take_text(parser, length);
+	parser->at = sign + 1;
+	skip_spaces(parser);
+	return *label ? 0 : -ENOMEM;
 }
 
-/* Takes everything up to the next space, and the spaces. */
-static char *take_word(struct parser *parser)
-{
-	char *word = parser->at, *end = word + strcspn(word, SPACES);
-
-	parser->at = skip_spaces(end);
-	*end = '\0';
-	return word;
-}
-
-/* Reads a decimal or 0x number, and moves `*text` past it. */
-static bool read_number(char **text, uint64_t limit, uint64_t *number)
-{
-	bool is_hex = (*text)[0] == '0' && ((*text)[1] == 'x' || (*text)[1] == 'X');
-
-	if (!strspn(*text, DIGITS))
-		return false;
-	errno = 0;
-	*number = strtoull(*text, text, is_hex ? 16 : 10);
-	return !errno && *number <= limit;
-}
-
-static bool is_number(char *text, uint64_t limit, uint64_t *number)
-{
-	return read_number(&text, limit, number) && !*text;
-}
-
-static int apply_setting(struct parser *parser, const struct setting *setting, char *value)
+static int apply_setting(struct parser *parser, const struct setting *setting, const char *end)
 {
 	void *field = (char *)parser->result + setting->field;
 	unsigned int bit = 1U << (setting - settings);
+	const char *start = parser->at;
+	char *value = take_text(parser, end - start);
 	uint64_t pid;
 
+	if (!value)
+		return -ENOMEM;
 	trim_end(value, SPACES);
 	if (parser->settings_seen & bit)
-		return mistake(parser, value, "'%s' is set twice", setting->name);
+		return mistake(parser, start, "'%s' is set twice", setting->name);
 	parser->settings_seen |= bit;
 	if (!*value)
-		return mistake(parser, value, "'%s' needs a value", setting->name);
+		return mistake(parser, start, "'%s' needs a value", setting->name);
 	if (setting->type == SETTING_TEXT) {
 		*(const char **)field = value;
 	} else if (setting->type == SETTING_PID) {
-		if (!is_number(value, INT_MAX, &pid) || !pid)
-			return mistake(parser, value, "'%s' is not a process ID", value);
+		if (!is_whole_number(value, INT_MAX, &pid) || !pid)
+			return mistake(parser, start, "'%s' is not a process ID", value);
 		*(pid_t *)field = (pid_t)pid;
 	} else {
 		if (!text_equal(value, setting->on) && !text_equal(value, setting->off))
-			return mistake(parser, value, "'%s' is '%s' or '%s', not '%s'",
+			return mistake(parser, start, "'%s' is '%s' or '%s', not '%s'",
 				       setting->name, setting->on, setting->off, value);
 		*(bool *)field = text_equal(value, setting->on);
 	}
 	return 0;
 }
 
-static int parse_setting(struct parser *parser)
+/* Returns 1 if it has taken one, up to `end`; 0 if that ';' is in a literal; or a failure. */
+static int parse_setting(struct parser *parser, const char *end)
 {
-	const char *name = take_label(parser);
+	const char *start = parser->at, *name = NULL;
+	bool is_quoted = start + strcspn(start, "\"'") < end;
 	struct suggestion suggestion;
 
-	if (!name)
-		return mistake(parser, parser->at, "expected a setting, NAME=VALUE, before ';'");
-	suggestion = suggestion_for(name);
-	for (size_t i = 0; i < ARRAY_SIZE(settings); i++) {
-		if (text_equal(name, settings[i].name))
-			return apply_setting(parser, &settings[i], parser->at);
+	if (take_label(parser, &name))
+		return -ENOMEM;
+	suggestion = suggestion_for(name ?: "");
+	for (size_t i = 0; name && i < ARRAY_SIZE(settings); i++) {
+		if (text_equal(name, settings[i].name) &&
+		    (!is_quoted || settings[i].type == SETTING_TEXT))
+			return apply_setting(parser, &settings[i], end) ?: 1;
 		suggestion_consider(&suggestion, settings[i].name);
 	}
-	mistake(parser, name,
-		"'%s' is not a setting; those are exec, pid, module, inlines, vmlinux, count and args",
+	parser->at = start;
+	if (is_quoted)
+		return 0;
+	if (!name)
+		return mistake(parser, start, "expected a setting, NAME=VALUE, before ';'");
+	mistake(parser, start,
+		"'%s' is not a setting; those are exec, pid, module, inlines, vmlinux, count, args and unfinished",
 		name);
 	return diag_suggest(parser->diag, &suggestion);
 }
 
-/* Leaves the parser at what follows the last ';'. */
 static int parse_settings(struct parser *parser)
 {
-	char *end;
+	for (const char *end; skip_spaces(parser), end = strchr(parser->at, ';');) {
+		int taken = end == parser->at ? 1 : parse_setting(parser, end);
 
-	while ((end = strchr(parser->at, ';'))) {
-		*end = '\0';
-		if (*parser->at && parse_setting(parser))
-			return parser->diag->code;
-		parser->at = skip_spaces(end + 1);
+		if (taken <= 0)
+			return taken;
+		parser->at = end + 1;
 	}
 	return 0;
 }
 
-/* A clone's name has dots too, but ends in a number. */
-static bool looks_like_file(const char *name)
+static int parse_cast(struct parser *parser, struct value_request *value)
 {
-	const char *dot = strrchr(name, '.');
+	const char *start = parser->at, *name = take_text(parser, strspn(start, NAME_CHARACTERS));
 
-	return strchr(name, '/') || (dot && strspn(dot + 1, LETTERS));
-}
-
-/* Cuts off %return, +OFFSET, :LINE or :TRACEPOINT. */
-static int parse_point_suffix(struct parser *parser, char *word, struct point *point)
-{
-	char *mark = word + strcspn(word, "%:");
-	uint64_t line;
-
-	if (!*mark && strchr(word, '+') && !strchr(strrchr(word, '+'), '.'))
-		mark = strrchr(word, '+');
-	if (*mark == '%') {
-		if (!text_equal(mark, "%return"))
-			return mistake(parser, mark, "expected '%%return', not '%s'", mark);
-		point->kind = POINT_RETURN;
-	} else if (*mark == '+') {
-		if (!is_number(mark + 1, UINT32_MAX, &point->offset))
-			return mistake(parser, mark + 1, "expected an offset in bytes after '+'");
-		point->kind = point->offset ? POINT_OFFSET : POINT_ENTRY;
-	} else if (*mark && is_number(mark + 1, INT_MAX, &line)) {
-		point->kind = POINT_LINE;
-		point->line = line;
-	} else if (*mark) {
-		if (!mark[1] || mark[1 + strspn(mark + 1, NAME_CHARACTERS)] ||
-		    strpbrk(word, "./@*?"))
-			return mistake(parser, mark + 1,
-				       "expected a line number or a tracepoint's name after ':'");
-		*point = (struct point){ POINT_TRACEPOINT, .group = word, .function = mark + 1 };
-	}
-	*mark = '\0';
-	return 0;
-}
-
-static int parse_point(struct parser *parser, char *word, struct point *point)
-{
-	char *end;
-
-	if (parse_point_suffix(parser, word, point))
-		return parser->diag->code;
-	if (!*word || *word == '@')
-		return mistake(parser, word, "expected a function, FILE:LINE or GROUP:TRACEPOINT");
-	if (point->kind == POINT_TRACEPOINT)
-		return 0;
-	if (point->kind == POINT_LINE && !strchr(word, '@') && looks_like_file(word)) {
-		point->file = word;
-		return 0;
-	}
-	point->function = word;
-	end = word + strspn(word, NAME_CHARACTERS ".$*?");
-	if (*end == '@' && end[1]) {
-		*end = '\0';
-		point->file = end + 1;
-	} else if (*end == '@') {
-		return mistake(parser, end + 1, "expected a source file after '@'");
-	} else if (*end) {
-		return mistake(parser, end, "a function's name cannot hold '%c'", *end);
-	}
-	/* No lines after its own is the function's entry. */
-	if (point->kind == POINT_LINE && !point->line)
-		point->kind = POINT_ENTRY;
-	return 0;
-}
-
-static int read_name(struct parser *parser, char **at, const char *what, const char **name)
-{
-	size_t length = strspn(*at, NAME_CHARACTERS);
-
-	if (!length || strspn(*at, DIGITS))
-		return mistake(parser, *at, "expected %s", what);
-	*name = arena_copy(parser->arena, *at, length);
-	*at += length;
-	return *name ? 0 : diag_no_memory(parser->diag);
-}
-
-/* Makes a node of what the value has been so far. NULL after a failure. */
-static struct node *wrap(struct parser *parser, const char *at, enum node_kind kind,
-			 struct value_request *value)
-{
-	struct node node = { kind, at - parser->start + 1, .operand = value->operand };
-	struct node *copy = arena_copy(parser->arena, &node, sizeof(node));
-
-	if (!copy)
-		diag_no_memory(parser->diag);
-	value->operand = copy;
-	return copy;
-}
-
-static int parse_member(struct parser *parser, char **at, struct value_request *value)
-{
-	struct node *member;
-
-	if (**at != '.' && !wrap(parser, *at, NODE_TARGET, value))
+	if (!name)
 		return -ENOMEM;
-	*at += **at == '.' ? 1 : 2;
-	member = wrap(parser, *at, NODE_MEMBER, value);
-	if (!member || read_name(parser, at, "a field's name", &member->name))
-		return parser->diag->code;
-	value->name = member->name;
-	return 0;
-}
-
-static int parse_element(struct parser *parser, char **at, struct value_request *value)
-{
-	struct node *element = wrap(parser, *at, NODE_ELEMENT, value);
-	bool negative = (*at)[1] == '-';
-	uint64_t index;
-
-	if (!element)
-		return -ENOMEM;
-	*at += 1 + negative;
-	if (!read_number(at, INT_MAX, &index))
-		return mistake(parser, *at, "expected a number as the index");
-	if (**at != ']')
-		return mistake(parser, *at, "expected ']'");
-	++*at;
-	element->index = negative ? -(int64_t)index : (int64_t)index;
-	return 0;
-}
-
-static int parse_origin(struct parser *parser, char **at, struct value_request *value)
-{
-	const char *start = *at;
-	struct node *node =
-		wrap(parser, start, *start == '%' ? NODE_REGISTER : NODE_VARIABLE, value);
-
-	if (!node)
-		return -ENOMEM;
-	*at += *start == '$' || *start == '%';
-	if (read_name(parser, at, "a variable, $retval, $params or %REGISTER", &node->name))
-		return parser->diag->code;
-	value->name = node->name;
-	if (*start != '$')
-		return 0;
-	if (text_equal(node->name, "params"))
-		node->kind = NODE_PARAMETERS;
-	else if (!text_equal(node->name, "retval"))
-		return mistake(parser, start, "expected $retval or $params, not $%s", node->name);
-	else if (parser->result->point.kind != POINT_RETURN)
-		return mistake(parser, start, "$retval exists only at FUNCTION%%return");
-	else
-		node->kind = NODE_RESULT;
-	return 0;
-}
-
-static int parse_cast(struct parser *parser, const char *name, struct value_request *value)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(casts); i++) {
-		if (text_equal(name, casts[i].name)) {
+	for (size_t i = 0; i < ARRAY_SIZE(casts); i++)
+		if (text_equal(name, casts[i].name))
 			value->cast = &casts[i];
-			return 0;
-		}
-	}
-	return mistake(parser, name,
-		       "'%s' is not a type; those are u8 to u64, s8 to s64, x8 to x64, string and "
-		       "ustring",
-		       name);
+	if (!value->cast)
+		return mistake(
+			parser, start,
+			"'%s' is not a type; those are u8 to u64, s8 to s64, x8 to x64, string, "
+			"ustring, ustrings, bytes(N), errno, signal, syscall and symbol",
+			name);
+	if (value->cast->format != GRAFT_FORMAT_BYTES)
+		return 0;
+	if (expect_token(parser, "(") || !(value->length = parse_expression(parser)))
+		return parser->diag->code;
+	return expect_token(parser, ")");
+}
+
+/* A value goes by its last field or its variable, and an expression by its text. */
+static int finish_request(struct parser *parser, struct value_request *value, const char *start,
+			  bool takes_type)
+{
+	const struct node *named = value->operand;
+
+	if (!named || (takes_type && *parser->at == ':' && take_token(parser, ":") &&
+		       parse_cast(parser, value)))
+		return parser->diag->code;
+	while (named->kind == NODE_ELEMENT || named->kind == NODE_TARGET)
+		named = named->operands[0];
+	value->text = arena_copy(parser->arena, start, parser->at - start);
+	if (!value->name)
+		value->name =
+			named->name && named->kind != NODE_STRING && named->kind <= NODE_MEMBER
+				? named->name
+				: value->text;
+	return value->text ? 0 : diag_no_memory(parser->diag);
+}
+
+int parse_request(struct parser *parser, struct value_request *value, bool takes_type)
+{
+	const char *start = parser->at + strspn(parser->at, SPACES);
+
+	value->operand = parse_expression(parser);
+	return finish_request(parser, value, start, takes_type);
 }
 
 static int parse_value(struct parser *parser, struct value_request *value)
 {
-	const char *label = take_label(parser);
-	char *at = take_word(parser);
-	int err;
+	const char *start = parser->at;
+	bool is_target = *start == '*' && !text_starts_with(start, "*$params");
+	struct node *target = is_target ? new_node(parser, NODE_TARGET) : NULL;
 
-	value->text = at;
-	err = parse_origin(parser, &at, value);
-	if (err)
-		return err;
-	if (value->operand->kind == NODE_PARAMETERS && (label || *at))
-		return mistake(parser, label ?: at, "$params takes no name, field or type");
-	for (int steps = 0; *at == '.' || *at == '[' || text_starts_with(at, "->"); steps++) {
-		if (steps == STEP_LIMIT)
-			return mistake(parser, at, "more than %d fields and indices", STEP_LIMIT);
-		if (*at == '[' ? parse_element(parser, &at, value)
-			       : parse_member(parser, &at, value))
-			return parser->diag->code;
+	if (is_target && !target)
+		return parser->diag->code;
+	parser->at += target != NULL;
+	value->operand = parse_operand(parser);
+	if (target && value->operand) {
+		target->operands[0] = value->operand;
+		value->operand = target;
 	}
-	value->name = label ?: value->name;
-	if (*at == ':')
-		return parse_cast(parser, at + 1, value);
-	return *at ? mistake(parser, at, "expected '->', '.', '[', ':' or a space, not '%c'", *at)
-		   : 0;
+	if (value->operand && value->operand->kind == NODE_PARAMETERS &&
+	    (value->is_named || strcspn(parser->at, SPACES)))
+		return mistake(parser, value->is_named ? start : parser->at,
+			       "$params takes no name, field or type");
+	if (value->operand && value->operand->kind == NODE_PARAMETERS &&
+	    (parser->result->aggregate_count || parser->result->unfinished))
+		return mistake(parser, start, "$params cannot be a key; name each parameter");
+	if (finish_request(parser, value, start, true))
+		return parser->diag->code;
+	if (!strcspn(parser->at, SPACES))
+		return 0;
+	return mistake(
+		parser, parser->at,
+		"expected '->', '.', '[', ':' or a space, not '%c'; an expression takes parentheses",
+		*parser->at);
 }
 
-static int parse_values(struct parser *parser)
+static int parse_bound(struct parser *parser, int64_t *bound)
 {
-	struct value_request values[GRAFT_MAX_VALUES] = {};
-	struct specification *result = parser->result;
+	struct node number = { .kind = NODE_NUMBER };
+	const char *start;
+	bool is_negative;
+	int found;
 
-	for (; *parser->at; result->value_count++) {
-		if (result->value_count == GRAFT_MAX_VALUES)
-			return mistake(parser, parser->at, "more than %d values", GRAFT_MAX_VALUES);
-		if (parse_value(parser, &values[result->value_count]))
+	if (expect_token(parser, ","))
+		return parser->diag->code;
+	is_negative = take_token(parser, "-");
+	skip_spaces(parser);
+	start = parser->at;
+	found = parse_literal(parser, &number);
+	if (found < 0)
+		return found;
+	if (!found || number.kind != NODE_NUMBER || number.number > INT64_MAX / 4)
+		return mistake(parser, start,
+			       "expected a number, as in hist(VALUE, FROM, TO, STEP)");
+	*bound = is_negative ? -(int64_t)number.number : (int64_t)number.number;
+	return 0;
+}
+
+static int parse_buckets(struct parser *parser, struct aggregate *histogram)
+{
+	const char *start = parser->at;
+
+	if (parse_bound(parser, &histogram->from) || parse_bound(parser, &histogram->to) ||
+	    parse_bound(parser, &histogram->step))
+		return parser->diag->code;
+	if (histogram->step <= 0 || histogram->to <= histogram->from)
+		return mistake(parser, start,
+			       "a histogram needs FROM below TO, and a STEP above 0");
+	if ((histogram->to - histogram->from - 1) / histogram->step >= BUCKET_LIMIT)
+		return mistake(parser, start, "more than %d buckets; take a larger STEP",
+			       BUCKET_LIMIT);
+	return 0;
+}
+
+static int parse_aggregate(struct parser *parser, struct aggregate *aggregate, const char *label)
+{
+	const char *start = parser->at, *name = take_text(parser, strcspn(start, "("));
+
+	if (!name)
+		return -ENOMEM;
+	while (!text_equal(name, aggregate_names[aggregate->kind]))
+		if (++aggregate->kind == ARRAY_SIZE(aggregate_names))
+			return mistake(
+				parser, start,
+				"'%s' is not an aggregate; those are count, sum, min, max, avg and hist",
+				name);
+	parser->at++;
+	aggregate->value =
+		(struct value_request){ name, label ?: name, &one, .usage = USED_IN_AGGREGATE };
+	if (aggregate->kind != GRAFT_AGGREGATE_COUNT &&
+	    parse_request(parser, &aggregate->value, true))
+		return parser->diag->code;
+	skip_spaces(parser);
+	if (aggregate->kind == GRAFT_AGGREGATE_HIST && *parser->at == ',' &&
+	    parse_buckets(parser, aggregate))
+		return parser->diag->code;
+	return expect_token(parser, ")");
+}
+
+static bool take_keyword(struct parser *parser, const char *keyword)
+{
+	return strspn(parser->at, NAME_CHARACTERS) == strlen(keyword) &&
+	       take_token(parser, keyword);
+}
+
+/* The values and aggregates so far. */
+struct items {
+	struct value_request values[GRAFT_MAX_VALUES];
+	struct aggregate aggregates[AGGREGATE_LIMIT];
+	bool has_keys;
+};
+
+static int parse_item(struct parser *parser, struct items *items)
+{
+	struct specification *result = parser->result;
+	size_t limit = items->has_keys || result->unfinished ? KEY_LIMIT : GRAFT_MAX_VALUES, length;
+	const char *start = parser->at, *label = NULL;
+
+	if (take_label(parser, &label))
+		return -ENOMEM;
+	length = strspn(parser->at, NAME_CHARACTERS);
+	if (length && parser->at[length] == '(') {
+		if (result->value_count || items->has_keys)
+			return mistake(parser, start,
+				       "aggregates come first, and values after 'by'");
+		if (result->aggregate_count == AGGREGATE_LIMIT)
+			return mistake(parser, start, "more than %d aggregates", AGGREGATE_LIMIT);
+		return parse_aggregate(parser, &items->aggregates[result->aggregate_count++],
+				       label);
+	}
+	if (result->aggregate_count && !items->has_keys)
+		return mistake(parser, start, "expected an aggregate, 'by' or 'if'");
+	if (result->value_count == limit)
+		return mistake(parser, start, "more than %zu %s", limit,
+			       limit == KEY_LIMIT ? "keys" : "values");
+	items->values[result->value_count] =
+		(struct value_request){ .name = label, .is_named = label };
+	return parse_value(parser, &items->values[result->value_count++]);
+}
+
+static int parse_condition(struct parser *parser)
+{
+	struct value_request *condition = arena_new(parser->arena, struct value_request, 1);
+
+	if (!condition)
+		return diag_no_memory(parser->diag);
+	*condition = (struct value_request){ .name = "if", .usage = USED_AS_CONDITION };
+	parser->result->condition = condition;
+	parser->in_condition = true;
+	if (parse_request(parser, condition, false))
+		return parser->diag->code;
+	skip_spaces(parser);
+	if (*parser->at == '=')
+		return mistake(parser, parser->at, "expected '==' to compare, not '='");
+	return *parser->at ? mistake(parser, parser->at, "expected an operator, or the end") : 0;
+}
+
+static int parse_items(struct parser *parser)
+{
+	struct specification *result = parser->result;
+	struct items items = {};
+	bool has_condition;
+
+	for (; skip_spaces(parser), !(has_condition = take_keyword(parser, "if")) && *parser->at;) {
+		if (result->aggregate_count && !items.has_keys && take_keyword(parser, "by"))
+			items.has_keys = true;
+		else if (parse_item(parser, &items))
 			return parser->diag->code;
 	}
-	result->values = arena_copy(parser->arena, values, result->value_count * sizeof(*values));
-	return result->values ? 0 : diag_no_memory(parser->diag);
+	if (items.has_keys && !result->value_count)
+		return mistake(parser, parser->at, "expected a value after 'by'");
+	if (result->unfinished && !result->aggregate_count)
+		items.aggregates[result->aggregate_count++].value =
+			(struct value_request){ "count", "count", &one,
+						.usage = USED_IN_AGGREGATE };
+	result->values = arena_copy(parser->arena, items.values,
+				    result->value_count * sizeof(*items.values));
+	result->aggregates = arena_copy(parser->arena, items.aggregates,
+					result->aggregate_count * sizeof(*items.aggregates));
+	if (!result->values || !result->aggregates)
+		return diag_no_memory(parser->diag);
+	return has_condition ? parse_condition(parser) : 0;
 }
 
 static int check_settings(const struct specification *specification, struct diag *diag)
@@ -387,37 +373,38 @@ static int check_settings(const struct specification *specification, struct diag
 			"settings conflict: exec= names a user program, but %s= is for the "
 			"kernel",
 			specification->module ? "module" : "vmlinux");
-	if (specification->exec && specification->point.kind == POINT_TRACEPOINT)
-		return diag_fail(
-			diag, -EINVAL,
-			"settings conflict: exec= names a user program, but '%s' would be a "
-			"kernel tracepoint",
-			specification->point_text);
+	if (specification->unfinished && !specification->is_span)
+		return diag_fail(diag, -EINVAL,
+				 "settings conflict: unfinished=yes is for a span, POINT => POINT");
 	return 0;
 }
 
 int specification_parse(struct specification *specification, const char *text, struct arena *arena,
 			struct diag *diag)
 {
-	char *copy = arena_strdup(arena, text), *word;
-	struct parser parser = { specification, arena, diag, .start = copy };
+	struct parser parser = { specification, arena, .diag = diag };
+	char *copy;
 
 	*specification = (struct specification){ .inlines = true };
+	if (strnlen(text, TEXT_LIMIT + 1) > TEXT_LIMIT)
+		return diag_fail(diag, -E2BIG, "too long: the limit is %d bytes", TEXT_LIMIT);
+	parser.start = parser.at = copy = arena_strdup(arena, text);
 	if (!copy)
 		return diag_no_memory(diag);
 	trim_end(copy, SPACES ";");
-	parser.at = skip_spaces(copy);
-	if (parse_settings(&parser))
+	if (parse_settings(&parser) || take_label(&parser, &specification->event) ||
+	    parse_where(&parser))
 		return diag->code;
-	specification->event = take_label(&parser);
-	word = take_word(&parser);
-	specification->point_text = arena_strdup(arena, word);
-	if (!specification->point_text)
-		return diag_no_memory(diag);
-	if (parse_point(&parser, word, &specification->point) || parse_values(&parser))
+	if (specification->is_span && !specification->unfinished) {
+		specification->saved = parser.saved =
+			arena_new(arena, struct value_request, SAVED_LIMIT);
+		if (!parser.saved)
+			return diag_no_memory(diag);
+	}
+	if (parse_items(&parser))
 		return diag->code;
 	if (!specification->event)
-		specification->event = specification->point.function ?: specification->point_text;
+		specification->event = specification->point.kind == POINT_PROFILE ? "profile" : specification->point.function ?: specification->point.text;
 	return check_settings(specification, diag);
 }
 

@@ -130,7 +130,7 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 	if (is_user && !binary_file_offset(&image->binary, draft->address, &site->address))
 		site->skip_reason = site->skip_reason ?: "the file has no code there";
 	if (site->kind == GRAFT_SITE_RETURN && is_user && !site->skip_reason)
-		failed |= draft_describe_exit(draft, results, &site->exit) != 0;
+		failed |= draft_describe_exit(draft, results, site) != 0;
 	return failed || !site->name || !site->symbol ? diag_no_memory(search->diag) : 0;
 }
 
@@ -146,15 +146,6 @@ static const char *point_of(struct arena *arena, const struct specification *spe
 			    specification->point_text + strlen(pattern));
 }
 
-/* A multi link of kprobes saves only the registers that pass arguments. */
-static bool names_registers(const struct specification *specification)
-{
-	for (size_t i = 0; i < specification->value_count; i++)
-		if (node_origin(specification->values[i].operand)->kind == NODE_REGISTER)
-			return true;
-	return false;
-}
-
 /* Lets one pass over the kernel's BTF serve every match of a glob. */
 static int expect_types(struct search *search)
 {
@@ -166,25 +157,97 @@ static int expect_types(struct search *search)
 	return 0;
 }
 
+/* Where the stack pointer stood before the call. A kernel's return is seen after it has been made.
+ */
+static const struct expression *frame_at(const struct search *search, const struct draft *draft)
+{
+	const struct architecture *machine = draft->image->architecture;
+	bool has_returned = draft->kind == GRAFT_SITE_RETURN && draft->image->kind != IMAGE_USER;
+	struct arena *arena = search->resolver->results;
+
+	return expression_with(arena, EXPRESSION_ADD,
+			       expression_register(arena, machine, machine->calls->stack_pointer),
+			       has_returned ? 0 : machine->calls->entry_frame_size);
+}
+
+/* The exits of a function come one after another, and share its entry. */
+static int pair_with_entry(struct search *search, const struct draft *entry,
+			   const struct call_values *call, struct graft_site *exit)
+{
+	struct graft_site *site =
+		search->entries.count ? &search->entries.items[search->entries.count - 1] : NULL;
+
+	exit->facts.function = entry->address;
+	if (site && site->facts.function == entry->address &&
+	    text_equal(site->binary, exit->binary))
+		return 0;
+	site = vector_extend(&search->entries, 1);
+	if (!site || make_site(search, entry, site))
+		return diag_no_memory(search->diag);
+	site->point = exit->point;
+	site->role = SITE_ENTERS_CALL;
+	site->has_own_prototype = exit->has_own_prototype;
+	site->can_join_link = exit->can_join_link;
+	site->facts.function = entry->address;
+	site->frame = frame_at(search, entry);
+	site->value_count = site->fetch_count = call->count;
+	site->values = arena_copy(search->resolver->results, call->values,
+				  call->count * sizeof(*call->values));
+	return site->values && expression_is_known(site->frame) && expression_is_known(exit->frame)
+		       ? 0
+		       : diag_no_memory(search->diag);
+}
+
+static int fill_values(struct search *search, const struct draft *draft, struct graft_site *site,
+		       struct value_outcomes *outcomes)
+{
+	const struct image *image = draft->image;
+	struct value_source source = { &draft_values, search->resolver, .draft = draft };
+	struct draft entry = *draft;
+	struct value_source at_entry = { &draft_values,
+					 search->resolver,
+					 &entry,
+					 .site = site,
+					 .data_limit = HANDLER_DATA_LIMIT,
+					 .destination = TO_ROW };
+	struct call_values call = { .entry = &at_entry };
+
+	if (draft->kind != GRAFT_SITE_RETURN)
+		return site_fill_values(&source, search->resolution, site, outcomes);
+	entry.kind = draft->role == ROLE_FUNCTION ? GRAFT_SITE_FUNCTION : GRAFT_SITE_CLONE;
+	entry.address = draft->entry ?: draft->address;
+	entry.exit = (struct exit){};
+	if (!image->architecture || !image->architecture->calls)
+		call.obstacle = "that is known only for x86-64 and arm64";
+	else if (image->kind == IMAGE_USER && binary_is_go(&image->binary))
+		call.obstacle = "Go moves its stacks";
+	source.call = &call;
+	if (site_fill_values(&source, search->resolution, site, outcomes))
+		return search->diag->code;
+	if (!call.is_needed)
+		return 0;
+	site->frame = frame_at(search, draft);
+	return pair_with_entry(search, &entry, &call, site);
+}
+
 static int add_site(struct search *search, const struct draft *draft,
 		    struct value_outcomes *outcomes)
 {
 	struct resolution *resolution = search->resolution;
 	const struct specification *specification = resolution->specification;
-	struct value_source source = { &draft_values, search->resolver, .draft = draft,
-				       .data_limit = resolution->data_limit };
 	struct graft_site *site = vector_extend(&resolution->sites, 1);
 
 	if (!site || make_site(search, draft, site) ||
 	    !(site->point = point_of(search->resolver->results, specification, draft)))
 		return diag_no_memory(search->diag);
-	site->can_join_link &= site->is_in_process || !names_registers(specification);
+	/* A multi link of kprobes saves only the registers that pass arguments. */
+	site->can_join_link &= site->is_in_process || !specification->names_registers;
 	site->has_own_prototype =
 		search->drafts.count < MANY_SITES && draft->role == ROLE_FUNCTION &&
 		!draft->has_namesake && !specification->point.file &&
 		(draft->kind == GRAFT_SITE_FUNCTION || draft->kind == GRAFT_SITE_RETURN);
 	if (!site->skip_reason && site->role == SITE_REPORTS &&
-	    site_fill_values(&source, resolution, site, outcomes))
+	    fill_values(search, draft, site, outcomes))
 		return search->diag->code;
 	if (draft->image->debug && specification->value_count)
 		debug_done_with(draft->image->debug, &draft->dwarf);
@@ -253,7 +316,11 @@ static int add_saving_sites(void *context)
 		if (site ? make_site(search, draft, site) : diag_no_memory(search->diag))
 			return search->diag->code;
 		site->role = SITE_SAVES_ARGUMENTS;
+		site->point = site->name;
 	}
+	if (search->entries.count &&
+	    vector_append(sites, search->entries.items, search->entries.count))
+		return diag_no_memory(search->diag);
 	return 0;
 }
 
@@ -261,16 +328,15 @@ static int attempt_resolution(void *context)
 {
 	struct search *search = context;
 
-	search->resolution->sites.count = 0;
+	search->resolution->sites.count = search->entries.count = 0;
 	return find_drafts(search) ?: make_sites(search);
 }
 
 static bool has_every_value(const struct site_list *sites)
 {
 	vector_for_each(site, sites)
-		for (size_t i = 0; i < site->value_count; i++)
-			if (!expression_is_known(site->values[i].expression))
-				return false;
+		site_for_each_value(value,
+				    site) if (!expression_is_known(value->expression)) return false;
 	return true;
 }
 
@@ -299,6 +365,7 @@ static void align_flagged_values(struct site_list *sites, const struct specifica
 static void search_free(struct search *search)
 {
 	vector_free(&search->drafts);
+	vector_free(&search->entries);
 	vector_free(&search->found);
 	name_table_free(&search->names);
 }

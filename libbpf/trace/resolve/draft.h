@@ -40,6 +40,7 @@ struct search {
 	bool with_debug;
 	struct image *image; /* the user program, the module that was named, or vmlinux */
 	draft_list drafts;
+	struct site_list entries; /* hidden ones, for the returns that want them */
 	dwarf_site_list found;
 	struct name_table names;
 };
@@ -76,7 +77,7 @@ int drafts_check_prototypes(struct search *search);
 int drafts_fit_to_code(struct search *search);
 
 /* For such a return. Returns 0 or -ENOMEM. */
-int draft_describe_exit(const struct draft *draft, struct arena *arena, struct exit_test *test);
+int draft_describe_exit(const struct draft *draft, struct arena *arena, struct graft_site *site);
 
 void kernel_limits_free(struct kernel_limits *limits);
 

@@ -121,7 +121,7 @@ static void tell_flagged(const struct resolution *resolution)
 	size_t count = 0;
 
 	vector_for_each(site, &resolution->sites) {
-		for (size_t i = 0; i < site->value_count; i++) {
+		for (size_t i = 0; i < site->fetch_count; i++) {
 			if (expression_is_known(site->values[i].expression))
 				continue;
 			if (!count++) {

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A tracepoint as a site, whose variables are the fields of its record. */
+/* Tracepoints as sites, whose variables are the fields of their records. */
 #include "base/text.h"
-#include "btf/types.h"
 #include "kernel/tracepoints.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
@@ -13,101 +12,7 @@ struct tracepoint {
 	size_t field_limit; /* how many of them $params stands for */
 };
 
-/* Enough for nearly all fields, so that the kernel's BTF seldom has to be read. */
-static const struct {
-	char name[20];
-	uint8_t size;
-	bool is_signed;
-} integers[] = {
-	{ "char", 1, true },
-	{ "unsigned char", 1, false },
-	{ "short", 2, true },
-	{ "unsigned short", 2, false },
-	{ "int", 4, true },
-	{ "unsigned int", 4, false },
-	{ "unsigned", 4, false },
-	{ "long", 8, true },
-	{ "unsigned long", 8, false },
-	{ "long long", 8, true },
-	{ "u8", 1, false },
-	{ "unsigned long long", 8, false },
-	{ "u16", 2, false },
-	{ "u32", 4, false },
-	{ "u64", 8, false },
-	{ "s8", 1, true },
-	{ "s16", 2, true },
-	{ "s32", 4, true },
-	{ "s64", 8, true },
-	{ "pid_t", 4, true },
-	{ "size_t", 8, false },
-};
-
-static int find_in_btf(struct resolver *resolver, const char *name, unsigned int kind,
-		       struct source_type *type, struct diag *diag)
-{
-	struct kernel_type found;
-	int result = kernel_types_find(resolver->catalog.types, NULL, name, kind, &found, diag);
-
-	if (result > 0)
-		*type = type_from_btf(found.btf, found.id);
-	return is_shortage(result) ? result : 0;
-}
-
-static int make_type(struct resolver *resolver, struct type_facts facts, struct source_type *type,
-		     struct diag *diag)
-{
-	facts.name = facts.name ?: "";
-	*type = type_make(&resolver->catalog.arena, facts);
-	return type->reader ? 0 : diag_no_memory(diag);
-}
-
-/* Leaves `*type` void if the name is not known. */
-static int type_named(struct resolver *resolver, const char *name, struct source_type *type,
-		      struct diag *diag)
-{
-	struct type_facts facts = { .class = TYPE_INTEGER, .name = name };
-
-	for (size_t i = 0; i < ARRAY_SIZE(integers); i++) {
-		if (text_equal(integers[i].name, text_after(name, "__") ?: name)) {
-			facts.size = integers[i].size;
-			facts.is_signed = integers[i].is_signed;
-			return make_type(resolver, facts, type, diag);
-		}
-	}
-	if ((facts.name = text_after(name, "struct ") ?: text_after(name, "union "))) {
-		facts.class = *name == 's' ? TYPE_STRUCT : TYPE_UNION;
-		facts.is_incomplete = true;
-		return make_type(resolver, facts, type, diag);
-	}
-	if (text_starts_with(name, "enum "))
-		return find_in_btf(resolver, name + strlen("enum "), BTF_KIND_ENUM, type, diag);
-	return text_equal(name, "void") ? 0
-					: find_in_btf(resolver, name, BTF_KIND_TYPEDEF, type, diag);
-}
-
-/* "const struct sock *const *" */
-static int parse_type(struct resolver *resolver, const char *text, struct source_type *type,
-		      struct diag *diag)
-{
-	const char *base = text_after(text, "const ") ?: text;
-	size_t length = strcspn(base, "*");
-	const char *name;
-
-	while (length && base[length - 1] == ' ')
-		length--;
-	name = arena_copy(&resolver->catalog.arena, base, length);
-	*type = (struct source_type){};
-	if (name ? type_named(resolver, name, type, diag) : diag_no_memory(diag))
-		return diag->code;
-	for (const char *star = base; (star = strchr(star, '*')); star++)
-		if (make_type(resolver,
-			      (struct type_facts){ TYPE_POINTER, .size = 8, .target = *type }, type,
-			      diag))
-			return diag->code;
-	return 0;
-}
-
-static int type_of_field(struct resolver *resolver, const struct tracepoint_field *field,
+static int type_of_field(const struct value_source *source, const struct tracepoint_field *field,
 			 struct source_type *type, struct diag *diag)
 {
 	bool is_scalar = field->storage == TRACEPOINT_SCALAR;
@@ -115,21 +20,21 @@ static int type_of_field(struct resolver *resolver, const struct tracepoint_fiel
 				    .is_signed = field->is_signed };
 	struct type_facts array = { .class = TYPE_ARRAY };
 
-	if (parse_type(resolver, field->type, type, diag))
+	if (type_from_text(source, field->type, true, type, diag))
 		return diag->code;
 	/*
 	 * A system call's argument takes a word, whatever its type. Kernels differ on char's sign.
 	 */
 	if ((!type_size(*type) || text_equal(field->type, "char") ||
 	     (is_scalar && type_size(*type) > field->size)) &&
-	    make_type(resolver, plain, type, diag))
+	    type_new(source, plain, type, diag))
 		return diag->code;
 	if (is_scalar)
 		return 0;
 	array.target = *type;
 	array.length =
 		field->storage == TRACEPOINT_ARRAY ? field->size / (type_size(*type) ?: 1) : 0;
-	return make_type(resolver, array, type, diag);
+	return type_new(source, array, type, diag);
 }
 
 /* The verifier lets a program load only aligned numbers straight from its context. */
@@ -160,13 +65,20 @@ static bool is_in_context(const struct tracepoint *tracepoint, const struct trac
 	       (!tracepoint->is_system_call || field->storage == TRACEPOINT_SCALAR);
 }
 
+/* The tracepoint's name says which system call it is. */
+static bool is_call_number(const struct tracepoint_field *field)
+{
+	return text_equal(field->name, "__syscall_nr");
+}
+
 static int locate(const struct value_source *source, const struct node *origin,
 		  struct variable *variable, struct diag *diag)
 {
-	const struct tracepoint *tracepoint = source->tracepoint;
+	const struct tracepoint *tracepoint = source->record;
 	struct suggestion suggestion = suggestion_for(origin->name);
+	uint64_t position = 0;
 
-	if (origin->kind != NODE_VARIABLE)
+	if (origin->kind != NODE_VARIABLE && origin->kind != NODE_ARGUMENT)
 		return diag_fail(diag, -EINVAL, "a tracepoint has fields, and no registers");
 	if (HOST_IS_BIG_ENDIAN || sizeof(long) != 8)
 		return diag_fail(diag, -EOPNOTSUPP,
@@ -176,9 +88,11 @@ static int locate(const struct value_source *source, const struct node *origin,
 
 		if (!is_in_context(tracepoint, field))
 			continue;
-		if (text_equal(field->name, origin->name)) {
+		position += !is_call_number(field);
+		if (origin->kind == NODE_ARGUMENT ? position == origin->number
+						  : text_equal(field->name, origin->name)) {
 			locate_field(field, source->resolver->results, variable);
-			return type_of_field(source->resolver, field, &variable->type, diag);
+			return type_of_field(source, field, &variable->type, diag);
 		}
 		suggestion_consider(&suggestion, field->name);
 	}
@@ -189,15 +103,14 @@ static int locate(const struct value_source *source, const struct node *origin,
 static int for_each_field(const struct value_source *source, type_part_visitor visit, void *context,
 			  struct diag *diag maybe_unused)
 {
-	const struct tracepoint *tracepoint = source->tracepoint;
+	const struct tracepoint *tracepoint = source->record;
 	size_t left = tracepoint->field_limit;
 	int result = 0;
 
 	for (size_t i = 0; !result && left && i < tracepoint->format.field_count; i++) {
 		const struct tracepoint_field *field = &tracepoint->format.fields[i];
 
-		/* The tracepoint's name says which system call it is. */
-		if (!is_in_context(tracepoint, field) || text_equal(field->name, "__syscall_nr"))
+		if (!is_in_context(tracepoint, field) || is_call_number(field))
 			continue;
 		result = visit(&(struct type_part){ .name = field->name }, context);
 		left--;
@@ -216,53 +129,88 @@ static const char *plain_field(const struct specification *specification,
 
 		if (request->operand->kind != NODE_PARAMETERS &&
 		    text_equal(request->name, value->name))
-			return request->operand->operand || request->cast ? NULL
-									  : request->operand->name;
+			return request->operand->kind != NODE_VARIABLE || request->cast
+				       ? NULL
+				       : request->operand->name;
 	}
 	return value->name;
 }
 
-int fields_resolve(struct resolver *resolver, struct resolution *resolution)
+/* The work on one point. */
+struct job {
+	struct resolver *resolver;
+	struct resolution *resolution;
+	struct value_outcomes outcomes;
+};
+
+static int add_site(struct job *job, const char *group, const char *name)
 {
-	struct value_request all = { "$params",
-				     .operand = &(struct node){ .kind = NODE_PARAMETERS } };
-	struct specification specification = *resolution->specification;
-	struct tracepoint tracepoint = { .name = specification.point_text,
-					 .is_system_call =
-						 text_equal(specification.point.group, "syscalls"),
+	const struct specification *specification = job->resolution->specification;
+	struct arena *results = job->resolver->results;
+	struct diag *diag = job->resolver->catalog.diag;
+	struct tracepoint tracepoint = { .name = arena_printf(results, "%s:%s", group, name),
+					 .is_system_call = text_equal(group, "syscalls"),
 					 .field_limit = SIZE_MAX };
-	struct value_source source = { &tracepoint_values, resolver, .tracepoint = &tracepoint,
-				       .data_limit = resolution->data_limit };
+	struct value_source source = { &tracepoint_values, job->resolver, .record = &tracepoint };
 	struct graft_site site = {
-		.name = specification.point_text,
-		.point = specification.point_text,
+		.name = tracepoint.name,
+		.point = tracepoint.name,
 		.binary = "vmlinux",
+		.group = arena_strdup(results, group),
+		.symbol = arena_strdup(results, name),
 		/* A process may pass a kernel address, which is not its to read. */
 		.memory = tracepoint.is_system_call ? MEMORY_USER : MEMORY_EITHER,
 		.kind = GRAFT_SITE_TRACEPOINT
 	};
-	struct resolution wanted = { &specification, .value_limit = resolution->value_limit };
-	struct value_outcomes outcomes = {};
-	struct diag *diag = resolver->catalog.diag;
 
-	if (tracepoint_format_read(specification.point.group, specification.point.function,
-				   &resolver->catalog.arena, &tracepoint.format, diag))
-		return diag->code;
+	if (!site.name || !site.group || !site.symbol)
+		return diag_no_memory(diag);
 	/* If no field is named, the handler gets as many as it can take. */
-	if (!specification.value_count) {
-		specification.values = &all;
-		specification.value_count = 1;
-		tracepoint.field_limit = resolution->value_limit;
-	}
-	if (site_fill_values(&source, &wanted, &site, &outcomes) ||
-	    values_check(&specification, &outcomes, diag))
+	if (specification->value_count && specification->values->is_implied)
+		tracepoint.field_limit = job->resolution->value_limit;
+	if (tracepoint_format_read(group, name, &job->resolver->catalog.arena, &tracepoint.format,
+				   diag) ||
+	    site_fill_values(&source, job->resolution, &site, &job->outcomes))
 		return diag->code;
 	for (size_t i = 0; i < site.value_count; i++) {
-		const char *field = plain_field(&specification, &site.values[i]);
+		const char *field = plain_field(specification, &site.values[i]);
 
-		if (field && tracepoint_name_numbers(tracepoint.format.print, field,
-						     resolver->results, &site.values[i]))
+		if (field &&
+		    field_set_style(tracepoint.format.print, field, results, &site.values[i]))
 			return diag_no_memory(diag);
 	}
-	return vector_push(&resolution->sites, site) ? diag_no_memory(diag) : 0;
+	return vector_push(&job->resolution->sites, site) ? diag_no_memory(diag) : 0;
+}
+
+/* The events of ftrace's own take no program. */
+static int add_if_matching(const char *group, const char *name, void *context)
+{
+	struct job *job = context;
+	const struct point *point = &job->resolution->specification->point;
+
+	if (!glob_matches(point->group, group) || !glob_matches(point->function, name) ||
+	    text_equal(group, "ftrace"))
+		return 0;
+	return add_site(job, group, name);
+}
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(((const struct graft_site *)a)->name, ((const struct graft_site *)b)->name);
+}
+
+int fields_resolve(struct resolver *resolver, struct resolution *resolution)
+{
+	const struct point *point = &resolution->specification->point;
+	struct job job = { resolver, .resolution = resolution };
+	struct diag *diag = resolver->catalog.diag;
+
+	if (is_glob(point->text) ? tracepoint_for_each(add_if_matching, &job, diag)
+				 : add_site(&job, point->group, point->function))
+		return diag->code;
+	if (!resolution->sites.count)
+		return diag_fail(diag, -ENOENT, "cannot probe '%s': no tracepoint matches",
+				 point->text);
+	vector_sort(&resolution->sites, compare_names);
+	return values_check(resolution->specification, &job.outcomes, diag);
 }

@@ -137,8 +137,7 @@ static void unwrap(struct operand *operand)
 	}
 }
 
-/* Returns 0 or -ENOMEM. */
-static int set_by_type(struct graft_value *value, struct operand *operand, struct arena *arena)
+int value_set_by_type(struct graft_value *value, struct operand *operand, struct arena *arena)
 {
 	struct source_type type;
 	struct type_facts facts;
@@ -183,8 +182,8 @@ static void cast_to_number(struct graft_value *value, const struct operand *oper
 					0, 8 * cast->size, is_signed);
 }
 
-static int cast_to_string(struct graft_value *value, const struct operand *operand,
-			  struct arena *arena, struct diag *diag)
+int value_set_string(struct graft_value *value, const struct operand *operand, struct arena *arena,
+		     struct diag *diag)
 {
 	struct source_type type = operand->variable.type;
 	struct type_facts facts = type_resolve(&type);
@@ -197,34 +196,108 @@ static int cast_to_string(struct graft_value *value, const struct operand *opera
 	if ((facts.class != TYPE_POINTER && facts.class != TYPE_INTEGER) || facts.size != 8)
 		return diag_fail(diag, -EINVAL, "'%s' is no string: its type is '%s'",
 				 operand->name, type_spell(operand->variable.type, name));
+	value->format = GRAFT_FORMAT_STRING;
 	value->size = UNBOUNDED;
 	value->expression = operand_read(operand, 8, false, arena);
 	return 0;
 }
 
-static int set_format(struct graft_value *value, struct operand *operand, const struct cast *cast,
-		      struct arena *arena, struct diag *diag)
+/* The address is that of an array or a struct, or what a pointer holds. */
+static int cast_to_data(const struct value_source *source, const struct value_request *request,
+			const struct operand *operand, struct graft_value *value, struct diag *diag)
 {
-	if (!cast)
-		return set_by_type(value, operand, arena) ? diag_no_memory(diag) : 0;
-	value->format = cast->format;
-	if (cast->format == GRAFT_FORMAT_STRING)
-		return cast_to_string(value, operand, arena, diag);
-	cast_to_number(value, operand, cast, arena);
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+	struct arena *arena = source->resolver->results;
+	struct number length = { .value = NULL };
+
+	if (request->length && number_find(source, request->length, &length, diag))
+		return diag->code;
+	value->expression = facts.class == TYPE_ARRAY || type_is_record(&facts)
+				    ? operand_address(operand, arena)
+				    : operand_read(operand, 8, false, arena);
+	value->size = source->data_limit;
+	if (length.value && length.value->kind == EXPRESSION_CONSTANT) {
+		value->size = MIN(length.value->number, UNBOUNDED);
+		return (int64_t)length.value->number > 0
+			       ? 0
+			       : diag_fail(diag, -EINVAL, "bytes() takes a length above 0");
+	}
+	if (source->destination != TO_SAMPLE)
+		return diag_fail(diag, -EINVAL,
+				 "its length varies, so it can only be printed for each hit");
+	value->format = length.value ? GRAFT_FORMAT_BUFFER : GRAFT_FORMAT_STRINGS;
+	value->length = length.value;
+	if (length.value && !expression_is_known(length.value))
+		value->expression = length.value;
 	return 0;
 }
 
-int value_from_operand(const struct value_source *source, struct operand *operand,
-		       const struct cast *cast, struct graft_value *value, struct diag *diag)
+static int set_by_cast(const struct value_source *source, const struct value_request *request,
+		       const struct operand *operand, struct graft_value *value, struct diag *diag)
 {
 	struct arena *arena = source->resolver->results;
+	const struct cast *cast = request->cast;
+	uint64_t size = type_is_word(operand->variable.type) ? sizeof(int)
+							     : type_size(operand->variable.type);
+
+	value->format = cast->format;
+	if (cast->format == GRAFT_FORMAT_STRING)
+		return value_set_string(value, operand, arena, diag);
+	if (value_is_data(value))
+		return cast_to_data(source, request, operand, value, diag);
+	cast_to_number(value, operand, cast, arena);
+	if (cast->format != GRAFT_FORMAT_ENUM)
+		return 0;
+	value->expression = operand_read(operand, MIN(size ?: 8, 8), true, arena);
+	return value_name_numbers(value, cast->name, operand->name, arena) ? diag_no_memory(diag)
+									   : 0;
+}
+
+/* A row keeps a string, where a sample has it beside its address. */
+static int set_plainly(const struct value_source *source, struct operand *operand,
+		       struct graft_value *value, struct diag *diag)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+	struct arena *arena = source->resolver->results;
+	uint64_t size;
+
+	if (operand->model) {
+		*value = *operand->model;
+		return 0;
+	}
+	if (source->destination == TO_ROW && facts.class == TYPE_POINTER &&
+	    type_is_called(facts.target, "char"))
+		return value_set_string(value, operand, arena, diag);
+	if (complete_size(source, &operand->variable.type, &size, diag))
+		return diag->code;
+	return value_set_by_type(value, operand, arena) || value_set_style(source, operand, value)
+		       ? diag_no_memory(diag)
+		       : 0;
+}
+
+int value_find(const struct value_source *source, const struct value_request *request,
+	       struct graft_value *value, struct source_type *type, struct diag *diag)
+{
+	const struct cast *cast = request->cast;
+	struct operand operand = {};
 	char name[TYPE_NAME_SIZE];
 
-	value->type_name =
-		cast ? cast->name : arena_strdup(arena, type_spell(operand->variable.type, name));
-	if (value->type_name ? set_format(value, operand, cast, arena, diag) : diag_no_memory(diag))
+	if (operand_find(source, request->operand, &operand, diag))
 		return diag->code;
-	value->exceeds_size = value->size > source->data_limit;
-	value->size = MIN(value->size, source->data_limit);
-	return 0;
+	if (operand.text && (cast || !operand.model))
+		return diag_fail(diag, -EINVAL,
+				 "a string that is known is no value; compare it with ==, != or ~");
+	type_spell(operand.variable.type, name);
+	if (cast ? set_by_cast(source, request, &operand, value, diag)
+		 : set_plainly(source, &operand, value, diag))
+		return diag->code;
+	*type = cast ? (struct source_type){} : operand.variable.type;
+	value->type_name = cast ? cast->name : arena_strdup(source->resolver->results, name);
+	value->memory = cast && cast->in_user_memory && !value->expression->may_be_kernel
+				? MEMORY_USER
+				: source->site->memory;
+	value_limit_size(value, source->data_limit);
+	return value->type_name ? 0 : diag_no_memory(diag);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Follows fields and indices from a variable, and reads what they lead to. Little-endian only. */
+/* Walks an expression to its operand, follows fields and indices, and reads. Little-endian only. */
+#include "base/text.h"
 #include "btf/types.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
@@ -86,12 +87,52 @@ static int complete_from_btf(struct resolver *resolver, struct source_type *type
 /* A file that only passes a structure's address around has no need of its definition. */
 static int complete(const struct value_source *source, struct source_type *type, struct diag *diag)
 {
-	const struct image *image = source->draft ? source->draft->image : NULL;
-
-	if (image && image->debug &&
-	    (image->kind == IMAGE_USER || source->resolver->catalog.offline))
-		return debug_complete_type(image->debug, type, diag);
+	if (has_own_types(source) && !type_is_from_btf(*type))
+		return debug_complete_type(source->draft->image->debug, type, diag);
 	return complete_from_btf(source->resolver, type, diag);
+}
+
+int complete_size(const struct value_source *source, struct source_type *type, uint64_t *size,
+		  struct diag *diag)
+{
+	struct source_type plain = *type;
+
+	if (type_resolve(&plain).is_incomplete) {
+		if (complete(source, &plain, diag))
+			return diag->code;
+		*type = plain;
+	}
+	*size = type_size(*type);
+	return 0;
+}
+
+struct field_list {
+	struct text_writer text;
+	const char *wanted, *separator;
+};
+
+static int note_field(const struct type_part *part, void *context)
+{
+	struct field_list *list = context;
+
+	if (*part->name && (strstr(part->name, list->wanted) || strstr(list->wanted, part->name))) {
+		text_put(&list->text, "%s%s", list->separator, part->name);
+		list->separator = ", ";
+	}
+	return 0;
+}
+
+/* The one that a slip of the finger explains, or else those whose names hold the wanted one. */
+static cold_path int list_fields(struct source_type type, const struct suggestion *suggestion,
+				 struct diag *diag)
+{
+	char names[200] = "";
+
+	type_for_each_part(
+		&type, note_field,
+		&(struct field_list){ { names, sizeof(names) }, suggestion->wanted, "" });
+	return *names && !*suggestion->best ? diag_hint(diag, "the nearest are %s", names)
+					    : diag_suggest(diag, suggestion);
 }
 
 static int select_member(const struct value_source *source, struct operand *operand,
@@ -115,7 +156,7 @@ static int select_member(const struct value_source *source, struct operand *oper
 				 "'%s' is only declared: no one definition was found", name);
 	if (!type_find_member(type, field, &member, &suggestion)) {
 		diag_fail(diag, -ENOENT, "'%s' has no field '%s'", name, field);
-		return diag_suggest(diag, &suggestion);
+		return list_fields(type, &suggestion, diag);
 	}
 	operand->variable.type = member.type;
 	operand->bit_offset += member.bit_offset;
@@ -124,45 +165,43 @@ static int select_member(const struct value_source *source, struct operand *oper
 	return 0;
 }
 
-/* Stores 0 where there is none. */
-static int element_size(const struct value_source *source, struct type_facts *facts, uint64_t *size,
-			struct diag *diag)
-{
-	struct source_type element = facts->target;
-
-	*size = 0;
-	if (facts->class != TYPE_POINTER && facts->class != TYPE_ARRAY)
-		return 0;
-	if (type_resolve(&element).is_incomplete) {
-		if (complete(source, &element, diag))
-			return diag->code;
-		facts->target = element;
-	}
-	*size = type_size(element);
-	return 0;
-}
-
-static int select_element(const struct value_source *source, struct operand *operand, int64_t index,
-			  struct diag *diag)
+static int select_element(const struct value_source *source, struct operand *operand,
+			  const struct node *position, struct diag *diag)
 {
 	struct source_type type = operand->variable.type;
 	struct type_facts facts = type_resolve(&type);
+	struct arena *arena = source->resolver->results;
 	char name[TYPE_NAME_SIZE];
-	uint64_t size;
+	struct number number = {};
+	uint64_t size = 0;
+	int64_t index;
 
-	if (element_size(source, &facts, &size, diag))
+	if (number_find(source, position, &number, diag) ||
+	    ((facts.class == TYPE_POINTER || facts.class == TYPE_ARRAY) &&
+	     complete_size(source, &facts.target, &size, diag)))
 		return diag->code;
 	type_spell(operand->variable.type, name);
 	if (!size)
 		return diag_fail(diag, -EINVAL, "'%s' has no elements: its type is '%s'",
 				 operand->name, name);
+	index = number.value->kind == EXPRESSION_CONSTANT ? (int64_t)number.value->number : 0;
 	/* An array of one is the old way to write an open one. */
 	if (facts.class == TYPE_ARRAY &&
 	    (index < 0 || (facts.length > 1 && (uint64_t)index >= facts.length)))
 		return diag_fail(diag, -ERANGE, "'%s' has no element %lld: its type is '%s'",
 				 operand->name, (long long)index, name);
 	if (facts.class == TYPE_POINTER)
-		dereference(operand, facts.target, source->resolver->results);
+		dereference(operand, facts.target, arena);
+	if (number.value->kind != EXPRESSION_CONSTANT) {
+		const struct expression *start =
+			expression_opaque(arena, operand_address(operand, arena));
+
+		variable_set(&operand->variable, true,
+			     expression_binary(arena, EXPRESSION_ADD, start,
+					       expression_with(arena, EXPRESSION_MULTIPLY,
+							       number.value, size)));
+		operand->bit_offset = 0;
+	}
 	operand->variable.type = facts.target;
 	operand->bit_offset += 8 * size * (uint64_t)index;
 	return 0;
@@ -185,17 +224,119 @@ static int follow_pointer(struct operand *operand, struct arena *arena, struct d
 	return 0;
 }
 
-int operand_find(const struct value_source *source, const struct node *node,
-		 struct operand *operand, struct diag *diag)
+int operand_from_value(const struct value_source *source, const struct graft_value *value,
+		       struct source_type type, struct operand *operand, struct diag *diag)
 {
-	if (!node->operand) {
-		*operand = (struct operand){ .name = node->name };
-		return source->operations->locate(source, node, &operand->variable, diag);
-	}
-	if (operand_find(source, node->operand, operand, diag))
+	struct arena *arena = &source->resolver->catalog.arena;
+	struct type_facts array = { .class = TYPE_ARRAY, .length = value->size };
+
+	*operand = (struct operand){ .variable.type = type,
+				     .name = value->name,
+				     .model = arena_copy(arena, value, sizeof(*value)) };
+	variable_set(&operand->variable, value_is_data(value), value->expression);
+	if (!operand->model)
+		return diag_no_memory(diag);
+	if (type.reader && value->format != GRAFT_FORMAT_STRING)
+		return 0;
+	if (value_is_data(value))
+		return type_from_text(source, "char", false, &array.target, diag)
+			       ?: type_new(source, array, &operand->variable.type, diag);
+	return integer_type(source, value->size,
+			    value->format == GRAFT_FORMAT_SIGNED ||
+				    value->format == GRAFT_FORMAT_ENUM ||
+				    value->format == GRAFT_FORMAT_DURATION,
+			    &operand->variable.type, diag);
+}
+
+static int find_named_value(const struct value_source *source, const struct value_request *request,
+			    struct operand *operand, struct diag *diag)
+{
+	struct graft_value value = {};
+	struct source_type type;
+
+	if (!request->cast)
+		return operand_find(source, request->operand, operand, diag);
+	if (value_find(source, request, &value, &type, diag))
 		return diag->code;
+	value.name = request->name;
+	return operand_from_value(source, &value, type, operand, diag);
+}
+
+/* A name is a variable if the site has one, else a value's last field, else a constant. */
+static int find_variable(const struct value_source *source, const struct node *node,
+			 struct operand *operand, struct diag *diag)
+{
+	struct number number;
+	struct diag other;
+	int found;
+
+	*operand = (struct operand){ .name = node->name };
+	found = source->operations->locate(source, node, &operand->variable, diag);
+	if (node->kind != NODE_VARIABLE || (found != -ENOENT && found != -ENODATA))
+		return found;
+	if (node->value)
+		return find_named_value(source, node->value, operand, diag);
+	diag_clear(&other);
+	found = node->may_be_constant ? constant_find(source, node->name, &number, &other) : 0;
+	if (found < 0)
+		*diag = other;
+	return found > 0 ? operand_from_number(source, number, operand, diag) : diag->code;
+}
+
+static int find_part(const struct value_source *source, const struct node *node,
+		     struct operand *operand, struct diag *diag)
+{
+	if (operand_find(source, node->operands[0], operand, diag))
+		return diag->code;
+	if (operand->text)
+		return diag_fail(
+			diag, -EINVAL,
+			"a string that is known has no parts; compare it with ==, != or ~");
+	operand->model = NULL;
 	if (node->kind == NODE_TARGET)
 		return follow_pointer(operand, source->resolver->results, diag);
 	return node->kind == NODE_MEMBER ? select_member(source, operand, node->name, diag)
-					 : select_element(source, operand, node->index, diag);
+					 : select_element(source, operand, node->operands[1], diag);
+}
+
+static int find(const struct value_source *source, const struct node *node, struct operand *operand,
+		struct diag *diag)
+{
+	switch (node->kind) {
+	case NODE_BUILTIN:
+		return builtin_find(source, node->name, operand, diag);
+	case NODE_NUMBER:
+		return operand_from_number(
+			source,
+			(struct number){
+				expression_constant(source->resolver->results, node->number),
+				node->size, .is_signed = node->is_signed },
+			operand, diag);
+	case NODE_STRING:
+		*operand = (struct operand){ .name = "the string", .text = node->name };
+		variable_set(&operand->variable, false,
+			     expression_constant(source->resolver->results, 0));
+		return 0;
+	case NODE_VALUE:
+		return find_named_value(source, node->value, operand, diag);
+	case NODE_START:
+		return start_find(source, node, operand, diag);
+	case NODE_MEMBER:
+	case NODE_TARGET:
+	case NODE_ELEMENT:
+		return find_part(source, node, operand, diag);
+	default:
+		return (node->kind < NODE_BUILTIN ? find_variable : operator_apply)(source, node,
+										    operand, diag);
+	}
+}
+
+int operand_find(const struct value_source *source, const struct node *node,
+		 struct operand *operand, struct diag *diag)
+{
+	int err = find(source, node, operand, diag);
+
+	if (err && !diag->column && !is_shortage(err))
+		diag->column = node->column;
+	return err;
 }

@@ -8,6 +8,7 @@
 #include "base/hash.h"
 #include "kernel/traceable.h"
 #include "symbols/catalog.h"
+#include "symbols/source_type.h"
 #include "trace/resolve/site.h"
 
 /* What the kernel will not probe. Each list is read on first need. */
@@ -29,12 +30,24 @@ struct resolver {
 	struct kernel_limits limits;
 };
 
+enum value_destination { TO_HANDLER, TO_SAMPLE, TO_ROW };
+
+/* A value that one hit saves for a later one, and the type that it has there. */
+struct saved_value {
+	struct graft_value value;
+	struct source_type type;
+	bool is_typed;
+};
+
 /* What the sites of one specification are wanted for, and where they are put. */
 struct resolution {
 	const struct specification *specification;
 	const char *subject; /* for notices */
 	size_t value_limit;
 	uint32_t data_limit; /* the most bytes of one string or array */
+	enum value_destination destination;
+	enum span_end span;
+	struct saved_value *saved; /* for each of the specification's; its start fills them in */
 	bool tells_caveat; /* in a notice too */
 	bool seeks_shortcuts; /* which rely on a prototype even where no value does */
 
@@ -50,7 +63,17 @@ struct resolution {
 int code_expect(struct resolver *resolver, const struct specification *specification);
 int code_resolve(struct resolver *resolver, struct resolution *resolution);
 
-/* Likewise, the one site of a tracepoint, whose variables are the fields of its record. */
+/* Likewise, a site for each tracepoint that matches, whose variables are its record's fields. */
 int fields_resolve(struct resolver *resolver, struct resolution *resolution);
+
+/*
+ * Gives the first `count` values of each site their slots in a row of at most `limit` bytes, and
+ * returns its size. `models` receives what each value is like at all sites.
+ */
+uint32_t rows_lay_out(struct site_list *sites, struct graft_value *models, size_t count,
+		      uint32_t limit);
+
+/* Gives each function a number, for $function. Returns 0 or -ENOMEM. */
+int sites_number_functions(struct site_list *sites, struct arena *arena);
 
 void resolver_release(struct resolver *resolver);

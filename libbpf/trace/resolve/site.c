@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The public view of sites and their values. */
+/* Questions about sites and their values, and the public view of them. */
 #include "trace/resolve/site.h"
+
+#include <elf.h>
 
 size_t sites_shown(const struct site_list *sites)
 {
@@ -16,12 +18,75 @@ size_t sites_probed(const struct site_list *sites)
 	return count;
 }
 
+static bool same_expression(const struct expression *a, const struct expression *b)
+{
+	return a && b ? expression_equal(a, b) : a == b;
+}
+
+bool value_is_fetched_as(const struct graft_value *a, const struct graft_value *b)
+{
+	if (!expression_equal(a->expression, b->expression) || a->usage != b->usage ||
+	    a->detail_size != b->detail_size)
+		return false;
+	if (a->detail_size)
+		return a->style == b->style;
+	return (!value_is_data(a) && !value_is_data(b)) ||
+	       (a->format == b->format && a->size == b->size &&
+		a->exceeds_size == b->exceeds_size && same_expression(a->length, b->length));
+}
+
+bool sites_run_alike(const struct graft_site *a, const struct graft_site *b)
+{
+	for (size_t i = 0; a->fetch_count == b->fetch_count && i < a->fetch_count; i++)
+		if (!value_is_fetched_as(&a->values[i], &b->values[i]) ||
+		    a->values[i].slot != b->values[i].slot)
+			return false;
+	return a->fetch_count == b->fetch_count && a->role == b->role &&
+	       a->probe_kind == b->probe_kind && a->memory == b->memory && a->span == b->span &&
+	       a->serves_end == b->serves_end && site_is_kretprobe(a) == site_is_kretprobe(b) &&
+	       site_lacks_caller(a) == site_lacks_caller(b) && a->exit.mark == b->exit.mark &&
+	       same_expression(a->exit.jump_target, b->exit.jump_target) &&
+	       same_expression(a->frame, b->frame);
+}
+
 bool site_needs_entry(const struct graft_site *site)
 {
-	for (size_t i = 0; i < site->value_count; i++)
-		if (site->values[i].expression->needs_entry)
-			return true;
+	site_for_each_value(value,
+			    site) if (value->expression->needs_entry ||
+				      (value->length && value->length->needs_entry)) return true;
 	return false;
+}
+
+unsigned int site_uses(const struct graft_site *site)
+{
+	unsigned int uses = 0;
+
+	site_for_each_value(value, site) uses |=
+		value->expression->uses | (value->length ? value->length->uses : 0);
+	return uses;
+}
+
+unsigned int sites_use(const struct site_list *sites)
+{
+	unsigned int uses = 0;
+
+	vector_for_each(site, sites)
+		uses |= site_uses(site);
+	return uses;
+}
+
+bool site_is_query(const struct graft_site *site)
+{
+	return site->fetch_count > site->value_count || site->frame ||
+	       site_uses(site) & USES_SCRATCH;
+}
+
+bool site_lacks_caller(const struct graft_site *site)
+{
+	const struct architecture *host = architecture_of_host();
+
+	return host && host->elf_machine == EM_AARCH64 && !site->is_in_process &&
+	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
 }
 
 bool site_is_in_process(const struct graft_site *site)
@@ -29,16 +94,22 @@ bool site_is_in_process(const struct graft_site *site)
 	return site->is_in_process;
 }
 
-bool site_needs_facts(const struct graft_site *site)
+bool site_tests_exit(const struct graft_site *site)
 {
 	return site->exit.return_address || site->exit.jump_target;
 }
 
+bool site_needs_facts(const struct graft_site *site)
+{
+	return site_tests_exit(site) || site->frame || site_uses(site) & USES_FUNCTION;
+}
+
 bool site_reads_memory(const struct graft_site *site)
 {
-	for (size_t i = 0; i < site->value_count; i++)
-		if (site->values[i].expression->reads_memory || value_is_data(&site->values[i]))
-			return true;
+	site_for_each_value(value, site) if (value->expression->reads_memory ||
+					     value->detail_size ||
+					     (value_is_data(value) &&
+					      !value->expression->may_be_kernel)) return true;
 	return site->exit.jump_target && site->exit.jump_target->reads_memory;
 }
 
@@ -62,6 +133,7 @@ const char *graft_site_kind_str(enum graft_site_kind kind)
 		[GRAFT_SITE_TRACEPOINT] = "tracepoint",
 		[GRAFT_SITE_SECTION] = "section",
 		[GRAFT_SITE_USDT] = "usdt",
+		[GRAFT_SITE_PROFILE] = "profile",
 	};
 
 	return (size_t)kind < ARRAY_SIZE(names) ? names[kind] : NULL;
@@ -139,6 +211,10 @@ size_t graft_value__size(const struct graft_value *value)
 
 const char *graft_value__enum_name(const struct graft_value *value, __u64 number)
 {
+	if (value->style == STYLE_FLAGS)
+		return NULL;
+	if (number < value->enumerator_count && value->names_function)
+		return value->enumerators[number].name;
 	for (size_t i = 0; i < value->enumerator_count; i++)
 		if (value->enumerators[i].number == number)
 			return value->enumerators[i].name;

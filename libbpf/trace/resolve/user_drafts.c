@@ -122,15 +122,16 @@ static const struct expression *pointer_value(const struct code_pointer *pointer
 	return pointer->in_memory ? expression_load(arena, sum, word_size) : sum;
 }
 
-int draft_describe_exit(const struct draft *draft, struct arena *arena, struct exit_test *test)
+int draft_describe_exit(const struct draft *draft, struct arena *arena, struct graft_site *site)
 {
+	struct exit_test *test = &site->exit;
 	const struct binary *binary = &draft->image->binary;
 	const struct architecture *machine = probed_architecture(binary);
 	unsigned int word_size = binary->elf.header.e_machine == EM_386 ? 4 : 8;
 	const struct exit *exit = &draft->exit;
 
-	test->facts = (struct site_facts){ draft->entry, exit->address - exit->within.start,
-					   exit->within.size };
+	site->facts = (struct site_facts){ draft->entry, exit->address - exit->within.start,
+					   .size = exit->within.size };
 	if (exit->is_computed)
 		test->jump_target = pointer_value(&exit->pointer, word_size, arena);
 	if (draft->uses_marks) {

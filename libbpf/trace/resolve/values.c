@@ -7,23 +7,59 @@
 enum { LOCATION_SIZE = 400 };
 
 struct filler {
-	const struct value_source *source;
+	struct value_source *source;
 	const struct resolution *resolution;
 	struct value_outcomes *outcomes;
-	enum memory_space memory; /* of the site */
 	size_t request; /* the index of the one in hand */
-	struct graft_value values[GRAFT_MAX_VALUES];
-	size_t count;
+	struct graft_value values[FETCH_LIMIT];
+	size_t count, shown_count;
 	struct diag mistake;
 };
 
-static int derive(const struct value_source *source, const struct value_request *request,
-		  struct graft_value *value, struct diag *diag)
+/* All but a value as such are numbers. */
+static int derive_number(const struct value_source *source, const struct value_request *request,
+			 struct graft_value *value, struct diag *diag)
 {
+	struct node whole = { NODE_VALUE, request->operand->column, .value = request };
 	struct operand operand = {};
+	struct number number = {};
 
-	return operand_find(source, request->operand, &operand, diag)
-		       ?: value_from_operand(source, &operand, request->cast, value, diag);
+	if (operand_find(source, &whole, &operand, diag) ||
+	    number_from_operand(source, &operand, &number, diag))
+		return diag->code;
+	*value = (struct graft_value){ .type_name = "",
+				       .format = number.is_signed ? GRAFT_FORMAT_SIGNED
+								  : GRAFT_FORMAT_UNSIGNED,
+				       .size = number.size,
+				       .expression = number.value };
+	if (number.pointer.reader)
+		value->format = GRAFT_FORMAT_HEX;
+	else if (operand.model && operand.model->format == GRAFT_FORMAT_DURATION)
+		value->format = GRAFT_FORMAT_DURATION;
+	return 0;
+}
+
+static int derive(struct filler *filler, const struct value_request *request,
+		  struct graft_value *value)
+{
+	const struct resolution *resolution = filler->resolution;
+	struct value_source *source = filler->source;
+	struct source_type type;
+
+	/* The keys of a span's end are what finds its start. */
+	source->started = resolution->span == SPAN_ENDS && request->usage != USED_AS_SPAN_KEY
+				  ? resolution->saved
+				  : NULL;
+	if (request->usage != USED_AS_VALUE)
+		return derive_number(source, request, value, &filler->mistake);
+	if (value_find(source, request, value, &type, &filler->mistake))
+		return filler->mistake.code;
+	if (resolution->span == SPAN_STARTS && resolution->specification->saved_count &&
+	    !resolution->saved[filler->request].is_typed)
+		resolution->saved[filler->request] =
+			(struct saved_value){ .type = type,
+					      .is_typed = expression_is_known(value->expression) };
+	return 0;
 }
 
 /* Makes a value that always fails, out of a request that means nothing at this site. */
@@ -36,15 +72,18 @@ static int note_mistake(struct filler *filler, const struct cast *cast, struct g
 		*resolver->catalog.diag = filler->mistake;
 		return filler->mistake.code;
 	}
-	*value = (struct graft_value){ .type_name = cast ? cast->name : "unknown",
-				       .format = cast ? cast->format : GRAFT_FORMAT_HEX,
-				       .size = cast && cast->size ? cast->size : 8,
-				       .expression = expression_unknown(
-					       resolver->results, "%s",
-					       diag_reason(&filler->mistake).text) };
 	if (!outcome->mistake)
 		outcome->mistake = arena_copy(&resolver->catalog.arena, &filler->mistake,
 					      sizeof(filler->mistake));
+	filler->mistake.column = 0;
+	*value = (struct graft_value){
+		.type_name = cast ? cast->name : "unknown",
+		.format = cast && cast->format != GRAFT_FORMAT_STRINGS ? cast->format
+								       : GRAFT_FORMAT_HEX,
+		.size = cast && cast->size ? cast->size : 8,
+		.expression = expression_unknown(resolver->results, "%s",
+						 diag_reason(&filler->mistake).text)
+	};
 	return outcome->mistake ? 0 : diag_no_memory(resolver->catalog.diag);
 }
 
@@ -64,7 +103,8 @@ static int append(struct filler *filler, const char *name, struct graft_value va
 	struct resolver *resolver = filler->source->resolver;
 	char location[LOCATION_SIZE];
 
-	if (filler->count == filler->resolution->value_limit)
+	if (value.usage == USED_AS_VALUE &&
+	    filler->shown_count++ == filler->resolution->value_limit)
 		return too_many(filler->resolution, resolver->catalog.diag);
 	expression_describe(value.expression, draft ? draft->image->architecture : NULL, location,
 			    sizeof(location));
@@ -79,25 +119,43 @@ static int append(struct filler *filler, const char *name, struct graft_value va
 	return 0;
 }
 
+/* A value that is shown can be missing everywhere. Any other would then leave every hit out. */
+static bool check_known(struct filler *filler, const struct value_request *request,
+			struct graft_value *value)
+{
+	const struct expression *expression = value->expression;
+
+	if (request->usage == USED_AS_VALUE || expression_is_known(expression) ||
+	    expression == &expression_out_of_memory)
+		return true;
+	diag_fail(&filler->mistake, -ENODATA, "%s", expression->reason);
+	if (note_mistake(filler, NULL, value))
+		value->expression = &expression_out_of_memory;
+	return false;
+}
+
 static int add_value(struct filler *filler, const struct value_request *request)
 {
 	struct graft_value value = {};
 
-	if (!derive(filler->source, request, &value, &filler->mistake))
-		filler->outcomes->of[filler->request].understood = true;
+	if (!derive(filler, request, &value))
+		filler->outcomes->of[filler->request].understood |=
+			check_known(filler, request, &value);
 	else if (note_mistake(filler, request->cast, &value))
 		return filler->source->resolver->catalog.diag->code;
-	value.memory =
-		request->cast && request->cast->in_user_memory ? MEMORY_USER : filler->memory;
+	value.usage = request->usage;
+	value.slot = 0;
 	return append(filler, request->name, value);
 }
 
 /* Stops the walk after a failure, which is the resolver's by then. */
 static int add_parameter(const struct type_part *parameter, void *context)
 {
-	struct node variable = { NODE_VARIABLE, .name = parameter->name };
+	struct node variable = { NODE_VARIABLE, .name = parameter->name,
+				 .number = strtoul(parameter->name, NULL, 10) };
 	struct value_request request = { .name = parameter->name, .operand = &variable };
 
+	variable.kind = variable.number ? NODE_ARGUMENT : NODE_VARIABLE;
 	return *parameter->name && add_value(context, &request);
 }
 
@@ -120,8 +178,12 @@ int site_fill_values(const struct value_source *source, const struct resolution 
 		     struct graft_site *site, struct value_outcomes *outcomes)
 {
 	const struct specification *specification = resolution->specification;
-	struct filler filler = { source, resolution, outcomes, site->memory, .request = 0 };
+	struct value_source own = *source;
+	struct filler filler = { &own, resolution, outcomes, .request = 0 };
 
+	own.site = site;
+	own.data_limit = resolution->data_limit;
+	own.destination = resolution->destination;
 	for (; filler.request < specification->value_count; filler.request++) {
 		const struct value_request *request = &specification->values[filler.request];
 		int err = request->operand->kind == NODE_PARAMETERS ? add_parameters(&filler)
@@ -130,7 +192,8 @@ int site_fill_values(const struct value_source *source, const struct resolution 
 		if (err)
 			return err;
 	}
-	site->value_count = filler.count;
+	site->value_count = filler.shown_count;
+	site->fetch_count = filler.count;
 	site->values = arena_copy(source->resolver->results, filler.values,
 				  filler.count * sizeof(*filler.values));
 	return site->values ? 0 : diag_no_memory(source->resolver->catalog.diag);

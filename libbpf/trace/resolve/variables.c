@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds a variable at a draft: by the calling convention where that is sure, else by DWARF. */
+#include <inttypes.h>
+
 #include "base/text.h"
 #include "btf/types.h"
 #include "symbols/arguments.h"
@@ -64,18 +66,11 @@ static int check_architecture(const struct image *image, struct diag *diag)
 	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86-64 and arm64");
 }
 
-/* A register has no type but its size. It is called a pointer so that it shows in hexadecimal. */
 static int set_untyped(const struct value_source *source, const struct expression *value,
 		       struct variable *variable, struct diag *diag)
 {
-	struct arena *arena = &source->resolver->catalog.arena;
-	struct source_type word = type_make(
-		arena, (struct type_facts){ .class = TYPE_POINTER, .name = "", .size = 8 });
-
-	variable->type = type_make(
-		arena, (struct type_facts){ .class = TYPE_TYPEDEF, .name = "x64", .target = word });
 	variable_set(variable, false, value);
-	return word.reader && variable->type.reader ? 0 : diag_no_memory(diag);
+	return word_type(source, &variable->type, diag);
 }
 
 static int locate_register(const struct value_source *source, const char *name,
@@ -113,6 +108,8 @@ static int locate_result(const struct value_source *source, struct variable *var
 	struct source_type function = {}, result;
 	int err;
 
+	if (draft->kind != GRAFT_SITE_RETURN)
+		return diag_fail(diag, -EINVAL, "$retval exists only at FUNCTION%%return");
 	if (may_lack_result(draft))
 		return diag_fail(diag, -ENODATA, "the compiler may have dropped the result of '%s'",
 				 draft->symbol->name);
@@ -214,14 +211,66 @@ static int locate_variable(const struct value_source *source, const char *name,
 		query.bias = bias_of(source->resolver, draft);
 		found = debug_variable(draft->image->debug, &query, variable);
 	}
-	if (!found)
-		return explain_unknown(draft, &function, name, diag);
-	if (draft->kind == GRAFT_SITE_RETURN && variable->is_parameter)
+	return found ? 0 : explain_unknown(draft, &function, name, diag);
+}
+
+struct position_search {
+	uint64_t left;
+	const char *name;
+};
+
+static int count_down(const struct type_part *part, void *context)
+{
+	struct position_search *search = context;
+
+	search->name = part->name;
+	return !--search->left;
+}
+
+/* Without a prototype, it is the register in which a word in that position is passed. */
+static int locate_argument(const struct value_source *source, uint64_t position,
+			   struct variable *variable, struct diag *diag)
+{
+	const struct draft *draft = source->draft;
+	const struct architecture *machine = draft->image->architecture;
+	struct position_search search = { .left = position };
+	struct source_type function = {};
+	int err = function_of(source, &function, diag);
+
+	if (!err && type_for_each_part(&function, count_down, &search) && *search.name)
+		return locate_variable(source, search.name, variable, diag);
+	if (is_shortage(err) || (err && draft->kind != GRAFT_SITE_FUNCTION))
+		return err;
+	if (!err && search.left)
+		return diag_fail(diag, -ENOENT, "'%s' has only %" PRIu64 " parameters",
+				 draft->function, position - search.left);
+	if (draft->kind != GRAFT_SITE_FUNCTION || position > machine->calls->argument_count)
 		return diag_fail(
-			diag, -EINVAL,
-			"a parameter is gone when its function returns; save it in a map at "
-			"the entry");
-	return 0;
+			diag, -ENODATA,
+			"without its type, only an argument in a register can be found, at the entry");
+	variable->is_parameter = true;
+	return set_untyped(source,
+			   expression_register(source->resolver->results, machine,
+					       machine->calls->arguments[position - 1]),
+			   variable, diag);
+}
+
+static int locate_named(const struct value_source *source, const struct node *origin,
+			struct variable *variable, struct diag *diag)
+{
+	if (origin->kind == NODE_ARGUMENT)
+		return locate_argument(source, origin->number, variable, diag);
+	return locate_variable(source, origin->name, variable, diag);
+}
+
+/* At a return, a parameter has the value that it had at the entry. */
+static int locate_at_return(const struct value_source *source, const struct node *origin,
+			    struct variable *variable, struct diag *diag)
+{
+	if (locate_named(source->call->entry, origin, variable, diag))
+		return diag->code;
+	return variable->is_parameter ? call_save_variable(source, variable, diag)
+				      : locate_named(source, origin, variable, diag);
 }
 
 static int locate(const struct value_source *source, const struct node *origin,
@@ -233,7 +282,7 @@ static int locate(const struct value_source *source, const struct node *origin,
 		return locate_register(source, origin->name, variable, diag);
 	if (origin->kind == NODE_RESULT)
 		return locate_result(source, variable, diag) ?: flag_tail_call(source, variable);
-	return locate_variable(source, origin->name, variable, diag);
+	return (source->call ? locate_at_return : locate_named)(source, origin, variable, diag);
 }
 
 static int for_each_parameter(const struct value_source *source, type_part_visitor visit,
@@ -241,8 +290,6 @@ static int for_each_parameter(const struct value_source *source, type_part_visit
 {
 	struct source_type function = {};
 
-	if (source->draft->kind == GRAFT_SITE_RETURN)
-		return diag_fail(diag, -EINVAL, "parameters are gone when their function returns");
 	return function_of(source, &function, diag)
 		       ?: type_for_each_part(&function, visit, context);
 }

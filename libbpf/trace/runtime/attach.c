@@ -38,7 +38,7 @@ static struct attachment attachment_for(const struct job *job, size_t variant,
 					const uint32_t *sites, size_t count)
 {
 	struct attachment work = { job->link,
-				   &job->probe->specification,
+
 				   job->probe->sites.items,
 				   sites,
 				   count,
@@ -51,27 +51,48 @@ static struct attachment attachment_for(const struct job *job, size_t variant,
 	return work;
 }
 
-/* Whatever keeps one from working, the site's usual program is still there. */
+/*
+ * Whatever keeps one from working, the site's usual program is still there. Entries are last in the
+ * list, and go first.
+ */
 static int take_shortcuts(struct job *job)
 {
-	size_t variant = job->probe->plan.groups.count;
-
-	vector_for_each(shortcut, &job->probe->shortcuts) {
-		struct attachment work = attachment_for(job, variant++, &shortcut->site, 1);
+	for (size_t i = job->probe->shortcuts.count; i--;) {
+		const struct shortcut *shortcut = &job->probe->shortcuts.items[i];
+		struct attachment work =
+			attachment_for(job, job->probe->plan.groups.count + i, &shortcut->site, 1);
 		int err =
 			work.how.prog_fd < 0 ? -EBADF : shortcut->kind->ways[DELIVERY_EACH](&work);
 
 		if (is_shortage(err))
 			return err;
-		if (!err)
+		if (!err) {
 			probe_link_note(job->state, job->link, shortcut->site);
+		} else if (shortcut->view.frame) {
+			probe_link_start_again(job->state, job->link);
+			break;
+		}
 	}
 	return 0;
 }
 
-static const char *reason_for(const struct job *job, const struct graft_site *site, int code)
+static int begin_points(const struct job *job)
 {
-	return job->probe->kind->refusal ? job->probe->kind->refusal(site, code) : NULL;
+	const struct graft_site *sites = job->probe->sites.items;
+
+	for (uint32_t i = 0; i < job->probe->sites.count; i++) {
+		struct attachment work = attachment_for(job, 0, &i, 1);
+
+		if (sites[i].probe_kind->begin && (!i || sites[i].point != sites[i - 1].point) &&
+		    sites[i].probe_kind->begin(&work))
+			return job->diag->code;
+	}
+	return 0;
+}
+
+static const char *reason_for(const struct graft_site *site, int code)
+{
+	return site->probe_kind->refusal ? site->probe_kind->refusal(site, code) : NULL;
 }
 
 /* A forbidden site is skipped. Any other failure ends the attach. */
@@ -83,10 +104,10 @@ static int settle(struct job *job, const struct batch *batch, size_t i, int resu
 		probe_link_note(job->state, job->link, batch->sites[i]);
 		return 0;
 	}
-	site->skip_reason = reason_for(job, site, result);
+	site->skip_reason = reason_for(site, result);
 	if (!site->skip_reason)
 		return result;
-	if (site->role == SITE_REPORTS && !job->refused++) {
+	if ((site->role == SITE_REPORTS || site->role == SITE_KEEPS_SPANS) && !job->refused++) {
 		job->first_refused = site;
 		job->first_refusal = result;
 	}
@@ -107,7 +128,7 @@ static int deliver(const struct job *job, const struct batch *batch, int *refusa
 	if (job->probes->options.api == GRAFT_PROBE_API_PMU &&
 	    choose_pmu_mode(&work.how, job->diag))
 		return job->diag->code;
-	return job->probe->kind->ways[group->delivery](&work);
+	return site_in(job, batch, 0)->probe_kind->ways[group->delivery](&work);
 }
 
 static int attach_each(struct job *job, const struct batch *batch)
@@ -148,7 +169,7 @@ static int attach_together(struct job *job, const struct batch *batch)
 	struct batch first = *batch, second = *batch;
 	int err = attach_as_one(job, batch);
 
-	if (!err || !reason_for(job, site_in(job, batch, 0), err))
+	if (!err || !reason_for(site_in(job, batch, 0), err))
 		return err;
 	if (batch->count == 1)
 		return settle(job, batch, 0, err);
@@ -204,8 +225,8 @@ static int attach_batch(struct job *job, const struct batch *planned)
 static int list_facts(const struct resolved_probe *probe, struct diag *diag)
 {
 	for (uint32_t i = 0; probe->facts && i < probe->sites.count; i++) {
-		int err = bpf_map_update_elem(probe->facts->fd, &i,
-					      &probe->sites.items[i].exit.facts, BPF_ANY);
+		int err = bpf_map_update_elem(probe->facts->fd, &i, &probe->sites.items[i].facts,
+					      BPF_ANY);
 
 		if (err)
 			return diag_system(diag, err, "cannot describe the sites");
@@ -224,7 +245,7 @@ static int tell_refusals(const struct job *job)
 	}
 	diag_fail(job->diag, job->first_refusal, "cannot probe '%s'",
 		  job->probe->specification.point_text);
-	if (job->probe->kind->explain && job->probe->kind->explain(site, job->diag))
+	if (site->probe_kind->explain && site->probe_kind->explain(site, job->diag))
 		return job->first_refusal;
 	return diag_because(job->diag, "%s", site->skip_reason);
 }
@@ -235,12 +256,45 @@ static void forget_calls(const struct bpf_map *map)
 	union {
 		struct entry_key entry;
 		struct call_mark mark;
+		struct call_key call;
+		struct span_key span;
 	} key;
 
 	for (uint32_t i = 0;
 	     map && i < map->definition.max_entries && !bpf_map_get_next_key(map->fd, NULL, &key);
 	     i++)
 		bpf_map_delete_elem(map->fd, &key);
+}
+
+enum { TURNS = 3 };
+
+/*
+ * What saves values goes before what wants them. A span's end goes before its start, so that none
+ * is left open by mistake; but at a site that is both, the end must run first.
+ */
+static int turn_of(const struct job *job, const struct graft_site *site)
+{
+	bool starts_first =
+		!site->probe_kind->runs_oldest_first && !job->probe->shape.is_unfinished;
+
+	if (site->role != SITE_REPORTS && site->role != SITE_KEEPS_SPANS)
+		return 0;
+	return site->span == (starts_first ? SPAN_ENDS : SPAN_STARTS) ? 2 : 1;
+}
+
+static int attach_batches(struct job *job)
+{
+	for (int turn = 0; turn < TURNS; turn++) {
+		vector_for_each(batch, &job->probe->plan.batches) {
+			if (turn_of(job, site_in(job, batch, 0)) != turn)
+				continue;
+			if (progress_tell(&job->progress, STEP, job->done, job->total, job->diag) ||
+			    attach_batch(job, batch))
+				return job->diag->code;
+			job->done += batch->count;
+		}
+	}
+	return 0;
 }
 
 int attach_specification(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag)
@@ -260,6 +314,8 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 	if (probe->was_attached) {
 		forget_calls(probe->entries);
 		forget_calls(probe->marks);
+		forget_calls(probe->calls);
+		forget_calls(probe->spans);
 	} else if (list_facts(probe, diag)) {
 		return diag->code;
 	}
@@ -268,17 +324,8 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 	probe_events_sweep();
 	vector_for_each(batch, &probe->plan.batches)
 		job.total += batch->count;
-	if (take_shortcuts(&job))
+	if (begin_points(&job) || take_shortcuts(&job) || attach_batches(&job))
 		return diag->code;
-	/* Backward, so that arguments are being saved by the time that a site needs them. */
-	for (size_t i = probe->plan.batches.count; i--;) {
-		const struct batch *batch = &probe->plan.batches.items[i];
-
-		if (progress_tell(&job.progress, STEP, job.done, job.total, diag) ||
-		    attach_batch(&job, batch))
-			return diag->code;
-		job.done += batch->count;
-	}
 	return progress_tell(&job.progress, STEP, job.total, job.total, diag)
 		       ?: (job.refused ? tell_refusals(&job) : 0);
 }

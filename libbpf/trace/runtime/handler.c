@@ -57,7 +57,8 @@ int check_handler_parameters(struct load *load, const struct bpf_program *progra
 	if (!prototype || btf_vlen(prototype) < 2)
 		return 0;
 	vector_for_each(site, &probe_if_any(program)->sites)
-		if (site->value_count && omits_error_bits(btf, prototype, site))
+		if (site->role == SITE_REPORTS && site->value_count &&
+		    omits_error_bits(btf, prototype, site))
 			return diag_fail(
 				load->diag, -EINVAL,
 				"the handler's second parameter is '%s': it would get the error bits, "

@@ -42,6 +42,15 @@ void probe_link_note(struct probe_link *state, const struct bpf_link *link, size
 	state->sites[site].part = link->parts.count - 1;
 }
 
+void probe_link_start_again(struct probe_link *state, struct bpf_link *link)
+{
+	while (link->parts.count)
+		link_part_release(&link->parts.items[--link->parts.count]);
+	for (size_t i = 0; i < state->site_count; i++)
+		state->sites[i] =
+			(struct linked_site){ .earlier_hits = state->sites[i].earlier_hits };
+}
+
 static int keep_map(const struct bpf_map *map, int *fd, struct diag *diag)
 {
 	*fd = map ? fd_duplicate(map->fd) : -1;
@@ -54,8 +63,8 @@ static int keep_maps(struct probe_link *state, const struct bpf_program *prog, s
 	const struct bpf_map *tallies =
 		probe->tallies_misses ? probes_if_any(prog->object)->tallies : NULL;
 
-	state->is_filtered =
-		probe->is_filtered || probe->specification.pid || probe->facts || probe->entries;
+	state->is_filtered = probe->is_filtered || probe->specification.pid || probe->facts ||
+			     probe->entries || probe->state;
 	state->cannot_miss = probe->kind->cannot_miss;
 	/* Until Linux 5.11 no preempted program could be waiting below a uprobe. */
 	state->cannot_recurse = probe->kind->is_in_process &&

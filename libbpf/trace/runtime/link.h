@@ -60,6 +60,9 @@ int probe_link_adopt(struct bpf_link *link, const struct bpf_program *prog, stru
 /* Says that the link's latest part holds a site. */
 void probe_link_note(struct probe_link *state, const struct bpf_link *link, size_t site);
 
+/* Undoes every part so far. */
+void probe_link_start_again(struct probe_link *state, struct bpf_link *link);
+
 /* Before attaching: notes what a program has counted so far, which is not this link's. */
 int probe_link_start_counting(struct probe_link *state, const struct bpf_program *prog,
 			      struct diag *diag);

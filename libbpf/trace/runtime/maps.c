@@ -16,13 +16,6 @@ int need_hidden_map(struct load *load, struct bpf_map **map, struct hidden_map *
 	return 0;
 }
 
-static struct map_definition hash_of(uint32_t type, size_t count, size_t key, size_t value)
-{
-	return (struct map_definition){
-		.type = type, .key_size = key, .value_size = value, .max_entries = count
-	};
-}
-
 static int need_tallies(struct load *load, struct prologue_recipe *recipe)
 {
 	return need_hidden_map(load, &probes_if_any(load->object)->tallies, &recipe->tallies,
@@ -55,6 +48,8 @@ static int need_frames(struct load *load, struct resolved_probe *probe,
 		recipe->site = &probe->sites.items[group->first_site];
 		size = MAX(size, prologue_frame_size(recipe));
 	}
+	recipe->scratch = round_up(size, sizeof(uint64_t));
+	size = recipe->state.exists ? recipe->scratch + sizeof(struct scratch) : size;
 	cpus = size ? cpus_possible(load->diag) : 0;
 	if (cpus <= 0)
 		return cpus;
@@ -111,8 +106,10 @@ static int need_call_maps(struct load *load, struct resolved_probe *probe,
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples)
 {
-	if ((samples && need_sample_maps(load, recipe)) || need_frames(load, probe, recipe) ||
-	    need_addresses(load, probe, recipe) || need_call_maps(load, probe, recipe))
+	if ((samples && need_sample_maps(load, recipe)) ||
+	    (any_site(&probe->sites, site_is_query) && add_query_tables(load, probe, recipe)) ||
+	    need_frames(load, probe, recipe) || need_addresses(load, probe, recipe) ||
+	    need_call_maps(load, probe, recipe))
 		return load->diag->code;
 	probe->tallies_misses = probe->frames || probe->facts || probe->addresses;
 	if (probe->tallies_misses && need_tallies(load, recipe))

@@ -17,7 +17,17 @@
 /* Fixed by the kernel's ABI. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
 
-enum member { THREAD_PID, GROUP_LEADER, LEVEL, NUMBERS, NUMBER, NAMESPACE, COMMON, INODE, MEMBERS };
+enum known_member {
+	THREAD_PID,
+	GROUP_LEADER,
+	LEVEL,
+	NUMBERS,
+	NUMBER,
+	NAMESPACE,
+	COMMON,
+	INODE,
+	MEMBERS
+};
 
 static const char *const members[MEMBERS][2] = {
 	[THREAD_PID] = { "task_struct", "thread_pid" },
@@ -114,10 +124,10 @@ static int find_nested_ids(struct load *load, struct arena *arena, struct pid_na
 	const struct expression *depth;
 	int level;
 
-	for (enum member i = 0; i < MEMBERS; i++)
+	for (enum known_member i = 0; i < MEMBERS; i++)
 		if (kernel_types_expect(&load->backend->types, members[i][0], BTF_KIND_STRUCT))
 			return diag_no_memory(load->diag);
-	for (enum member i = 0; i < MEMBERS; i++) {
+	for (enum known_member i = 0; i < MEMBERS; i++) {
 		int found = kernel_member_offset(load, members[i][0], members[i][1],
 						 &reader.offsets[i]);
 

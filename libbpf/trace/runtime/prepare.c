@@ -72,13 +72,25 @@ static int find_shortcut(struct preparation *work, uint32_t site)
 	return 0;
 }
 
+/* A call's entry and return find each other only if both take the same way. */
 static int find_shortcuts(struct preparation *work)
 {
-	const struct site_list *sites = &work->probe->sites;
+	struct resolved_probe *probe = work->probe;
 
-	for (size_t i = 0; may_take_shortcuts(work->probes) && i < sites_shown(sites); i++)
-		if (!sites->items[i].skip_reason && find_shortcut(work, i))
+	if (!may_take_shortcuts(work->probes) || probe->specification.is_span)
+		return 0;
+	vector_for_each(site, &probe->sites) {
+		size_t before = probe->shortcuts.count;
+
+		if (site->skip_reason || site->role == SITE_SAVES_ARGUMENTS)
+			continue;
+		if (find_shortcut(work, site - probe->sites.items))
 			return work->load->diag->code;
+		if (site->frame && probe->shortcuts.count == before) {
+			probe->shortcuts.count = 0;
+			break;
+		}
+	}
 	return 0;
 }
 
@@ -118,8 +130,6 @@ static int adapt_handler(struct preparation *work)
 
 	if (!insns)
 		return diag_no_memory(load->diag);
-	if (work->probes->is_ready_made)
-		insns[0] = insn_mov_imm(BPF_REG_0, work->probe->kind->idle_result);
 	if (!prologue_has_epilogue(&work->recipe))
 		return 0;
 	if (work->recipe.is_preemptible && makes_tail_calls(work->program))
@@ -135,18 +145,27 @@ static int make_prologues(struct preparation *work)
 {
 	struct prologue_recipe *recipe = &work->recipe;
 	struct resolved_probe *probe = work->probe;
+	const struct process_filter filter = recipe->filter;
 
 	recipe->address_mask = probe->plan.address_mask;
 	for (size_t i = 0; i < probe->plan.groups.count; i++) {
 		const struct site_group *group = &probe->plan.groups.items[i];
 		struct variant *variant = &work->program->variants.items[i];
+		const struct probe_kind *kind;
 
 		recipe->site = &probe->sites.items[group->first_site];
 		recipe->fixed_site = group->first_site;
 		recipe->fixed_batch = i;
 		recipe->identity = group->identity;
+		/* A span may end in an interrupt, or in another process. */
+		recipe->filter = recipe->site->serves_end
+					 ? (struct process_filter){ .namespace = filter.namespace }
+					 : filter;
+		kind = recipe->site->probe_kind ?: probe->kind;
+		recipe->idle_result = kind->idle_result;
+		variant->type = kind->program_type;
 		if (group->delivery == DELIVERY_MULTI)
-			variant->attach_type = probe->kind->multi_type;
+			variant->attach_type = kind->multi_type;
 		if (prologue_make(recipe, &work->load->arena, &variant->prologue, work->load->diag))
 			return work->load->diag->code;
 	}
@@ -163,6 +182,7 @@ static int make_shortcuts(struct preparation *work)
 		recipe->site = &shortcut->view;
 		recipe->fixed_site = shortcut->site;
 		recipe->own_frame++;
+		recipe->idle_result = shortcut->kind->idle_result;
 		variant->type = shortcut->kind->program_type;
 		variant->attach_type = shortcut->attach_type;
 		variant->target = shortcut->target;
@@ -235,15 +255,36 @@ static int keep_to_process(struct preparation *work, pid_t pid)
 	return check_process(work->probes, pid, work->load->diag);
 }
 
-/* Such sites can be listed, but their registers are not the ones that this kernel saves. */
-static int refuse_foreign_values(const struct preparation *work)
+static bool depends_on_context(const struct expression *expression)
 {
-	vector_for_each(site, &work->probe->sites)
-		if (site->is_foreign && site->value_count)
+	for (size_t i = 0; i < ARRAY_SIZE(expression->operands) && expression->operands[i]; i++)
+		if (depends_on_context(expression->operands[i]))
+			return true;
+	return expression->kind == EXPRESSION_FIELD;
+}
+
+static bool site_uses_context(const struct graft_site *site)
+{
+	site_for_each_value(value, site) if (depends_on_context(value->expression)) return true;
+	return site->frame;
+}
+
+/* Foreign sites can be listed, but their registers are not the ones that this kernel saves. */
+static int check_sites(const struct preparation *work)
+{
+	vector_for_each(site, &work->probe->sites) {
+		if (site->is_foreign && site_uses_context(site))
 			return diag_fail(
 				work->load->diag, -ENOEXEC,
 				"cannot fetch values in '%s': it is for another architecture",
 				site->binary);
+		if (!work->probes->is_ready_made &&
+		    site->probe_kind->program_type != work->program->type)
+			return diag_fail(
+				work->load->diag, -EINVAL,
+				"a handler has one kind of context, but '%s' has another; give it a handler of its own",
+				site->point);
+	}
 	return 0;
 }
 
@@ -253,13 +294,20 @@ static int describe_handler(struct preparation *work)
 	const struct specification *specification = &probe->specification;
 
 	work->program->type = probe->kind->program_type;
+	work->samples &= !specification->aggregate_count;
+	work->recipe.shape = &probe->shape;
+	work->recipe.has_generations =
+		work->probes->options.reset_totals && specification->aggregate_count;
+	/* That is when arm64 got the instruction. Before it, no program can be preempted by
+	 * another. */
+	work->recipe.has_exchange = kernel_version() >= LINUX(5, 18);
 	work->counts = specification->count || work->probes->options.count;
 	if (work->probes->is_ready_made)
 		probe->arguments = ARGUMENTS_NO_HANDLER;
 	else
 		probe->arguments =
 			specification->array ? ARGUMENTS_IN_ARRAY : ARGUMENTS_IN_REGISTERS;
-	if (refuse_foreign_values(work) || check_handler_parameters(work->load, work->program))
+	if (check_sites(work) || check_handler_parameters(work->load, work->program))
 		return work->load->diag->code;
 	return specification->pid ? keep_to_process(work, specification->pid) : 0;
 }
@@ -282,7 +330,10 @@ static bool object_may_sleep(const struct load *load)
 	return true;
 }
 
-/* From Linux 6.0 a uprobe's program can be preempted, and may ask to wait for pages too. */
+/*
+ * From Linux 6.0 a uprobe's program can be preempted, and may ask to wait for pages too. But no
+ * call waits for such a program in turn, as resetting totals has to.
+ */
 static int describe_scheduling(struct preparation *work)
 {
 	struct resolved_probe *probe = work->probe;
@@ -292,10 +343,19 @@ static int describe_scheduling(struct preparation *work)
 
 	probe->is_preemptible = work->recipe.is_preemptible = sleepable > 0;
 	work->recipe.can_sleep = sleepable > 0 && any_site(&probe->sites, site_reads_memory) &&
-				 object_may_sleep(work->load);
+				 !work->recipe.has_generations && object_may_sleep(work->load);
 	if (work->recipe.can_sleep)
 		work->program->flags |= BPF_F_SLEEPABLE;
 	return MIN(sleepable, 0);
+}
+
+static uint32_t chain_depth(void)
+{
+	char text[16];
+
+	if (file_read_text("/proc/sys/kernel/perf_event_max_stack", text, sizeof(text)) <= 0)
+		return CHAIN_DEPTH;
+	return MIN(strtoul(text, NULL, 10), CHAIN_DEPTH);
 }
 
 static int prepare_program(struct load *load, struct object_probes *probes,
@@ -325,6 +385,9 @@ static int prepare_program(struct load *load, struct object_probes *probes,
 	if (describe_scheduling(&work) || make_plan(&work) ||
 	    add_probe_maps(load, probe, recipe, work.counts, work.samples))
 		return load->diag->code;
+	if (!probes->chain_depth &&
+	    (recipe->kernel_chain || recipe->user_chain || probe->chains[0] || probe->chains[1]))
+		probes->chain_depth = chain_depth();
 	return adapt_handler(&work) ?: make_prologues(&work) ?: make_shortcuts(&work);
 }
 
@@ -353,15 +416,6 @@ static int check_loadable(struct load *load, const struct object_probes *probes)
 	return 0;
 }
 
-static uint32_t chain_depth(void)
-{
-	char text[16];
-
-	if (file_read_text("/proc/sys/kernel/perf_event_max_stack", text, sizeof(text)) <= 0)
-		return CHAIN_DEPTH;
-	return MIN(strtoul(text, NULL, 10), CHAIN_DEPTH);
-}
-
 int prepare_probes(struct load *load)
 {
 	struct object_probes *probes;
@@ -376,8 +430,6 @@ int prepare_probes(struct load *load)
 	/* A caller that asked for samples polls for them, whether or not a program can make any. */
 	if (probes->options.samples && need_sample_maps(load, &(struct prologue_recipe){}))
 		return load->diag->code;
-	if (probes->options.kernel_stack || probes->options.user_stack)
-		probes->chain_depth = chain_depth();
 	vector_for_each(program, &load->object->programs)
 		if (needs_prologue(probes, program) &&
 		    load_settle_program(load, program, prepare_program(load, probes, program)))

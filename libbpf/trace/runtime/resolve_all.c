@@ -24,7 +24,7 @@ static int announce(struct load *load, struct resolver *resolver, struct bpf_pro
 		return diag_fail(load->diag, -EOPNOTSUPP,
 				 "a light skeleton cannot hold a probe specification: its sites "
 				 "depend on the kernel that runs it");
-	if (probe->kind->expect && probe->kind->expect(resolver, &probe->specification))
+	if (query_expect(resolver, &probe->specification))
 		return diag_no_memory(load->diag);
 	return 0;
 }
@@ -41,17 +41,23 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 
 	if (specification->pid && kill(specification->pid, 0) && errno == ESRCH)
 		return diag_fail(load->diag, -ESRCH, "there is no process %d", specification->pid);
+	if (specification->aggregate_count && !is_ready_made)
+		return diag_fail(
+			load->diag, -EINVAL,
+			"a handler cannot have totals: those are for graft_object__open_specs() and graft trace");
 	if (is_ready_made) {
 		resolution.value_limit = GRAFT_MAX_VALUES;
 		resolution.data_limit = SAMPLE_DATA_LIMIT;
+		resolution.destination = TO_SAMPLE;
 	} else if (specification->array) {
 		resolution.value_limit = ARRAY_VALUES;
 	}
 	resolution.subject = program_subject(program, subject);
 	/* Most kernels have no DWARF, so a tracer is left to say so when it matters. */
 	resolution.tells_caveat = !is_ready_made;
-	resolution.seeks_shortcuts = may_take_shortcuts(probes_if_any(load->object));
-	err = probe->kind->resolve(resolver, &resolution);
+	resolution.seeks_shortcuts =
+		may_take_shortcuts(probes_if_any(load->object)) && !specification->is_span;
+	err = query_resolve(resolver, &resolution, &probe->shape);
 	if (catalog_check(&resolver->catalog, load->diag)) {
 		vector_free(&resolution.sites);
 		err = load->diag->code;

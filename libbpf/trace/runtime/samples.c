@@ -46,36 +46,53 @@ int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost)
 }
 
 /* Takes one value's data. A handler has pointers into its sample, so even an end is checked. */
-static const void *take_data(struct cursor *data, const struct graft_value *value, bool is_packed)
+static const void *take_data(struct cursor *data, const struct graft_value *value, uint64_t number,
+			     bool is_packed)
 {
 	const void *start = data->at;
 	size_t size = value->size;
 
 	if (value->format == GRAFT_FORMAT_STRING)
 		size = strnlen(start, MIN(data->left, value->size)) + 1;
+	if (value->format == GRAFT_FORMAT_BUFFER)
+		size = number;
+	if (value->format == GRAFT_FORMAT_STRINGS) {
+		struct cursor strings = *data;
+
+		for (uint64_t i = 0; i < number && !strings.overrun; i++)
+			cursor_string(&strings);
+		return strings.overrun ? NULL
+				       : cursor_take(data, round_up(data->left - strings.left, 8));
+	}
 	if (!cursor_take(data, is_packed ? round_up(size, 8) : value_slot_size(value)))
 		return NULL;
 	return size <= value->size ? start : NULL;
 }
 
 /* Leaves `*data` at the call chains. */
-static void decode_values(struct cursor *data, const uint64_t *numbers, bool is_packed,
+static void decode_values(struct cursor *data, const struct sample_header *header, bool is_packed,
 			  struct graft_sample *sample)
 {
 	static const uint8_t nothing[SAMPLE_DATA_LIMIT];
+	const uint64_t *numbers = (const uint64_t *)(header + 1);
 	const struct graft_site *site = sample->site;
 
 	for (size_t i = 0; i < site->value_count; i++) {
+		struct graft_value detail = value_detail(&site->values[i]);
 		uint32_t bit = UINT32_C(1) << i;
 
-		if (!value_is_data(&site->values[i])) {
+		if (site->values[i].detail_size && !((sample->failed | header->undetailed) & bit))
+			sample->data[i] = take_data(data, &detail, 0, true);
+		if (!value_is_data(&site->values[i]) ||
+		    (site->values[i].format >= GRAFT_FORMAT_STRINGS && !(sample->failed & bit)))
 			sample->numbers[i] = numbers[i];
+		if (!value_is_data(&site->values[i]))
 			continue;
-		}
 		if (!is_packed || !(sample->failed & bit))
-			sample->data[i] = take_data(data, &site->values[i], is_packed);
+			sample->data[i] = take_data(data, &site->values[i], numbers[i], is_packed);
 		if (!sample->data[i]) {
 			sample->data[i] = nothing;
+			sample->numbers[i] = 0;
 			sample->failed |= bit;
 		}
 	}
@@ -120,8 +137,7 @@ static bool decode(const struct bpf_object *object, const void *record, size_t s
 	data = cursor_at(record, size, false, sample_data_start(sample->site, probe->arguments));
 	if (data.overrun)
 		return false;
-	decode_values(&data, (const uint64_t *)(header + 1),
-		      probe->arguments == ARGUMENTS_NO_HANDLER, sample);
+	decode_values(&data, header, probe->arguments == ARGUMENTS_NO_HANDLER, sample);
 	decode_chains(&data, header, probes_if_any(object)->chain_depth, sample);
 	return !data.overrun;
 }

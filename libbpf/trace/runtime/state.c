@@ -49,7 +49,7 @@ static int make_probe(struct bpf_program *program, const char *text, struct diag
 	if (text && specification_parse(&probe->specification, text, &probes->arena, diag))
 		return diag_within(diag, "specification \"%.200s\"", text);
 	probe->text = text;
-	probe->kind = kind_of(text ? &probe->specification : NULL);
+	probe->kind = leading_kind_of(text ? &probe->specification : NULL);
 	program->plugin_state = probe;
 	return 0;
 }
@@ -80,7 +80,7 @@ int probes_set_options(struct bpf_object *object, const struct graft_probe_opts 
 	struct graft_probe_opts options;
 	struct object_probes *probes;
 
-	if (options_read(&options, given, skip_unprobeable, diag) ||
+	if (options_read(&options, given, reset_totals, diag) ||
 	    check_unresolved(object, "probe options", diag))
 		return diag->code;
 	if ((unsigned int)options.api > GRAFT_PROBE_API_TRACEFS ||
@@ -90,6 +90,9 @@ int probes_set_options(struct bpf_object *object, const struct graft_probe_opts 
 		return diag_fail(diag, -EINVAL, "bad probe options: call chains need `samples`");
 	if (options.buffer_size > UINT32_C(1) << 31)
 		return diag_fail(diag, -EINVAL, "bad probe options: `buffer_size` is over 2 GiB");
+	if (options.table_size > UINT32_C(1) << 24)
+		return diag_fail(diag, -EINVAL,
+				 "bad probe options: `table_size` is over 16,777,216");
 	probes = probes_of(object, diag);
 	if (!probes)
 		return diag->code;
@@ -142,8 +145,7 @@ const char *graft_program__spec(const struct bpf_program *prog)
 	return prog->claim ? prog->section_name : NULL;
 }
 
-/* A section is parsed on first need. Its mistakes are for loading to tell. */
-static const struct specification *parsed(const struct bpf_program *prog)
+const struct specification *specification_of(const struct bpf_program *prog)
 {
 	const struct resolved_probe *probe;
 	DIAG(ignored);
@@ -154,12 +156,12 @@ static const struct specification *parsed(const struct bpf_program *prog)
 
 const char *graft_program__event(const struct bpf_program *prog)
 {
-	return parsed(prog) ? parsed(prog)->event : prog->name;
+	return specification_of(prog) ? specification_of(prog)->event : prog->name;
 }
 
 const char *graft_program__point(const struct bpf_program *prog)
 {
-	return parsed(prog) ? parsed(prog)->point_text : NULL;
+	return specification_of(prog) ? specification_of(prog)->point_text : NULL;
 }
 
 const char *graft_program__caveat(const struct bpf_program *prog)

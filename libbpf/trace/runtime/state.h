@@ -4,17 +4,18 @@
 
 #include "load/load.h"
 #include "trace/codegen/prologue.h"
-#include "trace/kinds/kind.h"
+#include "trace/kinds/query.h"
 
 /* Of one program. Hidden maps are NULL until it is prepared, and where it has no need of them. */
 struct resolved_probe {
 	const char *text; /* that `specification` was parsed from; NULL for a plain program */
 	struct specification specification;
-	const struct probe_kind *kind;
+	const struct probe_kind *kind; /* the leading one */
 	struct site_list sites; /* empty until it is resolved */
 	/* The program has a variant for each group of the plan, and then one for each shortcut. */
 	struct plan plan;
 	VECTOR(struct shortcut) shortcuts;
+	struct query_shape shape;
 	const char *caveat;
 	enum handler_arguments arguments;
 	pid_t attach_pid; /* to which the kernel keeps its uprobes, or -1 */
@@ -22,6 +23,7 @@ struct resolved_probe {
 	bool tallies_misses, is_preemptible;
 	bool was_attached;
 	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
+	struct bpf_map *state, *totals, *calls, *spans, *chains[2];
 };
 
 /* EXTENSION_PLUGIN */
@@ -66,6 +68,10 @@ static inline uint32_t program_index(const struct bpf_program *program)
 /* Made on first need, when the specification is parsed. NULL after a failure. */
 struct resolved_probe *probe_of(struct bpf_program *program, struct diag *diag);
 
+/* A section is parsed on first need. NULL if it has none, or mistakes, which are for loading to
+ * tell. */
+const struct specification *specification_of(const struct bpf_program *program);
+
 int probes_set_options(struct bpf_object *object, const struct graft_probe_opts *given,
 		       struct diag *diag);
 int program_set_specification(struct bpf_program *program, const char *text, struct diag *diag);
@@ -106,10 +112,24 @@ static inline struct map_definition array_of(uint32_t type, size_t count, size_t
 	};
 }
 
+static inline struct map_definition hash_of(uint32_t type, size_t count, size_t key, size_t value)
+{
+	return (struct map_definition){
+		.type = type, .key_size = key, .value_size = value, .max_entries = count
+	};
+}
+
 /* Gives a recipe that says all else the maps that it needs for a program's plan. */
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples);
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe);
+
+int add_query_tables(struct load *load, struct resolved_probe *probe,
+		     struct prologue_recipe *recipe);
+
+/* The state of a loaded query, as memory that it shares. NULL after a failure. */
+struct query_state *query_state_map(const struct resolved_probe *probe, struct diag *diag);
+void query_state_unmap(struct query_state **state);
 
 /* Fails if a handler's BTF shows that it takes its first value where the error bits arrive. */
 int check_handler_parameters(struct load *load, const struct bpf_program *program);

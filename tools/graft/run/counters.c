@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The generic perf events, by the names that perf gives them, for maps and for programs. */
+/* Opens perf's generic events, for maps and for programs. */
 #include "run/counters.h"
 
 #include <linux/perf_event.h>
@@ -7,6 +7,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/perf_names.h"
 #include "support/choices.h"
 #include "support/cpus.h"
 #include "support/messages.h"
@@ -15,40 +16,14 @@
 /* Just off a round number, so as not to keep step with timers. */
 enum { SAMPLES_PER_SECOND = 99 };
 
-#define HARDWARE(name) PERF_TYPE_HARDWARE, PERF_COUNT_HW_##name
-#define SOFTWARE(name) PERF_TYPE_SOFTWARE, PERF_COUNT_SW_##name
-
-static const struct event {
-	const char *name;
-	__u32 type;
-	__u64 config;
-} events[] = {
-	{ "cycles", HARDWARE(CPU_CYCLES) },
-	{ "instructions", HARDWARE(INSTRUCTIONS) },
-	{ "cpu-clock", SOFTWARE(CPU_CLOCK) },
-	{ "task-clock", SOFTWARE(TASK_CLOCK) },
-	{ "page-faults", SOFTWARE(PAGE_FAULTS) },
-	{ "minor-faults", SOFTWARE(PAGE_FAULTS_MIN) },
-	{ "major-faults", SOFTWARE(PAGE_FAULTS_MAJ) },
-	{ "context-switches", SOFTWARE(CONTEXT_SWITCHES) },
-	{ "cpu-migrations", SOFTWARE(CPU_MIGRATIONS) },
-	{ "cpu-cycles", HARDWARE(CPU_CYCLES) },
-	{ "ref-cycles", HARDWARE(REF_CPU_CYCLES) },
-	{ "bus-cycles", HARDWARE(BUS_CYCLES) },
-	{ "cache-references", HARDWARE(CACHE_REFERENCES) },
-	{ "cache-misses", HARDWARE(CACHE_MISSES) },
-	{ "branches", HARDWARE(BRANCH_INSTRUCTIONS) },
-	{ "branch-misses", HARDWARE(BRANCH_MISSES) },
-};
-
-static const struct event *find_event(const char *name)
+static const struct perf_name *find_event(const char *name)
 {
 	struct choices choices = { .wanted = name };
 
-	for (size_t i = 0; i < ARRAY_SIZE(events); i++) {
-		if (text_equal(events[i].name, name))
-			return &events[i];
-		choices_offer(&choices, events[i].name);
+	for (size_t i = 0; perf_names[i].name; i++) {
+		if (text_equal(perf_names[i].name, name))
+			return &perf_names[i];
+		choices_offer(&choices, perf_names[i].name);
 	}
 	say_failure("--set: there is no perf event '%s'%s", name, choices_hint(&choices));
 	return NULL;
@@ -67,7 +42,7 @@ struct counter {
 /* They are for either a map or a program. */
 struct counters {
 	struct session *session;
-	const struct event *event;
+	const struct perf_name *event;
 	const struct bpf_map *map;
 	const struct bpf_program *program;
 	struct cpu_watch cpus;
@@ -109,7 +84,7 @@ static int attach_to_counter(struct counters *counters, struct counter *counter)
 	return 0;
 }
 
-static int explain_refusal(const struct event *event, int cpu)
+static int explain_refusal(const struct perf_name *event, int cpu)
 {
 	if (errno == ENOENT || errno == EOPNOTSUPP)
 		return fail(
@@ -196,7 +171,7 @@ static int start(struct counters wanted)
 
 int fill_with_counters(struct session *session, const struct bpf_map *map, const char *name)
 {
-	const struct event *event = find_event(name);
+	const struct perf_name *event = find_event(name);
 
 	return event ? start((struct counters){ session, event, .map = map }) : -1;
 }

@@ -1,0 +1,371 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Parses C's expressions, by the precedence of their operators. */
+#include <stdlib.h>
+
+#include "trace/language/parser.h"
+
+/* A token comes before any that it starts with. */
+static const struct binary_operator {
+	char token[3];
+	uint8_t operation, precedence;
+} binary_operators[] = {
+	{ "||", OP_EITHER, 1 },	     { "&&", OP_BOTH, 2 },     { "|", OP_OR, 3 },
+	{ "^", OP_XOR, 4 },	     { "&", OP_AND, 5 },       { "==", OP_EQUAL, 6 },
+	{ "!=", OP_UNEQUAL, 6 },     { "~", OP_MATCH, 6 },     { "<<", OP_SHIFT_LEFT, 8 },
+	{ ">>", OP_SHIFT_RIGHT, 8 }, { "<=", OP_AT_MOST, 7 },  { ">=", OP_AT_LEAST, 7 },
+	{ "<", OP_LESS, 7 },	     { ">", OP_GREATER, 7 },   { "+", OP_ADD, 9 },
+	{ "-", OP_SUBTRACT, 9 },     { "*", OP_MULTIPLY, 10 }, { "/", OP_DIVIDE, 10 },
+	{ "%", OP_REMAINDER, 10 },
+};
+
+static const struct node *failed(int code maybe_unused)
+{
+	return NULL;
+}
+
+struct node *new_node(struct parser *parser, enum node_kind kind)
+{
+	struct node node = { kind, .column = parser->at - parser->start + 1 }, *copy;
+
+	if (++parser->node_count > NODE_LIMIT) {
+		mistake(parser, parser->at, "more than %d operands and operators", NODE_LIMIT);
+		return NULL;
+	}
+	copy = arena_copy(parser->arena, &node, sizeof(node));
+	if (!copy)
+		diag_no_memory(parser->diag);
+	return copy;
+}
+
+static const char *take_name(struct parser *parser, const char *what)
+{
+	size_t length = strspn(parser->at, NAME_CHARACTERS);
+
+	if (length && !strspn(parser->at, DIGITS))
+		return take_text(parser, length);
+	mistake(parser, parser->at, "expected %s", what);
+	return NULL;
+}
+
+static bool is_word(const char *text, size_t length, const char *word)
+{
+	return length == strlen(word) && text_starts_with(text, word);
+}
+
+/* Without the target's types at hand, a lone name counts as one if it looks it. */
+static bool looks_like_type(const char *name, size_t length)
+{
+	static const char *const words[] = { "struct", "union", "enum",	 "unsigned", "signed",
+					     "char",   "short", "int",	 "long",     "void",
+					     "const",  "bool",	"_Bool", "u8",	     "u16",
+					     "u32",    "u64",	"s8",	 "s16",	     "s32",
+					     "s64" };
+	size_t prefix = text_starts_with(name, "__") ? 2 : 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (is_word(name + prefix, length - prefix, words[i]))
+			return true;
+	return length > 2 && text_starts_with(name + length - 2, "_t");
+}
+
+/* If a type in parentheses comes next, the length of what is inside them; else 0. */
+static size_t type_length(const char *at)
+{
+	const char *name = at + 1 + strspn(at + 1, SPACES), *stars, *end, *next;
+
+	if (*at != '(' || !strspn(name, LETTERS "_"))
+		return 0;
+	stars = name + strspn(name, NAME_CHARACTERS SPACES);
+	end = stars + strspn(stars, "*" SPACES);
+	if (*end != ')')
+		return 0;
+	next = end + 1;
+	if (stars < end || looks_like_type(name, strspn(name, NAME_CHARACTERS)) ||
+	    strspn(next, NAME_CHARACTERS "$("))
+		return end - at - 1;
+	return 0;
+}
+
+static bool take_type(struct parser *parser, struct node *node)
+{
+	size_t length = type_length(parser->at++);
+
+	node->name = take_text(parser, length);
+	parser->at++;
+	return node->name;
+}
+
+/* Runs a rule one level further in. */
+static const struct node *nested(struct parser *parser, const struct node *(*rule)(struct parser *))
+{
+	const struct node *node;
+
+	if (parser->depth == NESTING_DEPTH_LIMIT)
+		return failed(mistake(parser, parser->at, "nested more than %d deep",
+				      NESTING_DEPTH_LIMIT));
+	parser->depth++;
+	node = rule(parser);
+	parser->depth--;
+	return node;
+}
+
+static const struct node *parse_start(struct parser *parser, struct node *node)
+{
+	struct value_request *saved = parser->saved,
+			     *value = arena_new(parser->arena, struct value_request, 1);
+	bool in_condition = parser->in_condition;
+	int err;
+
+	if (!value)
+		return failed(diag_no_memory(parser->diag));
+	parser->saved = NULL;
+	parser->in_condition = false;
+	err = expect_token(parser, "(") ?: parse_request(parser, value, true) ?: expect_token(parser, ")");
+	parser->saved = saved;
+	parser->in_condition = in_condition;
+	if (!err && saved && parser->result->saved_count == SAVED_LIMIT)
+		err = mistake(parser, parser->at, "more than %d of $start()", SAVED_LIMIT);
+	if (err)
+		return NULL;
+	if (saved) {
+		saved[parser->result->saved_count] = *value;
+		node->number = ++parser->result->saved_count;
+	}
+	node->kind = NODE_START;
+	node->value = value;
+	node->name = value->name;
+	return node;
+}
+
+static bool has_return(const struct specification *specification)
+{
+	for (size_t i = 0; i < specification->point_count; i++)
+		if (specification->points[i].kind == POINT_RETURN)
+			return true;
+	return false;
+}
+
+static const struct node *parse_dollar(struct parser *parser, struct node *node)
+{
+	const char *start = parser->at++;
+
+	if (strspn(parser->at, DIGITS)) {
+		node->kind = NODE_ARGUMENT;
+		node->number = strtoull(parser->at, NULL, 10);
+		node->name = take_text(parser, strspn(parser->at, DIGITS));
+		if (node->name && !node->number)
+			return failed(mistake(parser, start, "arguments count from $1"));
+		return node->name ? node : NULL;
+	}
+	node->kind = NODE_BUILTIN;
+	node->name = take_name(parser, "a name or a number after '$'");
+	if (!node->name || text_equal(node->name, "start"))
+		return node->name ? parse_start(parser, node) : NULL;
+	if (text_equal(node->name, "params"))
+		node->kind = NODE_PARAMETERS;
+	else if (text_equal(node->name, "retval"))
+		node->kind = NODE_RESULT;
+	if (node->kind == NODE_RESULT && !has_return(parser->result))
+		return failed(mistake(parser, start, "$retval exists only at FUNCTION%%return"));
+	if (node->kind == NODE_PARAMETERS && parser->depth)
+		return failed(mistake(parser, start, "$params cannot be part of an expression"));
+	return node;
+}
+
+static void find_named_value(const struct parser *parser, struct node *node)
+{
+	for (size_t i = 0; parser->in_condition && i < parser->result->value_count; i++) {
+		const struct value_request *value = &parser->result->values[i];
+
+		if ((value->is_named || value->operand->kind == NODE_MEMBER) &&
+		    text_equal(value->name, node->name) && (value->is_named || !node->value))
+			node->value = value;
+	}
+	/* A field's name stands in only where no variable has it. */
+	if (node->value && node->value->is_named)
+		node->kind = NODE_VALUE;
+}
+
+static const struct node *parse_primary(struct parser *parser)
+{
+	const struct node *inner;
+	struct node *node;
+	int found;
+
+	if (*parser->at == '(') {
+		parser->at++;
+		inner = parse_expression(parser);
+		return inner && !expect_token(parser, ")") ? inner : NULL;
+	}
+	node = new_node(parser, NODE_NUMBER);
+	if (!node || *parser->at == '$')
+		return node ? parse_dollar(parser, node) : NULL;
+	found = parser->depth ? parse_literal(parser, node) : 0;
+	if (found)
+		return found > 0 ? node : NULL;
+	node->kind = *parser->at == '%' ? NODE_REGISTER : NODE_VARIABLE;
+	node->may_be_constant = parser->depth;
+	parser->at += node->kind == NODE_REGISTER;
+	parser->result->names_registers |= node->kind == NODE_REGISTER;
+	node->name =
+		take_name(parser, parser->depth ? "an operand"
+						: "a variable, $NAME, %REGISTER or (EXPRESSION)");
+	if (node->name && node->kind == NODE_VARIABLE)
+		find_named_value(parser, node);
+	return node->name ? node : NULL;
+}
+
+static struct node *wrap(struct parser *parser, enum node_kind kind, const struct node *operand)
+{
+	struct node *node = operand ? new_node(parser, kind) : NULL;
+
+	if (node)
+		node->operands[0] = operand;
+	return node;
+}
+
+static const struct node *parse_member(struct parser *parser, const struct node *operand)
+{
+	struct node *member;
+
+	if (parser->depth)
+		skip_spaces(parser);
+	member = wrap(parser, NODE_MEMBER, operand);
+	return member && (member->name = take_name(parser, "a field's name")) ? member : NULL;
+}
+
+static const struct node *parse_element(struct parser *parser, const struct node *operand)
+{
+	struct node *element = wrap(parser, NODE_ELEMENT, operand);
+
+	if (element)
+		element->operands[1] = parse_expression(parser);
+	return element && element->operands[1] && !expect_token(parser, "]") ? element : NULL;
+}
+
+const struct node *parse_operand(struct parser *parser)
+{
+	const struct node *node = parse_primary(parser);
+
+	while (node && node->kind != NODE_PARAMETERS &&
+	       (parser->depth || !strspn(parser->at, SPACES))) {
+		if (take_token(parser, "."))
+			node = parse_member(parser, node);
+		else if (take_token(parser, "->"))
+			node = parse_member(parser, wrap(parser, NODE_TARGET, node));
+		else if (take_token(parser, "["))
+			node = parse_element(parser, node);
+		else
+			break;
+	}
+	return node;
+}
+
+static const struct node *parse_unary(struct parser *parser)
+{
+	static const char prefixes[] = "-+~!*&"; /* the first four as enum c_operator has them */
+	bool is_size;
+	const char *prefix;
+	struct node *node;
+
+	skip_spaces(parser);
+	prefix = *parser->at ? strchr(prefixes, *parser->at) : NULL;
+	is_size = is_word(parser->at, strspn(parser->at, NAME_CHARACTERS), "sizeof");
+	if (!prefix && !is_size && !type_length(parser->at))
+		return parse_operand(parser);
+	node = new_node(parser, is_size ? NODE_SIZE : NODE_CAST);
+	if (!node)
+		return NULL;
+	if (prefix) {
+		node->kind = *prefix == '*'   ? NODE_TARGET
+			     : *prefix == '&' ? NODE_ADDRESS
+					      : NODE_OPERATION;
+		node->operation = (enum c_operator)(prefix - prefixes);
+		parser->at++;
+	} else if (is_size) {
+		take_token(parser, "sizeof");
+		skip_spaces(parser);
+		if (type_length(parser->at))
+			return take_type(parser, node) ? node : NULL;
+	} else if (!take_type(parser, node)) {
+		return NULL;
+	}
+	node->operands[0] = nested(parser, parse_unary);
+	return node->operands[0] ? node : NULL;
+}
+
+static const struct binary_operator *next_operator(const struct parser *parser)
+{
+	const char *at = parser->at + strspn(parser->at, SPACES);
+
+	for (size_t i = 0; i < ARRAY_SIZE(binary_operators); i++)
+		if (text_starts_with(at, binary_operators[i].token))
+			return &binary_operators[i];
+	return NULL;
+}
+
+/* Each part between two stars takes a loop, which the verifier follows to its end. */
+static int check_pattern(struct parser *parser, const struct node *pattern)
+{
+	const char *where = parser->start + pattern->column - 1;
+
+	if (pattern->kind != NODE_STRING)
+		return mistake(parser, where, "expected a pattern in double quotes after '~'");
+	for (const char *star = pattern->name; (star = strchr(star, '*')); star++)
+		parser->search_count += star[1] != '*' && strchr(star + 1, '*');
+	if (parser->search_count > SEARCH_LIMIT)
+		return mistake(parser, where, "patterns have more than %d parts between stars",
+			       SEARCH_LIMIT);
+	return 0;
+}
+
+static const struct node *parse_binary(struct parser *parser, int lowest)
+{
+	const struct node *left = parse_unary(parser);
+	const struct binary_operator *next;
+
+	while (left && (next = next_operator(parser)) && next->precedence >= lowest) {
+		struct node *node;
+
+		skip_spaces(parser);
+		node = wrap(parser, NODE_OPERATION, left);
+		if (!node)
+			return NULL;
+		take_token(parser, next->token);
+		node->operation = next->operation;
+		node->operands[1] = parse_binary(parser, next->precedence + 1);
+		if (!node->operands[1] ||
+		    (node->operation == OP_MATCH && check_pattern(parser, node->operands[1])))
+			return NULL;
+		left = node;
+	}
+	return left;
+}
+
+static const struct node *parse_choice(struct parser *parser)
+{
+	const struct node *condition = parse_binary(parser, 1);
+	struct node *node;
+
+	if (!condition || !take_token(parser, "?"))
+		return condition;
+	node = wrap(parser, NODE_CHOICE, condition);
+	if (!node || !(node->operands[1] = parse_expression(parser)) || expect_token(parser, ":"))
+		return NULL;
+	node->operands[2] = parse_expression(parser);
+	return node->operands[2] ? node : NULL;
+}
+
+const struct node *parse_expression(struct parser *parser)
+{
+	return nested(parser, parse_choice);
+}
+
+const struct node *expression_parse(const char **text, struct arena *arena, struct diag *diag)
+{
+	struct parser parser = { &(struct specification){}, arena, diag, *text, .at = *text };
+	const struct node *node = parse_expression(&parser);
+
+	*text = parser.at;
+	return node;
+}

@@ -1,0 +1,196 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Parses where a specification is to run: a list of points, or the two ends of a span. */
+#include <limits.h>
+#include <stdlib.h>
+
+#include "trace/language/parser.h"
+
+/* One point's text. It is a copy that is cut into terminated pieces, so positions remain columns.
+ */
+struct word {
+	struct parser *parser;
+	const char *original;
+	char *text;
+};
+
+#define mistake_in(word, where, ...)                                                               \
+	mistake((word)->parser, (word)->original + ((where) - (word)->text), __VA_ARGS__)
+
+bool is_whole_number(const char *text, uint64_t limit, uint64_t *number)
+{
+	bool is_hex = text[0] == '0' && (text[1] == 'x' || text[1] == 'X');
+	char *end;
+
+	errno = 0;
+	*number = strtoull(text, &end, is_hex ? 16 : 10);
+	return strspn(text, DIGITS) && !errno && !*end && *number <= limit;
+}
+
+/* A clone's name has dots too, but ends in a number. */
+static bool looks_like_file(const char *name)
+{
+	const char *dot = strrchr(name, '.');
+
+	return strchr(name, '/') || (dot && strspn(dot + 1, LETTERS));
+}
+
+/* "99hz" or "page-faults/100" */
+static int parse_profile(const struct word *word, char *rate, struct point *point)
+{
+	char *slash = strchr(rate, '/'), *unit = rate + strspn(rate, DIGITS);
+
+	point->kind = POINT_PROFILE;
+	point->function = slash ? rate : "cpu-clock";
+	if (slash && is_whole_number(slash + 1, INT64_MAX, &point->period) && point->period) {
+		*slash = '\0';
+		return 0;
+	}
+	if (!slash && !strcasecmp(unit, "hz") && (point->frequency = strtoull(rate, NULL, 10)))
+		return 0;
+	return mistake_in(word, rate,
+			  "expected a rate such as 99hz, or EVENT/N such as page-faults/100");
+}
+
+/* Cuts off %return, +OFFSET, :LINE or :TRACEPOINT. */
+static int parse_suffix(const struct word *word, struct point *point)
+{
+	char *text = word->text, *mark = text + strcspn(text, "%:");
+	uint64_t line;
+
+	if (!*mark && strchr(text, '+') && !strchr(strrchr(text, '+'), '.'))
+		mark = strrchr(text, '+');
+	if (*mark == '%') {
+		if (!text_equal(mark, "%return"))
+			return mistake_in(word, mark, "expected '%%return', not '%s'", mark);
+		point->kind = POINT_RETURN;
+	} else if (*mark == '+') {
+		if (!is_whole_number(mark + 1, UINT32_MAX, &point->offset))
+			return mistake_in(word, mark + 1, "expected an offset in bytes after '+'");
+		point->kind = point->offset ? POINT_OFFSET : POINT_ENTRY;
+	} else if (*mark && is_whole_number(mark + 1, INT_MAX, &line)) {
+		point->kind = POINT_LINE;
+		point->line = line;
+	} else if (text_starts_with(text, "profile:") && !word->parser->result->exec) {
+		return parse_profile(word, mark + 1, point);
+	} else if (*mark) {
+		if (!mark[1] || mark[1 + strspn(mark + 1, NAME_CHARACTERS "*?-")] ||
+		    strpbrk(text, "./@"))
+			return mistake_in(
+				word, mark + 1,
+				"expected a line number or a tracepoint's name after ':'");
+		point->kind = POINT_TRACEPOINT;
+		point->group = text;
+		point->function = mark + 1;
+	}
+	*mark = '\0';
+	return 0;
+}
+
+static int parse_function(const struct word *word, struct point *point)
+{
+	char *end = word->text + strspn(word->text, NAME_CHARACTERS ".$*?");
+
+	point->function = word->text;
+	if (*end == '@' && end[1]) {
+		*end = '\0';
+		point->file = end + 1;
+	} else if (*end == '@') {
+		return mistake_in(word, end + 1, "expected a source file after '@'");
+	} else if (*end) {
+		return mistake_in(word, end, "a function's name cannot hold '%c'", *end);
+	}
+	/* No lines after its own is the function's entry. */
+	if (point->kind == POINT_LINE && !point->line)
+		point->kind = POINT_ENTRY;
+	return 0;
+}
+
+static int parse_point(struct parser *parser, struct point *point)
+{
+	struct word word = { parser, .original = parser->at + strspn(parser->at, SPACES) };
+	const char *arrow = strstr(word.original, "=>");
+	size_t length = strcspn(word.original, SPACES ",[");
+
+	parser->at = word.original;
+	point->text =
+		take_text(parser, arrow ? MIN(length, (size_t)(arrow - word.original)) : length);
+	word.text = point->text ? arena_strdup(parser->arena, point->text) : NULL;
+	if (!word.text)
+		return diag_no_memory(parser->diag);
+	if (parse_suffix(&word, point))
+		return parser->diag->code;
+	if (!*word.text || *word.text == '@')
+		return mistake(parser, word.original,
+			       "expected a function, FILE:LINE or GROUP:TRACEPOINT");
+	if (point->kind == POINT_TRACEPOINT || point->kind == POINT_PROFILE)
+		return 0;
+	if (point->kind != POINT_LINE || strchr(word.text, '@') || !looks_like_file(word.text))
+		return parse_function(&word, point);
+	point->file = word.text;
+	return 0;
+}
+
+static int parse_keys(struct parser *parser, struct point *point)
+{
+	struct value_request *keys = arena_new(parser->arena, struct value_request, SPAN_KEY_LIMIT);
+
+	if (!keys)
+		return diag_no_memory(parser->diag);
+	point->keys = keys;
+	do {
+		if (point->key_count == SPAN_KEY_LIMIT)
+			return mistake(parser, parser->at, "more than %d keys", SPAN_KEY_LIMIT);
+		keys[point->key_count].usage = USED_AS_SPAN_KEY;
+		if (parse_request(parser, &keys[point->key_count++], false))
+			return parser->diag->code;
+	} while (take_token(parser, ","));
+	return expect_token(parser, "]");
+}
+
+static int complete_span(struct parser *parser, struct point ends[2])
+{
+	static const struct node thread = { NODE_BUILTIN, .name = "tid" };
+	static const struct value_request key = { "$tid", "tid", &thread,
+						  .usage = USED_AS_SPAN_KEY };
+
+	for (int i = 0; i < 2; i++) {
+		ends[i].keys = ends[i].keys ?: &key;
+		ends[i].key_count = ends[i].key_count ?: 1;
+	}
+	if (ends[0].key_count == ends[1].key_count)
+		return 0;
+	return mistake(parser, parser->at, "the span starts with %zu keys, but ends with %zu",
+		       ends[0].key_count, ends[1].key_count);
+}
+
+int parse_where(struct parser *parser)
+{
+	struct specification *result = parser->result;
+	struct point *points = arena_new(parser->arena, struct point,
+					 strchr(parser->at, ',') ? POINT_LIMIT : 2),
+		     *point;
+	const char *start = parser->at;
+	bool has_keys = false;
+
+	if (!points)
+		return diag_no_memory(parser->diag);
+	result->points = points;
+	do {
+		if (result->point_count == POINT_LIMIT)
+			return mistake(parser, parser->at, "more than %d points; use a pattern",
+				       POINT_LIMIT);
+		point = &points[result->point_count++];
+		if (parse_point(parser, point) ||
+		    (*parser->at == '[' && take_token(parser, "[") && parse_keys(parser, point)))
+			return parser->diag->code;
+		has_keys |= point->keys != NULL;
+		result->is_span |= point == points && take_token(parser, "=>");
+	} while (result->is_span ? point == points : take_token(parser, ","));
+	if (take_token(parser, "=>") || take_token(parser, ",") || (has_keys && !result->is_span))
+		return mistake(parser, parser->at, "a span is POINT[KEY,...] => POINT[KEY,...]");
+	if (result->is_span && complete_span(parser, points))
+		return parser->diag->code;
+	result->point = points[0];
+	result->point_text = arena_copy(parser->arena, start, parser->at - start);
+	return result->point_text ? 0 : diag_no_memory(parser->diag);
+}
