@@ -55,11 +55,23 @@ static unsigned int distance(const char *a, size_t a_length, const char *b, size
 	return rows[a_length % 3][b_length];
 }
 
+/* The kernel renames a field or function by adding underscores in front, or dropping them. */
+static bool differ_in_underscores(const char *a, const char *b)
+{
+	return (*a == '_' || *b == '_') && !text_equal(a, b) &&
+	       text_equal(a + strspn(a, "_"), b + strspn(b, "_"));
+}
+
 void suggestion_consider(struct suggestion *suggestion, const char *candidate)
 {
 	size_t length = strlen(candidate), longer = MAX(length, suggestion->length);
 	unsigned int found;
 
+	if (suggestion->distance > COST_OF_EDIT && length < SUGGESTION_SIZE &&
+	    differ_in_underscores(suggestion->wanted, candidate)) {
+		suggestion->distance = COST_OF_EDIT;
+		text_copy(suggestion->best, sizeof(suggestion->best), candidate);
+	}
 	if (!length || longer >= SUGGESTION_SIZE ||
 	    (longer - MIN(length, suggestion->length)) * COST_OF_EDIT >= suggestion->distance)
 		return;

@@ -255,8 +255,9 @@ static bool may_become_an_owner(const struct load *load, const struct linked_cod
 }
 
 /*
- * A section's handler may look at the programs before its own, logs may share a buffer, and a
- * device's driver sees the programs that are bound to it.
+ * A section's handler may look at the programs before its own, logs may share a buffer, a
+ * device's driver sees the programs that are bound to it, and an inspector wants each one's
+ * figures.
  */
 static bool admit_program(struct run *run, size_t index)
 {
@@ -264,7 +265,8 @@ static bool admit_program(struct run *run, size_t index)
 
 	if (!program->autoload)
 		return true;
-	if (program->handler.prepare_load || program->log.level || program->ifindex)
+	if (program->handler.prepare_load || program->log.level || program->ifindex ||
+	    run->load->inspector)
 		return false;
 	/* It is about to be refused, with a notice. */
 	if (program->type == BPF_PROG_TYPE_STRUCT_OPS && !program->target.btf_id)

@@ -4,7 +4,7 @@
  * The object keeps no trace of it, but for the program's code, which is linked if it was not yet.
  */
 #include "base/options.h"
-#include "load/explain.h"
+#include "load/explain_program.h"
 #include "load/load.h"
 #include "lowlevel/kernel_log.h"
 
@@ -73,7 +73,7 @@ static void replace_target(struct bpf_prog_load_opts *options,
 }
 
 struct submission {
-	const struct bpf_program *program;
+	struct bpf_program *program;
 	struct bpf_prog_load_opts options;
 };
 
@@ -91,23 +91,23 @@ static int submit_once(const struct kernel_log *log, void *context)
 }
 
 /* A caller who takes no log still gets the verifier's reason, from a log of the library's own. */
-static int submit(struct submission *submission, struct diag *diag)
+static int submit(struct load *load, struct submission *submission)
 {
-	const struct bpf_program *program = submission->program;
+	struct bpf_program *program = submission->program;
 	const struct bpf_prog_load_opts *options = &submission->options;
 	scoped(kernel_log_release) struct kernel_log log = { options->log_buf, options->log_size,
 							     .level = options->log_level };
 	int fd;
 
 	if (!log.buffer != !log.size)
-		return diag_fail(diag, -EINVAL,
+		return diag_fail(load->diag, -EINVAL,
 				 "cannot clone it: log_buf and log_size go together");
 	fd = kernel_log_submit(&log, submit_once, submission);
 	if (fd >= 0)
 		return fd;
-	return explain_refused_program(
-		diag, fd, program->type, program->object->description.license,
-		bpf_program__insn_cnt(program), options, kernel_log_text(&log));
+	return explain_refusal(load,
+			       &(struct refusal){ program, &program->variants.items[0].code,
+						  options, kernel_log_text(&log), .err = fd });
 }
 
 /* A finished load has let go of the modules' BTF, so a new one must find the externs again. */
@@ -137,7 +137,7 @@ static int clone_within(struct load *load, struct bpf_program *program,
 	if (run_prepare_handler(load, program, &submission.options))
 		return diag_within_program(diag, program);
 	replace_target(&submission.options, given);
-	fd = submit(&submission, diag);
+	fd = submit(load, &submission);
 	return fd < 0 ? diag_within_program(diag, program) : fd;
 }
 

@@ -240,7 +240,24 @@ static void explain_missing_type(const struct relocator *relocator, uint32_t typ
 		diag_hint(diag, "if only some kernels have it, test bpf_core_type_exists() first");
 }
 
-void co_re_explain(struct load *load, const struct co_re_record *record)
+bool co_re_name(struct load *load, const struct co_re_record *record, char *text, size_t size)
+{
+	const char *root = btf_name_of(load->description->btf, record->type_id);
+	struct text_writer writer = { text, size };
+	struct co_re_access access;
+	DIAG(ignored);
+
+	text_put(&writer, "%.*s", (int)btf_essential_length(root), root);
+	if (read_access(load, record, &access, &ignored))
+		return false;
+	for (const struct co_re_step *step = access.steps; step < access.steps + access.step_count;
+	     step++)
+		if (step->name && *step->name)
+			text_put(&writer, ".%s", step->name);
+	return access.kind->subject == CO_RE_FIELD;
+}
+
+void co_re_explain(struct load *load, const struct co_re_record *record, struct diag *diag)
 {
 	scoped(relocator_finish) struct relocator relocator = {};
 	struct co_re_access access;
@@ -251,7 +268,7 @@ void co_re_explain(struct load *load, const struct co_re_record *record)
 	    find_candidates(&relocator, record->type_id))
 		return;
 	if (relocator.candidates[record->type_id].count)
-		co_re_access_explain(load->diag, &access, &relocator.candidates[record->type_id]);
+		co_re_access_explain(diag, &access, &relocator.candidates[record->type_id]);
 	else
-		explain_missing_type(&relocator, record->type_id, load->diag);
+		explain_missing_type(&relocator, record->type_id, diag);
 }

@@ -15,8 +15,3 @@
 int explain_refused_map(struct diag *diag, int err, const char *name,
 			const struct map_definition *definition,
 			const struct bpf_map_create_opts *opts, const struct btf *btf) cold_path;
-
-/* `log` is the verifier's, or NULL. */
-int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
-			    const char *license, size_t insn_count,
-			    const struct bpf_prog_load_opts *opts, const char *log) cold_path;

@@ -1,210 +1,138 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds why the kernel refused a program: the verifier's reason, or an earlier check. */
+/* Has a rejection diagnosed, and tells the problem in the one line of a diagnostic. */
 #include "load/explain_program.h"
 
-#include <bpf/libbpf.h>
-#include <unistd.h>
-
-#include "base/error_text.h"
-#include "kernel/names.h"
 #include "kernel/privileges.h"
 #include "kernel/version.h"
-#include "load/explain_log.h"
+#include "load/listing.h"
+#include "verifier/catalogue.h"
+#include "verifier/wording.h"
 
-enum { MAX_INSTRUCTIONS = 1000000 };
+/* Without both of these, the verifier holds a program to stricter rules. */
+enum { FULL_TRUST = NEEDS_BPF | NEEDS_PERFMON };
 
-/* The advice goes first, so that the message ends with the place and the verifier's own words. */
-static int explain_verdict(const struct refused_program *program, const struct verdict *verdict)
+/* These keep room in the line for the fix. */
+enum { SOURCE_SHOWN = 80, REASON_SHOWN = 200, NOTES_SHOWN = 2 };
+
+static bool may_call(enum bpf_prog_type type, uint32_t helper)
 {
-	struct diag *diag = program->diag;
-	const char *separator = program_advise(program, verdict->reason) ? "; " : ": ";
-
-	if (verdict->place[0])
-		diag_append(diag, separator, "at %s", verdict->place);
-	else if (verdict->instruction >= 0)
-		diag_append(diag, separator, "at instruction %ld", verdict->instruction);
-	if (verdict->source[0])
-		diag_append(diag, ", ", "in `%s`", verdict->source);
-	return diag_append(diag, verdict->instruction >= 0 ? ", " : separator,
-			   "the verifier says: %s", verdict->reason);
+	return libbpf_probe_bpf_prog_type(type, NULL) == 1 &&
+	       libbpf_probe_bpf_helper(type, helper, NULL) == 1;
 }
 
-static int explain_denial(const struct refused_program *program)
+static int find_problem(const struct verifier_log *log, const struct listing *listing,
+			bool has_token, struct arena *arena, struct graft_problem *problem)
 {
-	if (program->opts.token_fd)
-		return diag_because(program->diag,
-				    "the BPF token does not cover it; add prog_load to "
-				    "delegate_cmds, %s to delegate_progs and its attach type to "
-				    "delegate_attachs",
-				    program_type_name(program->type).name ?: "its type");
-	return diag_privileges(program->diag, privileges_for_program(program->type));
-}
+	struct host host = { kernel_version(), kernel_is_locked_down(), .may_call = may_call };
+	auto_free struct finding *finding = malloc(sizeof(*finding));
+	DIAG(lack);
 
-static bool blame_size(const struct refused_program *program)
-{
-	struct diag *diag = program->diag;
-	size_t count = program->insn_count;
-
-	if (!count)
-		return diag_because(diag, "it has no instructions");
-	if (count > MAX_INSTRUCTIONS)
-		return diag_because(diag,
-				    "it has %zu instructions, and the limit is %d; split it "
-				    "with tail calls",
-				    count, MAX_INSTRUCTIONS);
-	if (count <= BPF_MAXINSNS)
-		return false;
-	if (kernel_version() < LINUX(5, 2))
-		return diag_kernel_lacks(diag, LINUX(5, 2), "room for over %d instructions",
-					 BPF_MAXINSNS);
-	if (!privileges_lacking(NEEDS_BPF))
-		return false;
-	diag_because(diag, "it has %zu instructions, and the limit without privileges is %d", count,
-		     BPF_MAXINSNS);
-	return diag_lacking(diag, NEEDS_BPF);
-}
-
-static bool blame_type(const struct refused_program *program)
-{
-	struct kernel_name about = program_type_name(program->type);
-	bool lacking;
-
-	if (program->type == BPF_PROG_TYPE_UNSPEC || !about.name)
-		return diag_because(program->diag,
-				    "%u is no program type; give it a known SEC() name, "
-				    "or call bpf_program__set_type()",
-				    program->type);
-	if (program->opts.attach_btf_id && access("/sys/kernel/btf/vmlinux", F_OK))
-		return diag_kernel_lacks(program->diag, LINUX(5, 4),
-					 "its own BTF (CONFIG_DEBUG_INFO_BTF)");
-
-	/* A process that may not try the type has only the version to go by. */
-	if (privileges_lacking(privileges_for_program(program->type)))
-		lacking = kernel_version() < about.since;
-	else
-		lacking = libbpf_probe_bpf_prog_type(program->type, NULL) == 0;
-	return lacking &&
-	       diag_kernel_lacks(program->diag, about.since, "the program type %s", about.name);
-}
-
-static bool blame_flags(const struct refused_program *program)
-{
-	for (__u32 flag = 1; flag; flag <<= 1) {
-		struct kernel_name about = program_flag_name(flag);
-
-		if (!(program->opts.prog_flags & flag))
-			continue;
-		if (!about.name)
-			return diag_because(program->diag, "%#x in its flags stands for no flag",
-					    flag);
-		if (kernel_version() < about.since)
-			return diag_kernel_lacks(program->diag, about.since, "%s", about.name);
+	if (!has_token && privileges_lacking(FULL_TRUST)) {
+		diag_lacking(&lack, FULL_TRUST);
+		host.obstacle = lack.cause;
+		host.remedy = lack.fix;
 	}
-	if (program->opts.fd_array_cnt && kernel_version() < LINUX(6, 14))
-		return diag_kernel_lacks(program->diag, LINUX(6, 14), "fd_array_cnt");
-	return false;
+	if (!finding || diagnose(log, listing, &host, finding) ||
+	    word_finding(finding, listing, arena, problem))
+		return -ENOMEM;
+	problem->verifier = arena_strdup(arena, log->reason);
+	return problem->verifier ? 0 : -ENOMEM;
 }
 
-/* The kernel checks the attach type of only some program types, and these are the ones. */
-static bool attach_type_suits(enum bpf_prog_type type, enum bpf_attach_type attach)
+static void tell_place(struct diag *diag, const struct graft_problem *problem)
 {
-#define ONE(name) (UINT64_C(1) << BPF_##name)
-#define RUN(first, last) ((ONE(last) << 1) - ONE(first))
-	static const uint64_t suitable[__MAX_BPF_PROG_TYPE] = {
-		[BPF_PROG_TYPE_CGROUP_SKB] = RUN(CGROUP_INET_INGRESS, CGROUP_INET_EGRESS),
-		[BPF_PROG_TYPE_CGROUP_SOCK] = ONE(CGROUP_INET_INGRESS) | /* 0, for "not given" */
-					      ONE(CGROUP_INET_SOCK_CREATE) |
-					      ONE(CGROUP_INET_SOCK_RELEASE) |
-					      RUN(CGROUP_INET4_POST_BIND, CGROUP_INET6_POST_BIND),
-		[BPF_PROG_TYPE_CGROUP_SOCK_ADDR] =
-			RUN(CGROUP_INET4_BIND, CGROUP_INET6_CONNECT) |
-			RUN(CGROUP_UDP4_SENDMSG, CGROUP_UDP6_SENDMSG) |
-			RUN(CGROUP_UDP4_RECVMSG, CGROUP_UDP6_RECVMSG) |
-			RUN(CGROUP_INET4_GETPEERNAME, CGROUP_INET6_GETSOCKNAME) |
-			RUN(CGROUP_UNIX_CONNECT, CGROUP_UNIX_GETSOCKNAME),
-		[BPF_PROG_TYPE_CGROUP_SOCKOPT] = RUN(CGROUP_GETSOCKOPT, CGROUP_SETSOCKOPT),
-		[BPF_PROG_TYPE_SK_LOOKUP] = ONE(SK_LOOKUP),
-		[BPF_PROG_TYPE_SK_REUSEPORT] =
-			1 | RUN(SK_REUSEPORT_SELECT, SK_REUSEPORT_SELECT_OR_MIGRATE),
-		[BPF_PROG_TYPE_NETFILTER] = ONE(NETFILTER),
-		[BPF_PROG_TYPE_TRACING] = RUN(TRACE_RAW_TP, MODIFY_RETURN) | ONE(TRACE_ITER) |
-					  RUN(TRACE_FSESSION, TRACE_FSESSION_MULTI),
-		[BPF_PROG_TYPE_LSM] = ONE(LSM_MAC) | ONE(LSM_CGROUP),
-		[BPF_PROG_TYPE_SYSCALL] = 1,
-		[BPF_PROG_TYPE_EXT] = 1,
-	};
+	const struct graft_line *where = &problem->where;
+	const char *text = where->text + strspn(where->text, " \t");
 
-	return !suitable[type] || ((unsigned int)attach < 64 && suitable[type] >> attach & 1);
+	if (where->file)
+		diag_because(diag, "at %s:%u", basename(where->file), where->line);
+	else if (problem->insn >= 0)
+		diag_because(diag, "at instruction %d", problem->insn);
+	if (*text)
+		diag_append(diag, ", ", "in `%.*s%s`", SOURCE_SHOWN, text,
+			    strlen(text) > SOURCE_SHOWN ? "..." : "");
 }
 
-static bool blame_attach_type(const struct refused_program *program)
+static int tell_problem(struct diag *diag, const struct graft_problem *problem)
 {
-	enum bpf_attach_type attach = program->opts.expected_attach_type;
-	struct kernel_name about = attach_type_name(attach);
+	int shown = problem->kind == GRAFT_PROBLEM_UNKNOWN ? REASON_SIZE : REASON_SHOWN;
 
-	/* There the field holds the index of a member. */
-	if (program->type == BPF_PROG_TYPE_STRUCT_OPS)
-		return false;
-	if (!attach_type_suits(program->type, attach))
-		return diag_because(program->diag,
-				    "its expected attach type, %s, does not suit the "
-				    "program type %s; name the hook in SEC(), or call "
-				    "bpf_program__set_expected_attach_type()",
-				    about.name ?: "an unknown one",
-				    program_type_name(program->type).name);
-	return kernel_version() < about.since &&
-	       diag_kernel_lacks(program->diag, about.since, "the attach type %s", about.name);
+	tell_place(diag, problem);
+	if (problem->kind != GRAFT_PROBLEM_UNKNOWN)
+		diag_because(diag, "%s", problem->message);
+	for (size_t i = 0; i < MIN(problem->related_cnt, (size_t)NOTES_SHOWN); i++)
+		diag_append(diag, " ", "(%s:%u: %s)", basename(problem->related[i].file),
+			    problem->related[i].line, problem->related[i].note);
+	if (*problem->verifier)
+		diag_append(diag, ", ", "%sthe verifier says: %.*s",
+			    problem->kind == GRAFT_PROBLEM_UNKNOWN ? "" : "and ", shown,
+			    problem->verifier);
+	/* What the kernel itself suggests is in its log already. */
+	if (problem->kind == GRAFT_PROBLEM_UNKNOWN)
+		return diag_negative(diag->code);
+	return diag_hint(diag, "%s", problem->fix);
 }
 
-/* For a refusal about which the verifier said nothing. */
-static int explain_silence(const struct refused_program *program, int err)
+/* Clients look for these words. */
+static int start_afresh(struct diag *diag, int err)
 {
-	struct diag *diag = program->diag;
-
-	if (is_denial(err))
-		return explain_denial(program);
-	if (err == -E2BIG && blame_size(program))
-		return err;
-	if ((err == -EINVAL || err == -E2BIG) &&
-	    (blame_type(program) || blame_flags(program) || blame_attach_type(program)))
-		return err;
-	if (program->opts.prog_ifindex)
-		return diag_because(diag, "interface %u cannot offload it; set ifindex to 0",
-				    program->opts.prog_ifindex);
-	if (err == -EINVAL && program->type == BPF_PROG_TYPE_TRACING)
-		return diag_because(diag, "the kernel does not let this function be traced so");
-	if (err == -KERNEL_ENOTSUPP)
-		return diag_because(diag, "this machine's JIT compiler cannot translate it");
-	if (err == -EAGAIN)
-		return diag_because(diag,
-				    "signals kept interrupting the verifier; block them while "
-				    "loading");
-	return diag_because_system(diag);
+	return diag_fail(diag, err, "BPF program load failed");
 }
 
-int explain_refused_program(struct diag *diag, int err, enum bpf_prog_type type,
-			    const char *license, size_t insn_count,
-			    const struct bpf_prog_load_opts *opts, const char *log)
+int explain_refused_program(struct diag *diag, int err, const struct listing *listing,
+			    const struct bpf_prog_load_opts *opts, const char *log,
+			    struct arena *arena, struct graft_problem *problem)
 {
-	struct refused_program program = {
-		.diag = diag,
-		.type = type,
-		.license = license,
-		.insn_count = insn_count,
-		.opts = opts ? *opts : (struct bpf_prog_load_opts){},
-	};
-	struct verdict verdict;
+	scoped(verifier_log_release) struct verifier_log parsed = {};
+	struct graft_problem found;
 
-	/* Clients look for these words. */
-	diag_fail(diag, err, "BPF program load failed");
+	start_afresh(diag, err);
 	if (is_shortage(err))
 		return diag_because_system(diag);
-	if (err == -ENOSPC && program.opts.log_size)
+	if (err == -ENOSPC && opts->log_size)
 		return diag_because(diag,
 				    "the verifier's log does not fit in %u bytes; give it a "
 				    "larger buffer, or none",
-				    program.opts.log_size);
-	verdict_read(&verdict, log, &program.opts);
-	return diag_negative(verdict.reason[0] ? explain_verdict(&program, &verdict)
-					       : explain_silence(&program, err));
+				    opts->log_size);
+	if (verifier_log_parse(&parsed, log ?: ""))
+		return diag_because(diag, "there is no memory to find out why");
+	if (!*parsed.reason)
+		return diag_negative(explain_silence(
+			&(struct refused_program){ diag, listing->type, listing->count, *opts },
+			err));
+	if (find_problem(&parsed, listing, opts->token_fd, arena, &found))
+		return diag_because(diag, "the verifier says: %s", parsed.reason);
+	*problem = found;
+	return tell_problem(diag, problem);
+}
+
+int explain_refusal(struct load *load, const struct refusal *refusal)
+{
+	struct arena *arena = &load->object->arena;
+	struct graft_problem *problem = arena_new(arena, struct graft_problem, 1);
+	scoped(listing_release) struct listing listing = {};
+	struct diag *diag = load->diag;
+
+	if (!problem || list_program(&listing, refusal->program, refusal->code, refusal->options)) {
+		start_afresh(diag, refusal->err);
+		return diag_because(diag, "there is no memory to find out why");
+	}
+	if (is_poison(&refusal->poison) && !poison_explain(load, &refusal->poison, problem)) {
+		problem->where = listing_line(&listing, refusal->poison.insn);
+		start_afresh(diag, refusal->err);
+		tell_problem(diag, problem);
+	} else {
+		problem->id = NULL;
+		list_locals(&listing, refusal->program, refusal->code);
+		explain_refused_program(diag, refusal->err, &listing, refusal->options,
+					refusal->log, arena, problem);
+	}
+	problem->program = refusal->program->name;
+	refusal->program->problem = problem->id ? problem : NULL;
+	return diag_negative(refusal->err);
+}
+
+const struct graft_problem *graft_program__problem(const struct bpf_program *prog)
+{
+	return prog ? prog->problem : NULL;
 }

@@ -1,16 +1,37 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What is known of a program that the kernel refused. */
+/* Says why the kernel refused a program. The analysis of the verifier's log is in verifier/. */
 #pragma once
 
-#include "load/explain.h"
+#include "load/poison.h"
+#include "verifier/listing.h"
+
+struct refusal {
+	struct bpf_program *program;
+	const struct linked_code *code;
+	const struct bpf_prog_load_opts *options;
+	const char *log; /* the verifier's, or NULL */
+	struct poison poison;
+	int err;
+};
+
+/* Starts the load's diagnostic afresh, sets the program's `problem` if it can, and returns `err`.
+ */
+int explain_refusal(struct load *load, const struct refusal *refusal) cold_path;
+
+/*
+ * The same for a bare listing. `*problem`, whose strings go into `arena`, keeps a NULL `id` unless
+ * the verifier has given a reason.
+ */
+int explain_refused_program(struct diag *diag, int err, const struct listing *listing,
+			    const struct bpf_prog_load_opts *opts, const char *log,
+			    struct arena *arena, struct graft_problem *problem) cold_path;
 
 struct refused_program {
 	struct diag *diag;
 	enum bpf_prog_type type;
-	const char *license;
 	size_t insn_count;
 	struct bpf_prog_load_opts opts;
 };
 
-/* Appends the cause behind the verifier's reason, and the fix. Returns false if it knows none. */
-bool program_advise(const struct refused_program *program, const char *reason);
+/* Appends the cause of a refusal about which the verifier said nothing. */
+int explain_silence(const struct refused_program *program, int err) cold_path;

@@ -59,13 +59,17 @@ static int refuse_missing(struct load *load)
 	vector_for_each(item, &load->description->externs) {
 		bool settled = item->kind == EXTERN_KCONFIG || !load->backend->deferred;
 
+		/* Typed ones were refused as they were sought. */
+		if (item->kind == EXTERN_VARIABLE || item->kind == EXTERN_FUNCTION)
+			continue;
 		if (!settled || item->weak || extern_value_of(load, item)->found)
 			continue;
 		if (item->kind == EXTERN_KCONFIG)
 			explain_missing_option(load, item->name);
 		else
 			explain_missing_address(load, item->name);
-		return diag_within(load->diag, "extern '%s'", item->name);
+		if (load_settle_extern(load, item))
+			return load->diag->code;
 	}
 	return 0;
 }

@@ -171,7 +171,7 @@ static int resolve_one(struct load *load, const struct extern_description *item)
 int resolve_typed_symbols(struct load *load)
 {
 	vector_for_each(item, &load->description->externs)
-		if (is_typed(item) && resolve_one(load, item))
-			return diag_within(load->diag, "extern '%s'", item->name);
+		if (is_typed(item) && resolve_one(load, item) && load_settle_extern(load, item))
+			return load->diag->code;
 	return 0;
 }

@@ -149,6 +149,10 @@ int load_settle_program(struct load *load, struct bpf_program *program, int err)
 {
 	if (!err)
 		return 0;
+	if (load->inspector && !is_shortage(err)) {
+		program->autoload = false;
+		return load->inspector->program_failed(load, program);
+	}
 	diag_within_program(load->diag, program);
 	if (!program->optional || load->only || is_shortage(err))
 		return err;
@@ -158,8 +162,25 @@ int load_settle_program(struct load *load, struct bpf_program *program, int err)
 	return 0;
 }
 
-/* Leaves nothing in the kernel that was not there before. The object can then only be closed. */
-static void abandon(struct bpf_object *object)
+int load_settle_map(struct load *load, struct bpf_map *map)
+{
+	int err = diag_within(load->diag, "map '%s'", bpf_map__name(map));
+
+	if (!load->inspector || is_shortage(err))
+		return err;
+	map->autocreate = false;
+	return load->inspector->map_failed(load, map);
+}
+
+int load_settle_extern(struct load *load, const struct extern_description *item)
+{
+	int err = diag_within(load->diag, "extern '%s'", item->name);
+
+	return !load->inspector || is_shortage(err) ? err
+						    : load->inspector->extern_failed(load, item);
+}
+
+void object_abandon(struct bpf_object *object)
 {
 	DIAG(ignored);
 
@@ -180,7 +201,7 @@ static int run_stages(struct bpf_object *object, const stage *stages, struct dia
 	for (; !err && *stages; stages++)
 		err = (*stages)(load);
 	if (err)
-		abandon(object);
+		object_abandon(object);
 	return err;
 }
 
@@ -209,7 +230,7 @@ static int check_state(const struct bpf_object *object, enum object_state latest
 	return 0;
 }
 
-static int prepare(struct bpf_object *object, struct diag *diag)
+int object_prepare(struct bpf_object *object, struct diag *diag)
 {
 	if (check_state(object, OBJECT_OPEN, "prepare", diag) || check_byte_order(object, diag) ||
 	    run_stages(object, prepare_stages, diag))
@@ -231,7 +252,7 @@ int object_load(struct bpf_object *object, struct diag *diag)
 	int err = check_state(object, OBJECT_PREPARED, "load", diag);
 
 	if (!err && object->state == OBJECT_OPEN)
-		err = prepare(object, diag);
+		err = object_prepare(object, diag);
 	if (!err && has_unlinked_program(object))
 		err = run_stages(object, catch_up_stages, diag);
 	if (err || run_stages(object, load_stages, diag))
@@ -245,7 +266,7 @@ int bpf_object__prepare(struct bpf_object *obj)
 {
 	DIAG(diag);
 
-	return diag_result(&diag, prepare(obj, &diag));
+	return diag_result(&diag, object_prepare(obj, &diag));
 }
 
 int bpf_object__load(struct bpf_object *obj)

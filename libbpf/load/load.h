@@ -20,11 +20,25 @@ struct extern_value {
 	int16_t fd_index; /* a kfunc's module in `module_fds`, or 0 */
 };
 
+/*
+ * Lets a load go on past failures, to find them all. Each is told of one that the load's diagnostic
+ * holds, and returns 0 or a failure of its own.
+ */
+struct inspector {
+	int (*program_failed)(struct load *load, const struct bpf_program *program);
+	int (*map_failed)(struct load *load, const struct bpf_map *map);
+	int (*extern_failed)(struct load *load, const struct extern_description *item);
+	/* `log` holds the verifier's statistics. */
+	int (*program_loaded)(struct load *load, const struct bpf_program *program,
+			      const char *log);
+};
+
 /* It lasts from the first stage, or an earlier load_of(), until loading ends. */
 struct load {
 	struct bpf_object *object;
 	const struct description *description;
 	struct backend *backend;
+	const struct inspector *inspector; /* or NULL */
 	struct diag *diag; /* of the public call in progress */
 	struct arena arena;
 
@@ -52,8 +66,12 @@ struct load *load_of(struct bpf_object *object, struct diag *diag);
 /* Before prepare: replaces the kernel by a backend that lasts until loading ends, or close. */
 int load_use_backend(struct bpf_object *object, struct backend *backend, struct diag *diag);
 
-/* bpf_object__load() without the report. */
+/* bpf_object__prepare() and bpf_object__load() without the report. */
+int object_prepare(struct bpf_object *object, struct diag *diag);
 int object_load(struct bpf_object *object, struct diag *diag);
+
+/* Leaves nothing in the kernel that was not there before. The object can then only be closed. */
+void object_abandon(struct bpf_object *object);
 
 /* Returns 1, 0 or a recorded failure. */
 static inline int load_has(struct load *load, enum kernel_feature feature)
@@ -81,6 +99,10 @@ struct bpf_insn *load_patch_function(struct load *load, uint32_t function, uint3
  * optional, it becomes a notice and the program is switched off. Returns 0, or the failure.
  */
 int load_settle_program(struct load *load, struct bpf_program *program, int err);
+
+/* Each names what has just failed. They return the failure, or 0 if an inspector takes it. */
+int load_settle_map(struct load *load, struct bpf_map *map);
+int load_settle_extern(struct load *load, const struct extern_description *item);
 
 /*
  * Prepare.
@@ -162,4 +184,7 @@ int fill_struct_ops(struct load *load);
  * CO-RE relocation " in the log, and the cause and fix, appended to the diagnostic.
  */
 void co_re_describe(struct load *load, const struct co_re_record *record, char *text, size_t size);
-void co_re_explain(struct load *load, const struct co_re_record *record);
+void co_re_explain(struct load *load, const struct co_re_record *record, struct diag *diag);
+
+/* What the record is about, such as "task_struct.pid". Returns whether that is a field. */
+bool co_re_name(struct load *load, const struct co_re_record *record, char *text, size_t size);

@@ -117,8 +117,8 @@ int create_maps(struct load *load)
 	     load->maps_established++) {
 		if (load->maps_established >= ahead)
 			ahead = create_maps_ahead(load, load->maps_established);
-		if (map->autocreate && establish(load, map))
-			return diag_within(load->diag, "map '%s'", bpf_map__name(map));
+		if (map->autocreate && establish(load, map) && load_settle_map(load, map))
+			return load->diag->code;
 	}
 	return 0;
 }

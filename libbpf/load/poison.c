@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 #include "base/text.h"
-#include "co_re/resolve.h"
+#include "co_re/describe.h"
+#include "insn/insn.h"
 
 /* The verifier's statistics follow its reason. */
 enum { LINES_TO_SEARCH = 10 };
@@ -53,16 +54,25 @@ static const struct co_re_record *co_re_record_at(const struct load *load,
 }
 
 static struct poison identify(const struct load *load, const struct linked_code *code,
-			      const struct rejection *rejection)
+			      uint32_t insn, uint32_t helper)
 {
-	uint32_t kfunc = rejection->helper - POISON_KFUNC;
+	struct poison poison = { .insn = insn };
 
-	if (rejection->helper == CO_RE_POISON)
-		return (struct poison){ .co_re = co_re_record_at(load, code, rejection->insn) };
-	if (kfunc < load->description->externs.count)
-		return (struct poison){ .kfunc = &load->description->externs.items[kfunc] };
-	return (struct poison){ .map = object_map_at(load->object,
-						     rejection->helper - POISON_MAP) };
+	if (helper == CO_RE_POISON)
+		poison.co_re = co_re_record_at(load, code, insn);
+	else if (helper - POISON_KFUNC < load->description->externs.count)
+		poison.kfunc = &load->description->externs.items[helper - POISON_KFUNC];
+	else
+		poison.map = object_map_at(load->object, helper - POISON_MAP);
+	return poison;
+}
+
+struct poison poison_at(const struct load *load, const struct linked_code *code, uint32_t insn)
+{
+	const struct bpf_insn *call = &code->insns.items[insn];
+
+	return insn_is_helper_call(call) ? identify(load, code, insn, call->imm)
+					 : (struct poison){};
 }
 
 /* Clients match these words. */
@@ -97,7 +107,7 @@ struct poison poison_mend_log(struct load *load, const struct linked_code *code,
 	char text[400] = "";
 
 	if (kernel_log_text(log) && find_rejection(log->buffer, &rejection))
-		poison = identify(load, code, &rejection);
+		poison = identify(load, code, rejection.insn, rejection.helper);
 	word_rejection(load, &poison, rejection.insn, text, sizeof(text));
 	if (text[0])
 		text_splice(rejection.start, log->size - (rejection.start - log->buffer),
@@ -105,19 +115,46 @@ struct poison poison_mend_log(struct load *load, const struct linked_code *code,
 	return poison;
 }
 
-void poison_explain(struct load *load, const struct poison *poison)
+static void explain_map(struct load *load, const struct bpf_map *map, struct diag *diag)
 {
-	if (poison->co_re)
-		co_re_explain(load, poison->co_re);
-	else if (poison->map && map_is_percpu_data(poison->map) &&
-		 !load_has(load, FEATURE_PERCPU_DATA))
-		diag_hint(
-			load->diag,
-			"variables in .percpu take Linux 7.3 and its JIT compiler; on this kernel, use a BPF_MAP_TYPE_PERCPU_ARRAY");
-	else if (poison->map)
-		diag_hint(load->diag, "turn the map's auto-creation on, or guard its use with a "
-				      "'const volatile' variable");
-	else if (poison->kfunc)
-		diag_hint(load->diag, "this kernel has no such kfunc with that prototype, so guard "
-				      "the call with bpf_ksym_exists()");
+	diag_because(diag, "BPF map '%s' is referenced but wasn't created", map->name);
+	if (map_is_percpu_data(map) && !load_has(load, FEATURE_PERCPU_DATA))
+		diag_hint(diag, "variables in .percpu take Linux 7.3 and its JIT compiler; on this "
+				"kernel, use a BPF_MAP_TYPE_PERCPU_ARRAY");
+	else
+		diag_hint(diag, "turn the map's auto-creation on, or guard its use with a "
+				"'const volatile' variable");
+}
+
+int poison_explain(struct load *load, const struct poison *poison, struct graft_problem *problem)
+{
+	struct arena *arena = &load->object->arena;
+	char name[CO_RE_TEXT_SIZE];
+	DIAG(diag);
+
+	*problem = (struct graft_problem){ .kind = GRAFT_PROBLEM_KERNEL,
+					   .insn = (int)poison->insn,
+					   .verifier = "" };
+	if (poison->co_re) {
+		problem->id = co_re_name(load, poison->co_re, name, sizeof(name)) ? "missing-field"
+										  : "missing-type";
+		co_re_explain(load, poison->co_re, &diag);
+		if (!*diag.cause)
+			diag_because(&diag, "the kernel has no %s", name);
+	} else if (poison->map) {
+		problem->id = "missing-map";
+		text_copy(name, sizeof(name), bpf_map__name(poison->map));
+		explain_map(load, poison->map, &diag);
+	} else {
+		problem->id = "missing-kfunc";
+		text_copy(name, sizeof(name), poison->kfunc->name);
+		diag_because(
+			&diag,
+			"kfunc '%s' is referenced but wasn't resolved: the kernel has none with that prototype; guard the call with bpf_ksym_exists()",
+			name);
+	}
+	problem->name = arena_strdup(arena, name);
+	problem->message = arena_strdup(arena, diag.cause);
+	problem->fix = arena_strdup(arena, diag.fix);
+	return problem->name && problem->message && problem->fix ? 0 : -ENOMEM;
 }

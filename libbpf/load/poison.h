@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <bpf/graft.h>
+
 #include "load/load.h"
 #include "lowlevel/kernel_log.h"
 
@@ -16,11 +18,21 @@ struct poison {
 	const struct co_re_record *co_re;
 	const struct bpf_map *map;
 	const struct extern_description *kfunc;
+	uint32_t insn;
 };
+
+/* Nothing is set unless that instruction is a poisoned one. */
+struct poison poison_at(const struct load *load, const struct linked_code *code, uint32_t insn);
+
+static inline bool is_poison(const struct poison *poison)
+{
+	return poison->co_re || poison->map || poison->kfunc;
+}
 
 /* If the log ends by rejecting such a call, rewrites those lines to name what was missing. */
 struct poison poison_mend_log(struct load *load, const struct linked_code *code,
 			      const struct kernel_log *log) cold_path;
 
-/* Appends the fix to the diagnostic. */
-void poison_explain(struct load *load, const struct poison *poison) cold_path;
+/* Says what is missing, but for `program` and `where`. Returns 0 or -ENOMEM. */
+int poison_explain(struct load *load, const struct poison *poison, struct graft_problem *problem)
+	cold_path;

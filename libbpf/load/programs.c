@@ -5,8 +5,7 @@
 #include "base/log.h"
 #include "insn/insn.h"
 #include "load/ahead.h"
-#include "load/explain.h"
-#include "load/poison.h"
+#include "load/explain_program.h"
 #include "lowlevel/kernel_log.h"
 
 static int check_type(struct load *load, const struct bpf_program *program)
@@ -117,7 +116,7 @@ int run_prepare_handler(struct load *load, struct bpf_program *program,
 
 struct submission {
 	struct load *load;
-	const struct bpf_program *program;
+	struct bpf_program *program;
 	struct variant *variant;
 	struct bpf_prog_load_opts *options;
 };
@@ -145,16 +144,34 @@ static void show_log(enum libbpf_print_level level, const struct bpf_program *pr
 
 static int explain(const struct submission *submission, const struct kernel_log *log, int err)
 {
-	const struct bpf_program *program = submission->program;
+	struct bpf_program *program = submission->program;
 	const struct linked_code *code = &submission->variant->code;
 	struct load *load = submission->load;
 	struct poison poison = poison_mend_log(load, code, log);
 
-	show_log(program->optional ? LIBBPF_DEBUG : LIBBPF_WARN, program, log);
-	explain_refused_program(load->diag, err, program->type, load->description->license,
-				code->insns.count, submission->options, kernel_log_text(log));
-	poison_explain(load, &poison);
-	return err;
+	show_log(program->optional || load->inspector ? LIBBPF_DEBUG : LIBBPF_WARN, program, log);
+	return explain_refusal(load, &(struct refusal){ program, code, submission->options,
+							kernel_log_text(log), poison, err });
+}
+
+/* The path is logged only for a program that fails, so that the figures are those of a plain load.
+ */
+static int submit_for_inspector(struct submission *submission)
+{
+	enum { LOG_PATH = 1, LOG_STATISTICS = 4 };
+	scoped(kernel_log_release) struct kernel_log log = { .level = LOG_STATISTICS };
+	struct load *load = submission->load;
+	int err = kernel_log_submit(&log, submit_once, submission);
+
+	if (err && !is_shortage(err)) {
+		kernel_log_release(&log);
+		log.level = LOG_PATH;
+		err = kernel_log_submit(&log, submit_once, submission);
+	}
+	if (err)
+		return explain(submission, &log, err);
+	return load->inspector->program_loaded(load, submission->program,
+					       kernel_log_text(&log) ?: "");
 }
 
 static int load_variant(struct load *load, struct bpf_program *program, struct variant *variant)
@@ -175,6 +192,8 @@ static int load_variant(struct load *load, struct bpf_program *program, struct v
 		err = submit_once(&(struct kernel_log){}, &submission);
 		return is_shortage(err) ? diag_system(load->diag, err, "cannot load it") : 0;
 	}
+	if (load->inspector)
+		return submit_for_inspector(&submission);
 	err = kernel_log_submit(&log, submit_once, &submission);
 	if (err)
 		return explain(&submission, &log, err);

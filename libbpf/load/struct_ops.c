@@ -321,8 +321,9 @@ int match_struct_ops(struct load *load)
 		if (is_struct_ops(map) && release_programs(load, map))
 			return diag_within(load->diag, "map '%s'", map->name);
 	object_for_each_map(map, load->object)
-		if (is_struct_ops(map) && map->autocreate && translate(load, map))
-			return diag_within(load->diag, "map '%s'", map->name);
+		if (is_struct_ops(map) && map->autocreate && translate(load, map) &&
+		    load_settle_map(load, map))
+			return load->diag->code;
 	return 0;
 }
 

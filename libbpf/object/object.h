@@ -44,6 +44,7 @@ struct bpf_object {
 	struct name_table program_names, map_names; /* empty where a scan is as quick */
 
 	/* From the caller. */
+	const char *path; /* or NULL; its DWARF is read only if a program is rejected */
 	bool has_kernel_version; /* if not, it is the running kernel's */
 	uint32_t kernel_version;
 	const char *kconfig, *btf_custom_path, *token_path; /* each may be NULL */

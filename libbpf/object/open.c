@@ -250,13 +250,15 @@ static int parse(struct description *description, const struct elf_file *file, b
 }
 
 /* Closes the file once it is read, so that its memory and the handles' are never needed at once. */
-static int open_elf(struct elf_file *file, const char *name,
+static int open_elf(struct elf_file *file, const char *path, const char *name,
 		    const struct bpf_object_open_opts *options, struct bpf_object **result,
 		    struct diag *diag)
 {
 	auto_object struct bpf_object *object = object_new(options->object_name ?: name);
 
-	if (!object)
+	if (object && path)
+		object->path = arena_strdup(&object->arena, path);
+	if (!object || (path && !object->path))
 		return diag_no_memory(diag);
 	if (parse(&object->description, file, options->relaxed_maps, diag))
 		return diag->code;
@@ -278,7 +280,7 @@ int object_open_memory(const void *image, size_t size, const struct bpf_object_o
 	if (!options->object_name)
 		snprintf(name, sizeof(name), "%lx-%zx", (unsigned long)image, size);
 	if (elf_file_open_memory(&file, image, size, diag) ||
-	    open_elf(&file, name, options, result, diag))
+	    open_elf(&file, NULL, name, options, result, diag))
 		return diag_within(diag, "object '%s'", options->object_name ?: name);
 	return 0;
 }
@@ -296,7 +298,7 @@ static int open_path(const char *path, const struct bpf_object_open_opts *option
 	text_copy(name, sizeof(name), slash ? slash + 1 : path);
 	name[strcspn(name, ".")] = '\0';
 	if (elf_file_open_or_pipe(&file, path, diag) ||
-	    open_elf(&file, name, options, result, diag))
+	    open_elf(&file, path, name, options, result, diag))
 		return diag_within(diag, "object '%s'", path);
 	return 0;
 }

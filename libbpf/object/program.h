@@ -65,6 +65,7 @@ struct bpf_program {
 	bool autoload, autoattach;
 	bool optional; /* if it cannot be loaded or attached, the object goes on without it */
 	struct log_settings log;
+	const struct graft_problem *problem; /* why the verifier rejected it, or NULL */
 
 	/* What a tracing, LSM, extension or struct_ops program is loaded for. */
 	struct {

@@ -2,6 +2,7 @@
 /* Fills in the handles that generated code names. */
 #include "skeleton/handles.h"
 
+#include "base/text.h"
 #include "object/map_memory.h"
 #include "object/object.h"
 
@@ -14,12 +15,28 @@ static int out_of_date(const struct bpf_object *object, const char *noun, const 
 		object->name, noun, name);
 }
 
+/* A skeleton names data maps with the start of the object's name, as in "count_bp.bss". */
+static const struct bpf_map *renamed_map(const struct bpf_object *object, const char *name)
+{
+	object_for_each_map(map, object)
+		if (map_holds_globals(map) &&
+		    text_equal(strchrnul(name, '.'), map->description->name))
+			return map;
+	return NULL;
+}
+
 int skeleton_find_map(const struct bpf_object *object, const struct bpf_map_skeleton *entry,
 		      struct diag *diag)
 {
 	struct bpf_map *map = bpf_object__find_map_by_name(object, entry->name);
 
 	*entry->map = map;
+	if (!map && renamed_map(object, entry->name))
+		return diag_fail(
+			diag, -ESRCH,
+			"object '%s' has no map '%s': the object's name is part of that map's, which is now '%s'; leave object_name unset, or generate the skeleton with 'name %s'",
+			object->name, entry->name, renamed_map(object, entry->name)->name,
+			object->name);
 	if (!map)
 		return out_of_date(object, "map", entry->name, diag);
 	/* Until loading, .kconfig has no values to show. */

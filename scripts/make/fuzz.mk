@@ -10,7 +10,7 @@ FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link
 
 FUZZER := $(BUILD)/fuzz/fuzzer
 FUZZ_SOURCES := $(LIBRARY_SOURCES) $(wildcard selftests/fuzz/*.c) selftests/support/recording.c \
-	selftests/harness/lifetime.c selftests/harness/system.c
+	selftests/harness/files.c selftests/harness/lifetime.c selftests/harness/system.c
 FUZZ_TOOLCHAIN := $(call setting,fuzz-toolchain,$(FUZZ_CC) $(FUZZ_FLAGS) $(DWARF))
 FUZZ_SEEDS := $(filter $(foreach folder,parse load object linker btf co_re,\
 	$(BUILD)/selftests/$(folder)/%),$(FIXTURES)) $(filter %/globals.gcc.bpf.o,$(FROM_GCC))

@@ -117,7 +117,7 @@ UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 
 # To save time, two guests leave out what they would run just as the others do: arm64 the folders that
 # do not depend on the architecture, and 6.1 the programs that are built on the library.
-LEFT_OUT := --leave-out arm64 btf docs gen linker load lowlevel net object reliability samples skeleton \
+LEFT_OUT := --leave-out arm64 btf check docs gen linker load lowlevel net object reliability samples skeleton \
 	--leave-out 6.1 command samples
 
 run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS) $(GUEST_BUILDS)

@@ -5,8 +5,10 @@
 #include <linux/if_link.h>
 
 #include "docs/example.h"
+#include "base/text.h"
 #include "load/explain.h"
 #include "support/objects.h"
+#include "verifier/wording.h"
 
 KERNEL_TEST(test_a_refused_map_is_explained_as_on_the_page)
 {
@@ -57,4 +59,75 @@ KERNEL_TEST(test_a_netlink_failure_is_explained_as_on_the_page)
 	assert_fails(bpf_xdp_attach(if_nametoindex("lo"), fd, XDP_FLAGS_DRV_MODE, NULL),
 		     EOPNOTSUPP);
 	assert_text(graft_last_error(), example_message("netlink.messages", 0));
+}
+
+/* The examples of the catalogue that an older kernel cannot run. */
+static bool is_too_new(const char *program)
+{
+	static const struct {
+		const char *program;
+		int major, minor;
+	} newer[] = {
+		{ "global_function", 5, 12 },  { "callback", 5, 17 },	     { "dynptr", 5, 19 },
+		{ "sleepable", 6, 0 },	       { "critical_section", 6, 2 }, { "collection", 6, 2 },
+		{ "untrusted_pointer", 6, 4 }, { "iterator", 6, 4 },	     { "exception", 6, 7 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(newer); i++)
+		if (text_equal(newer[i].program, program))
+			return !kernel_at_least(newer[i].major, newer[i].minor);
+	return false;
+}
+
+KERNEL_TEST(test_each_wrong_program_of_the_catalogue_has_the_cause_that_it_is_named_for)
+{
+	const struct graft_report *report =
+		graft_object__check(opened_fixture("docs/catalogue", NULL), NULL);
+	const char *wrong = "";
+
+	for (size_t i = 0; i < report->verdict_cnt; i++)
+		if (report->verdicts[i]->ok && !is_too_new(report->verdicts[i]->program))
+			wrong = formatted("%s%s loads\n", wrong, report->verdicts[i]->program);
+	for (size_t i = 0; i < report->problem_cnt; i++) {
+		const struct graft_problem *problem = report->problems[i];
+		char *name = (char *)formatted("%s", problem->id);
+
+		for (char *dash = name; (dash = strchr(dash, '-'));)
+			*dash = '_';
+		if (!is_too_new(problem->program) && !text_equal(name, problem->program))
+			wrong = formatted("%s%s: %s: %s\n", wrong, problem->program, problem->id,
+					  problem->verifier);
+	}
+	assert_text(wrong, "");
+}
+
+KERNEL_TEST(test_each_fix_of_the_catalogue_loads)
+{
+	const struct graft_report *report =
+		graft_object__check(opened_fixture("docs/catalogue.fixed", NULL), NULL);
+	const char *wrong = "";
+
+	for (size_t i = 0; i < report->problem_cnt; i++)
+		if (!is_too_new(report->problems[i]->program))
+			wrong = formatted("%s%s: %s\n", wrong, report->problems[i]->program,
+					  report->problems[i]->message);
+	assert_text(wrong, "");
+}
+
+TEST(test_the_catalogue_has_every_cause)
+{
+	const char *page = contents_of(source_path("docs/errors.md"), NULL);
+	const char *programs = contents_of(example_path("catalogue.diff"), NULL);
+
+	for (const struct phrase *cause = cause_phrases; cause < cause_phrases + CAUSE_COUNT;
+	     cause++) {
+		char *name = (char *)formatted("%s(", cause->id);
+
+		if (strstr(page, formatted("`%s`", cause->id)))
+			continue;
+		assert_contains(page, formatted("\n### %s\n", cause->id));
+		for (char *dash = name; (dash = strchr(dash, '-'));)
+			*dash = '_';
+		assert_contains(programs, name);
+	}
 }

@@ -13,7 +13,9 @@ TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md \
 GUEST_FILES.docs := /bin/true /etc/ld.so.cache
 
 $(EXAMPLES): $(PAGES) scripts/extract-examples.awk
-	$(call step,EXAMPLE) rm -rf $@ && mkdir $@ && cd $@ && $(EXTRACT_EXAMPLES)
+	$(call step,EXAMPLE) rm -rf $@ && mkdir $@ && cd $@ && $(EXTRACT_EXAMPLES) && \
+		sed '/^+/d; s/^.//' catalogue.diff >catalogue.wrong && \
+		sed '/^-/d; s/^.//' catalogue.diff >catalogue.fixed
 
 EXAMPLE_FIXTURES := $(filter $(BUILD)/selftests/docs/%,$(FIXTURES))
 EXAMPLE_LINT := $(patsubst %,$(BUILD)/lint/%.ok,$(call files_under,selftests/docs,*.c))

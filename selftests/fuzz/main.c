@@ -13,12 +13,18 @@ static const struct {
 	const char *option;
 	fuzz_target *run;
 } targets[] = {
-	{ "--target=object", fuzz_object },	{ "--target=kconfig", fuzz_kconfig },
-	{ "--target=linker", fuzz_linker },	{ "--target=btf", fuzz_btf },
-	{ "--target=btf-ext", fuzz_btf_ext },	{ "--target=specification", fuzz_specification },
-	{ "--target=usdt", fuzz_usdt },		{ "--target=zip", fuzz_zip },
+	{ "--target=object", fuzz_object },
+	{ "--target=kconfig", fuzz_kconfig },
+	{ "--target=linker", fuzz_linker },
+	{ "--target=btf", fuzz_btf },
+	{ "--target=btf-ext", fuzz_btf_ext },
+	{ "--target=specification", fuzz_specification },
+	{ "--target=usdt", fuzz_usdt },
+	{ "--target=zip", fuzz_zip },
+	{ "--target=verifier-log", fuzz_verifier_log },
 #ifndef GRAFT_NO_DWARF
-	{ "--target=location", fuzz_location }, { "--target=line-table", fuzz_line_table },
+	{ "--target=location", fuzz_location },
+	{ "--target=line-table", fuzz_line_table },
 #endif
 };
 

@@ -33,7 +33,7 @@ static struct btf *played_vmlinux(void)
 static void confine(struct bpf_object *object)
 {
 	vector_for_each(program, &object->programs)
-		if (program->specification)
+		if (program->claim)
 			bpf_program__set_autoload(program, false);
 	object_for_each_map(map, object)
 		require(bpf_map__set_pin_path(map, NULL) == 0);

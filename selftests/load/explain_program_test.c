@@ -3,7 +3,7 @@
 #include <bpf/libbpf.h>
 
 #include "harness/test.h"
-#include "load/explain.h"
+#include "load/explain_program.h"
 #include "support/bare.h"
 
 struct attempt {
@@ -12,10 +12,22 @@ struct attempt {
 	struct bpf_prog_load_opts opts;
 };
 
+static const char *explanation(int err, const struct listing *listing,
+			       const struct bpf_prog_load_opts *opts, const char *log)
+{
+	scoped(arena_free) struct arena arena = {};
+	struct graft_problem problem;
+	DIAG(diag);
+
+	ck_assert_int_eq(explain_refused_program(&diag, err, listing, opts, log, &arena, &problem),
+			 err);
+	return text_of(&diag);
+}
+
 static const char *refusal(struct attempt attempt, const struct bpf_insn *insns, size_t count)
 {
 	static char log[1 << 16];
-	DIAG(diag);
+	struct listing listing = { insns, count, attempt.type, .section = "" };
 	int err;
 
 	log[0] = '\0';
@@ -25,10 +37,8 @@ static const char *refusal(struct attempt attempt, const struct bpf_insn *insns,
 	attempt.opts.log_size = attempt.opts.log_size ?: sizeof(log);
 	err = bpf_prog_load(attempt.type, "refused", attempt.license, insns, count, &attempt.opts);
 	ck_assert_int_lt(err, 0);
-	ck_assert_int_eq(explain_refused_program(&diag, err, attempt.type, attempt.license, count,
-						 &attempt.opts, log),
-			 err);
-	return text_of(&diag);
+	listing.license = attempt.license;
+	return explanation(err, &listing, &attempt.opts, log);
 }
 
 #define AS(name, ...) ((struct attempt){ .type = BPF_PROG_TYPE_##name, __VA_ARGS__ })
@@ -51,17 +61,16 @@ static const char *refusal_of_empty(struct attempt attempt)
 KERNEL_TEST(test_a_missing_or_unsuitable_license_comes_with_its_fix)
 {
 	assert_contains(refusal_of_call(AS(KPROBE, .license = ""), BPF_FUNC_get_current_task),
-			"has none; add char LICENSE[] SEC(\"license\") = \"GPL\"");
+			"; add char LICENSE[] SEC(\"license\") = \"GPL\"");
 	assert_contains(
 		refusal_of_call(AS(KPROBE, .license = "GPL-2.0"), BPF_FUNC_get_current_task),
-		"does not count \"GPL-2.0\" as one; use \"GPL\"");
+		"does not count \"GPL-2.0\" as one");
 }
 
 KERNEL_TEST(test_a_helper_that_is_missing_or_barred_is_named)
 {
-	assert_contains(
-		refusal_of_call(AS(KPROBE), BPF_FUNC_xdp_adjust_head),
-		"a program of type kprobe may not call bpf_xdp_adjust_head() (it is for xdp)");
+	assert_matches(refusal_of_call(AS(KPROBE), BPF_FUNC_xdp_adjust_head),
+		       "a program of type kprobe call bpf_xdp_adjust_head\\(\\).*such as xdp$");
 	assert_contains(refusal_of_call(AS(XDP), BPF_FUNC_probe_write_user), "a tracing program");
 	assert_contains(refusal_of_call(AS(KPROBE), BPF_FUNC_copy_from_user), "sleepable");
 	assert_matches(refusal_of_call(AS(XDP), 9999),
@@ -137,32 +146,21 @@ KERNEL_TEST(test_missing_privileges_are_named_by_capability)
 
 static const char *explanation_of_log(const char *log)
 {
-	DIAG(diag);
+	const struct bpf_insn insns[9] = {};
+	struct listing listing = { insns, ARRAY_SIZE(insns), BPF_PROG_TYPE_XDP, .section = "",
+				   .license = "GPL" };
 
-	explain_refused_program(&diag, -EACCES, BPF_PROG_TYPE_XDP, "GPL", 9, NULL, log);
-	return text_of(&diag);
+	return explanation(-EACCES, &listing, &(struct bpf_prog_load_opts){}, log);
 }
 
-TEST(test_a_rejection_ends_with_the_line_and_the_reason)
+TEST(test_an_unknown_reason_is_told_as_the_verifier_gave_it)
 {
 	assert_text(
-		explanation_of_log(
-			"0: R1=ctx() R10=fp0\n"
-			"; value = lookup(); @ count.c:11\n"
-			"5: (85) call bpf_map_lookup_elem#1    ; R0_w=map_value_or_null\n"
-			"; return *value; @ count.c:12\n"
-			"6: (61) r0 = *(u32 *)(r0 +0)\n"
-			"R0 invalid mem access 'map_value_or_null'\n"
-			"processed 6 insns (limit 1000000)\n"),
-		"BPF program load failed (EACCES): check the pointer against NULL before using it; "
-		"at count.c:12, in `return *value;`, "
-		"the verifier says: R0 invalid mem access 'map_value_or_null'");
-	assert_text(explanation_of_log("; a @ b\n3: (95) exit\nfirst\nsecond"),
-		    "BPF program load failed (EACCES): at instruction 3, in `a @ b`, "
-		    "the verifier says: first; second");
-	assert_text(explanation_of_log("unreachable insn 7\nprocessed 0 insns\n"),
-		    "BPF program load failed (EACCES): at instruction 7, "
-		    "the verifier says: unreachable insn 7");
+		explanation_of_log("; a @ b\n3: (95) exit\nfirst\nsecond"),
+		"BPF program load failed (EACCES): at instruction 3, the verifier says: first; second");
+	assert_text(
+		explanation_of_log("odd insn 7\nprocessed 0 insns\n"),
+		"BPF program load failed (EACCES): at instruction 7, the verifier says: odd insn 7");
 }
 
 TEST(test_no_log_is_too_odd_or_too_long)

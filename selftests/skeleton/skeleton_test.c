@@ -42,7 +42,7 @@ TEST(test_the_options_name_the_object)
 	/* The skeleton knows data maps by names that start with the object's. */
 	ck_assert_ptr_null(tally);
 	ck_assert_int_eq(errno, ESRCH);
-	assert_warning("object 'other' has no map 'tally_bp.");
+	assert_warning("object 'other' has no map 'tally_bp.", "leave object_name unset");
 }
 
 TEST(test_arrays_are_stepped_through_by_the_recorded_size)

@@ -56,7 +56,7 @@ _graft() {
 	done
 
 	if ((COMP_CWORD == 1)) || [[ $verb == help ]]; then
-		_graft_words "trace run list sites show --help --version" "$word"
+		_graft_words "trace run list sites show check --help --version" "$word"
 		return
 	fi
 	# The shell breaks --flag=VALUE into three words.
@@ -67,7 +67,7 @@ _graft() {
 	--xdp-mode) _graft_words "generic native" "$word" ;;
 	--iface) _graft_words "$(ls /sys/class/net)" "$word" ;;
 	-p | --pid) _graft_words "$(cd /proc && echo [0-9]*)" "$word" ;;
-	--clang-path) _graft_files "$word" ;;
+	--clang-path | --kernel | --min-btf) _graft_files "$word" ;;
 	-d | --duration | --buffer | --set | --hist | --record | --clang-opt) COMPREPLY=() ;;
 	*)
 		if [[ $word == -* ]]; then

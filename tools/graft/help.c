@@ -9,6 +9,7 @@ enum {
 	RUN = 1 << VERB_RUN,
 	SITES = 1 << VERB_SITES,
 	SHOW = 1 << VERB_SHOW,
+	CHECK = 1 << VERB_CHECK,
 	ANY = (1 << VERB_COUNT) - 1,
 };
 
@@ -26,7 +27,7 @@ const struct flag flags[FLAG_TOTAL] = {
 		"add kernel and user call chains" },
 	[FLAG_FOLDED] = { "--folded", 0, TRACE | RUN, NULL,
 		"print only the call chains, for flame graph tools" },
-	[FLAG_SET] = { "--set", 0, RUN, "NAME=VALUE",
+	[FLAG_SET] = { "--set", 0, RUN | CHECK, "NAME=VALUE",
 		"set GLOBAL, maps.MAP.value[KEY] or maps.MAP.event" },
 	[FLAG_HIST] = { "--hist", 0, RUN, "MAP[:log2]",
 		"print this map as a histogram" },
@@ -42,9 +43,13 @@ const struct flag flags[FLAG_TOTAL] = {
 		"the size of the kernel's buffers for events (4)" },
 	[FLAG_OFFLINE] = { "--offline", 0, SITES, NULL,
 		"go by the vmlinux= file, not the running kernel" },
-	[FLAG_CLANG_PATH] = { "--clang-path", 0, RUN | SHOW, "PATH",
+	[FLAG_KERNEL] = { "--kernel", 0, CHECK, "BTF...",
+		"judge by these kernels' BTF; needs no privileges" },
+	[FLAG_MIN_BTF] = { "--min-btf", 0, CHECK, "DIRECTORY",
+		"write each kernel's BTF there, cut down to the objects" },
+	[FLAG_CLANG_PATH] = { "--clang-path", 0, RUN | SHOW | CHECK, "PATH",
 		"the compiler; by default the newest clang on PATH" },
-	[FLAG_CLANG_OPT] = { "--clang-opt", 0, RUN | SHOW, "ARGUMENT",
+	[FLAG_CLANG_OPT] = { "--clang-opt", 0, RUN | SHOW | CHECK, "ARGUMENT",
 		"one more argument for it; may be repeated" },
 	[FLAG_JSON] = { "--json", 0, ANY, NULL,
 		"print one JSON object per line" },
@@ -99,6 +104,14 @@ const struct verb_text verbs[VERB_COUNT] = {
 		"Examples:\n"
 		"  graft show filter.bpf.o\n"
 		"  graft show --json filter.bpf.c\n" },
+	[VERB_CHECK] = { "check", "FILE...",
+		"say why the verifier rejects a program, or which kernels load it",
+		"BTF is a raw file, an ELF file such as vmlinux, or a directory of those.\n"
+		"VMLINUX,MODULE,... adds the BTF of modules.\n\n"
+		"Examples:\n"
+		"  graft check filter.bpf.c\n"
+		"  graft check *.bpf.o --kernel 5.10.btf 6.1.btf\n"
+		"  graft check tool.bpf.o --kernel kernels/ --min-btf small/\n" },
 };
 /* clang-format on */
 
@@ -116,6 +129,7 @@ void print_overview(FILE *stream)
 	      "  graft list 'vfs_*'\n"
 	      "  graft sites 'vfs_llseek offset whence'\n"
 	      "  graft show filter.bpf.o\n"
+	      "  graft check filter.bpf.c\n"
 	      "\n'graft VERB --help' lists a verb's options, and 'man graft' has the rest.\n",
 	      stream);
 }

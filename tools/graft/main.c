@@ -3,6 +3,7 @@
  * The graft command. It uses the library's public headers only. The command line and the small
  * verbs are in this folder; each of the others uses only those below it in this list:
  *
+ *	check/		graft check
  *	run/		graft run
  *	compile/	from C to an object
  *	session/	an object's time in the kernel, which trace and run share
@@ -32,7 +33,7 @@ int main(int argc, char **argv)
 {
 	static int (*const mains[VERB_COUNT])(const struct options *) = {
 		[VERB_TRACE] = trace_main, [VERB_RUN] = run_main,   [VERB_LIST] = list_main,
-		[VERB_SITES] = sites_main, [VERB_SHOW] = show_main,
+		[VERB_SITES] = sites_main, [VERB_SHOW] = show_main, [VERB_CHECK] = check_main,
 	};
 	scoped(options_free) struct options options = {};
 	enum parse_outcome outcome = options_parse(&options, argc, argv);

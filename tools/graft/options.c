@@ -15,6 +15,7 @@ struct parser {
 	struct options *options;
 	char **next;
 	bool wants_help;
+	bool lists_kernels; /* the last flag was --kernel, which takes all that follows */
 };
 
 static int read_number(const struct flag *flag, const char *text, double least, double most,
@@ -77,6 +78,12 @@ static int apply_value(struct options *options, const struct flag *flag, const c
 	case FLAG_CLANG_OPT:
 		append(&options->clang_options, value);
 		break;
+	case FLAG_KERNEL:
+		append(&options->kernels, value);
+		break;
+	case FLAG_MIN_BTF:
+		options->min_btf = value;
+		break;
 	case FLAG_CLANG_PATH:
 		options->clang_path = value;
 		break;
@@ -100,6 +107,7 @@ static int apply(struct parser *parser, const struct flag *flag, const char *val
 	if (!(flag->verbs & 1U << options->verb))
 		return fail("%s is not for 'graft %s', but for 'graft %s'", flag->name,
 			    verbs[options->verb].name, verbs[__builtin_ctz(flag->verbs)].name);
+	parser->lists_kernels = flag == &flags[FLAG_KERNEL];
 	if (switches[flag - flags]) {
 		*switches[flag - flags] = true;
 		return value ? fail("%s takes no value", flag->name) : 0;
@@ -143,6 +151,14 @@ static int parse_letters(struct parser *parser, const char *letters)
 	return 0;
 }
 
+static word_list *list_for(const struct parser *parser, const char *word)
+{
+	bool is_program = text_ends_with(word, ".o") || text_ends_with(word, ".c");
+
+	return parser->lists_kernels && !is_program ? &parser->options->kernels
+						    : &parser->options->operands;
+}
+
 static int parse_words(struct parser *parser)
 {
 	while (*parser->next) {
@@ -153,7 +169,7 @@ static int parse_words(struct parser *parser)
 			return *parser->next ? 0 : fail("'--' must be followed by a command");
 		}
 		if (word[0] != '-' || !word[1])
-			append(&parser->options->operands, word);
+			append(list_for(parser, word), word);
 		else if (word[1] == '-' ? parse_long(parser, word)
 					: parse_letters(parser, word + 1))
 			return -1;
@@ -168,7 +184,8 @@ static int check_combination(const struct options *options)
 
 	if (!options->operands.count && options->verb != VERB_LIST)
 		return fail("'graft %s' needs a %s; 'graft %s --help' has examples", verb,
-			    takes_file ? "file" : "specification", verb);
+			    takes_file || options->verb == VERB_CHECK ? "file" : "specification",
+			    verb);
 	if (takes_file && options->operands.count > 1)
 		return fail("'graft %s' takes one file, not also '%s'; put '--' before a command",
 			    verb, options->operands.items[1]);
@@ -181,6 +198,8 @@ static int check_combination(const struct options *options)
 		return fail("--count has no call chains; --folded alone counts those");
 	if (options->folded && options->json)
 		return fail("--folded and --json are two formats: choose one");
+	if (options->min_btf && !options->kernels.count)
+		return fail("--min-btf needs --kernel BTF");
 	if (options->xdp_flags && !options->interface)
 		return fail("--xdp-mode needs --iface NAME");
 	return 0;
@@ -275,6 +294,7 @@ void options_free(struct options *options)
 {
 	vector_free(&options->operands);
 	vector_free(&options->settings);
+	vector_free(&options->kernels);
 	vector_free(&options->histograms);
 	vector_free(&options->record_types);
 	vector_free(&options->clang_options);

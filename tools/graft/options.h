@@ -6,11 +6,11 @@
 
 #include <bpf/graft.h>
 
-enum verb { VERB_TRACE, VERB_RUN, VERB_LIST, VERB_SITES, VERB_SHOW, VERB_COUNT };
+enum verb { VERB_TRACE, VERB_RUN, VERB_LIST, VERB_SITES, VERB_SHOW, VERB_CHECK, VERB_COUNT };
 
 struct options {
 	enum verb verb;
-	word_list operands; /* specifications, or one file */
+	word_list operands; /* specifications, or files */
 	char *const *command; /* what follows "--", or NULL */
 
 	bool everywhere;
@@ -24,6 +24,9 @@ struct options {
 	word_list settings, histograms, record_types;
 	const char *interface;
 	__u32 xdp_flags;
+
+	word_list kernels; /* for check: files and directories of BTF */
+	const char *min_btf;
 
 	const char *clang_path;
 	word_list clang_options;
@@ -44,3 +47,4 @@ int run_main(const struct options *options);
 int list_main(const struct options *options);
 int sites_main(const struct options *options);
 int show_main(const struct options *options);
+int check_main(const struct options *options);

@@ -757,6 +757,133 @@ typedef void (*graft_type_fn)(void *ctx, __u32 type_id);
 LIBBPF_API int graft_btf__add_local_structs(struct btf *btf, const char *path, graft_type_fn found,
 					    void *ctx);
 
+/* # Checking */
+
+/** A line of a program's source. */
+struct graft_line {
+	/** As the compiler recorded it. NULL if the line is not known, as without -g. */
+	const char *file;
+	__u32 line;
+	/** From 1; 0 if it is not known. */
+	__u32 column;
+	/** The line's own text, or "". */
+	const char *text;
+	/** What happens there, or "". */
+	const char *note;
+};
+
+/** Where the fault lies. */
+enum graft_problem_kind {
+	/** The cause is not known. */
+	GRAFT_PROBLEM_UNKNOWN = 0,
+	/** A mistake in the source. */
+	GRAFT_PROBLEM_MISTAKE = 1,
+	/** The source is sound, but not the code that the compiler made of it. */
+	GRAFT_PROBLEM_COMPILER = 2,
+	/** A limit of the verifier. */
+	GRAFT_PROBLEM_LIMIT = 3,
+	/** The kernel lacks something. */
+	GRAFT_PROBLEM_KERNEL = 4,
+	/** The privileges of the process, or a setting of the machine. */
+	GRAFT_PROBLEM_SETUP = 5,
+};
+
+/**
+ * One reason why an object does not load. The library makes these, and may add fields at the end.
+ * They last until their object is closed. A string that does not apply is "".
+ */
+struct graft_problem {
+	/** A stable name, such as "packet-bounds" or "unknown". The manual lists them. */
+	const char *id;
+	enum graft_problem_kind kind;
+	/** The index of the instruction in the loaded program, or -1. */
+	int insn;
+	/** The program's name; "" for a problem of the whole object. */
+	const char *program;
+	const char *message;
+	const char *fix;
+	/** The field, type, function or feature that is missing. */
+	const char *name;
+	/** The verifier's own words. */
+	const char *verifier;
+	struct graft_line where;
+	/** Where the value came from, where it was checked, and the like. */
+	const struct graft_line *related;
+	size_t related_cnt;
+};
+
+/** Why the verifier rejected the program when its object was loaded. NULL if it did not. */
+LIBBPF_API const struct graft_problem *graft_program__problem(const struct bpf_program *prog);
+
+/** A kernel that is known only by its BTF. It belongs to one thread at a time. */
+struct graft_kernel;
+
+/**
+ * Reads a kernel's BTF, and that of `module_cnt` of its modules. Each file is raw BTF, or ELF with
+ * a .BTF section. A module is named after its file, up to the first dot.
+ *
+ * Errors:
+ * - EINVAL: The BTF is not a whole kernel's.
+ */
+LIBBPF_API struct graft_kernel *graft_kernel__open(const char *path, const char *const *modules,
+						   size_t module_cnt);
+
+/** Frees it. NULL is allowed. */
+LIBBPF_API void graft_kernel__close(struct graft_kernel *kernel);
+
+/**
+ * Makes BTF with only those of the kernel's types that CO-RE needs for the objects which have been
+ * checked against it. It serves as `btf_custom_path` on that kernel. Free it with btf__free().
+ */
+LIBBPF_API struct btf *graft_kernel__min_btf(struct graft_kernel *kernel);
+
+/** Options of graft_object__check(). */
+struct graft_check_opts {
+	size_t sz;
+	/** Judge by this kernel's BTF, with no privileges. NULL loads into the running kernel. */
+	struct graft_kernel *kernel;
+	size_t : 0;
+};
+
+/** How one program fared. A figure that is not known is -1. Fields may be added at the end. */
+struct graft_verdict {
+	const char *program;
+	/** Nothing was found that keeps it from loading. */
+	bool ok;
+	/** The instructions that the verifier went through, of the million that it allows. */
+	long verified_insns;
+	long stack_bytes;
+	long verification_us;
+};
+
+/** What a check has found. It lasts until its object is closed. Fields may be added at the end. */
+struct graft_report {
+	const struct graft_problem *const *problems;
+	size_t problem_cnt;
+	/** One for each program, in the object's order. */
+	const struct graft_verdict *const *verdicts;
+	size_t verdict_cnt;
+	/** What was not checked, or does not keep the object from loading. */
+	const char *const *remarks;
+	size_t remark_cnt;
+	/** The oldest Linux with the features that the object cannot do without: "5.17". */
+	const char *needs;
+	/** The line that needs it. Its `note` names the feature. */
+	struct graft_line needed_at;
+};
+
+/**
+ * Finds every problem that keeps an open object from loading. Each program is tried, even one whose
+ * autoload is off. Nothing is attached or pinned, no pin is reused, and nothing stays in the
+ * kernel. Afterwards the object can only be closed. A problem is no failure of this call.
+ *
+ * Errors:
+ * - EINVAL: The object is prepared, loaded or checked already.
+ * - EPERM: Without `kernel`, this process may not load programs.
+ */
+LIBBPF_API const struct graft_report *graft_object__check(struct bpf_object *obj,
+							  const struct graft_check_opts *opts);
+
 #ifdef __cplusplus
 }
 #endif

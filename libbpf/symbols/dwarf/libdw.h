@@ -15,7 +15,7 @@
 	X(formblock) X(formflag) X(formref_die) X(formsdata) X(formstring) X(formudata)            \
 	X(frame_cfa) X(get_units) X(getcfi) X(getcfi_elf) X(getlocation_attr) X(getlocation_die)   \
 	X(getlocation_implicit_value) X(getlocations) X(new_oom_handler) X(ranges) X(siblingof)    \
-	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt) X(decl_file)
+	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt) X(aggregate_size) X(decl_file)
 /* clang-format on */
 
 /* dw.child() is dwarf_child(), and so on. Usable once libdw_open() has succeeded. */

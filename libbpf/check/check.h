@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * One run of graft_object__check(). It is a load whose inspector collects each failure and lets
+ * the load go on. Functions here return 0 or -ENOMEM, and keep what they find in the object's
+ * arena.
+ */
+#pragma once
+
+#include "check/kernel.h"
+#include "check/reach.h"
+#include "load/load.h"
+#include "verifier/finding.h"
+
+/* A map or an extern that is a problem, and so is one for every program that refers to it. */
+struct casualty {
+	const char *name;
+	struct graft_problem *problem;
+};
+
+struct check {
+	struct inspector inspector;
+	struct bpf_object *object;
+	struct graft_kernel *kernel; /* NULL for the running one */
+	struct btf_backend backend;
+
+	struct graft_verdict *verdicts; /* by program */
+	bool *is_wanted; /* by program: a plain load of the object would fail without it */
+	VECTOR(const struct graft_problem *) problems;
+	VECTOR(const char *) remarks;
+	VECTOR(struct casualty) casualties;
+
+	uint32_t needs; /* a LINUX() value */
+	struct graft_line needed_at;
+};
+
+static inline struct graft_verdict *verdict_of(const struct check *check,
+					       const struct bpf_program *program)
+{
+	return &check->verdicts[program - check->object->programs.items];
+}
+
+int check_remark(struct check *check, const char *format, ...) printf_like(2, 3);
+
+/* Adds a copy of a program's problem, unless it has one about the same missing thing. */
+int check_add(struct check *check, const struct bpf_program *program,
+	      const struct graft_problem *problem);
+int check_add_finding(struct check *check, const struct bpf_program *program,
+		      const struct listing *listing, const struct finding *finding);
+
+/* Adds a copy of a problem of the whole object, which lies in the map or extern `name`. */
+int check_add_casualty(struct check *check, const char *name, const struct graft_problem *problem);
+
+/* The reach of a linked program: on this kernel, or on any that it may be meant for. */
+enum reach_scope { ON_THIS_KERNEL, ON_ANY_KERNEL };
+int reach_of_program(struct reach *reach, const struct load *load,
+		     const struct bpf_program *program, const struct listing *listing,
+		     enum reach_scope scope);
+
+/* Each raises `needs` to what the maps, or one program, cannot do without. */
+int weigh_maps(struct check *check);
+int weigh_program(struct check *check, const struct load *load, const struct bpf_program *program,
+		  const struct listing *listing);
+
+/* Each finds what `check->kernel` would refuse. */
+int foresee_maps(struct check *check);
+int foresee_program(struct check *check, struct load *load, struct bpf_program *program,
+		    const struct listing *listing);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Collects a check's problems and remarks. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "check/check.h"
+#include "verifier/wording.h"
+
+int check_remark(struct check *check, const char *format, ...)
+{
+	char text[DIAG_TEXT_SIZE];
+	const char *kept;
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	vector_for_each(earlier, &check->remarks)
+		if (text_equal(*earlier, text))
+			return 0;
+	kept = arena_strdup(&check->object->arena, text);
+	return kept ? vector_push(&check->remarks, kept) : -ENOMEM;
+}
+
+static struct graft_problem *add_copy(struct check *check, const struct graft_problem *problem,
+				      const char *program)
+{
+	struct graft_problem *copy = arena_copy(&check->object->arena, problem, sizeof(*problem));
+
+	if (!copy || vector_push(&check->problems, copy))
+		return NULL;
+	copy->program = program;
+	copy->verifier = copy->verifier ?: "";
+	return copy;
+}
+
+int check_add(struct check *check, const struct bpf_program *program,
+	      const struct graft_problem *problem)
+{
+	verdict_of(check, program)->ok = false;
+	/* Objects carry such programs for the very kernels that can load them. */
+	if (check->kernel && !check->is_wanted[program - check->object->programs.items])
+		return check_remark(check, "program '%s', which is optional, would not load: %s",
+				    program->name, problem->message);
+	vector_for_each(earlier, &check->problems)
+		if (*problem->name && (*earlier)->program == program->name &&
+		    text_equal((*earlier)->name, problem->name))
+			return 0;
+	return add_copy(check, problem, program->name) ? 0 : -ENOMEM;
+}
+
+int check_add_finding(struct check *check, const struct bpf_program *program,
+		      const struct listing *listing, const struct finding *finding)
+{
+	struct graft_problem problem;
+
+	return word_finding(finding, listing, &check->object->arena, &problem)
+		       ?: check_add(check, program, &problem);
+}
+
+int check_add_casualty(struct check *check, const char *name, const struct graft_problem *problem)
+{
+	struct casualty casualty = { name, add_copy(check, problem, "") };
+
+	return casualty.problem ? vector_push(&check->casualties, casualty) : -ENOMEM;
+}

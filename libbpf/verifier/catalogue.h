@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds the cause of a rejection. The verifier's reason selects a rule of the catalogue, and the
+ * rule's examiner, if it has one, walks the failing path to tell the possible causes apart.
+ */
+#pragma once
+
+#include "verifier/finding.h"
+#include "verifier/listing.h"
+#include "verifier/log.h"
+
+/* What the diagnosis needs to know of the machine, so that it asks no kernel itself. */
+struct host {
+	uint32_t version; /* a LINUX() value */
+	bool is_locked_down;
+	/* Unless they are NULL: why the verifier applies its stricter rules, and what lifts them.
+	 */
+	const char *obstacle, *remedy;
+	/* May be NULL. Whether a type of program may call a helper. */
+	bool (*may_call)(enum bpf_prog_type type, uint32_t helper);
+};
+
+/* The cause is CAUSE_UNKNOWN if no rule applies. Returns 0 or -ENOMEM. */
+int diagnose(const struct verifier_log *log, const struct listing *listing, const struct host *host,
+	     struct finding *finding);

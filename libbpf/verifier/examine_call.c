@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Why a call is refused: who may make it, and with which arguments. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "insn/insn.h"
+#include "kernel/names.h"
+#include "kernel/version.h"
+#include "verifier/features.h"
+#include "verifier/inquiry.h"
+
+static bool is_number(const char *type)
+{
+	return text_equal(type, "scalar") || text_equal(type, "inv");
+}
+
+static bool is_kernel_pointer(const char *type)
+{
+	return strstr(type, "ptr_") && !text_starts_with(type, "map_ptr") &&
+	       !text_starts_with(type, "dynptr");
+}
+
+static enum cause cause_of_distrust(const struct inquiry *inquiry, const struct value *origin)
+{
+	if (origin->kind == VALUE_LOADED && origin->from->kind == VALUE_CONTEXT)
+		return CAUSE_UNTRUSTED_ARGUMENT;
+	return reason_has(inquiry, "rcu") ? CAUSE_UNPROTECTED : CAUSE_UNTRUSTED;
+}
+
+bool examine_trust(struct inquiry *inquiry)
+{
+	const struct value *origin = value_origin(inquiry->operand);
+	struct register_state state = register_state_parse(inquiry->operand->last_state);
+	long unlock = last_call_of(&inquiry->flow, origin->step, NAMES("bpf_rcu_read_unlock"));
+
+	if (*finding_fact(inquiry->finding, "got"))
+		text_copy(state.type, sizeof(state.type), finding_fact(inquiry->finding, "got"));
+	if (examine_invalidation(inquiry))
+		return true;
+	if (unlock >= 0 && value_was(origin, "*rcu_*")) {
+		name_origin(inquiry);
+		mark_call(inquiry, NOTE_GIVEN_UP, unlock, "voider");
+		conclude(inquiry, CAUSE_VOIDED_BY_UNLOCK);
+	} else if (glob_matches("bpf_*obj_drop*", inquiry->callee) ||
+		   text_starts_with(inquiry->callee, "bpf_refcount_")) {
+		conclude(inquiry, CAUSE_NODE_NOT_OWNED);
+	} else if (released_register(inquiry->callee) == inquiry->reg) {
+		conclude(inquiry, CAUSE_NOT_OWNED);
+	} else {
+		finding_set(inquiry->finding, "got", "%s", state.type);
+		conclude(inquiry, *state.type && !is_kernel_pointer(state.type)
+					  ? CAUSE_UNTYPED
+					  : cause_of_distrust(inquiry, origin));
+	}
+	mark_origin(inquiry, origin);
+	return true;
+}
+
+static enum cause cause_of_mismatch(const char *got, const char *wanted, bool wants_memory)
+{
+	if (text_equal(wanted, "map_ptr"))
+		return CAUSE_NOT_A_MAP;
+	if (text_equal(wanted, "ctx"))
+		return CAUSE_NOT_THE_CONTEXT;
+	/* Linux 5.10 has no type of its own for a reservation. */
+	if (text_equal(wanted, "ringbuf_mem") || text_equal(wanted, "alloc_mem") ||
+	    text_equal(wanted, "mem"))
+		return CAUSE_NOT_RESERVED;
+	if (wants_memory && is_number(got))
+		return CAUSE_NUMBER_FOR_MEMORY;
+	return wants_memory ? CAUSE_FOREIGN_MEMORY : CAUSE_ARGUMENT_TYPE;
+}
+
+static bool would_do_unless_null(const struct inquiry *inquiry, const char *type)
+{
+	const char *suffix = strstr(type, "or_null"),
+		   *expected = strstr(inquiry->log->reason, "expected=");
+
+	if (!suffix || suffix == type || text_starts_with(type, "untrusted_"))
+		return false;
+	for (const char *at = expected; (at = strpbrk(at, "= ")); at++)
+		if (strncmp(at + 1, type, suffix - type - 1) == 0)
+			return true;
+	return false;
+}
+
+bool examine_argument(struct inquiry *inquiry)
+{
+	const char *got = finding_fact(inquiry->finding, "got");
+	const char *wanted = finding_fact(inquiry->finding, "wanted");
+	bool wants_memory =
+		reason_has(inquiry, "expected=fp, pkt") || reason_has(inquiry, "expected=fp, map_");
+
+	if (would_do_unless_null(inquiry, got))
+		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
+	if (is_number(got) && examine_lost_pointer(inquiry))
+		return true;
+	if (is_kernel_pointer(wanted) && !text_starts_with(wanted, "percpu_"))
+		return examine_trust(inquiry);
+	mark_origin(inquiry, inquiry->operand);
+	return conclude(inquiry, cause_of_mismatch(got, wanted, wants_memory));
+}
+
+bool examine_map_type(struct inquiry *inquiry)
+{
+	static const char *const suitable[][2] = {
+		{ "bpf_ringbuf_*", "BPF_MAP_TYPE_RINGBUF" },
+		{ "bpf_user_ringbuf_*", "BPF_MAP_TYPE_USER_RINGBUF" },
+		{ "bpf_perf_event_*", "BPF_MAP_TYPE_PERF_EVENT_ARRAY" },
+		{ "bpf_tail_call", "BPF_MAP_TYPE_PROG_ARRAY" },
+		{ "bpf_get_stackid", "BPF_MAP_TYPE_STACK_TRACE" },
+		{ "bpf_redirect_map", "BPF_MAP_TYPE_DEVMAP, DEVMAP_HASH, CPUMAP or XSKMAP" },
+		{ "bpf_map_p*_elem", "BPF_MAP_TYPE_QUEUE or STACK" },
+		{ "bpf_s*_hash*", "BPF_MAP_TYPE_SOCKHASH" },
+		{ "bpf_msg_redirect_hash", "BPF_MAP_TYPE_SOCKHASH" },
+		{ "bpf_*_redirect_map", "BPF_MAP_TYPE_SOCKMAP" },
+	};
+	const struct listed_symbol *map = map_of_call(inquiry, inquiry->step);
+
+	finding_set_name(inquiry->finding, "map", map ? map->name : NULL);
+	finding_set(
+		inquiry->finding, "kind", "%s",
+		map_type_name(reason_number(inquiry, "map_type ", map ? map->map_type : UINT32_MAX))
+				.name
+			?: "");
+	for (size_t i = 0; i < ARRAY_SIZE(suitable); i++)
+		if (glob_matches(suitable[i][0], inquiry->callee))
+			finding_set(inquiry->finding, "suitable", "%s", suitable[i][1]);
+	return true;
+}
+
+static bool may_call(const struct inquiry *inquiry, enum bpf_prog_type type, uint32_t helper)
+{
+	return inquiry->host->may_call && inquiry->host->may_call(type, helper);
+}
+
+static void find_substitute(struct inquiry *inquiry, int32_t helper)
+{
+	static const uint16_t substitutes[][2] = {
+		{ BPF_FUNC_skb_load_bytes, BPF_FUNC_xdp_load_bytes },
+		{ BPF_FUNC_skb_store_bytes, BPF_FUNC_xdp_store_bytes },
+		{ BPF_FUNC_xdp_load_bytes, BPF_FUNC_skb_load_bytes },
+		{ BPF_FUNC_xdp_store_bytes, BPF_FUNC_skb_store_bytes },
+		{ BPF_FUNC_xdp_adjust_tail, BPF_FUNC_skb_change_tail },
+		{ BPF_FUNC_skb_change_tail, BPF_FUNC_xdp_adjust_tail },
+		{ BPF_FUNC_probe_read, BPF_FUNC_probe_read_kernel },
+		{ BPF_FUNC_probe_read_str, BPF_FUNC_probe_read_kernel_str },
+		{ BPF_FUNC_ktime_get_coarse_ns, BPF_FUNC_ktime_get_ns },
+		{ BPF_FUNC_redirect_map, BPF_FUNC_redirect },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(substitutes); i++)
+		if (substitutes[i][0] == helper &&
+		    may_call(inquiry, inquiry->listing->type, substitutes[i][1]))
+			finding_set_function(inquiry->finding, "instead",
+					     helper_name(substitutes[i][1]).name);
+}
+
+static void list_callers(struct inquiry *inquiry, int32_t helper)
+{
+	enum { SHOWN = 4 };
+	char list[FACT_SIZE] = "";
+	struct text_writer writer = { list, sizeof(list) };
+	int found = 0;
+
+	for (uint32_t type = 1; program_type_name(type).name && found < SHOWN; type++)
+		if (type != inquiry->listing->type && may_call(inquiry, type, helper))
+			text_put(&writer, "%s%s", found++ ? ", " : "",
+				 program_type_name(type).name);
+	finding_set(inquiry->finding, "callers", "%s", list);
+}
+
+static bool may_sleep(int32_t helper)
+{
+	return helper == BPF_FUNC_copy_from_user || helper == BPF_FUNC_copy_from_user_task ||
+	       helper == BPF_FUNC_ima_inode_hash || helper == BPF_FUNC_ima_file_hash;
+}
+
+bool examine_helper(struct inquiry *inquiry)
+{
+	int32_t helper = inquiry->insn->imm;
+
+	if (!insn_is_helper_call(inquiry->insn) || !*inquiry->callee)
+		return false;
+	if (inquiry->host->is_locked_down && text_starts_with(inquiry->callee, "bpf_probe_read") &&
+	    !strstr(inquiry->callee, "_user"))
+		return conclude(inquiry, CAUSE_HELPER_LOCKED_DOWN);
+	if (may_sleep(helper) && !inquiry->listing->sleepable)
+		return conclude(inquiry, CAUSE_SLEEPS) && examine_sleep(inquiry);
+	if (examine_privileges(inquiry))
+		return conclude(inquiry, CAUSE_HELPER_DISTRUSTED);
+	if (helper == BPF_FUNC_override_return)
+		return conclude(inquiry, CAUSE_HELPER_OVERRIDE);
+	/* Merely asking about these makes the kernel print a warning or start tracing. */
+	if (helper == BPF_FUNC_probe_write_user)
+		return conclude(inquiry, CAUSE_HELPER_WRITES_USER);
+	if (helper == BPF_FUNC_trace_printk || helper == BPF_FUNC_trace_vprintk)
+		return true;
+	find_substitute(inquiry, helper);
+	/* The types that may call this one cannot be asked, as they need a target. */
+	if (helper == BPF_FUNC_d_path)
+		finding_set(inquiry->finding, "callers", "fentry or lsm");
+	else
+		list_callers(inquiry, helper);
+	return true;
+}
+
+bool examine_license(struct inquiry *inquiry)
+{
+	finding_set(inquiry->finding, "license", "%s", inquiry->listing->license);
+	return !*inquiry->listing->license || conclude(inquiry, CAUSE_WRONG_LICENSE);
+}
+
+bool examine_privileges(struct inquiry *inquiry)
+{
+	if (!inquiry->host->obstacle)
+		return false;
+	finding_set(inquiry->finding, "obstacle", "%s", inquiry->host->obstacle);
+	finding_set(inquiry->finding, "remedy", "%s", inquiry->host->remedy);
+	return true;
+}
+
+static struct name this_kernel(const struct inquiry *inquiry)
+{
+	uint32_t version = inquiry->host->version;
+	struct name name;
+
+	snprintf(name.text, sizeof(name.text), "this kernel (%u.%u)", version >> 16,
+		 version >> 8 & 0xff);
+	return name;
+}
+
+bool examine_section_age(struct inquiry *inquiry)
+{
+	struct name name;
+	struct feature feature = feature_of_section(inquiry->listing, &name);
+
+	inquiry->finding->insn = 0;
+	set_lack(inquiry->finding, this_kernel(inquiry).text, feature.name, feature.since);
+	return feature.since > inquiry->host->version;
+}
+
+/* An old kernel cannot name what it lacks, and often complains before it has listed anything. */
+bool examine_age(struct inquiry *inquiry)
+{
+	for (uint32_t at = 0; at < inquiry->listing->count; at++) {
+		struct feature feature = feature_at(inquiry->listing, at);
+
+		if (feature.name && feature.since > inquiry->host->version &&
+		    (has_path(inquiry) ? at == inquiry->finding->insn
+				       : !feature.helper || feature.counts_when_dead)) {
+			blame_feature(inquiry->finding, inquiry->listing, at,
+				      this_kernel(inquiry).text);
+			return true;
+		}
+	}
+	return false;
+}
+
+bool examine_target(struct inquiry *inquiry)
+{
+	const char *target = strchr(inquiry->listing->section, '/');
+
+	finding_set_name(inquiry->finding, "section", target ? target + 1 : NULL);
+	if (reason_has(inquiry, "The function "))
+		finding_set(inquiry->finding, "instead", "a kprobe");
+	return true;
+}

@@ -1,0 +1,498 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Why an access may fall outside a map's value, a stack frame or a reservation. It works out how
+ * much room the pointer has, and holds the path's checks of the index or size against that.
+ */
+#include "base/text.h"
+#include "insn/insn.h"
+#include "verifier/inquiry.h"
+
+enum { STACK_SIZE = 512, UNKNOWN_ROOM = INT32_MIN, HUGE = 1 << 29 };
+
+/* The memory at an address, counted from its constant part. */
+struct buffer {
+	struct address address;
+	int64_t position; /* of that in all that the verifier takes as one object */
+	int64_t room; /* to that object's end, or UNKNOWN_ROOM */
+	struct extent extent; /* the variable or member there, with a start that is 0 or less */
+};
+
+static struct extent local_extent(const struct inquiry *inquiry, const struct address *address)
+{
+	const struct value *frame = address->origin;
+	const struct local *local = NULL;
+
+	/* The frame may be a caller's, whose variables are known at its last step. */
+	for (long step = inquiry->step; step >= frame->step && !local; step--) {
+		if (flow_register(&inquiry->flow, step, BPF_REG_10) != frame)
+			continue;
+		local = listing_local_at(inquiry->listing, inquiry->flow.steps.items[step].insn,
+					 address->offset);
+		break;
+	}
+	return local ? (struct extent){ .name = local->name,
+					local->offset,
+					local->size,
+					local->element_size }
+		     : (struct extent){};
+}
+
+/* What the reason says of the object's size, or else what the program does. */
+static int64_t object_size(const struct inquiry *inquiry, const struct value *origin,
+			   const struct listed_symbol *map)
+{
+	int64_t size = map ? (int64_t)map->value_size : UNKNOWN_ROOM;
+
+	if (text_equal(value_callee(&inquiry->flow, origin), "bpf_ringbuf_reserve")) {
+		const struct value *asked = flow_register(&inquiry->flow, origin->step, BPF_REG_2);
+
+		if (asked->kind == VALUE_CONSTANT)
+			size = (uint32_t)asked->offset;
+	}
+	size = reason_number(inquiry, "mem_size=", reason_number(inquiry, "key_size=", size));
+	return reason_number(inquiry, "value_size=", size);
+}
+
+static struct name written_argument(const struct inquiry *inquiry)
+{
+	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
+
+	return source_argument(&line, inquiry->callee, inquiry->reg);
+}
+
+static struct written_access written_element(const struct inquiry *inquiry)
+{
+	struct name argument = written_argument(inquiry);
+
+	return *inquiry->callee ? source_pointee(argument.text) : written_access(inquiry);
+}
+
+static struct buffer buffer_at(struct inquiry *inquiry, const struct access *access,
+			       uint64_t stride)
+{
+	struct buffer buffer = { .address = address_of(&inquiry->flow, access->pointer,
+						       access->offset) };
+	const struct value *origin = buffer.address.origin;
+	const struct listed_symbol *map =
+		value_symbol(&inquiry->flow, origin) ?: map_of_pointer(inquiry, origin);
+	int64_t size = origin->kind == VALUE_FRAME ? 0 : object_size(inquiry, origin, map);
+
+	buffer.position = buffer.address.offset + (map ? map->offset : 0);
+	buffer.room = size == UNKNOWN_ROOM ? UNKNOWN_ROOM : size - buffer.position;
+	if (origin->kind == VALUE_FRAME)
+		buffer.extent = local_extent(inquiry, &buffer.address);
+	else if (map)
+		buffer.extent = listing_extent(
+			inquiry->listing, map->value_type_id, buffer.position, stride,
+			*inquiry->callee ? written_argument(inquiry).text
+					 : written_access(inquiry).array.text);
+	buffer.extent.start -= buffer.position;
+	if (map && map->kind == SYMBOL_MAP)
+		finding_set_name(inquiry->finding, "map", map->name);
+	finding_set_name(inquiry->finding, "array", buffer.extent.name);
+	return buffer;
+}
+
+/* The program's own variable may end before the verifier's object does. */
+static int64_t declared_room(const struct buffer *buffer)
+{
+	return buffer->extent.name ? buffer->extent.start + buffer->extent.size : buffer->room;
+}
+
+/* A number that has to stay within a limit, and the causes for each way in which it may not. */
+struct demand {
+	struct linear number;
+	int64_t limit; /* the most that the verifier accepts, or UNKNOWN_ROOM */
+	bool is_negative; /* the verifier says that it may be */
+	enum cause large, loose, negative;
+};
+
+static bool blame_lost_check(struct inquiry *inquiry, const struct value *core,
+			     const struct condition *check)
+{
+	mark_check(inquiry, NOTE_CHECK_IS_HERE, check);
+	if (value_origin(check->subject) == value_origin(core))
+		return conclude(inquiry, CAUSE_CHECK_ON_COPY);
+	mark_step(inquiry, NOTE_READ_AGAIN, value_origin(core)->step);
+	return conclude(inquiry, CAUSE_CHECK_ON_OTHER_READ);
+}
+
+/* Recent kernels do bound some of these, and then the number has a range in the log. */
+static bool is_division(const struct inquiry *inquiry, const struct value *value)
+{
+	int operation = BPF_OP(flow_insn(&inquiry->flow, value->step)->code);
+
+	return value->kind == VALUE_COMPUTED && (operation == BPF_DIV || operation == BPF_MOD) &&
+	       register_state_parse(value->first_state).most >= UINT32_MAX;
+}
+
+static bool weigh_bounds(struct inquiry *inquiry, const struct demand *demand)
+{
+	const struct linear *number = &demand->number;
+	struct bounds bounds = bounds_of(&inquiry->flow, number->core);
+	bool stays_positive = bounds.lower && bounds.least * number->scale + number->addend >= 0;
+
+	if (bounds.upper && demand->limit != UNKNOWN_ROOM &&
+	    bounds.most * number->scale + number->addend > demand->limit) {
+		mark_check(inquiry, NOTE_CHECK_ALLOWS, bounds.upper)->amount = bounds.most;
+		conclude(inquiry, demand->loose);
+	} else if (stays_positive && (bounds.upper || demand->is_negative)) {
+		return blame_lost_check(inquiry, number->core, bounds.upper ?: bounds.lower);
+	} else if (bounds.upper) {
+		if (!bounds.lower)
+			mark_check(inquiry, NOTE_CHECK_IS_SIGNED, bounds.upper);
+		conclude(inquiry, demand->negative);
+	} else {
+		if (is_division(inquiry, number->core))
+			mark_step(inquiry, NOTE_NO_BOUND, number->core->step);
+		conclude(inquiry, demand->is_negative ? demand->negative : demand->large);
+	}
+	mark_origin(inquiry, number->core);
+	return true;
+}
+
+/* How far apart the values of an index lie. A mask may have swallowed the shift that scaled it. */
+static uint64_t stride_of(const struct inquiry *inquiry, const struct linear *index)
+{
+	const struct value *core = index->core;
+
+	if (core->kind == VALUE_COMPUTED && core->with && core->with->kind == VALUE_CONSTANT &&
+	    BPF_OP(flow_insn(&inquiry->flow, core->step)->code) == BPF_AND &&
+	    (uint16_t)core->with->offset)
+		return index->scale << __builtin_ctzll(core->with->offset);
+	return index->scale;
+}
+
+/* The largest that the variable part of an address can be, or -1. */
+static int64_t largest_offset(const struct inquiry *inquiry, const struct buffer *buffer)
+{
+	uint64_t most = register_state_parse(buffer->address.index->last_state).most;
+
+	if (reason_has(inquiry, "max value is outside"))
+		most = reason_number(inquiry, " off=", -1) - buffer->position;
+	else if (most >= HUGE && reason_has(inquiry, "min value is outside"))
+		most = reason_number(inquiry, " off=", -1) - buffer->position;
+	return most < HUGE ? (int64_t)most : -1;
+}
+
+/* The index as the source has it counts from the array's start, whatever constant it includes. */
+static void describe_index(struct inquiry *inquiry, const struct buffer *buffer,
+			   const struct linear *index, int64_t size)
+{
+	struct written_access written = written_element(inquiry);
+	struct finding *finding = inquiry->finding;
+	int64_t element = buffer->extent.element_size, stride = (int64_t)stride_of(inquiry, index);
+	int64_t unit = element ?: stride, most = largest_offset(inquiry, buffer);
+	int64_t skipped = element ? -buffer->extent.start / element : 0,
+		room = declared_room(buffer);
+
+	if (*written.index.text && (element || (!buffer->address.offset && !index->addend)))
+		finding_set_name(finding, "index", written.index.text);
+	else if (!skipped && !index->addend && index->scale == unit)
+		finding_set_name(finding, "index", name_of_value(inquiry, index->core).text);
+	if (!buffer->extent.name || *written.array.text)
+		finding_set_name(finding, "array", written.array.text);
+	if (most >= 0)
+		finding_set_number(finding, "most", most / unit + skipped);
+	if (element && size && size <= element)
+		finding_set_number(finding, "count", buffer->extent.size / element);
+	if (room != UNKNOWN_ROOM && size && room >= size)
+		finding_set_number(finding, "last", (room - size) / unit + skipped);
+}
+
+static bool examine_index(struct inquiry *inquiry, const struct access *access, bool is_negative)
+{
+	struct address address = address_of(&inquiry->flow, access->pointer, 0);
+	struct demand demand = { linear_of(&inquiry->flow, address.index),
+				 UNKNOWN_ROOM,
+				 is_negative,
+				 CAUSE_INDEX_LARGE,
+				 CAUSE_INDEX_LOOSE,
+				 CAUSE_INDEX_NEGATIVE };
+	struct buffer buffer = buffer_at(inquiry, access, stride_of(inquiry, &demand.number));
+
+	if (address.origin->kind == VALUE_CONTEXT)
+		return conclude(inquiry, CAUSE_CONTEXT_MOVED);
+	if (packet_role_of(inquiry, address.origin) != PACKET_NONE) {
+		finding_set_name(inquiry->finding, "index",
+				 name_of_value(inquiry, demand.number.core).text);
+		demand.large = demand.loose = demand.negative = CAUSE_PACKET_OFFSET_NEGATIVE;
+		return weigh_bounds(inquiry, &demand);
+	}
+	/* Of a sum of several numbers, no single check can be called enough or too little. */
+	if (address.index_count > 1) {
+		finding_set_name(inquiry->finding, "array", buffer.extent.name);
+		return conclude(inquiry, CAUSE_INDEX_SUM);
+	}
+	describe_index(inquiry, &buffer, &demand.number, access->size);
+	if (buffer.room != UNKNOWN_ROOM)
+		demand.limit = buffer.room - access->size;
+	return weigh_bounds(inquiry, &demand);
+}
+
+static bool examine_length(struct inquiry *inquiry, const struct access *access, bool is_negative)
+{
+	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
+	struct buffer buffer = buffer_at(inquiry, access, 0);
+	struct demand demand = { linear_of(&inquiry->flow, access->length),
+				 buffer.room,
+				 is_negative,
+				 CAUSE_SIZE_LARGE,
+				 CAUSE_SIZE_LOOSE,
+				 CAUSE_SIZE_NEGATIVE };
+	struct name name = source_argument(&line, inquiry->callee, inquiry->reg + 1);
+	uint64_t most =
+		(uint64_t)access->size ?: register_state_parse(access->length->last_state).most;
+	bool is_fixed = !buffer.address.index;
+
+	finding_set_name(inquiry->finding, "index",
+			 *name.text ? name.text : name_of_value(inquiry, access->length).text);
+	if (!is_fixed && access->size) {
+		if (buffer.room != UNKNOWN_ROOM)
+			finding_set_number(inquiry->finding, "room", declared_room(&buffer));
+		return conclude(inquiry, CAUSE_SIZE_AND_OFFSET);
+	}
+	if (most < HUGE)
+		finding_set_number(inquiry->finding, "most", (int64_t)most);
+	if (is_fixed && declared_room(&buffer) > 0)
+		finding_set_number(inquiry->finding, "last", declared_room(&buffer));
+	return weigh_bounds(inquiry, &demand);
+}
+
+static bool blame_small_buffer(struct inquiry *inquiry, const struct access *access,
+			       const struct buffer *buffer)
+{
+	const struct listed_symbol *map = map_of_call(inquiry, inquiry->step);
+	struct finding *finding = inquiry->finding;
+
+	finding_set_number(finding, "size", access->size);
+	if (declared_room(buffer) > 0 &&
+	    (buffer->extent.name || buffer->address.origin->kind != VALUE_FRAME))
+		finding_set_number(finding, "room", declared_room(buffer));
+	if (!text_starts_with(inquiry->callee, "bpf_map_"))
+		return conclude(inquiry, CAUSE_BUFFER_SMALL);
+	finding_set_name(finding, "map", map ? map->name : NULL);
+	finding_set(finding, "part", "%s",
+		    inquiry->reg == BPF_REG_2 && !glob_matches("bpf_map_p*_elem", inquiry->callee)
+			    ? "key"
+			    : "value");
+	return conclude(inquiry, CAUSE_KEY_SMALL);
+}
+
+static long times_on_path(const struct inquiry *inquiry)
+{
+	long count = 0;
+
+	vector_for_each(moment, &inquiry->flow.steps)
+		count += moment->insn == inquiry->finding->insn;
+	return count;
+}
+
+static void describe_object(struct inquiry *inquiry, const struct buffer *buffer, int64_t first,
+			    int64_t size)
+{
+	const struct listed_symbol *map = map_of_pointer(inquiry, buffer->address.origin);
+	const struct listed_symbol *data = value_symbol(&inquiry->flow, buffer->address.origin);
+	struct finding *finding = inquiry->finding;
+
+	finding_set_name(finding, "array", NULL);
+	if (buffer->address.origin->kind == VALUE_FRAME) {
+		finding_set(finding, "bytes", "at offset %lld from the top of the stack frame",
+			    (long long)first);
+		return;
+	}
+	set_bytes(inquiry, first, size);
+	if (buffer->room != UNKNOWN_ROOM)
+		finding_set_number(finding, "room", buffer->room + buffer->position);
+	if (map)
+		finding_set(finding, "array", "a value of '%s'", map->name);
+	else if (data)
+		finding_set(finding, "array", data->kind == SYMBOL_DATA ? "the section %s" : "'%s'",
+			    data->name);
+}
+
+static bool examine_fixed(struct inquiry *inquiry, const struct access *access)
+{
+	struct buffer buffer = buffer_at(inquiry, access, 0);
+	const struct value *origin = buffer.address.origin;
+	const char *source = value_callee(&inquiry->flow, origin);
+	/* The two differ where the verifier has taken many passes of a loop in one. */
+	int64_t first = reason_number(inquiry, " off=", buffer.position);
+	long pass = times_on_path(inquiry);
+
+	if (origin->kind == VALUE_FRAME && buffer.position < -STACK_SIZE && pass == 1) {
+		finding_set_number(inquiry->finding, "size", -buffer.position);
+		return conclude(inquiry, CAUSE_STACK_FRAME);
+	}
+	if (insn_is_call(inquiry->insn) &&
+	    (reason_has(inquiry, " stack ")
+		     ? first < 0 && first + access->size > 0
+		     : buffer.room > 0 && buffer.room < access->size && pass == 1))
+		return blame_small_buffer(inquiry, access, &buffer);
+	describe_object(inquiry, &buffer, first, access->size);
+	mark_origin(inquiry, origin);
+	if (pass > 1 && first == buffer.position)
+		finding_set_number(inquiry->finding, "pass", pass);
+	if (pass > 1)
+		return conclude(inquiry, CAUSE_OUTSIDE_IN_LOOP);
+	if (first >= 0 &&
+	    (text_starts_with(source, "bpf_dynptr_") || text_starts_with(source, "bpf_ringbuf_")))
+		return conclude(inquiry, CAUSE_OUTSIDE_RESERVATION);
+	return conclude(inquiry, CAUSE_OUTSIDE_OBJECT);
+}
+
+bool examine_bounds(struct inquiry *inquiry)
+{
+	struct access access = failing_access(inquiry);
+	bool is_negative = reason_has(inquiry, "min value is negative");
+	struct address address;
+
+	if (access.pointer->kind == VALUE_UNKNOWN)
+		return false;
+	/* What is cast from a number has no bytes that a callee may use. */
+	if (*inquiry->callee && value_was(access.pointer, "*untrusted_mem")) {
+		finding_set(inquiry->finding, "got", "rdonly_mem");
+		return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
+	}
+	address = address_of(&inquiry->flow, access.pointer, 0);
+	if (access.length && access.size)
+		return examine_length(inquiry, &access, false);
+	return address.index ? examine_index(inquiry, &access, is_negative)
+			     : examine_fixed(inquiry, &access);
+}
+
+/* The reason is about the size, which follows the pointer. */
+bool examine_size(struct inquiry *inquiry)
+{
+	struct access access = { inquiry_register(inquiry, inquiry->reg - 1),
+				 .length = inquiry->operand };
+
+	if (access.pointer->kind == VALUE_UNKNOWN || access.length->kind == VALUE_UNKNOWN)
+		return true;
+	inquiry->reg--;
+	if (access.length->kind == VALUE_CONSTANT)
+		return conclude(inquiry, CAUSE_SIZE_ABSURD);
+	return examine_length(inquiry, &access, inquiry->finding->cause == CAUSE_SIZE_NEGATIVE);
+}
+
+/* Older kernels blame the pointer, for an access of size 0. */
+bool examine_zero_size(struct inquiry *inquiry)
+{
+	const struct condition *test;
+	struct bounds bounds;
+
+	if (!*inquiry->callee)
+		return false;
+	if (reason_has(inquiry, " size=0"))
+		inquiry_focus(inquiry, inquiry->reg + 1);
+	finding_set(inquiry->finding, "index", "%s", finding_fact(inquiry->finding, "value"));
+	if (inquiry->operand->kind == VALUE_UNKNOWN)
+		return true;
+	bounds = bounds_of(&inquiry->flow, value_unwrapped(&inquiry->flow, inquiry->operand));
+	test = bounds.least > 0 ? bounds.lower
+				: null_test_of(&inquiry->flow, inquiry->operand, BPF_JNE)
+					  ?: null_test_of(&inquiry->flow,
+							  value_unwrapped(&inquiry->flow, inquiry->operand), BPF_JNE);
+	if (test)
+		mark_check(inquiry, NOTE_CHECK_IS_HERE, test);
+	return !test || conclude(inquiry, CAUSE_SIZE_ZERO_TESTED);
+}
+
+/* The access that a sum is made for, which the path has not reached. It usually follows at once. */
+static struct access coming_access(const struct inquiry *inquiry, const struct value *sum)
+{
+	enum { LOOKAHEAD = 6 };
+	struct access access = { .pointer = sum, .size = 1 };
+	int reg = inquiry->insn->dst_reg;
+
+	for (uint32_t i = 1; i <= LOOKAHEAD; i++) {
+		const struct bpf_insn *insn =
+			listing_insn(inquiry->listing, inquiry->finding->insn + i);
+		bool is_load = BPF_CLASS(insn->code) == BPF_LDX;
+
+		if ((is_load && insn->src_reg == reg) ||
+		    (insn_is_store(insn) && insn->dst_reg == reg))
+			return (struct access){ .pointer = sum,
+						access.offset + insn->off,
+						insn_access_size(insn) };
+		if (insn_adds_constant(insn) && insn->dst_reg == reg)
+			access.offset += insn->imm;
+		else if (insn->dst_reg == reg ||
+			 !(is_load || insn_is_store(insn) || insn_is_arithmetic(insn)))
+			break;
+	}
+	access.size = 0;
+	return access;
+}
+
+/* The verifier has refused the addition itself, so the sum is made up here. */
+bool examine_sum(struct inquiry *inquiry)
+{
+	const struct value *left = inquiry_register(inquiry, inquiry->insn->dst_reg);
+	const struct value *right = inquiry_register(inquiry, inquiry->insn->src_reg);
+	bool is_swapped = right->is_pointer && !left->is_pointer;
+	struct value sum = { .kind = VALUE_COMPUTED,
+			     inquiry->step,
+			     true,
+			     (struct value *)(is_swapped ? right : left),
+			     (struct value *)(is_swapped ? left : right),
+			     &sum };
+	struct access access;
+
+	if (!has_path(inquiry) || inquiry->insn->code != (BPF_ALU64 | BPF_ADD | BPF_X))
+		return conclude(inquiry, CAUSE_POINTER_FAR);
+	access = coming_access(inquiry, &sum);
+	return examine_index(inquiry, &access, reason_number(inquiry, "value ", 0) < 0);
+}
+
+/* The call that made a dynptr, an iterator or the like of these bytes of the stack, or -1. */
+static long opaque_maker(const struct inquiry *inquiry, const struct address *address, int64_t byte)
+{
+	const struct flow *flow = &inquiry->flow;
+
+	for (long step = (long)inquiry->step - 1; step >= 0; step--) {
+		const char *callee = flow_callee(flow, step);
+
+		if (!strstr(callee, "dynptr") && !glob_matches("bpf_iter_*_new", callee) &&
+		    !text_ends_with(callee, "_irq_save"))
+			continue;
+		for (int i = BPF_REG_1; i <= BPF_REG_4; i++) {
+			const struct value *place = flow_register(flow, step, i);
+
+			/* Which variable a callback's argument points to is not known. */
+			if (address->origin->kind == VALUE_ARGUMENT
+				    ? place->base->kind == VALUE_FRAME
+				    : place->base == address->origin && place->offset <= byte &&
+					      place->offset > byte - 16)
+				return step;
+		}
+	}
+	return -1;
+}
+
+bool examine_unset_stack(struct inquiry *inquiry)
+{
+	struct access access = failing_access(inquiry);
+	int64_t missing = reason_number(inquiry, "+", 0);
+	struct buffer buffer;
+	long maker;
+
+	if (access.pointer->kind == VALUE_UNKNOWN)
+		return false;
+	buffer = buffer_at(inquiry, &access, 0);
+	maker = opaque_maker(inquiry, &buffer.address, buffer.position + missing);
+	access.size = reason_number(inquiry, " size ", 0);
+	if (*inquiry->callee && !access.length && buffer.extent.name &&
+	    declared_room(&buffer) < access.size)
+		return blame_small_buffer(inquiry, &access, &buffer);
+	if (maker >= 0) {
+		mark_call(inquiry, NOTE_SET_UP, maker, "source");
+		return conclude(inquiry, CAUSE_OPAQUE_READ);
+	}
+	if (!buffer.extent.name && *inquiry->callee)
+		finding_set(inquiry->finding, "array", "%s",
+			    finding_fact(inquiry->finding, "value"));
+	finding_set_number(inquiry->finding, "byte",
+			   missing - (buffer.extent.name ? buffer.extent.start : 0));
+	return true;
+}

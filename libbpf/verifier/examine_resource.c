@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What has to come in pairs: references, locks, critical sections and dynptrs. */
+#include <stdio.h>
+
+#include "base/text.h"
+#include "insn/insn.h"
+#include "verifier/features.h"
+#include "verifier/inquiry.h"
+
+static const struct section {
+	const char *opener, *closer;
+	const char *sign; /* by which a reason refers to it */
+} sections[] = {
+	{ "bpf_spin_lock", "bpf_spin_unlock", "lock" },
+	{ "bpf_res_spin_lock", "bpf_res_spin_unlock", "lock" },
+	{ "bpf_res_spin_lock_irqsave", "bpf_res_spin_unlock_irqrestore", "lock" },
+	{ "bpf_rcu_read_lock", "bpf_rcu_read_unlock", "rcu_read_" },
+	{ "bpf_preempt_disable", "bpf_preempt_enable", "preempt" },
+	{ "bpf_local_irq_save", "bpf_local_irq_restore", "irq" },
+	{ "bpf_local_irq_save", "bpf_local_irq_restore", "IRQ" },
+};
+
+enum { LOCK_SECTIONS = 3 };
+
+/* The step that began a section of this kind which has not ended, or -1. */
+static long open_step(const struct inquiry *inquiry, const struct section *section)
+{
+	int closed = 0;
+
+	for (long step = (long)inquiry->step - 1; step >= 0; step--) {
+		const char *callee = flow_callee(&inquiry->flow, step);
+
+		closed += text_equal(callee, section->closer);
+		if (text_equal(callee, section->opener) && !closed--)
+			return step;
+	}
+	return -1;
+}
+
+bool examine_lock(struct inquiry *inquiry)
+{
+	long latest = -1;
+
+	for (size_t i = 0; i < LOCK_SECTIONS; i++)
+		latest = MAX(latest, open_step(inquiry, &sections[i]));
+	if (latest >= 0)
+		mark_step(inquiry, NOTE_LOCK_TAKEN, latest);
+	return !insn_is_exit(inquiry->insn) || conclude(inquiry, CAUSE_LOCK_KEPT);
+}
+
+bool examine_section(struct inquiry *inquiry)
+{
+	for (size_t i = ARRAY_SIZE(sections); i--;) {
+		long step = reason_has(inquiry, sections[i].sign) ? open_step(inquiry, &sections[i])
+								  : -1;
+
+		if (step >= 0) {
+			mark_call(inquiry, NOTE_SECTION_BEGINS, step, "opener");
+			finding_set_function(inquiry->finding, "closer", sections[i].closer);
+			break;
+		}
+	}
+	return true;
+}
+
+bool examine_rcu(struct inquiry *inquiry)
+{
+	long step = last_call_of(&inquiry->flow, -1, NAMES("bpf_rcu_read_unlock"));
+
+	if (step >= 0)
+		mark_step(inquiry, NOTE_SECTION_ENDS, step);
+	return true;
+}
+
+bool examine_sleep(struct inquiry *inquiry)
+{
+	if (reason_has(inquiry, "region"))
+		return conclude(inquiry, CAUSE_SLEEPS_IN_SECTION) && examine_section(inquiry);
+	if (inquiry->listing->sleepable)
+		return conclude(inquiry, CAUSE_SLEEPS_IN_CALLBACK);
+	if (inquiry->listing->sleepable_section &&
+	    sleepable_since(inquiry->listing) <= inquiry->host->version)
+		finding_set(inquiry->finding, "section", "%s", inquiry->listing->sleepable_section);
+	if (text_equal(inquiry->callee, "bpf_copy_from_user"))
+		finding_set_function(inquiry->finding, "instead", "bpf_probe_read_user");
+	return true;
+}
+
+/* Some kernels count the argument from 0 and some from 1, so it is sought by its use instead. */
+static int dynptr_register(const struct inquiry *inquiry)
+{
+	if (reason_has(inquiry, " as R"))
+		return inquiry->reg;
+	if (text_equal(inquiry->callee, "bpf_dynptr_read"))
+		return BPF_REG_3;
+	return glob_matches("bpf_*dynptr*", inquiry->callee) ? BPF_REG_1 : -1;
+}
+
+bool examine_dynptr(struct inquiry *inquiry)
+{
+	const struct flow *flow = &inquiry->flow;
+	long release = last_call_of(
+		flow, -1, NAMES("bpf_ringbuf_submit_dynptr", "bpf_ringbuf_discard_dynptr"));
+
+	if (inquiry->finding->cause == CAUSE_DYNPTR_BORROWED) {
+		for (int i = BPF_REG_1; i <= BPF_REG_5; i++)
+			if (value_was(inquiry_register(inquiry, i), "dynptr_ptr"))
+				return true;
+		return conclude(inquiry, CAUSE_DYNPTR_PLACE);
+	}
+	inquiry_focus(inquiry, dynptr_register(inquiry));
+	if (release < 0 ||
+	    flow_register(flow, release, BPF_REG_1)->base != inquiry->operand->base ||
+	    flow_register(flow, release, BPF_REG_1)->offset != inquiry->operand->offset)
+		return true;
+	mark_call(inquiry, NOTE_GIVEN_UP, release, "voider");
+	return conclude(inquiry, CAUSE_DYNPTR_RELEASED);
+}
+
+/* The one or two functions that give back what a call has acquired. They are "" if unknown. */
+struct release {
+	struct name first, second;
+};
+
+static struct release release_for(const char *acquirer)
+{
+	static const char *const known[][3] = {
+		{ "bpf_ringbuf_reserve", "bpf_ringbuf_submit", "bpf_ringbuf_discard" },
+		{ "bpf_ringbuf_reserve_dynptr", "bpf_ringbuf_submit_dynptr",
+		  "bpf_ringbuf_discard_dynptr" },
+		{ "bpf_dynptr_from_file", "bpf_dynptr_file_discard" },
+		{ "bpf_sk*_lookup_*", "bpf_sk_release" },
+		{ "bpf_task_get_cgroup1", "bpf_cgroup_release" },
+		{ "bpf_task_*", "bpf_task_release" },
+		{ "bpf_cgroup_*", "bpf_cgroup_release" },
+		{ "bpf_cpumask_*", "bpf_cpumask_release" },
+		{ "bpf_*_ct_lookup", "bpf_ct_release" },
+		{ "bpf_get_task_exe_file", "bpf_put_file" },
+		{ "bpf_percpu_obj_new*", "bpf_percpu_obj_drop" },
+		{ "bpf_obj_new*", "bpf_obj_drop" },
+		{ "bpf_refcount_acquire*", "bpf_obj_drop" },
+		{ "bpf_list_pop_*", "bpf_obj_drop" },
+		{ "bpf_rbtree_remove", "bpf_obj_drop" },
+	};
+	struct release release = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (glob_matches(known[i][0], acquirer))
+			return (struct release){ name_from(known[i][1]),
+						 name_from(known[i][2] ?: "") };
+	if (glob_matches("bpf_iter_*_new", acquirer))
+		snprintf(release.first.text, sizeof(release.first.text), "%.*sdestroy",
+			 (int)(strlen(acquirer) - strlen("new")), acquirer);
+	return release;
+}
+
+static bool is_release(const struct release *release, const char *callee)
+{
+	return text_starts_with(callee, release->first.text) ||
+	       (*callee && text_equal(callee, release->second.text));
+}
+
+/* Flags each instruction from which its function can go on to release. */
+static void flag_ways_to(const struct listing *listing, const struct release *release, bool *leads)
+{
+	for (bool has_changed = true; has_changed;) {
+		has_changed = false;
+		for (uint32_t at = listing->count; at--;) {
+			const struct bpf_insn *insn = &listing->insns[at];
+			uint64_t target = insn_target(insn, at);
+			bool jumps = (insn_is_branch(insn) || insn_is_goto(insn)) &&
+				     target < listing->count;
+
+			if (leads[at] || insn_is_exit(insn))
+				continue;
+			leads[at] = is_release(release, listing_callee(listing, at)) ||
+				    (jumps && leads[target]) ||
+				    (!insn_is_goto(insn) && leads[at + 1]);
+			has_changed |= leads[at];
+		}
+	}
+}
+
+/* The branch at which the path turned away from its last chance to release. */
+static void mark_leaking_branch(struct inquiry *inquiry, uint32_t acquired,
+				const struct release *release)
+{
+	auto_free bool *leads = calloc(inquiry->listing->count + 1, sizeof(*leads));
+	const struct moment *steps = inquiry->flow.steps.items;
+
+	if (!leads || !*release->first.text)
+		return;
+	flag_ways_to(inquiry->listing, release, leads);
+	for (uint32_t step = inquiry->step; step > acquired; step--) {
+		uint32_t from = steps[step - 1].insn, to = steps[step].insn;
+
+		if (MAX(from, to) >= inquiry->listing->count || !leads[from] || leads[to])
+			continue;
+		if (insn_is_branch(listing_insn(inquiry->listing, from)))
+			mark_step(inquiry, NOTE_LEAKING_BRANCH, step - 1);
+		return;
+	}
+}
+
+/* A dynptr or an iterator is an argument of its call, whose result is only an error code. */
+static struct name name_of_acquired(const struct graft_line *line, const char *acquirer)
+{
+	struct name name;
+
+	if (text_starts_with(acquirer, "bpf_iter_"))
+		name = source_argument(line, acquirer, BPF_REG_1);
+	else if (strstr(acquirer, "dynptr"))
+		name = source_argument(line, acquirer,
+				       text_starts_with(acquirer, "bpf_ringbuf_") ? BPF_REG_4
+										  : BPF_REG_3);
+	else
+		name = source_assignee(line);
+	return name_from(name.text + (*name.text == '&'));
+}
+
+bool examine_leak(struct inquiry *inquiry)
+{
+	const struct flow *flow = &inquiry->flow;
+	int64_t insn = reason_number(inquiry, "alloc_insn=", -1);
+	long step = (long)inquiry->step - 1;
+	struct graft_line line;
+	struct release release;
+
+	while (step >= 0 && flow->steps.items[step].insn != insn)
+		step--;
+	if (step < 0 || !*flow_callee(flow, step))
+		return conclude(inquiry, CAUSE_LEAK_OF_ARGUMENT);
+	line = listing_line(inquiry->listing, insn);
+	release = release_for(flow_callee(flow, step));
+	finding_set_function(inquiry->finding, "source", flow_callee(flow, step));
+	finding_set_function(inquiry->finding, "release", release.first.text);
+	finding_set_function(inquiry->finding, "instead", release.second.text);
+	finding_set_name(inquiry->finding, "value",
+			 name_of_acquired(&line, flow_callee(flow, step)).text);
+	mark_leaking_branch(inquiry, step, &release);
+	mark_step(inquiry, NOTE_LEAKING_EXIT, inquiry->step);
+	inquiry->finding->insn = insn;
+	return true;
+}
+
+static bool has_member_of(const struct btf *btf, uint32_t type_id, const char *tag)
+{
+	const struct btf_type *type = btf_skip(btf, type_id, NULL);
+
+	for (uint32_t i = 0; btf_is_struct(type) && i < btf_vlen(type); i++)
+		if (text_equal(
+			    btf_name(btf, btf_skip(btf, btf_members(type)[i].type, NULL)->name_off),
+			    tag))
+			return true;
+	return false;
+}
+
+/* The kernel looks at the maps before it lists any instruction. */
+bool examine_barred_field(struct inquiry *inquiry)
+{
+	const struct btf *btf = inquiry->listing->btf;
+
+	vector_for_each(symbol, &inquiry->listing->symbols) {
+		if (btf && has_member_of(btf, symbol->value_type_id,
+					 finding_fact(inquiry->finding, "field"))) {
+			finding_set_name(inquiry->finding, "map", symbol->name);
+			inquiry->finding->insn = symbol->insn;
+			break;
+		}
+	}
+	return true;
+}

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What examiners have in common: reading the reason, naming values, and marking lines. */
+#include "verifier/inquiry.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "insn/insn.h"
+
+/* A variable takes a value soon after that is made, so the search for its name stays short. */
+enum { NAMING_STEPS = 400 };
+
+const struct value *inquiry_register(const struct inquiry *inquiry, int number)
+{
+	static const struct value unknown = { .base = (struct value *)&unknown };
+
+	if (!has_path(inquiry) || number < 0 || number >= REGISTER_COUNT)
+		return &unknown;
+	return flow_register(&inquiry->flow, inquiry->step, number);
+}
+
+bool reason_has(const struct inquiry *inquiry, const char *words)
+{
+	return strstr(inquiry->log->reason, words);
+}
+
+int64_t reason_number(const struct inquiry *inquiry, const char *words, int64_t fallback)
+{
+	const char *found = strstr(inquiry->log->reason, words);
+	int64_t number;
+	char *end;
+
+	if (!found)
+		return fallback;
+	number = strtoll(found + strlen(words), &end, 10);
+	/* The bound keeps sums of such numbers from overflowing. */
+	return end == found + strlen(words) || number / 256 != (int32_t)(number / 256) ? fallback
+										       : number;
+}
+
+struct mark *mark_step(struct inquiry *inquiry, enum note note, uint32_t step)
+{
+	return finding_mark(inquiry->finding, note, inquiry->flow.steps.items[step].insn);
+}
+
+/* Where the compiler merges two tests, both branches get the line of one of them. */
+struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct condition *check)
+{
+	const struct moment *steps = inquiry->flow.steps.items;
+	struct graft_line branch = listing_line(inquiry->listing, steps[check->step].insn);
+	struct graft_line operand =
+		listing_line(inquiry->listing, steps[check->subject->step].insn);
+
+	return mark_step(inquiry, note,
+			 !source_compares(&branch) && source_compares(&operand) &&
+					 check->subject->kind == VALUE_COMPUTED &&
+					 check->relation != BPF_JNE
+				 ? check->subject->step
+				 : check->step);
+}
+
+void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const char *key)
+{
+	finding_set_function(inquiry->finding, key, flow_callee(&inquiry->flow, step));
+	mark_step(inquiry, note, step)->subject = name_from(finding_fact(inquiry->finding, key));
+}
+
+void mark_origin(struct inquiry *inquiry, const struct value *value)
+{
+	const struct value *origin = value_origin(value);
+	struct graft_line own = listing_line(inquiry->listing, inquiry->finding->insn), line;
+	uint32_t step = origin->filled_at ?: origin->step;
+	struct name name;
+	struct mark *mark;
+
+	if (origin->kind != VALUE_LOADED && origin->kind != VALUE_RESULT)
+		return;
+	finding_set_function(inquiry->finding, "source", flow_callee(&inquiry->flow, step));
+	line = listing_line(inquiry->listing, inquiry->flow.steps.items[step].insn);
+	if (!line.column || (line.line == own.line && line.file == own.file))
+		return;
+	name = name_of_value(inquiry, origin);
+	if (!*name.text && !*flow_callee(&inquiry->flow, step))
+		return;
+	mark = mark_step(inquiry, NOTE_COMES_FROM, step);
+	if (*name.text)
+		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.60s'", name.text);
+}
+
+void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size)
+{
+	if (size <= 1)
+		finding_set(inquiry->finding, "bytes", "byte %" PRId64, first);
+	else
+		finding_set(inquiry->finding, "bytes", "bytes %" PRId64 " to %" PRId64, first,
+			    first + size - 1);
+}
+
+/* Compilers let a variable's range run on after its register has changed, so only starts count. */
+static const char *local_holding(const struct inquiry *inquiry, const struct value *value)
+{
+	const struct flow *flow = &inquiry->flow;
+	size_t end = MIN(flow->steps.count, (size_t)value->step + NAMING_STEPS);
+
+	for (const struct moment *at = flow->steps.items + value->step;
+	     at < flow->steps.items + end; at++)
+		vector_for_each(local, &inquiry->listing->locals)
+			if (local->start == at->insn && !local->on_stack &&
+			    at->registers[local->reg] == value)
+				return local->name;
+	return NULL;
+}
+
+struct name name_of_value(const struct inquiry *inquiry, const struct value *value)
+{
+	const struct value *plain;
+	struct graft_line line;
+
+	if (!has_path(inquiry) || value->kind == VALUE_UNKNOWN)
+		return (struct name){};
+	plain = value_unwrapped(&inquiry->flow, value);
+	line = listing_line(inquiry->listing, inquiry->flow.steps.items[plain->step].insn);
+	if (plain->kind == VALUE_RESULT && *source_assignee(&line).text)
+		return source_assignee(&line);
+	for (;; value = value->from) {
+		const char *name = local_holding(inquiry, value);
+
+		if (name)
+			return name_from(name);
+		if (value == plain)
+			break;
+	}
+	if (plain->kind != VALUE_LOADED)
+		return (struct name){};
+	return *source_assignee(&line).text ? source_assignee(&line) : source_access(&line).whole;
+}
+
+struct written_access written_access(const struct inquiry *inquiry)
+{
+	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
+
+	return insn_is_call(inquiry->insn) ? (struct written_access){} : source_access(&line);
+}
+
+static int address_register(const struct bpf_insn *insn)
+{
+	if (insn_is_store(insn))
+		return insn->dst_reg;
+	return BPF_CLASS(insn->code) == BPF_LDX ? insn->src_reg : -1;
+}
+
+/* The line's own word is best. In "a->b[i]" it does not tell whether a or a->b is the pointer. */
+static struct name name_of_operand(const struct inquiry *inquiry)
+{
+	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
+	struct written_access access = written_access(inquiry);
+	struct name name = source_argument(&line, inquiry->callee, inquiry->reg);
+
+	if (inquiry->reg == address_register(inquiry->insn) &&
+	    (!*access.array.text || text_equal(access.array.text, access.pointer.text)))
+		name = access.pointer;
+	if (!*name.text)
+		name = name_of_value(inquiry, inquiry->operand);
+	return name;
+}
+
+void inquiry_focus(struct inquiry *inquiry, int number)
+{
+	inquiry->reg = number < 0 ? address_register(inquiry->insn) : number;
+	inquiry->operand = inquiry_register(inquiry, inquiry->reg);
+	finding_set_name(inquiry->finding, "value", name_of_operand(inquiry).text);
+	if (*inquiry->callee && number >= BPF_REG_1 && number <= BPF_REG_5)
+		finding_set_number(inquiry->finding, "argument", number);
+}
+
+void name_origin(struct inquiry *inquiry)
+{
+	if (text_starts_with(finding_fact(inquiry->finding, "value"), "'&"))
+		finding_set_name(inquiry->finding, "value",
+				 name_of_value(inquiry, value_origin(inquiry->operand)).text);
+}
+
+const struct listed_symbol *map_of_call(const struct inquiry *inquiry, uint32_t step)
+{
+	for (int i = BPF_REG_1; has_path(inquiry) && i <= BPF_REG_3; i++) {
+		const struct listed_symbol *symbol =
+			value_symbol(&inquiry->flow, flow_register(&inquiry->flow, step, i));
+
+		if (symbol && symbol->kind == SYMBOL_MAP)
+			return symbol;
+	}
+	return NULL;
+}
+
+const struct listed_symbol *map_of_pointer(const struct inquiry *inquiry,
+					   const struct value *origin)
+{
+	const char *callee = value_callee(&inquiry->flow, origin);
+
+	if (!text_starts_with(callee, "bpf_map_lookup_") && !text_ends_with(callee, "_storage_get"))
+		return NULL;
+	return map_of_call(inquiry, origin->step);
+}
+
+const char *type_in_words(const char *type)
+{
+	static const char *const words[][2] = {
+		{ "scalar*", "a number" },
+		{ "inv*", "a number" },
+		{ "fp*", "a pointer to the stack" },
+		{ "ctx*", "a pointer to the context" },
+		{ "map_ptr*", "a map" },
+		{ "map_key*", "a map's key" },
+		{ "map_value*", "a pointer to a map's value or a global variable" },
+		{ "pkt_end*", "the end of the packet" },
+		{ "pkt*", "a pointer into the packet" },
+		{ "sock_common*", "a socket that may not be a full one" },
+		{ "*sock*", "a socket" },
+		{ "dynptr_ptr*", "a dynptr" },
+		{ "func*", "a function" },
+		{ "ringbuf_mem*", "a reservation in a ring buffer" },
+		{ "alloc_mem*", "a reservation in a ring buffer" },
+		{ "percpu_*", "a pointer to per-CPU data" },
+		{ "untrusted_ptr_*", "an untrusted pointer to a kernel object" },
+		{ "ptr_*", "a pointer to a kernel object" },
+		{ "trusted_ptr_*", "a pointer to a kernel object" },
+		{ "rcu_ptr_*", "a pointer to a kernel object" },
+		{ "rdonly_*", "a pointer to read-only memory" },
+		{ "mem*", "a pointer to plain memory" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (glob_matches(words[i][0], type))
+			return words[i][1];
+	return *type ? "another kind of pointer" : "";
+}
+
+/* Helpers take a buffer's size just after it, but for keys and values, whose size is the map's. */
+struct access failing_access(const struct inquiry *inquiry)
+{
+	const struct value *next = inquiry_register(inquiry, inquiry->reg + 1);
+	struct access access = { .pointer = inquiry->operand };
+
+	if (!insn_is_call(inquiry->insn)) {
+		access.offset = inquiry->insn->off;
+		access.size = insn_access_size(inquiry->insn);
+		return access;
+	}
+	access.size = reason_number(inquiry, " size=", reason_number(inquiry, "access_size=", 0));
+	if (inquiry->reg < BPF_REG_5 && !insn_is_subprogram_call(inquiry->insn) &&
+	    !text_starts_with(inquiry->callee, "bpf_map_") && !next->is_pointer &&
+	    next->kind != VALUE_CONSTANT && next->kind != VALUE_UNSET)
+		access.length = next;
+	if (!access.size && next->kind == VALUE_CONSTANT &&
+	    !text_starts_with(inquiry->callee, "bpf_map_"))
+		access.size = (uint16_t)next->offset == next->offset ? next->offset : 0;
+	return access;
+}

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* One diagnosis in progress: what the examiners of the catalogue's rules share. */
+#pragma once
+
+#include "verifier/catalogue.h"
+#include "verifier/values.h"
+
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+struct inquiry {
+	const struct verifier_log *log;
+	const struct listing *listing;
+	const struct host *host;
+	struct finding *finding;
+	struct flow flow;
+
+	/* These are of the step that failed. Without a path, `insn` does nothing. */
+	uint32_t step;
+	const struct bpf_insn *insn;
+	const char *callee; /* or "" */
+	int reg; /* that the reason is about, or -1 */
+	const struct value *operand; /* what that holds; never NULL */
+};
+
+/*
+ * An examiner is called with the rule's cause set, and may change it and add facts and marks.
+ * It returns false if the rule does not apply after all.
+ */
+typedef bool examiner(struct inquiry *inquiry);
+
+examiner examine_null, examine_number, examine_released, examine_arithmetic, examine_read_only;
+examiner examine_invalidation, examine_lost_pointer, examine_packet, examine_voided_packet;
+examiner examine_bounds, examine_size, examine_zero_size, examine_sum, examine_unset_stack;
+examiner examine_unset_register, examine_return, examine_context, examine_moved_pointer;
+examiner examine_argument, examine_trust, examine_map_type, examine_dynptr, examine_leak;
+examiner examine_helper, examine_sleep, examine_license, examine_privileges, examine_age;
+examiner examine_barred_field, examine_parameter;
+examiner examine_section_age, examine_lock, examine_section, examine_rcu, examine_target;
+examiner examine_complexity, examine_loop, examine_back_edge, examine_stack, examine_recursion;
+
+/* Returns true, for an examiner to return. */
+static inline bool conclude(struct inquiry *inquiry, enum cause cause)
+{
+	inquiry->finding->cause = cause;
+	return true;
+}
+
+static inline bool has_path(const struct inquiry *inquiry)
+{
+	return inquiry->flow.steps.count;
+}
+
+/* What a register held at the failing step. Never NULL. */
+const struct value *inquiry_register(const struct inquiry *inquiry, int number);
+
+/* Makes another register the operand, and names it as the fact "value". */
+void inquiry_focus(struct inquiry *inquiry, int number);
+
+/* Where the operand is written as "&node->link", names the pointer itself as the "value". */
+void name_origin(struct inquiry *inquiry);
+
+bool reason_has(const struct inquiry *inquiry, const char *words);
+
+/* The number that follows these words in the reason, or `fallback`. */
+int64_t reason_number(const struct inquiry *inquiry, const char *words, int64_t fallback);
+
+struct mark *mark_step(struct inquiry *inquiry, enum note note, uint32_t step);
+struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct condition *check);
+
+/* Marks a call, whose function also becomes the fact `key`. */
+void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const char *key);
+
+/* Marks where a value was read or returned, if it was. A function becomes the fact "source". */
+void mark_origin(struct inquiry *inquiry, const struct value *value);
+
+/* Sets the fact "bytes", such as "bytes 14 to 17". */
+void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size);
+
+/* The variable that holds a value, by DWARF or else by the line that assigns it. */
+struct name name_of_value(const struct inquiry *inquiry, const struct value *value);
+
+/* How the source writes the failing access. */
+struct written_access written_access(const struct inquiry *inquiry);
+
+/* The map that a call was given, or in which a pointer was looked up. Each may be NULL. */
+const struct listed_symbol *map_of_call(const struct inquiry *inquiry, uint32_t step);
+const struct listed_symbol *map_of_pointer(const struct inquiry *inquiry,
+					   const struct value *origin);
+
+/* The register in which a function takes a pointer away from the program, or 0. */
+int released_register(const char *callee);
+
+/* A type of the verifier's, or the first of a list, as "a pointer to the stack". */
+const char *type_in_words(const char *type);
+
+/* Offsets in struct __sk_buff. */
+enum { SKB_LENGTH = 0, SKB_DATA = 76, SKB_DATA_END = 80, SKB_DATA_META = 140 };
+
+/* Which of the context's pointers to the packet a value is. */
+enum packet_role { PACKET_NONE, PACKET_DATA, PACKET_END, PACKET_META };
+enum packet_role packet_role_of(const struct inquiry *inquiry, const struct value *origin);
+
+/* A load, a store, or a helper's use of a buffer. */
+struct access {
+	const struct value *pointer;
+	int64_t offset, size; /* the size is the largest, or 0 if it is unknown */
+	const struct value *length; /* if the size varies; else NULL */
+};
+
+/* The access through the operand that failed. */
+struct access failing_access(const struct inquiry *inquiry);
+
+/* The struct that a type of program is given, or NULL. */
+const char *context_struct(enum bpf_prog_type type);

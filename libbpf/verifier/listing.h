@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * A program as the kernel got it, with all that the object says about each instruction: its line,
+ * its function, what it refers to, and the variables that live around it. load/listing.c makes one.
+ */
+#pragma once
+
+#include <bpf/graft.h>
+#include <linux/bpf.h>
+
+#include "base/vector.h"
+#include "btf/types.h"
+#include "insn/insn.h"
+#include "symbols/dwarf/bpf_locals.h"
+
+struct listed_function {
+	const char *name;
+	uint32_t start, end;
+	uint32_t type_id; /* of its FUNC, or 0 */
+};
+
+enum symbol_kind { SYMBOL_MAP, SYMBOL_DATA, SYMBOL_KERNEL };
+
+/* What a wide load, or the call of a kfunc, refers to. */
+struct listed_symbol {
+	uint32_t insn;
+	enum symbol_kind kind;
+	const char *name; /* of the map, the data section or the extern */
+	uint32_t map_type, key_size, value_size;
+	uint32_t value_type_id; /* of a data section, its DATASEC; 0 if unknown */
+	uint32_t offset; /* into a data section */
+	bool is_weak; /* an extern that reads as 0 where the kernel lacks it */
+};
+
+/* Lists are in order of instruction, but for `locals`. */
+struct listing {
+	const struct bpf_insn *insns;
+	uint32_t count;
+	enum bpf_prog_type type;
+	enum bpf_attach_type attach_type;
+	const char *section, *license;
+	bool sleepable;
+	const char *sleepable_section; /* the form of its section that may sleep, or NULL */
+
+	const struct btf *btf; /* may be NULL */
+	VECTOR(struct bpf_line_info) lines;
+	VECTOR(struct listed_function) functions;
+	VECTOR(struct listed_symbol) symbols;
+	local_list locals; /* empty without DWARF */
+};
+
+void listing_release(struct listing *listing);
+
+/* An instruction that does nothing stands for one beyond the end. */
+const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn);
+
+/* Its `file` is NULL if the object has no line for the instruction. Strings are the BTF's. */
+struct graft_line listing_line(const struct listing *listing, uint32_t insn);
+
+/* Each is NULL if there is none. */
+const struct listed_function *listing_function(const struct listing *listing, uint32_t insn);
+const struct listed_symbol *listing_symbol(const struct listing *listing, uint32_t insn);
+const struct btf_type *listing_prototype(const struct listing *listing, uint32_t insn);
+
+/* The name of the helper, kfunc or function that an instruction calls; "" if it calls none. */
+const char *listing_callee(const struct listing *listing, uint32_t insn);
+
+/* The variable that has this byte of the frame while an instruction runs, or NULL. */
+const struct local *listing_local_at(const struct listing *listing, uint32_t insn, int64_t offset);
+
+/* A variable or member, or an array within one. */
+struct extent {
+	const char *name; /* NULL if nothing is known */
+	int64_t start, size; /* in the type that was searched */
+	uint32_t element_size; /* 0 unless it is an array */
+};
+
+/*
+ * The innermost part of a type that holds the byte at `offset`, and whose name the source's
+ * `expression` has; if that is "", a data section's variable or an array that starts there. With
+ * a `stride`, the part has to be an array whose elements have that size.
+ */
+struct extent listing_extent(const struct listing *listing, uint32_t type_id, int64_t offset,
+			     uint64_t stride, const char *expression);
+
+/* How many bytes below the frame pointer these instructions reach. */
+uint32_t code_stack_depth(const struct bpf_insn *insns, uint32_t count);
+
+/* Whether it is a jump that may or may not be taken. */
+static inline bool insn_is_branch(const struct bpf_insn *insn)
+{
+	int operation = BPF_OP(insn->code);
+
+	return (BPF_CLASS(insn->code) == BPF_JMP || BPF_CLASS(insn->code) == BPF_JMP32) &&
+	       operation != BPF_JA && operation != BPF_CALL && operation != BPF_EXIT;
+}
+
+static inline bool insn_is_goto(const struct bpf_insn *insn)
+{
+	return insn->code == (BPF_JMP | BPF_JA) || insn->code == (BPF_JMP32 | BPF_JA);
+}
+
+static inline bool insn_is_arithmetic(const struct bpf_insn *insn)
+{
+	return BPF_CLASS(insn->code) == BPF_ALU || BPF_CLASS(insn->code) == BPF_ALU64;
+}
+
+static inline bool insn_adds_constant(const struct bpf_insn *insn)
+{
+	return insn->code == insn_alu_imm(BPF_ADD, 0, 0).code;
+}
+
+static inline bool insn_is_store(const struct bpf_insn *insn)
+{
+	return BPF_CLASS(insn->code) == BPF_ST || BPF_CLASS(insn->code) == BPF_STX;
+}
+
+/* Where the jump, or the call of a function, at index `at` leads. */
+static inline int64_t insn_target(const struct bpf_insn *insn, uint32_t at)
+{
+	bool is_far = insn->code == (BPF_JMP32 | BPF_JA) || insn->code == (BPF_JMP | BPF_CALL) ||
+		      BPF_CLASS(insn->code) == BPF_LD;
+
+	return (int64_t)at + 1 + (is_far ? insn->imm : insn->off);
+}

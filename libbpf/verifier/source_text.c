@@ -1,0 +1,266 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Finds the expression around a column. Clang puts the column at a member's name, at the start of
+ * an array's, at the star of "*p", at a function's name, and for a store at the operator.
+ */
+#include "verifier/source_text.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+
+struct span {
+	const char *start, *end;
+};
+
+struct name name_from(const char *text)
+{
+	struct name name;
+
+	text_copy(name.text, sizeof(name.text), text);
+	return name;
+}
+
+static struct name name_of_span(const char *start, const char *end)
+{
+	struct name name = {};
+
+	while (start < end && isspace((unsigned char)*start))
+		start++;
+	while (end > start && isspace((unsigned char)end[-1]))
+		end--;
+	if (start < end && end - start < (long)sizeof(name.text))
+		memcpy(name.text, start, end - start);
+	return name;
+}
+
+static const char *at_column(const struct graft_line *line)
+{
+	return line->column && line->column <= strlen(line->text) ? line->text + line->column - 1
+								  : NULL;
+}
+
+static const char *skip_word(const char *at)
+{
+	while (is_word_character(*at))
+		at++;
+	return at;
+}
+
+static const char *back_over_space(const char *text, const char *at)
+{
+	while (at > text && isspace((unsigned char)at[-1]))
+		at--;
+	return at;
+}
+
+/* The first of `stops` that is outside any brackets opened from here on; or the line's end. */
+static const char *find_outside(const char *at, const char *stops)
+{
+	for (int depth = 0; *at && (depth || !strchr(stops, *at)); at++) {
+		if (*at == '"' && strchr(at + 1, '"'))
+			at = strchr(at + 1, '"');
+		depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+	}
+	return at;
+}
+
+/* The bracket that the one just before `end` closes, or NULL. */
+static const char *opening_bracket(const char *text, const char *end)
+{
+	for (int depth = 0; end > text;) {
+		end--;
+		depth += (*end == ')' || *end == ']') - (*end == '(' || *end == '[');
+		if (!depth)
+			return end;
+	}
+	return NULL;
+}
+
+/* Where the chain such as "a->b[i].c" starts that runs up to `at`. */
+static const char *chain_start(const char *text, const char *at)
+{
+	while (at > text) {
+		if (is_word_character(at[-1]) || at[-1] == '.')
+			at--;
+		else if (at[-1] == '>' && at - 1 > text && at[-2] == '-')
+			at -= 2;
+		else if (at[-1] == ']' && opening_bracket(text, at))
+			at = opening_bracket(text, at);
+		else
+			break;
+	}
+	return at;
+}
+
+/* It ends before the next "->", which is another load. */
+static const char *chain_end(const char *at)
+{
+	for (at = skip_word(at); *at == '.' || *at == '['; at = skip_word(at + 1))
+		if (*at == '[' && !*(at = find_outside(at + 1, "]")))
+			break;
+	return at;
+}
+
+/* A column at the very start of "a->b[i]" stands for the element. */
+static const char *subscript_end(const char *start)
+{
+	const char *end = chain_end(start);
+
+	while (text_starts_with(end, "->") && !memchr(start, '[', end - start))
+		end = chain_end(end + 2);
+	return memchr(start, '[', end - start) ? end : chain_end(start);
+}
+
+/* The column may be that of a "return", or of a macro such as bpf_ntohs(), around a lone access. */
+static struct span sole_chain(const char *start, char closing)
+{
+	const char *end = chain_end(start + (*start == '*'));
+
+	if (text_starts_with(end, "->"))
+		end = chain_end(end + 2);
+	return *end == closing ? (struct span){ start, end } : (struct span){};
+}
+
+static struct span expression_at(const char *text, const char *at)
+{
+	struct span span;
+
+	if (*at == '*' && at[1] != '=' && is_word_character(at[1])) {
+		span = (struct span){ at, chain_end(at + 1) };
+		return strchr("-+(", *span.end) && *span.end ? (struct span){} : span;
+	}
+	if (is_word_character(*at) && *skip_word(at) == '(')
+		return sole_chain(skip_word(at) + 1, ')');
+	if (text_starts_with(at, "return "))
+		return sole_chain(at + strlen("return "), ';');
+	if (is_word_character(*at))
+		return (struct span){ chain_start(text, at), chain_start(text, at) == at
+								     ? subscript_end(at)
+								     : chain_end(at) };
+	if (*at != '=' && !(strchr("+-|&^*/", *at) && (at[1] == '=' || at[1] == *at)))
+		return (struct span){};
+	span.end = back_over_space(text, at);
+	span.start = chain_start(text, span.end);
+	/* A star that opens the statement is no part of a declaration or a product. */
+	if (span.start > text && span.start[-1] == '*' &&
+	    back_over_space(text, span.start - 1) == text)
+		span.start--;
+	return span;
+}
+
+static const char *last_arrow(struct span span)
+{
+	const char *found = NULL;
+
+	for (const char *at = span.start; at < span.end; at++) {
+		if (*at == '[')
+			at = find_outside(at + 1, "]");
+		else if (text_starts_with(at, "->"))
+			found = at;
+	}
+	return found;
+}
+
+static struct written_access take_apart(struct span span)
+{
+	struct written_access access = {};
+	const char *arrow, *bracket, *tail;
+
+	if (span.start == span.end || !(is_word_character(*span.start) || *span.start == '*'))
+		return access;
+	if (*span.start == '*') {
+		access.whole = name_of_span(span.start, span.end);
+		access.pointer = name_of_span(span.start + 1, span.end);
+		return access;
+	}
+	arrow = last_arrow(span);
+	tail = arrow ?: span.start;
+	bracket = memchr(tail, '[', span.end - tail);
+	if (!arrow && !bracket)
+		return access;
+	access.whole = name_of_span(span.start, span.end);
+	access.pointer = name_of_span(span.start, arrow ?: bracket);
+	if (bracket) {
+		access.array = name_of_span(span.start, bracket);
+		access.index = name_of_span(bracket + 1, find_outside(bracket + 1, "]"));
+	}
+	return access;
+}
+
+struct written_access source_access(const struct graft_line *line)
+{
+	return take_apart(at_column(line) ? expression_at(line->text, at_column(line))
+					  : (struct span){});
+}
+
+struct written_access source_pointee(const char *argument)
+{
+	return take_apart(*argument == '&' ? sole_chain(argument + 1, '\0') : (struct span){});
+}
+
+bool source_compares(const struct graft_line *line)
+{
+	for (const char *at = line->text; (at = strpbrk(at, "<>")); at++)
+		if (at == line->text || at[-1] != '-')
+			return true;
+	return false;
+}
+
+struct name source_assignee(const struct graft_line *line)
+{
+	const char *text = line->text, *at = at_column(line), *start;
+
+	if (!at || !is_word_character(*at))
+		return (struct name){};
+	at = back_over_space(text, chain_start(text, at));
+	/* Casts. */
+	while (at > text && at[-1] == ')' && opening_bracket(text, at))
+		at = back_over_space(text, opening_bracket(text, at));
+	if (at - text < 2 || at[-1] != '=')
+		return (struct name){};
+	at = back_over_space(text, at - 1);
+	start = chain_start(text, at);
+	return is_word_character(*start) ? name_of_span(start, at) : (struct name){};
+}
+
+static const char *skip_casts(const char *at, const char *end)
+{
+	for (;;) {
+		const char *after;
+
+		at += strspn(at, " \t");
+		if (*at != '(')
+			return at;
+		after = find_outside(at + 1, ")");
+		if (after + 1 >= end ||
+		    !(is_word_character(after[1]) || after[1] == '&' || after[1] == '('))
+			return at;
+		at = after + 1;
+	}
+}
+
+static struct name unless_literal(struct name name)
+{
+	bool is_literal = isdigit((unsigned char)*name.text) || *name.text == '"' ||
+			  text_equal(name.text, "NULL");
+
+	return is_literal ? (struct name){} : name;
+}
+
+struct name source_argument(const struct graft_line *line, const char *callee, int number)
+{
+	const char *at = at_column(line) && *callee ? text_after(at_column(line), callee) : NULL;
+
+	if (!at || *at != '(')
+		return (struct name){};
+	for (int i = 1;; i++) {
+		const char *end = find_outside(at + 1, ",)");
+
+		if (*end && i == number)
+			return unless_literal(name_of_span(skip_casts(at + 1, end), end));
+		if (*end != ',')
+			return (struct name){};
+		at = end;
+	}
+}

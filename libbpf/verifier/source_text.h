@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Reads names out of a line of C. BTF gives each instruction the text of its line and the column
+ * of its expression, so this works without DWARF. Whatever is not plain to read has no name.
+ */
+#pragma once
+
+#include <bpf/graft.h>
+#include <ctype.h>
+
+static inline bool is_word_character(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+/* Returned by value. The text is empty if the line does not tell. */
+struct name {
+	char text[64];
+};
+
+struct name name_from(const char *text);
+
+/* A load or store, as "event->name[i]" has the pointer "event" and the index "i". */
+struct written_access {
+	struct name whole, pointer;
+	struct name array, index;
+};
+
+struct written_access source_access(const struct graft_line *line);
+
+/* The same for what an argument such as "&event->name[i]" points to. */
+struct written_access source_pointee(const char *argument);
+
+/* Whether the line has a '<' or '>' of its own, as a check of a range does. */
+bool source_compares(const struct graft_line *line);
+
+/* The variable that the expression at the column is assigned to. */
+struct name source_assignee(const struct graft_line *line);
+
+/* An argument, counted from 1, if the column is at a call of `callee`. Casts are left out. */
+struct name source_argument(const struct graft_line *line, const char *callee, int number);

@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Fills the facts of a finding into the phrases of its cause. */
+#include "verifier/wording.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+
+enum { SENTENCE_SIZE = 768 };
+
+/* Writes the text up to `end`, and returns whether all of its facts are known. */
+static bool put_part(struct text_writer *writer, const struct finding *facts, const char *at,
+		     const char *end)
+{
+	bool is_complete = true;
+
+	while (at < end) {
+		char key[sizeof(facts->facts->key)];
+		size_t length = 0;
+
+		if (*at++ != '$') {
+			text_put(writer, "%c", at[-1]);
+			continue;
+		}
+		while (islower((unsigned char)at[length]))
+			length++;
+		text_copy_n(key, sizeof(key), at, length);
+		at += length;
+		is_complete = is_complete && *finding_fact(facts, key);
+		text_put(writer, "%s", *finding_fact(facts, key) ? finding_fact(facts, key) : "it");
+	}
+	return is_complete;
+}
+
+/* `at` follows the opening bracket. Returns what follows the closing one. */
+static const char *put_choice(struct text_writer *writer, const struct finding *facts,
+			      const char *at)
+{
+	const char *closing = strchr(at, ']');
+
+	if (at == closing)
+		text_put(writer, "[]");
+	while (at < closing) {
+		const char *end = at + strcspn(at, "|]");
+		struct text_writer attempt = *writer;
+
+		if (put_part(&attempt, facts, at, end)) {
+			*writer = attempt;
+			break;
+		}
+		*writer->at = '\0';
+		at = end + 1;
+	}
+	return closing + 1;
+}
+
+static const char *fill_in(const char *phrase, const struct finding *facts, struct arena *arena)
+{
+	char sentence[SENTENCE_SIZE] = "";
+	struct text_writer writer = { sentence, sizeof(sentence) };
+
+	while (*phrase) {
+		const char *bracket = strchrnul(phrase, '[');
+
+		put_part(&writer, facts, phrase, bracket);
+		phrase = *bracket ? put_choice(&writer, facts, bracket + 1) : bracket;
+	}
+	return arena_strdup(arena, sentence);
+}
+
+static void set_line(struct finding *facts, const char *key, const struct graft_line *line,
+		     const struct graft_line *own)
+{
+	if (line->file && own->file && text_equal(line->file, own->file))
+		finding_set(facts, key, "line %u", line->line);
+	else if (line->file)
+		finding_set(facts, key, "%s:%u", basename(line->file), line->line);
+}
+
+static int word_marks(struct finding *facts, const struct listing *listing, struct arena *arena,
+		      struct graft_problem *problem)
+{
+	struct graft_line *related = arena_new(arena, struct graft_line, facts->mark_count);
+
+	if (!related)
+		return -ENOMEM;
+	problem->related = related;
+	for (const struct mark *mark = facts->marks; mark < facts->marks + facts->mark_count;
+	     mark++) {
+		struct graft_line line = listing_line(listing, mark->insn);
+
+		/* A call that the compiler has merged with another has no line of its own. */
+		if (!line.file || (!line.column && insn_is_call(listing_insn(listing, mark->insn))))
+			continue;
+		if (mark == facts->marks)
+			set_line(facts, "noted", &line, &problem->where);
+		finding_set(facts, "subject", "%s", mark->subject.text);
+		finding_set_number(facts, "amount", mark->amount);
+		line.note = fill_in(note_phrases[mark->note], facts, arena);
+		if (!line.note)
+			return -ENOMEM;
+		related[problem->related_cnt++] = line;
+	}
+	return 0;
+}
+
+int word_finding(const struct finding *finding, const struct listing *listing, struct arena *arena,
+		 struct graft_problem *problem)
+{
+	const struct phrase *phrase = &cause_phrases[finding->cause];
+	struct finding facts = *finding;
+
+	*problem = (struct graft_problem){
+		.id = phrase->id,
+		.kind = phrase->kind,
+		.where = listing_line(listing, finding->insn),
+		.insn = finding->insn == NO_INSN ? -1 : (int)finding->insn,
+	};
+	set_line(&facts, "line", &problem->where, &problem->where);
+	if (word_marks(&facts, listing, arena, problem))
+		return -ENOMEM;
+	problem->message = fill_in(phrase->message, &facts, arena);
+	problem->where.note = fill_in(phrase->here, &facts, arena);
+	problem->fix = fill_in(phrase->fix, &facts, arena);
+	problem->name = arena_strdup(arena, finding_fact(&facts, "name"));
+	return problem->message && problem->where.note && problem->fix && problem->name ? 0
+											: -ENOMEM;
+}

@@ -1,0 +1,165 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Analysis, catalogue and wording on made-up paths, for code that compilers emit only at times. */
+#include "base/text.h"
+#include "harness/test.h"
+#include "insn/insn.h"
+#include "kernel/version.h"
+#include "verifier/catalogue.h"
+#include "verifier/wording.h"
+
+#define FINDING(reason, ...)                                                                       \
+	finding_for(reason, (const struct bpf_insn[]){ __VA_ARGS__ },                              \
+		    sizeof((const struct bpf_insn[]){ __VA_ARGS__ }) / INSN_SIZE)
+
+/* The path runs straight through the instructions, and the last one fails. */
+static const struct finding *finding_for(const char *reason, const struct bpf_insn *insns,
+					 uint32_t count)
+{
+	static struct finding finding;
+	struct listing listing = { insns, count, BPF_PROG_TYPE_XDP, .section = "xdp",
+				   .license = "GPL" };
+	scoped(verifier_log_release) struct verifier_log log = {};
+	const char *text = "";
+
+	for (uint32_t i = 0; i < count; i++)
+		text = formatted("%s%u: (00)\n", text, i);
+	ck_assert_int_eq(verifier_log_parse(&log, formatted("%s%s\n", text, reason)), 0);
+	ck_assert_int_eq(
+		diagnose(&log, &listing, &(struct host){ .version = LINUX(6, 12) }, &finding), 0);
+	return &finding;
+}
+
+#define ANY_IN_R0 insn_call_helper(BPF_FUNC_get_prandom_u32)
+#define READ_8_BYTES_OF_STACK(size_reg)                                                            \
+	insn_mov(2, size_reg), insn_mov(1, 10), insn_alu_imm(BPF_ADD, 1, -8),                      \
+		insn_call_helper(BPF_FUNC_probe_read_kernel)
+#define UNBOUNDED_SIZE "R2 unbounded memory access, use 'var &= const' or 'if (var < const)'"
+
+TEST(test_a_check_of_a_widened_copy_is_blamed_on_the_compiler_only_if_it_would_do)
+{
+	for (int most = 8; most <= 9; most++) {
+		const struct finding *finding =
+			FINDING(UNBOUNDED_SIZE, ANY_IN_R0, insn_mov(3, 0),
+				insn_alu_imm(BPF_LSH, 3, 32), insn_alu_imm(BPF_RSH, 3, 32),
+				insn_branch_imm(BPF_JGT, 3, most, 9), READ_8_BYTES_OF_STACK(0));
+
+		ck_assert_int_eq(finding->cause,
+				 most == 8 ? CAUSE_CHECK_ON_COPY : CAUSE_SIZE_LOOSE);
+		ck_assert_uint_eq(finding->marks[0].insn, 4);
+	}
+}
+
+TEST(test_a_check_of_both_ends_at_once_is_understood)
+{
+	ck_assert_int_eq(FINDING(UNBOUNDED_SIZE, ANY_IN_R0, insn_mov(3, 0),
+				 insn_alu_imm(BPF_ADD, 3, -9), insn_branch_imm(BPF_JLT, 3, -8, 9),
+				 READ_8_BYTES_OF_STACK(0))
+				 ->cause,
+			 CAUSE_CHECK_ON_COPY);
+}
+
+TEST(test_a_remainder_is_said_to_bound_nothing)
+{
+	const struct finding *finding = FINDING(
+		UNBOUNDED_SIZE, ANY_IN_R0, insn_alu_imm(BPF_MOD, 0, 7), READ_8_BYTES_OF_STACK(0));
+
+	ck_assert_int_eq(finding->cause, CAUSE_SIZE_LARGE);
+	ck_assert_int_eq(finding->marks[0].note, NOTE_NO_BOUND);
+}
+
+TEST(test_the_byte_that_an_old_kernel_finds_unset_is_named)
+{
+	const struct finding *finding =
+		FINDING("invalid indirect read from stack R2 off -8+1 size 8",
+			insn_store_imm(BPF_B, 10, -8, 1), insn_mov(2, 10),
+			insn_alu_imm(BPF_ADD, 2, -8), insn_call_helper(BPF_FUNC_map_lookup_elem));
+
+	ck_assert_int_eq(finding->cause, CAUSE_UNSET_STACK);
+	assert_text(finding_fact(finding, "byte"), "1");
+	assert_text(finding_fact(finding, "size"), "8");
+}
+
+TEST(test_a_value_is_followed_through_the_stack)
+{
+	const struct finding *finding =
+		FINDING("R3 invalid mem access 'map_value_or_null'",
+			insn_call_helper(BPF_FUNC_map_lookup_elem), insn_store(BPF_DW, 10, -16, 0),
+			ANY_IN_R0, insn_load(BPF_DW, 3, 10, -16), insn_load(BPF_W, 0, 3, 0));
+
+	ck_assert_int_eq(finding->cause, CAUSE_MAY_BE_NULL);
+	ck_assert_uint_eq(finding->marks[0].insn, 0);
+	assert_text(finding_fact(finding, "source"), "bpf_map_lookup_elem()");
+}
+
+TEST(test_a_packet_pointer_that_is_computed_twice_is_blamed_on_the_compiler)
+{
+	ck_assert_int_eq(FINDING("invalid access to packet, off=0 size=1, R6(id=2,off=0,r=0)",
+				 insn_load(BPF_W, 6, 1, 0), insn_load(BPF_W, 7, 1, 4), ANY_IN_R0,
+				 insn_alu_imm(BPF_AND, 0, 63), insn_mov(2, 6),
+				 insn_alu(BPF_ADD, 2, 0), insn_alu_imm(BPF_ADD, 2, 1),
+				 insn_branch(BPF_JGT, 2, 7, 9), insn_alu(BPF_ADD, 6, 0),
+				 insn_load(BPF_B, 0, 6, 0))
+				 ->cause,
+			 CAUSE_PACKET_RECOMPUTED);
+}
+
+TEST(test_an_unknown_reason_gets_no_advice_but_the_kernels_own)
+{
+	scoped(arena_free) struct arena arena = {};
+	struct graft_problem problem;
+
+	ck_assert_int_eq(word_finding(FINDING("all is lost", insn_exit()), &(struct listing){},
+				      &arena, &problem),
+			 0);
+	assert_text(problem.id, "unknown");
+	assert_text(problem.fix, "");
+	word_finding(FINDING("all is lost\nSuggestion:\n  Hope.", insn_exit()), &(struct listing){},
+		     &arena, &problem);
+	assert_text(problem.fix, "the kernel suggests: Hope.");
+}
+
+TEST(test_every_cause_has_words_even_without_its_facts)
+{
+	scoped(arena_free) struct arena arena = {};
+
+	for (enum cause cause = 0; cause < CAUSE_COUNT; cause++) {
+		struct graft_problem problem;
+
+		word_finding(&(struct finding){ cause, .insn = NO_INSN }, &(struct listing){},
+			     &arena, &problem);
+		ck_assert(*problem.id && *problem.message &&
+			  (*problem.fix || cause == CAUSE_UNKNOWN));
+		ck_assert_ptr_null(strpbrk(
+			formatted("%s%s%s", problem.message, problem.where.note, problem.fix),
+			"$|"));
+	}
+}
+
+/* The column is that of the '^', which is no part of the line. */
+static const struct graft_line *line_at(const char *marked)
+{
+	static struct graft_line line;
+	int before = (int)strcspn(marked, "^");
+
+	line = (struct graft_line){ .column = before + 1,
+				    .text = formatted("%.*s%s", before, marked,
+						      marked + before + 1) };
+	return &line;
+}
+
+#define assert_name(name, expected) assert_text(formatted("%s", (name).text), expected)
+
+TEST(test_names_are_read_from_the_line_or_not_at_all)
+{
+	assert_name(source_access(line_at("x = a->b[i + 1]->^c.d;")).pointer, "a->b[i + 1]");
+	assert_name(source_access(line_at("\te->name[at[0]] ^= 0;")).index, "at[0]");
+	assert_name(source_access(line_at("\t*count ^+= 2;")).pointer, "count");
+	assert_name(source_access(line_at("if (^bpf_ntohs(eth->h_proto))")).whole, "eth->h_proto");
+	assert_name(source_access(line_at("n = ((struct a *)p)->^x;")).pointer, "");
+	assert_name(source_access(line_at("n = ^max(a->x, b->x);")).pointer, "");
+	assert_name(source_assignee(line_at("struct a *p = (void *)^get(1);")), "p");
+	assert_name(source_assignee(line_at("if (p == ^get(1))")), "");
+	assert_name(source_argument(line_at("^put(\",\", (void *)&a[f(1, 2)], n)"), "put", 2),
+		    "&a[f(1, 2)]");
+	assert_name(source_argument(line_at("^put(a,"), "put", 2), "");
+}

@@ -1,0 +1,124 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Finds, opens and cuts down the BTF of other kernels. */
+#include "check/kernels.h"
+
+#include <bpf/btf.h>
+#include <dirent.h>
+#include <sys/stat.h>
+
+#include "support/messages.h"
+#include "support/text.h"
+
+static bool is_of_type(const char *path, mode_t type)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+/* In the order of versions, so that 6.2 comes before 6.12. */
+static int list_directory(const char *directory, word_list *kernels)
+{
+	auto_free struct dirent **entries = NULL;
+	int count = scandir(directory, &entries, NULL, versionsort);
+	size_t before = kernels->count;
+
+	if (count < 0)
+		return fail("cannot list '%s': %m", directory);
+	for (int i = 0; i < count; i++) {
+		const char *path =
+			lasting_text("%s%s%s", directory, text_ends_with(directory, "/") ? "" : "/",
+				     entries[i]->d_name);
+
+		if (entries[i]->d_name[0] != '.' && is_of_type(path, S_IFREG))
+			append(kernels, path);
+		free(entries[i]);
+	}
+	return kernels->count > before ? 0 : fail("there is no file of BTF in '%s'", directory);
+}
+
+/* A file's own name may have a comma. */
+static const char *end_of_vmlinux(const char *kernel)
+{
+	return access(kernel, F_OK) ? strchrnul(kernel, ',') : strchr(kernel, '\0');
+}
+
+const char *kernel_label(const char *kernel)
+{
+	return lasting_text("%.*s", (int)(end_of_vmlinux(kernel) - kernel), kernel);
+}
+
+static bool is_same_path(const char *a, const char *b)
+{
+	struct stat first, second;
+
+	return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+	       first.st_ino == second.st_ino;
+}
+
+static int check_destinations(const word_list *kernels, const char *directory)
+{
+	auto_vector word_list names = {};
+
+	vector_for_each(kernel, kernels) {
+		const char *label = kernel_label(*kernel);
+		auto_free char *destination = format_text("%s/%s", directory, basename(label));
+
+		if (is_same_path(label, destination))
+			return fail("--min-btf would overwrite '%s'; name another directory",
+				    label);
+		vector_for_each(name, &names)
+			if (text_equal(*name, basename(label)))
+				return fail(
+					"--min-btf would write '%s' for two kernels; give their files different names",
+					destination);
+		append(&names, basename(label));
+	}
+	return 0;
+}
+
+int list_kernels(const struct options *options, word_list *kernels)
+{
+	vector_for_each(word, &options->kernels) {
+		if (!is_of_type(*word, S_IFDIR))
+			append(kernels, *word);
+		else if (list_directory(*word, kernels))
+			return -1;
+	}
+	return options->min_btf ? check_destinations(kernels, options->min_btf) : 0;
+}
+
+struct graft_kernel *open_kernel(const char *kernel)
+{
+	auto_free char *rest = checked(strdup(end_of_vmlinux(kernel)));
+	auto_vector word_list modules = {};
+	char *position;
+
+	for (char *path = strtok_r(rest, ",", &position); path;
+	     path = strtok_r(NULL, ",", &position))
+		append(&modules, path);
+	return graft_kernel__open(kernel_label(kernel), modules.items, modules.count);
+}
+
+DEFINE_SCOPED(types_free_at, struct btf, btf__free)
+
+int write_min_btf(struct graft_kernel *kernel, const char *label, const char *directory)
+{
+	auto_free char *path = format_text("%s/%s", directory, basename(label));
+	scoped(types_free_at) struct btf *btf = graft_kernel__min_btf(kernel);
+	const void *bytes;
+	bool is_whole;
+	FILE *file;
+	__u32 size;
+
+	if (!btf)
+		return -1;
+	bytes = checked((void *)btf__raw_data(btf, &size));
+	if (mkdir(directory, 0777) && errno != EEXIST)
+		return fail("cannot make '%s': %m", directory);
+	file = fopen(path, "we");
+	if (!file)
+		return fail("cannot write '%s': %m", path);
+	is_whole = fwrite(bytes, 1, size, file) == size;
+	return fclose(file) || !is_whole ? fail("cannot write '%s': %m", path) : 0;
+}
