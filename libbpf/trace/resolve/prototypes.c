@@ -11,6 +11,7 @@
 #include "base/text.h"
 #include "btf/types.h"
 #include "kernel/kallsyms_sieve.h"
+#include "kernel/symbol_finder.h"
 #include "trace/resolve/draft.h"
 
 /* With these, Debian's 6.12 has no wrong prototype pass, and 1 in 200 right ones fail. */
@@ -102,6 +103,12 @@ static uint64_t running_address(const struct draft *draft)
 	return draft->address + draft->image->slide;
 }
 
+static void weigh(const struct witness *witness, uint64_t address)
+{
+	if (address - running_address(witness->draft) + NEAR < 2 * (uint64_t)NEAR)
+		witness->draft->has_namesake = false;
+}
+
 static int hear(const struct kernel_symbol *symbol, void *context)
 {
 	const struct inquiry *inquiry = context;
@@ -110,9 +117,28 @@ static int hear(const struct kernel_symbol *symbol, void *context)
 
 	for (size_t i = PARTITION_POINT(at, count, strcmp(all[at].name, symbol->name) < 0);
 	     i < count && text_equal(all[i].name, symbol->name); i++)
-		if (symbol->address - running_address(all[i].draft) + NEAR < 2 * (uint64_t)NEAR)
-			all[i].draft->has_namesake = false;
+		weigh(&all[i], symbol->address);
 	return 0;
+}
+
+/* Returns 1 if that has cleared every draft. A lookup finds only the first symbol of a name. */
+static int ask_by_name(const struct inquiry *inquiry)
+{
+	auto_close int finder = symbol_finder_open();
+	int err = MIN(finder, 0);
+
+	vector_for_each(witness, &inquiry->witnesses) {
+		uint64_t address = 0;
+
+		if (!err && witness->draft->has_namesake)
+			err = symbol_finder_look_up(finder, witness->name, &address);
+		if (address)
+			weigh(witness, address);
+	}
+	vector_for_each(witness, &inquiry->witnesses)
+		if (witness->draft->has_namesake)
+			return is_shortage(err) ? err : 0;
+	return 1;
 }
 
 static bool relies_on_prototype(const struct search *search, const struct draft *draft)
@@ -127,13 +153,17 @@ static bool relies_on_prototype(const struct search *search, const struct draft 
 int drafts_check_prototypes(struct search *search)
 {
 	scoped(inquiry_free) struct inquiry inquiry = {};
+	int cleared;
 
 	vector_for_each(draft, &search->drafts)
 		if (draft->symbol->is_static && draft->role == ROLE_FUNCTION &&
 		    !draft->skip_reason && !draft->has_namesake && !draft->image->is_unplaced &&
 		    relies_on_prototype(search, draft) && question(search, &inquiry, draft))
 			return search->diag->code;
-	if (!inquiry.witnesses.count)
+	cleared = inquiry.witnesses.count ? ask_by_name(&inquiry) : 1;
+	if (cleared < 0)
+		return diag_system(search->diag, cleared, "cannot search the kernel's symbols");
+	if (cleared)
 		return 0;
 	vector_sort(&inquiry.witnesses, compare_witnesses);
 	return running_symbols_visit(
