@@ -3,10 +3,48 @@
  */
 #include "trace/codegen/generator.h"
 
+static int32_t size_of_frame(bool is_user)
+{
+	return is_user ? sizeof(struct bpf_stack_build_id) : sizeof(uint64_t);
+}
+
+/* Writes the return address, which is on top of the stack or else in the link register. */
+static void put_caller(const struct generator *generator, struct ir_value to)
+{
+	const struct architecture *host = architecture_of_host();
+	struct ir *ir = generator->ir;
+
+	if (host->calls->entry_frame_size)
+		ir_call(ir, BPF_FUNC_probe_read_user, to, ir_constant(sizeof(uint64_t)),
+			put_register(generator, host->calls->stack_pointer));
+	else
+		ir_store(ir, sizeof(uint64_t), to, put_register(generator, ARM64_LINK_REGISTER));
+}
+
+/* Moves the first frame from the second place to the first, and puts its caller in that place. */
+static void insert_caller(const struct generator *generator, bool is_user, struct ir_value frames)
+{
+	struct ir_value second = ir_plus(frames, size_of_frame(is_user));
+	struct ir *ir = generator->ir;
+
+	for (int32_t at = 0; at < size_of_frame(is_user); at += sizeof(uint64_t)) {
+		ir_store(ir, sizeof(uint64_t), ir_plus(frames, at),
+			 ir_load(ir, sizeof(uint64_t), ir_plus(second, at)));
+		ir_store(ir, sizeof(uint64_t), ir_plus(second, at), ir_constant(0));
+	}
+	if (is_user)
+		ir_store(ir, sizeof(int32_t), second, ir_constant(BPF_STACK_BUILD_ID_IP));
+	put_caller(generator,
+		   ir_plus(second, is_user ? offsetof(struct bpf_stack_build_id, ip) : 0));
+}
+
 struct ir_value put_frames(const struct generator *generator, bool is_user, struct ir_value frames,
 			   struct label none)
 {
-	int32_t gap = !is_user && site_lacks_caller(generator->recipe->site) ? sizeof(uint64_t) : 0;
+	const struct graft_site *site = generator->recipe->site;
+	int32_t gap = is_user == site->is_in_process && site_lacks_caller(site)
+			      ? size_of_frame(is_user)
+			      : 0;
 	int32_t room = (is_user ? USER_CHAIN_SIZE : KERNEL_CHAIN_SIZE) - gap;
 	struct ir_value rest = ir_plus(frames, gap), size;
 	struct ir *ir = generator->ir;
@@ -17,15 +55,14 @@ struct ir_value put_frames(const struct generator *generator, bool is_user, stru
 	size = ir_at_most(ir, size, room, none);
 	if (gap) {
 		ir_if_zero(ir, size, none);
-		ir_store(ir, sizeof(uint64_t), frames, ir_load(ir, sizeof(uint64_t), rest));
-		ir_store(ir, sizeof(uint64_t), rest, put_register(generator, ARM64_LINK_REGISTER));
+		insert_caller(generator, is_user, frames);
 	}
 	return ir_plus(size, gap);
 }
 
 static struct ir_value put_hash(struct ir *ir, struct ir_value chain, bool is_user)
 {
-	int32_t frame_size = is_user ? sizeof(struct bpf_stack_build_id) : sizeof(uint64_t);
+	int32_t frame_size = size_of_frame(is_user);
 	struct ir_value hash = ir_variable(ir), done = ir_variable(ir), frame;
 	struct label next = ir_new_label(ir), end = ir_new_label(ir);
 

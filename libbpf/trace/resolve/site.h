@@ -230,7 +230,10 @@ bool site_is_in_process(const struct graft_site *site);
 /* Whether it has more to do than to fetch values. */
 bool site_is_query(const struct graft_site *site);
 
-/* At a function's entry on arm64 the caller is only in a register, where no unwinder looks. */
+/*
+ * Whether the direct caller is where no unwinder looks: at a kernel function's entry on arm64, and
+ * at a user function's exit, where its frame is gone.
+ */
 bool site_lacks_caller(const struct graft_site *site);
 
 /* The USES_* of their expressions. */
