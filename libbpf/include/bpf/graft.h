@@ -519,6 +519,8 @@ struct graft_total {
 	const void *data[GRAFT_MAX_VALUES];
 	/** Bit N is set if key N is only the start of something longer, which others may share. */
 	__u32 cut;
+	/** It is of spans that are open now, so the next reading may have the same ones again. */
+	bool unfinished;
 	size_t aggregate_cnt;
 	const struct graft_aggregate *aggregates;
 };

@@ -315,9 +315,11 @@ static int report(struct reading *reading, const struct group *group, graft_tota
 {
 	const struct query_shape *shape = reading->shape;
 	struct graft_aggregate aggregates[AGGREGATE_LIMIT];
-	struct graft_total total = { reading->program, group->hits, shape->key_count,
-				     .aggregate_cnt = shape->aggregate_count,
-				     .aggregates = aggregates };
+	struct graft_total total = {
+		reading->program,	  group->hits,
+		shape->key_count,	  .aggregate_cnt = shape->aggregate_count,
+		.aggregates = aggregates, .unfinished = shape->is_unfinished
+	};
 	struct graft_bucket *next = reading->buckets.items;
 
 	for (size_t i = 0; i < shape->aggregate_count; i++) {
