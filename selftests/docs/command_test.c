@@ -12,6 +12,7 @@ KERNEL_TEST(test_the_sessions_are_what_graft_prints)
 
 	need_kernel(6, 7, "the count of misses that the pages show");
 	replay_session("readme.session");
+	replay_session("totals.session");
 	if (!strstr(readme, contents_of(example_path("trace.session"), NULL)))
 		replay_session("trace.session");
 }

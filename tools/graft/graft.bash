@@ -67,8 +67,9 @@ _graft() {
 	--xdp-mode) _graft_words "generic native" "$word" ;;
 	--iface) _graft_words "$(ls /sys/class/net)" "$word" ;;
 	-p | --pid) _graft_words "$(cd /proc && echo [0-9]*)" "$word" ;;
-	--clang-path | --kernel | --min-btf) _graft_files "$word" ;;
-	-d | --duration | --buffer | --set | --hist | --record | --clang-opt) COMPREPLY=() ;;
+	--clang-path | --flame | --kernel | --min-btf) _graft_files "$word" ;;
+	-d | --duration | -i | --interval | --top | --table-size | --buffer) COMPREPLY=() ;;
+	--set | --hist | --record | --clang-opt) COMPREPLY=() ;;
 	*)
 		if [[ $word == -* ]]; then
 			_graft_words "$("$command" "$verb" --help 2>/dev/null |

@@ -22,11 +22,19 @@ const struct flag flags[FLAG_TOTAL] = {
 	[FLAG_DURATION] = { "--duration", 'd', TRACE | RUN, "SECONDS",
 		"stop after this long" },
 	[FLAG_COUNT] = { "--count", 'c', TRACE, NULL,
-		"print totals instead of each hit" },
+		"count the hits of each point instead of printing them" },
+	[FLAG_INTERVAL] = { "--interval", 'i', TRACE, "SECONDS",
+		"print and reset the totals this often" },
+	[FLAG_TOP] = { "--top", 0, TRACE, "N",
+		"print only the N largest totals of each query" },
+	[FLAG_TABLE_SIZE] = { "--table-size", 0, TRACE | RUN, "N",
+		"how many keys a query's totals can have (16384)" },
 	[FLAG_STACKS] = { "--stacks", 'g', TRACE | RUN, NULL,
 		"add kernel and user call chains" },
 	[FLAG_FOLDED] = { "--folded", 0, TRACE | RUN, NULL,
 		"print only the call chains, for flame graph tools" },
+	[FLAG_FLAME] = { "--flame", 0, TRACE | RUN, "FILE.svg",
+		"draw the call chains as a flame graph" },
 	[FLAG_SET] = { "--set", 0, RUN | CHECK, "NAME=VALUE",
 		"set GLOBAL, maps.MAP.value[KEY] or maps.MAP.event" },
 	[FLAG_HIST] = { "--hist", 0, RUN, "MAP[:log2]",
@@ -60,24 +68,36 @@ const struct flag flags[FLAG_TOTAL] = {
 };
 
 #define SPECIFICATION_SYNTAX                                                                       \
-	"SPEC is [SETTING;]... [EVENT=]POINT [VALUE]...\n"                                         \
+	"SPEC is [SETTING;]... [EVENT=]WHERE [VALUE]... [if EXPRESSION]\n"                         \
+	"     or [SETTING;]... [EVENT=]WHERE TOTAL... [by VALUE...] [if EXPRESSION]\n"             \
+	"  WHERE    POINT[,POINT]..., or the span POINT[KEY,...] => POINT[KEY,...]\n"              \
 	"  POINT    FUNCTION (with * and ?), FUNCTION%return, FUNCTION+OFFSET,\n"                  \
-	"           FUNCTION:LINE, FUNCTION@FILE, FILE:LINE or GROUP:TRACEPOINT\n"                 \
-	"  VALUE    [NAME=]VARIABLE[->FIELD|.FIELD|[INDEX]]...[:TYPE], $params,\n"                 \
-	"           $retval or %REGISTER\n"                                                        \
-	"  TYPE     u8..u64, s8..s64, x8..x64, string, or ustring for user memory\n"               \
-	"  SETTING  exec=PATH, pid=PID, module=NAME, inlines=no or vmlinux=PATH\n\n"
+	"           FUNCTION:LINE, FUNCTION@FILE, FILE:LINE, GROUP:TRACEPOINT,\n"                  \
+	"           PROVIDER:USDT, profile:99hz or profile:EVENT/PERIOD\n"                         \
+	"  VALUE    [NAME=]VARIABLE[->FIELD|.FIELD|[INDEX]]...[:TYPE], (EXPRESSION) in C,\n"       \
+	"           %REGISTER, $params, $retval, $latency, $start(EXPRESSION), $1,\n"              \
+	"           $pid, $tid, $ppid, $uid, $comm, $cpu, $cgroup, $task, $function,\n"            \
+	"           $kstack or $ustack\n"                                                          \
+	"  TOTAL    [NAME=]count(), sum(E), min(E), max(E), avg(E), hist(E)\n"                     \
+	"           or hist(E, FROM, TO, STEP)\n"                                                  \
+	"  TYPE     u8..u64, s8..s64, x8..x64, string, ustring for user memory,\n"                 \
+	"           ustrings, errno, signal, syscall, symbol or bytes(N)\n"                        \
+	"  SETTING  exec=PATH, pid=PID, module=NAME, inlines=no, vmlinux=PATH\n"                   \
+	"           or unfinished=yes\n\n"
 
 const struct verb_text verbs[VERB_COUNT] = {
 	[VERB_TRACE] = { "trace", "SPEC... [-- COMMAND...]",
-		"print each hit of a function or tracepoint, with its values",
+		"print each hit of a function or tracepoint, or total them",
 		SPECIFICATION_SYNTAX
 		"Examples:\n"
 		"  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
 		"  graft trace 'exec=libc.so.6;write' -- echo hi\n"
 		"  graft trace -g 'vfs_write%return $retval' -p 1234\n"
 		"  graft trace sock:inet_sock_set_state -a\n"
-		"  graft trace --count 'tcp_*' -d 10\n" },
+		"  graft trace --count 'tcp_*' -d 10\n"
+		"  graft trace 'vfs_read%return hist($latency) if $retval > 0'\n"
+		"  graft trace -i 1 --top 10 'raw_syscalls:sys_enter count() by $comm'\n"
+		"  graft trace --flame cpu.svg 'profile:99hz count() by $ustack $kstack'\n" },
 	[VERB_RUN] = { "run", "FILE [-- COMMAND...]",
 		"load a BPF object or C file, attach it, and print what it emits",
 		"Examples:\n"
@@ -124,7 +144,7 @@ void print_overview(FILE *stream)
 		fprintf(stream, "  %-7s%s\n", verbs[i].name, verbs[i].summary);
 	fputs("\nExamples:\n"
 	      "  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
-	      "  graft trace --count 'tcp_*'\n"
+	      "  graft trace 'vfs_read%return hist($latency) by $comm'\n"
 	      "  graft run -a -g ssl.bpf.c\n"
 	      "  graft list 'vfs_*'\n"
 	      "  graft sites 'vfs_llseek offset whence'\n"

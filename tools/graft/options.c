@@ -54,6 +54,21 @@ static int apply_value(struct options *options, const struct flag *flag, const c
 		result = read_number(flag, value, 0.001, INT_MAX, false, &number);
 		options->duration_ms = result ? 0 : (int64_t)(number * 1000);
 		break;
+	case FLAG_INTERVAL:
+		result = read_number(flag, value, 0.01, INT_MAX, false, &number);
+		options->interval_ms = result ? 0 : (int64_t)(number * 1000 + 0.5);
+		break;
+	case FLAG_TOP:
+		result = read_number(flag, value, 1, INT_MAX, true, &number);
+		options->top = result ? 0 : (size_t)number;
+		break;
+	case FLAG_TABLE_SIZE:
+		result = read_number(flag, value, 1, 1 << 24, true, &number);
+		options->table_size = result ? 0 : (__u32)number;
+		break;
+	case FLAG_FLAME:
+		options->flame = value;
+		break;
 	case FLAG_BUFFER:
 		result = read_number(flag, value, 0.01, 1024, false, &number);
 		options->buffer_size = result ? 0 : (size_t)(number * (1 << 20));
@@ -194,7 +209,7 @@ static int check_combination(const struct options *options)
 	if (options->pid && (options->everywhere || options->command))
 		return fail("--pid follows one running process, so it does not go with %s",
 			    options->everywhere ? "--all" : "a command");
-	if (options->count && (options->stacks || options->folded))
+	if (options->count && (options->stacks || folds_chains(options)))
 		return fail("--count has no call chains; --folded alone counts those");
 	if (options->folded && options->json)
 		return fail("--folded and --json are two formats: choose one");

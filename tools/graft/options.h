@@ -20,6 +20,11 @@ struct options {
 	size_t buffer_size;
 	bool offline;
 
+	int64_t interval_ms; /* 0 for totals only at the end */
+	size_t top; /* 0 for all */
+	__u32 table_size;
+	const char *flame;
+
 	bool count, stacks, folded, json, verbose;
 	word_list settings, histograms, record_types;
 	const char *interface;
@@ -31,6 +36,17 @@ struct options {
 	const char *clang_path;
 	word_list clang_options;
 };
+
+static inline bool folds_chains(const struct options *options)
+{
+	return options->folded || options->flame;
+}
+
+/* Folded chains take the place of hits and totals, unless those are asked for as well. */
+static inline bool prints_events(const struct options *options)
+{
+	return !options->folded && (!options->flame || options->json || options->stacks);
+}
 
 enum parse_outcome { PARSED, ANSWERED, MISUSED };
 

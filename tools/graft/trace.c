@@ -5,108 +5,109 @@
 #include "support/messages.h"
 #include "support/output.h"
 #include "support/text.h"
-#include "session/session.h"
+#include "session/totals.h"
 
-struct total {
+/* What --count prints for one point. */
+struct tally {
 	const char *event, *function, *point;
 	uint64_t hits;
 	bool is_known;
 };
 
-typedef VECTOR(struct total) total_list;
+typedef VECTOR(struct tally) tally_list;
 
 static int compare_points(const void *left, const void *right)
 {
-	return strcmp(((const struct total *)left)->point, ((const struct total *)right)->point);
+	return strcmp(((const struct tally *)left)->point, ((const struct tally *)right)->point);
 }
 
 static int compare_hits(const void *left, const void *right)
 {
-	const struct total *a = left, *b = right;
+	const struct tally *a = left, *b = right;
 
 	return COMPARE(b->hits, a->hits) ?: compare_points(a, b);
 }
 
-static struct total total_of(const struct bpf_program *program, size_t index, uint64_t hits)
+static struct tally tally_of(const struct bpf_program *program, size_t index, uint64_t hits)
 {
 	const struct graft_site *site = graft_program__site(program, index);
 
-	return (struct total){ graft_program__event(program),
+	return (struct tally){ graft_program__event(program),
 			       graft_site__function(site) ?: graft_site__name(site),
 			       graft_site__point(site), hits, .is_known = true };
 }
 
 /* The one row of a specification that has no hits, or could not be probed. */
-static struct total empty_total(const struct bpf_program *program)
+static struct tally empty_tally(const struct bpf_program *program)
 {
-	struct total total = total_of(program, 0, 0);
+	struct tally tally = tally_of(program, 0, 0);
 
-	total.point = graft_program__point(program);
-	if (strpbrk(total.point, "*?"))
-		total.function = total.event;
-	total.is_known = !is_unprobeable(program);
-	return total;
+	tally.point = graft_program__point(program);
+	if (strpbrk(tally.point, "*?"))
+		tally.function = tally.event;
+	tally.is_known = !is_unprobeable(program);
+	return tally;
 }
 
-/* One total for each function that was hit, however many copies or exits it has. */
-static void add_totals(struct session *session, total_list *totals,
-		       const struct attachment *attachment)
+/* One tally for each function that was hit, however many copies or exits it has. */
+static void add_tallies(struct session *session, tally_list *tallies,
+			const struct attachment *attachment)
 {
 	size_t count = graft_program__site_cnt(attachment->program);
 	auto_free struct graft_counts *counts = checked(calloc(count + 1, sizeof(*counts)));
-	auto_vector total_list sites = {};
+	auto_vector tally_list sites = {};
 
 	counts->sz = sizeof(*counts);
 	graft_link__site_counts(attachment->link, counts, count);
 	for (size_t i = 0; i < count; i++)
 		if (counts[i].hits)
-			append(&sites, total_of(attachment->program, i, counts[i].hits));
+			append(&sites, tally_of(attachment->program, i, counts[i].hits));
 	if (!sites.count)
-		append(totals, empty_total(attachment->program));
+		append(tallies, empty_tally(attachment->program));
 	else
 		session_note_hit(session, attachment->program);
 	vector_sort(&sites, compare_points);
 	vector_for_each(site, &sites) {
 		if (site > sites.items && compare_points(site - 1, site) == 0)
-			totals->items[totals->count - 1].hits += site->hits;
+			tallies->items[tallies->count - 1].hits += site->hits;
 		else
-			append(totals, *site);
+			append(tallies, *site);
 	}
 }
 
-static void print_total(const struct total *total, bool several_events)
+static void print_tally(const struct tally *tally, bool several_events)
 {
 	line_begin();
-	json_word("event", total->event);
-	json_word("function", total->function);
-	if (total->is_known) {
-		json_unsigned("hits", total->hits);
-		text_plain("%10" PRIu64 "  ", total->hits);
+	json_word("event", tally->event);
+	json_word("function", tally->function);
+	if (tally->is_known) {
+		json_unsigned("hits", tally->hits);
+		text_plain("%10" PRIu64 "  ", tally->hits);
 	} else {
 		json_word("hits", NULL);
 		text_plain("%10s  ", "?");
 	}
-	json_word("point", total->point);
-	text_name(total->point, 0);
-	if (several_events && !strstr(total->point, total->event)) {
+	json_word("point", tally->point);
+	text_name(tally->point, 0);
+	if (several_events && !strstr(tally->point, tally->event)) {
 		text_plain(" in ");
-		text_name(total->event, 0);
+		text_name(tally->event, 0);
 	}
 	line_end();
 }
 
-static uint64_t print_totals(const struct session *session, total_list *totals)
+static uint64_t print_tallies(const struct session *session, tally_list *tallies)
 {
 	struct bpf_program *program;
 	uint64_t sum = 0;
 
 	bpf_object__for_each_program(program, session->object)
 		if (is_unprobeable(program))
-			append(totals, empty_total(program));
-	vector_sort(totals, compare_hits);
-	vector_for_each(total, totals) {
-		print_total(total, session->options->operands.count > 1);
-		sum += total->hits;
+			append(tallies, empty_tally(program));
+	vector_sort(tallies, compare_hits);
+	vector_for_each(tally, tallies) {
+		print_tally(tally, session->options->operands.count > 1);
+		sum += tally->hits;
 	}
 	return sum;
 }
@@ -140,34 +141,91 @@ static int attach_all(struct session *session)
 	return session->attachments.count ? 0 : -1;
 }
 
-static int set_up(struct session *session)
+/* These mistakes on the command line show only once the queries are parsed. */
+static int check_options(const struct options *options, const struct bpf_object *object)
+{
+	if (!has_totals(object) && (options->interval_ms || options->top))
+		return fail("%s is for totals, such as 'vfs_read count() by $comm'",
+			    options->top ? "--top" : "--interval");
+	if (!has_plain_hits(object) && options->stacks)
+		return fail("--stacks is for hits; totals take 'by $kstack $ustack'");
+	return 0;
+}
+
+static int check_chains(const struct options *options, const struct bpf_object *object)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, object)
+		if (folds_chains(options) && graft_program__has_totals(program) &&
+		    !is_unprobeable(program) &&
+		    !program_has_format(program, GRAFT_FORMAT_KERNEL_STACK) &&
+		    !program_has_format(program, GRAFT_FORMAT_USER_STACK))
+			return fail("%s needs call chains: total '%s' by $kstack or $ustack",
+				    options->folded ? "--folded" : "--flame",
+				    graft_program__event(program));
+	return 0;
+}
+
+/* Totals need neither samples nor a counter of hits, which would cost memory and time. */
+static int ask_for_totals_only(struct bpf_object *object, struct graft_probe_opts probe_options)
+{
+	probe_options.samples = probe_options.count = false;
+	probe_options.kernel_stack = probe_options.user_stack = false;
+	return graft_object__set_probe_opts(object, &probe_options);
+}
+
+static int misused(struct session *session)
+{
+	session->status = EXIT_USAGE;
+	return -1;
+}
+
+static int load(struct session *session)
 {
 	const struct options *options = session->options;
 	struct graft_probe_opts probe_options = session_probe_options(session);
+	struct bpf_object *object = graft_object__open_specs(
+		options->operands.items, options->operands.count, &probe_options);
 
-	session->object = graft_object__open_specs(options->operands.items, options->operands.count,
-						   &probe_options);
-	if (!session->object || bpf_object__load(session->object)) {
-		explain_loose_words(options, session->object);
+	session->object = object;
+	if (object && check_options(options, object))
+		return misused(session);
+	if (!object || (!has_plain_hits(object) && ask_for_totals_only(object, probe_options)) ||
+	    bpf_object__load(object)) {
+		explain_loose_words(options, object);
 		return -1;
 	}
-	return (options->count ? 0 : session_read_samples(session)) ?: attach_all(session);
+	return check_chains(options, object) ? misused(session) : 0;
+}
+
+static int set_up(struct session *session)
+{
+	if (load(session) || session_expect_chains(session))
+		return -1;
+	if (!session->options->count && has_plain_hits(session->object) &&
+	    session_read_samples(session))
+		return -1;
+	return attach_all(session)
+		       ?: has_totals(session->object) ? session_read_totals(session)
+						      : 0;
 }
 
 int trace_main(const struct options *options)
 {
 	scoped(session_release) struct session session;
-	auto_vector total_list totals = {};
+	auto_vector tally_list tallies = {};
 
 	if (session_begin(&session, options) || set_up(&session) || session_watch(&session))
 		return session_failure(&session);
 	vector_for_each(attachment, &session.attachments)
-		if (options->count)
-			add_totals(&session, &totals, attachment);
+		if (options->count && !graft_program__has_totals(attachment->program))
+			add_tallies(&session, &tallies, attachment);
 	session_detach(&session);
 	/* Hits go on until the last probe is down, so only this figure agrees with the output. */
 	session.hits =
-		options->count ? print_totals(&session, &totals) : session.samples + session.lost;
+		options->count ? print_tallies(&session, &tallies) : session.samples + session.lost;
+	session.hits += session.totalled + session_left_out(&session);
 	session.hits_known = true;
 	explain_silence(&session);
 	return session_summarise(&session);

@@ -7,14 +7,13 @@
 
 #include <inttypes.h>
 
+#include "support/bars.h"
 #include "support/messages.h"
 #include "support/output.h"
 #include "support/text.h"
 #include "types/print.h"
 
 #define LOG2_SUFFIX ":log2"
-
-enum { BAR_WIDTH = 40 };
 
 struct bar {
 	uint64_t slot, count;
@@ -93,8 +92,6 @@ static void put_label(const struct histogram *histogram, uint64_t slot)
 
 static void print_bar(const struct histogram *histogram, struct bar bar, uint64_t highest)
 {
-	int length = (int)((double)bar.count / (double)highest * BAR_WIDTH + 0.5);
-
 	line_begin();
 	json_word("histogram", histogram->name);
 	if (histogram->key && output_is_json()) {
@@ -103,8 +100,7 @@ static void print_bar(const struct histogram *histogram, struct bar bar, uint64_
 	}
 	put_label(histogram, bar.slot);
 	json_unsigned("count", bar.count);
-	text_plain(" %10" PRIu64 " |%-*.*s|", bar.count, BAR_WIDTH, length,
-		   "****************************************");
+	text_bar(bar.count, highest);
 	line_end();
 }
 

@@ -45,7 +45,7 @@ static int receive_record(void *context, void *data, size_t size)
 	struct buffer *buffer = context;
 	struct session *session = &buffer->run->session;
 
-	if (!session->options->folded)
+	if (prints_events(session->options))
 		backlog_add(&session->backlog, print_record, buffer, data, size);
 	return 0;
 }
@@ -143,7 +143,7 @@ static int receive_text(void *context, void *data, size_t size)
 
 	if (length && text[length - 1] == '\n')
 		text[length - 1] = '\0';
-	if (!session->options->folded)
+	if (prints_events(session->options))
 		backlog_add(&session->backlog, print_text, NULL, text, length + 1);
 	return 0;
 }

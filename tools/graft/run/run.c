@@ -47,7 +47,8 @@ static int set_up(struct run *run)
 	    bpf_object__load(run->session.object))
 		return -1;
 	count_other_hits(run);
-	if (apply_settings(run, true) || session_read_samples(&run->session) || read_records(run))
+	if (apply_settings(run, true) || session_expect_chains(&run->session) ||
+	    session_read_samples(&run->session) || read_records(run))
 		return -1;
 	return attach_everything(run);
 }
@@ -93,7 +94,7 @@ int run_main(const struct options *options)
 	session_detach(&run.session);
 	add_interface_hits(&run);
 	count_lost_records(&run.session);
-	if (!options->folded && !run.session.output_ended)
+	if (prints_events(options) && !run.session.output_ended)
 		print_state(&run);
 	return session_summarise(&run.session);
 }

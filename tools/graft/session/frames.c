@@ -70,21 +70,22 @@ void frames_stop(void)
  * All but the first frame of each chain are return addresses, which lie in the next function if the
  * call was its caller's last instruction.
  */
-struct graft_frame frame_at(const struct graft_sample *sample, size_t index)
+struct graft_frame frame_at(const struct call_chain *chain, size_t index)
 {
-	bool is_return = index != 0 && index != sample->kernel_stack_cnt;
+	bool is_return = index != 0;
 	LIBBPF_OPTS(graft_frame, frame);
 	struct bpf_stack_build_id entry;
 
-	if (index < sample->kernel_stack_cnt) {
-		frame.offset = sample->kernel_stack[index] - is_return;
+	if (chain->kernel) {
+		frame.offset = chain->kernel[index] - is_return;
 		graft_symbolizer__kernel_frame(symbolizer(), frame.offset, &frame);
 	} else {
-		entry = sample->user_stack[index - sample->kernel_stack_cnt];
+		entry = chain->user[index];
 		frame.offset = entry.offset -= is_return;
-		if (index == sample->kernel_stack_cnt)
+		/* A chain is named from either end, and its files may have been mapped just now. */
+		if (index == 0 || index + 1 == chain->count)
 			frames_update();
-		graft_symbolizer__user_frame(symbolizer(), (pid_t)sample->pid, &entry, &frame);
+		graft_symbolizer__user_frame(symbolizer(), chain->pid, &entry, &frame);
 	}
 	frame.offset += is_return;
 	return frame;

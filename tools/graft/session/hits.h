@@ -10,7 +10,3 @@
 void check_value_names(const struct bpf_program *program);
 
 void print_hit(const struct graft_sample *sample, bool with_stacks);
-
-/* Counts the sample's call chain, for print_folded() to list as "COMM;OUTER;...;INNER COUNT". */
-void fold_hit(const struct graft_sample *sample);
-void print_folded(void);

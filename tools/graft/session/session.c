@@ -18,7 +18,7 @@ enum { RECORDS_AT_ONCE = 8192 };
 
 static bool wants_stacks(const struct options *options)
 {
-	return options->stacks || options->folded;
+	return options->stacks || folds_chains(options);
 }
 
 /* A probe for each site can take more than the usual 1024. */
@@ -34,10 +34,12 @@ static void allow_many_descriptors(void)
 
 int session_begin(struct session *session, const struct options *options)
 {
-	*session = (struct session){ .options = options,
-				     .signal_fd = signals_capture(),
-				     .process_fd = -1,
-				     .status = EXIT_FAILURE };
+	*session =
+		(struct session){ .options = options,
+				  .signal_fd = signals_capture(),
+				  .process_fd = -1,
+				  .flame = { options->flame, options->operands.items[0], .fd = -1 },
+				  .status = EXIT_FAILURE };
 	if (session->signal_fd < 0)
 		return fail("cannot watch for signals: %m");
 	if (options->pid) {
@@ -67,7 +69,8 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 		    .count = options->count || options->verb == VERB_RUN,
 		    .samples = !options->count, .kernel_stack = wants_stacks(options),
 		    .user_stack = wants_stacks(options), .lookup_pid = options->pid,
-		    .skip_unprobeable = true);
+		    .skip_unprobeable = true, .table_size = options->table_size,
+		    .reset_totals = options->interval_ms != 0);
 
 	return probe_options;
 }
@@ -76,8 +79,6 @@ static bool collect_rings(void *context)
 {
 	struct session *session = context;
 
-	if (wants_stacks(session->options))
-		frames_update();
 	return ring_buffer__consume_n(session->rings, RECORDS_AT_ONCE) == RECORDS_AT_ONCE;
 }
 
@@ -109,6 +110,17 @@ void session_note_hit(struct session *session, const struct bpf_program *program
 		append(&session->programs_hit, program);
 }
 
+static void keep_chain(struct session *session, const struct graft_sample *sample)
+{
+	struct folded_chain chain = fold_hit(sample);
+
+	if (session->options->folded)
+		chains_add(&session->folded, &chain);
+	if (session->options->flame)
+		chains_add(&session->flame.chains, &chain);
+	free(chain.text);
+}
+
 static void print_sample(void *context, void *record, size_t size)
 {
 	struct session *session = context;
@@ -119,9 +131,9 @@ static void print_sample(void *context, void *record, size_t size)
 		return;
 	}
 	session_note_hit(session, sample.prog);
-	if (session->options->folded)
-		fold_hit(&sample);
-	else
+	if (folds_chains(session->options))
+		keep_chain(session, &sample);
+	if (prints_events(session->options))
 		print_hit(&sample, session->options->stacks);
 }
 
@@ -142,9 +154,27 @@ int session_read_samples(struct session *session)
 	if (session->options->json)
 		bpf_object__for_each_program(program, session->object)
 			check_value_names(program);
-	if (wants_stacks(session->options))
-		frames_watch_mappings();
 	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
+}
+
+static bool collect_mappings(void *context maybe_unused)
+{
+	frames_update();
+	return false;
+}
+
+int session_expect_chains(struct session *session)
+{
+	bool has_user_frames = wants_stacks(session->options);
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, session->object)
+		has_user_frames |= program_has_format(program, GRAFT_FORMAT_USER_STACK);
+	if (has_user_frames) {
+		frames_watch_mappings();
+		append(&session->sources, (struct source){ .fd = -1, .collect = collect_mappings });
+	}
+	return session->options->flame ? flame_open(&session->flame) : 0;
 }
 
 bool is_unprobeable(const struct bpf_program *program)
@@ -193,8 +223,31 @@ static void print_the_rest(struct session *session)
 		backlog_print_some(&session->backlog);
 	if (session->backlog.first && output_flush() == OUTPUT_OPEN)
 		notice("interrupted: the last events are not printed");
-	if (session->options->folded)
-		print_folded();
+	chains_print(&session->folded);
+	if (session->options->flame && flame_write(&session->flame))
+		session->has_failed = true;
+}
+
+static void note_left_out(struct session *session)
+{
+	struct bpf_program *program;
+
+	bpf_object__for_each_program(program, session->object) {
+		LIBBPF_OPTS(graft_left_out, own);
+
+		session->has_failed |= graft_program__left_out(program, &own) != 0;
+		session->left_out.unfetched += own.unfetched;
+		session->left_out.keys += own.keys;
+		session->left_out.spans += own.spans;
+		session->left_out.stacks += own.stacks;
+	}
+}
+
+uint64_t session_left_out(const struct session *session)
+{
+	const struct graft_left_out *left_out = &session->left_out;
+
+	return left_out->unfetched + left_out->keys + left_out->spans + left_out->stacks;
 }
 
 void session_detach(struct session *session)
@@ -210,8 +263,9 @@ void session_detach(struct session *session)
 			source->finish(source->context);
 	if (!session->output_ended)
 		print_the_rest(session);
-	if (!session->options->count && graft_object__lost_samples(session->object, &lost) == 0)
+	if (session->rings && graft_object__lost_samples(session->object, &lost) == 0)
 		session->lost += lost;
+	note_left_out(session);
 }
 
 static const char *figure(uint64_t number, bool known, const char *one, const char *many)
@@ -222,14 +276,42 @@ static const char *figure(uint64_t number, bool known, const char *one, const ch
 			    number == 1 ? one : many);
 }
 
+/* How the last notice goes on if hits were left out: how many, why, and the fix. */
+static const char *tell_left_out(const struct session *session)
+{
+	const struct graft_left_out *left_out = &session->left_out;
+	const struct {
+		uint64_t count;
+		const char *why;
+	} reasons[] = {
+		{ left_out->unfetched, "a value could not be fetched or was divided by zero" },
+		{ left_out->keys, "the table of keys was full" },
+		{ left_out->spans, "the table of open spans was full" },
+		{ left_out->stacks, "the table of call chains was full" },
+	};
+	const char *text = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
+		if (reasons[i].count)
+			text = lasting_text("%s; %s left out as %s", text,
+					    figure(reasons[i].count, true, "hit", "hits"),
+					    reasons[i].why);
+	if (session_left_out(session) == left_out->unfetched)
+		return text;
+	return lasting_text("%s; ask for a larger --table-size", text);
+}
+
 int session_summarise(struct session *session)
 {
+	if (session->has_failed)
+		return EXIT_FAILURE;
 	if (session->output_ended || output_flush() != OUTPUT_OPEN)
 		return session->status;
-	notice("%s, %s, %s%s", figure(session->hits, session->hits_known, "hit", "hits"),
+	notice("%s, %s, %s%s%s", figure(session->hits, session->hits_known, "hit", "hits"),
 	       figure(session->misses, session->misses_known, "miss", "misses"),
 	       figure(session->lost, !session->lost_unknown, "lost event", "lost events"),
-	       session->lost ? "; ask for less, or for a larger --buffer" : "");
+	       session->lost ? "; ask for less, or for a larger --buffer" : "",
+	       tell_left_out(session));
 	return session->status;
 }
 
@@ -248,6 +330,8 @@ void session_release(struct session *session)
 	vector_free(&session->sources);
 	vector_free(&session->programs_hit);
 	backlog_discard(&session->backlog);
+	chains_clear(&session->folded);
+	flame_release(&session->flame);
 	ring_buffer__free(session->rings);
 	frames_stop();
 	bpf_object__close(session->object);

@@ -5,6 +5,7 @@
 #include "support/child.h"
 #include "options.h"
 #include "session/backlog.h"
+#include "session/flame.h"
 
 /* Somewhere that events come from. */
 struct source {
@@ -34,12 +35,17 @@ struct session {
 	struct backlog backlog;
 	struct ring_buffer *rings;
 
+	struct chain_set folded; /* of hits */
+	struct flame_graph flame;
+
 	uint64_t samples, lost;
+	uint64_t totalled; /* the hits in totals */
+	struct graft_left_out left_out; /* by all programs */
 	bool lost_unknown; /* there may be more */
 	uint64_t hits, misses;
 	bool hits_known, misses_known;
 
-	bool output_ended;
+	bool output_ended, has_failed;
 	int status;
 };
 
@@ -54,6 +60,9 @@ int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn
 		      void *context);
 int session_read_samples(struct session *session);
 
+/* Likewise, before any other source is added: gets ready for call chains, if there will be any. */
+int session_expect_chains(struct session *session);
+
 /* Which programs have had a hit. A sample is noted as it is printed. */
 void session_note_hit(struct session *session, const struct bpf_program *program);
 bool session_saw(const struct session *session, const struct bpf_program *program);
@@ -66,6 +75,9 @@ int session_watch(struct session *session);
 
 /* Notes the counts, detaches, and prints the events that are left. */
 void session_detach(struct session *session);
+
+/* After that: how many hits the queries have left out. */
+uint64_t session_left_out(const struct session *session);
 
 /* Says how many hits, misses and lost events there were, and returns the exit status. */
 int session_summarise(struct session *session);

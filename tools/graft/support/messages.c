@@ -16,7 +16,7 @@ enum { PROGRESS_DELAY_MS = 300, PROGRESS_INTERVAL_MS = 100 };
 
 static bool is_verbose, is_muted, progress_shown;
 
-static bool is_capable_terminal(int fd)
+bool is_capable_terminal(int fd)
 {
 	return isatty(fd) && !text_equal(setting_from_environment("TERM") ?: "dumb", "dumb");
 }

@@ -19,5 +19,6 @@ void mute_library(bool muted);
 /* A graft_progress_fn. It draws on a terminal only, and gives up when a signal asks to stop. */
 int show_progress(void *unused, const char *step, size_t done, size_t total);
 
-/* Whether a stream is a terminal that wants colour. */
+/* Whether a stream is a terminal that can move its cursor, and one that wants colour. */
+bool is_capable_terminal(int fd);
 bool wants_colour(int fd);

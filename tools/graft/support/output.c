@@ -10,6 +10,7 @@
 
 #include "support/messages.h"
 #include "support/signals.h"
+#include "support/text.h"
 
 struct level {
 	enum group group;
@@ -67,6 +68,34 @@ enum output_state output_flush(void)
 size_t output_pending(void)
 {
 	return __fpending(stdout);
+}
+
+void capture_begin(struct capture *capture, enum capture_style style)
+{
+	*capture = (struct capture){ stdout, is_json, .had_colour = has_colour };
+	stdout = checked(open_memstream(&capture->text, &capture->size));
+	if (style == CAPTURE_PLAIN)
+		is_json = has_colour = false;
+}
+
+char *capture_end(struct capture *capture)
+{
+	bool failed = ferror(stdout);
+
+	failed |= fclose(stdout) != 0;
+	stdout = capture->outer;
+	is_json = capture->was_json;
+	has_colour = capture->had_colour;
+	return checked(failed ? NULL : capture->text);
+}
+
+char *printable_text(const char *text)
+{
+	struct capture capture;
+
+	capture_begin(&capture, CAPTURE_PLAIN);
+	text_name(text, 0);
+	return capture_end(&capture);
 }
 
 /* The length of the well-formed, printable UTF-8 character that starts here, or 0. */
@@ -214,6 +243,14 @@ void put_signed(int64_t number)
 void put_hex(uint64_t number)
 {
 	printf(is_json ? "%" PRIu64 : "0x%" PRIx64, number);
+}
+
+void put_duration(uint64_t nanoseconds)
+{
+	if (is_json)
+		put_unsigned(nanoseconds);
+	else
+		fputs(duration_text((double)nanoseconds).text, stdout);
 }
 
 static long double read_float(const char *text, size_t size)

@@ -20,6 +20,23 @@ enum output_state output_flush(void);
 /* How many bytes wait for the next flush. */
 size_t output_pending(void);
 
+/* Turns what is written from now on into a string, perhaps as text without colour. They nest. */
+struct capture {
+	FILE *outer;
+	bool was_json, had_colour;
+	char *text;
+	size_t size;
+};
+
+enum capture_style { CAPTURE_AS_IS, CAPTURE_PLAIN };
+void capture_begin(struct capture *capture, enum capture_style style);
+
+/* The caller frees the string. */
+char *capture_end(struct capture *capture) __attribute__((returns_nonnull));
+
+/* A copy, which the caller frees, that is escaped as text_name() does it. */
+char *printable_text(const char *text) __attribute__((returns_nonnull));
+
 void line_begin(void);
 void line_end(void);
 
@@ -43,6 +60,7 @@ void group_end(void);
 void put_unsigned(uint64_t number);
 void put_signed(int64_t number);
 void put_hex(uint64_t number); /* a plain number in JSON */
+void put_duration(uint64_t nanoseconds); /* likewise */
 void put_bool(bool truth);
 void put_null(void);
 

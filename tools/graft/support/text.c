@@ -36,6 +36,20 @@ char *text_before(const char *text, const char *stops)
 	return checked(strndup(text, strcspn(text, stops)));
 }
 
+struct short_text duration_text(double nanoseconds)
+{
+	static const char units[][3] = { "ns", "us", "ms", "s" };
+	struct short_text result;
+	double number = nanoseconds;
+	size_t unit = 0;
+
+	for (; number >= 999.5 && unit + 1 < ARRAY_SIZE(units); unit++)
+		number /= 1000;
+	snprintf(result.text, sizeof(result.text), "%.*f%s",
+		 unit ? (number < 9.995) + (number < 99.95) : 0, number, units[unit]);
+	return result;
+}
+
 void print_to_stream(void *stream, const char *format, va_list arguments)
 {
 	vfprintf(stream, format, arguments);

@@ -14,6 +14,14 @@ const char *lasting_text(const char *format, ...) printf_like(1, 2)
 /* A copy, which the caller frees, of what comes before the first of any of `stops`. */
 char *text_before(const char *text, const char *stops) __attribute__((returns_nonnull));
 
+/* Returned by value, so that `duration_text(n).text` can be an argument. */
+struct short_text {
+	char text[32];
+};
+
+/* To three digits, with a unit: "812ns", "1.50us", "20.0ms" or "3600s". */
+struct short_text duration_text(double nanoseconds);
+
 /* NULL if the variable is unset or empty. */
 static inline const char *setting_from_environment(const char *name)
 {

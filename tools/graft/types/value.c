@@ -40,6 +40,8 @@ void put_value(struct plain_value value)
 	case GRAFT_FORMAT_ENUM:
 	case GRAFT_FORMAT_SIGNED:
 		return put_signed((int64_t)value.number);
+	case GRAFT_FORMAT_DURATION:
+		return put_duration(value.number);
 	case GRAFT_FORMAT_BOOL:
 		return put_bool(value.number);
 	case GRAFT_FORMAT_BIG_ENDIAN:

@@ -1,0 +1,176 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Values by their names, as text or JSON. types/value.c knows what each format looks like. */
+#include "session/values.h"
+
+#include "support/output.h"
+#include "types/value.h"
+
+void row_of_sample(struct row *row, const struct graft_sample *sample)
+{
+	*row = (struct row){ sample->prog,
+			     .count = graft_site__value_cnt(sample->site),
+			     .numbers = sample->numbers,
+			     .data = sample->data,
+			     .failed = sample->failed,
+			     .cut = sample->cut };
+	for (size_t i = 0; i < row->count; i++)
+		row->values[i] = graft_site__value(sample->site, i);
+}
+
+void row_of_total(struct row *row, const struct graft_total *total)
+{
+	*row = (struct row){ total->prog, .count = total->key_cnt, .numbers = total->numbers,
+			     .data = total->data, .cut = total->cut };
+	for (size_t i = 0; i < row->count; i++)
+		row->values[i] = total->keys[i];
+}
+
+bool program_has_format(const struct bpf_program *program, enum graft_format format)
+{
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
+		const struct graft_site *site = graft_program__site(program, i);
+
+		for (size_t j = 0; j < graft_site__value_cnt(site); j++)
+			if (graft_value__format(graft_site__value(site, j)) == format)
+				return true;
+	}
+	return false;
+}
+
+bool row_chain(const struct row *row, size_t index, struct graft_stack *stack,
+	       struct call_chain *chain)
+{
+	const struct graft_value *value = row->values[index];
+	bool is_user = graft_value__format(value) == GRAFT_FORMAT_USER_STACK;
+
+	stack->sz = sizeof(*stack);
+	if (row->failed >> index & 1 ||
+	    graft_program__stack(row->program, value, row->numbers[index], stack))
+		return false;
+	*chain = (struct call_chain){ is_user ? NULL : stack->kernel, is_user ? stack->user : NULL,
+				      stack->cnt, stack->pid, stack->cut };
+	return true;
+}
+
+static struct plain_value value_in(const struct row *row, size_t index)
+{
+	const struct graft_value *value = row->values[index];
+	enum graft_format format = graft_value__format(value);
+	uint64_t number = row->numbers[index];
+
+	return (struct plain_value){ format, graft_value__size(value), number, row->data[index],
+				     format == GRAFT_FORMAT_ENUM
+					     ? graft_value__enum_name(value, number)
+					     : NULL };
+}
+
+void put_row_value(const struct row *row, size_t index)
+{
+	if (row->failed >> index & 1)
+		put_null();
+	else
+		put_value(value_in(row, index));
+	if (row->cut >> index & 1)
+		text_plain("...");
+}
+
+static void put_frame(struct graft_frame frame)
+{
+	if (output_is_json()) {
+		element();
+		group_begin(GROUP_STRUCT);
+		json_word("function", frame.function);
+		json_unsigned("offset", frame.offset);
+		json_word("binary", frame.binary);
+		group_end();
+		return;
+	}
+	text_plain("\n\t");
+	if (frame.function)
+		text_name(frame.function, 0);
+	text_plain("%s0x%llx (", frame.function ? "+" : "", frame.offset);
+	text_name(frame.binary ?: "unknown", 0);
+	text_plain(")");
+}
+
+void put_chain(const struct call_chain *chain, const char *key)
+{
+	json_field(key);
+	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
+	for (size_t i = 0; i < chain->count; i++)
+		put_frame(frame_at(chain, i));
+	if (chain->is_cut)
+		text_plain("\n\t...");
+	group_end();
+}
+
+static void put_row_chain(struct row *row, size_t index)
+{
+	const char *name = graft_value__name(row->values[index]);
+	struct graft_stack stack;
+	struct call_chain chain;
+
+	if (row_chain(row, index, &stack, &chain)) {
+		put_chain(&chain, name);
+		row->cut |= (uint32_t)chain.is_cut << index;
+	} else {
+		json_field(name);
+		text_plain("\n\t");
+		put_null();
+	}
+}
+
+/* In text the kernel's frames come first, as they are the innermost. */
+static bool put_chains_below(struct row *row)
+{
+	static const enum graft_format order[] = { GRAFT_FORMAT_KERNEL_STACK,
+						   GRAFT_FORMAT_USER_STACK };
+	bool any = false;
+
+	for (size_t turn = 0; turn < ARRAY_SIZE(order); turn++) {
+		for (size_t i = 0; i < row->count; i++) {
+			if (graft_value__format(row->values[i]) != order[turn])
+				continue;
+			put_row_chain(row, i);
+			any = true;
+		}
+	}
+	return any;
+}
+
+bool put_row(struct row *row, const char *key)
+{
+	json_field(key);
+	group_begin(GROUP_SECTION);
+	for (size_t i = 0; i < row->count; i++) {
+		if (!value_is_chain(row->values[i])) {
+			field(graft_value__name(row->values[i]));
+			put_row_value(row, i);
+		} else if (output_is_json()) {
+			put_row_chain(row, i);
+		}
+	}
+	group_end();
+	return !output_is_json() && put_chains_below(row);
+}
+
+static void put_word_if(bool condition, const char *word)
+{
+	if (condition) {
+		element();
+		put_word(word);
+	}
+}
+
+void put_cut_list(const struct row *row, const char *const more[2])
+{
+	if (!output_is_json() || !(row->cut || more[0] || more[1]))
+		return;
+	field("cut");
+	group_begin(GROUP_ARRAY);
+	for (size_t i = 0; i < row->count; i++)
+		put_word_if(row->cut >> i & 1, graft_value__name(row->values[i]));
+	put_word_if(more[0], more[0]);
+	put_word_if(more[1], more[1]);
+	group_end();
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Between pictures the cursor waits on an empty line above the last. Whatever else is written to
+ * the terminal, such as a traced command's output, then moves the next picture down and stays.
+ */
+#include "support/screen.h"
+
+#include <sys/ioctl.h>
+
+#define ERASE_BELOW "\r\033[J"
+#define WRAP_OFF "\033[?7l"
+#define WRAP_ON "\033[?7h"
+
+enum { USUAL_ROWS = 24 };
+
+static char *shown;
+
+/* The cursor takes a line above the picture, and passes one below it. */
+size_t screen_height(void)
+{
+	struct winsize size = {};
+
+	ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+	return MAX((size.ws_row ?: USUAL_ROWS) - 2, 1);
+}
+
+void screen_draw(const char *lines)
+{
+	size_t height = screen_height(), count = 0;
+	const char *end = lines;
+
+	for (; *end && count < height; end++)
+		count += *end == '\n';
+	/* A line that wrapped would spoil the count. */
+	printf(ERASE_BELOW WRAP_OFF "\n%.*s" WRAP_ON "\033[%zuA", (int)(end - lines), lines,
+	       count + 1);
+	free(shown);
+	shown = checked(strdup(lines));
+}
+
+void screen_leave(void)
+{
+	if (shown)
+		printf(ERASE_BELOW "%s", shown);
+	free(take(shown));
+}
