@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: BSD-2-Clause
 # The samples, built as an application would be: on the public headers and the shared library.
 
-SAMPLES := $(patsubst %.bpf.c,$(BUILD)/%,$(wildcard samples/*.bpf.c))
+SAMPLES := $(patsubst %.c,$(BUILD)/%,$(filter-out %.bpf.c,$(wildcard samples/*.c)))
+SKELETON_SAMPLES := $(patsubst %.bpf.c,$(BUILD)/%,$(wildcard samples/*.bpf.c))
 SAMPLE_CPPFLAGS := -I$(BUILD)/include -isystem $(BUILD)/samples
 
 .PHONY: samples demo run-samples run-demo
@@ -16,9 +17,11 @@ run-samples: $(SAMPLES)
 run-demo: $(BUILD)/samples/count_calls $(COMMAND)
 	scripts/demo $(BUILD)
 
-$(SAMPLES:=.bpf.o): $(BUILD)/%.o: %.c $(BPF_TOOLCHAIN) | $(PUBLIC_HEADERS)
+$(SKELETON_SAMPLES:=.bpf.o): $(BUILD)/%.o: %.c $(BPF_TOOLCHAIN) | $(PUBLIC_HEADERS)
 	$(call step,BPF) $(CLANG) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(DEPENDENCY_FLAGS) -c $< -o $@
 
-$(SAMPLES): $(BUILD)/%: %.c $(BUILD)/%.skel.h $(TOOLCHAIN) | $(BUILD)/lib/libbpf.so
+$(SKELETON_SAMPLES): %: %.skel.h
+
+$(SAMPLES): $(BUILD)/%: %.c $(TOOLCHAIN) | $(BUILD)/lib/libbpf.so $(PUBLIC_HEADERS)
 	$(call step,CC) $(COMPILE) -MF $@.d $(SAMPLE_CPPFLAGS) $(CPPFLAGS) $(CFLAGS) $< -o $@ \
 		-L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' $(LDFLAGS) -lbpf

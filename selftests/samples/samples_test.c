@@ -37,6 +37,13 @@ KERNEL_TEST(test_count_calls_fails_for_a_misspelt_function)
 	assert_contains(sample->err, "did you mean 'vfs_write'?");
 }
 
+KERNEL_TEST(test_read_sizes_totals_by_name)
+{
+	assert_matches(output_of(run_program(build_path("samples/read_sizes"),
+					     "dd if=/dev/zero of=/dev/null bs=1000 count=7")),
+		       "^dd +7000 bytes in 7 reads$");
+}
+
 KERNEL_TEST(test_libc_writes_sums_calls_and_bytes)
 {
 	assert_matches(output_of(run_program(build_path("samples/libc_writes"), worker("write"))),
