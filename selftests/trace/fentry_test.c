@@ -18,7 +18,7 @@ static bool has_trampoline(const struct bpf_link *link)
 	__u32 size = sizeof(info);
 
 	return !bpf_link_get_info_by_fd(bpf_link__fd(link), &info, &size) &&
-	       info.type == BPF_LINK_TYPE_TRACING;
+	       (info.type == BPF_LINK_TYPE_TRACING || info.type == BPF_LINK_TYPE_TRACING_MULTI);
 }
 
 static void look_and_seek(void)
@@ -50,6 +50,20 @@ KERNEL_TEST(test_a_trampoline_gives_what_a_kprobe_does)
 		ck_assert_uint_eq(counts_of(quick->links[i]).hits, counts_of(slow->links[i]).hits);
 		ck_assert(counts_of(quick->links[i]).recursion_misses_known);
 	}
+}
+
+KERNEL_TEST(test_a_pattern_takes_a_multi_link_where_the_kernel_has_those)
+{
+	struct trace *trace;
+
+	need_kernel(7, 3, "tracing multi links");
+	trace = trace_specs(SPECS("e=*_lseek $2", "r=n*_l*seek%return $2 $retval"),
+			    GRAFT_PROBE_API_AUTO);
+	trace->names_sites = true;
+	assert_matches(trace_call(trace, seek_null),
+		       "^null_lseek\\+0 2=4242\nnull_lseek%return 2=4242 retval=0$");
+	ck_assert(has_trampoline(trace->links[0]));
+	ck_assert(counts_of(trace->links[0]).probe_misses_known);
 }
 
 KERNEL_TEST(test_what_needs_registers_stays_a_kprobe)

@@ -19,7 +19,7 @@ static const char *verdicts_of(const struct bpf_object *object)
 	return text;
 }
 
-/* Listing asks ftrace, while loading goes by how each function starts. */
+/* Attaching must find no more to skip than listing has. */
 static const char *check_against_the_list(const char *spec)
 {
 	struct bpf_object *listed = object_of(SPECS(spec), NULL);

@@ -362,7 +362,8 @@ int evaluator_make(const struct expression *expression, struct arena *arena,
 		   const struct function **code, struct diag *diag)
 {
 	struct ir ir = {};
-	struct generator generator = { &ir, .context = ir_context(&ir), .memory = MEMORY_KERNEL };
+	struct generator generator = { &ir, &(struct prologue_recipe){}, ir_context(&ir),
+				       .memory = MEMORY_KERNEL };
 	struct label failure = ir_new_label(&ir);
 
 	ir_exit(&ir, put_expression(&generator, expression, failure));

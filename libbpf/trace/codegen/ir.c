@@ -118,15 +118,19 @@ struct label ir_new_label(struct ir *ir)
 	return label;
 }
 
+static bool ends_with_jump_to(const struct ir *ir, struct label label)
+{
+	size_t last = ir->steps.count - 1;
+
+	return ir->steps.count && ir->steps.items[last].operation == IR_JUMP &&
+	       ir->steps.items[last].label.index == label.index;
+}
+
 void ir_label(struct ir *ir, struct label label)
 {
-	const struct ir_step *last;
-
 	if (ir->error)
 		return;
-	last = ir->steps.count ? &ir->steps.items[ir->steps.count - 1] : NULL;
-	if (last && last->operation == IR_JUMP && last->label.index == label.index)
-		ir->steps.count--;
+	ir->steps.count -= ends_with_jump_to(ir, label);
 	if (ir->label_is_wanted.items[label.index])
 		ir->is_unreachable = false;
 	add(ir, (struct ir_step){ IR_LABEL, .label = label });

@@ -6,6 +6,7 @@
  */
 #include <bpf/bpf.h>
 
+#include "attach/multi.h"
 #include "base/text.h"
 #include "btf/types.h"
 #include "kernel/preemption.h"
@@ -95,6 +96,14 @@ static int translate_values(struct graft_site *view, struct layout *layout)
 	return 1;
 }
 
+/* While such a program is preempted, every hit on its CPU is missed. A kprobe's never is. */
+static int is_usable(struct diag *diag)
+{
+	int preempts = kernel_version() < GUARDS_RECURSION ? 1 : kernel_preempts_fully(diag);
+
+	return preempts < 0 ? preempts : !preempts;
+}
+
 static int offer_shortcut(struct shortcut *shortcut, struct kernel_types *types,
 			  struct arena *arena, struct diag *diag)
 {
@@ -105,18 +114,17 @@ static int offer_shortcut(struct shortcut *shortcut, struct kernel_types *types,
 	int result;
 
 	if (!site->has_own_prototype || !site->can_join_link ||
-	    !text_equal(site->binary, "vmlinux") || kernel_version() < GUARDS_RECURSION)
+	    !text_equal(site->binary, "vmlinux"))
 		return 0;
-	/* While such a program is preempted, every hit on its CPU is missed. A kprobe's never is.
-	 */
-	result = kernel_preempts_fully(diag);
-	if (result)
-		return MIN(result, 0);
 	result = kernel_types_find(types, "vmlinux", site->symbol, BTF_KIND_FUNC, &function, diag);
 	if (result <= 0 || !lay_out(&function, on_return, &layout))
 		return is_shortage(result) ? result : 0;
+	site->type_id = shortcut->target = function.id;
 	shortcut->attach_type = on_return ? BPF_TRACE_FEXIT : BPF_TRACE_FENTRY;
-	shortcut->target = function.id;
+	if (shortcut->delivery == DELIVERY_MULTI) {
+		shortcut->target = 0;
+		shortcut->attach_type = on_return ? BPF_TRACE_FEXIT_MULTI : BPF_TRACE_FENTRY_MULTI;
+	}
 	/* The context lies on the stack, and is the same for a call's entry and its return. */
 	site->frame = site->frame ? expression_context(arena) : NULL;
 	result = site->frame == &expression_out_of_memory ? -ENOMEM
@@ -132,8 +140,27 @@ static int attach(const struct attachment *work)
 		      : link_add_fd(work->link, fd, work->diag);
 }
 
+static int attach_many(const struct attachment *work)
+{
+	auto_free __u32 *functions = calloc(work->count, sizeof(*functions));
+	auto_free __u64 *cookies = calloc(work->count, sizeof(*cookies));
+	bool on_return = attachment_site(work, 0)->kind == GRAFT_SITE_RETURN;
+
+	if (!functions || !cookies)
+		return diag_no_memory(work->diag);
+	for (size_t i = 0; i < work->count; i++) {
+		functions[i] = attachment_site(work, i)->type_id;
+		cookies[i] = work->chosen[i];
+	}
+	return attach_tracing_multi(
+		work->link,
+		&(struct multi_attachment){ work->how.prog_fd, work->count, .cookies = cookies },
+		on_return ? BPF_TRACE_FEXIT_MULTI : BPF_TRACE_FENTRY_MULTI, functions, work->diag);
+}
+
 const struct probe_kind fentry_kind = {
+	.is_usable = is_usable,
 	.offer_shortcut = offer_shortcut,
 	.program_type = BPF_PROG_TYPE_TRACING,
-	.ways = { attach },
+	.ways = { attach, [DELIVERY_MULTI] = attach_many },
 };

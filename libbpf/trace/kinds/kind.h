@@ -28,15 +28,16 @@ static inline const struct graft_site *attachment_site(const struct attachment *
 }
 
 /*
- * A cheaper way to one site of another kind. The site's usual program is loaded too, and takes over
- * if the kernel refuses this one at any step.
+ * A cheaper way to sites of another kind: to one, or by a multi link to several that run alike.
+ * Their usual program is loaded too, and takes over if the kernel refuses this one at any step.
  */
 struct shortcut {
 	const struct probe_kind *kind;
-	uint32_t site;
-	struct graft_site view; /* the site, with its values in terms of this kind's context */
+	enum delivery delivery;
+	VECTOR(uint32_t) sites;
+	struct graft_site view; /* the first, with its values in terms of this kind's context */
 	enum bpf_attach_type attach_type;
-	uint32_t target; /* an ID in the kernel's BTF, or 0 */
+	uint32_t target; /* the ID in the kernel's BTF that the program is loaded for, or 0 */
 };
 
 struct probe_kind {
@@ -48,11 +49,12 @@ struct probe_kind {
 	int (*expect)(struct resolver *resolver, const struct specification *specification);
 	int (*resolve)(struct resolver *resolver, struct resolution *resolution);
 	/*
-	 * In place of those three: completes `*shortcut`, whose `view` is a copy of the site, from
-	 * `arena`. Returns 1, 0 if it does not serve that site, or a failure.
+	 * In place of those three: completes `*shortcut`, which has its delivery and a copy of the
+	 * site, from `arena`. Returns 1, 0 if it does not serve that site, or a failure.
 	 */
 	int (*offer_shortcut)(struct shortcut *shortcut, struct kernel_types *types,
 			      struct arena *arena, struct diag *diag);
+	int (*is_usable)(struct diag *diag); /* asked before that, once: 1, 0 or a failure */
 
 	/* Its context. */
 	enum bpf_prog_type program_type;

@@ -243,7 +243,7 @@ static int add_site(struct search *search, const struct draft *draft,
 	/* A multi link of kprobes saves only the registers that pass arguments. */
 	site->can_join_link &= site->is_in_process || !specification->names_registers;
 	site->has_own_prototype =
-		search->drafts.count < MANY_SITES && draft->role == ROLE_FUNCTION &&
+		search->drafts.count < resolution->shortcut_limit && draft->role == ROLE_FUNCTION &&
 		!draft->has_namesake && !specification->point.file &&
 		(draft->kind == GRAFT_SITE_FUNCTION || draft->kind == GRAFT_SITE_RETURN);
 	if (!site->skip_reason && site->role == SITE_REPORTS &&

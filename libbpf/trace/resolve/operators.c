@@ -69,11 +69,11 @@ int number_find(const struct value_source *source, const struct node *node, stru
 	struct operand operand = {};
 
 	if (operand_find(source, node, &operand, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	if (!number_from_operand(source, &operand, number, diag))
 		return 0;
 	diag->column = node->column;
-	return diag->code;
+	return diag_negative(diag->code);
 }
 
 int operand_from_number(const struct value_source *source, struct number number,
@@ -192,7 +192,7 @@ static int move_pointer(const struct value_source *source, enum c_operator opera
 	if (operation == OP_ADD ? is_pointer(&other) : !is_pointer(sides))
 		return diag_fail(diag, -EINVAL, "C cannot do that with a pointer; cast it to long");
 	if (complete_size(source, &target, &size, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	if (!is_pointer(&other))
 		step = expression_with(arena, EXPRESSION_MULTIPLY, step, size ?: 1);
 	*result = pointer;
@@ -234,7 +234,7 @@ static int find_operation(const struct value_source *source, const struct node *
 
 	for (size_t i = 0; i < count; i++)
 		if (operand_find(source, node->operands[i], &operands[i], diag))
-			return diag->code;
+			return diag_negative(diag->code);
 	if (operation >= OP_EQUAL && operation <= OP_MATCH)
 		found = strings_compare(source, operation, operands, &truth, diag);
 	if (found > 0)
@@ -242,7 +242,7 @@ static int find_operation(const struct value_source *source, const struct node *
 	for (size_t i = 0; !found && i < count; i++)
 		found = number_from_operand(source, &operands[i], &sides[i], diag);
 	if (found || check_sign(operation, sides, diag))
-		return found > 0 ? 0 : diag->code;
+		return found > 0 ? 0 : diag_negative(diag->code);
 	for (size_t i = 0; i < count; i++)
 		if (type_is_word(sides[i].pointer))
 			sides[i].pointer = (struct source_type){};
@@ -263,7 +263,7 @@ static int find_choice(const struct value_source *source, const struct node *nod
 
 	for (int i = 0; i < 3; i++)
 		if (number_find(source, node->operands[i], &parts[i], diag))
-			return diag->code;
+			return diag_negative(diag->code);
 	pointer = is_pointer(&parts[1]) ? parts[1].pointer : parts[2].pointer;
 	balance(arena, &parts[1]);
 	*result = (struct number){ expression_select(arena, parts[0].value, parts[1].value,
@@ -280,9 +280,9 @@ static int find_size(const struct value_source *source, const struct node *node,
 
 	if (node->name ? type_from_text(source, node->name, false, &operand.variable.type, diag)
 		       : operand_find(source, node->operands[0], &operand, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	if (complete_size(source, &operand.variable.type, &size, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	size = operand.text ? strlen(operand.text) + 1 : size;
 	*result =
 		(struct number){ expression_constant(source->resolver->results, size), .size = 8 };
@@ -295,7 +295,7 @@ static int find_address(const struct value_source *source, const struct node *no
 	struct operand operand = {};
 
 	if (operand_find(source, node->operands[0], &operand, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	if (operand.bit_size || operand.text)
 		return diag_fail(diag, -EINVAL, "a bit-field or a literal has no address");
 	return point_at(source, &operand, operand.variable.type, result, diag);
@@ -311,7 +311,7 @@ static int apply_cast(const struct value_source *source, const struct node *node
 
 	if (type_from_text(source, node->name, false, &type, diag) ||
 	    number_find(source, node->operands[0], &number, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	plain = type;
 	facts = type_resolve(&plain);
 	if (!facts.size || facts.size > 8 || facts.class == TYPE_FLOAT ||

@@ -145,7 +145,7 @@ static bool relies_on_prototype(const struct search *search, const struct draft 
 {
 	const struct resolution *resolution = search->resolution;
 
-	if (resolution->seeks_shortcuts && search->drafts.count < MANY_SITES)
+	if (search->drafts.count < resolution->shortcut_limit)
 		return draft->kind == GRAFT_SITE_FUNCTION || draft->kind == GRAFT_SITE_RETURN;
 	return resolution->specification->value_count && !draft_has_scope(draft);
 }

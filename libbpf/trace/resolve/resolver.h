@@ -49,7 +49,9 @@ struct resolution {
 	enum span_end span;
 	struct saved_value *saved; /* for each of the specification's; its start fills them in */
 	bool tells_caveat; /* in a notice too */
-	bool seeks_shortcuts; /* which rely on a prototype even where no value does */
+	/* With fewer sites, shortcuts are sought. They rely on a prototype even where no value
+	 * does. */
+	size_t shortcut_limit;
 
 	struct site_list sites;
 	const char *caveat; /* why inlined copies may be left out, or NULL */

@@ -167,6 +167,8 @@ struct graft_site {
 	struct exit_test exit;
 	struct site_facts facts;
 
+	uint32_t type_id; /* of its function in the kernel's BTF, once a shortcut has looked that up
+			   */
 	const struct probe_kind *probe_kind;
 	bool is_solitary; /* its kind attaches one site at a time */
 	const char *group; /* of a tracepoint or a USDT, whose name is `symbol` */

@@ -4,6 +4,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/log.h"
 #include "base/progress.h"
 #include "trace/runtime/state.h"
 
@@ -60,14 +61,20 @@ static int take_shortcuts(struct job *job)
 	for (size_t i = job->probe->shortcuts.count; i--;) {
 		const struct shortcut *shortcut = &job->probe->shortcuts.items[i];
 		struct attachment work =
-			attachment_for(job, job->probe->plan.groups.count + i, &shortcut->site, 1);
-		int err =
-			work.how.prog_fd < 0 ? -EBADF : shortcut->kind->ways[DELIVERY_EACH](&work);
+			attachment_for(job, job->probe->plan.groups.count + i,
+				       shortcut->sites.items, shortcut->sites.count);
+		int err = work.how.prog_fd < 0 ? -EBADF
+					       : shortcut->kind->ways[shortcut->delivery](&work);
 
 		if (is_shortage(err))
 			return err;
+		if (err)
+			log_debug("no shortcut to %s: %s", shortcut->view.name,
+				  work.how.prog_fd < 0 ? "the kernel refused its program"
+						       : diag_message(job->diag).text);
 		if (!err) {
-			probe_link_note(job->state, job->link, shortcut->site);
+			vector_for_each(site, &shortcut->sites)
+				probe_link_note(job->state, job->link, *site);
 		} else if (shortcut->view.frame) {
 			probe_link_start_again(job->state, job->link);
 			break;

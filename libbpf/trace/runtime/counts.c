@@ -117,7 +117,8 @@ static struct figure misses_in(const struct bpf_link_info *info)
 	uint32_t event = is_perf ? info->perf_event.type : BPF_PERF_EVENT_UNSPEC;
 
 	if (event == BPF_PERF_EVENT_UPROBE || event == BPF_PERF_EVENT_TRACEPOINT ||
-	    info->type == BPF_LINK_TYPE_RAW_TRACEPOINT || info->type == BPF_LINK_TYPE_TRACING)
+	    info->type == BPF_LINK_TYPE_RAW_TRACEPOINT || info->type == BPF_LINK_TYPE_TRACING ||
+	    info->type == BPF_LINK_TYPE_TRACING_MULTI)
 		return known(0);
 	if (kernel_version() < TELLS_MISSES)
 		return (struct figure){};

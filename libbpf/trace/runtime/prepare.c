@@ -52,48 +52,6 @@ static int find_ways(struct preparation *work, struct plan_options *options)
 	return MIN(has_tracefs, 0);
 }
 
-static int find_shortcut(struct preparation *work, uint32_t site)
-{
-	struct load *load = work->load;
-
-	for (const struct probe_kind *const *kind = probe_kinds; *kind; kind++) {
-		struct shortcut shortcut = { *kind, site, .view = work->probe->sites.items[site] };
-		int found;
-
-		if (!(*kind)->offer_shortcut)
-			continue;
-		found = (*kind)->offer_shortcut(&shortcut, &load->backend->types,
-						&work->probes->arena, load->diag);
-		if (found > 0 && vector_push(&work->probe->shortcuts, shortcut))
-			return diag_no_memory(load->diag);
-		if (found)
-			return MIN(found, 0);
-	}
-	return 0;
-}
-
-/* A call's entry and return find each other only if both take the same way. */
-static int find_shortcuts(struct preparation *work)
-{
-	struct resolved_probe *probe = work->probe;
-
-	if (!may_take_shortcuts(work->probes) || probe->specification.is_span)
-		return 0;
-	vector_for_each(site, &probe->sites) {
-		size_t before = probe->shortcuts.count;
-
-		if (site->skip_reason || site->role == SITE_SAVES_ARGUMENTS)
-			continue;
-		if (find_shortcut(work, site - probe->sites.items))
-			return work->load->diag->code;
-		if (site->frame && probe->shortcuts.count == before) {
-			probe->shortcuts.count = 0;
-			break;
-		}
-	}
-	return 0;
-}
-
 static int make_plan(struct preparation *work)
 {
 	struct resolved_probe *probe = work->probe;
@@ -105,7 +63,7 @@ static int make_plan(struct preparation *work)
 			work->counts || work->samples || any_site(&probe->sites, site_needs_facts),
 	};
 
-	if (find_ways(work, &options) || find_shortcuts(work))
+	if (find_ways(work, &options) || find_shortcuts(work->load, probe))
 		return work->load->diag->code;
 	if (plan_make(&probe->plan, &probe->sites, &options, &work->probes->arena) ||
 	    program_set_variants(work->program, probe->plan.groups.count + probe->shortcuts.count))
@@ -177,10 +135,10 @@ static int make_shortcuts(struct preparation *work)
 	struct variant *variant = work->program->variants.items + work->probe->plan.groups.count;
 	struct prologue_recipe *recipe = &work->recipe;
 
-	recipe->identity = SITE_IS_FIXED;
 	vector_for_each(shortcut, &work->probe->shortcuts) {
 		recipe->site = &shortcut->view;
-		recipe->fixed_site = shortcut->site;
+		recipe->identity = shortcut->sites.count > 1 ? SITE_BY_COOKIE : SITE_IS_FIXED;
+		recipe->fixed_site = shortcut->sites.items[0];
 		recipe->own_frame++;
 		recipe->idle_result = shortcut->kind->idle_result;
 		variant->type = shortcut->kind->program_type;

@@ -55,8 +55,8 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 	resolution.subject = program_subject(program, subject);
 	/* Most kernels have no DWARF, so a tracer is left to say so when it matters. */
 	resolution.tells_caveat = !is_ready_made;
-	resolution.seeks_shortcuts =
-		may_take_shortcuts(probes_if_any(load->object)) && !specification->is_span;
+	if (find_shortcut_limit(load, probe, &resolution.shortcut_limit))
+		return load->diag->code;
 	err = query_resolve(resolver, &resolution, &probe->shape);
 	if (catalog_check(&resolver->catalog, load->diag)) {
 		vector_free(&resolution.sites);

@@ -9,6 +9,8 @@ static void probes_destroy(void *state)
 
 	vector_for_each(probe, &probes->programs) {
 		vector_free(&(*probe)->sites);
+		vector_for_each(shortcut, &(*probe)->shortcuts)
+			vector_free(&shortcut->sites);
 		vector_free(&(*probe)->shortcuts);
 		plan_free(&(*probe)->plan);
 	}

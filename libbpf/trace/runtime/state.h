@@ -45,15 +45,6 @@ static inline struct object_probes *probes_if_any(const struct bpf_object *objec
 	return object->extensions[EXTENSION_PLUGIN].state;
 }
 
-/* A handler was promised its kind's context, and a call chain is taken from a breakpoint's. */
-static inline bool may_take_shortcuts(const struct object_probes *probes)
-{
-	const struct graft_probe_opts *options = &probes->options;
-
-	return probes->is_ready_made && options->api == GRAFT_PROBE_API_AUTO &&
-	       !options->kernel_stack && !options->user_stack;
-}
-
 /* NULL before the first probe_of(). */
 static inline struct resolved_probe *probe_if_any(const struct bpf_program *program)
 {
@@ -84,6 +75,12 @@ int prepare_probes(struct load *load);
 
 /* The stage that starts to track the children of followed processes, if the scope has such. */
 int follow_forks(struct load *load);
+
+/* Stores the number of sites from which a specification gets no shortcuts. */
+int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit);
+
+/* Fills `probe->shortcuts`. */
+int find_shortcuts(struct load *load, struct resolved_probe *probe);
 
 /* Sets `probes->filter` from the options, for the process that is loading. */
 int make_process_filter(struct load *load, struct object_probes *probes);

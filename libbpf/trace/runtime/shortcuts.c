@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Asks the kinds that are shortcuts which of a specification's sites they can serve. */
+#include "base/text.h"
+#include "trace/runtime/state.h"
+
+/* Each is one more program to verify. The sites of any others go the usual way. */
+enum { SHORTCUT_LIMIT = 8 };
+
+int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit)
+{
+	const struct object_probes *probes = probes_if_any(load->object);
+	const struct graft_probe_opts *options = &probes->options;
+	const struct specification *specification = &probe->specification;
+	int has_multi;
+
+	/* A handler was promised its kind's context, and a call chain is taken from a breakpoint's.
+	 */
+	*limit = 0;
+	if (!probes->is_ready_made || options->api != GRAFT_PROBE_API_AUTO ||
+	    options->kernel_stack || options->user_stack || options->offline ||
+	    specification->is_span || specification->exec)
+		return 0;
+	has_multi = is_glob(specification->point_text) ? load_has(load, FEATURE_TRACING_MULTI) : 0;
+	*limit = has_multi > 0 ? SIZE_MAX : MANY_SITES;
+	return is_shortage(has_multi) ? has_multi : 0;
+}
+
+/* Returns 1, 0 if there is no room, or -ENOMEM. */
+static int join_or_add(struct resolved_probe *probe, const struct shortcut *offer, uint32_t site)
+{
+	struct shortcut *shortcut = NULL;
+
+	vector_for_each(known, &probe->shortcuts)
+		if (offer->delivery == DELIVERY_MULTI && known->kind == offer->kind &&
+		    sites_run_alike(&known->view, &offer->view))
+			shortcut = known;
+	if (!shortcut && probe->shortcuts.count == SHORTCUT_LIMIT)
+		return 0;
+	if (!shortcut && vector_push(&probe->shortcuts, *offer))
+		return -ENOMEM;
+	shortcut = shortcut ?: &probe->shortcuts.items[probe->shortcuts.count - 1];
+	probe->sites.items[site].type_id = offer->view.type_id;
+	return vector_push(&shortcut->sites, site) ?: 1;
+}
+
+static void drop_shortcuts(struct resolved_probe *probe)
+{
+	vector_for_each(shortcut, &probe->shortcuts)
+		vector_free(&shortcut->sites);
+	probe->shortcuts.count = 0;
+}
+
+static int offer_sites(struct load *load, struct resolved_probe *probe,
+		       const struct probe_kind *kind, enum delivery delivery)
+{
+	vector_for_each(site, &probe->sites) {
+		struct shortcut offer = { kind, delivery, .view = *site };
+		int found;
+
+		if (site->skip_reason || site->role == SITE_SAVES_ARGUMENTS)
+			continue;
+		found = kind->offer_shortcut(&offer, &load->backend->types,
+					     &probes_if_any(load->object)->arena, load->diag);
+		if (found < 0)
+			return found;
+		found = found ? join_or_add(probe, &offer, site - probe->sites.items) : 0;
+		if (found < 0)
+			return diag_no_memory(load->diag);
+		/* A call's entry and return find each other only if both take the same way. */
+		if (!found && site->frame) {
+			drop_shortcuts(probe);
+			break;
+		}
+	}
+	return 0;
+}
+
+static bool site_has_own_prototype(const struct graft_site *site)
+{
+	return site->has_own_prototype;
+}
+
+int find_shortcuts(struct load *load, struct resolved_probe *probe)
+{
+	size_t limit = 0;
+
+	if (!any_site(&probe->sites, site_has_own_prototype))
+		return 0;
+	if (find_shortcut_limit(load, probe, &limit))
+		return load->diag->code;
+	for (const struct probe_kind *const *kind = probe_kinds; *kind && !probe->shortcuts.count;
+	     kind++) {
+		bool are_many = limit > MANY_SITES && sites_probed(&probe->sites) >= MANY_SITES;
+		int is_usable = (*kind)->offer_shortcut ? (*kind)->is_usable(load->diag) : 0;
+
+		if (is_usable < 0 ||
+		    (is_usable &&
+		     offer_sites(load, probe, *kind, are_many ? DELIVERY_MULTI : DELIVERY_EACH)))
+			return load->diag->code;
+	}
+	return 0;
+}
