@@ -20,6 +20,8 @@ TEST(test_options_for_totals_are_refused_where_they_mean_nothing)
 	assert_contains(ended_with(2, graft("trace", "-i1", "f"))->err, "--interval is for totals");
 	assert_contains(ended_with(2, graft("trace", "--top=1", "f"))->err, "--top is for totals");
 	assert_contains(ended_with(2, graft("trace", "-g", "f count()"))->err, "by $kstack");
+	assert_contains(ended_with(2, graft("trace", "--folded", "f count()", "g"))->err,
+			"one query alone");
 	assert_contains(ended_with(2, graft("trace", "--top=0", "f count()"))->err, "from 1 to");
 }
 
@@ -62,7 +64,8 @@ KERNEL_TEST(test_totals_and_hits_share_a_run_and_its_last_notice)
 		0, graft("trace", "--json", "hit=vfs_read count if count == 5000",
 			 of_null("steps=vfs_read hist(count, 200, 1000, 100) low=min(-(int)count)"),
 			 "none=vfs_read max(count) avg(count) if count == 31337",
-			 of_null("odd=vfs_read sum(1 / (count - 100))"), "--", WORKLOAD, READS));
+			 of_null("odd=vfs_read sum(1 / (count - 100)) sum(2)"), "--", WORKLOAD,
+			 READS));
 
 	assert_matches(trace->out, "^\\{\"event\":\"hit\".*\n\\{\"event\":\"hit\".*\n\\{\"total\"");
 	assert_contains(trace->out,
@@ -70,6 +73,7 @@ KERNEL_TEST(test_totals_and_hits_share_a_run_and_its_last_notice)
 			"{\"from\":null,\"to\":200,\"count\":3},"
 			"{\"from\":1000,\"to\":null,\"count\":2}],\"low\":-5000}}\n"
 			"{\"total\":\"none\",\"key\":{},\"values\":{\"max\":null,\"avg\":null}}\n");
+	assert_contains(trace->err, "two aggregates of 'odd' have the key 'sum'");
 	assert_matches(trace->err, "^graft: 12 hits, .*; 3 hits left out as a value could not be "
 				   "fetched or was divided by zero$");
 }

@@ -105,6 +105,7 @@ static uint64_t print_tallies(const struct session *session, tally_list *tallies
 		if (is_unprobeable(program))
 			append(tallies, empty_tally(program));
 	vector_sort(tallies, compare_hits);
+	text_plain("%s", tallies->count && has_totals(session->object) ? "\n" : "");
 	vector_for_each(tally, tallies) {
 		print_tally(tally, session->options->operands.count > 1);
 		sum += tally->hits;
@@ -149,22 +150,23 @@ static int check_options(const struct options *options, const struct bpf_object 
 			    options->top ? "--top" : "--interval");
 	if (!has_plain_hits(object) && options->stacks)
 		return fail("--stacks is for hits; totals take 'by $kstack $ustack'");
+	if (has_totals(object) && folds_chains(options) && options->operands.count > 1)
+		return fail(
+			"%s takes totals from one query alone, as the weights of several do not add up",
+			options->folded ? "--folded" : "--flame");
 	return 0;
 }
 
 static int check_chains(const struct options *options, const struct bpf_object *object)
 {
-	struct bpf_program *program;
+	const struct bpf_program *only = bpf_object__next_program(object, NULL);
 
-	bpf_object__for_each_program(program, object)
-		if (folds_chains(options) && graft_program__has_totals(program) &&
-		    !is_unprobeable(program) &&
-		    !program_has_format(program, GRAFT_FORMAT_KERNEL_STACK) &&
-		    !program_has_format(program, GRAFT_FORMAT_USER_STACK))
-			return fail("%s needs call chains: total '%s' by $kstack or $ustack",
-				    options->folded ? "--folded" : "--flame",
-				    graft_program__event(program));
-	return 0;
+	if (!folds_chains(options) || !has_totals(object) ||
+	    program_has_format(only, GRAFT_FORMAT_KERNEL_STACK) ||
+	    program_has_format(only, GRAFT_FORMAT_USER_STACK))
+		return 0;
+	return fail("%s needs call chains: total '%s' by $kstack or $ustack",
+		    options->folded ? "--folded" : "--flame", graft_program__event(only));
 }
 
 /* Totals need neither samples nor a counter of hits, which would cost memory and time. */
@@ -201,7 +203,7 @@ static int load(struct session *session)
 
 static int set_up(struct session *session)
 {
-	if (load(session) || session_expect_chains(session))
+	if (load(session) || session_prepare_output(session))
 		return -1;
 	if (!session->options->count && has_plain_hits(session->object) &&
 	    session_read_samples(session))

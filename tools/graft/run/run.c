@@ -47,7 +47,7 @@ static int set_up(struct run *run)
 	    bpf_object__load(run->session.object))
 		return -1;
 	count_other_hits(run);
-	if (apply_settings(run, true) || session_expect_chains(&run->session) ||
+	if (apply_settings(run, true) || session_prepare_output(&run->session) ||
 	    session_read_samples(&run->session) || read_records(run))
 		return -1;
 	return attach_everything(run);

@@ -149,11 +149,7 @@ static int receive_sample(void *context, void *record, size_t size)
 int session_read_samples(struct session *session)
 {
 	int fd = graft_object__sample_fd(session->object);
-	struct bpf_program *program;
 
-	if (session->options->json)
-		bpf_object__for_each_program(program, session->object)
-			check_value_names(program);
 	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
 }
 
@@ -163,13 +159,16 @@ static bool collect_mappings(void *context maybe_unused)
 	return false;
 }
 
-int session_expect_chains(struct session *session)
+int session_prepare_output(struct session *session)
 {
 	bool has_user_frames = wants_stacks(session->options);
 	struct bpf_program *program;
 
-	bpf_object__for_each_program(program, session->object)
+	bpf_object__for_each_program(program, session->object) {
 		has_user_frames |= program_has_format(program, GRAFT_FORMAT_USER_STACK);
+		if (session->options->json)
+			check_value_names(program);
+	}
 	if (has_user_frames) {
 		frames_watch_mappings();
 		append(&session->sources, (struct source){ .fd = -1, .collect = collect_mappings });

@@ -60,8 +60,8 @@ int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn
 		      void *context);
 int session_read_samples(struct session *session);
 
-/* Likewise, before any other source is added: gets ready for call chains, if there will be any. */
-int session_expect_chains(struct session *session);
+/* Likewise, before any other source is added: gets ready for its values and call chains. */
+int session_prepare_output(struct session *session);
 
 /* Which programs have had a hit. A sample is noted as it is printed. */
 void session_note_hit(struct session *session, const struct bpf_program *program);

@@ -10,9 +10,22 @@
 
 #include "session/values.h"
 #include "support/bars.h"
+#include "support/messages.h"
 #include "support/text.h"
 
 enum { COLUMN_WIDTH = 12, RANGE_WIDTH = 24 };
+
+void check_aggregate_names(const struct graft_total *total)
+{
+	const struct graft_aggregate *all = total->aggregates;
+
+	for (size_t i = 1; output_is_json() && i < total->aggregate_cnt; i++)
+		for (size_t j = 0; j < i; j++)
+			if (text_equal(all[i].name, all[j].name))
+				return notice(
+					"two aggregates of '%s' have the key '%s'; give one another with NAME=",
+					graft_program__event(total->prog), all[i].name);
+}
 
 static size_t count_histograms(const struct graft_total *total)
 {

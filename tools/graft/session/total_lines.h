@@ -6,6 +6,9 @@
 
 #include "support/common.h"
 
+/* JSON readers keep only one of two values that have the same key, so this warns of any. */
+void check_aggregate_names(const struct graft_total *total);
+
 /* In text, the line that names the columns of such totals, if they have any. */
 void print_column_names(const struct graft_total *total);
 

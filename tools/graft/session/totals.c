@@ -87,8 +87,10 @@ static int take_total(void *context, const struct graft_total *total)
 	table->is_unfinished = total->unfinished;
 	if (!total->unfinished || reader->is_last)
 		reader->session->totalled += total->count;
-	if (total->count)
+	if (total->count && !session_saw(reader->session, total->prog)) {
 		session_note_hit(reader->session, total->prog);
+		check_aggregate_names(total);
+	}
 	if (folds_chains(reader->options))
 		entry.chain = fold_total(reader->session, total);
 	if (prints_events(reader->options)) {
@@ -145,7 +147,7 @@ static void print_heading(const struct table *table)
 	char clock[sizeof("00:00:00")];
 	struct tm now;
 
-	text_plain("%s", reader->tables_printed++ ? "\n" : "");
+	text_plain("%s", reader->tables_printed++ || reader->session->samples ? "\n" : "");
 	text_heading(graft_program__event(table->program));
 	if (reader->options->interval_ms && localtime_r(&(time_t){ time(NULL) }, &now) &&
 	    strftime(clock, sizeof(clock), "%T", &now))
