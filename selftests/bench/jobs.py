@@ -5,9 +5,10 @@ import functools
 import re
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
+import tracers
 from corpus import extract_objects
 from large import KINDS, large_object
 from measure import BenchError, Command, Figure, Place, Reading
@@ -48,8 +49,11 @@ class Bench:
     def theirs(self, *task: object) -> Command:
         return self.command(self.peer, *task)
 
-    def guest_with(self, *files: Path, setup: str = "") -> Place:
-        return guest([self.work, self.library, self.peer, *files], setup=setup)
+    def fixture(self, name: str) -> Path:
+        return self.build / f"selftests/bench/progs/{name}.bpf.o"
+
+    def guest_with(self, *files: Path) -> Place:
+        return guest([self.work, self.library, self.peer, *files])
 
 
 @functools.cache
@@ -78,34 +82,48 @@ def race(
     return compare(name, ours, theirs, goal, total(parts).milliseconds if parts else None)
 
 
-def fresh_starts(bench: Bench, place: Place, objects: list[Path], goal: float) -> Figures:
-    """Objects that the peer cannot load on that kernel are left out."""
-    commands = [
-        command
-        for path in objects
-        for command in (bench.ours("load", path), bench.theirs("load", path), bench.ours("floor-index"))
-    ]
+def fresh_starts(bench: Bench, place: Place, *groups: tuple[str, list[Path], float]) -> Figures:
+    """Loads each object in a process of its own. A group is a name, its objects and a goal.
+
+    Objects that the peer cannot load on that kernel are left out.
+    """
+    objects = [path for _, paths, _ in groups for path in paths]
+    commands = [side("load", path) for path in objects for side in (bench.ours, bench.theirs)]
     readings = best_readings(place, 5, commands)
-    kept = [i for i in range(0, len(commands), 3) if readings[i + 1]]
-    if not kept:
-        raise BenchError(f"{bench.peer} loads none of the objects")
-    ours, theirs, floor = (
-        total([required(readings[i + column], commands[i + column]) for i in kept]) for column in range(3)
-    )
-    yield from compare(f"start {len(kept)} tools", ours, theirs, goal, floor.milliseconds)
-    yield Figure("  bpf() calls", "", ours.calls, theirs.calls, 1)
+    pairs = dict(zip(objects, zip(readings[::2], readings[1::2])))
+    for name, paths, goal in groups:
+        kept = [path for path in paths if pairs[path][1]]
+        if not kept:
+            raise BenchError(f"{bench.peer} loads none of the objects")
+        ours, theirs = (
+            total([required(pairs[path][side], bench.ours("load", path)) for path in kept]) for side in (0, 1)
+        )
+        yield from compare(name.format(len(kept)), ours, theirs, goal, None)
+        yield Figure("  bpf() calls", "", ours.calls, theirs.calls, 1)
+
+
+def heavy_groups(bench: Bench) -> list[tuple[str, list[Path], float]]:
+    """Their goals take two idle CPUs."""
+    return [
+        ("load 16 long programs", [bench.fixture("heavy")], 1.7),
+        ("create 8 large maps", [bench.fixture("heavy.maps")], 1.5),
+    ]
 
 
 def start(bench: Bench) -> Figures:
     need_root()
-    return fresh_starts(bench, here, tools(bench, "load"), 7)
+    return fresh_starts(bench, here, ("start {} tools", tools(bench, "load"), 3))
+
+
+def heavy(bench: Bench) -> Figures:
+    need_root()
+    return fresh_starts(bench, here, *heavy_groups(bench))
 
 
 def daemon(bench: Bench) -> Figures:
     need_root()
     objects = tools(bench, "load")
-    name = f"load {len(objects)} tools in one process"
-    return race(bench, name, 15, ["load", *objects], ["floor-index"], ["floor-read", *objects], rounds=3)
+    return race(bench, f"load {len(objects)} tools in one process", 3, ["load", *objects], rounds=3)
 
 
 def open_only(bench: Bench) -> Figures:
@@ -115,7 +133,7 @@ def open_only(bench: Bench) -> Figures:
 
 
 def find(bench: Bench) -> Figures:
-    return race(bench, "find 1000 kernel types", 60, ["find"], ["floor-index"], rounds=3)
+    return race(bench, "find 1000 kernel types", 4, ["find"], ["floor-index"], rounds=3)
 
 
 def dump(bench: Bench) -> Figures:
@@ -134,12 +152,9 @@ def growth(bench: Bench) -> Figures:
             large_object(kind, count, bench.build / "bench/large", list(bench.compiler))
             for count in (SMALL, LARGE)
         )
-        # The kernel formats kallsyms anew for each reader, which is then most of the time.
-        inputs = [large, "/proc/kallsyms"] if kind == "ksyms" else [large]
         commands = [bench.ours("load-large", large), bench.theirs("load-large", large)]
-        commands += [bench.ours("load-large", small), bench.ours("floor-read", *inputs)]
-        ours, theirs, tenth, floor = best_of_each(here, 3, commands)
-        yield from compare(f"load {LARGE} {kind}", ours, theirs, 3, floor.milliseconds)
+        ours, theirs, tenth = best_of_each(here, 3, [*commands, bench.ours("load-large", small)])
+        yield from compare(f"load {LARGE} {kind}", ours, theirs, LEVEL, None)
         scaled = tenth.milliseconds * LARGE / SMALL
         yield Figure(f"  beside ten loads of {SMALL}", "ms", ours.milliseconds, scaled, 0.5)
 
@@ -155,35 +170,17 @@ def elements(bench: Bench) -> Figures:
 
 
 def guest_start(bench: Bench) -> Figures:
-    """The emulator translates each process's code anew, unless it is at the same addresses."""
-    objects = tools(bench)[::GUEST_STRIDE]
-    for addresses, randomising in ("random", 2), ("fixed", 0):
-        setup = f"echo {randomising} >/proc/sys/kernel/randomize_va_space\n"
-        outside = bench.guest_with(*objects, setup=setup + "export OUTSIDE_BPF=1\n")
-        time, *others = fresh_starts(bench, outside, objects, 3)
-        yield replace(time, name=f"{time.name}, {addresses} addresses")
-        yield from others
-        time, *_ = fresh_starts(bench, bench.guest_with(*objects, setup=setup), objects, 1)
-        yield replace(time, name="  with the call that copies BTF")
+    groups = [("start {} tools", tools(bench)[::GUEST_STRIDE], 1.2), *heavy_groups(bench)]
+    return fresh_starts(bench, bench.guest_with(*(path for _, paths, _ in groups for path in paths)), *groups)
 
 
 def buffers(bench: Bench) -> Figures:
-    producers = bench.build / "selftests/bench/progs/producers.bpf.o"
+    producers = bench.fixture("producers")
     kinds = ["ring", "perf"]
     commands = [side(kind, producers) for kind in kinds for side in (bench.ours, bench.theirs)]
     readings = best_of_each(bench.guest_with(producers), 9, commands)
     for kind, ours, theirs in zip(kinds, readings[::2], readings[1::2]):
         yield from compare(f"drain 400,000 {kind} buffer records", ours, theirs, LEVEL, None)
-
-
-def trace(bench: Bench) -> Figures:
-    meter, graft = bench.build / "bench/first_event", bench.build / "bin/graft"
-    script = r'kprobe:do_sys_openat2 { printf("%s %d %s\n", comm, tid, str(uptr(arg1))); }'
-    tracers = [[str(graft), "trace", "do_sys_openat2 filename:ustring"], ["bpftrace", "-B", "line", "-e", script]]
-    commands = [[str(meter), *tracer] for tracer in tracers]
-    ours, theirs = best_of_each(guest([meter, graft], ["bpftrace"]), 3, commands)
-    yield Figure("first event, beside bpftrace", "ms", ours.milliseconds, theirs.milliseconds, 5)
-    yield Figure("  peak memory", "KiB", ours.kibibytes, theirs.kibibytes, 5)
 
 
 def probes_report(*arguments: str) -> Callable[[str], float]:
@@ -217,6 +214,7 @@ def dwarf(_: Bench) -> Figures:
 
 JOBS: dict[str, Callable[[Bench], Figures]] = {
     "start": start,
+    "heavy": heavy,
     "daemon": daemon,
     "open": open_only,
     "find": find,
@@ -227,7 +225,8 @@ JOBS: dict[str, Callable[[Bench], Figures]] = {
     "elements": elements,
     "guest-start": guest_start,
     "buffers": buffers,
-    "trace": trace,
+    "trace": lambda bench: tracers.trace(bench.build),
+    "hits": lambda bench: tracers.hits(bench.build),
     "attach": attach,
     "dwarf": dwarf,
 }

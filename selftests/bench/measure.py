@@ -19,7 +19,7 @@ class BenchError(Exception):
 
 @dataclass(frozen=True)
 class Reading:
-    """The line that `work` or `first_event` prints."""
+    """The line that `work`, `first_event` or `hits` prints."""
 
     milliseconds: float
     kibibytes: int
@@ -46,9 +46,18 @@ class Figure:
     floor: float | None = None
     # A difference that means nothing.
     noise: float = 0
+    # If not, more is better, and Graft's should be `goal` times as high.
+    is_cost: bool = True
+
+    @property
+    def ratio(self) -> float | None:
+        above, below = (self.theirs, self.ours) if self.is_cost else (self.ours, self.theirs)
+        return above / below if below else None
 
     @property
     def falls_short(self) -> bool:
+        if not self.is_cost:
+            return self.ours < self.goal * self.theirs
         return self.theirs < self.goal * (self.ours - self.noise)
 
 
@@ -69,10 +78,10 @@ def here(commands: Sequence[Command]) -> list[Reading | None]:
     return readings_of(["sh"], script_of(commands))
 
 
-def guest(files: Sequence[Path], large_files: Sequence[str] = (), setup: str = "") -> Place:
-    """A guest on Linux 6.12 that has these files and runs `setup`. Each call of the result is a boot."""
+def guest(files: Sequence[Path], large_files: Sequence[str] = ()) -> Place:
+    """A guest on Linux 6.12 that has these files. Each call of the result is a boot."""
     options = [f"--file={path}" for path in files] + [f"--large={path}" for path in large_files]
-    return lambda commands: readings_of([str(GUEST_RUNNER), *options, setup + script_of(commands)])
+    return lambda commands: readings_of([str(GUEST_RUNNER), *options, script_of(commands)])
 
 
 def best_readings(place: Place, rounds: int, commands: Sequence[Command]) -> list[Reading | None]:

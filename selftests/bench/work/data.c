@@ -91,7 +91,6 @@ static int create_hash_map(void)
 	int map = bpf_map_create(BPF_MAP_TYPE_HASH, "bench", sizeof(int), sizeof(long), KEYS, NULL);
 
 	must(map >= 0);
-	meter_include_kernel();
 	return map;
 }
 

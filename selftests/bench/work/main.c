@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * work TASK [ARGUMENT...] does one task through libbpf 1.1's interface, and prints its CPU time in
- * milliseconds, the growth of peak memory in KiB, the number of bpf() calls and the task's result.
- * LD_PRELOAD chooses another library than Graft. With OUTSIDE_BPF set, no bpf() call is timed.
+ * work TASK [ARGUMENT...] does one task through libbpf 1.1's interface, and prints the elapsed time
+ * in milliseconds, the growth of peak memory in KiB, the number of bpf() calls and the task's
+ * result. LD_PRELOAD chooses another library than Graft.
  */
 #include <bpf/libbpf.h>
 #include <dlfcn.h>
@@ -37,8 +37,8 @@ static const struct task {
 
 static struct {
 	double milliseconds;
-	long bpf_calls;
-	bool running, includes_kernel, includes_reading_back;
+	_Atomic long bpf_calls;
+	bool running;
 } meter;
 
 static long (*real_syscall)(long number, ...);
@@ -49,36 +49,30 @@ void give_up(const char *what)
 	exit(1);
 }
 
-static double cpu_milliseconds(void)
+static double milliseconds(void)
 {
 	struct timespec now;
 
-	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	clock_gettime(CLOCK_MONOTONIC, &now);
 	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
 void meter_start(void)
 {
 	meter.running = true;
-	meter.milliseconds -= cpu_milliseconds();
+	meter.milliseconds -= milliseconds();
 }
 
 void meter_stop(void)
 {
-	meter.milliseconds += cpu_milliseconds();
+	meter.milliseconds += milliseconds();
 	meter.running = false;
 }
 
-void meter_include_kernel(void)
-{
-	meter.includes_kernel = true;
-}
-
-/* Stands in for libc's, to leave out the verifier and the JIT, which no loader can change. */
+/* Stands in for libc's, to count the calls. */
 long syscall(long number, ...)
 {
-	bool unmetered;
-	long words[6], result;
+	long words[6];
 	va_list arguments;
 
 	va_start(arguments, number);
@@ -86,15 +80,9 @@ long syscall(long number, ...)
 		words[i] = va_arg(arguments, long);
 	va_end(arguments);
 
-	unmetered = number == SYS_bpf && meter.running && !meter.includes_kernel &&
-		    !(meter.includes_reading_back && (int)words[0] == BPF_OBJ_GET_INFO_BY_FD);
-	meter.bpf_calls += number == SYS_bpf;
-	if (unmetered)
-		meter_stop();
-	result = real_syscall(number, words[0], words[1], words[2], words[3], words[4], words[5]);
-	if (unmetered)
-		meter_start();
-	return result;
+	if (number == SYS_bpf)
+		meter.bpf_calls++;
+	return real_syscall(number, words[0], words[1], words[2], words[3], words[4], words[5]);
 }
 
 static long status_field(const char *label)
@@ -125,8 +113,6 @@ static void measure(const struct task *task, char **arguments)
 int main(int argc, char **argv)
 {
 	real_syscall = must(dlsym(RTLD_NEXT, "syscall"));
-	/* Reading BTF back is a loader's own choice, and no different from reading a file. */
-	meter.includes_reading_back = !getenv("OUTSIDE_BPF");
 	libbpf_set_print(NULL);
 	for (size_t i = 0; argc > 1 && i < sizeof(tasks) / sizeof(*tasks); i++) {
 		if (!strcmp(argv[1], tasks[i].name)) {

@@ -15,12 +15,9 @@
 
 void give_up(const char *what) __attribute__((noreturn));
 
-/* The meter adds up CPU time. It is running when a task starts. */
+/* The meter adds up elapsed time. It is running when a task starts. */
 void meter_stop(void);
 void meter_start(void);
-
-/* From now on the time inside bpf() counts too, and the calls cost no reading of the clock. */
-void meter_include_kernel(void);
 
 /* Each takes a list that ends in NULL, and returns a count that every library must agree on. */
 long open_objects(char **paths);
