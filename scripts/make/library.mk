@@ -21,7 +21,7 @@ $(error DWARF must be libdw or none, not '$(DWARF)')
 endif
 
 SYSTEM_CALLS := $(BUILD)/system_calls.inc
-LIBRARY_CPPFLAGS := -Ilibbpf -Ilibbpf/include -Iinclude/uapi -iquote $(BUILD) \
+LIBRARY_CPPFLAGS := -Ilibbpf -Ilibbpf/include -Iinclude/uapi -idirafter $(BUILD) \
 	$(if $(filter none,$(DWARF)),-DGRAFT_NO_DWARF)
 
 # A section per function lets the linker drop what a static client never calls.

@@ -2,3 +2,4 @@
 TEST_FILES.command := $(BUILD)/bin/graft
 GUEST_FILES.command := /bin/cat /bin/echo
 GUEST_LARGE_FILES.command := clang-19
+USES.command := trace

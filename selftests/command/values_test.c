@@ -18,6 +18,32 @@ static const char *letters(size_t count)
 	return memset(keep_until_end(calloc(1, count + 1)), 'z', count);
 }
 
+KERNEL_TEST(test_text_shows_what_a_person_wants_and_json_keeps_its_numbers)
+{
+	const char *asked = target("trace/asked");
+	const char *spec = formatted(
+		"exec=%s;look item->at peer callback first=words[0] words:ustrings item->label:bytes(index)",
+		asked);
+
+	assert_contains(
+		traced(spec, "--", asked)->out,
+		" at={x=1, y=-2} peer=127.0.0.1:443 callback=measure first=\"one\" words=[\"one\", \"two\"] label=<626f>\n");
+	assert_matches(
+		traced("--json", spec, "--", asked)->out,
+		"\"peer\":[0-9]+,\"callback\":[0-9]+,\"first\":[0-9]+,\"words\":\\[\"one\",\"two\"\\],");
+}
+
+KERNEL_TEST(test_the_kernels_errors_flags_and_symbols_are_decoded)
+{
+	const char *out =
+		traced("e=do_fil*_open%return $retval", "kmem:kmem_cache_alloc call_site gfp_flags",
+		       "--", "sh", "-c", "cat /none; true")
+			->out;
+
+	assert_contains(out, "retval=ERR_PTR(-ENOENT)");
+	assert_matches(out, "call_site=[_a-z]+[_a-z.0-9]*\\+0x[0-9a-f]+ gfp_flags=(GFP_KERNEL|0x)");
+}
+
 KERNEL_TEST(test_floating_point_fields_are_numbers)
 {
 	const char *spec = at("record reading->mean reading->low reading->none reading->exact");

@@ -400,8 +400,8 @@ typedef int (*graft_point_fn)(void *ctx, const struct graft_point *point);
 
 /**
  * Gives `fn` the functions that match `[SETTING;]... [PATTERN]`, in the order of their names, and
- * then the tracepoints or, with `exec=`, the USDTs. A pattern may have `*` and `?`, and may leave out
- * a tracepoint's group or a USDT's provider. No pattern, or NULL, matches everything.
+ * then the tracepoints or, with `exec=`, the USDTs. A pattern may have `*` and `?`, and may leave
+ * out a tracepoint's group or a USDT's provider. No pattern, or NULL, matches everything.
  *
  * Errors:
  * - EINVAL: A setting is malformed.

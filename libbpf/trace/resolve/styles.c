@@ -137,7 +137,7 @@ int value_name_numbers(struct graft_value *value, const char *type, const char *
 #undef X
 #define SYSTEM_CALL(name) { #name, SYS_##name },
 	static const struct enumerator calls[] = {
-#include "system_calls.inc" /* which the build makes from <sys/syscall.h> */
+#include <system_calls.inc> /* which the build makes from <sys/syscall.h> */
 	};
 	auto_vector enumerator_list errors = {};
 	bool is_signal = text_equal(type, "signal");

@@ -165,7 +165,8 @@ int session_prepare_output(struct session *session)
 	struct bpf_program *program;
 
 	bpf_object__for_each_program(program, session->object) {
-		has_user_frames |= program_has_format(program, GRAFT_FORMAT_USER_STACK);
+		has_user_frames |= program_has_format(program, GRAFT_FORMAT_USER_STACK) ||
+				   program_has_format(program, GRAFT_FORMAT_SYMBOL);
 		if (session->options->json)
 			check_value_names(program);
 	}

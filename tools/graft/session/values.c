@@ -2,7 +2,10 @@
 /* Values by their names, as text or JSON. types/value.c knows what each format looks like. */
 #include "session/values.h"
 
+#include <limits.h>
+
 #include "support/output.h"
+#include "support/text.h"
 #include "types/value.h"
 
 void row_of_sample(struct row *row, const struct graft_sample *sample)
@@ -12,7 +15,8 @@ void row_of_sample(struct row *row, const struct graft_sample *sample)
 			     .numbers = sample->numbers,
 			     .data = sample->data,
 			     .failed = sample->failed,
-			     .cut = sample->cut };
+			     .cut = sample->cut,
+			     .pid = (pid_t)sample->pid };
 	for (size_t i = 0; i < row->count; i++)
 		row->values[i] = graft_site__value(sample->site, i);
 }
@@ -25,13 +29,19 @@ void row_of_total(struct row *row, const struct graft_total *total)
 		row->values[i] = total->keys[i];
 }
 
+/* In JSON a number stays one, unless its type asks for more. */
+static enum graft_format shown_format(const struct graft_value *value)
+{
+	return output_is_json() ? graft_value__format(value) : graft_value__human_format(value);
+}
+
 bool program_has_format(const struct bpf_program *program, enum graft_format format)
 {
 	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
 		const struct graft_site *site = graft_program__site(program, i);
 
 		for (size_t j = 0; j < graft_site__value_cnt(site); j++)
-			if (graft_value__format(graft_site__value(site, j)) == format)
+			if (shown_format(graft_site__value(site, j)) == format)
 				return true;
 	}
 	return false;
@@ -64,11 +74,46 @@ static struct plain_value value_in(const struct row *row, size_t index)
 					     : NULL };
 }
 
+/* Returns false if no function is there. The kernel's addresses have their top bit set. */
+static bool put_symbol(__u64 address, pid_t pid)
+{
+	struct bpf_stack_build_id entry = { BPF_STACK_BUILD_ID_IP, .ip = address };
+	bool is_kernel = (int64_t)address < 0;
+	struct graft_frame frame = frame_at(
+		&(struct call_chain){ is_kernel ? &address : NULL, &entry, 1, .pid = pid }, 0);
+	auto_free char *text =
+		frame.function ? format_text("%s+0x%llx", frame.function, frame.offset) : NULL;
+
+	if (text)
+		put_word(frame.offset ? text : frame.function);
+	return text;
+}
+
+/* Returns false if the value's own format is all that there is to it. */
+static bool put_for_people(const struct row *row, size_t index)
+{
+	const struct graft_value *value = row->values[index];
+	const void *data = row->data[index];
+	static char text[4 * PATH_MAX];
+
+	if (shown_format(value) == GRAFT_FORMAT_SYMBOL && put_symbol(row->numbers[index], row->pid))
+		return true;
+	if (output_is_json())
+		return false;
+	if (graft_value__text(value, row->numbers[index], data, text, sizeof(text)))
+		put_word(text);
+	else if (data && shown_format(value) != graft_value__format(value))
+		put_string(data, SIZE_MAX);
+	else
+		return false;
+	return true;
+}
+
 void put_row_value(const struct row *row, size_t index)
 {
 	if (row->failed >> index & 1)
 		put_null();
-	else
+	else if (!put_for_people(row, index))
 		put_value(value_in(row, index));
 	if (row->cut >> index & 1)
 		text_plain("...");

@@ -12,12 +12,13 @@ struct row {
 	const __u64 *numbers;
 	const void *const *data;
 	uint32_t failed, cut; /* a bit for each value */
+	pid_t pid; /* 0 for a total */
 };
 
 void row_of_sample(struct row *row, const struct graft_sample *sample);
 void row_of_total(struct row *row, const struct graft_total *total);
 
-/* Whether one of the program's values or keys has that format. */
+/* Whether one of the program's values or keys is shown in that format. */
 bool program_has_format(const struct bpf_program *program, enum graft_format format);
 
 static inline bool value_is_chain(const struct graft_value *value)

@@ -28,6 +28,16 @@ static long double floating(struct plain_value value)
 	return widest;
 }
 
+static void put_strings(const char *text, uint64_t count)
+{
+	group_begin(GROUP_ARRAY);
+	for (; count--; text += strlen(text) + 1) {
+		element();
+		put_string(text, SIZE_MAX);
+	}
+	group_end();
+}
+
 void put_value(struct plain_value value)
 {
 	char address[INET6_ADDRSTRLEN];
@@ -56,6 +66,10 @@ void put_value(struct plain_value value)
 		return put_string(value.data, value.size);
 	case GRAFT_FORMAT_BYTES:
 		return put_bytes(value.data, value.size);
+	case GRAFT_FORMAT_BUFFER:
+		return put_bytes(value.data, value.number);
+	case GRAFT_FORMAT_STRINGS:
+		return put_strings(value.data, value.number);
 	case GRAFT_FORMAT_FLOAT:
 	case GRAFT_FORMAT_LONG_DOUBLE:
 		return put_float(floating(value), value.size);
