@@ -91,7 +91,7 @@ KERNEL_TEST(test_a_kernel_probe_follows_pointers_into_the_process)
 	assert_contains(out, " sys_enter_writev iov_len=4\n");
 	assert_contains(out, " sys_enter_execve a=\"first\" b=\"second\"\n");
 	assert_contains(out, " do_sys_openat2 dfd=77 filename=110\n");
-	assert_matches(out, " sys_enter_openat dfd=77 filename=0x[0-9a-f]+ flags=0 mode=0$");
+	assert_matches(out, " sys_enter_openat dfd=77 filename=\"/no/such/file\" flags=0 mode=0$");
 }
 
 KERNEL_TEST(test_nothing_from_before_the_commands_exec_is_shown)

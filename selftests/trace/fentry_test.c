@@ -100,11 +100,14 @@ KERNEL_TEST(test_a_kernel_that_preempts_everything_gets_kprobes)
 	ck_assert_int_eq(kernel_preempts_fully(&diag), 0);
 }
 
-/* The ring buffer frees its lock through this function, so a second sample there would hang. */
+/* The ring buffer frees its lock through this function, where a second sample would hang. On arm64
+ * it is inlined. */
 KERNEL_TEST(test_a_probe_inside_the_writing_of_a_sample_does_not_wait_for_it)
 {
-	struct trace *trace = trace_specs(SPECS("null_lseek", "e=_raw_spin_unlock_irqrestore"),
-					  GRAFT_PROBE_API_AUTO);
+	struct trace *trace =
+		trace_specs(SPECS("null_lseek",
+				  BY_ARCHITECTURE("_raw_spin_unlock_irqrestore", "irq_work_queue")),
+			    GRAFT_PROBE_API_AUTO);
 
 	assert_matches(trace_call(trace, seek_null), "^null_lseek$");
 }
