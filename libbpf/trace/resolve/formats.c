@@ -15,6 +15,17 @@ static bool is_named_as_address(const struct operand *operand)
 	       text_equal(name, "dst");
 }
 
+/* Unsigned characters are mostly bytes, but the kernel keeps the names of files in them. */
+bool operand_points_to_text(const struct operand *operand)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+
+	return facts.class == TYPE_POINTER && (type_is_called(facts.target, "char") ||
+					       (type_is_called(facts.target, "unsigned char") &&
+						text_ends_with(operand->name ?: "", "name")));
+}
+
 static enum graft_format format_of_integer(const struct operand *operand, bool is_signed)
 {
 	struct source_type type = operand->variable.type;
@@ -258,8 +269,6 @@ static int set_by_cast(const struct value_source *source, const struct value_req
 static int set_plainly(const struct value_source *source, struct operand *operand,
 		       struct graft_value *value, struct diag *diag)
 {
-	struct source_type type = operand->variable.type;
-	struct type_facts facts = type_resolve(&type);
 	struct arena *arena = source->resolver->results;
 	uint64_t size;
 
@@ -267,8 +276,7 @@ static int set_plainly(const struct value_source *source, struct operand *operan
 		*value = *operand->model;
 		return 0;
 	}
-	if (source->destination == TO_ROW && facts.class == TYPE_POINTER &&
-	    type_is_called(facts.target, "char"))
+	if (source->destination == TO_ROW && operand_points_to_text(operand))
 		return value_set_string(value, operand, arena, diag);
 	if (complete_size(source, &operand->variable.type, &size, diag))
 		return diag->code;

@@ -13,8 +13,8 @@ static bool is_string(const struct operand *operand)
 
 	if (operand->text || operand->model)
 		return operand->text || operand->model->format == GRAFT_FORMAT_STRING;
-	return (facts.class == TYPE_POINTER || facts.class == TYPE_ARRAY) &&
-	       type_is_called(facts.target, "char");
+	return operand_points_to_text(operand) ||
+	       (facts.class == TYPE_ARRAY && type_is_called(facts.target, "char"));
 }
 
 /* Leaves an IPv6 address as that, and makes a string of anything else. */

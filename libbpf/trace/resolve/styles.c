@@ -60,8 +60,8 @@ static int list_members(struct graft_value *value, const struct operand *whole, 
 	return list.items ? type_for_each_part(&type, add_member, &list) : -ENOMEM;
 }
 
-static void style_pointer(const struct value_source *source, struct source_type target,
-			  struct graft_value *value)
+static void style_pointer(const struct value_source *source, const struct operand *operand,
+			  struct source_type target, struct graft_value *value)
 {
 	struct source_type plain = target;
 	struct type_facts facts = type_resolve(&plain);
@@ -70,7 +70,7 @@ static void style_pointer(const struct value_source *source, struct source_type 
 	value->may_be_error = !source->site->is_in_process;
 	if (facts.class == TYPE_FUNCTION) {
 		value->style = STYLE_SYMBOL;
-	} else if (is_sampled && type_is_called(target, "char")) {
+	} else if (is_sampled && operand_points_to_text(operand)) {
 		value->style = STYLE_STRING;
 		value->detail_size = source->data_limit;
 	} else if (is_sampled && facts.class == TYPE_STRUCT &&
@@ -91,7 +91,7 @@ int value_set_style(const struct value_source *source, const struct operand *ope
 	size_t budget = MEMBER_BUDGET;
 
 	if (facts.class == TYPE_POINTER && !type_is_word(operand->variable.type))
-		style_pointer(source, facts.target, value);
+		style_pointer(source, operand, facts.target, value);
 	return list_members(value, operand, source->resolver->results, &budget, 0);
 }
 

@@ -181,6 +181,8 @@ static inline bool has_own_types(const struct value_source *source)
  * formats.c
  */
 
+bool operand_points_to_text(const struct operand *operand);
+
 /* Sets a value's format, size and expression by the operand's type alone. Returns 0 or -ENOMEM. */
 int value_set_by_type(struct graft_value *value, struct operand *operand, struct arena *arena);
 int value_set_string(struct graft_value *value, const struct operand *operand, struct arena *arena,
