@@ -115,10 +115,11 @@ GUEST_BUILDS := $(CROSS_GUESTS:%=guest-files-%) \
 UNIT_PROGRAMS := $(filter %/threads/tests,$(call test_programs,threads)) \
 	$(call test_programs,sanitize plain)
 
-# To save time, two guests leave out what they would run just as the others do: arm64 the folders that
-# do not depend on the architecture, and 6.1 the programs that are built on the library.
+# To save time, guests leave out what they would run just as the others do: arm64 the folders that do
+# not depend on the architecture, 6.1 the programs that are built on the library, and all but 6.12 the
+# recipes.
 LEFT_OUT := --leave-out arm64 btf check docs gen linker load lowlevel net object reliability samples skeleton \
-	--leave-out 6.1 command samples
+	--leave-out 6.1 command samples $(foreach guest,5.10 6.1 7.3 arm64,--leave-out $(guest) recipes)
 
 run-test: $(UNIT_PROGRAMS) $(TEST_INPUTS) $(GUEST_BUILDS)
 	@$(RUN_TESTS) --strict --unit $(UNIT_PROGRAMS) $(call in_guests,plain) $(LEFT_OUT)
