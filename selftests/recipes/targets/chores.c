@@ -115,16 +115,18 @@ static void use_processes(void)
 	printf("pid %d\n", getpid());
 }
 
-/* Three small requests and two large ones, and then one more small one for fsync(). */
+/*
+ * Three small requests and two large ones, and then a small one that is synced. fsync() would not
+ * do for that, as some kernels have vfs_fsync_range() inlined there.
+ */
 static void use_disk(void)
 {
 	int direct = must(open("/dev/nullb0", O_WRONLY | O_DIRECT));
-	int cached = must(open("/dev/nullb0", O_WRONLY));
+	int cached = must(open("/dev/nullb0", O_WRONLY | O_DSYNC));
 
 	for (int i = 0; i < 5; i++)
 		must(write(direct, buffer, i < 3 ? 4096 : 32768));
 	must(write(cached, buffer, 4096));
-	must(fsync(cached));
 }
 
 static int loopback_socket(int port, int (*use)(int, __CONST_SOCKADDR_ARG, socklen_t), int flags)
