@@ -26,7 +26,7 @@ static int derive_number(const struct value_source *source, const struct value_r
 
 	if (operand_find(source, &whole, &operand, diag) ||
 	    number_from_operand(source, &operand, &number, diag))
-		return diag->code;
+		return diag_negative(diag->code);
 	*value = (struct graft_value){ .type_name = "",
 				       .format = number.is_signed ? GRAFT_FORMAT_SIGNED
 								  : GRAFT_FORMAT_UNSIGNED,
