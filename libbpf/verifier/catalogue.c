@@ -3,6 +3,7 @@
 #include "verifier/catalogue.h"
 
 #include <ctype.h>
+#include <stdio.h>
 
 #include "base/text.h"
 #include "insn/insn.h"
@@ -118,19 +119,23 @@ static const struct rule rules[] = {
 	RULE("bpf_preempt_enable* missing", SECTION_OPEN, examine_section),
 	RULE("unmatched ", SECTION_UNOPENED),
 	RULE("irq flag on stack", IRQ_PLACE),
+	RULE("expected an initialized irq flag", IRQ_UNSAVED),
 	RULE("irq flag", IRQ_FLAG),
 	RULE("irq state out of order", IRQ_ORDER),
 	RULE("expected an RCU CS", NEEDS_RCU, examine_rcu),
 	RULE("requires RCU critical section", NEEDS_RCU, examine_rcu),
 	RULE("needs bpf_rcu_read_lock()", NEEDS_RCU, examine_rcu),
 	RULE("Unreleased reference", LEAK, examine_leak),
-	RULE("Leaking reference", LEAK, examine_leak),
+	RULE("Leaking reference", LEAK_OF_DEPENDANT, examine_leak),
 	RULE("tail_call* not allowed", TAIL_CALL),
 	RULE("tail_call is only allowed", TAIL_CALL),
 	RULE("__ref argument cannot tail call", TAIL_CALL_WITH_REFERENCE),
 	RULE("mixing of tail_calls", TAIL_CALL),
 
 	/* Global functions and what is returned. */
+	RULE("Global function $target() *return*scalar", GLOBAL_RESULT),
+	RULE("reference type('* $struct') has no matches", GLOBAL_NO_MATCH),
+	RULE("untrusted cannot be combined", GLOBAL_TAGS),
 	RULE("Global function $target()", GLOBAL_PROTOTYPE),
 	RULE("Arg#* in $target() is not supported", GLOBAL_PROTOTYPE),
 	RULE("global function $target has", GLOBAL_PROTOTYPE),
@@ -138,6 +143,7 @@ static const struct rule rules[] = {
 	RULE("arg#* tag*; Caller passes", GLOBAL_PROTOTYPE),
 	RULE("Arg#*; Caller passes", GLOBAL_PROTOTYPE),
 	RULE("Possibly NULL*; Caller passes", MAY_BE_NULL, examine_null),
+	RULE("type=$got expected=*; Caller passes", GLOBAL_ARGUMENT, examine_global_argument),
 	RULE("Caller passes invalid args", GLOBAL_ARGUMENT),
 	RULE("callback function not static", BAD_CALLBACK),
 	RULE("expected pointer to func", BAD_CALLBACK),
@@ -161,7 +167,7 @@ static const struct rule rules[] = {
 	RULE("CONST_PTR_TO_DYNPTR cannot be released", DYNPTR_BORROWED),
 	RULE("dynptr has to be at a constant", DYNPTR_PLACE),
 	RULE("expected pointer to stack or *dynptr", DYNPTR_PLACE),
-	RULE("Expected a dynptr of type", DYNPTR_KIND),
+	RULE("Expected a dynptr of type $kind", DYNPTR_KIND, examine_dynptr_kind),
 	RULE("reg type $got for bpf_dynptr_from_mem", DYNPTR_MEMORY),
 	RULE("expected an initialized iter", ITERATOR_UNSET),
 	RULE("expected uninitialized iter", ITERATOR_LIVE),
@@ -173,6 +179,7 @@ static const struct rule rules[] = {
 	RULE("$field cannot be accessed indirectly", FIELD_TOUCHED),
 	RULE("store to referenced kptr", KPTR_STORE),
 	RULE("store to uptr", UPTR_STORE),
+	RULE("invalid kptr access, *ptr_$have expected=ptr_$need", KPTR_TYPE, examine_kptr_type),
 	RULE("invalid kptr access", KPTR_TYPE, examine_released),
 	RULE("ptr access misaligned", KPTR_ACCESS),
 	RULE("ptr access size must be", KPTR_ACCESS),
@@ -185,32 +192,35 @@ static const struct rule rules[] = {
 	RULE(" not found at offset=", NODE_MISMATCH),
 	RULE("expected bpf_*_node at offset", NODE_MISMATCH),
 	RULE("expects arg#1 bpf_", NODE_MISMATCH),
-	RULE("$field has to be at the constant offset", FIELD_MISSED),
-	RULE("BTF in order to use $field", FIELD_MISSED),
-	RULE("has no valid $field", FIELD_MISSED),
-	RULE("doesn't point to 'struct $field", FIELD_MISSED),
-	RULE("map * 'struct $field'", FIELD_MISSED),
-	RULE("doesn't point to kptr", FIELD_MISSED),
-	RULE("isn't referenced kptr", FIELD_MISSED),
+	RULE("$field has to be at the constant offset", FIELD_VARIES),
+	RULE("BTF in order to use $field", FIELD_UNTYPED),
+	RULE("has no valid $field", FIELD_ABSENT),
+	RULE("off $offset doesn't point to 'struct $field' that is at $first", FIELD_OFFSET),
+	RULE("off $offset doesn't point to 'struct $field", FIELD_OFFSET),
+	RULE("off=$offset doesn't point to $field", FIELD_OFFSET),
+	RULE("map * 'struct $field'", FIELD_ABSENT),
+	RULE("isn't referenced kptr", KPTR_UNREFERENCED),
 	RULE("doesn't point to a map value", FIELD_MISSED),
-	RULE("to map value or allocated object", FIELD_MISSED),
+	RULE("to map value or $other object", FIELD_MISSED),
 	RULE("expected pointer to allocated object", NODE_NOT_OWNED, examine_released),
 	RULE("allocated object must be referenced", NODE_NOT_OWNED, examine_released),
 	RULE("neither owning or non-owning ref", NODE_NOT_OWNED, examine_released),
 	RULE("node input must be non-owning", NODE_NOT_LINKED, examine_released),
 	RULE("can only take non-owning", NODE_NOT_LINKED, examine_released),
+	RULE("percpu_obj_new type ", OBJECT_PER_CPU),
 	RULE("obj_new type ", OBJECT_TYPE),
-	RULE("expected for bpf_*obj_drop", OBJECT_TYPE),
+	RULE("expected for bpf_*obj_drop", OBJECT_DROP),
 	RULE("type with bpf_refcount field", OBJECT_TYPE),
 	RULE("NMI unsafe fields", OBJECT_TYPE),
 
 	/* The context. */
+	RULE("func 'bpf_multi_func' doesn't have", ARGUMENT_OF_MANY),
 	RULE("func '$target' doesn't have *-th argument", NO_SUCH_ARGUMENT, examine_parameter),
 	RULE("Only pointer access is allowed", ARGUMENT_BY_VALUE),
 	RULE("arg* type * is not a struct", ARGUMENT_BY_VALUE),
 	RULE("Reference may already be released", ARGUMENT_RELEASED),
 	RULE("invalid bpf_context access", CONTEXT_FIELD, examine_context),
-	RULE("invalid access to context, ctx_size=$room", CONTEXT_BEYOND),
+	RULE("invalid access to context, ctx_size=$room off=$offset size=$size", CONTEXT_BEYOND),
 	RULE("must have zero offset", NOT_WHOLE),
 	RULE("in-kernel struct with non-zero offset", NOT_WHOLE),
 	RULE("dereference of modified $got", NOT_WHOLE, examine_moved_pointer),
@@ -266,6 +276,7 @@ static const struct rule rules[] = {
 
 	/* Ranges. */
 	RULE("unbounded size, use", NOT_CONSTANT),
+	RULE("memory, len pair", NOT_CONSTANT, examine_slice_size),
 	RULE("either use unsigned or 'var", SIZE_NEGATIVE, examine_size),
 	RULE(", use 'var &= const'", SIZE_LARGE, examine_size),
 	RULE("zero-sized read", SIZE_MAY_BE_ZERO, examine_zero_size),
@@ -430,6 +441,49 @@ static void apply_rules(const struct inquiry *start)
 	finding_set(finding, "suggestion", "%s", start->log->suggestion);
 }
 
+static bool is_in_header(const struct listing *listing, uint32_t insn)
+{
+	return text_ends_with(listing_line(listing, insn).file ?: "", ".h");
+}
+
+static bool is_noted(const struct finding *finding, uint32_t insn)
+{
+	for (size_t i = 0; i < finding->mark_count; i++)
+		if (finding->marks[i].note == NOTE_OWN_LINE && finding->marks[i].insn == insn)
+			return true;
+	return false;
+}
+
+/* The lines of code that was inlined from a header do not say which use of it is meant. */
+static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
+{
+	const struct moment *steps = inquiry->flow.steps.items;
+	struct graft_line line = listing_line(inquiry->listing, insn);
+	long step = (long)inquiry->flow.steps.count - 1;
+	struct mark *mark;
+
+	if (!is_in_header(inquiry->listing, insn) || inquiry->finding->mark_count == MARK_LIMIT)
+		return;
+	while (step >= 0 && steps[step].insn != insn)
+		step--;
+	while (step >= 0 && is_in_header(inquiry->listing, steps[step].insn))
+		step--;
+	if (step < 0 || is_noted(inquiry->finding, steps[step].insn))
+		return;
+	mark = mark_step(inquiry, NOTE_OWN_LINE, step);
+	snprintf(mark->subject.text, sizeof(mark->subject.text), "%.50s:%u", basename(line.file),
+		 line.line);
+}
+
+static void mark_own_lines(struct inquiry *inquiry)
+{
+	size_t count = inquiry->finding->mark_count;
+
+	mark_own_line(inquiry, inquiry->finding->insn);
+	for (size_t i = 0; i < count; i++)
+		mark_own_line(inquiry, inquiry->finding->marks[i].insn);
+}
+
 int diagnose(const struct verifier_log *log, const struct listing *listing, const struct host *host,
 	     struct finding *finding)
 {
@@ -444,6 +498,7 @@ int diagnose(const struct verifier_log *log, const struct listing *listing, cons
 		inquiry.callee = has_path(&inquiry) ? listing_callee(listing, finding->insn) : "";
 		set_common_facts(&inquiry);
 		apply_rules(&inquiry);
+		mark_own_lines(&inquiry);
 	}
 	flow_release(&inquiry.flow);
 	return err;

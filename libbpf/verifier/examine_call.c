@@ -66,6 +66,8 @@ static enum cause cause_of_mismatch(const char *got, const char *wanted, bool wa
 	if (text_equal(wanted, "ringbuf_mem") || text_equal(wanted, "alloc_mem") ||
 	    text_equal(wanted, "mem"))
 		return CAUSE_NOT_RESERVED;
+	if (text_starts_with(wanted, "percpu_"))
+		return CAUSE_NOT_PER_CPU;
 	if (wants_memory && is_number(got))
 		return CAUSE_NUMBER_FOR_MEMORY;
 	return wants_memory ? CAUSE_FOREIGN_MEMORY : CAUSE_ARGUMENT_TYPE;
@@ -84,12 +86,37 @@ static bool would_do_unless_null(const struct inquiry *inquiry, const char *type
 	return false;
 }
 
+/* Copying the data first is a fix only for a helper that does not write to its argument. */
+static bool only_reads(const char *callee)
+{
+	static const char *const readers[] = {
+		"bpf_map_lookup_*",  "bpf_map_update_elem", "bpf_map_delete_elem",
+		"bpf_map_push_elem", "bpf_*_output",	    "bpf_*_store_bytes",
+		"bpf_strncmp",	     "bpf_csum_diff",	    "bpf_trace_*printk",
+		"bpf_seq_*",	     "bpf_dynptr_write",    "bpf_probe_write_user",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
+		if (glob_matches(readers[i], callee))
+			return true;
+	return false;
+}
+
+/* No bound will do for the size of a slice. */
+bool examine_slice_size(struct inquiry *inquiry)
+{
+	if (!text_starts_with(inquiry->callee, "bpf_dynptr_slice") || inquiry->reg != BPF_REG_4)
+		return false;
+	return inquiry->operand->kind != VALUE_CONSTANT;
+}
+
 bool examine_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
 	const char *wanted = finding_fact(inquiry->finding, "wanted");
-	bool wants_memory =
-		reason_has(inquiry, "expected=fp, pkt") || reason_has(inquiry, "expected=fp, map_");
+	bool wants_memory = reason_has(inquiry, "expected=fp, pkt") ||
+			    reason_has(inquiry, "expected=fp, map_") ||
+			    reason_has(inquiry, "memory, len pair");
 
 	if (would_do_unless_null(inquiry, got))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
@@ -98,7 +125,25 @@ bool examine_argument(struct inquiry *inquiry)
 	if (is_kernel_pointer(wanted) && !text_starts_with(wanted, "percpu_"))
 		return examine_trust(inquiry);
 	mark_origin(inquiry, inquiry->operand);
+	if (reason_has(inquiry, "expected=fp, dynptr_ptr"))
+		return conclude(inquiry, CAUSE_DYNPTR_PLACE);
+	/* Of a kfunc's argument the verifier says "fp", whatever else would do. */
+	if (text_equal(wanted, "fp") && !insn_is_helper_call(inquiry->insn))
+		finding_set(inquiry->finding, "wanted", "%s", "");
+	if (only_reads(inquiry->callee) && !text_starts_with(got, "map_ptr"))
+		finding_set_function(inquiry->finding, "reader", inquiry->callee);
 	return conclude(inquiry, cause_of_mismatch(got, wanted, wants_memory));
+}
+
+/* The plain words for a type do not say that it may be NULL, or how far it is trusted. */
+bool examine_global_argument(struct inquiry *inquiry)
+{
+	const char *got = finding_fact(inquiry->finding, "got");
+
+	if (would_do_unless_null(inquiry, got))
+		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
+	return text_starts_with(got, "untrusted_") ||
+	       (!strstr(got, "or_null") && !is_kernel_pointer(got));
 }
 
 bool examine_map_type(struct inquiry *inquiry)

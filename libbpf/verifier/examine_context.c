@@ -136,6 +136,9 @@ bool examine_moved_pointer(struct inquiry *inquiry)
 		mark_step(inquiry, NOTE_OFFSET_ADDED, inquiry->operand->step);
 	if (text_equal(finding_fact(inquiry->finding, "got"), "ctx"))
 		return conclude(inquiry, CAUSE_CONTEXT_MOVED);
+	if (*inquiry->callee &&
+	    text_starts_with(finding_fact(inquiry->finding, "got"), "untrusted_"))
+		return examine_trust(inquiry);
 	if (strstr(finding_fact(inquiry->finding, "got"), "_or_null"))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
 	if (BPF_CLASS(inquiry->insn->code) == BPF_LDX)

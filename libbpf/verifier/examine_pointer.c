@@ -58,6 +58,21 @@ static bool examine_known_null(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_IS_NULL);
 }
 
+/* Whether the call would refuse the pointer even after a test against NULL. */
+static bool examine_unfit(struct inquiry *inquiry, const struct value *origin)
+{
+	if (!*inquiry->callee || insn_is_subprogram_call(inquiry->insn) ||
+	    origin->kind != VALUE_LOADED)
+		return false;
+	if (released_register(inquiry->callee) == inquiry->reg &&
+	    value_origin(origin->from)->kind != VALUE_FRAME &&
+	    value_origin(origin->from)->kind != VALUE_CONTEXT) {
+		mark_origin(inquiry, origin);
+		return conclude(inquiry, CAUSE_ONLY_READ);
+	}
+	return value_was(origin, "untrusted_*") && examine_trust(inquiry);
+}
+
 bool examine_null(struct inquiry *inquiry)
 {
 	const struct value *origin;
@@ -70,7 +85,7 @@ bool examine_null(struct inquiry *inquiry)
 		inquiry_focus(inquiry, inquiry->insn->src_reg);
 	origin = value_origin(inquiry->operand);
 	name_origin(inquiry);
-	if (examine_known_null(inquiry))
+	if (examine_known_null(inquiry) || examine_unfit(inquiry, origin))
 		return true;
 	if (origin->kind == VALUE_ARGUMENT && inquiry->flow.steps.items[0].insn && !origin->step)
 		return conclude(inquiry, CAUSE_NULL_ARGUMENT);
@@ -271,6 +286,15 @@ bool examine_lost_pointer(struct inquiry *inquiry)
 	       examine_former_pointer(inquiry, value_origin(inquiry->operand));
 }
 
+/* The fix for these is to read through a helper, which is no use to a store. */
+static bool is_cured_by_copying(enum cause cause)
+{
+	return cause == CAUSE_NUMBER_FROM_PROBE || cause == CAUSE_NUMBER_FROM_COPY ||
+	       cause == CAUSE_NUMBER_FROM_TASK || cause == CAUSE_NUMBER_FROM_CALL ||
+	       cause == CAUSE_NUMBER_FROM_KERNEL || cause == CAUSE_NUMBER_FROM_SYMBOL ||
+	       cause == CAUSE_NUMBER_FIXED;
+}
+
 bool examine_number(struct inquiry *inquiry)
 {
 	const char *type = finding_fact(inquiry->finding, "got");
@@ -279,8 +303,13 @@ bool examine_number(struct inquiry *inquiry)
 		finding_set(inquiry->finding, "end", "data_end");
 	if (!text_equal(type, "scalar") && !text_equal(type, "inv"))
 		return true;
-	return examine_lost_pointer(inquiry) ||
-	       examine_plain_number(inquiry, value_origin(inquiry->operand));
+	if (examine_lost_pointer(inquiry))
+		return true;
+	if (!examine_plain_number(inquiry, value_origin(inquiry->operand)))
+		return false;
+	if (insn_is_store(inquiry->insn) && is_cured_by_copying(inquiry->finding->cause))
+		return conclude(inquiry, CAUSE_NUMBER_WRITTEN);
+	return true;
 }
 
 bool examine_arithmetic(struct inquiry *inquiry)

@@ -211,7 +211,9 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 				 CAUSE_INDEX_NEGATIVE };
 	struct buffer buffer = buffer_at(inquiry, access, stride_of(inquiry, &demand.number));
 
-	if (address.origin->kind == VALUE_CONTEXT)
+	/* A kernel that asks for bounds on an offset into the context does allow one. */
+	if (address.origin->kind == VALUE_CONTEXT && !reason_has(inquiry, "unbounded memory") &&
+	    !reason_has(inquiry, "min value is negative"))
 		return conclude(inquiry, CAUSE_CONTEXT_MOVED);
 	if (packet_role_of(inquiry, address.origin) != PACKET_NONE) {
 		finding_set_name(inquiry->finding, "index",

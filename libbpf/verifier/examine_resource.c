@@ -72,11 +72,24 @@ bool examine_rcu(struct inquiry *inquiry)
 	return true;
 }
 
+/* A timer's callback may not sleep, whatever the program's section is. */
+static bool may_be_in_timer(const struct inquiry *inquiry)
+{
+	const struct listing *listing = inquiry->listing;
+
+	if (listing_function(listing, inquiry->finding->insn) == listing->functions.items)
+		return false;
+	for (uint32_t at = 0; at < listing->count; at++)
+		if (text_equal(listing_callee(listing, at), "bpf_timer_set_callback"))
+			return true;
+	return false;
+}
+
 bool examine_sleep(struct inquiry *inquiry)
 {
 	if (reason_has(inquiry, "region"))
 		return conclude(inquiry, CAUSE_SLEEPS_IN_SECTION) && examine_section(inquiry);
-	if (inquiry->listing->sleepable)
+	if (inquiry->listing->sleepable || may_be_in_timer(inquiry))
 		return conclude(inquiry, CAUSE_SLEEPS_IN_CALLBACK);
 	if (inquiry->listing->sleepable_section &&
 	    sleepable_since(inquiry->listing) <= inquiry->host->version)
@@ -117,6 +130,25 @@ bool examine_dynptr(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_DYNPTR_RELEASED);
 }
 
+bool examine_dynptr_kind(struct inquiry *inquiry)
+{
+	const char *kind = finding_fact(inquiry->finding, "kind");
+
+	if (text_equal(kind, "ringbuf"))
+		finding_set_function(inquiry->finding, "maker", "bpf_ringbuf_reserve_dynptr");
+	else if (text_equal(kind, "file"))
+		finding_set_function(inquiry->finding, "maker", "bpf_dynptr_from_file");
+	return true;
+}
+
+/* Where the two types are the same, the fault is in an offset or in the kind of kptr. */
+bool examine_kptr_type(struct inquiry *inquiry)
+{
+	return !text_equal(finding_fact(inquiry->finding, "have"),
+			   finding_fact(inquiry->finding, "need")) &&
+	       examine_released(inquiry);
+}
+
 /* The one or two functions that give back what a call has acquired. They are "" if unknown. */
 struct release {
 	struct name first, second;
@@ -136,6 +168,7 @@ static struct release release_for(const char *acquirer)
 		{ "bpf_cpumask_*", "bpf_cpumask_release" },
 		{ "bpf_*_ct_lookup", "bpf_ct_release" },
 		{ "bpf_get_task_exe_file", "bpf_put_file" },
+		{ "bpf_wakeup_sources_read_lock", "bpf_wakeup_sources_read_unlock" },
 		{ "bpf_percpu_obj_new*", "bpf_percpu_obj_drop" },
 		{ "bpf_obj_new*", "bpf_obj_drop" },
 		{ "bpf_refcount_acquire*", "bpf_obj_drop" },
@@ -218,6 +251,14 @@ static struct name name_of_acquired(const struct graft_line *line, const char *a
 	return name_from(name.text + (*name.text == '&'));
 }
 
+/* An exit may get the line of the function's header, as under BPF_PROG(), or of any statement. */
+static bool has_true_line(const struct inquiry *inquiry)
+{
+	const char *text = listing_line(inquiry->listing, inquiry->finding->insn).text;
+
+	return !insn_is_exit(inquiry->insn) || strstr(text, "return") || strchr(text, '}');
+}
+
 bool examine_leak(struct inquiry *inquiry)
 {
 	const struct flow *flow = &inquiry->flow;
@@ -237,8 +278,10 @@ bool examine_leak(struct inquiry *inquiry)
 	finding_set_function(inquiry->finding, "instead", release.second.text);
 	finding_set_name(inquiry->finding, "value",
 			 name_of_acquired(&line, flow_callee(flow, step)).text);
-	mark_leaking_branch(inquiry, step, &release);
-	mark_step(inquiry, NOTE_LEAKING_EXIT, inquiry->step);
+	if (inquiry->finding->cause == CAUSE_LEAK)
+		mark_leaking_branch(inquiry, step, &release);
+	if (has_true_line(inquiry))
+		mark_step(inquiry, NOTE_LEAKING_EXIT, inquiry->step);
 	inquiry->finding->insn = insn;
 	return true;
 }

@@ -219,12 +219,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"for][, which has $room bytes]",
 		"this $verb $bytes",
 		"[use the type that the values of $map have, or declare the map with the larger "
-		"type|keep the access within it, or make it larger]"),
+		"type|keep the access within it]"),
 	PHRASE(OUTSIDE_RESERVATION, "out-of-bounds", MISTAKE,
 		"[$access|this access] lies outside the[ $room] bytes that $source was asked for",
 		"this $verb $bytes",
-		"ask it for the size of all that is accessed, as with sizeof(*pointer) and not "
-		"sizeof(pointer)"),
+		"keep the access within those bytes, or ask for all that is accessed: for a "
+		"whole struct, that is sizeof(*pointer)"),
 	PHRASE(OUTSIDE_IN_LOOP, "out-of-bounds", MISTAKE,
 		"on [pass $pass|a later pass] of the loop, [$access|this access] lies outside "
 		"[$array|the memory that the pointer is for][, which has $room bytes]",
@@ -312,6 +312,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"the verifier knows",
 		"this $verb through it",
 		"read from a fixed address with bpf_probe_read_kernel() or bpf_probe_read_user()"),
+	PHRASE(NUMBER_WRITTEN, "not-a-pointer", MISTAKE,
+		"[$value|the address] is only a number to the verifier, so nothing can be stored "
+		"through it",
+		"this writes through it",
+		"keep what the program changes in a variable or in a map's value"),
 	PHRASE(NOT_MEMORY, "not-a-pointer", MISTAKE,
 		"[$value|the pointer] is $got, which cannot be read or written directly",
 		"this $verb through it",
@@ -415,11 +420,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"this reads it",
 		"create the map without BPF_F_WRONLY_PROG"),
 	PHRASE(STRUCT_OVERRUN, "kernel-struct", MISTAKE,
-		"[$access|this access] does not fit [the member $member of |]the kernel's struct "
-		"$struct",
+		"[$access|this access] does not fit [the member $member of |]struct $struct",
 		"it happens here",
-		"access one member at a time, as the kernel declares it; to reach what lies "
-		"beyond, use bpf_probe_read_kernel() or bpf_core_cast()"),
+		"stay within one member that the struct declares; kernel memory beyond it can "
+		"only be read, as with bpf_probe_read_kernel()"),
 	PHRASE(STRUCT_INDEXED, "kernel-struct", LIMIT,
 		"a kernel struct may be accessed directly only at a constant offset, within the "
 		"struct",
@@ -476,6 +480,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is read here",
 		"declare the parameters as this kernel declares them; only fexit, fmod_ret and "
 		"LSM programs get the result after them"),
+	PHRASE(ARGUMENT_OF_MANY, "program-arguments", MISTAKE,
+		"a program that attaches to many functions at once cannot read their arguments "
+		"from its context",
+		"one is read here",
+		"get it with bpf_get_func_arg()"),
 	PHRASE(ARGUMENT_BY_VALUE, "program-arguments", LIMIT,
 		"this kernel cannot give a program of type $type that argument of the function, "
 		"because of its type",
@@ -543,15 +552,17 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is stored here",
 		"compile with -mcpu=v3"),
 	PHRASE(CONTEXT_BEYOND, "context-access", MISTAKE,
-		"this may lie beyond the $room bytes that a context can have",
+		"[an access of $size bytes at offset $offset|this] may go beyond the $room bytes "
+		"that a context can have",
 		"[it is passed to $call here|it is accessed here]",
 		"keep the offset and the size together within that"),
 	PHRASE(CONTEXT_MOVED, "context-pointer", MISTAKE,
 		"the context is accessed through a pointer to which an offset was added, which "
 		"the verifier does not allow",
 		"[that pointer is passed to $call|it is used here]",
-		"read each field as ctx->field, with no variable index; if the source does, read "
-		"the fields into local variables and apply barrier_var() to each"),
+		"[pass $call the context as the program got it, with nothing added|read each "
+		"field as ctx->field, with no variable index; if the source does, read the "
+		"fields into local variables and apply barrier_var() to each]"),
 
 	/* References. */
 	PHRASE(LEAK, "reference-leak", MISTAKE,
@@ -559,6 +570,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is acquired here",
 		"[call $release or $instead|call $release|release it] on every path, before [the "
 		"call of $call|the program ends]"),
+	PHRASE(LEAK_OF_DEPENDANT, "reference-leak", MISTAKE,
+		"[$value, from $source,|what $source sets up] still depends on what [$call|a "
+		"later call] releases",
+		"it is set up here",
+		"finish with it and with every pointer taken from it, then [call "
+		"$release|release it], and only then [call $call|release what it depends on]"),
 	PHRASE(LEAK_OF_ARGUMENT, "reference-leak", MISTAKE,
 		"a reference that the program holds is not released on every path",
 		"it is still held here",
@@ -568,17 +585,25 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$call gives up a reference, but the program holds none for [$value|its argument]",
 		"it is passed here",
 		"pass it only a pointer that was acquired, and only once"),
+	PHRASE(ONLY_READ, "not-acquired", MISTAKE,
+		"$call gives up a reference, but [$value|its argument] was only read from a "
+		"field, which gives the program none",
+		"it is passed here",
+		"pass a pointer that the program owns, after testing it against NULL: one that a "
+		"kfunc has acquired, or that bpf_kptr_xchg() has taken out of a __kptr field"),
 	PHRASE(NOT_WHOLE, "argument-type", MISTAKE,
-		"[$call needs|this needs] the pointer as it was obtained, but [$value|this one] "
-		"has an offset added",
+		"[$call needs|this needs] a pointer to the start of its object, but [$value|this "
+		"one] has an offset from there",
 		"it is used here",
-		"keep the original pointer, and pass that"),
+		"use the pointer to the whole object, with nothing added; container_of() gives "
+		"it for a node of a list or tree"),
 	PHRASE(UNTRUSTED, "untrusted-pointer", MISTAKE,
 		"$call needs a pointer that is sure to stay valid, and [$value|its argument] is "
 		"not known to be",
 		"it is passed here",
-		"pass a trusted argument of the program, or a reference that was acquired, as "
-		"with bpf_task_acquire(); what is read out of another struct is seldom trusted"),
+		"pass a trusted argument of the program, or a pointer that a kfunc has acquired "
+		"for it; what is read out of another struct is seldom trusted, even if that "
+		"struct is"),
 	PHRASE(UNPROTECTED, "untrusted-pointer", MISTAKE,
 		"$call needs a pointer that is sure to stay valid, and [$value|its argument] is "
 		"not known to be",
@@ -615,19 +640,28 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[argument $argument|an argument] of $call points to a struct $have, but has to "
 		"point to a struct $need",
 		"it is passed here",
-		"pass a struct $need; a cast does not change what the verifier knows of a pointer"),
+		"pass a pointer to a struct $need; a cast does not change what the verifier "
+		"knows of a pointer"),
 	PHRASE(NUMBER_FOR_MEMORY, "argument-type", MISTAKE,
 		"argument $argument of $call has to point to the program's own memory, but "
 		"[$value|this one] is only a number to the verifier",
 		"it is passed here",
-		"put the data in a variable and pass its address; if the number is an address in "
-		"the kernel or a process, copy from it with bpf_probe_read_kernel() or "
-		"bpf_probe_read_user() first"),
+		"[put the data for $reader in a variable and pass its address; if the number is "
+		"an address in the kernel or a process, copy from it with "
+		"bpf_probe_read_kernel() or bpf_probe_read_user() first|pass the address of a "
+		"variable, or of a map's value, on every path that leads here]"),
 	PHRASE(FOREIGN_MEMORY, "argument-type", MISTAKE,
 		"argument $argument of $call has to point to the program's own memory, but "
 		"[$value|this one] is $got",
 		"it is passed here",
-		"copy the data to a local variable, and pass that variable's address"),
+		"[copy the data to a local variable, and pass that variable's address to "
+		"$reader|pass the address of a variable, or of a map's value, on every path that "
+		"leads here]"),
+	PHRASE(NOT_PER_CPU, "argument-type", MISTAKE,
+		"$call needs a pointer to per-CPU data, but [$value|its argument] is $got",
+		"it is passed here",
+		"pass the address of a per-CPU ksym, or what a __percpu or __percpu_kptr field "
+		"holds; other pointers need no such call"),
 	PHRASE(NOT_A_MAP, "argument-type", MISTAKE,
 		"argument $argument of $call has to be a map, but [$value|this one] is $got",
 		"it is passed here",
@@ -643,7 +677,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$call needs what bpf_ringbuf_reserve() returned, but [$value|its argument] is "
 		"$got",
 		"it is passed here",
-		"pass the reserved pointer; to send other memory, use bpf_ringbuf_output()"),
+		"pass the reserved pointer; a reservation in a dynptr goes to the function's "
+		"_dynptr form, and other memory to bpf_ringbuf_output()"),
 	PHRASE(NOT_CONSTANT, "constant-needed", MISTAKE,
 		"[argument $argument|an argument] of $call[, $value,] has to be a constant",
 		"it varies here",
@@ -715,7 +750,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(SLEEPS_IN_CALLBACK, "sleepable", MISTAKE,
 		"[$call|this] may sleep, and $function runs where that is not allowed",
 		"it is called here",
-		"make the call from the program itself, or from the callback of a bpf_wq"),
+		"make the call from the main function of a sleepable program, or from the "
+		"callback of a bpf_wq"),
 	PHRASE(SLEEPS_IN_SECTION, "critical-section", MISTAKE,
 		"[$call|this] may sleep, which is not allowed [after $opener|inside a critical "
 		"section]",
@@ -746,9 +782,24 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call is called here]",
 		"give it only numbers, the context and pointers to plain data as parameters, and "
 		"return an int; unless it has to be global, making it static will do"),
+	PHRASE(GLOBAL_RESULT, "global-function", MISTAKE,
+		"$target() is global, and this kernel does not accept the type that it returns",
+		"[$call is called here]",
+		"declare it to return an int"),
+	PHRASE(GLOBAL_TAGS, "global-function", MISTAKE,
+		"a parameter of [$call|a global function] has __arg_untrusted together with "
+		"another tag",
+		"[$call is called here]",
+		"give that parameter either __arg_untrusted alone or only the other tags"),
+	PHRASE(GLOBAL_NO_MATCH, "global-function", MISTAKE,
+		"a parameter of [$call|a global function] is tagged as a pointer to the kernel's "
+		"'$struct', but the kernel's BTF has no such type",
+		"[$call is called here]",
+		"declare the parameter with a type that the kernel has, or drop its tag if it "
+		"points to the program's own data"),
 	PHRASE(GLOBAL_ARGUMENT, "global-function", MISTAKE,
-		"$call is global, and [argument $argument|an argument][, $value,] is not what "
-		"its prototype promises",
+		"$call is global, and [argument $argument|an argument][, $value,] is [$got, "
+		"which is |]not what its prototype promises",
 		"it is called here",
 		"pass what the parameter's type and tags say, with all of its bytes valid; a "
 		"static function would be verified with what it is really given"),
@@ -826,6 +877,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"save into an unused variable on the stack, leave that untouched, and restore "
 		"from it with the matching call, in the reverse order of saving"),
+	PHRASE(IRQ_UNSAVED, "critical-section", MISTAKE,
+		"the argument[ $value] of $call holds no saved state of interrupts: none was "
+		"saved there, or it has been overwritten or restored already",
+		"it is passed here",
+		"restore once, from the variable that the state was saved in, and do not write "
+		"to that in between"),
 	PHRASE(IRQ_PLACE, "critical-section", MISTAKE,
 		"$call needs the address of a variable on the stack, and [$value|its argument] "
 		"is not that",
@@ -839,10 +896,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	/* Objects that the kernel manages. */
 	PHRASE(DYNPTR_UNSET, "dynptr", MISTAKE,
 		"the argument[ $value] of $call is not a valid dynptr here: it was never set up, "
-		"or has been released or overwritten",
+		"has been overwritten, or it or a clone has been released",
 		"it is passed here",
-		"set it up first, as with bpf_dynptr_from_mem() or bpf_ringbuf_reserve_dynptr(), "
-		"and neither copy it nor write to it"),
+		"use it only after the call that sets it up and before it or any clone is "
+		"released, and neither copy it nor write to it"),
 	PHRASE(DYNPTR_RELEASED, "dynptr", MISTAKE,
 		"the argument[ $value] of $call is not a valid dynptr here, after $voider",
 		"it is passed here",
@@ -866,9 +923,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"leave that to the dynptr's owner, and use a local one here"),
 	PHRASE(DYNPTR_KIND, "dynptr", MISTAKE,
-		"$call does not take this kind of dynptr",
+		"$call [takes only a dynptr of the kind '$kind', and this is another|does not "
+		"take this kind of dynptr]",
 		"it is passed here",
-		"pass one that was set up by the function that goes with $call"),
+		"[call it only on a dynptr from $maker|call it only on a dynptr of that kind]"),
 	PHRASE(DYNPTR_MEMORY, "dynptr", MISTAKE,
 		"bpf_dynptr_from_mem() cannot wrap [$value|this memory], which is $got",
 		"it is passed here",
@@ -900,11 +958,32 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"access the other members one by one, and use that field only through its own "
 		"helpers"),
 	PHRASE(FIELD_MISSED, "special-field", MISTAKE,
-		"$call needs the address of a [$field|field of its own kind] in a map's value or "
-		"an allocated object, and [$value|its argument] is not known to be one",
+		"$call needs the address of a field in a map's value[ or an $other object], and "
+		"[$value|its argument] points elsewhere",
 		"it is passed here",
-		"declare one such field in the value's struct, give the map's __type(value, "
-		"...), compile with -g, and pass the field's address with no variable offset"),
+		"pass the address of a field that lies there, taken straight from the pointer "
+		"that the lookup or the allocation returned"),
+	PHRASE(FIELD_VARIES, "special-field", MISTAKE,
+		"$call needs the $field at a constant offset, and the offset of [$value|its "
+		"argument] varies",
+		"it is passed here",
+		"pass the field's address with no variable index or offset"),
+	PHRASE(FIELD_OFFSET, "special-field", MISTAKE,
+		"$call is given offset $offset of the value, [but the $field is at offset "
+		"$first|where there is no $field]",
+		"it is passed here",
+		"pass the address of the $field itself, with nothing added"),
+	PHRASE(FIELD_ABSENT, "special-field", MISTAKE,
+		"$call needs a $field, and the kernel finds none that it can use in what "
+		"[$value|its argument] points into",
+		"it is passed here",
+		"pass the address of a $field that the type of the value or object declares; if "
+		"it is one, that type breaks a rule for special fields, as by having too many"),
+	PHRASE(FIELD_UNTYPED, "special-field", MISTAKE,
+		"$call needs a $field, and the kernel was not told the type of the map's values",
+		"it is passed here",
+		"declare the map with __type(key, ...) and __type(value, ...), and compile with "
+		"-g"),
 	PHRASE(FIELD_OTHER_MAP, "special-field", MISTAKE,
 		"the map that is passed to $call is not the one that holds the field",
 		"it is passed here",
@@ -919,21 +998,29 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"a kptr may only be loaded or stored whole, as 8 bytes at a constant offset, and "
 		"set to NULL or a pointer",
 		"it is accessed here",
-		"access the field itself, by its name"),
+		"access the field itself, by its name, and store no number but 0 in it"),
 	PHRASE(KPTR_STORE, "special-field", MISTAKE,
 		"a kptr that holds a reference cannot be assigned to",
 		"it is assigned here",
 		"swap the pointer in with bpf_kptr_xchg(), and release what that returns"),
+	PHRASE(KPTR_UNREFERENCED, "special-field", MISTAKE,
+		"$call works only on a kptr that holds a reference, and [$value|its argument] is "
+		"the address of a __kptr_untrusted",
+		"it is passed here",
+		"read and assign the field directly, or declare it __kptr if it is to hold a "
+		"reference"),
 	PHRASE(UPTR_STORE, "special-field", MISTAKE,
 		"a uptr cannot be assigned to by a program",
 		"it is assigned here",
 		"set it from user space, by updating the map"),
 	PHRASE(KPTR_TYPE, "special-field", MISTAKE,
-		"the pointer[ $value] is not of the type, or not as trusted, as the kptr is "
-		"declared to hold",
+		"the pointer[ $value] [points into a struct $have, but the kptr is declared to "
+		"hold a struct $need|is not of the type, or not as trusted, as the kptr is "
+		"declared to hold]",
 		"it is stored here",
-		"store only a pointer to the start of the declared type, and one that the "
-		"program owns if the kptr holds a reference"),
+		"store only a pointer to the start of [a struct $need|the declared type] that "
+		"was obtained as such; a __kptr takes one that the program owns, and a "
+		"__percpu_kptr one from bpf_percpu_obj_new()"),
 	PHRASE(NODE_MISMATCH, "collection", MISTAKE,
 		"$call is not given the head or the node that the declarations name",
 		"it is passed here",
@@ -955,6 +1042,16 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is called here",
 		"use a struct that meets the rule which the verifier names, and the matching "
 		"functions to allocate and drop it"),
+	PHRASE(OBJECT_DROP, "collection", MISTAKE,
+		"$call does not go with the function that allocated [$value|this object]",
+		"it is passed here",
+		"drop an object from bpf_obj_new() with bpf_obj_drop(), and one from "
+		"bpf_percpu_obj_new() with bpf_percpu_obj_drop()"),
+	PHRASE(OBJECT_PER_CPU, "collection", MISTAKE,
+		"$call does not take this type of object",
+		"it is called here",
+		"use a struct of at most 512 bytes that holds only numbers: no pointer, lock, "
+		"list or tree"),
 	PHRASE(EXCEPTION_CALLBACK, "exception", MISTAKE,
 		"the exception callback is not declared or used as the kernel requires",
 		"",
@@ -976,8 +1073,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is used here",
 		"move [$array|large variables] to a per-CPU array"),
 	PHRASE(STACK_CHAIN, "stack-limit", LIMIT,
-		"a chain of $count calls uses $size bytes of stack, and the limit for all of "
-		"them together is 512",
+		"a chain of $count calls uses $size bytes of stack once the kernel has rounded "
+		"each frame up, and the limit for all of them together is 512",
 		"the chain starts here",
 		"move large variables to a per-CPU array, or shorten the chain"),
 	PHRASE(CALLS_DEEP, "call-depth", LIMIT,
@@ -1103,6 +1200,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_USES_STACK] = "$subject uses $amount bytes",
 	[NOTE_SET_UP] = "$subject sets it up",
 	[NOTE_OFFSET_ADDED] = "the offset is added here",
+	[NOTE_OWN_LINE] = "this is the last line outside a header that runs before $subject",
 	[NOTE_NO_BOUND] = "the verifier takes no bound from a division or a remainder",
 };
 /* clang-format on */

@@ -77,6 +77,44 @@ static void set_line(struct finding *facts, const char *key, const struct graft_
 		finding_set(facts, key, "%s:%u", basename(line->file), line->line);
 }
 
+static bool is_written(const struct finding *facts, const struct listing *listing, const char *name)
+{
+	for (size_t i = 0; i < facts->mark_count; i++)
+		if (strstr(listing_line(listing, facts->marks[i].insn).text, name))
+			return true;
+	return strstr(listing_line(listing, facts->insn).text, name);
+}
+
+/* A kfunc such as bpf_obj_new_impl() is called through a macro that lacks the suffix. */
+static void hide_suffix(char *text, const struct finding *facts, const struct listing *listing)
+{
+	struct name name;
+
+	if (!glob_matches("bpf_*_impl()", text))
+		return;
+	text_copy_n(name.text, sizeof(name.text), text, strlen(text) - strlen("()"));
+	if (!is_written(facts, listing, name.text))
+		memcpy(text + strlen(text) - strlen("_impl()"), "()", sizeof("()"));
+}
+
+static void hide_suffixes(struct finding *facts, const struct listing *listing)
+{
+	for (size_t i = 0; i < facts->fact_count; i++)
+		hide_suffix(facts->facts[i].text, facts, listing);
+	for (size_t i = 0; i < facts->mark_count; i++)
+		hide_suffix(facts->marks[i].subject.text, facts, listing);
+}
+
+/* Under BPF_PROG() and the like, a function's exit has the line of its header. */
+static bool is_exit_at_header(const struct listing *listing, uint32_t insn)
+{
+	const struct listed_function *function = listing_function(listing, insn);
+	const char *text = listing_line(listing, insn).text;
+
+	return function && insn_is_exit(listing_insn(listing, insn)) &&
+	       strstr(text, function->name) && !strstr(text, "return ");
+}
+
 static int word_marks(struct finding *facts, const struct listing *listing, struct arena *arena,
 		      struct graft_problem *problem)
 {
@@ -92,7 +130,7 @@ static int word_marks(struct finding *facts, const struct listing *listing, stru
 		/* A call that the compiler has merged with another has no line of its own. */
 		if (!line.file || (!line.column && insn_is_call(listing_insn(listing, mark->insn))))
 			continue;
-		if (mark == facts->marks)
+		if (mark == facts->marks && mark->note != NOTE_OWN_LINE)
 			set_line(facts, "noted", &line, &problem->where);
 		finding_set(facts, "subject", "%s", mark->subject.text);
 		finding_set_number(facts, "amount", mark->amount);
@@ -116,11 +154,14 @@ int word_finding(const struct finding *finding, const struct listing *listing, s
 		.where = listing_line(listing, finding->insn),
 		.insn = finding->insn == NO_INSN ? -1 : (int)finding->insn,
 	};
+	hide_suffixes(&facts, listing);
 	set_line(&facts, "line", &problem->where, &problem->where);
 	if (word_marks(&facts, listing, arena, problem))
 		return -ENOMEM;
 	problem->message = fill_in(phrase->message, &facts, arena);
-	problem->where.note = fill_in(phrase->here, &facts, arena);
+	problem->where.note = is_exit_at_header(listing, finding->insn)
+				      ? "it happens when this function returns"
+				      : fill_in(phrase->here, &facts, arena);
 	problem->fix = fill_in(phrase->fix, &facts, arena);
 	problem->name = arena_strdup(arena, finding_fact(&facts, "name"));
 	return problem->message && problem->where.note && problem->fix && problem->name ? 0

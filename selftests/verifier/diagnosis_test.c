@@ -135,6 +135,123 @@ TEST(test_every_cause_has_words_even_without_its_facts)
 	}
 }
 
+/* "MESSAGE => FIX". */
+static const char *told(const struct finding *finding, const struct listing *listing)
+{
+	scoped(arena_free) struct arena arena = {};
+	struct graft_problem problem;
+
+	ck_assert_int_eq(word_finding(finding, listing, &arena, &problem), 0);
+	return formatted("%s => %s", problem.message, problem.fix);
+}
+
+#define TOLD(...) told(FINDING(__VA_ARGS__), &(struct listing){})
+
+TEST(test_copying_is_advised_only_for_what_is_read)
+{
+	const char *reason = "R1 type=scalar expected=fp, pkt, map_value";
+
+	assert_contains(TOLD(reason, insn_mov_imm(1, 7), insn_call_helper(BPF_FUNC_strncmp)),
+			"copy from it");
+	assert_contains(
+		TOLD(reason, insn_mov_imm(1, 7), insn_call_helper(BPF_FUNC_probe_read_user)),
+		"=> pass the address of a variable");
+	assert_contains(
+		TOLD("R0 invalid mem access 'scalar'", ANY_IN_R0, insn_store_imm(BPF_W, 0, 0, 1)),
+		"nothing can be stored through it");
+}
+
+TEST(test_no_test_against_null_is_advised_for_releasing_what_was_only_read)
+{
+	ck_assert_int_eq(FINDING("Possibly NULL pointer passed to helper arg2 R2",
+				 insn_call_helper(BPF_FUNC_map_lookup_elem),
+				 insn_load(BPF_DW, 2, 0, 0), insn_call_helper(BPF_FUNC_kptr_xchg))
+				 ->cause,
+			 CAUSE_ONLY_READ);
+}
+
+TEST(test_reasons_that_look_alike_get_their_own_words)
+{
+	static const char *const cases[][2] = {
+		{ "off 3 doesn't point to 'struct bpf_timer' that is at 8",
+		  "offset 3 of the value, but the bpf_timer is at offset 8" },
+		{ "off=16 kptr isn't referenced kptr", "assign the field directly" },
+		{ "invalid kptr access, R2 type=ptr_pear expected=ptr_plum",
+		  "into a struct pear, but the kptr is declared to hold a struct plum" },
+		{ "invalid kptr access, R2 type=ptr_pear expected=ptr_pear",
+		  "is not of the type, or not as trusted" },
+		{ "Expected a dynptr of type ringbuf as R1", "from bpf_ringbuf_reserve_dynptr()" },
+		{ "arg#0 reference type('STRUCT pear') has no matches",
+		  "'pear', but the kernel's BTF" },
+		{ "invalid access to context, ctx_size=65535 off=65534 size=2",
+		  "2 bytes at offset 65534" },
+		{ "R1 type=trusted_ptr_or_null_ expected=ptr_, trusted_ptr_\nCaller passes invalid args",
+		  "may be NULL" },
+		{ "R1 must be referenced or trusted", "even if that struct is" },
+		{ "Leaking reference id=2 alloc_insn=0. Release it first.",
+		  "every pointer taken from it" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_contains(
+			TOLD(cases[i][0], ANY_IN_R0, insn_call_helper(BPF_FUNC_dynptr_data)),
+			cases[i][1]);
+}
+
+/* A straight path whose instructions each have a line of their own: a file, and a text. */
+static struct graft_problem problem_with_lines(const char *reason, const struct bpf_insn insns[3],
+					       const char *const lines[3][2], struct arena *arena)
+{
+	static struct btf *btf;
+	static struct finding finding;
+	struct bpf_line_info records[3];
+	struct listing listing = { insns, 3, .section = "xdp",
+				   .lines = { .items = records, .count = 3 } };
+	scoped(verifier_log_release) struct verifier_log log = {};
+	struct graft_problem problem;
+
+	listing.btf = btf = btf ?: btf__new_empty();
+	for (uint32_t i = 0; i < 3; i++)
+		records[i] =
+			(struct bpf_line_info){ i, btf__add_str(btf, lines[i][0]),
+						btf__add_str(btf, lines[i][1]), (i + 1) << 10 | 1 };
+	ck_assert_int_eq(
+		verifier_log_parse(&log, formatted("0: (00)\n1: (00)\n2: (00)\n%s\n", reason)), 0);
+	ck_assert_int_eq(diagnose(&log, &listing, &(struct host){}, &finding), 0);
+	ck_assert_int_eq(word_finding(&finding, &listing, arena, &problem), 0);
+	return problem;
+}
+
+TEST(test_notes_are_on_lines_that_can_be_right)
+{
+	const struct bpf_insn insns[] = { insn_call_helper(BPF_FUNC_ringbuf_reserve),
+					  insn_mov_imm(0, 0), insn_exit() };
+	const char *const header[][2] = { { "a.c", "get();" },
+					  { "a.c", "n = 0;" },
+					  { "a.c", "int BPF_PROG(a)" } };
+	const char *const brace[][2] = { { "a.c", "get();" }, { "a.c", "n = 0;" }, { "a.c", "}" } };
+	const char *const inlined[][2] = { { "a.c", "get();" },
+					   { "b.h", "n = 0;" },
+					   { "b.h", "}" } };
+	const char *leak = "Unreleased reference id=1 alloc_insn=0";
+	scoped(arena_free) struct arena arena = {};
+	struct graft_problem problem = problem_with_lines("all is lost", insns, inlined, &arena);
+
+	ck_assert_uint_eq(problem.related_cnt, 1);
+	assert_text(problem.related[0].file, "a.c");
+	assert_contains(problem.related[0].note, "before b.h:3");
+	ck_assert_uint_eq(problem_with_lines(leak, insns, header, &arena).related_cnt, 0);
+	ck_assert_uint_eq(problem_with_lines(leak, insns, brace, &arena).related_cnt, 1);
+}
+
+TEST(test_a_kfunc_is_named_as_its_macro_is)
+{
+	struct finding finding = { CAUSE_KFUNC_BARRED, .insn = NO_INSN };
+
+	finding_set_function(&finding, "call", "bpf_obj_new_impl");
+	assert_contains(told(&finding, &(struct listing){}), "offer bpf_obj_new() as");
+}
+
 /* The column is that of the '^', which is no part of the line. */
 static const struct graft_line *line_at(const char *marked)
 {
