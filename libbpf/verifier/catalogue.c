@@ -375,9 +375,14 @@ static int register_in(const char *reason)
 	const char *argument = NULL;
 
 	for (const char *at = reason; *at; at++) {
+		const char *of_helper = text_after(at, "helper arg");
+
 		if (*at == 'R' && isdigit((unsigned char)at[1]) &&
 		    (at == reason || !is_word_character(at[-1])))
 			return at[1] == '1' && at[2] == '0' ? BPF_REG_10 : at[1] - '0';
+		/* Of a helper, the arguments are counted from 1. */
+		if (of_helper && *of_helper >= '1' && *of_helper <= '5')
+			return *of_helper - '0';
 		argument = text_after(at, "arg#") ?: text_after(at, "args#") ?:
 			   text_after(at, "trusted arg") ?: argument;
 	}

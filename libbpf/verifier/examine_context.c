@@ -132,6 +132,11 @@ bool examine_context(struct inquiry *inquiry)
 
 bool examine_moved_pointer(struct inquiry *inquiry)
 {
+	/* In a store to a kptr, the complaint is of the pointer that is stored. */
+	if (BPF_CLASS(inquiry->insn->code) == BPF_STX &&
+	    strstr(finding_fact(inquiry->finding, "got"), "ptr_") &&
+	    !value_was(value_origin(inquiry->operand), "*ptr_*"))
+		inquiry_focus(inquiry, inquiry->insn->src_reg);
 	if (inquiry->operand->kind == VALUE_COMPUTED)
 		mark_step(inquiry, NOTE_OFFSET_ADDED, inquiry->operand->step);
 	if (text_equal(finding_fact(inquiry->finding, "got"), "ctx"))

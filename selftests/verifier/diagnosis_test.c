@@ -163,11 +163,22 @@ TEST(test_copying_is_advised_only_for_what_is_read)
 
 TEST(test_no_test_against_null_is_advised_for_releasing_what_was_only_read)
 {
-	ck_assert_int_eq(FINDING("Possibly NULL pointer passed to helper arg2 R2",
+	ck_assert_int_eq(FINDING("Possibly NULL pointer passed to helper arg2",
 				 insn_call_helper(BPF_FUNC_map_lookup_elem),
 				 insn_load(BPF_DW, 2, 0, 0), insn_call_helper(BPF_FUNC_kptr_xchg))
 				 ->cause,
 			 CAUSE_ONLY_READ);
+}
+
+TEST(test_the_offset_of_a_stored_pointer_is_not_put_down_to_the_kptr)
+{
+	const struct finding *finding =
+		FINDING("variable untrusted_ptr_ access var_off=(0x0; 0x8) disallowed",
+			insn_call_helper(BPF_FUNC_map_lookup_elem), insn_load(BPF_DW, 2, 0, 0),
+			insn_alu_imm(BPF_ADD, 2, 8), insn_store(BPF_DW, 0, 0, 2));
+
+	ck_assert_uint_eq(finding->mark_count, 1);
+	ck_assert_uint_eq(finding->marks[0].insn, 2);
 }
 
 TEST(test_reasons_that_look_alike_get_their_own_words)
