@@ -205,7 +205,7 @@ static bool blame_other(struct inquiry *inquiry, const struct value *base,
 static bool blame_offset(struct inquiry *inquiry, const struct value *base,
 			 const struct condition *check)
 {
-	const struct value *index = address_of(&inquiry->flow, base, 0).index;
+	const struct value *index = address_in(&inquiry->flow, base, 0).index;
 	uint64_t most = register_state_parse(check->subject->last_state).most;
 
 	if (!index || most + bytes_covered(check) - 1 < UINT16_MAX - 1)

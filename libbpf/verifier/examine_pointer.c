@@ -359,7 +359,7 @@ bool examine_read_only(struct inquiry *inquiry)
 		return true;
 	if (inquiry->reg < 0 && !text_starts_with(inquiry->callee, "bpf_map_"))
 		inquiry_focus(inquiry, written_argument(inquiry));
-	address = address_of(&inquiry->flow, inquiry->operand, failing_access(inquiry).offset);
+	address = address_in(&inquiry->flow, inquiry->operand, failing_access(inquiry).offset);
 	origin = address.origin;
 	if (inquiry->reg >= 0)
 		map = value_symbol(&inquiry->flow, origin) ?: map_of_pointer(inquiry, origin);

@@ -70,7 +70,7 @@ static struct written_access written_element(const struct inquiry *inquiry)
 static struct buffer buffer_at(struct inquiry *inquiry, const struct access *access,
 			       uint64_t stride)
 {
-	struct buffer buffer = { .address = address_of(&inquiry->flow, access->pointer,
+	struct buffer buffer = { .address = address_in(&inquiry->flow, access->pointer,
 						       access->offset) };
 	const struct value *origin = buffer.address.origin;
 	const struct listed_symbol *map =
@@ -202,7 +202,7 @@ static void describe_index(struct inquiry *inquiry, const struct buffer *buffer,
 
 static bool examine_index(struct inquiry *inquiry, const struct access *access, bool is_negative)
 {
-	struct address address = address_of(&inquiry->flow, access->pointer, 0);
+	struct address address = address_in(&inquiry->flow, access->pointer, 0);
 	struct demand demand = { linear_of(&inquiry->flow, address.index),
 				 UNKNOWN_ROOM,
 				 is_negative,
@@ -356,7 +356,7 @@ bool examine_bounds(struct inquiry *inquiry)
 		finding_set(inquiry->finding, "got", "rdonly_mem");
 		return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
 	}
-	address = address_of(&inquiry->flow, access.pointer, 0);
+	address = address_in(&inquiry->flow, access.pointer, 0);
 	if (access.length && access.size)
 		return examine_length(inquiry, &access, false);
 	return address.index ? examine_index(inquiry, &access, is_negative)

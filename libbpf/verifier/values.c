@@ -128,7 +128,7 @@ bool value_was(const struct value *value, const char *type)
 	return glob_matches(type, register_state_parse(value->first_state).type);
 }
 
-struct address address_of(const struct flow *flow, const struct value *pointer, int64_t offset)
+struct address address_in(const struct flow *flow, const struct value *pointer, int64_t offset)
 {
 	struct address address = { .origin = pointer, .offset = offset };
 

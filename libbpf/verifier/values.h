@@ -30,7 +30,7 @@ struct address {
 	unsigned int index_count;
 };
 
-struct address address_of(const struct flow *flow, const struct value *pointer, int64_t offset);
+struct address address_in(const struct flow *flow, const struct value *pointer, int64_t offset);
 
 /* A number as `core` * `scale` + `addend`. */
 struct linear {
