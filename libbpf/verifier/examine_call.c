@@ -110,6 +110,13 @@ bool examine_slice_size(struct inquiry *inquiry)
 	return inquiry->operand->kind != VALUE_CONSTANT;
 }
 
+/* Then it would not have done while it was still valid, either. */
+static bool was_never_per_cpu(const struct inquiry *inquiry, const char *wanted)
+{
+	return text_starts_with(wanted, "percpu_") &&
+	       !value_was(value_origin(inquiry->operand), "*percpu_*");
+}
+
 bool examine_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
@@ -120,7 +127,7 @@ bool examine_argument(struct inquiry *inquiry)
 
 	if (would_do_unless_null(inquiry, got))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
-	if (is_number(got) && examine_lost_pointer(inquiry))
+	if (is_number(got) && !was_never_per_cpu(inquiry, wanted) && examine_lost_pointer(inquiry))
 		return true;
 	if (is_kernel_pointer(wanted) && !text_starts_with(wanted, "percpu_"))
 		return examine_trust(inquiry);
@@ -136,6 +143,15 @@ bool examine_argument(struct inquiry *inquiry)
 }
 
 /* The plain words for a type do not say that it may be NULL, or how far it is trusted. */
+/* The reason does not name the node, which follows the root among the arguments. */
+bool examine_removal(struct inquiry *inquiry)
+{
+	inquiry_focus(inquiry, BPF_REG_2);
+	if (text_starts_with(register_state_parse(inquiry->operand->last_state).type, "untrusted_"))
+		return examine_trust(inquiry);
+	return examine_released(inquiry);
+}
+
 bool examine_global_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");

@@ -48,6 +48,25 @@ bool examine_lock(struct inquiry *inquiry)
 	return !insn_is_exit(inquiry->insn) || conclude(inquiry, CAUSE_LOCK_KEPT);
 }
 
+/* Each way of locking has its own way of unlocking. */
+bool examine_unlock(struct inquiry *inquiry)
+{
+	const struct section *held = NULL;
+
+	for (size_t i = 0; i < LOCK_SECTIONS; i++) {
+		if (open_step(inquiry, &sections[i]) < 0)
+			continue;
+		if (text_equal(inquiry->callee, sections[i].closer))
+			return examine_lock(inquiry);
+		held = &sections[i];
+	}
+	if (!held)
+		return true;
+	mark_call(inquiry, NOTE_LOCK_TAKEN, open_step(inquiry, held), "opener");
+	finding_set_function(inquiry->finding, "closer", held->closer);
+	return conclude(inquiry, CAUSE_UNLOCK_KIND);
+}
+
 bool examine_section(struct inquiry *inquiry)
 {
 	for (size_t i = ARRAY_SIZE(sections); i--;) {

@@ -35,7 +35,7 @@ examiner examine_unset_register, examine_return, examine_context, examine_moved_
 examiner examine_argument, examine_trust, examine_map_type, examine_dynptr, examine_leak;
 examiner examine_helper, examine_sleep, examine_license, examine_privileges, examine_age;
 examiner examine_barred_field, examine_parameter, examine_dynptr_kind, examine_kptr_type;
-examiner examine_slice_size, examine_global_argument;
+examiner examine_slice_size, examine_global_argument, examine_unlock, examine_removal;
 examiner examine_section_age, examine_lock, examine_section, examine_rcu, examine_target;
 examiner examine_complexity, examine_loop, examine_back_edge, examine_stack, examine_recursion;
 

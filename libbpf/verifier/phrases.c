@@ -557,8 +557,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[it is passed to $call here|it is accessed here]",
 		"keep the offset and the size together within that"),
 	PHRASE(CONTEXT_MOVED, "context-pointer", MISTAKE,
-		"the context is accessed through a pointer to which an offset was added, which "
-		"the verifier does not allow",
+		"an offset was added to this pointer to the context, which [$call|this access] "
+		"does not allow",
 		"[that pointer is passed to $call|it is used here]",
 		"[pass $call the context as the program got it, with nothing added|read each "
 		"field as ctx->field, with no variable index; if the source does, read the "
@@ -801,8 +801,7 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$call is global, and [argument $argument|an argument][, $value,] is [$got, "
 		"which is |]not what its prototype promises",
 		"it is called here",
-		"pass what the parameter's type and tags say, with all of its bytes valid; a "
-		"static function would be verified with what it is really given"),
+		"pass what the parameter's type and tags say, with all of its bytes valid"),
 	PHRASE(BAD_CALLBACK, "callback", MISTAKE,
 		"[$call|the helper] needs a static function as its callback",
 		"it is passed here",
@@ -857,6 +856,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is released here",
 		"unlock through the very pointer that was locked, without looking it up again, "
 		"and in the reverse order of locking"),
+	PHRASE(UNLOCK_KIND, "locking", MISTAKE,
+		"[$call|this call] cannot release a lock that [$opener|another kind of call] has "
+		"taken",
+		"it is called here",
+		"release that lock with [$closer|the call that pairs with it]"),
 	PHRASE(LOCK_NEEDED, "locking", MISTAKE,
 		"$call needs the spin lock that lies beside the list or tree, and that lock is "
 		"not held",
@@ -1002,7 +1006,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(KPTR_STORE, "special-field", MISTAKE,
 		"a kptr that holds a reference cannot be assigned to",
 		"it is assigned here",
-		"swap the pointer in with bpf_kptr_xchg(), and release what that returns"),
+		"use bpf_kptr_xchg() with NULL or an object of the kptr's type that the program "
+		"owns, and release what that returns"),
 	PHRASE(KPTR_UNREFERENCED, "special-field", MISTAKE,
 		"$call works only on a kptr that holds a reference, and [$value|its argument] is "
 		"the address of a __kptr_untrusted",
@@ -1033,8 +1038,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"pass what bpf_obj_new(), bpf_refcount_acquire() or a removal returned, before "
 		"it is inserted or dropped"),
 	PHRASE(NODE_NOT_LINKED, "collection", MISTAKE,
-		"$call needs a node that is known to be in the collection, and [$value|its "
-		"argument] is not",
+		"$call does not take [$value|its argument], as the verifier cannot tie that node "
+		"to the collection",
 		"it is passed here",
 		"find the node, as with bpf_rbtree_first(), under the same hold of the lock"),
 	PHRASE(OBJECT_TYPE, "collection", MISTAKE,
@@ -1200,7 +1205,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_USES_STACK] = "$subject uses $amount bytes",
 	[NOTE_SET_UP] = "$subject sets it up",
 	[NOTE_OFFSET_ADDED] = "the offset is added here",
-	[NOTE_OWN_LINE] = "this is the last line outside a header that runs before $subject",
+	[NOTE_OWN_LINE] = "this runs before $subject, which is in a header",
 	[NOTE_NO_BOUND] = "the verifier takes no bound from a division or a remainder",
 };
 /* clang-format on */

@@ -115,6 +115,12 @@ static bool is_exit_at_header(const struct listing *listing, uint32_t insn)
 	       strstr(text, function->name) && !strstr(text, "return ");
 }
 
+/* A call that the compiler has merged with another gets no line, or that of the code before it. */
+static bool may_have_call(const struct graft_line *line)
+{
+	return line->column && (!*line->text || strchr(line->text, '('));
+}
+
 static int word_marks(struct finding *facts, const struct listing *listing, struct arena *arena,
 		      struct graft_problem *problem)
 {
@@ -127,8 +133,8 @@ static int word_marks(struct finding *facts, const struct listing *listing, stru
 	     mark++) {
 		struct graft_line line = listing_line(listing, mark->insn);
 
-		/* A call that the compiler has merged with another has no line of its own. */
-		if (!line.file || (!line.column && insn_is_call(listing_insn(listing, mark->insn))))
+		if (!line.file ||
+		    (insn_is_call(listing_insn(listing, mark->insn)) && !may_have_call(&line)))
 			continue;
 		if (mark == facts->marks && mark->note != NOTE_OWN_LINE)
 			set_line(facts, "noted", &line, &problem->where);

@@ -181,6 +181,25 @@ TEST(test_the_offset_of_a_stored_pointer_is_not_put_down_to_the_kptr)
 	ck_assert_uint_eq(finding->marks[0].insn, 2);
 }
 
+TEST(test_a_voided_pointer_that_never_would_have_done_is_not_to_be_taken_again)
+{
+	ck_assert_int_eq(FINDING("R1 type=scalar expected=percpu_ptr_",
+				 insn_call_helper(BPF_FUNC_ringbuf_reserve), insn_mov(6, 0),
+				 insn_mov(1, 0), insn_call_helper(BPF_FUNC_ringbuf_submit),
+				 insn_mov(1, 6), insn_call_helper(BPF_FUNC_this_cpu_ptr))
+				 ->cause,
+			 CAUSE_NOT_PER_CPU);
+}
+
+TEST(test_a_lock_is_to_be_released_by_the_call_that_pairs_with_it)
+{
+	const struct finding *finding = FINDING("bpf_res_spin_unlock of different lock",
+						insn_call_helper(BPF_FUNC_spin_lock), ANY_IN_R0);
+
+	ck_assert_int_eq(finding->cause, CAUSE_UNLOCK_KIND);
+	assert_text(finding_fact(finding, "closer"), "bpf_spin_unlock()");
+}
+
 TEST(test_reasons_that_look_alike_get_their_own_words)
 {
 	static const char *const cases[][2] = {
@@ -253,6 +272,19 @@ TEST(test_notes_are_on_lines_that_can_be_right)
 	assert_contains(problem.related[0].note, "before b.h:3");
 	ck_assert_uint_eq(problem_with_lines(leak, insns, header, &arena).related_cnt, 0);
 	ck_assert_uint_eq(problem_with_lines(leak, insns, brace, &arena).related_cnt, 1);
+}
+
+TEST(test_a_call_is_not_put_on_a_line_that_has_none)
+{
+	const struct bpf_insn insns[] = { insn_call_helper(BPF_FUNC_spin_lock), ANY_IN_R0,
+					  insn_exit() };
+	const char *const own[][2] = { { "a.c", "lock();" }, { "a.c", "f();" }, { "a.c", "}" } };
+	const char *const merged[][2] = { { "a.c", "n = 0;" }, { "a.c", "f();" }, { "a.c", "}" } };
+	const char *reason = "bpf_spin_unlock is missing";
+	scoped(arena_free) struct arena arena = {};
+
+	ck_assert_uint_eq(problem_with_lines(reason, insns, own, &arena).related_cnt, 1);
+	ck_assert_uint_eq(problem_with_lines(reason, insns, merged, &arena).related_cnt, 0);
 }
 
 TEST(test_a_kfunc_is_named_as_its_macro_is)
