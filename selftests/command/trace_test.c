@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "command/graft.h"
@@ -13,17 +14,21 @@ static const char *no_misses(void)
 	return kernel_at_least(5, 12) ? "0 misses" : "misses unknown";
 }
 
-/* The tracepoint's program reads its string through that function, where no other can run. */
+/*
+ * The tracepoint's program reads its string through that function, where no other can run.
+ * The tracepoint of a single system call would not do: recent kernels let others run inside it.
+ */
 KERNEL_TEST(test_a_hit_inside_another_program_is_counted_as_a_miss)
 {
 	const char *inner = "strncpy_from_user_nofault " BY_ARCHITECTURE("%di", "%x0");
+	const char *outer =
+		formatted("raw_syscalls:sys_enter args[1]:ustring if id == %d", SYS_openat);
 	struct process *trace;
 	int opens;
 
 	need_kernel(6, 7, "the misses of kprobes");
-	trace = ended_with(0, graft("trace", "syscalls:sys_enter_openat filename:ustring", inner,
-				    "--", WORKLOAD, "seek", "1"));
-	opens = occurrences(trace->out, "sys_enter_openat");
+	trace = ended_with(0, graft("trace", outer, inner, "--", WORKLOAD, "seek", "1"));
+	opens = occurrences(trace->out, "sys_enter");
 	ck_assert_int_gt(opens, 1);
 	assert_matches(trace->err,
 		       formatted("^graft: %d hits, %d misses, 0 lost events$", opens, opens));

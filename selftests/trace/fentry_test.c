@@ -105,8 +105,8 @@ KERNEL_TEST(test_a_kernel_that_preempts_everything_gets_kprobes)
 KERNEL_TEST(test_a_probe_inside_the_writing_of_a_sample_does_not_wait_for_it)
 {
 	struct trace *trace =
-		trace_specs(SPECS("null_lseek",
-				  BY_ARCHITECTURE("_raw_spin_unlock_irqrestore", "irq_work_queue")),
+		trace_specs(SPECS("null_lseek", BY_ARCHITECTURE("_raw_spin_unlock_irqrestore",
+								"arch_irq_work_raise")),
 			    GRAFT_PROBE_API_AUTO);
 
 	assert_matches(trace_call(trace, seek_null), "^null_lseek$");

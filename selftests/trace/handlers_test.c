@@ -2,6 +2,7 @@
 /* Handlers written in C, and links: what they get, and what is counted. */
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <bpf/bpf.h>
@@ -274,7 +275,7 @@ KERNEL_TEST(test_a_probe_inside_another_program_is_a_recursion_miss)
 {
 	struct bpf_link *link = counting("copy_from_user_nofault", GRAFT_PROBE_API_PMU);
 
-	running("nesting", "syscalls:sys_enter_lseek");
+	running("nesting", formatted("raw_syscalls:sys_enter if id == %d", SYS_lseek));
 	for (int i = 0; i < 3; i++)
 		seek_null();
 	ck_assert_uint_eq(counts_of(link).hits, 0);

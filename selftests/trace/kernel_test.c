@@ -82,10 +82,16 @@ KERNEL_TEST(test_what_cannot_be_probed_or_fetched_is_refused_with_the_reason)
 	assert_contains(refusal_of("module=nonesuch;f", ENOENT), "there is no module 'nonesuch'");
 }
 
-/* Its BTF is that of an inlined function of fs/namei.c, unless pahole has left it out. */
+/*
+ * Its BTF is that of an inlined function of fs/namei.c, unless pahole has left it out. Recent
+ * kernels have renamed that one, which leaves SELinux's alone.
+ */
 KERNEL_TEST(test_a_static_function_does_not_get_an_inlined_namesakes_prototype)
 {
-	assert_contains(refusal_of("may_create $params", ENODATA), "that takes DWARF");
+	if (kernel_at_least(7, 0))
+		assert_contains(sites_of("may_create $params"), "tclass=");
+	else
+		assert_contains(refusal_of("may_create $params", ENODATA), "that takes DWARF");
 	assert_contains(sites_of("null_lseek offset"), "function offset=%");
 }
 
