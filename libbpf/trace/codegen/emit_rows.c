@@ -32,8 +32,9 @@ void put_whole_row(const struct generator *generator, struct label unfetched, st
 
 	own.counted = &done;
 	put_zeros(generator->ir, IN_SCRATCH(generator, row), generator->recipe->shape->key_size);
-	site_for_each_value(value, generator->recipe->site) if (value->usage <= USED_IN_AGGREGATE)
-		put_slot(&own, value, unfetched);
+	site_for_each_value(value, generator->recipe->site)
+		if (value->usage <= USED_IN_AGGREGATE)
+			put_slot(&own, value, unfetched);
 }
 
 /* What cannot be fetched is flagged, and matters only if the later hit wants it. */
@@ -125,8 +126,7 @@ static struct ir_value put_span_key(const struct generator *generator, struct la
 		put_field(ir, key, struct span_key, process,
 			  ir_compute(ir, BPF_RSH, ir_call(ir, BPF_FUNC_get_current_pid_tgid),
 				     ir_constant(32)));
-	site_for_each_value(value, generator->recipe->site)
-	{
+	site_for_each_value(value, generator->recipe->site) {
 		if (value->usage != USED_AS_SPAN_KEY)
 			continue;
 		ir_store(ir, sizeof(uint64_t), ir_plus(key, at),

@@ -21,7 +21,8 @@ static uint32_t hash_fetches(const struct graft_site *site)
 {
 	uint32_t hash = 0;
 
-	site_for_each_value(value, site) hash = hash_combine(hash, value->expression->hash);
+	site_for_each_value(value, site)
+		hash = hash_combine(hash, value->expression->hash);
 	return hash;
 }
 

@@ -149,8 +149,9 @@ static void put_query_steps(const struct generator *generator, struct label unfe
 		put_leave_call(generator);
 	if (site->span == SPAN_ENDS)
 		put_end_span(generator, unfetched, done);
-	site_for_each_value(value, site) if (value->usage == USED_AS_CONDITION)
-		put_unless(generator, value->expression, done, unfetched);
+	site_for_each_value(value, site)
+		if (value->usage == USED_AS_CONDITION)
+			put_unless(generator, value->expression, done, unfetched);
 	put_count(generator);
 	if (site->span == SPAN_STARTS)
 		put_start_span(generator, unfetched, done);

@@ -80,8 +80,7 @@ static int translate_values(struct graft_site *view, struct layout *layout)
 		arena_copy(layout->arena, view->values, view->fetch_count * sizeof(*view->values));
 	if (!view->values)
 		return -ENOMEM;
-	site_for_each_value(value, view)
-	{
+	site_for_each_value(value, view) {
 		const struct expression *usual = value->expression;
 
 		value->expression =

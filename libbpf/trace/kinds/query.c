@@ -161,10 +161,9 @@ static void describe_measures(struct site_list *sites, struct query_shape *shape
 /* An address means something only within its process. */
 static bool has_address_as_key(const struct graft_site *site)
 {
-	site_for_each_value(value, site) if (value->usage == USED_AS_SPAN_KEY &&
-					     value->format == GRAFT_FORMAT_HEX) return site->span ==
-			SPAN_STARTS &&
-		site->is_in_process;
+	site_for_each_value(value, site)
+		if (value->usage == USED_AS_SPAN_KEY && value->format == GRAFT_FORMAT_HEX)
+			return site->span == SPAN_STARTS && site->is_in_process;
 	return false;
 }
 
@@ -186,7 +185,7 @@ int query_resolve(struct resolver *resolver, struct resolution *resolution,
 	*shape = (struct query_shape){ specification->aggregates, specification->aggregate_count,
 				       .is_unfinished = specification->unfinished,
 				       .spans_are_per_process =
-					       any_site(sites, has_address_as_key) };
+					       !err && any_site(sites, has_address_as_key) };
 	if (err || !shape->aggregate_count)
 		return err;
 	shape->key_count = specification->value_count;

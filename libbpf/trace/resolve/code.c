@@ -335,8 +335,9 @@ static int attempt_resolution(void *context)
 static bool has_every_value(const struct site_list *sites)
 {
 	vector_for_each(site, sites)
-		site_for_each_value(value,
-				    site) if (!expression_is_known(value->expression)) return false;
+		site_for_each_value(value, site)
+			if (!expression_is_known(value->expression))
+				return false;
 	return true;
 }
 

@@ -117,8 +117,7 @@ static void merge_repeats(struct finder *finder)
 	struct draft *drafts = search->drafts.items + finder->first, *last = NULL;
 
 	sort_items(drafts, search->drafts.count - finder->first, sizeof(*drafts), compare_drafts);
-	for_each_draft(draft, finder)
-	{
+	for_each_draft(draft, finder) {
 		bool coincides =
 			last && last->address == draft->address && last->kind == draft->kind;
 
@@ -140,8 +139,7 @@ static int mark_namesakes(struct finder *finder)
 	struct search *search = finder->search;
 
 	name_table_free(&search->names);
-	for_each_draft(draft, finder)
-	{
+	for_each_draft(draft, finder) {
 		const uint32_t *first = name_table_find(&search->names, draft->symbol->name);
 
 		if (draft->kind != GRAFT_SITE_FUNCTION)
@@ -167,11 +165,12 @@ static int skip_parts(struct finder *finder)
 	struct name_table *heads = &search->names;
 
 	name_table_free(heads);
-	for_each_draft(draft, finder) if (!is_part(draft) &&
-					  name_table_add(heads, draft->function,
-							 0)) return diag_no_memory(search->diag);
-	for_each_draft(draft, finder) if (is_part(draft) && name_table_find(heads, draft->function))
-		draft->skip_reason = SKIP_SPLIT;
+	for_each_draft(draft, finder)
+		if (!is_part(draft) && name_table_add(heads, draft->function, 0))
+			return diag_no_memory(search->diag);
+	for_each_draft(draft, finder)
+		if (is_part(draft) && name_table_find(heads, draft->function))
+			draft->skip_reason = SKIP_SPLIT;
 	return 0;
 }
 
@@ -249,8 +248,7 @@ int drafts_find(struct search *search, struct image *image)
 		return 0;
 	if (mark_namesakes(&finder) || skip_parts(&finder))
 		return search->diag->code;
-	for_each_draft(draft, &finder)
-	{
+	for_each_draft(draft, &finder) {
 		if (image->debug && describe_entry(&finder, draft))
 			return diag_no_memory(search->diag);
 		move_to_point(point, draft);

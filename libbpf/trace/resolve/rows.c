@@ -89,8 +89,7 @@ int sites_number_functions(struct site_list *sites, struct arena *arena)
 		names[site->facts.name] = (struct enumerator){ name, site->facts.name };
 	}
 	vector_for_each(site, sites) {
-		site_for_each_value(value, site)
-		{
+		site_for_each_value(value, site) {
 			value->enumerators = value->names_function ? names : value->enumerators;
 			value->enumerator_count = value->names_function ? numbers.entries.count
 									: value->enumerator_count;

@@ -51,9 +51,9 @@ bool sites_run_alike(const struct graft_site *a, const struct graft_site *b)
 
 bool site_needs_entry(const struct graft_site *site)
 {
-	site_for_each_value(value,
-			    site) if (value->expression->needs_entry ||
-				      (value->length && value->length->needs_entry)) return true;
+	site_for_each_value(value, site)
+		if (value->expression->needs_entry || (value->length && value->length->needs_entry))
+			return true;
 	return false;
 }
 
@@ -61,8 +61,8 @@ unsigned int site_uses(const struct graft_site *site)
 {
 	unsigned int uses = 0;
 
-	site_for_each_value(value, site) uses |=
-		value->expression->uses | (value->length ? value->length->uses : 0);
+	site_for_each_value(value, site)
+		uses |= value->expression->uses | (value->length ? value->length->uses : 0);
 	return uses;
 }
 
@@ -108,10 +108,10 @@ bool site_needs_facts(const struct graft_site *site)
 
 bool site_reads_memory(const struct graft_site *site)
 {
-	site_for_each_value(value, site) if (value->expression->reads_memory ||
-					     value->detail_size ||
-					     (value_is_data(value) &&
-					      !value->expression->may_be_kernel)) return true;
+	site_for_each_value(value, site)
+		if (value->expression->reads_memory || value->detail_size ||
+		    (value_is_data(value) && !value->expression->may_be_kernel))
+			return true;
 	return site->exit.jump_target && site->exit.jump_target->reads_memory;
 }
 

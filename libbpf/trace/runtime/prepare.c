@@ -223,7 +223,9 @@ static bool depends_on_context(const struct expression *expression)
 
 static bool site_uses_context(const struct graft_site *site)
 {
-	site_for_each_value(value, site) if (depends_on_context(value->expression)) return true;
+	site_for_each_value(value, site)
+		if (depends_on_context(value->expression))
+			return true;
 	return site->frame;
 }
 
