@@ -936,11 +936,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"pass a global variable or a map's value"),
 	PHRASE(OPAQUE_READ, "dynptr", MISTAKE,
-		"this reads the bytes of [$array|a variable], which $source has set up and only "
+		"this reads bytes of [$array|a variable] that $source has set up, and that only "
 		"the kernel may look into",
 		"[$call would read them|they are read here]",
-		"use it only through its own helpers and kfuncs, and keep it out of what is "
-		"copied"),
+		"use what $source has set up only through its own helpers and kfuncs, and keep "
+		"that out of what is copied"),
 	PHRASE(ITERATOR_UNSET, "iterator", MISTAKE,
 		"the argument[ $value] of $call is not a live iterator of that kind: it was "
 		"never created, or has been destroyed or overwritten",
