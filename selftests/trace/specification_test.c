@@ -118,6 +118,7 @@ TEST(test_a_syntax_error_shows_its_column)
 		{ "f;e=g", "column 1 (EINVAL): expected a setting" },
 		{ "exec=a;module=b;f", "settings conflict" },
 		{ "f if a = 1", "column 8 (EINVAL): expected '==' to compare" },
+		{ "f if !", "column 7 (EINVAL): expected" },
 		{ "f if a ~ b", "column 10 (EINVAL): expected a pattern" },
 		{ "f if a > 1h", "column 11 (EINVAL): expected a whole number, or a unit" },
 		{ "f if \"a", "the closing quote is missing" },

@@ -71,9 +71,12 @@ static bool looks_like_type(const char *name, size_t length)
 /* If a type in parentheses comes next, the length of what is inside them; else 0. */
 static size_t type_length(const char *at)
 {
-	const char *name = at + 1 + strspn(at + 1, SPACES), *stars, *end, *next;
+	const char *name, *stars, *end, *next;
 
-	if (*at != '(' || !strspn(name, LETTERS "_"))
+	if (*at != '(')
+		return 0;
+	name = at + 1 + strspn(at + 1, SPACES);
+	if (!strspn(name, LETTERS "_"))
 		return 0;
 	stars = name + strspn(name, NAME_CHARACTERS SPACES);
 	end = stars + strspn(stars, "*" SPACES);
