@@ -56,7 +56,7 @@ DWARF_TEST(test_inlined_copies_clones_and_expressions_give_the_sources_values)
 		    is_new ? "prepare_kill_siginfo sig=28\nprepare_kill_siginfo sig=23\n"
 			     "prepare_kill_siginfo sig=17\n"
 			   : "prepare_kill_siginfo sig=28\n");
-	assert_matches(logged_notices(), "skipping __do_sys_pidfd_send_signal.* notrace");
+	assert_matches(logged_notices(), "skipping .*__do_sys_pidfd_send_signal.* notrace");
 	assert_text(trace_call(trace, open_twice),
 		    formatted("do_sys_open dfd=-100 flags=%d mode=417\n"
 			      "do_sys_open dfd=77 flags=%d mode=83\n",
