@@ -6,9 +6,10 @@
  *   hits rates            calls getsid() at rising rates, and notes each rate that it reached
  *   hits printed FILE     prints the last note up to which the tracer's output has every hit, or 0
  *   hits counted FILE     prints the note if the output has the number of hits, or 0
+ *   hits bucketed FILE    prints the note if a histogram's bars add up to the hits, or 0
  *   hits untraced FILE    prints the note
  *
- * The last three print as `work` does, with the note in place of the time. Each step runs under a
+ * The last four print as `work` does, with the note in place of the time. Each step runs under a
  * name of its own, by which its hits are told apart.
  */
 #include <err.h>
@@ -110,12 +111,29 @@ static long occurrences(const char *text, const char *word)
 	return count;
 }
 
+/* Each bar follows its count and a '|'. */
+static long sum_of_bars(const char *text)
+{
+	long sum = 0;
+
+	for (const char *bar; (bar = strstr(text, " |")); text = strchrnul(bar, '\n')) {
+		const char *count = bar;
+
+		while (count > text && count[-1] != ' ')
+			count--;
+		sum += strtol(count, NULL, 10);
+	}
+	return sum;
+}
+
 static int has_hits(const char *output, const struct step *step, const char *how)
 {
 	char total[24];
 
 	if (strcmp(how, "printed") == 0)
 		return occurrences(output, step->name) == step->hits;
+	if (strcmp(how, "bucketed") == 0)
+		return sum_of_bars(output) == step->hits;
 	snprintf(total, sizeof(total), "%ld", step->hits);
 	return strcmp(how, "untraced") == 0 || strstr(output, total);
 }
@@ -147,7 +165,7 @@ int main(int argc, char **argv)
 	if (argc == 3)
 		return judge(argv[1], argv[2]);
 	if (argc != 2)
-		errx(2, "usage: hits call | syscall | rates | (printed | counted | untraced) FILE");
+		errx(2, "usage: hits call | syscall | rates | JUDGEMENT FILE");
 	notes = fopen(NOTES, "we");
 	if (!notes)
 		err(1, NOTES);

@@ -227,6 +227,7 @@ JOBS: dict[str, Callable[[Bench], Figures]] = {
     "buffers": buffers,
     "trace": lambda bench: tracers.trace(bench.build),
     "hits": lambda bench: tracers.hits(bench.build),
+    "histogram": lambda bench: tracers.histogram(bench.build),
     "attach": attach,
     "dwarf": dwarf,
 }

@@ -54,7 +54,7 @@ def find_tracers(build: Path) -> Tracers:
     bpftrace, large_files = foreign_program("usr/bin/bpftrace")
     ply, files = foreign_program("usr/sbin/ply")
     files += [build / "bin/graft", build / "bench/hits", build / "bench/first_event"]
-    files += [Path("/usr/bin/time"), Path("/usr/bin/true")]
+    files += [Path("/usr/bin/time"), Path("/usr/bin/true"), Path("/usr/bin/echo")]
     return Tracers(build, bpftrace, ply, guest(files, list(map(str, large_files))))
 
 
@@ -136,3 +136,28 @@ def trace(build: Path) -> Iterator[Figure]:
             yield Figure(f"{name}, beside {who}", "ms", ours.milliseconds, theirs.milliseconds, goal)
             # Beside ply, the goal is three times its memory.
             yield Figure("  peak memory", "KiB", ours.kibibytes, theirs.kibibytes, 5 if who == "bpftrace" else 1 / 3)
+
+
+def histogram(build: Path) -> Iterator[Figure]:
+    """A histogram of a function's latency: how soon its command starts, and what a call costs."""
+    tracers, program, function = find_tracers(build), build / "bench/hits", "__x64_sys_getsid"
+    query = [f"{function}%return hist($latency)"]
+    script = (
+        f"fentry:{function} {{ @since[tid] = nsecs; }} fexit:{function} /@since[tid]/ "
+        "{ @latency = hist(nsecs - @since[tid]); $_ = delete(@since, tid); }"
+    )
+    commands = {("hit", "untraced"): then([str(program), "syscall"], f"{program} untraced /dev/null")}
+    for who, line in tracers.around("/usr/bin/echo /no-such-mark", query, script, None).items():
+        commands["ready", who] = [str(build / "bench/first_event"), *line]
+    for who, line in tracers.around(f"{program} syscall", query, script, None).items():
+        commands["hit", who] = then(line, f"{program} bucketed {OUTPUT}")
+    readings = dict(zip(commands, best_of_each(tracers.place, 2, list(commands.values()))))
+
+    ours, theirs = readings["ready", "graft"], readings["ready", "bpftrace"]
+    yield Figure("ready, beside bpftrace", "ms", ours.milliseconds, theirs.milliseconds, 10)
+    yield Figure("  peak memory", "KiB", ours.kibibytes, theirs.kibibytes, 10)
+    untraced, own, other = (readings["hit", who].milliseconds for who in ("untraced", "graft", "bpftrace"))
+    if own and other:
+        yield Figure("a call, beside bpftrace", "ns", own - untraced, other - untraced, LEVEL)
+    else:
+        yield Figure("a call: LOST HITS", "ns", own, other, math.inf)
