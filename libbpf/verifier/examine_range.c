@@ -211,6 +211,9 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 				 CAUSE_INDEX_NEGATIVE };
 	struct buffer buffer = buffer_at(inquiry, access, stride_of(inquiry, &demand.number));
 
+	/* An address is not followed past a huge constant, which is then a fault of its own. */
+	if (!buffer.address.index)
+		return conclude(inquiry, CAUSE_POINTER_FAR);
 	/* A kernel that asks for bounds on an offset into the context does allow one. */
 	if (address.origin->kind == VALUE_CONTEXT && !reason_has(inquiry, "unbounded memory") &&
 	    !reason_has(inquiry, "min value is negative"))

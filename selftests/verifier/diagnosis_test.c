@@ -58,6 +58,25 @@ TEST(test_a_check_of_both_ends_at_once_is_understood)
 			 CAUSE_CHECK_ON_COPY);
 }
 
+TEST(test_an_index_that_is_followed_by_a_huge_constant_is_not_described)
+{
+	const struct bpf_insn insns[] = { ANY_IN_R0,
+					  insn_mov(6, 10),
+					  insn_alu(BPF_ADD, 6, 0),
+					  insn_alu_imm(BPF_ADD, 6, INT32_MAX),
+					  insn_alu_imm(BPF_ADD, 6, INT32_MAX),
+					  insn_load(BPF_B, 0, 6, 0) };
+	const char *text = "0: (00)\n1: (00)\n2: (00)\nmath between fp pointer and register with "
+			   "unbounded min value is not allowed\n";
+	struct listing listing = { insns, ARRAY_SIZE(insns), .section = "xdp" };
+	scoped(verifier_log_release) struct verifier_log log = {};
+	struct finding finding;
+
+	ck_assert_int_eq(verifier_log_parse(&log, text), 0);
+	ck_assert_int_eq(diagnose(&log, &listing, &(struct host){}, &finding), 0);
+	ck_assert_int_eq(finding.cause, CAUSE_POINTER_FAR);
+}
+
 TEST(test_a_remainder_is_said_to_bound_nothing)
 {
 	const struct finding *finding = FINDING(
