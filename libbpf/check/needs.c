@@ -46,10 +46,9 @@ int weigh_maps(struct check *check)
 	return 0;
 }
 
-/* Where the kernel lacks these, the loader calls bpf_probe_read() or bpf_probe_read_str(). */
 static bool is_replaceable(uint32_t helper)
 {
-	return helper >= BPF_FUNC_probe_read_user && helper <= BPF_FUNC_probe_read_kernel_str;
+	return older_helper((int32_t)helper) != (int32_t)helper;
 }
 
 static int weigh_insn(struct check *check, struct reach *reach, uint32_t at)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/cursor.h"
 #include "insn/insn.h"
 #include "verifier/arithmetic.h"
 
@@ -154,16 +155,16 @@ static struct known *slot_at(struct state *state, const struct known *address, i
 static struct known read_constant(const struct hint *data, uint64_t offset,
 				  const struct bpf_insn *insn)
 {
-	unsigned int size = insn_access_size(insn), spare = 64 - 8 * size;
+	unsigned int size = insn_access_size(insn);
 	uint64_t value = 0;
 
-	if (offset > data->size || data->size - offset < size)
+	if (!range_within(offset, size, data->size))
 		return varies;
 	if (data->bytes)
 		memcpy((char *)&value + (HOST_IS_BIG_ENDIAN ? sizeof(value) - size : 0),
 		       data->bytes + offset, size);
 	if (BPF_MODE(insn->code) == BPF_MEMSX)
-		value = (int64_t)(value << spare) >> spare;
+		value = extend_sign(value, 8 * size);
 	return number(value, true);
 }
 

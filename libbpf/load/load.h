@@ -174,6 +174,12 @@ int run_prepare_handler(struct load *load, struct bpf_program *program,
 			struct bpf_prog_load_opts *options);
 
 int load_programs(struct load *load);
+
+/*
+ * What the loader calls where the kernel lacks this helper, or the helper itself. Before Linux 5.5
+ * one helper reads both the kernel's memory and a process's.
+ */
+int32_t older_helper(int32_t helper);
 int fill_program_arrays(struct load *load);
 
 /* Writes the programs' descriptors into each `struct_ops.bytes`. */

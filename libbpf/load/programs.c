@@ -16,8 +16,7 @@ static int check_type(struct load *load, const struct bpf_program *program)
 	return diag_suggest_section(load->diag, program->section_name);
 }
 
-/* Before Linux 5.5 one helper reads both the kernel's memory and a process's. */
-static int32_t older_helper(int32_t helper)
+int32_t older_helper(int32_t helper)
 {
 	switch (helper) {
 	case BPF_FUNC_probe_read_kernel:

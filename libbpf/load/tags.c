@@ -30,7 +30,7 @@ int tags_collect(struct load *load)
 						       tag->name_off }))
 			return diag_no_memory(load->diag);
 	}
-	sort_items(found.items, found.count, sizeof(*found.items), compare_tags);
+	vector_sort(&found, compare_tags);
 	tags = arena_new(&load->arena, struct function_tags, 1);
 	if (tags)
 		tags->items =

@@ -2,7 +2,7 @@
 /* Evaluates single instructions, by the rules of RFC 9669. */
 #include "verifier/arithmetic.h"
 
-static int64_t extend_sign(uint64_t number, unsigned int bits)
+int64_t extend_sign(uint64_t number, unsigned int bits)
 {
 	return (int64_t)(number << (64 - bits)) >> (64 - bits);
 }

@@ -9,7 +9,7 @@
 #include "verifier/features.h"
 #include "verifier/inquiry.h"
 
-static bool is_number(const char *type)
+bool is_number(const char *type)
 {
 	return text_equal(type, "scalar") || text_equal(type, "inv");
 }
@@ -90,16 +90,22 @@ static bool would_do_unless_null(const struct inquiry *inquiry, const char *type
 static bool only_reads(const char *callee)
 {
 	static const char *const readers[] = {
-		"bpf_map_lookup_*",  "bpf_map_update_elem", "bpf_map_delete_elem",
-		"bpf_map_push_elem", "bpf_*_output",	    "bpf_*_store_bytes",
-		"bpf_strncmp",	     "bpf_csum_diff",	    "bpf_trace_*printk",
-		"bpf_seq_*",	     "bpf_dynptr_write",    "bpf_probe_write_user",
+		"bpf_map_lookup_*",
+		"bpf_map_update_elem",
+		"bpf_map_delete_elem",
+		"bpf_map_push_elem",
+		"bpf_*_output",
+		"bpf_*_store_bytes",
+		"bpf_strncmp",
+		"bpf_csum_diff",
+		"bpf_trace_*printk",
+		"bpf_seq_*",
+		"bpf_dynptr_write",
+		"bpf_probe_write_user",
+		NULL,
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(readers); i++)
-		if (glob_matches(readers[i], callee))
-			return true;
-	return false;
+	return matches_any(readers, callee);
 }
 
 /* No bound will do for the size of a slice. */
@@ -142,7 +148,6 @@ bool examine_argument(struct inquiry *inquiry)
 	return conclude(inquiry, cause_of_mismatch(got, wanted, wants_memory));
 }
 
-/* The plain words for a type do not say that it may be NULL, or how far it is trusted. */
 /* The reason does not name the node, which follows the root among the arguments. */
 bool examine_removal(struct inquiry *inquiry)
 {
@@ -152,6 +157,7 @@ bool examine_removal(struct inquiry *inquiry)
 	return examine_released(inquiry);
 }
 
+/* The plain words for a type do not say that it may be NULL, or how far it is trusted. */
 bool examine_global_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");

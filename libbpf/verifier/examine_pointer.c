@@ -101,22 +101,15 @@ int released_register(const char *callee)
 {
 	static const char *const first[] = {
 		"*_release*",	  "bpf_ringbuf_submit", "bpf_ringbuf_discard",
-		"bpf_*obj_drop*", "bpf_put_*",
+		"bpf_*obj_drop*", "bpf_put_*",		NULL,
 	};
 	static const char *const second[] = {
-		"bpf_kptr_xchg",
-		"bpf_list_push_*",
-		"bpf_rbtree_add*",
-		"bpf_rbtree_remove",
+		"bpf_kptr_xchg", "bpf_list_push_*", "bpf_rbtree_add*", "bpf_rbtree_remove", NULL,
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(first); i++)
-		if (glob_matches(first[i], callee))
-			return BPF_REG_1;
-	for (size_t i = 0; i < ARRAY_SIZE(second); i++)
-		if (glob_matches(second[i], callee))
-			return BPF_REG_2;
-	return 0;
+	if (matches_any(first, callee))
+		return BPF_REG_1;
+	return matches_any(second, callee) ? BPF_REG_2 : 0;
 }
 
 static long releasing_call(const struct inquiry *inquiry, const struct value *origin)
@@ -301,7 +294,7 @@ bool examine_number(struct inquiry *inquiry)
 
 	if (text_equal(type, "pkt_end"))
 		finding_set(inquiry->finding, "end", "data_end");
-	if (!text_equal(type, "scalar") && !text_equal(type, "inv"))
+	if (!is_number(type))
 		return true;
 	if (examine_lost_pointer(inquiry))
 		return true;

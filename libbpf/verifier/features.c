@@ -73,8 +73,8 @@ static struct feature feature_of_call(const struct listing *listing, uint32_t at
 
 static struct feature feature_of_wide_load(const struct listing *listing, uint32_t at)
 {
-	const struct bpf_insn *user = listing_insn(listing, user_of_callback(listing, at));
 	const struct listed_symbol *symbol = listing_symbol(listing, at);
+	const struct bpf_insn *user;
 
 	if (symbol && symbol->is_weak)
 		return (struct feature){};
@@ -86,6 +86,7 @@ static struct feature feature_of_wide_load(const struct listing *listing, uint32
 	case BPF_PSEUDO_BTF_ID:
 		return (struct feature){ .name = "typed ksyms", LINUX(5, 10), NULL, true };
 	case BPF_PSEUDO_FUNC:
+		user = listing_insn(listing, user_of_callback(listing, at));
 		return (struct feature){ .name = "callbacks",
 					 LINUX(5, 13),
 					 NULL,

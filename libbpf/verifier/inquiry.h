@@ -91,6 +91,9 @@ const struct listed_symbol *map_of_pointer(const struct inquiry *inquiry,
 /* The register in which a function takes a pointer away from the program, or 0. */
 int released_register(const char *callee);
 
+/* Whether a type of the verifier's is that of a plain number. */
+bool is_number(const char *type);
+
 /* A type of the verifier's, or the first of a list, as "a pointer to the stack". */
 const char *type_in_words(const char *type);
 

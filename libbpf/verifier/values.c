@@ -246,14 +246,21 @@ const struct condition *null_test_of(const struct flow *flow, const struct value
 	return found;
 }
 
+bool matches_any(const char *const *globs, const char *name)
+{
+	for (; *globs; globs++)
+		if (glob_matches(*globs, name))
+			return true;
+	return false;
+}
+
 long last_call_of(const struct flow *flow, long after, const char *const *names)
 {
 	for (long step = (long)flow->steps.count - 2; step > after; step--) {
 		const char *callee = flow_callee(flow, step);
 
-		for (const char *const *name = names; *callee && *name; name++)
-			if (glob_matches(*name, callee))
-				return step;
+		if (*callee && matches_any(names, callee))
+			return step;
 	}
 	return -1;
 }

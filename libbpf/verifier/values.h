@@ -53,5 +53,8 @@ struct bounds bounds_of(const struct flow *flow, const struct value *core);
 const struct condition *null_test_of(const struct flow *flow, const struct value *value,
 				     int relation);
 
+/* Whether a name matches one of these globs, which end with NULL. */
+bool matches_any(const char *const *globs, const char *name);
+
 /* The latest step after `after`, and before the last, that calls one of these globs; or -1. */
 long last_call_of(const struct flow *flow, long after, const char *const *names);
