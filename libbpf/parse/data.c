@@ -71,8 +71,7 @@ static int note_pointer_globals(struct parser *parser, struct map_description *m
 		if (!global.name || vector_push(&map->pointer_globals, global))
 			return diag_no_memory(parser->diag);
 	}
-	sort_items(map->pointer_globals.items, map->pointer_globals.count,
-		   sizeof(struct pointer_global), compare_pointers);
+	vector_sort(&map->pointer_globals, compare_pointers);
 	return 0;
 }
 

@@ -226,7 +226,7 @@ static int arrange(struct parser *parser, struct name_table *indices)
 	__auto_type externs = &parser->description->externs;
 	size_t kept = 0;
 
-	sort_items(externs->items, externs->count, sizeof(*externs->items), compare_externs);
+	vector_sort(externs, compare_externs);
 	vector_for_each(item, externs) {
 		if (kept && text_equal(item->name, externs->items[kept - 1].name))
 			continue;

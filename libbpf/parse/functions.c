@@ -105,8 +105,7 @@ int parse_functions(struct parser *parser)
 		    add_function(parser, symbol, is_program))
 			return parser->diag->code;
 	}
-	sort_items(description->functions.items, description->functions.count,
-		   sizeof(struct function), compare_places);
+	vector_sort(&description->functions, compare_places);
 	while (done < description->functions.count) {
 		struct function *first = &description->functions.items[done];
 		int count = read_code(parser, first, description->functions.count - done);

@@ -45,7 +45,7 @@ static int add_parameter(struct listing *listing, const char *name, const char *
 static int add_point(struct listing *listing, struct graft_point point)
 {
 	point.parameter_cnt = listing->parameters.count;
-	point.parameters = arena_copy(&listing->arena, listing->parameters.items ?: (void *)"",
+	point.parameters = arena_copy(&listing->arena, listing->parameters.items,
 				      point.parameter_cnt * sizeof(*point.parameters));
 	listing->parameters.count = 0;
 	if (!point.name || !point.parameters || vector_push(&listing->points, point))

@@ -25,7 +25,7 @@ static int list_unit_ranges(struct debug_info *info)
 				return -ENOMEM;
 		unit_finished(info, &range.unit);
 	}
-	sort_items(info->unit_ranges.items, info->unit_ranges.count, sizeof(range), compare_ranges);
+	vector_sort(&info->unit_ranges, compare_ranges);
 	info->has_unit_ranges = true;
 	return 0;
 }

@@ -155,8 +155,7 @@ static int read_markers(struct debug_info *info, Dwarf_Die *unit)
 		return found;
 	if (unit_read_statements(info, NULL))
 		return -ENOMEM;
-	sort_items(info->statements.items, info->statements.count, sizeof(struct statement),
-		   compare_statements);
+	vector_sort(&info->statements, compare_statements);
 	return 0;
 }
 

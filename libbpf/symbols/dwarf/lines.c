@@ -251,7 +251,7 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 	entries->count = 0;
 	if (debug_find_functions(info, pattern, file, true, entries, diag))
 		return diag->code;
-	sort_items(entries->items, entries->count, sizeof(*entries->items), compare_functions);
+	vector_sort(entries, compare_functions);
 	vector_for_each(entry, entries) {
 		bool is_new = entry == entries->items || compare_functions(entry - 1, entry);
 

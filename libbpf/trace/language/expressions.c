@@ -47,11 +47,6 @@ static const char *take_name(struct parser *parser, const char *what)
 	return NULL;
 }
 
-static bool is_word(const char *text, size_t length, const char *word)
-{
-	return length == strlen(word) && text_starts_with(text, word);
-}
-
 /* Without the target's types at hand, a lone name counts as one if it looks it. */
 static bool looks_like_type(const char *name, size_t length)
 {

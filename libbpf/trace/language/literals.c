@@ -46,7 +46,7 @@ static int parse_quantity(struct parser *parser, struct node *node)
 	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
 		long double fraction = 0;
 
-		if (length != strlen(units[i].name) || !text_starts_with(unit, units[i].name))
+		if (!is_word(unit, length, units[i].name))
 			continue;
 		for (const char *digit = unit - 1; digit > point; digit--)
 			fraction = (fraction + *digit - '0') / 10;

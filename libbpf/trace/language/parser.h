@@ -10,6 +10,11 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define NAME_CHARACTERS LETTERS DIGITS "_"
 
+static inline bool is_word(const char *text, size_t length, const char *word)
+{
+	return length == strlen(word) && text_starts_with(text, word);
+}
+
 struct parser {
 	struct specification *result;
 	struct arena *arena;

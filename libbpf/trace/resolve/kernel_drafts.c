@@ -50,8 +50,7 @@ static int read_traceable(struct kernel_limits *limits, struct diag *diag)
 	}
 	if (is_shortage(err))
 		return err;
-	sort_items(limits->traceable_addresses.items, limits->traceable_addresses.count,
-		   sizeof(unsigned long), compare_addresses);
+	vector_sort(&limits->traceable_addresses, compare_addresses);
 	limits->traceable_read = true;
 	return 0;
 }
