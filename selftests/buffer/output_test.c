@@ -4,19 +4,13 @@
 #include <bpf/graft.h>
 
 #include "harness/test.h"
-
-static void close_object(void *object)
-{
-	bpf_object__close(object);
-}
+#include "support/objects.h"
 
 /* `extra` names a program that is not loaded otherwise, or is NULL. */
 static struct bpf_object *open_watched(size_t buffer_size, const char *extra)
 {
-	struct bpf_object *object = bpf_object__open(fixture("buffer/emitter"));
+	struct bpf_object *object = opened_fixture("buffer/emitter", NULL);
 
-	ck_assert_ptr_nonnull(object);
-	at_test_end(close_object, object);
 	if (extra)
 		bpf_program__set_autoload(bpf_object__find_program_by_name(object, extra), true);
 	ck_assert_int_eq(graft_object__watch_output(object, buffer_size), 0);
@@ -31,7 +25,7 @@ static struct bpf_object *load_watched(size_t buffer_size, const char *extra)
 	return object;
 }
 
-static int result_of(const struct bpf_object *object, const char *name)
+static int signed_result_of(const struct bpf_object *object, const char *name)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, run);
 	int fd = bpf_program__fd(bpf_object__find_program_by_name(object, name));
@@ -72,9 +66,9 @@ KERNEL_TEST(test_each_object_gets_its_own_texts_whole_and_calls_keep_their_resul
 {
 	struct bpf_object *first = load_watched(0, NULL), *second = load_watched(0, NULL);
 
-	ck_assert_int_eq(result_of(first, "print"), 17);
-	ck_assert_int_eq(result_of(second, "print_with_a_full_stack"), 4);
-	ck_assert_int_eq(result_of(first, "print"), 17);
+	ck_assert_int_eq(signed_result_of(first, "print"), 17);
+	ck_assert_int_eq(signed_result_of(second, "print_with_a_full_stack"), 4);
+	ck_assert_int_eq(signed_result_of(first, "print"), 17);
 	assert_text(texts_of(first), "[number 42\nof many][number 42\nof many]");
 	assert_text(texts_of(second), "[full]");
 	ck_assert_uint_eq(lost_by(first) + lost_by(second), 0);
@@ -86,7 +80,7 @@ KERNEL_TEST(test_a_text_with_many_arguments_is_collected)
 
 	need_kernel(5, 16, "bpf_trace_vprintk");
 	object = load_watched(0, "print_many");
-	ck_assert_int_eq(result_of(object, "print_many"), 7);
+	ck_assert_int_eq(signed_result_of(object, "print_many"), 7);
 	assert_text(texts_of(object), "[1 2 3 4]");
 }
 
@@ -95,10 +89,10 @@ KERNEL_TEST(test_a_text_that_is_refused_or_finds_no_room_is_lost)
 	struct bpf_object *object = load_watched(1, NULL);
 	int calls = getpagesize() / 8;
 
-	ck_assert_int_eq(result_of(object, "print_badly"), -EINVAL);
+	ck_assert_int_eq(signed_result_of(object, "print_badly"), -EINVAL);
 	ck_assert_uint_eq(lost_by(object), 1);
 	for (int i = 0; i < calls; i++)
-		ck_assert_int_eq(result_of(object, "print_with_a_full_stack"), 4);
+		ck_assert_int_eq(signed_result_of(object, "print_with_a_full_stack"), 4);
 	ck_assert_uint_gt(lost_by(object), 1);
 	ck_assert_uint_eq(lost_by(object) - 1 + strlen(texts_of(object)) / strlen("[full]"), calls);
 }
@@ -107,13 +101,13 @@ KERNEL_TEST(test_each_record_that_cannot_be_written_or_reserved_is_lost)
 {
 	struct bpf_object *object = load_watched(0, NULL);
 
-	ck_assert_int_eq(result_of(object, "output"), 0);
-	ck_assert_int_eq(result_of(object, "reserve"), 0);
-	ck_assert_int_eq(result_of(object, "output"), 0);
+	ck_assert_int_eq(signed_result_of(object, "output"), 0);
+	ck_assert_int_eq(signed_result_of(object, "reserve"), 0);
+	ck_assert_int_eq(signed_result_of(object, "output"), 0);
 	ck_assert_uint_eq(lost_by(object), 0);
-	ck_assert_int_eq(result_of(object, "output"), -EAGAIN);
-	ck_assert_int_eq(result_of(object, "reserve"), -1);
-	ck_assert_int_eq(result_of(object, "perf_output"), -ENOENT);
+	ck_assert_int_eq(signed_result_of(object, "output"), -EAGAIN);
+	ck_assert_int_eq(signed_result_of(object, "reserve"), -1);
+	ck_assert_int_eq(signed_result_of(object, "perf_output"), -ENOENT);
 	ck_assert_uint_eq(lost_by(object), 3);
 }
 

@@ -17,6 +17,7 @@
 #include "base/compiler.h"
 #include "base/parallel.h"
 #include "harness/test.h"
+#include "support/objects.h"
 
 enum { PROGRAMS = 6, TABLES = 4, PATIENCE_MS = 30000 };
 
@@ -74,17 +75,10 @@ static bool watch(struct system_call *call, void *context maybe_unused)
 	       !atomic_exchange(&refused, true);
 }
 
-static void close_object(void *object)
-{
-	bpf_object__close(object);
-}
-
 static struct bpf_object *open_watched(const char *name, bool expects_workers)
 {
-	struct bpf_object *object = bpf_object__open(fixture(name));
+	struct bpf_object *object = opened_fixture(name, NULL);
 
-	ck_assert_ptr_nonnull(object);
-	at_test_end(close_object, object);
 	caller = gettid();
 	programs = tables = (struct sightings){ .awaits_worker = expects_workers };
 	intercept_calls_of_all_threads(watch, NULL);
