@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The command, as README.md and docs/command.md show it. */
+/* The command, as docs/command.md shows it. */
 #include <arpa/inet.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -8,13 +8,9 @@
 
 KERNEL_TEST(test_the_sessions_are_what_graft_prints)
 {
-	const char *readme = contents_of(example_path("readme.session"), NULL);
-
 	need_kernel(6, 7, "the count of misses that the pages show");
-	replay_session("readme.session");
+	replay_session("trace.session");
 	replay_session("totals.session");
-	if (!strstr(readme, contents_of(example_path("trace.session"), NULL)))
-		replay_session("trace.session");
 }
 
 KERNEL_TEST(test_the_list_is_what_graft_prints)

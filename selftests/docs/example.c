@@ -2,8 +2,10 @@
 /* Reads the manual's examples, and replays its terminal sessions. */
 #include "docs/example.h"
 
-#include <ctype.h>
 #include <regex.h>
+
+#include "base/compiler.h"
+#include "base/text.h"
 
 const char *example_path(const char *name)
 {
@@ -23,40 +25,67 @@ const char *example_message(const char *name, int index)
 	return message;
 }
 
-static const char *pattern_of(const char *line)
-{
-	const char *pattern = "";
+#define DURATION "[0-9.]+(ns|us|ms|s)\\b"
 
-	for (const char *at = line; *at; at++) {
-		if (strncmp(at, "x86_64", strlen("x86_64")) == 0) {
-			at += strlen("x86_64") - 1;
-			pattern = formatted("%s%s", pattern, BY_ARCHITECTURE("x86_64", "aarch64"));
-		} else if (isdigit((unsigned char)*at)) {
-			at += strspn(at, "0123456789") - 1;
-			pattern = formatted("%s[0-9]+", pattern);
-		} else if (*at == ' ') {
-			at += strspn(at, " ") - 1;
-			pattern = formatted("%s +", pattern);
-		} else {
-			pattern = formatted("%s%s%c", pattern,
-					    strchr("\\^$.[|()*+?{", *at) ? "\\" : "", *at);
-		}
-	}
-	return pattern;
+/* What differs from run to run. Where one of these matches the page, it must match the output. */
+static const char *const varying[] = {
+	"( *\\[[^\n]*" DURATION "\\) +[0-9]+ \\|[* ]+\\|\n)+", /* a histogram of times */
+	" +[0-9]+ \\[[0-9]+] +[0-9]+\\.[0-9]+", /* a hit's thread ID, CPU and time */
+	DURATION,
+	"0x[0-9a-f]+",
+	"(x86_64|aarch64)",
+	" +",
+};
+
+/* Returns how much of the start of `text` the pattern matches, or -1. */
+static ssize_t matched_length(const char *pattern, const char *text)
+{
+	regmatch_t match;
+	regex_t compiled;
+
+	ck_assert_int_eq(regcomp(&compiled, formatted("^%s", pattern), REG_EXTENDED), 0);
+	if (regexec(&compiled, text, 1, &match, 0))
+		match.rm_eo = -1;
+	regfree(&compiled);
+	return match.rm_eo;
 }
 
-/* What a page shows of one command: every line, but for those that "..." stands for. */
+/* Takes the next piece off a transcript, and returns the pattern that the output needs there. */
+static const char *take_piece(char **rest)
+{
+	char *at = *rest;
+
+	if (text_starts_with(at, "...\n")) {
+		*rest += strlen("...");
+		return at[-1] == ' ' ? "[^\n]*" : ".*";
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(varying); i++) {
+		ssize_t length = matched_length(varying[i], at);
+
+		if (length > 0) {
+			*rest += length;
+			return varying[i];
+		}
+	}
+	++*rest;
+	return formatted("%s%c", strchr("\\^$.[|()*+?{", *at) ? "\\" : "", *at);
+}
+
+static bool is_at_prompt(const char *at)
+{
+	bool starts_line = !at[-1] || at[-1] == '\n';
+
+	return starts_line && (text_starts_with(at, "# ") || text_starts_with(at, "$ "));
+}
+
+/* Takes what a page shows of one command's output. */
 static const char *transcript_pattern(char **rest)
 {
 	const char *pattern = "";
 
-	while (**rest && !((**rest == '#' || **rest == '$') && (*rest)[1] == ' ')) {
-		const char *line = strsep(rest, "\n");
-
-		pattern = formatted("%s%s\n", pattern,
-				    strcmp(line, "...") ? pattern_of(line) : "([^\n]*\n)*[^\n]*");
-	}
-	return formatted("^%s$", pattern);
+	while (**rest && !is_at_prompt(*rest))
+		pattern = formatted("%s%s", pattern, take_piece(rest));
+	return pattern;
 }
 
 void replay_session(const char *name)
@@ -66,15 +95,10 @@ void replay_session(const char *name)
 	while (*rest) {
 		const char *command = strsep(&rest, "\n") + strlen("# ");
 		const char *output =
-			shell("PATH='%s':$PATH; %s 2>&1 | cat", build_path("bin"), command);
+			shell("PATH='%s':$PATH; { %s; } 2>&1 | cat", build_path("bin"), command);
 		const char *pattern = transcript_pattern(&rest);
-		regex_t expected;
-		int mismatch;
 
-		ck_assert_int_eq(regcomp(&expected, pattern, REG_EXTENDED | REG_NOSUB), 0);
-		mismatch = regexec(&expected, output, 0, NULL, 0);
-		regfree(&expected);
-		if (mismatch)
+		if (matched_length(pattern, output) != (ssize_t)strlen(output))
 			fail_test("the page shows\n%s\nbut `%s` prints\n%s", pattern, command,
 				  output);
 	}

@@ -10,7 +10,8 @@ const char *example_path(const char *name);
 const char *example_message(const char *name, int index);
 
 /*
- * Runs the commands of a terminal session, each of which must print the page's lines in their
- * order. A page may leave lines out, and numbers and the widths of columns may differ.
+ * Runs the commands of a terminal session, each of which must print what the page shows. "..."
+ * stands for the rest of a line, or alone for several lines. Times, addresses, the thread and CPU
+ * of a hit and the widths of columns may differ. Every other number must be the page's.
  */
 void replay_session(const char *name);

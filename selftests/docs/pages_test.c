@@ -14,11 +14,11 @@ TEST(test_every_program_and_session_has_a_name)
 	assert_text(in_sources("awk '/^```(c|console)$/ { print FILENAME \":\" FNR }' " PAGES), "");
 }
 
-/* The files of the first program are used by its own build.sh. */
+/* A guide's source files are used by the guide's own scripts. */
 TEST(test_every_named_example_is_used_by_a_test)
 {
 	assert_text(in_sources("for name in $(awk '/^```/ { print $2 }' " PAGES "); do"
-			       "  sed -n '/^```sh build.sh/,/^```$/p' docs/first-program.md |"
+			       "  sed -n '/^```sh build/,/^```$/p' docs/*.md |"
 			       "    grep -rqF $name - selftests/docs || echo $name;"
 			       "done"),
 		    "");
@@ -52,4 +52,17 @@ TEST(test_every_link_between_pages_leads_to_a_file)
 			       " | sed 's/[^/:]*:](//; s/.$//' |"
 			       "while read -r path; do [ -e $path ] || echo $path; done"),
 		    "");
+}
+
+/* A heading's anchor is its words in lower case, with hyphens between them. */
+TEST(test_every_link_to_a_heading_leads_to_one)
+{
+	assert_text(
+		in_sources("grep -oE ']\\([^#:)]*#[^)]+' CHANGELOG.md " PAGES
+			   " | sed -E 's/:]\\(#/ /; s/[^/:]*:]\\(//; s/#/ /' |"
+			   "while read -r path anchor; do"
+			   "  sed -n 's/^#* //p' $path | tr 'A-Z ' a-z- | tr -cd 'a-z0-9_\\n-' |"
+			   "    grep -qx -- $anchor || echo $path#$anchor;"
+			   "done"),
+		"");
 }

@@ -3,13 +3,13 @@
 
 PAGES := README.md $(wildcard docs/*.md)
 EXAMPLES := $(BUILD)/selftests/docs/examples
-FIRST_PROGRAM := $(BUILD)/selftests/docs/first-program
+GUIDES := $(BUILD)/selftests/docs/guides
 EXTRACT_EXAMPLES = awk -f '$(CURDIR)/scripts/extract-examples.awk' \
 	$(patsubst %,'$(CURDIR)/%',$(filter %.md,$^))
 
-# The first program is built by the page's own commands, which qemu-user cannot follow.
-TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md \
-	$(if $(EMULATOR),,$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o)
+# The guides' programs are built by the pages' own commands, which qemu-user cannot follow.
+GUIDE_FILES := $(addprefix $(GUIDES)/,count count.c count.bpf.o embedded no_udp.bpf.o fixed/no_udp.bpf.o)
+TEST_FILES.docs := $(EXAMPLES) $(COMMAND) docs/errors.md $(if $(EMULATOR),,$(GUIDE_FILES))
 GUEST_FILES.docs := /bin/true /etc/ld.so.cache
 
 $(EXAMPLES): $(PAGES) scripts/extract-examples.awk
@@ -29,10 +29,20 @@ $(BUILD)/selftests/docs/progs/trace.lskel.h: $(BUILD)/selftests/docs/progs/trace
 	$(call step,EXAMPLE) cd $(@D) && bpftool() { env $(BPFTOOL) "$$@"; } && \
 		. ../examples/light_skeleton.sh
 
-$(FIRST_PROGRAM)/count $(FIRST_PROGRAM)/count.bpf.o &: docs/first-program.md $(SHARED_LIBRARY) \
-		$(STATIC_LIBRARY) $(PUBLIC_HEADERS) $(COMMAND) | $(BUILD)/lib/libbpf.so
-	$(call step,EXAMPLE) cd $(@D) && $(EXTRACT_EXAMPLES)
-	$(MAKE) -s install PREFIX='$(abspath $(@D))/prefix' DESTDIR= DROP_IN= INSTALLED_REFERENCE=
-	set -e; cd $(@D); clang() { command $(CLANG) "$$@" -idirafter $(MACHINE_HEADERS); }; \
+# Follows the guides as a reader would: installs Graft, saves each file and runs each script. Then does
+# the same in fixed/, with the guides' corrections applied.
+$(GUIDE_FILES) &: docs/first-program.md docs/rejections.md docs/shipping.md $(SHARED_LIBRARY) \
+		$(STATIC_LIBRARY) $(PUBLIC_HEADERS) $(COMMAND) $(BUILD)/kernel/5.10.btf \
+		$(BUILD)/kernel/6.12.btf | $(BUILD)/lib/libbpf.so
+	$(call step,EXAMPLE) rm -rf $(GUIDES) && mkdir -p $(GUIDES)/fixed && cd $(GUIDES) && \
+		$(EXTRACT_EXAMPLES)
+	$(MAKE) -s install PREFIX='$(abspath $(GUIDES))/prefix' DESTDIR= DROP_IN= INSTALLED_REFERENCE=
+	set -e; cd $(GUIDES); export PKG_CONFIG_PATH=$$PWD/prefix/lib/pkgconfig; \
+		clang() { command $(CLANG) "$$@" -idirafter $(MACHINE_HEADERS); }; \
 		cc() { command $(CC) "$$@" $(LDFLAGS); }; \
-		export PKG_CONFIG_PATH=$$PWD/prefix/lib/pkgconfig; . ./build.sh
+		bpftool() { env $(BPFTOOL) "$$@"; }; \
+		for folder in . fixed; do ln -s $(abspath $(filter %.btf,$^)) $$folder; done; \
+		. ./build.sh; . ./build_embedded.sh; . ./build_no_udp.sh; . ./build_state.sh; \
+		patch -s -o fixed/no_udp.bpf.c no_udp.bpf.c no_udp.diff; \
+		patch -s -o fixed/state.bpf.c state.bpf.c state.diff; \
+		cd fixed; . ../build_no_udp.sh; . ../build_state.sh
