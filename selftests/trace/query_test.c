@@ -170,6 +170,14 @@ KERNEL_TEST(test_a_return_has_its_own_calls_values)
 		"factorial n=1 retval=1 twice=2\nfactorial n=2 retval=2 twice=4\nfactorial n=3 retval=6 twice=6\nfactorial n=4 retval=24 twice=8\n");
 }
 
+KERNEL_TEST(test_calls_that_outnumber_the_seats_keep_their_values)
+{
+	struct trace *trace = asking(SPECS(in("asked", "factorial%return count() sum(n)")));
+
+	play(trace, "deep");
+	assert_text(totals_of(trace, 0), " count=2500 sum=3126250\n");
+}
+
 KERNEL_TEST(test_a_kernel_return_has_them_by_every_way)
 {
 	for (enum graft_probe_api api = GRAFT_PROBE_API_AUTO; api <= GRAFT_PROBE_API_TRACEFS; api++)

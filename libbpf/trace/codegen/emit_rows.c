@@ -60,22 +60,31 @@ static void put_saved_row(const struct generator *generator)
 		  ir_call(ir, BPF_FUNC_ktime_get_ns));
 }
 
-/*
- * Moves a row from its table to `copy`, where its time becomes the time since. Of two hits that
- * find it at once, the one that deletes it has it.
- */
+static void put_copy(struct ir *ir, struct ir_value to, struct ir_value from, uint32_t size)
+{
+	for (int32_t at = 0; at < (int32_t)size; at += sizeof(uint64_t))
+		ir_store(ir, sizeof(uint64_t), ir_plus(to, at),
+			 ir_load(ir, sizeof(uint64_t), ir_plus(from, at)));
+}
+
+/* Copies a row that an earlier hit has left. In the copy, its time becomes the time since. */
+static void put_read_row(struct ir *ir, struct ir_value copy, struct ir_value row, uint32_t size)
+{
+	struct ir_value now;
+
+	put_copy(ir, copy, row, size);
+	now = ir_call(ir, BPF_FUNC_ktime_get_ns);
+	put_field(ir, copy, struct row, time,
+		  ir_compute(ir, BPF_SUB, now, get_field(ir, copy, struct row, time)));
+}
+
+/* The same from a table. Of two hits that find a row at once, the one that deletes it has it. */
 static void put_take(const struct generator *generator, struct hidden_map table,
 		     struct ir_value key, struct ir_value copy, uint32_t size, struct label absent)
 {
 	struct ir *ir = generator->ir;
-	struct ir_value row = put_lookup(ir, table, key, absent), now;
 
-	for (int32_t at = 0; at < (int32_t)size; at += sizeof(uint64_t))
-		ir_store(ir, sizeof(uint64_t), ir_plus(copy, at),
-			 ir_load(ir, sizeof(uint64_t), ir_plus(row, at)));
-	now = ir_call(ir, BPF_FUNC_ktime_get_ns);
-	put_field(ir, copy, struct row, time,
-		  ir_compute(ir, BPF_SUB, now, get_field(ir, copy, struct row, time)));
+	put_read_row(ir, copy, put_lookup(ir, table, key, absent), size);
 	ir_unless_zero(ir, ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(table.index), key), absent);
 }
 
@@ -89,16 +98,82 @@ static struct ir_value put_call_key(const struct generator *generator, struct la
 	put_field(ir, key, struct call_key, function, function);
 	put_field(ir, key, struct call_key, frame,
 		  put_expression(generator, generator->recipe->site->frame, failure));
-	put_field(ir, key, struct call_key, thread, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
+	put_field(ir, key, struct call_key, thread,
+		  ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1));
 	return key;
+}
+
+static struct ir_value put_find_seat(const struct generator *generator, struct ir_value key)
+{
+	enum { GOLDEN_RATIO = 0x61c88647 };
+	const struct prologue_recipe *recipe = generator->recipe;
+	struct ir *ir = generator->ir;
+	struct ir_value hash = ir_compute(ir, BPF_ADD, get_field(ir, key, struct call_key, thread),
+					  get_field(ir, key, struct call_key, frame));
+
+	hash = ir_compute(ir, BPF_RSH, ir_compute(ir, BPF_MUL, hash, ir_constant(GOLDEN_RATIO)),
+			  ir_constant(15));
+	return ir_compute(ir, BPF_ADD, ir_map_value(recipe->seats.index),
+			  ir_compute(ir, BPF_AND, hash,
+				     ir_constant(SEATS_SIZE - seat_size(recipe->call_size))));
+}
+
+static void put_unless_seated(struct ir *ir, struct ir_value key, struct ir_value seat,
+			      struct label target)
+{
+	for (int32_t at = 0; at < (int32_t)sizeof(struct call_key); at += sizeof(uint64_t))
+		ir_branch(ir, BPF_JNE, ir_load(ir, sizeof(uint64_t), ir_plus(key, at)),
+			  ir_load(ir, sizeof(uint64_t), ir_plus(seat, at)), target);
+}
+
+/* A seat that has this key already was left by a call that never returned, and is taken over. */
+static void put_take_seat(const struct generator *generator, struct ir_value key,
+			  struct label seated)
+{
+	struct ir *ir = generator->ir;
+	struct label occupied = ir_new_label(ir), ours = ir_new_label(ir);
+	struct ir_value seat = put_find_seat(generator, key);
+
+	ir_if_zero(
+		ir,
+		ir_exchange(ir, seat, ir_constant(0), get_field(ir, key, struct call_key, thread)),
+		ours);
+	put_unless_seated(ir, key, seat, occupied);
+	ir_label(ir, ours);
+	put_copy(ir, seat, key, sizeof(struct call_key));
+	put_copy(ir, ir_plus(seat, offsetof(struct call_seat, row)), IN_SCRATCH(generator, row),
+		 generator->recipe->call_size);
+	ir_jump(ir, seated);
+	ir_label(ir, occupied);
+}
+
+/* The exchange orders the reading of the row before the next call's writing. */
+static void put_leave_seat(const struct generator *generator, struct ir_value key,
+			   struct label left)
+{
+	struct ir *ir = generator->ir;
+	struct label elsewhere = ir_new_label(ir);
+	struct ir_value seat = put_find_seat(generator, key);
+
+	put_unless_seated(ir, key, seat, elsewhere);
+	put_read_row(ir, IN_SCRATCH(generator, call),
+		     ir_plus(seat, offsetof(struct call_seat, row)), generator->recipe->call_size);
+	put_field(ir, seat, struct call_key, frame, ir_constant(0));
+	ir_exchange(ir, seat, get_field(ir, key, struct call_key, thread), ir_constant(0));
+	ir_jump(ir, left);
+	ir_label(ir, elsewhere);
 }
 
 /* If it fails, the return finds nothing and says so. */
 void put_enter_call(const struct generator *generator, struct label done)
 {
+	struct ir_value key = put_call_key(generator, done);
+
 	put_saved_row(generator);
+	if (generator->recipe->seats.exists)
+		put_take_seat(generator, key, done);
 	ir_call(generator->ir, BPF_FUNC_map_update_elem, ir_map(generator->recipe->calls.index),
-		put_call_key(generator, done), IN_SCRATCH(generator, row), ir_constant(BPF_ANY));
+		key, IN_SCRATCH(generator, row), ir_constant(BPF_ANY));
 }
 
 void put_leave_call(const struct generator *generator)
@@ -106,9 +181,12 @@ void put_leave_call(const struct generator *generator)
 	const struct prologue_recipe *recipe = generator->recipe;
 	struct ir *ir = generator->ir;
 	struct label absent = ir_new_label(ir), end = ir_new_label(ir);
+	struct ir_value key = put_call_key(generator, absent);
 
-	put_take(generator, recipe->calls, put_call_key(generator, absent),
-		 IN_SCRATCH(generator, call), recipe->call_size, absent);
+	if (recipe->seats.exists)
+		put_leave_seat(generator, key, end);
+	put_take(generator, recipe->calls, key, IN_SCRATCH(generator, call), recipe->call_size,
+		 absent);
 	ir_jump(ir, end);
 	ir_label(ir, absent);
 	put_field(ir, IN_SCRATCH(generator, call), struct row, failed, ir_constant(UINT64_MAX));

@@ -78,7 +78,7 @@ struct prologue_recipe {
 
 	/* A query has a state map. */
 	const struct query_shape *shape;
-	struct hidden_map state, totals, calls, spans, chains[2];
+	struct hidden_map state, totals, seats, calls, spans, chains[2];
 	uint32_t scratch; /* its offset in a frame */
 	uint32_t call_size, span_size; /* of a row */
 	bool has_generations, has_exchange;

@@ -52,8 +52,30 @@ static inline uint32_t total_size(const struct query_shape *shape)
 
 /* A call's frame address is its own for as long as it runs, but for those that it jumps to. */
 struct call_key {
-	uint64_t thread, frame, function;
+	uint64_t thread; /* one more than its IDs, so that it is never 0 */
+	uint64_t frame, function;
 };
+
+/*
+ * A call's row usually gets a seat: a place in one large value, found by a hash of the key. That
+ * costs no helper call. Only a call whose seat is taken uses the table of calls.
+ */
+struct call_seat {
+	struct call_key key; /* in a free seat, the thread and the frame are 0 */
+	char row[];
+};
+
+enum { SEATS_SIZE = 128 << 10 };
+
+/* A power of two, and at least a cache line. */
+static inline uint32_t seat_size(uint32_t row_size)
+{
+	uint32_t size = 64;
+
+	while (size < sizeof(struct call_seat) + row_size)
+		size *= 2;
+	return size;
+}
 
 struct span_key {
 	uint64_t process; /* or 0 */

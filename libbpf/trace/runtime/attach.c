@@ -275,6 +275,14 @@ static void forget_calls(const struct bpf_map *map)
 
 enum { TURNS = 3 };
 
+static int free_seats(const struct bpf_map *map, struct diag *diag)
+{
+	auto_free void *zeros = calloc(1, SEATS_SIZE);
+	int err = zeros ? bpf_map_update_elem(map->fd, &(uint32_t){ 0 }, zeros, BPF_ANY) : -ENOMEM;
+
+	return err ? diag_system(diag, err, "cannot forget the calls of an earlier link") : 0;
+}
+
 /*
  * What saves values goes before what wants them. A span's end goes before its start, so that none
  * is left open by mistake; but at a site that is both, the end must run first.
@@ -323,6 +331,8 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 		forget_calls(probe->marks);
 		forget_calls(probe->calls);
 		forget_calls(probe->spans);
+		if (probe->seats && free_seats(probe->seats, diag))
+			return diag->code;
 	} else if (list_facts(probe, diag)) {
 		return diag->code;
 	}

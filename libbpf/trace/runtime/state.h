@@ -23,7 +23,7 @@ struct resolved_probe {
 	bool tallies_misses, is_preemptible;
 	bool was_attached;
 	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
-	struct bpf_map *state, *totals, *calls, *spans, *chains[2];
+	struct bpf_map *state, *totals, *seats, *calls, *spans, *chains[2];
 };
 
 /* EXTENSION_PLUGIN */

@@ -25,6 +25,18 @@ static bool site_enters_calls(const struct graft_site *site)
 }
 
 /* A call that never returns leaves its row, so the oldest make room. Their returns then say so. */
+static int need_call_tables(struct load *load, struct resolved_probe *probe,
+			    struct prologue_recipe *recipe, size_t size)
+{
+	if (recipe->has_exchange &&
+	    need_hidden_map(load, &probe->seats, &recipe->seats, "graft.seats",
+			    array_of(BPF_MAP_TYPE_ARRAY, 1, SEATS_SIZE)))
+		return load->diag->code;
+	return need_hidden_map(load, &probe->calls, &recipe->calls, "graft.calls",
+			       hash_of(BPF_MAP_TYPE_LRU_HASH, MAX(size, CALLS_IN_PROGRESS),
+				       sizeof(struct call_key), recipe->call_size));
+}
+
 static int need_pair_tables(struct load *load, struct resolved_probe *probe,
 			    struct prologue_recipe *recipe, size_t size)
 {
@@ -33,9 +45,7 @@ static int need_pair_tables(struct load *load, struct resolved_probe *probe,
 				    ? probe->shape.row_size
 				    : longest_row(&probe->sites, SITE_KEEPS_SPANS);
 	if (any_site(&probe->sites, site_enters_calls) &&
-	    need_hidden_map(load, &probe->calls, &recipe->calls, "graft.calls",
-			    hash_of(BPF_MAP_TYPE_LRU_HASH, MAX(size, CALLS_IN_PROGRESS),
-				    sizeof(struct call_key), recipe->call_size)))
+	    need_call_tables(load, probe, recipe, size))
 		return load->diag->code;
 	if (!probe->specification.is_span)
 		return 0;

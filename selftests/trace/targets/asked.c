@@ -32,7 +32,7 @@ PROBED long factorial(int n)
 {
 	volatile long rest = n < 2 ? 1 : factorial(n - 1);
 
-	return n * rest;
+	return (long)(n * (unsigned long)rest);
 }
 
 PROBED void measure(long number, const char *text)
@@ -117,6 +117,8 @@ int main(int argc, char **argv)
 			pthread_create(&threads[i], NULL, flood, (void *)i);
 		for (int i = 0; i < 2; i++)
 			pthread_join(threads[i], NULL);
+	} else if (!strcmp(scene, "deep")) {
+		factorial(2500);
 	} else if (!strcmp(scene, "spin")) {
 		while (clock() < CLOCKS_PER_SEC / 4)
 			continue;
