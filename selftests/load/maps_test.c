@@ -56,6 +56,16 @@ TEST(test_a_map_that_is_refused_with_its_types_is_created_without)
 	assert_contains(logged_notices(), "map 'guarded' has lost its types");
 }
 
+TEST(test_a_ring_buffer_is_not_offered_its_types)
+{
+	struct bpf_object *object = opened_fixture("load/tables", NULL);
+	struct recording *recording = record_loading(object);
+
+	bpf_map__set_type(map_in(object, "guarded"), BPF_MAP_TYPE_RINGBUF);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert_uint_eq(recorded_map(recording, "guarded")->options.btf_value_type_id, 0);
+}
+
 TEST(test_a_shortage_never_costs_a_map_its_types)
 {
 	struct bpf_object *object = opened_fixture("load/tables", NULL);
