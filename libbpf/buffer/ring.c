@@ -12,6 +12,7 @@ struct ring {
 	ring_buffer_sample_fn deliver;
 	void *context;
 	int map_fd; /* borrowed */
+	VECTOR(char) joined; /* only its capacity is used: for a record that wraps */
 };
 
 struct ring_buffer {
@@ -23,6 +24,7 @@ struct ring_buffer {
 static void ring_free(struct ring *ring)
 {
 	ring_memory_close(&ring->memory);
+	vector_free(&ring->joined);
 	free(ring);
 }
 
@@ -85,8 +87,20 @@ void ring_buffer__free(struct ring_buffer *rb)
 	free(rb);
 }
 
+/* Once in each round, a record goes past the end of the data and on at its start. */
+static cold_path void *join_record(struct ring *ring, size_t start, size_t length)
+{
+	size_t first = ring->memory.mask + 1 - start;
+
+	if (vector_reserve(&ring->joined, length))
+		return NULL;
+	memcpy(ring->joined.items, ring->memory.data + start, first);
+	memcpy(ring->joined.items + first, ring->memory.data, length - first);
+	return ring->joined.items;
+}
+
 /* Delivers up to `limit` records. Returns their number, or the callback's negative result. */
-static int drain(const struct ring *ring, int limit)
+static int drain(struct ring *ring, int limit)
 {
 	const struct ring_memory memory = ring->memory;
 	unsigned long position = load_acquire(memory.consumer), end = position;
@@ -107,8 +121,14 @@ static int drain(const struct ring *ring, int limit)
 		if (length & BPF_RINGBUF_BUSY_BIT)
 			break;
 		if (!(length & BPF_RINGBUF_DISCARD_BIT)) {
-			result = ring->deliver(ring->context, (char *)header + BPF_RINGBUF_HDR_SZ,
-					       length);
+			size_t start = (position + BPF_RINGBUF_HDR_SZ) & memory.mask;
+			void *record = start + length <= memory.mask + 1
+					       ? memory.data + start
+					       : join_record(ring, start, length);
+
+			if (!record)
+				return -ENOMEM;
+			result = ring->deliver(ring->context, record, length);
 			delivered++;
 		}
 		position += ring_record_size(length & ~RECORD_FLAGS);

@@ -74,12 +74,12 @@ int ring_memory_open(struct ring_memory *memory, int map_fd, enum bpf_map_type t
 {
 	int consumer_access = type == BPF_MAP_TYPE_RINGBUF ? PROT_READ | PROT_WRITE : PROT_READ;
 	int producer_access = type == BPF_MAP_TYPE_RINGBUF ? PROT_READ : PROT_READ | PROT_WRITE;
-	uint64_t page = getpagesize();
+	uint64_t page = getpagesize(), copies = type == BPF_MAP_TYPE_RINGBUF ? 1 : 2;
 	struct bpf_map_info info;
 
 	if (buffer_examine_map(map_fd, type, &info, diag) ||
 	    mapping_open(&memory->consumer_part, map_fd, 0, page, consumer_access, diag) ||
-	    mapping_open(&memory->producer_part, map_fd, page, page + 2ULL * info.max_entries,
+	    mapping_open(&memory->producer_part, map_fd, page, page + copies * info.max_entries,
 			 producer_access, diag))
 		return diag_negative(diag->code);
 	memory->consumer = memory->consumer_part.start;

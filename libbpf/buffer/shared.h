@@ -33,7 +33,8 @@ int buffer_watch(int epoll_fd, int fd, uint32_t events, void *owner, struct diag
 
 /*
  * The memory of a ring buffer map: a page with the consumer's position, one with the producer's,
- * and the data, which is mapped twice in a row so that no record has to wrap.
+ * and the data. A producer maps that twice in a row, so that no record has to wrap. A consumer maps
+ * it once, as the kernel fills in every page at once, and the process is charged for each.
  */
 struct ring_memory {
 	unsigned long *consumer, *producer;

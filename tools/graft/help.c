@@ -48,7 +48,7 @@ const struct flag flags[FLAG_TOTAL] = {
 	[FLAG_PROBE_API] = { "--probe-api", 0, TRACE | RUN, "API",
 		"pmu or tracefs; by default the fastest" },
 	[FLAG_BUFFER] = { "--buffer", 0, TRACE | RUN, "MIB",
-		"the size of the kernel's buffers for events (4)" },
+		"the size of the kernel's buffers for events" },
 	[FLAG_OFFLINE] = { "--offline", 0, SITES, NULL,
 		"go by the vmlinux= file, not the running kernel" },
 	[FLAG_KERNEL] = { "--kernel", 0, CHECK, "BTF...",

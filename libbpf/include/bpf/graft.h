@@ -71,7 +71,10 @@ struct graft_probe_opts {
 	/** Told of long steps, with `progress_ctx`, unless NULL. */
 	graft_progress_fn progress;
 	void *progress_ctx;
-	/** Of the ring buffer for samples, in bytes. It is rounded up; 0 means 4 MiB. */
+	/**
+	 * Of the ring buffer for samples, in bytes. It is rounded up. 0 means 1 MiB for each CPU,
+	 * from 2 to 16 MiB, and four times that with call chains.
+	 */
 	size_t buffer_size;
 	/** As if each specification had `count=yes`. */
 	bool count;

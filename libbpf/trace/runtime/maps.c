@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The hidden maps that generated code uses, and which of them a program needs. */
+#include <sys/sysinfo.h>
+
 #include "kernel/cpus.h"
 #include "trace/runtime/state.h"
 
-enum { DEFAULT_BUFFER_SIZE = 4 << 20, SAVED_CALLS = 8192, MARKED_CALLS = 16384, CACHE_LINE = 128 };
+enum { SAVED_CALLS = 8192, MARKED_CALLS = 16384, CACHE_LINE = 128 };
 
 int need_hidden_map(struct load *load, struct bpf_map **map, struct hidden_map *handle,
 		    const char *name, struct map_definition definition)
@@ -24,13 +26,21 @@ static int need_tallies(struct load *load, struct prologue_recipe *recipe)
 					tally_offset_of_program(load->object->programs.count)));
 }
 
+/* The more CPUs write, and the longer their samples, the sooner a reader falls behind. */
+static size_t default_buffer_size(const struct graft_probe_opts *options)
+{
+	size_t mebibytes = MIN(MAX(get_nprocs(), 2), 16);
+
+	return (options->kernel_stack || options->user_stack ? 4 * mebibytes : mebibytes) << 20;
+}
+
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 {
 	struct object_probes *probes = probes_if_any(load->object);
 	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
 
-	ring.max_entries =
-		map_fitting_entries(ring.type, probes->options.buffer_size ?: DEFAULT_BUFFER_SIZE);
+	ring.max_entries = map_fitting_entries(
+		ring.type, probes->options.buffer_size ?: default_buffer_size(&probes->options));
 	return need_tallies(load, recipe)
 		       ?: need_hidden_map(load, &probes->writers, &recipe->writers, "graft.writers", array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(uint64_t)))
 		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples",
