@@ -161,6 +161,23 @@ KERNEL_TEST(test_the_next_run_removes_a_killed_runs_filter_and_spares_a_live_one
 	assert_filters(0);
 }
 
+static bool is_registered(void)
+{
+	return strstr(shell("cat /proc/sys/net/ipv4/tcp_available_congestion_control"), "grafted");
+}
+
+KERNEL_TEST(test_the_next_run_unregisters_a_killed_runs_struct_ops_and_spares_a_live_one)
+{
+	struct process *run = start_graft("run", fixture("attach/congestion.single"));
+
+	await_output(run, "tracing");
+	ended_with(0, graft("run", fixture("command/shapes"), "--", "true"));
+	stop_program(run, SIGKILL);
+	ck_assert(is_registered());
+	ended_with(0, graft("run", fixture("command/shapes"), "--", "true"));
+	ck_assert(!is_registered());
+}
+
 KERNEL_TEST(test_the_last_of_two_runs_removes_their_qdisc_but_never_anothers)
 {
 	struct process *first = start_filter(), *second = start_filter();

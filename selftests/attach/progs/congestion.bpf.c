@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The least that registers as a TCP congestion control. */
 /* variant linked: -DSECTION=\".struct_ops.link\" */
+/* variant single: -DSINGLE */
 #include <linux/bpf.h>
 
 #include <bpf/bpf_helpers.h>
@@ -29,7 +30,6 @@ struct tcp_congestion_ops {
 	}
 
 MEMBER(first_init, 1)
-MEMBER(second_init, 2)
 MEMBER(threshold, 0)
 MEMBER(undo, 0)
 MEMBER(avoid, 0)
@@ -40,7 +40,11 @@ MEMBER(avoid, 0)
 	}
 
 SEC(SECTION) struct tcp_congestion_ops first = OPERATIONS(first_init);
+
+#ifndef SINGLE
+MEMBER(second_init, 2)
 SEC(SECTION) struct tcp_congestion_ops second = OPERATIONS(second_init);
+#endif
 
 SEC("raw_tp")
 int outsider(void *ctx)

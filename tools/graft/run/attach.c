@@ -5,6 +5,7 @@
 #include "support/messages.h"
 #include "run/counters.h"
 #include "run/interface.h"
+#include "run/struct_ops.h"
 
 /* Returns 1 if it is attached, 0 if its section does not say where to, or -1. */
 static int attach_by_section(struct run *run, const struct bpf_program *program)
@@ -46,7 +47,7 @@ static int attach_program(struct run *run, const struct bpf_program *program)
 int attach_everything(struct run *run)
 {
 	struct bpf_program *program;
-	int attached = 0;
+	int attached = 0, maps;
 
 	bpf_object__for_each_program(program, run->session.object) {
 		int result = bpf_program__autoload(program) ? attach_program(run, program) : 0;
@@ -55,17 +56,8 @@ int attach_everything(struct run *run)
 			return -1;
 		attached += result;
 	}
-	vector_for_each(declared, &run->maps) {
-		struct bpf_link *link;
-
-		if (bpf_map__type(declared->map) != BPF_MAP_TYPE_STRUCT_OPS ||
-		    !bpf_map__autocreate(declared->map))
-			continue;
-		link = bpf_map__attach_struct_ops(declared->map);
-		if (!link)
-			return -1;
-		append(&run->session.attachments, (struct attachment){ NULL, link });
-		attached++;
-	}
-	return attached ? 0 : fail("nothing is attached, so there is nothing to run");
+	maps = struct_ops_attach(run);
+	if (maps < 0)
+		return -1;
+	return attached + maps ? 0 : fail("nothing is attached, so there is nothing to run");
 }

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A filter's handle says that it is this command's. That its run is alive shows in a lock on the
- * network namespace's file, at the offset of its program's ID: unlike a PID, that means the same in
- * every container that shares the interface, and the kernel drops it however the run ends.
+ * A filter's handle says that it is this command's. Its run claims the ID of its program, in the
+ * network namespace's file.
  */
 #include "run/clsact.h"
 
@@ -16,6 +15,7 @@
 
 #include <bpf/bpf.h>
 
+#include "run/claims.h"
 #include "support/messages.h"
 
 #define NAMESPACE_PATH "/proc/self/ns/net"
@@ -106,27 +106,17 @@ static int take_turn(void)
 	return fd;
 }
 
-static int claim(int program_fd)
+/* Returns the descriptor that holds the claim. */
+static int claim_program(int program_fd)
 {
-	struct flock lock = { .l_type = F_RDLCK, .l_len = 1 };
 	int fd = open(NAMESPACE_PATH, O_RDONLY | O_CLOEXEC);
 	struct bpf_prog_info info = {};
 
-	if (fd >= 0 && bpf_prog_get_info_by_fd(program_fd, &info, &(__u32){ sizeof(info) }) == 0) {
-		lock.l_start = info.id;
-		if (fcntl(fd, F_OFD_SETLK, &lock) == 0)
-			return fd;
-	}
+	if (fd >= 0 && bpf_prog_get_info_by_fd(program_fd, &info, &(__u32){ sizeof(info) }) == 0 &&
+	    claim(fd, info.id) == 0)
+		return fd;
 	close_fd(&fd);
 	return fail("cannot mark a TC filter as in use, in " NAMESPACE_PATH ": %m");
-}
-
-static bool is_claimed(__u32 program_id)
-{
-	struct flock lock = { .l_type = F_WRLCK, .l_start = program_id, .l_len = 1 };
-	auto_close int fd = open(NAMESPACE_PATH, O_RDONLY | O_CLOEXEC);
-
-	return fcntl(fd, F_OFD_GETLK, &lock) || lock.l_type != F_UNLCK;
 }
 
 int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int program_fd)
@@ -135,7 +125,7 @@ int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int p
 	LIBBPF_OPTS(bpf_tc_opts, filter, .prog_fd = program_fd);
 	auto_close int turn maybe_unused = take_turn();
 	auto_vector filter_list others = {};
-	int claim_fd = claim(program_fd);
+	int claim_fd = claim_program(program_fd);
 	bool made_qdisc;
 
 	if (claim_fd < 0)
@@ -163,7 +153,7 @@ static void remove_if_abandoned(int index, const struct filter *filter)
 {
 	LIBBPF_OPTS(bpf_tc_hook, hook, .ifindex = index, .attach_point = filter->direction);
 	LIBBPF_OPTS(bpf_tc_opts, which, .handle = filter->handle, .priority = filter->priority);
-	auto_close int turn maybe_unused = take_turn();
+	auto_close int namespace = take_turn();
 	struct bpf_tc_opts found = which;
 	int err;
 
@@ -171,7 +161,7 @@ static void remove_if_abandoned(int index, const struct filter *filter)
 	mute_library(true);
 	err = bpf_tc_query(&hook, &found);
 	mute_library(false);
-	if (!err && !is_claimed(found.prog_id) && bpf_tc_detach(&hook, &which) == 0 &&
+	if (!err && !is_claimed(namespace, found.prog_id) && bpf_tc_detach(&hook, &which) == 0 &&
 	    filter->handle == ON_OWN_QDISC)
 		remove_qdisc_if_empty(index);
 }

@@ -10,6 +10,7 @@
 #include "run/interface.h"
 #include "run/maps.h"
 #include "run/record_types.h"
+#include "run/struct_ops.h"
 
 /* A specification's probes count their own hits. The kernel counts others' only on request. */
 static void count_other_hits(struct run *run)
@@ -42,6 +43,7 @@ static int open_object(struct run *run)
 static int set_up(struct run *run)
 {
 	clsact_remove_abandoned();
+	struct_ops_remove_abandoned();
 	if (open_object(run) || apply_settings(run, false) || check_histograms(run) ||
 	    check_record_types(run) || check_interface(run) ||
 	    bpf_object__load(run->session.object))
@@ -78,6 +80,9 @@ static void run_release(struct run *run)
 	vector_for_each(buffer, &run->buffers)
 		free(*buffer);
 	vector_free(&run->buffers);
+	vector_for_each(tag, &run->tags)
+		close_fd(tag);
+	vector_free(&run->tags);
 	btf__free(run->record_btf);
 	vector_free(&run->record_types);
 	vector_free(&run->maps);

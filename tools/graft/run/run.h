@@ -27,6 +27,7 @@ struct run {
 	VECTOR(struct buffer *) buffers;
 	int statistics_fd; /* has the kernel count the programs' runs, unless it is negative */
 	VECTOR(struct network_hook *) hooks;
+	VECTOR(int) tags; /* the descriptors that claim its struct_ops maps */
 };
 
 /* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */
