@@ -105,6 +105,17 @@ KERNEL_TEST(test_a_cpu_that_comes_online_is_sampled_and_counted_and_the_gap_is_u
 	assert_matches(run->err, "lost events unknown$|at least [0-9]+ lost event");
 }
 
+KERNEL_TEST(test_a_profile_samples_a_cpu_that_comes_online)
+{
+	struct process *run;
+
+	take_cpu_offline();
+	run = start_tracing(start_graft("trace", "profile:99hz $cpu if $cpu == 1"));
+	bring_cpu_online(NULL);
+	seek_until(run, " cpu=1\n");
+	assert_matches(ended_with(0, stop_program(run, SIGINT))->err, "lost events unknown$");
+}
+
 KERNEL_TEST(test_frames_are_named_in_a_short_process_on_a_cpu_that_came_online)
 {
 	struct process *run;

@@ -208,9 +208,9 @@ static int set_up(struct session *session)
 	if (!session->options->count && has_plain_hits(session->object) &&
 	    session_read_samples(session))
 		return -1;
-	return attach_all(session)
-		       ?: has_totals(session->object) ? session_read_totals(session)
-						      : 0;
+	if (attach_all(session) || session_follow_cpus(session))
+		return -1;
+	return has_totals(session->object) ? session_read_totals(session) : 0;
 }
 
 int trace_main(const struct options *options)

@@ -660,6 +660,17 @@ graft_program__attach_functions(const struct bpf_program *prog, const char *cons
 				size_t cnt, const struct graft_functions_opts *opts);
 
 /**
+ * Extends the link of a `profile:` to a CPU that has come online since it was attached. The kernel
+ * stops sampling a CPU that goes offline, so call this each time that one comes back.
+ *
+ * Errors:
+ * - EINVAL: The program is no attached profile.
+ * - ENODEV: The CPU is offline.
+ */
+LIBBPF_API int graft_program__add_cpu(const struct bpf_program *prog, struct bpf_link *link,
+				      int cpu);
+
+/**
  * Stores up to `cnt` of the link's perf event descriptors, which stay the link's, and returns how
  * many it has. A multi link has none. A probe's event is opened on CPU 0 and samples only there,
  * though its program runs on every CPU.

@@ -67,6 +67,8 @@ struct probe_kind {
 	int (*ways[DELIVERIES])(const struct attachment *work);
 	int (*begin)(const struct attachment
 			     *work); /* before those, with each point's first site; or NULL */
+	/* For a kind that has a part on each CPU: adds one. Otherwise NULL. */
+	int (*add_cpu)(const struct attachment *work, int cpu);
 	enum kernel_feature multi_feature;
 	enum bpf_attach_type multi_type;
 	/* What an errno from those says against a site, or NULL if nothing. May itself be NULL. */

@@ -77,26 +77,34 @@ static cold_path int explain(const struct graft_site *site, int code, struct dia
 	return diag_because_system(diag);
 }
 
-static int attach(const struct attachment *work)
+static int add_cpu(const struct attachment *work, int cpu)
 {
 	const struct graft_site *site = attachment_site(work, 0);
 	const struct perf_name *event = event_named(site->symbol, work->diag);
+	struct perf_event_attr attr = { .size = sizeof(attr),
+					.sample_period = site->frequency ?: site->period,
+					.disabled = true,
+					.freq = site->frequency != 0 };
+	int fd;
+
+	if (!event)
+		return work->diag->code;
+	attr.type = event->type;
+	attr.config = event->config;
+	fd = sys_perf_event_open(&attr, -1, cpu);
+	return fd < 0 ? explain(site, fd, work->diag)
+		      : attach_open_event(work->link, &work->how, fd, work->diag);
+}
+
+static int attach(const struct attachment *work)
+{
 	auto_vector cpu_list cpus = {};
 
-	if (!event || cpus_online(&cpus, work->diag))
+	if (cpus_online(&cpus, work->diag))
 		return work->diag->code;
-	vector_for_each(cpu, &cpus) {
-		struct perf_event_attr attr = {
-			event->type,	  sizeof(attr),
-			event->config,	  { site->frequency ?: site->period },
-			.disabled = true, .freq = site->frequency != 0
-		};
-		int fd = sys_perf_event_open(&attr, -1, *cpu);
-
-		if (fd < 0 ? explain(site, fd, work->diag)
-			   : attach_open_event(work->link, &work->how, fd, work->diag))
+	vector_for_each(cpu, &cpus)
+		if (add_cpu(work, *cpu))
 			return work->diag->code;
-	}
 	return 0;
 }
 
@@ -105,4 +113,5 @@ const struct probe_kind profile_kind = {
 	.resolve = resolve,
 	.program_type = BPF_PROG_TYPE_PERF_EVENT,
 	.ways = { attach },
+	.add_cpu = add_cpu,
 };

@@ -39,7 +39,6 @@ static struct attachment attachment_for(const struct job *job, size_t variant,
 					const uint32_t *sites, size_t count)
 {
 	struct attachment work = { job->link,
-
 				   job->probe->sites.items,
 				   sites,
 				   count,
@@ -345,4 +344,23 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 		return diag->code;
 	return progress_tell(&job.progress, STEP, job.total, job.total, diag)
 		       ?: (job.refused ? tell_refusals(&job) : 0);
+}
+
+int graft_program__add_cpu(const struct bpf_program *prog, struct bpf_link *link, int cpu)
+{
+	DIAG(diag);
+	struct job job = { link,
+			   probe_link_of(link),
+			   prog,
+			   probe_if_any(prog),
+			   probes_if_any(prog->object),
+			   .diag = &diag };
+	struct attachment work;
+	uint32_t only_site = 0;
+
+	if (!job.state || !job.probe || !job.probe->was_attached || !job.probe->kind->add_cpu)
+		return report_failure(-EINVAL,
+				      "cannot add a CPU: that takes a profile and its link");
+	work = attachment_for(&job, 0, &only_site, 1);
+	return diag_result(&diag, job.probe->kind->add_cpu(&work, cpu));
 }

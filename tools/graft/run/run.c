@@ -52,7 +52,7 @@ static int set_up(struct run *run)
 	if (apply_settings(run, true) || session_prepare_output(&run->session) ||
 	    session_read_samples(&run->session) || read_records(run))
 		return -1;
-	return attach_everything(run);
+	return attach_everything(run) ?: session_follow_cpus(&run->session);
 }
 
 /* The kernel's count, for programs that have no link of the library's. */

@@ -70,7 +70,10 @@ bool session_saw(const struct session *session, const struct bpf_program *progra
 /* Whether all of a program's sites have had to be skipped, which does not end the run. */
 bool is_unprobeable(const struct bpf_program *program);
 
-/* With everything attached: releases the command, and prints events until it is time to stop. */
+/* With everything attached: has the profiles, if there are any, sample CPUs that come online. */
+int session_follow_cpus(struct session *session);
+
+/* After that: releases the command, and prints events until it is time to stop. */
 int session_watch(struct session *session);
 
 /* Notes the counts, detaches, and prints the events that are left. */
