@@ -66,3 +66,30 @@ TEST(test_every_link_to_a_heading_leads_to_one)
 			   "done"),
 		"");
 }
+
+/* A path with capitals, as in NAME.c, is one that the reader is to write. */
+TEST(test_every_source_file_in_the_manual_exists)
+{
+	assert_text(
+		in_sources(
+			"grep -ohE '`(libbpf|selftests|tools|scripts|samples|docs)/[a-z0-9_/.-]*`' " PAGES
+			" | tr -d '`' | while read -r path; do [ -e $path ] || echo $path; done"),
+		"");
+}
+
+TEST(test_every_built_in_value_is_in_the_reference_the_help_and_the_man_page)
+{
+	char *names = formatted(
+		"%s", in_sources("sed -n 's/^\\t{ \"\\([a-z_]*\\)\", GRAFT_FORMAT.*/\\1/p' "
+				 "libbpf/trace/resolve/builtins.c"));
+	const char *reference = contents_of(source_path("docs/queries.md"), NULL);
+	const char *page = contents_of(source_path("tools/graft/graft.1"), NULL);
+	const char *help = run_program(build_path("bin/graft"), "trace", "--help")->out;
+
+	assert_contains(names, "comm\n");
+	for (const char *name; *(name = strsep(&names, "\n"));) {
+		assert_contains(reference, formatted("`$%s`", name));
+		assert_contains(page, formatted("$%s", name));
+		assert_contains(help, formatted("$%s", name));
+	}
+}
