@@ -52,8 +52,8 @@ class Bench:
     def fixture(self, name: str) -> Path:
         return self.build / f"selftests/bench/progs/{name}.bpf.o"
 
-    def guest_with(self, *files: Path) -> Place:
-        return guest([self.work, self.library, self.peer, *files])
+    def guest_with(self, *files: Path, kernel: str = "6.12") -> Place:
+        return guest([self.work, self.library, self.peer, *files], kernel=kernel)
 
 
 @functools.cache
@@ -170,8 +170,10 @@ def elements(bench: Bench) -> Figures:
 
 
 def guest_start(bench: Bench) -> Figures:
-    groups = [("start {} tools", tools(bench)[::GUEST_STRIDE], 1.2), *heavy_groups(bench)]
-    return fresh_starts(bench, bench.guest_with(*(path for _, paths, _ in groups for path in paths)), *groups)
+    for kernel, more in ("6.12", heavy_groups(bench)), ("5.10", []):
+        groups = [(f"start {{}} tools on {kernel}", tools(bench)[::GUEST_STRIDE], 1.2), *more]
+        files = [path for _, paths, _ in groups for path in paths]
+        yield from fresh_starts(bench, bench.guest_with(*files, kernel=kernel), *groups)
 
 
 def buffers(bench: Bench) -> Figures:

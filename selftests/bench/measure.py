@@ -78,9 +78,10 @@ def here(commands: Sequence[Command]) -> list[Reading | None]:
     return readings_of(["sh"], script_of(commands))
 
 
-def guest(files: Sequence[Path], large_files: Sequence[str] = ()) -> Place:
-    """A guest on Linux 6.12 that has these files. Each call of the result is a boot."""
-    options = [f"--file={path}" for path in files] + [f"--large={path}" for path in large_files]
+def guest(files: Sequence[Path], large_files: Sequence[str] = (), kernel: str = "6.12") -> Place:
+    """A guest that has these files. Each call of the result is a boot."""
+    options = [f"--kernel={kernel}", *(f"--file={path}" for path in files)]
+    options += [f"--large={path}" for path in large_files]
     return lambda commands: readings_of([str(GUEST_RUNNER), *options, script_of(commands)])
 
 

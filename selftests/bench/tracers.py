@@ -17,6 +17,8 @@ PACKAGES = ["bpftrace", "ply"]
 OUTPUT = "/tmp/output"
 # Two runs of the same tracer differ by this much in an emulated guest.
 LEVEL = 0.9
+# Without the file of kernel symbols that ply leaves for its later runs.
+FIRST_RUN = "short, a function, first run"
 
 
 @dataclass(frozen=True)
@@ -58,9 +60,9 @@ def find_tracers(build: Path) -> Tracers:
     return Tracers(build, bpftrace, ply, guest(files, list(map(str, large_files))))
 
 
-def then(tracer: Command, judge: str) -> Command:
+def then(tracer: Command, judge: str, before: str = ":") -> Command:
     """Only the judge's status counts. ply caches symbols in /var/tmp, and sometimes never ends."""
-    return ["sh", "-c", f"mkdir -p /var/tmp; timeout -s KILL 45 {shlex.join(tracer)} >{OUTPUT}; {judge}"]
+    return ["sh", "-c", f"mkdir -p /var/tmp; {before}; timeout -s KILL 45 {shlex.join(tracer)} >{OUTPUT}; {judge}"]
 
 
 def hits(build: Path) -> Iterator[Figure]:
@@ -121,13 +123,16 @@ def trace(build: Path) -> Iterator[Figure]:
     at_call = "sys_enter_brk { print(comm); }"
     short: dict[str, tuple[list[str], str, str | None]] = {
         "short, with types": (["do_sys_openat2 how->flags"], with_types, None),
+        FIRST_RUN: (["do_sys_openat2"], at_function, at_function),
         "short, a function": (["do_sys_openat2"], at_function, at_function),
         "short, a tracepoint": (["syscalls:sys_enter_brk"], f"tracepoint:syscalls:{at_call}", f"tracepoint:syscalls/{at_call}"),
     }
     for name, scripts in short.items():
         for who, line in tracers.around("/usr/bin/true", *scripts).items():
             timed = ["/usr/bin/time", "-qo", "/tmp/time", "-f", "%ee3 %M 0 1", *line]
-            commands[name, who] = then(timed, f"grep -q true {OUTPUT} && cat /tmp/time")
+            # The kernel is still taking the last tracer's probes down when that has ended.
+            before = "sleep 1; rm -f /var/tmp/ply-ksyms" if name == FIRST_RUN else "sleep 1"
+            commands[name, who] = then(timed, f"grep -q true {OUTPUT} && cat /tmp/time", before)
     readings = dict(zip(commands, best_of_each(tracers.place, 2, list(commands.values()))))
 
     for (name, who), theirs in readings.items():
