@@ -15,6 +15,7 @@
 
 #include "base/compiler.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "base/process.h"
 #include "base/scope.h"
 
@@ -44,12 +45,10 @@ struct team {
 
 static int read_seccomp_mode(char *line, size_t length maybe_unused, void *filtered)
 {
-	static const char label[] = "Seccomp:\t";
+	const char *mode = text_after(line, "Seccomp:\t");
 
-	if (strncmp(line, label, strlen(label)) != 0)
-		return 0;
-	*(bool *)filtered = line[strlen(label)] != '0';
-	return 1;
+	*(bool *)filtered = mode && *mode != '0';
+	return mode != NULL;
 }
 
 /*

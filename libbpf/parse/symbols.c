@@ -32,8 +32,7 @@ int parse_symbols(struct parser *parser)
 		if (symbol->type == STT_OBJECT && vector_push(&parser->variables, symbol))
 			return diag_no_memory(parser->diag);
 	}
-	sort_items(parser->variables.items, parser->variables.count,
-		   vector_item_size(&parser->variables), compare_addresses);
+	vector_sort(&parser->variables, compare_addresses);
 	return 0;
 }
 

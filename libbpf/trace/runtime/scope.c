@@ -91,7 +91,7 @@ static int hook_forks_by_btf(struct load *load, const struct process_filter *fil
 /* The tracepoint's record holds the ID itself, but takes tracefs and is slower to detach. */
 static int hook_forks_by_record(struct load *load, const struct process_filter *filter)
 {
-	const struct expression *child = &expression_out_of_memory;
+	const struct expression *child = NULL;
 	auto_close int program = -1, event = -1;
 	struct tracepoint_format format;
 	const struct function *code;
@@ -103,6 +103,8 @@ static int hook_forks_by_record(struct load *load, const struct process_filter *
 		if (text_equal(format.fields[i].name, "child_pid"))
 			child = expression_field(&load->arena, format.fields[i].offset,
 						 sizeof(pid_t));
+	if (!child)
+		return diag_fail(load->diag, -ENOENT, FORK_TRACEPOINT " has no field 'child_pid'");
 	if (!expression_is_known(child))
 		return diag_no_memory(load->diag);
 	program = fork_hook_make(filter, child, &load->arena, &code, load->diag)
