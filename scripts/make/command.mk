@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: BSD-2-Clause
-# The graft command. It sees the public headers and the library's containers, which it links apart.
+# The graft command. It sees the public headers and a few helpers of libbpf/base/.
 # It carries its own copy of the library, so that it runs wherever it is put.
 
 COMMAND_SOURCES := $(call files_under,tools/graft,*.c)
 COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/plain/%.o,$(COMMAND_SOURCES) libbpf/base/vector.c \
-	libbpf/base/text.c libbpf/base/perf_names.c)
+	libbpf/base/text.c libbpf/base/file.c libbpf/base/perf_names.c)
 COMMAND := $(if $(COMMAND_SOURCES),$(BUILD)/bin/graft)
 COMMAND_CPPFLAGS := -Itools/graft -I$(BUILD)/include -Iinclude/uapi -Ilibbpf \
 	-DGRAFT_VERSION='"$(VERSION)"' \

@@ -153,7 +153,7 @@ TEST(test_a_value_outside_the_quotes_is_recognised)
 
 TEST(test_the_manual_page_and_the_completion_have_every_flag)
 {
-	static const char *const verbs[] = { "trace", "run", "list", "sites", "show" };
+	static const char *const verbs[] = { "trace", "run", "list", "sites", "show", "check" };
 	const char *page = shell("tr -d '\\\\' <'%s'", source_path("tools/graft/graft.1"));
 
 	for (size_t i = 0; i < sizeof(verbs) / sizeof(*verbs); i++) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What --help says. */
+/* The tables of verbs and options, which the parser reads too, and the --help made from them. */
 #include "help.h"
 
 #include "support/text.h"
@@ -44,27 +44,27 @@ const struct flag flags[FLAG_TOTAL] = {
 	[FLAG_IFACE] = { "--iface", 0, RUN, "NAME",
 		"attach XDP and TC programs to this interface" },
 	[FLAG_XDP_MODE] = { "--xdp-mode", 0, RUN, "MODE",
-		"generic or native; by default the best there is" },
+		"generic or native; by default native if the driver has it" },
 	[FLAG_PROBE_API] = { "--probe-api", 0, TRACE | RUN, "API",
-		"pmu or tracefs; by default the fastest" },
+		"attach through pmu or tracefs; by default the fastest" },
 	[FLAG_BUFFER] = { "--buffer", 0, TRACE | RUN, "MIB",
 		"the size of the kernel's buffers for events" },
 	[FLAG_OFFLINE] = { "--offline", 0, SITES, NULL,
-		"go by the vmlinux= file, not the running kernel" },
+		"use the vmlinux= file, not the running kernel" },
 	[FLAG_KERNEL] = { "--kernel", 0, CHECK, "BTF...",
-		"judge by these kernels' BTF; needs no privileges" },
+		"check against these kernels; needs no privileges" },
 	[FLAG_MIN_BTF] = { "--min-btf", 0, CHECK, "DIRECTORY",
-		"write each kernel's BTF there, cut down to the objects" },
+		"write the types that the objects need, for each kernel" },
 	[FLAG_CLANG_PATH] = { "--clang-path", 0, RUN | SHOW | CHECK, "PATH",
 		"the compiler; by default the newest clang on PATH" },
 	[FLAG_CLANG_OPT] = { "--clang-opt", 0, RUN | SHOW | CHECK, "ARGUMENT",
-		"one more argument for it; may be repeated" },
+		"one more argument for the compiler; may be repeated" },
 	[FLAG_JSON] = { "--json", 0, ANY, NULL,
 		"print one JSON object per line" },
 	[FLAG_VERBOSE] = { "--verbose", 'v', ANY, NULL,
 		"show the library's and the verifier's logs" },
 	[FLAG_HELP] = { "--help", 'h', ANY, NULL,
-		"print this" },
+		"print this help" },
 };
 
 #define SPECIFICATION_SYNTAX                                                                       \
@@ -87,7 +87,7 @@ const struct flag flags[FLAG_TOTAL] = {
 
 const struct verb_text verbs[VERB_COUNT] = {
 	[VERB_TRACE] = { "trace", "SPEC... [-- COMMAND...]",
-		"print each hit of a function or tracepoint, or total them",
+		"answer a query: print each hit of a probe, or totals of them",
 		SPECIFICATION_SYNTAX
 		"Examples:\n"
 		"  graft trace 'do_sys_openat2 filename:ustring' -- cat /etc/hostname\n"
@@ -114,7 +114,7 @@ const struct verb_text verbs[VERB_COUNT] = {
 		"  graft list 'sched:*'\n"
 		"  graft list 'exec=./server;*:*'\n" },
 	[VERB_SITES] = { "sites", "SPEC...",
-		"show where a specification lands, and how values are fetched",
+		"show where a probe would be attached, and how it fetches values",
 		SPECIFICATION_SYNTAX
 		"Examples:\n"
 		"  graft sites 'vfs_llseek offset whence'\n"

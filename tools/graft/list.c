@@ -17,7 +17,7 @@ static void put_parameter(const struct graft_parameter *parameter, bool is_first
 	}
 	text_plain("%s", is_first ? "" : ", ");
 	text_name(type, 0);
-	text_plain("%s", *type && type[strlen(type) - 1] == '*' ? "" : " ");
+	text_plain("%s", text_ends_with(type, "*") ? "" : " ");
 	text_name(parameter->name, 0);
 }
 

@@ -43,7 +43,7 @@ static struct tally empty_tally(const struct bpf_program *program)
 	struct tally tally = tally_of(program, 0, 0);
 
 	tally.point = graft_program__point(program);
-	if (strpbrk(tally.point, "*?"))
+	if (is_glob(tally.point))
 		tally.function = tally.event;
 	tally.is_known = !is_unprobeable(program);
 	return tally;

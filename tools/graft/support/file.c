@@ -7,29 +7,21 @@
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
+#include "base/file.h"
 #include "support/text.h"
 
 enum { SIZE_LIMIT = 1 << 30, WRITER_PATIENCE_MS = 2000 };
 
 static char *read_to_end(int fd, size_t *size)
 {
-	VECTOR(char) bytes = {};
-	ssize_t got;
+	size_t unwanted;
+	void *bytes = NULL;
+	int err = file_read_fd(fd, SIZE_LIMIT, &bytes, size ?: &unwanted);
 
-	do {
-		checked(vector_reserve(&bytes, BUFSIZ) ? NULL : &bytes);
-		got = read(fd, bytes.items + bytes.count, bytes.capacity - bytes.count);
-		bytes.count += MAX(got, 0);
-	} while (got > 0 && bytes.count < SIZE_LIMIT);
-	if (got) {
-		errno = got > 0 ? EFBIG : errno;
-		free(bytes.items);
-		return NULL;
-	}
-	bytes.items[bytes.count] = '\0';
-	if (size)
-		*size = bytes.count;
-	return bytes.items;
+	if (err == -ENOMEM)
+		checked(NULL);
+	errno = -err;
+	return bytes;
 }
 
 char *read_file(const char *path, size_t *size)
@@ -39,7 +31,7 @@ char *read_file(const char *path, size_t *size)
 	return fd < 0 ? NULL : read_to_end(fd, size);
 }
 
-/* A FIFO that has had no writer yet is silent to poll(), and at its end to read(). */
+/* read() on a FIFO with no writer yet returns 0 at once, so wait for a writer with poll(). */
 static char *read_pipe(const char *path, size_t *size)
 {
 	auto_close int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -73,8 +65,7 @@ char *read_given_file(const char *path, size_t *size)
 		return NULL;
 	if (S_ISFIFO(status.st_mode))
 		return read_pipe(path, size);
-	/* Some devices never end, and others do something when they are opened. /dev/null is 1:3.
-	 */
+	/* Some devices never end, and opening others has side effects. Allow only /dev/null. */
 	if (!is_special_file(path) || (S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3)))
 		return read_file(path, size);
 	errno = ENODEV;
@@ -99,13 +90,10 @@ int write_file(const char *path, const void *bytes, size_t size)
 {
 	auto_close int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
-	for (ssize_t written; fd >= 0 && size; size -= written) {
-		written = write(fd, bytes, size);
-		if (written < 0)
-			return -1;
-		bytes = (const char *)bytes + written;
-	}
-	return fd < 0 ? -1 : 0;
+	if (fd < 0)
+		return -1;
+	errno = -file_write_all(fd, bytes, size);
+	return errno ? -1 : 0;
 }
 
 static bool is_program(const char *path)

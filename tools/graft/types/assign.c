@@ -163,7 +163,7 @@ static int assign_whole(struct typed value, const char *text, const char *subjec
 	if (btf_is_composite(typed_type(value))) {
 		auto_free char *list = NULL;
 
-		if (*text != '{' || text[strlen(text) - 1] != '}')
+		if (*text != '{' || !text_ends_with(text, "}"))
 			return fail("%s: it has several parts; write {MEMBER=VALUE, ...}", subject);
 		list = checked(strndup(text + 1, strlen(text) - 2));
 		return assign_members(value, list, subject);
