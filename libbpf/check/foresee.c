@@ -111,10 +111,8 @@ static int remark_on_target(struct check *check, struct load *load,
 }
 
 static bool lacks_feature(const struct graft_kernel *kernel, const struct listing *listing,
-			  uint32_t at)
+			  uint32_t at, struct feature feature)
 {
-	struct feature feature = feature_at(listing, at);
-
 	if (insn_is_helper_call(&listing->insns[at]))
 		return feature.name && !kernel_lists(kernel, LIST_HELPERS, feature.helper);
 	/* A kfunc that is called has been found, whatever its age. */
@@ -141,7 +139,8 @@ static int foresee_insn(struct check *check, struct load *load, const struct bpf
 {
 	const struct listing *listing = reach->listing;
 	struct poison poison = poison_at(load, &program->variants.items[0].code, at);
-	bool always = feature_at(listing, at).counts_when_dead;
+	struct feature feature = feature_at(listing, at);
+	bool always = feature.counts_when_dead;
 	struct graft_problem problem;
 
 	if (!(always || may_reach(reach, at)) || is_reported(check, &poison))
@@ -150,7 +149,7 @@ static int foresee_insn(struct check *check, struct load *load, const struct bpf
 		if (poison_explain(load, &poison, &problem))
 			return -ENOMEM;
 		problem.where = listing_line(listing, at);
-	} else if (lacks_feature(check->kernel, listing, at)) {
+	} else if (lacks_feature(check->kernel, listing, at, feature)) {
 		struct finding finding = {};
 
 		blame_feature(&finding, listing, at, KERNEL);

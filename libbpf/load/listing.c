@@ -125,13 +125,17 @@ static bool has_same_code(const struct elf_file *file, const struct function *fu
 }
 
 /* Turns indices in the section into those in the linked code. */
+static void place_run(uint32_t *first, uint32_t *end, const struct function *function,
+		      uint32_t start)
+{
+	*first = start + MIN(MAX(*first, function->start) - function->start, function->insn_count);
+	*end = start + MIN(MAX(*end, function->start) - function->start, function->insn_count);
+}
+
 static void place_local(struct local *local, const struct function *function, uint32_t start,
 			uint32_t depth)
 {
-	uint32_t end = function->start + function->insn_count;
-
-	local->start = MIN(MAX(local->start, function->start), end) - function->start + start;
-	local->end = MIN(MAX(local->end, function->start), end) - function->start + start;
+	place_run(&local->start, &local->end, function, start);
 	if (local->on_stack && local->offset >= 0)
 		local->offset -= depth;
 	/* The depth is inferred from the code. A variable that sticks out shows it to be wrong. */
@@ -153,15 +157,19 @@ void list_locals(struct listing *listing, const struct bpf_program *program,
 		const struct function *function =
 			&object->description.functions.items[placement->function];
 		uint32_t depth = code_stack_depth(function->insns, function->insn_count);
-		size_t first = listing->locals.count;
+		size_t first = listing->locals.count, first_call = listing->inlinings.count;
 
 		if (!has_same_code(&file, function) ||
 		    bpf_locals_read(&file, function->name, &object->arena, &listing->locals,
-				    &ignored)) {
+				    &listing->inlinings, &ignored)) {
 			listing->locals.count = first;
+			listing->inlinings.count = first_call;
 			return;
 		}
 		for (size_t i = first; i < listing->locals.count; i++)
 			place_local(&listing->locals.items[i], function, placement->start, depth);
+		for (size_t i = first_call; i < listing->inlinings.count; i++)
+			place_run(&listing->inlinings.items[i].start,
+				  &listing->inlinings.items[i].end, function, placement->start);
 	}
 }

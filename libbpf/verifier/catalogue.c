@@ -18,6 +18,7 @@ struct rule {
 	const char *pattern;
 	enum cause cause;
 	examiner *examine;
+	int reg; /* that it is about, where the reason names none */
 };
 
 #define RULE(words, cause, ...)                                                                    \
@@ -71,7 +72,7 @@ static const struct rule rules[] = {
 	RULE("helper call is not allowed in probe", HELPER_BARRED_HERE),
 	RULE("supported only for fentry", HELPER_BARRED_HERE),
 	RULE("not supported for program type", HELPER_BARRED_HERE),
-	RULE("cannot update sockmap in this context", SOCKMAP_BARRED),
+	RULE("cannot update sockmap in this context", SOCKMAP_BARRED, examine_sockmap),
 	RULE("css_task_iter is only allowed", HELPER_BARRED_HERE),
 	RULE("calling kernel function * is not allowed", KFUNC_BARRED),
 	RULE("() is not allowed;", KFUNC_BARRED),
@@ -87,6 +88,7 @@ static const struct rule rules[] = {
 	RULE("cannot be sleepable", CANNOT_SLEEP),
 	RULE("cannot pass map_type", WRONG_MAP_TYPE, examine_map_type),
 	RULE("expected prog array map", WRONG_MAP_TYPE, examine_map_type),
+	RULE("kernel subsystem misconfigured", WRONG_MAP_TYPE, examine_tail_call_map),
 	RULE("progs cannot use $field yet", FIELD_NOT_ALLOWED, examine_barred_field),
 	RULE("progs cannot use bpf_", MAP_NOT_ALLOWED),
 	RULE("programs can only use", MAP_NOT_ALLOWED),
@@ -98,8 +100,9 @@ static const struct rule rules[] = {
 	RULE("in rbtree cb", NOT_IN_CALLBACK),
 	RULE("unnecessary rbtree callback", NOT_IN_CALLBACK),
 	RULE("tail call within callback", TAIL_CALL_IN_CALLBACK),
-	RULE("within callback", NOT_IN_CALLBACK),
+	RULE("IND] within callback", LEGACY_LOAD_IN_CALLBACK),
 	RULE("bpf_throw kfunc * from callback", EXCEPTION_IN_CALLBACK),
+	RULE("cannot call exception cb", EXCEPTION_CALLED),
 	RULE("exception cb", EXCEPTION_CALLBACK),
 	RULE("exception callback", EXCEPTION_CALLBACK),
 	RULE("while holding a lock", CALL_UNDER_LOCK, examine_lock),
@@ -120,9 +123,10 @@ static const struct rule rules[] = {
 	RULE("unmatched ", SECTION_UNOPENED),
 	RULE("irq flag on stack", IRQ_PLACE),
 	RULE("expected an initialized irq flag", IRQ_UNSAVED),
+	RULE("expected uninitialized irq flag", IRQ_SAVED),
 	RULE("irq flag", IRQ_FLAG),
 	RULE("irq state out of order", IRQ_ORDER),
-	RULE("expected an RCU CS", NEEDS_RCU, examine_rcu),
+	RULE("expected an RCU CS", ITERATOR_UNPROTECTED, examine_rcu),
 	RULE("requires RCU critical section", NEEDS_RCU, examine_rcu),
 	RULE("needs bpf_rcu_read_lock()", NEEDS_RCU, examine_rcu),
 	RULE("Unreleased reference", LEAK, examine_leak),
@@ -135,6 +139,7 @@ static const struct rule rules[] = {
 	/* Global functions and what is returned. */
 	RULE("Global function $target() *return*scalar", GLOBAL_RESULT),
 	RULE("reference type('* $struct') has no matches", GLOBAL_NO_MATCH),
+	RULE("reference type('FWD $struct')", GLOBAL_INCOMPLETE),
 	RULE("untrusted cannot be combined", GLOBAL_TAGS),
 	RULE("Global function $target()", GLOBAL_PROTOTYPE),
 	RULE("Arg#* in $target() is not supported", GLOBAL_PROTOTYPE),
@@ -143,8 +148,14 @@ static const struct rule rules[] = {
 	RULE("arg#* tag*; Caller passes", GLOBAL_PROTOTYPE),
 	RULE("Arg#*; Caller passes", GLOBAL_PROTOTYPE),
 	RULE("Possibly NULL*; Caller passes", MAY_BE_NULL, examine_null),
+	RULE("expected to be non-NULL; Caller passes", MAY_BE_NULL, examine_null),
+	RULE("memory size $size is too large; Caller passes", GLOBAL_HUGE),
+	RULE("invalid * stack * size=$size; Caller passes", GLOBAL_SHORT),
+	RULE("write into map forbidden*; Caller passes", GLOBAL_WRITES),
+	RULE("cannot write into*; Caller passes", GLOBAL_WRITES),
+	RULE("only read * supported; Caller passes", GLOBAL_WRITES),
+	RULE("is a packet pointer, but * may change packet data", GLOBAL_PACKET),
 	RULE("type=$got expected=*; Caller passes", GLOBAL_ARGUMENT, examine_global_argument),
-	RULE("Caller passes invalid args", GLOBAL_ARGUMENT),
 	RULE("callback function not static", BAD_CALLBACK),
 	RULE("expected pointer to func", BAD_CALLBACK),
 	RULE("should have been in", RETURNS_OUT_OF_RANGE, examine_return),
@@ -154,22 +165,22 @@ static const struct rule rules[] = {
 	RULE("cannot return stack pointer", POINTER_ESCAPES),
 	RULE("cannot spill pointers to stack into", POINTER_ESCAPES),
 	RULE("!read_ok", UNSET_VARIABLE, examine_unset_register),
-	RULE("due to uninitialized variable", UNSET_TRAP),
+	RULE("due to uninitialized variable", UNSET_TRAP, examine_trap),
 
 	/* Dynptrs, iterators, and the fields and objects that the kernel manages. */
-	RULE("cannot pass in dynptr at", DYNPTR_PLACE),
+	RULE("cannot pass in dynptr at", DYNPTR_PLACE, examine_dynptr_place),
 	RULE("Expected an initialized dynptr", DYNPTR_UNSET, examine_dynptr),
 	RULE("is an unacquired reference", DYNPTR_UNSET, examine_dynptr),
-	RULE("cannot overwrite referenced dynptr", DYNPTR_OVERWRITTEN),
+	RULE("cannot overwrite referenced dynptr", DYNPTR_OVERWRITTEN, examine_overwriting),
 	RULE("potential write to dynptr", DYNPTR_AS_BUFFER),
 	RULE("cannot release unowned const", DYNPTR_BORROWED),
 	RULE("has to be an uninitialized dynptr", DYNPTR_BORROWED, examine_dynptr),
 	RULE("CONST_PTR_TO_DYNPTR cannot be released", DYNPTR_BORROWED),
 	RULE("dynptr has to be at a constant", DYNPTR_PLACE),
-	RULE("expected pointer to stack or *dynptr", DYNPTR_PLACE),
+	RULE("expected pointer to stack or *dynptr", DYNPTR_PLACE, examine_dynptr_place),
 	RULE("Expected a dynptr of type $kind", DYNPTR_KIND, examine_dynptr_kind),
-	RULE("reg type $got for bpf_dynptr_from_mem", DYNPTR_MEMORY),
-	RULE("expected an initialized iter", ITERATOR_UNSET),
+	RULE("reg type $got for bpf_dynptr_from_mem", DYNPTR_MEMORY, .reg = BPF_REG_1),
+	RULE("expected an initialized iter", ITERATOR_UNSET, examine_iterator),
 	RULE("expected uninitialized iter", ITERATOR_LIVE),
 	RULE("pointer to an iterator on stack", ITERATOR_PLACE),
 	RULE("expected valid iter pointer", ITERATOR_PLACE),
@@ -199,19 +210,19 @@ static const struct rule rules[] = {
 	RULE("off $offset doesn't point to 'struct $field", FIELD_OFFSET),
 	RULE("off=$offset doesn't point to $field", FIELD_OFFSET),
 	RULE("map * 'struct $field'", FIELD_ABSENT),
-	RULE("isn't referenced kptr", KPTR_UNREFERENCED),
+	RULE("isn't referenced kptr", KPTR_UNREFERENCED, .reg = BPF_REG_1),
 	RULE("doesn't point to a map value", FIELD_MISSED),
 	RULE("to map value or $other object", FIELD_MISSED),
-	RULE("expected pointer to allocated object", NODE_NOT_OWNED, examine_released),
+	RULE("expected pointer to allocated object", NODE_NOT_OWNED, examine_insertion),
 	RULE("allocated object must be referenced", NODE_NOT_OWNED, examine_released),
-	RULE("neither owning or non-owning ref", NODE_NOT_OWNED, examine_released),
+	RULE("neither owning or non-owning ref", NODE_NOT_LIVE, examine_released),
 	RULE("node input must be non-owning", NODE_NOT_LINKED, examine_removal),
 	RULE("can only take non-owning", NODE_NOT_LINKED, examine_removal),
 	RULE("percpu_obj_new type ", OBJECT_PER_CPU),
 	RULE("obj_new type ", OBJECT_TYPE),
 	RULE("expected for bpf_*obj_drop", OBJECT_DROP),
 	RULE("type with bpf_refcount field", OBJECT_TYPE),
-	RULE("NMI unsafe fields", OBJECT_TYPE),
+	RULE("NMI unsafe fields", OBJECT_IN_NMI),
 
 	/* The context. */
 	RULE("func 'bpf_multi_func' doesn't have", ARGUMENT_OF_MANY),
@@ -219,14 +230,19 @@ static const struct rule rules[] = {
 	RULE("Only pointer access is allowed", ARGUMENT_BY_VALUE),
 	RULE("arg* type * is not a struct", ARGUMENT_BY_VALUE),
 	RULE("Reference may already be released", ARGUMENT_RELEASED),
+	RULE("invalid bpf_context access*; Caller passes", GLOBAL_ARGUMENT),
 	RULE("invalid bpf_context access", CONTEXT_FIELD, examine_context),
 	RULE("invalid access to context, ctx_size=$room off=$offset size=$size", CONTEXT_BEYOND),
-	RULE("must have zero offset", NOT_WHOLE),
+	RULE("must have zero offset", NOT_WHOLE, examine_whole, BPF_REG_1),
 	RULE("in-kernel struct with non-zero offset", NOT_WHOLE),
 	RULE("dereference of modified $got", NOT_WHOLE, examine_moved_pointer),
 	RULE("negative offset $got ptr", NOT_WHOLE, examine_moved_pointer),
 	RULE("variable $got access var_off", NOT_WHOLE, examine_moved_pointer),
 	RULE("invalid variable buffer offset", CONTEXT_MOVED),
+
+	/* Of a global function's argument, only the reasons above mean what they do elsewhere. */
+	RULE("expects pointer to ctx", NOT_THE_CONTEXT),
+	RULE("Caller passes invalid args", GLOBAL_ARGUMENT),
 
 	/* Pointers. */
 	RULE("invalid mem access '*_or_null", MAY_BE_NULL, examine_null),
@@ -253,21 +269,21 @@ static const struct rule rules[] = {
 	RULE("invalid sock_common access", SOCKET_NOT_FULL),
 	RULE("invalid *sock access", SOCKET_FIELD),
 	RULE("cannot write into packet", PACKET_READ_ONLY),
-	RULE("not allow writes to packet", PACKET_READ_ONLY),
+	RULE("not allow writes to packet", PACKET_READ_ONLY, examine_packet_write),
 	RULE("helper access to the packet", PACKET_FOR_HELPER),
 	RULE("write into map forbidden", READ_ONLY_MAP, examine_read_only),
 	RULE("read from map forbidden", WRITE_ONLY_MAP, examine_read_only),
 	RULE("cannot write into", READ_ONLY, examine_read_only),
 	RULE("may write into memory", READ_ONLY, examine_read_only),
 	RULE("write to change key", READ_ONLY),
-	RULE("only read * supported", READ_ONLY_KERNEL),
+	RULE("only read * supported", READ_ONLY_KERNEL, examine_kernel_write),
 	RULE("no write support", READ_ONLY_KERNEL),
 	RULE("Writes through BTF pointers", READ_ONLY_KERNEL),
 	RULE("is of type $have but $need is expected", ARGUMENT_STRUCT),
 	RULE("expected pointer to * $need but * has a pointer to * $have;", ARGUMENT_STRUCT),
 	RULE("end of member $member * in struct $struct", STRUCT_OVERRUN),
 	RULE("ptr member $member * in struct $struct", STRUCT_OVERRUN),
-	RULE("access beyond struct $struct", STRUCT_OVERRUN),
+	RULE("access beyond struct $struct", STRUCT_BEYOND),
 	RULE("struct $struct doesn't have field at", STRUCT_OVERRUN),
 	RULE("is ptr_* invalid variable offset", STRUCT_INDEXED),
 	RULE("is ptr_* invalid negative access", STRUCT_INDEXED),
@@ -298,12 +314,11 @@ static const struct rule rules[] = {
 	RULE("must be a rcu pointer", UNTRUSTED, examine_trust),
 	RULE("type=$got expected=$wanted", ARGUMENT_TYPE, examine_argument),
 	RULE("expected pointer to ctx", NOT_THE_CONTEXT),
-	RULE("expects pointer to ctx", NOT_THE_CONTEXT),
-	RULE("isn't map pointer", ARGUMENT_TYPE),
+	RULE("isn't map pointer", NOT_A_MAP),
 	RULE(" is $got expected ", UNTYPED, examine_trust),
 	RULE("must point to *scalar", UNTYPED, examine_trust),
 	RULE("is not a scalar", ARGUMENT_TYPE),
-	RULE("not a pointer to arena or scalar", ARGUMENT_TYPE),
+	RULE("not a pointer to $wanted or scalar", ARGUMENT_TYPE),
 	RULE("leads to invalid memory access", ARGUMENT_TYPE),
 	RULE("known constant", NOT_CONSTANT),
 	RULE("is not a const;", NOT_CONSTANT),
@@ -436,6 +451,8 @@ static void apply_rules(const struct inquiry *start)
 		if (!matches(rule->pattern, start->log->reason, finding))
 			continue;
 		finding->cause = rule->cause;
+		if (rule->reg && inquiry.reg < 0)
+			inquiry_focus(&inquiry, rule->reg);
 		if (!rule->examine || rule->examine(&inquiry)) {
 			spell_out_type(finding, "got");
 			spell_out_type(finding, "wanted");
@@ -446,11 +463,6 @@ static void apply_rules(const struct inquiry *start)
 	finding_set(finding, "suggestion", "%s", start->log->suggestion);
 }
 
-static bool is_in_header(const struct listing *listing, uint32_t insn)
-{
-	return text_ends_with(listing_line(listing, insn).file ?: "", ".h");
-}
-
 static bool is_noted(const struct finding *finding, uint32_t insn)
 {
 	for (size_t i = 0; i < finding->mark_count; i++)
@@ -459,25 +471,47 @@ static bool is_noted(const struct finding *finding, uint32_t insn)
 	return false;
 }
 
-/* The lines of code that was inlined from a header do not say which use of it is meant. */
-static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
+/* Without DWARF, the last of the program's own lines before it has to stand for the call. */
+static void mark_line_before(struct inquiry *inquiry, uint32_t insn)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
 	struct graft_line line = listing_line(inquiry->listing, insn);
 	long step = (long)inquiry->flow.steps.count - 1;
 	struct mark *mark;
 
-	if (!is_in_header(inquiry->listing, insn) || inquiry->finding->mark_count == MARK_LIMIT)
-		return;
 	while (step >= 0 && steps[step].insn != insn)
 		step--;
-	while (step >= 0 && is_in_header(inquiry->listing, steps[step].insn))
+	while (step >= 0 && listing_is_in_header(inquiry->listing, steps[step].insn))
 		step--;
 	if (step < 0 || is_noted(inquiry->finding, steps[step].insn))
 		return;
 	mark = mark_step(inquiry, NOTE_OWN_LINE, step);
 	snprintf(mark->subject.text, sizeof(mark->subject.text), "%.50s:%u", basename(line.file),
 		 line.line);
+}
+
+/* The lines of code that was inlined from a header do not say which use of it is meant. */
+static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
+{
+	const struct inlining *inlining = listing_inlining(inquiry->listing, insn);
+	struct finding *finding = inquiry->finding;
+	struct name callee;
+
+	if (!listing_is_in_header(inquiry->listing, insn) || finding->mark_count == MARK_LIMIT)
+		return;
+	if (!inlining) {
+		mark_line_before(inquiry, insn);
+		return;
+	}
+	for (size_t i = 0; i < finding->mark_count; i++)
+		if (finding->marks[i].note == NOTE_INLINED &&
+		    listing_inlining(inquiry->listing, finding->marks[i].insn)->line ==
+			    inlining->line)
+			return;
+	snprintf(callee.text, sizeof(callee.text), "%.60s()", inlining->name);
+	/* BPF_PROG() and the like inline the program's body under a name with underscores. */
+	if (!text_starts_with(inlining->name, "____"))
+		finding_mark(finding, NOTE_INLINED, insn)->subject = callee;
 }
 
 static void mark_own_lines(struct inquiry *inquiry)

@@ -31,23 +31,23 @@ bool examine_trust(struct inquiry *inquiry)
 {
 	const struct value *origin = value_origin(inquiry->operand);
 	struct register_state state = register_state_parse(inquiry->operand->last_state);
-	long unlock = last_call_of(&inquiry->flow, origin->step, NAMES("bpf_rcu_read_unlock"));
 
 	if (*finding_fact(inquiry->finding, "got"))
 		text_copy(state.type, sizeof(state.type), finding_fact(inquiry->finding, "got"));
-	if (examine_invalidation(inquiry))
+	if (examine_invalidation(inquiry) || examine_lost_protection(inquiry))
 		return true;
-	if (unlock >= 0 && value_was(origin, "*rcu_*")) {
-		name_origin(inquiry);
-		mark_call(inquiry, NOTE_GIVEN_UP, unlock, "voider");
-		conclude(inquiry, CAUSE_VOIDED_BY_UNLOCK);
-	} else if (glob_matches("bpf_*obj_drop*", inquiry->callee) ||
-		   text_starts_with(inquiry->callee, "bpf_refcount_")) {
+	if (glob_matches("bpf_*obj_drop*", inquiry->callee)) {
 		conclude(inquiry, CAUSE_NODE_NOT_OWNED);
+	} else if (text_starts_with(inquiry->callee, "bpf_refcount_")) {
+		conclude(inquiry, CAUSE_NODE_NOT_LIVE);
 	} else if (released_register(inquiry->callee) == inquiry->reg) {
 		conclude(inquiry, CAUSE_NOT_OWNED);
 	} else {
 		finding_set(inquiry->finding, "got", "%s", state.type);
+		if (text_equal(value_callee(&inquiry->flow, inquiry->operand),
+			       "bpf_get_current_task"))
+			finding_set_function(inquiry->finding, "instead",
+					     "bpf_get_current_task_btf");
 		conclude(inquiry, *state.type && !is_kernel_pointer(state.type)
 					  ? CAUSE_UNTYPED
 					  : cause_of_distrust(inquiry, origin));
@@ -123,29 +123,67 @@ static bool was_never_per_cpu(const struct inquiry *inquiry, const char *wanted)
 	       !value_was(value_origin(inquiry->operand), "*percpu_*");
 }
 
+static void advise_on_memory(struct inquiry *inquiry)
+{
+	struct finding *finding = inquiry->finding;
+
+	if (only_reads(inquiry->callee) &&
+	    !text_starts_with(finding_fact(finding, "got"), "map_ptr"))
+		finding_set_function(finding, "reader", inquiry->callee);
+	/* For a pointer without a value, the compiler leaves the register as it is. */
+	if (inquiry->operand->kind == VALUE_CONTEXT && inquiry->reg == BPF_REG_1 &&
+	    !strpbrk(finding_fact(finding, "value"), "&->") &&
+	    !strstr(finding_fact(finding, "value"), "ctx"))
+		finding_set(finding, "unset", "%s", finding_fact(finding, "value"));
+}
+
+/* Newer kernels complain of the offset first. A helper takes a context only as its first argument.
+ */
+bool examine_context_as_memory(struct inquiry *inquiry)
+{
+	if (!insn_is_helper_call(inquiry->insn) || inquiry->reg < 0 ||
+	    (inquiry->reg == BPF_REG_1 &&
+	     !matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*", "bpf_str*", "bpf_csum_diff",
+				"bpf_get_current_comm"),
+			  inquiry->callee)))
+		return false;
+	advise_on_memory(inquiry);
+	return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
+}
+
 bool examine_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
 	const char *wanted = finding_fact(inquiry->finding, "wanted");
-	bool wants_memory = reason_has(inquiry, "expected=fp, pkt") ||
-			    reason_has(inquiry, "expected=fp, map_") ||
-			    reason_has(inquiry, "memory, len pair");
+	/* The verifier says just "fp" of any memory, and of a kfunc's argument whatever would do.
+	 */
+	bool wants_memory =
+		reason_has(inquiry, "expected=fp, pkt") ||
+		reason_has(inquiry, "expected=fp, map_") ||
+		reason_has(inquiry, "memory, len pair") ||
+		(text_equal(got, "ctx") && text_ends_with(inquiry->log->reason, "expected=fp") &&
+		 insn_is_helper_call(inquiry->insn));
+	enum cause cause = cause_of_mismatch(got, wanted, wants_memory);
 
 	if (would_do_unless_null(inquiry, got))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
 	if (is_number(got) && !was_never_per_cpu(inquiry, wanted) && examine_lost_pointer(inquiry))
 		return true;
-	if (is_kernel_pointer(wanted) && !text_starts_with(wanted, "percpu_"))
+	if (is_kernel_pointer(wanted) && cause != CAUSE_NOT_PER_CPU)
 		return examine_trust(inquiry);
 	mark_origin(inquiry, inquiry->operand);
 	if (reason_has(inquiry, "expected=fp, dynptr_ptr"))
 		return conclude(inquiry, CAUSE_DYNPTR_PLACE);
-	/* Of a kfunc's argument the verifier says "fp", whatever else would do. */
 	if (text_equal(wanted, "fp") && !insn_is_helper_call(inquiry->insn))
 		finding_set(inquiry->finding, "wanted", "%s", "");
-	if (only_reads(inquiry->callee) && !text_starts_with(got, "map_ptr"))
-		finding_set_function(inquiry->finding, "reader", inquiry->callee);
-	return conclude(inquiry, cause_of_mismatch(got, wanted, wants_memory));
+	advise_on_memory(inquiry);
+	/* A pointer that was voided is a number only to the verifier. */
+	if (cause == CAUSE_NOT_PER_CPU && is_number(got) &&
+	    value_origin(inquiry->operand)->is_pointer)
+		finding_set(inquiry->finding, "got", "%s", "");
+	if (wants_memory && text_equal(got, "ptr_") && reason_has(inquiry, "trusted_ptr_"))
+		finding_set(inquiry->finding, "got", "untrusted_ptr_");
+	return conclude(inquiry, cause);
 }
 
 /* The reason does not name the node, which follows the root among the arguments. */
@@ -193,6 +231,21 @@ bool examine_map_type(struct inquiry *inquiry)
 	for (size_t i = 0; i < ARRAY_SIZE(suitable); i++)
 		if (glob_matches(suitable[i][0], inquiry->callee))
 			finding_set(inquiry->finding, "suitable", "%s", suitable[i][1]);
+	return true;
+}
+
+/* Older kernels take a tail call through another type of map for a fault of their own. */
+bool examine_tail_call_map(struct inquiry *inquiry)
+{
+	return text_equal(inquiry->callee, "bpf_tail_call") && examine_map_type(inquiry);
+}
+
+bool examine_sockmap(struct inquiry *inquiry)
+{
+	if (inquiry->listing->type == BPF_PROG_TYPE_SOCK_OPS &&
+	    text_equal(inquiry->callee, "bpf_map_update_elem"))
+		finding_set(inquiry->finding, "adder",
+			    "bpf_sock_map_update() or bpf_sock_hash_update()");
 	return true;
 }
 
@@ -331,5 +384,7 @@ bool examine_target(struct inquiry *inquiry)
 	finding_set_name(inquiry->finding, "section", target ? target + 1 : NULL);
 	if (reason_has(inquiry, "The function "))
 		finding_set(inquiry->finding, "instead", "a kprobe");
+	if (inquiry->listing->sleepable && reason_has(inquiry, "unsupported member"))
+		finding_set(inquiry->finding, "suffix", ".s");
 	return true;
 }

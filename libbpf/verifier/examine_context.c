@@ -130,8 +130,18 @@ bool examine_context(struct inquiry *inquiry)
 	return true;
 }
 
+bool examine_whole(struct inquiry *inquiry)
+{
+	if (matches_any(NAMES("bpf_*obj_drop*", "bpf_refcount_*"), inquiry->callee))
+		finding_set_function(inquiry->finding, "finder", "container_of");
+	return !insn_is_exit(inquiry->insn) || conclude(inquiry, CAUSE_RETURNS_WRONG_POINTER);
+}
+
 bool examine_moved_pointer(struct inquiry *inquiry)
 {
+	if (*inquiry->callee &&
+	    text_starts_with(finding_fact(inquiry->finding, "got"), "untrusted_"))
+		return examine_trust(inquiry);
 	/* In a store to a kptr, the complaint is of the pointer that is stored. */
 	if (BPF_CLASS(inquiry->insn->code) == BPF_STX &&
 	    strstr(finding_fact(inquiry->finding, "got"), "ptr_") &&
@@ -140,15 +150,20 @@ bool examine_moved_pointer(struct inquiry *inquiry)
 	if (inquiry->operand->kind == VALUE_COMPUTED)
 		mark_step(inquiry, NOTE_OFFSET_ADDED, inquiry->operand->step);
 	if (text_equal(finding_fact(inquiry->finding, "got"), "ctx"))
-		return conclude(inquiry, CAUSE_CONTEXT_MOVED);
-	if (*inquiry->callee &&
-	    text_starts_with(finding_fact(inquiry->finding, "got"), "untrusted_"))
-		return examine_trust(inquiry);
+		return examine_context_as_memory(inquiry) || conclude(inquiry, CAUSE_CONTEXT_MOVED);
 	if (strstr(finding_fact(inquiry->finding, "got"), "_or_null"))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
 	if (BPF_CLASS(inquiry->insn->code) == BPF_LDX)
 		return conclude(inquiry, CAUSE_STRUCT_INDEXED);
-	return true;
+	return examine_whole(inquiry);
+}
+
+bool examine_trap(struct inquiry *inquiry)
+{
+	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
+
+	return !text_ends_with(source_call(&line).text, "_trap") ||
+	       conclude(inquiry, CAUSE_WRITTEN_TRAP);
 }
 
 bool examine_unset_register(struct inquiry *inquiry)
@@ -191,6 +206,15 @@ static bool read_range(const char *text, long long *least, long long *most)
 	return true;
 }
 
+static bool returns_pointer(const struct inquiry *inquiry)
+{
+	const struct btf_type *prototype =
+		listing_prototype(inquiry->listing, inquiry->finding->insn);
+
+	return inquiry->listing->type == BPF_PROG_TYPE_STRUCT_OPS && prototype &&
+	       btf_is_ptr(btf_skip(inquiry->listing->btf, prototype->type, NULL));
+}
+
 bool examine_return(struct inquiry *inquiry)
 {
 	const char *range = strstr(inquiry->log->reason, "should have been in ");
@@ -216,5 +240,9 @@ bool examine_return(struct inquiry *inquiry)
 				   value->offset > 0 && value->offset <= UINT32_MAX
 					   ? (int32_t)value->offset
 					   : value->offset);
+	/* The only number that stands for a pointer is 0, but it is not all that is allowed. */
+	if (insn_is_exit(inquiry->insn) && returns_pointer(inquiry) &&
+	    value->kind == VALUE_CONSTANT)
+		return conclude(inquiry, CAUSE_RETURNS_WRONG_POINTER);
 	return true;
 }

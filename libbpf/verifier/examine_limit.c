@@ -72,24 +72,18 @@ static struct loop busiest_loop(const struct listing *listing, const struct tall
 	return busiest;
 }
 
-static bool opens_loop(const char *text)
-{
-	text += strspn(text, " \t}");
-	return glob_matches("for*(*", text) || glob_matches("while*(*", text) ||
-	       text_starts_with(text, "bpf_for") || text_starts_with(text, "bpf_repeat");
-}
-
 /* An instruction of the loop's own "for" or "while", which comes before those of loops inside. */
 static uint32_t loop_statement(const struct listing *listing, uint32_t first, uint32_t last)
 {
 	uint32_t best = last, best_line = UINT32_MAX;
+	struct graft_line closing = listing_line(listing, last);
 
-	if (opens_loop(listing_line(listing, last).text))
+	if (source_opens_loop(&closing))
 		return last;
 	for (uint32_t at = first; at <= last && at < listing->count; at++) {
 		struct graft_line line = listing_line(listing, at);
 
-		if (opens_loop(line.text) && line.line < best_line) {
+		if (source_opens_loop(&line) && line.line < best_line) {
 			best = at;
 			best_line = line.line;
 		}
@@ -189,6 +183,15 @@ struct node {
 	const struct listed_function *deepest;
 };
 
+/* Whether the callback that is named here is for a timer or the like, with a stack of its own. */
+static bool runs_apart(const struct listing *listing, uint32_t at)
+{
+	while (at < listing->count && !insn_is_call(&listing->insns[at]))
+		at++;
+	return matches_any(NAMES("bpf_*_set_callback*", "bpf_task_work_schedule*"),
+			   listing_callee(listing, at));
+}
+
 /* Returns a call that closes a cycle, or NO_INSN. */
 static uint32_t search_calls(const struct listing *listing, const struct listed_function *function,
 			     struct node *nodes)
@@ -216,7 +219,8 @@ static uint32_t search_calls(const struct listing *listing, const struct listed_
 			cycle = at;
 		if (cycle != NO_INSN)
 			return cycle;
-		if (next->state == DONE && node->own + next->total > node->total) {
+		if (next->state == DONE && !runs_apart(listing, at) &&
+		    node->own + next->total > node->total) {
 			node->total = node->own + next->total;
 			node->deepest = callee;
 		}
@@ -266,6 +270,11 @@ bool examine_stack(struct inquiry *inquiry)
 	inquiry->finding->insn = 0;
 	if (!nodes || search_calls(listing, function, nodes) != NO_INSN)
 		return true;
+	vector_for_each(other, &listing->functions)
+		if (nodes[other - listing->functions.items].total >
+		    nodes[function - listing->functions.items].total)
+			function = other;
+	inquiry->finding->insn = function->start;
 	for (; function; function = nodes[function - listing->functions.items].deepest) {
 		struct mark *mark =
 			finding_mark(inquiry->finding, NOTE_USES_STACK, function->start);

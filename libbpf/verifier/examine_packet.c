@@ -233,7 +233,7 @@ static bool weigh_checks(struct inquiry *inquiry, const struct access *access, i
 				   checks.failed);
 	if (checks.of_twin && bytes_covered(checks.of_twin) >= needed)
 		return blame_twin(inquiry, base, checks.of_twin);
-	if (checks.passed && (bytes_covered(checks.passed) > 0 || !checks.of_other))
+	if (checks.passed)
 		return blame_check(inquiry, CAUSE_PACKET_CHECK_SHORT, NOTE_CHECK_COVERS,
 				   checks.passed);
 	if (checks.of_twin && voiding_call(inquiry, checks.of_twin->step) >= 0)
@@ -271,4 +271,11 @@ bool examine_packet(struct inquiry *inquiry)
 	if (access.length)
 		return conclude(inquiry, CAUSE_PACKET_LENGTH_VARIES);
 	return weigh_checks(inquiry, &access, first + access.size);
+}
+
+bool examine_packet_write(struct inquiry *inquiry)
+{
+	if (text_equal(inquiry->callee, "bpf_dynptr_slice_rdwr"))
+		finding_set_function(inquiry->finding, "instead", "bpf_dynptr_slice");
+	return true;
 }

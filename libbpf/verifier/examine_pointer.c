@@ -135,8 +135,8 @@ static long ending_unlock(const struct inquiry *inquiry, const struct value *ori
 		return -1;
 	if (release < 0 && (strstr(lender, "_pop_") || text_ends_with(lender, "_remove")))
 		return -1;
-	return last_call_of(&inquiry->flow, MAX(release, (long)origin->step),
-			    NAMES("bpf_*spin_unlock*"));
+	return first_call_of(&inquiry->flow, MAX(release, (long)origin->step),
+			     NAMES("bpf_*spin_unlock*"));
 }
 
 bool examine_invalidation(struct inquiry *inquiry)
@@ -153,14 +153,36 @@ bool examine_invalidation(struct inquiry *inquiry)
 	name_origin(inquiry);
 	mark_call(inquiry, NOTE_GIVEN_UP, MAX(release, unlock), "voider");
 	mark_origin(inquiry, origin);
-	return conclude(inquiry, unlock < 0 ? CAUSE_RELEASED : CAUSE_VOIDED_BY_UNLOCK);
+	if (unlock >= 0)
+		return conclude(inquiry, CAUSE_VOIDED_BY_UNLOCK);
+	if (!matches_any(NAMES("bpf_list_push_*", "bpf_rbtree_add*"),
+			 flow_callee(&inquiry->flow, release)))
+		return conclude(inquiry, CAUSE_RELEASED);
+	/* A node that was inserted stays readable for as long as the lock is held. */
+	inquiry->finding->marks[0].note = NOTE_HANDED_OVER;
+	return conclude(inquiry, CAUSE_INSERTED);
 }
 
 bool examine_released(struct inquiry *inquiry)
 {
+	if (inquiry->reg < 0 && released_register(inquiry->callee))
+		inquiry_focus(inquiry, released_register(inquiry->callee));
+	if (inquiry->finding->cause == CAUSE_NODE_NOT_LIVE && examine_lost_protection(inquiry))
+		return true;
 	if (!examine_invalidation(inquiry) && !examine_known_null(inquiry))
 		mark_origin(inquiry, inquiry->operand);
 	return true;
+}
+
+/* The callback that compares nodes may insert nothing, whoever owns it. */
+bool examine_insertion(struct inquiry *inquiry)
+{
+	const struct value *origin = value_origin(inquiry->operand);
+
+	if (origin->kind == VALUE_ARGUMENT && origin->step &&
+	    text_starts_with(flow_callee(&inquiry->flow, origin->step), "bpf_rbtree_add"))
+		return conclude(inquiry, CAUSE_NOT_IN_CALLBACK);
+	return examine_released(inquiry);
 }
 
 /* The operation that made a number of a pointer, or NULL. */
@@ -192,7 +214,7 @@ static bool examine_former_pointer(struct inquiry *inquiry, const struct value *
 					     "bpf_skb_pull_data", "bpf_xdp_adjust_*"))
 			: last_call_of(&inquiry->flow, origin->step, NAMES("bpf_*_release"));
 	if (call < 0 && value_was(origin, "*ptr_*"))
-		unlock = last_call_of(&inquiry->flow, origin->step, NAMES("bpf_*spin_unlock*"));
+		unlock = first_call_of(&inquiry->flow, origin->step, NAMES("bpf_*spin_unlock*"));
 	if (MAX(call, unlock) >= 0)
 		mark_call(inquiry, NOTE_GIVEN_UP, MAX(call, unlock), "voider");
 	mark_origin(inquiry, origin);
@@ -357,6 +379,8 @@ bool examine_read_only(struct inquiry *inquiry)
 	if (inquiry->reg >= 0)
 		map = value_symbol(&inquiry->flow, origin) ?: map_of_pointer(inquiry, origin);
 	finding_set_name(inquiry->finding, "map", map ? map->name : NULL);
+	if (map && text_starts_with(map->name, ".rodata.str"))
+		return conclude(inquiry, CAUSE_READ_ONLY_LITERAL);
 	if (map && map->kind == SYMBOL_DATA) {
 		finding_set_name(inquiry->finding, "array",
 				 listing_extent(inquiry->listing, map->value_type_id,
@@ -368,4 +392,11 @@ bool examine_read_only(struct inquiry *inquiry)
 	if (text_equal(value_callee(&inquiry->flow, origin), "bpf_dynptr_slice"))
 		return conclude(inquiry, CAUSE_READ_ONLY_SLICE);
 	return !value_was(origin, "*ptr_*") || conclude(inquiry, CAUSE_READ_ONLY_KERNEL);
+}
+
+bool examine_kernel_write(struct inquiry *inquiry)
+{
+	if (inquiry->listing->type == BPF_PROG_TYPE_STRUCT_OPS)
+		finding_set(inquiry->finding, "writers", "struct_ops programs");
+	return true;
 }

@@ -230,6 +230,11 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 		return conclude(inquiry, CAUSE_INDEX_SUM);
 	}
 	describe_index(inquiry, &buffer, &demand.number, access->size);
+	if (insn_is_call(inquiry->insn) && access->size > 1 &&
+	    access->size == declared_room(&buffer)) {
+		finding_set_number(inquiry->finding, "size", access->size);
+		return conclude(inquiry, CAUSE_OFFSET_WITHOUT_ROOM);
+	}
 	if (buffer.room != UNKNOWN_ROOM)
 		demand.limit = buffer.room - access->size;
 	return weigh_bounds(inquiry, &demand);
@@ -264,6 +269,23 @@ static bool examine_length(struct inquiry *inquiry, const struct access *access,
 	return weigh_bounds(inquiry, &demand);
 }
 
+/* Whether the last store to the start of a buffer on the stack was that of a pointer. */
+static bool holds_pointer(const struct inquiry *inquiry, const struct address *address)
+{
+	const struct flow *flow = &inquiry->flow;
+
+	for (long step = (long)inquiry->step - 1; step >= 0; step--) {
+		const struct bpf_insn *insn = flow_insn(flow, step);
+
+		if (insn_is_store(insn) && insn->dst_reg == BPF_REG_10 &&
+		    insn->off == address->offset &&
+		    flow_register(flow, step, BPF_REG_10) == address->origin)
+			return BPF_CLASS(insn->code) == BPF_STX && insn->src_reg < REGISTER_COUNT &&
+			       flow_register(flow, step, insn->src_reg)->is_pointer;
+	}
+	return false;
+}
+
 static bool blame_small_buffer(struct inquiry *inquiry, const struct access *access,
 			       const struct buffer *buffer)
 {
@@ -271,6 +293,9 @@ static bool blame_small_buffer(struct inquiry *inquiry, const struct access *acc
 	struct finding *finding = inquiry->finding;
 
 	finding_set_number(finding, "size", access->size);
+	if (declared_room(buffer) == sizeof(uint64_t) && *written_argument(inquiry).text == '&' &&
+	    holds_pointer(inquiry, &buffer->address))
+		return conclude(inquiry, CAUSE_ADDRESS_OF_POINTER);
 	if (declared_room(buffer) > 0 &&
 	    (buffer->extent.name || buffer->address.origin->kind != VALUE_FRAME))
 		finding_set_number(finding, "room", declared_room(buffer));
@@ -356,10 +381,13 @@ bool examine_bounds(struct inquiry *inquiry)
 		return false;
 	/* What is cast from a number has no bytes that a callee may use. */
 	if (*inquiry->callee && value_was(access.pointer, "*untrusted_mem")) {
-		finding_set(inquiry->finding, "got", "rdonly_mem");
+		finding_set(inquiry->finding, "got", "rdonly_untrusted_mem");
 		return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
 	}
 	address = address_in(&inquiry->flow, access.pointer, 0);
+	/* What is subtracted is not followed as an index, but the offset is not fixed either. */
+	if (!address.index && address.origin->kind == VALUE_COMPUTED && is_negative)
+		return true;
 	if (access.length && access.size)
 		return examine_length(inquiry, &access, false);
 	return address.index ? examine_index(inquiry, &access, is_negative)
@@ -377,6 +405,9 @@ bool examine_size(struct inquiry *inquiry)
 	inquiry->reg--;
 	if (access.length->kind == VALUE_CONSTANT)
 		return conclude(inquiry, CAUSE_SIZE_ABSURD);
+	/* No bound on the size would do. */
+	if (packet_role_of(inquiry, value_origin(access.pointer)) == PACKET_DATA)
+		return conclude(inquiry, CAUSE_PACKET_LENGTH_VARIES);
 	return examine_length(inquiry, &access, inquiry->finding->cause == CAUSE_SIZE_NEGATIVE);
 }
 
@@ -403,8 +434,11 @@ bool examine_zero_size(struct inquiry *inquiry)
 	return !test || conclude(inquiry, CAUSE_SIZE_ZERO_TESTED);
 }
 
-/* The access that a sum is made for, which the path has not reached. It usually follows at once. */
-static struct access coming_access(const struct inquiry *inquiry, const struct value *sum)
+/*
+ * The access that a sum is made for, which the path has not reached. It usually follows at once,
+ * and becomes the finding's place, since the sum may have the line of whatever came before it.
+ */
+static struct access coming_access(struct inquiry *inquiry, const struct value *sum)
 {
 	enum { LOOKAHEAD = 6 };
 	struct access access = { .pointer = sum, .size = 1 };
@@ -416,10 +450,12 @@ static struct access coming_access(const struct inquiry *inquiry, const struct v
 		bool is_load = BPF_CLASS(insn->code) == BPF_LDX;
 
 		if ((is_load && insn->src_reg == reg) ||
-		    (insn_is_store(insn) && insn->dst_reg == reg))
+		    (insn_is_store(insn) && insn->dst_reg == reg)) {
+			inquiry->finding->insn += i;
 			return (struct access){ .pointer = sum,
 						access.offset + insn->off,
 						insn_access_size(insn) };
+		}
 		if (insn_adds_constant(insn) && insn->dst_reg == reg)
 			access.offset += insn->imm;
 		else if (insn->dst_reg == reg ||
@@ -442,11 +478,16 @@ bool examine_sum(struct inquiry *inquiry)
 			     (struct value *)(is_swapped ? right : left),
 			     (struct value *)(is_swapped ? left : right),
 			     &sum };
+	struct graft_line line;
 	struct access access;
 
 	if (!has_path(inquiry) || inquiry->insn->code != (BPF_ALU64 | BPF_ADD | BPF_X))
 		return conclude(inquiry, CAUSE_POINTER_FAR);
 	access = coming_access(inquiry, &sum);
+	line = listing_line(inquiry->listing, inquiry->finding->insn);
+	/* What does not change in a loop, or changes in step with it, is computed at its head. */
+	inquiry->finding->is_moved =
+		source_opens_loop(&line) && !strchr(line.text, '[') && !strstr(line.text, "+=");
 	return examine_index(inquiry, &access, reason_number(inquiry, "value ", 0) < 0);
 }
 

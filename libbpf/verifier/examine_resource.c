@@ -20,7 +20,7 @@ static const struct section {
 	{ "bpf_local_irq_save", "bpf_local_irq_restore", "IRQ" },
 };
 
-enum { LOCK_SECTIONS = 3 };
+enum { SAVING_LOCK = 2, LOCK_SECTIONS = 3, DISTINCT_SECTIONS = 6 };
 
 /* The step that began a section of this kind which has not ended, or -1. */
 static long open_step(const struct inquiry *inquiry, const struct section *section)
@@ -37,10 +37,58 @@ static long open_step(const struct inquiry *inquiry, const struct section *secti
 	return -1;
 }
 
+/* The first step after `after` that leaves no section open, each of which keeps RCU readers safe.
+ */
+static long protection_end(const struct inquiry *inquiry, uint32_t after)
+{
+	int depth = 0;
+
+	for (uint32_t step = 0; step < inquiry->step; step++) {
+		const char *callee = flow_callee(&inquiry->flow, step);
+
+		for (size_t i = 0; *callee && i < DISTINCT_SECTIONS; i++) {
+			depth += text_equal(callee, sections[i].opener);
+			if (text_equal(callee, sections[i].closer) && !--depth && step > after)
+				return step;
+		}
+	}
+	return -1;
+}
+
+bool examine_lost_protection(struct inquiry *inquiry)
+{
+	const struct value *origin = value_origin(inquiry->operand);
+	long end = value_was(origin, "*rcu_*") ? protection_end(inquiry, origin->step) : -1;
+
+	/* A call that takes nothing less than a trusted pointer would not have taken it before. */
+	if (end < 0 || reason_has(inquiry, "must be referenced"))
+		return false;
+	name_origin(inquiry);
+	mark_call(inquiry, NOTE_GIVEN_UP, end, "voider");
+	mark_origin(inquiry, origin);
+	return conclude(inquiry, CAUSE_PROTECTION_ENDED);
+}
+
+static bool is_same_place(const struct value *a, const struct value *b)
+{
+	return a->base == b->base && a->offset == b->offset;
+}
+
+static bool blame_closer(struct inquiry *inquiry, const struct section *held)
+{
+	mark_call(inquiry, NOTE_LOCK_TAKEN, open_step(inquiry, held), "opener");
+	finding_set_function(inquiry->finding, "closer", held->closer);
+	return conclude(inquiry, CAUSE_UNLOCK_KIND);
+}
+
 bool examine_lock(struct inquiry *inquiry)
 {
-	long latest = -1;
+	long latest = -1, saving = open_step(inquiry, &sections[SAVING_LOCK]);
 
+	if (saving >= 0 && text_equal(inquiry->callee, "bpf_local_irq_restore") &&
+	    is_same_place(flow_register(&inquiry->flow, saving, BPF_REG_2),
+			  inquiry_register(inquiry, BPF_REG_1)))
+		return blame_closer(inquiry, &sections[SAVING_LOCK]);
 	for (size_t i = 0; i < LOCK_SECTIONS; i++)
 		latest = MAX(latest, open_step(inquiry, &sections[i]));
 	if (latest >= 0)
@@ -60,15 +108,13 @@ bool examine_unlock(struct inquiry *inquiry)
 			return examine_lock(inquiry);
 		held = &sections[i];
 	}
-	if (!held)
-		return true;
-	mark_call(inquiry, NOTE_LOCK_TAKEN, open_step(inquiry, held), "opener");
-	finding_set_function(inquiry->finding, "closer", held->closer);
-	return conclude(inquiry, CAUSE_UNLOCK_KIND);
+	return !held || blame_closer(inquiry, held);
 }
 
 bool examine_section(struct inquiry *inquiry)
 {
+	if (reason_has(inquiry, "use static function"))
+		finding_set_function(inquiry->finding, "global", inquiry->callee);
 	for (size_t i = ARRAY_SIZE(sections); i--;) {
 		long step = reason_has(inquiry, sections[i].sign) ? open_step(inquiry, &sections[i])
 								  : -1;
@@ -84,7 +130,10 @@ bool examine_section(struct inquiry *inquiry)
 
 bool examine_rcu(struct inquiry *inquiry)
 {
-	long step = last_call_of(&inquiry->flow, -1, NAMES("bpf_rcu_read_unlock"));
+	long made = last_call_of(&inquiry->flow, -1, NAMES("bpf_iter_*_new"));
+	long step = inquiry->finding->cause == CAUSE_ITERATOR_UNPROTECTED
+			    ? protection_end(inquiry, MAX(made, 0))
+			    : last_call_of(&inquiry->flow, -1, NAMES("bpf_rcu_read_unlock"));
 
 	if (step >= 0)
 		mark_step(inquiry, NOTE_SECTION_ENDS, step);
@@ -128,6 +177,49 @@ static int dynptr_register(const struct inquiry *inquiry)
 	return glob_matches("bpf_*dynptr*", inquiry->callee) ? BPF_REG_1 : -1;
 }
 
+/* Whether the operand is a variable whose address no call on the whole path has been given. */
+static bool is_untouched(const struct inquiry *inquiry)
+{
+	const struct flow *flow = &inquiry->flow;
+
+	if (inquiry->operand->base->kind != VALUE_FRAME || flow->steps.items[0].insn ||
+	    inquiry->operand->base != flow_register(flow, 0, BPF_REG_10))
+		return false;
+	for (uint32_t step = 0; step < inquiry->step; step++)
+		for (int i = BPF_REG_1; i <= BPF_REG_5 && *flow_callee(flow, step); i++)
+			if (flow_register(flow, step, i)->base == inquiry->operand->base)
+				return false;
+	return true;
+}
+
+bool examine_iterator(struct inquiry *inquiry)
+{
+	if (matches_any(NAMES("bpf_iter_*_next", "bpf_iter_*_destroy"), inquiry->callee))
+		inquiry_focus(inquiry, BPF_REG_1);
+	return !is_untouched(inquiry) || conclude(inquiry, CAUSE_ITERATOR_NEVER_SET);
+}
+
+bool examine_dynptr_place(struct inquiry *inquiry)
+{
+	if (inquiry->reg < 0 && text_equal(inquiry->callee, "bpf_dynptr_read"))
+		inquiry_focus(inquiry, dynptr_register(inquiry));
+	if (inquiry->operand->kind == VALUE_CONSTANT && !inquiry->operand->offset)
+		conclude(inquiry, CAUSE_NULL_GIVEN);
+	return true;
+}
+
+/* The end of a function counts as overwriting its frame. */
+bool examine_overwriting(struct inquiry *inquiry)
+{
+	if (insn_is_exit(inquiry->insn))
+		return conclude(inquiry, CAUSE_DYNPTR_ABANDONED);
+	if (*inquiry->callee &&
+	    !matches_any(NAMES("bpf_dynptr_from_*", "bpf_dynptr_clone", "*_dynptr"),
+			 inquiry->callee))
+		return conclude(inquiry, CAUSE_DYNPTR_AS_BUFFER);
+	return true;
+}
+
 bool examine_dynptr(struct inquiry *inquiry)
 {
 	const struct flow *flow = &inquiry->flow;
@@ -141,9 +233,14 @@ bool examine_dynptr(struct inquiry *inquiry)
 		return conclude(inquiry, CAUSE_DYNPTR_PLACE);
 	}
 	inquiry_focus(inquiry, dynptr_register(inquiry));
+	if (text_starts_with(inquiry->callee, "bpf_ringbuf_"))
+		finding_set_function(inquiry->finding, "maker", "bpf_ringbuf_reserve_dynptr");
+	else if (text_starts_with(inquiry->callee, "bpf_dynptr_file_"))
+		finding_set_function(inquiry->finding, "maker", "bpf_dynptr_from_file");
+	if (is_untouched(inquiry))
+		return conclude(inquiry, CAUSE_DYNPTR_NEVER_SET);
 	if (release < 0 ||
-	    flow_register(flow, release, BPF_REG_1)->base != inquiry->operand->base ||
-	    flow_register(flow, release, BPF_REG_1)->offset != inquiry->operand->offset)
+	    !is_same_place(flow_register(flow, release, BPF_REG_1), inquiry->operand))
 		return true;
 	mark_call(inquiry, NOTE_GIVEN_UP, release, "voider");
 	return conclude(inquiry, CAUSE_DYNPTR_RELEASED);
@@ -185,6 +282,7 @@ static struct release release_for(const char *acquirer)
 		{ "bpf_task_*", "bpf_task_release" },
 		{ "bpf_cgroup_*", "bpf_cgroup_release" },
 		{ "bpf_cpumask_*", "bpf_cpumask_release" },
+		{ "bpf_crypto_ctx_*", "bpf_crypto_ctx_release" },
 		{ "bpf_*_ct_lookup", "bpf_ct_release" },
 		{ "bpf_get_task_exe_file", "bpf_put_file" },
 		{ "bpf_wakeup_sources_read_lock", "bpf_wakeup_sources_read_unlock" },
@@ -204,6 +302,22 @@ static struct release release_for(const char *acquirer)
 		snprintf(release.first.text, sizeof(release.first.text), "%.*sdestroy",
 			 (int)(strlen(acquirer) - strlen("new")), acquirer);
 	return release;
+}
+
+/* What bpf_kptr_xchg() returns goes back by its type. */
+static struct release release_by_type(const struct value *result)
+{
+	static const char *const known[][2] = {
+		{ "percpu_*", "bpf_percpu_obj_drop" },
+		{ "*null_task_struct", "bpf_task_release" },
+		{ "*null_cgroup", "bpf_cgroup_release" },
+		{ "*null_bpf_cpumask", "bpf_cpumask_release" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
+		if (value_was(result, known[i][0]))
+			return (struct release){ .first = name_from(known[i][1]) };
+	return (struct release){};
 }
 
 static bool is_release(const struct release *release, const char *callee)
@@ -248,7 +362,10 @@ static void mark_leaking_branch(struct inquiry *inquiry, uint32_t acquired,
 
 		if (MAX(from, to) >= inquiry->listing->count || !leads[from] || leads[to])
 			continue;
-		if (insn_is_branch(listing_insn(inquiry->listing, from)))
+		/* A branch in a header's function tells nothing of what its caller forgot. */
+		if (insn_is_branch(listing_insn(inquiry->listing, from)) &&
+		    listing_line(inquiry->listing, from).file ==
+			    listing_line(inquiry->listing, inquiry->finding->insn).file)
 			mark_step(inquiry, NOTE_LEAKING_BRANCH, step - 1);
 		return;
 	}
@@ -278,10 +395,35 @@ static bool has_true_line(const struct inquiry *inquiry)
 	return !insn_is_exit(inquiry->insn) || strstr(text, "return") || strchr(text, '}');
 }
 
+/* Of several references, the last has to go first: it may depend on the others. */
+static int64_t last_leaked(const struct inquiry *inquiry)
+{
+	int64_t insn = -1;
+
+	for (const char *at = inquiry->log->reason; (at = strstr(at, "alloc_insn=")); at++)
+		insn = strtoll(at + strlen("alloc_insn="), NULL, 10);
+	return insn;
+}
+
+/* A callback has to release before it returns, and so has a function with its own iterator. */
+static void name_owner(struct inquiry *inquiry, uint32_t acquired)
+{
+	const struct flow *flow = &inquiry->flow;
+	const struct listing *listing = inquiry->listing;
+	const struct listed_function *owner = listing_function(listing, inquiry->finding->insn);
+
+	if (text_starts_with(flow_callee(flow, acquired), "bpf_iter_") &&
+	    flow_register(flow, acquired, BPF_REG_1)->base ==
+		    flow_register(flow, acquired, BPF_REG_10))
+		owner = listing_function(listing, flow->steps.items[acquired].insn);
+	if (owner && owner != listing->functions.items)
+		finding_set_function(inquiry->finding, "owner", owner->name);
+}
+
 bool examine_leak(struct inquiry *inquiry)
 {
 	const struct flow *flow = &inquiry->flow;
-	int64_t insn = reason_number(inquiry, "alloc_insn=", -1);
+	int64_t insn = last_leaked(inquiry);
 	long step = (long)inquiry->step - 1;
 	struct graft_line line;
 	struct release release;
@@ -292,12 +434,18 @@ bool examine_leak(struct inquiry *inquiry)
 		return conclude(inquiry, CAUSE_LEAK_OF_ARGUMENT);
 	line = listing_line(inquiry->listing, insn);
 	release = release_for(flow_callee(flow, step));
+	if (text_equal(flow_callee(flow, step), "bpf_kptr_xchg") &&
+	    inquiry->finding->cause == CAUSE_LEAK) {
+		release = release_by_type(flow_register(flow, step + 1, BPF_REG_0));
+		conclude(inquiry, CAUSE_LEAK_OF_EXCHANGED);
+	}
+	name_owner(inquiry, step);
 	finding_set_function(inquiry->finding, "source", flow_callee(flow, step));
 	finding_set_function(inquiry->finding, "release", release.first.text);
 	finding_set_function(inquiry->finding, "instead", release.second.text);
 	finding_set_name(inquiry->finding, "value",
 			 name_of_acquired(&line, flow_callee(flow, step)).text);
-	if (inquiry->finding->cause == CAUSE_LEAK)
+	if (inquiry->finding->cause != CAUSE_LEAK_OF_DEPENDANT)
 		mark_leaking_branch(inquiry, step, &release);
 	if (has_true_line(inquiry))
 		mark_step(inquiry, NOTE_LEAKING_EXIT, inquiry->step);

@@ -2,6 +2,7 @@
 /* What an analysis has found, as data: a cause, the facts that go with it, and other lines. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -29,6 +30,7 @@ struct mark {
 struct finding {
 	enum cause cause;
 	uint32_t insn; /* or NO_INSN */
+	bool is_moved; /* the instruction has a line that is not its own */
 	struct fact facts[FACT_LIMIT];
 	struct mark marks[MARK_LIMIT]; /* the first is the one that a fix may refer to */
 	size_t fact_count, mark_count;

@@ -83,7 +83,14 @@ void mark_origin(struct inquiry *inquiry, const struct value *value)
 	name = name_of_value(inquiry, origin);
 	if (!*name.text && !*flow_callee(&inquiry->flow, step))
 		return;
-	mark = mark_step(inquiry, NOTE_COMES_FROM, step);
+	/* Any call that is given a variable's address counts as filling it, but few are sure to. */
+	mark = mark_step(inquiry,
+			 origin->filled_at &&
+					 !matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*"),
+						      flow_callee(&inquiry->flow, step))
+				 ? NOTE_FILLED
+				 : NOTE_COMES_FROM,
+			 step);
 	if (*name.text)
 		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.60s'", name.text);
 }
@@ -162,7 +169,8 @@ static struct name name_of_operand(const struct inquiry *inquiry)
 		name = access.pointer;
 	if (!*name.text)
 		name = name_of_value(inquiry, inquiry->operand);
-	return name;
+	/* The load of a->b has the same column as the access through it. */
+	return *access.array.text && text_equal(name.text, access.whole.text) ? access.array : name;
 }
 
 void inquiry_focus(struct inquiry *inquiry, int number)
@@ -218,6 +226,7 @@ const char *type_in_words(const char *type)
 		{ "sock_common*", "a socket that may not be a full one" },
 		{ "*sock*", "a socket" },
 		{ "dynptr_ptr*", "a dynptr" },
+		{ "arena*", "a pointer into an arena" },
 		{ "func*", "a function" },
 		{ "ringbuf_mem*", "a reservation in a ring buffer" },
 		{ "alloc_mem*", "a reservation in a ring buffer" },
@@ -226,6 +235,7 @@ const char *type_in_words(const char *type)
 		{ "ptr_*", "a pointer to a kernel object" },
 		{ "trusted_ptr_*", "a pointer to a kernel object" },
 		{ "rcu_ptr_*", "a pointer to a kernel object" },
+		{ "rdonly_untrusted_*", "an untrusted pointer, only for direct reads" },
 		{ "rdonly_*", "a pointer to read-only memory" },
 		{ "mem*", "a pointer to plain memory" },
 	};

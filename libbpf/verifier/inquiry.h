@@ -37,6 +37,9 @@ examiner examine_helper, examine_sleep, examine_license, examine_privileges, exa
 examiner examine_barred_field, examine_parameter, examine_dynptr_kind, examine_kptr_type;
 examiner examine_slice_size, examine_global_argument, examine_unlock, examine_removal;
 examiner examine_section_age, examine_lock, examine_section, examine_rcu, examine_target;
+examiner examine_sockmap, examine_trap, examine_dynptr_place, examine_overwriting, examine_iterator;
+examiner examine_insertion, examine_whole, examine_packet_write, examine_kernel_write;
+examiner examine_lost_protection, examine_context_as_memory, examine_tail_call_map;
 examiner examine_complexity, examine_loop, examine_back_edge, examine_stack, examine_recursion;
 
 /* Returns true, for an examiner to return. */

@@ -2,6 +2,7 @@
 /* Looks things up in a listing. */
 #include "verifier/listing.h"
 
+#include "base/text.h"
 #include "btf/kinds.h"
 #include "insn/insn.h"
 #include "kernel/names.h"
@@ -13,6 +14,7 @@ void listing_release(struct listing *listing)
 	vector_free(&listing->functions);
 	vector_free(&listing->symbols);
 	vector_free(&listing->locals);
+	vector_free(&listing->inlinings);
 }
 
 const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn)
@@ -42,6 +44,11 @@ struct graft_line listing_line(const struct listing *listing, uint32_t insn)
 	};
 }
 
+bool listing_is_in_header(const struct listing *listing, uint32_t insn)
+{
+	return text_ends_with(listing_line(listing, insn).file ?: "", ".h");
+}
+
 const struct listed_function *listing_function(const struct listing *listing, uint32_t insn)
 {
 	const struct listed_function *functions = listing->functions.items;
@@ -68,6 +75,37 @@ const struct btf_type *listing_prototype(const struct listing *listing, uint32_t
 	type = btf_skip(listing->btf, function->type_id, NULL);
 	type = btf_is_func(type) ? btf_skip(listing->btf, type->type, NULL) : &btf_void;
 	return btf_is_func_proto(type) ? type : NULL;
+}
+
+const struct inlining *listing_inlining(const struct listing *listing, uint32_t insn)
+{
+	const struct inlining *found = NULL;
+
+	vector_for_each(inlining, &listing->inlinings)
+		if (insn >= inlining->start && insn < inlining->end)
+			found = inlining;
+	return found;
+}
+
+struct graft_line listing_inlining_line(const struct listing *listing, uint32_t insn)
+{
+	const struct listed_function *function = listing_function(listing, insn);
+	const struct inlining *inlining = listing_inlining(listing, insn);
+	struct graft_line call = { .text = "", .note = "" };
+
+	if (!function || !inlining)
+		return call;
+	for (uint32_t at = function->start; at < function->end && !call.file; at++)
+		if (!listing_is_in_header(listing, at))
+			call.file = listing_line(listing, at).file;
+	call.line = inlining->line;
+	vector_for_each(record, &listing->lines) {
+		struct graft_line line = listing_line(listing, record->insn_off);
+
+		if (line.file == call.file && line.line == call.line)
+			call.text = line.text;
+	}
+	return call;
 }
 
 const char *listing_callee(const struct listing *listing, uint32_t insn)

@@ -32,7 +32,7 @@ struct listed_symbol {
 	bool is_weak; /* an extern that reads as 0 where the kernel lacks it */
 };
 
-/* Lists are in order of instruction, but for `locals`. */
+/* Lists are in order of instruction, but for those from DWARF. */
 struct listing {
 	const struct bpf_insn *insns;
 	uint32_t count;
@@ -47,6 +47,7 @@ struct listing {
 	VECTOR(struct listed_function) functions;
 	VECTOR(struct listed_symbol) symbols;
 	local_list locals; /* empty without DWARF */
+	inlining_list inlinings; /* the same */
 };
 
 void listing_release(struct listing *listing);
@@ -57,10 +58,18 @@ const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn
 /* Its `file` is NULL if the object has no line for the instruction. Strings are the BTF's. */
 struct graft_line listing_line(const struct listing *listing, uint32_t insn);
 
+bool listing_is_in_header(const struct listing *listing, uint32_t insn);
+
 /* Each is NULL if there is none. */
 const struct listed_function *listing_function(const struct listing *listing, uint32_t insn);
 const struct listed_symbol *listing_symbol(const struct listing *listing, uint32_t insn);
 const struct btf_type *listing_prototype(const struct listing *listing, uint32_t insn);
+
+/* The innermost call in its function's own file that an instruction was inlined from, or NULL. */
+const struct inlining *listing_inlining(const struct listing *listing, uint32_t insn);
+
+/* The line of that call, which has no text unless some instruction has the line too. */
+struct graft_line listing_inlining_line(const struct listing *listing, uint32_t insn);
 
 /* The name of the helper, kfunc or function that an instruction calls; "" if it calls none. */
 const char *listing_callee(const struct listing *listing, uint32_t insn);

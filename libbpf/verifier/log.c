@@ -153,7 +153,7 @@ static int read_line(struct parser *parser, const char *line)
 static int reason_length(const char *line)
 {
 	const char *end =
-		find_in_line(line, "verification time ") ?: find_in_line(line, "processed 0 insns");
+		find_in_line(line, "verification time ") ?: find_in_line(line, "processed ");
 
 	return end ? (int)MIN(end - line, REASON_SIZE) : line_length(line);
 }

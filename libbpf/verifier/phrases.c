@@ -36,7 +36,7 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[it is passed to $call here|it is used here]",
 		"use it only where the test[ at $noted] has shown that it is not NULL"),
 	PHRASE(NULL_GIVEN, "null-pointer", MISTAKE,
-		"[$value|the pointer] is NULL on a path that leads here",
+		"[$value|argument $argument|the pointer] is NULL on a path that leads here",
 		"[it is passed to $call here|it is used here]",
 		"give it a valid pointer on every path, or skip [$line|this] where it has none"),
 
@@ -87,8 +87,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"stay at or after data; bpf_xdp_adjust_head() and bpf_skb_change_head() make "
 		"room in front"),
 	PHRASE(PACKET_LENGTH_VARIES, "packet-bounds", LIMIT,
-		"$call may be given up to $size bytes of the packet, and the verifier accepts "
-		"only as many as a check with a constant has proved",
+		"$call may be given [up to $size|any number of] bytes of the packet, and the "
+		"verifier accepts only as many as a check with a constant has proved",
 		"the size varies here",
 		"pass a constant size that a comparison with data_end covers, or work through "
 		"the data in pieces of such a size"),
@@ -133,8 +133,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"and use only that variable"),
 	PHRASE(PACKET_READ_ONLY, "read-only", MISTAKE,
 		"a program of type $type may not write to the packet",
-		"this writes to it",
-		"change packets in a tc or XDP program"),
+		"[$call asks for that|this writes to it]",
+		"[use $instead, which is for reading, or |]change packets in a tc or XDP program"),
 	PHRASE(PACKET_FOR_HELPER, "argument-type", MISTAKE,
 		"$call may not be given a pointer into the packet",
 		"[$value is one|here it is]",
@@ -202,6 +202,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"they are passed here",
 		"bound each by a constant, and make the buffer as large as the two bounds "
 		"together"),
+	PHRASE(OFFSET_WITHOUT_ROOM, "size-range", LIMIT,
+		"$call is given $size bytes at a variable offset into [$array|the buffer], which "
+		"has room for them only at its start",
+		"it is passed here",
+		"bound [$index|the offset], as an unsigned number, by a constant, and make the "
+		"buffer that much larger or the size that much smaller"),
 	PHRASE(CHECK_ON_COPY, "lost-proof", COMPILER,
 		"[$index|the number] was checked, but the compiler made the check on one copy of "
 		"it and uses another",
@@ -221,10 +227,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[use the type that the values of $map have, or declare the map with the larger "
 		"type|keep the access within it]"),
 	PHRASE(OUTSIDE_RESERVATION, "out-of-bounds", MISTAKE,
-		"[$access|this access] lies outside the[ $room] bytes that $source was asked for",
+		"[$access|this access] lies outside the [$room bytes|memory] that $source was "
+		"asked for",
 		"this $verb $bytes",
-		"keep the access within those bytes, or ask for all that is accessed: for a "
-		"whole struct, that is sizeof(*pointer)"),
+		"keep the access within that, or ask for all that is accessed: for a whole "
+		"struct, that is sizeof(*pointer)"),
 	PHRASE(OUTSIDE_IN_LOOP, "out-of-bounds", MISTAKE,
 		"on [pass $pass|a later pass] of the loop, [$access|this access] lies outside "
 		"[$array|the memory that the pointer is for][, which has $room bytes]",
@@ -235,6 +242,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"are there]",
 		"it is passed here",
 		"[pass a size of at most $room|pass a smaller size], or a larger buffer"),
+	PHRASE(ADDRESS_OF_POINTER, "buffer-size", MISTAKE,
+		"$call accesses $size bytes, but $value is the address of a pointer, not of what "
+		"that points to",
+		"it is passed here",
+		"pass the pointer itself, without the '&'"),
 	PHRASE(KEY_SMALL, "buffer-size", MISTAKE,
 		"$call reads a $part of $size bytes[ for $map], but [$value|what it is given] "
 		"has [only $room|fewer]",
@@ -323,11 +335,17 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[access the packet through data, and use $end only in comparisons|use it only "
 		"as an argument of the helpers or kfuncs that take it]"),
 	PHRASE(RELEASED, "use-after-release", MISTAKE,
-		"[$value|the pointer] is no longer valid: [$voider has given up|the program no "
-		"longer holds] what it points to",
+		"[$value|the pointer] is no longer valid: [$voider has taken the program's "
+		"reference to|the program no longer holds] what it points to",
 		"[it is passed to $call here|it is used here]",
 		"finish with it before [$voider at $noted|what it points to is released], and "
 		"give it up only once on each path"),
+	PHRASE(INSERTED, "use-after-release", MISTAKE,
+		"the program no longer owns [$value|this object]: $voider has handed it to a "
+		"list or tree",
+		"it is passed to $call here",
+		"insert or drop an object only once for each reference; bpf_refcount_acquire() "
+		"gives another to one that has a bpf_refcount field"),
 	PHRASE(ARGUMENT_RELEASED, "use-after-release", MISTAKE,
 		"this reads an argument that came with a reference, which the program may have "
 		"released or which only its main function can track",
@@ -335,8 +353,9 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"read the argument once, in the program's main function, and use it only until "
 		"it is released"),
 	PHRASE(VOIDED_SLICE, "use-after-release", MISTAKE,
-		"[$value|the pointer] is no longer valid: the dynptr that $source took it from "
-		"has since been released or changed[ by $voider]",
+		"[$value|the pointer] is no longer valid: [$voider has voided the slice that "
+		"$source returned|the dynptr that $source took it from has since been "
+		"overwritten, or it or what it wraps has been released]",
 		"it is used here",
 		"finish with it before that, or take it again from a dynptr that is still valid"),
 	PHRASE(VOIDED_BY_UNLOCK, "use-after-release", MISTAKE,
@@ -344,6 +363,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[it is passed to $call here|it is used here]",
 		"finish with it before [$noted|that call], or take a reference of its own before "
 		"then"),
+	PHRASE(PROTECTION_ENDED, "use-after-release", MISTAKE,
+		"[$value|the pointer] was protected from being freed only until $voider",
+		"[it is passed to $call here|it is used here]",
+		"stay inside one bpf_rcu_read_lock() from where it is read to its last use"),
 	PHRASE(POINTER_OPERATION, "pointer-arithmetic", MISTAKE,
 		"[$operator is not allowed on a pointer|this operation is not allowed on a "
 		"pointer][, and $value is one]",
@@ -394,26 +417,30 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"declare the variable with __attribute__((aligned($size))) and use an offset "
 		"that is a multiple of $size, or copy the bytes one by one"),
 	PHRASE(READ_ONLY, "read-only", MISTAKE,
-		"[$value|this memory] is read-only for BPF programs",
-		"[$call would write to it|this writes to it]",
+		"[$access|the memory behind $value|this memory] is read-only for this program",
+		"[$call may write to it|this writes to it]",
 		"write to a copy, on the stack or in a writable map"),
 	PHRASE(READ_ONLY_GLOBAL, "read-only", MISTAKE,
 		"[$array|this variable] is in $map, which programs may only read",
-		"[$call would write to it|this writes to it]",
+		"[$call may write to it|this writes to it]",
 		"declare it without const, or write to a copy"),
+	PHRASE(READ_ONLY_LITERAL, "read-only", MISTAKE,
+		"[$value|the pointer] points to a string literal, which programs may only read",
+		"[$call may write to it|this writes to it]",
+		"use an array of char in its place"),
 	PHRASE(READ_ONLY_MAP, "read-only", MISTAKE,
 		"programs may only read [$map|this map]",
 		"[$call would change it|this writes to it]",
 		"create the map without BPF_F_RDONLY_PROG, or leave the change to user space"),
 	PHRASE(READ_ONLY_KERNEL, "read-only", MISTAKE,
-		"[$access|this] is the kernel's memory, which a program of type $type may only "
-		"read",
-		"[$call would write to it|this writes to it]",
-		"keep the value in a map, or change it through a helper or kfunc that is made "
-		"for it"),
+		"[$access|what $value points to|this] is the kernel's memory, and the program "
+		"may only read it here",
+		"[$call may write to it|this writes to it]",
+		"keep the value in a variable or a map, or change it through a helper or kfunc "
+		"that is made for it[; $writers may write some fields, through a trusted pointer]"),
 	PHRASE(READ_ONLY_SLICE, "read-only", MISTAKE,
 		"[$value|the pointer] is from bpf_dynptr_slice(), which is for reading",
-		"[$call would write to it|this writes to it]",
+		"[$call may write to it|this writes to it]",
 		"use bpf_dynptr_slice_rdwr()"),
 	PHRASE(WRITE_ONLY_MAP, "read-only", MISTAKE,
 		"programs may only write [$map|this map]",
@@ -421,9 +448,16 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"create the map without BPF_F_WRONLY_PROG"),
 	PHRASE(STRUCT_OVERRUN, "kernel-struct", MISTAKE,
 		"[$access|this access] does not fit [the member $member of |]struct $struct",
+		"[it is passed to $call here|it happens here]",
+		"[keep the pointer and the size for $call within that|stay within one member "
+		"that the struct declares; bpf_probe_read_kernel() can read across members]"),
+	PHRASE(STRUCT_BEYOND, "kernel-struct", MISTAKE,
+		"[$access|this access] goes beyond the end of struct $struct, which is all that "
+		"the verifier knows to be there",
 		"it happens here",
-		"stay within one member that the struct declares; kernel memory beyond it can "
-		"only be read, as with bpf_probe_read_kernel()"),
+		"keep the access within the size of that struct; if it is part of a larger "
+		"object of the kernel's, read that with BPF_CORE_READ() or "
+		"bpf_probe_read_kernel()"),
 	PHRASE(STRUCT_INDEXED, "kernel-struct", LIMIT,
 		"a kernel struct may be accessed directly only at a constant offset, within the "
 		"struct",
@@ -469,6 +503,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it ends here",
 		"compile with -Wall, and initialise the variables or return the values that it "
 		"warns of"),
+	PHRASE(WRITTEN_TRAP, "invalid-code", MISTAKE,
+		"the verifier can reach this trap, and accepts one only in code that cannot run",
+		"it ends here",
+		"return in its place, or put it behind a condition that the verifier knows to be "
+		"false"),
 	PHRASE(EXTRA_PARAMETER, "program-arguments", MISTAKE,
 		"$function is declared with $count parameters, but a program is given only its "
 		"context",
@@ -502,10 +541,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call is given|$function returns] [$number|a number that may be out of range], "
 		"but only $range is allowed here",
 		"[it is passed to $call here|it returns here]",
-		"make it $range on every path: use such constants, or compare a computed value "
-		"with those bounds first"),
+		"[use $range in place of $number|make it $range on every path: use such "
+		"constants, or compare a computed value with those bounds first|keep it in range]"),
 	PHRASE(RETURNS_WRONG_POINTER, "return-value", MISTAKE,
-		"$function returns a pointer that its hook does not accept",
+		"$function returns [the number $number, which|a pointer that] its hook does not "
+		"accept",
 		"it returns here",
 		"if the hook returns a pointer, return NULL or one of the declared type, "
 		"unchanged and with its reference; otherwise return a number"),
@@ -569,7 +609,13 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$value, from $source,|what $source acquires] is not released on every path",
 		"it is acquired here",
 		"[call $release or $instead|call $release|release it] on every path, before [the "
-		"call of $call|the program ends]"),
+		"call of $call|$owner returns|the program ends]"),
+	PHRASE(LEAK_OF_EXCHANGED, "reference-leak", MISTAKE,
+		"the kptr's old pointer, which $source returns[ in $value], is not released on "
+		"every path",
+		"it is returned here",
+		"unless that result is NULL, [pass it to $release|release it with the function "
+		"for its type] before [the call of $call|$owner returns|the program ends]"),
 	PHRASE(LEAK_OF_DEPENDANT, "reference-leak", MISTAKE,
 		"[$value, from $source,|what $source sets up] still depends on what [$call|a "
 		"later call] releases",
@@ -586,17 +632,17 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"pass it only a pointer that was acquired, and only once"),
 	PHRASE(ONLY_READ, "not-acquired", MISTAKE,
-		"$call gives up a reference, but [$value|its argument] was only read from a "
-		"field, which gives the program none",
+		"$call gives up a reference, but [$value|its argument] was only read from "
+		"memory, which gives the program none",
 		"it is passed here",
 		"pass a pointer that the program owns, after testing it against NULL: one that a "
 		"kfunc has acquired, or that bpf_kptr_xchg() has taken out of a __kptr field"),
 	PHRASE(NOT_WHOLE, "argument-type", MISTAKE,
-		"[$call needs|this needs] a pointer to the start of its object, but [$value|this "
-		"one] has an offset from there",
+		"[$call needs|the verifier wants] a pointer to the start of its object, but "
+		"[$value|this one] has an offset from there",
 		"it is used here",
-		"use the pointer to the whole object, with nothing added; container_of() gives "
-		"it for a node of a list or tree"),
+		"use the pointer to the whole object, with nothing added[; $finder gives it for "
+		"a node of a list or tree]"),
 	PHRASE(UNTRUSTED, "untrusted-pointer", MISTAKE,
 		"$call needs a pointer that is sure to stay valid, and [$value|its argument] is "
 		"not known to be",
@@ -620,50 +666,60 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(UNTYPED, "untrusted-pointer", MISTAKE,
 		"$call needs a typed kernel pointer, but [$value|its argument] is [$got|not one]",
 		"it is passed here",
-		"pass a pointer that comes straight from the arguments of an fentry, tp_btf or "
-		"LSM program or from a helper or kfunc that returns that type; a cast or "
-		"bpf_probe_read_kernel() makes none"),
+		"[get the task with $instead|pass a pointer that has that type from the kernel, "
+		"such as an argument of a tp_btf or LSM program or the result of a helper or "
+		"kfunc; a cast or bpf_probe_read_kernel() makes none]"),
 	PHRASE(NEEDS_RCU, "critical-section", MISTAKE,
 		"[$call|this] has to be inside an RCU read-side section[, and the last one ended "
 		"at $noted]",
 		"it is called here",
 		"put bpf_rcu_read_lock() and bpf_rcu_read_unlock() around all of its use, from "
 		"start to end"),
+	PHRASE(ITERATOR_UNPROTECTED, "critical-section", MISTAKE,
+		"the iterator that $call is given is no longer protected: the RCU read-side "
+		"section in which it was created has ended[ at $noted]",
+		"it is used here",
+		"keep that section open from the iterator's creation to its last use; beginning "
+		"another does not help"),
 
 	/* Calls. */
 	PHRASE(ARGUMENT_TYPE, "argument-type", MISTAKE,
 		"[argument $argument|an argument] of [$call|the call][, $value,] is [$got|of the "
 		"wrong kind][, but has to be $wanted]",
 		"it is passed here",
-		"[pass $wanted|pass what the function's prototype asks for]"),
+		"[pass $wanted|pass what the function's prototype asks for]; a cast does not "
+		"change what the verifier knows"),
 	PHRASE(ARGUMENT_STRUCT, "argument-type", MISTAKE,
-		"[argument $argument|an argument] of $call points to a struct $have, but has to "
-		"point to a struct $need",
+		"[argument $argument|an argument] of $call points into a struct $have, but has "
+		"to point to a struct $need",
 		"it is passed here",
 		"pass a pointer to a struct $need; a cast does not change what the verifier "
 		"knows of a pointer"),
 	PHRASE(NUMBER_FOR_MEMORY, "argument-type", MISTAKE,
-		"argument $argument of $call has to point to the program's own memory, but "
-		"[$value|this one] is only a number to the verifier",
+		"argument $argument of $call has to point to memory that the verifier knows, but "
+		"[$value|this one] is only a number to it",
 		"it is passed here",
 		"[put the data for $reader in a variable and pass its address; if the number is "
 		"an address in the kernel or a process, copy from it with "
 		"bpf_probe_read_kernel() or bpf_probe_read_user() first|pass the address of a "
 		"variable, or of a map's value, on every path that leads here]"),
 	PHRASE(FOREIGN_MEMORY, "argument-type", MISTAKE,
-		"argument $argument of $call has to point to the program's own memory, but "
-		"[$value|this one] is $got",
+		"$call does not take [$value|this] as the memory for argument $argument: it is "
+		"$got",
 		"it is passed here",
-		"[copy the data to a local variable, and pass that variable's address to "
-		"$reader|pass the address of a variable, or of a map's value, on every path that "
-		"leads here]"),
+		"[give $unset a value if it has none, as the context may merely be what was left "
+		"in its register; pass the address of a variable or of a map's value|copy the "
+		"data to a local variable, and pass that variable's address to $reader|pass the "
+		"address of a variable, or of a map's value, on every path that leads here]"),
 	PHRASE(NOT_PER_CPU, "argument-type", MISTAKE,
-		"$call needs a pointer to per-CPU data, but [$value|its argument] is $got",
+		"$call needs a pointer to per-CPU data, but [$value|its argument] is [$got|not "
+		"one]",
 		"it is passed here",
 		"pass the address of a per-CPU ksym, or what a __percpu or __percpu_kptr field "
 		"holds; other pointers need no such call"),
 	PHRASE(NOT_A_MAP, "argument-type", MISTAKE,
-		"argument $argument of $call has to be a map, but [$value|this one] is $got",
+		"argument $argument of $call has to be a map, but [$value|this one] is "
+		"[$got|something else]",
 		"it is passed here",
 		"pass the address of a map that is declared with SEC(\".maps\"), or what a "
 		"lookup in a map of maps returned"),
@@ -716,12 +772,13 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(SOCKMAP_BARRED, "helper-not-allowed", MISTAKE,
 		"a program of type $type may not change a map of sockets with $call",
 		"it is called here",
-		"change the map from user space or from another type of program; a sock_ops "
-		"program adds its socket with bpf_sock_map_update() or bpf_sock_hash_update()"),
+		"[add the socket with $adder, or change the map from user space|change the map "
+		"from user space, or from a type of program that may]"),
 	PHRASE(KFUNC_BARRED, "helper-not-allowed", MISTAKE,
 		"this kernel does not offer $call as a kfunc to this program, of type $type",
 		"it is called here",
-		"call it from a type of program, and a hook, for which the kernel registers it"),
+		"use a type of program and a hook for which the kernel registers it; if this is "
+		"meant to be one, it takes a newer kernel or one that is built with other options"),
 	PHRASE(HELPER_DISTRUSTED, "privileges", SETUP,
 		"a program of type $type may not call $call, at least without privileges, and "
 		"$obstacle",
@@ -797,20 +854,52 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call is called here]",
 		"declare the parameter with a type that the kernel has, or drop its tag if it "
 		"points to the program's own data"),
+	PHRASE(GLOBAL_INCOMPLETE, "global-function", MISTAKE,
+		"a parameter of [$call|a global function] points to '$struct', which is declared "
+		"but not defined, so the verifier does not know its size",
+		"[$call is called here]",
+		"define that type before the function, or make the function static"),
+	PHRASE(GLOBAL_HUGE, "global-function", MISTAKE,
+		"a parameter of [$call|a global function] points to a type of $size bytes, which "
+		"is more than the verifier allows",
+		"[$call is called here]",
+		"declare the parameter with the type that it is really given"),
 	PHRASE(GLOBAL_ARGUMENT, "global-function", MISTAKE,
 		"$call is global, and [argument $argument|an argument][, $value,] is [$got, "
 		"which is |]not what its prototype promises",
 		"it is called here",
 		"pass what the parameter's type and tags say, with all of its bytes valid"),
+	PHRASE(GLOBAL_SHORT, "global-function", MISTAKE,
+		"$call is global, so it may access all $size bytes of the type that its "
+		"parameter points to, but [$value|the argument] does not have that many",
+		"it is called here",
+		"pass the address of a whole object of that type"),
+	PHRASE(GLOBAL_WRITES, "global-function", MISTAKE,
+		"$call is global, so the verifier takes it to write through its pointers, and "
+		"one of them points to read-only memory",
+		"it is called here",
+		"pass the address of a copy, or make the function static if it only reads"),
+	PHRASE(GLOBAL_PACKET, "global-function", MISTAKE,
+		"[$value|an argument] points into the packet, and the global function $call may "
+		"move the packet while it holds that pointer",
+		"it is called here",
+		"pass a copy of the bytes, or let the function take its pointer from the context "
+		"after moving the packet"),
 	PHRASE(BAD_CALLBACK, "callback", MISTAKE,
 		"[$call|the helper] needs a static function as its callback",
 		"it is passed here",
 		"declare the callback static, and pass its name"),
 	PHRASE(NOT_IN_CALLBACK, "callback", MISTAKE,
-		"[$call|what the verifier names] is not allowed in this callback",
+		"[$call|what the verifier names] is not allowed in the callback that compares "
+		"the nodes of a tree",
 		"it is called here",
-		"record the outcome in the callback, and act on it after the callback has "
-		"returned"),
+		"only compare the two nodes there, and make the call before or after "
+		"bpf_rbtree_add()"),
+	PHRASE(LEGACY_LOAD_IN_CALLBACK, "callback", MISTAKE,
+		"a legacy load from the packet (BPF_LD_ABS or BPF_LD_IND) can be reached from a "
+		"callback, where it is not allowed",
+		"it is made here",
+		"read the packet with bpf_skb_load_bytes(), or before the callback runs"),
 	PHRASE(TAIL_CALL, "tail-call", LIMIT,
 		"this kernel does not allow a tail call from here",
 		"",
@@ -871,7 +960,7 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call is not allowed|the program cannot end] inside the section that "
 		"[$opener|an earlier call] began",
 		"it happens here",
-		"[call $closer|end the section] first, on every path"),
+		"[call $closer|end the section] first, on every path[, or make $global static]"),
 	PHRASE(SECTION_UNOPENED, "critical-section", MISTAKE,
 		"$call ends a section that has not begun on this path",
 		"it is called here",
@@ -881,6 +970,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"save into an unused variable on the stack, leave that untouched, and restore "
 		"from it with the matching call, in the reverse order of saving"),
+	PHRASE(IRQ_SAVED, "critical-section", MISTAKE,
+		"$call needs an unused variable, but [$value|its argument] still holds a saved "
+		"state or something else that the kernel tracks",
+		"it is passed here",
+		"save each state of interrupts in a variable of its own"),
 	PHRASE(IRQ_UNSAVED, "critical-section", MISTAKE,
 		"the argument[ $value] of $call holds no saved state of interrupts: none was "
 		"saved there, or it has been overwritten or restored already",
@@ -899,11 +993,17 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 
 	/* Objects that the kernel manages. */
 	PHRASE(DYNPTR_UNSET, "dynptr", MISTAKE,
-		"the argument[ $value] of $call is not a valid dynptr here: it was never set up, "
-		"has been overwritten, or it or a clone has been released",
+		"the argument[ $value] of $call is not a valid dynptr here: it was never set up "
+		"or has been overwritten, or it, a clone or what it wraps has been released",
 		"it is passed here",
-		"use it only after the call that sets it up and before it or any clone is "
-		"released, and neither copy it nor write to it"),
+		"use it only after the call that sets it up and before any such release, and "
+		"neither copy it nor write to it"),
+	PHRASE(DYNPTR_NEVER_SET, "dynptr", MISTAKE,
+		"the argument[ $value] of $call is not a valid dynptr: no call has set it up on "
+		"this path",
+		"it is passed here",
+		"first set it up with [$maker|a call such as bpf_dynptr_from_mem() or "
+		"bpf_ringbuf_reserve_dynptr()]"),
 	PHRASE(DYNPTR_RELEASED, "dynptr", MISTAKE,
 		"the argument[ $value] of $call is not a valid dynptr here, after $voider",
 		"it is passed here",
@@ -913,10 +1013,14 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"this overwrites a dynptr that still holds a reference",
 		"it is overwritten here",
 		"submit, discard or release the dynptr first, or use another variable"),
+	PHRASE(DYNPTR_ABANDONED, "dynptr", MISTAKE,
+		"$function returns while a dynptr on its stack still holds a reference",
+		"it returns here",
+		"submit, discard or release the dynptr on every path, before the function returns"),
 	PHRASE(DYNPTR_AS_BUFFER, "dynptr", MISTAKE,
 		"$call would write over the bytes of a dynptr",
 		"it is called here",
-		"give it a buffer of its own to write to"),
+		"give it a buffer and a size that do not reach into the dynptr"),
 	PHRASE(DYNPTR_PLACE, "dynptr", MISTAKE,
 		"$call needs the address of a whole struct bpf_dynptr on the stack, and "
 		"[$value|its argument] is not that",
@@ -947,6 +1051,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"create it with the matching _new() first, leave its bytes alone, and destroy it "
 		"once, after its last use"),
+	PHRASE(ITERATOR_NEVER_SET, "iterator", MISTAKE,
+		"the argument[ $value] of $call is not a live iterator: no call has created it "
+		"on this path",
+		"it is passed here",
+		"create it with the matching _new() first"),
 	PHRASE(ITERATOR_LIVE, "iterator", MISTAKE,
 		"$call needs an unused iterator variable, and [$value|its argument] is not one",
 		"it is passed here",
@@ -958,9 +1067,9 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"declare the iterator as a local variable, and pass its address unchanged"),
 	PHRASE(FIELD_TOUCHED, "special-field", MISTAKE,
 		"this access overlaps a field that the kernel manages[ ($field)]",
-		"[$call would access it|it happens here]",
-		"access the other members one by one, and use that field only through its own "
-		"helpers"),
+		"[$call may access it|it happens here]",
+		"[give $call only memory that lies clear of that field|access the other members "
+		"one by one], and use that field only through its own helpers"),
 	PHRASE(FIELD_MISSED, "special-field", MISTAKE,
 		"$call needs the address of a field in a map's value[ or an $other object], and "
 		"[$value|its argument] points elsewhere",
@@ -976,7 +1085,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$call is given offset $offset of the value, [but the $field is at offset "
 		"$first|where there is no $field]",
 		"it is passed here",
-		"pass the address of the $field itself, with nothing added"),
+		"pass the address of [the $field itself, at offset $first|a member that is "
+		"declared as a $field], with nothing added"),
 	PHRASE(FIELD_ABSENT, "special-field", MISTAKE,
 		"$call needs a $field, and the kernel finds none that it can use in what "
 		"[$value|its argument] points into",
@@ -1020,8 +1130,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"set it from user space, by updating the map"),
 	PHRASE(KPTR_TYPE, "special-field", MISTAKE,
 		"the pointer[ $value] [points into a struct $have, but the kptr is declared to "
-		"hold a struct $need|is not of the type, or not as trusted, as the kptr is "
-		"declared to hold]",
+		"hold a struct $need|does not match the declaration of the kptr, in its type, "
+		"its offset or its kind]",
 		"it is stored here",
 		"store only a pointer to the start of [a struct $need|the declared type] that "
 		"was obtained as such; a __kptr takes one that the program owns, and a "
@@ -1037,6 +1147,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"pass what bpf_obj_new(), bpf_refcount_acquire() or a removal returned, before "
 		"it is inserted or dropped"),
+	PHRASE(NODE_NOT_LIVE, "collection", MISTAKE,
+		"$call needs an object from bpf_obj_new() that is sure to be alive, and "
+		"[$value|its argument] is not known to be one",
+		"it is passed here",
+		"pass one that the program owns, or one that is in a list or tree whose lock is "
+		"held"),
 	PHRASE(NODE_NOT_LINKED, "collection", MISTAKE,
 		"$call does not take [$value|its argument], as the verifier cannot tie that node "
 		"to the collection",
@@ -1052,6 +1168,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"drop an object from bpf_obj_new() with bpf_obj_drop(), and one from "
 		"bpf_percpu_obj_new() with bpf_percpu_obj_drop()"),
+	PHRASE(OBJECT_IN_NMI, "collection", MISTAKE,
+		"a tracing program may run in an NMI, so it may not call $call on an object that "
+		"holds a kptr, or a part of a list or tree",
+		"it is called here",
+		"allocate and drop such objects in another type of program, or use a struct "
+		"without those fields"),
 	PHRASE(OBJECT_PER_CPU, "collection", MISTAKE,
 		"$call does not take this type of object",
 		"it is called here",
@@ -1062,10 +1184,14 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"",
 		"tag the program with one global function that takes one integer and returns an "
 		"int, and never call that directly"),
+	PHRASE(EXCEPTION_CALLED, "exception", MISTAKE,
+		"the program calls its exception callback, which only the kernel may do",
+		"it is called here",
+		"move what both need into another function, and call that"),
 	PHRASE(EXCEPTION_IN_CALLBACK, "exception", MISTAKE,
 		"bpf_throw() can be reached from a callback, where it is not allowed",
 		"it is called here",
-		"return from the callback, and throw afterwards"),
+		"let the callback return in place of throwing"),
 	PHRASE(NO_ARENA, "map-type", MISTAKE,
 		"the program uses arena pointers, but refers to no arena",
 		"one is used here",
@@ -1078,8 +1204,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is used here",
 		"move [$array|large variables] to a per-CPU array"),
 	PHRASE(STACK_CHAIN, "stack-limit", LIMIT,
-		"a chain of $count calls uses $size bytes of stack once the kernel has rounded "
-		"each frame up, and the limit for all of them together is 512",
+		"a chain of $count functions uses $size bytes of stack once the kernel has "
+		"rounded each frame up, and the limit for all of them together is 512",
 		"the chain starts here",
 		"move large variables to a per-CPU array, or shorten the chain"),
 	PHRASE(CALLS_DEEP, "call-depth", LIMIT,
@@ -1140,8 +1266,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(BAD_TARGET, "attach-target", MISTAKE,
 		"this kernel does not let a program of this kind attach to [$section|its target]",
 		"",
-		"[choose another function or hook, or use $instead|choose another function or "
-		"hook]"),
+		"choose another function or hook[, or use $instead][; if it only may not sleep "
+		"there, drop the \"$suffix\" from the section]"),
 
 	/* Kernels that are too old. */
 	PHRASE(HELPER_MISSING, "missing-helper", KERNEL,
@@ -1183,6 +1309,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_LOOKUP] = "$source returns NULL if [$map|the map] has no such key",
 	[NOTE_MAY_RETURN_NULL] = "$source may return NULL",
 	[NOTE_COMES_FROM] = "[$subject|it] comes from here",
+	[NOTE_FILLED] = "$source may have written [$subject|it]",
 	[NOTE_FOUND_NULL] = "on this path, this test found it to be NULL",
 	[NOTE_TESTED_OTHER] = "this tests the earlier one",
 	[NOTE_CHECK_COVERS] = "this check covers $amount bytes",
@@ -1196,6 +1323,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_READ_AGAIN] = "it is read again here",
 	[NOTE_VOIDS_PACKET] = "$subject voids every pointer into the packet",
 	[NOTE_GIVEN_UP] = "$subject ends its validity here",
+	[NOTE_HANDED_OVER] = "$subject takes it over here",
 	[NOTE_LOSES_TYPE] = "it stops being a pointer here",
 	[NOTE_LEAKING_BRANCH] = "a path that does not release it branches off here",
 	[NOTE_LEAKING_EXIT] = "it is still held here",
@@ -1206,6 +1334,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_SET_UP] = "$subject sets it up",
 	[NOTE_OFFSET_ADDED] = "the offset is added here",
 	[NOTE_OWN_LINE] = "this runs before $subject, which is in a header",
+	[NOTE_INLINED] = "this is where $subject is inlined",
 	[NOTE_NO_BOUND] = "the verifier takes no bound from a division or a remainder",
 };
 /* clang-format on */

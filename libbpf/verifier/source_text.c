@@ -207,6 +207,14 @@ bool source_compares(const struct graft_line *line)
 	return false;
 }
 
+bool source_opens_loop(const struct graft_line *line)
+{
+	const char *text = line->text + strspn(line->text, " \t}");
+
+	return glob_matches("for*(*", text) || glob_matches("while*(*", text) ||
+	       text_starts_with(text, "bpf_for") || text_starts_with(text, "bpf_repeat");
+}
+
 struct name source_assignee(const struct graft_line *line)
 {
 	const char *text = line->text, *at = at_column(line), *start;
@@ -248,12 +256,34 @@ static struct name unless_literal(struct name name)
 	return is_literal ? (struct name){} : name;
 }
 
+struct name source_call(const struct graft_line *line)
+{
+	const char *at = at_column(line), *end = at ? skip_word(at) : NULL;
+	struct name name =
+		at && end[strspn(end, " ")] == '(' ? name_of_span(at, end) : name_from("");
+	static const char *const keywords[] = { "if", "for", "while", "switch", "return" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (text_equal(name.text, keywords[i]))
+			return (struct name){};
+	return name;
+}
+
+bool is_written_as(const char *callee, const char *word)
+{
+	const char *suffix = *word ? text_after(callee, word) : NULL;
+
+	return suffix && (!*suffix || text_equal(suffix, "_impl"));
+}
+
 struct name source_argument(const struct graft_line *line, const char *callee, int number)
 {
-	const char *at = at_column(line) && *callee ? text_after(at_column(line), callee) : NULL;
+	struct name called = source_call(line);
+	const char *at;
 
-	if (!at || *at != '(')
+	if (!is_written_as(callee, called.text))
 		return (struct name){};
+	at = strchr(at_column(line), '(');
 	for (int i = 1;; i++) {
 		const char *end = find_outside(at + 1, ",)");
 

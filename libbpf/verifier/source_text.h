@@ -34,6 +34,14 @@ struct written_access source_pointee(const char *argument);
 /* Whether the line has a '<' or '>' of its own, as a check of a range does. */
 bool source_compares(const struct graft_line *line);
 
+bool source_opens_loop(const struct graft_line *line);
+
+/* The name of the function or macro that is called at the column. */
+struct name source_call(const struct graft_line *line);
+
+/* A kfunc such as bpf_obj_new_impl() is called through a macro that lacks the suffix. */
+bool is_written_as(const char *callee, const char *word);
+
 /* The variable that the expression at the column is assigned to. */
 struct name source_assignee(const struct graft_line *line);
 

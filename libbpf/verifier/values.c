@@ -254,6 +254,14 @@ bool matches_any(const char *const *globs, const char *name)
 	return false;
 }
 
+long first_call_of(const struct flow *flow, long after, const char *const *names)
+{
+	for (long step = after + 1; step < (long)flow->steps.count - 1; step++)
+		if (*flow_callee(flow, step) && matches_any(names, flow_callee(flow, step)))
+			return step;
+	return -1;
+}
+
 long last_call_of(const struct flow *flow, long after, const char *const *names)
 {
 	for (long step = (long)flow->steps.count - 2; step > after; step--) {

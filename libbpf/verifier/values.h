@@ -56,5 +56,8 @@ const struct condition *null_test_of(const struct flow *flow, const struct value
 /* Whether a name matches one of these globs, which end with NULL. */
 bool matches_any(const char *const *globs, const char *name);
 
-/* The latest step after `after`, and before the last, that calls one of these globs; or -1. */
+/* The earliest step after `after`, and before the last, that calls one of these globs; or -1. */
+long first_call_of(const struct flow *flow, long after, const char *const *names);
+
+/* The same for the latest. */
 long last_call_of(const struct flow *flow, long after, const char *const *names);

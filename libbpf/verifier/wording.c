@@ -8,6 +8,22 @@
 
 enum { SENTENCE_SIZE = 768 };
 
+/* Writes the unit that follows a count of 1, if one does. Returns what follows that. */
+static const char *put_singular(struct text_writer *writer, const char *at)
+{
+	static const char *const units[] = { " byte", " element" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(units); i++) {
+		const char *rest = text_after(at, units[i]);
+
+		if (rest && *rest == 's') {
+			text_put(writer, "%s", units[i]);
+			return rest + 1;
+		}
+	}
+	return at;
+}
+
 /* Writes the text up to `end`, and returns whether all of its facts are known. */
 static bool put_part(struct text_writer *writer, const struct finding *facts, const char *at,
 		     const char *end)
@@ -28,6 +44,8 @@ static bool put_part(struct text_writer *writer, const struct finding *facts, co
 		at += length;
 		is_complete = is_complete && *finding_fact(facts, key);
 		text_put(writer, "%s", *finding_fact(facts, key) ? finding_fact(facts, key) : "it");
+		if (text_equal(finding_fact(facts, key), "1"))
+			at = put_singular(writer, at);
 	}
 	return is_complete;
 }
@@ -105,20 +123,59 @@ static void hide_suffixes(struct finding *facts, const struct listing *listing)
 		hide_suffix(facts->marks[i].subject.text, facts, listing);
 }
 
-/* Under BPF_PROG() and the like, a function's exit has the line of its header. */
-static bool is_exit_at_header(const struct listing *listing, uint32_t insn)
+/* Under BPF_PROG() and the like, what the macro itself does has the line of the header. */
+static bool is_at_header(const struct listing *listing, uint32_t insn)
 {
 	const struct listed_function *function = listing_function(listing, insn);
 	const char *text = listing_line(listing, insn).text;
 
-	return function && insn_is_exit(listing_insn(listing, insn)) &&
-	       strstr(text, function->name) && !strstr(text, "return ");
+	return function && strstr(text, function->name) && !strstr(text, "return ") &&
+	       !isspace((unsigned char)*text) && !strchr(text, ';');
 }
 
-/* A call that the compiler has merged with another gets no line, or that of the code before it. */
-static bool may_have_call(const struct graft_line *line)
+/*
+ * A call that the compiler has merged with another gets no line, or that of the code before it.
+ * Its own line has its name at the column, or that of a macro.
+ */
+static bool is_call_astray(const struct listing *listing, uint32_t insn)
 {
-	return line->column && (!*line->text || strchr(line->text, '('));
+	struct graft_line line = listing_line(listing, insn);
+	struct name written = source_call(&line);
+	const char *callee = listing_callee(listing, insn);
+
+	if (!*callee || (line.column && (!*line.text || strstr(line.text, callee))) ||
+	    is_written_as(callee, written.text) || (line.column && strstr(line.text, "asm")))
+		return false;
+	for (uint32_t at = 0; at < listing->count; at++)
+		if (is_written_as(listing_callee(listing, at), written.text))
+			return true;
+	return line.file && !*written.text;
+}
+
+/* Its `file` is NULL where the line cannot be the one that the note is about. */
+static struct graft_line line_of_mark(const struct listing *listing, const struct mark *mark)
+{
+	if (mark->note == NOTE_INLINED)
+		return listing_inlining_line(listing, mark->insn);
+	if (is_call_astray(listing, mark->insn) ||
+	    (is_at_header(listing, mark->insn) && mark->note != NOTE_COMES_FROM &&
+	     mark->note != NOTE_USES_STACK && mark->note != NOTE_OWN_LINE))
+		return (struct graft_line){};
+	return listing_line(listing, mark->insn);
+}
+
+static const char *own_note(const struct finding *finding, const struct listing *listing,
+			    const char *note)
+{
+	uint32_t insn = finding->insn;
+
+	if (finding->is_moved)
+		return "the compiler computes the address here, ahead of its use";
+	if (insn_is_exit(listing_insn(listing, insn)) && is_at_header(listing, insn))
+		return "it happens when this function returns";
+	if (is_call_astray(listing, insn))
+		return "the compiler has given the call no line of its own; this is the last before it";
+	return note;
 }
 
 static int word_marks(struct finding *facts, const struct listing *listing, struct arena *arena,
@@ -131,12 +188,12 @@ static int word_marks(struct finding *facts, const struct listing *listing, stru
 	problem->related = related;
 	for (const struct mark *mark = facts->marks; mark < facts->marks + facts->mark_count;
 	     mark++) {
-		struct graft_line line = listing_line(listing, mark->insn);
+		struct graft_line line = line_of_mark(listing, mark);
 
-		if (!line.file ||
-		    (insn_is_call(listing_insn(listing, mark->insn)) && !may_have_call(&line)))
+		if (!line.file)
 			continue;
-		if (mark == facts->marks && mark->note != NOTE_OWN_LINE)
+		if (mark == facts->marks && mark->note != NOTE_OWN_LINE &&
+		    mark->note != NOTE_INLINED)
 			set_line(facts, "noted", &line, &problem->where);
 		finding_set(facts, "subject", "%s", mark->subject.text);
 		finding_set_number(facts, "amount", mark->amount);
@@ -161,13 +218,12 @@ int word_finding(const struct finding *finding, const struct listing *listing, s
 		.insn = finding->insn == NO_INSN ? -1 : (int)finding->insn,
 	};
 	hide_suffixes(&facts, listing);
-	set_line(&facts, "line", &problem->where, &problem->where);
+	if (!finding->is_moved && !is_call_astray(listing, finding->insn))
+		set_line(&facts, "line", &problem->where, &problem->where);
 	if (word_marks(&facts, listing, arena, problem))
 		return -ENOMEM;
 	problem->message = fill_in(phrase->message, &facts, arena);
-	problem->where.note = is_exit_at_header(listing, finding->insn)
-				      ? "it happens when this function returns"
-				      : fill_in(phrase->here, &facts, arena);
+	problem->where.note = fill_in(own_note(finding, listing, phrase->here), &facts, arena);
 	problem->fix = fill_in(phrase->fix, &facts, arena);
 	problem->name = arena_strdup(arena, finding_fact(&facts, "name"));
 	return problem->message && problem->where.note && problem->fix && problem->name ? 0

@@ -33,6 +33,8 @@ KERNEL_TEST(test_mistakes_with_packets_are_told_apart)
 		"this check covers 14 bytes => compare 'ip + 1' with data_end before line 26");
 	assert_contains(told_of(report, "unchecked"), "nothing compares it with data_end");
 	assert_contains(told_of(report, "size_of_pointer"), "covers 8 bytes");
+	assert_contains(told_of(report, "only_start_checked"), "covers 0 bytes");
+	assert_contains(told_of(report, "whole_packet_summed"), "pass a constant size");
 	assert_contains(told_of(report, "check_inverted"), "when the check has failed");
 	assert_contains(told_of(report, "moved_after_check"),
 			"'udp + 1' with data_end after the addition");
@@ -59,7 +61,8 @@ KERNEL_TEST(test_mistakes_with_memory_get_their_names_and_numbers)
 	assert_contains(told_of(report, "tested_other_lookup"),
 			"an earlier call of bpf_map_lookup_elem()");
 	assert_contains(told_of(report, "test_does_not_return"), "this test found it to be NULL");
-	assert_contains(told_of(report, "used_after_submit"), "bpf_ringbuf_submit() has given up");
+	assert_contains(told_of(report, "used_after_submit"),
+			"bpf_ringbuf_submit() has taken the program's reference");
 	assert_matches(told_of(report, "reservation_kept"),
 		       "'event', from bpf_ringbuf_reserve.*branches off here");
 	assert_contains(told_of(report, "index_masked_too_wide"),
@@ -74,6 +77,10 @@ KERNEL_TEST(test_mistakes_with_memory_get_their_names_and_numbers)
 	assert_contains(told_of(report, "buffer_too_small"),
 			"accesses 16 bytes through 'name', but only 8");
 	assert_contains(told_of(report, "constant_written"), "'limit' is in '.rodata'");
+	assert_contains(told_of(report, "literal_written"), "points to a string literal");
+	assert_contains(told_of(report, "address_of_pointer"), "without the '&'");
+	assert_contains(told_of(report, "appended_whole"), "room for them only at its start");
+	assert_contains(told_of(report, "key_in_context"), "copy the data to a local variable");
 }
 
 KERNEL_TEST(test_mistakes_in_tracing_programs_get_advice_for_their_own_type)
@@ -89,6 +96,30 @@ KERNEL_TEST(test_mistakes_in_tracing_programs_get_advice_for_their_own_type)
 	assert_matches(told_of(report, "stack_of_chain"),
 		       "stack_of_chain uses 320 bytes . inner uses 320 bytes");
 	assert_contains(told_of(report, "call_under_lock"), "the lock is taken here");
+}
+
+KERNEL_TEST(test_a_problem_in_a_header_gets_the_line_that_calls_into_it)
+{
+	const struct graft_report *report =
+		graft_object__check(opened_fixture("check/indirect", NULL), NULL);
+	const struct graft_problem *problem = problem_of(report, "tail_call_through_hash");
+
+	assert_text(problem->id, "map-type");
+	assert_text(basename(problem->where.file), "bpf_helpers.h");
+	assert_text(basename(problem->related[0].file), "indirect.bpf.c");
+	ck_assert_uint_eq(problem->related[0].line, 10);
+	assert_text(problem->related[0].note, "this is where bpf_tail_call_static() is inlined");
+}
+
+KERNEL_TEST(test_a_callback_is_not_blamed_for_what_its_caller_does)
+{
+	const struct graft_report *report;
+
+	need_kernel(6, 6, "the stack limit of a timer's callback");
+	report = graft_object__check(opened_fixture("check/indirect", NULL), NULL);
+	assert_matches(told_of(report, "timer_with_deep_callback"),
+		       "starts here . expired uses 320 bytes . inner uses 320 bytes =>");
+	assert_contains(told_of(report, "index_past_loop"), "bpf_loop() may have written it");
 }
 
 KERNEL_TEST(test_a_plain_load_has_the_problem_in_its_warning_and_in_parts)

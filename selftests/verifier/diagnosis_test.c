@@ -11,6 +11,22 @@
 	finding_for(reason, (const struct bpf_insn[]){ __VA_ARGS__ },                              \
 		    sizeof((const struct bpf_insn[]){ __VA_ARGS__ }) / INSN_SIZE)
 
+/* What the log says after the first instruction. */
+static const char *first_state = "";
+static const char *kfuncs[64];
+
+static struct bpf_insn kfunc(const char *name)
+{
+	int id = 0;
+
+	while (kfuncs[id] && !text_equal(kfuncs[id], name))
+		id++;
+	kfuncs[id] = name;
+	return (struct bpf_insn){ .code = BPF_JMP | BPF_CALL,
+				  .src_reg = BPF_PSEUDO_KFUNC_CALL,
+				  .imm = id };
+}
+
 /* The path runs straight through the instructions, and the last one fails. */
 static const struct finding *finding_for(const char *reason, const struct bpf_insn *insns,
 					 uint32_t count)
@@ -19,10 +35,20 @@ static const struct finding *finding_for(const char *reason, const struct bpf_in
 	struct listing listing = { insns, count, BPF_PROG_TYPE_XDP, .section = "xdp",
 				   .license = "GPL" };
 	scoped(verifier_log_release) struct verifier_log log = {};
+	struct listed_symbol symbols[count];
 	const char *text = "";
 
-	for (uint32_t i = 0; i < count; i++)
-		text = formatted("%s%u: (00)\n", text, i);
+	listing.symbols.items = symbols;
+	for (uint32_t i = 0; i < count; i++) {
+		bool is_kfunc =
+			insn_is_call(&insns[i]) && insns[i].src_reg == BPF_PSEUDO_KFUNC_CALL;
+
+		text = formatted("%s%u: (00)%s\n", text, i, i ? "" : first_state);
+		if (is_kfunc)
+			symbols[listing.symbols.count++] =
+				(struct listed_symbol){ i, SYMBOL_KERNEL,
+							.name = kfuncs[insns[i].imm] };
+	}
 	ck_assert_int_eq(verifier_log_parse(&log, formatted("%s%s\n", text, reason)), 0);
 	ck_assert_int_eq(
 		diagnose(&log, &listing, &(struct host){ .version = LINUX(6, 12) }, &finding), 0);
@@ -228,7 +254,7 @@ TEST(test_reasons_that_look_alike_get_their_own_words)
 		{ "invalid kptr access, R2 type=ptr_pear expected=ptr_plum",
 		  "into a struct pear, but the kptr is declared to hold a struct plum" },
 		{ "invalid kptr access, R2 type=ptr_pear expected=ptr_pear",
-		  "is not of the type, or not as trusted" },
+		  "in its type, its offset or its kind" },
 		{ "Expected a dynptr of type ringbuf as R1", "from bpf_ringbuf_reserve_dynptr()" },
 		{ "arg#0 reference type('STRUCT pear') has no matches",
 		  "'pear', but the kernel's BTF" },
@@ -245,6 +271,143 @@ TEST(test_reasons_that_look_alike_get_their_own_words)
 		assert_contains(
 			TOLD(cases[i][0], ANY_IN_R0, insn_call_helper(BPF_FUNC_dynptr_data)),
 			cases[i][1]);
+}
+
+#define ADDRESS_IN(reg, offset) insn_mov(reg, 10), insn_alu_imm(BPF_ADD, reg, offset)
+
+TEST(test_each_way_of_failing_a_global_function_gets_its_own_words)
+{
+	static const char *const cases[][2] = {
+		{ "arg#0 reference type('FWD pear') size cannot be determined", "not defined" },
+		{ "R1 memory size 4294967292 is too large", "a type of 4294967292 bytes" },
+		{ "invalid read from stack R1 off=-8 size=16", "all 16 bytes" },
+		{ "write into map forbidden, value_size=4 off=0 size=4", "points to read-only" },
+		{ "only read is supported", "points to read-only" },
+		{ "R2 is a packet pointer, but func#1 may change packet data", "move the packet" },
+		{ "kptr cannot be accessed indirectly by helper", "clear of that field" },
+		{ "R2 expects pointer to ctx", "has to be the program's context" },
+		{ "dereference of modified ctx ptr R1 off=8 disallowed", "with nothing added" },
+		{ "R1 is expected to be non-NULL", "NULL" },
+		{ "invalid bpf_context access off=3 size=1", "not what its prototype promises" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_contains(TOLD(formatted("%s\nCaller passes invalid args", cases[i][0]),
+				     ANY_IN_R0, kfunc("f")),
+				cases[i][1]);
+}
+
+TEST(test_the_advice_fits_the_call_that_is_refused)
+{
+	static const char *const cases[][3] = {
+		{ "cannot overwrite referenced dynptr", "bpf_dynptr_read", "do not reach into" },
+		{ "cannot overwrite referenced dynptr", "bpf_dynptr_clone",
+		  "release the dynptr first" },
+		{ "the prog does not allow writes to packet data", "bpf_dynptr_slice_rdwr",
+		  "use bpf_dynptr_slice()" },
+		{ "R1 must have zero offset", "bpf_obj_drop", "container_of()" },
+		{ "R1 is neither owning or non-owning ref", "bpf_refcount_acquire",
+		  "whose lock is held" },
+		{ "on types with NMI unsafe fields", "bpf_obj_drop", "may run in an NMI" },
+		{ "calling kernel function f is not allowed", "f", "built with other options" },
+		{ "insn 1 cannot call exception cb directly", "f", "only the kernel may do" },
+		{ "f not allowed in rbtree cb", "f", "only compare the two nodes" },
+		{ "cannot use BPF_LD_[ABS|IND] within callback", "f", "bpf_skb_load_bytes()" },
+		{ "expected uninitialized irq flag as R1", "f", "a variable of its own" },
+		{ "R1 is not a pointer to arena or scalar", "f", "pass a pointer into an arena" },
+		{ "pointer in R2 isn't map pointer", "f", "has to be a map" },
+		{ "off=0 doesn't point to kptr", "f", "a member that is declared as a kptr" },
+		{ "access beyond struct pear at off 8 size 4", "f", "the end of struct pear" },
+		{ "not allowed with preemption disabled,\nuse static function instead", "f",
+		  "make f() static" },
+		{ "cannot update sockmap in this context", "f",
+		  "=> change the map from user space" },
+		{ "invalid access to memory, mem_size=1 off=1 size=1\nR0 min value is outside", "f",
+		  "which has 1 byte =>" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_contains(TOLD(cases[i][0], ANY_IN_R0, kfunc(cases[i][1])), cases[i][2]);
+	assert_contains(TOLD("cannot overwrite referenced dynptr", insn_exit()),
+			"returns while a dynptr");
+}
+
+TEST(test_a_variable_is_called_never_set_up_only_if_no_call_has_had_it)
+{
+	const char *dynptr = "Expected an initialized dynptr as R1",
+		   *iterator = "expected an initialized iter_num as arg #0";
+
+	assert_contains(TOLD(dynptr, ADDRESS_IN(1, -16), kfunc("bpf_dynptr_size")),
+			"no call has set it up");
+	assert_contains(TOLD(dynptr, ADDRESS_IN(3, -16), kfunc("f"), ADDRESS_IN(1, -16),
+			     kfunc("bpf_dynptr_size")),
+			"what it wraps has been released");
+	assert_contains(TOLD(iterator, ADDRESS_IN(1, -8), kfunc("bpf_iter_num_next")),
+			"no call has created it");
+}
+
+TEST(test_a_node_that_was_inserted_is_not_called_invalid)
+{
+	ck_assert_int_eq(FINDING("R2 expected pointer to allocated object", ANY_IN_R0,
+				 kfunc("bpf_obj_new"), insn_mov(6, 0), insn_mov(2, 6),
+				 kfunc("bpf_rbtree_add"), insn_mov(2, 6), kfunc("bpf_rbtree_add"))
+				 ->cause,
+			 CAUSE_INSERTED);
+}
+
+TEST(test_protection_ends_with_the_outermost_section)
+{
+	const struct finding *finding = FINDING(
+		"expected an RCU CS when using bpf_iter_task_next", kfunc("bpf_rcu_read_lock"),
+		kfunc("bpf_iter_task_new"), kfunc("bpf_rcu_read_lock"),
+		kfunc("bpf_rcu_read_unlock"), kfunc("bpf_rcu_read_unlock"),
+		kfunc("bpf_rcu_read_lock"), kfunc("bpf_iter_task_next"));
+
+	ck_assert_int_eq(finding->cause, CAUSE_ITERATOR_UNPROTECTED);
+	ck_assert_uint_eq(finding->marks[0].insn, 4);
+	first_state = " ; R0=rcu_ptr_task_struct()";
+	assert_contains(TOLD("R1 must be a rcu pointer", kfunc("f"), insn_mov(6, 0),
+			     kfunc("bpf_preempt_disable"), kfunc("bpf_preempt_enable"),
+			     insn_mov(1, 6), kfunc("bpf_task_acquire")),
+			"only until bpf_preempt_enable() => stay inside one bpf_rcu_read_lock()");
+}
+
+TEST(test_the_state_that_a_lock_has_saved_is_restored_by_unlocking)
+{
+	assert_contains(TOLD("function calls are not allowed while holding a lock",
+			     ADDRESS_IN(2, -8), kfunc("bpf_res_spin_lock_irqsave"),
+			     ADDRESS_IN(1, -8), kfunc("bpf_local_irq_restore")),
+			"with bpf_res_spin_unlock_irqrestore()");
+}
+
+TEST(test_a_leak_is_mended_last_first_and_by_its_type)
+{
+	first_state = " ; R0=ptr_or_null_cgroup(id=1)";
+	assert_contains(TOLD("Unreleased reference id=1 alloc_insn=0",
+			     insn_call_helper(BPF_FUNC_kptr_xchg), insn_exit()),
+			"unless that result is NULL, pass it to bpf_cgroup_release()");
+	assert_contains(
+		TOLD("Unreleased reference id=1 alloc_insn=0\nUnreleased reference id=2 alloc_insn=1",
+		     kfunc("bpf_get_task_exe_file"), kfunc("bpf_dynptr_from_file"), insn_exit()),
+		"call bpf_dynptr_file_discard()");
+}
+
+TEST(test_a_moved_context_is_taken_for_memory_only_where_a_helper_wants_that)
+{
+	assert_contains(TOLD("variable ctx access var_off=(0x0; 0x4) disallowed",
+			     insn_call_helper(BPF_FUNC_tail_call)),
+			"with nothing added");
+	assert_contains(TOLD("dereference of modified ctx ptr R2 off=8 disallowed",
+			     insn_call_helper(BPF_FUNC_map_lookup_elem)),
+			"copy the data");
+}
+
+TEST(test_an_offset_that_is_subtracted_is_not_taken_for_a_fixed_one)
+{
+	ck_assert_int_eq(FINDING("R6 min value is negative", ANY_IN_R0, insn_mov(6, 10),
+				 insn_alu(BPF_SUB, 6, 0), insn_load(BPF_W, 0, 6, 0))
+				 ->cause,
+			 CAUSE_INDEX_NEGATIVE);
 }
 
 /* A straight path whose instructions each have a line of their own: a file, and a text. */
@@ -299,11 +462,47 @@ TEST(test_a_call_is_not_put_on_a_line_that_has_none)
 					  insn_exit() };
 	const char *const own[][2] = { { "a.c", "lock();" }, { "a.c", "f();" }, { "a.c", "}" } };
 	const char *const merged[][2] = { { "a.c", "n = 0;" }, { "a.c", "f();" }, { "a.c", "}" } };
+	const char *const other[][2] = { { "a.c", "bpf_get_prandom_u32();" },
+					 { "a.c", "f();" },
+					 { "a.c", "}" } };
 	const char *reason = "bpf_spin_unlock is missing";
 	scoped(arena_free) struct arena arena = {};
 
 	ck_assert_uint_eq(problem_with_lines(reason, insns, own, &arena).related_cnt, 1);
 	ck_assert_uint_eq(problem_with_lines(reason, insns, merged, &arena).related_cnt, 0);
+	ck_assert_uint_eq(problem_with_lines(reason, insns, other, &arena).related_cnt, 0);
+}
+
+TEST(test_a_line_that_is_not_the_failing_instructions_own_is_said_not_to_be)
+{
+	const struct bpf_insn unlock[] = { ANY_IN_R0, ANY_IN_R0,
+					   insn_call_helper(BPF_FUNC_spin_unlock) };
+	const struct bpf_insn sum[] = { ANY_IN_R0, insn_mov(6, 10), insn_alu(BPF_ADD, 6, 0) };
+	const char *const lines[][2] = { { "a.c", "f();" },
+					 { "a.c", "f();" },
+					 { "a.c", "while (more)" } };
+	scoped(arena_free) struct arena arena = {};
+
+	assert_contains(problem_with_lines("unlock without taking a lock", unlock, lines, &arena)
+				.where.note,
+			"no line of its own");
+	assert_contains(
+		problem_with_lines("math between fp pointer and register with unbounded min value",
+				   sum, lines, &arena)
+			.where.note,
+		"ahead of its use");
+}
+
+TEST(test_a_trap_that_the_source_asks_for_is_not_blamed_on_a_variable)
+{
+	const struct bpf_insn insns[] = { ANY_IN_R0, ANY_IN_R0, kfunc("__bpf_trap") };
+	const char *const lines[][2] = { { "a.c", "f();" },
+					 { "a.c", "f();" },
+					 { "a.c", "__builtin_trap();" } };
+	scoped(arena_free) struct arena arena = {};
+
+	assert_text(problem_with_lines("due to uninitialized variable?", insns, lines, &arena).id,
+		    "invalid-code");
 }
 
 TEST(test_a_kfunc_is_named_as_its_macro_is)

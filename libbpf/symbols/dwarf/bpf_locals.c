@@ -8,7 +8,7 @@
 #ifdef GRAFT_NO_DWARF
 int bpf_locals_read(struct elf_file *file maybe_unused, const char *function maybe_unused,
 		    struct arena *arena maybe_unused, local_list *locals maybe_unused,
-		    struct diag *diag maybe_unused)
+		    inlining_list *inlinings maybe_unused, struct diag *diag maybe_unused)
 {
 	return 0;
 }
@@ -23,6 +23,8 @@ struct search {
 	const char *function;
 	struct arena *arena;
 	local_list *locals;
+	inlining_list *inlinings;
+	uint64_t file; /* the index of the one that has the function */
 };
 
 /* Skips typedefs and qualifiers. */
@@ -98,11 +100,29 @@ static void read_variable(struct search *search, Dwarf_Die *variable, Dwarf_Die 
 	}
 }
 
+static void read_inlining(struct search *search, Dwarf_Die *call)
+{
+	struct inlining inlining = { .name = arena_strdup(search->arena, die_name(call)),
+				     .line = die_number(call, DW_AT_call_line, 0) };
+	Dwarf_Addr base, start, end;
+
+	if (!inlining.line || die_number(call, DW_AT_call_file, UINT64_MAX) != search->file)
+		return;
+	for (ptrdiff_t at = 0; (at = dw.ranges(call, at, &base, &start, &end)) > 0;) {
+		inlining.start = start / INSN_SIZE;
+		inlining.end = end / INSN_SIZE;
+		if (!inlining.name || vector_push(search->inlinings, inlining))
+			libdw_abandon_work();
+	}
+}
+
 static void read_scope(struct search *search, Dwarf_Die *scope, int depth)
 {
 	die_for_each_child(child, scope) {
 		int tag = dw.tag(&child);
 
+		if (tag == DW_TAG_inlined_subroutine)
+			read_inlining(search, &child);
 		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
 			read_variable(search, &child, scope);
 		else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
@@ -121,6 +141,7 @@ static int read_function(void *context)
 		die_for_each_child(child, &unit) {
 			if (dw.tag(&child) == DW_TAG_subprogram && die_has(&child, DW_AT_low_pc) &&
 			    text_equal(die_name(&child), search->function)) {
+				search->file = die_number(&child, DW_AT_decl_file, 0);
 				read_scope(search, &child, 0);
 				return 0;
 			}
@@ -130,9 +151,11 @@ static int read_function(void *context)
 }
 
 int bpf_locals_read(struct elf_file *file, const char *function, struct arena *arena,
-		    local_list *locals, struct diag *diag)
+		    local_list *locals, inlining_list *inlinings, struct diag *diag)
 {
-	struct search search = { .function = function, .arena = arena, .locals = locals };
+	struct search search = {
+		.function = function, .arena = arena, .locals = locals, .inlinings = inlinings
+	};
 	int err;
 
 	if (!elf_has_dwarf(file))

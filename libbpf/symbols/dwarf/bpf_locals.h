@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The local variables of a function in a BPF object, which its BTF does not have. */
+/* The local variables and inlined calls of a function in a BPF object, which its BTF lacks. */
 #pragma once
 
 #include "base/arena.h"
@@ -22,9 +22,18 @@ struct local {
 
 typedef VECTOR(struct local) local_list;
 
+/* A run of instructions from a function that is called in the file of the outer function. */
+struct inlining {
+	const char *name;
+	uint32_t start, end;
+	uint32_t line; /* of the call */
+};
+
+typedef VECTOR(struct inlining) inlining_list;
+
 /*
  * Appends those of a function and of all that is inlined in it, the outermost first. Names are put
  * in `arena`. A file without DWARF has none. Fails if libdw is missing.
  */
 int bpf_locals_read(struct elf_file *file, const char *function, struct arena *arena,
-		    local_list *locals, struct diag *diag);
+		    local_list *locals, inlining_list *inlinings, struct diag *diag);

@@ -290,3 +290,35 @@ SEC("raw_tp") int output_to_hash(void *ctx)
 
 	return bpf_ringbuf_output(&records, &event, sizeof(event), 0); /* <- map-type */
 }
+
+SEC("raw_tp") int literal_written(void *ctx)
+{
+	char *name = "................";
+
+	return bpf_get_current_comm(name, 16); /* <- read-only */
+}
+
+SEC("raw_tp") int address_of_pointer(void *ctx)
+{
+	__u32 key = 0;
+	struct record *found = bpf_map_lookup_elem(&records, &key);
+
+	if (!found)
+		return 0;
+	return bpf_ringbuf_output(&ring, &found, sizeof(*found), 0); /* <- buffer-size */
+}
+
+SEC("raw_tp") int appended_whole(void *ctx)
+{
+	__u32 key = 0;
+	struct record *found = bpf_map_lookup_elem(&records, &key);
+
+	if (!found)
+		return 0;
+	return bpf_get_current_comm(found->name + (any() & 15), 64); /* <- size-range */
+}
+
+SEC("tc") int key_in_context(struct __sk_buff *skb)
+{
+	return !bpf_map_lookup_elem(&records, &skb->mark); /* <- argument-type */
+}

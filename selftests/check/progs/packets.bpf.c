@@ -255,3 +255,22 @@ SEC("tc") int socket_kept(struct __sk_buff *skb)
 
 	return sk && sk->state == 1;
 }
+
+SEC("xdp") int only_start_checked(struct xdp_md *ctx)
+{
+	__u8 *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end, *next;
+
+	if (data + 1 > end)
+		return XDP_DROP;
+	next = data + (*data & 15) * 4;
+	if (next > end)
+		return XDP_DROP;
+	return next[2] & 1; /* <- packet-bounds */
+}
+
+SEC("xdp") int whole_packet_summed(struct xdp_md *ctx)
+{
+	void *data = (void *)(long)ctx->data, *end = (void *)(long)ctx->data_end;
+
+	return bpf_csum_diff(NULL, 0, data, end - data, 0) & 1; /* <- packet-bounds */
+}
