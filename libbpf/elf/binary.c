@@ -33,7 +33,7 @@ int binary_locate_in_process(struct binary_location *location, const char *name,
 			     struct diag *diag)
 {
 	scoped(process_view_close) struct process_view view = {};
-	int err = pid < 0 ? -ESRCH : process_view_open(&view, pid, diag);
+	int err = pid < 0 || path_is_settled(name) ? -ESRCH : process_view_open(&view, pid, diag);
 
 	if (err)
 		return is_shortage(err) ? err : binary_locate(location, name, diag);
@@ -100,6 +100,7 @@ int binary_open_located(struct binary *binary, struct diag *diag)
 		diag_recode(diag, -LIBBPF_ERRNO__FORMAT);
 	if (err || read_segments(binary, diag))
 		return diag_within(diag, "'%s'", binary->location.name);
+	binary->elf.path = binary->location.path;
 	return 0;
 }
 
@@ -108,6 +109,8 @@ void binary_close(struct binary *binary)
 	int saved = errno;
 
 	debug_file_close(&binary->debug);
+	elf_file_close(&binary->kept.mini_debug_info);
+	vector_free(&binary->kept.go_functions);
 	elf_file_close(&binary->elf);
 	errno = saved;
 }

@@ -4,6 +4,7 @@
 
 #include <sys/types.h>
 
+#include "base/vector.h"
 #include "elf/debug_file.h"
 
 struct binary_location {
@@ -22,6 +23,16 @@ int binary_locate(struct binary_location *location, const char *name, struct dia
 int binary_locate_in_process(struct binary_location *location, const char *name, pid_t pid,
 			     struct diag *diag);
 
+typedef VECTOR(struct elf_symbol) elf_symbol_list;
+
+/* What a stripped file still says of its functions, read on first need. */
+struct kept_symbols {
+	bool is_read;
+	struct elf_file mini_debug_info; /* the ELF file that .gnu_debugdata holds */
+	elf_symbol_list go_functions;
+	const char *fault; /* why they could not be read, or NULL */
+};
+
 struct binary {
 	struct binary_location location;
 	struct elf_file elf;
@@ -29,6 +40,7 @@ struct binary {
 	const Elf64_Phdr *segments;
 	size_t segment_count;
 
+	struct kept_symbols kept;
 	struct debug_file debug;
 	bool is_only_listed; /* so nobody needs a warning of what a probe would do */
 };

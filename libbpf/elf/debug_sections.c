@@ -3,13 +3,23 @@
 #include "elf/debug_sections.h"
 
 #include <gelf.h>
+#include <sys/mman.h>
 
 #include <bpf/libbpf.h>
 
 #include "base/bytes.h"
 #include "base/cursor.h"
+#include "base/file.h"
 #include "base/pager.h"
 #include "base/text.h"
+#include "elf/decompress.h"
+
+/* Before ELF had a flag for it, compression was told by a section's name and its first bytes. */
+#define OLD_PREFIX ".zdebug_"
+#define OLD_MARK "ZLIB"
+
+/* <elf.h> may lack ELFCOMPRESS_ZSTD. */
+enum { COMPRESS_ZSTD = 2 };
 
 /* Less DWARF than this is read whole. */
 enum { PAGING_THRESHOLD = 16 << 20 };
@@ -37,7 +47,8 @@ static bool is_debug_section(const struct elf_section *section)
 
 bool elf_has_dwarf(const struct elf_file *file)
 {
-	const struct elf_section *section = elf_section_named(file, ".debug_info");
+	const struct elf_section *section = elf_section_named(file, ".debug_info")
+						    ?: elf_section_named(file, OLD_PREFIX "info");
 
 	return section && section->data && section->size;
 }
@@ -71,38 +82,186 @@ bool elf_fetch_frames(const struct elf_file *file)
 	return true;
 }
 
-static int unpack(struct elf_file *file, struct elf_section *section, struct diag *diag)
+static bool has_old_mark(const struct elf_section *section)
 {
-	const Elf_Data *data;
-	Elf_Scn *handle;
+	return section->size >= strlen(OLD_MARK) &&
+	       !memcmp(section->data, OLD_MARK, strlen(OLD_MARK));
+}
 
-	if (elf_file_need_handle(file, diag))
-		return diag->code;
-	handle = elf_getscn(file->handle, section->index);
-	errno = 0;
-	data = elf_compress(handle, 0, 0) < 0 ? NULL : elf_getdata(handle, NULL);
-	if (!data && errno == ENOMEM)
+/* What precedes the data of a compressed section. */
+struct packing {
+	uint32_t method; /* 0 if the section is not compressed */
+	uint64_t size;
+	struct cursor data;
+};
+
+static struct packing packing_of(const struct elf_file *file, const struct elf_section *section)
+{
+	bool is_old_style = text_starts_with(section->name, OLD_PREFIX);
+	struct packing packing = {};
+	size_t word = elf_word_size(file);
+
+	if (!section->data || !is_for_libdw(section) ||
+	    !(is_old_style || section->flags & SHF_COMPRESSED))
+		return packing;
+	packing.data = elf_section_cursor(file, section, 0);
+	if (section->flags & SHF_COMPRESSED) {
+		packing.method = cursor_u32(&packing.data) ?: UINT32_MAX;
+		cursor_take(&packing.data, word - sizeof(uint32_t));
+		packing.size = cursor_word(&packing.data, word);
+		cursor_take(&packing.data, word);
+	} else if (has_old_mark(section)) {
+		packing.method = ELFCOMPRESS_ZLIB;
+		packing.data.swapped = !HOST_IS_BIG_ENDIAN;
+		cursor_take(&packing.data, strlen(OLD_MARK));
+		packing.size = cursor_u64(&packing.data);
+	}
+	return packing;
+}
+
+static int unpack(struct elf_file *file, struct elf_section *section, struct packing packing,
+		  struct diag *diag)
+{
+	const char *old_name = text_after(section->name, OLD_PREFIX);
+	void *bytes = arena_alloc(&file->arena, packing.size, 1);
+	int err;
+
+	if (!bytes)
 		return diag_no_memory(diag);
-	if (!data)
-		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot decompress %s: %s",
-				 section->name, elf_errmsg(-1));
-	section->data = data->d_buf;
-	section->size = data->d_size;
-	return 0;
+	if (packing.method == ELFCOMPRESS_ZLIB)
+		err = unpack_zlib(packing.data, bytes, packing.size, diag);
+	else if (packing.method == COMPRESS_ZSTD)
+		err = unpack_zstd(packing.data, bytes, packing.size, diag);
+	else
+		err = diag_fail(diag, -EOPNOTSUPP, "compressed by an unknown method");
+	if (err)
+		return err;
+	section->data = bytes;
+	section->size = packing.size;
+	section->flags &= ~(uint64_t)SHF_COMPRESSED;
+	if (!old_name)
+		return 0;
+	/* libdw would unpack it once more, without a limit. */
+	if (has_old_mark(section))
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "compressed twice");
+	old_name = arena_printf(&file->arena, ".debug_%s", old_name);
+	section->name = old_name ?: section->name;
+	return old_name ? 0 : diag_no_memory(diag);
+}
+
+/* Sections may overlap, so the limit is for all of them together. */
+static int check_unpacked_size(const struct elf_file *file, struct diag *diag)
+{
+	uint64_t packed = 0, unpacked = 0;
+
+	for (size_t i = 1; i < file->section_count; i++) {
+		struct packing packing = packing_of(file, &file->sections[i]);
+
+		packed = MIN(packed + packing.data.left, file->image_size);
+		unpacked += MIN(packing.size, UINT64_C(1) << 32);
+	}
+	if (unpacked <= unpacked_limit(packed))
+		return 0;
+	refuse_unpacking(packed, diag);
+	return diag_within(diag, "compressed DWARF");
 }
 
 int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag)
 {
-	if (fetch_dwarf(file, diag))
+	if (fetch_dwarf(file, diag) || check_unpacked_size(file, diag))
 		return diag->code;
 	for (size_t i = 1; i < file->section_count; i++) {
 		struct elf_section *section = &file->sections[i];
+		struct packing packing = packing_of(file, section);
 
-		if (is_debug_section(section) && (section->flags & SHF_COMPRESSED) &&
-		    unpack(file, section, diag))
+		if (packing.method && unpack(file, section, packing, diag))
+			return elf_file_check(file, diag) ?: diag_within(diag, "%s", section->name);
+	}
+	return 0;
+}
+
+/* libdw would open the file that this section names, and map it. */
+static bool is_kept_from_libdw(const struct elf_section *section)
+{
+	return text_equal(section->name, ".gnu_debugaltlink");
+}
+
+static bool is_unpacked(const struct elf_file *file, const struct elf_section *section)
+{
+	return section->data && section->data != (const char *)file->memory + section->offset;
+}
+
+static int show_libelf(struct elf_file *file, const struct elf_section *section, struct diag *diag)
+{
+	Elf_Scn *handle = elf_getscn(file->handle, section->index);
+	Elf_Data *data;
+	GElf_Shdr header;
+
+	errno = 0;
+	if (is_unpacked(file, section) && gelf_getshdr(handle, &header)) {
+		header.sh_flags = section->flags;
+		gelf_update_shdr(handle, &header);
+	}
+	data = elf_getdata(handle, NULL);
+	if (!data && errno == ENOMEM)
+		return diag_no_memory(diag);
+	if (!data)
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot read %s: %s", section->name,
+				 elf_errmsg(-1));
+	data->d_buf = (void *)section->data;
+	data->d_size = is_kept_from_libdw(section) ? 0 : section->size;
+	return 0;
+}
+
+int elf_prepare_for_libdw(struct elf_file *file, struct diag *diag)
+{
+	if (elf_file_need_handle(file, diag) || elf_unpack_debug_sections(file, diag))
+		return diag->code;
+	for (size_t i = 1; i < file->section_count; i++) {
+		const struct elf_section *section = &file->sections[i];
+
+		if ((is_unpacked(file, section) || is_kept_from_libdw(section)) &&
+		    show_libelf(file, section, diag))
 			return diag->code;
 	}
 	return 0;
+}
+
+/* Writes a section at `offset` of the copy, and corrects its header there. */
+static int copy_section(const struct elf_file *file, const struct elf_section *section, int fd,
+			uint64_t offset)
+{
+	size_t word = elf_word_size(file);
+	size_t header_size = file->is_64_bit ? sizeof(Elf64_Shdr) : sizeof(Elf32_Shdr);
+	uint64_t size = is_kept_from_libdw(section) ? 0 : section->size;
+	const uint64_t fields[] = { section->flags, section->address, offset, size };
+	uint8_t bytes[sizeof(fields)];
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+		store_number(bytes + i * word, word, fields[i], file->big_endian);
+	if (pwrite(fd, bytes, ARRAY_SIZE(fields) * word,
+		   file->header.e_shoff + section->index * header_size +
+			   offsetof(Elf64_Shdr, sh_flags)) < 0)
+		return -errno;
+	return file_write_all(fd, section->data, size);
+}
+
+int elf_copy_for_libdw(struct elf_file *file, struct diag *diag)
+{
+	auto_close int fd = memfd_create("graft-dwarf", MFD_CLOEXEC);
+	int err = fd < 0 ? -errno : 0;
+
+	/* A system call cannot read pages that the pager has yet to fetch. */
+	elf_bytes(file, 0, file->image_size);
+	if (elf_file_check(file, diag))
+		return diag->code;
+	err = err ?: file_write_all(fd, file->memory, file->image_size);
+	if (!err && elf_unpack_debug_sections(file, diag))
+		return diag->code;
+	for (size_t i = 1; !err && i < file->section_count; i++)
+		if (is_unpacked(file, &file->sections[i]) || is_kept_from_libdw(&file->sections[i]))
+			err = copy_section(file, &file->sections[i], fd, lseek(fd, 0, SEEK_CUR));
+	return err ? diag_system(diag, err, "cannot make a copy in memory") : take_fd(&fd);
 }
 
 static size_t relocation_size(const struct elf_file *file, uint32_t type)
@@ -135,7 +294,7 @@ static int relocate(const struct elf_file *file, const struct elf_section *table
 				  diag))
 			return diag->code;
 		if (!has_addends)
-			value = size == 8 ? cursor_u64(&in_place) : cursor_u32(&in_place);
+			value = cursor_word(&in_place, size);
 		value += symbol.value;
 		if (symbol.section < file->section_count)
 			value += file->sections[symbol.section].address;
@@ -190,7 +349,7 @@ void elf_drop_pages(const struct elf_file *file)
 		return;
 	/* Unpacking writes to the section table, and a changed page cannot be read again. */
 	for (size_t i = 1; i < file->section_count; i++)
-		if (file->sections[i].flags & SHF_COMPRESSED)
+		if (is_unpacked(file, &file->sections[i]))
 			return;
 	pager_drop_pages(file->lazy);
 }

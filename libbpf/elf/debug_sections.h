@@ -10,9 +10,15 @@ bool elf_has_dwarf(const struct elf_file *file);
 /* Fetches them, or has that done on demand. Those that are compressed get new `data` and `size`. */
 int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
 
+/* The same, and makes `file->handle` show the result. libdw is not told of any supplement. */
+int elf_prepare_for_libdw(struct elf_file *file, struct diag *diag);
+
+/* For where libdw must open a file itself: returns a descriptor of such a copy in memory. */
+int elf_copy_for_libdw(struct elf_file *file, struct diag *diag);
+
 /*
- * After that, for a relocatable file such as a kernel module: applies their relocations, as if each
- * section lay at its `address`, which the caller has set.
+ * After unpacking, for a relocatable file such as a kernel module: applies their relocations, as if
+ * each section lay at its `address`, which the caller has set.
  */
 int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
 

@@ -54,6 +54,8 @@ static int explain_absence(struct binary *binary, const struct clues *clues, str
 
 	diag_because(diag,
 		     is_glob(clues->name) ? "no function matches" : "it has no such function");
+	if (binary->kept.fault)
+		return diag_because(diag, "%s", binary->kept.fault);
 	diag_suggest(diag, &clues->nearest);
 	if (clues->nearest.best[0] || elf_section_of_type(&binary->elf, SHT_SYMTAB) ||
 	    binary_open_debug_file(binary, &ignored) != -ENOENT)

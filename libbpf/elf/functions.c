@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "base/process.h"
 #include "base/text.h"
-#include "elf/symbols.h"
+#include "elf/kept_symbols.h"
 
 struct function_walk {
 	const struct binary *binary;
@@ -44,6 +44,8 @@ int binary_for_each_symbol(struct binary *binary, enum symbol_source source, sym
 	uint32_t table_type = source == SYMBOLS_DYNAMIC ? SHT_DYNSYM : SHT_SYMTAB;
 	int err;
 
+	if (source == SYMBOLS_KEPT)
+		return binary_for_each_kept_symbol(binary, visit, context, diag);
 	if (source != SYMBOLS_DEBUG_FILE)
 		return elf_for_each_symbol(&binary->elf, table_type, visit, context, diag);
 	err = binary_open_debug_file(binary, diag);
@@ -263,12 +265,14 @@ static int match_indirect(struct binary *binary, const char *name, offset_list *
 int binary_match_functions(struct binary *binary, const char *pattern, offset_list *offsets,
 			   struct diag *diag)
 {
-	static const enum symbol_source order[] = { SYMBOLS_STATIC, SYMBOLS_DYNAMIC,
+	static const enum symbol_source order[] = { SYMBOLS_STATIC, SYMBOLS_DYNAMIC, SYMBOLS_KEPT,
 						    SYMBOLS_DEBUG_FILE };
 	struct match match = { .pattern = pattern, .offsets = offsets, .diag = diag };
 
-	for (size_t i = 0; i < ARRAY_SIZE(order) && !offsets->count; i++)
-		if (binary_for_each_function(binary, order[i], collect_match, &match, diag))
+	/* The first table with a match serves, but kept symbols only complete the dynamic ones. */
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
+		if ((!offsets->count || order[i] == SYMBOLS_KEPT) &&
+		    binary_for_each_function(binary, order[i], collect_match, &match, diag))
 			return diag->code;
 	if (match.indirect && !is_glob(pattern))
 		return match_indirect(binary, pattern, offsets, diag);

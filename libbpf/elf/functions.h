@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The functions of a program or shared library. A stripped file's come from its debug file.
+ * The functions of a program or shared library. A stripped file's come from what it has kept of
+ * them, and from its debug file.
  * Offsets are those that uprobes take. Names live until the binary is closed.
  */
 #pragma once
@@ -22,7 +23,13 @@ struct binary_function {
 };
 
 /* In the order in which a name is sought. */
-enum symbol_source { SYMBOLS_DYNAMIC, SYMBOLS_STATIC, SYMBOLS_DEBUG_FILE, SYMBOL_SOURCE_COUNT };
+enum symbol_source {
+	SYMBOLS_DYNAMIC,
+	SYMBOLS_STATIC,
+	SYMBOLS_KEPT, /* MiniDebugInfo or Go's table, in a file without the above */
+	SYMBOLS_DEBUG_FILE,
+	SYMBOL_SOURCE_COUNT
+};
 
 /* A result other than 0 ends the walk and is returned. A table that is absent counts as empty. */
 typedef int (*binary_function_visitor)(const struct binary_function *function, void *context);

@@ -4,7 +4,7 @@
 
 static uint64_t next_word(const struct elf_file *file, struct cursor *cursor)
 {
-	return cursor_word(cursor, file->is_64_bit ? sizeof(uint64_t) : sizeof(uint32_t));
+	return cursor_word(cursor, elf_word_size(file));
 }
 
 static bool is_known_kind(const unsigned char *ident)

@@ -56,6 +56,8 @@ struct elf_file {
 	struct elf_section *sections; /* by index, from the null section on */
 	size_t section_count;
 
+	const char
+		*path; /* of a program or a debug file, whose neighbours may be sought; or NULL */
 	struct Elf *handle; /* NULL until elf_file_need_handle() */
 	struct elf_file *supplement; /* NULL until elf_open_supplement() finds one */
 	struct arena arena;
@@ -81,13 +83,19 @@ int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct dia
  */
 int elf_file_check(const struct elf_file *file, struct diag *diag);
 
+/* The size of an address. */
+static inline size_t elf_word_size(const struct elf_file *file)
+{
+	return file->is_64_bit ? sizeof(uint64_t) : sizeof(uint32_t);
+}
+
 /* The `size` bytes at an offset in the file, or as many as it has there. */
 struct cursor elf_bytes(const struct elf_file *file, uint64_t offset, uint64_t size);
 
 /* Makes `section->data` readable. False on failure. */
 bool elf_section_fetch(const struct elf_file *file, const struct elf_section *section);
 
-/* Hands the file to libelf, which only decompression and libdw need. */
+/* Hands the file to libelf, which only libdw needs. */
 int elf_file_need_handle(struct elf_file *file, struct diag *diag);
 
 /* The first such section, or NULL. */

@@ -25,6 +25,9 @@ int path_search_in_view(const char *name, struct process_view *view, char path[P
  */
 int path_search_in_process(const char *name, pid_t pid, char path[PATH_MAX], struct diag *diag);
 
-/* The same for a process that is already in view. */
+/* Whether a path such as /proc/self/exe says whose file it is, so that no process need be asked. */
+bool path_is_settled(const char *name);
+
+/* As path_search_in_process(), for a process that is already in view. */
 int path_search_mapped(const char *name, struct process_view *view, char path[PATH_MAX],
 		       struct diag *diag);

@@ -209,6 +209,11 @@ static int find_file(struct mapped_search *search, char path[PATH_MAX])
 	return 0;
 }
 
+bool path_is_settled(const char *name)
+{
+	return text_starts_with(name, "/proc/") && !path_root_length(name);
+}
+
 int path_search_mapped(const char *name, struct process_view *view, char path[PATH_MAX],
 		       struct diag *diag)
 {
@@ -217,9 +222,8 @@ int path_search_mapped(const char *name, struct process_view *view, char path[PA
 	struct mapped_search search = { .view = view, .name = file, .diag = diag };
 	size_t length;
 
-	/* Such a path already says whose file it is. */
-	if (strlen(name) >= PATH_MAX ||
-	    (text_starts_with(name, "/proc/") && !text_starts_with(name, view->root)))
+	if (strlen(name) >= PATH_MAX || path_is_settled(name) ||
+	    (path_root_length(name) && !text_starts_with(name, view->root)))
 		return path_search(name, path, diag);
 	snprintf(file, sizeof(file), "%s%.*s", *member && *name != '/' ? "./" : "",
 		 (int)(member - name), name);

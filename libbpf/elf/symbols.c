@@ -134,7 +134,7 @@ const char *elf_soname(const struct elf_file *file)
 {
 	const struct elf_section *dynamic = elf_section_of_type(file, SHT_DYNAMIC);
 	struct cursor entries = elf_section_cursor(file, dynamic, 0), text;
-	size_t word = file->is_64_bit ? sizeof(uint64_t) : sizeof(uint32_t);
+	size_t word = elf_word_size(file);
 
 	while (dynamic && dynamic->link < file->section_count && entries.left >= 2 * word) {
 		uint64_t tag = cursor_word(&entries, word), value = cursor_word(&entries, word);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* DWARF of a relocatable file, as that of a kernel module is. */
+/* DWARF that is compressed, and that of a relocatable file such as a kernel module. */
+#include <bpf/graft.h>
+
 #include "base/scope.h"
 #include "elf/debug_sections.h"
 #include "harness/test.h"
@@ -51,4 +53,68 @@ TEST(test_another_architecture_s_relocations_are_not_guessed_at)
 
 	open_assembled(&file, "-target s390x-linux");
 	ck_assert_int_eq(elf_relocate_debug_sections(&file, &diag), -EOPNOTSUPP);
+}
+
+static const char *compressed(const char *original, const char *method)
+{
+	shell("objcopy --compress-debug-sections=%s %s %s", method, original, temp_path(method));
+	return temp_path(method);
+}
+
+static int find_value(const char *path)
+{
+	const char *spec = formatted("exec=%s;inner pair->second", path);
+	struct bpf_object *object = graft_object__open_specs(&spec, 1, NULL);
+	int err = graft_object__resolve(object);
+
+	bpf_object__close(object);
+	return err;
+}
+
+static const char *const methods[] = { "zlib", "zstd", "zlib-gnu" };
+
+TEST(test_each_kind_of_compression_gives_the_same_dwarf)
+{
+	scoped(elf_file_close) struct elf_file plain = {};
+	const struct elf_section *wanted, *got;
+
+	ck_assert_int_eq(elf_file_open(&plain, target("elf/pairs"), &diag), 0);
+	wanted = elf_section_named(&plain, ".debug_abbrev");
+	for (size_t i = 0; i < ARRAY_SIZE(methods); i++) {
+		const char *path = compressed(target("elf/pairs"), methods[i]);
+		scoped(elf_file_close) struct elf_file file = {};
+
+		ck_assert_int_eq(elf_file_open(&file, path, &diag), 0);
+		got = &file.sections[wanted->index];
+		ck_assert_uint_lt(got->size, wanted->size);
+		ck_assert_int_eq(elf_unpack_debug_sections(&file, &diag), 0);
+		ck_assert_uint_eq(got->size, wanted->size);
+		ck_assert_mem_eq(got->data, wanted->data, wanted->size);
+		ck_assert_int_eq(find_value(path), 0);
+	}
+}
+
+TEST(test_dwarf_that_would_unpack_beyond_reason_is_refused)
+{
+	shell("cd %s && truncate -s 32M zeros && objcopy --add-section .debug_zeros=zeros %s padded",
+	      temp_folder(), target("elf/pairs"));
+	for (size_t i = 0; i < ARRAY_SIZE(methods); i++) {
+		ck_assert_int_lt(find_value(compressed(temp_path("padded"), methods[i])), 0);
+		assert_warning("compressed DWARF: too large");
+	}
+}
+
+TEST(test_damaged_compressed_dwarf_is_named)
+{
+	for (size_t i = 0; i < 2; i++) {
+		const char *path = compressed(target("elf/pairs"), methods[i]);
+		scoped(elf_file_close) struct elf_file file = {};
+		size_t size;
+		char *bytes = contents_of(path, &size);
+
+		ck_assert_int_eq(elf_file_open(&file, path, &diag), 0);
+		bytes[elf_section_named(&file, ".debug_abbrev")->offset + sizeof(Elf64_Chdr)]++;
+		ck_assert_int_lt(find_value(temp_file("damaged", bytes, size)), 0);
+		assert_warning(formatted(".debug_abbrev: damaged %s data", methods[i]));
+	}
 }

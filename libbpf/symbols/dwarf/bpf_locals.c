@@ -160,8 +160,7 @@ int bpf_locals_read(struct elf_file *file, const char *function, struct arena *a
 
 	if (!elf_has_dwarf(file))
 		return 0;
-	if (libdw_open(diag) || elf_file_need_handle(file, diag) ||
-	    elf_unpack_debug_sections(file, diag))
+	if (libdw_open(diag) || elf_prepare_for_libdw(file, diag))
 		return diag->code;
 	search.dwarf = dw.begin_elf(file->handle, DWARF_C_READ, NULL);
 	if (!search.dwarf)

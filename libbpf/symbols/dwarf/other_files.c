@@ -23,7 +23,7 @@ int debug_open_supplement(struct debug_info *info, struct diag *diag)
 	file = info->file->supplement;
 	if (!file)
 		return 0;
-	if (elf_file_need_handle(file, diag) || elf_unpack_debug_sections(file, diag))
+	if (elf_prepare_for_libdw(file, diag))
 		return diag->code;
 	errno = 0;
 	info->supplement = dw.begin_elf(file->handle, DWARF_C_READ, NULL);

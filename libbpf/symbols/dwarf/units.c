@@ -25,8 +25,8 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 {
 	auto_free struct debug_info *info = NULL;
 
-	if (libdw_open(diag) || elf_file_need_handle(file, diag) ||
-	    elf_file_need_handle(program, diag) || elf_unpack_debug_sections(file, diag))
+	if (libdw_open(diag) || elf_file_need_handle(program, diag) ||
+	    elf_prepare_for_libdw(file, diag))
 		return diag->code;
 	if (file->header.e_type == ET_REL && elf_relocate_debug_sections(file, diag))
 		return diag->code;

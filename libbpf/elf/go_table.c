@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Reads Go's "pclntab". After a header come the names, and an index of pairs: a function's address
+ * and the offset of its record. One more address ends the last function.
+ */
+#include "elf/go_table.h"
+
+#include <bpf/libbpf.h>
+
+#include "base/hash.h"
+#include "elf/code.h"
+
+enum { HEADER_SIZE = 8, FLAG_ASSEMBLY = 4, NAME_LIMIT = 4096 };
+
+/* Which word of the runtime's `moduledata` is the address of the code. */
+enum { MODULE_TEXT_WORD = 22 };
+
+/* Words are counted from the end of the header, where the first is the number of functions. */
+static const struct layout {
+	uint32_t magic;
+	uint8_t text_word; /* if not 0, the index has 32-bit offsets from the address here */
+	uint8_t names_word, index_word; /* if 0, offsets count from the table's start */
+	uint8_t kind_offset; /* of a record's kind and flags, from the offset of its name; or 0 */
+} layouts[] = {
+	{ 0xfffffffb, 0, 0, 0, 0 }, /* Go 1.2 */
+	{ 0xfffffffa, 0, 2, 6, 32 }, /* 1.16 */
+	{ 0xfffffff0, 2, 3, 7, 32 }, /* 1.18 */
+	{ 0xfffffff1, 2, 3, 7, 36 }, /* 1.20 */
+};
+
+struct go_table {
+	const struct layout *layout;
+	size_t word_size, field_size;
+	uint64_t count;
+	struct cursor index, records, names;
+};
+
+struct record {
+	const char *name;
+	uint8_t kind, flags;
+};
+
+static struct cursor skipping(struct cursor cursor, uint64_t size)
+{
+	cursor_take(&cursor, size);
+	return cursor;
+}
+
+static uint64_t header_word(const struct go_table *table, struct cursor bytes, size_t index)
+{
+	cursor_take(&bytes, HEADER_SIZE + index * table->word_size);
+	return cursor_word(&bytes, table->word_size);
+}
+
+static struct cursor part_at(const struct go_table *table, struct cursor bytes, size_t word)
+{
+	return skipping(bytes, word ? header_word(table, bytes, word) : 0);
+}
+
+static uint64_t index_field(const struct go_table *table, size_t number)
+{
+	struct cursor field = skipping(table->index, (uint64_t)number * table->field_size);
+
+	return cursor_word(&field, table->field_size);
+}
+
+/* Returns whether `bytes` start with a table. */
+static bool read_header(struct go_table *table, struct cursor bytes)
+{
+	struct cursor header = bytes, first;
+	uint32_t magic = cursor_u32(&header);
+
+	table->layout = NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
+		if (layouts[i].magic == magic)
+			table->layout = &layouts[i];
+	if (!table->layout || cursor_u16(&header) || !cursor_u8(&header) ||
+	    cursor_u8(&header) != table->word_size)
+		return false;
+	table->count = cursor_word(&header, table->word_size);
+	table->field_size = table->layout->text_word ? sizeof(uint32_t) : table->word_size;
+	table->names = part_at(table, bytes, table->layout->names_word);
+	table->records = part_at(table, bytes, table->layout->index_word);
+	table->index = table->layout->index_word ? table->records : header;
+	/* A record repeats its function's address, which tells a table from a chance match. */
+	first = skipping(table->records, index_field(table, 1));
+	return table->count && table->count <= table->index.left / (2 * table->field_size) &&
+	       cursor_word(&first, table->field_size) == index_field(table, 0) && !first.overrun;
+}
+
+/* Returns the table's address, or 0. The system's linker puts a PIE's among other data. */
+static uint64_t find_table(const struct elf_file *file, struct go_table *table)
+{
+	const struct elf_section *section =
+		elf_section_named(file, ".gopclntab")
+			?: elf_section_named(file, ".data.rel.ro.gopclntab")
+				   ?: elf_section_named(file, ".data.rel.ro");
+	struct cursor bytes = elf_section_cursor(file, section, 0);
+
+	table->word_size = elf_word_size(file);
+	for (; bytes.left; cursor_take(&bytes, table->word_size))
+		if (read_header(table, bytes))
+			return section->address + section->size - bytes.left;
+	return 0;
+}
+
+/* Some linkers leave 0 in a pointer that the dynamic linker will set, from its addend. */
+static uint64_t pointer_at(const struct binary *binary, uint64_t address)
+{
+	const struct elf_file *file = &binary->elf;
+	size_t word = elf_word_size(file);
+	struct cursor bytes = binary_bytes_at(binary, address, word);
+	uint64_t value = cursor_word(&bytes, word);
+
+	bytes = elf_section_cursor(file, value ? NULL : elf_section_of_type(file, SHT_RELA), 0);
+	while (bytes.left) {
+		struct cursor relocation = cursor_split(&bytes, 3 * word);
+
+		if (cursor_word(&relocation, word) == address && cursor_take(&relocation, word))
+			return cursor_word(&relocation, word);
+	}
+	return value;
+}
+
+/* From Go 1.26 on, the header has 0 here, and `moduledata` a section of its own. */
+static uint64_t text_address(const struct binary *binary, const struct go_table *table,
+			     uint64_t address)
+{
+	const struct elf_section *module = elf_section_named(&binary->elf, ".go.module");
+
+	if (module)
+		return pointer_at(binary, module->address + MODULE_TEXT_WORD * table->word_size);
+	return pointer_at(binary,
+			  address + HEADER_SIZE + table->layout->text_word * table->word_size);
+}
+
+static struct record record_of(const struct go_table *table, size_t function)
+{
+	struct cursor fields = skipping(table->records, index_field(table, 2 * function + 1));
+	struct cursor name, kind;
+	struct record record = {};
+
+	cursor_take(&fields, table->field_size);
+	kind = skipping(fields, table->layout->kind_offset);
+	name = skipping(table->names, cursor_u32(&fields));
+	name.left = MIN(name.left, (size_t)NAME_LIMIT);
+	record.name = cursor_string(&name);
+	if (table->layout->kind_offset) {
+		record.kind = cursor_u8(&kind);
+		record.flags = cursor_u8(&kind);
+	}
+	return record;
+}
+
+/*
+ * Calls between Go and assembly go through a wrapper that has the function's own name here. The
+ * symbol table adds ".abi0" to the one of the two that takes its arguments on the stack. Without
+ * that, one call would be two hits. Wrappers have the highest kind, whose number varies.
+ */
+static int mark_stack_conventions(const struct go_table *table, struct elf_symbol *functions,
+				  struct arena *arena)
+{
+	scoped(name_table_free) struct name_table wrappers = {};
+	uint8_t wrapper = 1;
+
+	for (size_t i = 0; i < table->count; i++)
+		wrapper = MAX(wrapper, record_of(table, i).kind);
+	for (size_t i = 0; i < table->count; i++)
+		if (record_of(table, i).kind == wrapper &&
+		    name_table_add(&wrappers, functions[i].name, i))
+			return -ENOMEM;
+	for (size_t i = 0; i < table->count; i++) {
+		struct record record = record_of(table, i);
+		uint32_t *twin = name_table_find(&wrappers, record.name);
+		size_t marked;
+
+		/* The instances of a generic function share a name too. */
+		if (!twin || *twin == UINT32_MAX || record.kind == wrapper ||
+		    strchr(record.name, '['))
+			continue;
+		marked = record.flags & FLAG_ASSEMBLY ? i : *twin;
+		*twin = UINT32_MAX;
+		functions[marked].name = arena_printf(arena, "%s.abi0", record.name);
+		if (!functions[marked].name)
+			return -ENOMEM;
+	}
+	return 0;
+}
+
+int go_table_read(struct binary *binary, elf_symbol_list *functions, struct diag *diag)
+{
+	struct go_table table;
+	uint64_t address = find_table(&binary->elf, &table), text = 0;
+	struct elf_symbol *added;
+
+	if (address && table.layout->text_word)
+		text = text_address(binary, &table, address);
+	if (!address || (table.layout->text_word && !text))
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT,
+				 "Go's function table is damaged, or of an unknown version");
+	added = vector_extend(functions, table.count);
+	if (!added)
+		return diag_no_memory(diag);
+	for (size_t i = 0; i < table.count; i++) {
+		uint64_t start = index_field(&table, 2 * i), end = index_field(&table, 2 * i + 2);
+
+		added[i] = (struct elf_symbol){ .name = record_of(&table, i).name,
+						.value = text + start,
+						.size = end > start ? end - start : 0,
+						.section = SHN_ABS,
+						.type = STT_FUNC };
+	}
+	return mark_stack_conventions(&table, added, &binary->elf.arena) ? diag_no_memory(diag) : 0;
+}

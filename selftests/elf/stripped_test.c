@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* What a stripped file keeps of its symbols: MiniDebugInfo, and Go's function table. */
+#include "elf/functions.h"
+#include "harness/test.h"
+
+static struct diag diag;
+
+static int find(const char *path, const char *name, uint64_t *offset)
+{
+	scoped(binary_close) struct binary binary = {};
+
+	return binary_open(&binary, path, &diag)
+		       ?: binary_find_functions(&binary, &name, 1, -1, offset, &diag);
+}
+
+static uint64_t offset_of(const char *path, const char *name)
+{
+	uint64_t offset = 0;
+
+	ck_assert_msg(find(path, name, &offset) == 0, "%s", text_of(&diag));
+	return offset;
+}
+
+static const char *refusal(const char *path, const char *name)
+{
+	uint64_t offset;
+
+	ck_assert_int_eq(find(path, name, &offset), -ENOENT);
+	return text_of(&diag);
+}
+
+static const char *library(void)
+{
+	return target("elf/libmarked.so");
+}
+
+/* A stripped copy of the library, with what the command prints as its .gnu_debugdata. */
+static const char *with_debugdata(const char *command)
+{
+	shell("cd %s && objcopy --only-keep-debug %s mini && objcopy -S -K private mini && %s >packed && "
+	      "objcopy -S --add-section .gnu_debugdata=packed %s stripped.so",
+	      temp_folder(), library(), command, library());
+	return temp_path("stripped.so");
+}
+
+TEST(test_mini_debug_info_completes_the_dynamic_symbols)
+{
+	const char *path = with_debugdata("xz <mini");
+	scoped(binary_close) struct binary binary = {};
+	auto_vector offset_list offsets = {};
+
+	ck_assert_uint_eq(offset_of(path, "private"), offset_of(library(), "private"));
+	assert_contains(refusal(path, "privat"), "did you mean 'private'?");
+
+	ck_assert_int_eq(binary_open(&binary, path, &diag), 0);
+	ck_assert_int_eq(binary_match_functions(&binary, "*p*te*", &offsets, &diag), 0);
+	ck_assert_uint_eq(offsets.count, 3); /* private, exported and exported_too */
+}
+
+TEST(test_mini_debug_info_that_is_of_no_use_is_named_as_the_cause)
+{
+	static const char *const faults[][2] = {
+		{ "xz <mini | head -c 100", "its .gnu_debugdata: damaged xz data" },
+		{ "echo text | xz", "its .gnu_debugdata: not an ELF file" },
+		{ "head -c 20M /dev/zero | xz -0", "its .gnu_debugdata: too large" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
+		const char *path = with_debugdata(faults[i][0]);
+
+		assert_contains(refusal(path, "private"), faults[i][1]);
+		ck_assert_uint_eq(offset_of(path, "exported"), offset_of(library(), "exported"));
+	}
+}
+
+static int find_private(void *path)
+{
+	uint64_t offset;
+
+	return find(path, "private", &offset);
+}
+
+TEST(test_a_shortage_is_never_taken_for_missing_mini_debug_info)
+{
+	ck_assert_int_ge(sweep_allocations(find_private, (void *)with_debugdata("xz <mini")), 5);
+}
+
+struct comparison {
+	struct binary *whole;
+	size_t count;
+};
+
+/* The symbol table also has ".abi0" where the wrapper is never called, and so was left out. */
+static int compare_with_symbol(const struct binary_function *function, void *context)
+{
+	struct comparison *comparison = context;
+	const char *name = function->name;
+	uint64_t offset = 0;
+
+	if (!strstr(name, "runtime.m") && !strstr(name, "runtime.a") && !strstr(name, "main."))
+		return 0;
+	if (strpbrk(name, "[:"))
+		return 0;
+	if (binary_find_functions(comparison->whole, &name, 1, -1, &offset, &diag)) {
+		name = formatted("%s.abi0", name);
+		binary_find_functions(comparison->whole, &name, 1, -1, &offset, &diag);
+	}
+	ck_assert_msg(offset == function->offset, "%s is misplaced", function->name);
+	comparison->count++;
+	return 0;
+}
+
+TEST(test_go_s_table_agrees_with_the_symbols_that_were_stripped)
+{
+	const char *const programs[] = { target("elf/stepper"), target("elf/stepper.pie") };
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
+		scoped(binary_close) struct binary whole = {}, stripped = {};
+		struct comparison comparison = { &whole, 0 };
+
+		shell("objcopy -S %s %s", programs[i], temp_path("stripped"));
+		ck_assert_int_eq(binary_open(&whole, programs[i], &diag), 0);
+		ck_assert_int_eq(binary_open(&stripped, temp_path("stripped"), &diag), 0);
+		ck_assert_int_eq(binary_for_each_function(&stripped, SYMBOLS_KEPT,
+							  compare_with_symbol, &comparison, &diag),
+				 0);
+		ck_assert_uint_ge(comparison.count, 50);
+	}
+}
+
+TEST(test_a_go_function_is_found_without_symbols)
+{
+	const char *path = target("elf/stepper.stripped"), *name = "main.(*counter).step";
+
+	ck_assert_uint_eq(offset_of(path, name), offset_of(target("elf/stepper"), name));
+	assert_contains(refusal(path, "main.mian"), "did you mean 'main.main'?");
+}
+
+TEST(test_a_go_table_of_an_unknown_version_is_named_as_the_cause)
+{
+	scoped(binary_close) struct binary binary = {};
+	size_t size;
+	char *bytes = contents_of(target("elf/stepper.stripped"), &size);
+
+	ck_assert_int_eq(binary_open(&binary, target("elf/stepper.stripped"), &diag), 0);
+	bytes[elf_section_named(&binary.elf, ".gopclntab")->offset] = 1;
+	assert_contains(refusal(temp_file("later", bytes, size), "main.main"),
+			"Go's function table is damaged, or of an unknown version");
+}
