@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A bump allocator over a list of blocks. */
+/* The arena of arena.h: a bump allocator over a linked list of blocks. */
 #include "base/arena.h"
 
 #include <stdarg.h>
@@ -44,6 +44,7 @@ static void *reserve(struct arena *arena, size_t size)
 	if (size > PTRDIFF_MAX / 2)
 		return NULL;
 	if (size >= arena->room) {
+		/* A large piece gets its own block, so the current block stays in use. */
 		if (size + 1 > BLOCK_SIZE / 4)
 			return add_block(arena, size);
 		piece = add_block(arena, BLOCK_SIZE);

@@ -17,7 +17,7 @@ void *arena_alloc(struct arena *arena, size_t count, size_t size);
 
 #define arena_new(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 
-/* A terminator follows the copy, so it also serves for part of a string. */
+/* The copy is followed by a NUL, so this also turns part of a string into a string. */
 void *arena_copy(struct arena *arena, const void *bytes, size_t size);
 char *arena_strdup(struct arena *arena, const char *text);
 char *arena_printf(struct arena *arena, const char *format, ...) printf_like(2, 3);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Runs of raw bytes. base/cursor.h reads numbers from them. */
+/* Testing and writing raw bytes. To read numbers from bytes, use base/cursor.h. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
+/* If the first byte is 0 and every byte equals the next, all are 0. memcmp() is fast at that. */
 static inline bool all_zero(const void *bytes, size_t size)
 {
 	const char *start = bytes;

@@ -22,7 +22,7 @@ static inline struct cursor cursor_over(const void *data, size_t size, bool swap
 	return (struct cursor){ .at = data, .left = size, .swapped = swapped };
 }
 
-/* The next `size` bytes, or NULL. */
+/* Consumes `size` bytes and returns their start, or NULL if fewer are left. */
 static inline const void *cursor_take(struct cursor *cursor, uint64_t size)
 {
 	const uint8_t *start = cursor->at;
@@ -46,7 +46,7 @@ static inline struct cursor cursor_at(const void *data, size_t size, bool swappe
 	return cursor;
 }
 
-/* A cursor over the next `size` bytes, which this one skips. */
+/* Consumes `size` bytes, and returns a cursor that reads only those. */
 static inline struct cursor cursor_split(struct cursor *cursor, uint64_t size)
 {
 	struct cursor part = *cursor;
@@ -105,7 +105,7 @@ static inline uint64_t cursor_word(struct cursor *cursor, size_t size)
 	return size == 8 ? cursor_u64(cursor) : cursor_u32(cursor);
 }
 
-/* A terminated string, or "" if its end is missing. */
+/* The next NUL-terminated string. If the NUL is missing, returns "" and sets `overrun`. */
 static inline const char *cursor_string(struct cursor *cursor)
 {
 	size_t length = cursor->left ? strnlen((const char *)cursor->at, cursor->left) : 0;

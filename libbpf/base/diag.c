@@ -25,7 +25,10 @@ struct divided {
 	const char *cause, *fix;
 };
 
-/* Ends the text where the format has `mark`, and returns what follows that. */
+/*
+ * `mark` points at a ": " or "; " in `format`. Formatting only the part before it gives its
+ * position in the output. Terminates the output there, and returns what follows the separator.
+ */
 static const char *cut_at(struct divided *parts, const char *format, const char *mark,
 			  va_list arguments)
 {
@@ -45,7 +48,10 @@ static const char *cut_at(struct divided *parts, const char *format, const char 
 	return parts->text + length + strlen(": ");
 }
 
-/* Formats first, as an argument may be a part of the diagnostic itself. */
+/*
+ * Formats a message and splits it into failure, cause and fix. The output goes to a buffer of its
+ * own, because an argument may point into the diagnostic that is being replaced.
+ */
 static printf_like(2, 0) void divide(struct divided *parts, const char *format, va_list arguments,
 				     bool has_failure)
 {
@@ -82,7 +88,7 @@ static printf_like(3, 0) int record(struct diag *diag, int code, const char *for
 	return diag->code;
 }
 
-/* What the other calls return: a failure even if a caller forgot to record one. */
+/* The code for the functions below to return. It is a failure even if none was recorded. */
 static int recorded_code(const struct diag *diag)
 {
 	return diag->code < 0 ? diag->code : -LIBBPF_ERRNO__INTERNAL;
@@ -159,7 +165,7 @@ int diag_append(struct diag *diag, const char *separator, const char *format, ..
 	return recorded_code(diag);
 }
 
-/* The widest and the narrowest subject say the most, so it is the middle that goes. */
+/* If the subjects do not fit, drop the middle: the outermost and the innermost say the most. */
 int diag_prepend(struct diag *diag, const char *format, ...)
 {
 	enum { KEPT = sizeof(diag->subject) / 2 - sizeof("...") };

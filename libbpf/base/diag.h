@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Diagnostics: one failure, told once.
+ * Diagnostics: how a failure travels from where it happens to the one warning that the user sees.
  *
- * A public function declares a diagnostic and passes it down. The code that fails records what
- * failed, why, and the fix; its callers add the subject. The parts stay apart, so that code can ask
- * for one, until the public function reports them as one line:
+ * A public function declares a `struct diag` and passes it down. The code that fails records what
+ * failed, why, and the fix, and its callers add the subject. The parts are kept separate until the
+ * public function reports them as one line:
  *
  *   map 'nets': the kernel refused it (EINVAL): too big; shrink it
  *   `- subject  `- failure             `- code  `- cause `- fix
  *
- * Error codes are negative throughout. Every function here returns the recorded code, so that it
- * can be the operand of a return statement. None allocates.
+ * Error codes are negative throughout. Every function here returns the recorded code, so you can
+ * write `return diag_fail(...)`. None of them allocates memory.
  */
 #pragma once
 
@@ -24,14 +24,16 @@ enum { DIAG_TEXT_SIZE = 1024 };
 
 struct diag {
 	int code;
-	unsigned int column; /* of the mistake in a line that someone wrote, from 1; or 0 */
+	unsigned int column; /* of a mistake in a specification, from 1; or 0 */
 	char subject[DIAG_TEXT_SIZE / 4];
 	char failure[DIAG_TEXT_SIZE / 2];
 	char cause[DIAG_TEXT_SIZE];
 	char fix[DIAG_TEXT_SIZE / 2];
 };
 
-/* Declares a diagnostic without clearing its texts, which a call that succeeds never touches. */
+/*
+ * Declares an empty diagnostic. Zeroing all 2 KiB of it would slow down every call that succeeds.
+ */
 #define DIAG(name)                                                                                 \
 	struct diag name;                                                                          \
 	diag_clear(&(name))
@@ -48,7 +50,7 @@ struct message {
 	char text[DIAG_TEXT_SIZE];
 };
 
-/* The whole line. The second leaves the code out, for a reason that is part of another text. */
+/* Join the parts into a line. diag_reason() omits the code, for quoting inside another message. */
 struct message diag_message(const struct diag *diag) cold_path;
 struct message diag_reason(const struct diag *diag) cold_path;
 
@@ -61,8 +63,8 @@ static inline int diag_negative(int code)
 }
 
 /*
- * Starts afresh. The format is "FAILURE", "FAILURE: CAUSE" or "FAILURE: CAUSE; FIX", and is divided
- * by its own punctuation, never by that of its arguments.
+ * Records a failure, replacing any earlier one. The format is "FAILURE", "FAILURE: CAUSE" or
+ * "FAILURE: CAUSE; FIX". It is split at its own ": " and "; ", never at those in its arguments.
  */
 #define diag_fail(diag, code, ...) diag_negative(diag_record(diag, code, __VA_ARGS__))
 
@@ -72,7 +74,7 @@ static inline int diag_negative(int code)
 /* Adds to the fix. */
 #define diag_hint(diag, ...) diag_negative(diag_add_fix(diag, __VA_ARGS__))
 
-/* Puts a wider subject in front. */
+/* Adds an enclosing subject in front, such as the map or program that was being worked on. */
 #define diag_within(diag, ...) diag_negative(diag_prepend(diag, __VA_ARGS__))
 
 /* As diag_fail(), with the system's description of the code as the cause. */
@@ -83,7 +85,7 @@ static inline int diag_negative(int code)
 
 #define diag_no_memory(diag) diag_fail(diag, -ENOMEM, "out of memory")
 
-/* Changes the code, for where the interface promises another one. */
+/* Changes the code, for cases where libbpf's interface promises a different errno. */
 static inline int diag_recode(struct diag *diag, int code)
 {
 	return diag->code = code;
@@ -92,7 +94,7 @@ static inline int diag_recode(struct diag *diag, int code)
 /* Logs the message as one warning, keeps it for graft_last_error(), and sets errno. */
 int diag_report(const struct diag *diag) cold_path;
 
-/* The same at debug level, for calls whose failure is an ordinary answer. */
+/* As diag_report(), but logs at debug level: for failures that callers provoke on purpose. */
 int diag_report_quietly(const struct diag *diag) cold_path;
 
 /* As diag_report(), for a public function that returns a pointer. */
@@ -108,7 +110,7 @@ static inline int diag_result(const struct diag *diag, int result)
 	return result < 0 ? diag_report(diag) : result;
 }
 
-/* The same, with the subject in front of a failure. */
+/* As diag_result(), but first adds a subject to a failure. */
 #define diag_result_within(diag, result, ...)                                                      \
 	({                                                                                         \
 		int result_ = (result);                                                            \
@@ -116,7 +118,7 @@ static inline int diag_result(const struct diag *diag, int result)
 		result_ < 0 ? diag_result(diag, diag_within(diag, __VA_ARGS__)) : result_;         \
 	})
 
-/* The same, where the code `ordinary` is an answer that callers expect, and no cause to warn. */
+/* As diag_result(), but the code `ordinary` is an expected answer, and is logged at debug level. */
 static inline int diag_result_expecting(const struct diag *diag, int result, int ordinary)
 {
 	return result < 0 && result == ordinary ? diag_report_quietly(diag)
@@ -140,7 +142,7 @@ static inline void *null_with_errno(int code)
 	return NULL;
 }
 
-/* Callers may hand a destructor what a failed call of an older interface returned. */
+/* Programs from before libbpf 1.0 may pass an error code cast to a pointer to a destructor. */
 static inline bool is_null_or_error(const void *pointer)
 {
 	return !pointer || (unsigned long)pointer >= (unsigned long)-4095;
@@ -152,12 +154,13 @@ static inline bool is_shortage(int code)
 	return code == -ENOMEM || code == -EMFILE || code == -ENFILE;
 }
 
+/* The functions behind the macros above. */
 int diag_record(struct diag *diag, int code, const char *format, ...) printf_like(3, 4) cold_path;
 int diag_record_system(struct diag *diag, int code, const char *format, ...) printf_like(3, 4)
 	cold_path;
 int diag_add_cause(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;
 int diag_add_fix(struct diag *diag, const char *format, ...) printf_like(2, 3) cold_path;
-/* Goes on with the cause or, once there is one, the fix. `separator` goes between. */
+/* Appends `separator` and more text to the fix or, if there is no fix yet, to the cause. */
 int diag_append(struct diag *diag, const char *separator, const char *format, ...) printf_like(3, 4)
 	cold_path;
 int diag_append_system(struct diag *diag) cold_path;

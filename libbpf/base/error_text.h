@@ -4,7 +4,7 @@
 
 enum { ERROR_NAME_SIZE = 32, ERROR_DESCRIPTION_SIZE = 128 };
 
-/* The kernel's internal "not supported", which some of its BPF paths let out. */
+/* The kernel's internal "not supported", which some BPF code leaks to user space. */
 enum { KERNEL_ENOTSUPP = 524 };
 
 /* "EINVAL" or "LIBBPF_ERRNO__FORMAT", for a code of either sign; `buffer` holds an unknown one. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* File reading over plain descriptors. */
+/* The helpers of file.h. They use plain descriptors rather than stdio, and retry after EINTR. */
 #include "base/file.h"
 
 #include <ctype.h>
@@ -20,7 +20,7 @@ int file_open(const char *path, int flags)
 	return fd < 0 ? -errno : fd;
 }
 
-/* A FIFO in a file's place reads as empty, or fails, and is not waited for. */
+/* O_NONBLOCK: if the path turns out to be a FIFO, do not wait for a writer. */
 static int open_for_reading(const char *path)
 {
 	return file_open(path, O_RDONLY | O_NONBLOCK);
@@ -139,8 +139,10 @@ int stream_for_each_line(stream_reader read_more, void *stream, line_visitor vis
 		if (got < 0)
 			return (int)got;
 		bytes.count += got;
+		/* Until a line is complete, do not scan its earlier parts again. */
 		if (got && !memchr(bytes.items + bytes.count - got, '\n', got))
 			continue;
+		/* The last line may lack its newline. */
 		if (!got && bytes.count)
 			bytes.items[bytes.count++] = '\n';
 		result = visit_lines(bytes.items, &bytes.count, visit, context);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Open addressing with linear probing, at most half full. */
+/*
+ * The tables of hash.h. They use open addressing with linear probing, and stay at most half full.
+ */
 #include "base/hash.h"
 
 #include <string.h>

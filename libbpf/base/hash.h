@@ -25,7 +25,9 @@ static inline uint32_t hash_combine(uint32_t hash, uint32_t more)
 	return hash_number((uint64_t)more << 32 ^ hash ^ (uint64_t)hash << 29 ^ more);
 }
 
-/* A slot holds its value plus one, so that zeroed memory is a row of free slots. */
+/*
+ * `successor` is the value plus one, so that 0 marks a free slot and calloc() makes an empty table.
+ */
 struct hash_slot {
 	uint32_t hash, successor;
 };
@@ -35,9 +37,9 @@ struct hash_table {
 	uint32_t count, capacity;
 };
 
-/* Makes room for `count` entries in all. Both return 0 or -ENOMEM. */
+/* Makes room for `count` entries in total. Returns 0 or -ENOMEM. */
 int hash_table_reserve(struct hash_table *table, size_t count);
-/* Several values may share a hash. A value is below UINT32_MAX. */
+/* Several values may share a hash. A value must be below UINT32_MAX. Returns 0 or -ENOMEM. */
 int hash_table_add(struct hash_table *table, uint32_t hash, uint32_t value);
 void hash_table_free(struct hash_table *table);
 
@@ -73,7 +75,10 @@ static inline struct hash_search hash_search_start(const struct hash_table *tabl
 #define hash_table_for_each(match, table, hash)                                                    \
 	for (struct hash_search match = hash_search_start(table, hash); hash_search_next(&(match));)
 
-/* A table can also lead from 32-bit keys to values: an odd factor gives each a hash of its own. */
+/*
+ * A table can also map 32-bit keys to values. Multiplying by an odd number is a bijection, so equal
+ * hashes mean equal keys, and the keys need not be stored.
+ */
 static inline uint32_t hash_of_key(uint32_t key)
 {
 	return key * 0x9e3779b1U;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tells files that can be read to their end from FIFOs, devices and directories. */
+/* Checks what kind of file a path is before opening it, so that no FIFO or device can block us. */
 #include "base/input.h"
 
 #include <fcntl.h>
@@ -21,6 +21,7 @@ static cold_path int refuse(const struct stat *status, struct diag *diag)
 					  : "a device");
 }
 
+/* An anonymous pipe and a named FIFO have the same mode. Only their file systems differ. */
 static bool is_pipe(const char *path, const struct stat *status)
 {
 	struct statfs system;
@@ -39,9 +40,11 @@ int input_open(const char *path, enum input_kinds kinds, struct stat *status, st
 	is_regular = S_ISREG(status->st_mode);
 	if (!is_regular && !(kinds == INPUT_FILE_OR_PIPE && is_pipe(path, status)))
 		return refuse(status, diag);
-	/* A FIFO may have taken the file's place by now. */
+	/*
+	 * The path may have been replaced by a FIFO since stat(), so do not block, and check again.
+	 */
 	fd = file_open(path, O_RDONLY | O_NOCTTY | (is_regular ? O_NONBLOCK : 0));
-	if (fd == -EWOULDBLOCK) /* a file server's lease, which ends soon */
+	if (fd == -EWOULDBLOCK) /* a file server holds a lease; wait for it */
 		fd = file_open(path, O_RDONLY);
 	if (fd < 0 || fstat(fd, status))
 		return diag_system(diag, fd < 0 ? fd : -errno, "cannot open the file");

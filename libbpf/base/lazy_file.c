@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads chunks of a file into their places in anonymous memory. */
+/* Reserves anonymous memory for a whole file, and reads each chunk into its place when asked. */
 #include "base/lazy_file.h"
 
 #include <string.h>
@@ -48,7 +48,7 @@ void lazy_file_close(struct lazy_file *file)
 	free(file);
 }
 
-/* Parts of two versions of a file would make sense of neither. */
+/* If the file has changed, chunks from before and after would not fit together. */
 static int check_unchanged(const struct lazy_file *file)
 {
 	const struct timespec *written = &file->status.st_mtim;

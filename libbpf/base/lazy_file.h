@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A large file in memory, of which only the parts that are asked for are read. Mapping it would do
- * the same, but raises SIGBUS if the file is then truncated, and a library must not.
+ * A large file in memory, of which only the parts that are asked for are read. mmap() would do the
+ * same, but then a truncated file raises SIGBUS, which would kill the application.
  *
- * The first failure is remembered, and what could not be read is zeros. So readers can carry on, as
- * long as lazy_file_check() is asked before their results are used.
+ * The first read failure is remembered, and the bytes that could not be read are zeros. So a parser
+ * can carry on, as long as it calls lazy_file_check() before its results are used.
  */
 #pragma once
 
@@ -15,7 +15,7 @@
 #include "base/diag.h"
 #include "base/scope.h"
 
-/* What is read at once. It is a multiple of every page size. */
+/* The unit of reading. It is a multiple of every page size. */
 enum { LAZY_CHUNK_SIZE = 64 * 1024 };
 
 struct lazy_file {
@@ -30,7 +30,9 @@ struct lazy_file {
 	bool has_chunk[];
 };
 
-/* For `size` bytes from `start` on, and not 0. `fd` stays the caller's, and `status` is its file's.
+/*
+ * Covers `size` bytes, at least one, from offset `start`. `fd` is duplicated, so the caller keeps
+ * it. `status` is the result of fstat() on it.
  */
 int lazy_file_open(int fd, const struct stat *status, uint64_t start, uint64_t size,
 		   struct lazy_file **result, struct diag *diag);
@@ -38,9 +40,9 @@ void lazy_file_close(struct lazy_file *file);
 
 DEFINE_SCOPED(lazy_file_close_at, struct lazy_file, lazy_file_close)
 
-/* In the next three, NULL stands for a file that is in memory whole. */
+/* The next three functions accept NULL, which means that the file is already in memory whole. */
 
-/* Reads that part of `bytes`, as far as the file goes, unless it has been. False on failure. */
+/* Fills in that range of `bytes`, if it has not been read yet. Returns false on failure. */
 bool lazy_file_fetch(struct lazy_file *file, uint64_t offset, uint64_t size);
 
 /* Reports the first failure. A file that has changed since it was opened gives -ESTALE. */
@@ -49,5 +51,5 @@ int lazy_file_check(const struct lazy_file *file, struct diag *diag);
 /* Closes the descriptor, when nothing more will be fetched. */
 void lazy_file_finish(struct lazy_file *file);
 
-/* Reads into the caller's buffer, and keeps nothing. Any thread may. False on failure. */
+/* Reads into the caller's buffer instead of `bytes`. Thread-safe. Returns false on failure. */
 bool lazy_file_read(struct lazy_file *file, uint64_t offset, void *buffer, size_t size);

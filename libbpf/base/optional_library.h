@@ -8,7 +8,8 @@ struct optional_library {
 	const char *file;
 	const char *purpose; /* for "cannot ...", such as "read DWARF" */
 	const char *package; /* for "install ..." */
-	/* The functions' names, each followed by a terminator, and a table to fill in that order.
+	/*
+	 * The functions' names, each ending in a NUL, and a struct of pointers in the same order.
 	 */
 	const char *names;
 	void *table;

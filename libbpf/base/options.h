@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Size-prefixed options structs, which callers built against any release may pass. */
+/*
+ * libbpf's options structs start with their own size, so that they can grow. A caller may have been
+ * compiled with a shorter or a longer struct than ours, and these macros handle both.
+ */
 #pragma once
 
 #include "base/diag.h"
 
 /*
- * Validates `given` (NULL means defaults) and copies it to the zeroed, full-size `*local`.
- * `last` names the struct's last field. Returns 0 or -EINVAL.
+ * Copies the caller's struct `given` (NULL means defaults) to `*local`, and zeroes the fields that
+ * it lacks. `last` names the last field that we know; if any byte after that is set, the result is
+ * -EINVAL. The `1 ? :` only makes the compiler check that the two types agree.
  */
 #define options_read(local, given, last, diag)                                                     \
 	options_copy(local, sizeof(*(local)), 1 ? (given) : (local),                               \

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A thread that answers page faults through userfaultfd, which involves no signal. */
+/* A thread that fills a lazy file's pages as they fault, through userfaultfd. */
 #include "base/pager.h"
 
 #include <fcntl.h>
@@ -27,8 +27,8 @@ struct pager {
 	int faults_fd, stop_fd;
 	pthread_t thread;
 	size_t scan_end; /* where the latest fetch ended */
-	uint8_t buffer[SCAN_WINDOW]; /* the thread's */
-	uint8_t expected[LAZY_CHUNK_SIZE]; /* the reader's */
+	uint8_t buffer[SCAN_WINDOW]; /* used by the pager's thread */
+	uint8_t expected[LAZY_CHUNK_SIZE]; /* used by pager_expect(), on the caller's thread */
 };
 
 static void pager_free(struct pager *pager)
@@ -40,7 +40,7 @@ static void pager_free(struct pager *pager)
 
 DEFINE_SCOPED(pager_free_at, struct pager, pager_free)
 
-/* The copy stops at a page that is there already. If the first is, nothing is copied. */
+/* UFFDIO_COPY stops at a page that is present: with EEXIST if it is the first, else with EAGAIN. */
 static int place_pages(const struct pager *pager, size_t offset, const void *pages, size_t size)
 {
 	struct uffdio_copy copy = { .dst = pager->range.start + offset,
@@ -84,7 +84,7 @@ static void *serve(void *context)
 	}
 	if (err)
 		pager->file->error = err;
-	/* Whoever waits for a page goes on, and reads zeros. */
+	/* Release any thread that waits for a page. It will read zeros. */
 	ioctl(pager->faults_fd, UFFDIO_UNREGISTER, &pager->range);
 	return NULL;
 }
@@ -106,7 +106,7 @@ static int watch_faults(struct pager *pager)
 	return pager->stop_fd < 0 ? -errno : 0;
 }
 
-/* The caller's signals are not for this thread. */
+/* The new thread inherits a full signal mask, so it never takes the application's signals. */
 static int start_thread(struct pager *pager)
 {
 	sigset_t all, before;
@@ -133,7 +133,7 @@ int pager_start(struct lazy_file *file, struct diag *diag)
 	err = watch_faults(pager) ?: start_thread(pager);
 	if (err)
 		return is_shortage(err) ? diag_system(diag, err, "cannot read the file") : 0;
-	/* After mlockall() every page is there, full of zeros, and stays. */
+	/* Only absent pages fault. After mlockall() all are present, and cannot be dropped. */
 	if (madvise(file->bytes, file->size, MADV_DONTNEED)) {
 		pager_stop(take(pager));
 		return 0;

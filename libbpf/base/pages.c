@@ -12,7 +12,7 @@
 #define MADV_POPULATE_WRITE 23
 #endif
 
-/* Where small pages have 4 KiB. Elsewhere this alignment gains nothing, and does no harm. */
+/* The size on systems with 4 KiB pages. Elsewhere this alignment is useless but harmless. */
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 void *pages_allocate(size_t size)
@@ -24,13 +24,13 @@ void *pages_allocate(size_t size)
 
 	if (room == MAP_FAILED)
 		return NULL;
-	/* A huge page must start at a multiple of its size, so the room around one is cut off. */
+	/* Huge pages must be aligned to their size, so map extra and unmap both ends. */
 	before = -(uintptr_t)room % HUGE_PAGE_SIZE;
 	pages = room + before;
 	if (before)
 		munmap(room, before);
 	munmap(pages + length, HUGE_PAGE_SIZE - before);
-	/* A huge page takes only one fault, so there is nothing to gain by fetching it early. */
+	/* A huge page costs only one fault, so only the rest is worth faulting in now. */
 	huge = madvise(pages, length, MADV_HUGEPAGE) ? 0 : length - length % HUGE_PAGE_SIZE;
 	pages_fault_in(pages + huge, length - huge);
 	return pages;

@@ -1,15 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Megabytes that are about to be filled. Faulting them in page by page costs more than the filling.
+ * Memory for megabytes that are about to be filled, where taking one page fault for each page would
+ * cost more than the filling.
  */
 #pragma once
 
 #include <stddef.h>
 
-/*
- * NULL if memory is short. munmap() frees them, and unlike the heap's they go back to the system.
- */
+/* Returns NULL if memory is short. Free it with munmap(), which returns it to the system. */
 void *pages_allocate(size_t size);
 
-/* For memory from anywhere. It is only advice, and changes no byte. */
+/* Faults in a range of any writable memory with one system call. It changes no byte. */
 void pages_fault_in(void *start, size_t size);

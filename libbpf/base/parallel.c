@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decides whether threads are allowed, starts each on CPUs of its own, and sees them off. */
+/* Decides whether threads are safe to use, spreads them over the CPUs, and waits for their exit. */
 #include "base/parallel.h"
 
 #include <fcntl.h>
@@ -22,8 +22,7 @@
 enum {
 	/* The verifier can take hundreds of megabytes for each program that it works on. */
 	MOST_WORKERS = 7,
-	/* Nearly all of it is room for the program's thread-local variables, and stays untouched.
-	 */
+	/* Mostly for the application's thread-local variables, which glibc puts here. */
 	STACK_SIZE = 1536 * 1024,
 };
 
@@ -52,8 +51,8 @@ static int read_seccomp_mode(char *line, size_t length maybe_unused, void *filte
 }
 
 /*
- * A seccomp filter may answer clone() by killing the process, and cannot be asked first. It may do
- * the same for prctl(), whereas every loader reads files.
+ * A seccomp filter may kill the process when it calls clone(), and there is no way to ask first.
+ * Even prctl(PR_GET_SECCOMP) could be fatal, so read /proc: any loader is allowed to read files.
  */
 static bool may_be_filtered(void)
 {
@@ -63,7 +62,10 @@ static bool may_be_filtered(void)
 	       filtered;
 }
 
-/* Growing the table of descriptors takes an RCU grace period once threads share it. */
+/*
+ * Once threads share the descriptor table, growing it waits for an RCU grace period. So grow it
+ * now, by briefly opening a descriptor with a high number.
+ */
 static void make_room_for_descriptors(size_t count)
 {
 	auto_close int lowest = eventfd(0, EFD_CLOEXEC);
@@ -96,9 +98,9 @@ static void *work(void *context)
 }
 
 /*
- * Left to itself, the scheduler often starts a thread on its creator's CPU and moves it only after
- * many milliseconds. So each worker starts within its share of the other CPUs, and is then set
- * free.
+ * The scheduler often starts a thread on its creator's CPU, and moves it only after many
+ * milliseconds. So each worker starts bound to its own share of the other CPUs, and work() then
+ * lifts that restriction.
  */
 static cpu_set_t share_of_cpus(const struct team *team, int own_cpu, size_t shares)
 {
@@ -113,7 +115,7 @@ static cpu_set_t share_of_cpus(const struct team *team, int own_cpu, size_t shar
 	return share;
 }
 
-/* The stack is ours because libc would keep one of its own mapped for the next thread. */
+/* We allocate the stack, because libc would keep its own mapped after the thread has ended. */
 static bool start_worker(struct team *team, const cpu_set_t *cpus)
 {
 	struct worker *worker = &team->workers[team->worker_count];
@@ -136,7 +138,7 @@ static bool start_worker(struct team *team, const cpu_set_t *cpus)
 	return started;
 }
 
-/* A thread starts with its creator's mask of signals. */
+/* The workers inherit a full signal mask, so they never take the application's signals. */
 static void start_workers(struct team *team, size_t wanted)
 {
 	int own_cpu = sched_getcpu();
@@ -154,9 +156,9 @@ static void start_workers(struct team *team, size_t wanted)
 }
 
 /*
- * pthread_join() returns while the thread is still on its way out, and until it is gone unshare()
- * and setns() refuse a user or mount namespace. A debugger can keep a dead thread for as long as it
- * likes, so the wait has an end.
+ * pthread_join() returns before the kernel has removed the thread. Until it has, unshare() and
+ * setns() refuse to change the user or mount namespace. The wait is bounded, because a debugger can
+ * keep a dead thread around indefinitely.
  */
 static void await_removal(pid_t thread)
 {
@@ -170,15 +172,16 @@ static void await_removal(pid_t thread)
 			nanosleep(&(struct timespec){ .tv_nsec = PAUSE_NS }, NULL);
 	}
 	/*
-	 * The kernel frees the ID and then unlists the thread, both under tasklist_lock. This call
-	 * takes that lock, and changes nothing.
+	 * The kernel frees the thread's ID before it takes the thread off the process's list, both
+	 * under tasklist_lock. waitid() takes that lock, so it waits for the second step. It reaps
+	 * nothing.
 	 */
 	waitid(P_ALL, 0, &unused, WEXITED | WNOHANG | WNOWAIT);
 }
 
 static void end_worker(struct worker *worker)
 {
-	/* Its own CPUs have been too busy to start it. */
+	/* The worker has not even started, as its CPUs are busy. Let it run on any. */
 	if (!worker->id)
 		pthread_setaffinity_np(worker->thread, sizeof(cpu_set_t), &worker->team->cpus);
 	pthread_join(worker->thread, NULL);
@@ -199,7 +202,7 @@ ssize_t parallel_run(size_t count, size_t threads, parallel_job *job, void *cont
 		return -1;
 	make_room_for_descriptors(count);
 
-	/* The workers use this frame, so the caller must not be unwound from under them. */
+	/* The workers use `team` on this stack, so this thread must not be cancelled now. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
 	start_workers(&team, MIN(threads - 1, (size_t)MOST_WORKERS));
 	if (team.worker_count)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Shares jobs among threads that last only as long as the call. The process cannot tell afterwards:
- * the threads take none of its signals, and the kernel counts it as single-threaded again.
+ * Runs jobs on threads that exist only during the call. The application is not affected: the
+ * threads take none of its signals, and afterwards the kernel counts it as single-threaded again.
  */
 #pragma once
 
@@ -13,10 +13,11 @@
 typedef bool parallel_job(size_t index, void *context);
 
 /*
- * Starts the jobs in order, on at most `threads` threads with the caller's, until one fails. Each
- * job may open one descriptor.
+ * Runs jobs 0 to `count` - 1, starting them in order, until one fails. It uses at most `threads`
+ * threads, counting the caller's. Each job may open one descriptor.
  *
- * Returns the index of the first that failed, or `count`; some later ones may have run too. Returns
- * -1, having run none, where the caller has one CPU, or a thread cannot or must not be made.
+ * Returns the index of the first job that failed, or `count`; some later jobs may have run too.
+ * Returns -1 without running any if the caller has only one CPU, or a thread cannot safely be
+ * started.
  */
 ssize_t parallel_run(size_t count, size_t threads, parallel_job *job, void *context);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of perf_names.h. */
+/* The names of the generic perf events, for profile:EVENT and for `graft run --set`. */
 #include "base/perf_names.h"
 
 #include <linux/perf_event.h>

@@ -42,6 +42,7 @@ bool proc_is_ours(void)
 	       strtol(self, NULL, 10) == process_id();
 }
 
+/* A thread that has exited has no address space, so its /proc/PID/exe is gone. */
 static bool lacks_memory(pid_t thread)
 {
 	char link[32], first;

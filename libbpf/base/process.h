@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which process this is, and which thread can stand for another. */
+/* Our own PID, and which thread to use when asking the kernel about another process. */
 #pragma once
 
 #include <stdbool.h>
 #include <sys/types.h>
 
 /*
- * As getpid(), but asks the kernel only once in each process. That system call is what programs
- * most often trace to trigger themselves, so attaching and detaching must not make it.
+ * As getpid(), but cached until the next fork. Programs often trace getpid() to trigger their own
+ * probes, and would count our calls if attaching or detaching made any.
  */
 pid_t process_id(void);
 
@@ -15,8 +15,8 @@ pid_t process_id(void);
 bool proc_is_ours(void);
 
 /*
- * `pid` itself, or if that thread has exited and the process lives on, its oldest thread. The
- * kernel finds a process's memory and root through a thread, and one that has exited has neither.
- * Fails only for a shortage.
+ * Returns `pid`, or the process's oldest thread if its main thread has exited. The kernel reaches a
+ * process's memory and root directory through a thread, and one that has exited has neither. Fails
+ * only if memory or descriptors run out.
  */
 pid_t process_live_thread(pid_t pid);

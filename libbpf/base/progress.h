@@ -4,7 +4,7 @@
 
 #include "base/diag.h"
 
-/* Zeroed, it tells no one. */
+/* A zeroed struct reports nothing. */
 struct progress {
 	int (*tell)(void *context, const char *step, size_t done, size_t total);
 	void *context;

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* `scoped(thing_release) struct thing thing = {};` calls thing_release(&thing) at the brace. */
+/* `scoped(release) struct thing thing = {};` calls release(&thing) when the scope ends. */
 #define scoped(function) __attribute__((cleanup(function)))
 
 #define auto_free scoped(free_at)
@@ -47,7 +47,7 @@ static inline void free_at(void *address_of_pointer)
 	errno = saved;
 }
 
-/* Closes the descriptor, if it is one, and leaves -1. */
+/* Closes `*fd` unless it is negative, and sets it to -1. */
 static inline void close_fd(int *fd)
 {
 	int saved = errno;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Nearness of names, by the edits that a typist makes. */
+/* Measures how close two names are, by an edit distance that is weighted for typing mistakes. */
 #include "base/suggest.h"
 
 #include <ctype.h>
@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-/* Swapped neighbours are the likeliest slip, and another case hardly one. */
+/* Swapping two letters is the most likely typo, and a change of case hardly counts as one. */
 enum { COST_OF_CASE = 1, COST_OF_SWAP = 3, COST_OF_EDIT = 4 };
 
 struct suggestion suggestion_for(const char *wanted)
@@ -26,7 +26,7 @@ static unsigned int cost_of_change(unsigned char from, unsigned char to)
 	return tolower(from) == tolower(to) ? COST_OF_CASE : COST_OF_EDIT;
 }
 
-/* The distance, or at least `limit` as soon as it is certain to reach that. */
+/* The edit distance between `a` and `b`. Gives up and returns `limit` once it cannot be lower. */
 static unsigned int distance(const char *a, size_t a_length, const char *b, size_t b_length,
 			     unsigned int limit)
 {
@@ -48,7 +48,9 @@ static unsigned int distance(const char *a, size_t a_length, const char *b, size
 			row[j] = cost;
 			least = MIN(least, cost);
 		}
-		/* A swap skips a row, at less than an edit's cost. */
+		/*
+		 * A swap uses the row before this one and is cheaper than an edit, so allow for it.
+		 */
 		if (least >= limit + COST_OF_EDIT - COST_OF_SWAP)
 			return limit;
 	}

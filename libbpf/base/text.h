@@ -37,7 +37,7 @@ static inline void text_copy_n(char *destination, size_t size, const char *sourc
 	text_copy(destination, length < size ? length + 1 : size, source);
 }
 
-/* Where the line starts that ends at or runs through `within`. */
+/* The start of the line that contains `within`, or that ends there. */
 static inline const char *text_line_start(const char *text, const char *within)
 {
 	const char *newline = memrchr(text, '\n', within - text);

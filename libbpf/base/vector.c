@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The untyped half of VECTOR(). */
+/* The functions behind the macros of vector.h, which work on any type of item. */
 #include "base/vector.h"
 
 #include <stdbool.h>

@@ -22,7 +22,7 @@ static const struct co_re_kind kinds[] = {
 	[BPF_CORE_TYPE_MATCHES] = { "type_matches", CO_RE_TYPE, true },
 };
 
-/* Anonymous members can share types, so a search of a few bytes of BTF could take for ever. */
+/* Anonymous members can share types, so a small BTF can make a search take exponential time. */
 enum { MEMBER_SEARCH_LIMIT = 1 << 20 };
 
 static int too_deep(struct diag *diag)
@@ -69,6 +69,7 @@ static int find_element(struct co_re_place *place, uint32_t index, struct diag *
 	if (!btf_is_array(type))
 		return 0;
 	array = btf_array(type);
+	/* Any index is allowed in a flexible array, which has length 0 and is the last member. */
 	if (index >= array->nelems && (array->nelems || !place->is_last_member))
 		return 0;
 	if (place->depth >= CO_RE_DEPTH_LIMIT)

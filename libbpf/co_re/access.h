@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What a CO-RE relocation is about: a type, one of its enumerators, or a path to one of its fields.
- * The compiler writes the path as indices ("0:2:1"), which are turned into names here, as only
- * names mean anything in another BTF.
+ * An access is what a CO-RE relocation refers to: a type, one of its enumerators, or a path to one
+ * of its fields. The compiler writes the path as member indices ("0:2:1"). They are turned into
+ * names here, because only names can be looked up in the kernel's BTF.
  */
 #pragma once
 
@@ -26,8 +26,8 @@ struct co_re_place {
 	const struct btf *btf;
 	uint32_t root; /* where the path began */
 	uint32_t type; /* of what is here, as declared */
-	uint32_t steps; /* of the access that led here */
-	uint32_t depth; /* the same, with the anonymous members of this BTF */
+	uint32_t steps; /* how many of the access's steps have been followed */
+	uint32_t depth; /* levels entered, counting this BTF's anonymous members */
 	uint64_t bit_offset;
 	uint32_t bit_size; /* 0 unless this is a bit-field */
 	bool is_member; /* as opposed to an element */
@@ -55,8 +55,8 @@ int co_re_access_read(struct co_re_access *access, const struct btf *btf,
 		      const struct bpf_core_relo *record, struct diag *diag);
 
 /*
- * Follows the access from a type of another BTF. Returns 1 if that has the subject, and 0 if not:
- * `place` is then as far as it got.
+ * Follows the access in another BTF, starting at the type `root`. Returns 1 if the field, type or
+ * enumerator is there. Otherwise returns 0, and `place` shows how far the path got.
  */
 int co_re_access_follow(const struct co_re_access *access, const struct btf *btf, uint32_t root,
 			struct co_re_place *place, struct diag *diag);

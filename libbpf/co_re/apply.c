@@ -14,6 +14,7 @@ static int poison(struct bpf_insn *insn)
 	return CO_RE_POISONED;
 }
 
+/* Checks that the instruction holds the value that the object's own BTF predicts. */
 static int check_holds(const struct co_re_patch *patch, int64_t held, struct diag *diag)
 {
 	if (!patch->own.predictable || (uint64_t)held == patch->own.number)

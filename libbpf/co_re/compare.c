@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Compares types across two BTFs. */
+/* Compares a type of the object with one of the kernel. compare.h describes the three tests. */
 #include "co_re/compare.h"
 
 #include <string.h>
@@ -131,7 +131,7 @@ static int compatible(struct comparison *comparison, struct pair pair)
 
 static int matches(struct comparison *comparison, struct pair pair);
 
-/* Anonymous members all have one name, so a mismatch does not end the search. */
+/* Anonymous members all have the same empty name, so keep searching after a mismatch. */
 static int has_member(struct comparison *comparison, struct pair pair,
 		      const struct btf_member *wanted, const struct btf_type *target)
 {

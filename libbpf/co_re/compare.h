@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Whether a type of the object's BTF and one of the target's stand for the same thing, at three
- * degrees of strictness. Typedefs, qualifiers and "___flavour" suffixes never count.
+ * Decides whether a type in the object's BTF ("own") and one in the kernel's ("target") are the
+ * same thing, at three levels of strictness. Typedefs, qualifiers and "___flavour" suffixes are
+ * ignored.
  */
 #pragma once
 
 #include "btf/types.h"
 
-/* Whether a field can be reached in the same way. Any two structs, pointers or integers can. */
+/*
+ * The test for a field's type. Any two structs or unions pass, as do any two pointers or integers.
+ */
 bool co_re_fields_compatible(const struct btf *own, uint32_t own_id, const struct btf *target,
 			     uint32_t target_id);
 
@@ -18,7 +21,10 @@ bool co_re_fields_compatible(const struct btf *own, uint32_t own_id, const struc
 int co_re_types_compatible(const struct btf *own, uint32_t own_id, const struct btf *target,
 			   uint32_t target_id, struct diag *diag);
 
-/* The same, but names and integers must agree too, and the target must have every member. */
+/*
+ * The test for bpf_core_type_matches(). Names, sizes and signs must agree too, and the target must
+ * have every member that the object declares.
+ */
 int co_re_types_match(const struct btf *own, uint32_t own_id, const struct btf *target,
 		      uint32_t target_id, struct diag *diag);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Spells out CO-RE relocations, and finds out why one could not be resolved. */
+/* Prints CO-RE relocations as text, and explains why one could not be resolved. */
 #include "co_re/describe.h"
 
 #include <inttypes.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Works out the number that each kind of CO-RE relocation stands for. */
+/*
+ * Computes the value of a CO-RE relocation (an offset, a size, a type ID and so on) twice: in the
+ * object's BTF, to check the instruction, and in the kernel's, to patch it.
+ */
 #include "co_re/resolve.h"
 
 #include <inttypes.h>
@@ -74,7 +77,7 @@ static int measure_field(enum bpf_core_relo_kind code, const struct co_re_place 
 	if (!place->is_member && code != BPF_CORE_FIELD_BYTE_OFFSET &&
 	    code != BPF_CORE_FIELD_BYTE_SIZE)
 		return diag_fail(diag, -EINVAL, "an array's element has only an offset and a size");
-	/* The compiler is free to choose another window on a bit-field. */
+	/* For a bit-field, the compiler may have chosen other bytes to load than we do. */
 	value->predictable = !place->bit_size || code == BPF_CORE_FIELD_SIGNED ||
 			     code == BPF_CORE_FIELD_RSHIFT_U64;
 	switch (code) {
@@ -114,7 +117,10 @@ static int measure(enum bpf_core_relo_kind code, const struct co_re_place *place
 		return 0;
 	case BPF_CORE_TYPE_ID_LOCAL:
 	case BPF_CORE_TYPE_ID_TARGET:
-		/* Static linking renumbers types, and leaves the instructions as they were. */
+		/*
+		 * Not predictable: static linking renumbers types without updating the
+		 * instructions.
+		 */
 		*value = (struct co_re_value){ .number = place->root };
 		return 0;
 	case BPF_CORE_TYPE_SIZE:

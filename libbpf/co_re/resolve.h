@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* From an access and the target's types of that name to the change that an instruction needs. */
+/*
+ * The two steps of a CO-RE relocation. co_re_resolve() takes an access and the kernel's types of
+ * that name (the candidates), and works out a patch. co_re_apply() writes it into an instruction.
+ */
 #pragma once
 
 #include "co_re/access.h"
 
-/* The helper that a poisoned instruction calls. None has this number, so it must be dead code. */
+/*
+ * A poisoned instruction calls this helper. It does not exist, so the verifier accepts the program
+ * only if the instruction is dead code.
+ */
 enum { CO_RE_POISON = 0xbad2310 };
 
 struct co_re_candidate {
@@ -20,7 +26,7 @@ struct co_re_candidates {
 /* What a relocation yields in one BTF. */
 struct co_re_value {
 	uint64_t number;
-	bool predictable; /* the compiler must have come to the same number */
+	bool predictable; /* the compiler must have put this same number in the code */
 
 	/* For the offset of a field that is no bit-field: what a load or store there accesses. */
 	uint32_t access_size;
@@ -29,7 +35,7 @@ struct co_re_value {
 
 struct co_re_patch {
 	struct co_re_value own, target;
-	bool missing; /* the target lacks the subject, and the kind has no answer for that */
+	bool missing; /* the kernel lacks it, and this kind of relocation cannot just give 0 */
 };
 
 /* Whether the kind involves the target at all. */
@@ -39,8 +45,8 @@ static inline bool co_re_needs_target(enum bpf_core_relo_kind code)
 }
 
 /*
- * If some candidates have the subject, the others are removed from the list: one type of the object
- * stands for one type of the target in all of its relocations.
+ * If some candidates have the field or enumerator, the others are removed from the list. That way
+ * one type of the object means the same kernel type in all of its relocations.
  */
 int co_re_resolve(const struct co_re_access *access, struct co_re_candidates *candidates,
 		  struct co_re_patch *patch, struct diag *diag);
@@ -51,7 +57,10 @@ enum co_re_outcome { CO_RE_PATCHED, CO_RE_POISONED };
 int co_re_apply(const struct co_re_patch *patch, struct bpf_insn *insn, size_t room,
 		struct diag *diag);
 
-/* Zero extension makes a load of another width mean the same; sign extension would not. */
+/*
+ * Whether a load or store can be used at the field's size in the kernel. Loads are zero-extended,
+ * so resizing keeps the value of an unsigned integer or a pointer, but not of a signed integer.
+ */
 static inline bool co_re_can_access(const struct co_re_patch *patch)
 {
 	return patch->own.access_size == patch->target.access_size ||

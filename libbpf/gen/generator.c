@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* bpf_object__gen_loader(), and the generator's life as an object's backend. */
+/*
+ * bpf_object__gen_loader(), which makes the generator the object's backend, and the backend's
+ * table.
+ */
 #include "gen/generator.h"
 
 #include <string.h>
@@ -30,7 +33,7 @@ static int finish(struct backend *backend, struct bpf_object *object, struct dia
 {
 	struct generator *generator = generator_of(backend);
 	struct gen_loader_opts *options = generator->options;
-	/* Again, for programs that the caller has changed since prepare. */
+	/* Check again: the caller may have changed programs since the object was prepared. */
 	int err = check_generable(object, diag);
 
 	if (err)

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The light-skeleton generator: the backend that turns each action of the load stages into steps of
- * a loader. <bpf/skel_internal.h> describes the loader's context, and runs it.
+ * The light-skeleton generator. It is a backend of the load stages (load/backend.h): instead of
+ * making each system call, it adds a step that makes the call to a BPF program, the "loader".
+ * <bpf/skel_internal.h> describes the loader's context, and runs it.
  */
 #pragma once
 
@@ -23,7 +24,7 @@ struct generator {
 	struct backend backend;
 	struct bpf_object *object;
 	struct gen_loader_opts *options; /* the caller's */
-	bool is_signed; /* so what its caller passes must not change what it loads */
+	bool is_signed; /* if so, its caller must not be able to change what it loads */
 
 	struct script script;
 	struct emitter loader; /* the finished program */
@@ -54,7 +55,7 @@ static inline int16_t context_of_map(size_t index)
 	return (int16_t)(sizeof(struct bpf_loader_ctx) + index * sizeof(struct bpf_map_desc));
 }
 
-/* A step has just opened the descriptor in r0, which the caller will get. */
+/* Saves the descriptor that the last step left in r0, to be returned in the loader's context. */
 static inline int keep_result(struct generator *generator, place descriptor, size_t context_offset)
 {
 	step_store(&generator->script, BPF_W, descriptor, BPF_REG_0);

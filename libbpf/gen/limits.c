@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a light skeleton cannot do, found before anything is generated. */
+/* Refuses an object that a light skeleton could not load, before anything is generated. */
 #include "base/bytes.h"
 #include "gen/generator.h"
 
 /* A kfunc call names its module by a 16-bit index into the descriptors. */
 enum { LOADER_MAX_EXTERNS = INT16_MAX - LOADER_MAX_MAPS };
 
-/* An instruction reaches 16 bits far, into the context and over the code that fills it. */
+/* Offsets into the context, and jumps over the code that fills it, must fit in 16 bits. */
 enum { LOADER_MAX_PROGRAMS = 4096 };
 
 /* These two return why not, or NULL. */
@@ -71,7 +71,10 @@ int check_generable(const struct bpf_object *object, struct diag *diag)
 
 		if (obstacle)
 			return refuse(diag, "prog", program->name, obstacle);
-		/* bpftool gives every program a place in the context, and a loader only these. */
+		/*
+		 * bpftool gives each program a slot in the context, but we fill only those that
+		 * load.
+		 */
 		if (program->autoload && left_out)
 			return diag_fail(
 				diag, -ENOTSUP,

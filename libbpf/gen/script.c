@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The data of a loader, and the steps from which its work is put together. */
+/* The building blocks of a loader: adding to its data, and emitting its basic steps. */
 #include "gen/script.h"
 
 #include <bpf/skel_internal.h>
@@ -175,7 +175,10 @@ void step_try_bpf(struct script *script, enum bpf_cmd command, place attributes,
 	step_trace(script, actions[command], script->subject, strlen(script->subject));
 }
 
-/* The steps are a subprogram, so they fail by returning: no jump grows with the loader's length. */
+/*
+ * The steps form a subprogram, so a failed one just returns. A jump to common cleanup code could be
+ * too long for 16 bits in a large loader.
+ */
 void step_check(struct script *script)
 {
 	emit(&script->steps, insn_branch_imm(BPF_JSGE, BPF_REG_0, 0, 1));

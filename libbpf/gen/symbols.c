@@ -12,7 +12,7 @@
 
 #define INSN_FIELD(insn, field) ((insn) + (place)offsetof(struct bpf_insn, field))
 
-/* Index 0 of a kfunc call means vmlinux, and is a map's in any case. */
+/* Where in fd_array a symbol's module goes. It is never 0, which in a kfunc call means vmlinux. */
 static size_t module_index(uint32_t symbol)
 {
 	return LOADER_MAX_MAPS + symbol;

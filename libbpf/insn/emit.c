@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The instruction buffer and its labels. */
+/* Appends instructions to an emitter, and fills in the jumps once all labels have been placed. */
 #include "insn/emit.h"
 
 #define NOT_PLACED UINT32_MAX

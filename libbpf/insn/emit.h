@@ -19,7 +19,7 @@ struct pending_jump {
 
 struct emitter {
 	VECTOR(struct bpf_insn) insns;
-	VECTOR(uint32_t) places; /* of the labels */
+	VECTOR(uint32_t) places; /* the instruction index of each label */
 	VECTOR(struct pending_jump) jumps;
 	int error;
 };

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Builds expressions, and folds what is constant so that equal computations have equal trees. */
+/*
+ * Builds expressions, and folds constants so that equal computations get equal trees. Sites whose
+ * trees are equal can share one program.
+ */
 #include "insn/expression.h"
 
 #include <stdarg.h>
@@ -7,7 +10,10 @@
 
 #include "base/hash.h"
 
-/* Operands can be shared, so a short description could otherwise stand for an enormous tree. */
+/*
+ * The most nodes in a tree. Operands can be shared, so a short DWARF expression could otherwise
+ * expand to an enormous amount of code.
+ */
 enum { WEIGHT_LIMIT = 8000 };
 
 enum { REASON_SIZE = 400 };
@@ -152,6 +158,7 @@ static uint64_t compute(enum expression_kind kind, uint64_t left, uint64_t right
 	case EXPRESSION_REMAINDER:
 		return left % right;
 	case EXPRESSION_DIVIDE_SIGNED:
+		/* INT64_MIN / -1 would trap, so dividing by -1 is done by hand. */
 		return right == UINT64_MAX ? -left : (uint64_t)((int64_t)left / (int64_t)right);
 	case EXPRESSION_REMAINDER_SIGNED:
 		return right == UINT64_MAX ? 0 : (int64_t)left % (int64_t)right;

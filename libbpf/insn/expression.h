@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * How a 64-bit value is computed from a program's context and from memory: an immutable tree.
+ * An expression is an immutable tree that says how to compute a 64-bit value from a program's
+ * context and from memory. symbols/ and trace/resolve/ build them, and trace/codegen/ turns them
+ * into instructions.
  *
- * Constructors never fail. What cannot be computed is an EXPRESSION_UNKNOWN with the reason, and
- * anything built on one is that same node, so only the final result needs to be looked at.
+ * Constructors never fail. A value that cannot be computed is an EXPRESSION_UNKNOWN that holds the
+ * reason. Anything built on such a node is that same node, so only the final result needs checking.
  */
 #pragma once
 
@@ -26,21 +28,27 @@ enum expression_kind {
 	EXPRESSION_SELECT, /* the second operand if the first is not zero, else the third */
 	EXPRESSION_SWAP, /* the operand's low `size` bytes, in the other order */
 
-	/* What only a query has. The generator's files say how each is found. */
+	/* These occur only in queries. trace/codegen/emit_expression.c generates their code. */
 	EXPRESSION_HELPER, /* the result of helper `number`, which takes no argument */
-	EXPRESSION_IDS, /* the running process's ID, above its thread's */
-	EXPRESSION_PROCESS_OF, /* the ID of a task; the second operand is the kernel's own for it */
-	EXPRESSION_FUNCTION, /* the number of the name of the site's function */
+	EXPRESSION_IDS, /* tgid << 32 | pid of the running task, in the loader's PID namespace */
+	/*
+	 * The PID, in that namespace, of the task in the first operand. The second operand is its
+	 * PID in the initial namespace.
+	 */
+	EXPRESSION_PROCESS_OF,
+	EXPRESSION_FUNCTION, /* an index that stands for the name of the site's function */
 	EXPRESSION_COMM, /* the address of a copy of the task's name */
-	EXPRESSION_KERNEL_CHAIN, /* the number of a call chain */
+	EXPRESSION_KERNEL_CHAIN, /* the ID under which the call chain is stored */
 	EXPRESSION_USER_CHAIN,
-	/* A slot of a saved row, or with no `size` its address. `number` is INDEX << 32 | OFFSET.
+	/*
+	 * A value that was saved at the function's entry or the span's start, or its address if
+	 * `size` is 0. `number` is the value's index << 32 | its offset in the saved row.
 	 */
 	EXPRESSION_FROM_CALL,
 	EXPRESSION_FROM_SPAN,
 	EXPRESSION_OPAQUE, /* the operand, as a number of which the verifier knows nothing */
-	/* 1 or 0. Each half of `number` is the extent of the string at one operand. */
-	EXPRESSION_MATCH, /* `text`, which is a pattern if there is a `size` */
+	/* String comparisons, giving 1 or 0. Each half of `number` is one operand's extent. */
+	EXPRESSION_MATCH, /* with `text`, which is a glob pattern if `size` is set */
 	EXPRESSION_SAME_TEXT,
 
 	EXPRESSION_ADD,
@@ -63,7 +71,9 @@ enum expression_kind {
 	EXPRESSION_BELOW, /* unsigned */
 };
 
-/* An extent is the most bytes that a string has, perhaps with this. */
+/*
+ * A string's extent is the most bytes to read of it. This flag says that it may go on after those.
+ */
 #define EXTENT_MAY_BE_LONGER (UINT32_C(1) << 31)
 
 /* What the code for an expression needs. */
@@ -73,8 +83,8 @@ struct expression {
 	enum expression_kind kind;
 	uint8_t size;
 	bool needs_entry; /* an EXPRESSION_AT_ENTRY is somewhere in the tree */
-	bool reads_memory; /* and so is an EXPRESSION_LOAD */
-	bool may_be_kernel; /* as an address, even at a site whose own are all of a process */
+	bool reads_memory; /* the tree has a load or a string comparison */
+	bool may_be_kernel; /* as a pointer, it may be the kernel's even in a user probe */
 	uint8_t uses;
 	uint16_t weight; /* the number of nodes, which is limited */
 	uint32_t hash;
@@ -93,7 +103,10 @@ static inline bool expression_is_known(const struct expression *expression)
 
 const struct expression *expression_unknown(struct arena *arena, const char *format, ...)
 	printf_like(2, 3);
-/* From a node's kind, size, number, text and operands, and its flag for the kernel. */
+/*
+ * Copies `node` into the arena. Set its kind, size, number, text, operands and `may_be_kernel`; the
+ * other fields are computed.
+ */
 const struct expression *expression_make(struct arena *arena, struct expression node);
 const struct expression *expression_opaque(struct arena *arena, const struct expression *value);
 const struct expression *expression_constant(struct arena *arena, uint64_t number);
@@ -130,6 +143,8 @@ const struct expression *expression_replace_fields(struct arena *arena,
 
 bool expression_equal(const struct expression *a, const struct expression *b);
 
-/* In the manner of C. Fields are named as registers unless `architecture` is NULL. */
+/*
+ * Prints it like C. Fields of the context are printed as registers, unless `architecture` is NULL.
+ */
 void expression_describe(const struct expression *expression,
 			 const struct architecture *architecture, char *text, size_t size);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Spells an expression for people to read. */
+/* Prints an expression as C-like text, for `graft sites` and graft_value__location(). */
 #include <inttypes.h>
 
 #include "base/text.h"

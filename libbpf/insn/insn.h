@@ -60,7 +60,10 @@ static inline struct bpf_insn insn_atomic(int operation, int width, int base, in
 	return insn_make(BPF_STX | BPF_ATOMIC | width, base, src, off, operation);
 }
 
-/* The first half of a wide load. `kind` is 0 for a number, or BPF_PSEUDO_MAP_FD and the like. */
+/*
+ * The first half of a wide load (ld_imm64), which takes two instructions. `kind` is 0 for a number,
+ * or BPF_PSEUDO_MAP_FD and the like.
+ */
 static inline struct bpf_insn insn_wide_load(int dst, int kind, int32_t low)
 {
 	return insn_make(BPF_LD | BPF_IMM | BPF_DW, dst, kind, 0, low);
@@ -129,7 +132,7 @@ static inline bool insn_is_exit(const struct bpf_insn *insn)
 	return insn->code == (BPF_JMP | BPF_EXIT);
 }
 
-/* The width that accesses this many bytes, or -1 if there is none. */
+/* BPF_B, BPF_H, BPF_W or BPF_DW for an access of this many bytes, or -1 if there is none. */
 static inline int insn_width_of_size(size_t size)
 {
 	switch (size) {

@@ -48,7 +48,7 @@ static const struct machine_register arm_registers[] = {
 };
 #undef R
 
-/* The registers follow a word of arguments and the two of the program status. */
+/* In struct pt_regs, the registers come after `args` and the two words of the PSW. */
 #define R(n) { "r" #n, n, 24 + 8 * (n) }
 static const struct machine_register s390x_registers[] = {
 	R(0), R(1), R(2), R(3), R(4), R(5), R(6), R(7), R(8), R(9), R(10), R(11), R(12), R(13),

@@ -13,8 +13,8 @@ enum { NO_DWARF_NUMBER = -1, MAX_ARGUMENT_REGISTERS = 8 };
 
 struct machine_register {
 	/*
-	 * The spellings, between spaces and without an assembler's `%` or `$`. The first is the
-	 * usual one; those of the register's low parts are among the others.
+	 * The register's names, separated by spaces and without `%` or `$`. The first is the usual
+	 * one. The others include the names of its low parts, such as "eax".
 	 */
 	const char *names;
 	int16_t dwarf;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Comparing what two objects say about one symbol. The rules are loose where C's declarations are:
- * typedefs, qualifiers, signs, array lengths and enumerators do not count, and behind a pointer
- * a struct is known by its name alone. In messages, "here" is the new input.
+ * Compares the types that two objects give to one symbol. The rules are as loose as C's for
+ * declarations: typedefs, qualifiers, signs, array lengths and enumerators are ignored, and behind
+ * a pointer only a struct's name is compared. In messages, "here" is the new input.
  */
 #include "linker/agreement.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Joining the bytes and relocations of the inputs' sections. A reference to a symbol stays a
- * relocation for the loader; only offsets from the start of a section change here.
+ * Copies the bytes and relocations of the inputs' sections into the output's. References to symbols
+ * remain relocations for the loader. Only offsets from the start of a section are adjusted here.
  */
 #include "linker/output.h"
 
@@ -36,7 +36,10 @@ static void add_to_field(uint8_t *field, size_t size, bool big_endian, uint64_t 
 	store_number(field, size, read_field(field, size, big_endian) + amount, big_endian);
 }
 
-/* Static things are addressed as their section plus an offset, which is stored in place. */
+/*
+ * A static variable or function is referred to as its section plus an offset, and that offset is
+ * stored in the instruction or data. It must grow by the distance that the section has moved.
+ */
 static void move_addend(const struct joiner *joiner, const struct input_section *section,
 			struct elf_relocation relocation, uint32_t distance)
 {
@@ -52,7 +55,10 @@ static void move_addend(const struct joiner *joiner, const struct input_section 
 	}
 }
 
-/* Entries are offsets into the section of the code that uses the table, and have no relocations. */
+/*
+ * A jump table's entries are offsets into the section of the code that uses it. They have no
+ * relocations, so they are adjusted when a reference to the table is found, and only once.
+ */
 static void move_jump_table(const struct joiner *joiner, const struct input_section *code,
 			    struct elf_relocation relocation)
 {

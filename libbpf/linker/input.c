@@ -10,7 +10,7 @@
 
 enum {
 	SECTION_TYPE_LLVM_ADDRSIG = 0x6fff4c03,
-	/* Sections may overlap and names share their bytes, but a small file must stay small. */
+	/* Sections and names can overlap in the file, so limit how much we copy out of it. */
 	COPIES_PER_BYTE = 8,
 	ALIGNMENT_ALWAYS_ALLOWED = 1 << 16,
 };
@@ -38,7 +38,7 @@ static int keep_name(struct linker_input *input, const char **name, struct diag 
 	return err;
 }
 
-/* Tables and BTF are made anew. DWARF is left out, as nothing would relocate it. */
+/* The ELF tables and BTF are rebuilt. DWARF is dropped, as nothing would relocate it. */
 static bool is_dropped(const struct elf_section *section)
 {
 	switch (section->type) {
@@ -154,7 +154,7 @@ static int read_symbols(struct linker_input *input, const struct elf_file *file,
 			return diag->code;
 		if (check_symbol(input, symbol, diag))
 			return diag_within(diag, "symbol '%s'", symbol->name);
-		/* Clang makes its tables global, under the same names in every object. */
+		/* Clang makes jump tables global, with the same names in every object. */
 		section = input_section_of(input, symbol);
 		if (section && section_is_jump_tables(section))
 			symbol->binding = STB_LOCAL;

@@ -21,10 +21,10 @@ struct input_section {
 	struct elf_relocation *relocations;
 	size_t relocation_count;
 
-	/* From the plan. */
+	/* Filled in when the input is added to the plan. */
 	uint32_t output; /* the index of the output section */
 	uint32_t offset; /* within that */
-	bool repeated; /* an earlier input has supplied the one copy that the output holds */
+	bool repeated; /* "license" or "version", which an earlier input has supplied */
 };
 
 struct input_symbol {

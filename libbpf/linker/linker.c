@@ -19,7 +19,7 @@ struct bpf_linker {
 	int fd;
 	bool owns_fd, finalized;
 	VECTOR(struct linker_input *) inputs;
-	struct linker_plan plan; /* empty, if a failure spoilt it: it is then made again */
+	struct linker_plan plan; /* emptied after a failure, and then rebuilt from `inputs` */
 };
 
 void bpf_linker__free(struct bpf_linker *linker)
@@ -67,7 +67,7 @@ struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts 
 	linker = create(filename, opts, &diag);
 	if (!linker)
 		return diag_report_null(&diag);
-	/* What the file holds is kept until there is something to replace it with. */
+	/* No O_TRUNC: the file keeps its contents until the link has succeeded. */
 	linker->fd = file_open(filename, O_WRONLY | O_CREAT);
 	if (linker->fd < 0) {
 		diag_system(&diag, linker->fd, "cannot create the linker's output '%s'", filename);
@@ -166,7 +166,7 @@ static int add(struct bpf_linker *linker, struct source source, const char *name
 	err = options_read(&options, given, sz, &diag) ?: check_open(linker, &diag);
 	if (!err)
 		err = open_source(&file, source, &diag) ?: add_elf(linker, &file, name, &diag);
-	/* The linker's interface has no codes of the library's own. */
+	/* libbpf's linker returns only errno values, never LIBBPF_ERRNO__*. */
 	if (err <= -__LIBBPF_ERRNO__START)
 		diag_recode(&diag, -EINVAL);
 	return diag_result_within(&diag, err, "linking '%s'", name);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Carrying out a plan. Nothing here changes the plan or its inputs, so it can be tried again. */
+/* Builds the output from a plan. Nothing here changes the plan, so a failure can be retried. */
 #pragma once
 
 #include "elf/writer.h"
@@ -17,7 +17,7 @@ struct linker_types {
 
 int linker_types(const struct linker_plan *plan, struct linker_types *types, struct diag *diag);
 
-/* For each input, by its place in the plan: what each of its type IDs has become. */
+/* ids[INPUT][ID] is the ID in the output of that input's type. */
 typedef uint32_t *const *linker_id_maps;
 
 /* The steps of linker_types() that follow the copying of types: the DATASECs, and .BTF.ext. */

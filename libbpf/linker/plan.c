@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Placing an input's sections in those of the output. */
+/* Adds an input to the plan: checks that it fits the others, and gives each section its offset. */
 #include "linker/plan.h"
 
 #include <inttypes.h>

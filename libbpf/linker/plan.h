@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The plan of the output: where each input's sections go, and what each of its symbols comes to
- * mean. Whatever can be wrong between inputs is found here, as each is added. No bytes are moved.
+ * The plan of the output: where each input's sections go, and what each of its symbols resolves to.
+ * Every conflict between inputs is found here, as each is added. No bytes are copied until
+ * output.h.
  */
 #pragma once
 
@@ -16,7 +17,7 @@ struct output_section {
 
 /* A name that all inputs share. */
 struct linker_global {
-	/* The definition that prevails so far, or else the first declaration. */
+	/* The strongest definition so far or, if there is none, the first declaration. */
 	const struct linker_input *input;
 	const struct input_symbol *source;
 	uint32_t symbol; /* in the output */

@@ -49,6 +49,7 @@ static enum strength strength_of(const struct input_symbol *symbol)
 	return symbol->elf.binding == STB_WEAK ? WEAKLY_DEFINED : DEFINED;
 }
 
+/* Merges a global symbol with the one of the same name from earlier inputs. */
 static int meet_global(struct linker_plan *plan, struct linker_global *global,
 		       const struct linker_input *input, struct input_symbol *symbol,
 		       struct diag *diag)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* BTF handles into the kernel and out of it. */
+/* The public calls that load a struct btf into the kernel, or fetch one from it by ID. */
 #include "lowlevel/btf.h"
 
 #include <bpf/bpf.h>
@@ -18,7 +18,10 @@ static int line_length(const char *line)
 	return (int)MIN(strcspn(line, "\n"), LINE_LIMIT);
 }
 
-/* The log lists the types, and ends with the bad one. A member is indented below its type. */
+/*
+ * Quotes the end of the kernel's log, which lists the types and stops at the bad one. If the last
+ * line is an indented member, its type is quoted too.
+ */
 static int quote_log(struct diag *diag, const char *log, const char *end)
 {
 	const char *last = text_line_start(log, end), *type = last;
@@ -46,7 +49,7 @@ int explain_refused_btf(struct diag *diag, int err, const char *log)
 	if (is_shortage(err) || err == -ENOSPC || !length)
 		return diag_system(diag, err, "cannot load BTF");
 	diag_fail(diag, err, "the kernel refused the BTF");
-	/* That check comes after the listing and logs nothing, so the last type is not to blame. */
+	/* The kernel checks special fields after listing the types, and logs nothing about it. */
 	if (err == -E2BIG && !strstr(log, "Exceeded max"))
 		return diag_because(diag, "a struct has too many special fields; it may hold one "
 					  "bpf_spin_lock, one bpf_timer, and about ten in all");
@@ -108,7 +111,9 @@ struct btf *btf__load_from_kernel_by_id_split(__u32 id, struct btf *base_btf)
 		return btf;
 	diag_within(&diag, "BTF object %u", id);
 
-	/* Whoever walks the IDs will meet some that have just gone. */
+	/*
+	 * A caller that walks all IDs will meet some that have just gone, so do not warn of those.
+	 */
 	return null_with_errno(diag_result_expecting(&diag, err, -ENOENT));
 }
 

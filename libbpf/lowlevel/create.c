@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls that make maps, programs, BTF objects and tokens. */
+/* The calls of <bpf/bpf.h> that create maps, programs, BTF objects and tokens. */
 #include <limits.h>
 
 #include "base/scope.h"
@@ -9,8 +9,8 @@
 #include "lowlevel/request.h"
 
 /*
- * Clears the name of a refused request if this kernel knows no names. Asking only after a refusal
- * spares every other kernel the probe.
+ * Kernels before 4.15 refuse a map or program that has a name. If that is why the request failed,
+ * clears the name and returns true. Probing only after a failure costs newer kernels nothing.
  */
 static bool drop_unknown_name(int result, char name[BPF_OBJ_NAME_LEN])
 {
@@ -117,8 +117,8 @@ static void *trim_records(const void *records, __u32 count, __u32 size, __u32 kn
 }
 
 /*
- * A kernel that finds more in a function or line record than it knows gives E2BIG, and writes the
- * size that it does know into the request. It accepts records that are zero beyond that.
+ * If func_info or line_info records have fields that the kernel does not know, it fails with E2BIG
+ * and writes the size that it knows into the request. So retry with the rest of each record zeroed.
  */
 static int load_with_known_records(struct bpf_request *request,
 				   const struct bpf_prog_load_opts *given)
@@ -188,6 +188,7 @@ int bpf_prog_load(enum bpf_prog_type prog_type, const char *prog_name, const cha
 	fd = load_with_known_records(&request, &given);
 	if (drop_unknown_name(fd, attr->prog_name))
 		fd = load_with_known_records(&request, &given);
+	/* A buffer with level 0 asks for the log only on failure, which takes a second load. */
 	if (fd < 0 && !is_shortage(fd) && !given.log_level && given.log_buf) {
 		ask_for_log(attr, &given, 1);
 		fd = load_with_known_records(&request, &given);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls on a map's elements, one at a time and in batches. */
+/* The calls of <bpf/bpf.h> on a map's elements, one at a time and in batches. */
 #include "lowlevel/request.h"
 
 static inline int on_element(enum bpf_cmd command, int fd, const void *key, const void *value,
@@ -49,7 +49,7 @@ int bpf_map_delete_elem_flags(int fd, const void *key, __u64 flags)
 	return on_element(BPF_MAP_DELETE_ELEM, fd, key, NULL, flags);
 }
 
-/* The next key takes the place of the value. */
+/* In bpf_attr, `next_key` shares a union with `value`. */
 int bpf_map_get_next_key(int fd, const void *key, void *next_key)
 {
 	return on_element(BPF_MAP_GET_NEXT_KEY, fd, key, next_key, 0);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The attempts that it takes to get the kernel's log. */
+/* Gets the kernel's log of a failed load: retries with logging on, and with ever larger buffers. */
 #include "lowlevel/kernel_log.h"
 
 #include "base/diag.h"
 #include "base/scope.h"
 
-/* Pages that the kernel does not write cost nothing, and each further attempt verifies anew. */
+/* Start large: pages that the kernel does not write cost nothing, but each retry verifies again. */
 #define FIRST_SIZE ((size_t)16 << 20)
 
 /* The kernel takes a size below 1 GiB. */

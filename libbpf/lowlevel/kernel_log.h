@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Submitting a program or BTF so that a success costs no log, and a failure has all of it. */
+/* Loads a program or BTF without a log first, since logging is slow, and with one if that fails. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,8 +18,8 @@ struct kernel_log {
 typedef int (*log_submitter)(const struct kernel_log *log, void *context);
 
 /*
- * Returns the last attempt's result. A failure at level 0 is repeated at level 1, and one for want
- * of room is repeated with more, unless the buffer is the caller's.
+ * Returns the last attempt's result. A failure at level 0 is retried at level 1. If the log does
+ * not fit, it is retried with a larger buffer, unless the caller supplied the buffer.
  */
 int kernel_log_submit(struct kernel_log *log, log_submitter submit, void *context);
 

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the source line of an instruction, or of an address in a program's machine code. */
+/* bpf_prog_linfo__*(): finds the source line of an instruction, or of an address in JITed code. */
 #include <bpf/libbpf.h>
 #include <string.h>
 
 #include "base/arena.h"
 #include "base/diag.h"
 #include "base/scope.h"
+#include "base/vector.h"
 
 struct bpf_prog_linfo {
 	struct arena arena;
@@ -110,17 +111,12 @@ struct bpf_prog_linfo *bpf_prog_linfo__new(const struct bpf_prog_info *info)
 static const struct bpf_line_info *covering(const struct bpf_prog_linfo *lines, const __u64 *starts,
 					    __u64 first, __u64 end, __u64 place)
 {
+	size_t started;
+
 	if (first >= end || place < starts[first])
 		return null_with_errno(-ENOENT);
-	while (end - first > 1) {
-		__u64 middle = first + (end - first) / 2;
-
-		if (starts[middle] <= place)
-			first = middle;
-		else
-			end = middle;
-	}
-	return (const void *)(lines->records + first * lines->record_size);
+	started = PARTITION_POINT(i, end - first, starts[first + i] <= place);
+	return (const void *)(lines->records + (first + started - 1) * lines->record_size);
 }
 
 const struct bpf_line_info *bpf_prog_linfo__lfind(const struct bpf_prog_linfo *prog_linfo,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls that make and change links. */
+/* The calls of <bpf/bpf.h> that create and change links. */
 #include "base/bytes.h"
 #include "lowlevel/request.h"
 
@@ -143,7 +143,7 @@ int bpf_link_create(int prog_fd, int target_fd, enum bpf_attach_type attach_type
 	link->attach_type = attach_type;
 	link->flags = given.flags;
 
-	/* In the kernel, the target and an iterator's information overlay the rest. */
+	/* In bpf_attr, target_btf_id and iter_info share a union with all the other options. */
 	if (given.target_btf_id || given.iter_info_len) {
 		if ((given.target_btf_id && given.iter_info_len) ||
 		    !is_zero_from(&given, UP_TO(target_btf_id)))

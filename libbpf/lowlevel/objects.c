@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls that find kernel objects, by path or by ID, and describe them. */
+/* The calls of <bpf/bpf.h> that pin kernel objects, find them by path or ID, and describe them. */
 #include "lowlevel/request.h"
 
 static int on_path(enum bpf_cmd command, int fd, const char *path, __u32 file_flags, int path_fd)

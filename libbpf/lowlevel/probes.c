@@ -13,11 +13,11 @@
 
 enum { LOG_SIZE = 4096 };
 
-/* What a type asks of its smallest program. Most ask nothing. */
+/* What the smallest program of each type needs in order to load. Most types need nothing. */
 static const struct program_needs {
 	enum bpf_attach_type attach_type;
 	__u32 flags;
-	bool target; /* a kernel function or member, so that no trial program can pass */
+	bool target; /* it needs an attach target, so no trial program can load */
 } program_needs[__MAX_BPF_PROG_TYPE] = {
 	[BPF_PROG_TYPE_CGROUP_SOCK_ADDR] = { .attach_type = BPF_CGROUP_INET4_CONNECT },
 	[BPF_PROG_TYPE_CGROUP_SOCKOPT] = { .attach_type = BPF_CGROUP_GETSOCKOPT },
@@ -162,7 +162,9 @@ static int try_map(enum bpf_map_type type)
 	if (map.extras & (INNER_MAP | WITH_BTF) && companion < 0)
 		return companion;
 
-	/* Type 1 of vmlinux is no struct_ops, which only a kernel that has them can say. */
+	/*
+	 * Type 1 of vmlinux is not a struct_ops. Only a kernel that has them says ENOTSUPP to it.
+	 */
 	if (map.extras & KERNEL_VALUE_TYPE)
 		opts.btf_vmlinux_value_type_id = 1;
 	fd = bpf_map_create(type, NULL, map.key_size, map.value_size, entries, &opts);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What the calls of <bpf/bpf.h> share. Programs probe the kernel by letting them fail, so they say
- * nothing of the kernel's refusals. Only a caller's own mistake is worth a message.
+ * Helpers for the calls of <bpf/bpf.h>. Those calls only set errno when the kernel refuses, because
+ * programs make them fail on purpose to test for features. Only a malformed options struct is
+ * logged.
  */
 #pragma once
 
@@ -27,7 +28,10 @@ static inline int call_bpf_fd(enum bpf_cmd command, struct bpf_request *request)
 	return with_errno(sys_bpf_fd(command, request));
 }
 
-/* One field names a neighbour in an ordered list, by descriptor or, with a flag, by ID. */
+/*
+ * For hooks with an ordered list of programs, such as TCX: one field names the program to go before
+ * or after, by descriptor or, with BPF_F_ID, by ID.
+ */
 static inline int place_relative(__u32 fd, __u32 id, __u32 *field, __u32 *flags)
 {
 	if (fd && id)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Requests about a network interface, and the wording of their failures. */
+/* Sends the netlink requests of xdp.c and tc.c, and turns their failures into messages. */
 #include "net/interface.h"
 
 #include <net/if.h>

@@ -1,16 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Requests about a network interface, and the wording of their failures. */
+/*
+ * What XDP and TC share: sending a netlink request about an interface, and reporting its failure.
+ */
 #pragma once
 
 #include "base/diag.h"
 #include "sys/netlink.h"
 
-/* Makes the exchange. A failure reads "cannot ACTION (CODE): " and the kernel's reason. */
+/* Sends the request and reads the replies. A failure reads "cannot ACTION (CODE): REASON". */
 int interface_request(struct netlink_request *request, const char *action, netlink_reader read,
 		      void *context, struct diag *diag);
 
 /*
- * The last step of a public function: as diag_result(), and names the interface. The code
- * `ordinary`, if not 0, is an answer that callers expect, and is no cause for a warning.
+ * Ends a public function as diag_result_expecting() does, with the interface as the subject. Pass 0
+ * for `ordinary` if no failure is expected.
  */
 int interface_result(int ifindex, int result, int ordinary, struct diag *diag);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Traffic control: hooks, which are queueing disciplines, and the BPF filters on them. */
+/*
+ * bpf_tc_*(): classic traffic control over netlink. A "hook" is a queueing discipline (qdisc), and
+ * a BPF program is attached to it as a filter. TCX links are in attach/ instead.
+ */
 #include <arpa/inet.h>
 #include <bpf/libbpf.h>
 #include <linux/if_ether.h>
@@ -35,7 +38,7 @@ static int bad_attach_point(const struct bpf_tc_hook *hook, const char *choices,
 			 hook->attach_point, choices);
 }
 
-/* Both directions hang on one clsact qdisc. */
+/* Ingress and egress share one clsact qdisc, so creating either creates both. */
 static int change_qdisc(const struct bpf_tc_hook *hook, bool create, struct diag *diag)
 {
 	struct tcmsg qdisc = {
@@ -100,6 +103,7 @@ static int start_filter_request(struct netlink_request *request, uint16_t type, 
 	return 0;
 }
 
+/* The other direction may still need the qdisc, so for one direction remove only its filters. */
 static int destroy_hook(const struct bpf_tc_hook *hook, struct diag *diag)
 {
 	struct netlink_request request;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* XDP programs on network interfaces, without a link: they stay until they are detached. */
+/*
+ * bpf_xdp_*(): attaching XDP programs over netlink. There is no link, so a program stays attached
+ * until someone detaches it, even after the process has exited.
+ */
 #include <bpf/libbpf.h>
 #include <linux/genetlink.h>
 #include <linux/if_link.h>

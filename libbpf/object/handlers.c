@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The registry of section handlers, and what a section's name means to the whole process. */
+/*
+ * libbpf_register_prog_handler() and its registry, and the lookup of a section name among both the
+ * registered and the built-in names.
+ */
 #include "object/handlers.h"
 
 #include <limits.h>

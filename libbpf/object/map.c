@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A map's definition, which callers may change until the map is created or reused. */
+/*
+ * The getters and setters of bpf_map. A definition can change until the map is created or reused.
+ */
 #include "object/map.h"
 
 #include <fcntl.h>
@@ -39,7 +41,7 @@ void map_release(struct bpf_map *map)
 	free(take(map->pin_path));
 }
 
-/* Linked code may hold the descriptor's number already, so that number stays. */
+/* If the map has a descriptor, keep its number: prepared programs may already contain it. */
 static int adopt_descriptor(struct bpf_map *map, int fd)
 {
 	int copy;

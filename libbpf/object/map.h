@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The handle of a map. */
+/* struct bpf_map: what the caller has set for a map, and its state in the kernel. */
 #pragma once
 
 #include <bpf/libbpf.h>
@@ -28,19 +28,20 @@ struct bpf_map {
 
 	int fd; /* -1 until created or reused */
 	bool reused;
-	bool has_user; /* the kernel has taken a program of the object that refers to it */
+	bool has_user; /* a loaded program of the object refers to it */
 	char *pin_path;
 	bool pinned;
 	bool pinned_by_load; /* so a load that fails removes the pin again */
 
 	/*
-	 * The value of a data map or an arena's globals, in pages that the kernel's map takes over
-	 * at creation; see object/map_memory.h. For struct_ops, the shadow value in the object's
-	 * layout, whose function pointers hold `struct bpf_program *`.
+	 * The initial value of a data map or of an arena's globals. Once the map is created, it is
+	 * mapped over the same pages; see object/map_memory.h. For struct_ops, this is the "shadow"
+	 * value that callers edit: it has the object's layout, and its function pointers hold
+	 * `struct bpf_program *`.
 	 */
 	void *memory;
 	size_t mapped_size; /* 0 unless `memory` is a mapping */
-	bool shared; /* the kernel's map has taken over: `memory` shows it, is sealed or NULL */
+	bool shared; /* the map exists: `memory` now maps it, or is read-only, or is NULL */
 	uint32_t globals_offset; /* where an arena's globals lie in it, once prepared */
 
 	struct struct_ops_value struct_ops;

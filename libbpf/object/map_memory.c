@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Initial values, and the mappings that take their place. */
+/*
+ * Holds a data map's initial value in anonymous pages, and after the map is created, maps the
+ * kernel's map at the same address. That way a skeleton's pointers stay valid across the load.
+ */
 #include "object/map_memory.h"
 
 #include <sys/mman.h>
@@ -82,7 +85,10 @@ int map_variables(struct bpf_map *map, void **variables, struct diag *diag)
 	return 0;
 }
 
-/* A reused map may be frozen, or not mappable, or its descriptor read-only. 1, 0 or -ENOMEM. */
+/*
+ * Tests whether a reused map can be mapped: it may be frozen, not mmapable, or opened read-only.
+ * Returns 1, 0 or -ENOMEM.
+ */
 static int can_map(const struct bpf_map *map, size_t size, int protection)
 {
 	void *pages = mmap(NULL, size, protection, MAP_SHARED, map->fd, 0);
@@ -135,7 +141,10 @@ int map_share_arena(struct bpf_map *map, struct diag *diag)
 	uint64_t size = map_arena_size(map);
 	char *pages;
 
-	/* An arena has one address for good, which its creator may hold in this very process. */
+	/*
+	 * An arena can be mapped at only one address, which its creator may be using in this
+	 * process.
+	 */
 	if (map->reused)
 		return 0;
 	if (size != (size_t)size)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The memory through which callers reach global variables. It is mapped on first use, since most
- * of the cost of opening an object would otherwise lie here, and keeps its address from then on.
+ * The memory through which callers read and write global variables. It is mapped on first use,
+ * because mapping it at open would be most of the cost of opening. After that its address is fixed.
  */
 #pragma once
 
@@ -18,14 +18,14 @@ int map_variables(struct bpf_map *map, void **variables, struct diag *diag);
 const void *map_initial_bytes(const struct bpf_map *map);
 
 /*
- * Shows the kernel's map in place of the initial value, or drops that if the map is not mappable.
- * A reused map that cannot be mapped leaves the initial value where it is.
+ * Maps the kernel's map over the initial value, or frees that value if the map is not mmapable. If
+ * a reused map cannot be mapped, the initial value stays.
  */
 int map_share_memory(struct bpf_map *map, struct diag *diag);
 
 /*
- * Per-CPU data cannot be mapped. Its initial value stays in place, read-only, so that a write which
- * would reach no CPU does not go unnoticed.
+ * Per-CPU data cannot be mapped. Its initial value stays in place but becomes read-only, so that a
+ * write, which no CPU would see, crashes instead of being lost silently.
  */
 int map_seal_initial_value(struct bpf_map *map, struct diag *diag);
 

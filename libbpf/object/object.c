@@ -108,7 +108,7 @@ struct bpf_program *object_program_of(const struct bpf_object *object, uint32_t 
 									      : NULL;
 }
 
-/* A NULL `from` stands just outside both ends. */
+/* With a NULL `from`, returns the first program or the last. */
 static struct bpf_program *step_programs(const struct bpf_object *object,
 					 const struct bpf_program *from, int step)
 {
@@ -195,7 +195,7 @@ struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object *obj, const
 
 	if (!obj || !name)
 		return null_with_errno(-EINVAL);
-	/* Only a hint, as a map that is reused takes the kernel's name. */
+	/* The index may be stale, because a reused map takes the name that it has in the kernel. */
 	index = name_table_find(&obj->map_names, name);
 	if (index && map_is_named(obj->maps.items[*index], name))
 		return obj->maps.items[*index];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* An open object: its description, its handles, and what the caller has set. */
+/* struct bpf_object: its description, the handles of its programs and maps, and its options. */
 #pragma once
 
 #include <bpf/libbpf.h>
@@ -41,7 +41,7 @@ struct bpf_object {
 	} programs;
 	/* Those of the description, at its indices, then hidden ones. */
 	VECTOR(struct bpf_map *) maps;
-	struct name_table program_names, map_names; /* empty where a scan is as quick */
+	struct name_table program_names, map_names; /* empty if there are only a few names */
 
 	/* From the caller. */
 	const char *path; /* or NULL; its DWARF is read only if a program is rejected */

@@ -99,8 +99,9 @@ static int make_programs(struct bpf_object *object)
 }
 
 /*
- * The section's name after as much of the object's as fits. Generated skeletons hold these names.
- * Seven characters are always set aside, so that .data, .bss and .rodata get the same prefix.
+ * A data map's name is as much of the object's name as fits, followed by the section's. Skeletons
+ * have these names compiled in. At least seven characters are kept for the section, so that .data,
+ * .bss and .rodata get the same prefix.
  */
 static const char *data_map_name(struct bpf_object *object, const char *section)
 {
@@ -155,7 +156,9 @@ struct bpf_map *object_add_hidden_map(struct bpf_object *object, const char *nam
 				       definition));
 }
 
-/* The value as the object lays it out, with a program's handle in each function pointer. */
+/*
+ * Makes the struct_ops value that callers edit, with a program's handle in each function pointer.
+ */
 static int make_shadow(struct bpf_map *map)
 {
 	const struct map_description *description = map->description;
@@ -189,7 +192,7 @@ static int make_map(struct bpf_object *object, const struct map_description *des
 		map->inner = new_map(object, &undescribed, name, description->inner);
 		if (!map->inner)
 			return -ENOMEM;
-		/* It is made when its outer map is, whatever this says. */
+		/* The template is created along with its outer map, never by itself. */
 		map->inner->autocreate = false;
 	}
 	if (object->description.maps.count > INDEX_THRESHOLD &&

@@ -158,7 +158,10 @@ int map_pin_by_name(struct bpf_map *map, const char *root, struct diag *diag)
 /* The kernel keeps these with a descriptor, not with the map. */
 #define ACCESS_FLAGS (BPF_F_RDONLY | BPF_F_WRONLY)
 
-/* The flags that would have made this map. Every device map is read-only to programs. */
+/*
+ * The flags that the pinned map was created with. The kernel adds BPF_F_RDONLY_PROG to every device
+ * map, so that one is ignored.
+ */
 static uint32_t requested_flags(const struct bpf_map_info *info, uint32_t wanted)
 {
 	bool is_device_map =
@@ -199,7 +202,7 @@ static int check_same(const struct bpf_map *map, const struct bpf_map_info *info
 	return diag_hint(diag, "remove the pin to start afresh, or make the definition match");
 }
 
-/* The kernel fills in whatever kind of information a descriptor has, without saying which. */
+/* BPF_OBJ_GET_INFO_BY_FD does not say which kind of object it described, but /proc does. */
 static bool is_program_or_link(int fd)
 {
 	char link[32], target[32] = "";

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Pins in a BPF file system. Messages name the path, and leave the subject to the caller. */
+/* Pins in a BPF file system. Messages name the path; the caller adds the map or program. */
 #pragma once
 
 #include <limits.h>
@@ -10,7 +10,7 @@
 int pin_create(int fd, const char *path, struct diag *diag);
 int pin_remove(const char *path, struct diag *diag);
 
-/* Joins a folder and a name from an object, which must not lead anywhere else. */
+/* Joins a directory and a name. The name comes from an object file, so it may not contain "/". */
 int pin_path_join(char path[PATH_MAX], const char *folder, const char *name, struct diag *diag);
 
 /* A NULL path means the map's own. */

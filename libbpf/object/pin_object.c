@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Pinning programs, and all of an object's maps or programs at once: wholly, or not at all. */
+/*
+ * Pins a program, or all of an object's maps or programs. If one pin fails, the others are undone.
+ */
 #include "base/text.h"
 #include "object/object.h"
 #include "object/pin.h"

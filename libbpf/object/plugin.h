@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The seam through which a layer above the loader takes part in its work. That layer defines
- * `plugin`, so every program that is linked with the loader has it, and nothing is registered.
+ * How the loader calls trace/, which is in a higher layer. trace/plugin.c defines the one `plugin`,
+ * so the linker connects the two, also in a static build, and nothing has to be registered.
  *
- * It may claim programs, give any program variants with code before and behind its own, add hidden
- * maps to an object, and extend a link. Each call returns 0 or a failure that it has recorded.
+ * The plugin may claim programs, give any program variants with code before and after its own, add
+ * hidden maps to an object, and extend a link. Each call returns 0, or a failure that it has
+ * recorded.
  */
 #pragma once
 
@@ -18,7 +19,7 @@ struct load;
 enum claim { UNCLAIMED, CLAIMED_BY_SECTION, CLAIMED_BY_CALLER };
 
 struct plugin {
-	/* Asked of a section's name that nothing else matches. */
+	/* Called for a section name that is neither built in nor registered. */
 	bool (*claims)(const char *section_name);
 	/* Stages of loading: before programs are linked, and after they are loaded. */
 	int (*prepare)(struct load *load);

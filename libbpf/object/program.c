@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A program's attributes, which callers may change until the object is loaded. */
+/* The getters and setters of bpf_program. Its attributes can change until the object is loaded. */
 #include "object/program.h"
 
 #include <stdio.h>
@@ -154,7 +154,9 @@ int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type)
 
 	if (err)
 		return err;
-	/* A caller who sets the type has another use for a name that looks like a probe's. */
+	/*
+	 * If the caller sets the type, a name that looks like a specification is not meant as one.
+	 */
 	if (prog->claim == CLAIMED_BY_SECTION)
 		prog->claim = UNCLAIMED;
 	if (prog->type == type)
@@ -243,7 +245,7 @@ size_t bpf_program__insn_cnt(const struct bpf_program *prog)
 	return program_is_linked(prog) ? shown_code(prog)->insns.count : prog->body_count;
 }
 
-/* The new instructions may lie among the old ones, which therefore go last. */
+/* `insns` may point into the old instructions, so copy them before freeing those. */
 static int replace_insns(struct bpf_program *program, const struct bpf_insn *insns, size_t count)
 {
 	struct linked_code *code = shown_code(program);

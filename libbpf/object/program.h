@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The handle of a program, which may stand for several programs in the kernel. */
+/*
+ * struct bpf_program. One of these can be several programs in the kernel, called its variants: a
+ * probe specification needs one for each way of fetching its values. Other programs have just one.
+ */
 #pragma once
 
 #include <bpf/libbpf.h>
@@ -39,7 +42,7 @@ struct variant {
 	 * references are used. It is borrowed until loading ends, and NULL for a plain program.
 	 */
 	const struct function *prologue;
-	/* In place of the program's, where they are not 0. The target is of the kernel's BTF. */
+	/* These override the program's unless they are 0. `target` is an ID in the kernel's BTF. */
 	enum bpf_prog_type type;
 	enum bpf_attach_type attach_type;
 	uint32_t target;
@@ -52,7 +55,7 @@ struct bpf_program {
 	struct bpf_object *object;
 	const struct function *function;
 	const char *name, *section_name;
-	const char *title; /* what messages call one that nobody wrote or named; else NULL */
+	const char *title; /* for a generated program, the name to use in messages; else NULL */
 
 	/* At most one of these three is set. */
 	const struct section_kind *kind;
@@ -126,7 +129,7 @@ enum { SUBJECT_SIZE = 160 };
 /* What a message about the program starts with, such as "prog 'NAME'". Returns `subject`. */
 const char *program_subject(const struct bpf_program *program, char subject[SUBJECT_SIZE]);
 
-/* Puts that in front of a failure, unless the program is all that its object was made for. */
+/* Adds that as a failure's subject, unless this is a generated object's only program. */
 int diag_within_program(struct diag *diag, const struct bpf_program *program);
 
 /* Closes every variant's descriptor. */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The maps that hold global variables: one for each data section, .kconfig, and an arena. */
+/*
+ * Makes the maps that hold global variables: a one-element array for each data section and for
+ * .kconfig. The variables of an arena go into the arena map that the object declares.
+ */
 #include "parse/parser.h"
 
 #include <unistd.h>
@@ -7,10 +10,13 @@
 #include "base/text.h"
 #include "btf/types.h"
 
-/* Of a name that is kept only for a message. */
+/* Limits the length of a name that is kept only for an error message. */
 enum { NAME_LIMIT = 128 };
 
-/* Only variables that a skeleton can name are worth a mapping, which takes whole pages. */
+/*
+ * A map is made mmapable only if a skeleton can name one of its variables, because an mmapable map
+ * takes whole pages.
+ */
 static bool has_visible_variable(const struct btf *btf, uint32_t datasec_id)
 {
 	const struct btf_type *datasec = datasec_id ? btf_type_at(btf, datasec_id) : NULL;
@@ -48,6 +54,10 @@ static int compare_pointers(const void *left, const void *right)
 	return COMPARE(a->pointer_offset, b->pointer_offset);
 }
 
+/*
+ * A relocation in a data section means a global that is initialised with an address, which no
+ * loader can supply. Note each, so that the load can fail if a program uses one.
+ */
 static int note_pointer_globals(struct parser *parser, struct map_description *map,
 				const struct elf_section *section)
 {

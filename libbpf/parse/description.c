@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* From an ELF file to a description, step by step. */
+/*
+ * The entry point of parse/: runs the steps that turn an ELF file into a description. Each step is
+ * in a file of its own, and may use what the earlier ones have made.
+ */
 #include "parse/description.h"
 
 #include <bpf/btf.h>

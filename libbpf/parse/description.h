@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What an object file says, in host order and with every index checked. It is made without the
- * kernel and does not change afterwards; what callers may set lives in the handles of object/.
+ * The description of an object: everything that its file says, in host byte order and with every
+ * index checked. It is made without asking the kernel, and never changes afterwards. Whatever a
+ * caller can set lives in the handles of object/ instead.
  */
 #pragma once
 
@@ -31,7 +32,7 @@ enum reference_kind {
 	REFERENCE_JUMP_TABLE, /* target: a jump table */
 };
 
-/* An instruction that cannot be completed until its target has a place. */
+/* An instruction that refers to something whose address or descriptor is not known yet. */
 struct reference {
 	uint32_t insn;
 	enum reference_kind kind;
@@ -46,7 +47,10 @@ struct co_re_record {
 	enum bpf_core_relo_kind kind;
 };
 
-/* Function or line records. Each starts with an instruction index, and has its part's size. */
+/*
+ * The func_info or line_info records of one function. Each starts with an instruction index. Their
+ * size is in the description's `record_sizes`.
+ */
 struct records {
 	void *items;
 	uint32_t count;
@@ -54,7 +58,10 @@ struct records {
 
 enum { FUNCTION_RECORDS, LINE_RECORDS, RECORD_KINDS };
 
-/* Code, and annotations in order of instruction, which count from the function's own start. */
+/*
+ * A program or subprogram. Its annotations (references, CO-RE and records) are sorted by
+ * instruction, and their indices count from the function's own start.
+ */
 struct function {
 	const char *name;
 	const char *section_name; /* without a leading '?' */
@@ -64,7 +71,7 @@ struct function {
 	uint32_t insn_count;
 
 	bool is_program; /* as opposed to a subprogram */
-	bool on_request; /* its section had the '?' */
+	bool on_request; /* its section name had a '?', so autoload is off */
 	bool is_global;
 	bool is_hidden; /* global to the linker, but static to the verifier */
 
@@ -73,7 +80,7 @@ struct function {
 		size_t count;
 	} references;
 	struct {
-		struct co_re_record *items; /* a run of the description's */
+		struct co_re_record *items; /* a slice of the description's `co_re` */
 		size_t count;
 	} co_re;
 	struct records records[RECORD_KINDS];
@@ -143,13 +150,16 @@ struct description {
 	VECTOR(struct co_re_record) co_re; /* in the order of .BTF.ext */
 	VECTOR(struct jump_table) jump_tables;
 
-	/* The undefined bpf_* function that stopped parsing. The caller knows the real ones. */
+	/*
+	 * If parsing failed on an undefined bpf_* function, its name. The caller can then suggest a
+	 * helper, whose names this layer does not know.
+	 */
 	const char *undefined_helper;
 };
 
 /*
- * Fills a zeroed description, which keeps nothing of `file`. Free it whether or not this succeeds.
- * `relaxed_maps` lets map definitions have unknown fields.
+ * Fills in a zeroed description, which keeps no pointer into `file`. Free it even if this fails.
+ * `relaxed_maps` allows unknown fields in map definitions.
  */
 int description_parse(struct description *description, const struct elf_file *file,
 		      bool relaxed_maps, struct diag *diag);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Pairs undefined symbols with their declarations in .kconfig and .ksyms, and lays .kconfig out. */
+/*
+ * Finds the object's externs, by matching each undefined ELF symbol with its declaration in the BTF
+ * of .kconfig or .ksyms. Then gives each __kconfig extern its offset in the .kconfig map.
+ */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -209,7 +212,10 @@ static uint32_t alignment_of(const struct extern_description *option)
 	return option->value_type == KCONFIG_STRING ? 1 : option->size;
 }
 
-/* Generated skeletons have this order of .kconfig built in, and poisoned calls this numbering. */
+/*
+ * This order is fixed. Skeletons have the resulting layout of .kconfig compiled in, and an extern's
+ * index shows in the number of a poisoned call.
+ */
 static int compare_externs(const void *left, const void *right)
 {
 	const struct extern_description *a = left, *b = right;
@@ -220,7 +226,10 @@ static int compare_externs(const void *left, const void *right)
 		       ?: strcmp(a->name, b->name);
 }
 
-/* Sorts the externs, drops repeated ones, and places the options, which then need no padding. */
+/*
+ * Sorts the externs, drops duplicates, and assigns offsets in .kconfig. They are sorted by falling
+ * alignment, so no padding is needed.
+ */
 static int arrange(struct parser *parser, struct name_table *indices)
 {
 	__auto_type externs = &parser->description->externs;

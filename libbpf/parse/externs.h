@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A name that the object leaves for the running kernel to supply. */
+/* An extern: a name that the object leaves for the running kernel to supply. */
 #pragma once
 
 #include <stdbool.h>

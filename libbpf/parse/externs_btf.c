@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Turns the declarations in .kconfig and .ksyms into definitions. */
+/*
+ * The kernel rejects BTF that has extern variables or functions. This rewrites the declarations in
+ * .kconfig and .ksyms so that they look like definitions.
+ */
 #include "parse/externs_btf.h"
 
 #include "base/text.h"
@@ -72,7 +75,10 @@ static int find_or_add_integer(struct btf *btf, struct diag *diag)
 	return btf_add_int(btf, "int", KSYM_SIZE, BTF_INT_SIGNED, diag);
 }
 
-/* The variable that stands for every function in the section; 0 if there are none. */
+/*
+ * A DATASEC may list only variables, so add one to list in place of each kfunc. Returns its ID, or
+ * 0 if the section has no functions.
+ */
 static int add_stand_in(struct btf *btf, uint32_t id, uint32_t integer, struct diag *diag)
 {
 	const struct btf_type *datasec = btf_type_at(btf, id);
@@ -84,7 +90,7 @@ static int add_stand_in(struct btf *btf, uint32_t id, uint32_t integer, struct d
 	return 0;
 }
 
-/* The kernel refuses extern functions, and a global one's unnamed parameters. */
+/* Makes an extern function global. The kernel then wants a name for each parameter. */
 static void define_function(struct btf *btf, struct btf_type *function, uint32_t parameter_name)
 {
 	struct btf_type *prototype = btf_edit(btf, function->type);

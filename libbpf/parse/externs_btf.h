@@ -12,6 +12,9 @@ struct extern_sections {
 
 struct extern_sections extern_sections_of(const struct btf *btf);
 
-/* `indices` leads from a name to the description's extern. Pointers into the BTF go stale. */
+/*
+ * `indices` maps names to indices in the description's `externs`. This adds types, so any pointer
+ * into the BTF becomes invalid.
+ */
 int extern_sections_define(struct parser *parser, const struct extern_sections *sections,
 			   const struct name_table *indices);

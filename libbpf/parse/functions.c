@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "insn/insn.h"
 
-/* Each name of one function gets its own annotations, so their number needs a bound. */
+/* Each alias of a function gets its own copy of the CO-RE records, so their number is limited. */
 enum { ALIAS_LIMIT = 64 };
 
 static int check_function(struct parser *parser, const struct elf_symbol *symbol, bool is_program)
@@ -63,7 +63,10 @@ static int check_overlap(struct parser *parser, const struct function *previous,
 	return 0;
 }
 
-/* Gives the functions from `first` on that share its section their code. Returns their number. */
+/*
+ * Copies one section's code, and points its functions at it. They start at `first`, which has
+ * `limit` functions from there on. Returns how many belong to the section.
+ */
 static int read_code(struct parser *parser, struct function *first, size_t limit)
 {
 	const struct elf_section *section = &parser->file->sections[first->section];

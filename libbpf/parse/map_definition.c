@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads a map's attributes out of the struct that __uint(), __type() and __array() spell. */
+/*
+ * Reads a map's definition from its BTF. The macros __uint(), __type() and __array() encode each
+ * attribute in the type of a struct member, since the variable itself holds no data.
+ */
 #include "parse/map_definition.h"
 
 #include <linux/bpf.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The maps that an object declares: by type in .maps, or as plain integers in the legacy maps. */
+/*
+ * Finds the maps that an object declares, in .maps (described by BTF) or in the legacy section
+ * "maps" (plain integers), and the initial values of maps of maps and program arrays.
+ */
 #include "parse/parser.h"
 
 #include "base/bytes.h"
@@ -7,7 +10,7 @@
 #include "base/log.h"
 #include "btf/types.h"
 
-/* A slot of `values` is a pointer of the BPF machine. */
+/* Each slot of `values` is a BPF pointer, which has 8 bytes on any host. */
 enum { SLOT_SIZE = 8 };
 
 struct map_description *parser_add_map(struct parser *parser, enum map_origin origin,
@@ -64,7 +67,7 @@ static int read_declared(struct parser *parser, struct map_description *map,
 	return map->inner ? 0 : diag_no_memory(parser->diag);
 }
 
-/* The map or program at a symbol's address, plus what the slot itself holds. */
+/* Finds the map or program that a slot is initialised with. `addend` is the slot's own contents. */
 static int find_slot_target(struct parser *parser, const struct map_description *map,
 			    const struct elf_symbol *symbol, uint64_t addend, uint32_t *target)
 {

@@ -23,11 +23,11 @@ enum section_role {
 
 struct parsed_section {
 	enum section_role role;
-	bool has_namesake; /* a later section has its name, which is all that BTF knows it by */
+	bool has_namesake; /* a later section has the same name; BTF cannot tell them apart */
 	const struct elf_section *relocations; /* NULL if it has none */
 	uint32_t datasec_id; /* 0 if BTF does not describe it */
 	struct {
-		struct function *items; /* a run of the description's */
+		struct function *items; /* a slice of the description's `functions` */
 		size_t count;
 	} functions;
 	uint32_t first_map, map_count; /* the maps that come from it, by offset */
@@ -41,7 +41,8 @@ struct parser {
 	struct arena scratch; /* freed when parsing ends */
 
 	struct parsed_section *sections; /* by index */
-	struct name_table section_names; /* to the first of a name that is not empty, if any is */
+	/* Name to index; of namesakes, the first that is not empty. */
+	struct name_table section_names;
 	struct {
 		struct elf_symbol *items;
 		size_t count;
@@ -96,10 +97,10 @@ static inline bool symbol_is_hidden(const struct elf_symbol *symbol)
 /* ROLE_NONE for SHN_UNDEF, SHN_ABS and the like. */
 enum section_role parser_role(const struct parser *parser, uint32_t section);
 
-/* Fails because BTF or .BTF.ext speaks of a section that has a namesake. */
+/* Fails because BTF or .BTF.ext refers to a section name that several sections have. */
 int parser_refuse_namesakes(struct parser *parser, const char *name) cold_path;
 
-/* For the name of a section that has no role, and holds no code. */
+/* The known section name, such as ".maps", that an unknown data section most likely meant. */
 struct suggestion nearest_known_section(const char *name);
 
 /* Appends a map, with a copy of `name`, to those of its section. NULL if memory ran out. */
@@ -117,9 +118,10 @@ const struct elf_symbol *parser_variable_at(const struct parser *parser, uint32_
 					    uint64_t offset);
 
 /*
- * Splits a section's annotations among its functions. Each is `size` bytes and starts with its
- * instruction's index in the section, which becomes the index in the function. `give` is called
- * with each function's run; what lies in no function, as an overridden weak one leaves, is dropped.
+ * Splits a section's annotations among its functions. Each item has `size` bytes and starts with
+ * its instruction's index in the section, which this changes to the index in the function. `give`
+ * is called with each function's items. Items that lie in no function are dropped: the linker
+ * leaves those behind when it overrides a weak function.
  */
 typedef int (*run_receiver)(struct function *function, void *run, uint32_t count, void *context);
 int parser_distribute(struct parser *parser, uint32_t section, void *items, size_t count,

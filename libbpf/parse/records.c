@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Hands each function its annotations, among them the records of .BTF.ext. */
+/*
+ * Distributes the records of .BTF.ext (func_info, line_info and CO-RE), which are stored by
+ * section, to the functions that they belong to.
+ */
 #include "parse/parser.h"
 
 #include "btf/ext.h"
@@ -128,7 +131,7 @@ int parse_records(struct parser *parser)
 			if (read_block(&delivery, block))
 				return parser->diag->code;
 	}
-	/* Only now have the CO-RE records stopped moving. */
+	/* The vector may have moved while it grew, so only now can functions point into it. */
 	vector_for_each(record, &description->co_re) {
 		struct function *function = &description->functions.items[record->function];
 

@@ -17,7 +17,7 @@ struct site {
 #define unrelocatable(site, format, ...)                                                           \
 	diag_fail((site)->parser->diag, -LIBBPF_ERRNO__RELOC, format, ##__VA_ARGS__)
 
-/* A static variable is named by its section's symbol, with its offset in the instruction. */
+/* For a static variable, the relocation names its section, and the offset is in the instruction. */
 static uint64_t address_of(const struct site *site)
 {
 	return site->symbol->value + (int64_t)site->insn->imm;
@@ -51,6 +51,7 @@ static int refer_to_function(const struct site *site)
 {
 	const struct elf_symbol *symbol = site->symbol;
 	bool is_call = insn_is_call(site->insn);
+	/* A call's immediate counts instructions, and is one less than the distance. */
 	uint64_t address = is_call ? symbol->value + ((int64_t)site->insn->imm + 1) * INSN_SIZE
 				   : address_of(site);
 

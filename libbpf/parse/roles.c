@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gives each ELF section its role, and reads the two that are plain values. */
+/*
+ * Decides what each ELF section holds (programs, data, maps and so on), by its name and flags. Also
+ * reads the two sections that are plain values: "license" and "version".
+ */
 #include "parse/parser.h"
 
 #include "base/cursor.h"
@@ -25,7 +28,7 @@ static const struct named_role {
 	{ "?.struct_ops.link", false, ROLE_STRUCT_OPS },
 };
 
-/* What compilers add to any object. */
+/* Sections that compilers add to any object, and that are skipped without a notice. */
 static const char unremarkable_prefixes[][12] = {
 	".BTF", ".debug_", ".comment", ".eh_frame", ".note", ".gnu", ".llvm",
 };

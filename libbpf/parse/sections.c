@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of built-in section names. */
+/*
+ * The built-in names of program sections, such as "kprobe" and "xdp": a table, the lookup in it,
+ * and suggestions for a name that is not there.
+ */
 #include "parse/sections.h"
 
 #include <stdio.h>
@@ -187,7 +190,7 @@ static const struct section_kind *longest_prefix_of(const char *section_name)
 	return best;
 }
 
-/* As "cgroup/ingress" is to "cgroup_skb/ingress": the hook is right, and its family nearly so. */
+/* Finds "cgroup_skb/ingress" for "cgroup/ingress": the same hook, under a similar first part. */
 static const struct section_kind *same_hook_as(const char *section_name)
 {
 	const char *hook = strchr(section_name, '/');

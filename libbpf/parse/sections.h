@@ -8,7 +8,10 @@
 
 #include "base/diag.h"
 
-/* How bpf_program__attach() reads a section's name. Sessions show in the attach type. */
+/*
+ * How bpf_program__attach() attaches a program of this section. Session probes use the multi kinds,
+ * and differ only in their attach type.
+ */
 enum attach_kind {
 	ATTACH_NONE,
 	ATTACH_KPROBE,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The object's BTF, and the sizes and offsets in it that the compiler leaves to the loader. */
+/*
+ * Parses the object's BTF, and fills in what the compiler leaves to the loader: the size of each
+ * DATASEC and the offset of each variable in it.
+ */
 #include "parse/parser.h"
 
 #include "base/log.h"
@@ -28,6 +31,7 @@ static bool depends_on_btf(const struct parser *parser)
 	return false;
 }
 
+/* Damaged BTF is only a warning, unless the object has maps or externs that need it. */
 static int settle_damage(struct parser *parser, const char *section_name)
 {
 	struct diag *diag = parser->diag;
@@ -109,12 +113,13 @@ static int complete_variable(struct parser *parser, const struct hash_table *var
 			name);
 	if (symbol && needs_offset)
 		entry->offset = symbol->value;
+	/* A hidden variable is global only for the linker, and skeletons must not expose it. */
 	if (symbol && symbol_is_hidden(symbol))
 		btf_var(variable)->linkage = BTF_VAR_STATIC;
 	return 0;
 }
 
-/* Whether a DATASEC lists variables of another section of its name too. */
+/* Whether a DATASEC also lists variables from a second ELF section with the same name. */
 static bool spans_namesakes(const struct parser *parser, const struct hash_table *variables,
 			    const struct btf_type *datasec, uint32_t section)
 {
@@ -139,7 +144,10 @@ static cold_path int settle_namesakes(struct parser *parser, uint32_t section)
 	return 0;
 }
 
-/* Completes a DATASEC from the ELF section of its name. One that a linker wrote has its sizes. */
+/*
+ * Completes a DATASEC from the ELF section of that name. A compiler leaves the size 0 and the
+ * offsets unset; the static linker has already filled them in.
+ */
 static int complete_datasec(struct parser *parser, const struct hash_table *variables, uint32_t id)
 {
 	struct btf_type *datasec = btf_edit(parser->description->btf, id);
@@ -147,7 +155,7 @@ static int complete_datasec(struct parser *parser, const struct hash_table *vari
 	const uint32_t *index = name_table_find(&parser->section_names, name);
 	bool needs_offsets = datasec->size == 0;
 
-	/* Externs have a section in BTF alone, which parse_externs() has laid out. */
+	/* .kconfig and .ksyms exist only in BTF, and parse_externs() has laid them out. */
 	if (!index &&
 	    (!needs_offsets || text_equal(name, ".kconfig") || text_equal(name, ".ksyms")))
 		return 0;

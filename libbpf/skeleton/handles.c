@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Fills in the handles that generated code names. */
+/* Looks up the maps and programs that a skeleton names, and stores their handles in it. */
 #include "skeleton/handles.h"
 
 #include "base/text.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls behind 'bpftool gen subskeleton': a library's view of an object it is linked into. */
+/*
+ * The calls behind 'bpftool gen subskeleton', through which a BPF library finds its own maps,
+ * programs and variables in a larger object that it was linked into.
+ */
 #include "btf/types.h"
 #include "object/map_memory.h"
 #include "object/object.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The raw bpf() system call. */
+/* Wrappers of the bpf() system call that are not inline: descriptors, retries and object info. */
 #include "sys/bpf.h"
 
 #include "base/file.h"

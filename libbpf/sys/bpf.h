@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The raw bpf() system call. Failures are negative errno values, for the caller to word. */
+/* The raw bpf() system call. A failure is a negative errno; the caller makes the message. */
 #pragma once
 
 #include <errno.h>
@@ -10,7 +10,10 @@
 
 #include "base/compiler.h"
 
-/* The kernel refuses stray bytes, so a request is zeroed up to the last field that it passes. */
+/*
+ * The kernel rejects a command whose unused bytes are not zero. So a request passes only `size`
+ * bytes, up to its last field, and zeroes those first.
+ */
 struct bpf_request {
 	union bpf_attr attr;
 	unsigned int size;
@@ -35,7 +38,7 @@ static inline int sys_bpf(enum bpf_cmd command, struct bpf_request *request)
 	return result < 0 ? -errno : result;
 }
 
-/* For a command that makes a descriptor, which is returned at 3 or above. */
+/* For a command that returns a descriptor. The result is never 0, 1 or 2. */
 int sys_bpf_fd(enum bpf_cmd command, struct bpf_request *request);
 
 /* The same with the attributes that all commands share (Linux 7.2), which hold a log. */
@@ -50,5 +53,5 @@ int sys_bpf_load_program(struct bpf_request *request, int attempts);
 /* `*size` is the room in `info`, and becomes what the kernel filled in. */
 int sys_bpf_info(int fd, void *info, __u32 *size);
 
-/* The same for a whole struct of the kernel's, zeroed but for the buffers that it offers. */
+/* The same, for a whole bpf_*_info struct. Zero it first, apart from any buffers to be filled. */
 #define sys_bpf_describe(fd, info) sys_bpf_info(fd, info, &(__u32){ sizeof(*(info)) })

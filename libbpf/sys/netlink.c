@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One netlink request and its replies. */
+/* Builds a netlink request, sends it, and parses the replies with bounds checks. */
 #include "sys/netlink.h"
 
 #include <linux/genetlink.h>
@@ -129,7 +129,10 @@ uint64_t netlink_number(struct netlink_span attributes, uint16_t type)
 	}
 }
 
-/* A refusal may quote the request, and then has attributes that say what was wrong with it. */
+/*
+ * Parses NLMSG_ERROR, which is also the acknowledgement (error 0). Unless NLM_F_CAPPED is set it
+ * echoes the request. Attributes with the kernel's reason may follow.
+ */
 static int read_verdict(struct netlink_request *request, uint16_t flags, struct netlink_span body)
 {
 	struct cursor cursor = cursor_over(body.bytes, body.size, false);
@@ -202,7 +205,7 @@ int netlink_exchange(struct netlink_request *request, netlink_reader read, void 
 	if (fd < 0)
 		return -errno;
 
-	/* Kernels before 4.12 have no words for their refusals. */
+	/* Ask for the reason of a refusal as text. This fails harmlessly before Linux 4.12. */
 	setsockopt(fd, SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on));
 	if (TEMP_FAILURE_RETRY(send(fd, request, request->header.nlmsg_len, 0)) < 0)
 		return -errno;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One netlink request and its replies. Failures are negative errno values, not yet worded. */
+/* One netlink request and its replies, for net/. A failure is a negative errno, with no message. */
 #pragma once
 
 #include <linux/netlink.h>
@@ -34,7 +34,7 @@ struct netlink_span {
 	size_t size;
 };
 
-/* Takes the body of a reply, which is valid only during the call. */
+/* Called for each reply. `body` is valid only during the call. */
 typedef void (*netlink_reader)(struct netlink_span body, void *context);
 
 /* Sends the request on a socket of its own, and reads until it is acknowledged or refused. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The raw calls on perf events. */
+/* Wrappers of perf_event_open() and its ioctls. */
 #include "sys/perf.h"
 
 #include <errno.h>

@@ -93,3 +93,16 @@ TEST(test_every_built_in_value_is_in_the_reference_the_help_and_the_man_page)
 		assert_contains(help, formatted("$%s", name));
 	}
 }
+
+/* The names in a README are relative to its directory, and may have a '*'. */
+TEST(test_every_directory_of_the_library_has_a_readme_whose_files_exist)
+{
+	assert_text(
+		in_sources("for at in $(find libbpf -type d ! -name bpf) tools/graft selftests; do"
+			   "  for name in $(grep -oE '`[a-z_./*]+(\\.[ch]|/)`' $at/README.md |"
+			   "      tr -d '`') README.md; do"
+			   "    ls -d $at/$name >/dev/null || echo $at/$name;"
+			   "  done;"
+			   "done"),
+		"");
+}

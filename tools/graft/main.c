@@ -1,15 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The graft command. It uses the library's public headers only. The command line and the small
- * verbs are in this folder; each of the others uses only those below it in this list:
- *
- *	check/		graft check
- *	run/		graft run
- *	compile/	from C to an object
- *	session/	an object's time in the kernel, which trace and run share
- *	symbols/	names for the frames of call chains
- *	types/		bytes that BTF describes
- *	base/		lists, files, signals, CPUs, child processes, standard output and error
+ * The graft command's entry point: parses the command line, and calls the verb's main function.
+ * README.md, beside this file, says how the command's directories fit together.
  */
 #include <fcntl.h>
 
@@ -19,8 +11,9 @@
 #include "options.h"
 
 /*
- * Otherwise a map or a pipe would get the number of a closed stream, and be written to. These can
- * be neither read nor written, and a command finds them closed as we did.
+ * If we were started with a standard stream closed, the next map or pipe would get its number, and
+ * we would print into that. So fill the gap with a descriptor that can be neither read nor written.
+ * It is close-on-exec, so a traced command still finds the stream closed.
  */
 static void reserve_closed_streams(void)
 {

@@ -108,7 +108,7 @@ static int apply_value(struct options *options, const struct flag *flag, const c
 	return MIN(result, 0);
 }
 
-/* `value` is what was joined to the flag, or NULL. */
+/* `value` is the text that came in the same word, as in --pid=1 or -p1; or NULL. */
 static int apply(struct parser *parser, const struct flag *flag, const char *value)
 {
 	struct options *options = parser->options;
@@ -273,7 +273,10 @@ static bool can_be_parsed(const char *specification)
 	return is_parsed;
 }
 
-/* Specifications are all parsed in order, and then resolved in order. */
+/*
+ * Finds the specification that failed. The library parses them all, and then resolves them in
+ * order.
+ */
 static size_t first_bad_operand(const struct options *options, const struct bpf_object *object)
 {
 	struct bpf_program *program = NULL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The command line. */
+/* The parsed command line, and the main function of each verb. */
 #pragma once
 
 #include "support/common.h"
@@ -54,7 +54,10 @@ enum parse_outcome { PARSED, ANSWERED, MISUSED };
 enum parse_outcome options_parse(struct options *options, int argc, char **argv);
 void options_free(struct options *options);
 
-/* After the library has refused specifications: says so if one may not have been meant as such. */
+/*
+ * Call it after the library has refused the specifications. If the bad one looks like a value or a
+ * command that lacks its quotes or its "--", a notice says so.
+ */
 void explain_loose_words(const struct options *options, const struct bpf_object *object);
 
 /* Each does its verb's work, and returns the exit status. */

@@ -59,7 +59,7 @@ static void add_subject(struct checking *checking, const char **name)
 	append(&checking->subjects, subject);
 }
 
-/* Only globals bear on what the verifier sees; the settings of maps are merely checked. */
+/* Only globals affect what the verifier sees. Settings for maps are just validated. */
 static int apply_options(struct bpf_object *object, const struct options *options)
 {
 	struct run run = { .session = { .object = object, .options = options } };
@@ -85,7 +85,7 @@ static void note_need(struct subject *subject, const struct graft_report *report
 
 DEFINE_SCOPED(close_object_at, struct bpf_object, bpf_object__close)
 
-/* The library has given its notices on the file already. */
+/* Opens the file quietly: the library's notices were shown when it was first opened. */
 static struct bpf_object *open_again(const struct subject *subject)
 {
 	struct bpf_object *object;
@@ -198,7 +198,7 @@ static void print_summary(const struct checking *checking)
 
 int check_main(const struct options *options)
 {
-	/* So that a signal does not leave the folders of compiled files behind. */
+	/* Catch signals, so that the compiler's temporary directories are removed. */
 	auto_close int signal_fd maybe_unused = signals_capture();
 	scoped(checking_release) struct checking checking = { .options = options };
 	struct utsname system;

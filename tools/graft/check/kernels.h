@@ -4,8 +4,10 @@
 
 #include "options.h"
 
-/* Appends "VMLINUX[,MODULE]..." for each kernel, with directories listed. 0, or -1 after saying
- * why. */
+/*
+ * Appends "VMLINUX[,MODULE]..." for each kernel, and for each file of a directory. Returns 0, or -1
+ * after printing the error.
+ */
 int list_kernels(const struct options *options, word_list *kernels);
 
 /* The path of its vmlinux, by which the output names it. */

@@ -7,7 +7,9 @@
 
 enum { TAB_WIDTH = 4, INSTRUCTION_LIMIT = 1000000 };
 
-/* Names and lines come from the object, so they are escaped; but C's own backslashes stay single.
+/*
+ * Names and source lines come from the object file, so control characters are escaped. Backslashes
+ * are not, because they are part of C source.
  */
 static void print_foreign(const char *text)
 {

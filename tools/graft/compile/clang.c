@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Chooses the compiler. */
+/* Finds clang, and checks that it is recent enough. */
 #include "compile/clang.h"
 
 #include <dirent.h>
@@ -25,7 +25,7 @@ static int version_in_name(const char *name)
 	return digits && !digits[strspn(digits, "0123456789")] ? (int)strtol(digits, NULL, 10) : 0;
 }
 
-/* 0 if it does not say. Starting clang is slow, so its name is believed where it has a number. */
+/* Returns 0 if the version is unknown. Running clang is slow, so trust a number in its path. */
 static int version_of(const char *path)
 {
 	auto_free char *real = realpath(path, NULL), *output_path = NULL, *output = NULL;

@@ -14,7 +14,9 @@
 #include "compile/clang.h"
 #include "compile/headers.h"
 
-/* As bpf_tracing.h names the architecture, as the kernel's tree does, and as libc's headers do. */
+/*
+ * This architecture's name in bpf_tracing.h, its directory in the kernel's tree, and its C macro.
+ */
 static const struct {
 	const char *target, *kernel, *macro;
 } architecture =
@@ -115,7 +117,9 @@ static void add_kernel_dialect(const struct job *job, word_list *argv)
 
 	/* Newer kernels embed a tagged struct without naming the member, which C would ignore. */
 	add_pair(argv, "-fms-extensions", "-Wno-microsoft-anon-tag");
-	/* Since version 20, clang otherwise uses a fetching atomic for any __sync_fetch_and_add().
+	/*
+	 * From version 20, clang would otherwise use a fetching atomic for any
+	 * __sync_fetch_and_add(), which this kernel lacks.
 	 */
 	if (kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE)
 		append(argv, "-mcpu=v2");
@@ -156,7 +160,7 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	return status;
 }
 
-/* Another header, or an argument, may be what includes vmlinux.h. */
+/* vmlinux.h may be included indirectly. If clang misses it, write it and try again. */
 static int compile_with_system_headers(const struct job *job, char **printed)
 {
 	int status = compile_once(job, false, printed);
@@ -169,8 +173,8 @@ static int compile_with_system_headers(const struct job *job, char **printed)
 }
 
 /*
- * The kernel's own headers hide the system's of the same names, so they are a second attempt. If
- * that fails too, its errors are the ones that matter only where the first lacked a header.
+ * The kernel's headers would hide the system's of the same names, so they are used only in a second
+ * attempt. If both fail, show the first one's errors, unless it failed for lack of a header.
  */
 static int run_compiler(const struct job *job, bool has_includes)
 {
@@ -201,7 +205,7 @@ static int make_folder(struct input *input)
 	return scratch_make(&input->scratch);
 }
 
-/* What came through a pipe cannot be read again, as clang and the search for types need to. */
+/* A pipe can be read only once, but clang and the search for record types need the file again. */
 static const char *keep_copy(const struct input *input, const char *path, const char *bytes,
 			     size_t size)
 {
@@ -230,7 +234,7 @@ static int compile(struct input *input, const struct options *options, const cha
 		job.source = keep_copy(input, source, text, size);
 	input->object_path = lasting_text("%s/%.*s.o", input->scratch.path,
 					  (int)strlen(basename(source)) - 2, basename(source));
-	/* It takes a while to write, so it waits until something names it. */
+	/* Writing vmlinux.h is slow, so do it only if the source mentions it. */
 	if (strstr(text, "vmlinux.h"))
 		write_vmlinux_header(input->scratch.path);
 	return job.source ? run_compiler(&job, strstr(text, "include")) : -1;
@@ -258,7 +262,10 @@ struct bpf_object *input_open(struct input *input, const struct options *options
 	bool is_source = strcasecmp(strrchr(path, '.') ?: "", ".c") == 0;
 	int err;
 
-	/* A pipe's writer may never deliver, and there is nothing to remove yet. */
+	/*
+	 * Reading a pipe may block forever, so let signals kill us: there is nothing to clean up
+	 * yet.
+	 */
 	signals_let_through(true);
 	err = is_source ? compile(input, options, path) : find_object(input, path);
 	signals_let_through(false);

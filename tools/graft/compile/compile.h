@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The file that `run` and `show` are given: an object, or C that is compiled to one. */
+/* The FILE of `run`, `show` and `check`: an object, or C that is compiled to one. */
 #pragma once
 
 #include "compile/scratch.h"

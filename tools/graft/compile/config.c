@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads lines of KEY = VALUE, as any editor saves them. */
+/*
+ * Parses the config file's lines of KEY = VALUE. It accepts a BOM, any line ending and quoted
+ * values.
+ */
 #include "compile/config.h"
 
 #include <ctype.h>
@@ -45,7 +48,7 @@ static const char *read_quoted_words(const char *text, word_list *words)
 	return NULL;
 }
 
-/* It keeps its spaces and any quotes inside it, up to a " #" outside those. */
+/* An unquoted value keeps its spaces and inner quotes, and ends at a comment (" #" or " ;"). */
 static const char *read_bare_word(char *text, word_list *words)
 {
 	for (char *c = text; *c; c++) {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Makes and removes temporary folders, which are locked for as long as they are in use. */
+/*
+ * Temporary directories for compiling. Each is locked with flock() while its run is alive, so a
+ * later run can tell which ones a killed run has left, and remove them.
+ */
 #include "compile/scratch.h"
 
 #include <dirent.h>
@@ -13,7 +16,7 @@
 
 #define PREFIX "graft-"
 
-/* Written once the folder is locked. No folder without it is ever taken for an abandoned one. */
+/* This file is written after the lock is taken. A directory without it is never removed. */
 #define MARK ".graft-scratch"
 
 static int remove_entry(const char *path, const struct stat *status maybe_unused,

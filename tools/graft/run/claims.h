@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Telling whether the run that made something is alive. It locks one byte of a file that all runs
- * can open, at the offset of the thing's ID. Unlike a PID, that means the same in every container,
- * and the kernel drops it however the run ends.
+ * Tells whether the run that made a TC filter or a struct_ops map is still alive. The run "claims"
+ * the thing by locking one byte of a file that all runs can open, at the offset of the thing's ID.
+ * Unlike a PID, such a lock means the same in every container, and the kernel drops it however the
+ * run ends.
  */
 #pragma once
 
@@ -16,7 +17,9 @@ static inline int claim(int fd, __u32 id)
 	return fcntl(fd, F_OFD_SETLK, &(struct flock){ F_RDLCK, .l_start = id, .l_len = 1 });
 }
 
-/* Through another descriptor than the claim's. What cannot be told counts as claimed. */
+/*
+ * `fd` must not be the descriptor that holds the claim. If the kernel cannot tell, assume a claim.
+ */
 static inline bool is_claimed(int fd, __u32 id)
 {
 	struct flock lock = { F_WRLCK, .l_start = id, .l_len = 1 };

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A filter's handle says that it is this command's. Its run claims the ID of its program, in the
- * network namespace's file.
+ * Attaches and cleans up classic TC filters. Ours are recognised by their handle. A live run claims
+ * its filter's program ID (run/claims.h) in the file of the network namespace, so a filter of ours
+ * without a claim was left by a run that has ended.
  */
 #include "run/clsact.h"
 
@@ -50,7 +51,7 @@ static bool read_filters(int fd, enum bpf_tc_attach_point direction, filter_list
 	return false;
 }
 
-/* The library finds only a filter whose priority is known. */
+/* Dumps the filters over netlink, because bpf_tc_query() needs a handle and a priority. */
 static bool list_direction(int index, enum bpf_tc_attach_point direction, filter_list *filters)
 {
 	__u32 side = direction == BPF_TC_EGRESS ? TC_H_MIN_EGRESS : TC_H_MIN_INGRESS;

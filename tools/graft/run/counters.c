@@ -13,7 +13,7 @@
 #include "support/messages.h"
 #include "support/text.h"
 
-/* Just off a round number, so as not to keep step with timers. */
+/* Not 100, so that the samples do not fall in step with the kernel's timers. */
 enum { SAMPLES_PER_SECOND = 99 };
 
 static const struct perf_name *find_event(const char *name)
@@ -39,7 +39,7 @@ struct counter {
 	struct bpf_link *link; /* for a program, in place of `fd` */
 };
 
-/* They are for either a map or a program. */
+/* One counter on each CPU. They either fill `map` or drive `program`. */
 struct counters {
 	struct session *session;
 	const struct perf_name *event;
@@ -104,7 +104,7 @@ static int open_counter(void *context, int cpu)
 					.sample_freq = counters->program ? SAMPLES_PER_SECOND : 0 };
 	struct counter *counter = &counters->by_cpu.items[cpu];
 
-	/* Nothing says what happened between the CPU's arrival and now. */
+	/* We cannot know what was missed since the CPU came online. */
 	if (counters->is_started)
 		counters->session->lost_unknown = true;
 	if (counters->is_finished)

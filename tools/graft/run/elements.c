@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads a map's elements. */
+/* Copies a map's elements out of the kernel, and sorts them by key. */
 #include "run/elements.h"
 
 #include <bpf/bpf.h>
@@ -40,7 +40,7 @@ bool read_elements(const struct run *run, const struct declared_map *declared,
 	auto_free char *key = checked(calloc(1, bpf_map__key_size(map)));
 	auto_free char *values = checked(calloc(1, size)), *zeros = checked(calloc(1, size));
 
-	/* A pinned map may be changing under us, and its walk then starts over. */
+	/* Bound the walk: another process may be changing a pinned map, which restarts it. */
 	for (__u32 seen = 0; seen < bpf_map__max_entries(map) &&
 			     bpf_map_get_next_key(bpf_map__fd(map), seen ? key : NULL, key) == 0;
 	     seen++) {

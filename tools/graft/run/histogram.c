@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A map from slots to counts is one histogram. A map whose values hold an array of counts has one
- * for each key.
+ * Prints a map as a histogram, for --hist. A map from slots to counts is one histogram. A map whose
+ * values hold an array of counts has one histogram for each key.
  */
 #include "run/histogram.h"
 
@@ -104,7 +104,7 @@ static void print_bar(const struct histogram *histogram, struct bar bar, uint64_
 	line_end();
 }
 
-/* Empty slots between the others are shown, unless they are too many to be a gap in one shape. */
+/* Empty slots between used ones are printed too, unless there are many in a row. */
 static void print_histogram(struct histogram *histogram)
 {
 	enum { WIDEST_GAP = 16 };

@@ -31,7 +31,7 @@ size_t map_copies(const struct bpf_map *map)
 
 size_t map_stride(const struct bpf_map *map)
 {
-	return ((size_t)bpf_map__value_size(map) + 7) / 8 * 8;
+	return round_up(bpf_map__value_size(map), 8);
 }
 
 bool map_is_array(const struct bpf_map *map)
@@ -52,10 +52,12 @@ static bool is_plumbing(const struct bpf_map *map)
 	return text_after(bpf_map__name(map), "__bpf_usdt_");
 }
 
-/* A pinned one has to match what others have declared. */
+/* Grows a ring buffer to --buffer, unless it is pinned and so must match what others declare. */
 static void fit_ring_buffer(struct bpf_map *map, size_t least_size)
 {
-	/* Its value type names its records, but the kernel wants no size. */
+	/*
+	 * A value type may be declared to name the records, but the kernel wants a value size of 0.
+	 */
 	bpf_map__set_value_size(map, 0);
 	if (least_size > bpf_map__max_entries(map) && !bpf_map__pin_path(map))
 		bpf_map__set_max_entries(map, (__u32)least_size);

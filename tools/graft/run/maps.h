@@ -31,6 +31,6 @@ size_t map_stride(const struct bpf_map *map);
 bool map_is_array(const struct bpf_map *map);
 bool map_is_buffer(const struct bpf_map *map);
 
-/* What follows "PREFIX" MAP "SUFFIX" in the last of the words that starts so, or NULL. */
+/* Finds the last word that starts with PREFIX MAP SUFFIX, and returns the rest of it; or NULL. */
 const char *given_for(const word_list *words, const char *prefix, const char *map,
 		      const char *suffix);

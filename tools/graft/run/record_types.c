@@ -47,7 +47,7 @@ static bool is_of_map(const struct run *run, __u32 type_id)
 	return false;
 }
 
-/* Of a closing array, programs submit only the part that they have filled. */
+/* If the struct ends in an array, programs often submit only the part that they have filled. */
 static void find_sizes(const struct btf *btf, struct record_type *candidate)
 {
 	const struct btf_type *type = btf__type_by_id(btf, candidate->id), *last;
@@ -177,7 +177,7 @@ struct record_format record_format_of(const struct run *run, const struct declar
 /* The kernel pads a perf record so that it and its 4-byte size fill whole words. */
 static size_t size_in_buffer(const struct record_format *format, size_t size)
 {
-	return format->is_padded ? (size + 4 + 7) / 8 * 8 - 4 : size;
+	return format->is_padded ? round_up(size + 4, 8) - 4 : size;
 }
 
 /* From the best to the worst. */

@@ -25,16 +25,18 @@ struct run {
 	struct btf *record_btf; /* the object's, and the types of its local variables */
 	VECTOR(struct record_type) record_types;
 	VECTOR(struct buffer *) buffers;
-	int statistics_fd; /* has the kernel count the programs' runs, unless it is negative */
+	int statistics_fd; /* while it is open, the kernel counts the programs' runs; or -1 */
 	VECTOR(struct network_hook *) hooks;
 	VECTOR(int) tags; /* the descriptors that claim its struct_ops maps */
 };
 
-/* Applies --set: to globals before loading, when it checks the rest, and to maps afterwards. */
+/*
+ * Applies --set. Before loading, it sets globals and validates the rest; after loading, it sets
+ * maps.
+ */
 int apply_settings(struct run *run, bool loaded);
 
-/* Adds sources to the session: the object's ring buffers and perf event arrays, and bpf_printk().
- */
+/* Makes the session read the object's ring buffers, perf event arrays and bpf_printk() texts. */
 int read_records(struct run *run);
 
 /* Once everything is detached: adds those that the programs could not emit to the lost events. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A queue of events. */
+/* The queue of backlog.h: a linked list of events, with a limit on its total size. */
 #include "session/backlog.h"
 
 #include <limits.h>

@@ -21,7 +21,9 @@ void backlog_add(struct backlog *backlog, event_printer *print, void *context, c
 /* When it is full, events are left in the kernel, which counts those that it has to drop. */
 bool backlog_is_full(const struct backlog *backlog);
 
-/* Prints about as much as a pipe that has room takes without blocking. */
+/*
+ * Prints a batch that is small enough not to block, provided that poll() found the output writable.
+ */
 void backlog_print_some(struct backlog *backlog);
 
 void backlog_discard(struct backlog *backlog);

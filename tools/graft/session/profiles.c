@@ -24,7 +24,7 @@ static int sample_cpu(void *context, int cpu)
 
 	if (!profiles->is_started)
 		return 0;
-	/* Nothing says what happened between the CPU's arrival and now. */
+	/* We cannot know what was missed since the CPU came online. */
 	session->lost_unknown = true;
 	vector_for_each(attachment, &session->attachments)
 		if (is_profile(attachment->program))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What `trace` and `run` share: an object's time in the kernel, from loading to the summary. */
+/*
+ * A session is what `trace` and `run` share: one object, from loading it through printing its
+ * events to the closing notice. The functions are declared in the order in which they are called.
+ */
 #pragma once
 
 #include "support/child.h"
@@ -49,7 +52,10 @@ struct session {
 	int status;
 };
 
-/* Takes over signals and starts the command, held. Release the session even if this fails. */
+/*
+ * Captures signals, and forks the command, which waits before its exec until session_watch(). Call
+ * session_release() even if this fails.
+ */
 int session_begin(struct session *session, const struct options *options);
 
 /* What the command line asks of the probes. */
@@ -60,7 +66,9 @@ int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn
 		      void *context);
 int session_read_samples(struct session *session);
 
-/* Likewise, before any other source is added: gets ready for its values and call chains. */
+/*
+ * Also for a loaded object, before any other source is added: prepares to name frames and symbols.
+ */
 int session_prepare_output(struct session *session);
 
 /* Which programs have had a hit. A sample is noted as it is printed. */

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * In text, a total is a row of numbers and then its keys. Call chains and histograms come below it:
+ * Prints one total. In text it is a row of numbers and then its keys, with call chains and
+ * histograms below it:
  *
- *	     count        avg
- *	         3     1.50us  comm="cat"
- *	      [1.02us, 2.05us)          3 |****************************************|
+ *        count        avg
+ *            3     1.50us  comm="cat"
+ *         [1.02us, 2.05us)          3 |****************************************|
  */
 #include "session/total_lines.h"
 

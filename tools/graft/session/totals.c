@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reads totals, keeps the largest, and hands them to the backlog, the screen or the sets of chains.
- * A total is gone once it has been read, so each is turned into text at once.
+ * Reads the queries' totals, keeps the largest, and passes them to the backlog, the screen or the
+ * flame graph. The library's struct is valid only during its callback, so each is formatted at
+ * once.
  */
 #include "session/totals.h"
 
@@ -238,7 +239,7 @@ static void report(struct reader *reader)
 	queue_lines(session, text);
 }
 
-/* An interval that ends with the run is left to the last reading, which would else be empty. */
+/* If an interval ends just as -d does, leave it to the final reading, which would else be empty. */
 static bool is_due(const struct reader *reader)
 {
 	int64_t limit_ms = reader->options->duration_ms;

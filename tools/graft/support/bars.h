@@ -6,8 +6,7 @@
 
 #include "support/output.h"
 
-/* Only in text: a count, and its bar. `highest` is the histogram's largest count, and at least 1.
- */
+/* In text output, prints a count and its bar. `highest` is the largest count, and at least 1. */
 static inline void text_bar(uint64_t count, uint64_t highest)
 {
 	static const char longest[] = "****************************************";

@@ -16,7 +16,7 @@
 
 enum { EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127, GRACE_MS = 2000, LOOK_INTERVAL_MS = 10 };
 
-/* Whatever it does once released is traced, so that is nothing but one exec. */
+/* Everything that the child does after its release is traced, so it does nothing but exec. */
 static __attribute__((noreturn)) void wait_and_exec(int gate, const char *path, char *const *argv)
 {
 	char go;
@@ -35,8 +35,8 @@ static void stop_appending(void)
 }
 
 /*
- * The command shares our place in an output file. cat, for one, copies with a call that does not
- * lock that place, and would write over events.
+ * The command shares our offset in an output file. Some programs, such as cat, copy with a call
+ * that does not lock the offset, and would overwrite our events. O_APPEND prevents that.
  */
 static void append_to_shared_output(void)
 {

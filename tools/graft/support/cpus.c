@@ -15,8 +15,8 @@
 enum { LOOK_INTERVAL_MS = 100 };
 
 /*
- * The kernel makes this folder anew whenever the CPU comes up. So its number shows even an absence
- * that fell between two looks, or a suspend, of which no uevent tells.
+ * The kernel recreates this directory each time the CPU comes online. So a changed inode number
+ * reveals even an absence between two looks, or a suspend, for which there is no uevent.
  */
 static ino_t life_of(int cpu)
 {
@@ -26,7 +26,8 @@ static ino_t life_of(int cpu)
 	return stat(path, &status) ? 0 : status.st_ino;
 }
 
-/* Reading this waits for a CPU that is on its way up. One that cannot go offline has no such file.
+/*
+ * Reading this file waits for a CPU that is coming up. A CPU that cannot go offline lacks the file.
  */
 static bool is_offline(int cpu)
 {

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finds descendants in /proc. A process group of their own would take the terminal from them, and a
- * cgroup would change their limits. PIDs here are as /proc has them, which may be in another PID
- * namespace than ours, so signals go through its folders.
+ * Finds a command's descendants by walking /proc. Giving them a process group would take the
+ * terminal from them, and a cgroup would change their limits. /proc may belong to another PID
+ * namespace than ours, so signals are sent through its directories rather than by PID.
  */
 #include "support/descendants.h"
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The processes that a command has started, however deep, and whatever session they have moved to.
- */
+/* All processes that a command has started, however deep, even if they moved to another session. */
 #pragma once
 
 /* Before starting the command: from now on, what loses its parent becomes this process's child. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Standard error. */
+/* Writes notices, failures, progress and the library's log to standard error. */
 #include "support/messages.h"
 
 #include <limits.h>

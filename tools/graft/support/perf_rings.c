@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One of the library's perf buffers for each CPU, as each has to be replaced by itself. */
+/*
+ * Keeps a separate perf_buffer for each CPU, so that one can be reopened when its CPU comes back.
+ */
 #include "support/perf_rings.h"
 
 #include <sys/epoll.h>

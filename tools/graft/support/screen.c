@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Between pictures the cursor waits on an empty line above the last. Whatever else is written to
- * the terminal, such as a traced command's output, then moves the next picture down and stays.
+ * Redraws the totals of -i in place on a terminal. Between pictures, the cursor rests on an empty
+ * line above the last one. So if something else writes to the terminal, such as the traced command,
+ * its text stays, and the next picture is drawn below it.
  */
 #include "support/screen.h"
 

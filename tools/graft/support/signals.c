@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Taking signals as events. */
+/* Blocks the signals that would kill the command, and reads them from a signalfd instead. */
 #include "support/signals.h"
 
 #include <poll.h>
@@ -18,7 +18,7 @@ bool is_request_to_stop(int signal)
 	return signal == SIGINT || signal == SIGTERM || signal == SIGQUIT || signal == SIGHUP;
 }
 
-/* A blocked signal is delivered even if it is ignored, which would defeat nohup. */
+/* An ignored signal must not be blocked: it would then be queued after all, and defeat nohup. */
 static bool would_kill(int signal)
 {
 	static const int spared[] = { SIGKILL, SIGSTOP, SIGTSTP, SIGTTIN, SIGTTOU,
@@ -79,7 +79,7 @@ bool is_from_terminal(const struct signalfd_siginfo *signal)
 	return signal->ssi_code == SI_KERNEL && is_request_to_stop((int)signal->ssi_signo);
 }
 
-/* Only the terminal's counts: programs such as timeout(1) send theirs twice. */
+/* Only a signal from the terminal counts, because programs such as timeout(1) send theirs twice. */
 bool interrupted_by_user(int fd)
 {
 	static bool interrupted;

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <sys/signalfd.h>
 
-/* How often a wait that does not watch the descriptor looks for one. */
+/* A wait that cannot poll the signalfd checks for a pending signal this often. */
 enum { SIGNAL_CHECK_MS = 100 };
 
 /* Blocks them and SIGCHLD, ignores SIGPIPE, and returns the descriptor, or -1. */
@@ -37,7 +37,10 @@ bool is_from_terminal(const struct signalfd_siginfo *signal);
  */
 bool await_room(int fd);
 
-/* Around a wait with no end in sight, while there is nothing to take down: lets them kill. */
+/*
+ * Lets signals kill the process, or blocks them again. Use it around a wait that may never end,
+ * while there is nothing to clean up.
+ */
 void signals_let_through(bool through);
 
 /* Puts back what the command was started with, as a child needs before exec. */

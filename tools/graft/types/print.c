@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Walks a value, member by member. */
+/* Prints a value by its BTF type, walking through its members and elements. */
 #include "types/print.h"
 
 #include <arpa/inet.h>
@@ -7,7 +7,10 @@
 #include "support/output.h"
 #include "types/value.h"
 
-/* Unions and cyclic types can give a few bytes any number of members, so those are rationed. */
+/*
+ * Unions and cyclic types can give a few bytes any number of members, so limit how many are
+ * printed.
+ */
 enum { MEMBERS_PER_VALUE = 4096, MEMBERS_PER_BYTE = 64 };
 
 struct walk {

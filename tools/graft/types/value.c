@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What each format looks like. */
+/* Prints a single value in each enum graft_format: numbers, addresses, strings and so on. */
 #include "types/value.h"
 
 #include <arpa/inet.h>
