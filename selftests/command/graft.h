@@ -32,12 +32,3 @@ static inline void isolate(void)
 	unsetenv("CLANG");
 	unsetenv("GRAFT_CONFIG");
 }
-
-static inline int occurrences(const char *text, const char *part)
-{
-	int count = 0;
-
-	for (; (text = strstr(text, part)); text++)
-		count++;
-	return count;
-}

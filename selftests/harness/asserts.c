@@ -43,6 +43,15 @@ void fail_at(const char *file, int line, const char *format, ...)
 	abort();
 }
 
+int occurrences(const char *text, const char *part)
+{
+	int count = 0;
+
+	for (; (text = strstr(text, part)); text++)
+		count++;
+	return count;
+}
+
 void check_contains(const char *file, int line, const char *text, const char *part, bool wanted)
 {
 	if (!text)

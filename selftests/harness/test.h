@@ -104,6 +104,9 @@ int open_descriptors(void);
 
 #define assert_descriptors(expected) ck_assert_int_eq(open_descriptors(), expected)
 
+/* How often `part` occurs in the text. */
+int occurrences(const char *text, const char *part);
+
 /* Unlike Check's own asserts, these show long strings in full. */
 #define assert_contains(text, part) check_contains(__FILE__, __LINE__, text, part, true)
 #define assert_lacks(text, part) check_contains(__FILE__, __LINE__, text, part, false)

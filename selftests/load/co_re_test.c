@@ -18,16 +18,21 @@ static void enable(const struct played_kernel *kernel, const char *program)
 	ck_assert_int_eq(bpf_program__set_autoload(program_in(kernel->object, program), true), 0);
 }
 
+static void assert_all_are_relocated(struct played_kernel *kernel)
+{
+	enable(kernel, "in_subprogram");
+	enable(kernel, "in_module");
+	ck_assert_int_eq(bpf_object__load(kernel->object), 0);
+	ck_assert_int_eq(returned_by(kernel, "tgid_offset"), TGID_OFFSET);
+	ck_assert_int_eq(returned_by(kernel, "in_subprogram"), PID_OFFSET);
+	ck_assert_int_eq(returned_by(kernel, "in_module"), 4);
+}
+
 TEST(test_programs_and_subprograms_are_relocated_against_vmlinux_and_modules)
 {
 	struct played_kernel kernel = play_kernel_for("load/co_re", NULL);
 
-	enable(&kernel, "in_subprogram");
-	enable(&kernel, "in_module");
-	ck_assert_int_eq(bpf_object__load(kernel.object), 0);
-	ck_assert_int_eq(returned_by(&kernel, "tgid_offset"), TGID_OFFSET);
-	ck_assert_int_eq(returned_by(&kernel, "in_subprogram"), PID_OFFSET);
-	ck_assert_int_eq(returned_by(&kernel, "in_module"), 4);
+	assert_all_are_relocated(&kernel);
 }
 
 TEST(test_a_program_that_is_enabled_after_prepare_is_relocated_once)
@@ -35,12 +40,7 @@ TEST(test_a_program_that_is_enabled_after_prepare_is_relocated_once)
 	struct played_kernel kernel = play_kernel_for("load/co_re", NULL);
 
 	ck_assert_int_eq(bpf_object__prepare(kernel.object), 0);
-	enable(&kernel, "in_subprogram");
-	enable(&kernel, "in_module");
-	ck_assert_int_eq(bpf_object__load(kernel.object), 0);
-	ck_assert_int_eq(returned_by(&kernel, "tgid_offset"), TGID_OFFSET);
-	ck_assert_int_eq(returned_by(&kernel, "in_subprogram"), PID_OFFSET);
-	ck_assert_int_eq(returned_by(&kernel, "in_module"), 4);
+	assert_all_are_relocated(&kernel);
 }
 
 TEST(test_a_custom_btf_file_replaces_vmlinux_and_the_modules)

@@ -3,15 +3,6 @@
 #include "trace/rig.h"
 #include "support/objects.h"
 
-static int count_of(const char *text, const char *part)
-{
-	int count = 0;
-
-	for (; (text = strstr(text, part)); text++)
-		count++;
-	return count;
-}
-
 TEST(test_inlined_copies_are_sites_beside_the_symbol)
 {
 	static const char *const programs[] = { "shapes", "shapes.gcc4", "shapes.clang4",
@@ -20,7 +11,7 @@ TEST(test_inlined_copies_are_sites_beside_the_symbol)
 	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++) {
 		const char *sites = sites_of(in(programs[i], "scale factor"));
 
-		ck_assert_int_eq(count_of(sites, "inlined "), 2);
+		ck_assert_int_eq(occurrences(sites, "inlined "), 2);
 		assert_contains(sites, "inlined factor=3\n");
 		assert_contains(sites, "function factor=(s32)%rdi\n");
 		assert_text(sites_of(in(programs[i], "inlines=no;scale")), "function\n");
