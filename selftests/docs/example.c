@@ -29,7 +29,7 @@ const char *example_message(const char *name, int index)
 
 /* What differs from run to run. Where one of these matches the page, it must match the output. */
 static const char *const varying[] = {
-	"( *\\[[^\n]*" DURATION "\\) +[0-9]+ \\|[* ]+\\|\n)+", /* a histogram of times */
+	("( *\\[[^\n]*" DURATION "\\) +[0-9]+ \\|[* ]+\\|\n)+"), /* a histogram of times */
 	" +[0-9]+ \\[[0-9]+] +[0-9]+\\.[0-9]+", /* a hit's thread ID, CPU and time */
 	DURATION,
 	"0x[0-9a-f]+",
