@@ -275,16 +275,20 @@ static int check_chain(void *context, const struct graft_total *total)
 
 	ck_assert_int_eq(
 		graft_program__stack(total->prog, total->keys[0], total->numbers[0], &stack), 0);
-	ck_assert(stack.cnt > 0 && !stack.cut && stack.pid > 0);
+	ck_assert_uint_gt(stack.cnt, 0);
+	ck_assert(!stack.cut);
+	ck_assert_int_gt(stack.pid, 0);
 	*(uint64_t *)context += total->count;
 	return 0;
 }
 
+/* The kernel follows frame pointers, and while libc starts and exits that register leads in
+ * circles. */
 KERNEL_TEST(test_a_profile_samples_call_chains)
 {
-	struct trace *trace = asking(SPECS(
-		"profile:199hz count() by $ustack if $comm == \"asked\" && $task->mm->start_stack",
-		"profile:page-faults/1 count()"));
+	struct trace *trace =
+		asking(SPECS("profile:199hz count() by $ustack if $comm == \"spinning\"",
+			     "profile:page-faults/1 count()"));
 	uint64_t samples = 0;
 
 	play(trace, "spin");

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sdt.h>
+#include <sys/prctl.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -120,8 +121,10 @@ int main(int argc, char **argv)
 	} else if (!strcmp(scene, "deep")) {
 		factorial(2500);
 	} else if (!strcmp(scene, "spin")) {
-		while (clock() < CLOCKS_PER_SEC / 4)
+		prctl(PR_SET_NAME, "spinning");
+		for (clock_t end = clock() + CLOCKS_PER_SEC / 4; clock() < end;)
 			continue;
+		prctl(PR_SET_NAME, "asked");
 	} else {
 		show_values();
 	}
