@@ -4,22 +4,25 @@
 #include "attach/kinds.h"
 #include "attach/multi.h"
 #include "attach/perf.h"
+#include "attach/usdt_globals.h"
 #include "attach/usdt_semaphores.h"
-#include "attach/usdt_sites.h"
 #include "attach/usdt_specs.h"
-#include "base/hash.h"
+#include "base/log.h"
 #include "base/options.h"
 #include "object/object.h"
 
 struct usdt_attachment {
 	struct bpf_link *link;
 	const struct bpf_program *prog;
+	struct usdt_name probe;
 	pid_t pid;
 	uint64_t user_cookie;
 	struct diag *diag;
 
 	struct binary binary;
 	usdt_site_list sites;
+	struct usdt_globals globals;
+	uint16_t unreadable; /* a bit for each argument of which the caller was warned */
 	struct usdt_specs *specs; /* the link's */
 	struct name_table specs_by_text;
 	VECTOR(__u64) cookies; /* by site */
@@ -29,6 +32,7 @@ static void usdt_attachment_release(struct usdt_attachment *usdt)
 {
 	vector_free(&usdt->cookies);
 	name_table_free(&usdt->specs_by_text);
+	usdt_globals_release(&usdt->globals);
 	vector_free(&usdt->sites);
 	binary_close(&usdt->binary);
 }
@@ -53,19 +57,47 @@ static int prefer_long_nops(struct usdt_attachment *usdt)
 	return 0;
 }
 
-/* Returns the spec's index. */
-static int spec_for(struct usdt_attachment *usdt, const char *text)
+/* BPF_USDT() passes 0 for such an argument, so the caller must hear of it. */
+static void warn_of_unreadable(struct usdt_attachment *usdt, const struct usdt_arguments *arguments)
 {
-	const uint32_t *known = name_table_find(&usdt->specs_by_text, text);
+	for (size_t i = 0; i < arguments->count; i++) {
+		const char *obstacle = usdt_spec_obstacle(&arguments->items[i]);
+
+		if (!obstacle || usdt->unreadable & 1 << i)
+			continue;
+		usdt->unreadable |= 1 << i;
+		log_warn(
+			"USDT '%s:%s' in '%s': bpf_usdt_arg() cannot read argument %zu (from 0): %s",
+			usdt->probe.provider, usdt->probe.name, usdt->binary.location.name, i,
+			obstacle);
+	}
+}
+
+static bool depend_on_site(const struct usdt_arguments *arguments)
+{
+	for (size_t i = 0; i < arguments->count; i++)
+		if (arguments->items[i].reference)
+			return true;
+	return false;
+}
+
+/* Returns the spec's index. */
+static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
+{
+	const uint32_t *known = name_table_find(&usdt->specs_by_text, site->arguments);
 	struct usdt_arguments arguments;
 	int index;
 
 	if (known)
 		return (int)*known;
-	if (usdt_parse_arguments(text, architecture_of_host(), &arguments, usdt->diag))
+	if (usdt_site_arguments(&usdt->globals, site, &arguments, usdt->diag))
 		return usdt->diag->code;
 	index = usdt_specs_add(usdt->specs, &arguments, usdt->user_cookie, usdt->diag);
-	if (index >= 0 && name_table_add(&usdt->specs_by_text, text, index))
+	if (index < 0)
+		return index;
+	warn_of_unreadable(usdt, &arguments);
+	if (!depend_on_site(&arguments) &&
+	    name_table_add(&usdt->specs_by_text, site->arguments, index))
 		return diag_no_memory(usdt->diag);
 	return index;
 }
@@ -80,7 +112,7 @@ static int store_specs(struct usdt_attachment *usdt)
 	    (!has_cookies && usdt_relocate_sites(&usdt->binary, usdt->pid, &usdt->sites, diag)))
 		return diag->code;
 	vector_for_each(site, &usdt->sites) {
-		int index = spec_for(usdt, site->arguments);
+		int index = spec_for(usdt, site);
 
 		if (index < 0 || (!has_cookies &&
 				  usdt_specs_bind_address(usdt->specs, site->address, index, diag)))
@@ -96,7 +128,8 @@ static int secure_semaphores(const struct usdt_attachment *usdt)
 	struct perf_attachment how = perf_attachment_for(usdt->prog, 0);
 
 	how.pid = usdt->pid;
-	return usdt_secure_semaphores(usdt->link, how, &usdt->binary, &usdt->sites, usdt->diag);
+	return usdt_secure_semaphores(usdt->link, how, usdt->pid, &usdt->binary, &usdt->sites,
+				      usdt->diag);
 }
 
 static int attach_together(const struct usdt_attachment *usdt)
@@ -139,9 +172,13 @@ static int attach_one_by_one(const struct usdt_attachment *usdt)
 int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct user_target target,
 		struct usdt_name probe, const struct bpf_usdt_opts *opts, struct diag *diag)
 {
-	scoped(usdt_attachment_release) struct usdt_attachment usdt = {
-		.link = link, .prog = prog, .pid = target.pid, .diag = diag
-	};
+	scoped(usdt_attachment_release) struct usdt_attachment usdt = { .link = link,
+									.prog = prog,
+									.probe = probe,
+									.globals.binary =
+										&usdt.binary,
+									.pid = target.pid,
+									.diag = diag };
 	struct bpf_usdt_opts options;
 	int err;
 

@@ -13,7 +13,8 @@
 #endif
 
 enum memory_syntax {
-	OFFSET_THEN_PARENTHESES, /* 8(%rax) and 8(%rax,%rbx,4) */
+	X86, /* 8(%rax), 8(%rax,%rbx,4) and total(%rip) */
+	OFFSET_THEN_PARENTHESES, /* 8(sp) */
 	BRACKETS, /* [x0, 8] */
 	REGISTER_THEN_OFFSET, /* $r3,8 */
 };
@@ -23,8 +24,8 @@ static const struct syntax {
 	const char *register_mark, *constant_mark;
 	enum memory_syntax memory;
 } syntaxes[] = {
-	{ EM_X86_64, "%", "$", OFFSET_THEN_PARENTHESES },
-	{ EM_386, "%", "$", OFFSET_THEN_PARENTHESES },
+	{ EM_X86_64, "%", "$", X86 },
+	{ EM_386, "%", "$", X86 },
 	{ EM_S390, "%", "", OFFSET_THEN_PARENTHESES },
 	{ EM_RISCV, "", "", OFFSET_THEN_PARENTHESES },
 	{ EM_PPC64, "", "i", OFFSET_THEN_PARENTHESES },
@@ -85,6 +86,34 @@ static bool take_register(struct scanner *scanner, uint16_t *offset)
 	return true;
 }
 
+static bool take_symbol(struct scanner *scanner, struct usdt_argument *argument)
+{
+	const char *name = next_word(scanner), *end = name;
+
+	while (isalnum((unsigned char)*end) || (*end && strchr("_.$", *end)) || *end & 0x80)
+		end++;
+	if (argument->symbol || end == name || isdigit((unsigned char)*name) || *name == '$')
+		return false;
+	argument->symbol = name;
+	argument->symbol_length = end - name;
+	argument->reference = USDT_ABSOLUTE;
+	scanner->at = end;
+	return true;
+}
+
+/* Numbers and at most one symbol, as in `8+pair` and `table-4`. */
+static bool take_sum(struct scanner *scanner, struct usdt_argument *argument)
+{
+	do {
+		uint64_t number = 0;
+
+		if (!take_number(scanner, "", &number) && !take_symbol(scanner, argument))
+			return false;
+		argument->value += number;
+	} while (*scanner->at == '-' || (*scanner->at == '+' && scanner->at++));
+	return true;
+}
+
 static bool take_index(struct scanner *scanner, struct usdt_argument *argument)
 {
 	uint64_t scale = 1;
@@ -103,10 +132,43 @@ static bool take_offset(struct scanner *scanner, uint64_t *offset)
 	return take_number(scanner, "#", offset) || take_number(scanner, "", offset);
 }
 
+/* x86 also has symbols, and may leave out the base register or both. */
+static bool take_x86_memory(struct scanner *scanner, struct usdt_argument *argument)
+{
+	bool has_sum = take_sum(scanner, argument);
+
+	if (!take_text(scanner, "(")) {
+		argument->reference = USDT_WITHOUT_BASE;
+		return has_sum;
+	}
+	if (take_text(scanner, "%rip")) {
+		argument->reference = USDT_FROM_SITE;
+		return argument->symbol && take_text(scanner, ")");
+	}
+	if (*scanner->at == ',')
+		argument->reference = USDT_WITHOUT_BASE;
+	else if (!take_register(scanner, &argument->base))
+		return false;
+	return (!take_text(scanner, ",") || take_index(scanner, argument)) &&
+	       take_text(scanner, ")");
+}
+
+static bool take_bracketed_offset(struct scanner *scanner, struct usdt_argument *argument)
+{
+	if (!take_text(scanner, "#:lo12:") && !take_text(scanner, ":lo12:"))
+		return take_offset(scanner, &argument->value);
+	if (!take_sum(scanner, argument))
+		return false;
+	argument->reference = USDT_IN_PAGE;
+	return true;
+}
+
 static bool take_memory(struct scanner *scanner, struct usdt_argument *argument)
 {
 	argument->operand = USDT_MEMORY;
 	switch (scanner->syntax->memory) {
+	case X86:
+		return take_x86_memory(scanner, argument);
 	case OFFSET_THEN_PARENTHESES:
 		take_offset(scanner, &argument->value);
 		return take_text(scanner, "(") && take_register(scanner, &argument->base) &&
@@ -114,7 +176,7 @@ static bool take_memory(struct scanner *scanner, struct usdt_argument *argument)
 		       take_text(scanner, ")");
 	case BRACKETS:
 		return take_text(scanner, "[") && take_register(scanner, &argument->base) &&
-		       (!take_text(scanner, ",") || take_offset(scanner, &argument->value)) &&
+		       (!take_text(scanner, ",") || take_bracketed_offset(scanner, argument)) &&
 		       take_text(scanner, "]");
 	default:
 		return take_register(scanner, &argument->base) && take_text(scanner, ",") &&
@@ -132,24 +194,55 @@ static bool take_operand(struct scanner *scanner, struct usdt_argument *argument
 		return false;
 	scanner->at = start;
 	*argument = (struct usdt_argument){ .operand = USDT_CONSTANT };
+	if (scanner->syntax->memory == X86 && take_text(scanner, "$"))
+		return take_sum(scanner, argument);
 	if (take_number(scanner, scanner->syntax->constant_mark, &argument->value))
 		return true;
 	argument->operand = USDT_REGISTER;
 	return take_register(scanner, &argument->base);
 }
 
+/* An operand has spaces only between brackets. */
+static const char *operand_end(const char *at)
+{
+	for (bool is_inside = false; *at && (is_inside || !isblank((unsigned char)*at)); at++)
+		is_inside = (is_inside || *at == '[' || *at == '(') && *at != ']' && *at != ')';
+	return at;
+}
+
+static cold_path const char *explain_operand(const struct scanner *scanner, const char *start,
+					     const char *end)
+{
+	if (memmem(start, end - start, "tpoff", strlen("tpoff")))
+		return "it is a thread-local variable";
+	return scanner->unknown_register ? "it is in a register that a probe cannot see"
+					 : "its operand has an unknown form";
+}
+
 static bool take_argument(struct scanner *scanner, struct usdt_argument *argument)
 {
-	bool is_signed = take_text(scanner, "-");
+	bool is_signed = take_text(scanner, "-"), is_float;
+	const char *start, *end;
 	uint64_t size;
 
-	if (!take_number(scanner, "", &size) ||
-	    (size != 1 && size != 2 && size != 4 && size != 8) || !take_text(scanner, "@") ||
-	    !take_operand(scanner, argument))
+	if (!take_number(scanner, "", &size) || size > UINT32_MAX)
 		return false;
+	is_float = take_text(scanner, "f");
+	if (!take_text(scanner, "@"))
+		return false;
+	start = scanner->at;
+	end = operand_end(start);
+	scanner->unknown_register = false;
+	if (!take_operand(scanner, argument) || scanner->at != end)
+		*argument =
+			(struct usdt_argument){ .obstacle = explain_operand(scanner, start, end) };
+	scanner->at = end;
 	argument->size = size;
-	argument->is_signed = is_signed;
-	return !*scanner->at || next_word(scanner) != scanner->at;
+	argument->is_signed = is_signed && !is_float;
+	argument->is_float = is_float;
+	if (argument->operand == USDT_REGISTER && size > scanner->architecture->word_size)
+		argument->obstacle = "it is spread over several registers";
+	return end != start;
 }
 
 int usdt_parse_arguments(const char *text, const struct architecture *architecture,
@@ -169,11 +262,9 @@ int usdt_parse_arguments(const char *text, const struct architecture *architectu
 					 USDT_ARGUMENT_LIMIT);
 		if (!take_argument(&scanner, &arguments->items[arguments->count]))
 			return diag_fail(
-				diag, scanner.unknown_register ? -ENOENT : -EINVAL,
-				"cannot read argument %zu of '%s': %s", arguments->count + 1, text,
-				scanner.unknown_register
-					? "a probe cannot see that register"
-					: "it must be an integer in a constant, a register or the memory that one points to");
+				diag, -EINVAL,
+				"cannot read argument %zu of '%s': it must be SIZE@OPERAND",
+				arguments->count + 1, text);
 	}
 	return 0;
 }

@@ -12,12 +12,19 @@
  */
 #include "attach/usdt_semaphores.h"
 
-#include "base/log.h"
 #include "elf/process_view.h"
 #include "elf/symbols.h"
 #include "insn/insn.h"
 #include "insn/registers.h"
 #include "kernel/trial.h"
+
+#define NOT_RAISED_LATER "its semaphore cannot be raised in processes that start later: "
+
+/* <elf.h> may lack SHT_RELR. */
+enum { PACKED_RELOCATIONS = 19 };
+
+/* A probe has one, or one in each source file that defines it as static. */
+enum { SEMAPHORE_LIMIT = 256 };
 
 struct semaphore {
 	const struct binary *binary;
@@ -41,14 +48,24 @@ static bool maps_offset(const Elf64_Phdr *segment, uint64_t offset)
 	       page_of(offset) < segment->p_offset + segment->p_filesz;
 }
 
+static bool has_interpreter(const struct binary *binary)
+{
+	for (size_t i = 0; i < binary->segment_count; i++)
+		if (binary->segments[i].p_type == PT_INTERP)
+			return true;
+	return false;
+}
+
 static bool is_program(const struct binary *binary)
 {
-	bool has_interpreter = false;
-
-	for (size_t i = 0; i < binary->segment_count; i++)
-		has_interpreter |= binary->segments[i].p_type == PT_INTERP;
 	return binary->elf.header.e_type == ET_EXEC ||
-	       (has_interpreter && !*elf_soname(&binary->elf));
+	       elf_dynamic_value(&binary->elf, DT_FLAGS_1) & DF_1_PIE ||
+	       (has_interpreter(binary) && !*elf_dynamic_string(&binary->elf, DT_SONAME));
+}
+
+static bool is_static(const struct binary *binary)
+{
+	return is_program(binary) && !has_interpreter(binary);
 }
 
 /*
@@ -84,9 +101,14 @@ static uint64_t shadow_of(const struct semaphore *semaphore)
 	return 0;
 }
 
-/* Only whole pages can be made read-only. */
+/*
+ * Only whole pages can be made read-only. A static program must do that itself: one with glibc,
+ * which leaves this note, does so, and one with musl does not.
+ */
 static bool becomes_read_only(const struct binary *binary, uint64_t address)
 {
+	if (is_static(binary) && !elf_section_named(&binary->elf, ".note.ABI-tag"))
+		return false;
 	for (size_t i = 0; i < binary->segment_count; i++) {
 		const Elf64_Phdr *relro = &binary->segments[i];
 
@@ -104,20 +126,57 @@ static bool is_cleared_by_loader(const struct semaphore *semaphore)
 	return semaphore->address >= end && page_of(semaphore->address) < end;
 }
 
+/* Whether a table has the dynamic linker write to the page. */
+static bool relocates_page(const struct elf_file *file, const struct elf_section *table,
+			   uint64_t page)
+{
+	size_t word = elf_word_size(file), words = table->type == SHT_RELA ? 3 : 2;
+	struct cursor entries = elf_section_cursor(file, table, 0);
+	uint64_t next = 0;
+
+	while (entries.left) {
+		uint64_t entry = cursor_word(&entries, word);
+
+		/* In a packed table, an odd entry is a bitmap of the words that follow. */
+		if (table->type == PACKED_RELOCATIONS && entry & 1) {
+			for (size_t bit = 1; bit < 8 * word; bit++, next += word)
+				if (entry >> bit & 1 && page_of(next) == page)
+					return true;
+			continue;
+		}
+		if (page_of(entry) == page)
+			return true;
+		next = entry + word;
+		if (table->type != PACKED_RELOCATIONS)
+			cursor_take(&entries, (words - 1) * word);
+	}
+	return false;
+}
+
 /*
- * A BPF program can write only to a page that the process has written before. Loaders write to the
- * first data of a position-independent file, to the start of .got.plt, and to the start of .bss.
+ * A BPF program can write only to a page that the process has written before. By the time a file's
+ * own code starts, that is the start of .bss, and whatever the dynamic linker has relocated.
  */
 static bool is_written_early(const struct semaphore *semaphore)
 {
+	static const uint32_t types[] = { SHT_RELA, SHT_REL, PACKED_RELOCATIONS };
 	const struct elf_file *file = &semaphore->binary->elf;
-	const struct elf_section *table = elf_section_named(file, ".got.plt");
+	const struct elf_section *calls = elf_section_named(file, ".rela.plt");
 	const Elf64_Phdr *segment = semaphore->segment;
 	uint64_t page = page_of(semaphore->address);
 
-	return file->header.e_type == ET_DYN || (table && page_of(table->address) == page) ||
-	       (segment->p_memsz > segment->p_filesz &&
-		page_of(segment->p_vaddr + segment->p_filesz) == page);
+	if (segment->p_memsz > segment->p_filesz &&
+	    page_of(segment->p_vaddr + segment->p_filesz) == page)
+		return true;
+	if (is_static(semaphore->binary))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		const struct elf_section *table = elf_section_of_type(file, types[i]);
+
+		if (table && relocates_page(file, table, page))
+			return true;
+	}
+	return calls && relocates_page(file, calls, page);
 }
 
 /* Whether process `pid` has just one writable mapping of the page. 1, 0, or a shortage. */
@@ -136,21 +195,10 @@ static int has_started(const struct semaphore *semaphore, pid_t pid, struct diag
 	return count == 1;
 }
 
-static const struct machine_register *program_counter(void)
-{
-	static const char *const names[] = { "pc", "ip", "nip" };
-	const struct architecture *host = architecture_of_host();
-	const struct machine_register *found = NULL;
-
-	for (size_t i = 0; host && !found && i < ARRAY_SIZE(names); i++)
-		found = register_named(host, names[i], strlen(names[i]));
-	return found;
-}
-
 /* if (*semaphore < count) *semaphore = count; for a probe at the link-time address `place`. */
 static int load_raiser(const struct semaphore *semaphore, uint64_t place)
 {
-	const struct machine_register *pc = program_counter();
+	const struct machine_register *pc = register_program_counter(architecture_of_host());
 	uint64_t distance = semaphore->address - place;
 	const struct bpf_insn code[] = {
 		insn_load(sizeof(long) == 8 ? BPF_DW : BPF_W, BPF_REG_6, BPF_REG_1,
@@ -207,48 +255,52 @@ static int attach_raiser(struct bpf_link *link, struct perf_attachment how,
 	auto_close int program = -1;
 
 	if (!place || !binary_file_offset(binary, place, &point.offset))
-		return diag_fail(diag, -ENOENT, "the file has neither an entry point nor .init");
+		return diag_fail(diag, -ENOENT,
+				 NOT_RAISED_LATER "the file has neither an entry point nor .init");
 	how.prog_fd = program = load_raiser(semaphore, place);
 	if (is_shortage(program))
 		return diag_system(diag, program, "cannot load the program that raises it");
 	if (program < 0)
 		return diag_fail(
-			diag, program,
-			"cannot use bpf_probe_write_user(): it takes CAP_SYS_ADMIN and no lockdown");
+			diag, -EPERM,
+			NOT_RAISED_LATER
+			"this file's layout needs bpf_probe_write_user(), which takes CAP_SYS_ADMIN and no lockdown");
 	return link_helpers(link, diag) ? attach_point(link->helpers, &how, &point, diag)
 					: diag->code;
 }
 
-static int secure(struct bpf_link *link, struct perf_attachment how,
+static int secure(struct bpf_link *link, struct perf_attachment how, pid_t process,
 		  const struct semaphore *semaphore, struct diag *diag)
 {
 	uint64_t shadow = shadow_of(semaphore);
+	bool is_lost = shadow || is_cleared_by_loader(semaphore);
 	int started, err;
 
-	if (!shadow && !is_cleared_by_loader(semaphore) &&
-	    semaphore->count == semaphore->site_count)
+	if (!is_lost && semaphore->count == semaphore->site_count)
 		return 0;
 	if (shadow && !becomes_read_only(semaphore->binary, shadow))
 		return diag_fail(
 			diag, -EOPNOTSUPP,
 			"its semaphore cannot be raised: two writable segments share that page of the file; link with -z separate-loadable-segments");
-	started = has_started(semaphore, how.pid, diag);
-	if (started)
+	started = has_started(semaphore, process, diag);
+	if (started < 0 || (started && how.pid == process))
 		return MIN(started, 0);
-	err = attach_raiser(link, how, semaphore, diag);
-	if (!err && shadow && !is_written_early(semaphore))
+	if (shadow && !is_written_early(semaphore))
 		err = diag_fail(
-			diag, -EFAULT,
-			"its page is not writable that early; link with -z separate-loadable-segments");
+			diag, -EOPNOTSUPP,
+			NOT_RAISED_LATER
+			"two segments share its page of the file, and nothing writes to it early; link with -z separate-loadable-segments");
+	else
+		err = attach_raiser(link, how, semaphore, diag);
 	if (!err || is_shortage(err))
 		return err;
-	/* Processes that run already are served without it. */
-	log_warn("a USDT's semaphore in '%s' may stay 0 in processes that start later: %s",
-		 semaphore->binary->location.name, diag_message(diag).text);
-	return 0;
+	/* Then the raiser would only have spared the kernel a complaint on detaching. */
+	if (started || !is_lost)
+		return 0;
+	return diag_hint(diag, "a process that runs already can be probed by its PID");
 }
 
-int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how,
+int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how, pid_t process,
 			   const struct binary *binary, const usdt_site_list *sites,
 			   struct diag *diag)
 {
@@ -261,6 +313,9 @@ int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how,
 			continue;
 		while (i < semaphores.count && semaphores.items[i].offset != site->semaphore)
 			i++;
+		if (i == SEMAPHORE_LIMIT)
+			return diag_fail(diag, -E2BIG, "it has more than %d semaphores",
+					 SEMAPHORE_LIMIT);
 		if (i == semaphores.count &&
 		    vector_push(&semaphores,
 				(struct semaphore){
@@ -271,7 +326,7 @@ int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how,
 		semaphores.items[i].count += breakpoints_of(binary, site);
 	}
 	vector_for_each(semaphore, &semaphores)
-		if (secure(link, how, semaphore, diag))
+		if (secure(link, how, process, semaphore, diag))
 			return diag->code;
 	return 0;
 }

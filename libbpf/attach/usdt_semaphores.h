@@ -6,9 +6,10 @@
 #include "attach/usdt_sites.h"
 
 /*
- * Adds helpers to the link where the file's layout needs them, or refuses a layout in which the
- * kernel would count in other data. Call it before the sites are attached. `how` is as for those.
+ * Adds helpers to the link where the file's layout needs them, and fails if a semaphore could still
+ * stay 0. Call it before the sites are attached. `how` is as for those, and `process` is the only
+ * one whose hits matter, or -1.
  */
-int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how,
+int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how, pid_t process,
 			   const struct binary *binary, const usdt_site_list *sites,
 			   struct diag *diag);

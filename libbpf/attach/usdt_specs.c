@@ -136,6 +136,16 @@ struct argument_record {
 /* After the arguments come the user's cookie and their count. */
 enum { SPEC_TAIL_SIZE = 16 };
 
+/* <bpf/usdt.bpf.h> gives -EINVAL for a kind of operand that it does not know. */
+enum { UNREADABLE = 0x7f };
+
+const char *usdt_spec_obstacle(const struct usdt_argument *argument)
+{
+	if (argument->obstacle || usdt_is_scalar(argument))
+		return argument->obstacle;
+	return "it does not have the size of an integer";
+}
+
 int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
 		     size_t size, struct diag *diag)
 {
@@ -144,12 +154,13 @@ int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, vo
 
 	for (size_t i = 0; i < count; i++) {
 		const struct usdt_argument *argument = &arguments->items[i];
-		uint8_t shift = 64 - 8 * argument->size;
-		struct old_argument_record old = { argument->value, argument->operand,
-						   argument->base, argument->is_signed, shift };
+		uint8_t operand = usdt_spec_obstacle(argument) ? UNREADABLE : argument->operand;
+		uint8_t shift = 64 - 8 * (usdt_is_scalar(argument) ? argument->size : 0);
+		struct old_argument_record old = { argument->value, operand, argument->base,
+						   argument->is_signed, shift };
 		struct argument_record record = {
 			.value = argument->value,
-			.operand = argument->operand,
+			.operand = operand,
 			.index = argument->index,
 			.scale_shift = argument->scale_shift,
 			.base = argument->base,
@@ -159,7 +170,7 @@ int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, vo
 
 		if (size == USDT_SPEC_SIZE)
 			memcpy(bytes + i * sizeof(record), &record, sizeof(record));
-		else if (argument->operand != USDT_INDEXED)
+		else if (operand != USDT_INDEXED)
 			memcpy(bytes + i * sizeof(old), &old, sizeof(old));
 		else
 			return diag_fail(

@@ -11,6 +11,9 @@
 /* The value sizes of the map of specs, before and since headers knew indexed operands. */
 enum { USDT_OLD_SPEC_SIZE = 208, USDT_SPEC_SIZE = 304 };
 
+/* Why bpf_usdt_arg() will give -EINVAL for an argument, or NULL. */
+const char *usdt_spec_obstacle(const struct usdt_argument *argument);
+
 /* Fills `size` bytes of `spec`, where `size` is one of the two. */
 int usdt_encode_spec(const struct usdt_arguments *arguments, uint64_t cookie, void *spec,
 		     size_t size, struct diag *diag);

@@ -128,7 +128,7 @@ int binary_open_debug_file(struct binary *binary, struct diag *diag)
 {
 	if (binary->debug.elf.image_size)
 		return 0;
-	return debug_file_open(&binary->debug, &binary->elf, binary->location.path, diag);
+	return debug_file_open(&binary->debug, &binary->elf, diag);
 }
 
 const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address)

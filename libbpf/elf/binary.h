@@ -42,7 +42,7 @@ struct binary {
 
 	struct kept_symbols kept;
 	struct debug_file debug;
-	bool is_only_listed; /* so nobody needs a warning of what a probe would do */
+	bool skips_indirect_warning; /* it has been given, or nothing will be probed */
 };
 
 /* Fills a zeroed `*binary`, which may be closed whatever the result. */

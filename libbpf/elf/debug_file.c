@@ -66,8 +66,9 @@ int debug_search_open(struct debug_search *search, struct diag *diag)
 	serves = search->takes_any_build || is_same_build(search, search->elf);
 	if (elf_file_check(search->elf, diag))
 		return diag_within(diag, "'%s'", path);
+	search->elf->path = arena_strdup(&search->elf->arena, search->path);
 	if (serves)
-		return 0;
+		return search->elf->path ? 0 : diag_no_memory(diag);
 	diag_fail(diag, -ESTALE, "'%s' is from another build", path);
 	if (!own.size && !search->build_id.size)
 		return -ESTALE;
@@ -113,6 +114,24 @@ int debug_search_try_build_id(struct debug_search *search, const char *root, int
 				root, id, id + 2);
 }
 
+/* Where a file really lies, or lay: under /proc/PID/root if it is another process's. */
+struct home {
+	char path[PATH_MAX];
+	int root_length, folder_length;
+};
+
+static void find_home(const char *path, struct home *home)
+{
+	char former[PATH_MAX];
+
+	path = path_former(path ?: "", former);
+	home->root_length = (int)path_root_length(path);
+	/* A process's root is itself a link. */
+	if (home->root_length || !realpath(path, home->path))
+		text_copy(home->path, PATH_MAX, path);
+	home->folder_length = (int)(basename(home->path) - home->path);
+}
+
 static int try_debug_link(struct debug_search *search, const char *file, int root_length)
 {
 	int folder_length = (int)(basename(file) - file);
@@ -132,37 +151,41 @@ static int try_root(struct debug_search *search, const char *file, int root_leng
 		       ?: try_debug_link(search, file, root_length);
 }
 
-int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
-		    struct diag *diag)
+int debug_file_open(struct debug_file *debug, const struct elf_file *file, struct diag *diag)
 {
-	char former[PATH_MAX], real[PATH_MAX];
+	struct home home;
 	struct debug_search search = { &debug->elf,	   debug->path,	 "the program",
-				       elf_build_id(file), .diag = diag, .stripped = real };
-	int root_length, found;
+				       elf_build_id(file), .diag = diag, .stripped = home.path };
+	int found;
 
-	path = path_former(path, former);
-	root_length = (int)path_root_length(path);
 	read_debug_link(&search, file);
 	if (elf_file_check(file, diag))
 		return diag->code;
-	/* The link is relative to where the file really is. A process's root is itself a link. */
-	if (root_length || !realpath(path, real))
-		text_copy(real, sizeof(real), path);
-	found = try_root(&search, real, root_length);
-	if (!found && root_length)
-		found = try_root(&search, real + root_length, 0);
+	find_home(file->path, &home);
+	found = try_root(&search, home.path, home.root_length);
+	if (!found && home.root_length)
+		found = try_root(&search, home.path + home.root_length, 0);
 	if (found)
 		return MIN(found, 0);
 	debug->is_refused = search.refusal.code;
 	text_copy(debug->absence, sizeof(debug->absence),
 		  debug->is_refused ? diag_reason(&search.refusal).text : "none is installed");
-	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", path + root_length,
+	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", home.path + home.root_length,
 			 debug->absence);
 }
 
 void debug_file_close(struct debug_file *debug)
 {
 	elf_file_close(&debug->elf);
+}
+
+/* Tries a name that a file gives: from its own folder, or from its root and then from ours. */
+static int try_named(struct debug_search *search, const struct home *home, const char *name)
+{
+	if (*name != '/')
+		return debug_search_try(search, "%.*s%s", home->folder_length, home->path, name);
+	return debug_search_try(search, "%.*s%s", home->root_length, home->path, name)
+		       ?: (home->root_length ? debug_search_try(search, "%s", name) : 0);
 }
 
 int elf_open_supplement(struct elf_file *file, struct diag *diag)
@@ -172,22 +195,48 @@ int elf_open_supplement(struct elf_file *file, struct diag *diag)
 	const char *named = cursor_string(&link);
 	char path[PATH_MAX];
 	struct debug_search search = { .path = path,
+				       .owner = "the supplement that the DWARF names",
 				       .build_id.size = MIN(link.left, BUILD_ID_MAX),
-				       .takes_any_build = true,
 				       .diag = diag };
+	struct home home;
 	int found;
 
 	if (!search.build_id.size)
 		return 0;
 	cursor_read(&link, search.build_id.bytes, search.build_id.size);
 	search.elf = arena_new(&file->arena, struct elf_file, 1);
-	found = search.elf ? debug_search_try_build_id(&search, "", 0) : diag_no_memory(diag);
-	if (!found && *named == '/')
-		found = debug_search_try(&search, "%s", named);
+	if (!search.elf)
+		return diag_no_memory(diag);
+	find_home(file->path, &home);
+	found = debug_search_try_build_id(&search, "", 0) ?: try_named(&search, &home, named);
 	if (found > 0)
 		file->supplement = search.elf;
-	if (found || !search.refusal.code)
+	if (found)
 		return MIN(found, 0);
+	if (!search.refusal.code)
+		return diag_fail(diag, -ENOENT, "a part of its DWARF is in '%s', which is missing",
+				 named);
+	*diag = search.refusal;
+	return diag->code;
+}
+
+int elf_open_split_file(struct elf_file *split, const struct elf_file *program, const char *folder,
+			const char *name, struct diag *diag)
+{
+	char path[PATH_MAX], built[PATH_MAX];
+	struct debug_search search = { split, path, .takes_any_build = true, .diag = diag };
+	struct home home;
+	int found;
+
+	snprintf(built, sizeof(built), "%s%s%s", *name == '/' ? "" : folder,
+		 *name == '/' || !*folder ? "" : "/", name);
+	find_home(program->path, &home);
+	found = try_named(&search, &home, built) ?: try_named(&search, &home, name) ?:
+		try_named(&search, &home, basename(name));
+	if (found)
+		return MIN(found, 0);
+	if (!search.refusal.code)
+		return diag_fail(diag, -ENOENT, "'%s' is missing", built);
 	*diag = search.refusal;
 	return diag->code;
 }

@@ -38,18 +38,25 @@ struct debug_file {
 };
 
 /*
- * Opens the debug file of `file`, which was read from `path`: by build ID under /usr/lib/debug,
+ * Opens the debug file of `file`, which has its `path`: by build ID under /usr/lib/debug,
  * then by .gnu_debuglink beside the file, in .debug and under /usr/lib/debug. For a path under
  * /proc/PID, that process's folders come before ours. A file from another build is never
  * used. -ENOENT if none is left, and the message names any that was refused.
  * `debug` is zeroed beforehand, and may be closed whatever the result.
  */
-int debug_file_open(struct debug_file *debug, const struct elf_file *file, const char *path,
-		    struct diag *diag);
+int debug_file_open(struct debug_file *debug, const struct elf_file *file, struct diag *diag);
 void debug_file_close(struct debug_file *debug);
 
 /*
  * dwz moves what several files' DWARF has in common to one more file. Sets `file->supplement` to
- * that if it is installed, by build ID or at the absolute path that .gnu_debugaltlink gives.
+ * that, which is sought by build ID and at the path that .gnu_debugaltlink gives. -ENOENT if it is
+ * missing, as the DWARF is of little use without it.
  */
 int elf_open_supplement(struct elf_file *file, struct diag *diag);
+
+/*
+ * Opens the .dwo file that -gsplit-dwarf wrote as `name` in `folder`. If it is not there, it may
+ * have been moved along with the program.
+ */
+int elf_open_split_file(struct elf_file *split, const struct elf_file *program, const char *folder,
+			const char *name, struct diag *diag);

@@ -228,23 +228,28 @@ int binary_find_functions(struct binary *binary, const char *const *names, size_
 }
 
 struct match {
+	struct binary *binary;
 	const char *pattern;
 	offset_list *offsets;
-	const char *indirect; /* one that matched and was left out */
+	const char *unresolved; /* an indirect function that matched, and had to be left out */
 	struct diag *diag;
 };
 
 static int collect_match(const struct binary_function *function, void *context)
 {
 	struct match *match = context;
+	uint64_t offset = function->offset;
+	int err = 0;
 
 	if (!glob_matches(match->pattern, function->name))
 		return 0;
 	if (function->indirect)
-		match->indirect = function->name;
-	else if (vector_push(match->offsets, function->offset))
-		return diag_no_memory(match->diag);
-	return 0;
+		err = binary_resolve_indirect(match->binary, function, &offset, match->diag);
+	if (err) {
+		match->unresolved = function->name;
+		return is_shortage(err) ? err : 0;
+	}
+	return vector_push(match->offsets, offset) ? diag_no_memory(match->diag) : 0;
 }
 
 static int compare_offsets(const void *a, const void *b)
@@ -252,41 +257,28 @@ static int compare_offsets(const void *a, const void *b)
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* A plain name that is an indirect function means what it does to binary_find_functions(). */
-static int match_indirect(struct binary *binary, const char *name, offset_list *offsets,
-			  struct diag *diag)
-{
-	offsets->count = 0;
-	if (!vector_extend(offsets, 1))
-		return diag_no_memory(diag);
-	return binary_find_functions(binary, &name, 1, -1, offsets->items, diag);
-}
-
 int binary_match_functions(struct binary *binary, const char *pattern, offset_list *offsets,
 			   struct diag *diag)
 {
 	static const enum symbol_source order[] = { SYMBOLS_STATIC, SYMBOLS_DYNAMIC, SYMBOLS_KEPT,
 						    SYMBOLS_DEBUG_FILE };
-	struct match match = { .pattern = pattern, .offsets = offsets, .diag = diag };
+	struct match match = {
+		.binary = binary, .pattern = pattern, .offsets = offsets, .diag = diag
+	};
 
 	/* The first table with a match serves, but kept symbols only complete the dynamic ones. */
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
 		if ((!offsets->count || order[i] == SYMBOLS_KEPT) &&
 		    binary_for_each_function(binary, order[i], collect_match, &match, diag))
 			return diag->code;
-	if (match.indirect && !is_glob(pattern))
-		return match_indirect(binary, pattern, offsets, diag);
-	if (match.indirect && !offsets->count)
-		return diag_fail(
-			diag, -ENOENT,
-			"cannot probe '%s' in '%s': only indirect functions (IFUNC) match, such as '%s'; name one in full",
-			pattern, binary->location.name, match.indirect);
+	if (match.unresolved && !offsets->count)
+		return binary_refuse_indirect(binary, match.unresolved, diag);
 	if (!offsets->count)
 		return binary_explain_missing(binary, pattern, diag);
-	if (match.indirect)
+	if (match.unresolved)
 		log_warn(
-			"'%s' in '%s' leaves out indirect functions (IFUNC) such as '%s'; name them in full",
-			pattern, binary->location.name, match.indirect);
+			"'%s' in '%s' leaves out '%s': it is an indirect function (IFUNC), and the code that it picks cannot be found",
+			pattern, binary->location.name, match.unresolved);
 	/* Aliases share their code, and one call is to be one hit. */
 	offsets->count =
 		sort_distinct(offsets->items, offsets->count, sizeof(uint64_t), compare_offsets);

@@ -52,7 +52,10 @@ int binary_find_functions(struct binary *binary, const char *const *names, size_
 
 typedef VECTOR(uint64_t) offset_list;
 
-/* Fills `offsets` with each place that matches, once, in rising order. None gives -ENOENT. */
+/*
+ * Fills `offsets` with each place that matches, once, in rising order. None gives -ENOENT. Indirect
+ * functions are followed as above.
+ */
 int binary_match_functions(struct binary *binary, const char *pattern, offset_list *offsets,
 			   struct diag *diag);
 
@@ -62,3 +65,6 @@ int binary_explain_missing(struct binary *binary, const char *name, struct diag 
 /* The offset of the code behind an indirect function, as binary_find_functions() describes. */
 int binary_resolve_indirect(struct binary *binary, const struct binary_function *function,
 			    uint64_t *offset, struct diag *diag);
+
+/* Records -ENOENT for one whose code cannot be found. */
+int binary_refuse_indirect(const struct binary *binary, const char *name, struct diag *diag);

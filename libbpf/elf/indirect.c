@@ -40,14 +40,20 @@ int binary_resolve_indirect(struct binary *binary, const struct binary_function 
 	errno = 0;
 	if (chosen_address(binary, name, function->version, &address) &&
 	    binary_file_offset(binary, address, offset)) {
-		if (!binary->is_only_listed)
+		if (!binary->skips_indirect_warning)
 			log_warn(
 				"'%s' in '%s' is an indirect function (IFUNC): probing the code that it picks on this processor, at offset %#llx, which other functions may share",
 				name, binary->location.name, (unsigned long long)*offset);
+		binary->skips_indirect_warning = true;
 		return 0;
 	}
 	if (is_shortage(-errno))
 		return diag_system(diag, -errno, "cannot look up '%s'", name);
+	return binary_refuse_indirect(binary, name, diag);
+}
+
+int binary_refuse_indirect(const struct binary *binary, const char *name, struct diag *diag)
+{
 	diag_fail(
 		diag, -ENOENT,
 		"cannot probe '%s' in '%s': it is an indirect function (IFUNC), whose code each process picks as it starts",

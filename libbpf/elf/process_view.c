@@ -181,6 +181,18 @@ bool process_view_follow(const struct process_view *view, const char *within, ch
 	       walk_from_root(path, absolute);
 }
 
+bool process_view_program(const struct process_view *view, char link[PROC_PATH_SIZE],
+			  char within[PATH_MAX])
+{
+	char shown[PATH_MAX];
+
+	snprintf(link, PROC_PATH_SIZE, "/proc/%d/exe", view->thread);
+	if (!read_link(link, shown))
+		return false;
+	text_copy(within, PATH_MAX, without_chroot(view->root, shown));
+	return true;
+}
+
 int process_view_variable(struct process_view *view, const char *name, const char **value)
 {
 	auto_free char *entries = NULL;

@@ -44,6 +44,10 @@ void process_view_close(struct process_view *view);
  */
 bool process_view_follow(const struct process_view *view, const char *within, char path[PATH_MAX]);
 
+/* Gives a path that opens the process's program, and that program's path within. */
+bool process_view_program(const struct process_view *view, char link[PROC_PATH_SIZE],
+			  char within[PATH_MAX]);
+
 /* Sets `*value` if the process started with that variable. Fails only for a shortage. */
 int process_view_variable(struct process_view *view, const char *name, const char **value);
 

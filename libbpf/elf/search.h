@@ -14,7 +14,11 @@
  */
 int path_search(const char *name, char path[PATH_MAX], struct diag *diag);
 
-/* The same among the folders of another process, which its own environment adds to. */
+/* The same, where a library is one that `program` would load. That is a name too, or NULL. */
+int path_search_for_program(const char *name, const char *program, char path[PATH_MAX],
+			    struct diag *diag);
+
+/* The same among the folders of another process, which its program and its environment add to. */
 int path_search_in_view(const char *name, struct process_view *view, char path[PATH_MAX],
 			struct diag *diag);
 

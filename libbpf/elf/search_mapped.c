@@ -90,7 +90,7 @@ static int has_soname(const struct mapped_search *search, const struct mapping *
 	err = elf_file_open(&file, path, search->diag);
 	if (err)
 		return is_shortage(err) ? err : false;
-	return text_equal(elf_soname(&file), name);
+	return text_equal(elf_dynamic_string(&file, DT_SONAME), name);
 }
 
 /* Returns an enum fit, or a failure. */

@@ -130,19 +130,28 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 	return elf_file_check(file, diag) ?: result;
 }
 
-const char *elf_soname(const struct elf_file *file)
+uint64_t elf_dynamic_value(const struct elf_file *file, uint64_t tag)
 {
-	const struct elf_section *dynamic = elf_section_of_type(file, SHT_DYNAMIC);
-	struct cursor entries = elf_section_cursor(file, dynamic, 0), text;
+	struct cursor entries = elf_section_cursor(file, elf_section_of_type(file, SHT_DYNAMIC), 0);
 	size_t word = elf_word_size(file);
 
-	while (dynamic && dynamic->link < file->section_count && entries.left >= 2 * word) {
-		uint64_t tag = cursor_word(&entries, word), value = cursor_word(&entries, word);
+	while (entries.left) {
+		uint64_t found = cursor_word(&entries, word), value = cursor_word(&entries, word);
 
-		if (tag != DT_SONAME)
-			continue;
-		text = elf_section_cursor(file, &file->sections[dynamic->link], value);
-		return cursor_string(&text);
+		if (found == tag)
+			return value;
 	}
-	return "";
+	return 0;
+}
+
+const char *elf_dynamic_string(const struct elf_file *file, uint64_t tag)
+{
+	const struct elf_section *dynamic = elf_section_of_type(file, SHT_DYNAMIC);
+	uint64_t offset = elf_dynamic_value(file, tag);
+	struct cursor text;
+
+	if (!offset || dynamic->link >= file->section_count)
+		return "";
+	text = elf_section_cursor(file, &file->sections[dynamic->link], offset);
+	return cursor_string(&text);
 }

@@ -22,5 +22,6 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 /* Splits NAME, NAME@VERSION or NAME@@VERSION. Returns the version, or NULL. */
 const char *symbol_split_version(const char *name, size_t *name_length);
 
-/* The name by which programs ask for a shared library, or "". */
-const char *elf_soname(const struct elf_file *file);
+/* An entry of the dynamic section, or 0. The second is for one such as DT_SONAME, and gives "". */
+uint64_t elf_dynamic_value(const struct elf_file *file, uint64_t tag);
+const char *elf_dynamic_string(const struct elf_file *file, uint64_t tag);

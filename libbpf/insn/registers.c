@@ -206,3 +206,13 @@ int register_name_length(const struct machine_register *reg)
 {
 	return (int)strcspn(reg->names, " ");
 }
+
+const struct machine_register *register_program_counter(const struct architecture *architecture)
+{
+	static const char *const names[] = { "pc", "ip", "nip" };
+	const struct machine_register *found = NULL;
+
+	for (size_t i = 0; architecture && !found && i < ARRAY_SIZE(names); i++)
+		found = register_named(architecture, names[i], strlen(names[i]));
+	return found;
+}

@@ -59,6 +59,9 @@ const struct machine_register *register_named(const struct architecture *archite
 const struct machine_register *register_numbered(const struct architecture *architecture,
 						 uint64_t dwarf);
 
+/* NULL if the architecture is NULL, or its table lacks one. */
+const struct machine_register *register_program_counter(const struct architecture *architecture);
+
 /* Which argument the register at this offset of struct pt_regs carries, or -1. Needs `calls`. */
 int register_argument_index(const struct architecture *architecture, uint64_t offset);
 

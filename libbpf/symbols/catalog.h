@@ -33,6 +33,7 @@ struct catalog {
 	struct kernel_types *types;
 	struct progress progress;
 	struct diag *diag; /* of the call in progress */
+	const char *lookup_program; /* whose libraries bare names mean, without a PID; or NULL */
 	bool offline; /* files stand for the kernel, and the running one is not asked */
 	bool only_lists; /* nothing will be probed */
 

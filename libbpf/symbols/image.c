@@ -70,6 +70,11 @@ const struct code_symbol *image_symbol_at(const struct image *image, uint64_t ad
 	return &symbols[after - 1];
 }
 
+const char *image_debug_absence(const struct image *image, uint64_t address)
+{
+	return image->debug ? debug_missing_part(image->debug, address) : image->debug_absence;
+}
+
 bool image_may_hold(const struct image *image, const struct expected_function *function)
 {
 	if (image->kind != IMAGE_USER)

@@ -54,6 +54,9 @@ bool symbol_matches(const char *pattern, const char *name);
 /* The symbol that holds an address, or NULL. */
 const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address);
 
+/* Why the DWARF for an address, or with 0 for some of the code, is not at hand; or NULL. */
+const char *image_debug_absence(const struct image *image, uint64_t address);
+
 bool image_may_hold(const struct image *image, const struct expected_function *function);
 
 /* Finds or opens the image whose first group of fields is that of `key`. */

@@ -9,7 +9,13 @@
 struct opening {
 	struct catalog *catalog;
 	struct image *image;
+	VECTOR(struct code_symbol) followed; /* the indirect functions whose code was found */
 };
+
+static void opening_release(struct opening *opening)
+{
+	vector_free(&opening->followed);
+}
 
 static bool is_expected(const struct opening *opening, const char *name)
 {
@@ -29,20 +35,21 @@ static int follow_indirect(struct opening *opening, const struct binary_function
 	uint64_t offset;
 	int err;
 
-	/* Each table and version lists it again, and the lookup has a warning. */
-	vector_for_each(known, &opening->image->symbols)
-		if (known->address == symbol->address && known->chosen)
+	/* An alias that is not exported cannot be looked up by its own name. */
+	vector_for_each(known, &opening->followed)
+		if (known->address == symbol->address)
 			symbol->chosen = known->chosen;
 	if (symbol->chosen)
 		return 0;
 	err = binary_resolve_indirect(binary, function, &offset, diag);
 	if (is_shortage(err))
 		return err;
-	if (err)
+	if (err) {
 		symbol->obstacle = arena_strdup(&opening->catalog->arena, diag_reason(diag).text);
-	else
-		symbol->chosen = binary_address_at(binary, offset);
-	return err && !symbol->obstacle ? diag_no_memory(diag) : 0;
+		return symbol->obstacle ? 0 : diag_no_memory(diag);
+	}
+	symbol->chosen = binary_address_at(binary, offset);
+	return vector_push(&opening->followed, *symbol) ? diag_no_memory(diag) : 0;
 }
 
 static int add_function(const struct binary_function *function, void *context)
@@ -87,16 +94,17 @@ static int open_debug(struct catalog *catalog, struct image *image)
 
 int user_image_open(struct catalog *catalog, struct image *image)
 {
-	struct opening opening = { catalog, image };
+	scoped(opening_release) struct opening opening = { catalog, .image = image };
 	struct binary *binary = &image->binary;
 	struct diag *diag = catalog->diag;
 	char path[PATH_MAX];
 
-	if (image->pid && path_search_in_process(image->name, image->pid, path, diag))
+	if (image->pid ? path_search_in_process(image->name, image->pid, path, diag)
+		       : path_search_for_program(image->name, catalog->lookup_program, path, diag))
 		return diag->code;
-	if (binary_open(binary, image->pid ? path : image->name, diag))
+	if (binary_open(binary, path, diag))
 		return diag->code;
-	binary->is_only_listed = catalog->only_lists;
+	binary->skips_indirect_warning = catalog->only_lists;
 	image->architecture =
 		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
 	if (image->wants_debug && open_debug(catalog, image))

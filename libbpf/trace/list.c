@@ -140,6 +140,15 @@ static int list_tracepoints(struct listing *listing)
 	return 0;
 }
 
+static const char *usdt_type_name(const struct usdt_argument *argument, struct arena *arena)
+{
+	if (!usdt_is_scalar(argument))
+		return arena_printf(arena, "u8[%u]", argument->size);
+	if (argument->is_float)
+		return argument->size == 4 ? "float" : "double";
+	return arena_printf(arena, "%c%u", argument->is_signed ? 's' : 'u', 8 * argument->size);
+}
+
 static int add_usdt(const char *provider, const char *name, const char *operands, void *context)
 {
 	struct listing *listing = context;
@@ -154,9 +163,7 @@ static int add_usdt(const char *provider, const char *name, const char *operands
 								  &arguments, listing->diag);
 	for (size_t i = 0; is_known && i < arguments.count; i++)
 		if (add_parameter(listing, arena_printf(arena, "$%zu", i + 1),
-				  arena_printf(arena, "%c%d",
-					       arguments.items[i].is_signed ? 's' : 'u',
-					       8 * arguments.items[i].size)))
+				  usdt_type_name(&arguments.items[i], arena)))
 			return -ENOMEM;
 	return add_point(listing,
 			 (struct graft_point){ arena_printf(arena, "%s:%s", provider, name),

@@ -4,6 +4,7 @@
 #include <signal.h>
 
 #include "attach/rig.h"
+#include "base/compiler.h"
 
 static struct process *customer;
 static int calls;
@@ -242,4 +243,26 @@ KERNEL_TEST(test_a_semaphore_whose_page_stays_writable_twice_is_refused)
 	load();
 	assert_refused(probe_usdt(temp_file("unsealed", bytes, size), -1), EOPNOTSUPP,
 		       "two writable segments");
+}
+
+static bool deny_raiser(struct system_call *call, void *context maybe_unused)
+{
+	const union bpf_attr *attr = (const void *)call->arguments[1];
+
+	call->result = -EINVAL;
+	return !strcmp(call->name, "bpf") && call->arguments[0] == BPF_PROG_LOAD &&
+	       !strcmp(attr->prog_name, "usdt_semaphore");
+}
+
+/* Lockdown cannot be undone, so the kernel's answer is played. */
+KERNEL_TEST(test_a_semaphore_that_could_stay_0_fails_the_attach)
+{
+	const char *path = target("attach/customer.lld_fixed");
+
+	load();
+	start_customer(path);
+	intercept_calls(deny_raiser, NULL);
+	assert_refused(probe_usdt(path, -1), EPERM, "semaphore cannot be raised",
+		       "CAP_SYS_ADMIN and no lockdown");
+	ck_assert_int_eq(hits_of_a_sale(probe_usdt(path, customer->pid)), 2);
 }

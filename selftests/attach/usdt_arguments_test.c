@@ -34,8 +34,12 @@ static const char *meaning(uint16_t machine, const char *text)
 						   it->scale_shift, value),
 		};
 
-		all = formatted("%s%s%c%u:%s", all, i ? " " : "", it->is_signed ? 's' : 'u',
-				it->size, forms[it->operand]);
+		const char *form = it->obstacle ? "?" : forms[it->operand];
+
+		if (it->symbol)
+			form = formatted("%.*s%s", (int)it->symbol_length, it->symbol, form);
+		all = formatted("%s%s%c%u:%s", all, i ? " " : "",
+				it->is_float ? 'f' : "us"[it->is_signed], it -> size, form);
 	}
 	return all;
 }
@@ -63,17 +67,40 @@ TEST(test_operands_of_other_architectures)
 	assert_text(meaning(258, "-4@5 8@$r4 8@$r3,16"), "s4:5 u8:r32 u8:[r24+16]");
 }
 
-TEST(test_an_operand_that_cannot_be_followed_is_refused)
+TEST(test_operands_with_symbols)
 {
-	static const char *const invalid[] = {
-		"%rax",	   "3@%rax",	      "8@",    "8@name(%rip)", "8@(%rax",
-		"8f@%rax", "8@(%rax,%rbx,3)", "4@$1x", "8@(,%rax,8)"
+	assert_text(meaning(EM_X86_64, "-4@total(%rip) 8@8+pair(%rip) 8@pair-8(%rip) 8@$n.0+1"),
+		    "s4:total[r0+0] u8:pair[r0+8] u8:pair[r0-8] u8:n.01");
+	assert_text(meaning(EM_X86_64, "8@table(,%rcx,8) 4@table+4(%rax) 4@total"),
+		    "u8:table[r0+r88<<3+0] u4:table[r80+4] u4:total[r0+0]");
+	assert_text(meaning(EM_AARCH64, "-4@[x6, #:lo12:ext+4]"), "s4:ext[r48+4]");
+}
+
+TEST(test_an_operand_that_cannot_be_followed_leaves_the_others_alone)
+{
+	static const char *const odd[][2] = {
+		{ "%xmm0", "a register that a probe cannot see" },
+		{ "%fs:count@tpoff", "thread-local" },
+		{ "(%rax,%rbx,3)", "unknown form" },
+		{ "$1x", "unknown form" },
+		{ "a+b(%rip)", "unknown form" },
+		{ "8(%rip)", "unknown form" },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(invalid); i++)
-		ck_assert_msg(parse(EM_X86_64, invalid[i]) == -EINVAL, "%s", invalid[i]);
-	ck_assert_int_eq(parse(EM_X86_64, "4@$1 8@%xmm0"), -ENOENT);
-	assert_contains(text_of(&diag), "argument 2 of '4@$1 8@%xmm0'");
+	for (size_t i = 0; i < ARRAY_SIZE(odd); i++) {
+		assert_text(meaning(EM_X86_64, formatted("4@$1 8@%s 4@$2", odd[i][0])),
+			    "u4:1 u8:? u4:2");
+		assert_contains(arguments.items[1].obstacle, odd[i][1]);
+	}
+	assert_text(meaning(EM_X86_64, "24@8(%rsp) 8f@%rax 16@%rax"), "u24:[r152+8] f8:r80 u16:?");
+	assert_text(meaning(EM_AARCH64, "8@[x1, x2, lsl 3] 8f@v0 4@x1"), "u8:? f8:? u4:r8");
+}
+
+TEST(test_text_that_is_no_list_of_arguments_is_refused)
+{
+	ck_assert_int_eq(parse(EM_X86_64, "8@"), -EINVAL);
+	ck_assert_int_eq(parse(EM_X86_64, "4@$1 %rax"), -EINVAL);
+	assert_contains(text_of(&diag), "argument 2 of '4@$1 %rax'");
 	ck_assert_int_eq(parse(EM_S390, "1@1 1@2 1@3 1@4 1@5 1@6 1@7 1@8 1@9 1@1 1@2 1@3 1@4"),
 			 -E2BIG);
 	ck_assert_int_eq(parse(EM_MIPS, "4@$2"), -ENOTSUP);

@@ -39,6 +39,22 @@ KERNEL_TEST(test_every_site_gives_its_own_arguments)
 		    "1 hits, cookies 1000, values -6 0 0");
 }
 
+KERNEL_TEST(test_globals_are_read_beside_a_struct_and_a_double)
+{
+	const char *ledgers[] = { "attach/ledger.fixed", "attach/ledger" };
+
+	load_programs_of("usdt", "anywhere");
+	for (int i = 0; i < (kernel_has_cookies() ? 2 : 1); i++) {
+		assert_text(totals_of(ledgers[i], attach_to(ledgers[i], "books")),
+			    "2 hits, cookies 2000, values 104 126 -14");
+		assert_no_warning();
+		/* 2.5, as the bits of a double. */
+		assert_text(totals_of(ledgers[i], attach_to(ledgers[i], "parcel")),
+			    "1 hits, cookies 1000, values 4612811918334230528 0 -90");
+		assert_warning("argument 1", "size of an integer");
+	}
+}
+
 static bool note_offset(struct system_call *call, void *offset)
 {
 	const union bpf_attr *attr = (const void *)call->arguments[1];

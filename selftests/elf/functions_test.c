@@ -102,10 +102,25 @@ TEST(test_a_pattern_finds_each_place_once)
 	ck_assert_int_eq(binary_match_functions(&binary, "nothing*", &offsets, &diag), -ENOENT);
 	assert_contains(text_of(&diag), "no function matches");
 	ck_assert_int_eq(binary_match_functions(&binary, "choose?", &offsets, &diag), -ENOENT);
-	assert_contains(text_of(&diag), "only indirect functions (IFUNC) match");
+	assert_contains(text_of(&diag), "'chooser' in");
 	ck_assert_int_eq(binary_match_functions(&binary, "*r", &offsets, &diag), -ENOENT);
 	ck_assert_int_eq(binary_match_functions(&binary, "*o*", &offsets, &diag), 0);
-	assert_warning("leaves out indirect functions", "'chooser'");
+	assert_warning("leaves out 'chooser'", "IFUNC");
+}
+
+TEST(test_a_pattern_follows_indirect_functions_as_their_names_do)
+{
+	scoped(binary_close) struct binary binary = {};
+	auto_vector offset_list offsets = {};
+	uint64_t offset = 0;
+
+	ck_assert_int_eq(find("libc.so.6", "memchr", &offset), 0);
+	clear_log();
+	ck_assert_int_eq(binary_open(&binary, "libc.so.6", &diag), 0);
+	ck_assert_int_eq(binary_match_functions(&binary, "mem*chr", &offsets, &diag), 0);
+	ck_assert_uint_eq(offsets.count, 2); /* memchr and memrchr */
+	ck_assert(offsets.items[0] == offset || offsets.items[1] == offset);
+	assert_warning("is an indirect function (IFUNC)");
 }
 
 TEST(test_a_missing_function_is_explained)

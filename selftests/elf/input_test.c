@@ -219,18 +219,73 @@ static int truncate_midway(void *path, const char *step maybe_unused, size_t don
 	return done == total ? truncate(path, 0) : 0;
 }
 
+static const char *built_with_split_dwarf(const char *compiler)
+{
+	shell("cd %s && %s -g -gsplit-dwarf -w -c %s && gcc pairs.o -o program", temp_folder(),
+	      compiler, source_path("selftests/elf/targets/pairs.c"));
+	return temp_path("program");
+}
+
 TEST(test_a_split_unit_s_file_may_be_truncated_or_a_fifo)
 {
-	const char *path = temp_path("program");
+	const char *path = built_with_split_dwarf("gcc");
 	LIBBPF_OPTS(graft_probe_opts, options, .progress = truncate_midway,
 		    .progress_ctx = (void *)temp_path("pairs.dwo"));
 
-	shell("cd %s && gcc -O2 -g -gsplit-dwarf -c %s && gcc pairs.o -o program", temp_folder(),
-	      source_path("selftests/elf/targets/pairs.c"));
 	ck_assert_int_eq(resolve(formatted("exec=%s;inner pair->second", path), &options), 0);
 	assert_text(contents_of(temp_path("pairs.dwo"), NULL), "");
 	fifo_at("pairs.dwo");
 	ck_assert_int_lt(find_value(path), 0);
+	assert_warning("pairs.dwo", "a FIFO");
+}
+
+static int look_for_mapping(void *context maybe_unused, const char *step maybe_unused,
+			    size_t done maybe_unused, size_t total maybe_unused)
+{
+	assert_lacks(contents_of("/proc/self/maps", NULL), "pairs.dwo");
+	return 0;
+}
+
+TEST(test_libdw_never_opens_a_split_unit_s_own_file)
+{
+	const char *path = built_with_split_dwarf("gcc");
+	LIBBPF_OPTS(graft_probe_opts, options, .progress = look_for_mapping);
+
+	/* Only the library's own calls are redirected. */
+	ck_assert_int_eq(rename(temp_path("pairs.dwo"), temp_path("hidden.pairs.dwo")), 0);
+	redirect_path(temp_path("pairs.dwo"), temp_path("hidden.pairs.dwo"));
+	ck_assert_int_eq(resolve(formatted("exec=%s;inner pair->second", path), &options), 0);
+}
+
+TEST(test_a_split_unit_s_file_may_be_compressed_and_move_with_the_program)
+{
+	static const char *const compilers[] = { "gcc", "gcc -gdwarf-4", "clang -O0" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(compilers); i++) {
+		built_with_split_dwarf(compilers[i]);
+		shell("cd %s && objcopy --compress-debug-sections=zstd pairs.dwo && mkdir -p moved && "
+		      "mv program pairs.dwo moved",
+		      temp_folder());
+		ck_assert_int_eq(find_value(temp_path("moved/program")), 0);
+	}
+}
+
+TEST(test_a_missing_or_stale_split_file_is_named_as_the_cause)
+{
+	const char *path = built_with_split_dwarf("gcc");
+	const char *missing = formatted("'%s' is missing", temp_path("pairs.dwo"));
+
+	unlink(temp_path("pairs.dwo"));
+	ck_assert_int_eq(find_value(path), -ENODATA);
+	assert_warning("its DWARF is split", missing);
+	ck_assert_int_eq(resolve(formatted("exec=%s;pairs.c:9", path), NULL), -ENODATA);
+	assert_warning(missing);
+	ck_assert_int_eq(resolve(formatted("exec=%s;inner", path), NULL), 0);
+
+	shell("cd %s && echo 'int other;' | gcc -g -gsplit-dwarf -xc -c - -o pairs.o",
+	      temp_folder());
+	ck_assert_int_eq(find_value(path), -ENODATA);
+	assert_warning("pairs.dwo' is damaged, or from another build");
 }
 
 TEST(test_a_supplement_may_be_truncated_or_a_fifo)
@@ -246,4 +301,17 @@ TEST(test_a_supplement_may_be_truncated_or_a_fifo)
 	fifo_at("common");
 	ck_assert_int_lt(find_value(path), 0);
 	assert_warning(common, "a FIFO");
+	unlink(common);
+	ck_assert_int_lt(find_value(path), 0);
+	assert_warning(formatted("'%s', which is missing", common));
+}
+
+TEST(test_a_supplement_may_have_a_relative_path_and_must_be_of_the_same_build)
+{
+	shell("cd %s && cp %s program && cp program twin && dwz -m common program twin",
+	      temp_folder(), target("elf/pairs"));
+	ck_assert_int_eq(find_value(temp_path("program")), 0);
+	shell("cp %s %s", target("elf/libmarked.so"), temp_path("common"));
+	ck_assert_int_lt(find_value(temp_path("program")), 0);
+	assert_warning("common' is from another build");
 }

@@ -45,6 +45,95 @@ TEST(test_a_file_that_is_not_found_gets_a_hint)
 	ck_assert_int_eq(path_search(formatted("%*s", PATH_MAX, "/"), path, &diag), -ENAMETOOLONG);
 }
 
+/* Builds libtock.so.1 in a folder of the test's. */
+static const char *library_in(const char *folder, const char *flags)
+{
+	shell("cd %s && mkdir -p %s && echo 'int tock;' | "
+	      "gcc %s -shared -nostdlib -Wl,-soname,libtock.so.1 -xc - -o %s/libtock.so.1",
+	      temp_folder(), folder, flags, folder);
+	return temp_path(formatted("%s/libtock.so.1", folder));
+}
+
+static const char *found_for(const char *program)
+{
+	ck_assert_msg(path_search_for_program("libtock.so.1", program, path, &diag) == 0, "%s",
+		      text_of(&diag));
+	return path;
+}
+
+/* Has ldconfig list these folders of the test's, and the library read that cache. */
+static void make_cache(const char *format, const char *folders)
+{
+	shell("cd %s && for folder in %s; do echo $PWD/$folder; done >conf && "
+	      "/sbin/ldconfig -X -i -c %s -C $PWD/cache -f conf",
+	      temp_folder(), folders, format);
+	redirect_path("/etc/ld.so.cache", temp_path("cache"));
+}
+
+TEST(test_a_library_is_found_in_the_linker_s_cache)
+{
+	const char *wanted = library_in("local", "");
+
+	if (is_emulated())
+		skip_test("ldconfig is this machine's");
+	library_in("narrow", "-m32");
+	make_cache("compat", "narrow local");
+	assert_text(found_for(NULL), wanted);
+	make_cache("new", "narrow local");
+	assert_text(found_for(NULL), wanted);
+	assert_text(found_for(temp_path("narrow/libtock.so.1")), temp_path("narrow/libtock.so.1"));
+
+	setenv("LD_LIBRARY_PATH", temp_path("narrow"), 1);
+	assert_text(found_for(NULL), wanted);
+	setenv("LD_LIBRARY_PATH", temp_path("chosen"), 1);
+	wanted = library_in("chosen", "");
+	assert_text(found_for(NULL), wanted);
+}
+
+/* What the dynamic linker loads for a program. */
+static const char *loaded_by(const char *program)
+{
+	return shell("LD_TRACE_LOADED_OBJECTS=1 %s | awk '/libtock/ { printf \"%%s\", $3 }'",
+		     program);
+}
+
+TEST(test_a_program_s_library_is_the_one_that_the_dynamic_linker_loads)
+{
+	static const char *const tags[] = { "enable", "disable" };
+	const char *program = temp_path("program"), *first = library_in("own", "");
+
+	if (is_emulated())
+		skip_test("the dynamic linker is this machine's");
+	library_in("chosen", "");
+	library_in("chosen/glibc-hwcaps/x86-64-v2", "");
+	library_in("chosen/glibc-hwcaps/x86-64-v3", "");
+	for (size_t i = 0; i < ARRAY_SIZE(tags); i++) {
+		shell("echo 'extern int tock; int main(void) { return tock; }' | gcc -xc - -xnone %s "
+		      "-Wl,--%s-new-dtags,-rpath,'/absent:$ORIGIN/own' -o %s",
+		      first, tags[i], program);
+		unsetenv("LD_LIBRARY_PATH");
+		assert_text(found_for(program), first);
+		setenv("LD_LIBRARY_PATH", temp_path("chosen"), 1);
+		assert_text(found_for(program), loaded_by(program));
+	}
+}
+
+TEST(test_the_cache_gives_the_build_that_a_search_of_its_folder_would)
+{
+	const char *wanted;
+
+	if (is_emulated())
+		skip_test("ldconfig is this machine's");
+	library_in("local", "");
+	library_in("local/glibc-hwcaps/x86-64-v2", "");
+	library_in("local/glibc-hwcaps/x86-64-v9", "");
+	setenv("LD_LIBRARY_PATH", temp_path("local"), 1);
+	wanted = formatted("%s", found_for(NULL));
+	unsetenv("LD_LIBRARY_PATH");
+	make_cache("new", "local");
+	assert_text(found_for(NULL), wanted);
+}
+
 KERNEL_TEST(test_links_are_followed_within_the_root_of_a_process)
 {
 	scoped(process_view_close) struct process_view view = {};

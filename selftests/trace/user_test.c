@@ -2,6 +2,8 @@
 /*
  * Probes in a user program, as several compilers built it: one hit a call, with the right values.
  */
+#include <signal.h>
+
 #include "trace/rig.h"
 
 static const char *program;
@@ -124,4 +126,32 @@ KERNEL_TEST(test_pid_keeps_a_probe_to_one_process)
 	while (!counts_of(inside).hits)
 		usleep(1000);
 	ck_assert_uint_eq(counts_of(outside).hits, 0);
+}
+
+KERNEL_TEST(test_pid_outlasts_the_first_thread)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .count = true);
+	struct process *heir = start_program(target("trace/heir"));
+	struct bpf_object *object;
+	struct bpf_link *link;
+
+	await_output(heir, "ready");
+	object = object_of(SPECS(in("heir", formatted("pid=%d;inherit", heir->pid))), &options);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	link = attached(bpf_object__next_program(object, NULL));
+	ck_assert_int_eq(stop_program(heir, SIGUSR1)->status, 0);
+	ck_assert_uint_eq(counts_of(link).hits, 3);
+}
+
+KERNEL_TEST(test_a_usdt_s_globals_floats_and_structs_are_values)
+{
+	const char *ledger = target("attach/ledger");
+	struct trace *trace =
+		trace_specs(SPECS(formatted("exec=%s;shop:books $1 $2 $3", ledger),
+				  formatted("exec=%s;shop:parcel $1 $2[8] $3", ledger)),
+			    GRAFT_PROBE_API_AUTO);
+
+	assert_text(
+		trace_shell(trace, ledger),
+		"books 1=52 2=63 3=-7\nbooks 1=52 2=63 3=-7\nparcel 1=4612811918334230528 2=2 3=-90\n");
 }

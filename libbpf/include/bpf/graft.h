@@ -109,6 +109,12 @@ struct graft_probe_opts {
 	/** Each graft_program__totals() gives what has come since the last. */
 	bool reset_totals;
 	size_t : 0;
+	/**
+	 * Without a PID, look a library's name in `exec=` up as this program would: by its RUNPATH
+	 * and its architecture. The text must last until the object is resolved.
+	 */
+	const char *lookup_program;
+	size_t : 0;
 };
 
 /**

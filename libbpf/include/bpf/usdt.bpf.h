@@ -162,7 +162,10 @@ __weak __hidden int bpf_usdt_arg_cnt(struct pt_regs *ctx)
 	return spec ? spec->arg_cnt : -ESRCH;
 }
 
-/** Returns the size in bytes of argument `arg_num`, counted from 0, or -ENOENT if it has none. */
+/**
+ * Returns the size in bytes of argument `arg_num`, counted from 0, or -ENOENT if it has none. The
+ * size is 0 for an argument that has no integer's size, such as most structs.
+ */
 __weak __hidden int bpf_usdt_arg_size(struct pt_regs *ctx, __u64 arg_num)
 {
 	const struct __bpf_usdt_arg_spec *arg;
@@ -173,7 +176,8 @@ __weak __hidden int bpf_usdt_arg_size(struct pt_regs *ctx, __u64 arg_num)
 
 /**
  * Stores argument `arg_num`, counted from 0 and extended by its sign, in `*res`. Returns 0, -ENOENT
- * if there is no such argument, or the error from reading it; `*res` is then 0.
+ * if there is no such argument, -EINVAL if it is one that cannot be read, such as a struct, or the
+ * error from reading it; `*res` is then 0. A float or a double is stored as its bits.
  */
 __weak __hidden int bpf_usdt_arg(struct pt_regs *ctx, __u64 arg_num, long *res)
 {

@@ -39,6 +39,11 @@ int debug_guard(int (*work)(void *context), void *context, struct diag *diag)
 	return work(context);
 }
 
+const char *debug_missing_part(struct debug_info *info, uint64_t address)
+{
+	return NULL;
+}
+
 int debug_expect(struct debug_info *info, const char *pattern)
 {
 	return 0;

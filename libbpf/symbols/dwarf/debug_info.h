@@ -59,6 +59,9 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
 		   struct dwarf_site *site);
 
+/* After a search: why the .dwo file for an address, or with 0 for any, was of no use. Or NULL. */
+const char *debug_missing_part(struct debug_info *info, uint64_t address);
+
 /* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
 int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset);
 

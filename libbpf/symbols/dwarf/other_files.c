@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * Left to itself, libdw would open these files even if they are FIFOs, and map them, so that
- * truncating one raises SIGBUS. It can be handed a supplement. A .dwo file it must open itself, so
- * that is looked at before, and its mapping is replaced by a copy straight after.
+ * truncating one raises SIGBUS. It can be handed a supplement. A .dwo file it must open itself, by
+ * the name in the skeleton unit, so for that moment the name leads to a private copy in memory.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/other_files.h"
@@ -10,9 +10,13 @@
 #include <stdio.h>
 #include <sys/mman.h>
 
-#include "base/file.h"
+#include <bpf/libbpf.h>
+
 #include "elf/debug_file.h"
 #include "elf/debug_sections.h"
+
+/* All stay in memory, and many skeletons could name one large file. */
+enum { SPLIT_LIMIT_GIB = 4 };
 
 int debug_open_supplement(struct debug_info *info, struct diag *diag)
 {
@@ -42,52 +46,93 @@ static const char *text_of(Dwarf_Die *die, unsigned int attribute)
 	return dw.formstring(dw.attr(die, attribute, &found));
 }
 
-static int open_split_file(Dwarf_Die *skeleton, struct stat *status)
+/* The libelf data of the string section that holds `text`, or NULL. */
+static Elf_Data *strings_with(const struct debug_info *info, const char *text)
+{
+	static const char *const names[] = { ".debug_str", ".debug_line_str" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		const struct elf_section *section = elf_section_named(info->file, names[i]);
+
+		if (section && (uintptr_t)text - (uintptr_t)section->data < section->size)
+			return elf_getdata(elf_getscn(info->file->handle, section->index), NULL);
+	}
+	return NULL;
+}
+
+/*
+ * Has libdw link the skeleton to its unit in the file `fd`, by showing it other strings: zeros, but
+ * for that file's path in place of `name`. Returns 1, 0 if the unit is not there, or a shortage.
+ */
+static int link_split_unit(Dwarf_Die *skeleton, Elf_Data *strings, const char *name, int fd,
+			   Dwarf_Die *split)
+{
+	enum { PATH_ROOM = 64 };
+	Elf_Data real = *strings;
+	size_t size = real.d_size + PATH_ROOM;
+	char *shown = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int result;
+
+	if (shown == MAP_FAILED)
+		return -ENOMEM;
+	snprintf(shown + (name - (char *)real.d_buf), PATH_ROOM, "/proc/thread-self/fd/%d", fd);
+	strings->d_buf = shown;
+	strings->d_size = size;
+	errno = 0;
+	result =
+		!dw.cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->addr;
+	result = !result && is_shortage(-errno) ? -errno : result;
+	*strings = real;
+	munmap(shown, size);
+	return result;
+}
+
+static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_Die *split,
+			   struct diag *diag)
 {
 	const char *name =
 		text_of(skeleton, DW_AT_dwo_name) ?: text_of(skeleton, DW_AT_GNU_dwo_name);
-	const char *folder = name && *name == '/' ? "" : text_of(skeleton, DW_AT_comp_dir);
-	char path[PATH_MAX];
-	DIAG(ignored);
+	Elf_Data *strings = name ? strings_with(info, name) : NULL;
+	scoped(elf_file_close) struct elf_file file = {};
+	auto_close int copy = -1;
+	int linked;
 
-	if (!name || !folder || snprintf(path, sizeof(path), "%s/%s", folder, name) >= PATH_MAX)
-		return -ENOENT;
-	return input_open(path, INPUT_FILE, status, &ignored);
+	if (!strings)
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "a .dwo file's name is unreadable");
+	if (info->split_bytes > (uint64_t)SPLIT_LIMIT_GIB << 30)
+		return diag_fail(diag, -EFBIG, "its .dwo files have more than %d GiB",
+				 SPLIT_LIMIT_GIB);
+	if (elf_open_split_file(&file, info->program, text_of(skeleton, DW_AT_comp_dir) ?: "", name,
+				diag))
+		return diag->code;
+	copy = elf_copy_for_libdw(&file, diag);
+	if (copy < 0)
+		return diag_within(diag, "'%s'", file.path);
+	info->split_bytes += lseek(copy, 0, SEEK_END);
+	linked = link_split_unit(skeleton, strings, name, copy, split);
+	if (linked <= 0)
+		return linked
+			       ?: diag_fail(diag, -ESTALE, "'%s' is damaged, or from another build",
+					    file.path);
+	libdw_catch_shortage(dw.cu_getdwarf(split->cu));
+	return 0;
 }
 
-/* Where libelf could not map the file it has read it, and then the address is no page's. */
-static int replace_mapping(Elf *elf, int fd, const struct stat *status)
+/* Returns 0 or -ENOMEM. */
+static int add_split_unit(struct debug_info *info, Dwarf_Die *skeleton)
 {
-	size_t size = 0;
-	char *mapped = elf_rawfile(elf, &size);
-	void *copy;
-	int err;
+	struct split_unit unit = { .skeleton = skeleton->addr };
+	DIAG(diag);
+	int err = read_split_unit(info, skeleton, &unit.die, &diag);
 
-	if (!mapped || (off_t)size != status->st_size)
-		return -ESTALE;
-	if ((uintptr_t)mapped % getpagesize())
-		return 0;
-	copy = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	if (copy == MAP_FAILED)
-		return -errno;
-	err = file_read_at(fd, 0, copy, size);
-	if (!err && mremap(copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, mapped) == MAP_FAILED)
-		err = -errno;
-	if (err)
-		munmap(copy, size);
-	return err;
-}
-
-static int read_split_unit(Dwarf_Die *skeleton, Dwarf_Die *split)
-{
-	struct stat status;
-	auto_close int fd = open_split_file(skeleton, &status);
-
-	if (fd < 0)
-		return fd;
-	if (dw.cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) || !split->addr)
-		return -ENOENT;
-	return replace_mapping(dw.getelf(dw.cu_getdwarf(split->cu)), fd, &status);
+	if (is_shortage(err))
+		return -ENOMEM;
+	if (err) {
+		unit.die = *skeleton;
+		unit.fault = arena_printf(&info->arena, "its DWARF is split, and %s",
+					  diag_reason(&diag).text);
+	}
+	return err && !unit.fault ? -ENOMEM : vector_push(&info->splits, unit);
 }
 
 void unit_follow_skeleton(struct debug_info *info, Dwarf_Die *unit)
@@ -96,15 +141,16 @@ void unit_follow_skeleton(struct debug_info *info, Dwarf_Die *unit)
 	size_t at =
 		PARTITION_POINT(i, info->splits.count, info->splits.items[i].skeleton < unit->addr);
 
-	if (at == info->splits.count) {
-		Dwarf_Die split;
-		int err = read_split_unit(unit, &split);
-
-		if (is_shortage(err) ||
-		    vector_push(&info->splits,
-				(struct split_unit){ unit->addr, err ? *unit : split }))
-			libdw_abandon_work();
-	}
+	if (at == info->splits.count && add_split_unit(info, unit))
+		libdw_abandon_work();
 	*unit = info->splits.items[at].die;
+}
+
+const char *debug_missing_part(struct debug_info *info, uint64_t address)
+{
+	vector_for_each(unit, &info->splits)
+		if (unit->fault && (!address || die_covers(&unit->die, address, END_EXCLUDED)))
+			return unit->fault;
+	return NULL;
 }
 #endif

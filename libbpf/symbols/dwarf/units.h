@@ -34,6 +34,7 @@ struct unit_range {
 struct split_unit {
 	const void *skeleton;
 	Dwarf_Die die; /* the skeleton's own if the .dwo file is of no use */
+	const char *fault; /* and then why; else NULL */
 };
 
 /* Where the symbols put a global variable. Each is an address in the file, or 0. */
@@ -46,6 +47,7 @@ struct global_symbol {
 struct debug_info {
 	Dwarf *dwarf, *supplement;
 	VECTOR(struct split_unit) splits;
+	uint64_t split_bytes; /* of their files */
 	struct elf_file *file;
 	const struct elf_file *program;
 	const struct progress *progress;

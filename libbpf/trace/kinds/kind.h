@@ -18,6 +18,7 @@ struct attachment {
 	size_t count;
 	int *refusals; /* zeroed; a way that can go on without a site stores its errno here */
 	struct perf_attachment how; /* the program, its cookie, and the process */
+	pid_t process; /* of pid=, though `how` may be for every process; or -1 */
 	bool is_ready_made;
 	struct diag *diag;
 };

@@ -2,7 +2,7 @@
 /* USDTs: uprobes at the places that a program's notes name, with arguments that they describe. */
 #include <inttypes.h>
 
-#include "attach/usdt_arguments.h"
+#include "attach/usdt_globals.h"
 #include "attach/usdt_semaphores.h"
 #include "trace/kinds/breakpoints.h"
 #include "trace/resolve/values.h"
@@ -12,67 +12,82 @@ static bool claims(const struct specification *specification)
 	return specification->exec && specification->point.kind == POINT_TRACEPOINT;
 }
 
-static const struct expression *argument_value(const struct usdt_argument *argument,
-					       struct arena *arena)
+/* The value or, of an argument in memory, the address. */
+static const struct expression *operand_value(const struct usdt_argument *argument,
+					      struct arena *arena)
 {
 	const struct expression *value = expression_field(arena, argument->base, sizeof(long));
 
-	if (argument->operand == USDT_CONSTANT || argument->operand == USDT_REGISTER)
-		return argument->operand == USDT_REGISTER
-			       ? value
-			       : expression_constant(arena, argument->value);
+	if (argument->obstacle)
+		return expression_unknown(arena, "%s", argument->obstacle);
+	if (argument->operand == USDT_CONSTANT)
+		return expression_constant(arena, argument->value);
 	if (argument->operand == USDT_INDEXED)
 		value = expression_binary(
 			arena, EXPRESSION_ADD, value,
 			expression_with(arena, EXPRESSION_SHIFT_LEFT,
 					expression_field(arena, argument->index, sizeof(long)),
 					argument->scale_shift));
-	return expression_load(arena,
-			       expression_with(arena, EXPRESSION_ADD, value, argument->value),
-			       argument->size);
+	return expression_with(arena, EXPRESSION_ADD, value, argument->value);
+}
+
+/* A note gives only the size of a struct, so that is an array of bytes. */
+static int type_of(const struct value_source *source, const struct usdt_argument *argument,
+		   struct source_type *type, struct diag *diag)
+{
+	struct type_facts facts = { TYPE_FLOAT, argument->size == 4 ? "float" : "double",
+				    .size = argument->size };
+
+	if (usdt_is_scalar(argument) && !argument->is_float)
+		return integer_type(source, argument->size, argument->is_signed, type, diag);
+	if (!usdt_is_scalar(argument)) {
+		facts = (struct type_facts){ TYPE_ARRAY, .length = argument->size };
+		if (integer_type(source, 1, false, &facts.target, diag))
+			return diag->code;
+	}
+	return type_new(source, facts, type, diag);
 }
 
 static int locate(const struct value_source *source, const struct node *origin,
 		  struct variable *variable, struct diag *diag)
 {
+	const struct usdt_arguments *arguments = source->record;
 	const struct usdt_argument *argument;
-	struct usdt_arguments arguments;
 
 	if (origin->kind != NODE_ARGUMENT)
 		return diag_fail(diag, -ENOENT,
 				 "a USDT has no '%s': its arguments are $1, $2 and so on",
 				 origin->name);
-	if (usdt_parse_arguments(source->record, architecture_of_host(), &arguments, diag))
-		return diag->code;
-	if (origin->number > arguments.count)
+	if (origin->number > arguments->count)
 		return diag_fail(diag, -ENOENT, "'%s' has no $%s: it has %zu arguments",
-				 source->site->point, origin->name, arguments.count);
-	argument = &arguments.items[origin->number - 1];
-	variable_set(variable, false, argument_value(argument, source->resolver->results));
-	return integer_type(source, argument->size, argument->is_signed, &variable->type, diag);
+				 source->site->point, origin->name, arguments->count);
+	argument = &arguments->items[origin->number - 1];
+	variable_set(variable, usdt_is_in_memory(argument),
+		     operand_value(argument, source->resolver->results));
+	return type_of(source, argument, &variable->type, diag);
 }
 
 static int for_each_argument(const struct value_source *source, type_part_visitor visit,
-			     void *context, struct diag *diag)
+			     void *context, struct diag *diag maybe_unused)
 {
 	static const char names[USDT_ARGUMENT_LIMIT][3] = { "1", "2", "3", "4",	 "5",  "6",
 							    "7", "8", "9", "10", "11", "12" };
-	struct usdt_arguments arguments = {};
-	int result = usdt_parse_arguments(source->record, architecture_of_host(), &arguments, diag);
+	const struct usdt_arguments *arguments = source->record;
+	int result = 0;
 
-	for (size_t i = 0; !result && i < arguments.count; i++)
+	for (size_t i = 0; !result && i < arguments->count; i++)
 		result = visit(&(struct type_part){ .name = names[i] }, context);
 	return result;
 }
 
 static int add_site(struct resolver *resolver, struct resolution *resolution,
 		    const struct image *image, const struct usdt_site *found,
-		    struct value_outcomes *outcomes)
+		    const struct usdt_arguments *arguments, struct value_outcomes *outcomes)
 {
 	static const struct value_operations operations = { locate, for_each_argument };
 	const struct point *point = &resolution->specification->point;
 	const struct code_symbol *symbol = image_symbol_at(image, found->address);
-	struct value_source source = { &operations, resolver, .record = found->arguments };
+	struct value_source source = { &operations, resolver, .record = arguments };
 	struct graft_site site = { .name = point->text,
 				   .point = point->text,
 				   .binary = arena_strdup(resolver->results,
@@ -106,6 +121,8 @@ static int resolve(struct resolver *resolver, struct resolution *resolution)
 	struct diag *diag = resolver->catalog.diag;
 	struct value_outcomes outcomes = {};
 	auto_vector usdt_site_list found = {};
+	scoped(usdt_globals_release) struct usdt_globals globals = {};
+	struct usdt_arguments arguments;
 
 	if (image_get(&resolver->catalog, &key, &image))
 		return diag->code;
@@ -113,8 +130,10 @@ static int resolve(struct resolver *resolver, struct resolution *resolution)
 			    specification->point.function, &found, diag))
 		return diag_within(diag, "USDT '%s' in '%s'", specification->point_text,
 				   image->binary.location.name);
+	globals.binary = &image->binary;
 	vector_for_each(site, &found)
-		if (add_site(resolver, resolution, image, site, &outcomes))
+		if (usdt_site_arguments(&globals, site, &arguments, diag) ||
+		    add_site(resolver, resolution, image, site, &arguments, &outcomes))
 			return diag->code;
 	return values_check(specification, &outcomes, diag);
 }
@@ -129,7 +148,7 @@ static int raise_semaphores(const struct attachment *work)
 		return 0;
 	return binary_open(&binary, site->binary, work->diag)
 		       ?: usdt_find_sites(&binary, site->group, site->symbol, &sites, work->diag)
-				  ?: usdt_secure_semaphores(work->link, work->how, &binary, &sites, work->diag);
+				  ?: usdt_secure_semaphores(work->link, work->how, work->process, &binary, &sites, work->diag);
 }
 
 const struct probe_kind usdt_kind = {

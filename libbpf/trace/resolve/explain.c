@@ -67,13 +67,15 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 	const struct specification *specification = resolution->specification;
 	const struct point *point = &specification->point;
 	bool needs_debug = point->file || point->kind == POINT_LINE;
+	const char *absence = image_debug_absence(image, 0);
+	bool lacks_debug = needs_debug && (!image->debug || absence);
 
 	if (resolution->sites.count)
 		return explain_all_skipped(resolution, diag);
-	diag_fail(diag, needs_debug && !image->debug ? -ENODATA : -ENOENT, "cannot probe '%s'",
+	diag_fail(diag, lacks_debug ? -ENODATA : -ENOENT, "cannot probe '%s'",
 		  specification->point_text);
-	if (needs_debug && !image->debug)
-		return diag_because(diag, "that takes DWARF: %s", image->debug_absence ?: "");
+	if (lacks_debug)
+		return diag_because(diag, "that takes DWARF: %s", absence ?: "");
 	if (point->kind == POINT_LINE)
 		return diag_because(diag, "no code in '%s' starts at that line; try one nearby",
 				    image->name);
@@ -87,9 +89,9 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 		suggest_symbol(image, point->function, diag);
 	if (!specification->inlines)
 		return diag_hint(diag, "inlines=no leaves inlined copies out");
-	if (image->debug_absence && !*diag->fix)
+	if (absence && !*diag->fix)
 		return diag_hint(diag, "if it is inlined everywhere, finding it takes DWARF: %s",
-				 image->debug_absence);
+				 absence);
 	return diag->code;
 }
 
@@ -177,14 +179,14 @@ static const char *find_caveat(struct resolution *resolution, const draft_list *
 
 	vector_for_each(draft, drafts) {
 		struct image *image = draft->image;
+		const char *absence = image_debug_absence(image, 0);
 
 		is_described |= draft->dwarf.unit != NULL;
-		if (!image->debug_absence)
+		if (!absence)
 			continue;
 		resolution->tells_caveat &= !image->absence_was_told;
 		image->absence_was_told = true;
-		return arena_printf(arena, "inlined copies are not covered: %s",
-				    image->debug_absence);
+		return arena_printf(arena, "inlined copies are not covered: %s", absence);
 	}
 	if (specification->exec && !is_described)
 		return "inlined copies are not covered: the DWARF leaves this function out; build its "

@@ -10,13 +10,13 @@
 
 static int lacks_dwarf(const struct draft *draft, const char *why, struct diag *diag)
 {
-	const struct image *image = draft->image;
+	const char *absence = image_debug_absence(draft->image, draft->address);
 
-	if (image->debug)
+	if (draft->image->debug && !absence)
 		return diag_fail(diag, -ENODATA, "the DWARF does not describe this part of '%s'",
 				 draft->symbol->name);
 	diag_fail(diag, -ENODATA, "that takes DWARF%s", why);
-	return image->debug_absence ? diag_because(diag, "%s", image->debug_absence) : -ENODATA;
+	return absence ? diag_because(diag, "%s", absence) : -ENODATA;
 }
 
 static int function_from_btf(const struct value_source *source, struct source_type *function,

@@ -43,6 +43,7 @@ static struct attachment attachment_for(const struct job *job, size_t variant,
 				   sites,
 				   count,
 				   .how = perf_attachment_for(job->prog, 0),
+				   .process = job->probe->specification.pid ?: -1,
 				   .is_ready_made = job->probes->is_ready_made,
 				   .diag = job->diag };
 

@@ -200,12 +200,19 @@ static int describe_plain_program(struct preparation *work)
 }
 
 /*
- * Where the kernel keeps a uprobe to its process, others do not pay for the breakpoint. It finds a
- * process's memory through the first thread, so that has to be alive.
+ * Where the kernel keeps a uprobe to its process, others do not pay for the breakpoint. But it
+ * knows the process by its first thread. Only a multi link, from Linux 6.12, goes on firing when
+ * that exits, and even it must find the thread alive.
  */
 static int keep_to_process(struct preparation *work, pid_t pid)
 {
-	if (work->probe->kind->is_in_process && process_live_thread(pid) == pid) {
+	bool may_bind = work->probe->kind->is_in_process && kernel_version() >= LINUX(6, 12) &&
+			work->probes->options.api == GRAFT_PROBE_API_AUTO;
+	int has_multi = may_bind ? load_has(work->load, FEATURE_UPROBE_MULTI) : 0;
+
+	if (has_multi < 0)
+		return has_multi;
+	if (has_multi && process_live_thread(pid) == pid) {
 		work->probe->attach_pid = pid;
 		return 0;
 	}

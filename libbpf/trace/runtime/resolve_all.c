@@ -109,6 +109,7 @@ int resolve_sites(struct load *load)
 	if (!probes)
 		return 0;
 	resolver.results = &probes->arena;
+	resolver.catalog.lookup_program = probes->options.lookup_program;
 	resolver.lookup_pid = probes->options.lookup_pid;
 	resolver.catalog.offline = probes->options.offline;
 	resolver.catalog.progress =

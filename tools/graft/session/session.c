@@ -69,6 +69,7 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 		    .count = options->count || options->verb == VERB_RUN,
 		    .samples = !options->count, .kernel_stack = wants_stacks(options),
 		    .user_stack = wants_stacks(options), .lookup_pid = options->pid,
+		    .lookup_program = options->command ? options->command[0] : NULL,
 		    .skip_unprobeable = true, .table_size = options->table_size,
 		    .reset_totals = options->interval_ms != 0);
 
