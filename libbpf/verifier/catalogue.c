@@ -69,11 +69,11 @@ static const struct rule rules[] = {
 	/* Who may call what. */
 	RULE("unknown func ", HELPER_BARRED, examine_helper),
 	RULE("cannot use helper", HELPER_BARRED, examine_helper),
-	RULE("helper call is not allowed in probe", HELPER_BARRED_HERE),
+	RULE("helper call is not allowed in probe", HELPER_BARRED_HERE, examine_hook),
 	RULE("supported only for fentry", HELPER_BARRED_HERE),
 	RULE("not supported for program type", HELPER_BARRED_HERE),
 	RULE("cannot update sockmap in this context", SOCKMAP_BARRED, examine_sockmap),
-	RULE("css_task_iter is only allowed", HELPER_BARRED_HERE),
+	RULE("css_task_iter is only allowed", HELPER_BARRED_HERE, examine_hook),
 	RULE("calling kernel function * is not allowed", KFUNC_BARRED),
 	RULE("() is not allowed;", KFUNC_BARRED),
 	RULE("might sleep", SLEEPS, examine_sleep),
@@ -122,7 +122,7 @@ static const struct rule rules[] = {
 	RULE("bpf_preempt_enable* missing", SECTION_OPEN, examine_section),
 	RULE("unmatched ", SECTION_UNOPENED),
 	RULE("irq flag on stack", IRQ_PLACE),
-	RULE("expected an initialized irq flag", IRQ_UNSAVED),
+	RULE("expected an initialized irq flag", IRQ_UNSAVED, examine_saved_state),
 	RULE("expected uninitialized irq flag", IRQ_SAVED),
 	RULE("irq flag", IRQ_FLAG),
 	RULE("irq state out of order", IRQ_ORDER),
@@ -495,7 +495,7 @@ static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
 {
 	const struct inlining *inlining = listing_inlining(inquiry->listing, insn);
 	struct finding *finding = inquiry->finding;
-	struct name callee;
+	struct name callee = {};
 
 	if (!listing_is_in_header(inquiry->listing, insn) || finding->mark_count == MARK_LIMIT)
 		return;
@@ -508,7 +508,9 @@ static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
 		    listing_inlining(inquiry->listing, finding->marks[i].insn)->line ==
 			    inlining->line)
 			return;
-	snprintf(callee.text, sizeof(callee.text), "%.60s()", inlining->name);
+	/* A name with underscores comes out of a macro, and means nothing to the reader. */
+	if (*inlining->name != '_')
+		snprintf(callee.text, sizeof(callee.text), "%.60s()", inlining->name);
 	/* BPF_PROG() and the like inline the program's body under a name with underscores. */
 	if (!text_starts_with(inlining->name, "____"))
 		finding_mark(finding, NOTE_INLINED, insn)->subject = callee;

@@ -202,6 +202,10 @@ bool examine_global_argument(struct inquiry *inquiry)
 
 	if (would_do_unless_null(inquiry, got))
 		return conclude(inquiry, CAUSE_MAY_BE_NULL) && examine_null(inquiry);
+	if (reason_has(inquiry, "expected=fp"))
+		finding_set(inquiry->finding, "memory", "a variable or a map's value");
+	else if (reason_has(inquiry, "expected=ptr_, trusted_ptr_"))
+		finding_set(inquiry->finding, "tag", "__arg_trusted");
 	return text_starts_with(got, "untrusted_") ||
 	       (!strstr(got, "or_null") && !is_kernel_pointer(got));
 }
@@ -238,6 +242,18 @@ bool examine_map_type(struct inquiry *inquiry)
 bool examine_tail_call_map(struct inquiry *inquiry)
 {
 	return text_equal(inquiry->callee, "bpf_tail_call") && examine_map_type(inquiry);
+}
+
+bool examine_hook(struct inquiry *inquiry)
+{
+	if (text_equal(inquiry->callee, "bpf_d_path"))
+		finding_set(
+			inquiry->finding, "hooks",
+			"programs on a few of the kernel's functions, such as security_file_open(), and in newer kernels from iterators and the LSM hooks that may sleep");
+	else if (reason_has(inquiry, "bpf_lsm, bpf_iter and sleepable"))
+		finding_set(inquiry->finding, "hooks",
+			    "LSM programs, iterators and sleepable programs such as fentry.s");
+	return true;
 }
 
 bool examine_sockmap(struct inquiry *inquiry)

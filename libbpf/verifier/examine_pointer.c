@@ -208,6 +208,12 @@ static bool examine_former_pointer(struct inquiry *inquiry, const struct value *
 
 	if (!origin->first_state || !origin->is_pointer)
 		return false;
+	if (is_slice &&
+	    mark_overwriting(inquiry, NOTE_DYNPTR_OVERWRITTEN,
+			     flow_register(&inquiry->flow, origin->step, BPF_REG_1), DYNPTR_SIZE)) {
+		mark_origin(inquiry, origin);
+		return conclude(inquiry, CAUSE_SLICE_OVERWRITTEN);
+	}
 	call = is_slice ? last_call_of(&inquiry->flow, origin->step,
 				       NAMES("bpf_ringbuf_submit_dynptr",
 					     "bpf_ringbuf_discard_dynptr", "bpf_dynptr_write",
@@ -364,6 +370,15 @@ static int written_argument(const struct inquiry *inquiry)
 	return -1;
 }
 
+static bool may_write_slice(const struct inquiry *inquiry)
+{
+	enum bpf_prog_type type = inquiry->listing->type;
+
+	return type == BPF_PROG_TYPE_SCHED_CLS || type == BPF_PROG_TYPE_SCHED_ACT ||
+	       type == BPF_PROG_TYPE_LWT_XMIT || type == BPF_PROG_TYPE_SK_SKB ||
+	       last_call_of(&inquiry->flow, -1, NAMES("bpf_dynptr_from_skb*")) < 0;
+}
+
 bool examine_read_only(struct inquiry *inquiry)
 {
 	const struct listed_symbol *map = map_of_call(inquiry, inquiry->step);
@@ -389,8 +404,11 @@ bool examine_read_only(struct inquiry *inquiry)
 		return conclude(inquiry, CAUSE_READ_ONLY_GLOBAL);
 	}
 	mark_origin(inquiry, origin);
-	if (text_equal(value_callee(&inquiry->flow, origin), "bpf_dynptr_slice"))
+	if (text_equal(value_callee(&inquiry->flow, origin), "bpf_dynptr_slice")) {
+		if (may_write_slice(inquiry))
+			finding_set_function(inquiry->finding, "instead", "bpf_dynptr_slice_rdwr");
 		return conclude(inquiry, CAUSE_READ_ONLY_SLICE);
+	}
 	return !value_was(origin, "*ptr_*") || conclude(inquiry, CAUSE_READ_ONLY_KERNEL);
 }
 

@@ -509,7 +509,7 @@ static long opaque_maker(const struct inquiry *inquiry, const struct address *ad
 			if (address->origin->kind == VALUE_ARGUMENT
 				    ? place->base->kind == VALUE_FRAME
 				    : place->base == address->origin && place->offset <= byte &&
-					      place->offset > byte - 16)
+					      place->offset > byte - DYNPTR_SIZE)
 				return step;
 		}
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What has to come in pairs: references, locks, critical sections and dynptrs. */
+/* What has to come in pairs: references, locks and critical sections. */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -69,18 +69,6 @@ bool examine_lost_protection(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_PROTECTION_ENDED);
 }
 
-static bool is_same_place(const struct value *a, const struct value *b)
-{
-	return a->base == b->base && a->offset == b->offset;
-}
-
-static bool blame_closer(struct inquiry *inquiry, const struct section *held)
-{
-	mark_call(inquiry, NOTE_LOCK_TAKEN, open_step(inquiry, held), "opener");
-	finding_set_function(inquiry->finding, "closer", held->closer);
-	return conclude(inquiry, CAUSE_UNLOCK_KIND);
-}
-
 bool examine_lock(struct inquiry *inquiry)
 {
 	long latest = -1, saving = open_step(inquiry, &sections[SAVING_LOCK]);
@@ -88,7 +76,7 @@ bool examine_lock(struct inquiry *inquiry)
 	if (saving >= 0 && text_equal(inquiry->callee, "bpf_local_irq_restore") &&
 	    is_same_place(flow_register(&inquiry->flow, saving, BPF_REG_2),
 			  inquiry_register(inquiry, BPF_REG_1)))
-		return blame_closer(inquiry, &sections[SAVING_LOCK]);
+		conclude(inquiry, CAUSE_RESTORED_UNDER_LOCK);
 	for (size_t i = 0; i < LOCK_SECTIONS; i++)
 		latest = MAX(latest, open_step(inquiry, &sections[i]));
 	if (latest >= 0)
@@ -108,7 +96,13 @@ bool examine_unlock(struct inquiry *inquiry)
 			return examine_lock(inquiry);
 		held = &sections[i];
 	}
-	return !held || blame_closer(inquiry, held);
+	if (!held)
+		return true;
+	mark_call(inquiry, NOTE_LOCK_TAKEN, open_step(inquiry, held), "opener");
+	finding_set_function(inquiry->finding, "closer", held->closer);
+	if (text_equal(inquiry->callee, sections[SAVING_LOCK].closer))
+		finding_set_function(inquiry->finding, "restorer", "bpf_local_irq_restore");
+	return conclude(inquiry, CAUSE_UNLOCK_KIND);
 }
 
 bool examine_section(struct inquiry *inquiry)
@@ -164,96 +158,6 @@ bool examine_sleep(struct inquiry *inquiry)
 		finding_set(inquiry->finding, "section", "%s", inquiry->listing->sleepable_section);
 	if (text_equal(inquiry->callee, "bpf_copy_from_user"))
 		finding_set_function(inquiry->finding, "instead", "bpf_probe_read_user");
-	return true;
-}
-
-/* Some kernels count the argument from 0 and some from 1, so it is sought by its use instead. */
-static int dynptr_register(const struct inquiry *inquiry)
-{
-	if (reason_has(inquiry, " as R"))
-		return inquiry->reg;
-	if (text_equal(inquiry->callee, "bpf_dynptr_read"))
-		return BPF_REG_3;
-	return glob_matches("bpf_*dynptr*", inquiry->callee) ? BPF_REG_1 : -1;
-}
-
-/* Whether the operand is a variable whose address no call on the whole path has been given. */
-static bool is_untouched(const struct inquiry *inquiry)
-{
-	const struct flow *flow = &inquiry->flow;
-
-	if (inquiry->operand->base->kind != VALUE_FRAME || flow->steps.items[0].insn ||
-	    inquiry->operand->base != flow_register(flow, 0, BPF_REG_10))
-		return false;
-	for (uint32_t step = 0; step < inquiry->step; step++)
-		for (int i = BPF_REG_1; i <= BPF_REG_5 && *flow_callee(flow, step); i++)
-			if (flow_register(flow, step, i)->base == inquiry->operand->base)
-				return false;
-	return true;
-}
-
-bool examine_iterator(struct inquiry *inquiry)
-{
-	if (matches_any(NAMES("bpf_iter_*_next", "bpf_iter_*_destroy"), inquiry->callee))
-		inquiry_focus(inquiry, BPF_REG_1);
-	return !is_untouched(inquiry) || conclude(inquiry, CAUSE_ITERATOR_NEVER_SET);
-}
-
-bool examine_dynptr_place(struct inquiry *inquiry)
-{
-	if (inquiry->reg < 0 && text_equal(inquiry->callee, "bpf_dynptr_read"))
-		inquiry_focus(inquiry, dynptr_register(inquiry));
-	if (inquiry->operand->kind == VALUE_CONSTANT && !inquiry->operand->offset)
-		conclude(inquiry, CAUSE_NULL_GIVEN);
-	return true;
-}
-
-/* The end of a function counts as overwriting its frame. */
-bool examine_overwriting(struct inquiry *inquiry)
-{
-	if (insn_is_exit(inquiry->insn))
-		return conclude(inquiry, CAUSE_DYNPTR_ABANDONED);
-	if (*inquiry->callee &&
-	    !matches_any(NAMES("bpf_dynptr_from_*", "bpf_dynptr_clone", "*_dynptr"),
-			 inquiry->callee))
-		return conclude(inquiry, CAUSE_DYNPTR_AS_BUFFER);
-	return true;
-}
-
-bool examine_dynptr(struct inquiry *inquiry)
-{
-	const struct flow *flow = &inquiry->flow;
-	long release = last_call_of(
-		flow, -1, NAMES("bpf_ringbuf_submit_dynptr", "bpf_ringbuf_discard_dynptr"));
-
-	if (inquiry->finding->cause == CAUSE_DYNPTR_BORROWED) {
-		for (int i = BPF_REG_1; i <= BPF_REG_5; i++)
-			if (value_was(inquiry_register(inquiry, i), "dynptr_ptr"))
-				return true;
-		return conclude(inquiry, CAUSE_DYNPTR_PLACE);
-	}
-	inquiry_focus(inquiry, dynptr_register(inquiry));
-	if (text_starts_with(inquiry->callee, "bpf_ringbuf_"))
-		finding_set_function(inquiry->finding, "maker", "bpf_ringbuf_reserve_dynptr");
-	else if (text_starts_with(inquiry->callee, "bpf_dynptr_file_"))
-		finding_set_function(inquiry->finding, "maker", "bpf_dynptr_from_file");
-	if (is_untouched(inquiry))
-		return conclude(inquiry, CAUSE_DYNPTR_NEVER_SET);
-	if (release < 0 ||
-	    !is_same_place(flow_register(flow, release, BPF_REG_1), inquiry->operand))
-		return true;
-	mark_call(inquiry, NOTE_GIVEN_UP, release, "voider");
-	return conclude(inquiry, CAUSE_DYNPTR_RELEASED);
-}
-
-bool examine_dynptr_kind(struct inquiry *inquiry)
-{
-	const char *kind = finding_fact(inquiry->finding, "kind");
-
-	if (text_equal(kind, "ringbuf"))
-		finding_set_function(inquiry->finding, "maker", "bpf_ringbuf_reserve_dynptr");
-	else if (text_equal(kind, "file"))
-		finding_set_function(inquiry->finding, "maker", "bpf_dynptr_from_file");
 	return true;
 }
 

@@ -66,6 +66,17 @@ void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const cha
 	mark_step(inquiry, note, step)->subject = name_from(finding_fact(inquiry->finding, key));
 }
 
+/* Any call that is given a variable's address counts as filling it, but few are sure to. */
+static enum note note_of_filling(const char *callee)
+{
+	if (matches_any(NAMES("bpf_loop", "bpf_for_each_map_elem", "bpf_find_vma",
+			      "bpf_user_ringbuf_drain"),
+			callee))
+		return NOTE_CALLBACK_OPTIONAL;
+	return matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*"), callee) ? NOTE_COMES_FROM
+										: NOTE_FILLED;
+}
+
 void mark_origin(struct inquiry *inquiry, const struct value *value)
 {
 	const struct value *origin = value_origin(value);
@@ -83,13 +94,9 @@ void mark_origin(struct inquiry *inquiry, const struct value *value)
 	name = name_of_value(inquiry, origin);
 	if (!*name.text && !*flow_callee(&inquiry->flow, step))
 		return;
-	/* Any call that is given a variable's address counts as filling it, but few are sure to. */
 	mark = mark_step(inquiry,
-			 origin->filled_at &&
-					 !matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*"),
-						      flow_callee(&inquiry->flow, step))
-				 ? NOTE_FILLED
-				 : NOTE_COMES_FROM,
+			 origin->filled_at ? note_of_filling(flow_callee(&inquiry->flow, step))
+					   : NOTE_COMES_FROM,
 			 step);
 	if (*name.text)
 		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.60s'", name.text);

@@ -39,7 +39,8 @@ examiner examine_slice_size, examine_global_argument, examine_unlock, examine_re
 examiner examine_section_age, examine_lock, examine_section, examine_rcu, examine_target;
 examiner examine_sockmap, examine_trap, examine_dynptr_place, examine_overwriting, examine_iterator;
 examiner examine_insertion, examine_whole, examine_packet_write, examine_kernel_write;
-examiner examine_lost_protection, examine_context_as_memory, examine_tail_call_map;
+examiner examine_lost_protection, examine_context_as_memory, examine_tail_call_map, examine_hook;
+examiner examine_saved_state;
 examiner examine_complexity, examine_loop, examine_back_edge, examine_stack, examine_recursion;
 
 /* Returns true, for an examiner to return. */
@@ -76,6 +77,12 @@ void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const cha
 
 /* Marks where a value was read or returned, if it was. A function becomes the fact "source". */
 void mark_origin(struct inquiry *inquiry, const struct value *value);
+
+enum { DYNPTR_SIZE = 16 };
+
+/* Marks a store to these bytes of the stack since a call was last given their address, if any. */
+bool mark_overwriting(struct inquiry *inquiry, enum note note, const struct value *place,
+		      int64_t size);
 
 /* Sets the fact "bytes", such as "bytes 14 to 17". */
 void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size);

@@ -357,7 +357,13 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$source returned|the dynptr that $source took it from has since been "
 		"overwritten, or it or what it wraps has been released]",
 		"it is used here",
-		"finish with it before that, or take it again from a dynptr that is still valid"),
+		"[finish with it before $voider, or |]take it again from a dynptr that is valid "
+		"at this point"),
+	PHRASE(SLICE_OVERWRITTEN, "use-after-release", MISTAKE,
+		"[$value|the pointer] is no longer valid: the dynptr that $source took it from "
+		"has been overwritten",
+		"it is used here",
+		"leave the bytes of the dynptr alone for as long as a slice of it is in use"),
 	PHRASE(VOIDED_BY_UNLOCK, "use-after-release", MISTAKE,
 		"[$value|the pointer] was valid only until $voider",
 		"[it is passed to $call here|it is used here]",
@@ -441,7 +447,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(READ_ONLY_SLICE, "read-only", MISTAKE,
 		"[$value|the pointer] is from bpf_dynptr_slice(), which is for reading",
 		"[$call may write to it|this writes to it]",
-		"use bpf_dynptr_slice_rdwr()"),
+		"[use $instead|write to a copy; bpf_dynptr_slice_rdwr() would not let a program "
+		"of this type write to a packet either]"),
 	PHRASE(WRITE_ONLY_MAP, "read-only", MISTAKE,
 		"programs may only write [$map|this map]",
 		"this reads it",
@@ -600,9 +607,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"an offset was added to this pointer to the context, which [$call|this access] "
 		"does not allow",
 		"[that pointer is passed to $call|it is used here]",
-		"[pass $call the context as the program got it, with nothing added|read each "
-		"field as ctx->field, with no variable index; if the source does, read the "
-		"fields into local variables and apply barrier_var() to each]"),
+		"[pass $call the context as the program got it, with nothing added|access the "
+		"context only as ctx->field, never at a computed offset; if that is all that the "
+		"source does, the compiler has merged two accesses, which barrier_var() on each "
+		"value prevents]"),
 
 	/* References. */
 	PHRASE(LEAK, "reference-leak", MISTAKE,
@@ -765,10 +773,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[use $instead|call it from a type of program that may, such as $callers|do "
 		"without it, or move the call to a type of program that may make it]"),
 	PHRASE(HELPER_BARRED_HERE, "helper-not-allowed", MISTAKE,
-		"$call may be called only from certain hooks, and this program's is not among "
-		"them",
+		"$call may be called only from [$hooks|programs on certain hooks], and this "
+		"program is not among them",
 		"it is called here",
-		"attach to a hook for which the kernel allows it, or do without it"),
+		"move the call to such a program, or do without it"),
 	PHRASE(SOCKMAP_BARRED, "helper-not-allowed", MISTAKE,
 		"a program of type $type may not change a map of sockets with $call",
 		"it is called here",
@@ -868,7 +876,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$call is global, and [argument $argument|an argument][, $value,] is [$got, "
 		"which is |]not what its prototype promises",
 		"it is called here",
-		"pass what the parameter's type and tags say, with all of its bytes valid"),
+		"[pass the address of $memory that is as large as the type that the parameter "
+		"points to|the parameter is tagged $tag, so pass a trusted argument of the "
+		"program or an acquired reference, or change the tag|pass what the parameter's "
+		"type and tags say]"),
 	PHRASE(GLOBAL_SHORT, "global-function", MISTAKE,
 		"$call is global, so it may access all $size bytes of the type that its "
 		"parameter points to, but [$value|the argument] does not have that many",
@@ -893,7 +904,7 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call|what the verifier names] is not allowed in the callback that compares "
 		"the nodes of a tree",
 		"it is called here",
-		"only compare the two nodes there, and make the call before or after "
+		"only compare the two nodes there; anything else belongs in the code that calls "
 		"bpf_rbtree_add()"),
 	PHRASE(LEGACY_LOAD_IN_CALLBACK, "callback", MISTAKE,
 		"a legacy load from the packet (BPF_LD_ABS or BPF_LD_IND) can be reached from a "
@@ -949,7 +960,14 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call|this call] cannot release a lock that [$opener|another kind of call] has "
 		"taken",
 		"it is called here",
-		"release that lock with [$closer|the call that pairs with it]"),
+		"release that lock with [$closer|the call that pairs with it][, and restore a "
+		"state of interrupts that was saved apart from it with $restorer]"),
+	PHRASE(RESTORED_UNDER_LOCK, "locking", MISTAKE,
+		"$call is not allowed while a spin lock is held, and the state that it is given "
+		"belongs to that lock",
+		"it is called here",
+		"drop this call: bpf_res_spin_unlock_irqrestore() restores the state, when it is "
+		"given the same variable"),
 	PHRASE(LOCK_NEEDED, "locking", MISTAKE,
 		"$call needs the spin lock that lies beside the list or tree, and that lock is "
 		"not held",
@@ -960,7 +978,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"[$call is not allowed|the program cannot end] inside the section that "
 		"[$opener|an earlier call] began",
 		"it happens here",
-		"[call $closer|end the section] first, on every path[, or make $global static]"),
+		"[move the call of $call out of that section|call $closer first, on every "
+		"path|end the section first, on every path][, or make $global static]"),
 	PHRASE(SECTION_UNOPENED, "critical-section", MISTAKE,
 		"$call ends a section that has not begun on this path",
 		"it is called here",
@@ -981,6 +1000,11 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"restore once, from the variable that the state was saved in, and do not write "
 		"to that in between"),
+	PHRASE(IRQ_OVERWRITTEN, "critical-section", MISTAKE,
+		"the argument[ $value] of $call no longer holds a saved state of interrupts: the "
+		"program has written to it",
+		"it is passed here",
+		"do not write to the variable between saving and restoring"),
 	PHRASE(IRQ_PLACE, "critical-section", MISTAKE,
 		"$call needs the address of a variable on the stack, and [$value|its argument] "
 		"is not that",
@@ -1005,10 +1029,16 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"first set it up with [$maker|a call such as bpf_dynptr_from_mem() or "
 		"bpf_ringbuf_reserve_dynptr()]"),
 	PHRASE(DYNPTR_RELEASED, "dynptr", MISTAKE,
-		"the argument[ $value] of $call is not a valid dynptr here, after $voider",
+		"the argument[ $value] of $call is not a valid dynptr here, after $voider has "
+		"released it or a clone of it",
 		"it is passed here",
 		"finish with a dynptr and its clones before releasing any of them, and release "
 		"only once"),
+	PHRASE(STATE_OVERWRITTEN, "dynptr", MISTAKE,
+		"the argument[ $value] of $call no longer holds what a call had put there: the "
+		"program has written to its bytes",
+		"it is passed here",
+		"leave those bytes to the helpers and kfuncs that are made for them"),
 	PHRASE(DYNPTR_OVERWRITTEN, "dynptr", MISTAKE,
 		"this overwrites a dynptr that still holds a reference",
 		"it is overwritten here",
@@ -1051,6 +1081,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"create it with the matching _new() first, leave its bytes alone, and destroy it "
 		"once, after its last use"),
+	PHRASE(ITERATOR_DESTROYED, "iterator", MISTAKE,
+		"the argument[ $value] of $call is an iterator that $voider has destroyed",
+		"it is passed here",
+		"destroy the iterator once, after its last use"),
 	PHRASE(ITERATOR_NEVER_SET, "iterator", MISTAKE,
 		"the argument[ $value] of $call is not a live iterator: no call has created it "
 		"on this path",
@@ -1310,6 +1344,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_MAY_RETURN_NULL] = "$source may return NULL",
 	[NOTE_COMES_FROM] = "[$subject|it] comes from here",
 	[NOTE_FILLED] = "$source may have written [$subject|it]",
+	[NOTE_CALLBACK_OPTIONAL] = "the verifier allows both for the callback of $source running and for it never running",
 	[NOTE_FOUND_NULL] = "on this path, this test found it to be NULL",
 	[NOTE_TESTED_OTHER] = "this tests the earlier one",
 	[NOTE_CHECK_COVERS] = "this check covers $amount bytes",
@@ -1323,6 +1358,8 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_READ_AGAIN] = "it is read again here",
 	[NOTE_VOIDS_PACKET] = "$subject voids every pointer into the packet",
 	[NOTE_GIVEN_UP] = "$subject ends its validity here",
+	[NOTE_OVERWRITTEN] = "this overwrites it",
+	[NOTE_DYNPTR_OVERWRITTEN] = "this overwrites the dynptr",
 	[NOTE_HANDED_OVER] = "$subject takes it over here",
 	[NOTE_LOSES_TYPE] = "it stops being a pointer here",
 	[NOTE_LEAKING_BRANCH] = "a path that does not release it branches off here",
@@ -1334,7 +1371,7 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_SET_UP] = "$subject sets it up",
 	[NOTE_OFFSET_ADDED] = "the offset is added here",
 	[NOTE_OWN_LINE] = "this runs before $subject, which is in a header",
-	[NOTE_INLINED] = "this is where $subject is inlined",
+	[NOTE_INLINED] = "[this is where $subject is inlined|the code of the header is inlined here]",
 	[NOTE_NO_BOUND] = "the verifier takes no bound from a division or a remainder",
 };
 /* clang-format on */

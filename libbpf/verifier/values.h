@@ -13,6 +13,11 @@ const struct value *value_unwrapped(const struct flow *flow, const struct value 
 /* Whether two values were computed alike from the same things, or read from the same place. */
 bool values_alike(const struct flow *flow, const struct value *a, const struct value *b);
 
+static inline bool is_same_place(const struct value *a, const struct value *b)
+{
+	return a->base == b->base && a->offset == b->offset;
+}
+
 /* The name of the function whose result it is, or "". */
 const char *value_callee(const struct flow *flow, const struct value *value);
 

@@ -119,7 +119,7 @@ KERNEL_TEST(test_a_callback_is_not_blamed_for_what_its_caller_does)
 	report = graft_object__check(opened_fixture("check/indirect", NULL), NULL);
 	assert_matches(told_of(report, "timer_with_deep_callback"),
 		       "starts here . expired uses 320 bytes . inner uses 320 bytes =>");
-	assert_contains(told_of(report, "index_past_loop"), "bpf_loop() may have written it");
+	assert_contains(told_of(report, "index_past_loop"), "for it never running");
 }
 
 KERNEL_TEST(test_a_plain_load_has_the_problem_in_its_warning_and_in_parts)

@@ -285,6 +285,8 @@ TEST(test_each_way_of_failing_a_global_function_gets_its_own_words)
 		{ "only read is supported", "points to read-only" },
 		{ "R2 is a packet pointer, but func#1 may change packet data", "move the packet" },
 		{ "kptr cannot be accessed indirectly by helper", "clear of that field" },
+		{ "R1 type=ctx expected=fp", "as large as the type" },
+		{ "R1 type=untrusted_ptr_ expected=ptr_, trusted_ptr_", "tagged __arg_trusted" },
 		{ "R2 expects pointer to ctx", "has to be the program's context" },
 		{ "dereference of modified ctx ptr R1 off=8 disallowed", "with nothing added" },
 		{ "R1 is expected to be non-NULL", "NULL" },
@@ -319,7 +321,9 @@ TEST(test_the_advice_fits_the_call_that_is_refused)
 		{ "off=0 doesn't point to kptr", "f", "a member that is declared as a kptr" },
 		{ "access beyond struct pear at off 8 size 4", "f", "the end of struct pear" },
 		{ "not allowed with preemption disabled,\nuse static function instead", "f",
-		  "make f() static" },
+		  "out of that section, or make f() static" },
+		{ "css_task_iter is only allowed in bpf_lsm, bpf_iter and sleepable progs", "f",
+		  "such as fentry.s" },
 		{ "cannot update sockmap in this context", "f",
 		  "=> change the map from user space" },
 		{ "invalid access to memory, mem_size=1 off=1 size=1\nR0 min value is outside", "f",
@@ -344,6 +348,39 @@ TEST(test_a_variable_is_called_never_set_up_only_if_no_call_has_had_it)
 			"what it wraps has been released");
 	assert_contains(TOLD(iterator, ADDRESS_IN(1, -8), kfunc("bpf_iter_num_next")),
 			"no call has created it");
+}
+
+TEST(test_what_has_ended_a_dynptr_or_the_like_is_named)
+{
+	const char *dynptr = "Expected an initialized dynptr as R1";
+
+	assert_contains(TOLD(dynptr, ADDRESS_IN(1, -16), ADDRESS_IN(2, -32),
+			     kfunc("bpf_dynptr_clone"), ADDRESS_IN(1, -32),
+			     kfunc("bpf_ringbuf_submit_dynptr"), ADDRESS_IN(1, -16),
+			     kfunc("bpf_dynptr_size")),
+			"has released it or a clone");
+	assert_contains(TOLD(dynptr, ADDRESS_IN(3, -16), kfunc("f"),
+			     insn_store_imm(BPF_B, 10, -1, 0), ADDRESS_IN(1, -16),
+			     kfunc("bpf_dynptr_size")),
+			"has written to its bytes");
+	assert_contains(TOLD("expected an initialized irq flag as R1", ADDRESS_IN(1, -8),
+			     kfunc("f"), insn_store_imm(BPF_B, 10, -8, 0), ADDRESS_IN(1, -8),
+			     kfunc("f")),
+			"has written to it");
+	assert_contains(TOLD("expected an initialized iter_num as arg #1", ADDRESS_IN(1, -8),
+			     kfunc("bpf_iter_num_destroy"), ADDRESS_IN(2, -8), kfunc("f")),
+			"bpf_iter_num_destroy() has destroyed");
+}
+
+TEST(test_a_writable_slice_is_advised_only_where_it_can_be_had)
+{
+	const char *reason = "R0 cannot write into rdonly_mem";
+
+	assert_contains(TOLD(reason, kfunc("bpf_dynptr_slice"), insn_store_imm(BPF_B, 0, 0, 1)),
+			"=> use bpf_dynptr_slice_rdwr()");
+	assert_contains(TOLD(reason, kfunc("bpf_dynptr_from_skb"), kfunc("bpf_dynptr_slice"),
+			     insn_store_imm(BPF_B, 0, 0, 1)),
+			"=> write to a copy");
 }
 
 TEST(test_a_node_that_was_inserted_is_not_called_invalid)
@@ -377,7 +414,7 @@ TEST(test_the_state_that_a_lock_has_saved_is_restored_by_unlocking)
 	assert_contains(TOLD("function calls are not allowed while holding a lock",
 			     ADDRESS_IN(2, -8), kfunc("bpf_res_spin_lock_irqsave"),
 			     ADDRESS_IN(1, -8), kfunc("bpf_local_irq_restore")),
-			"with bpf_res_spin_unlock_irqrestore()");
+			"=> drop this call");
 }
 
 TEST(test_a_leak_is_mended_last_first_and_by_its_type)
