@@ -60,6 +60,26 @@ bool symbol_matches(const char *pattern, const char *name)
 	return glob_matches(pattern, function);
 }
 
+const char *image_source_name(struct catalog *catalog, struct image *image,
+			      const struct code_symbol *symbol)
+{
+	struct code_symbol *own = &image->symbols.items[symbol - image->symbols.items];
+	struct source_name name;
+	size_t length;
+	int found;
+
+	if (own->source_name)
+		return own->source_name;
+	symbol_role(symbol->name, &length);
+	found = demangle(&image->demangler, symbol->name, length, &name);
+	if (found > 0)
+		own->source_name = arena_printf(&catalog->arena, "%.*s%s", (int)name.length,
+						name.text, symbol->name + length);
+	else if (!found)
+		own->source_name = symbol->name;
+	return own->source_name;
+}
+
 const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address)
 {
 	const struct code_symbol *symbols = image->symbols.items;

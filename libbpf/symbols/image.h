@@ -6,6 +6,7 @@
 #include "elf/binary.h"
 #include "symbols/catalog.h"
 #include "symbols/dwarf/debug_info.h"
+#include "symbols/names/demangle.h"
 
 struct code_symbol {
 	const char *name;
@@ -14,6 +15,7 @@ struct code_symbol {
 	uint64_t chosen; /* of an indirect function: the address of the code that it stands for */
 	const char *obstacle; /* why it cannot be probed, or NULL */
 	bool is_static; /* known only of the kernel's */
+	const char *source_name; /* kept by image_source_name() */
 };
 
 struct image {
@@ -29,6 +31,7 @@ struct image {
 	uint64_t slide; /* from these addresses to the running kernel's */
 	bool is_unplaced; /* the kernel hides its addresses, so these only tell symbols apart */
 
+	struct demangler demangler;
 	struct binary binary; /* of a user program */
 	struct frame_table frames; /* likewise */
 	struct elf_file file; /* the kernel's debug file */
@@ -50,6 +53,13 @@ enum symbol_role symbol_role(const char *name, size_t *length);
 
 /* Whether a pattern stands for the symbol: by its whole name, or as a copy of a function. */
 bool symbol_matches(const char *pattern, const char *name);
+
+/*
+ * The name of one of the image's symbols as the source has it, such as "shop::Cart::add", followed
+ * by any suffix such as ".cold". NULL only if memory ran out.
+ */
+const char *image_source_name(struct catalog *catalog, struct image *image,
+			      const struct code_symbol *symbol);
 
 /* The symbol that holds an address, or NULL. */
 const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address);

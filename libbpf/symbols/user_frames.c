@@ -183,8 +183,8 @@ int user_frame_find(struct graft_symbolizer *symbolizer, pid_t pid,
 	address = file->image ? binary_address_at(&file->image->binary, frame->offset) : 0;
 	symbol = address ? image_symbol_at(file->image, address) : NULL;
 	if (symbol) {
-		frame->function = symbol->name;
+		frame->function = image_source_name(&symbolizer->catalog, file->image, symbol);
 		frame->offset = address - symbol->address;
 	}
-	return 0;
+	return symbol && !frame->function ? diag_no_memory(symbolizer->catalog.diag) : 0;
 }

@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Picks a symbol's language, and reads the brackets of the name that results. */
+#include "symbols/names/demangle.h"
+
+#include <ctype.h>
+
+#include "base/text.h"
+
+int demangle(struct demangler *demangler, const char *symbol, size_t length,
+	     struct source_name *name)
+{
+	char copy[SOURCE_NAME_SIZE];
+
+	if (!is_mangled(symbol) || length >= sizeof(copy))
+		return 0;
+	text_copy_n(copy, sizeof(copy), symbol, length);
+	/* Rust's older symbols are valid in C++ too, so it comes first. */
+	return demangle_rust(copy, name) ?: demangle_cpp(demangler, copy, name);
+}
+
+/* Past "operator" and its sign, or NULL. The signs that hold brackets come longest first. */
+static const char *skip_operator(const char *name, const char *at)
+{
+	static const char signs[][10] = { "()",	 "[]",	" new[]", " delete[]", "<=>",
+					  "<<=", ">>=", "->*",	  "<<",	       ">>",
+					  "<=",	 ">=",	"->",	  "<",	       ">" };
+	const char *sign = *at == 'o' ? text_after(at, "operator") : NULL;
+
+	if (!sign || (at > name && (isalnum((unsigned char)at[-1]) || at[-1] == '_')) ||
+	    isalnum((unsigned char)*sign) || *sign == '_')
+		return NULL;
+	for (size_t i = 0; i < ARRAY_SIZE(signs); i++)
+		if (text_starts_with(sign, signs[i]))
+			return sign + strlen(signs[i]);
+	return sign + (*sign == ',' ? 1 : strspn(sign, "+-*/%^&|~!="));
+}
+
+const char *name_skip_token(const char *name, const char *at)
+{
+	size_t round = 0, angles = 0;
+
+	do {
+		const char *next = skip_operator(name, at);
+
+		if (next) {
+			at = next;
+			continue;
+		}
+		/* Angles may be comparisons inside other brackets, and in "(a)<(b)" and "->". */
+		if (strchr("([{", *at))
+			round++;
+		else if (round)
+			round -= strchr(")]}", *at) != NULL;
+		else if (*at == '<')
+			angles += !angles || at[-1] != ')';
+		else if (*at == '>' && angles)
+			angles -= at[-1] != '-';
+		at++;
+	} while (*at && (round || angles));
+	return at;
+}

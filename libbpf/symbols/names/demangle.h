@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Turns the symbol of a C++ or Rust function into its name in the source. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { SOURCE_NAME_SIZE = 4096 };
+
+/* "shop::twice<int>(int) const", whose name is the first `length` characters. */
+struct source_name {
+	char text[SOURCE_NAME_SIZE];
+	size_t length;
+};
+
+/* One for each file, so that a hostile one spoils only its own names. It starts zeroed. */
+struct demangler {
+	unsigned int runaways; /* names that took too much time or room */
+	bool lacks_library;
+};
+
+static inline bool is_mangled(const char *symbol)
+{
+	return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
+}
+
+/* Reads `length` characters of a symbol. Returns 1, 0 if it has to stay as it is, or -ENOMEM. */
+int demangle(struct demangler *demangler, const char *symbol, size_t length,
+	     struct source_name *name);
+
+/* The languages, for the above. Each returns as it does. */
+int demangle_cpp(struct demangler *demangler, const char *symbol, struct source_name *name);
+int demangle_rust(const char *symbol, struct source_name *name);
+
+/* Past a pair of brackets with all inside them, an operator's name, or else one character. */
+const char *name_skip_token(const char *name, const char *at);
