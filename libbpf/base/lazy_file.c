@@ -9,6 +9,27 @@
 #include "base/pager.h"
 #include "base/pages.h"
 
+/* The factor allows for file systems that compress. */
+enum { HOLE_ALLOWANCE = 64 << 20, STORED_FACTOR = 16, STAT_BLOCK_SIZE = 512 };
+
+/*
+ * Holes cost a file's owner nothing, and its reader as much as data does. Some file systems count
+ * no blocks, so a hole must also be seen.
+ */
+static int64_t reading_allowance(int fd, const struct stat *status)
+{
+	int64_t allowance =
+		HOLE_ALLOWANCE + (int64_t)status->st_blocks * STAT_BLOCK_SIZE * STORED_FACTOR;
+	off_t position, hole;
+
+	if (status->st_size <= allowance)
+		return INT64_MAX;
+	position = lseek(fd, 0, SEEK_CUR);
+	hole = lseek(fd, 0, SEEK_HOLE);
+	lseek(fd, position, SEEK_SET);
+	return hole >= 0 && hole < status->st_size ? allowance : INT64_MAX;
+}
+
 int lazy_file_open(int fd, const struct stat *status, uint64_t start, uint64_t size,
 		   struct lazy_file **result, struct diag *diag)
 {
@@ -29,6 +50,7 @@ int lazy_file_open(int fd, const struct stat *status, uint64_t start, uint64_t s
 	file->size = size;
 	file->start = start;
 	file->status = *status;
+	file->allowance = reading_allowance(fd, status);
 	file->fd = fd_duplicate(fd);
 	if (file->fd < 0)
 		return diag_system(diag, file->fd, "cannot read the file");
@@ -64,10 +86,10 @@ static int check_unchanged(const struct lazy_file *file)
 
 bool lazy_file_read(struct lazy_file *file, uint64_t offset, void *buffer, size_t size)
 {
-	int err = file->error
-			  ?: file_read_at(file->fd, file->start + offset, buffer, size)
-				     ?: check_unchanged(file);
+	int err = (file->allowance -= (int64_t)size) < 0 ? -EFBIG : file->error;
 
+	err = err ?: file_read_at(file->fd, file->start + offset, buffer, size);
+	err = err ?: check_unchanged(file);
 	if (err)
 		file->error = err == -ENODATA ? -ESTALE : err;
 	return !err;
@@ -78,7 +100,8 @@ static bool fetch_chunks(struct lazy_file *file, size_t first, size_t count)
 	size_t offset = first * LAZY_CHUNK_SIZE;
 	size_t size = MIN(count * LAZY_CHUNK_SIZE, file->size - offset);
 
-	pages_fault_in(file->bytes + offset, size);
+	if ((int64_t)size <= file->allowance)
+		pages_fault_in(file->bytes + offset, size);
 	if (!lazy_file_read(file, offset, file->bytes + offset, size))
 		return false;
 	memset(&file->has_chunk[first], true, count);
@@ -107,6 +130,8 @@ int lazy_file_check(const struct lazy_file *file, struct diag *diag)
 
 	if (err == -ESTALE)
 		return diag_fail(diag, err, "the file changed while it was being read");
+	if (err == -EFBIG)
+		return diag_fail(diag, err, "too large: what it claims to hold is mostly holes");
 	return err ? diag_system(diag, err, "cannot read the file") : 0;
 }
 

@@ -26,6 +26,7 @@ struct lazy_file {
 	uint64_t start; /* in the file */
 	struct stat status; /* as it was opened */
 	_Atomic int error;
+	_Atomic int64_t allowance; /* the bytes that may still be read of a file of holes */
 	struct pager *pager; /* or NULL */
 	bool has_chunk[];
 };

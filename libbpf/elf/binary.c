@@ -124,13 +124,6 @@ int binary_check(const struct binary *binary, struct diag *diag)
 	return 0;
 }
 
-int binary_open_debug_file(struct binary *binary, struct diag *diag)
-{
-	if (binary->debug.elf.image_size)
-		return 0;
-	return debug_file_open(&binary->debug, &binary->elf, diag);
-}
-
 const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address)
 {
 	for (size_t i = 0; i < binary->segment_count; i++) {

@@ -55,9 +55,6 @@ int binary_open_located(struct binary *binary, struct diag *diag);
 /* As elf_file_check(), for the file and its debug file. */
 int binary_check(const struct binary *binary, struct diag *diag);
 
-/* Opens `binary->debug` on first need. Fails as debug_file_open() does. */
-int binary_open_debug_file(struct binary *binary, struct diag *diag);
-
 /* The loaded segment that holds a link-time address, or NULL. */
 const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address);
 

@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "elf/debug_sections.h"
+#include "elf/debuginfod.h"
 #include "elf/process_view.h"
 
 static void read_debug_link(struct debug_search *search, const struct elf_file *file)
@@ -78,6 +79,17 @@ int debug_search_open(struct debug_search *search, struct diag *diag)
 						  : "unknown");
 }
 
+int debug_search_note_failure(struct debug_search *search, const struct diag *failure)
+{
+	if (is_shortage(failure->code) || failure->code == -ECANCELED) {
+		*search->diag = *failure;
+		return failure->code;
+	}
+	if (!search->refusal.code)
+		search->refusal = *failure;
+	return 0;
+}
+
 int debug_search_try(struct debug_search *search, const char *format, ...)
 {
 	struct stat status;
@@ -96,11 +108,7 @@ int debug_search_try(struct debug_search *search, const char *format, ...)
 	if (!err)
 		return 1;
 	elf_file_close(search->elf);
-	if (is_shortage(err))
-		*search->diag = diag;
-	else if (err != -ENODATA && !search->refusal.code)
-		search->refusal = diag;
-	return is_shortage(err) ? err : 0;
+	return err == -ENODATA ? 0 : debug_search_note_failure(search, &diag);
 }
 
 int debug_search_try_build_id(struct debug_search *search, const char *root, int root_length)
@@ -151,7 +159,7 @@ static int try_root(struct debug_search *search, const char *file, int root_leng
 		       ?: try_debug_link(search, file, root_length);
 }
 
-int debug_file_open(struct debug_file *debug, const struct elf_file *file, struct diag *diag)
+static int search_for(struct debug_file *debug, const struct elf_file *file, struct diag *diag)
 {
 	struct home home;
 	struct debug_search search = { &debug->elf,	   debug->path,	 "the program",
@@ -165,13 +173,22 @@ int debug_file_open(struct debug_file *debug, const struct elf_file *file, struc
 	found = try_root(&search, home.path, home.root_length);
 	if (!found && home.root_length)
 		found = try_root(&search, home.path + home.root_length, 0);
+	if (!found && !elf_has_dwarf(file))
+		found = debug_search_try_servers(&search,
+						 debug->stays_local ? NULL : &debug->progress);
 	if (found)
 		return MIN(found, 0);
 	debug->is_refused = search.refusal.code;
 	text_copy(debug->absence, sizeof(debug->absence),
 		  debug->is_refused ? diag_reason(&search.refusal).text : "none is installed");
-	return diag_fail(diag, -ENOENT, "'%s' has no debug file: %s", home.path + home.root_length,
-			 debug->absence);
+	return 0;
+}
+
+int debug_file_open(struct debug_file *debug, const struct elf_file *file, struct diag *diag)
+{
+	if (!debug->elf.image_size && !*debug->absence && search_for(debug, file, diag))
+		return diag->code;
+	return *debug->absence ? diag_fail(diag, -ENOENT, "no debug file: %s", debug->absence) : 0;
 }
 
 void debug_file_close(struct debug_file *debug)
@@ -188,7 +205,7 @@ static int try_named(struct debug_search *search, const struct home *home, const
 		       ?: (home->root_length ? debug_search_try(search, "%s", name) : 0);
 }
 
-int elf_open_supplement(struct elf_file *file, struct diag *diag)
+int elf_open_supplement(struct elf_file *file, const struct progress *progress, struct diag *diag)
 {
 	struct cursor link =
 		elf_section_cursor(file, elf_section_named(file, ".gnu_debugaltlink"), 0);
@@ -209,15 +226,15 @@ int elf_open_supplement(struct elf_file *file, struct diag *diag)
 		return diag_no_memory(diag);
 	find_home(file->path, &home);
 	found = debug_search_try_build_id(&search, "", 0) ?: try_named(&search, &home, named);
+	found = found ?: debug_search_try_servers(&search, progress);
 	if (found > 0)
 		file->supplement = search.elf;
 	if (found)
 		return MIN(found, 0);
 	if (!search.refusal.code)
-		return diag_fail(diag, -ENOENT, "a part of its DWARF is in '%s', which is missing",
-				 named);
+		diag_fail(&search.refusal, -ENOENT, "the file is missing");
 	*diag = search.refusal;
-	return diag->code;
+	return diag_within(diag, "a part of its DWARF is in '%s'", named);
 }
 
 int elf_open_split_file(struct elf_file *split, const struct elf_file *program, const char *folder,

@@ -4,6 +4,7 @@
 
 #include <limits.h>
 
+#include "base/progress.h"
 #include "elf/notes.h"
 
 #define DEBUG_FOLDER "/usr/lib/debug"
@@ -30,29 +31,36 @@ int debug_search_open(struct debug_search *search, struct diag *diag);
 int debug_search_try(struct debug_search *search, const char *format, ...) printf_like(2, 3);
 int debug_search_try_build_id(struct debug_search *search, const char *root, int root_length);
 
+/* For a place that failed: returns what must end the search, or notes a refusal and returns 0. */
+int debug_search_note_failure(struct debug_search *search, const struct diag *failure);
+
+/* The caller may set the first group. */
 struct debug_file {
+	struct progress progress; /* of a download */
+	bool stays_local; /* it is not worth waiting for one */
+
 	struct elf_file elf;
 	char path[PATH_MAX];
 	char absence[512]; /* why there is none, after -ENOENT */
-	bool is_refused; /* one was found, and is of no use */
+	bool is_refused; /* one was found and is of no use, or a server failed */
 };
 
 /*
- * Opens the debug file of `file`, which has its `path`: by build ID under /usr/lib/debug,
- * then by .gnu_debuglink beside the file, in .debug and under /usr/lib/debug. For a path under
- * /proc/PID, that process's folders come before ours. A file from another build is never
- * used. -ENOENT if none is left, and the message names any that was refused.
- * `debug` is zeroed beforehand, and may be closed whatever the result.
+ * Opens the debug file of `file`, which has its `path`, on first need. It is sought by build ID
+ * under /usr/lib/debug, then by .gnu_debuglink beside the file, in .debug and under /usr/lib/debug,
+ * and last by debuginfod. For a path under /proc/PID, that process's folders come before ours. A
+ * file from another build is never used. -ENOENT if none is left. `debug` is zeroed beforehand, and
+ * may be closed whatever the result.
  */
 int debug_file_open(struct debug_file *debug, const struct elf_file *file, struct diag *diag);
 void debug_file_close(struct debug_file *debug);
 
 /*
  * dwz moves what several files' DWARF has in common to one more file. Sets `file->supplement` to
- * that, which is sought by build ID and at the path that .gnu_debugaltlink gives. -ENOENT if it is
- * missing, as the DWARF is of little use without it.
+ * that, which is sought by build ID, at the path in .gnu_debugaltlink and by debuginfod. -ENOENT if
+ * it is missing, as the DWARF is of little use without it.
  */
-int elf_open_supplement(struct elf_file *file, struct diag *diag);
+int elf_open_supplement(struct elf_file *file, const struct progress *progress, struct diag *diag);
 
 /*
  * Opens the .dwo file that -gsplit-dwarf wrote as `name` in `folder`. If it is not there, it may

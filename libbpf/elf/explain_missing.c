@@ -58,7 +58,7 @@ static int explain_absence(struct binary *binary, const struct clues *clues, str
 		return diag_because(diag, "%s", binary->kept.fault);
 	diag_suggest(diag, &clues->nearest);
 	if (clues->nearest.best[0] || elf_section_of_type(&binary->elf, SHT_SYMTAB) ||
-	    binary_open_debug_file(binary, &ignored) != -ENOENT)
+	    debug_file_open(&binary->debug, &binary->elf, &ignored) != -ENOENT)
 		return diag->code;
 	return diag_hint(diag, "the file is stripped, so install its debug symbols (%s)",
 			 binary->debug.absence);

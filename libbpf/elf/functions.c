@@ -48,7 +48,7 @@ int binary_for_each_symbol(struct binary *binary, enum symbol_source source, sym
 		return binary_for_each_kept_symbol(binary, visit, context, diag);
 	if (source != SYMBOLS_DEBUG_FILE)
 		return elf_for_each_symbol(&binary->elf, table_type, visit, context, diag);
-	err = binary_open_debug_file(binary, diag);
+	err = debug_file_open(&binary->debug, &binary->elf, diag);
 	if (err)
 		return err == -ENOENT ? 0 : err;
 	return elf_for_each_symbol(&binary->debug.elf, table_type, visit, context, diag);

@@ -6,6 +6,9 @@
 
 #include "base/text.h"
 
+/* A build ID is in no larger section, and thousands of sections can lie over the same bytes. */
+enum { SEARCHED_SIZE = 16 << 10 };
+
 struct elf_notes elf_notes_of(const struct elf_file *file, const struct elf_section *section)
 {
 	return (struct elf_notes){
@@ -65,7 +68,7 @@ struct build_id elf_build_id(const struct elf_file *file)
 	struct build_id id = {};
 
 	for (size_t i = 0; i < file->section_count && !id.size; i++)
-		if (file->sections[i].type == SHT_NOTE)
+		if (file->sections[i].type == SHT_NOTE && file->sections[i].size <= SEARCHED_SIZE)
 			id = build_id_in_notes(elf_notes_of(file, &file->sections[i]));
 	return id;
 }

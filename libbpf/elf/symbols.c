@@ -105,12 +105,23 @@ static void set_version(struct versioned_symbol *symbol, const version_names *na
 	}
 }
 
+/* Symbols may share their names, so a small table could have its readers go over terabytes. */
+static uint64_t name_allowance(const struct elf_file *file, const struct elf_section *table)
+{
+	enum { SHARING_FACTOR = 16 };
+
+	return SHARING_FACTOR *
+	       (table->size +
+		(table->link < file->section_count ? file->sections[table->link].size : 0));
+}
+
 int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol_visitor visit,
 			void *context, struct diag *diag)
 {
 	const struct elf_section *table = elf_section_of_type(file, table_type);
 	size_t count = table ? elf_symbol_count(file, table) : 0;
 	auto_vector version_names names = {};
+	uint64_t name_bytes = 0;
 	struct cursor entries = {};
 	int result = 0;
 
@@ -124,6 +135,9 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 
 		if (elf_symbol_at(file, table, i, &symbol.elf, diag))
 			return diag->code;
+		name_bytes += strlen(symbol.elf.name);
+		if (name_bytes > name_allowance(file, table))
+			return diag_fail(diag, -E2BIG, "its symbols' names are too long together");
 		set_version(&symbol, &names, cursor_u16(&entries));
 		result = visit(&symbol, context);
 	}

@@ -8,6 +8,9 @@ int catalog_expect(struct catalog *catalog, const char *program, const char *pat
 	return vector_push(&catalog->expected, (struct expected_function){ program, pattern });
 }
 
+/* Beyond this, length is not measured: one name may be compared with all others. */
+enum { LONG_NAME = 256 };
+
 /* Of several names for one address, image_symbol_at() gives the last: the plainest. */
 static int compare_symbols(const void *a, const void *b)
 {
@@ -15,7 +18,7 @@ static int compare_symbols(const void *a, const void *b)
 
 	return COMPARE(left->address, right->address)
 		       ?: COMPARE(left->size, right->size)
-				  ?: COMPARE(strlen(right->name), strlen(left->name))
+				  ?: COMPARE(strnlen(right->name, LONG_NAME), strnlen(left->name, LONG_NAME))
 					     ?: strcmp(left->name, right->name);
 }
 

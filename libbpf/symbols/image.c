@@ -110,7 +110,7 @@ int image_open_debug(struct catalog *catalog, struct image *image, struct elf_fi
 
 	if (err)
 		diag_within(diag, "%s", path);
-	if (err && (is_shortage(err) || image->vmlinux))
+	if (err && (is_shortage(err) || err == -ECANCELED || image->vmlinux))
 		return err;
 	if (err) {
 		image->debug_absence = arena_strdup(&catalog->arena, diag_message(diag).text);

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "elf/debuginfod.h"
 #include "symbols/image.h"
 
 enum { NOTES_LIMIT = 1 << 16 };
@@ -150,6 +151,9 @@ int kernel_debug_file_open(struct catalog *catalog, struct image *image, char pa
 	result = debug_search_try_build_id(&search.files, "", 0)
 			 ?: (image->kind == IMAGE_KERNEL ? try_kernel_paths(&search)
 							 : try_module_paths(&search));
+	if (!result)
+		result = debug_search_try_servers(&search.files,
+						  catalog->stays_local ? NULL : &catalog->progress);
 	if (result)
 		return MIN(result, 0);
 	image->debug_absence = describe_absence(&search, &catalog->arena);

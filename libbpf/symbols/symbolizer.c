@@ -9,10 +9,12 @@ struct graft_symbolizer *graft_symbolizer__new(void)
 	struct graft_symbolizer *symbolizer = calloc(1, sizeof(*symbolizer));
 	DIAG(diag);
 
-	if (symbolizer)
-		return symbolizer;
-	diag_no_memory(&diag);
-	return diag_report_null(&diag);
+	if (!symbolizer) {
+		diag_no_memory(&diag);
+		return diag_report_null(&diag);
+	}
+	symbolizer->catalog.stays_local = true;
+	return symbolizer;
 }
 
 void graft_symbolizer__free(struct graft_symbolizer *sym)

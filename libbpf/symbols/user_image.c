@@ -77,8 +77,8 @@ static int open_debug(struct catalog *catalog, struct image *image)
 	if (elf_has_dwarf(&binary->elf))
 		return image_open_debug(catalog, image, &binary->elf, &binary->elf,
 					binary->location.name);
-	err = binary_open_debug_file(binary, catalog->diag);
-	if (is_shortage(err))
+	err = debug_file_open(&binary->debug, &binary->elf, catalog->diag);
+	if (err && err != -ENOENT)
 		return err;
 	if (!err && elf_has_dwarf(&binary->debug.elf))
 		return image_open_debug(catalog, image, &binary->debug.elf, &binary->elf,
@@ -105,6 +105,8 @@ int user_image_open(struct catalog *catalog, struct image *image)
 	if (binary_open(binary, path, diag))
 		return diag->code;
 	binary->skips_indirect_warning = catalog->only_lists;
+	binary->debug.progress = catalog->progress;
+	binary->debug.stays_local = catalog->stays_local || !image->wants_debug;
 	image->architecture =
 		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
 	if (image->wants_debug && open_debug(catalog, image))

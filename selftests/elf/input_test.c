@@ -303,7 +303,7 @@ TEST(test_a_supplement_may_be_truncated_or_a_fifo)
 	assert_warning(common, "a FIFO");
 	unlink(common);
 	ck_assert_int_lt(find_value(path), 0);
-	assert_warning(formatted("'%s', which is missing", common));
+	assert_warning(common, "the file is missing");
 }
 
 TEST(test_a_supplement_may_have_a_relative_path_and_must_be_of_the_same_build)

@@ -21,6 +21,9 @@ static const struct {
 	{ "--target=specification", fuzz_specification },
 	{ "--target=usdt", fuzz_usdt },
 	{ "--target=zip", fuzz_zip },
+	{ "--target=symbols", fuzz_symbols },
+	{ "--target=program", fuzz_program },
+	{ "--target=linker-cache", fuzz_linker_cache },
 	{ "--target=verifier-log", fuzz_verifier_log },
 #ifndef GRAFT_NO_DWARF
 	{ "--target=location", fuzz_location },
@@ -81,6 +84,7 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
 		exit(2);
 	}
 	drop_capabilities();
+	unsetenv("DEBUGINFOD_URLS");
 	libbpf_set_print(format_message);
 	return 0;
 }

@@ -198,6 +198,8 @@ static bool run_test(const struct test_entry *entry)
 	current = entry;
 	*verdict = NULL;
 	make_folders();
+	/* Some systems set it for everyone, and no test may reach for the network. */
+	unsetenv("DEBUGINFOD_URLS");
 	passed = run_in_check(entry);
 	nftw(test_run.private_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 	printf("%s %s %.2f\n", passed ? *verdict : "fail", entry->name, now() - start);

@@ -11,6 +11,7 @@
 #include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -91,6 +92,7 @@ STAND_IN(ioctl, "ioctl", -1, ioctl(INT(0), SIZE(1), POINTER(2)))
 STAND_IN(fcntl64, "fcntl", -1, fcntl(INT(0), INT(1), POINTER(2)))
 STAND_IN(dup3, "dup3", -1, dup3(INT(0), INT(1), INT(2)))
 STAND_IN(memfd_create, "memfd_create", -1, memfd_create(POINTER(0), INT(1)))
+STAND_IN(getrusage, "getrusage", -1, getrusage(INT(0), POINTER(1)))
 STAND_IN(epoll_create1, "epoll_create1", -1, epoll_create1(INT(0)))
 STAND_IN(epoll_ctl, "epoll_ctl", -1, epoll_ctl(INT(0), INT(1), INT(2), POINTER(3)))
 STAND_IN(epoll_wait, "epoll_wait", -1, epoll_wait(INT(0), POINTER(1), INT(2), INT(3)))

@@ -25,6 +25,7 @@ void debug_info_close(struct debug_info *info);
 /*
  * When libdw runs out of memory it does not return. So everything below, and reading types, is done
  * inside `work`, which is then abandoned with -ENOMEM: it must not rely on cleanup by scope.
+ * Work that costs far more than the size of the DWARF explains is abandoned too, with -E2BIG.
  */
 int debug_guard(int (*work)(void *context), void *context, struct diag *diag);
 

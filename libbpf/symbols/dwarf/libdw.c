@@ -7,19 +7,71 @@
 
 #include "base/optional_library.h"
 #include "base/text.h"
+#include "symbols/dwarf/budget.h"
 
 _Static_assert(sizeof(Dwarf_Die) == sizeof(struct debug_entry), "an entry holds a Dwarf_Die");
 
 struct libdw dw;
 
-static __thread jmp_buf *shortage_exit;
+struct guard {
+	jmp_buf exit;
+	struct budget budget;
+	struct diag *diag;
+};
+
+static __thread struct guard *guard;
+
+/* libdw's own, where `dw` has the functions below. */
+static struct libdw unwatched;
+
+static void take_step(void)
+{
+	if (guard && budget_step(&guard->budget, guard->diag))
+		longjmp(guard->exit, 1);
+}
+
+static int watched_siblingof(Dwarf_Die *die, Dwarf_Die *result)
+{
+	take_step();
+	return unwatched.siblingof(die, result);
+}
+
+static Dwarf_Attribute *watched_attr(Dwarf_Die *die, unsigned int name, Dwarf_Attribute *result)
+{
+	take_step();
+	return unwatched.attr(die, name, result);
+}
+
+static int watched_get_units(Dwarf *dwarf, Dwarf_CU *cu, Dwarf_CU **next, Dwarf_Half *version,
+			     uint8_t *type, Dwarf_Die *unit, Dwarf_Die *inner)
+{
+	take_step();
+	return unwatched.get_units(dwarf, cu, next, version, type, unit, inner);
+}
+
+static ptrdiff_t watched_ranges(Dwarf_Die *die, ptrdiff_t offset, Dwarf_Addr *base,
+				Dwarf_Addr *start, Dwarf_Addr *end)
+{
+	take_step();
+	return unwatched.ranges(die, offset, base, start, end);
+}
+
+/* No walk over entries gets far without one of these. */
+static void watch_walks(void)
+{
+	unwatched = dw;
+	dw.siblingof = watched_siblingof;
+	dw.attr = watched_attr;
+	dw.get_units = watched_get_units;
+	dw.ranges = watched_ranges;
+}
 
 int libdw_open(struct diag *diag)
 {
 #define X(name) "dwarf_" #name "\0"
 	static struct optional_library libdw = {
 		"libdw.so.1",	    "read DWARF", "libdw (libdw1 or elfutils-libs)",
-		LIBDW_FUNCTIONS(X), .table = &dw,
+		LIBDW_FUNCTIONS(X), .table = &dw, .start = watch_walks,
 	};
 #undef X
 
@@ -28,7 +80,8 @@ int libdw_open(struct diag *diag)
 
 void libdw_abandon_work(void)
 {
-	longjmp(*shortage_exit, 1);
+	diag_no_memory(guard->diag);
+	longjmp(guard->exit, 1);
 }
 
 void libdw_catch_shortage(Dwarf *dwarf)
@@ -38,15 +91,15 @@ void libdw_catch_shortage(Dwarf *dwarf)
 
 int debug_guard(int (*work)(void *context), void *context, struct diag *diag)
 {
-	jmp_buf *outer = shortage_exit, here;
+	struct guard *outer = guard, here = { .diag = diag };
 	int result;
 
-	shortage_exit = &here;
-	if (setjmp(here))
-		result = diag_no_memory(diag);
+	guard = &here;
+	if (setjmp(here.exit))
+		result = diag->code;
 	else
 		result = work(context);
-	shortage_exit = outer;
+	guard = outer;
 	return result;
 }
 

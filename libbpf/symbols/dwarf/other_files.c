@@ -14,6 +14,7 @@
 
 #include "elf/debug_file.h"
 #include "elf/debug_sections.h"
+#include "symbols/dwarf/budget.h"
 
 /* All stay in memory, and many skeletons could name one large file. */
 enum { SPLIT_LIMIT_GIB = 4 };
@@ -22,12 +23,12 @@ int debug_open_supplement(struct debug_info *info, struct diag *diag)
 {
 	struct elf_file *file;
 
-	if (elf_open_supplement(info->file, diag))
+	if (elf_open_supplement(info->file, info->progress, diag))
 		return diag->code;
 	file = info->file->supplement;
 	if (!file)
 		return 0;
-	if (elf_prepare_for_libdw(file, diag))
+	if (elf_prepare_for_libdw(file, diag) || budget_check_units(file, diag))
 		return diag->code;
 	errno = 0;
 	info->supplement = dw.begin_elf(file->handle, DWARF_C_READ, NULL);
@@ -95,6 +96,7 @@ static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_D
 	Elf_Data *strings = name ? strings_with(info, name) : NULL;
 	scoped(elf_file_close) struct elf_file file = {};
 	auto_close int copy = -1;
+	off_t size;
 	int linked;
 
 	if (!strings)
@@ -106,9 +108,11 @@ static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_D
 				diag))
 		return diag->code;
 	copy = elf_copy_for_libdw(&file, diag);
-	if (copy < 0)
+	if (copy < 0 || budget_check_units(&file, diag))
 		return diag_within(diag, "'%s'", file.path);
-	info->split_bytes += lseek(copy, 0, SEEK_END);
+	size = lseek(copy, 0, SEEK_END);
+	info->split_bytes += size;
+	budget_count_entries(size);
 	linked = link_split_unit(skeleton, strings, name, copy, split);
 	if (linked <= 0)
 		return linked

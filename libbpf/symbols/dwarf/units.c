@@ -6,6 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "base/text.h"
+#include "symbols/dwarf/budget.h"
 #include "symbols/dwarf/other_files.h"
 #include "elf/debug_sections.h"
 
@@ -29,6 +30,8 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 	    elf_prepare_for_libdw(file, diag))
 		return diag->code;
 	if (file->header.e_type == ET_REL && elf_relocate_debug_sections(file, diag))
+		return diag->code;
+	if (budget_check_units(file, diag))
 		return diag->code;
 	info = malloc(sizeof(*info));
 	if (!info)
@@ -54,6 +57,7 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot read DWARF: %s",
 				 dw.errmsg(-1));
 	libdw_catch_shortage(info->dwarf);
+	budget_count_entries((int64_t)info->entries.left);
 	if (debug_open_supplement(info, diag)) {
 		debug_info_close(take(info));
 		return diag->code;
@@ -68,6 +72,7 @@ void debug_info_close(struct debug_info *info)
 		return;
 	if (info->exception_frames)
 		dw.cfi_end(info->exception_frames);
+	budget_count_entries(-(int64_t)(info->entries.left + info->split_bytes));
 	dw.end(info->dwarf);
 	dw.end(info->supplement);
 	vector_free(&info->splits);
