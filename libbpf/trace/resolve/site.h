@@ -187,7 +187,7 @@ struct graft_site {
 /* Those of every usage. */
 #define site_for_each_value(value, site)                                                           \
 	for (struct graft_value *value = (site)->values;                                           \
-	     (value) != (site)->values + (site)->fetch_count; (value)++)
+	     (value) && (value) != (site)->values + (site)->fetch_count; (value)++)
 
 /* What $function is. */
 static inline const char *site_function_name(const struct graft_site *site)
