@@ -10,7 +10,7 @@
 #include "base/pages.h"
 
 /* The factor allows for file systems that compress. */
-enum { HOLE_ALLOWANCE = 64 << 20, STORED_FACTOR = 16, STAT_BLOCK_SIZE = 512 };
+enum { HOLE_ALLOWANCE = 256 << 20, STORED_FACTOR = 16, STAT_BLOCK_SIZE = 512 };
 
 /*
  * Holes cost a file's owner nothing, and its reader as much as data does. Some file systems count
