@@ -14,6 +14,7 @@
 #include "btf/dedup.h"
 
 #include "base/options.h"
+#include "base/pages.h"
 #include "btf/edit.h"
 #include "btf/renumber.h"
 #include "btf/store.h"
@@ -68,6 +69,8 @@ static void dedup_free(struct dedup *dedup)
 	free(dedup->buckets);
 	free(dedup->links);
 	free(dedup->partners);
+	vector_free(&dedup->composites);
+	vector_free(&dedup->declarations);
 	vector_free(&dedup->assumed);
 	vector_free(&dedup->unvisited);
 }
@@ -147,15 +150,39 @@ static uint32_t record_hash(const struct btf_type *type)
 	return hash_number(hash ^ hash >> 32);
 }
 
+/*
+ * Units that include the same headers have the same runs of types, so a duplicate often lies as far
+ * from its like as the last one did. Returns the survivor that this leads to, or 0. A base, and the
+ * typedefs that were settled as graphs, can have several with the same bytes: the table chooses.
+ */
+static inline uint32_t guess_survivor(const struct dedup *dedup, uint32_t id,
+				      const struct btf_type *type)
+{
+	uint32_t like = id - dedup->distance;
+	uint32_t kept = like < dedup->count ? dedup->fates[like] : FATE_OPEN;
+
+	if (kept < dedup->btf->first_id || kept >= FATE_PENDING || btf_is_typedef(type))
+		return 0;
+	return dedup->fates[kept] == kept && records_equal(btf_own_type(dedup->btf, kept), type)
+		       ? kept
+		       : 0;
+}
+
 /* Settles a type that is equal to another just if their bytes are. The base's all survive. */
 static void settle_by_bytes(struct dedup *dedup, uint32_t id, const struct btf_type *type)
 {
-	uint32_t hash = record_hash(type);
-	uint32_t kept = id < dedup->btf->first_id ? 0 : dedup_first(dedup, hash);
+	uint32_t hash, kept = guess_survivor(dedup, id, type);
 
-	for (; kept; kept = dedup_next(dedup, kept)) {
+	if (kept) {
+		dedup->fates[id] = kept;
+		return;
+	}
+	hash = record_hash(type);
+	for (kept = id < dedup->btf->first_id ? 0 : dedup_first(dedup, hash); kept;
+	     kept = dedup_next(dedup, kept)) {
 		if (records_equal(dedup_type(dedup, kept), type)) {
 			dedup->fates[id] = kept;
+			dedup->distance = id - kept;
 			return;
 		}
 	}
@@ -182,16 +209,20 @@ static void settle_enum(struct dedup *dedup, uint32_t id, const struct btf_type 
 	dedup_keep(dedup, id, hash);
 }
 
-/* Also enters all of the base's types, which are settled from the start. */
-static void settle_leaves(struct dedup *dedup)
+/* Also enters all of the base's types, which are settled from the start, and lists the rest. */
+static int settle_leaves(struct dedup *dedup)
 {
 	for (uint32_t id = 1; id < dedup->count; id++) {
 		const struct btf_type *type = dedup_type(dedup, id);
 		enum group group = groups[btf_kind(type)];
+		bool is_own = id >= dedup->btf->first_id;
 
+		if (is_own && ((group == COMPOSITE && vector_push(&dedup->composites, id)) ||
+			       (btf_is_fwd(type) && vector_push(&dedup->declarations, id))))
+			return -ENOMEM;
 		if (group == NEVER_MERGED)
 			dedup->fates[id] = id;
-		else if (group != LEAF && id >= dedup->btf->first_id)
+		else if (group != LEAF && is_own)
 			dedup->fates[id] = FATE_OPEN;
 		else if (group == COMPOSITE)
 			dedup_keep(dedup, id, dedup_graph_hash(dedup, type));
@@ -200,15 +231,14 @@ static void settle_leaves(struct dedup *dedup)
 		else
 			settle_by_bytes(dedup, id, type);
 	}
+	return 0;
 }
 
 static int settle_composites(struct dedup *dedup)
 {
-	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
-		if (!dedup_is_settled(dedup, id) &&
-		    btf_is_composite(btf_own_type(dedup->btf, id)) && dedup_by_graph(dedup, id))
+	vector_for_each(id, &dedup->composites)
+		if (!dedup_is_settled(dedup, *id) && dedup_by_graph(dedup, *id))
 			return -ENOMEM;
-	}
 	return 0;
 }
 
@@ -217,11 +247,10 @@ static int settle_declarations(struct dedup *dedup)
 	scoped(register_free) struct name_register names = {};
 	auto_vector VECTOR(uint32_t) declarations = {};
 
-	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
-		const struct btf_type *type = btf_own_type(dedup->btf, id);
-
-		if (dedup->fates[id] == id && btf_is_fwd(type) &&
-		    (!register_enter(&names, type->name_off) || vector_push(&declarations, id)))
+	vector_for_each(id, &dedup->declarations) {
+		if (dedup->fates[*id] == *id &&
+		    (!register_enter(&names, dedup_type(dedup, *id)->name_off) ||
+		     vector_push(&declarations, *id)))
 			return -ENOMEM;
 	}
 	for (uint32_t id = 1; declarations.count && id < dedup->count; id++) {
@@ -273,22 +302,30 @@ static int break_cycle(struct dedup *dedup, waiting_stack *stack, uint32_t start
 }
 
 /* Points the fields at survivors, up to the first whose type is not settled: returns that, or 0. */
-static uint32_t advance(const struct dedup *dedup, struct btf_fields *fields)
+static inline uint32_t advance(const struct dedup *dedup, struct btf_fields *fields)
 {
 	struct btf_fields rest = *fields;
 
 	for (uint32_t *field; (field = btf_next_field(&rest)); *fields = rest) {
 		if (!dedup_is_settled(dedup, *field))
 			return *field;
-		*field = dedup_survivor(dedup, *field);
+		*field = dedup_survivor(dedup, dedup->fates[*field]);
 	}
 	return 0;
 }
 
 static int settle_from(struct dedup *dedup, waiting_stack *stack, uint32_t root)
 {
-	int err = wait_for_references(dedup, stack, root);
+	const struct btf_type *type = btf_own_type(dedup->btf, root);
+	struct btf_fields fields = btf_id_fields(type);
+	int err;
 
+	/* Most have nothing to wait for. */
+	if (!advance(dedup, &fields)) {
+		settle_by_bytes(dedup, root, type);
+		return 0;
+	}
+	err = wait_for_references(dedup, stack, root);
 	while (!err && stack->count) {
 		struct waiting *top = &stack->items[stack->count - 1];
 		uint32_t needed = advance(dedup, &top->rest);
@@ -333,11 +370,12 @@ static void drop_duplicates(struct dedup *dedup, struct btf_ext *ext)
 	for (uint32_t id = 0; id < btf->first_id; id++)
 		new_ids[id] = id;
 	for (uint32_t id = btf->first_id; id < dedup->count; id++) {
-		const struct btf_type *type = btf_own_type(btf, id);
+		const struct btf_type *type;
 		uint32_t length;
 
 		if (dedup->fates[id] != id)
 			continue;
+		type = btf_own_type(btf, id);
 		length = btf_record_size(type);
 		memmove(btf->types.data + size, type, length);
 		new_ids[id] = btf->first_id + kept;
@@ -371,8 +409,9 @@ static int deduplicate(struct btf *btf, struct btf_ext *ext, bool one_bucket, st
 	if (!dedup.buckets || !dedup.fates || !dedup.links || !dedup.partners)
 		return diag_no_memory(diag);
 
-	settle_leaves(&dedup);
-	if (settle_composites(&dedup) || settle_declarations(&dedup))
+	pages_fault_in(dedup.fates, dedup.count * sizeof(*dedup.fates));
+	pages_fault_in(dedup.partners, dedup.count * sizeof(*dedup.partners));
+	if (settle_leaves(&dedup) || settle_composites(&dedup) || settle_declarations(&dedup))
 		return diag_no_memory(diag);
 	if (settle_referring(&dedup, diag))
 		return diag->code;

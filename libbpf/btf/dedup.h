@@ -28,6 +28,8 @@ struct dedup {
 	/* For each type, the one that replaces it: itself if it survives. */
 	uint32_t *fates;
 
+	VECTOR(uint32_t) composites, declarations; /* of its own, in order */
+
 	/* The survivors, chained by hash. 0 ends a chain. There is room for the most buckets. */
 	struct dedup_link {
 		uint32_t hash, next;
@@ -35,6 +37,7 @@ struct dedup {
 	uint32_t *buckets;
 	uint32_t bucket_count, survivors;
 	uint32_t hash_mask; /* 0 makes all hashes collide */
+	uint32_t distance; /* from the last duplicate that the table found, back to its survivor */
 
 	/* For comparing two graphs. */
 	uint32_t *partners; /* by the kept type's ID; 0 for none */
@@ -84,8 +87,10 @@ static inline uint32_t dedup_next(const struct dedup *dedup, uint32_t id)
 
 static inline bool records_equal(const struct btf_type *a, const struct btf_type *b)
 {
+	size_t rest = btf_record_size(a) - sizeof(*a);
+
 	return a->name_off == b->name_off && a->info == b->info && a->size == b->size &&
-	       !memcmp(a + 1, b + 1, btf_record_size(a) - sizeof(*a));
+	       (!rest || !memcmp(a + 1, b + 1, rest));
 }
 
 /* Makes a type a survivor. */

@@ -25,6 +25,7 @@ struct repacking {
 	struct usage *usage;
 	VECTOR(struct move) moves;
 	uint32_t *new_offsets; /* by rank */
+	uint32_t in_order; /* the bytes of the old section that are known to need no change */
 	bool any_moved;
 };
 
@@ -123,6 +124,26 @@ static inline int visit_all(struct repacking *repacking, struct btf_ext *ext,
 	return ext ? btf_ext_visit_strings(ext, visit, repacking) : 0;
 }
 
+/* Fails at a name that is neither the next string nor the start of an earlier one. */
+static inline int follow_order(uint32_t *field, void *context)
+{
+	struct repacking *repacking = context;
+	const char *strings = repacking->btf->strings.data;
+
+	if (*field == repacking->in_order)
+		repacking->in_order += strlen(strings + *field) + 1;
+	return *field >= repacking->in_order || (*field && strings[*field - 1]);
+}
+
+/* BTF that was built through this library, type by type, mostly has nothing to repack. */
+static bool is_packed(struct repacking *repacking, struct btf_ext *ext)
+{
+	repacking->in_order = 1;
+	return btf_has_distinct_strings(repacking->btf) &&
+	       !visit_all(repacking, ext, follow_order) &&
+	       repacking->in_order == repacking->btf->strings.size;
+}
+
 static int apply_moves(struct repacking *repacking, struct btf_ext *ext)
 {
 	uint32_t used = 0;
@@ -143,9 +164,12 @@ int dedup_strings(struct btf *btf, struct btf_ext *ext, struct diag *diag)
 {
 	scoped(repacking_free) struct repacking repacking = { .btf = btf, .diag = diag };
 	uint32_t known = btf->string_index ? btf->string_index->count : 0;
+	bool packed = is_packed(&repacking, ext);
 
 	/* The old index is of no more use, but for telling the size of the new one. */
 	btf_forget_strings(btf);
+	if (packed)
+		return 0;
 	repacking.usage = calloc(btf->strings.size / 64 + 1, sizeof(*repacking.usage));
 	if (!repacking.usage || hash_table_reserve(&repacking.index, known))
 		return diag_no_memory(diag);

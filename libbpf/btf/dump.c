@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The dumper's handle: its limits, the text on its way to the client, and the names given out. */
+/* The dumper's handle: what it knows of the types, its limits, and the text for the client. */
 #include "btf/dump.h"
 
 #include <stdarg.h>
@@ -34,65 +34,82 @@ struct btf_dump *btf_dump__new(const struct btf *btf, btf_dump_printf_fn_t print
 	return dump;
 }
 
-static void free_names(struct dump_names *names)
-{
-	hash_table_free(&names->index);
-	vector_free(&names->entries);
-}
-
 void btf_dump__free(struct btf_dump *d)
 {
 	if (is_null_or_error(d))
 		return;
-	free_names(&d->tags);
-	free_names(&d->identifiers);
+	dump_names_free(&d->tags);
+	dump_names_free(&d->identifiers);
 	vector_free(&d->marks);
+	hash_table_free(&d->ordinals);
 	free(d);
 }
 
-static void survey(struct btf_dump *dump, const struct btf_type *type)
+static void count_names(struct btf_dump *dump, const struct btf_type *type)
 {
-	btf_for_each_id(id, type)
-		if (*id < dump->marks.count)
-			dump->marks.items[*id].referenced = true;
-	if (btf_is_any_enum(type))
-		dump->identifiers.possible += btf_vlen(type);
-	if (btf_is_typedef(type))
-		dump->identifiers.possible++;
-	else if (type->name_off && (btf_is_composite(type) || btf_is_any_enum(type)))
-		dump->tags.possible++;
+	bool is_tag = type->name_off && (btf_is_composite(type) || btf_is_any_enum(type));
+
+	dump->named_types += is_tag || btf_is_typedef(type);
+	dump->tags.possible += is_tag;
+	dump->identifiers.possible += btf_is_any_enum(type) ? btf_vlen(type) : btf_is_typedef(type);
 }
 
-static int reserve_names(struct dump_names *names)
+static inline void note_reference(struct dump_marks *marks, uint32_t count, uint32_t id)
 {
-	if (names->possible <= names->entries.capacity)
-		return 0;
-	return hash_table_reserve(&names->index, names->possible)
-		       ?: vector_reserve(&names->entries, names->possible - names->entries.count);
+	if (id < count)
+		marks[id].referenced = true;
+}
+
+/* Functions, prototypes and pointers are most of any BTF, and get the shortest ways through. */
+static void survey(struct btf_dump *dump, uint32_t first, uint32_t count)
+{
+	struct dump_marks *marks = dump->marks.items;
+
+	for (uint32_t id = first; id < count; id++) {
+		const struct btf_type *type = btf_type_at(dump->btf, id);
+
+		if (btf_is_func(type)) {
+			marks[id].settled = DUMP_DONE;
+		} else if (btf_is_ptr(type) || btf_is_func_proto(type)) {
+			note_reference(marks, count, type->type);
+			for (uint32_t i = 0; btf_is_func_proto(type) && i < btf_vlen(type); i++)
+				note_reference(marks, count, btf_params(type)[i].type);
+		} else {
+			btf_for_each_id(part, type)
+				note_reference(marks, count, *part);
+			count_names(dump, type);
+			if (!dump_is_c_type(type))
+				marks[id].settled = DUMP_DONE;
+		}
+	}
 }
 
 /* All memory is taken here, so that a shortage never leaves half a definition printed. */
 static int catch_up(struct btf_dump *dump)
 {
-	uint32_t known = dump->marks.count, count = btf_count(dump->btf);
-
+	uint32_t count = btf_count(dump->btf), old_count = dump->marks.count;
 	/* Deduplication may have removed types. */
-	dump->marks.count = MIN(known, count);
+	uint32_t known = dump->marks.count = MIN(old_count, count);
+
+	dump->ready_for = 0;
+	if (known < old_count)
+		memset(dump->spellings, 0, sizeof(dump->spellings));
 	if (count > known && !vector_extend(&dump->marks, count - known))
 		return -ENOMEM;
-	for (uint32_t id = known; id < count; id++)
-		survey(dump, btf_type_at(dump->btf, id));
-	return reserve_names(&dump->tags) ?: reserve_names(&dump->identifiers);
+	survey(dump, known, count);
+	if (dump_names_reserve(&dump->tags) || dump_names_reserve(&dump->identifiers) ||
+	    hash_table_reserve(&dump->ordinals, dump->named_types))
+		return -ENOMEM;
+	dump->ready_for = count;
+	return 0;
 }
 
-int dump_begin(struct btf_dump *dump, uint32_t id, struct diag *diag)
+int dump_prepare(struct btf_dump *dump, uint32_t id)
 {
-	dump->diag = diag;
-	dump->steps_left = DUMP_STEP_LIMIT;
 	if (id >= btf_count(dump->btf))
-		return diag_fail(diag, -EINVAL, "cannot dump type %u: the last type is %u", id,
-				 btf_count(dump->btf) - 1);
-	return catch_up(dump) ? diag_no_memory(diag) : 0;
+		return diag_fail(dump->diag, -EINVAL, "cannot dump type %u: the last type is %u",
+				 id, btf_count(dump->btf) - 1);
+	return catch_up(dump) ? diag_no_memory(dump->diag) : 0;
 }
 
 static void printf_like(2, 3) call_client(struct btf_dump *dump, const char *format, ...)
@@ -110,7 +127,9 @@ static void flush(struct btf_dump *dump)
 		return;
 	dump->piece[dump->length] = '\0';
 	dump->length = 0;
-	call_client(dump, "%s", dump->piece);
+	dump->pieces++;
+	/* Text without a conversion is its own format, which printf() is quickest with. */
+	call_client(dump, strchr(dump->piece, '%') ? "%s" : dump->piece, dump->piece);
 }
 
 int dump_end(struct btf_dump *dump, uint32_t id)
@@ -188,61 +207,4 @@ void dump_format(struct btf_dump *dump, const char *format, ...)
 	va_start(arguments, format);
 	dump->print(dump->context, format, arguments);
 	va_end(arguments);
-}
-
-void dump_new_line(struct btf_dump *dump, int level)
-{
-	/* Deeper levels are not indented any further. */
-	static const char deepest[] = "\n\t\t\t\t\t\t\t\t\t\t\t\t\t";
-
-	dump_bytes(dump, deepest, MIN(1 + (size_t)MAX(level, 0), sizeof(deepest) - 1));
-}
-
-/* How often the name has now been taken. */
-static uint32_t take_name(struct btf_dump *dump, struct dump_names *names, uint32_t offset)
-{
-	const char *name = btf_name(dump->btf, offset);
-	uint32_t hash = hash_string(name);
-
-	hash_table_for_each(match, &names->index, hash) {
-		struct dump_name *entry = &names->entries.items[match.value];
-
-		if (text_equal(btf_name(dump->btf, entry->offset), name))
-			return ++entry->uses;
-	}
-	if (vector_push(&names->entries, (struct dump_name){ .offset = offset, .uses = 1 }) ||
-	    hash_table_add(&names->index, hash, names->entries.count - 1))
-		dump_fail(dump, -ENOMEM, "out of memory");
-	return 1;
-}
-
-static void print_numbered(struct btf_dump *dump, uint32_t offset, uint32_t ordinal)
-{
-	dump_text(dump, btf_name(dump->btf, offset));
-	if (ordinal > 1) {
-		dump_text(dump, "___");
-		dump_unsigned(dump, ordinal);
-	}
-}
-
-void dump_claim_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
-{
-	struct dump_names *names = btf_is_typedef(type) ? &dump->identifiers : &dump->tags;
-	struct dump_marks *marks = &dump->marks.items[id];
-	/* A mere declaration stands for the first definition of its name. */
-	bool defines = !btf_is_fwd(type) && !btf_is_enum_declaration(type);
-
-	if (!marks->ordinal && defines && type->name_off)
-		marks->ordinal = take_name(dump, names, type->name_off);
-}
-
-void dump_type_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
-{
-	dump_claim_name(dump, id, type);
-	print_numbered(dump, type->name_off, dump->marks.items[id].ordinal);
-}
-
-void dump_enumerator_name(struct btf_dump *dump, uint32_t offset)
-{
-	print_numbered(dump, offset, take_name(dump, &dump->identifiers, offset));
 }

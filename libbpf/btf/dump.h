@@ -17,6 +17,8 @@
 enum {
 	/* Clients format each piece into a buffer of their own, which may be small. */
 	DUMP_PIECE_SIZE = 255,
+	DUMP_SPELLINGS = 1024,
+	DUMP_SPELLING_SIZE = 26,
 	DUMP_DEPTH_LIMIT = 1024,
 	/* Anonymous types are spelt out at each use, so a few records can make endless text. */
 	DUMP_STEP_LIMIT = 1 << 22,
@@ -24,26 +26,43 @@ enum {
 
 enum dump_progress { DUMP_NOT_BEGUN, DUMP_UNDER_WAY, DUMP_DONE };
 
-/* What the dumper remembers about one type. */
+enum { DUMP_SMALL_SIZE = 15 };
+
+/* What the dumper remembers about one type: two bytes, so that those of all stay in the cache. */
 struct dump_marks {
-	uint32_t ordinal; /* among the types of its name, from 1; 0 until it is first named */
-	uint8_t alignment; /* 0 until known */
-	uint8_t settled; /* enum dump_progress: whatever it needs whole has been defined */
-	uint8_t printed; /* enum dump_progress */
-	bool announced : 1; /* its name has been declared ahead of its definition */
+	uint8_t settled : 2; /* enum dump_progress: whatever it needs whole has been defined */
+	uint8_t printed : 2; /* enum dump_progress */
+	bool announced : 1; /* it can be mentioned, even if it has not been defined */
 	bool referenced : 1;
+	bool named : 1; /* it has taken its name */
+	bool renamed : 1; /* after another type, so it has an ordinal */
+	uint8_t alignment : 4; /* 0 until known */
+	uint8_t size : 4; /* the same, and for good unless it is small */
 };
 
 struct dump_name {
 	uint32_t offset; /* not a pointer: strings move when types are added between calls */
-	uint32_t uses;
+	uint32_t hash, uses;
+	uint32_t earlier; /* in its bucket, counted from 1; or 0 */
 };
 
 /* One of C's name spaces. */
 struct dump_names {
-	struct hash_table index;
 	VECTOR(struct dump_name) entries;
+	struct dump_bucket {
+		uint32_t latest; /* entry, counted from 1; or 0 */
+		uint32_t filter; /* each of its names sets one bit */
+	} * buckets;
+	uint32_t bucket_count;
 	size_t possible; /* how many the types seen so far could add in all */
+};
+
+/* How a recent declaration spelt a type that lies all left of the name: "const struct file *". */
+struct dump_spelling {
+	uint32_t id; /* 0 if there is none */
+	uint8_t length;
+	bool tight; /* a name follows it without a space */
+	char text[DUMP_SPELLING_SIZE];
 };
 
 struct btf_dump {
@@ -53,13 +72,18 @@ struct btf_dump {
 	uint32_t pointer_size;
 
 	VECTOR(struct dump_marks) marks; /* by ID */
+	struct hash_table ordinals; /* by ID, among the types of one name, from 2 */
 	struct dump_names tags, identifiers;
+	size_t named_types; /* each of which may need an ordinal */
+	uint32_t ready_for; /* the count of types for which all of those have room */
+	struct dump_spelling spellings[DUMP_SPELLINGS]; /* by the low bits of the ID */
 
 	/* The call in progress. */
 	struct diag *diag;
 	unsigned int depth;
 	uint64_t steps_left;
 	size_t length;
+	uint32_t pieces; /* that have been handed over */
 	char piece[DUMP_PIECE_SIZE + 1];
 };
 
@@ -70,10 +94,30 @@ struct dump_style {
 	bool brief; /* without the bodies of anonymous types */
 };
 
+/* Functions, variables, sections and their tags have IDs too, but nothing can be of their type. */
+static inline bool dump_is_c_type(const struct btf_type *type)
+{
+	return !btf_is_func(type) && !btf_is_var(type) && !btf_is_datasec(type) &&
+	       !btf_is_decl_tag(type);
+}
+
 /* dump.c */
 
-/* Starts a call about type `id`, and takes note of the types that were added since the last. */
-int dump_begin(struct btf_dump *dump, uint32_t id, struct diag *diag);
+/* Refuses a bad ID, or takes note of the types that were added since the last call. */
+int dump_prepare(struct btf_dump *dump, uint32_t id);
+
+static inline bool dump_is_ready(const struct btf_dump *dump, uint32_t id)
+{
+	return dump->ready_for == btf_count(dump->btf) && id < dump->ready_for;
+}
+
+/* Starts a call about type `id`. */
+static inline int dump_begin(struct btf_dump *dump, uint32_t id, struct diag *diag)
+{
+	dump->diag = diag;
+	dump->steps_left = DUMP_STEP_LIMIT;
+	return dump_is_ready(dump, id) ? 0 : dump_prepare(dump, id);
+}
 
 /* Hands over the remaining text. Returns 0, or the recorded failure with the type named in it. */
 int dump_end(struct btf_dump *dump, uint32_t id);
@@ -124,6 +168,18 @@ static inline void dump_bytes(struct btf_dump *dump, const char *bytes, size_t s
 	dump->length += size;
 }
 
+/* The first bytes of an array. Copying all of it, whose size is a constant, takes no call. */
+static inline void dump_start_of(struct btf_dump *dump, const char *array, size_t whole,
+				 size_t size)
+{
+	if (whole >= DUMP_PIECE_SIZE - dump->length || dump_failed(dump)) {
+		dump_bytes_across(dump, array, size);
+		return;
+	}
+	memcpy(dump->piece + dump->length, array, whole);
+	dump->length += size;
+}
+
 void dump_unsigned(struct btf_dump *dump, uint64_t number);
 void dump_signed(struct btf_dump *dump, int64_t number);
 
@@ -136,7 +192,20 @@ static inline void dump_text(struct btf_dump *dump, const char *text)
 }
 
 /* Ends the line and indents the next. */
-void dump_new_line(struct btf_dump *dump, int level);
+static inline void dump_new_line(struct btf_dump *dump, int level)
+{
+	/* Deeper levels are not indented any further. */
+	static const char deepest[16] = "\n\t\t\t\t\t\t\t\t\t\t\t\t\t";
+
+	dump_start_of(dump, deepest, sizeof(deepest),
+		      MIN(1 + (size_t)MAX(level, 0), strlen(deepest)));
+}
+
+/* dump_names.c */
+
+/* Makes room for all that are `possible`. Returns 0 or -ENOMEM. */
+int dump_names_reserve(struct dump_names *names);
+void dump_names_free(struct dump_names *names);
 
 /* Settles which of the types of its name this one is, if that is still open. */
 void dump_claim_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type);

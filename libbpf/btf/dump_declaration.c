@@ -17,6 +17,8 @@ struct declarator {
 	struct dump_style style;
 	bool named;
 	bool tight; /* what comes next needs no space before it */
+	bool has_right_part; /* the chain has an array or a function */
+	bool has_body; /* it ends in an anonymous type */
 };
 
 /* The link of the chain that is next nearer to the name. */
@@ -90,6 +92,8 @@ void dump_tag(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
 {
 	if (btf_is_any_enum(type))
 		dump_text(dump, "enum");
+	else if (btf_declared_kind(type) == BTF_KIND_STRUCT)
+		dump_text(dump, "struct");
 	else
 		dump_text(dump, btf_kind_name(btf_declared_kind(type)));
 	if (type->name_off) {
@@ -187,13 +191,6 @@ static void print_specifier(struct btf_dump *dump, uint32_t id, const struct btf
 	}
 }
 
-/* Functions, variables, sections and their tags have IDs too, but nothing can be of their type. */
-static bool is_c_type(const struct btf_type *type)
-{
-	return !btf_is_func(type) && !btf_is_var(type) && !btf_is_datasec(type) &&
-	       !btf_is_decl_tag(type);
-}
-
 static bool needs_parentheses(const struct btf_type *type, enum nearer nearer)
 {
 	return btf_is_array(type) ? nearer == NEARER_OTHER
@@ -211,8 +208,11 @@ static void print_left_of_derived(struct declarator *declarator, uint32_t qualif
 {
 	struct btf_dump *dump = declarator->dump;
 
+	declarator->has_right_part |= !btf_is_ptr(type);
 	if (btf_is_ptr(type)) {
-		dump_text(dump, declarator->tight ? "*" : " *");
+		if (!declarator->tight)
+			dump_text(dump, " ");
+		dump_text(dump, "*");
 		declarator->tight = true;
 		print_qualifiers(declarator, qualified, ALL_AFTER);
 	} else if (nearer != NEARER_NAME) {
@@ -239,10 +239,11 @@ static bool print_left(struct declarator *declarator, uint32_t qualified, enum n
 		if (spelt)
 			print_left_of_derived(declarator, qualified, type, nearer);
 	} else {
-		spelt = is_c_type(type);
+		spelt = dump_is_c_type(type);
 		if (spelt) {
 			if (qualified != id)
 				print_qualifiers(declarator, qualified, KEYWORDS_BEFORE);
+			declarator->has_body = id && !type->name_off;
 			print_specifier(dump, id, type, declarator->style);
 			if (qualified != id)
 				print_qualifiers(declarator, qualified, TAGS_AFTER);
@@ -298,13 +299,40 @@ static void print_right(struct declarator *declarator, uint32_t id)
 	}
 }
 
-/* Prints all that precedes the name. If that returns true, the name and the right part follow. */
-static bool open_declarator(struct declarator *declarator, uint32_t id)
+/* Keeps the text from `start` on, if that is all in this piece and will be the same each time. */
+static void keep_spelling(const struct declarator *declarator, uint32_t id, size_t start,
+			  uint32_t pieces)
 {
-	if (!print_left(declarator, id, NEARER_NAME))
+	struct btf_dump *dump = declarator->dump;
+	struct dump_spelling *spelling = &dump->spellings[id % DUMP_SPELLINGS];
+
+	if (declarator->style.bare || declarator->has_right_part || declarator->has_body ||
+	    dump->pieces != pieces || dump->length - start > DUMP_SPELLING_SIZE ||
+	    dump_failed(dump))
+		return;
+	spelling->id = id;
+	spelling->length = dump->length - start;
+	spelling->tight = declarator->tight;
+	memcpy(spelling->text, dump->piece + start, spelling->length);
+}
+
+/* Prints all that precedes the name. If that returns true, the name and the right part follow. */
+static inline bool open_declarator(struct declarator *declarator, uint32_t id)
+{
+	struct btf_dump *dump = declarator->dump;
+	const struct dump_spelling *spelling = &dump->spellings[id % DUMP_SPELLINGS];
+	uint32_t pieces = dump->pieces;
+	size_t start = dump->length;
+
+	if (spelling->id == id && id && !declarator->style.bare) {
+		dump_start_of(dump, spelling->text, sizeof(spelling->text), spelling->length);
+		declarator->tight = spelling->tight;
+	} else if (print_left(declarator, id, NEARER_NAME)) {
+		keep_spelling(declarator, id, start, pieces);
+	} else {
 		return false;
-	if (declarator->named && !declarator->tight)
-		dump_text(declarator->dump, " ");
+	}
+	dump_start_of(dump, " ", 1, declarator->named && !declarator->tight);
 	return true;
 }
 
@@ -314,8 +342,10 @@ void dump_declaration(struct btf_dump *dump, uint32_t id, const char *name, stru
 
 	if (!open_declarator(&declarator, id))
 		return;
-	dump_text(dump, name);
-	print_right(&declarator, id);
+	if (declarator.named)
+		dump_text(dump, name);
+	if (declarator.has_right_part)
+		print_right(&declarator, id);
 }
 
 static void print_typedef(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
@@ -334,7 +364,8 @@ static void print_typedef(struct btf_dump *dump, uint32_t id, const struct btf_t
 	if (!open_declarator(&declarator, type->type))
 		return;
 	dump_type_name(dump, id, type);
-	print_right(&declarator, type->type);
+	if (declarator.has_right_part)
+		print_right(&declarator, type->type);
 }
 
 void dump_definition(struct btf_dump *dump, uint32_t id, const struct btf_type *type,

@@ -14,13 +14,23 @@
 static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within);
 static bool settle_anew(struct btf_dump *dump, uint32_t id, bool pointed_to);
 
+static inline bool is_known(const struct btf_dump *dump, uint32_t id)
+{
+	return id < dump->marks.count && dump->marks.items[id].announced;
+}
+
+static inline bool is_settled(const struct btf_dump *dump, uint32_t id)
+{
+	return id < dump->marks.count && dump->marks.items[id].settled == DUMP_DONE;
+}
+
 /*
  * Most types that a walk meets are done with, which shows without a look at their records.
  * `within` is the type that is about to be defined, whose own body may name it unannounced.
  */
 static inline void introduce(struct btf_dump *dump, uint32_t id, uint32_t within)
 {
-	if (id >= dump->marks.count || dump->marks.items[id].printed != DUMP_DONE)
+	if (!is_known(dump, id))
 		introduce_anew(dump, id, within);
 }
 
@@ -30,8 +40,7 @@ static inline void introduce(struct btf_dump *dump, uint32_t id, uint32_t within
  */
 static inline bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to)
 {
-	return (id < dump->marks.count && dump->marks.items[id].settled == DUMP_DONE) ||
-	       settle_anew(dump, id, pointed_to);
+	return is_settled(dump, id) || settle_anew(dump, id, pointed_to);
 }
 
 static void end_statement(struct btf_dump *dump)
@@ -49,6 +58,12 @@ static void print_definition(struct btf_dump *dump, uint32_t id, const struct bt
 static enum dump_progress outcome(const struct btf_dump *dump)
 {
 	return dump_failed(dump) ? DUMP_NOT_BEGUN : DUMP_DONE;
+}
+
+static void note_printed(struct btf_dump *dump, uint32_t id)
+{
+	dump->marks.items[id].printed = outcome(dump);
+	dump->marks.items[id].announced |= !dump_failed(dump);
 }
 
 /* GCC for Arm has integer types of its own, which other compilers need to be told about. */
@@ -96,7 +111,7 @@ static void introduce_typedef(struct btf_dump *dump, uint32_t id, const struct b
 	marks->printed = DUMP_UNDER_WAY;
 	introduce(dump, type->type, id);
 	announce_typedef(dump, id, type);
-	marks->printed = outcome(dump);
+	note_printed(dump, id);
 }
 
 static void introduce_members(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
@@ -125,6 +140,13 @@ static void introduce_composite(struct btf_dump *dump, uint32_t id, const struct
 	}
 }
 
+/* For a type that adds no name to its one part, and so is known once that is. */
+static void introduce_through(struct btf_dump *dump, uint32_t id, uint32_t part, uint32_t within)
+{
+	introduce(dump, part, within);
+	dump->marks.items[id].announced = is_known(dump, part);
+}
+
 static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within)
 {
 	const struct btf_type *type = dump_enter(dump, id);
@@ -134,11 +156,11 @@ static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within)
 	switch (btf_kind(type)) {
 	case BTF_KIND_INT:
 		introduce_integer(dump, type);
-		dump->marks.items[id].printed = outcome(dump);
+		note_printed(dump, id);
 		break;
 	case BTF_KIND_FWD:
 		print_definition(dump, id, type);
-		dump->marks.items[id].printed = outcome(dump);
+		note_printed(dump, id);
 		break;
 	case BTF_KIND_TYPEDEF:
 		introduce_typedef(dump, id, type);
@@ -148,18 +170,21 @@ static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within)
 		introduce_composite(dump, id, type, within);
 		break;
 	case BTF_KIND_ARRAY:
-		introduce(dump, btf_array(type)->type, within);
+		introduce_through(dump, id, btf_array(type)->type, within);
 		break;
 	case BTF_KIND_PTR:
 	case BTF_KIND_CONST:
 	case BTF_KIND_VOLATILE:
 	case BTF_KIND_RESTRICT:
 	case BTF_KIND_TYPE_TAG:
+		introduce_through(dump, id, type->type, within);
+		break;
 	case BTF_KIND_FUNC_PROTO:
 		btf_for_each_id(part, type)
 			introduce(dump, *part, within);
 		break;
 	default:
+		dump->marks.items[id].announced = true;
 		break;
 	}
 	dump_leave(dump);
@@ -180,7 +205,7 @@ static void define(struct btf_dump *dump, uint32_t id, const struct btf_type *ty
 	if (btf_is_composite(type))
 		introduce_members(dump, id, type, id);
 	print_definition(dump, id, type);
-	marks->printed = outcome(dump);
+	note_printed(dump, id);
 }
 
 static void settle_composite(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
@@ -193,11 +218,25 @@ static void settle_composite(struct btf_dump *dump, uint32_t id, const struct bt
 		return;
 	}
 	marks->settled = DUMP_UNDER_WAY;
-	for (uint32_t i = 0; i < btf_vlen(type) && !dump_failed(dump); i++)
+	__builtin_prefetch(btf_name(dump->btf, type->name_off));
+	for (uint32_t i = 0; i < btf_vlen(type) && !dump_failed(dump); i++) {
+		/* Names lie all over the strings, and are printed soon. */
+		__builtin_prefetch(btf_name(dump->btf, btf_members(type)[i].name_off));
 		settle(dump, btf_members(type)[i].type, false);
+	}
 	if (type->name_off)
 		define(dump, id, type);
 	marks->settled = outcome(dump);
+}
+
+/* For a type that needs nothing but its one part, and so is settled once that is. */
+static bool settle_through(struct btf_dump *dump, uint32_t id, uint32_t part, bool pointed_to)
+{
+	bool firm = settle(dump, part, pointed_to);
+
+	if (is_settled(dump, part))
+		dump->marks.items[id].settled = DUMP_DONE;
+	return firm;
 }
 
 static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
@@ -232,14 +271,16 @@ static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_
 		break;
 	case BTF_KIND_ARRAY:
 		/* Even behind a pointer, C wants the element whole. */
-		return settle(dump, btf_array(type)->type, false);
+		return settle_through(dump, id, btf_array(type)->type, false);
 	case BTF_KIND_CONST:
 	case BTF_KIND_VOLATILE:
 	case BTF_KIND_RESTRICT:
 	case BTF_KIND_TYPE_TAG:
+		return settle_through(dump, id, type->type, pointed_to);
 	case BTF_KIND_FUNC_PROTO:
-		btf_for_each_id(part, type)
-			firm |= settle(dump, *part, pointed_to);
+		firm = settle(dump, type->type, pointed_to);
+		for (uint32_t i = 0; i < btf_vlen(type); i++)
+			firm |= settle(dump, btf_params(type)[i].type, pointed_to);
 		return firm;
 	default:
 		break;
@@ -260,19 +301,22 @@ static bool settle_anew(struct btf_dump *dump, uint32_t id, bool pointed_to)
 	return firm;
 }
 
-static int dump_type(struct btf_dump *dump, uint32_t id, struct diag *diag)
-{
-	int err = dump_begin(dump, id, diag);
-
-	if (err)
-		return err;
-	settle(dump, id, false);
-	return dump_end(dump, id);
-}
-
-int btf_dump__dump_type(struct btf_dump *d, __u32 id)
+/* Apart, so that the quick way out of the public call needs no frame for a diagnostic. */
+static __attribute__((noinline)) int dump_type(struct btf_dump *dump, uint32_t id)
 {
 	DIAG(diag);
+	int err = dump_begin(dump, id, &diag);
 
-	return diag_result(&diag, dump_type(d, id, &diag));
+	if (!err) {
+		settle(dump, id, false);
+		if (dump->length || dump_failed(dump))
+			err = dump_end(dump, id);
+	}
+	return diag_result(&diag, err);
+}
+
+/* Clients go through all IDs, most of which are functions or have been printed by then. */
+int btf_dump__dump_type(struct btf_dump *d, __u32 id)
+{
+	return dump_is_ready(d, id) && is_settled(d, id) ? 0 : dump_type(d, id);
 }

@@ -37,17 +37,30 @@ static uint32_t find_alignment(struct btf_dump *dump, uint32_t id)
 	return alignment;
 }
 
+/* Negative for a type that has none. */
+static inline int64_t size_of(struct btf_dump *dump, uint32_t id)
+{
+	int64_t size = id < dump->marks.count ? dump->marks.items[id].size : 0;
+
+	if (size)
+		return size;
+	size = btf_size_of(dump->btf, id, NULL);
+	if (size > 0 && size <= DUMP_SMALL_SIZE && id < dump->marks.count)
+		dump->marks.items[id].size = size;
+	return size;
+}
+
 /* Whether a member could not start at bit `offset`, were the struct not packed. */
-static bool would_be_moved(struct btf_dump *dump, const struct btf_type *type, uint32_t index,
-			   uint64_t offset)
+static inline bool would_be_moved(struct btf_dump *dump, const struct btf_type *type,
+				  uint32_t index, uint64_t offset, uint32_t alignment)
 {
 	uint32_t id = btf_members(type)[index].type, width = btf_member_bitfield_size(type, index);
-	uint32_t excess = offset % (8 * (uint64_t)alignment_of(dump, id));
+	uint32_t excess = offset % (8 * (uint64_t)alignment);
 
 	if (!width)
 		return excess != 0;
 	/* A bit-field lies within one aligned unit of its type. */
-	return excess + width > 8 * btf_size_of(dump->btf, id, NULL);
+	return excess + width > 8 * size_of(dump, id);
 }
 
 struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *type, int level)
@@ -58,7 +71,8 @@ struct dump_layout dump_layout_of(struct btf_dump *dump, const struct btf_type *
 	for (uint32_t i = 0; i < btf_vlen(type); i++) {
 		uint32_t alignment = alignment_of(dump, btf_members(type)[i].type);
 
-		misplaced |= would_be_moved(dump, type, i, btf_member_bit_offset(type, i));
+		misplaced |=
+			would_be_moved(dump, type, i, btf_member_bit_offset(type, i), alignment);
 		layout.alignment = MAX(layout.alignment, alignment);
 	}
 	if (misplaced || type->size % layout.alignment) {
@@ -133,15 +147,15 @@ void dump_pad_to_member(struct btf_dump *dump, struct dump_layout *layout, uint3
 	uint32_t id = btf_members(layout->type)[index].type;
 	uint64_t offset = btf_member_bit_offset(layout->type, index);
 	uint32_t width = btf_member_bitfield_size(layout->type, index);
-	int64_t size = width ? 0 : btf_size_of(dump->btf, id, NULL);
+	int64_t size = width ? 0 : size_of(dump, id);
 	uint64_t end;
 
 	if (offset > layout->end) {
-		bool moves =
-			!layout->packed && would_be_moved(dump, layout->type, index, layout->end);
+		uint32_t alignment = alignment_of(dump, id);
+		bool moves = !layout->packed &&
+			     would_be_moved(dump, layout->type, index, layout->end, alignment);
 
-		pad(dump, layout, offset, moves ? alignment_of(dump, id) : 1,
-		    layout->after_bit_field && width);
+		pad(dump, layout, offset, moves ? alignment : 1, layout->after_bit_field && width);
 	}
 	end = offset + width + 8 * (uint64_t)MAX(size, 0);
 	layout->end = btf_is_union(layout->type) ? MAX(layout->end, end) : end;

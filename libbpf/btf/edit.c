@@ -4,10 +4,13 @@
 
 #include <string.h>
 
+#include "base/pages.h"
 #include "btf/store.h"
 
 /* A name may be the end of another, but is copied in full: long ones could multiply a file. */
 enum { LONGEST_SHARED_END = 512 };
+
+enum { LARGE_COPY = 1 << 18, RECENT_NAMES = 4096, LOOKAHEAD = 8 };
 
 struct btf_type *btf_edit(struct btf *btf, uint32_t id)
 {
@@ -31,6 +34,8 @@ static void *stage(struct btf *btf, size_t skip, const void *bytes, size_t size,
 	if (btf_check_changeable(btf, diag) || btf_store_reserve(types, skip + size, diag))
 		return NULL;
 	end = types->data + types->size;
+	if (size >= LARGE_COPY)
+		pages_fault_in(end + skip, size);
 	if (!bytes)
 		memset(end + skip, 0, size);
 	else
@@ -128,26 +133,31 @@ int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t ty
 	return btf_add_record(btf, name, btf_info(BTF_KIND_VAR, 0, false), type, &var, diag);
 }
 
+/* NULL, with the reason, unless `source` has a string there that may be copied. */
+static inline const char *string_to_copy(const struct btf *source, uint32_t offset,
+					 struct diag *diag)
+{
+	const char *text = btf_string_at(source, offset);
+
+	if (!text)
+		diag_record(diag, -EINVAL, "cannot copy a type: its name at %u is past the strings",
+			    offset);
+	else if (*btf_name(source, offset - 1) &&
+		 strnlen(text, LONGEST_SHARED_END) == LONGEST_SHARED_END)
+		diag_record(diag, -E2BIG, "cannot copy a type: its name overlaps a very long one");
+	else
+		return text;
+	return NULL;
+}
+
 /* Gives a staged record from `source` strings of this handle. */
 static int import_strings(struct btf *btf, const struct btf *source, struct btf_type *record,
 			  struct diag *diag)
 {
 	btf_for_each_string(field, record) {
-		const char *text;
-		int offset;
+		const char *text = *field ? string_to_copy(source, *field, diag) : "";
+		int offset = text ? btf_add_string(btf, text, diag) : diag->code;
 
-		if (!*field)
-			continue;
-		text = btf_string_at(source, *field);
-		if (!text)
-			return diag_fail(diag, -EINVAL,
-					 "cannot copy a type: its name at %u is past the strings",
-					 *field);
-		if (*btf_name(source, *field - 1) &&
-		    strnlen(text, LONGEST_SHARED_END) == LONGEST_SHARED_END)
-			return diag_fail(diag, -E2BIG,
-					 "cannot copy a type: its name overlaps a very long one");
-		offset = btf_add_string(btf, text, diag);
 		if (offset < 0)
 			return offset;
 		*field = offset;
@@ -169,12 +179,83 @@ int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_typ
 	return commit(btf);
 }
 
+/*
+ * The copying of a whole BTF, which spares most names the search. Those of members and parameters
+ * come again and again. And units that include the same headers have the same runs of names, so a
+ * name is often the one that follows an earlier match.
+ */
+struct import {
+	struct btf *btf;
+	const struct btf *source;
+	struct diag *diag;
+	uint32_t run, other_run; /* where the next names of the two latest runs are */
+	struct {
+		uint32_t from, to;
+	} recent[RECENT_NAMES];
+};
+
+static inline bool goes_on_with(const struct btf *btf, uint32_t run, const char *text, size_t size)
+{
+	return size <= btf->strings.size - run && !memcmp(btf->strings.data + run, text, size);
+}
+
+static int import_name(struct import *import, uint32_t from)
+{
+	const char *text = from ? string_to_copy(import->source, from, import->diag) : "";
+	struct btf *btf = import->btf;
+	uint32_t run = import->run;
+	size_t size;
+	int to;
+
+	if (!text || !btf_has_distinct_strings(btf))
+		return text ? btf_add_string(btf, text, import->diag) : import->diag->code;
+	size = strlen(text) + 1;
+	if (goes_on_with(btf, run, text, size)) {
+		import->run += size;
+		return (int)run;
+	}
+	if (goes_on_with(btf, import->other_run, text, size)) {
+		import->run = import->other_run + size;
+		import->other_run = run;
+		return (int)(import->run - size);
+	}
+	to = btf_add_string(btf, text, import->diag);
+	if (to >= 0)
+		import->other_run = to + size;
+	return to;
+}
+
+static inline int import_record(struct import *import, struct btf_type *record, uint32_t shift)
+{
+	uint32_t first = import->source->first_id;
+
+	btf_for_each_string(field, record) {
+		uint32_t slot = hash_number(*field) % RECENT_NAMES;
+
+		if (import->recent[slot].from != *field) {
+			int to = import_name(import, *field);
+
+			if (to < 0)
+				return to;
+			import->recent[slot].from = *field;
+			import->recent[slot].to = to;
+		}
+		*field = import->recent[slot].to;
+	}
+	btf_for_each_id(id, record)
+		*id += *id >= first ? shift : 0;
+	return 0;
+}
+
 /* Appends all of `source`'s own types, renumbered, and returns the first one's ID. */
 static int add_all(struct btf *btf, const struct btf *source, struct diag *diag)
 {
-	uint32_t first = btf_count(btf), count = source->offsets.count;
+	uint32_t first = btf_count(btf), count = source->offsets.count, start = btf->types.size;
+	auto_free struct import *import = calloc(1, sizeof(*import));
 	char *records;
 
+	if (!import)
+		return diag_no_memory(diag);
 	if (source->base && source->base != btf->base)
 		return diag_fail(diag, -EOPNOTSUPP,
 				 "cannot append split BTF: it does not have the same base");
@@ -184,18 +265,25 @@ static int add_all(struct btf *btf, const struct btf *source, struct diag *diag)
 	if (!records)
 		return diag->code;
 
+	import->btf = btf;
+	import->source = source;
+	import->diag = diag;
+	btf_expect_strings(btf, source->strings.size);
 	for (uint32_t i = 0; i < count; i++) {
-		struct btf_type *record = (void *)(records + source->offsets.items[i]);
+		const struct btf_type *ahead =
+			(void *)(records + source->offsets.items[MIN(i + LOOKAHEAD, count - 1)]);
 
-		if (import_strings(btf, source, record, diag))
+		/* In sorted BTF, the types' names are in no order. */
+		__builtin_prefetch(btf_name(source, ahead->name_off));
+		if (import_record(import, (void *)(records + source->offsets.items[i]),
+				  first - source->first_id))
 			return diag->code;
-		btf_for_each_id(id, record) {
-			if (*id >= source->first_id)
-				*id += first - source->first_id;
-		}
 	}
-	for (uint32_t i = 0; i < count; i++)
-		commit(btf);
+	btf->types.size += source->types.size;
+	for (uint32_t i = 0; i < count; i++) {
+		btf->offsets.items[btf->offsets.count++] = start + source->offsets.items[i];
+		btf_index_last_name(btf);
+	}
 	return (int)first;
 }
 

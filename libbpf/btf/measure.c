@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "btf/find.h"
 #include "btf/kinds.h"
+#include "btf/store.h"
 
 enum {
 	NO_POINTER_SIZE = UINT8_MAX, /* in `pointer_size`: it was sought in vain */
@@ -70,13 +71,17 @@ static bool spells_long(const char *name)
 
 static uint8_t size_of_long(const struct btf *btf)
 {
+	uint32_t first = btf->sorted && !btf->base
+				 ? btf_first_not_before(btf, "long", strlen("long"), "")
+				 : 1;
+
 	for (const struct btf *base = btf->base; base; base = base->base) {
 		uint8_t size = __atomic_load_n(&base->pointer_size, __ATOMIC_RELAXED);
 
 		if (size && size != NO_POINTER_SIZE)
 			return size;
 	}
-	for (uint32_t id = 1; id < btf_count(btf); id++) {
+	for (uint32_t id = first; id < btf_count(btf); id++) {
 		const struct btf_type *type = btf_type_at(btf, id);
 
 		if (btf_is_int(type) && (type->size == 4 || type->size == 8) &&

@@ -175,6 +175,22 @@ int btf_parse_image(struct btf *btf, struct diag *diag)
 	return check_strings(btf, diag) ?: find_records(btf, diag);
 }
 
+/* One pass over a record's items, for the usual case that nothing is wrong. */
+static inline bool refers_within(const struct btf_type *type, uint32_t strings_end, uint32_t count)
+{
+	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
+	const uint32_t *words = (const uint32_t *)type, *end = words + btf_record_size(type) / 4;
+	bool beyond = type->name_off >= strings_end;
+
+	for (int i = 0; i < shape->head_ids; i++)
+		beyond |= words[shape->head_id_at + i] >= count;
+	for (words += shape->head_words; words < end; words += shape->item_words) {
+		beyond |= shape->item_has_name & (words[0] >= strings_end);
+		beyond |= shape->item_has_id & (words[shape->item_has_name] >= count);
+	}
+	return !beyond;
+}
+
 int btf_check_references(const struct btf *btf, struct diag *diag)
 {
 	uint32_t strings_end = btf->first_string + btf->strings.size;
@@ -183,6 +199,8 @@ int btf_check_references(const struct btf *btf, struct diag *diag)
 	for (uint32_t id = btf->first_id; id < count; id++) {
 		const struct btf_type *type = btf_own_type(btf, id);
 
+		if (refers_within(type, strings_end, count))
+			continue;
 		btf_for_each_string(offset, type) {
 			if (*offset >= strings_end)
 				return damaged(diag, "type %u has a name at %u, past the strings",

@@ -55,6 +55,15 @@ uint32_t btf_first_not_before(const struct btf *btf, const char *name, size_t le
 /* The offset of an equal string, in the base first, or -ENOENT. */
 int btf_find_string(const struct btf *btf, const char *text);
 
+/* Makes the index at once, before about so many bytes of strings are added. It is only advice. */
+void btf_expect_strings(struct btf *btf, size_t size);
+
+/* Whether it is known that no two strings are equal, so that a match is the only one. */
+static inline bool btf_has_distinct_strings(const struct btf *btf)
+{
+	return !btf->base && btf->string_index && !btf->repeats_strings;
+}
+
 /* Sets up the stores and offsets from `btf->image`, checking the header and all bounds. */
 int btf_parse_image(struct btf *btf, struct diag *diag);
 

@@ -2,6 +2,7 @@
 /* Finding and adding strings. A few are sought by searching the text; more, by an index. */
 #include <string.h>
 
+#include "base/pages.h"
 #include "base/text.h"
 #include "btf/edit.h"
 #include "btf/store.h"
@@ -39,8 +40,8 @@ static int search_text(const struct btf_store *strings, const struct string_key 
 	return -ENOENT;
 }
 
-static int search_index(const struct btf_store *strings, const struct hash_table *index,
-			const struct string_key *key)
+static inline int search_index(const struct btf_store *strings, const struct hash_table *index,
+			       const struct string_key *key)
 {
 	hash_table_for_each(match, index, key->hash) {
 		if (text_equal(strings->data + match.value, key->text))
@@ -57,16 +58,20 @@ static void index_free(struct hash_table *index)
 
 DEFINE_SCOPED(index_free_at, struct hash_table, index_free)
 
-static struct hash_table *build_index(const struct btf_store *strings)
+static struct hash_table *build_index(struct btf *btf, size_t expected_size)
 {
 	scoped(index_free_at) struct hash_table *index = calloc(1, sizeof(*index));
+	const struct btf_store *strings = &btf->strings;
 
-	if (!index || hash_table_reserve(index, strings->size / 32))
+	if (!index || hash_table_reserve(index, expected_size / 32))
 		return NULL;
+	pages_fault_in(index->slots, index->capacity * sizeof(*index->slots));
 	for (size_t at = 0; at < strings->size;) {
 		struct string_key key = key_of(strings->data + at);
 
-		if (search_index(strings, index, &key) < 0 && hash_table_add(index, key.hash, at))
+		if (search_index(strings, index, &key) >= 0)
+			__atomic_store_n(&btf->repeats_strings, true, __ATOMIC_RELAXED);
+		else if (hash_table_add(index, key.hash, at))
 			return NULL;
 		at += key.size;
 	}
@@ -82,7 +87,7 @@ static const struct hash_table *index_if_worthwhile(struct btf *btf)
 	if (index ||
 	    __atomic_add_fetch(&btf->string_scans, 1, __ATOMIC_RELAXED) % SEARCHES_BEFORE_INDEX)
 		return index;
-	built = build_index(&btf->strings);
+	built = build_index(btf, btf->strings.size);
 	if (!built || __atomic_compare_exchange_n(&btf->string_index, &index, built, false,
 						  __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE))
 		return built;
@@ -95,9 +100,16 @@ void btf_forget_strings(struct btf *btf)
 	index_free_at(&btf->string_index);
 	btf->string_index = NULL;
 	btf->string_scans = 0;
+	btf->repeats_strings = false;
 }
 
-static int find_key(const struct btf *btf, const struct string_key *key)
+void btf_expect_strings(struct btf *btf, size_t size)
+{
+	if (!btf->string_index && size > btf->strings.size)
+		btf->string_index = build_index(btf, size);
+}
+
+static inline int find_key(const struct btf *btf, const struct string_key *key)
 {
 	int found = -ENOENT;
 

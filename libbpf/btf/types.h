@@ -47,6 +47,7 @@ struct btf {
 	struct btf_name_index *name_index;
 	struct hash_table *string_index;
 	uint32_t name_scans, string_scans;
+	bool repeats_strings; /* the string index has met one twice */
 	uint8_t pointer_size; /* 0 until known */
 	bool sorted; /* by name, as recent kernels have theirs */
 

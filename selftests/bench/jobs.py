@@ -137,11 +137,11 @@ def find(bench: Bench) -> Figures:
 
 
 def dump(bench: Bench) -> Figures:
-    return race(bench, "print the kernel's BTF as C", 2, ["dump"], ["floor-index"])
+    return race(bench, "print the kernel's BTF as C", 3, ["dump"], ["floor-index"])
 
 
 def dedup(bench: Bench) -> Figures:
-    return race(bench, "deduplicate four copies of it", 2, ["dedup"], ["floor-index"], rounds=3)
+    return race(bench, "deduplicate four copies of it", 5, ["dedup"], ["floor-index"], rounds=3)
 
 
 def growth(bench: Bench) -> Figures:

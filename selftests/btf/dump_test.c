@@ -35,6 +35,26 @@ TEST(test_declarators_come_back_as_they_were_written)
 			  "};\n\n");
 }
 
+TEST(test_a_type_is_spelt_alike_each_time_wherever_a_piece_ends)
+{
+	const char *members = "";
+
+	for (int i = 0; i < 60; i++)
+		members = formatted(
+			"%s\tconst char *text%d;\n\tint (*f%d)(const char *, long);\n\tlong n%d;\n",
+			members, i, i, i);
+	assert_comes_back(formatted("struct root {\n%s};\n\n", members));
+}
+
+TEST(test_a_percent_sign_in_a_name_is_no_conversion)
+{
+	struct btf *btf = btf_of_source("int variable;");
+	int id = btf__add_fwd(btf, "a%s%n", BTF_FWD_STRUCT);
+
+	ck_assert_int_eq(btf_dump__dump_type(collecting_dumper(btf), id), 0);
+	assert_text(collected_text(), "struct a%s%n;\n\n");
+}
+
 TEST(test_each_type_follows_what_it_needs_and_cycles_are_broken_by_declarations)
 {
 	assert_comes_back("union unknown;\n\n"

@@ -187,6 +187,46 @@ TEST(test_appended_btf_is_renumbered)
 	assert_listing(sibling, "4 ptr ->3\n5 ptr ->1\n6 const ->5\n");
 }
 
+TEST(test_appended_names_are_found_in_runs_and_out_of_them)
+{
+	static const char *const names[] = { "c", "d", "a", "b", "e", "d", "bb", "c" };
+	struct btf *btf = empty_btf(NULL), *other = empty_btf(NULL);
+
+	for (const char *letter = "abcd"; *letter; letter++)
+		btf__add_fwd(btf, formatted("%c", *letter), BTF_FWD_STRUCT);
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		btf__add_fwd(other, names[i], BTF_FWD_STRUCT);
+	for (int copy = 0; copy < 2; copy++) {
+		int first = btf__add_btf(btf, other);
+
+		for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+			ck_assert_int_eq(btf__type_by_id(btf, first + i)->name_off,
+					 btf__find_str(btf, names[i]));
+	}
+	assert_text(strings_of(btf), "|a|b|c|d|e|bb|");
+}
+
+TEST(test_indexed_strings_are_repacked_unless_all_are_in_order_of_use)
+{
+	static const char *const cases[][3] = {
+		{ "ab", "cd", "|ab|cd|" },
+		{ "cd", "ab", "|cd|ab|" },
+		{ "ab", "ab", "|ab|" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		struct btf *btf = empty_btf(NULL);
+
+		/* So many searches make an index. */
+		for (int search = 0; search < 100; search++)
+			btf__add_str(btf, search ? "cd" : "ab");
+		btf__add_fwd(btf, cases[i][0], BTF_FWD_STRUCT);
+		btf__add_fwd(btf, cases[i][1], BTF_FWD_UNION);
+		ck_assert_int_eq(btf__dedup(btf, NULL), 0);
+		assert_text(strings_of(btf), cases[i][2]);
+	}
+}
+
 TEST(test_a_damaged_source_adds_no_type)
 {
 	struct btf *btf = empty_btf(NULL), *other = empty_btf(NULL);
