@@ -43,6 +43,18 @@ bool mark_overwriting(struct inquiry *inquiry, enum note note, const struct valu
 	return false;
 }
 
+long iterator_overwriting(const struct inquiry *inquiry, uint32_t after, const struct value *place)
+{
+	const struct flow *flow = &inquiry->flow;
+
+	for (uint32_t step = after + 1; step < inquiry->step; step++)
+		if (is_store_into(flow, step, place, sizeof(uint64_t)) ||
+		    (is_given(flow, step, place) &&
+		     glob_matches("bpf_*_irq*save", flow_callee(flow, step))))
+			return step;
+	return -1;
+}
+
 bool examine_saved_state(struct inquiry *inquiry)
 {
 	return !mark_overwriting(inquiry, NOTE_OVERWRITTEN, inquiry->operand, sizeof(uint64_t)) ||

@@ -68,6 +68,19 @@ static long last_global_call(const struct inquiry *inquiry, uint32_t after)
 	return -1;
 }
 
+/* The outermost call after step `after` within which another call is made; or that itself. */
+static long outer_call(const struct inquiry *inquiry, long call, uint32_t after)
+{
+	for (;;) {
+		long entry = flow_register(&inquiry->flow, call, BPF_REG_10)->step;
+
+		if (entry <= after || entry > call ||
+		    !insn_is_subprogram_call(flow_insn(&inquiry->flow, entry - 1)))
+			return call;
+		call = entry - 1;
+	}
+}
+
 bool examine_voided_packet(struct inquiry *inquiry)
 {
 	const struct value *origin = value_origin(inquiry->operand);
@@ -80,6 +93,10 @@ bool examine_voided_packet(struct inquiry *inquiry)
 		call = last_global_call(inquiry, origin->step);
 	if (call < 0)
 		return false;
+	/* The pointer has to be renewed in its own function, so a call from there is what counts.
+	 */
+	call = outer_call(inquiry, call,
+			  MAX(origin->step, inquiry_register(inquiry, BPF_REG_10)->step));
 	mark_call(inquiry, NOTE_VOIDS_PACKET, call, "voider");
 	return conclude(inquiry, CAUSE_PACKET_VOIDED);
 }

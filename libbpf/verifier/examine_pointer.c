@@ -34,7 +34,10 @@ static void mark_nullable(struct inquiry *inquiry, const struct value *origin)
 	const char *callee = value_callee(&inquiry->flow, origin);
 
 	finding_set_name(inquiry->finding, "map", map ? map->name : NULL);
-	if (*callee)
+	if (map &&
+	    (map->map_type == BPF_MAP_TYPE_ARRAY || map->map_type == BPF_MAP_TYPE_PERCPU_ARRAY))
+		mark_call(inquiry, NOTE_ARRAY_LOOKUP, origin->step, "source");
+	else if (*callee)
 		mark_call(inquiry,
 			  text_starts_with(callee, "bpf_map_") ? NOTE_LOOKUP : NOTE_MAY_RETURN_NULL,
 			  origin->step, "source");
@@ -181,7 +184,7 @@ bool examine_insertion(struct inquiry *inquiry)
 
 	if (origin->kind == VALUE_ARGUMENT && origin->step &&
 	    text_starts_with(flow_callee(&inquiry->flow, origin->step), "bpf_rbtree_add"))
-		return conclude(inquiry, CAUSE_NOT_IN_CALLBACK);
+		return conclude(inquiry, CAUSE_NODE_BORROWED);
 	return examine_released(inquiry);
 }
 

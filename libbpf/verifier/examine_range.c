@@ -200,6 +200,22 @@ static void describe_index(struct inquiry *inquiry, const struct buffer *buffer,
 		finding_set_number(finding, "last", (room - size) / unit + skipped);
 }
 
+/* A check of an index does nothing for a pointer that has been made from it already. */
+static void find_sum(struct inquiry *inquiry, const struct value *pointer,
+		     const struct value *index)
+{
+	struct graft_line use = listing_line(inquiry->listing, inquiry->finding->insn), line;
+	uint32_t insn;
+
+	while (pointer->kind == VALUE_COMPUTED && pointer->with != index)
+		pointer = pointer->from;
+	insn = inquiry->flow.steps.items[pointer->step].insn;
+	line = listing_line(inquiry->listing, insn);
+	if (pointer->kind == VALUE_COMPUTED && line.file == use.file && line.line < use.line &&
+	    strpbrk(line.text, "+[") && !source_opens_loop(&line))
+		inquiry->finding->sum_insn = insn;
+}
+
 static bool examine_index(struct inquiry *inquiry, const struct access *access, bool is_negative)
 {
 	struct address address = address_in(&inquiry->flow, access->pointer, 0);
@@ -229,6 +245,9 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 		finding_set_name(inquiry->finding, "array", buffer.extent.name);
 		return conclude(inquiry, CAUSE_INDEX_SUM);
 	}
+	find_sum(inquiry, access->pointer, address.index);
+	if (reason_has(inquiry, "unbounded min value"))
+		finding_set(inquiry->finding, "missing", "bounds");
 	describe_index(inquiry, &buffer, &demand.number, access->size);
 	if (insn_is_call(inquiry->insn) && access->size > 1 &&
 	    access->size == declared_room(&buffer)) {
@@ -387,7 +406,8 @@ bool examine_bounds(struct inquiry *inquiry)
 	address = address_in(&inquiry->flow, access.pointer, 0);
 	/* What is subtracted is not followed as an index, but the offset is not fixed either. */
 	if (!address.index && address.origin->kind == VALUE_COMPUTED && is_negative)
-		return true;
+		return BPF_OP(flow_insn(&inquiry->flow, address.origin->step)->code) != BPF_SUB ||
+		       conclude(inquiry, CAUSE_INDEX_SUBTRACTED);
 	if (access.length && access.size)
 		return examine_length(inquiry, &access, false);
 	return address.index ? examine_index(inquiry, &access, is_negative)

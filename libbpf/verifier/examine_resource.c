@@ -105,6 +105,39 @@ bool examine_unlock(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_UNLOCK_KIND);
 }
 
+static void count_open(struct inquiry *inquiry, const struct section *section)
+{
+	int depth = 0;
+
+	for (uint32_t step = 0; step < inquiry->step; step++)
+		depth += text_equal(flow_callee(&inquiry->flow, step), section->opener) -
+			 text_equal(flow_callee(&inquiry->flow, step), section->closer);
+	if (depth > 1)
+		finding_set_number(inquiry->finding, "depth", depth);
+}
+
+/* Taking the lock again does not bring back a node that its release has voided. */
+bool examine_missing_lock(struct inquiry *inquiry)
+{
+	struct finding before = *inquiry->finding;
+
+	inquiry_focus(inquiry, BPF_REG_2);
+	if (examine_invalidation(inquiry) && inquiry->finding->cause == CAUSE_VOIDED_BY_UNLOCK)
+		return conclude(inquiry, CAUSE_LOCK_ENDED);
+	*inquiry->finding = before;
+	return true;
+}
+
+/* A throw is never allowed in a callback, so nothing that is released before it would help. */
+bool examine_callback(struct inquiry *inquiry)
+{
+	uint32_t entry = inquiry_register(inquiry, BPF_REG_10)->step;
+
+	return entry && text_equal(inquiry->callee, "bpf_throw") &&
+	       *flow_callee(&inquiry->flow, entry - 1) &&
+	       !insn_is_subprogram_call(flow_insn(&inquiry->flow, entry - 1));
+}
+
 bool examine_section(struct inquiry *inquiry)
 {
 	if (reason_has(inquiry, "use static function"))
@@ -114,6 +147,7 @@ bool examine_section(struct inquiry *inquiry)
 								  : -1;
 
 		if (step >= 0) {
+			count_open(inquiry, &sections[i]);
 			mark_call(inquiry, NOTE_SECTION_BEGINS, step, "opener");
 			finding_set_function(inquiry->finding, "closer", sections[i].closer);
 			break;
@@ -299,14 +333,45 @@ static bool has_true_line(const struct inquiry *inquiry)
 	return !insn_is_exit(inquiry->insn) || strstr(text, "return") || strchr(text, '}');
 }
 
-/* Of several references, the last has to go first: it may depend on the others. */
-static int64_t last_leaked(const struct inquiry *inquiry)
+/* Of several references that leak, the last may depend on the first. */
+static void name_later_leak(struct inquiry *inquiry, int64_t first)
 {
-	int64_t insn = -1;
+	for (const char *at = inquiry->log->reason; (at = strstr(at, "alloc_insn=")); at++) {
+		long insn = strtol(at + strlen("alloc_insn="), NULL, 10);
 
-	for (const char *at = inquiry->log->reason; (at = strstr(at, "alloc_insn=")); at++)
-		insn = strtoll(at + strlen("alloc_insn="), NULL, 10);
-	return insn;
+		if (insn != first)
+			finding_set_function(inquiry->finding, "later",
+					     listing_callee(inquiry->listing, insn));
+	}
+}
+
+/* Says so where the variable's name no longer leads to the reference. */
+static void follow_variable(struct inquiry *inquiry, uint32_t acquired,
+			    const struct release *release, const char *name)
+{
+	const struct flow *flow = &inquiry->flow;
+	long step = *release->first.text ? last_call_of(flow, acquired, NAMES(release->first.text))
+					 : -1;
+
+	if (text_starts_with(flow_callee(flow, acquired), "bpf_iter_")) {
+		step = iterator_overwriting(inquiry, acquired,
+					    flow_register(flow, acquired, BPF_REG_1));
+		if (step >= 0) {
+			mark_step(inquiry, NOTE_OVERWRITTEN, step);
+			conclude(inquiry, CAUSE_LEAK_OVERWRITTEN);
+		}
+	} else if (!strstr(flow_callee(flow, acquired), "dynptr")) {
+		struct graft_line line = listing_line(
+			inquiry->listing, step < 0 ? NO_INSN : flow->steps.items[step].insn);
+
+		finding_set(inquiry->finding, "result", "the result");
+		if (*name &&
+		    text_equal(source_argument(&line, release->first.text, BPF_REG_1).text, name)) {
+			mark_step(inquiry, NOTE_RELEASES_OTHER, step);
+			finding_set_name(inquiry->finding, "value", NULL);
+			finding_set(inquiry->finding, "keeper", "a variable of its own");
+		}
+	}
 }
 
 /* A callback has to release before it returns, and so has a function with its own iterator. */
@@ -327,10 +392,11 @@ static void name_owner(struct inquiry *inquiry, uint32_t acquired)
 bool examine_leak(struct inquiry *inquiry)
 {
 	const struct flow *flow = &inquiry->flow;
-	int64_t insn = last_leaked(inquiry);
+	int64_t insn = reason_number(inquiry, "alloc_insn=", -1);
 	long step = (long)inquiry->step - 1;
 	struct graft_line line;
 	struct release release;
+	struct name name;
 
 	while (step >= 0 && flow->steps.items[step].insn != insn)
 		step--;
@@ -347,8 +413,11 @@ bool examine_leak(struct inquiry *inquiry)
 	finding_set_function(inquiry->finding, "source", flow_callee(flow, step));
 	finding_set_function(inquiry->finding, "release", release.first.text);
 	finding_set_function(inquiry->finding, "instead", release.second.text);
-	finding_set_name(inquiry->finding, "value",
-			 name_of_acquired(&line, flow_callee(flow, step)).text);
+	name = name_of_acquired(&line, flow_callee(flow, step));
+	finding_set_name(inquiry->finding, "value", name.text);
+	name_later_leak(inquiry, insn);
+	if (inquiry->finding->cause == CAUSE_LEAK)
+		follow_variable(inquiry, step, &release, name.text);
 	if (inquiry->finding->cause != CAUSE_LEAK_OF_DEPENDANT)
 		mark_leaking_branch(inquiry, step, &release);
 	if (has_true_line(inquiry))

@@ -30,6 +30,8 @@ struct mark {
 struct finding {
 	enum cause cause;
 	uint32_t insn; /* or NO_INSN */
+	uint32_t sum_insn; /* if not 0, the addition on an earlier line that a check has to precede
+			    */
 	bool is_moved; /* the instruction has a line that is not its own */
 	struct fact facts[FACT_LIMIT];
 	struct mark marks[MARK_LIMIT]; /* the first is the one that a fix may refer to */

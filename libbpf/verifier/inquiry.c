@@ -67,14 +67,18 @@ void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const cha
 }
 
 /* Any call that is given a variable's address counts as filling it, but few are sure to. */
-static enum note note_of_filling(const char *callee)
+static enum note note_of_filling(const struct flow *flow, uint32_t call)
 {
-	if (matches_any(NAMES("bpf_loop", "bpf_for_each_map_elem", "bpf_find_vma",
-			      "bpf_user_ringbuf_drain"),
-			callee))
-		return NOTE_CALLBACK_OPTIONAL;
-	return matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*"), callee) ? NOTE_COMES_FROM
-										: NOTE_FILLED;
+	const char *callee = flow_callee(flow, call);
+
+	if (matches_any(NAMES("bpf_probe_read*", "bpf_copy_from_*"), callee))
+		return NOTE_COMES_FROM;
+	if (!matches_any(NAMES("bpf_loop", "bpf_for_each_map_elem", "bpf_find_vma",
+			       "bpf_user_ringbuf_drain"),
+			 callee))
+		return NOTE_FILLED;
+	/* A callback returns to its call. */
+	return insn_is_exit(flow_insn(flow, call - 1)) ? NOTE_CALLBACK_RAN : NOTE_CALLBACK_OPTIONAL;
 }
 
 void mark_origin(struct inquiry *inquiry, const struct value *value)
@@ -94,10 +98,9 @@ void mark_origin(struct inquiry *inquiry, const struct value *value)
 	name = name_of_value(inquiry, origin);
 	if (!*name.text && !*flow_callee(&inquiry->flow, step))
 		return;
-	mark = mark_step(inquiry,
-			 origin->filled_at ? note_of_filling(flow_callee(&inquiry->flow, step))
-					   : NOTE_COMES_FROM,
-			 step);
+	mark = mark_step(
+		inquiry,
+		origin->filled_at ? note_of_filling(&inquiry->flow, step) : NOTE_COMES_FROM, step);
 	if (*name.text)
 		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.60s'", name.text);
 }

@@ -40,7 +40,7 @@ examiner examine_section_age, examine_lock, examine_section, examine_rcu, examin
 examiner examine_sockmap, examine_trap, examine_dynptr_place, examine_overwriting, examine_iterator;
 examiner examine_insertion, examine_whole, examine_packet_write, examine_kernel_write;
 examiner examine_lost_protection, examine_context_as_memory, examine_tail_call_map, examine_hook;
-examiner examine_saved_state;
+examiner examine_saved_state, examine_missing_lock, examine_callback;
 examiner examine_complexity, examine_loop, examine_back_edge, examine_stack, examine_recursion;
 
 /* Returns true, for an examiner to return. */
@@ -77,6 +77,9 @@ void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const cha
 
 /* Marks where a value was read or returned, if it was. A function becomes the fact "source". */
 void mark_origin(struct inquiry *inquiry, const struct value *value);
+
+/* The first step after `after` that stores into an iterator or saves a state over it, or -1. */
+long iterator_overwriting(const struct inquiry *inquiry, uint32_t after, const struct value *place);
 
 enum { DYNPTR_SIZE = 16 };
 

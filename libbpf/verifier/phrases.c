@@ -142,9 +142,9 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 
 	/* Indices and sizes. */
 	PHRASE(INDEX_LARGE, "index-range", MISTAKE,
-		"[$index|the index] [can be up to $most|has no known upper bound][, but $array "
-		"has only $count elements|, but only 0 to $last leave room in $array for the "
-		"access|, but only 0 to $last leave room for the access]",
+		"[$index|the index] [can be up to $most|has no known $missing|has no known upper "
+		"bound][, but $array has only $count elements|, but only 0 to $last leave room "
+		"in $array for the access|, but only 0 to $last leave room for the access]",
 		"it is used here",
 		"compare [$index|the index], as an unsigned number, with a constant just before "
 		"[$line|its use][, so that it is at most $last]"),
@@ -165,6 +165,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"their sum is used here",
 		"add them up in one unsigned 64-bit variable, and compare that with a constant "
 		"just before [$line|its use]"),
+	PHRASE(INDEX_SUBTRACTED, "index-range", MISTAKE,
+		"a variable amount is subtracted from the pointer, so the access may lie before "
+		"the start of its memory",
+		"the pointer is used here",
+		"subtract only from a pointer that is at least that far in, or add a checked "
+		"offset to the start instead"),
 	PHRASE(SIZE_ABSURD, "size-range", MISTAKE,
 		"on this path the size[ $value] for $call is a negative or huge constant",
 		"it is passed here",
@@ -357,8 +363,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"$source returned|the dynptr that $source took it from has since been "
 		"overwritten, or it or what it wraps has been released]",
 		"it is used here",
-		"[finish with it before $voider, or |]take it again from a dynptr that is valid "
-		"at this point"),
+		"finish with it before [$voider|that happens], or take it again if there still "
+		"is a valid dynptr"),
 	PHRASE(SLICE_OVERWRITTEN, "use-after-release", MISTAKE,
 		"[$value|the pointer] is no longer valid: the dynptr that $source took it from "
 		"has been overwritten",
@@ -367,8 +373,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(VOIDED_BY_UNLOCK, "use-after-release", MISTAKE,
 		"[$value|the pointer] was valid only until $voider",
 		"[it is passed to $call here|it is used here]",
-		"finish with it before [$noted|that call], or take a reference of its own before "
-		"then"),
+		"finish with it before $voider[ at $noted], or find it again while the lock is "
+		"held"),
 	PHRASE(PROTECTION_ENDED, "use-after-release", MISTAKE,
 		"[$value|the pointer] was protected from being freed only until $voider",
 		"[it is passed to $call here|it is used here]",
@@ -528,9 +534,9 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"LSM programs get the result after them"),
 	PHRASE(ARGUMENT_OF_MANY, "program-arguments", MISTAKE,
 		"a program that attaches to many functions at once cannot read their arguments "
-		"from its context",
-		"one is read here",
-		"get it with bpf_get_func_arg()"),
+		"or their result from its context",
+		"one of those is read here",
+		"get an argument with bpf_get_func_arg(), and the result with bpf_get_func_ret()"),
 	PHRASE(ARGUMENT_BY_VALUE, "program-arguments", LIMIT,
 		"this kernel cannot give a program of type $type that argument of the function, "
 		"because of its type",
@@ -616,8 +622,15 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(LEAK, "reference-leak", MISTAKE,
 		"[$value, from $source,|what $source acquires] is not released on every path",
 		"it is acquired here",
-		"[call $release or $instead|call $release|release it] on every path, before [the "
-		"call of $call|$owner returns|the program ends]"),
+		"[keep it in $keeper, and ][call $release or $instead|call $release|release it] "
+		"on every path[ on which $result is not NULL], before [the call of $call|$owner "
+		"returns|the program ends][; what $later acquires leaks too, and has to be "
+		"released first]"),
+	PHRASE(LEAK_OVERWRITTEN, "reference-leak", MISTAKE,
+		"[$value, from $source,|the iterator from $source] is overwritten while it is "
+		"live, so it can no longer be destroyed",
+		"it is created here",
+		"keep other data out of that variable, and call $release on every path"),
 	PHRASE(LEAK_OF_EXCHANGED, "reference-leak", MISTAKE,
 		"the kptr's old pointer, which $source returns[ in $value], is not released on "
 		"every path",
@@ -974,11 +987,17 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is called here",
 		"take the lock of the same map value or object around the call, through the same "
 		"pointer"),
+	PHRASE(LOCK_ENDED, "locking", MISTAKE,
+		"$call needs the spin lock, and a node that is valid only under it, but $voider "
+		"has released the lock",
+		"it is called here",
+		"move the call before that $voider"),
 	PHRASE(SECTION_OPEN, "critical-section", MISTAKE,
 		"[$call is not allowed|the program cannot end] inside the section that "
 		"[$opener|an earlier call] began",
 		"it happens here",
-		"[move the call of $call out of that section|call $closer first, on every "
+		"[move the call of $call out of that section|call $closer first, on every path, "
+		"once for each of the $depth sections that are open|call $closer first, on every "
 		"path|end the section first, on every path][, or make $global static]"),
 	PHRASE(SECTION_UNOPENED, "critical-section", MISTAKE,
 		"$call ends a section that has not begun on this path",
@@ -1103,13 +1122,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"this access overlaps a field that the kernel manages[ ($field)]",
 		"[$call may access it|it happens here]",
 		"[give $call only memory that lies clear of that field|access the other members "
-		"one by one], and use that field only through its own helpers"),
+		"one by one, and leave that field out]"),
 	PHRASE(FIELD_MISSED, "special-field", MISTAKE,
 		"$call needs the address of a field in a map's value[ or an $other object], and "
 		"[$value|its argument] points elsewhere",
 		"it is passed here",
-		"pass the address of a field that lies there, taken straight from the pointer "
-		"that the lookup or the allocation returned"),
+		"pass the address of a field that lies in a map's value[ or in an $other object]"),
 	PHRASE(FIELD_VARIES, "special-field", MISTAKE,
 		"$call needs the $field at a constant offset, and the offset of [$value|its "
 		"argument] varies",
@@ -1167,9 +1185,10 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"hold a struct $need|does not match the declaration of the kptr, in its type, "
 		"its offset or its kind]",
 		"it is stored here",
-		"store only a pointer to the start of [a struct $need|the declared type] that "
-		"was obtained as such; a __kptr takes one that the program owns, and a "
-		"__percpu_kptr one from bpf_percpu_obj_new()"),
+		"make the two agree: store a pointer to the start of [a struct $need|an object "
+		"of the declared type and kind] that was obtained as such, or change the "
+		"declaration; a __percpu_kptr holds only per-CPU objects, and a __kptr only "
+		"others"),
 	PHRASE(NODE_MISMATCH, "collection", MISTAKE,
 		"$call is not given the head or the node that the declarations name",
 		"it is passed here",
@@ -1181,6 +1200,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"it is passed here",
 		"pass what bpf_obj_new(), bpf_refcount_acquire() or a removal returned, before "
 		"it is inserted or dropped"),
+	PHRASE(NODE_BORROWED, "collection", MISTAKE,
+		"the callback only borrows the nodes that it compares, and $call needs one that "
+		"the program owns",
+		"it is passed here",
+		"only compare the two nodes there; anything else belongs in the code that calls "
+		"bpf_rbtree_add()"),
 	PHRASE(NODE_NOT_LIVE, "collection", MISTAKE,
 		"$call needs an object from bpf_obj_new() that is sure to be alive, and "
 		"[$value|its argument] is not known to be one",
@@ -1243,7 +1268,7 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 		"the chain starts here",
 		"move large variables to a per-CPU array, or shorten the chain"),
 	PHRASE(CALLS_DEEP, "call-depth", LIMIT,
-		"calls nest $count deep, which is more than this kernel allows",
+		"calls nest deeper than this kernel allows",
 		"this call is one too many",
 		"make some of the functions __always_inline"),
 	PHRASE(RECURSION, "call-depth", LIMIT,
@@ -1341,10 +1366,12 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 
 const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_LOOKUP] = "$source returns NULL if [$map|the map] has no such key",
+	[NOTE_ARRAY_LOOKUP] = "$source returns NULL for an index beyond $map, which the verifier does not rule out",
 	[NOTE_MAY_RETURN_NULL] = "$source may return NULL",
 	[NOTE_COMES_FROM] = "[$subject|it] comes from here",
 	[NOTE_FILLED] = "$source may have written [$subject|it]",
-	[NOTE_CALLBACK_OPTIONAL] = "the verifier allows both for the callback of $source running and for it never running",
+	[NOTE_CALLBACK_OPTIONAL] = "the verifier allows for the callback of $source never running, as on this path",
+	[NOTE_CALLBACK_RAN] = "on this path the callback of $source has run, and may have changed it",
 	[NOTE_FOUND_NULL] = "on this path, this test found it to be NULL",
 	[NOTE_TESTED_OTHER] = "this tests the earlier one",
 	[NOTE_CHECK_COVERS] = "this check covers $amount bytes",
@@ -1364,8 +1391,9 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_LOSES_TYPE] = "it stops being a pointer here",
 	[NOTE_LEAKING_BRANCH] = "a path that does not release it branches off here",
 	[NOTE_LEAKING_EXIT] = "it is still held here",
+	[NOTE_RELEASES_OTHER] = "by here the variable holds another reference, which this releases",
 	[NOTE_LOCK_TAKEN] = "the lock is taken here",
-	[NOTE_SECTION_BEGINS] = "the section begins here",
+	[NOTE_SECTION_BEGINS] = "[the innermost of $depth sections|the section] begins here",
 	[NOTE_SECTION_ENDS] = "the section ends here",
 	[NOTE_USES_STACK] = "$subject uses $amount bytes",
 	[NOTE_SET_UP] = "$subject sets it up",

@@ -248,6 +248,13 @@ static const char *skip_casts(const char *at, const char *end)
 	}
 }
 
+static bool is_sum(const char *at, const char *end)
+{
+	while ((at = find_outside(at, "+-,)")) < end && text_starts_with(at, "->"))
+		at++;
+	return at < end;
+}
+
 static struct name unless_literal(struct name name)
 {
 	bool is_literal = isdigit((unsigned char)*name.text) || *name.text == '"' ||
@@ -287,8 +294,10 @@ struct name source_argument(const struct graft_line *line, const char *callee, i
 	for (int i = 1;; i++) {
 		const char *end = find_outside(at + 1, ",)");
 
+		/* In a sum, a cast decides what is counted. */
 		if (*end && i == number)
-			return unless_literal(name_of_span(skip_casts(at + 1, end), end));
+			return unless_literal(name_of_span(
+				is_sum(at + 1, end) ? at + 1 : skip_casts(at + 1, end), end));
 		if (*end != ',')
 			return (struct name){};
 		at = end;

@@ -45,5 +45,5 @@ bool is_written_as(const char *callee, const char *word);
 /* The variable that the expression at the column is assigned to. */
 struct name source_assignee(const struct graft_line *line);
 
-/* An argument, counted from 1, if the column is at a call of `callee`. Casts are left out. */
+/* An argument, counted from 1, if the column is at a call of `callee`. Most casts are cut. */
 struct name source_argument(const struct graft_line *line, const char *callee, int number);

@@ -157,7 +157,9 @@ static struct graft_line line_of_mark(const struct listing *listing, const struc
 {
 	if (mark->note == NOTE_INLINED)
 		return listing_inlining_line(listing, mark->insn);
+	/* All of an asm statement has its first line. */
 	if (is_call_astray(listing, mark->insn) ||
+	    strstr(listing_line(listing, mark->insn).text, "asm volatile") ||
 	    (is_at_header(listing, mark->insn) && mark->note != NOTE_COMES_FROM &&
 	     mark->note != NOTE_USES_STACK && mark->note != NOTE_OWN_LINE))
 		return (struct graft_line){};
@@ -209,6 +211,7 @@ int word_finding(const struct finding *finding, const struct listing *listing, s
 		 struct graft_problem *problem)
 {
 	const struct phrase *phrase = &cause_phrases[finding->cause];
+	struct graft_line deadline = listing_line(listing, finding->sum_insn ?: finding->insn);
 	struct finding facts = *finding;
 
 	*problem = (struct graft_problem){
@@ -219,7 +222,7 @@ int word_finding(const struct finding *finding, const struct listing *listing, s
 	};
 	hide_suffixes(&facts, listing);
 	if (!finding->is_moved && !is_call_astray(listing, finding->insn))
-		set_line(&facts, "line", &problem->where, &problem->where);
+		set_line(&facts, "line", &deadline, &problem->where);
 	if (word_marks(&facts, listing, arena, problem))
 		return -ENOMEM;
 	problem->message = fill_in(phrase->message, &facts, arena);

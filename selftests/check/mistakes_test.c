@@ -33,6 +33,7 @@ KERNEL_TEST(test_mistakes_with_packets_are_told_apart)
 		"this check covers 14 bytes => compare 'ip + 1' with data_end before line 26");
 	assert_contains(told_of(report, "unchecked"), "nothing compares it with data_end");
 	assert_contains(told_of(report, "size_of_pointer"), "covers 8 bytes");
+	assert_contains(told_of(report, "voided_in_a_function"), "after pull(), read data");
 	assert_contains(told_of(report, "only_start_checked"), "covers 0 bytes");
 	assert_contains(told_of(report, "whole_packet_summed"), "pass a constant size");
 	assert_contains(told_of(report, "check_inverted"), "when the check has failed");
@@ -77,6 +78,9 @@ KERNEL_TEST(test_mistakes_with_memory_get_their_names_and_numbers)
 	assert_contains(told_of(report, "buffer_too_small"),
 			"accesses 16 bytes through 'name', but only 8");
 	assert_contains(told_of(report, "constant_written"), "'limit' is in '.rodata'");
+	assert_contains(told_of(report, "added_before_use"),
+			formatted("before line %u",
+				  problem_of(report, "added_before_use")->where.line - 3));
 	assert_contains(told_of(report, "literal_written"), "points to a string literal");
 	assert_contains(told_of(report, "address_of_pointer"), "without the '&'");
 	assert_contains(told_of(report, "appended_whole"), "room for them only at its start");
@@ -119,7 +123,7 @@ KERNEL_TEST(test_a_callback_is_not_blamed_for_what_its_caller_does)
 	report = graft_object__check(opened_fixture("check/indirect", NULL), NULL);
 	assert_matches(told_of(report, "timer_with_deep_callback"),
 		       "starts here . expired uses 320 bytes . inner uses 320 bytes =>");
-	assert_contains(told_of(report, "index_past_loop"), "for it never running");
+	assert_contains(told_of(report, "index_past_loop"), "callback of bpf_loop()");
 }
 
 KERNEL_TEST(test_a_plain_load_has_the_problem_in_its_warning_and_in_parts)

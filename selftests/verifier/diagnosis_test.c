@@ -318,6 +318,10 @@ TEST(test_the_advice_fits_the_call_that_is_refused)
 		{ "expected uninitialized irq flag as R1", "f", "a variable of its own" },
 		{ "R1 is not a pointer to arena or scalar", "f", "pass a pointer into an arena" },
 		{ "pointer in R2 isn't map pointer", "f", "has to be a map" },
+		{ "func 'bpf_multi_func' doesn't have 2-th argument", "f", "bpf_get_func_ret()" },
+		{ "invalid kptr access, R2 type=ptr_ expected=ptr_a", "f",
+		  "or change the declaration" },
+		{ "the call stack of 8 frames is too deep", "f", "calls nest deeper than" },
 		{ "off=0 doesn't point to kptr", "f", "a member that is declared as a kptr" },
 		{ "access beyond struct pear at off 8 size 4", "f", "the end of struct pear" },
 		{ "not allowed with preemption disabled,\nuse static function instead", "f",
@@ -372,6 +376,25 @@ TEST(test_what_has_ended_a_dynptr_or_the_like_is_named)
 			"bpf_iter_num_destroy() has destroyed");
 }
 
+TEST(test_advice_is_not_given_that_the_path_has_already_made_useless)
+{
+	const char *leak = "Unreleased reference id=1 alloc_insn=2";
+
+	assert_contains(TOLD(leak, ADDRESS_IN(1, -8), kfunc("bpf_iter_num_new"), ADDRESS_IN(1, -8),
+			     kfunc("bpf_local_irq_save"), insn_exit()),
+			"can no longer be destroyed");
+	assert_contains(TOLD(leak, ANY_IN_R0, ANY_IN_R0, kfunc("bpf_task_acquire"), insn_exit()),
+			"on which the result is not NULL");
+	assert_contains(TOLD("bpf_spin_lock at off=0 must be held for bpf_rb_root",
+			     kfunc("bpf_rbtree_first"), insn_mov(6, 0), kfunc("bpf_spin_unlock"),
+			     insn_mov(2, 6), kfunc("bpf_rbtree_remove")),
+			"=> move the call before that bpf_spin_unlock()");
+	assert_contains(TOLD("cannot be used inside bpf_preempt_disable-ed region",
+			     kfunc("bpf_preempt_disable"), kfunc("bpf_preempt_disable"),
+			     insn_exit()),
+			"each of the 2 sections");
+}
+
 TEST(test_a_writable_slice_is_advised_only_where_it_can_be_had)
 {
 	const char *reason = "R0 cannot write into rdonly_mem";
@@ -417,7 +440,7 @@ TEST(test_the_state_that_a_lock_has_saved_is_restored_by_unlocking)
 			"=> drop this call");
 }
 
-TEST(test_a_leak_is_mended_last_first_and_by_its_type)
+TEST(test_a_leak_is_mended_whole_and_by_its_type)
 {
 	first_state = " ; R0=ptr_or_null_cgroup(id=1)";
 	assert_contains(TOLD("Unreleased reference id=1 alloc_insn=0",
@@ -426,7 +449,7 @@ TEST(test_a_leak_is_mended_last_first_and_by_its_type)
 	assert_contains(
 		TOLD("Unreleased reference id=1 alloc_insn=0\nUnreleased reference id=2 alloc_insn=1",
 		     kfunc("bpf_get_task_exe_file"), kfunc("bpf_dynptr_from_file"), insn_exit()),
-		"call bpf_dynptr_file_discard()");
+		"what bpf_dynptr_from_file() acquires leaks too");
 }
 
 TEST(test_a_moved_context_is_taken_for_memory_only_where_a_helper_wants_that)
@@ -444,7 +467,7 @@ TEST(test_an_offset_that_is_subtracted_is_not_taken_for_a_fixed_one)
 	ck_assert_int_eq(FINDING("R6 min value is negative", ANY_IN_R0, insn_mov(6, 10),
 				 insn_alu(BPF_SUB, 6, 0), insn_load(BPF_W, 0, 6, 0))
 				 ->cause,
-			 CAUSE_INDEX_NEGATIVE);
+			 CAUSE_INDEX_SUBTRACTED);
 }
 
 /* A straight path whose instructions each have a line of their own: a file, and a text. */
@@ -576,5 +599,7 @@ TEST(test_names_are_read_from_the_line_or_not_at_all)
 	assert_name(source_assignee(line_at("if (p == ^get(1))")), "");
 	assert_name(source_argument(line_at("^put(\",\", (void *)&a[f(1, 2)], n)"), "put", 2),
 		    "&a[f(1, 2)]");
+	assert_name(source_argument(line_at("^put((void *)&a->b + 8);"), "put", 1),
+		    "(void *)&a->b + 8");
 	assert_name(source_argument(line_at("^put(a,"), "put", 2), "");
 }

@@ -322,3 +322,13 @@ SEC("tc") int key_in_context(struct __sk_buff *skb)
 {
 	return !bpf_map_lookup_elem(&records, &skb->mark); /* <- argument-type */
 }
+
+SEC("raw_tp") int added_before_use(void *ctx)
+{
+	static char letters[16];
+	char *letter = letters + (any() & 63);
+
+	barrier_var(letter);
+	*letter = 1; /* <- index-range */
+	return 0;
+}

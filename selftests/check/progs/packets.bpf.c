@@ -274,3 +274,17 @@ SEC("xdp") int whole_packet_summed(struct xdp_md *ctx)
 
 	return bpf_csum_diff(NULL, 0, data, end - data, 0) & 1; /* <- packet-bounds */
 }
+
+static __noinline int pull(struct __sk_buff *skb)
+{
+	return bpf_skb_pull_data(skb, 64) ? 2 : 0;
+}
+
+SEC("tc") int voided_in_a_function(struct __sk_buff *skb)
+{
+	__u8 *data = (void *)(long)skb->data;
+
+	if (data + 1 > (__u8 *)(long)skb->data_end || pull(skb))
+		return 0;
+	return *data; /* <- packet-voided */
+}
