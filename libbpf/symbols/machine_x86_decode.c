@@ -11,6 +11,7 @@
 #define FUNCTIONS(X) X(open) X(option) X(malloc) X(disasm_iter) X(reg_name) X(free) X(close)
 #define SPELT(number) #number
 #define FILE_OF(version) "libcapstone.so." SPELT(version)
+#define PACKAGE_OF(version) "Capstone (libcapstone" SPELT(version) " or capstone)"
 
 static struct {
 #define X(name) __typeof__(cs_##name) *(name);
@@ -57,11 +58,7 @@ static void warm_up(void)
 
 #define X(name) "cs_" #name "\0"
 static struct optional_library capstone = {
-	FILE_OF(CS_API_MAJOR),
-	"decode machine code",
-	"Capstone (libcapstone4 or capstone)",
-	FUNCTIONS(X),
-	&cs,
+	FILE_OF(CS_API_MAJOR), "decode machine code", PACKAGE_OF(CS_API_MAJOR), FUNCTIONS(X), &cs,
 	.start = warm_up,
 };
 #undef X

@@ -39,8 +39,14 @@ $(FIXTURES): $(BUILD)/%.bpf.o: $$(basename $$*).bpf.c $(BPF_TOOLCHAIN) | $(PUBLI
 $(foreach source,$(call including,vmlinux.h,$(FIXTURE_SOURCES)),\
 	$(filter $(BUILD)/$(source:.bpf.c=).%,$(FIXTURES))): $(VMLINUX_H)
 
+# $(call fetched,NAME): a compiler that not every Debian has. It is downloaded on first use.
+fetched = "$$(selftests/guest/compiler $1)"
+
+# $(call clang_named,clang-VERSION)
+clang_named = $(if $(filter clang-14,$1),$(call fetched,$1),$1)
+
 # The word "clang" among the flags chooses that compiler, and "clang-14" that version of it.
-target_compiler = $(patsubst $(CLANG),$(or $(filter clang-%,$(chosen_flags)),$(CLANG)),\
+target_compiler = $(patsubst $(CLANG),$(call clang_named,$(or $(filter clang-%,$(chosen_flags)),$(CLANG))),\
 	$(TARGET_$(if $(filter clang%,$(chosen_flags)),CLANG,COMPILER)$(suffix $<))) \
 	$(TARGET_CFLAGS) $< $(filter-out clang%,$(chosen_flags))
 compile_target = $(call step,TARGET) $(target_compiler) $(DEPENDENCY_FLAGS) -MF $@.d -o $@
@@ -55,7 +61,7 @@ $(filter %.so,$(C_TARGETS)): $(BUILD)/%.so: $$(call target_source,$$*)
 $(GO_TARGETS): $(BUILD)/%: $$(basename $$*).go
 	$(call step,GO) $(GO) build $(chosen_flags) -o $@ $<
 
-# The recipe for a fixture from Debian's newest GCC for BPF, which is fetched on first use.
-compile_with_current_gcc = $(call step,BPF) "$$(selftests/guest/current-gcc)" -O2 -gbtf -mco-re \
+# The recipe for a fixture from Debian's newest GCC for BPF.
+compile_with_current_gcc = $(call step,BPF) $(call fetched,current-gcc) -O2 -gbtf -mco-re \
 	-Wall $(if $(WERROR),-Werror) $(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) $(BPF_CPPFLAGS) \
 	-idirafter /usr/include $(DEPENDENCY_FLAGS) -mcpu=v2 -c $< -o $@

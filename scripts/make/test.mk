@@ -26,7 +26,8 @@ CXX_DIALECT := -std=gnu++17 -D_FILE_OFFSET_BITS=64 -fno-exceptions -fno-rtti
 NM ?= $(shell $(CC) -print-prog-name=nm)
 
 # The library opens these at run time, so nothing else tells a guest that it needs them.
-OPENED_LIBRARIES := libdw.so.1 libcapstone.so.4 liblzma.so.5 libzstd.so.1
+CAPSTONE = libcapstone.so.$(firstword $(subst ., ,$(shell $(PKG_CONFIG) --modversion capstone)))
+OPENED_LIBRARIES = libdw.so.1 $(CAPSTONE) liblzma.so.5 libzstd.so.1
 
 # A folder's rules.mk may add rules, and set these variables with ".FOLDER" after their names:
 #   USES               other folders, whose fixtures and targets its tests need

@@ -15,8 +15,12 @@ from images import PLAIN_ENGLISH, GuestError, run_tool
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graft"
 
-# The suite that apt's own sources are taken to have, with its security updates.
-OWN_SUITE = "bookworm"
+# These are taken with their security updates, which is where Debian 12 has Linux 6.12.
+SUPPORTED_SUITES = ("bookworm", "trixie")
+DEFAULT_MIRRORS = {
+    "Debian": "http://deb.debian.org/debian",
+    "Debian-Security": "http://deb.debian.org/debian-security",
+}
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
@@ -40,8 +44,8 @@ class Archive:
 
     def __init__(self, suite: str, architecture: str, scratch: Path) -> None:
         """Fetches the package lists into the scratch folder: only root could refresh the system's."""
-        if not shutil.which("apt-get"):
-            raise GuestError("the guests come from Debian's archive, through apt-get")
+        if not shutil.which("apt-get") or not os.path.exists(KEYRING):
+            raise GuestError(f"the guests come from Debian's archive, which takes apt-get and {KEYRING}")
         self._folder = Path(tempfile.mkdtemp(dir=scratch))
         (self._folder / "lists/partial").mkdir(parents=True)
         self._options = [
@@ -51,25 +55,30 @@ class Archive:
             f"-oAPT::Architecture={architecture}",
             f"-oAPT::Architectures={architecture}",
         ]
-        if suite != OWN_SUITE:
-            sources = self._folder / "sources.list"
-            sources.write_text(f"deb [signed-by={KEYRING}] {self._mirror()} {suite} main\n")
-            self._options += [f"-oDir::Etc::SourceList={sources}", "-oDir::Etc::SourceParts=/dev/null"]
-        self._update()
+        mirrors = self._mirrors()
+        sources = [f"{mirrors['Debian']} {suite}"]
+        if suite in SUPPORTED_SUITES:
+            sources.append(f"{mirrors['Debian-Security']} {suite}-security")
+        listing = self._folder / "sources.list"
+        listing.write_text("".join(f"deb [signed-by={KEYRING}] {line} main\n" for line in sources))
+        self._options += [f"-oDir::Etc::SourceList={listing}", "-oDir::Etc::SourceParts=/dev/null"]
+        complaints = self._update()
+        if not any(self._folder.glob("lists/*_Packages*")):
+            raise GuestError(f"cannot get the list of Debian {suite}'s packages:\n{complaints}")
 
-    def _update(self) -> None:
-        # One unreachable source among several fails the update, and is no reason to stop.
-        subprocess.run(["apt-get", *self._options, "-qq", "update"], check=False, capture_output=True)
+    def _update(self) -> str:
+        """Returns apt's complaints. One unreachable source among several is no reason to stop."""
+        command = ["apt-get", *self._options, "-qq", "update"]
+        return subprocess.run(command, check=False, capture_output=True, text=True).stderr.strip()
 
-    def _mirror(self) -> str:
-        query = ["indextargets", "--format=$(REPO_URI)", "Origin: Debian", f"Codename: {OWN_SUITE}"]
-        mirrors = run_tool("apt-get", *query).split()
-        if not mirrors:  # The system has no package lists.
+    def _mirrors(self) -> dict[str, str]:
+        """The addresses that apt uses, by the archive's label, or else Debian's own."""
+        query = ["indextargets", "--format=$(LABEL) $(REPO_URI)", "Origin: Debian"]
+        targets = run_tool("apt-get", *query)
+        if not targets:  # The system may have no package lists.
             self._update()
-            mirrors = run_tool("apt-get", *self._options, *query).split()
-        if not mirrors:
-            raise GuestError(f"apt's sources have no mirror of Debian {OWN_SUITE} that answers")
-        return mirrors[0]
+            targets = run_tool("apt-get", *self._options, *query)
+        return DEFAULT_MIRRORS | dict(re.findall(r"^(\S+) (\S+)$", targets, re.MULTILINE))
 
     def dependencies(self, *packages: str) -> list[str]:
         """The names of the packages that these depend on directly."""

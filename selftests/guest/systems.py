@@ -1,26 +1,30 @@
 # SPDX-License-Identifier: BSD-2-Clause
-"""Debian 12 for other architectures: what a cross build links to, and what a guest runs."""
+"""Debian for other architectures: what a cross build links to, and what a guest runs."""
 
 import hashlib
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from platform import freedesktop_os_release
 
-from downloads import OWN_SUITE, Archive, cached
+from downloads import Archive, cached
 from images import ForeignSystem, System, find_program, run_tool
 
 OWN_ARCHITECTURE = "amd64"
 EMULATORS = {"arm64": "qemu-aarch64"}
 
-# The cross compilers bring libc. The rest is libelf, zlib, libdw, Capstone, Check, <sys/sdt.h>,
-# bpftool and what they need.
-SYSROOT_PACKAGES = """libelf1 libelf-dev zlib1g zlib1g-dev libdw1 libdw-dev libbz2-1.0 liblzma5
-                      libcapstone4 libcapstone-dev check libsubunit0 libsubunit-dev
-                      systemtap-sdt-dev bpftool libcap2""".split()
+# A cross compiler links to the libc of this machine's release, so the rest has to be of that release.
+OWN_SUITE = "bookworm" if freedesktop_os_release().get("VERSION_CODENAME") == "bookworm" else "trixie"
 
-# Whatever a guest is given must be in one of these, or in a library that they depend on.
+# Both lists bring the libraries that they depend on. One whose name differs between releases is
+# named by its -dev package.
+SYSROOT_PACKAGES = """libelf-dev zlib1g-dev libdw-dev libcapstone-dev check libsubunit-dev
+                      systemtap-sdt-dev bpftool""".split()
+FROM_CROSS_COMPILER = {"libc6", "libgcc-s1", "libstdc++6"}
+
+# Whatever a guest is given must be in one of these.
 GUEST_PACKAGES = """busybox-static libc-bin dash coreutils iproute2 kmod clang-19
-                    libdw1 libcapstone4 libsubunit0 libasan8 libubsan1""".split()
+                    libdw-dev libcapstone-dev libsubunit0 libasan8 libubsan1""".split()
 
 
 def tree_of(name: str, packages: list[str], unpack: Callable[[Path], None]) -> Path:
@@ -29,13 +33,23 @@ def tree_of(name: str, packages: list[str], unpack: Callable[[Path], None]) -> P
     return cached(f"{name}-{digest}", unpack)
 
 
+def merge_into_usr(root: Path) -> None:
+    """Makes /bin, /sbin and /lib links into /usr, as they are on an installed system."""
+    for name in ("bin", "sbin", "lib"):
+        if (root / name).exists():
+            run_tool("cp", "-al", "--remove-destination", root / name, root / "usr")
+            shutil.rmtree(root / name)
+        (root / name).symlink_to(f"usr/{name}")
+
+
 def sysroot(architecture: str) -> Path:
     """A folder with the headers and libraries that a cross build needs."""
 
     def unpack(root: Path) -> None:
-        Archive(OWN_SUITE, architecture, root.parent).unpack(SYSROOT_PACKAGES, root)
-        # Some libraries are in /lib, and the links to them in /usr/lib would lead to this machine's.
-        run_tool("cp", "-a", root / "lib", root / "usr")
+        archive = Archive(OWN_SUITE, architecture, root.parent)
+        archive.unpack(sorted({*with_libraries(archive, SYSROOT_PACKAGES)} - FROM_CROSS_COMPILER), root)
+        merge_into_usr(root)
+        # An absolute link to a library would lead to this machine's.
         for link in root.glob("usr/lib/*/*.so"):
             if link.is_symlink():
                 name = link.readlink().name
@@ -43,10 +57,10 @@ def sysroot(architecture: str) -> Path:
                 link.symlink_to(name)
         # With the cross compiler's libc as its /lib, the folder is a root for qemu-user too.
         triplet = next(root.glob("lib/*-linux-*")).name
-        shutil.rmtree(root / "lib")
+        (root / "lib").unlink()
         (root / "lib").symlink_to(f"/usr/{triplet}/lib")
 
-    return tree_of(f"sysroots/{architecture}", SYSROOT_PACKAGES, unpack)
+    return tree_of(f"sysroots/{OWN_SUITE}-{architecture}", SYSROOT_PACKAGES, unpack)
 
 
 def emulator_for(architecture: str) -> list[str]:
@@ -72,14 +86,10 @@ def guest_system(architecture: str) -> System:
     def unpack(root: Path) -> None:
         archive = Archive(OWN_SUITE, architecture, root.parent)
         archive.unpack(with_libraries(archive, GUEST_PACKAGES), root)
-        # As on an installed system, these folders are links into /usr.
-        for name in ("bin", "sbin", "lib"):
-            run_tool("cp", "-al", "--remove-destination", root / name, root / "usr")
-            shutil.rmtree(root / name)
-            (root / name).symlink_to(f"usr/{name}")
+        merge_into_usr(root)
         # Or a guest that asks for /etc/ld.so.cache would get this machine's.
         run_tool(EMULATORS[architecture], root / "usr/sbin/ldconfig", "-X", "-r", root)
 
     if architecture == OWN_ARCHITECTURE:
         return System()
-    return ForeignSystem(tree_of(f"systems/{architecture}", GUEST_PACKAGES, unpack))
+    return ForeignSystem(tree_of(f"systems/{OWN_SUITE}-{architecture}", GUEST_PACKAGES, unpack))

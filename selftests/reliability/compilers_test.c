@@ -125,7 +125,8 @@ static bool is_accepted(const char *comment, const char *code)
 	const char *path = temp_path("addend.o");
 	DIAG(diag);
 
-	shell("bpf-as -E%c '%s' -o '%s'", HOST_IS_BIG_ENDIAN ? 'B' : 'L',
+	shell("\"$(selftests/guest/compiler gcc-12-as)\" -E%c '%s' -o '%s'",
+	      HOST_IS_BIG_ENDIAN ? 'B' : 'L',
 	      temp_text("addend.s", formatted(".ident \"%s\"\n.data\n.globl top\ntop: .zero 16\n"
 					      ".globl row\nrow: .zero 64\n.text\n%s\n",
 					      comment, code)),

@@ -21,11 +21,13 @@ source_of_compared = $(patsubst %,selftests/%.bpf.c,$(subst /,/progs/,\
 	$(filter %/$(basename $1),$(COMPARED_RUNNING) $(COMPARED_DECLARING))))
 
 $(FROM_CLANG): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
-	$(call step,BPF) $(subst .,,$(suffix $*)) $(BPF_CFLAGS) $(BPF_CPPFLAGS) $(chosen_flags) -c $< -o $@
+	$(call step,BPF) $(call clang_named,$(subst .,,$(suffix $*))) $(BPF_CFLAGS) $(BPF_CPPFLAGS) \
+		$(chosen_flags) -c $< -o $@
 
 $(RUNNING_FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
 	$(compile_with_current_gcc)
 
 $(FROM_GCC): $(COMPARED)/%.bpf.o: $$(call source_of_compared,$$*) $(PUBLIC_HEADERS)
-	$(call step,BPF) bpf-gcc -O2 -gbtf -mco-re -w $(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) \
-		$(BPF_CPPFLAGS) -idirafter /usr/include $(DEPENDENCY_FLAGS) $(chosen_flags) -c $< -o $@
+	$(call step,BPF) $(call fetched,gcc-12) -O2 -gbtf -mco-re -w \
+		$(if $(filter bpfeb,$(BPF_TARGET)),-mbig-endian) $(BPF_CPPFLAGS) -idirafter /usr/include \
+		$(DEPENDENCY_FLAGS) $(chosen_flags) -c $< -o $@

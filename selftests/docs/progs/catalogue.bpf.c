@@ -3,6 +3,7 @@
 /* flags: -w */
 /* variant fixed: -DFIXED */
 #include <linux/bpf.h>
+#include <linux/version.h>
 #include <linux/if_ether.h>
 #include <linux/ip.h>
 #include <linux/ptrace.h>
@@ -32,9 +33,12 @@ struct task_struct {
 	struct task_struct *last_wakee;
 } __attribute__((preserve_access_index));
 
+/* Newer system headers have it. */
+#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 4, 0)
 struct bpf_iter_num {
 	__u64 opaque;
 };
+#endif
 
 struct task_struct *bpf_task_acquire(struct task_struct *task) __ksym __weak;
 void bpf_task_release(struct task_struct *task) __ksym __weak;
