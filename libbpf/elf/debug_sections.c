@@ -191,10 +191,25 @@ static bool is_unpacked(const struct elf_file *file, const struct elf_section *s
 	return section->data && section->data != (const char *)file->memory + section->offset;
 }
 
+bool elf_show_libdw(const struct elf_file *file, const struct elf_section *section,
+		    const void *bytes, size_t size)
+{
+	/* libelf describes a section twice. Debian 12's libdw reads the first, and 13's the second.
+	 */
+	Elf_Scn *handle = elf_getscn(file->handle, section->index);
+	Elf_Data *converted = elf_getdata(handle, NULL);
+	Elf_Data *raw = converted ? elf_rawdata(handle, NULL) : NULL;
+
+	if (!raw)
+		return false;
+	converted->d_buf = raw->d_buf = (void *)bytes;
+	converted->d_size = raw->d_size = size;
+	return true;
+}
+
 static int show_libelf(struct elf_file *file, const struct elf_section *section, struct diag *diag)
 {
 	Elf_Scn *handle = elf_getscn(file->handle, section->index);
-	Elf_Data *data;
 	GElf_Shdr header;
 
 	errno = 0;
@@ -202,15 +217,13 @@ static int show_libelf(struct elf_file *file, const struct elf_section *section,
 		header.sh_flags = section->flags;
 		gelf_update_shdr(handle, &header);
 	}
-	data = elf_getdata(handle, NULL);
-	if (!data && errno == ENOMEM)
+	if (elf_show_libdw(file, section, section->data,
+			   is_kept_from_libdw(section) ? 0 : section->size))
+		return 0;
+	if (errno == ENOMEM)
 		return diag_no_memory(diag);
-	if (!data)
-		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot read %s: %s", section->name,
-				 elf_errmsg(-1));
-	data->d_buf = (void *)section->data;
-	data->d_size = is_kept_from_libdw(section) ? 0 : section->size;
-	return 0;
+	return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "cannot read %s: %s", section->name,
+			 elf_errmsg(-1));
 }
 
 int elf_prepare_for_libdw(struct elf_file *file, struct diag *diag)

@@ -13,6 +13,10 @@ int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
 /* The same, and makes `file->handle` show the result. libdw is not told of any supplement. */
 int elf_prepare_for_libdw(struct elf_file *file, struct diag *diag);
 
+/* Has libdw see these bytes as the section's. Returns false if libelf cannot read the section. */
+bool elf_show_libdw(const struct elf_file *file, const struct elf_section *section,
+		    const void *bytes, size_t size);
+
 /* For where libdw must open a file itself: returns a descriptor of such a copy in memory. */
 int elf_copy_for_libdw(struct elf_file *file, struct diag *diag);
 

@@ -47,8 +47,8 @@ static const char *text_of(Dwarf_Die *die, unsigned int attribute)
 	return dw.formstring(dw.attr(die, attribute, &found));
 }
 
-/* The libelf data of the string section that holds `text`, or NULL. */
-static Elf_Data *strings_with(const struct debug_info *info, const char *text)
+/* The string section that holds `text`, or NULL. */
+static const struct elf_section *strings_with(const struct debug_info *info, const char *text)
 {
 	static const char *const names[] = { ".debug_str", ".debug_line_str" };
 
@@ -56,7 +56,7 @@ static Elf_Data *strings_with(const struct debug_info *info, const char *text)
 		const struct elf_section *section = elf_section_named(info->file, names[i]);
 
 		if (section && (uintptr_t)text - (uintptr_t)section->data < section->size)
-			return elf_getdata(elf_getscn(info->file->handle, section->index), NULL);
+			return section;
 	}
 	return NULL;
 }
@@ -65,25 +65,25 @@ static Elf_Data *strings_with(const struct debug_info *info, const char *text)
  * Has libdw link the skeleton to its unit in the file `fd`, by showing it other strings: zeros, but
  * for that file's path in place of `name`. Returns 1, 0 if the unit is not there, or a shortage.
  */
-static int link_split_unit(Dwarf_Die *skeleton, Elf_Data *strings, const char *name, int fd,
+static int link_split_unit(const struct elf_file *file, Dwarf_Die *skeleton,
+			   const struct elf_section *strings, const char *name, int fd,
 			   Dwarf_Die *split)
 {
 	enum { PATH_ROOM = 64 };
-	Elf_Data real = *strings;
-	size_t size = real.d_size + PATH_ROOM;
+	size_t size = strings->size + PATH_ROOM;
 	char *shown = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int result;
 
 	if (shown == MAP_FAILED)
 		return -ENOMEM;
-	snprintf(shown + (name - (char *)real.d_buf), PATH_ROOM, "/proc/thread-self/fd/%d", fd);
-	strings->d_buf = shown;
-	strings->d_size = size;
+	snprintf(shown + (name - (const char *)strings->data), PATH_ROOM, "/proc/thread-self/fd/%d",
+		 fd);
 	errno = 0;
-	result =
-		!dw.cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) && split->addr;
+	result = elf_show_libdw(file, strings, shown, size) &&
+		 !dw.cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) &&
+		 split->addr;
 	result = !result && is_shortage(-errno) ? -errno : result;
-	*strings = real;
+	elf_show_libdw(file, strings, strings->data, strings->size);
 	munmap(shown, size);
 	return result;
 }
@@ -93,7 +93,7 @@ static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_D
 {
 	const char *name =
 		text_of(skeleton, DW_AT_dwo_name) ?: text_of(skeleton, DW_AT_GNU_dwo_name);
-	Elf_Data *strings = name ? strings_with(info, name) : NULL;
+	const struct elf_section *strings = name ? strings_with(info, name) : NULL;
 	scoped(elf_file_close) struct elf_file file = {};
 	auto_close int copy = -1;
 	off_t size;
@@ -113,7 +113,7 @@ static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_D
 	size = lseek(copy, 0, SEEK_END);
 	info->split_bytes += size;
 	budget_count_entries(size);
-	linked = link_split_unit(skeleton, strings, name, copy, split);
+	linked = link_split_unit(info->file, skeleton, strings, name, copy, split);
 	if (linked <= 0)
 		return linked
 			       ?: diag_fail(diag, -ESTALE, "'%s' is damaged, or from another build",
