@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* What a stripped file keeps of its symbols: MiniDebugInfo, and Go's function table. */
+#include <bpf/graft.h>
+
 #include "elf/functions.h"
 #include "harness/test.h"
 
@@ -90,7 +92,10 @@ struct comparison {
 	size_t count;
 };
 
-/* The symbol table also has ".abi0" where the wrapper is never called, and so was left out. */
+/*
+ * Takes a sample of the functions, as each is a search. The symbol table also has ".abi0" where the
+ * wrapper is never called, and so was left out.
+ */
 static int compare_with_symbol(const struct binary_function *function, void *context)
 {
 	struct comparison *comparison = context;
@@ -146,4 +151,27 @@ TEST(test_a_go_table_of_an_unknown_version_is_named_as_the_cause)
 	bytes[elf_section_named(&binary.elf, ".gopclntab")->offset] = 1;
 	assert_contains(refusal(temp_file("later", bytes, size), "main.main"),
 			"Go's function table is damaged, or of an unknown version");
+}
+
+/* The name of a frame at that function of the file, in a process that has gone. */
+static const char *frame_at(const char *path, const char *function)
+{
+	enum { GONE = (1 << 22) + 1, START = 0x10000000 };
+	struct graft_symbolizer *symbolizer = graft_symbolizer__new();
+	struct bpf_stack_build_id entry = { BPF_STACK_BUILD_ID_IP,
+					    .ip = START + offset_of(path, function) + 1 };
+	LIBBPF_OPTS(graft_frame, frame);
+	const char *name;
+
+	ck_assert_int_eq(graft_symbolizer__add_mapping(symbolizer, GONE, START, START, 0, path), 0);
+	ck_assert_int_eq(graft_symbolizer__user_frame(symbolizer, GONE, &entry, &frame), 0);
+	name = formatted("%s", frame.function ?: "");
+	graft_symbolizer__free(symbolizer);
+	return name;
+}
+
+TEST(test_frames_are_named_by_what_a_stripped_file_has_kept)
+{
+	assert_text(frame_at(with_debugdata("xz <mini"), "private"), "private");
+	assert_text(frame_at(target("elf/stepper.stripped"), "main.main"), "main.main");
 }

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "elf/reader.h"
 #include "fuzz/fuzz.h"
 #include "harness/runner.h"
 
@@ -87,6 +88,30 @@ int LLVMFuzzerInitialize(const int *argc, char ***argv)
 	unsetenv("DEBUGINFOD_URLS");
 	libbpf_set_print(format_message);
 	return 0;
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+
+/*
+ * Inserting a byte into a program moves all of its sections, and then little of it is read. So most
+ * changes are kept within one section.
+ */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned int seed)
+{
+	scoped(elf_file_close) struct elf_file file = {};
+	const struct elf_section *section;
+	DIAG(diag);
+
+	if ((chosen != fuzz_symbols && chosen != fuzz_program) || seed % 8 == 0 ||
+	    elf_file_open_memory(&file, data, size, &diag) || !file.section_count)
+		return LLVMFuzzerMutate(data, size, room);
+	section = elf_section_named(&file, ".debug_info");
+	if (!section || chosen != fuzz_program || seed % 2)
+		section = &file.sections[seed / 8 % file.section_count];
+	if (!section->data || !section->size)
+		return LLVMFuzzerMutate(data, size, room);
+	LLVMFuzzerMutate(data + section->offset, section->size, section->size);
+	return size;
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

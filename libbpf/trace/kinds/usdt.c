@@ -146,9 +146,12 @@ static int raise_semaphores(const struct attachment *work)
 
 	if (!site->semaphore)
 		return 0;
-	return binary_open(&binary, site->binary, work->diag)
-		       ?: usdt_find_sites(&binary, site->group, site->symbol, &sites, work->diag)
-				  ?: usdt_secure_semaphores(work->link, work->how, work->process, &binary, &sites, work->diag);
+	if (binary_open(&binary, site->binary, work->diag) ||
+	    usdt_find_sites(&binary, site->group, site->symbol, &sites, work->diag) ||
+	    usdt_secure_semaphores(work->link, work->how, work->process, &binary, &sites,
+				   work->diag))
+		return diag_within(work->diag, "USDT '%s'", site->point);
+	return 0;
 }
 
 const struct probe_kind usdt_kind = {
