@@ -32,9 +32,10 @@ KERNEL_TEST(test_a_filter_in_c_gives_call_chains_for_its_packets_on_every_cpu)
 	assert_matches(run->out, formatted("^%s +[0-9]+ \\[001\\] .* func", task));
 	ck_assert_int_eq(in_workload + occurrences(run->out, "ksoftirqd/"), 2);
 	ck_assert_int_eq(occurrences(run->out, CALLER), 2);
+	/* From 2.41 on, glibc makes the system call in a static function, which has no name. */
 	if (in_workload)
 		assert_matches(run->out,
-			       "^\t[_a-zA-Z]*connect\\+0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");
+			       "^\t([_a-zA-Z]*connect\\+)?0x[0-9a-f]+ \\(.*libc\\.so\\.6\\)$");
 }
 
 KERNEL_TEST(test_records_printk_maps_and_globals_are_shown_as_configured)
