@@ -146,7 +146,8 @@ static int queue_references(struct dedup *dedup, const struct btf_type *kept,
 {
 	struct dedup_pair *first, *last;
 
-	if (vector_reserve(&dedup->unvisited, btf_vlen(kept) + 2))
+	/* Not by `vlen`, which may be any number in a kind that has no items. */
+	if (vector_reserve(&dedup->unvisited, btf_record_size(kept) / sizeof(uint32_t)))
 		return -ENOMEM;
 	first = last = dedup->unvisited.items + dedup->unvisited.count;
 	btf_for_each_id(field, kept) {
