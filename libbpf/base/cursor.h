@@ -114,6 +114,27 @@ static inline const char *cursor_string(struct cursor *cursor)
 	return text ?: "";
 }
 
+static inline uint64_t cursor_leb128(struct cursor *cursor, bool is_signed)
+{
+	unsigned int shift = 0;
+	uint64_t value = 0;
+	uint8_t byte;
+
+	do {
+		byte = cursor_u8(cursor);
+		if (shift < 64) {
+			value |= (uint64_t)(byte & 0x7f) << shift;
+			shift += 7;
+		}
+	} while (byte & 0x80);
+	return is_signed && shift < 64 && (byte & 0x40) ? value | UINT64_MAX << shift : value;
+}
+
+static inline uint64_t cursor_uleb128(struct cursor *cursor)
+{
+	return cursor_leb128(cursor, false);
+}
+
 /* Whether `size` bytes from `offset` lie within `total`, without overflow. */
 static inline bool range_within(uint64_t offset, uint64_t size, uint64_t total)
 {

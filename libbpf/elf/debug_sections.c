@@ -73,15 +73,6 @@ static int fetch_dwarf(struct elf_file *file, struct diag *diag)
 	return elf_file_check(file, diag);
 }
 
-bool elf_fetch_frames(const struct elf_file *file)
-{
-	for (size_t i = 1; i < file->section_count; i++)
-		if (text_starts_with(file->sections[i].name, ".eh_frame") &&
-		    !elf_section_fetch(file, &file->sections[i]))
-			return false;
-	return true;
-}
-
 static bool has_old_mark(const struct elf_section *section)
 {
 	return section->size >= strlen(OLD_MARK) &&

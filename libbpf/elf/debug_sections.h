@@ -26,9 +26,6 @@ int elf_copy_for_libdw(struct elf_file *file, struct diag *diag);
  */
 int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
 
-/* Fetches the tables for unwinding, for libdw. False on failure. */
-bool elf_fetch_frames(const struct elf_file *file);
-
 /*
  * For bytes of a DWARF section that are read only once: returns `at`, or a copy in `buffer` where
  * that is cheaper than paging them in.

@@ -10,7 +10,8 @@
 #include "base/hash.h"
 #include "elf/code.h"
 
-enum { HEADER_SIZE = 8, FLAG_ASSEMBLY = 4, NAME_LIMIT = 4096 };
+enum { HEADER_SIZE = 8, NAME_LIMIT = 4096, STEPS_LIMIT = 1 << 20 };
+enum { FLAG_OUTERMOST = 1, FLAG_SWITCHES_STACK = 2, FLAG_ASSEMBLY = 4 };
 
 /* Which word of the runtime's `moduledata` is the address of the code. */
 enum { MODULE_TEXT_WORD = 22 };
@@ -32,11 +33,13 @@ struct go_table {
 	const struct layout *layout;
 	size_t word_size, field_size;
 	uint64_t count;
-	struct cursor index, records, names;
+	uint8_t instruction_size;
+	struct cursor index, records, names, steps;
 };
 
 struct record {
 	const char *name;
+	uint32_t frame_sizes; /* the offset of its steps, or 0 */
 	uint8_t kind, flags;
 };
 
@@ -74,12 +77,15 @@ static bool read_header(struct go_table *table, struct cursor bytes)
 	for (size_t i = 0; i < ARRAY_SIZE(layouts); i++)
 		if (layouts[i].magic == magic)
 			table->layout = &layouts[i];
-	if (!table->layout || cursor_u16(&header) || !cursor_u8(&header) ||
-	    cursor_u8(&header) != table->word_size)
+	if (!table->layout || cursor_u16(&header))
+		return false;
+	table->instruction_size = cursor_u8(&header);
+	if (!table->instruction_size || cursor_u8(&header) != table->word_size)
 		return false;
 	table->count = cursor_word(&header, table->word_size);
 	table->field_size = table->layout->text_word ? sizeof(uint32_t) : table->word_size;
 	table->names = part_at(table, bytes, table->layout->names_word);
+	table->steps = part_at(table, bytes, MAX(table->layout->index_word, 1) - 1);
 	table->records = part_at(table, bytes, table->layout->index_word);
 	table->index = table->layout->index_word ? table->records : header;
 	/* A record repeats its function's address, which tells a table from a chance match. */
@@ -145,6 +151,9 @@ static struct record record_of(const struct go_table *table, size_t function)
 	name = skipping(table->names, cursor_u32(&fields));
 	name.left = MIN(name.left, (size_t)NAME_LIMIT);
 	record.name = cursor_string(&name);
+	cursor_take(&fields,
+		    2 * sizeof(uint32_t)); /* the size of its arguments, and its deferred return */
+	record.frame_sizes = cursor_u32(&fields);
 	if (table->layout->kind_offset) {
 		record.kind = cursor_u8(&kind);
 		record.flags = cursor_u8(&kind);
@@ -211,4 +220,60 @@ int go_table_read(struct binary *binary, elf_symbol_list *functions, struct diag
 						.type = STT_FUNC };
 	}
 	return mark_stack_conventions(&table, added, &binary->elf.arena) ? diag_no_memory(diag) : 0;
+}
+
+struct go_frames {
+	struct go_table table;
+	uint64_t text;
+};
+
+int go_frames_open(struct binary *binary, struct go_frames **frames, struct diag *diag)
+{
+	struct go_frames found = {};
+	uint64_t address = binary_is_go(binary) ? find_table(&binary->elf, &found.table) : 0;
+
+	if (address && found.table.layout->text_word)
+		found.text = text_address(binary, &found.table, address);
+	if (!found.text)
+		return 0;
+	*frames = arena_copy(&binary->elf.arena, &found, sizeof(found));
+	return *frames ? 0 : diag_no_memory(diag);
+}
+
+/* A step is a change of the value, with its sign in the lowest bit, and how far that then holds. */
+static bool value_at(const struct go_table *table, uint32_t start, uint64_t distance,
+		     int32_t *result)
+{
+	struct cursor steps = skipping(table->steps, start);
+	uint32_t value = UINT32_MAX;
+	uint64_t reach = 0;
+
+	steps.left = MIN(steps.left, (size_t)STEPS_LIMIT);
+	while (reach <= distance) {
+		uint32_t change = cursor_uleb128(&steps);
+
+		if (steps.overrun || (!change && reach))
+			return false;
+		value += change & 1 ? ~(change >> 1) : change >> 1;
+		reach += (uint32_t)cursor_uleb128(&steps) * (uint64_t)table->instruction_size;
+	}
+	*result = (int32_t)value;
+	return value < INT32_MAX / 2;
+}
+
+bool go_frame_at(const struct go_frames *frames, uint64_t address, struct go_frame *frame)
+{
+	const struct go_table *table = &frames->table;
+	uint64_t offset = address - frames->text;
+	size_t after = PARTITION_POINT(i, table->count, index_field(table, 2 * i) <= offset);
+	struct record record;
+
+	if (!after || offset >= index_field(table, 2 * after))
+		return false;
+	record = record_of(table, after - 1);
+	frame->is_outermost = record.flags & FLAG_OUTERMOST;
+	frame->switches_stack = record.flags & FLAG_SWITCHES_STACK;
+	return record.frame_sizes &&
+	       value_at(table, record.frame_sizes, offset - index_field(table, 2 * (after - 1)),
+			&frame->size);
 }

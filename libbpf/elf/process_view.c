@@ -51,12 +51,9 @@ static void map_files_link(const struct process_view *view, const struct mapping
 static int add_mapping(char *line, size_t length maybe_unused, void *context)
 {
 	struct process_view *view = context;
-	char *path = strchr(line, '/');
 	struct mapping mapping = {};
 	unsigned int major;
 
-	if (!path)
-		return 0;
 	mapping.start = strtoull(line, &line, 16);
 	mapping.end = strtoull(line + 1, &line, 16);
 	mapping.writable = line[2] == 'w';
@@ -64,10 +61,16 @@ static int add_mapping(char *line, size_t length maybe_unused, void *context)
 	mapping.offset = strtoull(line + strlen(" r-xp"), &line, 16);
 	major = strtoul(line, &line, 16);
 	mapping.device = makedev(major, strtoul(line + 1, &line, 16));
-	mapping.inode = strtoull(line, NULL, 10);
-	mapping.deleted = cut_deleted_mark(path);
-	mapping.path = arena_strdup(&view->arena, path);
-	return mapping.path ? vector_push(&view->mappings, mapping) : -ENOMEM;
+	mapping.inode = strtoull(line, &line, 10);
+	line += strspn(line, " ");
+	if (*line != '/' && !mapping.executable)
+		return 0;
+	mapping.deleted = cut_deleted_mark(line);
+	mapping.path = arena_strdup(&view->arena, line);
+	if (!mapping.path)
+		return -ENOMEM;
+	return *line == '/' ? vector_push(&view->mappings, mapping)
+			    : vector_push(&view->fileless_code, mapping);
 }
 
 /* On Btrfs and overlayfs, the numbers in the list of mappings are not those that stat() gives. */
@@ -122,6 +125,7 @@ int process_view_open(struct process_view *view, pid_t pid, struct diag *diag)
 void process_view_close(struct process_view *view)
 {
 	vector_free(&view->mappings);
+	vector_free(&view->fileless_code);
 	arena_free(&view->arena);
 }
 

@@ -30,6 +30,7 @@ struct process_view {
 	char root[PROC_PATH_SIZE]; /* /proc/THREAD/root */
 	bool has_own_root;
 	VECTOR(struct mapping) mappings; /* of files, by address */
+	VECTOR(struct mapping) fileless_code; /* a path is "", or a name such as "[vdso]" */
 	struct arena arena;
 };
 

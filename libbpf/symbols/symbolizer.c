@@ -24,10 +24,12 @@ void graft_symbolizer__free(struct graft_symbolizer *sym)
 	vector_free(&sym->kernel.symbols);
 	vector_free(&sym->kernel.known);
 	hash_table_free(&sym->kernel.known_index);
-	vector_free(&sym->user.files);
-	name_table_free(&sym->user.file_paths);
-	hash_table_free(&sym->user.opened_ids);
-	vector_free(&sym->user.mappings);
+	vector_free(&sym->sources);
+	hash_table_free(&sym->source_index);
+	places_free(&sym->places);
+	perf_maps_free(&sym->perf_maps);
+	code_files_free(&sym->files);
+	processes_free(&sym->processes);
 	catalog_release(&sym->catalog);
 	free(sym);
 }
@@ -35,14 +37,20 @@ void graft_symbolizer__free(struct graft_symbolizer *sym)
 int graft_symbolizer__add_mapping(struct graft_symbolizer *sym, pid_t pid, __u64 start, __u64 size,
 				  __u64 offset, const char *path)
 {
-	struct code_mapping mapping = { pid, .start = start, .end = start + size,
-					.offset = offset };
+	struct process_event event = { PROCESS_MAPS, monotonic_ns(),
+				       .mapping = { start, start + size, offset, .path = path } };
 	DIAG(diag);
 
 	if (!path)
 		return report_failure(-EINVAL, "cannot add a mapping: its path is NULL");
-	sym->catalog.diag = &diag;
-	return diag_result(&diag, user_mapping_add(sym, mapping, path, path));
+	return diag_result(&diag, processes_note(&sym->processes, pid, event, &diag));
+}
+
+int graft_symbolizer__update(struct graft_symbolizer *sym)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, processes_update(&sym->processes, LATEST, &diag));
 }
 
 static int begin(struct graft_symbolizer *symbolizer, struct graft_frame *frame, struct diag *diag)
@@ -81,4 +89,14 @@ int graft_symbolizer__user_frame(struct graft_symbolizer *sym, pid_t pid,
 	if (begin(sym, frame, &diag) || user_frame_find(sym, pid, entry, &found))
 		return diag_report(&diag);
 	return finish(frame, &found);
+}
+
+int graft_symbolizer__user_sources(struct graft_symbolizer *sym, pid_t pid,
+				   const struct bpf_stack_build_id *entry, bool with_lines,
+				   const struct graft_source **sources)
+{
+	DIAG(diag);
+
+	sym->catalog.diag = &diag;
+	return diag_result(&diag, user_sources_find(sym, pid, entry, with_lines, sources));
 }

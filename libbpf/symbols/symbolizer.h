@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A symbolizer: what has been read in order to name the frames of call chains. */
+/* A symbolizer: what has been read in order to unwind stacks and name the frames of call chains. */
 #pragma once
 
 #include <bpf/graft.h>
 
-#include "symbols/image.h"
+#include "symbols/chains/code_files.h"
+#include "symbols/chains/perf_map.h"
+#include "symbols/chains/unwind.h"
 
 struct listed_symbol {
 	uint64_t address;
@@ -24,33 +26,24 @@ struct kernel_names {
 	bool is_read;
 };
 
-struct mapped_file {
-	const char *path; /* that opens it */
-	const char *name; /* as its process knows it */
-	unsigned char build_id[BPF_BUILD_ID_SIZE]; /* padded with zeros, as the kernel has it */
-	struct image *image; /* opened for its first frame */
-	bool is_identified, is_readable;
-};
-
-struct code_mapping {
-	pid_t pid;
-	uint32_t file;
-	uint64_t start, end, offset;
-};
-
-struct user_names {
-	VECTOR(struct mapped_file) files;
-	struct name_table file_paths;
-	struct hash_table opened_ids; /* from build IDs to the files that have an image */
-	VECTOR(struct code_mapping) mappings; /* the latest, in a ring */
-	size_t mappings_seen;
-	pid_t last_read; /* the process whose mappings were last taken from /proc */
+struct known_sources {
+	struct code_file *file;
+	uint64_t address;
+	bool with_lines;
+	int count;
+	const struct graft_source *sources;
 };
 
 struct graft_symbolizer {
-	struct catalog catalog; /* its arena holds every string */
+	struct catalog catalog; /* its arena holds the strings that no other part does */
 	struct kernel_names kernel;
-	struct user_names user;
+
+	struct processes processes;
+	struct code_files files;
+	struct perf_maps perf_maps;
+	struct places places;
+	VECTOR(struct known_sources) sources;
+	struct hash_table source_index;
 };
 
 /* Each of these fails into the catalog's diagnostic, and only for a shortage. */
@@ -58,5 +51,6 @@ int kernel_frame_find(struct graft_symbolizer *symbolizer, uint64_t address,
 		      struct graft_frame *frame);
 int user_frame_find(struct graft_symbolizer *symbolizer, pid_t pid,
 		    const struct bpf_stack_build_id *entry, struct graft_frame *frame);
-int user_mapping_add(struct graft_symbolizer *symbolizer, struct code_mapping mapping,
-		     const char *path, const char *name);
+int user_sources_find(struct graft_symbolizer *symbolizer, pid_t pid,
+		      const struct bpf_stack_build_id *entry, bool with_lines,
+		      const struct graft_source **sources);

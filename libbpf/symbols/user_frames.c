@@ -1,190 +1,189 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names user frames: by build ID where the kernel could read one, and else by address. */
-#include "base/text.h"
-#include "elf/process_view.h"
+/* Names user frames: by build ID where they have one, and else by their process's mappings. */
+#include "base/log.h"
+#include "symbols/chains/main_function.h"
 #include "symbols/symbolizer.h"
 
-enum { KEPT_MAPPINGS = 16384 };
+#define DEBUG_TIME_LIMIT (UINT64_C(60) * 1000 * 1000 * 1000)
 
-/* Returns its index, or -ENOMEM. */
-static int file_at(struct graft_symbolizer *symbolizer, const char *path, const char *name)
+/* Where a frame lies. */
+struct whereabouts {
+	struct code_file *file; /* or NULL */
+	const char *binary;
+	uint64_t offset; /* in the file, or else the address */
+	bool is_generated;
+};
+
+/* The kernel's own chains have the IDs of files that nothing has opened yet. */
+static int find_by_id(struct graft_symbolizer *symbolizer, pid_t pid, const unsigned char *id,
+		      struct code_file **file)
 {
-	struct user_names *names = &symbolizer->user;
-	const uint32_t *known = name_table_find(&names->file_paths, path);
-	struct mapped_file file = {};
+	struct processes *processes = &symbolizer->processes;
+	struct code_files *files = &symbolizer->files;
+	struct diag *diag = symbolizer->catalog.diag;
 
-	if (known)
-		return (int)*known;
-	file.path = arena_strdup(&symbolizer->catalog.arena, path);
-	file.name = name == path ? file.path : arena_strdup(&symbolizer->catalog.arena, name);
-	if (!file.path || !file.name || vector_push(&names->files, file) ||
-	    name_table_add(&names->file_paths, file.path, names->files.count - 1))
-		return -ENOMEM;
-	return (int)names->files.count - 1;
+	*file = code_file_with_id(files, id);
+	if (!*file &&
+	    (processes_update(processes, LATEST, diag) || processes_list(processes, pid, diag) ||
+	     code_files_find_all(files, processes, pid, diag)))
+		return diag->code;
+	/* A forked process has no mappings of its own on record, but another's will do. */
+	for (size_t i = processes->histories.count; !(*file = code_file_with_id(files, id)) && i--;)
+		if (code_files_find_all(files, processes, processes->histories.items[i].pid, diag))
+			return diag->code;
+	return 0;
 }
 
-int user_mapping_add(struct graft_symbolizer *symbolizer, struct code_mapping mapping,
-		     const char *path, const char *name)
+static int locate(struct graft_symbolizer *symbolizer, pid_t pid,
+		  const struct bpf_stack_build_id *entry, struct whereabouts *found)
 {
-	struct user_names *names = &symbolizer->user;
-	int file;
+	struct processes *processes = &symbolizer->processes;
+	struct diag *diag = symbolizer->catalog.diag;
+	struct code_mapping *mapping = NULL;
 
-	/* The kernel calls anonymous memory "//anon". */
-	if (path[0] != '/' || path[1] == '/')
+	*found = (struct whereabouts){ .offset = entry->offset };
+	if (entry->status == BPF_STACK_BUILD_ID_VALID) {
+		if (find_by_id(symbolizer, pid, entry->build_id, &found->file))
+			return diag->code;
+		found->binary = found->file ? found->file->name : NULL;
 		return 0;
-	file = file_at(symbolizer, path, name);
-	if (file < 0 ||
-	    (names->mappings_seen < KEPT_MAPPINGS && !vector_extend(&names->mappings, 1)))
-		return diag_no_memory(symbolizer->catalog.diag);
-	mapping.file = file;
-	names->mappings.items[names->mappings_seen++ % KEPT_MAPPINGS] = mapping;
+	}
+	if (processes_update(processes, LATEST, diag) ||
+	    processes_find(processes, pid, LATEST, entry->ip, &mapping, diag) ||
+	    (mapping && code_file_find(&symbolizer->files, processes, pid, mapping, diag)))
+		return diag->code;
+	found->file = mapping ? mapping->file : NULL;
+	found->binary = mapping ? mapping->path : NULL;
+	found->is_generated = !found->file;
+	if (found->file)
+		found->offset += mapping->offset - mapping->start;
 	return 0;
 }
 
-/* A file in a container, or one that was deleted, is reached through /proc while its process lasts.
- */
-static int add_mappings_of(struct graft_symbolizer *symbolizer, pid_t pid)
+/* Stores the frame's address as its file was linked, or 0 if the file cannot be read. */
+static int open_file(const struct whereabouts *place, uint64_t *address, struct diag *diag)
 {
-	scoped(process_view_close) struct process_view view = {};
-	int err = process_view_open(&view, pid, symbolizer->catalog.diag);
+	struct code_file *file = place->file;
 
-	symbolizer->user.last_read = is_shortage(err) ? 0 : pid;
-	if (err)
-		return is_shortage(err) ? err : 0;
-	vector_for_each(found, &view.mappings) {
-		struct code_mapping mapping = { pid, 0, found->start, found->end, found->offset };
-		char path[PATH_MAX];
-
-		if (!found->executable)
-			continue;
-		err = user_mapping_add(symbolizer, mapping, found->path, found->path);
-		if (!err && (view.has_own_root || found->deleted)) {
-			mapping_locate(&view, found, path);
-			err = user_mapping_add(symbolizer, mapping, path, found->path);
-		}
-		if (err)
-			return err;
-	}
-	return 0;
-}
-
-/* Fails only for a shortage. */
-static int identify(struct mapped_file *file, struct diag *diag)
-{
-	scoped(elf_file_close) struct elf_file elf = {};
-	int err = file->is_identified ? 0 : elf_file_open(&elf, file->path, diag);
-	struct build_id id;
-
-	if (file->is_identified || is_shortage(err))
-		return err;
-	file->is_identified = true;
-	file->is_readable = !err;
-	if (!err) {
-		id = elf_build_id(&elf);
-		memcpy(file->build_id, id.bytes, MIN(id.size, sizeof(file->build_id)));
-	}
-	return 0;
-}
-
-static bool has_build_id(const struct bpf_stack_build_id *entry)
-{
-	return entry->status == BPF_STACK_BUILD_ID_VALID;
-}
-
-/* Finds the latest mapping that holds a frame; `pid` 0 is any process. Returns 1, 0 or a shortage.
- */
-static int search_mappings(struct graft_symbolizer *symbolizer, pid_t pid,
-			   const struct bpf_stack_build_id *entry, struct code_mapping *found)
-{
-	struct user_names *names = &symbolizer->user;
-
-	for (size_t age = 1; age <= names->mappings.count; age++) {
-		struct mapped_file *file;
-
-		*found = names->mappings.items[(names->mappings_seen - age) % KEPT_MAPPINGS];
-		file = &names->files.items[found->file];
-		if ((pid && found->pid != pid) ||
-		    (!has_build_id(entry) && entry->ip - found->start >= found->end - found->start))
-			continue;
-		if (identify(file, symbolizer->catalog.diag))
-			return symbolizer->catalog.diag->code;
-		if (file->is_readable &&
-		    (!has_build_id(entry) ||
-		     !memcmp(file->build_id, entry->build_id, BPF_BUILD_ID_SIZE)))
-			return 1;
-	}
-	return 0;
-}
-
-/* Returns 1, 0 or a shortage. */
-static int find_mapping(struct graft_symbolizer *symbolizer, pid_t pid,
-			const struct bpf_stack_build_id *entry, struct code_mapping *mapping)
-{
-	struct user_names *names = &symbolizer->user;
-	int found = 0;
-
-	hash_table_for_each(match, &names->opened_ids,
-			    hash_bytes(entry->build_id, BPF_BUILD_ID_SIZE)) {
-		mapping->file = match.value;
-		if (has_build_id(entry) && !memcmp(names->files.items[match.value].build_id,
-						   entry->build_id, BPF_BUILD_ID_SIZE))
-			return 1;
-	}
-	if (pid > 0)
-		found = search_mappings(symbolizer, pid, entry, mapping);
-	if (!found && pid > 0 && pid != names->last_read)
-		found = add_mappings_of(symbolizer, pid)
-				?: search_mappings(symbolizer, pid, entry, mapping);
-	/* A forked process has no mappings of its own on record, but its parent's will do. */
-	return found || !has_build_id(entry) ? found
-					     : search_mappings(symbolizer, 0, entry, mapping);
-}
-
-/* Leaves `image` NULL if the file is no longer the one that was identified. */
-static int open_image(struct graft_symbolizer *symbolizer, uint32_t index)
-{
-	struct mapped_file *file = &symbolizer->user.files.items[index];
-	struct image key = { IMAGE_USER, .name = file->path }, *image;
-	int err = image_get(&symbolizer->catalog, &key, &image);
-	struct build_id id;
-
-	if (is_shortage(err))
-		return err;
-	id = err ? (struct build_id){} : elf_build_id(&image->binary.elf);
-	file->is_readable =
-		!err && !memcmp(file->build_id, id.bytes, MIN(id.size, BPF_BUILD_ID_SIZE));
-	if (!file->is_readable)
-		return 0;
-	if (hash_table_add(&symbolizer->user.opened_ids,
-			   hash_bytes(file->build_id, BPF_BUILD_ID_SIZE), index))
-		return diag_no_memory(symbolizer->catalog.diag);
-	file->image = image;
+	if (file && code_file_open_image(file, diag))
+		return diag->code;
+	*address = file && file->image ? binary_address_at(&file->image->binary, place->offset) : 0;
 	return 0;
 }
 
 int user_frame_find(struct graft_symbolizer *symbolizer, pid_t pid,
 		    const struct bpf_stack_build_id *entry, struct graft_frame *frame)
 {
-	struct code_mapping mapping = {};
-	int found = find_mapping(symbolizer, pid, entry, &mapping);
+	struct diag *diag = symbolizer->catalog.diag;
+	struct generated_function generated = {};
 	const struct code_symbol *symbol;
-	struct mapped_file *file;
-	uint64_t address;
+	struct whereabouts place;
+	uint64_t address = 0, start = 0;
 
-	frame->offset = entry->offset;
-	if (found <= 0)
+	if (locate(symbolizer, pid, entry, &place) || open_file(&place, &address, diag) ||
+	    (place.is_generated &&
+	     perf_maps_find(&symbolizer->perf_maps, pid, entry->ip, &generated, diag)))
+		return diag->code;
+	frame->binary = generated.name ? "[jit]" : place.binary;
+	frame->function = generated.name;
+	frame->offset = place.offset - generated.start;
+	if (!address)
+		return 0;
+	symbol = image_symbol_at(place.file->image, address);
+	if (symbol)
+		start = symbol->address;
+	frame->function =
+		symbol ? image_source_name(&place.file->catalog, place.file->image, symbol)
+		       : startup_function_at(&place.file->binary, address, &start);
+	if (frame->function)
+		frame->offset = address - start;
+	return symbol && !frame->function ? diag_no_memory(diag) : 0;
+}
+
+struct source_query {
+	struct debug_info *info;
+	struct known_sources *known;
+	struct graft_source found[SOURCE_LIMIT];
+	struct diag *diag;
+};
+
+static int read_sources(void *context)
+{
+	struct source_query *query = context;
+	struct known_sources *known = query->known;
+
+	known->count =
+		debug_source_at(query->info, known->address, known->with_lines, query->found);
+	return known->count < 0 ? diag_no_memory(query->diag) : 0;
+}
+
+/* A name is copied, as the pages of a large file's DWARF are given back. Returns 0 or -ENOMEM. */
+static int keep_name(struct image *image, struct arena *arena, const char **name)
+{
+	struct source_name source;
+	int found = demangle(&image->demangler, *name, strlen(*name), &source);
+
+	if (found < 0)
 		return found;
-	file = &symbolizer->user.files.items[mapping.file];
-	if (!file->image && open_image(symbolizer, mapping.file))
-		return symbolizer->catalog.diag->code;
-	if (!has_build_id(entry))
-		frame->offset = entry->ip - mapping.start + mapping.offset;
-	frame->binary = file->name;
-	address = file->image ? binary_address_at(&file->image->binary, frame->offset) : 0;
-	symbol = address ? image_symbol_at(file->image, address) : NULL;
-	if (symbol) {
-		frame->function = image_source_name(&symbolizer->catalog, file->image, symbol);
-		frame->offset = address - symbol->address;
+	*name = found ? arena_copy(arena, source.text, source.length)
+		      : arena_copy(arena, *name, strnlen(*name, SOURCE_NAME_SIZE));
+	return *name ? 0 : -ENOMEM;
+}
+
+static int add_sources(struct graft_symbolizer *symbolizer, struct known_sources *known,
+		       uint32_t hash)
+{
+	struct arena *arena = &symbolizer->catalog.arena;
+	struct diag *diag = symbolizer->catalog.diag;
+	struct source_query query = { known->file->image->debug, known, .diag = diag };
+	uint64_t start = monotonic_ns();
+	int err = debug_guard(read_sources, &query, diag);
+
+	if (is_shortage(err))
+		return err;
+	known->file->debug_time += err ? DEBUG_TIME_LIMIT : monotonic_ns() - start;
+	if (known->file->debug_time >= DEBUG_TIME_LIMIT)
+		log_info(
+			"further frames in '%s' lack inlined functions and lines: its DWARF takes too long to read",
+			known->file->name);
+	for (struct graft_source *source = query.found; source < query.found + known->count;
+	     source++)
+		if (source->function && keep_name(known->file->image, arena, &source->function))
+			return diag_no_memory(diag);
+	known->sources = arena_copy(arena, query.found, known->count * sizeof(*query.found));
+	if (!known->sources || vector_push(&symbolizer->sources, *known) ||
+	    hash_table_add(&symbolizer->source_index, hash, symbolizer->sources.count - 1))
+		return diag_no_memory(diag);
+	return 0;
+}
+
+int user_sources_find(struct graft_symbolizer *symbolizer, pid_t pid,
+		      const struct bpf_stack_build_id *entry, bool with_lines,
+		      const struct graft_source **sources)
+{
+	struct known_sources wanted = { .with_lines = with_lines };
+	struct diag *diag = symbolizer->catalog.diag;
+	struct whereabouts place;
+	uint32_t hash;
+
+	if (locate(symbolizer, pid, entry, &place) || open_file(&place, &wanted.address, diag))
+		return diag->code;
+	if (!wanted.address || !place.file->image->debug)
+		return 0;
+	wanted.file = place.file;
+	hash = hash_combine(hash_number(wanted.address), place.file->index);
+	hash_table_for_each(match, &symbolizer->source_index, hash) {
+		const struct known_sources *known = &symbolizer->sources.items[match.value];
+
+		*sources = known->sources;
+		if (known->file == wanted.file && known->address == wanted.address &&
+		    known->with_lines == with_lines)
+			return known->count;
 	}
-	return symbol && !frame->function ? diag_no_memory(symbolizer->catalog.diag) : 0;
+	if (place.file->debug_time >= DEBUG_TIME_LIMIT)
+		return 0;
+	if (add_sources(symbolizer, &wanted, hash))
+		return diag->code;
+	*sources = wanted.sources;
+	return wanted.count;
 }

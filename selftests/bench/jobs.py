@@ -230,6 +230,7 @@ JOBS: dict[str, Callable[[Bench], Figures]] = {
     "trace": lambda bench: tracers.trace(bench.build),
     "hits": lambda bench: tracers.hits(bench.build),
     "histogram": lambda bench: tracers.histogram(bench.build),
+    "profile": lambda bench: tracers.profile(bench.build),
     "attach": attach,
     "dwarf": dwarf,
 }

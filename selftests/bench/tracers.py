@@ -166,3 +166,34 @@ def histogram(build: Path) -> Iterator[Figure]:
         yield Figure("a call, beside bpftrace", "ns", own - untraced, other - untraced, LEVEL)
     else:
         yield Figure("a call: LOST HITS", "ns", own, other, math.inf)
+
+
+def profile(build: Path) -> Iterator[Figure]:
+    """Whole call chains beside perf's: a profile of two busy CPUs, and what one chain adds to a hit."""
+    graft, program, seconds = str(build / "bin/graft"), build / "bench/hits", "10"
+    files = [build / "bin/graft", program, Path("/usr/bin/time"), Path("/bin/gzip"), Path("/usr/bin/true")]
+    place = guest([*files, Path("libdw.so.1")], ["/usr/bin/perf"])
+    record = "/usr/bin/perf record -qa -o /tmp/perf.data --call-graph dwarf"
+    profilers = {
+        "graft": shlex.join([graft, "trace", "--folded", "-d", seconds, "profile:99hz count() by $ustack $kstack"]),
+        "perf": f"{record} -F 99 sleep {seconds} && /usr/bin/perf script --no-inline -i /tmp/perf.data",
+    }
+    tracepoint = "syscalls:sys_enter_getsid"
+    counter = [graft, "trace", "--all", "--folded", f"{tracepoint} count() by $ustack", "--", str(program), "syscall"]
+    commands = {
+        "untraced": then([str(program), "syscall"], f"{program} untraced /dev/null"),
+        "graft's hit": then(counter, f"! grep -qF '[cut]' {OUTPUT} && {program} untraced /dev/null"),
+        "perf's hit": then([*record.split(), "-e", tracepoint, str(program), "syscall"], f"{program} untraced /dev/null"),
+    }
+    busy = "/bin/gzip -9 </dev/urandom >/dev/null &"
+    cpu_time = "awk '{ print 1000 * ($1 + $2), $3, 0, 1 }' /tmp/time"
+    for who, line in profilers.items():
+        timed = ["/usr/bin/time", "-qo", "/tmp/time", "-f", "%U %S %M", "sh", "-c", line]
+        commands[who] = then(timed, f"kill $a $b; grep -q _start {OUTPUT} && {cpu_time}", f"{busy} a=$!; {busy} b=$!")
+    readings = dict(zip(commands, best_of_each(place, 2, list(commands.values()))))
+
+    ours, theirs = readings["graft"], readings["perf"]
+    yield Figure("CPU time of a profile, beside perf", "ms", ours.milliseconds, theirs.milliseconds, 2)
+    yield Figure("  peak memory", "KiB", ours.kibibytes, theirs.kibibytes, 1)
+    untraced, own, other = (readings[who].milliseconds for who in ("untraced", "graft's hit", "perf's hit"))
+    yield Figure("a hit with its chain, beside perf", "ns", own - untraced, other - untraced, 1)

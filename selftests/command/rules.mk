@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
 TEST_FILES.command := $(BUILD)/bin/graft
-GUEST_FILES.command := /bin/cat /bin/echo
+GUEST_FILES.command := /bin/cat /bin/echo /bin/gzip selftests/command/targets/chains.c
 GUEST_LARGE_FILES.command := clang-19
 USES.command := trace

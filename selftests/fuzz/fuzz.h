@@ -14,6 +14,7 @@ fuzz_target fuzz_btf, fuzz_btf_ext;
 fuzz_target fuzz_specification, fuzz_usdt, fuzz_zip;
 fuzz_target fuzz_symbols, fuzz_program, fuzz_linker_cache;
 fuzz_target fuzz_verifier_log;
+fuzz_target fuzz_unwinding, fuzz_perf_map;
 fuzz_target fuzz_location, fuzz_line_table;
 
 /* Ends the run with a finding unless the condition holds. */

@@ -26,6 +26,8 @@ static const struct {
 	{ "--target=program", fuzz_program },
 	{ "--target=linker-cache", fuzz_linker_cache },
 	{ "--target=verifier-log", fuzz_verifier_log },
+	{ "--target=unwinding", fuzz_unwinding },
+	{ "--target=perf-map", fuzz_perf_map },
 #ifndef GRAFT_NO_DWARF
 	{ "--target=location", fuzz_location },
 	{ "--target=line-table", fuzz_line_table },

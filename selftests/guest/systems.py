@@ -23,7 +23,7 @@ SYSROOT_PACKAGES = """libelf-dev zlib1g-dev libdw-dev libcapstone-dev check libs
 FROM_CROSS_COMPILER = {"libc6", "libgcc-s1", "libstdc++6"}
 
 # Whatever a guest is given must be in one of these.
-GUEST_PACKAGES = """busybox-static libc-bin dash coreutils iproute2 kmod clang-19
+GUEST_PACKAGES = """busybox-static libc-bin dash coreutils gzip iproute2 kmod clang-19
                     libdw-dev libcapstone-dev libsubunit0 libasan8 libubsan1""".split()
 
 

@@ -31,6 +31,8 @@ const struct flag flags[FLAG_TOTAL] = {
 		"how many keys a query's totals can have (16384)" },
 	[FLAG_STACKS] = { "--stacks", 'g', TRACE | RUN, NULL,
 		"add kernel and user call chains" },
+	[FLAG_LINES] = { "--lines", 0, TRACE | RUN, NULL,
+		"give user frames their file and line" },
 	[FLAG_FOLDED] = { "--folded", 0, TRACE | RUN, NULL,
 		"print only the call chains, for flame graph tools" },
 	[FLAG_FLAME] = { "--flame", 0, TRACE | RUN, "FILE.svg",

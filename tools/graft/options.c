@@ -113,10 +113,11 @@ static int apply(struct parser *parser, const struct flag *flag, const char *val
 {
 	struct options *options = parser->options;
 	bool *const switches[FLAG_TOTAL] = {
-		[FLAG_ALL] = &options->everywhere,  [FLAG_COUNT] = &options->count,
-		[FLAG_STACKS] = &options->stacks,   [FLAG_FOLDED] = &options->folded,
-		[FLAG_OFFLINE] = &options->offline, [FLAG_JSON] = &options->json,
-		[FLAG_VERBOSE] = &options->verbose, [FLAG_HELP] = &parser->wants_help,
+		[FLAG_ALL] = &options->everywhere, [FLAG_COUNT] = &options->count,
+		[FLAG_STACKS] = &options->stacks,  [FLAG_FOLDED] = &options->folded,
+		[FLAG_LINES] = &options->lines,	   [FLAG_OFFLINE] = &options->offline,
+		[FLAG_JSON] = &options->json,	   [FLAG_VERBOSE] = &options->verbose,
+		[FLAG_HELP] = &parser->wants_help,
 	};
 
 	if (!(flag->verbs & 1U << options->verb))

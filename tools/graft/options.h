@@ -25,7 +25,7 @@ struct options {
 	__u32 table_size;
 	const char *flame;
 
-	bool count, stacks, folded, json, verbose;
+	bool count, stacks, lines, folded, json, verbose;
 	word_list settings, histograms, record_types;
 	const char *interface;
 	__u32 xdp_flags;

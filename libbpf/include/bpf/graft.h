@@ -114,6 +114,12 @@ struct graft_probe_opts {
 	 * and its architecture. The text must last until the object is resolved.
 	 */
 	const char *lookup_program;
+	/**
+	 * Unwind user stacks by their files' tables, which this symbolizer reads, and not by frame
+	 * pointers. It must outlive the object, and only it can name the frames. Call
+	 * graft_symbolizer__watch() before attaching, and then graft_object__unwind() often.
+	 */
+	struct graft_symbolizer *symbolizer;
 	size_t : 0;
 };
 
@@ -430,7 +436,10 @@ LIBBPF_API int graft_list_points(const char *pattern, graft_point_fn fn, void *c
  */
 LIBBPF_API int graft_object__sample_fd(const struct bpf_object *obj);
 
-/** One hit. The name, data and call chains lie in the record, and last only as long as it does. */
+/**
+ * One hit. The name, data and call chains lie in the record, and last only as long as it does. A
+ * user chain that was unwound lasts until the object's next chain is read.
+ */
 struct graft_sample {
 	size_t sz;
 	const struct bpf_program *prog;
@@ -453,7 +462,7 @@ struct graft_sample {
 	size_t user_stack_cnt;
 	/** Bit N is set if value N is only the start of a longer string, array or structure. */
 	__u32 cut;
-	/** The chain is as deep as the kernel goes, so outer frames may be missing. */
+	/** Outer frames may be missing: the chain is too deep, or its next frame is not known. */
 	bool kernel_stack_cut;
 	bool user_stack_cut;
 	size_t : 0;
@@ -579,7 +588,7 @@ struct graft_stack {
 	size_t cnt;
 	/** A process that had it, for graft_symbolizer__user_frame(). */
 	pid_t pid;
-	/** It is as deep as the kernel goes, so outer frames may be missing. */
+	/** Outer frames may be missing: it is too deep, or its next frame is not known. */
 	bool cut;
 	/** One of these is filled in, as the value's format says. */
 	__u64 kernel[GRAFT_MAX_FRAMES];
@@ -595,6 +604,22 @@ struct graft_stack {
  */
 LIBBPF_API int graft_program__stack(const struct bpf_program *prog, const struct graft_value *value,
 				    __u64 number, struct graft_stack *stack);
+
+/**
+ * With a `symbolizer` in the probe options, a hit with a user chain that is new sends its stack to
+ * the library. This is a descriptor that is readable when there are such stacks. The object owns
+ * it.
+ *
+ * Errors:
+ * - ENOENT: The object is not loaded, or unwinds no stacks. This is not logged.
+ */
+LIBBPF_API int graft_object__unwind_fd(const struct bpf_object *obj);
+
+/**
+ * Unwinds some of those stacks without waiting, and returns how much work it found: 0 if none. A
+ * hit whose stack finds no room meanwhile still counts, but its chain is empty and cut.
+ */
+LIBBPF_API int graft_object__unwind(const struct bpf_object *obj);
 
 /* # Output */
 
@@ -744,10 +769,22 @@ LIBBPF_API void graft_symbolizer__free(struct graft_symbolizer *sym);
 
 /**
  * Tells of code that a process has mapped, as perf reports it, so that its frames can be named
- * after the process has gone. The latest 16384 are kept. A running process needs none.
+ * after the process has gone. At least the latest 16384 are kept. A running process needs none.
  */
 LIBBPF_API int graft_symbolizer__add_mapping(struct graft_symbolizer *sym, pid_t pid, __u64 start,
 					     __u64 size, __u64 offset, const char *path);
+
+/**
+ * Has the kernel tell the symbolizer of all code that is mapped from now on, on one CPU or, with
+ * -1, on all that are online. Call it again for a CPU that comes online. It takes CAP_PERFMON.
+ *
+ * Errors:
+ * - ENODEV: The CPU is offline.
+ */
+LIBBPF_API int graft_symbolizer__watch(struct graft_symbolizer *sym, int cpu);
+
+/** Takes in what the kernel has told. Call it ten times a second, so that nothing is lost. */
+LIBBPF_API int graft_symbolizer__update(struct graft_symbolizer *sym);
 
 /**
  * Names an address of the kernel. That it has no name is no failure. For a return address, ask for
@@ -758,11 +795,29 @@ LIBBPF_API int graft_symbolizer__kernel_frame(struct graft_symbolizer *sym, __u6
 
 /**
  * Likewise names a frame of a process, as a sample or bpf_get_stack() with BPF_F_USER_BUILD_ID
- * gives it, by the symbols of its file or of that file's debug file.
+ * gives it, by the symbols of its file or of that file's debug file. Generated code is named by the
+ * process's /tmp/perf-PID.map, and has "[jit]" as its binary.
  */
 LIBBPF_API int graft_symbolizer__user_frame(struct graft_symbolizer *sym, pid_t pid,
 					    const struct bpf_stack_build_id *entry,
 					    struct graft_frame *frame);
+
+/** One of the source's functions that a frame is in. What is not known is NULL or 0. */
+struct graft_source {
+	const char *function;
+	const char *file;
+	__u32 line;
+};
+
+/**
+ * Stores the functions that a frame of a process is in, by its file's DWARF, and returns how many
+ * they are: 0 without DWARF. The inlined ones come first, from the innermost. The last is the
+ * frame's own, and has no name here. Only `with_lines`, which takes longer, do they have files and
+ * lines. They last until the symbolizer is freed.
+ */
+LIBBPF_API int graft_symbolizer__user_sources(struct graft_symbolizer *sym, pid_t pid,
+					      const struct bpf_stack_build_id *entry,
+					      bool with_lines, const struct graft_source **sources);
 
 /** Is told of a type by its ID. */
 typedef void (*graft_type_fn)(void *ctx, __u32 type_id);

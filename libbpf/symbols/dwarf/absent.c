@@ -30,6 +30,30 @@ int frame_is_in_use(struct frame_table *table, struct elf_file *file,
 	return 0;
 }
 
+int frame_tables_prepare(struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int frame_table_rule(struct frame_table *table, struct elf_file *file,
+		     const struct frame_layout *layout, uint64_t address, struct arena *arena,
+		     struct frame_rule *rule, struct diag *diag)
+{
+	return 0;
+}
+
+int debug_frame_rule(struct debug_info *info, const struct frame_layout *layout, uint64_t address,
+		     struct arena *arena, struct frame_rule *rule)
+{
+	return 0;
+}
+
+int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
+		    struct graft_source sources[SOURCE_LIMIT])
+{
+	return 0;
+}
+
 void frame_table_close(struct frame_table *table)
 {
 }

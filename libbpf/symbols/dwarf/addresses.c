@@ -4,37 +4,41 @@
 #include "base/text.h"
 #include "symbols/dwarf/units.h"
 
-static int compare_ranges(const void *a, const void *b)
+int compare_die_ranges(const void *a, const void *b)
 {
-	return COMPARE(((const struct unit_range *)a)->start,
-		       ((const struct unit_range *)b)->start);
+	return COMPARE(((const struct die_range *)a)->start, ((const struct die_range *)b)->start);
+}
+
+const struct die_range *die_range_at(const struct die_range *ranges, size_t count, uint64_t address)
+{
+	size_t after = PARTITION_POINT(i, count, ranges[i].start <= address);
+
+	return after && address < ranges[after - 1].end ? &ranges[after - 1] : NULL;
 }
 
 static int list_unit_ranges(struct debug_info *info)
 {
-	struct unit_range range;
+	struct die_range range;
 	Dwarf_CU *cu = NULL;
 	Dwarf_Addr base;
 
 	info->unit_ranges.count = 0;
-	while (debug_next_unit(info, &cu, &range.unit)) {
+	while (debug_next_unit(info, &cu, &range.die)) {
 		ptrdiff_t next = 0;
 
-		while ((next = dw.ranges(&range.unit, next, &base, &range.start, &range.end)) > 0)
+		while ((next = dw.ranges(&range.die, next, &base, &range.start, &range.end)) > 0)
 			if (range.start < range.end && vector_push(&info->unit_ranges, range))
 				return -ENOMEM;
-		unit_finished(info, &range.unit);
+		unit_finished(info, &range.die);
 	}
-	vector_sort(&info->unit_ranges, compare_ranges);
+	vector_sort(&info->unit_ranges, compare_die_ranges);
 	info->has_unit_ranges = true;
 	return 0;
 }
 
-/* Returns 1, 0 or -ENOMEM. */
-static int unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
+int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 {
-	const struct unit_range *ranges;
-	size_t after;
+	const struct die_range *range;
 
 	if (dw.addrdie(info->dwarf, address, unit) && dw.tag(unit) == DW_TAG_compile_unit &&
 	    !die_has(unit, DW_AT_GNU_dwo_id))
@@ -42,12 +46,10 @@ static int unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 	/* That takes a table of ranges, which clang does not make, and leads to no split unit. */
 	if (!info->has_unit_ranges && list_unit_ranges(info))
 		return -ENOMEM;
-	ranges = info->unit_ranges.items;
-	after = PARTITION_POINT(i, info->unit_ranges.count, ranges[i].start <= address);
-	if (!after || address >= ranges[after - 1].end)
-		return 0;
-	*unit = ranges[after - 1].unit;
-	return 1;
+	range = die_range_at(info->unit_ranges.items, info->unit_ranges.count, address);
+	if (range)
+		*unit = range->die;
+	return range != NULL;
 }
 
 struct entry_search {
@@ -85,7 +87,7 @@ int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol
 {
 	struct entry_search search = { address, symbol, site };
 	Dwarf_Die unit;
-	int found = unit_at(info, address, &unit);
+	int found = debug_unit_at(info, address, &unit);
 
 	if (found <= 0)
 		return found;

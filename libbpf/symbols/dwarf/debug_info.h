@@ -5,6 +5,8 @@
  */
 #pragma once
 
+#include <bpf/graft.h>
+
 #include "base/diag.h"
 #include "base/progress.h"
 #include "base/vector.h"
@@ -62,6 +64,12 @@ int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol
 
 /* After a search: why the .dwo file for an address, or with 0 for any, was of no use. Or NULL. */
 const char *debug_missing_part(struct debug_info *info, uint64_t address);
+
+/* As graft_symbolizer__user_sources(), but names may be mangled. Returns how many there are, or
+ * -ENOMEM. */
+enum { SOURCE_LIMIT = 64 };
+int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
+		    struct graft_source sources[SOURCE_LIMIT]);
 
 /* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
 int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset);

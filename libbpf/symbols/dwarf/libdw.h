@@ -15,7 +15,8 @@
 	X(formblock) X(formflag) X(formref_die) X(formsdata) X(formstring) X(formudata)            \
 	X(frame_cfa) X(get_units) X(getcfi) X(getcfi_elf) X(getlocation_attr) X(getlocation_die)   \
 	X(getlocation_implicit_value) X(getlocations) X(new_oom_handler) X(ranges) X(siblingof)    \
-	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt) X(aggregate_size) X(decl_file)
+	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt) X(aggregate_size) X(decl_file) \
+	X(frame_info) X(frame_register) X(next_cfi)
 /* clang-format on */
 
 /* dw.child() is dwarf_child(), and so on. Usable once libdw_open() has succeeded. */
@@ -74,27 +75,6 @@ bool die_covers(Dwarf_Die *die, uint64_t address, enum range_end end);
 
 /* A constant attribute, widened as its form says. */
 bool attribute_constant(Dwarf_Attribute *attribute, uint64_t *value);
-
-static inline uint64_t cursor_leb128(struct cursor *cursor, bool is_signed)
-{
-	unsigned int shift = 0;
-	uint64_t value = 0;
-	uint8_t byte;
-
-	do {
-		byte = cursor_u8(cursor);
-		if (shift < 64) {
-			value |= (uint64_t)(byte & 0x7f) << shift;
-			shift += 7;
-		}
-	} while (byte & 0x80);
-	return is_signed && shift < 64 && (byte & 0x40) ? value | UINT64_MAX << shift : value;
-}
-
-static inline uint64_t cursor_uleb128(struct cursor *cursor)
-{
-	return cursor_leb128(cursor, false);
-}
 
 /* Reads the length that starts a unit or a table, and returns what it covers. */
 static inline struct cursor cursor_contribution(struct cursor *cursor, uint8_t *offset_size)

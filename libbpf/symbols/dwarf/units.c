@@ -79,6 +79,8 @@ void debug_info_close(struct debug_info *info)
 	vector_free(&info->patterns);
 	vector_free(&info->candidates);
 	vector_free(&info->unit_ranges);
+	vector_free(&info->indexed_units);
+	vector_free(&info->function_ranges);
 	vector_free(&info->instances);
 	vector_free(&info->statements);
 	vector_free(&info->entries_found);

@@ -26,9 +26,15 @@ struct statement {
 	bool repeats; /* the next one is at the same position, as a macro's statements are */
 };
 
-struct unit_range {
+struct die_range {
 	uint64_t start, end;
-	Dwarf_Die unit;
+	Dwarf_Die die;
+};
+
+/* Which of the function ranges are one unit's. */
+struct indexed_unit {
+	const void *entry;
+	size_t first, count;
 };
 
 struct split_unit {
@@ -60,11 +66,14 @@ struct debug_info {
 	const Dwarf_CU *last_unit; /* that debug_done_with() has counted */
 	uint64_t bytes_touched; /* since pages were last dropped */
 
-	VECTOR(struct unit_range) unit_ranges; /* sorted; listed on first need */
+	VECTOR(struct die_range) unit_ranges; /* sorted; listed on first need */
 	bool has_unit_ranges;
+	VECTOR(struct indexed_unit) indexed_units; /* those that frames have been named in */
+	VECTOR(struct die_range) function_ranges; /* sorted within each unit */
 	struct global_symbol last_global;
 	Dwarf_CFI *exception_frames;
 	bool exception_frames_tried;
+	int described_frames_fitness; /* 1, -1, or 0 until they have been screened */
 
 	/* Working memory, kept here because debug_guard() may abandon its users. */
 	struct arena arena;
@@ -85,6 +94,18 @@ int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visit
 /* Visits what a unit declares at its top level and in its namespaces. */
 typedef int (*declaration_visitor)(Dwarf_Die *die, int tag, void *context);
 int unit_for_each_declaration(Dwarf_Die *unit, declaration_visitor visit, void *context);
+
+/* The rules of .debug_frame, or NULL. */
+Dwarf_CFI *debug_described_frames(struct debug_info *info);
+
+int compare_die_ranges(const void *a, const void *b);
+
+/* Of sorted ranges, the one that holds an address; or NULL. */
+const struct die_range *die_range_at(const struct die_range *ranges, size_t count,
+				     uint64_t address);
+
+/* Returns 1, 0 or -ENOMEM. */
+int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit);
 
 /* Reads the head of a unit's line table into `info->lines`. Returns 1, 0 for none, or -ENOMEM. */
 int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);

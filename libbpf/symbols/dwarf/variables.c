@@ -2,6 +2,7 @@
 /* Finds a variable by its name at a site, and the location that holds for it there. */
 #ifndef GRAFT_NO_DWARF
 #include "base/text.h"
+#include "symbols/dwarf/frames_screen.h"
 #include "symbols/dwarf/globals.h"
 #include "symbols/dwarf/types.h"
 #include "elf/debug_sections.h"
@@ -91,9 +92,10 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 
 static Dwarf_CFI *exception_frames(struct debug_info *info)
 {
-	if (!info->exception_frames_tried && elf_fetch_frames(info->program)) {
+	if (!info->exception_frames_tried) {
 		errno = 0;
-		info->exception_frames = dw.getcfi_elf(info->program->handle);
+		if (screen_eh_frame(info->program) > 0)
+			info->exception_frames = dw.getcfi_elf(info->program->handle);
 		info->exception_frames_tried = errno != ENOMEM;
 	}
 	return info->exception_frames;
@@ -106,7 +108,7 @@ static const struct expression *frame_address_at(const struct location_context *
 	const struct expression *result = NULL;
 	Dwarf_Frame *frame;
 
-	if (!dw.cfi_addrframe(dw.getcfi(context->info->dwarf), address, &frame) ||
+	if (!dw.cfi_addrframe(debug_described_frames(context->info), address, &frame) ||
 	    !dw.cfi_addrframe(exception_frames(context->info), address, &frame)) {
 		if (!dw.frame_cfa(frame, &operations.items, &operations.count) && operations.count)
 			result = location_compile_number(context, operations);

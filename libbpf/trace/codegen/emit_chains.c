@@ -49,6 +49,10 @@ struct ir_value put_frames(const struct generator *generator, bool is_user, stru
 	struct ir_value rest = ir_plus(frames, gap), size;
 	struct ir *ir = generator->ir;
 
+	if (is_user && generator->recipe->rules.exists) {
+		ir_store(ir, sizeof(uint64_t), frames, put_unwound_chain(generator));
+		return ir_constant(sizeof(uint64_t));
+	}
 	size = ir_call(ir, BPF_FUNC_get_stack, generator->context, rest, ir_constant(room),
 		       ir_constant(is_user ? BPF_F_USER_STACK | BPF_F_USER_BUILD_ID : 0));
 	/* An error, seen as unsigned, is too large. */
@@ -71,15 +75,9 @@ static struct ir_value put_hash(struct ir *ir, struct ir_value chain, bool is_us
 	ir_loop_label(ir, next);
 	ir_branch(ir, BPF_JGE, done, get_field(ir, chain, struct stored_chain, size), end);
 	frame = ir_compute(ir, BPF_ADD, ir_plus(chain, sizeof(struct stored_chain)), done);
-	for (int32_t at = 0; at < frame_size; at += sizeof(uint64_t)) {
-		struct ir_value mixed = ir_compute(
-			ir, BPF_XOR, hash, ir_load(ir, sizeof(uint64_t), ir_plus(frame, at)));
-
-		mixed = ir_compute(ir, BPF_MUL, mixed, ir_constant(0x9e3779b97f4a7c15));
+	for (int32_t at = 0; at < frame_size; at += sizeof(uint64_t))
 		ir_set(ir, hash,
-		       ir_compute(ir, BPF_XOR, mixed,
-				  ir_compute(ir, BPF_RSH, mixed, ir_constant(29))));
-	}
+		       put_hash_add(ir, hash, ir_load(ir, sizeof(uint64_t), ir_plus(frame, at))));
 	ir_set(ir, done, ir_plus(done, frame_size));
 	ir_branch(ir, BPF_JLT, done, ir_constant((int64_t)CHAIN_DEPTH * frame_size), next);
 	ir_label(ir, end);
@@ -96,6 +94,8 @@ struct ir_value put_chain_number(const struct generator *generator, bool is_user
 			result;
 	struct label none = ir_new_label(ir), stored = ir_new_label(ir);
 
+	if (is_user && generator->recipe->rules.exists)
+		return put_unwound_chain(generator);
 	put_field(ir, chain, struct stored_chain, size, ir_constant(0));
 	result = put_frames(generator, is_user, ir_plus(chain, sizeof(struct stored_chain)), none);
 	put_field(ir, chain, struct stored_chain, size, result);

@@ -7,8 +7,7 @@ static struct ir_value process_of(struct ir *ir, struct ir_value ids)
 	return ir_compute(ir, BPF_RSH, ids, ir_constant(32));
 }
 
-/* tgid << 32 | pid in the loader's PID namespace, or 0 for a task that it cannot see. */
-static struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespace)
+struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespace)
 {
 	const struct generator generator = { ir, .memory = MEMORY_KERNEL };
 	struct ir_value info, ids, process;

@@ -79,21 +79,35 @@ static void put_header(const struct generator *generator)
 
 /*
  * The ring buffer has a lock, and a probe on the code that frees it would wait for it for ever. The
- * kernel guards against this only among kprobes and tracepoints. Returns 0 or an error.
+ * kernel guards against this only among kprobes and tracepoints.
  */
-static struct ir_value put_output(const struct generator *generator, struct ir_value length,
-				  struct label is_nested)
+struct ir_value put_start_writing(const struct generator *generator, struct label is_nested)
 {
 	struct ir *ir = generator->ir;
 	struct ir_value writer =
 		put_element(ir, generator->recipe->writers, ir_constant(0), is_nested);
-	struct ir_value self = ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1), result;
+	struct ir_value self = ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1);
 
 	ir_branch(ir, BPF_JEQ, ir_load(ir, sizeof(uint64_t), writer), self, is_nested);
 	ir_store(ir, sizeof(uint64_t), writer, self);
-	result = ir_call(ir, BPF_FUNC_ringbuf_output, ir_map(generator->recipe->samples.index),
-			 IN_FRAME(generator, header), length, ir_constant(0));
-	ir_store(ir, sizeof(uint64_t), writer, ir_constant(0));
+	return writer;
+}
+
+void put_stop_writing(const struct generator *generator, struct ir_value writer)
+{
+	ir_store(generator->ir, sizeof(uint64_t), writer, ir_constant(0));
+}
+
+/* Returns 0 or an error. */
+static struct ir_value put_output(const struct generator *generator, struct ir_value length,
+				  struct label is_nested)
+{
+	struct ir_value writer = put_start_writing(generator, is_nested);
+	struct ir_value result = ir_call(generator->ir, BPF_FUNC_ringbuf_output,
+					 ir_map(generator->recipe->samples.index),
+					 IN_FRAME(generator, header), length, ir_constant(0));
+
+	put_stop_writing(generator, writer);
 	return result;
 }
 

@@ -138,6 +138,8 @@ void put_totals(const struct generator *generator, struct label unfetched, struc
 	if (recipe->has_generations)
 		generation = get_field(ir, ir_map_value(recipe->state.index), struct query_state,
 				       generation);
+	if (recipe->rules.exists)
+		put_hand_over_row(generator, generation, done);
 	if (shape_has_scalars(shape))
 		totals[count++] = put_total(generator, generation, full);
 	for (size_t i = 0; i < shape->aggregate_count; i++) {

@@ -86,6 +86,9 @@ struct ir_value put_element(struct ir *ir, struct hidden_map map, struct ir_valu
 /* Goes to `outside` unless the current process passes the filter. */
 void put_filter(struct ir *ir, const struct process_filter *filter, struct label outside);
 
+/* tgid << 32 | pid in the loader's PID namespace, or 0 for a task that it cannot see. */
+struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespace);
+
 /* The current process's ID above its thread's, for a sample. */
 struct ir_value put_current_ids(struct ir *ir, const struct pid_namespace *namespace);
 
@@ -119,6 +122,10 @@ void put_values(const struct generator *generator, struct ir_value arguments[IR_
 /* Adds the call chains to the frame's sample. */
 void put_chains(const struct generator *generator);
 
+/* These go around a call that takes a ring buffer's lock. */
+struct ir_value put_start_writing(const struct generator *generator, struct label is_nested);
+void put_stop_writing(const struct generator *generator, struct ir_value writer);
+
 /* Completes the frame's sample and writes it to the ring buffer. */
 void put_sample(const struct generator *generator);
 
@@ -131,6 +138,20 @@ struct ir_value put_frames(const struct generator *generator, bool is_user, stru
 			   struct label none);
 struct ir_value put_chain_number(const struct generator *generator, bool is_user,
 				 struct label failure);
+
+/*
+ * emit_unwind.c
+ */
+
+/* As chain_hash_add(). */
+struct ir_value put_hash_add(struct ir *ir, struct ir_value hash, struct ir_value word);
+
+/* The number of the user chain, or a ticket for it. */
+struct ir_value put_unwound_chain(const struct generator *generator);
+
+/* If the scratch row has a ticket among its keys, has the library total it, and goes to `done`. */
+void put_hand_over_row(const struct generator *generator, struct ir_value generation,
+		       struct label done);
 
 /*
  * emit_strings.c

@@ -13,6 +13,7 @@
 #include "parse/description.h"
 #include "trace/codegen/plan.h"
 #include "trace/codegen/query.h"
+#include "trace/codegen/unwinding.h"
 
 /* Frames for each CPU, where a handler can be preempted by another thread that runs it too. */
 enum { CONTESTED_FRAMES = 16 };
@@ -82,6 +83,10 @@ struct prologue_recipe {
 	uint32_t scratch; /* its offset in a frame */
 	uint32_t call_size, span_size; /* of a row */
 	bool has_generations, has_exchange;
+
+	/* Unless these are there, the kernel takes user chains, by frame pointers. */
+	const uint32_t *task_offsets;
+	struct hidden_map rules, snapshots;
 
 	struct hidden_map writers; /* for each CPU, one more than the thread that writes a sample */
 	struct hidden_map tallies; /* lost samples, then for each program the hits that it missed */

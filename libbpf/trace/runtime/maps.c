@@ -3,7 +3,7 @@
 #include <sys/sysinfo.h>
 
 #include "kernel/cpus.h"
-#include "trace/runtime/state.h"
+#include "trace/runtime/unwinder.h"
 
 enum { SAVED_CALLS = 8192, MARKED_CALLS = 16384, CACHE_LINE = 128 };
 
@@ -34,6 +34,13 @@ static size_t default_buffer_size(const struct graft_probe_opts *options)
 	return (options->kernel_stack || options->user_stack ? 4 * mebibytes : mebibytes) << 20;
 }
 
+int need_writers(struct load *load, struct prologue_recipe *recipe)
+{
+	return need_hidden_map(load, &probes_if_any(load->object)->writers, &recipe->writers,
+			       "graft.writers",
+			       array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(uint64_t)));
+}
+
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 {
 	struct object_probes *probes = probes_if_any(load->object);
@@ -42,7 +49,7 @@ int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 	ring.max_entries = map_fitting_entries(
 		ring.type, probes->options.buffer_size ?: default_buffer_size(&probes->options));
 	return need_tallies(load, recipe)
-		       ?: need_hidden_map(load, &probes->writers, &recipe->writers, "graft.writers", array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(uint64_t)))
+		       ?: need_writers(load, recipe)
 		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples",
 					  ring);
 }
@@ -116,7 +123,7 @@ static int need_call_maps(struct load *load, struct resolved_probe *probe,
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples)
 {
-	if ((samples && need_sample_maps(load, recipe)) ||
+	if ((samples && need_sample_maps(load, recipe)) || need_unwinder(load, probe, recipe) ||
 	    (any_site(&probe->sites, site_is_query) && add_query_tables(load, probe, recipe)) ||
 	    need_frames(load, probe, recipe) || need_addresses(load, probe, recipe) ||
 	    need_call_maps(load, probe, recipe))

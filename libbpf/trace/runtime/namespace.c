@@ -100,8 +100,7 @@ static const struct expression *ids_at_level(const struct reader *reader, uint32
 				 ids, expression_constant(arena, 0));
 }
 
-/* No file tells how deep this process is, but a program that it runs can look. */
-static int evaluate(struct load *load, const struct expression *expression)
+int kernel_evaluate(struct load *load, const struct expression *expression)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, run);
 	const struct function *code;
@@ -111,7 +110,7 @@ static int evaluate(struct load *load, const struct expression *expression)
 		return diag_no_memory(load->diag);
 	if (evaluator_make(expression, &load->arena, &code, load->diag))
 		return load->diag->code;
-	program = load_generated(load->object, BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_level", code,
+	program = load_generated(load->object, BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_evaluate", code,
 				 load->diag);
 	if (program < 0)
 		return is_shortage(program) ? program : 0;
@@ -137,7 +136,8 @@ static int find_nested_ids(struct load *load, struct arena *arena, struct pid_na
 	depth = read_at(&reader,
 			pointer_at(&reader, expression_task(arena), reader.offsets[THREAD_PID]),
 			reader.offsets[LEVEL], sizeof(int));
-	level = evaluate(load, depth);
+	/* No file tells how deep this process is, but a program that it runs can look. */
+	level = kernel_evaluate(load, depth);
 	if (level <= 0)
 		return level;
 	namespace->nested_ids = expression_select(

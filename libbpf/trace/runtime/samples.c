@@ -4,7 +4,7 @@
 
 #include "base/cursor.h"
 #include "base/options.h"
-#include "trace/runtime/state.h"
+#include "trace/runtime/unwinder.h"
 
 static int check_sampling(const struct bpf_object *object, struct diag *diag)
 {
@@ -98,17 +98,31 @@ static void decode_values(struct cursor *data, const struct sample_header *heade
 	}
 }
 
-static void decode_chains(struct cursor *data, const struct sample_header *header, uint32_t depth,
-			  struct graft_sample *sample)
+/* A chain that cannot be had, for want of memory, is empty and cut. */
+static void decode_unwound_chain(struct cursor *data, struct unwinder *unwinder,
+				 struct graft_sample *sample)
+{
+	DIAG(diag);
+	const struct graft_stack *chain = unwinder_chain(unwinder, cursor_u64(data), &diag);
+
+	sample->user_stack = chain ? chain->user : NULL;
+	sample->user_stack_cnt = chain ? chain->cnt : 0;
+	sample->user_stack_cut = !chain || chain->cut;
+}
+
+static void decode_chains(struct cursor *data, const struct sample_header *header,
+			  const struct object_probes *probes, struct graft_sample *sample)
 {
 	if (!header->kernel_chain_size && !header->user_chain_size)
 		return;
 	sample->kernel_stack = cursor_take(data, header->kernel_chain_size);
 	sample->kernel_stack_cnt = header->kernel_chain_size / sizeof(*sample->kernel_stack);
-	sample->kernel_stack_cut = sample->kernel_stack_cnt >= depth;
+	sample->kernel_stack_cut = sample->kernel_stack_cnt >= probes->chain_depth;
+	if (probes->unwinder && header->user_chain_size)
+		return decode_unwound_chain(data, probes->unwinder, sample);
 	sample->user_stack = cursor_take(data, header->user_chain_size);
 	sample->user_stack_cnt = header->user_chain_size / sizeof(*sample->user_stack);
-	sample->user_stack_cut = sample->user_stack_cnt >= depth;
+	sample->user_stack_cut = sample->user_stack_cnt >= probes->chain_depth;
 }
 
 static bool decode(const struct bpf_object *object, const void *record, size_t size,
@@ -138,7 +152,7 @@ static bool decode(const struct bpf_object *object, const void *record, size_t s
 	if (data.overrun)
 		return false;
 	decode_values(&data, header, probe->arguments == ARGUMENTS_NO_HANDLER, sample);
-	decode_chains(&data, header, probes_if_any(object)->chain_depth, sample);
+	decode_chains(&data, header, probes_if_any(object), sample);
 	return !data.overrun;
 }
 

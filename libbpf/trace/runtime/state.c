@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The probe state of an object and of its programs, and the calls that set and read it. */
 #include "base/options.h"
-#include "trace/runtime/state.h"
+#include "trace/runtime/unwinder.h"
 
 static void probes_destroy(void *state)
 {
@@ -13,7 +13,10 @@ static void probes_destroy(void *state)
 			vector_free(&shortcut->sites);
 		vector_free(&(*probe)->shortcuts);
 		plan_free(&(*probe)->plan);
+		tally_clear(&(*probe)->handed[0]);
+		tally_clear(&(*probe)->handed[1]);
 	}
+	unwinder_free(probes->unwinder);
 	close_fd(&probes->fork_hook);
 	close_fd(&probes->exec_hook);
 	vector_free(&probes->programs);
@@ -82,7 +85,7 @@ int probes_set_options(struct bpf_object *object, const struct graft_probe_opts 
 	struct graft_probe_opts options;
 	struct object_probes *probes;
 
-	if (options_read(&options, given, lookup_program, diag) ||
+	if (options_read(&options, given, symbolizer, diag) ||
 	    check_unresolved(object, "probe options", diag))
 		return diag->code;
 	if ((unsigned int)options.api > GRAFT_PROBE_API_TRACEFS ||

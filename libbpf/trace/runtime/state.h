@@ -5,6 +5,7 @@
 #include "load/load.h"
 #include "trace/codegen/prologue.h"
 #include "trace/kinds/query.h"
+#include "trace/runtime/tally.h"
 
 /* Of one program. Hidden maps are NULL until it is prepared, and where it has no need of them. */
 struct resolved_probe {
@@ -24,6 +25,10 @@ struct resolved_probe {
 	bool was_attached;
 	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
 	struct bpf_map *state, *totals, *seats, *calls, *spans, *chains[2];
+	/* For each generation, the totals of the hits that it has handed over; and those left out.
+	 */
+	struct tally handed[2];
+	uint64_t unkept;
 };
 
 /* EXTENSION_PLUGIN */
@@ -37,6 +42,7 @@ struct object_probes {
 	struct process_filter filter;
 	uint32_t chain_depth; /* the most frames that a sample gets */
 	struct bpf_map *samples, *writers, *tallies, *followed, *held;
+	struct unwinder *unwinder; /* or NULL */
 	int fork_hook, exec_hook; /* what keeps each attached, or -1 */
 };
 
@@ -94,6 +100,10 @@ int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_na
 /* Stores the offset of a member of one of the kernel's structs. Returns 1, 0 or a shortage. */
 int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset);
 
+/* Has the kernel compute an expression, in this thread. Returns that, 0 if it cannot, or a
+ * shortage. */
+int kernel_evaluate(struct load *load, const struct expression *expression);
+
 /* Loads generated code as a program of its own. Returns its descriptor. */
 int load_generated(const struct bpf_object *object, enum bpf_prog_type type, const char *name,
 		   const struct function *code, struct diag *diag);
@@ -119,7 +129,14 @@ static inline struct map_definition hash_of(uint32_t type, size_t count, size_t 
 /* Gives a recipe that says all else the maps that it needs for a program's plan. */
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples);
+int need_writers(struct load *load, struct prologue_recipe *recipe);
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe);
+
+/* How many keys a query's totals can have. */
+static inline size_t table_size_of(const struct bpf_object *object)
+{
+	return probes_if_any(object)->options.table_size ?: 16384;
+}
 
 int add_query_tables(struct load *load, struct resolved_probe *probe,
 		     struct prologue_recipe *recipe);

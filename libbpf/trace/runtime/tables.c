@@ -4,9 +4,9 @@
 #include <sys/mman.h>
 
 #include "base/options.h"
-#include "trace/runtime/state.h"
+#include "trace/runtime/unwinder.h"
 
-enum { DEFAULT_TABLE_SIZE = 16384, CALLS_IN_PROGRESS = 16384 };
+enum { CALLS_IN_PROGRESS = 16384 };
 
 /* Of the rows that some sites write. */
 static uint32_t longest_row(const struct site_list *sites, enum site_role role)
@@ -71,7 +71,7 @@ static size_t totals_needed(const struct query_shape *shape, size_t size)
 int add_query_tables(struct load *load, struct resolved_probe *probe,
 		     struct prologue_recipe *recipe)
 {
-	size_t size = probes_if_any(load->object)->options.table_size ?: DEFAULT_TABLE_SIZE;
+	size_t size = table_size_of(load->object);
 	struct map_definition state = array_of(BPF_MAP_TYPE_ARRAY, 1, sizeof(struct query_state));
 	const struct query_shape *shape = &probe->shape;
 
@@ -79,7 +79,7 @@ int add_query_tables(struct load *load, struct resolved_probe *probe,
 	if (need_hidden_map(load, &probe->state, &recipe->state, "graft.query", state) ||
 	    need_pair_tables(load, probe, recipe, size))
 		return load->diag->code;
-	for (int is_user = 0; is_user < 2; is_user++)
+	for (int is_user = 0; is_user < (recipe->rules.exists ? 1 : 2); is_user++)
 		if (sites_use(&probe->sites) & (is_user ? USES_USER_CHAIN : USES_KERNEL_CHAIN) &&
 		    need_hidden_map(
 			    load, &probe->chains[is_user], &recipe->chains[is_user], "graft.chains",
@@ -127,35 +127,58 @@ int graft_program__left_out(const struct bpf_program *prog, struct graft_left_ou
 		err = bpf_map_lookup_elem(probe->state->fd, &key, &state);
 	if (err)
 		return diag_result(&diag, diag_system(&diag, err, "cannot tell what was left out"));
-	*left_out = (struct graft_left_out){ left_out->sz, state.unfetched, state.keys, state.spans,
+	*left_out = (struct graft_left_out){ left_out->sz, state.unfetched,
+					     state.keys + (probe ? probe->unkept : 0), state.spans,
 					     state.stacks };
+	return 0;
+}
+
+static int read_kernels_chain(const struct bpf_program *program, bool is_user, uint64_t number,
+			      struct graft_stack *stack, struct diag *diag)
+{
+	uint64_t words[1 + USER_CHAIN_SIZE / sizeof(uint64_t)];
+	int err = bpf_map_lookup_elem(probe_if_any(program)->chains[is_user]->fd, &number, words);
+	struct stored_chain chain;
+
+	if (err)
+		return diag_system(diag, err, "cannot read a call chain");
+	memcpy(&chain, words, sizeof(chain));
+	chain.size = MIN(chain.size, is_user ? sizeof(stack->user) : sizeof(stack->kernel));
+	memcpy(is_user ? (void *)stack->user : stack->kernel, words + 1, chain.size);
+	stack->cnt = chain.size / (is_user ? sizeof(*stack->user) : sizeof(*stack->kernel));
+	stack->pid = (pid_t)chain.process;
+	stack->cut = stack->cnt >= probes_if_any(program->object)->chain_depth;
+	return 0;
+}
+
+static int read_unwound_chain(struct unwinder *unwinder, uint64_t number, struct graft_stack *stack,
+			      struct diag *diag)
+{
+	const struct graft_stack *chain = unwinder_chain(unwinder, number, diag);
+
+	if (!chain)
+		return diag->code;
+	memcpy(stack->user, chain->user, chain->cnt * sizeof(*chain->user));
+	stack->cnt = chain->cnt;
+	stack->pid = chain->pid;
+	stack->cut = chain->cut;
 	return 0;
 }
 
 int graft_program__stack(const struct bpf_program *prog, const struct graft_value *value,
 			 __u64 number, struct graft_stack *stack)
 {
+	const struct resolved_probe *probe = probe_if_any(prog);
 	bool is_user = value->format == GRAFT_FORMAT_USER_STACK;
-	const struct bpf_map *table =
-		probe_if_any(prog) ? probe_if_any(prog)->chains[is_user] : NULL;
-	uint64_t words[1 + USER_CHAIN_SIZE / sizeof(uint64_t)];
-	struct stored_chain chain;
-	int err;
+	struct unwinder *unwinder = probe && is_user ? probes_if_any(prog->object)->unwinder : NULL;
 	DIAG(diag);
 
-	if (!options_have(stack, user) || !table ||
+	if (!options_have(stack, user) || !probe || !(unwinder || probe->chains[is_user]) ||
 	    (!is_user && value->format != GRAFT_FORMAT_KERNEL_STACK))
 		return report_failure(
 			-EINVAL,
 			"cannot read a call chain: that takes a value that is one, and LIBBPF_OPTS()");
-	err = bpf_map_lookup_elem(table->fd, &number, words);
-	if (err)
-		return diag_result(&diag, diag_system(&diag, err, "cannot read a call chain"));
-	memcpy(&chain, words, sizeof(chain));
-	chain.size = MIN(chain.size, is_user ? sizeof(stack->user) : sizeof(stack->kernel));
-	memcpy(is_user ? (void *)stack->user : stack->kernel, words + 1, chain.size);
-	stack->cnt = chain.size / (is_user ? sizeof(*stack->user) : sizeof(*stack->kernel));
-	stack->pid = (pid_t)chain.process;
-	stack->cut = stack->cnt >= probes_if_any(prog->object)->chain_depth;
-	return 0;
+	return diag_result(&diag,
+			   unwinder ? read_unwound_chain(unwinder, number, stack, &diag)
+				    : read_kernels_chain(prog, is_user, number, stack, &diag));
 }

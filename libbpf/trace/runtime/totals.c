@@ -3,22 +3,13 @@
 #include <bpf/bpf.h>
 
 #include "kernel/cpus.h"
-#include "trace/runtime/state.h"
+#include "trace/runtime/unwinder.h"
 
 enum { ENTRIES_AT_ONCE = 1024 };
 
-/* One entry of the table, for all CPUs. */
-struct entry {
-	const struct row *key;
-	uint32_t key_size; /* for sorting */
-	uint8_t aggregate; /* 0, or 1 more than a histogram's index */
-	int64_t bucket;
-	uint64_t words[1 + AGGREGATE_LIMIT];
-};
-
 /* The entries of one key. */
 struct group {
-	const struct entry *first;
+	const struct tally_entry *first;
 	size_t count;
 	uint64_t hits;
 	long double rank;
@@ -26,93 +17,42 @@ struct group {
 
 struct reading {
 	const struct bpf_program *program;
-	const struct resolved_probe *probe;
+	struct resolved_probe *probe;
 	const struct query_shape *shape;
 	struct diag *diag;
 	uint64_t generation;
-	struct arena arena;
-	VECTOR(struct entry) entries;
+	struct tally tally;
 	VECTOR(struct group) groups;
 	VECTOR(struct graft_bucket) buckets;
 };
 
 static void reading_free(struct reading *reading)
 {
-	arena_free(&reading->arena);
-	vector_free(&reading->entries);
+	tally_clear(&reading->tally);
 	vector_free(&reading->groups);
 	vector_free(&reading->buckets);
-}
-
-static bool is_extreme(const struct aggregate *aggregate)
-{
-	return aggregate->kind == GRAFT_AGGREGATE_MIN || aggregate->kind == GRAFT_AGGREGATE_MAX;
-}
-
-static void add_words(const struct query_shape *shape, uint64_t *sum, const uint64_t *words)
-{
-	sum[0] += words[0];
-	for (size_t i = 1; i < total_size(shape) / sizeof(uint64_t); i++)
-		sum[i] = is_extreme(&shape->aggregates[i - 1]) ? MAX(sum[i], words[i])
-							       : sum[i] + words[i];
-}
-
-/* Returns 0 or -ENOMEM. */
-static int add_entry(struct reading *reading, struct entry entry, const void *key)
-{
-	entry.key_size = reading->shape->key_size;
-	entry.key = arena_copy(&reading->arena, key, entry.key_size);
-	return entry.key ? vector_push(&reading->entries, entry) : -ENOMEM;
 }
 
 static int take_total(struct reading *reading, const void *key, const char *copies, size_t size)
 {
 	int64_t tag = ((const struct row *)key)->tag;
-	struct entry entry = { .aggregate = (uint8_t)tag >> TAG_AGGREGATE_SHIFT,
-			       .bucket = tag >> TAG_BUCKET_SHIFT };
+	struct tally_entry entry = { key, .aggregate = (uint8_t)tag >> TAG_AGGREGATE_SHIFT,
+				     .bucket = tag >> TAG_BUCKET_SHIFT };
 
 	if ((tag & 1) != (int64_t)reading->generation)
 		return 0;
 	for (size_t at = 0; at < size; at += total_size(reading->shape))
-		add_words(reading->shape, entry.words, (const uint64_t *)(copies + at));
-	return add_entry(reading, entry, key);
+		tally_add_words(reading->shape, entry.words, (const uint64_t *)(copies + at));
+	return tally_add(&reading->tally, entry);
 }
 
-static int64_t bucket_of(const struct aggregate *histogram, uint64_t value, bool is_signed)
-{
-	int64_t sign = is_signed ? (int64_t)value >> 63 : 0;
-
-	if (!histogram->step)
-		return ((value ^ sign) ? 64 - __builtin_clzll(value ^ sign) : 0) ^ sign;
-	if ((int64_t)value >= histogram->to || (!is_signed && (int64_t)value < 0))
-		return linear_bucket_count(histogram);
-	return (int64_t)value < histogram->from
-		       ? -1
-		       : ((int64_t)value - histogram->from) / histogram->step;
-}
-
-/* Does for a span that is open what the kernel's side does for a hit. */
 static int take_span(struct reading *reading, const void *key maybe_unused, const char *row,
 		     size_t size maybe_unused)
 {
-	const struct query_shape *shape = reading->shape;
-	const uint64_t *measures = (const uint64_t *)(row + shape->key_size);
-	struct entry scalars = { .words = { 1 } };
+	struct unwinder *unwinder = probes_if_any(reading->program->object)->unwinder;
 
-	for (size_t i = 0; i < shape->aggregate_count; i++) {
-		const struct aggregate *aggregate = &shape->aggregates[i];
-		struct entry bucket = { .aggregate = i + 1, .words = { 1 } };
-
-		scalars.words[1 + i] =
-			measures[i] ^ (is_extreme(aggregate) ? extreme_mask(shape, i) : 0);
-		if (aggregate->kind != GRAFT_AGGREGATE_HIST)
-			continue;
-		bucket.bucket =
-			bucket_of(aggregate, measures[i], shape->formats[i] == GRAFT_FORMAT_SIGNED);
-		if (add_entry(reading, bucket, row))
-			return -ENOMEM;
-	}
-	return shape_has_scalars(shape) ? add_entry(reading, scalars, row) : 0;
+	return unwinder_catch_up(unwinder, reading->diag)
+		       ?: unwinder_tally_row(unwinder, &reading->tally, (const struct row *)row);
 }
 
 /* In batches, which no deletion can make start again. */
@@ -167,6 +107,21 @@ static int turn_generation(struct reading *reading)
 	return err ? diag_system(reading->diag, err, "cannot wait for the totals to be still") : 0;
 }
 
+/* Adds the hits that the program has left to the library, as their chains were new. */
+static int take_handed(struct reading *reading, bool resets)
+{
+	struct tally *handed = &reading->probe->handed[reading->generation];
+
+	if (unwinder_catch_up(probes_if_any(reading->program->object)->unwinder, reading->diag))
+		return reading->diag->code;
+	vector_for_each(entry, &handed->entries)
+		if (tally_add(&reading->tally, *entry))
+			return diag_no_memory(reading->diag);
+	if (resets)
+		tally_clear(handed);
+	return 0;
+}
+
 static int read_entries(struct reading *reading)
 {
 	bool resets = probes_if_any(reading->program->object)->options.reset_totals;
@@ -179,41 +134,13 @@ static int read_entries(struct reading *reading)
 	if (cpus < 0 || (resets && turn_generation(reading)) ||
 	    read_table(reading, totals, cpus, take_total))
 		return reading->diag->code;
-	vector_for_each(entry, &reading->entries) {
+	vector_for_each(entry, &reading->tally.entries) {
 		int err = resets ? bpf_map_delete_elem(totals->fd, entry->key) : 0;
 
 		if (err)
 			return diag_system(reading->diag, err, "cannot reset the totals");
 	}
-	return 0;
-}
-
-static int compare_keys(const struct entry *left, const struct entry *right)
-{
-	return memcmp(left->key + 1, right->key + 1, left->key_size - sizeof(struct row));
-}
-
-static int compare_entries(const void *a, const void *b)
-{
-	const struct entry *left = a, *right = b;
-
-	return compare_keys(left, right) ?: COMPARE(left->aggregate, right->aggregate) ?: COMPARE(left->bucket, right->bucket);
-}
-
-/* Also drops those that were made for a hit of which another part found no room. */
-static void merge_entries(struct reading *reading)
-{
-	struct entry *all = reading->entries.items;
-	size_t count = 0;
-
-	vector_sort(&reading->entries, compare_entries);
-	vector_for_each(entry, &reading->entries) {
-		if (count && !compare_entries(&all[count - 1], entry))
-			add_words(reading->shape, all[count - 1].words, entry->words);
-		else if (entry->words[0])
-			all[count++] = *entry;
-	}
-	reading->entries.count = count;
+	return take_handed(reading, resets);
 }
 
 static struct graft_aggregate scalar_of(const struct query_shape *shape, const struct group *group,
@@ -225,10 +152,11 @@ static struct graft_aggregate scalar_of(const struct query_shape *shape, const s
 	bool has_words = group->count && !group->first->aggregate;
 
 	if (aggregate->kind != GRAFT_AGGREGATE_COUNT && aggregate->kind != GRAFT_AGGREGATE_HIST)
-		result.number =
-			has_words ? group->first->words[1 + index] ^
-					    (is_extreme(aggregate) ? extreme_mask(shape, index) : 0)
-				  : 0;
+		result.number = has_words ? group->first->words[1 + index] ^
+						    (aggregate_is_extreme(aggregate)
+							     ? extreme_mask(shape, index)
+							     : 0)
+					  : 0;
 	if (aggregate->kind == GRAFT_AGGREGATE_AVG && group->hits)
 		result.average =
 			(result.format == GRAFT_FORMAT_SIGNED ? (double)(int64_t)result.number
@@ -249,7 +177,7 @@ static int compare_groups(const void *a, const void *b)
 {
 	const struct group *left = a, *right = b;
 
-	return COMPARE(left->rank, right->rank) ?: compare_keys(left->first, right->first);
+	return COMPARE(left->rank, right->rank) ?: tally_compare_keys(left->first, right->first);
 }
 
 /* Without keys there is one total, even of no hits. Returns 0 or -ENOMEM. */
@@ -257,8 +185,8 @@ static int make_groups(struct reading *reading)
 {
 	struct group *group = NULL;
 
-	vector_for_each(entry, &reading->entries) {
-		if (!group || compare_keys(group->first, entry)) {
+	vector_for_each(entry, &reading->tally.entries) {
+		if (!group || tally_compare_keys(group->first, entry)) {
 			if (vector_push(&reading->groups, (struct group){ .first = entry }))
 				return -ENOMEM;
 			group = &reading->groups.items[reading->groups.count - 1];
@@ -272,8 +200,8 @@ static int make_groups(struct reading *reading)
 						  : vector_push(&reading->groups, (struct group){});
 }
 
-static struct graft_bucket bucket_from(const struct aggregate *histogram, const struct entry *entry,
-				       bool is_signed)
+static struct graft_bucket bucket_from(const struct aggregate *histogram,
+				       const struct tally_entry *entry, bool is_signed)
 {
 	struct graft_bucket bucket = { .count = entry->words[0], .has_from = true };
 	int64_t number = entry->bucket, bits = number < 0 ? ~number : number;
@@ -354,11 +282,12 @@ int graft_program__totals(const struct bpf_program *prog, graft_total_fn fn, voi
 			-EINVAL,
 			"cannot read totals: that takes a function, and a loaded query with aggregates");
 	reading.probe = probe_if_any(prog);
-	reading.shape = &reading.probe->shape;
+	reading.tally.shape = reading.shape = &reading.probe->shape;
 	if (read_entries(&reading))
 		return diag_report(&diag);
-	merge_entries(&reading);
-	if (make_groups(&reading) || vector_reserve(&reading.buckets, reading.entries.count + 1))
+	tally_sort(&reading.tally);
+	if (make_groups(&reading) ||
+	    vector_reserve(&reading.buckets, reading.tally.entries.count + 1))
 		return diag_result(&diag, diag_no_memory(&diag));
 	for (size_t i = 0; !result && i < reading.groups.count; i++)
 		result = report(&reading, &reading.groups.items[i], fn, ctx);

@@ -29,12 +29,25 @@ static void fold_name(struct folder *folder, const char *name, size_t limit)
 	text_name(plain, 0);
 }
 
+static void fold_frame(struct folder *folder, const struct shown_frame *frame)
+{
+	const char *name = frame->function ?: "[unknown]";
+	auto_free char *with_line = frame->file ? format_text("%s (%s:%" PRIu32 ")", name,
+							      basename(frame->file), frame->line)
+						: NULL;
+
+	fold_name(folder, with_line ?: name, SIZE_MAX);
+}
+
 static void fold_chain(struct folder *folder, const struct call_chain *chain)
 {
+	auto_vector frame_list frames = {};
+
+	frames_of(chain, &frames);
 	if (chain->is_cut)
 		fold_name(folder, "[cut]", SIZE_MAX);
-	for (size_t i = chain->count; i--;)
-		fold_name(folder, frame_at(chain, i).function ?: "[unknown]", SIZE_MAX);
+	for (size_t i = frames.count; i--;)
+		fold_frame(folder, &frames.items[i]);
 }
 
 struct folded_chain fold_hit(const struct graft_sample *sample)

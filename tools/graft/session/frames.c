@@ -1,92 +1,97 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Keeps the run's symbolizer, and feeds it what perf reports. */
+/* Keeps the run's symbolizer, and asks it for the frames of chains. */
 #include "session/frames.h"
 
-#include <linux/perf_event.h>
+#include "support/cpus.h"
+#include "support/messages.h"
 
-#include <bpf/bpf.h>
+static struct graft_symbolizer *symbolizer;
+static struct cpu_watch cpus;
+static bool wants_lines;
 
-#include "support/common.h"
-#include "support/perf_rings.h"
-
-enum { REPORT_PAGES = 32 };
-
-static struct graft_symbolizer *names;
-static struct perf_rings *reports;
-static int report_map = -1;
-
-static struct graft_symbolizer *symbolizer(void)
+struct graft_symbolizer *frames_symbolizer(void)
 {
-	return names = names ?: checked(graft_symbolizer__new());
+	return symbolizer = symbolizer ?: checked(graft_symbolizer__new());
 }
 
-static enum bpf_perf_event_ret take_report(void *context maybe_unused, int cpu maybe_unused,
-					   struct perf_event_header *header)
+static int watch_cpu(void *context maybe_unused, int cpu)
 {
-	const struct {
-		struct perf_event_header header;
-		__u32 pid, tid;
-		__u64 start, size, offset;
-		char path[];
-	} *report = (void *)header;
-
-	if (header->type == PERF_RECORD_MMAP)
-		graft_symbolizer__add_mapping(symbolizer(), (pid_t)report->pid, report->start,
-					      report->size, report->offset, report->path);
-	return LIBBPF_PERF_EVENT_CONT;
+	mute_library(true);
+	graft_symbolizer__watch(frames_symbolizer(), cpu);
+	mute_library(false);
+	return 0;
 }
 
-void frames_watch_mappings(void)
+void frames_start(bool with_lines)
 {
-	struct perf_recipe recipe = { .slots = libbpf_num_possible_cpus(),
-				      .pages = REPORT_PAGES,
-				      .attr = { .type = PERF_TYPE_SOFTWARE,
-						.size = sizeof(recipe.attr),
-						.config = PERF_COUNT_SW_BPF_OUTPUT,
-						.mmap = 1 },
-				      .receive = take_report,
-				      .is_quiet = true };
-
-	report_map = bpf_map_create(BPF_MAP_TYPE_PERF_EVENT_ARRAY, "graft_mappings", sizeof(int),
-				    sizeof(int), recipe.slots, NULL);
-	recipe.map_fd = report_map;
-	reports = perf_rings_open(recipe);
+	wants_lines = with_lines;
+	cpu_watch_start(&cpus, watch_cpu, NULL);
 }
 
 void frames_update(void)
 {
-	if (reports)
-		perf_rings_consume(reports);
+	cpu_watch_update(&cpus);
+	graft_symbolizer__update(frames_symbolizer());
 }
 
 void frames_stop(void)
 {
-	perf_rings_free(take(reports));
-	graft_symbolizer__free(take(names));
-	close_fd(&report_map);
+	cpu_watch_release(&cpus);
+	graft_symbolizer__free(take(symbolizer));
+}
+
+struct graft_frame frame_at_address(__u64 address, pid_t pid)
+{
+	struct bpf_stack_build_id entry = { BPF_STACK_BUILD_ID_IP, .ip = address };
+	LIBBPF_OPTS(graft_frame, frame, .offset = address);
+
+	if ((int64_t)address < 0)
+		graft_symbolizer__kernel_frame(frames_symbolizer(), address, &frame);
+	else
+		graft_symbolizer__user_frame(frames_symbolizer(), pid, &entry, &frame);
+	return frame;
+}
+
+static void add_kernel_frame(__u64 address, bool is_return, frame_list *frames)
+{
+	LIBBPF_OPTS(graft_frame, frame, .offset = address - is_return);
+
+	graft_symbolizer__kernel_frame(frames_symbolizer(), frame.offset, &frame);
+	append(frames, (struct shown_frame){ frame.function, frame.binary,
+					     .offset = frame.offset + is_return });
+}
+
+static void add_user_frames(pid_t pid, struct bpf_stack_build_id entry, bool is_return,
+			    frame_list *frames)
+{
+	LIBBPF_OPTS(graft_frame, frame, .offset = entry.offset - is_return);
+	const struct graft_source *sources;
+	struct graft_source own = {};
+	int count;
+
+	entry.offset -= is_return;
+	graft_symbolizer__user_frame(frames_symbolizer(), pid, &entry, &frame);
+	count = graft_symbolizer__user_sources(frames_symbolizer(), pid, &entry, wants_lines,
+					       &sources);
+	for (int i = 0; i < count - 1; i++)
+		append(frames, (struct shown_frame){ sources[i].function, frame.binary, 0,
+						     sources[i].file, sources[i].line, true });
+	if (count > 0)
+		own = sources[count - 1];
+	append(frames, (struct shown_frame){ frame.function, frame.binary, frame.offset + is_return,
+					     own.file, own.line, false });
 }
 
 /*
  * All but the first frame of each chain are return addresses, which lie in the next function if the
  * call was its caller's last instruction.
  */
-struct graft_frame frame_at(const struct call_chain *chain, size_t index)
+void frames_of(const struct call_chain *chain, frame_list *frames)
 {
-	bool is_return = index != 0;
-	LIBBPF_OPTS(graft_frame, frame);
-	struct bpf_stack_build_id entry;
-
-	if (chain->kernel) {
-		frame.offset = chain->kernel[index] - is_return;
-		graft_symbolizer__kernel_frame(symbolizer(), frame.offset, &frame);
-	} else {
-		entry = chain->user[index];
-		frame.offset = entry.offset -= is_return;
-		/* A chain is named from either end, and its files may have been mapped just now. */
-		if (index == 0 || index + 1 == chain->count)
-			frames_update();
-		graft_symbolizer__user_frame(symbolizer(), chain->pid, &entry, &frame);
+	for (size_t i = 0; i < chain->count; i++) {
+		if (chain->kernel)
+			add_kernel_frame(chain->kernel[i], i != 0, frames);
+		else
+			add_user_frames(chain->pid, chain->user[i], i != 0, frames);
 	}
-	frame.offset += is_return;
-	return frame;
 }

@@ -6,12 +6,15 @@
 
 #include "support/common.h"
 
+/* The run's one symbolizer, which also unwinds its user stacks. */
+struct graft_symbolizer *frames_symbolizer(void);
+
 /*
  * Has the kernel report each new mapping of code, so that a file is known even if its process has
  * gone by the time that a frame in it is named. Without the privileges for that, only running
  * processes can be looked at.
  */
-void frames_watch_mappings(void);
+void frames_start(bool with_lines);
 
 /* Takes in those reports, which must be done often. */
 void frames_update(void);
@@ -38,5 +41,20 @@ static inline struct call_chain user_chain_of(const struct graft_sample *sample)
 				    (pid_t)sample->pid, sample->user_stack_cut };
 }
 
-/* The strings last until frames_stop(). */
-struct graft_frame frame_at(const struct call_chain *chain, size_t index);
+/* A frame as the source has it. What is not known is NULL or 0. Strings last until frames_stop().
+ */
+struct shown_frame {
+	const char *function, *binary;
+	uint64_t offset; /* as struct graft_frame has it; none if it is inlined */
+	const char *file; /* only on request */
+	uint32_t line;
+	bool is_inlined;
+};
+
+typedef VECTOR(struct shown_frame) frame_list;
+
+/* Appends the chain's frames, from the innermost, with those of inlined functions among them. */
+void frames_of(const struct call_chain *chain, frame_list *frames);
+
+/* Names an address of the kernel, which has its top bit set, or of a process. */
+struct graft_frame frame_at_address(__u64 address, pid_t pid);

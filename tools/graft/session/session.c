@@ -71,7 +71,7 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 		    .user_stack = wants_stacks(options), .lookup_pid = options->pid,
 		    .lookup_program = options->command ? options->command[0] : NULL,
 		    .skip_unprobeable = true, .table_size = options->table_size,
-		    .reset_totals = options->interval_ms != 0);
+		    .symbolizer = frames_symbolizer(), .reset_totals = options->interval_ms != 0);
 
 	return probe_options;
 }
@@ -154,10 +154,15 @@ int session_read_samples(struct session *session)
 	return fd < 0 ? -1 : session_read_ring(session, fd, receive_sample, session);
 }
 
-static bool collect_mappings(void *context maybe_unused)
+static bool collect_stacks(void *context)
 {
+	struct session *session = context;
+	int count;
+
 	frames_update();
-	return false;
+	count = graft_object__unwind(session->object);
+	session->has_failed |= count < 0;
+	return count > 0;
 }
 
 int session_prepare_output(struct session *session)
@@ -172,8 +177,9 @@ int session_prepare_output(struct session *session)
 			check_value_names(program);
 	}
 	if (has_user_frames) {
-		frames_watch_mappings();
-		append(&session->sources, (struct source){ .fd = -1, .collect = collect_mappings });
+		frames_start(session->options->lines);
+		append(&session->sources, (struct source){ graft_object__unwind_fd(session->object),
+							   collect_stacks, .context = session });
 	}
 	return session->options->flame ? flame_open(&session->flame) : 0;
 }
@@ -334,8 +340,8 @@ void session_release(struct session *session)
 	chains_clear(&session->folded);
 	flame_release(&session->flame);
 	ring_buffer__free(session->rings);
-	frames_stop();
 	bpf_object__close(session->object);
+	frames_stop();
 	close_fd(&session->signal_fd);
 	close_fd(&session->process_fd);
 }

@@ -2,6 +2,7 @@
 /* Values by their names, as text or JSON. types/value.c knows what each format looks like. */
 #include "session/values.h"
 
+#include <inttypes.h>
 #include <limits.h>
 
 #include "support/output.h"
@@ -74,13 +75,10 @@ static struct plain_value value_in(const struct row *row, size_t index)
 					     : NULL };
 }
 
-/* Returns false if no function is there. The kernel's addresses have their top bit set. */
+/* Returns false if no function is there. */
 static bool put_symbol(__u64 address, pid_t pid)
 {
-	struct bpf_stack_build_id entry = { BPF_STACK_BUILD_ID_IP, .ip = address };
-	bool is_kernel = (int64_t)address < 0;
-	struct graft_frame frame = frame_at(
-		&(struct call_chain){ is_kernel ? &address : NULL, &entry, 1, .pid = pid }, 0);
+	struct graft_frame frame = frame_at_address(address, pid);
 	auto_free char *text =
 		frame.function ? format_text("%s+0x%llx", frame.function, frame.offset) : NULL;
 
@@ -119,31 +117,57 @@ void put_row_value(const struct row *row, size_t index)
 		text_plain("...");
 }
 
-static void put_frame(struct graft_frame frame)
+static void put_json_frame(const struct shown_frame *frame)
 {
-	if (output_is_json()) {
-		element();
-		group_begin(GROUP_STRUCT);
-		json_word("function", frame.function);
-		json_unsigned("offset", frame.offset);
-		json_word("binary", frame.binary);
-		group_end();
-		return;
+	element();
+	group_begin(GROUP_STRUCT);
+	json_word("function", frame->function);
+	if (frame->is_inlined) {
+		json_word("offset", NULL);
+	} else {
+		json_unsigned("offset", frame->offset);
 	}
+	json_word("binary", frame->binary);
+	if (frame->is_inlined) {
+		field("inlined");
+		put_value((struct plain_value){ GRAFT_FORMAT_BOOL, .number = true });
+	}
+	if (frame->file) {
+		json_word("file", frame->file);
+		json_unsigned("line", frame->line);
+	}
+	group_end();
+}
+
+static void put_frame(const struct shown_frame *frame)
+{
+	if (output_is_json())
+		return put_json_frame(frame);
 	text_plain("\n\t");
-	if (frame.function)
-		text_name(frame.function, 0);
-	text_plain("%s0x%llx (", frame.function ? "+" : "", frame.offset);
-	text_name(frame.binary ?: "unknown", 0);
+	if (frame->function || frame->is_inlined)
+		text_name(frame->function ?: "?", 0);
+	if (frame->is_inlined)
+		text_plain(" [inlined] (");
+	else
+		text_plain("%s0x%" PRIx64 " (", frame->function ? "+" : "", frame->offset);
+	text_name(frame->binary ?: "unknown", 0);
 	text_plain(")");
+	if (frame->file) {
+		text_plain(" at ");
+		text_name(frame->file, 0);
+		text_plain(":%" PRIu32, frame->line);
+	}
 }
 
 void put_chain(const struct call_chain *chain, const char *key)
 {
+	auto_vector frame_list frames = {};
+
+	frames_of(chain, &frames);
 	json_field(key);
 	group_begin(output_is_json() ? GROUP_ARRAY : GROUP_SECTION);
-	for (size_t i = 0; i < chain->count; i++)
-		put_frame(frame_at(chain, i));
+	vector_for_each(frame, &frames)
+		put_frame(frame);
 	if (chain->is_cut)
 		text_plain("\n\t...");
 	group_end();

@@ -38,10 +38,10 @@ static int open_ring(void *context, int cpu)
 	if (!buffer && errno == ENODEV)
 		return 0;
 	if (!buffer)
-		return recipe->is_quiet ? -1 : fail("%s", graft_last_error());
+		return fail("%s", graft_last_error());
 	if (epoll_ctl(rings->epoll_fd, EPOLL_CTL_ADD, perf_buffer__buffer_fd(buffer, 0),
 		      &(struct epoll_event){ .events = EPOLLIN }))
-		return recipe->is_quiet ? -1 : fail("cannot wait for records: %m");
+		return fail("cannot wait for records: %m");
 	return 0;
 }
 

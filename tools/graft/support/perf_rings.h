@@ -13,7 +13,6 @@ struct perf_recipe {
 	struct perf_event_attr attr;
 	perf_buffer_event_fn receive;
 	void *context;
-	bool is_quiet; /* about failures */
 };
 
 /* NULL after a failure. */

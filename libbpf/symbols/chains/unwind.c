@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Steps from frame to frame by their rules. A chain ends, and says so, rather than have a frame
+ * that is a guess: every return address must lie in code, and a frame pointer must prove itself.
+ */
+#include "symbols/chains/unwind.h"
+
+#include "symbols/symbolizer.h"
+
+enum { PLACE_LIMIT = 1 << 20, NO_PLACE = PLACE_LIMIT, UNPROVEN_FRAME_LIMIT = 8192 };
+
+/* The registers of one frame. */
+struct frame_state {
+	uint64_t values[BASE_CFA + 1];
+	uint64_t known; /* a bit for each */
+	uint64_t counter;
+	bool is_caller; /* so the counter is a return address */
+};
+
+struct unwinding {
+	struct graft_symbolizer *symbolizer;
+	const struct stack_copy *copy;
+	struct unwound_chain *chain;
+	struct frame_state state;
+	struct diag *diag;
+};
+
+static bool is_known(const struct frame_state *state, uint8_t number)
+{
+	return state->known >> number & 1;
+}
+
+static void set_register(struct frame_state *state, uint8_t number, bool has_value, uint64_t value)
+{
+	state->values[number] = value;
+	state->known = (state->known & ~(UINT64_C(1) << number)) | (uint64_t)has_value << number;
+}
+
+/* The kernel keeps a 32-bit program's registers in the low halves of those with their names. */
+static uint64_t saved_register(const struct stack_copy *copy, const struct frame_layout *layout,
+			       uint8_t number)
+{
+	const struct machine_register *own = register_numbered(
+		architecture_of_elf(layout->elf_machine, layout->word_size == 8), number);
+	const struct machine_register *saved =
+		register_named(architecture_of_host(), own->names, register_name_length(own));
+	uint64_t value = 0;
+
+	if (saved)
+		memcpy(&value, (const char *)copy->registers + saved->offset, sizeof(value));
+	return layout->word_size == 8 ? value : (uint32_t)value;
+}
+
+static void start_in(struct unwinding *work, const struct frame_layout *layout)
+{
+	work->chain->layout = layout;
+	work->chain->address_mask = layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
+	/* arm64 signs return addresses in the bits above the highest address, which is the stack's.
+	 */
+	if (layout->has_link_register)
+		work->chain->address_mask >>= __builtin_clzll(work->copy->base | 1);
+	for (uint8_t i = 0; i < layout->register_count; i++)
+		set_register(&work->state, i, true, saved_register(work->copy, layout, i));
+}
+
+static bool read_word(const struct unwinding *work, uint64_t address, uint64_t *word)
+{
+	struct cursor bytes = work->copy->bytes;
+
+	cursor_take(&bytes, address - work->copy->start);
+	*word = cursor_word(&bytes, work->chain->layout->word_size);
+	return !bytes.overrun;
+}
+
+static bool recover(const struct unwinding *work, struct recovery how, uint64_t *value)
+{
+	if (!is_known(&work->state, how.base))
+		return false;
+	*value = work->state.values[how.base] + how.offset;
+	if (how.is_loaded && !read_word(work, *value, value))
+		return false;
+	*value += how.addend;
+	return true;
+}
+
+/* Returns the index of the place, NO_PLACE if there are too many, or a shortage. */
+static int need_place(struct unwinding *work, const struct code_mapping *mapping, uint64_t address)
+{
+	struct places *places = &work->symbolizer->places;
+	struct place place = { .pid = work->copy->pid, .offset = address };
+	uint32_t hash;
+
+	if (mapping && mapping->file)
+		place = (struct place){ mapping->file,
+					.offset = address - mapping->start + mapping->offset };
+	hash = hash_combine(hash_number(place.offset),
+			    place.file ? place.file->index : (uint32_t)place.pid);
+	hash_table_for_each(match, &places->index, hash) {
+		const struct place *known = &places->all.items[match.value];
+
+		if (known->file == place.file && known->pid == place.pid &&
+		    known->offset == place.offset)
+			return (int)match.value;
+	}
+	if (places->all.count == PLACE_LIMIT)
+		return NO_PLACE;
+	if ((place.file && frame_rule_find(place.file, place.offset, work->state.is_caller,
+					   &places->rules, &place.rule, work->diag)) ||
+	    (mapping && !place.file &&
+	     perf_maps_expect(&work->symbolizer->perf_maps, place.pid, work->copy->user,
+			      work->diag)))
+		return work->diag->code;
+	if (vector_push(&places->all, place) ||
+	    hash_table_add(&places->index, hash, places->all.count - 1))
+		return diag_no_memory(work->diag);
+	return (int)places->all.count - 1;
+}
+
+/* Returns as need_place(). Only the innermost frame, which is no guess, may lie in no code. */
+static int place_at(struct unwinding *work, uint64_t address)
+{
+	struct graft_symbolizer *symbolizer = work->symbolizer;
+	const struct stack_copy *copy = work->copy;
+	struct code_mapping *mapping;
+
+	if (processes_find(&symbolizer->processes, copy->pid, copy->time, address, &mapping,
+			   work->diag) ||
+	    (mapping && code_file_find(&symbolizer->files, &symbolizer->processes, copy->pid,
+				       mapping, work->diag)))
+		return work->diag->code;
+	return mapping || !work->chain->count ? need_place(work, mapping, address) : NO_PLACE;
+}
+
+static const struct code_mapping *code_at(const struct unwinding *work, uint64_t address)
+{
+	return processes_recall(&work->symbolizer->processes, work->copy->pid, work->copy->time,
+				address & work->chain->address_mask);
+}
+
+/*
+ * Whether the frame pointer is this frame's own: it leads to a return address, and none lies on the
+ * way. Code that does not keep one has left its caller's there, or anything at all.
+ */
+static bool frame_pointer_is_proven(const struct unwinding *work)
+{
+	const struct frame_layout *layout = work->chain->layout;
+	const struct frame_state *state = &work->state;
+	uint64_t record = state->values[layout->frame_pointer], word;
+	uint64_t at = is_known(state, layout->stack_pointer) ? state->values[layout->stack_pointer]
+							     : record;
+
+	if (!is_known(state, layout->frame_pointer) || record % layout->word_size ||
+	    record - at > UNPROVEN_FRAME_LIMIT)
+		return false;
+	for (; at < record; at += layout->word_size)
+		if (!read_word(work, at, &word) || code_at(work, word))
+			return false;
+	if (!read_word(work, record + layout->word_size, &word) || !code_at(work, word))
+		return false;
+	/* The link register has the same address, unless this function has made a call since. */
+	return !layout->has_link_register || state->is_caller ||
+	       !((word ^ state->values[ARM64_LINK_REGISTER]) & work->chain->address_mask);
+}
+
+/* Whether the rule leads to a caller, whose registers are then the state. */
+static bool step(struct unwinding *work, const struct frame_rule *rule)
+{
+	uint8_t stack_pointer = work->chain->layout->stack_pointer;
+	struct frame_state *state = &work->state, caller;
+	uint64_t cfa, value;
+
+	if (!recover(work, rule->cfa, &cfa))
+		return false;
+	/* The stack grows down, and a function that has made a call has used some of it. */
+	if (rule->kind == RULE_CALLED && is_known(state, stack_pointer) &&
+	    cfa < state->values[stack_pointer] + state->is_caller)
+		return false;
+	set_register(state, BASE_CFA, true, cfa);
+	caller = *state;
+	caller.known &= rule->kept;
+	caller.is_caller = rule->kind == RULE_CALLED;
+	set_register(&caller, stack_pointer, true, cfa);
+	for (size_t i = 0; i < rule->changed_count; i++) {
+		bool has_value = recover(work, rule->changed[i].recovery, &value);
+
+		set_register(&caller, rule->changed[i].number, has_value, has_value ? value : 0);
+	}
+	if (!recover(work, rule->return_address, &value))
+		return false;
+	caller.counter = value & work->chain->address_mask;
+	*state = caller;
+	return true;
+}
+
+/* Returns how the chain ends at this place, CHAIN_GOES_ON after a step, or a shortage. */
+static int leave(struct unwinding *work, struct place *place)
+{
+	const struct frame_layout *layout = work->chain->layout;
+	struct frame_rule *rule = &place->rule;
+
+	if (place->file && place->file->layout != layout)
+		return CHAIN_HAS_NO_WAY;
+	if (rule->kind == RULE_MISSING) {
+		/* The dynamic linker's first function has no rule. */
+		if (is_known(&work->state, layout->stack_pointer) &&
+		    work->state.values[layout->stack_pointer] == work->copy->base)
+			return CHAIN_IS_WHOLE;
+		if (!frame_pointer_is_proven(work))
+			return CHAIN_HAS_NO_WAY;
+		if (frame_rule_by_pointer(layout, &work->symbolizer->places.rules, rule))
+			return diag_no_memory(work->diag);
+	}
+	if (rule->kind == RULE_OUTERMOST || rule->kind == RULE_DEAD_END)
+		return rule->kind == RULE_OUTERMOST ? CHAIN_IS_WHOLE : CHAIN_HAS_NO_WAY;
+	return step(work, rule) ? CHAIN_GOES_ON : CHAIN_IS_LOST;
+}
+
+/* Adds the frame that the state is of. Returns as leave(). */
+static int add_frame(struct unwinding *work)
+{
+	const struct places *places = &work->symbolizer->places;
+	uint64_t address = work->state.counter - work->state.is_caller;
+	struct unwound_chain *chain = work->chain;
+	int index = place_at(work, address);
+	struct place *place;
+
+	/* A handler returns to the first instruction of a signal's trampoline, which no call
+	 * precedes. */
+	if (index >= 0 && index != NO_PLACE &&
+	    places->all.items[index].rule.kind == RULE_INTERRUPTED)
+		index = place_at(work, address = work->state.counter);
+	if (index < 0 || index == NO_PLACE)
+		return index < 0 ? index : CHAIN_IS_LOST;
+	place = &places->all.items[index];
+	if (!chain->count)
+		start_in(work,
+			 place->file && place->file->layout ? place->file->layout : chain->layout);
+	chain->frames[chain->count++] = (struct unwound_frame){ index, address };
+	return leave(work, place);
+}
+
+int unwind(struct graft_symbolizer *symbolizer, const struct stack_copy *copy,
+	   struct unwound_chain *chain, struct diag *diag)
+{
+	struct unwinding work = { symbolizer, copy, chain, .diag = diag };
+	int ending = CHAIN_GOES_ON;
+
+	chain->layout = frame_layout_of_host();
+	chain->count = 0;
+	work.state.counter = saved_register(copy, chain->layout, chain->layout->program_counter);
+	if (processes_update(&symbolizer->processes, copy->time, diag) ||
+	    processes_check_space(&symbolizer->processes, copy->pid, copy->time, copy->space, diag))
+		return diag->code;
+	while (ending == CHAIN_GOES_ON && chain->count < GRAFT_MAX_FRAMES)
+		ending = add_frame(&work);
+	chain->ending = ending < 0 ? CHAIN_IS_LOST : (enum chain_ending)ending;
+	return MIN(ending, 0);
+}
+
+struct bpf_stack_build_id place_as_entry(const struct place *place, bool is_caller)
+{
+	struct bpf_stack_build_id entry = { BPF_STACK_BUILD_ID_IP,
+					    .offset = place->offset + is_caller };
+
+	if (place->file) {
+		entry.status = BPF_STACK_BUILD_ID_VALID;
+		memcpy(entry.build_id, place->file->id, sizeof(entry.build_id));
+	}
+	return entry;
+}
+
+void places_free(struct places *places)
+{
+	vector_free(&places->all);
+	hash_table_free(&places->index);
+	arena_free(&places->rules);
+}

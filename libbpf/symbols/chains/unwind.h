@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Turns a copy of a thread's registers and stack into its call chain. */
+#pragma once
+
+#include <bpf/graft.h>
+
+#include "base/hash.h"
+#include "symbols/chains/frame_rule.h"
+
+struct stack_copy {
+	pid_t pid;
+	uid_t user;
+	uint64_t time, space; /* as processes_check_space() takes them */
+	const void *registers; /* the start of this machine's struct pt_regs */
+	uint64_t base; /* the stack pointer with which the program started */
+	uint64_t start; /* the address of the bytes */
+	struct cursor bytes;
+};
+
+/* An instruction that some chain has passed through. In a file, it is one for all processes. */
+struct place {
+	struct code_file *file; /* NULL for generated code, and for an address with no code */
+	pid_t pid; /* without a file */
+	uint64_t offset; /* in the file, or else the address */
+	struct frame_rule rule;
+};
+
+/* Zeroed, it is empty. */
+struct places {
+	VECTOR(struct place) all;
+	struct hash_table index;
+	struct arena rules;
+};
+
+enum chain_ending {
+	CHAIN_GOES_ON, /* but no more frames fit */
+	CHAIN_IS_WHOLE,
+	CHAIN_HAS_NO_WAY, /* nothing says how to leave its last place */
+	CHAIN_IS_LOST, /* the way leads out of the copy, or to no code */
+};
+
+struct unwound_frame {
+	uint32_t place;
+	uint64_t address; /* of a caller, the last byte of its call */
+};
+
+struct unwound_chain {
+	const struct frame_layout *layout;
+	uint64_t address_mask; /* the bits of a saved return address that are the address */
+	enum chain_ending ending;
+	size_t count;
+	struct unwound_frame frames[GRAFT_MAX_FRAMES];
+};
+
+/* Fails only for a shortage. This machine must have a frame layout. */
+int unwind(struct graft_symbolizer *symbolizer, const struct stack_copy *copy,
+	   struct unwound_chain *chain, struct diag *diag);
+
+/* The place as the kernel would give it in a chain: a caller has its return address. */
+struct bpf_stack_build_id place_as_entry(const struct place *place, bool is_caller);
+
+void places_free(struct places *places);

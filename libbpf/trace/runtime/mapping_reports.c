@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Has perf tell a symbolizer of each fork, exec and new mapping of code on the machine. */
+#include <sys/sysmacros.h>
+#include <time.h>
+
+#include "base/text.h"
+#include "buffer/perf_ring.h"
+#include "kernel/cpus.h"
+#include "symbols/symbolizer.h"
+
+#define DELETED " (deleted)"
+
+enum { RING_SIZE = 256 << 10 };
+
+struct reports {
+	struct process_reporter reporter;
+	struct processes *processes;
+	VECTOR(struct perf_ring) rings;
+	struct diag *diag; /* of the update in progress */
+};
+
+struct report {
+	struct perf_event_header header;
+	uint32_t pid;
+	uint32_t parent; /* of a fork; otherwise the thread */
+	/* Of a mapping. */
+	uint64_t start, size, offset;
+	uint32_t major, minor;
+	uint64_t inode, generation;
+	uint32_t protection, flags;
+	char path[];
+};
+
+static enum bpf_perf_event_ret take_report(void *context, int cpu maybe_unused,
+					   struct perf_event_header *header)
+{
+	const struct report *report = (const void *)header;
+	struct reports *reports = context;
+	struct process_event event = {};
+	char path[PATH_MAX];
+
+	if (header->type == PERF_RECORD_MMAP2) {
+		text_copy_n(path, sizeof(path), report->path,
+			    strlen(report->path) -
+				    (text_ends_with(report->path, DELETED) ? strlen(DELETED) : 0));
+		event.mapping = (struct code_mapping){
+			report->start, report->start + report->size,	      report->offset,
+			path,	       makedev(report->major, report->minor), .inode = report->inode
+		};
+	} else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC) {
+		event.kind = PROCESS_EXECS;
+	} else if (header->type == PERF_RECORD_FORK && report->pid != report->parent) {
+		event = (struct process_event){ PROCESS_IS_FORKED,
+						.parent = (pid_t)report->parent };
+	} else {
+		return LIBBPF_PERF_EVENT_CONT;
+	}
+	memcpy(&event.time, (char *)header + header->size - sizeof(event.time), sizeof(event.time));
+	/* A process outside our namespace has no ID. */
+	if (report->pid &&
+	    processes_note(reports->processes, (pid_t)report->pid, event, reports->diag))
+		return LIBBPF_PERF_EVENT_ERROR;
+	return LIBBPF_PERF_EVENT_CONT;
+}
+
+static int update(struct process_reporter *reporter, struct diag *diag)
+{
+	struct reports *reports = CONTAINER_OF(reporter, struct reports, reporter);
+
+	reports->diag = diag;
+	vector_for_each(ring, &reports->rings)
+		if (perf_ring_drain(ring, take_report, reports))
+			return diag_no_memory(diag);
+	return 0;
+}
+
+static void free_reports(struct process_reporter *reporter)
+{
+	struct reports *reports = CONTAINER_OF(reporter, struct reports, reporter);
+
+	vector_for_each(ring, &reports->rings)
+		perf_ring_close(ring);
+	vector_free(&reports->rings);
+	free(reports);
+}
+
+/* The event of a CPU that has been offline stays dead, so a new one takes its place. */
+static int watch_cpu(struct reports *reports, int cpu, struct diag *diag)
+{
+	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,
+					.size = sizeof(attr),
+					.config = PERF_COUNT_SW_DUMMY,
+					.sample_type = PERF_SAMPLE_TIME,
+					.mmap = 1,
+					.comm = 1,
+					.task = 1,
+					.sample_id_all = 1,
+					.mmap2 = 1,
+					.use_clockid = 1,
+					.clockid = CLOCK_MONOTONIC };
+	struct perf_ring opened;
+
+	if (vector_reserve(&reports->rings, 1))
+		return diag_no_memory(diag);
+	if (perf_ring_open(&opened, &attr, cpu, RING_SIZE / getpagesize(), diag) ||
+	    update(&reports->reporter, diag)) {
+		perf_ring_close(&opened);
+		return diag_within(diag, "the mappings of CPU %d", cpu);
+	}
+	vector_for_each(ring, &reports->rings) {
+		if (ring->cpu != cpu)
+			continue;
+		perf_ring_close(ring);
+		*ring = opened;
+		return 0;
+	}
+	reports->rings.items[reports->rings.count++] = opened;
+	return 0;
+}
+
+static int watch(struct processes *processes, int only, struct diag *diag)
+{
+	auto_vector cpu_list cpus = {};
+	struct reports *reports;
+
+	if (!processes->reporter) {
+		reports = malloc(sizeof(*reports));
+		if (!reports)
+			return diag_no_memory(diag);
+		*reports = (struct reports){ { update, free_reports }, .processes = processes };
+		processes->reporter = &reports->reporter;
+	}
+	reports = CONTAINER_OF(processes->reporter, struct reports, reporter);
+	if (only >= 0)
+		return watch_cpu(reports, only, diag);
+	if (cpus_online(&cpus, diag))
+		return diag->code;
+	vector_for_each(cpu, &cpus)
+		if (watch_cpu(reports, *cpu, diag))
+			return diag->code;
+	return 0;
+}
+
+int graft_symbolizer__watch(struct graft_symbolizer *sym, int cpu)
+{
+	DIAG(diag);
+
+	return diag_result(&diag, watch(&sym->processes, cpu, &diag));
+}

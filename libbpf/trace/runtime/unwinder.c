@@ -1,0 +1,309 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Unwinds the stacks that programs copy out, and teaches them to do without a copy the next time.
+ */
+#include "trace/runtime/unwinder.h"
+
+#include <bpf/bpf.h>
+#include <sched.h>
+#include <sys/sysinfo.h>
+
+#include "base/log.h"
+#include "elf/code.h"
+#include "symbols/symbolizer.h"
+
+enum { RULE_COUNT = 32768, LESSONS = 1024, RECORDS_AT_ONCE = 1024 };
+
+/* Most chains of a profile occur once, so the library keeps so many more keys than the kernel. */
+enum { HANDED_FACTOR = 16 };
+
+/* The last time that the rules of a chain in a process were taught. */
+struct lesson {
+	uint64_t subject, time;
+};
+
+struct unwinder {
+	const struct bpf_object *object;
+	struct graft_symbolizer *symbolizer;
+	uint32_t task_offsets[TASK_OFFSETS];
+	struct bpf_map *rules, *snapshots;
+	struct ring_buffer *ring; /* made on first need */
+	struct diag *diag; /* of the call in progress */
+	struct chain_store store;
+	struct lesson lessons[LESSONS];
+	struct graft_stack latest;
+};
+
+static int make_unwinder(struct load *load, struct object_probes *probes)
+{
+	struct graft_symbolizer *symbolizer = probes->options.symbolizer;
+	auto_free struct unwinder *unwinder = calloc(1, sizeof(*unwinder));
+	pid_t pid = probes->options.lookup_pid;
+	int found;
+
+	if (!unwinder)
+		return diag_no_memory(load->diag);
+	found = frame_layout_of_host() ? task_offsets_find(load, unwinder->task_offsets) : 0;
+	if (!found) {
+		log_info(
+			"user call chains follow frame pointers, and are wrong in code without them: "
+			"unwinding takes x86-64 or arm64, and the kernel's BTF");
+		probes->options.symbolizer = NULL;
+	}
+	if (found <= 0)
+		return found;
+	/* That process may exit right after its first hit. */
+	if (pid &&
+	    (processes_list(&symbolizer->processes, pid, load->diag) ||
+	     code_files_find_all(&symbolizer->files, &symbolizer->processes, pid, load->diag)))
+		return load->diag->code;
+	if (frame_tables_prepare(load->diag) && !is_shortage(load->diag->code))
+		log_info("user call chains end at code without frame pointers: %s",
+			 diag_message(load->diag).text);
+	unwinder->object = load->object;
+	unwinder->symbolizer = symbolizer;
+	probes->unwinder = take(unwinder);
+	return 0;
+}
+
+int need_unwinder(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe)
+{
+	struct object_probes *probes = probes_if_any(load->object);
+	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
+	struct unwinder *unwinder;
+
+	if (!probes->options.symbolizer ||
+	    !(recipe->user_chain || sites_use(&probe->sites) & USES_USER_CHAIN))
+		return 0;
+	if (!probes->unwinder && make_unwinder(load, probes))
+		return load->diag->code;
+	unwinder = probes->unwinder;
+	if (!unwinder)
+		return 0;
+	recipe->task_offsets = unwinder->task_offsets;
+	ring.max_entries =
+		map_fitting_entries(ring.type, MAX(probes->options.buffer_size,
+						   (size_t)MIN(MAX(get_nprocs(), 4), 16) << 22));
+	return need_writers(load, recipe)
+		       ?: need_hidden_map(load, &unwinder->snapshots, &recipe->snapshots, "graft.stacks", ring)
+		       ?: need_hidden_map(load, &unwinder->rules, &recipe->rules, "graft.unwind",
+					  hash_of(BPF_MAP_TYPE_LRU_HASH, RULE_COUNT, sizeof(struct walk_key), sizeof(struct walk_rule)));
+}
+
+void unwinder_free(struct unwinder *unwinder)
+{
+	if (!unwinder)
+		return;
+	ring_buffer__free(unwinder->ring);
+	chain_store_free(&unwinder->store);
+	free(unwinder);
+}
+
+static bool is_saved_in_frame(struct recovery recovery)
+{
+	return recovery.base == BASE_CFA && recovery.is_loaded && !recovery.addend;
+}
+
+/* Generated code follows only the stack, frame and link registers. False if that is not enough. */
+static bool describe_step(const struct unwound_chain *chain, const struct frame_rule *rule,
+			  struct walk_rule *taught)
+{
+	const struct frame_layout *layout = chain->layout;
+	struct recovery back = rule->return_address;
+
+	if (rule->kind != RULE_CALLED || rule->cfa.is_loaded ||
+	    (rule->cfa.base != layout->stack_pointer && rule->cfa.base != layout->frame_pointer))
+		return false;
+	taught->cfa_from_frame_pointer = rule->cfa.base == layout->frame_pointer ? UINT64_MAX : 0;
+	taught->cfa_offset = rule->cfa.addend;
+	taught->return_offset = back.offset;
+	if (is_saved_in_frame(back))
+		taught->return_from_stack = chain->address_mask;
+	else if (layout->has_link_register && back.base == ARM64_LINK_REGISTER && !back.is_loaded)
+		taught->return_from_link = chain->address_mask;
+	else
+		return false;
+	taught->frame_pointer_kept = UINT64_MAX;
+	for (size_t i = 0; i < rule->changed_count; i++) {
+		struct recovery saved = rule->changed[i].recovery;
+
+		if (rule->changed[i].number != layout->frame_pointer)
+			continue;
+		if (!is_saved_in_frame(saved))
+			return false;
+		taught->frame_pointer_kept = 0;
+		taught->frame_pointer_from_stack = layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
+		taught->frame_pointer_offset = saved.offset;
+	}
+	return true;
+}
+
+static void describe_witness(const struct place *place, uint64_t address, struct walk_rule *taught)
+{
+	enum { NOTE_HEADER_SIZE = 16 };
+	const struct binary *binary = place->file ? &place->file->binary : NULL;
+	const struct elf_section *note =
+		binary ? elf_section_named(&binary->elf, ".note.gnu.build-id") : NULL;
+	struct cursor id;
+
+	/* Without one, any word will do that can be read without a fault. */
+	taught->witness_address = address & ~(sizeof(uint64_t) - 1);
+	if (!note)
+		return;
+	id = binary_bytes_at(binary, note->address + NOTE_HEADER_SIZE, sizeof(uint64_t));
+	taught->witness = cursor_u64(&id);
+	taught->witness_address = address - binary_address_at(binary, place->offset) +
+				  note->address + NOTE_HEADER_SIZE;
+}
+
+/* If this fails, programs only go on copying their stacks. */
+static void teach(struct unwinder *unwinder, const struct stack_snapshot *snapshot,
+		  const struct unwound_chain *chain, uint64_t number)
+{
+	uint64_t subject = number ^ snapshot->space;
+	struct lesson *lesson = &unwinder->lessons[hash_number(subject) % LESSONS];
+	struct walk_key keys[GRAFT_MAX_FRAMES + 1] = { { .address = number } };
+	struct walk_rule rules[GRAFT_MAX_FRAMES + 1] = {};
+	uint32_t count = 1;
+
+	if (number == CHAIN_UNKNOWN || chain->ending == CHAIN_IS_LOST ||
+	    (lesson->subject == subject && snapshot->time < lesson->time))
+		return;
+	for (size_t i = 0; i < chain->count; i++, count++) {
+		const struct unwound_frame *frame = &chain->frames[i];
+		const struct place *place = &unwinder->symbolizer->places.all.items[frame->place];
+
+		keys[count] = (struct walk_key){ snapshot->space, frame->address };
+		rules[count].mark = chain_mark(chain, i);
+		describe_witness(place, frame->address, &rules[count]);
+		if (!(rules[count].mark >> MARK_ENDING_SHIFT) &&
+		    !describe_step(chain, &place->rule, &rules[count]))
+			return;
+	}
+	bpf_map_update_batch(unwinder->rules->fd, keys, rules, &count, NULL);
+	*lesson = (struct lesson){ subject, monotonic_ns() };
+}
+
+static int take_snapshot(struct unwinder *unwinder, const struct stack_snapshot *snapshot)
+{
+	struct stack_copy copy = {
+		(pid_t)snapshot->process, snapshot->user,
+		snapshot->time,		  snapshot->space,
+		snapshot->registers,	  snapshot->base,
+		snapshot->start,	  cursor_over(snapshot->stack, snapshot->size, false)
+	};
+	struct unwound_chain chain;
+	uint64_t number;
+
+	if (unwind(unwinder->symbolizer, &copy, &chain, unwinder->diag))
+		return unwinder->diag->code;
+	if (chain_store_add(&unwinder->store, &chain, copy.pid, snapshot->ticket, &number))
+		return diag_no_memory(unwinder->diag);
+	teach(unwinder, snapshot, &chain, number);
+	return 0;
+}
+
+static uint64_t number_for(const struct unwinder *unwinder, uint64_t number)
+{
+	return chain_store_redeem(&unwinder->store, &number) ? number : CHAIN_UNKNOWN;
+}
+
+int unwinder_tally_row(const struct unwinder *unwinder, struct tally *tally, const struct row *row)
+{
+	const struct query_shape *shape = tally->shape;
+	uint64_t copy[ROW_LIMIT / sizeof(uint64_t)];
+
+	memcpy(copy, row, shape->row_size);
+	for (size_t i = 0; unwinder && i < shape->key_count; i++) {
+		uint64_t *slot = &copy[shape->keys[i].slot / sizeof(uint64_t)];
+
+		if (shape->keys[i].format == GRAFT_FORMAT_USER_STACK)
+			*slot = number_for(unwinder, *slot);
+	}
+	return tally_add_row(tally, (const struct row *)copy);
+}
+
+static void take_row(const struct unwinder *unwinder, const struct row *row)
+{
+	struct resolved_probe *probe =
+		probe_if_any(&unwinder->object->programs.items[row->failed - 1]);
+	struct tally *handed = &probe->handed[row->tag];
+
+	handed->shape = &probe->shape;
+	if (handed->entries.count >= HANDED_FACTOR * table_size_of(unwinder->object) ||
+	    unwinder_tally_row(unwinder, handed, row))
+		probe->unkept++;
+}
+
+static int take_record(void *context, void *record, size_t size maybe_unused)
+{
+	struct unwinder *unwinder = context;
+	const struct row *row = record;
+
+	if (!row->failed)
+		return take_snapshot(unwinder, record);
+	take_row(unwinder, row);
+	return 0;
+}
+
+/* Returns how many records there were. */
+static int take_records(struct unwinder *unwinder, struct diag *diag)
+{
+	unwinder->diag = diag;
+	if (!unwinder->ring)
+		unwinder->ring =
+			ring_buffer__new(unwinder->snapshots->fd, take_record, unwinder, NULL);
+	if (!unwinder->ring)
+		return diag_system(diag, -errno, "cannot read the copies of stacks");
+	return ring_buffer__consume_n(unwinder->ring, RECORDS_AT_ONCE);
+}
+
+/* A record that is still being written holds up those behind it, but not for long. */
+int unwinder_catch_up(struct unwinder *unwinder, struct diag *diag)
+{
+	int count = unwinder ? take_records(unwinder, diag) : 0;
+	unsigned long end;
+	struct ring *ring;
+
+	if (!unwinder || count < 0)
+		return count;
+	ring = ring_buffer__ring(unwinder->ring, 0);
+	end = ring__producer_pos(ring);
+	while (count >= 0 && (long)(end - ring__consumer_pos(ring)) > 0) {
+		count = take_records(unwinder, diag);
+		if (!count)
+			sched_yield();
+	}
+	return MIN(count, 0);
+}
+
+const struct graft_stack *unwinder_chain(struct unwinder *unwinder, uint64_t number,
+					 struct diag *diag)
+{
+	if (!chain_store_redeem(&unwinder->store, &number) && unwinder_catch_up(unwinder, diag))
+		return NULL;
+	if (chain_store_read(&unwinder->store, &unwinder->symbolizer->places,
+			     number_for(unwinder, number), &unwinder->latest))
+		return &unwinder->latest;
+	diag_system(diag, -ENOENT, "cannot read a call chain");
+	return NULL;
+}
+
+static struct unwinder *loaded_unwinder(const struct bpf_object *object)
+{
+	struct unwinder *unwinder = probes_if_any(object) ? probes_if_any(object)->unwinder : NULL;
+
+	return unwinder && unwinder->snapshots && unwinder->snapshots->fd >= 0 ? unwinder : NULL;
+}
+
+int graft_object__unwind_fd(const struct bpf_object *obj)
+{
+	return loaded_unwinder(obj) ? loaded_unwinder(obj)->snapshots->fd : with_errno(-ENOENT);
+}
+
+int graft_object__unwind(const struct bpf_object *obj)
+{
+	DIAG(diag);
+
+	return loaded_unwinder(obj) ? diag_result(&diag, take_records(loaded_unwinder(obj), &diag))
+				    : 0;
+}
