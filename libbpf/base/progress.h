@@ -8,6 +8,7 @@
 struct progress {
 	int (*tell)(void *context, const char *step, size_t done, size_t total);
 	void *context;
+	bool cannot_wait; /* so a step that needs the network is left out */
 };
 
 static inline int progress_tell(const struct progress *progress, const char *step, size_t done,

@@ -174,8 +174,7 @@ static int search_for(struct debug_file *debug, const struct elf_file *file, str
 	if (!found && home.root_length)
 		found = try_root(&search, home.path + home.root_length, 0);
 	if (!found && !elf_has_dwarf(file))
-		found = debug_search_try_servers(&search,
-						 debug->stays_local ? NULL : &debug->progress);
+		found = debug_search_try_servers(&search, &debug->progress);
 	if (found)
 		return MIN(found, 0);
 	debug->is_refused = search.refusal.code;

@@ -34,11 +34,8 @@ int debug_search_try_build_id(struct debug_search *search, const char *root, int
 /* For a place that failed: returns what must end the search, or notes a refusal and returns 0. */
 int debug_search_note_failure(struct debug_search *search, const struct diag *failure);
 
-/* The caller may set the first group. */
 struct debug_file {
-	struct progress progress; /* of a download */
-	bool stays_local; /* it is not worth waiting for one */
-
+	struct progress progress; /* of a download; the caller may set it */
 	struct elf_file elf;
 	char path[PATH_MAX];
 	char absence[512]; /* why there is none, after -ENOENT */

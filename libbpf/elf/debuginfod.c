@@ -110,7 +110,7 @@ int debug_search_try_servers(struct debug_search *search, const struct progress 
 
 	if (!is_wanted(search))
 		return 0;
-	if (!progress)
+	if (progress->cannot_wait)
 		return try_downloaded(search);
 	err = download_file(&search->build_id, progress, &path, &diag);
 	return err ? debug_search_note_failure(search, &diag)

@@ -7,7 +7,7 @@
 
 /*
  * As debug_search_try(), for the file of `search->build_id`. A server's failure becomes the
- * search's refusal, and giving up through `progress` is -ECANCELED. With NULL for that, only
- * earlier downloads are tried.
+ * search's refusal, and giving up through `progress` is -ECANCELED. A caller that cannot wait gets
+ * only earlier downloads.
  */
 int debug_search_try_servers(struct debug_search *search, const struct progress *progress);

@@ -35,7 +35,6 @@ struct catalog {
 	struct diag *diag; /* of the call in progress */
 	const char *lookup_program; /* whose libraries bare names mean, without a PID; or NULL */
 	bool offline; /* files stand for the kernel, and the running one is not asked */
-	bool stays_local; /* the caller cannot wait for debuginfod */
 	bool only_lists; /* nothing will be probed */
 
 	struct arena arena;

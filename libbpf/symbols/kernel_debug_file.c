@@ -152,8 +152,7 @@ int kernel_debug_file_open(struct catalog *catalog, struct image *image, char pa
 			 ?: (image->kind == IMAGE_KERNEL ? try_kernel_paths(&search)
 							 : try_module_paths(&search));
 	if (!result)
-		result = debug_search_try_servers(&search.files,
-						  catalog->stays_local ? NULL : &catalog->progress);
+		result = debug_search_try_servers(&search.files, &catalog->progress);
 	if (result)
 		return MIN(result, 0);
 	image->debug_absence = describe_absence(&search, &catalog->arena);

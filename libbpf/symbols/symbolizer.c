@@ -13,7 +13,7 @@ struct graft_symbolizer *graft_symbolizer__new(void)
 		diag_no_memory(&diag);
 		return diag_report_null(&diag);
 	}
-	symbolizer->catalog.stays_local = true;
+	symbolizer->catalog.progress.cannot_wait = true;
 	return symbolizer;
 }
 

@@ -106,7 +106,7 @@ int user_image_open(struct catalog *catalog, struct image *image)
 		return diag->code;
 	binary->skips_indirect_warning = catalog->only_lists;
 	binary->debug.progress = catalog->progress;
-	binary->debug.stays_local = catalog->stays_local || !image->wants_debug;
+	binary->debug.progress.cannot_wait |= !image->wants_debug;
 	image->architecture =
 		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
 	if (image->wants_debug && open_debug(catalog, image))

@@ -122,9 +122,9 @@ TEST(test_no_server_is_asked_without_the_variable)
 	ck_assert_int_eq(server.requests, 0);
 }
 
-static int find_function(const char *path, const char *name, bool stays_local)
+static int find_function(const char *path, const char *name, bool cannot_wait)
 {
-	scoped(binary_close) struct binary binary = { .debug.stays_local = stays_local };
+	scoped(binary_close) struct binary binary = { .debug.progress.cannot_wait = cannot_wait };
 	uint64_t offset;
 	DIAG(diag);
 

@@ -258,7 +258,7 @@ int code_file_open_image(struct code_file *file, struct diag *diag)
 	int err;
 
 	file->catalog.diag = diag;
-	file->catalog.stays_local = true;
+	file->catalog.progress.cannot_wait = true;
 	if (file->image_was_tried || !present_path(file, path))
 		return 0;
 	key.name = arena_strdup(&file->catalog.arena, path);

@@ -101,12 +101,12 @@ static int read_split_unit(struct debug_info *info, Dwarf_Die *skeleton, Dwarf_D
 
 	if (!strings)
 		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "a .dwo file's name is unreadable");
-	if (info->split_bytes > (uint64_t)SPLIT_LIMIT_GIB << 30)
-		return diag_fail(diag, -EFBIG, "its .dwo files have more than %d GiB",
-				 SPLIT_LIMIT_GIB);
 	if (elf_open_split_file(&file, info->program, text_of(skeleton, DW_AT_comp_dir) ?: "", name,
 				diag))
 		return diag->code;
+	if (info->split_bytes + file.image_size > (uint64_t)SPLIT_LIMIT_GIB << 30)
+		return diag_fail(diag, -EFBIG, "its .dwo files have more than %d GiB",
+				 SPLIT_LIMIT_GIB);
 	copy = elf_copy_for_libdw(&file, diag);
 	if (copy < 0 || budget_check_units(&file, diag))
 		return diag_within(diag, "'%s'", file.path);
