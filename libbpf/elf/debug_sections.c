@@ -185,8 +185,7 @@ static bool is_unpacked(const struct elf_file *file, const struct elf_section *s
 bool elf_show_libdw(const struct elf_file *file, const struct elf_section *section,
 		    const void *bytes, size_t size)
 {
-	/* libelf describes a section twice. Debian 12's libdw reads the first, and 13's the second.
-	 */
+	/* libelf describes a section twice. Older libdw reads the first, and newer the second. */
 	Elf_Scn *handle = elf_getscn(file->handle, section->index);
 	Elf_Data *converted = elf_getdata(handle, NULL);
 	Elf_Data *raw = converted ? elf_rawdata(handle, NULL) : NULL;

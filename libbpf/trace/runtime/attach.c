@@ -322,7 +322,8 @@ int attach_specification(struct bpf_link *link, const struct bpf_program *prog, 
 			   probe,
 			   probes,
 			   diag,
-			   .progress = { probes->options.progress, probes->options.progress_ctx } };
+			   .progress = { probes->options.progress,
+					 .context = probes->options.progress_ctx } };
 
 	if (!job.state || probe_link_start_counting(job.state, prog, diag))
 		return diag->code;

@@ -112,8 +112,8 @@ int resolve_sites(struct load *load)
 	resolver.catalog.lookup_program = probes->options.lookup_program;
 	resolver.lookup_pid = probes->options.lookup_pid;
 	resolver.catalog.offline = probes->options.offline;
-	resolver.catalog.progress =
-		(struct progress){ probes->options.progress, probes->options.progress_ctx };
+	resolver.catalog.progress = (struct progress){ probes->options.progress,
+						       .context = probes->options.progress_ctx };
 	vector_for_each(program, &load->object->programs) {
 		if (!awaits_sites(program))
 			continue;
