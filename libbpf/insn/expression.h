@@ -47,6 +47,7 @@ enum expression_kind {
 	EXPRESSION_FROM_CALL,
 	EXPRESSION_FROM_SPAN,
 	EXPRESSION_OPAQUE, /* the operand, as a number of which the verifier knows nothing */
+	EXPRESSION_COUNTED, /* the address of a string that has no terminator; then its length */
 	/* String comparisons, giving 1 or 0. Each half of `number` is one operand's extent. */
 	EXPRESSION_MATCH, /* with `text`, which is a glob pattern if `size` is set */
 	EXPRESSION_SAME_TEXT,

@@ -41,6 +41,7 @@ static const char *const functions[EXPRESSION_ADD] = {
 	[EXPRESSION_FROM_CALL] = "saved_at_entry",
 	[EXPRESSION_FROM_SPAN] = "saved_at_start",
 	[EXPRESSION_OPAQUE] = "",
+	[EXPRESSION_COUNTED] = "string",
 	[EXPRESSION_MATCH] = "match",
 	[EXPRESSION_SAME_TEXT] = "compare",
 };
@@ -137,6 +138,10 @@ static void put_expression(struct speller *speller, const struct expression *exp
 		text_put(&speller->text, "%s(", functions[expression->kind]);
 		if (expression->operands[0])
 			put_expression(speller, expression->operands[0], false);
+		if (expression->kind == EXPRESSION_COUNTED) {
+			text_put(&speller->text, ", ");
+			put_expression(speller, expression->operands[1], false);
+		}
 		text_put(&speller->text, ")");
 	} else if (cast_width(expression)) {
 		text_put(&speller->text, "(%c%d)",

@@ -30,6 +30,13 @@ static const struct machine_register i386_registers[] = {
 	{ "eip ip", 8, 48 },
 };
 
+/* A 64-bit kernel saves them as the lower halves of its own. */
+static const struct machine_register i386_on_x86_64_registers[] = {
+	{ "eax ax al", 0, 80 }, { "ecx cx cl", 1, 88 }, { "edx dx dl", 2, 96 },
+	{ "ebx bx bl", 3, 40 }, { "esp sp", 4, 152 },   { "ebp bp", 5, 32 },
+	{ "esi si", 6, 104 },   { "edi di", 7, 112 },   { "eip ip", 8, 128 },
+};
+
 #define X(n) { "x" #n " w" #n, n, 8 * (n) }
 static const struct machine_register arm64_registers[] = {
 	X(0), X(1), X(2), X(3), X(4), X(5), X(6), X(7), X(8), X(9), X(10), X(11), X(12), X(13),
@@ -98,6 +105,17 @@ static const struct calling_convention x86_64_calls = {
 	.program_counter = 16,
 	.entry_frame_size = 8,
 	.result_address_is_argument = true,
+	.go =
+		&(const struct go_convention){
+			{ 0, 3, 2, 5, 4, 8, 9, 10, 11 }, 9, 15, .goroutine = 14 },
+};
+
+static const struct calling_convention i386_calls = {
+	.results = { 0, 2 },
+	.stack_pointer = 4,
+	.program_counter = 8,
+	.entry_frame_size = 4,
+	.result_address_is_argument = true,
 };
 
 static const struct calling_convention arm64_calls = {
@@ -108,6 +126,11 @@ static const struct calling_convention arm64_calls = {
 	.program_counter = 32,
 	.never_returns_to_registers = true,
 	.passes_large_by_address = true,
+	.go = &(const struct go_convention){ { 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14,
+					       15 },
+					     16,
+					     16,
+					     .goroutine = 28 },
 };
 
 #define REGISTERS(table) table, ARRAY_SIZE(table)
@@ -122,6 +145,10 @@ static const struct architecture architectures[] = {
 	{ "powerpc64", EM_PPC64, 8, REGISTERS(powerpc64_registers), NULL },
 	{ "loongarch64", EM_LOONGARCH, 8, REGISTERS(loongarch64_registers), NULL },
 };
+
+static const struct architecture i386_on_x86_64 = { "i386", EM_386, 4,
+						    REGISTERS(i386_on_x86_64_registers),
+						    &i386_calls };
 
 #if defined(__x86_64__)
 #define HOST_MACHINE EM_X86_64
@@ -158,6 +185,19 @@ const struct architecture *architecture_of_elf(uint16_t elf_machine, bool is_64_
 const struct architecture *architecture_of_host(void)
 {
 	return architecture_of_elf(HOST_MACHINE, sizeof(long) == 8);
+}
+
+const struct architecture *architecture_of_program(uint16_t elf_machine, bool is_64_bit)
+{
+	if (elf_machine == EM_386 && !is_64_bit && HOST_MACHINE != EM_386)
+		return &i386_on_x86_64;
+	return architecture_of_elf(elf_machine, is_64_bit);
+}
+
+bool architecture_runs_here(const struct architecture *architecture)
+{
+	return architecture == architecture_of_host() ||
+	       (architecture == &i386_on_x86_64 && HOST_MACHINE == EM_X86_64);
 }
 
 static bool is_spelt(const struct machine_register *reg, const char *name, size_t length)

@@ -23,6 +23,13 @@ struct machine_register {
 
 enum { ARM64_LINK_REGISTER = 30 };
 
+/* Go's own convention, whose results come in the registers of its arguments. */
+struct go_convention {
+	uint8_t registers[16];
+	uint8_t register_count, float_count;
+	uint8_t goroutine;
+};
+
 /* Registers are given by their DWARF numbers. */
 struct calling_convention {
 	uint8_t arguments[MAX_ARGUMENT_REGISTERS];
@@ -36,8 +43,9 @@ struct calling_convention {
 	bool never_returns_to_registers;
 	/* A larger structure is passed by its address, where others copy it to the stack. */
 	bool passes_large_by_address;
-	/* A large result's address takes the first argument register. */
+	/* A large result's address is the first argument. */
 	bool result_address_is_argument;
+	const struct go_convention *go; /* NULL where Go uses only the stack */
 };
 
 struct architecture {
@@ -52,6 +60,12 @@ struct architecture {
 /* Each gives NULL for an architecture that has no table. */
 const struct architecture *architecture_of_host(void);
 const struct architecture *architecture_of_elf(uint16_t elf_machine, bool is_64_bit);
+
+/* The same for a program, whose registers may be found in those of a 64-bit host. */
+const struct architecture *architecture_of_program(uint16_t elf_machine, bool is_64_bit);
+
+/* Whether a probe on this machine saves the registers of such a program where its table says. */
+bool architecture_runs_here(const struct architecture *architecture);
 
 /* `name` has `length` characters and no sigil. Each gives NULL if there is no such register. */
 const struct machine_register *register_named(const struct architecture *architecture,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calling conventions of x86-64 and arm64, as far as they concern the general registers. */
+/* The calling conventions of x86-64, i386 and arm64, as far as they concern the general registers.
+ */
 #include "symbols/arguments.h"
 
 #include "base/text.h"
@@ -10,7 +11,7 @@ enum { WORD = 8, PAIR = 2 * WORD, FLOAT_REGISTERS = 8 };
 enum passing {
 	PASSED_IN_WORDS, /* one or two registers, if that many are left */
 	PASSED_AS_FLOAT,
-	PASSED_AS_LARGE,
+	PASSED_AS_LARGE, /* as everything is on i386 */
 	PASSED_SOMEHOW, /* and then nothing is certain about later arguments either */
 };
 
@@ -40,8 +41,8 @@ static void inspect(struct source_type type, struct contents *contents)
 	struct type_facts facts = type_resolve(&type);
 
 	if (!contents->budget-- || contents->depth == TYPE_DEPTH_LIMIT ||
-	    facts.class == TYPE_OTHER || facts.is_incomplete || facts.is_foreign ||
-	    facts.is_overaligned) {
+	    facts.class == TYPE_OTHER || facts.is_incomplete ||
+	    (facts.is_foreign && type_is_record(&facts)) || facts.is_overaligned) {
 		contents->is_strange = true;
 		return;
 	}
@@ -66,6 +67,8 @@ static enum passing passing_of(const struct calling_convention *calls, struct so
 	inspect(type, &contents);
 	if (contents.is_strange || contents.is_wide)
 		return PASSED_SOMEHOW;
+	if (!calls->argument_count)
+		return PASSED_AS_LARGE;
 	if (facts.class == TYPE_FLOAT)
 		return PASSED_AS_FLOAT;
 	/* On arm64 up to four floating-point members travel in their own registers. */
@@ -101,7 +104,7 @@ static void assign_stack(struct assignment *state, uint64_t size)
 	variable_set(state->variable, true,
 		     expression_with(state->arena, EXPRESSION_ADD, top,
 				     calls->entry_frame_size + state->stack));
-	state->stack += round_up(size, WORD);
+	state->stack += round_up(size, state->architecture->word_size);
 }
 
 static void assign_words(struct assignment *state, uint64_t size)
@@ -117,8 +120,9 @@ static void assign_words(struct assignment *state, uint64_t size)
 	}
 	variable_set(variable, false, expression_constant(state->arena, 0));
 	for (unsigned int i = 0; i < words; i++) {
-		variable->pieces[i] =
-			(struct piece){ WORD, false, argument_register(state, state->registers++) };
+		variable->pieces[i] = (struct piece){
+			WORD, false, .expression = argument_register(state, state->registers++)
+		};
 		variable->piece_count = i + 1;
 	}
 }
@@ -169,7 +173,9 @@ bool argument_locate(const struct architecture *architecture, struct source_type
 	struct source_type result = type_describe(&function).target;
 	struct type_facts facts = type_resolve(&result);
 
-	if (type_is_record(&facts) && architecture->calls->result_address_is_argument) {
+	if (type_is_record(&facts) && !architecture->calls->argument_count) {
+		state.stack = architecture->word_size;
+	} else if (type_is_record(&facts) && architecture->calls->result_address_is_argument) {
 		struct contents contents = { .budget = 1024 };
 
 		inspect(result, &contents);
@@ -185,12 +191,22 @@ void result_locate(const struct architecture *architecture, struct source_type t
 {
 	const struct calling_convention *calls = architecture->calls;
 	enum passing passing = passing_of(calls, type);
+	struct source_type plain = type;
+	struct type_facts facts = type_resolve(&plain);
 
 	*variable = (struct variable){ .type = type, .piece_count = 2 };
+	/* Rust returns a reference and its length as two numbers. On i386, only a struct is large.
+	 */
+	if (facts.class == TYPE_STRUCT && *facts.name == '&' &&
+	    facts.size == 2U * architecture->word_size)
+		passing = PASSED_IN_WORDS;
+	else if (!calls->argument_count && passing == PASSED_AS_LARGE && !type_is_record(&facts))
+		passing = facts.class == TYPE_FLOAT ? PASSED_AS_FLOAT : PASSED_IN_WORDS;
 	for (size_t i = 0; i < 2; i++)
-		variable->pieces[i] = (struct piece){
-			WORD, false, expression_register(arena, architecture, calls->results[i])
-		};
+		variable->pieces[i] =
+			(struct piece){ architecture->word_size, false,
+					.expression = expression_register(arena, architecture,
+									  calls->results[i]) };
 	/* Where the caller passes a large result's address, the function hands it back. */
 	if (passing == PASSED_AS_LARGE && calls->result_address_is_argument)
 		variable_set(variable, true, variable->pieces[0].expression);

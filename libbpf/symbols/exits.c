@@ -151,8 +151,9 @@ static int walk_parts(struct walk *walk)
 
 int exits_find(struct image *image, uint64_t entry, struct exits *exits, struct diag *diag)
 {
-	struct walk walk = { image, entry,	     exits,
-			     diag,  .part_count = 1, .can_mark = !binary_is_go(&image->binary) };
+	struct walk walk = {
+		image, entry, exits, diag, .part_count = 1, .can_mark = !image->is_go
+	};
 
 	if (!code_can_be_decoded(&image->binary))
 		exits->obstacle = SKIP_ARCHITECTURE;

@@ -60,6 +60,28 @@ bool symbol_matches(const char *pattern, const char *name)
 	return glob_matches(pattern, function);
 }
 
+int image_symbol_matches(struct image *image, const struct name_pattern *pattern, const char *name)
+{
+	struct source_name source;
+	size_t length;
+	int found;
+
+	if (image->kind != IMAGE_USER || is_mangled(pattern->text))
+		return symbol_matches(pattern->text, name);
+	if (!is_mangled(name))
+		return pattern->is_plain && !strchr(name, '[')
+			       ? symbol_matches(pattern->text, name)
+			       : name_matches(pattern, name, strlen(name));
+	/* A thunk adjusts `this`, and goes on to the function itself. */
+	if (!strstr(name, pattern->word) || text_starts_with(name, "_ZT") ||
+	    symbol_role(name, &length) == ROLE_NO_ENTRY)
+		return 0;
+	found = demangle(&image->demangler, name, length, &source);
+	if (found <= 0)
+		return found ?: symbol_matches(pattern->text, name);
+	return name_matches(pattern, source.text, source.length);
+}
+
 const char *image_source_name(struct catalog *catalog, struct image *image,
 			      const struct code_symbol *symbol)
 {

@@ -6,7 +6,6 @@
 #include "elf/binary.h"
 #include "symbols/catalog.h"
 #include "symbols/dwarf/debug_info.h"
-#include "symbols/names/demangle.h"
 
 struct code_symbol {
 	const char *name;
@@ -32,6 +31,8 @@ struct image {
 	bool is_unplaced; /* the kernel hides its addresses, so these only tell symbols apart */
 
 	struct demangler demangler;
+	bool is_go;
+	bool has_go_registers; /* it was built by a Go that passes arguments in registers */
 	struct binary binary; /* of a user program */
 	struct frame_table frames; /* likewise */
 	struct elf_file file; /* the kernel's debug file */
@@ -53,6 +54,9 @@ enum symbol_role symbol_role(const char *name, size_t *length);
 
 /* Whether a pattern stands for the symbol: by its whole name, or as a copy of a function. */
 bool symbol_matches(const char *pattern, const char *name);
+
+/* The same by the name in the source, for a program in any language. Returns 1, 0 or -ENOMEM. */
+int image_symbol_matches(struct image *image, const struct name_pattern *pattern, const char *name);
 
 /*
  * The name of one of the image's symbols as the source has it, such as "shop::Cart::add", followed

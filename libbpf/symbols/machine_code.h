@@ -9,7 +9,7 @@
 /* Where control goes after an instruction. */
 enum flow {
 	FLOW_ONWARD,
-	FLOW_CALL,
+	FLOW_CALL, /* of `target`, unless it is through a pointer */
 	FLOW_RETURN,
 	FLOW_JUMP, /* to `target` */
 	FLOW_BRANCH, /* to `target`, or onward */

@@ -95,6 +95,14 @@ static void describe_jump(const struct decoder *decoder, struct instruction *ins
 	}
 }
 
+static void describe_call(const cs_insn *decoded, struct instruction *call)
+{
+	const cs_x86_op *operand = decoded->detail->x86.operands;
+
+	call->flow = FLOW_CALL;
+	call->target = operand->type == X86_OP_IMM ? operand->imm : 0;
+}
+
 static void describe(const struct decoder *decoder, struct instruction *instruction)
 {
 	const cs_insn *decoded = decoder->decoded;
@@ -102,7 +110,7 @@ static void describe(const struct decoder *decoder, struct instruction *instruct
 	if (decoded->id == X86_INS_RET)
 		instruction->flow = FLOW_RETURN;
 	else if (decoded->id == X86_INS_CALL)
-		instruction->flow = FLOW_CALL;
+		describe_call(decoded, instruction);
 	else if (memchr(decoded->detail->groups, X86_GRP_JUMP, decoded->detail->groups_count))
 		describe_jump(decoder, instruction);
 }

@@ -51,6 +51,8 @@ struct type_facts {
 	bool is_signed;
 	bool is_incomplete;
 	bool is_foreign; /* not from C, so it may be passed in ways that its layout does not show */
+	bool is_reference; /* a pointer of C++ that stands for its target */
+	bool is_builtin; /* a struct that Go makes for a string or a slice */
 	bool is_overaligned; /* to more than a word, by an attribute; BTF does not tell */
 	struct source_type target; /* what it points to, holds, returns or stands for */
 };

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Opens a user program or library as an image. */
 #include "base/text.h"
+#include "elf/code.h"
 #include "elf/debug_sections.h"
 #include "elf/functions.h"
 #include "elf/search.h"
@@ -19,10 +20,15 @@ static void opening_release(struct opening *opening)
 
 static bool is_expected(const struct opening *opening, const char *name)
 {
-	vector_for_each(expected, &opening->catalog->expected)
-		if (image_may_hold(opening->image, expected) &&
-		    symbol_matches(expected->pattern, name))
+	struct name_pattern pattern;
+
+	vector_for_each(expected, &opening->catalog->expected) {
+		if (!image_may_hold(opening->image, expected))
+			continue;
+		name_pattern_init(&pattern, expected->pattern);
+		if (image_symbol_matches(opening->image, &pattern, name))
 			return true;
+	}
 	return false;
 }
 
@@ -62,6 +68,8 @@ static int add_function(const struct binary_function *function, void *context)
 		symbol.name = arena_copy(&catalog->arena, function->name, function->name_length);
 	if (!symbol.name)
 		return diag_no_memory(catalog->diag);
+	opening->image->has_go_registers |=
+		opening->image->is_go && text_starts_with(symbol.name, "runtime.spillArgs");
 	if (function->indirect && is_expected(opening, symbol.name) &&
 	    follow_indirect(opening, function, &symbol))
 		return catalog->diag->code;
@@ -104,11 +112,12 @@ int user_image_open(struct catalog *catalog, struct image *image)
 		return diag->code;
 	if (binary_open(binary, path, diag))
 		return diag->code;
+	image->is_go = binary_is_go(binary);
 	binary->skips_indirect_warning = catalog->only_lists;
 	binary->debug.progress = catalog->progress;
 	binary->debug.progress.cannot_wait |= !image->wants_debug;
 	image->architecture =
-		architecture_of_elf(binary->elf.header.e_machine, binary->elf.is_64_bit);
+		architecture_of_program(binary->elf.header.e_machine, binary->elf.is_64_bit);
 	if (image->wants_debug && open_debug(catalog, image))
 		return diag->code;
 	for (enum symbol_source source = 0; source < SYMBOL_SOURCE_COUNT; source++)

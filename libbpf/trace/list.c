@@ -205,13 +205,29 @@ static int compare_names(const struct graft_point *left, const struct graft_poin
 		       ?: strcmp(left->name, right->name) ?: strcmp(left->binary, right->binary);
 }
 
-/* Of a function's copies, one whose parameters are known comes first and stands for all. */
+static int compare_parameters(const struct graft_point *left, const struct graft_point *right)
+{
+	int order = COMPARE(left->parameter_cnt, right->parameter_cnt);
+
+	for (size_t i = 0; !order && i < left->parameter_cnt; i++)
+		order = strcmp(left->parameters[i].type_name, right->parameters[i].type_name);
+	return order;
+}
+
 static int compare_points(const void *a, const void *b)
 {
 	const struct graft_point *left = a, *right = b;
 
 	return compare_names(left, right)
-		       ?: COMPARE(right->parameters_known, left->parameters_known);
+		       ?: COMPARE(right->parameters_known, left->parameters_known)
+				  ?: compare_parameters(left, right);
+}
+
+/* Of a function's copies, one whose parameters are known stands for all. Overloads are kept. */
+static bool repeats(const struct graft_point *point, const struct graft_point *last)
+{
+	return !compare_names(last, point) &&
+	       (!point->parameters_known || !compare_parameters(last, point));
 }
 
 static int find_points(struct listing *listing, const char *text)
@@ -220,7 +236,7 @@ static int find_points(struct listing *listing, const char *text)
 	struct diag *diag = listing->diag;
 
 	if (parse_pattern(listing, text) ||
-	    (!strchr(listing->pattern, ':') && list_functions(listing)))
+	    (!*name_skip(listing->pattern, ":") && list_functions(listing)))
 		return diag->code;
 	if (specification->exec ? list_usdts(listing)
 				: !specification->module && list_tracepoints(listing))
@@ -231,8 +247,8 @@ static int find_points(struct listing *listing, const char *text)
 	if (listing->points.count)
 		return 0;
 	diag_fail(diag, -ENOENT, "nothing that can be probed matches '%s'", listing->pattern);
-	return is_glob(listing->pattern) ? -ENOENT
-					 : diag_hint(diag, "try '*%s*'", listing->pattern);
+	return name_is_glob(listing->pattern) ? -ENOENT
+					      : diag_hint(diag, "try '*%s*'", listing->pattern);
 }
 
 int graft_list_points(const char *pattern, graft_point_fn fn, void *ctx)
@@ -247,7 +263,7 @@ int graft_list_points(const char *pattern, graft_point_fn fn, void *ctx)
 	if (find_points(&listing, pattern ?: ""))
 		return diag_report(&diag);
 	vector_for_each(point, &listing.points)
-		if (!result && (point == listing.points.items || compare_names(point - 1, point)))
+		if (!result && (point == listing.points.items || !repeats(point, point - 1)))
 			result = fn(ctx, point);
 	return result;
 }

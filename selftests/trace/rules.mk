@@ -4,3 +4,20 @@ TEST_FILES.trace := $(BUILD)/selftests/trace/random_c
 
 $(BUILD)/selftests/trace/random_c: selftests/trace/random_c.awk
 	$(call step,CC) awk -f $< | $(CC) -w -fwrapv -x c - -o $@
+
+# Debian has no Rust library for another architecture, and only x86-64 runs 32-bit x86.
+ifeq ($(TARGET_TRIPLET)$(shell uname -m),x86_64)
+RUST_TARGETS := $(addprefix $(BUILD)/selftests/trace/targets/ports,.legacy .v0 .bare)
+NARROW_TARGETS := $(addprefix $(BUILD)/selftests/trace/targets/narrow,.O0 .O2)
+TEST_FILES.trace += $(RUST_TARGETS) $(NARROW_TARGETS)
+
+RUST_FLAGS.legacy := -g
+RUST_FLAGS.v0 := -g -C symbol-mangling-version=v0
+RUST_FLAGS.bare := -C strip=debuginfo
+
+$(RUST_TARGETS): selftests/trace/targets/ports.rs
+	$(call step,RUST) MAKEFLAGS= rustc $(RUST_FLAGS$(suffix $@)) $< -o $@
+
+$(NARROW_TARGETS): selftests/trace/targets/narrow.c
+	$(call step,CC) gcc -m32 -g $(subst .,-,$(suffix $@)) -nostdlib -static -fno-pie $< -o $@
+endif

@@ -373,8 +373,9 @@ LIBBPF_API enum graft_format graft_value__human_format(const struct graft_value 
 
 /**
  * Spells what a sample or a total has for the value, where there is more to it than its format: a
- * struct by field, a socket address, an ERR_PTR, flags or a device. It returns the length of the
- * text, which is cut to fit, or 0 if there is none. Strings of a traced program are not escaped.
+ * struct by field, a slice, a socket address, an ERR_PTR, flags or a device. It returns the length
+ * of the text, which is cut to fit, or 0 if there is none. Strings of a traced program are not
+ * escaped.
  */
 LIBBPF_API size_t graft_value__text(const struct graft_value *value, __u64 number, const void *data,
 				    char *buf, size_t size);

@@ -96,8 +96,34 @@ int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t o
 	return 0;
 }
 
+int debug_pass_prologue(struct debug_info *info, struct dwarf_site *site)
+{
+	return 0;
+}
+
+int debug_for_each_result(const struct dwarf_site *site, type_part_visitor visit, void *context)
+{
+	return 0;
+}
+
+const struct expression *debug_frame_address(struct debug_info *info,
+					     const struct variable_query *query)
+{
+	return NULL;
+}
+
 void debug_done_with(struct debug_info *info, const struct dwarf_site *site)
 {
+}
+
+const char *debug_function_name(struct debug_info *info, const struct dwarf_site *site)
+{
+	return site->function;
+}
+
+bool debug_tells_overloads(const struct dwarf_site *site)
+{
+	return false;
 }
 
 struct source_type debug_function_type(const struct dwarf_site *site)

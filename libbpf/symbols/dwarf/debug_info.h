@@ -10,6 +10,7 @@
 #include "base/diag.h"
 #include "base/progress.h"
 #include "base/vector.h"
+#include "symbols/names/pattern.h"
 #include "symbols/source_type.h"
 #include "elf/reader.h"
 #include "insn/expression.h"
@@ -74,11 +75,26 @@ int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
 /* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
 int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset);
 
+/*
+ * Moves the entry of a function that was not optimised to where its arguments are in its frame.
+ * Returns 1, 0 if it stays, or -ENOMEM.
+ */
+int debug_pass_prologue(struct debug_info *info, struct dwarf_site *site);
+
 /* Says that a site's variables have been read, so that a large file is never all in memory. */
 void debug_done_with(struct debug_info *info, const struct dwarf_site *site);
 
+/* The name of a site's function with its scopes, such as "shop::Cart::add". */
+const char *debug_function_name(struct debug_info *info, const struct dwarf_site *site);
+
+/* Whether DWARF records enough to tell it from other functions of that name. */
+bool debug_tells_overloads(const struct dwarf_site *site);
+
 /* The type of a site's function, whose parts are its parameters. */
 struct source_type debug_function_type(const struct dwarf_site *site);
+
+/* Visits the results of a Go function. A result other than 0 ends the walk and is returned. */
+int debug_for_each_result(const struct dwarf_site *site, type_part_visitor visit, void *context);
 
 /* Whether a function takes its arguments and returns its result as the calling convention says. */
 enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
@@ -95,9 +111,10 @@ struct piece {
 	uint64_t size; /* in bytes; UINT64_MAX for all the rest */
 	bool in_memory;
 	const struct expression *expression; /* its address, or else its value */
+	bool is_go_pointer; /* which Go changes when it moves the stack that it points into */
 };
 
-enum { MAX_PIECES = 8 };
+enum { MAX_PIECES = 12 };
 
 struct variable {
 	struct source_type type;
@@ -110,7 +127,7 @@ struct variable {
 static inline void variable_set(struct variable *variable, bool in_memory,
 				const struct expression *expression)
 {
-	variable->pieces[0] = (struct piece){ UINT64_MAX, in_memory, expression };
+	variable->pieces[0] = (struct piece){ UINT64_MAX, in_memory, .expression = expression };
 	variable->piece_count = 1;
 }
 
@@ -125,6 +142,10 @@ struct variable_query {
 /* False if there is none in scope. One that was optimised out has an unknown expression. */
 bool debug_variable(struct debug_info *info, const struct variable_query *query,
 		    struct variable *variable);
+
+/* The stack pointer as it was before the call. The query needs no name. */
+const struct expression *debug_frame_address(struct debug_info *info,
+					     const struct variable_query *query);
 
 /* For messages: visits the names of the site's parameters and local variables. */
 void debug_for_each_local(const struct dwarf_site *site,

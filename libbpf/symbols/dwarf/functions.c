@@ -8,30 +8,61 @@
 
 struct function_search {
 	struct debug_info *info;
-	const char *pattern, *file;
+	struct name_pattern pattern;
+	const char *file;
 	dwarf_site_list *sites;
 	bool with_inlined;
-	bool may_be_inlined; /* in the unit that is being searched */
+
+	/* Of the unit that is being searched. */
+	bool may_be_inlined;
+	bool has_scopes; /* its entries have only the last part of their names */
 };
 
-/* A C++ function can be given by its symbol's name too. */
-static bool is_named(Dwarf_Die *function, const char *pattern)
+/* Most functions are ruled out before their whole name is worked out. */
+static bool is_named_in_scope(struct function_search *search, Dwarf_Die *function)
 {
-	Dwarf_Attribute attribute;
-	const char *name =
-		text_starts_with(pattern, "_Z")
-			? dw.formstring(dw.attr_integrate(function, DW_AT_linkage_name, &attribute))
-			: NULL;
+	const struct name_pattern *pattern = &search->pattern;
+	struct function_name name;
+	const char *symbol;
 
-	name = name ?: die_name(function);
-	return *name && glob_matches(pattern, name);
+	if (!pattern->is_open_ended &&
+	    strncmp(die_name(function), pattern->stem, strcspn(pattern->stem, "*")) != 0)
+		return false;
+	symbol = die_linkage_name(function);
+	if (symbol && is_mangled(symbol) && !strstr(symbol, pattern->word))
+		return false;
+	name = function_name_of(search->info, function);
+	return name_matches(pattern, name.signature, strlen(name.name));
+}
+
+static bool is_named(struct function_search *search, Dwarf_Die *function)
+{
+	const struct name_pattern *pattern = &search->pattern;
+	const char *name = die_name(function);
+
+	if (is_mangled(pattern->text))
+		return glob_matches(pattern->text, die_linkage_name(function) ?: name);
+	if (!*name)
+		return false;
+	if (search->has_scopes)
+		return is_named_in_scope(search, function);
+	if (pattern->is_plain && !strchr(name, '['))
+		return glob_matches(pattern->text, name);
+	return name_matches(pattern, name, strlen(name));
+}
+
+bool debug_tells_overloads(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->scope);
+
+	return function.addr && die_linkage_name(&function);
 }
 
 static bool is_wanted(struct function_search *search, Dwarf_Die *function)
 {
 	Dwarf_Die origin, unit;
 
-	if (!is_named(function, search->pattern))
+	if (!is_named(search, function))
 		return false;
 	if (!search->file)
 		return true;
@@ -59,7 +90,9 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 	struct function_search *search = context;
 	uint64_t address;
 
-	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration))
+	/* A Go wrapper that adapts the calling convention has the name of what it calls. */
+	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration) ||
+	    die_has(die, DW_AT_trampoline))
 		return 0;
 	if (!die_start(die, &address)) {
 		search->may_be_inlined |= is_wanted(search, die);
@@ -122,6 +155,7 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	struct debug_info *info = search->info;
 
 	search->may_be_inlined = unit->borrows;
+	search->has_scopes = !unit_is_go(&unit->die) && (unit->borrows || !unit_is_c(&unit->die));
 	info->functions.count = info->instances.count = 0;
 	if (unit_for_each_declaration(&unit->die, note_function, search))
 		return -ENOMEM;
@@ -136,13 +170,24 @@ static int search_unit(struct candidate_unit *unit, void *context)
 int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
 			 bool with_inlined, dwarf_site_list *sites, struct diag *diag)
 {
-	struct function_search search = { .info = info,
-					  .pattern = pattern,
-					  .file = file,
-					  .sites = sites,
-					  .with_inlined = with_inlined };
+	struct function_search search = {
+		.info = info, .file = file, .sites = sites, .with_inlined = with_inlined
+	};
 
+	name_pattern_init(&search.pattern, pattern);
 	return debug_for_each_unit(info, pattern, search_unit, &search, diag);
+}
+
+/* A pack's members, and a table that only some variants of a constructor get, are not listed. */
+static bool has_hidden_parameters(Dwarf_Die *function)
+{
+	Dwarf_Die origin = die_origin(function);
+
+	die_for_each_child(child, &origin)
+		if (dw.tag(&child) == DW_TAG_GNU_formal_parameter_pack ||
+		    text_equal(die_name(&child), "__vtt_parm"))
+			return true;
+	return false;
 }
 
 enum convention debug_convention(const struct dwarf_site *site)
@@ -151,7 +196,11 @@ enum convention debug_convention(const struct dwarf_site *site)
 
 	if (die_number(&function, DW_AT_calling_convention, DW_CC_normal) != DW_CC_normal)
 		return CONVENTION_CHANGED;
-	if (!unit_is_c(&unit) && !unit_is_cpp(&unit))
+	if (unit_is_cpp(&unit) ? has_hidden_parameters(&function) : !unit_is_c(&unit))
+		return CONVENTION_DOUBTFUL;
+	/* On i386, GCC passes arguments in registers where it sees fit, and only their places tell.
+	 */
+	if (unit_is_from_gcc(&unit) && die_address_size(&unit) == sizeof(uint32_t))
 		return CONVENTION_DOUBTFUL;
 	/* GCC renames a function that it changes. Others change a static one in place. */
 	if (is_optimised_without_gcc(&function) && !die_is_external(&function))
@@ -168,9 +217,6 @@ bool debug_result_is_doubtful(const struct dwarf_site *site)
 
 	if (convention != CONVENTION_DOUBTFUL)
 		return convention == CONVENTION_CHANGED;
-	/* Before its register convention, Go returned results on the stack. */
-	if (die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
-		return !strstr(unit_producer(&unit), "regabi");
 	return version && strtol(version + strlen(CLANG_VERSION), NULL, 10) < 15 &&
 	       is_optimised_without_gcc(&function) && !die_is_external(&function);
 }

@@ -181,6 +181,15 @@ Dwarf_Die die_unit(Dwarf_Die *die)
 	return dw.diecu(die, &unit, NULL, NULL) ? unit : *die;
 }
 
+uint8_t die_address_size(Dwarf_Die *die)
+{
+	Dwarf_Die unit;
+	uint8_t size;
+
+	return dw.diecu(die, &unit, &size, NULL) && size == sizeof(uint32_t) ? size
+									     : sizeof(uint64_t);
+}
+
 bool unit_is_c(Dwarf_Die *unit)
 {
 	enum { LANGUAGE_C17 = 0x2c, LANGUAGE_C23 = 0x3e };
@@ -192,10 +201,17 @@ bool unit_is_c(Dwarf_Die *unit)
 
 bool unit_is_cpp(Dwarf_Die *unit)
 {
+	enum { LANGUAGE_CPP17 = 0x2a, LANGUAGE_CPP20 = 0x2b };
 	uint64_t language = die_number(unit, DW_AT_language, 0);
 
 	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_11 ||
-	       language == DW_LANG_C_plus_plus_14;
+	       language == DW_LANG_C_plus_plus_14 || language == LANGUAGE_CPP17 ||
+	       language == LANGUAGE_CPP20;
+}
+
+bool unit_is_go(Dwarf_Die *unit)
+{
+	return die_number(unit, DW_AT_language, 0) == DW_LANG_Go;
 }
 
 const char *unit_producer(Dwarf_Die *unit)

@@ -58,8 +58,10 @@ Dwarf_Die die_origin(Dwarf_Die *die);
 
 /* The unit that holds the entry. */
 Dwarf_Die die_unit(Dwarf_Die *die);
+uint8_t die_address_size(Dwarf_Die *die);
 bool unit_is_c(Dwarf_Die *unit);
 bool unit_is_cpp(Dwarf_Die *unit);
+bool unit_is_go(Dwarf_Die *unit);
 const char *unit_producer(Dwarf_Die *unit); /* "" if it names none */
 bool unit_is_from_gcc(Dwarf_Die *unit);
 

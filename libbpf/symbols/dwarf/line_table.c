@@ -246,6 +246,8 @@ static bool step(struct machine *machine)
 		row->column = cursor_uleb128(rest);
 	else if (code == DW_LNS_negate_stmt)
 		row->is_statement = !row->is_statement;
+	else if (code == DW_LNS_set_prologue_end)
+		row->ends_prologue = true;
 	else
 		for (int i = 0; i < table->operand_counts[code - 1]; i++)
 			cursor_uleb128(rest);
@@ -263,7 +265,7 @@ int line_table_for_each_row(const struct line_table *table, line_row_visitor vis
 			continue;
 		result = visit(&machine.row, context);
 		machine.row.view++;
-		machine.row.is_first = false;
+		machine.row.is_first = machine.row.ends_prologue = false;
 	}
 	return result;
 }

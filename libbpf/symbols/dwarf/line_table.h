@@ -36,6 +36,7 @@ struct line_row {
 	uint32_t view; /* how many rows at this address came before */
 	uint32_t file, line, column;
 	bool is_statement;
+	bool ends_prologue; /* GCC does not say */
 	bool is_first; /* of a run of code, such as a function */
 };
 

@@ -295,7 +295,9 @@ static void run_unary(struct machine *machine, Dwarf_Op *op)
 				  expression_with(arena, EXPRESSION_ADD, top.value, op->number),
 				  top);
 	case DW_OP_deref:
-		return push(machine, expression_load(arena, top.value, 8));
+		return push(machine,
+			    expression_load(arena, top.value,
+					    machine->context->query->architecture->word_size));
 	case DW_OP_deref_size:
 	case DW_OP_deref_type:
 	case DW_OP_GNU_deref_type:

@@ -32,6 +32,7 @@ struct needles {
 	struct hash_table index;
 	VECTOR(struct needle) all;
 	uint64_t everywhere; /* patterns that match too many strings */
+	uint64_t open_ended; /* patterns that may match a scope, where a unit has those */
 	uint64_t without_text; /* patterns with too little plain text to be recognised by */
 	uint8_t window[WINDOW_SIZE];
 };
@@ -131,6 +132,21 @@ static int add_pattern(struct needles *needles, const struct cursor *strings, co
 	}
 	memcpy(&bytes, text, sizeof(bytes));
 	return needle_add(needles, bytes, bit);
+}
+
+/* An entry has only the last part of a name, and a template's has its arguments too. */
+static int add_name(struct needles *needles, const struct cursor *strings, const char *name,
+		    uint64_t bit)
+{
+	struct name_pattern pattern;
+	char instance[sizeof(pattern.stem) + sizeof("<*")];
+
+	name_pattern_init(&pattern, name);
+	needles->open_ended |= pattern.is_open_ended ? bit : 0;
+	strcpy(stpcpy(instance, pattern.stem), "<*");
+	return add_pattern(needles, strings, pattern.stem, bit)
+		       ?: is_glob(pattern.stem) ? 0
+						: add_pattern(needles, strings, instance, bit);
 }
 
 static uint64_t patterns_at(const struct needles *needles, const uint8_t *at)
@@ -254,6 +270,8 @@ static int consider_unit(struct debug_info *info, struct needles *needles, Dwarf
 		unit.patterns = ALL_PATTERNS;
 		return vector_push(&info->candidates, unit);
 	}
+	if (needles->open_ended && !unit_is_c(die))
+		unit.patterns |= needles->open_ended;
 	if (naming.by_text)
 		unit.patterns |= needles->without_text;
 	if (naming.by_index)
@@ -281,8 +299,8 @@ static int scan_units(void *context)
 	struct debug_info *info = scan->info;
 
 	for (size_t i = 0; i < info->patterns.count; i++)
-		if (add_pattern(scan->needles, &info->line_sections.strings,
-				info->patterns.items[i], UINT64_C(1) << i % 64))
+		if (add_name(scan->needles, &info->line_sections.strings, info->patterns.items[i],
+			     UINT64_C(1) << i % 64))
 			return diag_no_memory(scan->diag);
 	return debug_for_each_unit(info, NULL, scan_unit, scan, scan->diag);
 }

@@ -7,6 +7,9 @@
 #include "symbols/dwarf/units.h"
 #include "symbols/types.h"
 
+/* Go's attribute for a type's reflect.Kind. */
+enum { GO_KIND = 0x2900, GO_KIND_STRUCT = 25 };
+
 static const struct type_reader reader;
 
 static const struct {
@@ -98,18 +101,29 @@ static bool is_overaligned(Dwarf_Die *die)
 	return die_number(die, DW_AT_alignment, 0) > sizeof(uint64_t);
 }
 
-/* Go lists a function's results among its parameters. */
-static struct source_type first_result_of(Dwarf_Die *function)
+bool die_is_result(Dwarf_Die *parameter)
 {
-	die_for_each_child(child, function) {
-		Dwarf_Attribute attribute;
-		bool is_result;
+	Dwarf_Attribute attribute;
+	bool is_result;
 
-		if (dw.attr_integrate(&child, DW_AT_variable_parameter, &attribute) &&
-		    !dw.formflag(&attribute, &is_result) && is_result)
-			return debug_type_of(&child);
+	return dw.attr_integrate(parameter, DW_AT_variable_parameter, &attribute) &&
+	       !dw.formflag(&attribute, &is_result) && is_result;
+}
+
+/* Only a function's own code lists the unnamed ones. With `defer`, Go may list one twice. */
+int debug_for_each_result(const struct dwarf_site *site, type_part_visitor visit, void *context)
+{
+	Dwarf_Die function = die_of(&site->scope);
+	struct type_part part = { .name = "" };
+	int result = 0;
+
+	die_for_each_child(child, &function) {
+		if (result || !die_is_result(&child) || text_equal(die_name(&child), part.name))
+			continue;
+		part = (struct type_part){ die_name(&child), .type = debug_type_of(&child) };
+		result = visit(&part, context);
 	}
-	return (struct source_type){};
+	return result;
 }
 
 static void describe(const struct source_type *type, struct type_facts *facts)
@@ -129,16 +143,17 @@ static void describe(const struct source_type *type, struct type_facts *facts)
 			facts->name = *classes[i].keyword ? classes[i].keyword : facts->name;
 		}
 	}
-	if (tag == DW_TAG_subprogram && die_number(&unit, DW_AT_language, 0) == DW_LANG_Go)
-		facts->target = first_result_of(&die);
 	if (facts->class == TYPE_INTEGER || facts->class == TYPE_ENUM)
 		describe_number(&die, facts);
 	else if (facts->class == TYPE_POINTER)
-		facts->size = 8;
+		facts->size = die_address_size(&die);
 	else if (facts->class == TYPE_ARRAY)
 		describe_array(type, &die, facts);
-	else
-		facts->is_foreign = die_has(&unit, DW_AT_language) && !unit_is_c(&unit);
+	facts->is_foreign = die_has(&unit, DW_AT_language) && !unit_is_c(&unit) &&
+			    (type_is_record(facts) || facts->class == TYPE_POINTER);
+	facts->is_reference = tag == DW_TAG_reference_type || tag == DW_TAG_rvalue_reference_type;
+	facts->is_builtin = tag == DW_TAG_structure_type && unit_is_go(&unit) &&
+			    die_number(&die, GO_KIND, GO_KIND_STRUCT) != GO_KIND_STRUCT;
 }
 
 static bool is_big_endian(Dwarf_Die *die)
@@ -168,6 +183,13 @@ static bool place_member(Dwarf_Die *member, struct type_part *part)
 	return true;
 }
 
+/* GCC gives constructors and destructors a parameter that only tells their variants apart. */
+static bool is_passed(Dwarf_Die *parameter)
+{
+	return !die_is_result(parameter) && !text_equal(die_name(parameter), "__in_chrg") &&
+	       !text_equal(die_name(parameter), "__vtt_parm");
+}
+
 static int for_each_part(const struct source_type *type, type_part_visitor visit, void *context)
 {
 	Dwarf_Die die = die_of(&type->entry);
@@ -178,7 +200,8 @@ static int for_each_part(const struct source_type *type, type_part_visitor visit
 
 		if (tag == DW_TAG_enumerator)
 			part.value = die_number(&child, DW_AT_const_value, 0);
-		if (tag == DW_TAG_enumerator || tag == DW_TAG_formal_parameter ||
+		if (tag == DW_TAG_enumerator ||
+		    (tag == DW_TAG_formal_parameter && is_passed(&child)) ||
 		    ((tag == DW_TAG_member || tag == DW_TAG_inheritance) &&
 		     place_member(&child, &part)))
 			result = visit(&part, context);

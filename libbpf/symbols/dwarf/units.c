@@ -85,6 +85,7 @@ void debug_info_close(struct debug_info *info)
 	vector_free(&info->statements);
 	vector_free(&info->entries_found);
 	vector_free(&info->functions);
+	function_names_free(&info->names);
 	line_table_free(&info->lines);
 	arena_free(&info->arena);
 	free(info);
@@ -252,15 +253,22 @@ int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visit
 	return result ?: progress_tell(info->progress, SEARCH_STEP, total, total, diag);
 }
 
+bool die_holds_declarations(Dwarf_Die *die, int tag)
+{
+	if (tag == DW_TAG_subprogram)
+		return !die_has(die, DW_AT_declaration);
+	return tag == DW_TAG_namespace || tag == DW_TAG_module || tag == DW_TAG_class_type ||
+	       tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
+	       tag == DW_TAG_enumeration_type || tag == DW_TAG_lexical_block;
+}
+
 static int visit_declarations(Dwarf_Die *parent, int depth, declaration_visitor visit,
 			      void *context)
 {
 	die_for_each_child(child, parent) {
 		int tag = dw.tag(&child), result = visit(&child, tag, context);
-		bool nests = tag == DW_TAG_namespace || tag == DW_TAG_module ||
-			     tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
 
-		if (!result && nests && depth)
+		if (!result && depth && die_holds_declarations(&child, tag))
 			result = visit_declarations(&child, depth - 1, visit, context);
 		if (result)
 			return result;

@@ -2,7 +2,7 @@
 /* An open file of DWARF, and walks over those of its compilation units that can matter. */
 #pragma once
 
-#include "symbols/dwarf/libdw.h"
+#include "symbols/dwarf/function_names.h"
 #include "symbols/dwarf/line_table.h"
 
 struct candidate_unit {
@@ -81,6 +81,7 @@ struct debug_info {
 	VECTOR(struct statement) statements;
 	dwarf_site_list entries_found;
 	VECTOR(Dwarf_Die) functions;
+	struct function_names names;
 	struct line_table lines;
 };
 
@@ -91,7 +92,10 @@ typedef int (*unit_visitor)(struct candidate_unit *unit, void *context);
 int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visitor visit,
 			void *context, struct diag *diag);
 
-/* Visits what a unit declares at its top level and in its namespaces. */
+/* Whether, outside C, functions can be declared in it. A lambda's lies in another function. */
+bool die_holds_declarations(Dwarf_Die *die, int tag);
+
+/* Visits what a unit declares at its top level and in such entries. */
 typedef int (*declaration_visitor)(Dwarf_Die *die, int tag, void *context);
 int unit_for_each_declaration(Dwarf_Die *unit, declaration_visitor visit, void *context);
 

@@ -190,19 +190,20 @@ static bool reads_only_arguments(const struct architecture *architecture,
 
 /*
  * Compilers describe a parameter's lasting home as if it were there from the start, though the
- * function has yet to move it in. Only GCC's lists are exact about a function's first instruction.
+ * function has yet to move it in. Only GCC's and Go's lists are exact about a function's first
+ * instruction.
  */
 static bool is_premature(const struct location_context *context, const struct piece *piece,
 			 bool is_listed)
 {
 	const struct variable_query *query = context->query;
 	Dwarf_Die function = die_of(&query->site->frame), unit = die_unit(&function);
-	bool from_gcc = unit_is_from_gcc(&unit);
+	bool is_exact = unit_is_from_gcc(&unit) || unit_is_go(&unit);
 
-	if (!expression_is_known(piece->expression) || (from_gcc && is_listed))
+	if (!expression_is_known(piece->expression) || (is_exact && is_listed))
 		return false;
 	if (piece->in_memory && is_in_callers_frame(context, piece->expression) &&
-	    (from_gcc || !context->at_frame_entry))
+	    (is_exact || !context->at_frame_entry))
 		return false;
 	if (context->at_frame_entry)
 		return !reads_only_arguments(query->architecture, piece->expression);
@@ -287,9 +288,17 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 		return true;
 	}
 	*variable = (struct variable){ .type = debug_type_of(&die),
-				       .is_parameter = dw.tag(&die) == DW_TAG_formal_parameter };
+				       .is_parameter = dw.tag(&die) == DW_TAG_formal_parameter &&
+						       !die_is_result(&die) };
 	locate(&context, &die, is_local, variable);
 	return true;
+}
+
+const struct expression *debug_frame_address(struct debug_info *info,
+					     const struct variable_query *query)
+{
+	return frame_address_at(&(struct location_context){ info, .query = query },
+				query->site->address);
 }
 
 void debug_for_each_local(const struct dwarf_site *site,

@@ -21,8 +21,8 @@ int demangle(struct demangler *demangler, const char *symbol, size_t length,
 /* Past "operator" and its sign, or NULL. The signs that hold brackets come longest first. */
 static const char *skip_operator(const char *name, const char *at)
 {
-	static const char signs[][10] = { "()",	 "[]",	" new[]", " delete[]", "<=>",
-					  "<<=", ">>=", "->*",	  "<<",	       ">>",
+	static const char signs[][10] = { "()",	 "[]",	" new[]", " delete[]", " new", " delete",
+					  "<=>", "<<=", ">>=",	  "->*",       "<<",   ">>",
 					  "<=",	 ">=",	"->",	  "<",	       ">" };
 	const char *sign = *at == 'o' ? text_after(at, "operator") : NULL;
 

@@ -314,6 +314,8 @@ static struct ir_value put_query_value(const struct generator *generator,
 		ir_store(ir, sizeof(uint64_t), IN_SCRATCH(generator, word),
 			 put_expression(generator, expression->operands[0], failure));
 		return ir_load(ir, sizeof(uint64_t), IN_SCRATCH(generator, word));
+	case EXPRESSION_COUNTED:
+		return put_expression(generator, expression->operands[0], failure);
 	case EXPRESSION_MATCH:
 		return put_match(generator, expression, failure);
 	case EXPRESSION_SAME_TEXT:

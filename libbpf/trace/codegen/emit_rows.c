@@ -18,8 +18,8 @@ static void put_slot(const struct generator *generator, const struct graft_value
 	struct ir_value result = put_expression(generator, value->expression, failure);
 
 	if (value->format == GRAFT_FORMAT_STRING)
-		put_read_string(generator, memory_of(value), slot, value_read_size(value), result,
-				failure);
+		put_read_text(generator, value->expression, memory_of(value), slot,
+			      value_read_size(value), result, failure);
 	else if (value_is_data(value))
 		put_read(generator, memory_of(value), slot, value->size, result, failure);
 	else
@@ -88,6 +88,21 @@ static void put_take(const struct generator *generator, struct hidden_map table,
 	ir_unless_zero(ir, ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(table.index), key), absent);
 }
 
+/* It takes the thread's place, and the process goes beside the frame's depth in its stack. */
+static void put_goroutine(const struct generator *generator, struct ir_value key,
+			  struct label failure)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value process =
+		ir_compute(ir, BPF_AND, get_field(ir, key, struct call_key, thread),
+			   ir_constant(~(uint64_t)UINT32_MAX));
+
+	put_field(ir, key, struct call_key, frame,
+		  ir_compute(ir, BPF_ADD, process, get_field(ir, key, struct call_key, frame)));
+	put_field(ir, key, struct call_key, thread,
+		  put_expression(generator, generator->recipe->site->goroutine, failure));
+}
+
 static struct ir_value put_call_key(const struct generator *generator, struct label failure)
 {
 	struct ir *ir = generator->ir;
@@ -100,6 +115,8 @@ static struct ir_value put_call_key(const struct generator *generator, struct la
 		  put_expression(generator, generator->recipe->site->frame, failure));
 	put_field(ir, key, struct call_key, thread,
 		  ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1));
+	if (generator->recipe->site->goroutine)
+		put_goroutine(generator, key, failure);
 	return key;
 }
 

@@ -12,6 +12,34 @@ struct match {
 	struct label mismatch, failure;
 };
 
+/* A counted string gets a terminator. If it holds one already, it would pass for a shorter one. */
+struct ir_value put_read_text(const struct generator *generator, const struct expression *string,
+			      enum memory_space memory, struct ir_value to, uint32_t size,
+			      struct ir_value from, struct label failure)
+{
+	struct ir *ir = generator->ir;
+	struct ir_value count, length;
+	struct label fits;
+
+	if (string->kind != EXPRESSION_COUNTED)
+		return put_read_string(generator, memory, to, size, from, failure);
+	fits = ir_new_label(ir);
+	count = ir_variable(ir);
+	ir_set(ir, count, put_expression(generator, string->operands[1], failure));
+	ir_branch(ir, BPF_JSLT, count, ir_constant(0), failure);
+	ir_branch(ir, BPF_JLT, count, ir_constant(size), fits);
+	ir_set(ir, count, ir_constant(size - 1));
+	ir_label(ir, fits);
+	ir_store(ir, 1,
+		 ir_compute(ir, BPF_ADD, to, ir_at_most(ir, count, (int32_t)size - 1, failure)),
+		 ir_constant(0));
+	put_read_some(generator, memory, to, ir_at_most(ir, count, (int32_t)size - 1, failure),
+		      from, failure);
+	length = put_read_string(generator, MEMORY_KERNEL, to, size, to, failure);
+	ir_branch(ir, BPF_JLE, length, count, failure);
+	return length;
+}
+
 /* 0 if the bytes at `at` are those of `text`. They are known to lie before the terminator. */
 static struct ir_value put_difference(const struct match *match, struct ir_value at,
 				      const char *text, size_t size)
@@ -93,8 +121,8 @@ static struct ir_value put_text(const struct generator *generator, const struct 
 				struct ir_value to, struct label failure)
 {
 	uint32_t size = extent & ~EXTENT_MAY_BE_LONGER, most = size + (size != extent);
-	struct ir_value length = put_read_string(generator, memory_for(generator, string), to,
-						 MIN(most, wanted), address, failure);
+	struct ir_value length = put_read_text(generator, string, memory_for(generator, string), to,
+					       MIN(most, wanted), address, failure);
 
 	if (size != extent && wanted >= most)
 		ir_branch(generator->ir, BPF_JGT, length, ir_constant(size), failure);

@@ -59,8 +59,8 @@ static struct ir_value put_string(const struct fetch *fetch, struct ir_value to,
 	const struct generator *generator = fetch->generator;
 	const struct graft_value *value = fetch->value;
 	struct ir *ir = generator->ir;
-	struct ir_value length = put_read_string(generator, memory_of(value), to,
-						 value_read_size(value), from, fetch->failure);
+	struct ir_value length = put_read_text(generator, value->expression, memory_of(value), to,
+					       value_read_size(value), from, fetch->failure);
 	struct label is_whole = ir_new_label(ir);
 
 	if (!value->exceeds_size)
@@ -85,18 +85,19 @@ static void put_strings(const struct fetch *fetch, struct ir_value list)
 {
 	const struct generator *generator = fetch->generator;
 	enum memory_space memory = memory_of(fetch->value);
+	unsigned int shift = generator->recipe->site->is_32_bit ? 2 : 3, step = 1U << shift;
 	struct ir *ir = generator->ir;
 	struct ir_value count = ir_variable(ir), word = ir_buffer(ir, sizeof(uint64_t)), string, to,
 			length;
 	struct label next = ir_new_label(ir), cut = ir_new_label(ir), end = ir_new_label(ir);
 
-	put_read(generator, memory, word, sizeof(uint64_t), list, fetch->failure);
+	put_read(generator, memory, word, step, list, fetch->failure);
 	ir_set(ir, count, ir_constant(0));
 	ir_loop_label(ir, next);
 	ir_store(ir, sizeof(uint64_t), fetch->number, count);
-	to = ir_compute(ir, BPF_ADD, ir_compute(ir, BPF_LSH, count, ir_constant(3)), list);
-	put_read(generator, memory, word, sizeof(uint64_t), to, cut);
-	string = ir_load(ir, sizeof(uint64_t), word);
+	to = ir_compute(ir, BPF_ADD, ir_compute(ir, BPF_LSH, count, ir_constant(shift)), list);
+	put_read(generator, memory, word, step, to, cut);
+	string = ir_load(ir, step, word);
 	ir_if_zero(ir, string, end);
 	ir_branch(ir, BPF_JEQ, count, ir_constant(LISTED_STRINGS), cut);
 	to = ir_compute(ir, BPF_ADD, IN_FRAME(generator, header),

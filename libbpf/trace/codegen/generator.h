@@ -70,6 +70,11 @@ struct ir_value put_read_string(const struct generator *generator, enum memory_s
 				struct ir_value to, uint32_t size, struct ir_value from,
 				struct label failure);
 
+/* The same for a string of either kind, whose expression has given the address `from`. */
+struct ir_value put_read_text(const struct generator *generator, const struct expression *string,
+			      enum memory_space memory, struct ir_value to, uint32_t size,
+			      struct ir_value from, struct label failure);
+
 /* A register of this machine, by its DWARF number, as the probe saved it. */
 struct ir_value put_register(const struct generator *generator, uint8_t dwarf);
 

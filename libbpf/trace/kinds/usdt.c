@@ -80,31 +80,37 @@ static int for_each_argument(const struct value_source *source, type_part_visito
 	return result;
 }
 
-static int add_site(struct resolver *resolver, struct resolution *resolution,
-		    const struct image *image, const struct usdt_site *found,
-		    const struct usdt_arguments *arguments, struct value_outcomes *outcomes)
+static int add_site(struct resolver *resolver, struct resolution *resolution, struct image *image,
+		    const struct usdt_site *found, const struct usdt_arguments *arguments,
+		    struct value_outcomes *outcomes)
 {
 	static const struct value_operations operations = { locate, for_each_argument };
 	const struct point *point = &resolution->specification->point;
 	const struct code_symbol *symbol = image_symbol_at(image, found->address);
 	struct value_source source = { &operations, resolver, .record = arguments };
-	struct graft_site site = { .name = point->text,
-				   .point = point->text,
-				   .binary = arena_strdup(resolver->results,
-							  image->binary.location.path),
-				   .kind = GRAFT_SITE_USDT,
-				   .address = found->offset,
-				   .symbol = point->function,
-				   .group = point->group,
-				   .semaphore = found->semaphore,
-				   .is_in_process = true,
-				   .is_foreign = image->architecture != architecture_of_host(),
-				   .can_join_link = true,
-				   .memory = MEMORY_USER };
+	struct graft_site site = {
+		.name = point->text,
+		.point = point->text,
+		.binary = arena_strdup(resolver->results, image->binary.location.path),
+		.kind = GRAFT_SITE_USDT,
+		.address = found->offset,
+		.symbol = point->function,
+		.group = point->group,
+		.semaphore = found->semaphore,
+		.is_in_process = true,
+		.is_foreign = !architecture_runs_here(image->architecture),
+		.is_32_bit = image->architecture && image->architecture->word_size == 4,
+		.can_join_link = true,
+		.memory = MEMORY_USER
+	};
 
-	if (symbol)
-		site.name = arena_printf(resolver->results, "%s+%" PRIu64, symbol->name,
-					 found->address - symbol->address);
+	if (symbol) {
+		const char *name = image_source_name(&resolver->catalog, image, symbol);
+
+		site.name = name ? arena_printf(resolver->results, "%s+%" PRIu64, name,
+						found->address - symbol->address)
+				 : NULL;
+	}
 	if (!site.name || !site.binary)
 		return diag_no_memory(resolver->catalog.diag);
 	if (site_fill_values(&source, resolution, &site, outcomes))

@@ -58,7 +58,8 @@ static int take_label(struct parser *parser, const char **label)
 	size_t length = strspn(parser->at, NAME_CHARACTERS);
 	const char *sign = parser->at + length + strspn(parser->at + length, SPACES);
 
-	if (!length || sign[0] != '=' || sign[1] == '>')
+	if (!length || sign[0] != '=' || sign[1] == '>' ||
+	    text_starts_with(parser->at, "operator=="))
 		return 0;
 	*label = take_text(parser, length);
 	parser->at = sign + 1;

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "symbols/names/pattern.h"
 #include "trace/language/parser.h"
 
 /* One point's text. It is a copy that is cut into terminated pieces, so positions remain columns.
@@ -26,11 +27,20 @@ bool is_whole_number(const char *text, uint64_t limit, uint64_t *number)
 	return strspn(text, DIGITS) && !errno && !*end && *number <= limit;
 }
 
+/* Only a user program can be written in a language whose names have scopes and brackets. */
+static size_t name_length(const struct parser *parser, const char *text, const char *stops)
+{
+	return parser->result->exec ? (size_t)(name_skip(text, stops) - text)
+				    : strcspn(text, stops);
+}
+
 /* A clone's name has dots too, but ends in a number. */
 static bool looks_like_file(const char *name)
 {
 	const char *dot = strrchr(name, '.');
 
+	if (strstr(name, "::") || strstr(name, ".("))
+		return false;
 	return strchr(name, '/') || (dot && strspn(dot + 1, LETTERS));
 }
 
@@ -54,11 +64,12 @@ static int parse_profile(const struct word *word, char *rate, struct point *poin
 /* Cuts off %return, +OFFSET, :LINE or :TRACEPOINT. */
 static int parse_suffix(const struct word *word, struct point *point)
 {
-	char *text = word->text, *mark = text + strcspn(text, "%:");
+	char *text = word->text, *mark = text + name_length(word->parser, text, "%:");
+	char *plus = strrchr(text, '+');
 	uint64_t line;
 
-	if (!*mark && strchr(text, '+') && !strchr(strrchr(text, '+'), '.'))
-		mark = strrchr(text, '+');
+	if (!*mark && plus && !strchr(plus, '.') && text[name_length(word->parser, text, "+")])
+		mark = plus;
 	if (*mark == '%') {
 		if (!text_equal(mark, "%return"))
 			return mistake_in(word, mark, "expected '%%return', not '%s'", mark);
@@ -88,9 +99,12 @@ static int parse_suffix(const struct word *word, struct point *point)
 
 static int parse_function(const struct word *word, struct point *point)
 {
-	char *end = word->text + strspn(word->text, NAME_CHARACTERS ".$*?");
+	char *text = word->text;
+	char *end = text + (word->parser->result->exec
+				    ? name_length(word->parser, text, "@=;\"'#\\)>]}")
+				    : strspn(text, NAME_CHARACTERS ".$*?"));
 
-	point->function = word->text;
+	point->function = text;
 	if (*end == '@' && end[1]) {
 		*end = '\0';
 		point->file = end + 1;
@@ -105,11 +119,21 @@ static int parse_function(const struct word *word, struct point *point)
 	return 0;
 }
 
+static bool has_open_bracket(const char *name)
+{
+	for (const char *at = name, *next; *at; at = next) {
+		next = name_skip_token(name, at);
+		if (strchr("<({", *at) && !strchr(">)}", next[-1]))
+			return true;
+	}
+	return false;
+}
+
 static int parse_point(struct parser *parser, struct point *point)
 {
 	struct word word = { parser, .original = parser->at + strspn(parser->at, SPACES) };
 	const char *arrow = strstr(word.original, "=>");
-	size_t length = strcspn(word.original, SPACES ",[");
+	size_t length = name_length(parser, word.original, SPACES ",[");
 
 	parser->at = word.original;
 	point->text =
@@ -117,6 +141,8 @@ static int parse_point(struct parser *parser, struct point *point)
 	word.text = point->text ? arena_strdup(parser->arena, point->text) : NULL;
 	if (!word.text)
 		return diag_no_memory(parser->diag);
+	if (parser->result->exec && has_open_bracket(word.text))
+		return mistake(parser, word.original, "the name has a bracket that is not closed");
 	if (parse_suffix(&word, point))
 		return parser->diag->code;
 	if (!*word.text || *word.text == '@')

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "btf/types.h"
 #include "kernel/module_files.h"
+#include "symbols/go_arguments.h"
 #include "trace/resolve/explain.h"
 #include "trace/resolve/values.h"
 
@@ -61,7 +62,7 @@ static int search_named_module(struct search *search, const char *given)
 static int check_drafts(struct search *search)
 {
 	if (search->image->kind == IMAGE_USER)
-		return drafts_fit_to_code(search);
+		return drafts_skip_wrappers(search) ?: drafts_fit_to_code(search);
 	return search->catalog->offline ? 0 : drafts_check_with_kernel(search);
 }
 
@@ -98,9 +99,12 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 {
 	const struct image *image = draft->image;
 	const char *symbol = draft->symbol->name;
+	const char *name = image_source_name(search->catalog, draft->image, draft->symbol);
 	struct arena *results = search->resolver->results;
 	bool is_user = image->kind == IMAGE_USER, failed = false;
 
+	if (!name)
+		return diag_no_memory(search->diag);
 	*site = (struct graft_site){
 		.function = keep(search, draft->function, &failed),
 		.binary =
@@ -111,7 +115,8 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 		.role = draft->marks_calls ? SITE_MARKS_CALL : SITE_REPORTS,
 		.is_in_process = is_user,
 		.memory = is_user ? MEMORY_USER : MEMORY_EITHER,
-		.is_foreign = image->architecture != architecture_of_host(),
+		.is_foreign = !architecture_runs_here(image->architecture),
+		.is_32_bit = image->architecture && image->architecture->word_size == 4,
 		.offset = draft->address - draft->symbol->address,
 		.can_join_link = is_user || (draft->can_join_link && !image->is_unplaced),
 	};
@@ -119,9 +124,9 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 	if (draft->symbol->chosen == draft->address)
 		site->offset = 0;
 	if (draft->kind == GRAFT_SITE_RETURN)
-		site->name = arena_printf(results, "%s%%return", symbol);
+		site->name = arena_printf(results, "%s%%return", name);
 	else
-		site->name = arena_printf(results, "%s+%" PRIu64, symbol, site->offset);
+		site->name = arena_printf(results, "%s+%" PRIu64, name, site->offset);
 	site->symbol = image->kind == IMAGE_MODULE
 			       ? arena_printf(results, "%s:%s", image->name, symbol)
 			       : arena_strdup(results, symbol);
@@ -140,7 +145,7 @@ static const char *point_of(struct arena *arena, const struct specification *spe
 {
 	const char *pattern = specification->point.function;
 
-	if (!pattern || !is_glob(pattern))
+	if (!pattern || !name_is_glob(pattern))
 		return specification->point_text;
 	return arena_printf(arena, "%s%s", draft->function,
 			    specification->point_text + strlen(pattern));
@@ -165,21 +170,42 @@ static const struct expression *frame_at(const struct search *search, const stru
 	bool has_returned = draft->kind == GRAFT_SITE_RETURN && draft->image->kind != IMAGE_USER;
 	struct arena *arena = search->resolver->results;
 
+	if (draft->dwarf.body)
+		return debug_frame_address(
+			draft->image->debug,
+			&(struct variable_query){ &draft->dwarf, .architecture = machine,
+						  .bias = expression_constant(arena, 0),
+						  .arena = arena });
 	return expression_with(arena, EXPRESSION_ADD,
 			       expression_register(arena, machine, machine->calls->stack_pointer),
 			       has_returned ? 0 : machine->calls->entry_frame_size);
 }
 
+/* Go moves goroutines between threads, and their stacks too, but a frame keeps its depth. */
+static bool identify_call(const struct search *search, const struct draft *draft,
+			  struct graft_site *site)
+{
+	const struct architecture *machine = draft->image->architecture;
+	struct arena *arena = search->resolver->results;
+
+	site->frame = frame_at(search, draft);
+	if (draft_go_convention(draft)) {
+		site->goroutine = go_routine(machine, arena);
+		site->frame = expression_binary(arena, EXPRESSION_SUBTRACT,
+						go_stack_limit(machine, true, arena), site->frame);
+	}
+	return expression_is_known(site->frame) && site->goroutine != &expression_out_of_memory;
+}
+
 /* The exits of a function come one after another, and share its entry. */
-static int pair_with_entry(struct search *search, const struct draft *entry,
+static int pair_with_entry(struct search *search, const struct draft *entry, uint64_t function,
 			   const struct call_values *call, struct graft_site *exit)
 {
 	struct graft_site *site =
 		search->entries.count ? &search->entries.items[search->entries.count - 1] : NULL;
 
-	exit->facts.function = entry->address;
-	if (site && site->facts.function == entry->address &&
-	    text_equal(site->binary, exit->binary))
+	exit->facts.function = function;
+	if (site && site->facts.function == function && text_equal(site->binary, exit->binary))
 		return 0;
 	site = vector_extend(&search->entries, 1);
 	if (!site || make_site(search, entry, site))
@@ -188,14 +214,12 @@ static int pair_with_entry(struct search *search, const struct draft *entry,
 	site->role = SITE_ENTERS_CALL;
 	site->has_own_prototype = exit->has_own_prototype;
 	site->can_join_link = exit->can_join_link;
-	site->facts.function = entry->address;
-	site->frame = frame_at(search, entry);
+	site->facts.function = function;
 	site->value_count = site->fetch_count = call->count;
 	site->values = arena_copy(search->resolver->results, call->values,
 				  call->count * sizeof(*call->values));
-	return site->values && expression_is_known(site->frame) && expression_is_known(exit->frame)
-		       ? 0
-		       : diag_no_memory(search->diag);
+	return site->values && identify_call(search, entry, site) ? 0
+								  : diag_no_memory(search->diag);
 }
 
 static int fill_values(struct search *search, const struct draft *draft, struct graft_site *site,
@@ -218,16 +242,22 @@ static int fill_values(struct search *search, const struct draft *draft, struct 
 	entry.address = draft->entry ?: draft->address;
 	entry.exit = (struct exit){};
 	if (!image->architecture || !image->architecture->calls)
-		call.obstacle = "that is known only for x86-64 and arm64";
-	else if (image->kind == IMAGE_USER && binary_is_go(&image->binary))
-		call.obstacle = "Go moves its stacks";
+		call.obstacle = "that is known only for x86 and arm64";
+	else if (draft_is_go(draft) && !draft_go_convention(draft))
+		call.obstacle =
+			"Go moves its stacks, and this function has no register for its goroutine";
+	else if (draft_pass_prologue(search, &entry))
+		return search->diag->code;
+	if (entry.dwarf.body && !expression_is_known(frame_at(search, &entry)))
+		call.obstacle = "the file does not describe the function's stack frame";
 	source.call = &call;
 	if (site_fill_values(&source, search->resolution, site, outcomes))
 		return search->diag->code;
 	if (!call.is_needed)
 		return 0;
-	site->frame = frame_at(search, draft);
-	return pair_with_entry(search, &entry, &call, site);
+	if (!identify_call(search, draft, site))
+		return diag_no_memory(search->diag);
+	return pair_with_entry(search, &entry, draft->entry ?: draft->address, &call, site);
 }
 
 static int add_site(struct search *search, const struct draft *draft,

@@ -50,6 +50,23 @@ static inline bool draft_has_scope(const struct draft *draft)
 	return draft->dwarf.scope.words[0] != NULL;
 }
 
+/* A Go program may hold C too, whose names have no package. */
+static inline bool draft_is_go(const struct draft *draft)
+{
+	return draft->image->is_go && strchr(draft->symbol->name, '.');
+}
+
+/* NULL unless the function follows it. Go's assembly language has kept to the stack. */
+static inline const struct go_convention *draft_go_convention(const struct draft *draft)
+{
+	const struct image *image = draft->image;
+
+	if (!image->has_go_registers || !image->architecture || !image->architecture->calls ||
+	    !draft_is_go(draft) || strstr(draft->symbol->name, ".abi0"))
+		return NULL;
+	return image->architecture->calls->go;
+}
+
 /* Whether it lies in code that the compiler has copied into another function. */
 static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 {
@@ -76,11 +93,18 @@ int drafts_check_prototypes(struct search *search);
 /* In a user program: moves or skips drafts as their code needs, and turns returns into exits. */
 int drafts_fit_to_code(struct search *search);
 
-/* For such a return. Returns 0 or -ENOMEM. */
+/* Before that, skips the variants of C++ destructors that would repeat a hit. */
+int drafts_skip_wrappers(struct search *search);
+
+/* Moves an entry past its prologue, if a value needs that and the code allows it. */
+int draft_pass_prologue(struct search *search, struct draft *draft);
+
+/* For a return in a user program. Returns 0 or -ENOMEM. */
 int draft_describe_exit(const struct draft *draft, struct arena *arena, struct graft_site *site);
 
 void kernel_limits_free(struct kernel_limits *limits);
 
 /* These leave no call out, so they need no notice. */
 #define SKIP_SPLIT "it is the rest of a function whose entry is probed"
+#define SKIP_WRAPPER "it runs another variant of the destructor, which is probed"
 #define SKIP_CHOOSER "it only chooses the code of an indirect function"

@@ -9,11 +9,24 @@ struct finder {
 	struct image *image;
 	const struct specification *specification;
 	size_t first;
+	struct name_pattern pattern;
 };
 
 #define for_each_draft(name, finder)                                                               \
 	for (struct draft *name = (finder)->search->drafts.items + (finder)->first;                \
 	     (name) < (finder)->search->drafts.items + (finder)->search->drafts.count; (name)++)
+
+/* A clone goes by the name of the function that it was made from. */
+static const char *function_of(struct finder *finder, const struct code_symbol *symbol,
+			       size_t length)
+{
+	struct catalog *catalog = finder->search->catalog;
+	const char *name = image_source_name(catalog, finder->image, symbol);
+
+	if (!name || !symbol->name[length])
+		return name;
+	return arena_copy(&catalog->arena, name, strlen(name) - strlen(symbol->name + length));
+}
 
 static int add_draft(struct finder *finder, struct draft draft)
 {
@@ -22,9 +35,13 @@ static int add_draft(struct finder *finder, struct draft draft)
 
 	draft.image = finder->image;
 	draft.role = symbol_role(draft.symbol->name, &length);
+	/* Go makes no clones, and may call a function "part" or "cold". */
+	if (draft.role != ROLE_FUNCTION && draft_is_go(&draft)) {
+		draft.role = ROLE_FUNCTION;
+		length = strlen(draft.symbol->name);
+	}
 	draft.skip_reason = draft.skip_reason ?: draft.symbol->obstacle;
-	draft.function =
-		draft.function ?: arena_copy(&search->catalog->arena, draft.symbol->name, length);
+	draft.function = draft.function ?: function_of(finder, draft.symbol, length);
 	if (!draft.function || vector_push(&search->drafts, draft))
 		return diag_no_memory(search->diag);
 	return 0;
@@ -48,7 +65,7 @@ static int add_dwarf_sites(struct finder *finder)
 		struct draft draft = { .symbol = image_symbol_at(finder->image, dwarf->address),
 				       .address = dwarf->address,
 				       .kind = kinds[dwarf->kind],
-				       .function = dwarf->function,
+				       .function = debug_function_name(finder->image->debug, dwarf),
 				       .dwarf = *dwarf,
 				       .doubt = dwarf->is_guess ? doubts[dwarf->kind] : NULL };
 
@@ -56,6 +73,11 @@ static int add_dwarf_sites(struct finder *finder)
 		if (!draft.symbol ||
 		    (dwarf_site_is_inlined(dwarf) && !finder->specification->inlines))
 			continue;
+		if (finder->pattern.parameters && !debug_tells_overloads(dwarf)) {
+			if (dwarf->kind == DWARF_SITE_ENTRY)
+				continue; /* its symbol tells */
+			draft.skip_reason = "the DWARF does not say which overload it is a copy of";
+		}
 		if (add_draft(finder, draft))
 			return -ENOMEM;
 	}
@@ -64,12 +86,13 @@ static int add_dwarf_sites(struct finder *finder)
 
 static int add_symbols(struct finder *finder)
 {
-	const char *pattern = finder->specification->point.function;
-
 	vector_for_each(symbol, &finder->image->symbols) {
 		struct draft draft = { .symbol = symbol, .address = symbol->address };
+		int matches = image_symbol_matches(finder->image, &finder->pattern, symbol->name);
 
-		if (!symbol_matches(pattern, symbol->name))
+		if (matches < 0)
+			return diag_no_memory(finder->search->diag);
+		if (!matches)
 			continue;
 		if (symbol->chosen) {
 			struct draft chooser = draft;
@@ -78,7 +101,7 @@ static int add_symbols(struct finder *finder)
 			if (add_draft(finder, chooser))
 				return -ENOMEM;
 			draft.address = symbol->chosen;
-			draft.function = symbol->name;
+			draft.function = function_of(finder, symbol, strlen(symbol->name));
 			draft.symbol = image_symbol_at(finder->image, symbol->chosen) ?: symbol;
 		}
 		if (add_draft(finder, draft))
@@ -234,9 +257,10 @@ static int find_dwarf_sites(struct finder *finder)
 int drafts_find(struct search *search, struct image *image)
 {
 	const struct specification *specification = search->resolution->specification;
-	struct finder finder = { search, image, specification, search->drafts.count };
+	struct finder finder = { search, image, specification, .first = search->drafts.count };
 	const struct point *point = &specification->point;
 
+	name_pattern_init(&finder.pattern, point->function ?: "");
 	if (find_dwarf_sites(&finder) || add_dwarf_sites(&finder))
 		return search->diag->code;
 	if (point->kind != POINT_LINE && !point->file && add_symbols(&finder))

@@ -14,6 +14,7 @@ static bool leaves_calls_out(const struct graft_site *site)
 {
 	return site->skip_reason && site->role == SITE_REPORTS &&
 	       !text_equal(site->skip_reason, SKIP_SPLIT) &&
+	       !text_equal(site->skip_reason, SKIP_WRAPPER) &&
 	       !text_equal(site->skip_reason, SKIP_CHOOSER);
 }
 
@@ -41,13 +42,36 @@ static int explain_all_skipped(const struct resolution *resolution, struct diag 
 			 resolution->sites.count, first->name, first->skip_reason);
 }
 
-static int suggest_symbol(const struct image *image, const char *name, struct diag *diag)
+/* A misspelt name is compared with as many parts of each C++ or Rust name as it has itself. */
+static void consider_name(struct suggestion *suggestion, const char *name)
 {
-	struct suggestion suggestion = suggestion_for(name);
+	for (; name; name = strstr(name, "::")) {
+		name += strspn(name, ":");
+		suggestion_consider(suggestion, name);
+	}
+}
 
-	vector_for_each(symbol, &image->symbols)
-		suggestion_consider(&suggestion, symbol->name);
+static int suggest_symbol(struct image *image, const char *wanted, struct diag *diag)
+{
+	struct suggestion suggestion = suggestion_for(wanted);
+	struct source_name name;
+
+	vector_for_each(symbol, &image->symbols) {
+		size_t length;
+
+		symbol_role(symbol->name, &length);
+		if (is_mangled(wanted) ||
+		    demangle(&image->demangler, symbol->name, length, &name) <= 0) {
+			suggestion_consider(&suggestion, symbol->name);
+			continue;
+		}
+		if (!strchr(wanted, '('))
+			name.text[name.length] = '\0';
+		consider_name(&suggestion, name.text);
+	}
 	diag_because(diag, "'%s' has no such function", image->name);
+	if (image->demangler.lacks_library)
+		return diag_hint(diag, "reading the names of C++ takes libstdc++.so.6; install it");
 	return diag_suggest(diag, &suggestion);
 }
 
@@ -82,7 +106,7 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 	if (point->file)
 		return diag_because(diag, "no such function of '%s' is defined in '%s'",
 				    image->name, point->file);
-	if (is_glob(point->function))
+	if (name_is_glob(point->function))
 		diag_because(diag, "no function of '%s' matches", image->name);
 	else if (image->kind == IMAGE_USER || offline ||
 		 !explain_kernel_function(specification, diag))

@@ -199,21 +199,30 @@ int value_set_string(struct graft_value *value, const struct operand *operand, s
 	struct source_type type = operand->variable.type;
 	struct type_facts facts = type_resolve(&type);
 	char name[TYPE_NAME_SIZE];
+	struct sequence text;
 
+	if (sequence_find(operand, arena, &text) && type_size(text.element) == 1) {
+		value->format = GRAFT_FORMAT_STRING;
+		value->size = UNBOUNDED;
+		value->expression = expression_make(
+			arena, (struct expression){ EXPRESSION_COUNTED,
+						    .operands = { text.address, text.length } });
+		return 0;
+	}
 	if (facts.class == TYPE_ARRAY) {
 		set_data(value, operand, GRAFT_FORMAT_STRING, string_size(&facts), arena);
 		return 0;
 	}
-	if ((facts.class != TYPE_POINTER && facts.class != TYPE_INTEGER) || facts.size != 8)
+	if (facts.class != TYPE_POINTER && (facts.class != TYPE_INTEGER || facts.size != 8))
 		return diag_fail(diag, -EINVAL, "'%s' is no string: its type is '%s'",
 				 operand->name, type_spell(operand->variable.type, name));
 	value->format = GRAFT_FORMAT_STRING;
 	value->size = UNBOUNDED;
-	value->expression = operand_read(operand, 8, false, arena);
+	value->expression = operand_read(operand, facts.size, false, arena);
 	return 0;
 }
 
-/* The address is that of an array or a struct, or what a pointer holds. */
+/* The address is that of an array or a struct, or what a pointer or a slice holds. */
 static int cast_to_data(const struct value_source *source, const struct value_request *request,
 			const struct operand *operand, struct graft_value *value, struct diag *diag)
 {
@@ -221,12 +230,17 @@ static int cast_to_data(const struct value_source *source, const struct value_re
 	struct type_facts facts = type_resolve(&type);
 	struct arena *arena = source->resolver->results;
 	struct number length = { .value = NULL };
+	struct sequence sequence;
 
 	if (request->length && number_find(source, request->length, &length, diag))
 		return diag->code;
-	value->expression = facts.class == TYPE_ARRAY || type_is_record(&facts)
-				    ? operand_address(operand, arena)
-				    : operand_read(operand, 8, false, arena);
+	if (sequence_find(operand, arena, &sequence))
+		value->expression = sequence.address;
+	else if (facts.class == TYPE_ARRAY || type_is_record(&facts))
+		value->expression = operand_address(operand, arena);
+	else
+		value->expression =
+			operand_read(operand, source->site->is_32_bit ? 4 : 8, false, arena);
 	value->size = source->data_limit;
 	if (length.value && length.value->kind == EXPRESSION_CONSTANT) {
 		value->size = MIN(length.value->number, UNBOUNDED);
@@ -270,6 +284,7 @@ static int set_plainly(const struct value_source *source, struct operand *operan
 		       struct graft_value *value, struct diag *diag)
 {
 	struct arena *arena = source->resolver->results;
+	struct sequence sequence;
 	uint64_t size;
 
 	if (operand->model) {
@@ -280,6 +295,13 @@ static int set_plainly(const struct value_source *source, struct operand *operan
 		return value_set_string(value, operand, arena, diag);
 	if (complete_size(source, &operand->variable.type, &size, diag))
 		return diag->code;
+	if (sequence_find(operand, arena, &sequence)) {
+		if (sequence.is_text)
+			return value_set_string(value, operand, arena, diag);
+		if (source->destination == TO_SAMPLE)
+			return value_set_elements(source, &sequence, value) ? diag_no_memory(diag)
+									    : 0;
+	}
 	return value_set_by_type(value, operand, arena) || value_set_style(source, operand, value)
 		       ? diag_no_memory(diag)
 		       : 0;

@@ -65,7 +65,8 @@ const struct expression *operand_address(const struct operand *operand, struct a
 
 static void dereference(struct operand *operand, struct source_type target, struct arena *arena)
 {
-	variable_set(&operand->variable, true, operand_read(operand, 8, false, arena));
+	variable_set(&operand->variable, true,
+		     operand_read(operand, type_size(operand->variable.type), false, arena));
 	operand->variable.type = target;
 	operand->bit_offset = 0;
 }
@@ -144,6 +145,12 @@ static int select_member(const struct value_source *source, struct operand *oper
 	char name[TYPE_NAME_SIZE];
 	struct type_part member;
 
+	/* Go and Rust have no '->'. */
+	if (facts.class == TYPE_POINTER && facts.is_foreign) {
+		dereference(operand, facts.target, source->resolver->results);
+		type = facts.target;
+		facts = type_resolve(&type);
+	}
 	type_spell(operand->variable.type, name);
 	if (!type_is_record(&facts))
 		return diag_fail(diag, -EINVAL, "'%s' has no fields: its type is '%s'%s",
@@ -165,6 +172,31 @@ static int select_member(const struct value_source *source, struct operand *oper
 	return 0;
 }
 
+/* Dividing by the test makes an index beyond the length fail, as the division by zero that it is.
+ */
+static int select_in_sequence(const struct value_source *source, struct operand *operand,
+			      const struct sequence *sequence, const struct node *position,
+			      struct diag *diag)
+{
+	struct arena *arena = source->resolver->results;
+	const struct expression *offset, *is_inside;
+	struct number index = {};
+
+	if (number_find(source, position, &index, diag))
+		return diag->code;
+	offset = expression_with(arena, EXPRESSION_MULTIPLY, index.value,
+				 type_size(sequence->element));
+	is_inside = expression_binary(arena, EXPRESSION_BELOW, index.value, sequence->length);
+	variable_set(&operand->variable, true,
+		     expression_binary(
+			     arena, EXPRESSION_DIVIDE,
+			     expression_binary(arena, EXPRESSION_ADD, sequence->address, offset),
+			     is_inside));
+	operand->variable.type = sequence->element;
+	operand->bit_offset = 0;
+	return 0;
+}
+
 static int select_element(const struct value_source *source, struct operand *operand,
 			  const struct node *position, struct diag *diag)
 {
@@ -174,8 +206,11 @@ static int select_element(const struct value_source *source, struct operand *ope
 	char name[TYPE_NAME_SIZE];
 	struct number number = {};
 	uint64_t size = 0;
+	struct sequence sequence;
 	int64_t index;
 
+	if (sequence_find(operand, arena, &sequence))
+		return select_in_sequence(source, operand, &sequence, position, diag);
 	if (number_find(source, position, &number, diag) ||
 	    ((facts.class == TYPE_POINTER || facts.class == TYPE_ARRAY) &&
 	     complete_size(source, &facts.target, &size, diag)))
@@ -217,7 +252,7 @@ static int follow_pointer(struct operand *operand, struct arena *arena, struct d
 		operand->variable.type = facts.target;
 	else if (facts.class == TYPE_POINTER)
 		dereference(operand, facts.target, arena);
-	else
+	else if (!operand->is_referred_to)
 		return diag_fail(diag, -EINVAL, "'%s' is no pointer: its type is '%s'%s",
 				 operand->name, type_spell(operand->variable.type, name),
 				 type_is_record(&facts) ? "; write '.' after a structure" : "");
@@ -262,7 +297,19 @@ static int find_named_value(const struct value_source *source, const struct valu
 	return operand_from_value(source, &value, type, operand, diag);
 }
 
-/* A name is a variable if the site has one, else a value's last field, else a constant. */
+/* In a method of C++, a member needs no "this->". */
+static bool find_own_member(const struct value_source *source, const char *name,
+			    struct operand *operand)
+{
+	static const struct node this = { NODE_VARIABLE, .name = "this" };
+	DIAG(ignored);
+
+	return source->draft && source->draft->image->kind == IMAGE_USER &&
+	       !source->operations->locate(source, &this, &operand->variable, &ignored) &&
+	       !select_member(source, operand, name, &ignored);
+}
+
+/* A name is a variable if the site has one, else a value's last field, a member or a constant. */
 static int find_variable(const struct value_source *source, const struct node *node,
 			 struct operand *operand, struct diag *diag)
 {
@@ -276,6 +323,8 @@ static int find_variable(const struct value_source *source, const struct node *n
 		return found;
 	if (node->value)
 		return find_named_value(source, node->value, operand, diag);
+	if (find_own_member(source, node->name, operand))
+		return 0;
 	diag_clear(&other);
 	found = node->may_be_constant ? constant_find(source, node->name, &number, &other) : 0;
 	if (found < 0)
@@ -331,6 +380,16 @@ static int find(const struct value_source *source, const struct node *node, stru
 	}
 }
 
+static void follow_reference(struct operand *operand, struct arena *arena)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+
+	operand->is_referred_to = facts.is_reference;
+	if (facts.is_reference)
+		dereference(operand, facts.target, arena);
+}
+
 int operand_find(const struct value_source *source, const struct node *node,
 		 struct operand *operand, struct diag *diag)
 {
@@ -338,5 +397,7 @@ int operand_find(const struct value_source *source, const struct node *node,
 
 	if (err && !diag->column && !is_shortage(err))
 		diag->column = node->column;
+	if (!err && node->kind != NODE_VALUE)
+		follow_reference(operand, source->resolver->results);
 	return err;
 }

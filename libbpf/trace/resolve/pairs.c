@@ -3,6 +3,7 @@
  * Values that one hit saves for a later one: a call's entry for its return, and a span's start for
  * its end. The earlier hit writes them to a row (see site.h), and the later one reads its slots.
  */
+#include "symbols/go_arguments.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
@@ -63,6 +64,31 @@ static int call_save(const struct value_source *source, struct graft_value *valu
 	return 0;
 }
 
+/* If Go has moved the stack since the entry, a pointer into it has to follow. */
+static int follow_stack(const struct value_source *source, struct piece *pointer, struct diag *diag)
+{
+	const struct architecture *machine = source->draft->image->architecture;
+	struct arena *arena = source->resolver->results;
+	const struct expression *top = go_stack_limit(machine, true, arena),
+				*old = pointer->expression, *depth;
+	struct graft_value old_top = { .expression = top, .memory = MEMORY_USER };
+	struct graft_value old_size = { .expression = expression_binary(
+						arena, EXPRESSION_SUBTRACT, top,
+						go_stack_limit(machine, false, arena)),
+					.memory = MEMORY_USER };
+
+	if (call_save(source, &old_top, diag) || call_save(source, &old_size, diag))
+		return diag->code;
+	depth = expression_binary(arena, EXPRESSION_SUBTRACT, old_top.expression, old);
+	pointer->expression = expression_select(
+		arena,
+		expression_binary(arena, EXPRESSION_BELOW,
+				  expression_with(arena, EXPRESSION_SUBTRACT, depth, 1),
+				  old_size.expression),
+		expression_binary(arena, EXPRESSION_SUBTRACT, top, depth), old);
+	return 0;
+}
+
 int call_save_variable(const struct value_source *source, struct variable *variable,
 		       struct diag *diag)
 {
@@ -70,6 +96,8 @@ int call_save_variable(const struct value_source *source, struct variable *varia
 
 	if (need_call(source, diag))
 		return diag->code;
+	if (draft_is_go(source->draft))
+		go_split_variable(source->draft->image->architecture, arena, variable);
 	for (struct piece *piece = variable->pieces;
 	     piece < variable->pieces + variable->piece_count; piece++) {
 		uint64_t size = MIN(piece->size, type_size(variable->type));
@@ -89,6 +117,8 @@ int call_save_variable(const struct value_source *source, struct variable *varia
 		if (call_save(source, &value, diag))
 			return diag->code;
 		piece->expression = value.expression;
+		if (piece->is_go_pointer && follow_stack(source, piece, diag))
+			return diag->code;
 	}
 	return 0;
 }

@@ -46,7 +46,8 @@ bool sites_run_alike(const struct graft_site *a, const struct graft_site *b)
 	       a->serves_end == b->serves_end && site_is_kretprobe(a) == site_is_kretprobe(b) &&
 	       site_lacks_caller(a) == site_lacks_caller(b) && a->exit.mark == b->exit.mark &&
 	       same_expression(a->exit.jump_target, b->exit.jump_target) &&
-	       same_expression(a->frame, b->frame);
+	       same_expression(a->frame, b->frame) && same_expression(a->goroutine, b->goroutine) &&
+	       a->is_32_bit == b->is_32_bit;
 }
 
 bool site_needs_entry(const struct graft_site *site)
@@ -86,7 +87,8 @@ bool site_lacks_caller(const struct graft_site *site)
 	const struct architecture *host = architecture_of_host();
 
 	if (site->is_in_process)
-		return host && host->calls && !site->is_foreign && site->kind == GRAFT_SITE_RETURN;
+		return host && host->calls && !site->is_foreign && !site->is_32_bit &&
+		       site->kind == GRAFT_SITE_RETURN;
 	return host && host->elf_machine == EM_AARCH64 &&
 	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
 }

@@ -33,6 +33,7 @@ enum style {
 	STYLE_STRING,
 	STYLE_SYMBOL,
 	STYLE_MEMBERS,
+	STYLE_ELEMENTS, /* each as the one member says */
 	STYLE_SOCKET_ADDRESS,
 	STYLE_FLAGS,
 	STYLE_DEVICE
@@ -160,6 +161,7 @@ struct graft_site {
 	uint64_t offset; /* from there */
 	bool is_in_process; /* a uprobe, or a plain program that may end up on one */
 	bool is_foreign; /* its file is for another architecture than the kernel's */
+	bool is_32_bit; /* its pointers have four bytes */
 	bool can_join_link; /* a multi link can take it; in the kernel, it is a hook of ftrace's */
 	bool has_own_prototype; /* what the kernel's BTF has under its name is surely about it */
 	enum site_role role;
@@ -178,6 +180,7 @@ struct graft_site {
 	enum span_end span;
 	bool serves_end; /* of a span, so it runs in every process */
 	const struct expression *frame; /* by which a call's entry and return find each other */
+	const struct expression *goroutine; /* if set, that takes the place of the thread */
 
 	/* The first are USED_AS_VALUE: shown, keys of totals, or saved for a later hit. */
 	struct graft_value *values;

@@ -6,14 +6,16 @@
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
-static bool is_string(const struct operand *operand)
+static bool is_string(const struct operand *operand, struct arena *arena)
 {
 	struct source_type type = operand->variable.type;
 	struct type_facts facts = type_resolve(&type);
+	struct sequence sequence;
 
 	if (operand->text || operand->model)
 		return operand->text || operand->model->format == GRAFT_FORMAT_STRING;
 	return operand_points_to_text(operand) ||
+	       (sequence_find(operand, arena, &sequence) && sequence.is_text) ||
 	       (facts.class == TYPE_ARRAY && type_is_called(facts.target, "char"));
 }
 
@@ -69,7 +71,7 @@ int strings_compare(const struct value_source *source, enum c_operator operation
 	struct expression test = { EXPRESSION_MATCH, .size = operation == OP_MATCH,
 				   .text = other->text };
 
-	if (!other->text && !(is_string(subject) && is_string(other)))
+	if (!other->text && !(is_string(subject, arena) && is_string(other, arena)))
 		return 0;
 	if (subject->text) {
 		*truth = expression_constant(

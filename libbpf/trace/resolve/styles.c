@@ -95,6 +95,29 @@ int value_set_style(const struct value_source *source, const struct operand *ope
 	return list_members(value, operand, source->resolver->results, &budget, 0);
 }
 
+/* Bytes are shown as any others are. */
+int value_set_elements(const struct value_source *source, const struct sequence *slice,
+		       struct graft_value *value)
+{
+	struct arena *arena = source->resolver->results;
+	uint64_t size = type_size(slice->element);
+	size_t budget = MEMBER_BUDGET;
+	struct member_list list = { arena_new(arena, struct member, 1), .budget = &budget,
+				    .arena = arena };
+
+	value->format = GRAFT_FORMAT_BUFFER;
+	value->size = source->data_limit;
+	value->length = expression_with(arena, EXPRESSION_MULTIPLY, slice->length, size);
+	value->expression = expression_is_known(value->length) ? slice->address : value->length;
+	if (!list.items || add_member(&(struct type_part){ "", .type = slice->element }, &list))
+		return -ENOMEM;
+	if (size > 1 && list.items->value.size == size) {
+		value->style = STYLE_ELEMENTS;
+		value->members = list.items;
+	}
+	return 0;
+}
+
 typedef VECTOR(struct enumerator) enumerator_list;
 
 /* A positive result is mostly a count or a descriptor. The kernel has a few errors of its own. */

@@ -48,9 +48,15 @@ int integer_type(const struct value_source *source, uint64_t size, bool is_signe
 			type, diag);
 }
 
+static uint64_t word_size(const struct value_source *source)
+{
+	return source->site && source->site->is_32_bit ? sizeof(uint32_t) : sizeof(uint64_t);
+}
+
 int word_type(const struct value_source *source, struct source_type *type, struct diag *diag)
 {
-	return type_new(source, (struct type_facts){ TYPE_POINTER, .size = 8 }, type, diag)
+	return type_new(source, (struct type_facts){ TYPE_POINTER, .size = word_size(source) },
+			type, diag)
 		       ?: type_new(source,
 				   (struct type_facts){ TYPE_TYPEDEF, WORD_NAME, .target = *type },
 				   type, diag);
@@ -65,6 +71,7 @@ bool type_is_word(struct source_type type)
 struct type_words {
 	struct type_facts facts; /* of an integer, or the class and name of any other */
 	bool is_unsigned, is_signed;
+	unsigned int longs;
 };
 
 static void read_word(struct type_words *words, const char *word)
@@ -81,6 +88,7 @@ static void read_word(struct type_words *words, const char *word)
 	};
 	struct type_facts *facts = &words->facts;
 
+	words->longs += text_equal(word, "long");
 	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++) {
 		if (text_equal(word, keywords[i].word)) {
 			facts->class = keywords[i].class;
@@ -148,6 +156,8 @@ static int type_of_words(const struct value_source *source, char *text, bool loo
 
 	for (char *word, *rest; (word = strtok_r(text, " \t\r\n", &rest)); text = NULL)
 		read_word(&words, word);
+	if (words.longs == 1)
+		facts->size = word_size(source);
 	if (facts->name && facts->class > TYPE_BOOL)
 		return type_of_name(source, *facts, loosely, type, diag);
 	if (facts->name || facts->class > TYPE_BOOL)
@@ -175,8 +185,9 @@ int type_from_text(const struct value_source *source, const char *text, bool loo
 		return diag->code;
 	for (const char *star = text; (star = strchr(star, '*')); star++)
 		if (type_new(source,
-			     (struct type_facts){ TYPE_POINTER, .size = 8, .target = *type }, type,
-			     diag))
+			     (struct type_facts){ TYPE_POINTER, .size = word_size(source),
+						  .target = *type },
+			     type, diag))
 			return diag->code;
 	return 0;
 }

@@ -33,11 +33,13 @@ static void pass_stack_test(struct draft *draft, const instruction_list *code)
 static int fit_draft(struct search *search, struct draft *draft)
 {
 	const struct binary *binary = &draft->image->binary;
-	bool is_go_entry = draft->kind == GRAFT_SITE_FUNCTION && binary_is_go(binary);
+	bool is_go_entry = draft->kind == GRAFT_SITE_FUNCTION && draft_is_go(draft);
 	auto_vector instruction_list code = {};
 	struct code_range range;
 	int is_code = 0;
 
+	if (draft_pass_prologue(search, draft))
+		return search->diag->code;
 	/* clang counts the padding before a loop as part of what is inlined there. */
 	if (draft->dwarf.is_guess)
 		draft->dwarf.address = draft->address = code_skip_padding(binary, draft->address);

@@ -73,6 +73,8 @@ struct operand {
 	const char *name; /* the last field or the variable, which can hint at a format */
 	const char *text; /* of a string that is known already; else NULL */
 	const struct graft_value *model; /* if it has been given a format; else NULL */
+	bool is_referred_to; /* it was reached through a reference, which may be written as a
+				pointer */
 };
 
 /* Finds what an expression stands for at a site. A failure has the column of its cause. */
@@ -122,6 +124,19 @@ int operator_apply(const struct value_source *source, const struct node *node,
 /* If ==, != or ~ is about strings, stores whether they agree and returns 1. Else 0 or a failure. */
 int strings_compare(const struct value_source *source, enum c_operator operation,
 		    struct operand sides[2], const struct expression **truth, struct diag *diag);
+
+/*
+ * sequences.c
+ */
+
+/* A string or a slice that knows its length. */
+struct sequence {
+	const struct expression *address, *length;
+	struct source_type element;
+	bool is_text;
+};
+
+bool sequence_find(const struct operand *operand, struct arena *arena, struct sequence *sequence);
 
 /*
  * builtins.c
@@ -200,6 +215,10 @@ int value_find(const struct value_source *source, const struct value_request *re
 /* Says how a person would want a value of this operand's type shown. Returns 0 or -ENOMEM. */
 int value_set_style(const struct value_source *source, const struct operand *operand,
 		    struct graft_value *value);
+
+/* Makes a value of a slice's elements. Returns 0 or -ENOMEM. */
+int value_set_elements(const struct value_source *source, const struct sequence *slice,
+		       struct graft_value *value);
 
 /* Names the numbers of the type errno, signal or syscall, for a variable `name`. Returns 0 or
  * -ENOMEM. */

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "btf/types.h"
 #include "symbols/arguments.h"
+#include "symbols/go_arguments.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
@@ -63,7 +64,7 @@ static int check_architecture(const struct image *image, struct diag *diag)
 
 	if (image->architecture && image->architecture->calls && !is_big_endian)
 		return 0;
-	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86-64 and arm64");
+	return diag_fail(diag, -EOPNOTSUPP, "values can be fetched only on x86 and arm64");
 }
 
 static int set_untyped(const struct value_source *source, const struct expression *value,
@@ -110,7 +111,10 @@ static int locate_result(const struct value_source *source, struct variable *var
 
 	if (draft->kind != GRAFT_SITE_RETURN)
 		return diag_fail(diag, -EINVAL, "$retval exists only at FUNCTION%%return");
-	if (may_lack_result(draft))
+	if (draft_is_go(draft) && !draft_go_convention(draft))
+		return diag_fail(diag, -ENODATA, "'%s' returns its results on the stack",
+				 draft->function);
+	if (!draft_is_go(draft) && may_lack_result(draft))
 		return diag_fail(diag, -ENODATA, "the compiler may have dropped the result of '%s'",
 				 draft->symbol->name);
 	err = function_of(source, &function, diag);
@@ -121,6 +125,9 @@ static int locate_result(const struct value_source *source, struct variable *var
 			source,
 			expression_register(arena, architecture, architecture->calls->results[0]),
 			variable, diag);
+	if (draft_is_go(draft) &&
+	    go_result_locate(architecture, &draft->dwarf, NULL, arena, variable))
+		return 0;
 	result = type_describe(&function).target;
 	result_locate(architecture, result, arena, variable);
 	if (type_resolve(&result).class == TYPE_VOID)
@@ -192,6 +199,12 @@ static cold_path int explain_unknown(const struct draft *draft, const struct sou
 	return diag_suggest(diag, &list.suggestion);
 }
 
+static bool follows_convention(const struct draft *draft)
+{
+	return draft->kind == GRAFT_SITE_FUNCTION && !draft->dwarf.body &&
+	       debug_convention(&draft->dwarf) == CONVENTION_KEPT;
+}
+
 static int locate_variable(const struct value_source *source, const char *name,
 			   struct variable *variable, struct diag *diag)
 {
@@ -204,13 +217,14 @@ static int locate_variable(const struct value_source *source, const char *name,
 
 	if (function_of(source, &function, diag))
 		return diag->code;
-	if (!has_scope || (draft->kind == GRAFT_SITE_FUNCTION &&
-			   debug_convention(&draft->dwarf) == CONVENTION_KEPT))
+	if (!has_scope || follows_convention(draft))
 		found = argument_locate(architecture, function, name, arena, variable);
 	if (has_scope && !(found && expression_is_known(variable->pieces->expression))) {
 		query.bias = bias_of(source->resolver, draft);
 		found = debug_variable(draft->image->debug, &query, variable);
 	}
+	if (found && draft_is_go(draft))
+		go_mend_variable(architecture, draft->kind == GRAFT_SITE_FUNCTION, arena, variable);
 	return found ? 0 : explain_unknown(draft, &function, name, diag);
 }
 
@@ -227,12 +241,38 @@ static int count_down(const struct type_part *part, void *context)
 	return !--search->left;
 }
 
-/* Without a prototype, it is the register in which a word in that position is passed. */
+/* Where the word in this position is passed, or NULL. */
+static const struct expression *word_at(const struct draft *draft, uint64_t index,
+					struct arena *arena)
+{
+	const struct architecture *machine = draft->image->architecture;
+	const struct go_convention *go = draft_go_convention(draft);
+	const struct calling_convention *calls = machine->calls;
+
+	if (draft->kind != GRAFT_SITE_FUNCTION || draft->dwarf.body)
+		return NULL;
+	if (draft_is_go(draft))
+		return go && index < go->register_count
+			       ? expression_register(arena, machine, go->registers[index])
+			       : NULL;
+	if (calls->argument_count)
+		return index < calls->argument_count
+			       ? expression_register(arena, machine, calls->arguments[index])
+			       : NULL;
+	return expression_load(
+		arena,
+		expression_with(arena, EXPRESSION_ADD,
+				expression_register(arena, machine, calls->stack_pointer),
+				calls->entry_frame_size + index * machine->word_size),
+		machine->word_size);
+}
+
+/* Without a prototype, it is the word in that position. */
 static int locate_argument(const struct value_source *source, uint64_t position,
 			   struct variable *variable, struct diag *diag)
 {
 	const struct draft *draft = source->draft;
-	const struct architecture *machine = draft->image->architecture;
+	const struct expression *word = word_at(draft, position - 1, source->resolver->results);
 	struct position_search search = { .left = position };
 	struct source_type function = {};
 	int err = function_of(source, &function, diag);
@@ -244,15 +284,12 @@ static int locate_argument(const struct value_source *source, uint64_t position,
 	if (!err && search.left)
 		return diag_fail(diag, -ENOENT, "'%s' has only %" PRIu64 " parameters",
 				 draft->function, position - search.left);
-	if (draft->kind != GRAFT_SITE_FUNCTION || position > machine->calls->argument_count)
+	if (!word)
 		return diag_fail(
 			diag, -ENODATA,
 			"without its type, only an argument in a register can be found, at the entry");
 	variable->is_parameter = true;
-	return set_untyped(source,
-			   expression_register(source->resolver->results, machine,
-					       machine->calls->arguments[position - 1]),
-			   variable, diag);
+	return set_untyped(source, word, variable, diag);
 }
 
 static int locate_named(const struct value_source *source, const struct node *origin,
@@ -267,6 +304,12 @@ static int locate_named(const struct value_source *source, const struct node *or
 static int locate_at_return(const struct value_source *source, const struct node *origin,
 			    struct variable *variable, struct diag *diag)
 {
+	const struct draft *draft = source->draft;
+
+	if (origin->kind == NODE_VARIABLE && draft_has_scope(draft) && draft_go_convention(draft) &&
+	    go_result_locate(draft->image->architecture, &draft->dwarf, origin->name,
+			     source->resolver->results, variable))
+		return flag_tail_call(source, variable);
 	if (locate_named(source->call->entry, origin, variable, diag))
 		return diag->code;
 	return variable->is_parameter ? call_save_variable(source, variable, diag)

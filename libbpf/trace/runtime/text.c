@@ -145,6 +145,17 @@ static void put_members(struct text_writer *text, const struct graft_value *whol
 	text_put(text, "}");
 }
 
+static void put_elements(struct text_writer *text, const struct member *element,
+			 const uint8_t *bytes, size_t size)
+{
+	text_put(text, "[");
+	for (size_t at = 0; at + element->value.size <= size; at += element->value.size) {
+		text_put(text, "%s", at ? ", " : "");
+		put_member(text, element, bytes + at, element->value.size);
+	}
+	text_put(text, "]");
+}
+
 size_t graft_value__text(const struct graft_value *value, __u64 number, const void *data, char *buf,
 			 size_t size)
 {
@@ -159,6 +170,8 @@ size_t graft_value__text(const struct graft_value *value, __u64 number, const vo
 	else if (value->member_count && (data || !value_is_data(value)))
 		put_members(&text, value, value_is_data(value) ? data : (const void *)&number,
 			    value->size);
+	else if (value->style == STYLE_ELEMENTS && data)
+		put_elements(&text, value->members, data, MIN(number, value->size));
 	else if (value->style == STYLE_SOCKET_ADDRESS && data)
 		put_socket_address(&text, data, value->detail_size);
 	else if (value->style == STYLE_FLAGS)

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Matches names of C++, Rust and Go against what a user wrote. */
+#include "symbols/names/pattern.h"
+
+#include "base/text.h"
+
+#define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#define ANONYMOUS "(anonymous namespace)::"
+
+/* Matching goes back and forth, and a name from a hostile file must not keep it doing so. */
+enum { STEP_LIMIT = 64 * SOURCE_NAME_SIZE };
+
+static bool follows(const char *text, const char *at, const char *word)
+{
+	size_t length = strlen(word);
+
+	return (size_t)(at - text) >= length && !memcmp(at - length, word, length);
+}
+
+/* Inside C++'s brackets, a star after a type makes a pointer. Go's only one opens a receiver. */
+static bool is_star(const char *text, const char *at)
+{
+	const char *open = text, *next;
+
+	if (*at != '*' || follows(text, at, ".(") || follows(text, at, "operator") ||
+	    follows(text, at, "operator->"))
+		return false;
+	while ((next = name_skip_token(text, open)) <= at)
+		open = next;
+	return !strchr("<(", *open) || follows(text, open, ".") || strchr("<(,:", at[-1]) ||
+	       follows(text, at, ", ");
+}
+
+static bool has_wildcard(const char *text, const char *from)
+{
+	for (const char *at = from; (at = strpbrk(at, "*?")); at++)
+		if (*at == '?' || is_star(text, at))
+			return true;
+	return false;
+}
+
+bool name_is_glob(const char *text)
+{
+	return has_wildcard(text, text);
+}
+
+const char *name_skip(const char *name, const char *stops)
+{
+	const char *at = name;
+
+	while (*at) {
+		/* Go writes a dot in the last part of a package's path as "%2e". */
+		const char *next = text_after(at, "::") ?: text_after(at, "%2e");
+
+		if (!next && at > name && at[-1] == ')' &&
+		    !strspn(text_after(at, " const") ?: "a", WORD))
+			next = text_after(at, " const");
+		if (!next && strchr(stops, *at))
+			break;
+		at = next ?: name_skip_token(name, at);
+	}
+	return at;
+}
+
+/* Symbols abbreviate these, and spell operators in code. */
+static bool is_spelt_out(const char *word)
+{
+	return !strstr("std allocator basic_string basic_istream basic_ostream basic_iostream "
+		       "operator closure shim",
+		       word);
+}
+
+static void choose_word(struct name_pattern *pattern)
+{
+	const char *text = pattern->text;
+	char word[PATTERN_WORD_SIZE];
+
+	for (const char *at = text; *at && !text_starts_with(at, "operator");) {
+		size_t length = strspn(at, WORD);
+
+		text_copy_n(word, sizeof(word), at, length);
+		if (length >= strlen(pattern->word) && is_spelt_out(word))
+			strcpy(pattern->word, word);
+		at = length ? at + length : name_skip_token(text, at);
+	}
+}
+
+static void choose_stem(struct name_pattern *pattern, const char *last)
+{
+	size_t length = strspn(last, WORD "~");
+	bool is_whole = length && strchr("<(", last[length]) && !text_starts_with(last, "operator");
+
+	pattern->is_open_ended = has_wildcard(pattern->text, last);
+	if (pattern->is_plain && !text_starts_with(last, "operator")) {
+		length = strlen(last);
+		is_whole = true;
+	} else if (pattern->is_open_ended && !is_whole) {
+		length = 0;
+	} else if (text_starts_with(last, "operator")) {
+		length = strlen("operator");
+	}
+	text_copy_n(pattern->stem, sizeof(pattern->stem) - 1, last, length);
+	if (!is_whole || strlen(pattern->stem) < length)
+		strcat(pattern->stem, "*");
+}
+
+void name_pattern_init(struct name_pattern *pattern, const char *text)
+{
+	const char *last = text;
+
+	*pattern = (struct name_pattern){ text, .is_plain = !text[strspn(text, WORD ".$*?")] };
+	for (const char *at = text; *at; at = name_skip_token(text, at)) {
+		if (text_starts_with(at, "::")) {
+			last = at + 2;
+			pattern->parameters = NULL;
+		} else if (*at == '(' && at > last && at[-1] != '.') {
+			pattern->parameters = at;
+		}
+	}
+	choose_word(pattern);
+	choose_stem(pattern, last);
+}
+
+struct match {
+	const char *pattern, *pattern_end, *name, *end;
+	unsigned int steps;
+};
+
+/* Past what a pattern may leave out here, or NULL. */
+static const char *skip_optional(struct match *match, const char *at)
+{
+	const char *next = *at == ' ' ? at + 1 : text_after(at, ANONYMOUS);
+
+	if (!next && at > match->name && strchr("<([", *at) && at[-1] != '.' &&
+	    !follows(match->name, at, "operator") && !follows(match->name, at, "operator<"))
+		next = name_skip_token(match->name, at);
+	match->steps += next ? next - at : 0;
+	return next && next <= match->end ? next : NULL;
+}
+
+/* As glob_matches(), it retries only the latest star. */
+static bool matches_from(struct match *match, const char *wanted, const char *at)
+{
+	const char *after_star = NULL, *retry = NULL, *next;
+
+	while (++match->steps < STEP_LIMIT) {
+		char letter = wanted < match->pattern_end ? *wanted : '\0';
+
+		if (letter == ' ' && *at != ' ') {
+			wanted++;
+		} else if (letter == '*' && is_star(match->pattern, wanted)) {
+			after_star = ++wanted;
+			retry = at;
+		} else if (at == match->end) {
+			return !letter;
+		} else if (letter == *at || letter == '?') {
+			wanted++;
+			at++;
+		} else if (!letter && *at == ' ' && follows(match->name, at, ")")) {
+			return true; /* only "const" is left */
+		} else if ((next = skip_optional(match, at)) && (next < match->end || !letter)) {
+			at = next;
+		} else if (after_star) {
+			wanted = after_star;
+			at = ++retry;
+		} else {
+			break;
+		}
+	}
+	return false;
+}
+
+static bool matches_in_scope(const struct name_pattern *pattern, const char *name, size_t length)
+{
+	bool has_parameters = pattern->parameters && name[length];
+	struct match match = { pattern->text,
+			       (has_parameters ? NULL : pattern->parameters)
+				       ?: strchr(pattern->text, '\0'),
+			       name, has_parameters ? strchr(name, '\0') : name + length,
+			       .steps = 0 };
+	const char *anchored = text_after(pattern->text, "::");
+
+	if (matches_from(&match, anchored ?: pattern->text, name))
+		return true;
+	for (const char *at = name; !anchored && at < match.end; at = name_skip_token(name, at))
+		if (text_starts_with(at, "::") && matches_from(&match, pattern->text, at + 2))
+			return true;
+	return false;
+}
+
+/* Rust's "<Cart as Display>::fmt" goes by "Cart::fmt" too. */
+static bool matches_without_trait(const struct name_pattern *pattern, const char *name)
+{
+	char plain[SOURCE_NAME_SIZE];
+	const char *at = name + 1;
+
+	while (*at && !text_starts_with(at, " as "))
+		at = name_skip_token(name, at);
+	text_put(&(struct text_writer){ plain, sizeof(plain) }, "%.*s%s", (int)(at - name - 1),
+		 name + 1, name_skip_token(name, name));
+	return *at && matches_in_scope(pattern, plain, strlen(plain));
+}
+
+bool name_matches(const struct name_pattern *pattern, const char *name, size_t length)
+{
+	return matches_in_scope(pattern, name, length) ||
+	       (*name == '<' && matches_without_trait(pattern, name));
+}
