@@ -82,3 +82,13 @@ bool binary_is_go(const struct binary *binary)
 	return elf_section_named(&binary->elf, ".go.buildinfo") ||
 	       elf_section_named(&binary->elf, ".gopclntab");
 }
+
+/* Since then, a flag in the header of the build's description says that its text follows. */
+bool binary_is_recent_go(const struct binary *binary)
+{
+	enum { FLAGS_AT = 15, TEXT_FOLLOWS = 2 };
+	const struct elf_section *section = elf_section_named(&binary->elf, ".go.buildinfo");
+	struct cursor flags = binary_bytes_at(binary, section ? section->address + FLAGS_AT : 0, 1);
+
+	return section && cursor_u8(&flags) & TEXT_FOLLOWS;
+}

@@ -23,3 +23,4 @@ bool binary_unwind_range(const struct binary *binary, uint64_t address, struct c
 bool binary_is_stub(const struct binary *binary, uint64_t address);
 
 bool binary_is_go(const struct binary *binary);
+bool binary_is_recent_go(const struct binary *binary); /* 1.18 or later */

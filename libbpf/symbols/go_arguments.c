@@ -131,12 +131,21 @@ static int first_register(const struct architecture *architecture, const struct 
 	return -1;
 }
 
+static size_t known_pieces(const struct variable *variable)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < variable->piece_count; i++)
+		count += expression_is_known(variable->pieces[i].expression);
+	return count;
+}
+
 void go_mend_variable(const struct architecture *architecture, bool at_entry, struct arena *arena,
 		      struct variable *variable)
 {
 	int first =
 		at_entry && architecture->calls->go ? first_register(architecture, variable) : -1;
-	const struct piece *start = variable->pieces;
+	size_t described = known_pieces(variable);
 	uint64_t size = 0;
 
 	for (size_t i = 0; i < variable->piece_count; i++)
@@ -144,9 +153,8 @@ void go_mend_variable(const struct architecture *architecture, bool at_entry, st
 	if (first >= 0)
 		spread_variable(&(struct spread){ architecture, arena, .registers = first },
 				variable);
-	else if (at_entry && start->in_memory && expression_is_known(start->expression))
-		variable_set(variable, true, start->expression);
-	else if (start->size != UINT64_MAX && size != type_size(variable->type))
+	if (first >= 0 ? known_pieces(variable) != described
+		       : size != UINT64_MAX && size != type_size(variable->type))
 		variable_set(variable, false,
 			     expression_unknown(arena, "the DWARF misplaces its parts"));
 }

@@ -68,8 +68,8 @@ static int add_function(const struct binary_function *function, void *context)
 		symbol.name = arena_copy(&catalog->arena, function->name, function->name_length);
 	if (!symbol.name)
 		return diag_no_memory(catalog->diag);
-	opening->image->has_go_registers |=
-		opening->image->is_go && text_starts_with(symbol.name, "runtime.spillArgs");
+	/* Go 1.17 shows only by this suffix that it has two conventions. */
+	opening->image->has_go_registers |= opening->image->is_go && strstr(symbol.name, ".abi0");
 	if (function->indirect && is_expected(opening, symbol.name) &&
 	    follow_indirect(opening, function, &symbol))
 		return catalog->diag->code;
@@ -113,6 +113,7 @@ int user_image_open(struct catalog *catalog, struct image *image)
 	if (binary_open(binary, path, diag))
 		return diag->code;
 	image->is_go = binary_is_go(binary);
+	image->has_go_registers = binary_is_recent_go(binary);
 	binary->skips_indirect_warning = catalog->only_lists;
 	binary->debug.progress = catalog->progress;
 	binary->debug.progress.cannot_wait |= !image->wants_debug;

@@ -49,6 +49,12 @@ TEST(test_go_is_listed_without_its_results)
 	assert_text(listed("orders", "main.split"), "main.split text at\n");
 }
 
+TEST(test_one_word_of_a_go_value_does_not_pass_for_all_of_it)
+{
+	assert_text(sites_of(in("orders", "main.measure late")),
+		    "function late=only a part of it is left\n");
+}
+
 TEST(test_a_mistaken_name_is_explained)
 {
 	assert_contains(refusal_of(in("shop.bare", "shop::Crat::add"), ENOENT),
@@ -139,7 +145,7 @@ static void check_go(const char *program)
 		"d text=\"abc\" numbers=-8 len=2 late=\"late\"\n"
 		"d text=\"\" numbers=null len=1 late=null\n"
 		"e small=-1 large=10 name=\"eleven\" pair=13 last=14\n"
-		"f text=\"headtail\" head=\"head\" tab=0x0 retval=\"head\"\n");
+		"f text=\"headtail\" head=\"head\" tab=0 retval=\"head\"\n");
 }
 
 KERNEL_TEST(test_go_names_and_values)

@@ -6,6 +6,7 @@
 #include "symbols/dwarf/globals.h"
 #include "symbols/dwarf/types.h"
 #include "elf/debug_sections.h"
+#include "symbols/types.h"
 
 static bool is_variable(int tag)
 {
@@ -71,6 +72,10 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 	bool has_views = views.left, any = false;
 	Dwarf_Addr base, start, end;
 
+	/* Go writes an expression as a block, which libdw refuses. A short one has the same bytes.
+	 */
+	if (next.attribute->form == DW_FORM_block1 && *next.attribute->valp <= INT8_MAX)
+		next.attribute->form = DW_FORM_exprloc;
 	for (ptrdiff_t at = 0; (at = dw.getlocations(next.attribute, at, &base, &start, &end,
 						     &next.items, &next.count)) > 0;) {
 		uint64_t start_view = cursor_uleb128(&views), end_view = cursor_uleb128(&views);
@@ -239,6 +244,18 @@ static bool is_static(const struct operations *operations)
 		operations->items->atom == DW_OP_GNU_addr_index);
 }
 
+/* Where optimised Go uses only one word of a value, it gives that word's place as the value's. */
+static bool may_be_only_a_part(Dwarf_Die *die, const struct variable *variable)
+{
+	struct source_type type = variable->type;
+	struct type_facts facts = type_resolve(&type);
+	Dwarf_Die unit = die_unit(die);
+
+	return unit_is_go(&unit) && !strstr(unit_producer(&unit), "-N") &&
+	       variable->pieces->size == UINT64_MAX && facts.class == TYPE_STRUCT &&
+	       (variable->pieces->in_memory || facts.size > die_address_size(die));
+}
+
 static void locate(struct location_context *context, Dwarf_Die *die, bool is_local,
 		   struct variable *variable)
 {
@@ -257,6 +274,9 @@ static void locate(struct location_context *context, Dwarf_Die *die, bool is_loc
 	location_compile(context, operations, variable);
 	if (!is_local || is_static(&operations))
 		return;
+	if (is_listed && may_be_only_a_part(die, variable))
+		return variable_set(variable, false,
+				    expression_unknown(arena, "only a part of it is left"));
 	if (!variable->is_parameter && context->query->site->kind != DWARF_SITE_INSIDE)
 		return variable_set(variable, false,
 				    expression_unknown(arena, "it is not set yet"));

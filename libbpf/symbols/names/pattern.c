@@ -75,7 +75,8 @@ static void choose_word(struct name_pattern *pattern)
 	const char *text = pattern->text;
 	char word[PATTERN_WORD_SIZE];
 
-	for (const char *at = text; *at && !text_starts_with(at, "operator");) {
+	for (const char *at = text;
+	     *at && at != pattern->parameters && !text_starts_with(at, "operator");) {
 		size_t length = strspn(at, WORD);
 
 		text_copy_n(word, sizeof(word), at, length);

@@ -93,7 +93,7 @@ int drafts_check_prototypes(struct search *search);
 /* In a user program: moves or skips drafts as their code needs, and turns returns into exits. */
 int drafts_fit_to_code(struct search *search);
 
-/* Before that, skips the variants of C++ destructors that would repeat a hit. */
+/* Before that, skips the variants of constructors and destructors that would repeat a hit. */
 int drafts_skip_wrappers(struct search *search);
 
 /* Moves an entry past its prologue, if a value needs that and the code allows it. */
@@ -106,5 +106,5 @@ void kernel_limits_free(struct kernel_limits *limits);
 
 /* These leave no call out, so they need no notice. */
 #define SKIP_SPLIT "it is the rest of a function whose entry is probed"
-#define SKIP_WRAPPER "it runs another variant of the destructor, which is probed"
+#define SKIP_WRAPPER "it runs another variant of the same function, which is probed"
 #define SKIP_CHOOSER "it only chooses the code of an indirect function"

@@ -27,6 +27,17 @@ static uint64_t byte_offset(const struct operand *operand)
 	return (int64_t)operand->bit_offset >> 3;
 }
 
+/* A 32-bit program keeps a 64-bit number in two registers. */
+static const struct expression *read_halves(const struct operand *operand, struct arena *arena)
+{
+	struct operand upper = *operand;
+
+	upper.bit_offset += 32;
+	return expression_binary(arena, EXPRESSION_OR, operand_read(operand, 4, false, arena),
+				 expression_with(arena, EXPRESSION_SHIFT_LEFT,
+						 operand_read(&upper, 4, false, arena), 32));
+}
+
 const struct expression *operand_read(const struct operand *operand, uint64_t size, bool is_signed,
 				      struct arena *arena)
 {
@@ -35,6 +46,8 @@ const struct expression *operand_read(const struct operand *operand, uint64_t si
 	const struct piece *piece = piece_of(&operand->variable, &offset, span);
 	const struct expression *word;
 
+	if (!piece && size == 8 && !operand->bit_size)
+		return read_halves(operand, arena);
 	if (!piece)
 		return expression_unknown(arena, "it was optimised out, or into several parts");
 	if (!bits || span > 8 || (!piece->in_memory && offset > 8 - span))

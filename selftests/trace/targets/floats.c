@@ -14,7 +14,7 @@ __attribute__((noinline)) int scale(double base, int times, float extra, struct 
 }
 
 /* Its first statement runs three times in one call. */
-__attribute__((noinline)) int halve(double rest)
+__attribute__((noinline, no_stack_protector)) int halve(double rest)
 {
 	do
 		rest /= 2;

@@ -23,6 +23,7 @@ type Mixed struct {
 }
 
 var sink int
+var kept string
 
 //go:noinline
 func (t *T) Bump(_ int, by int) { t.n += by }
@@ -36,7 +37,13 @@ func Pick[K any](key K, n int) int { return n }
 //go:noinline
 func part(text string, numbers []int32, data []byte, late string) {
 	sink = len(text) + int(numbers[0]) + int(data[0]) + len(late)
+	kept = late
 }
+
+// Its last argument is on the stack, and only its length is used.
+//
+//go:noinline
+func measure(a, b, c, d, e, f, g, h, late string) { sink = len(late) }
 
 //go:noinline
 func mixed(m Mixed, pair [2]int, last int) { sink = int(m.large) + len(m.name) + pair[1] + last }
@@ -79,6 +86,7 @@ func main() {
 	part("", []int32{1}, []byte{3}, "a\x00b")
 	mixed(Mixed{-1, 10, 0.5, "eleven"}, [2]int{12, 13}, 14)
 	split("headtail", 4)
+	measure("", "", "", "", "", "", "", "", "late")
 	for id := 1; id <= 20; id++ {
 		group.Add(1)
 		go func(id int) { travel(id, &T{}); group.Done() }(id)

@@ -4,7 +4,7 @@
 /* variant bare: -g0 */
 /* variant plain: -O0 */
 /* variant clang: clang */
-/* variant plainclang: clang -O0 */
+/* variant plainclang: clang -O0 -fstandalone-debug */
 #include <string>
 #include <string_view>
 

@@ -1,23 +1,32 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * One C++ destructor becomes up to three functions: D2 destroys an object's own part, D1 the whole
- * of it, and D0 also frees it. Each may call or inline the one before, and an object's end is to be
- * one hit.
+ * One constructor or destructor of C++ becomes several functions, whose symbols differ in a digit:
+ * D2 destroys an object's own part, D1 the whole of it, and D0 also frees it. GCC may put what they
+ * share into D4 or C4. Each can call one with a higher digit, and a call in the source is one hit.
  */
 #include "base/text.h"
 #include "trace/resolve/draft.h"
 
-/* The digit, or 0 if it is no destructor's entry. */
-static char variant_of(const struct draft *draft)
+static bool is_later_variant(const char *caller, const char *callee)
+{
+	size_t at = 1, length, other_length;
+
+	symbol_role(caller, &length);
+	symbol_role(callee, &other_length);
+	while (at < length && caller[at] == callee[at])
+		at++;
+	return at < length && length == other_length && strchr("CD", caller[at - 1]) &&
+	       caller[at] < callee[at] &&
+	       !memcmp(caller + at + 1, callee + at + 1, length - at - 1);
+}
+
+static bool may_call_variant(const struct draft *draft)
 {
 	const char *name = draft->symbol->name;
-	size_t length;
 
-	symbol_role(name, &length);
-	if (draft->skip_reason || draft->address != draft->symbol->address || length < 4 ||
-	    draft->kind == GRAFT_SITE_INLINED || !is_mangled(name) || !strchr(draft->function, '~'))
-		return 0;
-	return name[length - 4] == 'D' ? name[length - 3] : 0;
+	return !draft->skip_reason && draft->kind != GRAFT_SITE_INLINED && is_mangled(name) &&
+	       (strstr(name, "D0E") || strstr(name, "D1E") || strstr(name, "D2E") ||
+		strstr(name, "C1") || strstr(name, "C2"));
 }
 
 /* Another draft of the same function within a range. Drafts are in the order of their addresses. */
@@ -36,7 +45,7 @@ static const struct draft *twin_in(const draft_list *drafts, const struct draft 
 	return NULL;
 }
 
-static int judge(struct search *search, struct draft *draft, char variant)
+static int judge(struct search *search, struct draft *draft)
 {
 	struct code_range range = { draft->symbol->address, draft->symbol->size };
 	const struct binary *binary = &draft->image->binary;
@@ -53,10 +62,10 @@ static int judge(struct search *search, struct draft *draft, char variant)
 		if (step->flow != FLOW_CALL && step->flow != FLOW_JUMP)
 			continue;
 		imports += binary_is_stub(binary, step->target);
-		if (callee && variant_of(callee) > variant)
+		if (callee && is_later_variant(draft->symbol->name, callee->symbol->name))
 			draft->skip_reason = SKIP_WRAPPER;
 	}
-	if (variant != '0' || draft->skip_reason)
+	if (draft->skip_reason || !strstr(draft->symbol->name, "D0Ev"))
 		return 0;
 	/* Beside operator delete, what it imports is D1, or something that D1's code calls. */
 	if (twin_in(&search->drafts, draft, range) ||
@@ -73,14 +82,11 @@ int drafts_skip_wrappers(struct search *search)
 {
 	const struct point *point = &search->resolution->specification->point;
 
-	if (point->kind > POINT_RETURN || is_mangled(point->function) ||
+	if (point->kind > POINT_RETURN || search->drafts.count < 2 || is_mangled(point->function) ||
 	    search->catalog->only_lists || !code_can_be_decoded(&search->image->binary))
 		return 0;
-	vector_for_each(draft, &search->drafts) {
-		char variant = draft->function ? variant_of(draft) : 0;
-
-		if ((variant == '0' || variant == '1') && judge(search, draft, variant))
+	vector_for_each(draft, &search->drafts)
+		if (may_call_variant(draft) && judge(search, draft))
 			return search->diag->code;
-	}
 	return 0;
 }
