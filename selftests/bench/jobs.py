@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import large_cpp
 import tracers
 from corpus import extract_objects
 from large import KINDS, large_object
@@ -233,4 +234,5 @@ JOBS: dict[str, Callable[[Bench], Figures]] = {
     "profile": lambda bench: tracers.profile(bench.build),
     "attach": attach,
     "dwarf": dwarf,
+    "large-cpp": lambda bench: large_cpp.find_function(bench.build),
 }
