@@ -136,8 +136,11 @@ int usdt_site_arguments(struct usdt_globals *globals, const struct usdt_site *si
 			struct usdt_arguments *arguments, struct diag *diag)
 {
 	uint64_t address = binary_address_at(globals->binary, site->offset);
+	const struct elf_file *file = &globals->binary->elf;
 
-	if (usdt_parse_arguments(site->arguments, architecture_of_host(), arguments, diag))
+	if (usdt_parse_arguments(site->arguments,
+				 architecture_of_program(file->header.e_machine, file->is_64_bit),
+				 arguments, diag))
 		return diag->code;
 	for (size_t i = 0; i < arguments->count; i++) {
 		struct usdt_argument *argument = &arguments->items[i];

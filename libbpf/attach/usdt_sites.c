@@ -8,6 +8,7 @@
 #include "base/suggest.h"
 #include "base/text.h"
 #include "elf/process_view.h"
+#include "insn/registers.h"
 
 enum { NT_STAPSDT = 3 };
 
@@ -16,23 +17,26 @@ struct usdt_note {
 	const char *provider, *name, *arguments;
 };
 
-static uint64_t read_address(struct cursor *cursor)
+static bool can_run_here(const struct elf_file *file)
 {
-	return sizeof(long) == 8 ? cursor_u64(cursor) : cursor_u32(cursor);
+	return !file->swapped && (file->is_64_bit == (sizeof(long) == 8) ||
+				  architecture_runs_here(architecture_of_program(
+					  file->header.e_machine, file->is_64_bit)));
 }
 
 /* Returns 1, 0 at the end, or -EINVAL. */
-static int next_probe(struct elf_notes *notes, struct usdt_note *probe)
+static int next_probe(const struct elf_file *file, struct elf_notes *notes, struct usdt_note *probe)
 {
+	size_t word_size = file->is_64_bit ? 8 : 4;
 	struct elf_note note;
 
 	do {
 		if (!elf_notes_next(notes, &note))
 			return notes->rest.overrun ? -EINVAL : 0;
 	} while (note.type != NT_STAPSDT || !text_equal(note.owner, "stapsdt"));
-	probe->address = read_address(&note.body);
-	probe->base = read_address(&note.body);
-	probe->semaphore = read_address(&note.body);
+	probe->address = cursor_word(&note.body, word_size);
+	probe->base = cursor_word(&note.body, word_size);
+	probe->semaphore = cursor_word(&note.body, word_size);
 	probe->provider = cursor_string(&note.body);
 	probe->name = cursor_string(&note.body);
 	probe->arguments = cursor_string(&note.body);
@@ -63,8 +67,8 @@ static int add_site(const struct binary *binary, const struct usdt_note *probe,
 	return vector_push(sites, site) ? diag_no_memory(diag) : 0;
 }
 
-static cold_path int explain_missing(struct elf_notes notes, const char *provider, const char *name,
-				     struct diag *diag)
+static cold_path int explain_missing(const struct elf_file *file, struct elf_notes notes,
+				     const char *provider, const char *name, struct diag *diag)
 {
 	char wanted[SUGGESTION_SIZE], candidate[SUGGESTION_SIZE] = "";
 	struct suggestion nearest;
@@ -73,7 +77,7 @@ static cold_path int explain_missing(struct elf_notes notes, const char *provide
 	snprintf(wanted, sizeof(wanted), "%s:%s", provider, name);
 	nearest = suggestion_for(wanted);
 	diag_fail(diag, -ENOENT, "the file has no such probe");
-	while (next_probe(&notes, &probe) > 0) {
+	while (next_probe(file, &notes, &probe) > 0) {
 		snprintf(candidate, sizeof(candidate), "%s:%s", probe.provider, probe.name);
 		if (text_equal(probe.name, name))
 			return diag_hint(diag, "did you mean '%s'?", candidate);
@@ -97,7 +101,7 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 	if (file->header.e_type != ET_EXEC && file->header.e_type != ET_DYN)
 		return diag_fail(diag, -EBADF,
 				 "the file is neither a program nor a shared library");
-	if (file->is_64_bit != (sizeof(long) == 8) || file->swapped)
+	if (!can_run_here(file))
 		return diag_fail(diag, -EBADF, "the file has another word size or byte order");
 	if (!section)
 		return diag_fail(diag, -ENOENT,
@@ -105,14 +109,15 @@ int usdt_find_sites(const struct binary *binary, const char *provider, const cha
 	notes = elf_notes_of(file, section);
 	if (elf_file_check(file, diag))
 		return diag->code;
-	while ((found = next_probe(&notes, &probe)) > 0)
+	while ((found = next_probe(file, &notes, &probe)) > 0)
 		if (text_equal(probe.provider, provider) && text_equal(probe.name, name) &&
 		    add_site(binary, &probe, base, sites, diag))
 			return diag->code;
 	if (found < 0)
 		return diag_fail(diag, found, "the file's .note.stapsdt is damaged");
-	return sites->count ? 0
-			    : explain_missing(elf_notes_of(file, section), provider, name, diag);
+	return sites->count
+		       ? 0
+		       : explain_missing(file, elf_notes_of(file, section), provider, name, diag);
 }
 
 int usdt_for_each_probe(const struct binary *binary, usdt_visitor visit, void *context,
@@ -124,11 +129,10 @@ int usdt_for_each_probe(const struct binary *binary, usdt_visitor visit, void *c
 	struct elf_notes notes;
 	int found;
 
-	/* Those of another word size or byte order cannot be probed. */
-	if (!section || file->is_64_bit != (sizeof(long) == 8) || file->swapped)
+	if (!section || !can_run_here(file))
 		return 0;
 	notes = elf_notes_of(file, section);
-	while ((found = next_probe(&notes, &probe)) > 0)
+	while ((found = next_probe(file, &notes, &probe)) > 0)
 		if (visit(probe.provider, probe.name, probe.arguments, context))
 			return diag->code;
 	return found ? diag_fail(diag, found, "the file's .note.stapsdt is damaged") : 0;

@@ -11,7 +11,7 @@ typedef void fuzz_target(const uint8_t *data, size_t size);
 
 fuzz_target fuzz_object, fuzz_kconfig, fuzz_linker;
 fuzz_target fuzz_btf, fuzz_btf_ext;
-fuzz_target fuzz_specification, fuzz_usdt, fuzz_zip;
+fuzz_target fuzz_specification, fuzz_names, fuzz_usdt, fuzz_zip;
 fuzz_target fuzz_symbols, fuzz_program, fuzz_linker_cache;
 fuzz_target fuzz_verifier_log;
 fuzz_target fuzz_unwinding, fuzz_perf_map;

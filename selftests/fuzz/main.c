@@ -20,6 +20,7 @@ static const struct {
 	{ "--target=btf", fuzz_btf },
 	{ "--target=btf-ext", fuzz_btf_ext },
 	{ "--target=specification", fuzz_specification },
+	{ "--target=names", fuzz_names },
 	{ "--target=usdt", fuzz_usdt },
 	{ "--target=zip", fuzz_zip },
 	{ "--target=symbols", fuzz_symbols },

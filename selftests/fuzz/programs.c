@@ -79,8 +79,10 @@ void fuzz_symbols(const uint8_t *data, size_t size)
 void fuzz_program(const uint8_t *data, size_t size)
 {
 	static const char *const points[] = {
-		"* $params",	      "*%return $retval",  "inner pair->second", "pairs.c:9 *pair",
-		"shop:books $params", "inspect *item one", "stepwise:4 doubled",
+		"* $params",	      "*%return $retval",
+		"inner pair->second", "pairs.c:9 *pair",
+		"shop:books $params", "inspect *item one",
+		"stepwise:4 doubled", "shop::*::add%return $params items",
 	};
 	const char *path = file_of(data, size);
 

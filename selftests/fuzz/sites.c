@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Targets for what says where to probe: specifications, USDT notes and ZIP archives. */
+/* Targets for what says where to probe: specifications, names, USDT notes and ZIP archives. */
 #include <elf.h>
 
 #include "attach/usdt_arguments.h"
@@ -8,6 +8,7 @@
 #include "base/scope.h"
 #include "elf/zip.h"
 #include "fuzz/fuzz.h"
+#include "symbols/names/pattern.h"
 #include "trace/language/tree.h"
 
 void fuzz_specification(const uint8_t *data, size_t size)
@@ -21,6 +22,26 @@ void fuzz_specification(const uint8_t *data, size_t size)
 		require(diag.code < 0 && diag.failure[0]);
 	else
 		require(specification.point.function || specification.point.file);
+}
+
+/* The input is a symbol, a name and a pattern at once. */
+void fuzz_names(const uint8_t *data, size_t size)
+{
+	auto_free char *text = fuzz_text(data, size);
+	const char *patterns[] = { text, "*a*::add(int, *)", "Cart::fmt", "main.(*T).*" };
+	struct demangler demangler = {};
+	struct source_name name;
+	bool is_demangled = demangle(&demangler, text, strlen(text), &name) > 0;
+
+	require(!is_demangled || (name.length && name.length <= strlen(name.text)));
+	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
+		struct name_pattern pattern;
+
+		name_pattern_init(&pattern, patterns[i]);
+		name_matches(&pattern, text, strlen(text));
+		if (is_demangled)
+			name_matches(&pattern, name.text, name.length);
+	}
 }
 
 static void read_arguments(const char *text, const struct architecture *architecture)

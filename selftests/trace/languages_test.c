@@ -240,7 +240,8 @@ KERNEL_TEST(test_a_32_bit_program_s_arguments_and_results)
 				      "local%return $retval")),
 			"mix a=-21 wide=1099511627776 name=\"last\" words=\"two\"\n"
 			"out a=-21 retval=1099511627785\nmake value=7 value=7\nlocal retval=-7\n");
-	assert_text(hits_of("narrow.O2", SPECS("local k")), "local k=7\n");
+	assert_text(hits_of("narrow.O2", SPECS("narrow:mix $1 $2", "local k")),
+		    "mix 1=-21 2=1\nlocal k=7\n");
 	assert_text(
 		hits_of("narrow.bare", SPECS("mix a=((long)$1) word=(((char **)$7)[1]):string")),
 		"mix a=-21 word=\"two\"\n");

@@ -19,5 +19,6 @@ $(RUST_TARGETS): selftests/trace/targets/ports.rs
 	$(call step,RUST) MAKEFLAGS= rustc $(RUST_FLAGS$(suffix $@)) $< -o $@
 
 $(NARROW_TARGETS): selftests/trace/targets/narrow.c
-	$(call step,CC) gcc -m32 -g $(subst .,-,$(suffix $@)) -nostdlib -static -fno-pie $< -o $@
+	$(call step,CC) gcc -m32 -g $(subst .,-,$(suffix $@)) -ffreestanding -nostdlib -static -fno-pie \
+		-DWITH_USDT -I/usr/include/x86_64-linux-gnu $< -o $@
 endif

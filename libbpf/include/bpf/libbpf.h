@@ -1216,7 +1216,7 @@ struct bpf_usdt_opts {
  * - E2BIG: The object's `BPF_USDT_MAX_SPEC_CNT` is used up.
  * - EINVAL: An argument is in a place that the library cannot read.
  * - ENOTSUP: The kernel has no cookies, and a position-independent file then needs a `pid`.
- * - EBADF: The file is no program or shared library, or is for another word size or byte order.
+ * - EBADF: The file is no program or shared library, or cannot run on this machine.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,
 						     const char *binary_path,

@@ -10,6 +10,12 @@
 #define KEEP __attribute__((noipa))
 #endif
 
+#ifdef WITH_USDT
+#include <sys/sdt.h>
+#else
+#define STAP_PROBE2(provider, name, first, second)
+#endif
+
 struct node {
 	struct node *next;
 	const char *name;
@@ -20,6 +26,7 @@ volatile int sink;
 
 KEEP long long mix(int a, long long wide, double rate, struct node *list, const char **words)
 {
+	STAP_PROBE2(narrow, mix, a, list->value);
 	sink = *words[0] + (int)rate;
 	return a + wide + list->next->value;
 }
