@@ -61,7 +61,7 @@ static long last_global_call(const struct inquiry *inquiry, uint32_t after)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
 
-	for (long step = (long)inquiry->step - 1; step > after; step--)
+	for (long step = (long)inquiry->step - 1; step > (long)after; step--)
 		if (insn_is_subprogram_call(flow_insn(&inquiry->flow, step)) &&
 		    steps[step + 1].insn == steps[step].insn + 1)
 			return step;
@@ -74,7 +74,7 @@ static long outer_call(const struct inquiry *inquiry, long call, uint32_t after)
 	for (;;) {
 		long entry = flow_register(&inquiry->flow, call, BPF_REG_10)->step;
 
-		if (entry <= after || entry > call ||
+		if (entry <= (long)after || entry > call ||
 		    !insn_is_subprogram_call(flow_insn(&inquiry->flow, entry - 1)))
 			return call;
 		call = entry - 1;
@@ -140,7 +140,7 @@ static void sort_check(const struct inquiry *inquiry, const struct condition *ch
 			checks->of_other = check;
 		return;
 	}
-	if (checks->voided > check->other->step)
+	if (checks->voided > (long)check->other->step)
 		checks->with_old_end = check;
 	else if (has_passed)
 		keep_wider(&checks->passed, check);

@@ -119,7 +119,7 @@ static long releasing_call(const struct inquiry *inquiry, const struct value *or
 {
 	const struct flow *flow = &inquiry->flow;
 
-	for (long step = (long)inquiry->step - 1; step > origin->step; step--) {
+	for (long step = (long)inquiry->step - 1; step > (long)origin->step; step--) {
 		int reg = released_register(flow_callee(flow, step));
 
 		if (reg && !insn_is_subprogram_call(flow_insn(flow, step)) &&
@@ -132,7 +132,8 @@ static long releasing_call(const struct inquiry *inquiry, const struct value *or
 /* A node of a list or tree is only borrowed, for as long as the collection's lock is held. */
 static long ending_unlock(const struct inquiry *inquiry, const struct value *origin, long release)
 {
-	const char *lender = flow_callee(&inquiry->flow, release < 0 ? origin->step : release);
+	const char *lender =
+		flow_callee(&inquiry->flow, release < 0 ? (long)origin->step : release);
 
 	if (!text_starts_with(lender, "bpf_list_") && !text_starts_with(lender, "bpf_rbtree_"))
 		return -1;

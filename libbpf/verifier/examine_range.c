@@ -23,7 +23,7 @@ static struct extent local_extent(const struct inquiry *inquiry, const struct ad
 	const struct local *local = NULL;
 
 	/* The frame may be a caller's, whose variables are known at its last step. */
-	for (long step = inquiry->step; step >= frame->step; step--) {
+	for (long step = inquiry->step; step >= (long)frame->step; step--) {
 		if (flow_register(&inquiry->flow, step, BPF_REG_10) != frame)
 			continue;
 		local = listing_local_at(inquiry->listing, inquiry->flow.steps.items[step].insn,
