@@ -137,6 +137,12 @@ static bool take_x86_memory(struct scanner *scanner, struct usdt_argument *argum
 {
 	bool has_sum = take_sum(scanner, argument);
 
+	/* In 32-bit code, the base register then has the table that the symbol is counted from. */
+	if (argument->symbol && take_text(scanner, "@GOTOFF")) {
+		argument->reference = USDT_FROM_SITE;
+		if (*scanner->at != '(' && !take_sum(scanner, argument))
+			return false;
+	}
 	if (!take_text(scanner, "(")) {
 		argument->reference = USDT_WITHOUT_BASE;
 		return has_sum;

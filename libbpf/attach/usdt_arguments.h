@@ -12,7 +12,7 @@ enum usdt_operand { USDT_CONSTANT, USDT_REGISTER, USDT_MEMORY, USDT_INDEXED };
 /* What an operand needs of the file that it is in. attach/usdt_globals.h sees to that. */
 enum usdt_reference {
 	USDT_NO_REFERENCE,
-	USDT_FROM_SITE, /* total(%rip) */
+	USDT_FROM_SITE, /* total(%rip), total@GOTOFF(%ebx) */
 	USDT_ABSOLUTE, /* table(%rax), $total */
 	USDT_WITHOUT_BASE, /* table(,%rax,8), total */
 	USDT_IN_PAGE, /* [x0, :lo12:total] */

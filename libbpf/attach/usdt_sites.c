@@ -27,7 +27,7 @@ static bool can_run_here(const struct elf_file *file)
 /* Returns 1, 0 at the end, or -EINVAL. */
 static int next_probe(const struct elf_file *file, struct elf_notes *notes, struct usdt_note *probe)
 {
-	size_t word_size = file->is_64_bit ? 8 : 4;
+	size_t word_size = elf_word_size(file);
 	struct elf_note note;
 
 	do {

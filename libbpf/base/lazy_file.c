@@ -86,7 +86,8 @@ static int check_unchanged(const struct lazy_file *file)
 
 bool lazy_file_read(struct lazy_file *file, uint64_t offset, void *buffer, size_t size)
 {
-	int err = (file->allowance -= (int64_t)size) < 0 ? -EFBIG : file->error;
+	int64_t allowed = atomic_fetch_sub(&file->allowance, (int64_t)size);
+	int err = (int64_t)size > allowed ? -EFBIG : file->error;
 
 	err = err ?: file_read_at(file->fd, file->start + offset, buffer, size);
 	err = err ?: check_unchanged(file);

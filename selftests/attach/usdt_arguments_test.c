@@ -73,6 +73,8 @@ TEST(test_operands_with_symbols)
 		    "s4:total[r0+0] u8:pair[r0+8] u8:pair[r0-8] u8:n.01");
 	assert_text(meaning(EM_X86_64, "8@table(,%rcx,8) 4@table+4(%rax) 4@total"),
 		    "u8:table[r0+r88<<3+0] u4:table[r80+4] u4:total[r0+0]");
+	assert_text(meaning(EM_386, "4@4+pair@GOTOFF(%ecx) 4@pair@GOTOFF+4(%ecx,%ebx,4)"),
+		    "u4:pair[r4+4] u4:pair[r4+r0<<2+4]");
 	assert_text(meaning(EM_AARCH64, "-4@[x6, #:lo12:ext+4]"), "s4:ext[r48+4]");
 }
 
