@@ -19,7 +19,7 @@ OWN_SUITE = "bookworm" if freedesktop_os_release().get("VERSION_CODENAME") == "b
 # Both lists bring the libraries that they depend on. One whose name differs between releases is
 # named by its -dev package.
 SYSROOT_PACKAGES = """libelf-dev zlib1g-dev libdw-dev libcapstone-dev check libsubunit-dev
-                      systemtap-sdt-dev bpftool""".split()
+                      libzstd1 systemtap-sdt-dev bpftool""".split()
 FROM_CROSS_COMPILER = {"libc6", "libgcc-s1", "libstdc++6"}
 
 # Whatever a guest is given must be in one of these.
