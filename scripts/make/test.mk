@@ -27,7 +27,7 @@ NM ?= $(shell $(CC) -print-prog-name=nm)
 
 # The library opens these at run time, so nothing else tells a guest that it needs them.
 CAPSTONE = libcapstone.so.$(firstword $(subst ., ,$(shell $(PKG_CONFIG) --modversion capstone)))
-OPENED_LIBRARIES = libdw.so.1 $(CAPSTONE) liblzma.so.5 libzstd.so.1
+OPENED_LIBRARIES = libdw.so.1 $(CAPSTONE) liblzma.so.5 libzstd.so.1 libstdc++.so.6
 
 # A folder's rules.mk may add rules, and set these variables with ".FOLDER" after their names:
 #   USES               other folders, whose fixtures and targets its tests need

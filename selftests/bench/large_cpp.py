@@ -4,7 +4,6 @@
 import re
 import subprocess
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -86,14 +85,15 @@ def generate(program: Path) -> None:
 
 
 def cost(command: Command, proof: str) -> tuple[float, int]:
-    """The milliseconds and KiB of the best of three runs, each of which must show the value's place."""
+    """The CPU's milliseconds and the KiB of the best of five runs. Each must show the value's place."""
     runs = []
-    for _ in range(3):
-        start = time.monotonic()
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], capture_output=True, text=True, check=True)
+    for _ in range(5):
+        timed = ["/usr/bin/time", "-f", "%U %S %M", *command]
+        done = subprocess.run(timed, capture_output=True, text=True, check=True)
         if proof not in done.stdout:
             raise BenchError(f"{command[0]} does not find the value: {done.stdout}")
-        runs.append((1000 * (time.monotonic() - start), int(done.stderr.split()[-1])))
+        user, system, memory = done.stderr.split()[-3:]
+        runs.append((1000 * (float(user) + float(system)), int(memory)))
     return min(runs)
 
 

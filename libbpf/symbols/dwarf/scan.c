@@ -5,6 +5,7 @@
  * A kernel has hundreds of megabytes of entries and no index. But an entry names its function by an
  * offset into the string section, or else by the text itself, so a unit that holds neither as raw
  * bytes cannot matter. A chance match only costs the time of reading that unit properly.
+ * A unit of C++ has to mention the scopes of a name such as "shop::Cart::add" as well.
  * Walking every unit with libdw takes longer than the `dwarf` benchmark allows.
  */
 #ifndef GRAFT_NO_DWARF
@@ -16,31 +17,56 @@
 /* With more than this many, nearly every unit would match by chance. */
 enum { NEEDLE_LIMIT = 1 << 16 };
 
+/* The most characters that are compared to find which ends of one string match a glob. */
+enum { EFFORT_LIMIT = 1 << 24 };
+
 /* The first fits the CPU's cache. The second holds a unit's header and its own entry. */
 enum { WINDOW_SIZE = 128 * 1024, UNIT_START_SIZE = 128 };
 
 #define ALL_PATTERNS UINT64_MAX
 
-/* Four bytes that give a pattern away. */
+/* For a name and for each of its scopes, a bit for each pattern. */
+struct mentions {
+	uint64_t of[1 + PATTERN_SCOPES];
+};
+
+/* A part of a pattern, which strings are searched for. */
+struct term {
+	const char *glob;
+	const char *text; /* the longest run of bytes that every match holds */
+	size_t length;
+	char last; /* that every match ends in, or 0 */
+	struct mentions means;
+};
+
+/* Four bytes that give a term away. */
 struct needle {
 	uint32_t bytes;
-	uint64_t patterns;
+	struct mentions means;
 };
 
 struct needles {
 	uint8_t starts[1 << 16]; /* whether any has these two bytes first */
 	struct hash_table index;
 	VECTOR(struct needle) all;
-	uint64_t everywhere; /* patterns that match too many strings */
+	VECTOR(struct term) terms;
+	struct mentions everywhere; /* terms that match too many strings, or do not exist */
+	struct mentions without_text; /* terms with too little plain text to be recognised by */
 	uint64_t open_ended; /* patterns that may match a scope, where a unit has those */
-	uint64_t without_text; /* patterns with too little plain text to be recognised by */
 	uint8_t window[WINDOW_SIZE];
 };
 
 /* How a unit's functions get their names. */
 struct naming {
 	bool by_text, by_index, elsewhere, borrows;
+	bool has_scopes, has_type_units;
 };
+
+static void mention(struct mentions *known, const struct mentions *more)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(known->of); i++)
+		known->of[i] |= more->of[i];
+}
 
 static uint16_t two_bytes(const void *at)
 {
@@ -58,25 +84,25 @@ static struct needle *needle_find(const struct needles *needles, uint32_t bytes)
 	return NULL;
 }
 
-static int needle_add(struct needles *needles, uint32_t bytes, uint64_t pattern)
+static int needle_add(struct needles *needles, uint32_t bytes, const struct mentions *means)
 {
 	struct needle *known = needle_find(needles, bytes);
 
 	if (known) {
-		known->patterns |= pattern;
+		mention(&known->means, means);
 		return 0;
 	}
 	if (needles->all.count == NEEDLE_LIMIT) {
-		needles->everywhere |= pattern;
+		mention(&needles->everywhere, means);
 		return 0;
 	}
 	needles->starts[two_bytes(&bytes)] = 1;
-	return vector_push(&needles->all, (struct needle){ bytes, pattern })
+	return vector_push(&needles->all, (struct needle){ bytes, *means })
 		       ?: hash_table_add(&needles->index, hash_number(bytes),
 					 needles->all.count - 1);
 }
 
-/* The longest run of bytes that every match holds. The terminator counts. */
+/* The terminator counts. */
 static const char *plain_text(const char *pattern, size_t *length)
 {
 	const char *best = pattern;
@@ -95,77 +121,134 @@ static const char *plain_text(const char *pattern, size_t *length)
 	}
 }
 
-/* The linker stores a string that is the end of another only once, so every suffix counts. */
-static int add_suffixes(struct needles *needles, const struct cursor *strings, const char *string,
-			const char *pattern, uint64_t bit)
+static int add_term(struct debug_info *info, struct needles *needles, const char *glob,
+		    struct mentions means)
 {
-	for (; *string; string++) {
-		uint32_t offset = (const uint8_t *)string - strings->at;
+	struct term term = { arena_strdup(&info->arena, glob), .means = means };
+	uint32_t bytes;
 
-		if (glob_matches(pattern, string) &&
-		    needle_add(needles, strings->swapped ? __builtin_bswap32(offset) : offset, bit))
+	if (!term.glob)
+		return -ENOMEM;
+	term.last = is_glob(strchr(glob, '\0') - 1) ? 0 : strchr(glob, '\0')[-1];
+	term.text = plain_text(term.glob, &term.length);
+	term.text = arena_copy(&info->arena, term.text, term.length);
+	if (!term.text)
+		return -ENOMEM;
+	if (term.length < sizeof(bytes)) {
+		mention(&needles->without_text, &means);
+		return vector_push(&needles->terms, term);
+	}
+	memcpy(&bytes, term.text, sizeof(bytes));
+	return needle_add(needles, bytes, &means) ?: vector_push(&needles->terms, term);
+}
+
+/* An entry has only one part of a name, and a template's has its arguments too. */
+static int add_pattern(struct debug_info *info, struct needles *needles, const char *text,
+		       uint64_t bit)
+{
+	struct name_pattern pattern;
+
+	name_pattern_init(&pattern, text);
+	needles->open_ended |= pattern.is_open_ended ? bit : 0;
+	for (size_t i = 0; i <= PATTERN_SCOPES; i++) {
+		const char *part = i ? pattern.scopes[i - 1] : pattern.stem;
+		char instance[PATTERN_WORD_SIZE + sizeof("<*>")];
+		struct mentions means = {};
+
+		means.of[i] = bit;
+		strcpy(stpcpy(instance, part), "<*>");
+		if (!*part || text_equal(part, "*"))
+			mention(&needles->everywhere, &means);
+		else if (add_term(info, needles, part, means) ||
+			 (!is_glob(part) && add_term(info, needles, instance, means)))
 			return -ENOMEM;
 	}
 	return 0;
 }
 
-static int add_pattern(struct needles *needles, const struct cursor *strings, const char *pattern,
-		       uint64_t bit)
+/* `size` includes the terminator. */
+static bool may_match(const struct term *term, const char *string, size_t size)
 {
-	const char *at = (const char *)strings->at, *found;
-	const char *last = strings->left ? memrchr(at, 0, strings->left) : NULL;
-	size_t length;
-	const char *text = plain_text(pattern, &length);
-	uint32_t bytes;
+	if (size < MAX(term->length, 2) || (term->last && term->last != string[size - 2]))
+		return false;
+	if (term->length && !term->text[term->length - 1])
+		return !memcmp(string + size - term->length, term->text, term->length);
+	return strstr(string, term->text);
+}
 
-	while (last && at <= last && !(needles->everywhere & bit) &&
-	       (found = memmem(at, last + 1 - at, text, length))) {
-		const char *before = memrchr(at, 0, found - at);
+/* The linker stores a string that is the end of another only once, so every suffix counts. */
+static int add_suffixes(struct needles *needles, const struct term *term, const char *string,
+			size_t size, uint32_t offset, bool swapped)
+{
+	bool starts_anyhow = *term->glob == '*' || *term->glob == '?';
+	size_t effort = 0;
 
-		if (add_suffixes(needles, strings, before ? before + 1 : at, pattern, bit))
+	for (uint32_t i = 0; string[i] && effort < EFFORT_LIMIT; i++) {
+		if (!starts_anyhow && *term->glob != string[i])
+			continue;
+		effort += size;
+		if (glob_matches(term->glob, string + i) &&
+		    needle_add(needles, swapped ? __builtin_bswap32(offset + i) : offset + i,
+			       &term->means))
 			return -ENOMEM;
-		at = found + strlen(found) + 1;
 	}
-	if (length < sizeof(bytes)) {
-		needles->without_text |= bit;
-		return 0;
-	}
-	memcpy(&bytes, text, sizeof(bytes));
-	return needle_add(needles, bytes, bit);
+	if (effort >= EFFORT_LIMIT)
+		mention(&needles->everywhere, &term->means);
+	return 0;
 }
 
-/* An entry has only the last part of a name, and a template's has its arguments too. */
-static int add_name(struct needles *needles, const struct cursor *strings, const char *name,
-		    uint64_t bit)
+static int consider_string(struct needles *needles, const char *string, size_t size,
+			   uint32_t offset, bool swapped)
 {
-	struct name_pattern pattern;
-	char instance[sizeof(pattern.stem) + sizeof("<*")];
-
-	name_pattern_init(&pattern, name);
-	needles->open_ended |= pattern.is_open_ended ? bit : 0;
-	strcpy(stpcpy(instance, pattern.stem), "<*");
-	return add_pattern(needles, strings, pattern.stem, bit)
-		       ?: is_glob(pattern.stem) ? 0
-						: add_pattern(needles, strings, instance, bit);
+	vector_for_each(term, &needles->terms)
+		if (may_match(term, string, size) &&
+		    add_suffixes(needles, term, string, size, offset, swapped))
+			return -ENOMEM;
+	return 0;
 }
 
-static uint64_t patterns_at(const struct needles *needles, const uint8_t *at)
+/* C++ has hundreds of megabytes of strings too, so they also pass through the window. */
+static int scan_strings(const struct debug_info *info, struct needles *needles)
+{
+	const struct cursor *strings = &info->line_sections.strings;
+
+	for (size_t done = 0; done < strings->left && needles->terms.count;) {
+		size_t size = MIN(strings->left - done, (size_t)WINDOW_SIZE);
+		const char *window = (const char *)elf_glance_at(info->file, strings->at + done,
+								 size, needles->window);
+		const char *at = window, *end;
+
+		for (; (end = memchr(at, 0, window + size - at)); at = end + 1)
+			if (consider_string(needles, at, end + 1 - at, done + (at - window),
+					    strings->swapped))
+				return -ENOMEM;
+		/* A string that fills the window may be anything. */
+		if (at == window || needles->all.count == NEEDLE_LIMIT) {
+			memset(&needles->everywhere, UINT8_MAX, sizeof(needles->everywhere));
+			break;
+		}
+		done += at - window;
+	}
+	return 0;
+}
+
+static void search_at(const struct needles *needles, const uint8_t *at, struct mentions *found)
 {
 	const struct needle *needle;
 	uint32_t bytes;
 
 	if (!needles->starts[two_bytes(at)])
-		return 0;
+		return;
 	memcpy(&bytes, at, sizeof(bytes));
 	needle = needle_find(needles, bytes);
-	return needle ? needle->patterns : 0;
+	if (needle)
+		mention(found, &needle->means);
 }
 
-static uint64_t patterns_in(const struct needles *needles, struct cursor bytes)
+static void search_bytes(const struct needles *needles, struct cursor bytes, struct mentions *found)
 {
 	enum { STRIDE = 16 };
 	size_t sites = bytes.left < 4 ? 0 : bytes.left - 3, at = 0;
-	uint64_t patterns = 0;
 
 	for (; at + STRIDE <= sites; at += STRIDE) {
 		uint8_t any = 0;
@@ -174,34 +257,32 @@ static uint64_t patterns_in(const struct needles *needles, struct cursor bytes)
 		for (size_t i = 0; i < STRIDE; i++)
 			any |= needles->starts[two_bytes(bytes.at + at + i)];
 		for (size_t i = 0; any && i < STRIDE; i++)
-			patterns |= patterns_at(needles, bytes.at + at + i);
+			search_at(needles, bytes.at + at + i, found);
 	}
 	for (; at < sites; at++)
-		patterns |= patterns_at(needles, bytes.at + at);
-	return patterns;
+		search_at(needles, bytes.at + at, found);
 }
 
 /* Windows overlap, so that a needle across the end of one is whole in the next. */
-static uint64_t patterns_in_unit(const struct debug_info *info, struct needles *needles,
-				 struct cursor unit)
+static void search_unit(const struct debug_info *info, struct needles *needles, struct cursor unit,
+			struct mentions *found)
 {
 	enum { OVERLAP = sizeof(uint32_t) - 1 };
-	uint64_t patterns = 0;
 
 	for (size_t at = 0; at + OVERLAP < unit.left; at += WINDOW_SIZE - OVERLAP) {
 		size_t size = MIN(unit.left - at, (size_t)WINDOW_SIZE);
 		const uint8_t *window =
 			elf_glance_at(info->file, unit.at + at, size, needles->window);
 
-		patterns |= patterns_in(needles, cursor_over(window, size, false));
+		search_bytes(needles, cursor_over(window, size, false), found);
 	}
 	/* libdw goes on to the next unit. */
 	elf_expect_read(info->file, unit.at + unit.left, UNIT_START_SIZE);
-	return patterns;
 }
 
 static void note_attribute(struct naming *naming, uint64_t attribute, uint64_t form)
 {
+	naming->has_type_units |= form == DW_FORM_ref_sig8;
 	if (attribute == DW_AT_abstract_origin || attribute == DW_AT_specification)
 		naming->borrows |= form < DW_FORM_ref1 || form > DW_FORM_ref_udata;
 	else if (attribute != DW_AT_name || form == DW_FORM_strp)
@@ -229,8 +310,9 @@ static struct naming naming_of(const struct debug_info *info, Dwarf_Die *unit)
 		uint64_t tag = cursor_uleb128(&table), attribute;
 		bool matters = tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine ||
 			       tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
-			       tag == DW_TAG_class_type;
+			       tag == DW_TAG_class_type || tag == DW_TAG_namespace;
 
+		naming.has_scopes |= tag == DW_TAG_formal_parameter; /* unlike with -g1 */
 		cursor_u8(&table);
 		do {
 			uint64_t form;
@@ -247,8 +329,8 @@ static struct naming naming_of(const struct debug_info *info, Dwarf_Die *unit)
 }
 
 /* A unit that names strings by index has its offsets in a table, which its base points into. */
-static uint64_t patterns_in_index(const struct debug_info *info, const struct needles *needles,
-				  Dwarf_Die *unit)
+static void search_index(const struct debug_info *info, const struct needles *needles,
+			 Dwarf_Die *unit, struct mentions *found)
 {
 	enum { HEADER_SIZE = 8 };
 	struct cursor table = info->string_offsets;
@@ -256,7 +338,10 @@ static uint64_t patterns_in_index(const struct debug_info *info, const struct ne
 
 	cursor_take(&table, die_number(unit, DW_AT_str_offsets_base, 0) - HEADER_SIZE);
 	table = cursor_contribution(&table, &offset_size);
-	return table.overrun || !table.left ? ALL_PATTERNS : patterns_in(needles, table);
+	if (table.overrun || !table.left)
+		memset(found, UINT8_MAX, sizeof(*found));
+	else
+		search_bytes(needles, table, found);
 }
 
 static int consider_unit(struct debug_info *info, struct needles *needles, Dwarf_Die *die)
@@ -264,19 +349,20 @@ static int consider_unit(struct debug_info *info, struct needles *needles, Dwarf
 	struct cursor bytes = unit_bytes(info, die);
 	struct naming naming =
 		bytes.left ? naming_of(info, die) : (struct naming){ .borrows = true };
-	struct candidate_unit unit = { *die, needles->everywhere, naming.borrows };
+	struct candidate_unit unit = { *die, ALL_PATTERNS, naming.borrows };
+	struct mentions found = needles->everywhere;
 
-	if (naming.borrows || naming.elsewhere) {
-		unit.patterns = ALL_PATTERNS;
+	if (naming.borrows || naming.elsewhere)
 		return vector_push(&info->candidates, unit);
-	}
-	if (needles->open_ended && !unit_is_c(die))
-		unit.patterns |= needles->open_ended;
 	if (naming.by_text)
-		unit.patterns |= needles->without_text;
+		mention(&found, &needles->without_text);
 	if (naming.by_index)
-		unit.patterns |= patterns_in_index(info, needles, die);
-	unit.patterns |= patterns_in_unit(info, needles, bytes);
+		search_index(info, needles, die, &found);
+	search_unit(info, needles, bytes, &found);
+	unit.patterns = found.of[0] | (unit_is_c(die) ? 0 : needles->open_ended);
+	for (size_t i = 1; i <= PATTERN_SCOPES; i++)
+		if (naming.has_scopes && !naming.has_type_units && unit_is_cpp(die))
+			unit.patterns &= found.of[i];
 	return unit.patterns ? vector_push(&info->candidates, unit) : 0;
 }
 
@@ -299,9 +385,11 @@ static int scan_units(void *context)
 	struct debug_info *info = scan->info;
 
 	for (size_t i = 0; i < info->patterns.count; i++)
-		if (add_name(scan->needles, &info->line_sections.strings, info->patterns.items[i],
-			     UINT64_C(1) << i % 64))
+		if (add_pattern(info, scan->needles, info->patterns.items[i],
+				UINT64_C(1) << i % 64))
 			return diag_no_memory(scan->diag);
+	if (scan_strings(info, scan->needles))
+		return diag_no_memory(scan->diag);
 	return debug_for_each_unit(info, NULL, scan_unit, scan, scan->diag);
 }
 
@@ -317,6 +405,7 @@ int debug_scan(struct debug_info *info, struct diag *diag)
 	info->patterns_scanned = err ? 0 : info->patterns.count;
 	hash_table_free(&needles->index);
 	vector_free(&needles->all);
+	vector_free(&needles->terms);
 	return err;
 }
 #endif

@@ -105,6 +105,16 @@ static void choose_stem(struct name_pattern *pattern, const char *last)
 		strcat(pattern->stem, "*");
 }
 
+static void note_scope(struct name_pattern *pattern, const char *scope)
+{
+	size_t length = strspn(scope, WORD);
+
+	if (!length || length >= PATTERN_WORD_SIZE || !strchr(":<", scope[length]))
+		return;
+	memmove(pattern->scopes + 1, pattern->scopes, sizeof(pattern->scopes) - PATTERN_WORD_SIZE);
+	text_copy_n(pattern->scopes[0], PATTERN_WORD_SIZE, scope, length);
+}
+
 void name_pattern_init(struct name_pattern *pattern, const char *text)
 {
 	const char *last = text;
@@ -112,6 +122,7 @@ void name_pattern_init(struct name_pattern *pattern, const char *text)
 	*pattern = (struct name_pattern){ text, .is_plain = !text[strspn(text, WORD ".$*?")] };
 	for (const char *at = text; *at; at = name_skip_token(text, at)) {
 		if (text_starts_with(at, "::")) {
+			note_scope(pattern, last);
 			last = at + 2;
 			pattern->parameters = NULL;
 		} else if (*at == '(' && at > last && at[-1] != '.') {

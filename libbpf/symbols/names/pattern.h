@@ -7,7 +7,7 @@
 
 #include "symbols/names/demangle.h"
 
-enum { PATTERN_WORD_SIZE = 256 };
+enum { PATTERN_WORD_SIZE = 256, PATTERN_SCOPES = 3 };
 
 struct name_pattern {
 	const char *text; /* borrowed */
@@ -15,6 +15,8 @@ struct name_pattern {
 	const char *parameters; /* the part that chooses among overloads, or NULL */
 	bool is_open_ended; /* its last part has a wildcard, which may stand for scopes too */
 	char stem[PATTERN_WORD_SIZE]; /* a glob for that part, without a template's arguments */
+	char scopes[PATTERN_SCOPES]
+		   [PATTERN_WORD_SIZE]; /* the innermost that are plain names; or "" */
 	char word[PATTERN_WORD_SIZE]; /* which every mangled symbol that matches holds; or "" */
 };
 
