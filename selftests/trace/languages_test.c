@@ -55,6 +55,17 @@ TEST(test_one_word_of_a_go_value_does_not_pass_for_all_of_it)
 		    "function late=only a part of it is left\n");
 }
 
+TEST(test_a_scope_rules_out_no_unit_that_has_the_function)
+{
+	static const char *const names[] = { "shop::Box::put", "Box<short>::put", "shop::*::put",
+					     "sh*put", "::shop::Box::p?t" };
+
+	for (size_t i = 0; i < sizeof(names) / sizeof(*names); i++)
+		assert_text(listed("shop", names[i]), "shop::Box<short>::put this k\n");
+	assert_matches(sites_of(in("shop", "depot::hidden")), "^inlined");
+	assert_matches(sites_of(in("shop.clang", "dep*::hidden")), "^inlined");
+}
+
 TEST(test_a_mistaken_name_is_explained)
 {
 	assert_contains(refusal_of(in("shop.bare", "shop::Crat::add"), ENOENT),
@@ -138,10 +149,10 @@ static void check_go(const char *program)
 	assert_text(
 		hits_of(program,
 			SPECS("a=main.(*T).Bump t.n by", "b=math/rand.(*Rand).Perm n",
-			      "c=main.Pick n", "d=main.part text numbers[1] numbers.len late",
+			      "c=main.Pick n kept", "d=main.part text numbers[1] numbers.len late",
 			      "e=main.mixed m.small m.large m.name pair[1] last",
 			      "f=main.split%return text head err.tab $retval if text ~ \"head*\"")),
-		"a n=1 by=2\nb n=5\nc n=6\n"
+		"a n=1 by=2\nb n=5\nc n=6 kept=\"\"\n"
 		"d text=\"abc\" numbers=-8 len=2 late=\"late\"\n"
 		"d text=\"\" numbers=null len=1 late=null\n"
 		"e small=-1 large=10 name=\"eleven\" pair=13 last=14\n"

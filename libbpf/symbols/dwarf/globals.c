@@ -5,6 +5,14 @@
 
 #include "base/text.h"
 
+/* Go puts the package, which is the unit's name, in front. */
+static bool is_called(Dwarf_Die *variable, Dwarf_Die *unit, const char *name)
+{
+	const char *own = die_name(variable), *rest = text_after(own, die_name(unit));
+
+	return text_equal(own, name) || (rest && *rest == '.' && text_equal(rest + 1, name));
+}
+
 /* Prefers a definition to a declaration. */
 bool global_find(Dwarf_Die *function, const char *name, Dwarf_Die *found)
 {
@@ -15,7 +23,7 @@ bool global_find(Dwarf_Die *function, const char *name, Dwarf_Die *found)
 	for (size_t i = 0; i < ARRAY_SIZE(units) && !any; i++) {
 		die_for_each_child(child, &units[i]) {
 			if (dw.tag(&child) != DW_TAG_variable ||
-			    !text_equal(die_name(&child), name))
+			    !is_called(&child, &units[i], name))
 				continue;
 			*found = child;
 			any = true;
