@@ -1,2 +1,3 @@
 # SPDX-License-Identifier: BSD-2-Clause
+# What the tests of this directory need from the build. scripts/make/test.mk explains the variables.
 TEST_FILES.check := $(BUILD)/bin/graft

@@ -50,3 +50,17 @@ TEST(test_the_missing_field_is_foreseen_and_its_guard_passes)
 	replay_session("portable.session");
 	replay_session("min_btf.session");
 }
+
+/* `make flame-graph` takes the picture from /results. A box's title is "NAME (WEIGHT, SHARE)". */
+KERNEL_TEST(test_the_flame_graph_has_the_commands_code_and_the_kernels)
+{
+	const char *picture;
+
+	shell("cd '%s' && PATH='%s':$PATH && . '%s' 2>&1", temp_folder(), build_path("bin"),
+	      example_path("flame.sh"));
+	picture = contents_of(temp_path("flame.svg"), NULL);
+	assert_contains(picture, BY_ARCHITECTURE("<title>do_syscall_64 (", "<title>el0_svc ("));
+	assert_contains(picture, "<title>graft_list_points (");
+	if (!access("/results", W_OK))
+		shell("cp '%s' /results", temp_path("flame.svg"));
+}

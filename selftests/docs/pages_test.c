@@ -30,7 +30,7 @@ TEST(test_every_make_target_in_the_manual_exists)
 		in_sources(
 			"for goal in $(grep -ohE '(^|`|sudo )make [a-z][a-z-]+( [A-Z]|  |`|$)' " PAGES
 			" | sed -E 's/.*make ([a-z-]+).*/\\1/' | sort -u); do"
-			"  grep -qE \"^(## )?$goal:\" Makefile scripts/make/*.mk || echo $goal;"
+			"  grep -qE \"^(## )?$goal:\" Makefile scripts/make/*.mk selftests/*/*.mk || echo $goal;"
 			"done"),
 		"");
 }

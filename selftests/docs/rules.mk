@@ -46,3 +46,13 @@ $(GUIDE_FILES) &: docs/first-program.md docs/rejections.md docs/shipping.md $(SH
 		patch -s -o fixed/no_udp.bpf.c no_udp.bpf.c no_udp.diff; \
 		patch -s -o fixed/state.bpf.c state.bpf.c state.diff; \
 		cd fixed; . ../build_no_udp.sh; . ../build_state.sh
+
+.PHONY: flame-graph run-flame-graph
+
+## flame-graph: draw the README's flame graph again, by running its test in the 6.12 guest
+flame-graph:
+	$(call with_packages,build bpf guest test) DIR=docs T=flame_graph KERNELS=6.12 run-$@
+
+run-flame-graph: guest-files
+	@$(RUN_TESTS) --kinds kernel $(call in_guests,plain) --results $(GUIDES)/results
+	cp $(GUIDES)/results/6.12/flame.svg docs/flame.svg

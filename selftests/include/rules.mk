@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
+# What the tests of this directory need from the build. scripts/make/test.mk explains the variables.
 TEST_FILES.include := $(wildcard include/uapi/linux/*.h)
 
 # The fixtures that use the headers' macros once more, from the current GCC, as NAME.gcc.bpf.o.

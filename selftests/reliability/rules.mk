@@ -1,4 +1,5 @@
 USES.reliability := load
+# What the tests of this directory need from the build. scripts/make/test.mk explains the variables.
 
 # Some fixtures once more from each compiler, as NAME.COMPILER.bpf.o.
 COMPARED := $(BUILD)/selftests/reliability/progs

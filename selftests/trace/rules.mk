@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
+# What the tests of this directory need from the build. scripts/make/test.mk explains the variables.
 USES.trace := load attach
 TEST_FILES.trace := $(BUILD)/selftests/trace/random_c
 
