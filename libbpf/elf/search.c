@@ -8,6 +8,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <link.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -47,6 +48,9 @@
 #define LINKER_CACHE "/etc/ld.so.cache"
 
 enum { CACHE_LIMIT = 64 << 20, RUN_PATH_LIMIT = 64 << 10 };
+
+/* The linker's name for the ELF header of the file that this code is in. */
+extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
 
 struct file_kind {
 	const char *noun, *variable, *folders;
@@ -164,7 +168,8 @@ static int suits_program(const struct search *search)
 	if (file_read_at(fd, 0, bytes, sizeof(bytes)) || !elf_decode_header(&library))
 		return 1;
 	if (!program->image_size)
-		return library.is_64_bit == (sizeof(long) == 8);
+		return library.is_64_bit == (sizeof(long) == 8) &&
+		       library.header.e_machine == __ehdr_start.e_machine;
 	return library.is_64_bit == program->is_64_bit &&
 	       library.header.e_machine == program->header.e_machine;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finding programs and libraries by name. */
+#include <elf.h>
 #include <sys/stat.h>
 
 #include "elf/search.h"
@@ -27,6 +28,19 @@ TEST(test_libraries_and_programs_have_their_own_paths)
 	assert_matches(path, "/bin/sh$");
 	ck_assert_int_eq(path_search("./absent", path, &diag), 0);
 	assert_text(path, "./absent");
+}
+
+TEST(test_a_library_of_another_machine_is_passed_over)
+{
+	size_t size;
+	char *library = contents_of(target("elf/libmarked.anonymous.so"), &size);
+
+	temp_file("ours/libthing.so.1", library, size);
+	library[offsetof(Elf64_Ehdr, e_machine)] ^= 1;
+	temp_file("theirs/libthing.so.1", library, size);
+	setenv("LD_LIBRARY_PATH", formatted("%s:%s", temp_path("theirs"), temp_path("ours")), 1);
+	ck_assert_int_eq(path_search("libthing.so.1", path, &diag), 0);
+	assert_text(path, temp_path("ours/libthing.so.1"));
 }
 
 TEST(test_a_file_that_is_not_found_gets_a_hint)
