@@ -27,7 +27,8 @@ volatile int sink;
 KEEP long long mix(int a, long long wide, double rate, struct node *list, const char **words)
 {
 	STAP_PROBE2(narrow, mix, a, list->value);
-	sink = *words[0] + (int)rate;
+	sink = (int)rate;
+	__asm__ volatile("" : : "r"(list), "r"(words) : "memory");
 	return a + wide + list->next->value;
 }
 
@@ -44,8 +45,10 @@ static __attribute__((noinline)) int local(int k)
 
 int main(void)
 {
-	static struct node last = { 0, "last", 30 }, first = { &last, "first", 1 };
-	static const char *words[] = { "one", "two", 0 };
+	/* On the stack, since an old kernel cannot read a page that the program has not touched. */
+	char name[] = "last", two[] = "two";
+	struct node last = { 0, name, 30 }, first = { &last, name, 1 };
+	const char *words[] = { name, two, 0 };
 
 	sink = (int)mix(-21, 1LL << 40, 2.5, &first, words);
 	sink = make(7).value;

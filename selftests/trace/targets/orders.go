@@ -8,6 +8,7 @@ import (
 	"errors"
 	"math/rand"
 	"runtime"
+	"strings"
 	"sync"
 )
 
@@ -77,15 +78,17 @@ func travel(id int, t *T) int {
 
 func main() {
 	var group sync.WaitGroup
+	// An old kernel cannot read a page that the program has not touched.
+	own := strings.Clone
 
 	(&T{1}).Bump(0, 2)
 	(&BigT{3}).Bump(0, 4)
 	rand.New(rand.NewSource(1)).Perm(5)
 	Pick("key", 6)
-	part("abcdef"[:3], []int32{7, -8, 9}[:2], []byte{1, 2}, "late")
-	part("", []int32{1}, []byte{3}, "a\x00b")
-	mixed(Mixed{-1, 10, 0.5, "eleven"}, [2]int{12, 13}, 14)
-	split("headtail", 4)
+	part(own("abcdef")[:3], []int32{7, -8, 9}[:2], []byte{1, 2}, own("late"))
+	part("", []int32{1}, []byte{3}, own("a\x00b"))
+	mixed(Mixed{-1, 10, 0.5, Name(own("eleven"))}, [2]int{12, 13}, 14)
+	split(own("headtail"), 4)
 	measure("", "", "", "", "", "", "", "", "late")
 	for id := 1; id <= 20; id++ {
 		group.Add(1)

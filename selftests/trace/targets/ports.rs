@@ -44,8 +44,9 @@ fn same<T>(k: T) -> T {
 fn main() {
     let mut cart = Cart { items: 1 };
 
-    net::open(80, &"localhost"[..5], &[3, 4]);
-    disk::open("/etc", 1.5);
+    // Copies, since an old kernel cannot read a page that the program has not touched.
+    net::open(80, &String::from("localhost")[..5], &vec![3, 4]);
+    disk::open(&String::from("/etc"), 1.5);
     cart.add(same(2i32) + same(3u8) as i32);
     cart.price();
 }

@@ -136,6 +136,7 @@ int main()
 {
 	auto *cart = new shop::Cart;
 	shop::Shelf shelf(6);
+	std::string note = "notebook";
 
 	cart->add(1);
 	cart->add(2L, true);
@@ -148,7 +149,7 @@ int main()
 	*cart << 10;
 	shop::hidden(11);
 	depot::hidden(-11);
-	shop::weigh(*cart, 13, "a label of some length", std::string_view("notebook", 4));
+	shop::weigh(*cart, 13, "a label of some length", std::string_view(note.data(), 4));
 	shop::wrap("gift", 14, 0.5);
 	use(cart, cart);
 }
