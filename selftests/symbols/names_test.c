@@ -97,6 +97,7 @@ TEST(test_a_pattern_may_leave_out_scopes_arguments_and_spaces)
 	ck_assert(matches("Box<a::B<int>>::map", "Box<a::B<int> >::map<long>", "()"));
 	ck_assert(!matches("Box<long>::map", "Box<int>::map", "()"));
 	ck_assert(matches("shop::hide", "shop::(anonymous namespace)::hide", "()"));
+	ck_assert(matches("std::list::sort", "std::__cxx11::list<int>::sort", "()"));
 	ck_assert(matches("main.(*Box).Get", "main.(*Box[go.shape.int]).Get", ""));
 	ck_assert(matches("Cart::fmt", "<t::Cart as core::fmt::Display>::fmt", ""));
 	ck_assert(!matches("A::operator", "A::operator()", "()"));

@@ -6,8 +6,8 @@ TEST_FILES.trace := $(BUILD)/selftests/trace/random_c
 $(BUILD)/selftests/trace/random_c: selftests/trace/random_c.awk
 	$(call step,CC) awk -f $< | $(CC) -w -fwrapv -x c - -o $@
 
-# Debian has no Rust library for another architecture, and only x86-64 runs 32-bit x86.
-ifeq ($(TARGET_TRIPLET)$(shell uname -m),x86_64)
+# These are for x86-64 in every build: Debian has no Rust library for another architecture.
+ifeq ($(shell uname -m),x86_64)
 RUST_TARGETS := $(addprefix $(BUILD)/selftests/trace/targets/ports,.legacy .v0 .bare)
 NARROW_TARGETS := $(addprefix $(BUILD)/selftests/trace/targets/narrow,.O0 .O2)
 TEST_FILES.trace += $(RUST_TARGETS) $(NARROW_TARGETS)

@@ -5,7 +5,6 @@
 #include "base/text.h"
 
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-#define ANONYMOUS "(anonymous namespace)::"
 
 /* Matching goes back and forth, and a name from a hostile file must not keep it doing so. */
 enum { STEP_LIMIT = 64 * SOURCE_NAME_SIZE };
@@ -51,10 +50,10 @@ const char *name_skip(const char *name, const char *stops)
 	while (*at) {
 		/* Go writes a dot in the last part of a package's path as "%2e". */
 		const char *next = text_after(at, "::") ?: text_after(at, "%2e");
+		const char *qualified = text_after(at, " const");
 
-		if (!next && at > name && at[-1] == ')' &&
-		    !strspn(text_after(at, " const") ?: "a", WORD))
-			next = text_after(at, " const");
+		if (qualified && follows(name, at, ")") && !strspn(qualified, WORD))
+			next = qualified;
 		if (!next && strchr(stops, *at))
 			break;
 		at = next ?: name_skip_token(name, at);
@@ -108,11 +107,13 @@ static void choose_stem(struct name_pattern *pattern, const char *last)
 static void note_scope(struct name_pattern *pattern, const char *scope)
 {
 	size_t length = strspn(scope, WORD);
+	char word[PATTERN_WORD_SIZE];
 
-	if (!length || length >= PATTERN_WORD_SIZE || !strchr(":<", scope[length]))
+	text_copy_n(word, sizeof(word), scope, length);
+	if (length >= sizeof(word) || !strchr(":<", scope[length]) || !is_spelt_out(word))
 		return;
-	memmove(pattern->scopes + 1, pattern->scopes, sizeof(pattern->scopes) - PATTERN_WORD_SIZE);
-	text_copy_n(pattern->scopes[0], PATTERN_WORD_SIZE, scope, length);
+	memmove(pattern->scopes + 1, pattern->scopes, sizeof(pattern->scopes) - sizeof(word));
+	strcpy(pattern->scopes[0], word);
 }
 
 void name_pattern_init(struct name_pattern *pattern, const char *text)
@@ -141,8 +142,12 @@ struct match {
 /* Past what a pattern may leave out here, or NULL. */
 static const char *skip_optional(struct match *match, const char *at)
 {
-	const char *next = *at == ' ' ? at + 1 : text_after(at, ANONYMOUS);
+	static const char unwritten[][24] = { " ",
+					      "(anonymous namespace)::", "__cxx11::", "__1::" };
+	const char *next = NULL;
 
+	for (size_t i = 0; !next && i < ARRAY_SIZE(unwritten); i++)
+		next = *at == *unwritten[i] ? text_after(at, unwritten[i]) : NULL;
 	if (!next && at > match->name && strchr("<([", *at) && at[-1] != '.' &&
 	    !follows(match->name, at, "operator") && !follows(match->name, at, "operator<"))
 		next = name_skip_token(match->name, at);
@@ -184,14 +189,14 @@ static bool matches_from(struct match *match, const char *wanted, const char *at
 
 static bool matches_in_scope(const struct name_pattern *pattern, const char *name, size_t length)
 {
-	bool has_parameters = pattern->parameters && name[length];
-	struct match match = { pattern->text,
-			       (has_parameters ? NULL : pattern->parameters)
-				       ?: strchr(pattern->text, '\0'),
-			       name, has_parameters ? strchr(name, '\0') : name + length,
-			       .steps = 0 };
+	struct match match = { pattern->text, strchr(pattern->text, '\0'), name,
+			       .end = name + length };
 	const char *anchored = text_after(pattern->text, "::");
 
+	if (pattern->parameters && name[length])
+		match.end = strchr(name, '\0');
+	else if (pattern->parameters)
+		match.pattern_end = pattern->parameters;
 	if (matches_from(&match, anchored ?: pattern->text, name))
 		return true;
 	for (const char *at = name; !anchored && at < match.end; at = name_skip_token(name, at))

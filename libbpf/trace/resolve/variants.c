@@ -29,6 +29,11 @@ static bool may_call_variant(const struct draft *draft)
 		strstr(name, "C1") || strstr(name, "C2"));
 }
 
+static bool is_counted(const struct draft *draft)
+{
+	return !draft->skip_reason || text_equal(draft->skip_reason, SKIP_WRAPPER);
+}
+
 /* Another draft of the same function within a range. Drafts are in the order of their addresses. */
 static const struct draft *twin_in(const draft_list *drafts, const struct draft *draft,
 				   struct code_range range)
@@ -39,7 +44,7 @@ static const struct draft *twin_in(const draft_list *drafts, const struct draft 
 
 	for (; twin < drafts->items + drafts->count && code_range_holds(range, twin->address);
 	     twin++)
-		if (twin != draft && !twin->skip_reason &&
+		if (twin != draft && is_counted(twin) &&
 		    text_equal(twin->function, draft->function))
 			return twin;
 	return NULL;
