@@ -129,19 +129,21 @@ KERNEL_TEST(test_cpp_values_by_clang)
 	check_cpp_values("shop.plainclang");
 }
 
-/* The rig prints a floating-point number's bits. */
+/* The rig prints bits. Where a loop starts right after the prologue, the probe stays at the entry.
+ */
 KERNEL_TEST(test_floating_point_arguments_are_read_from_the_frame)
 {
 	static const char *const programs[] = { "floats.plain", "floats.plainclang" };
 
 	for (size_t i = 0; i < 2; i++)
-		assert_text(
-			hits_of(programs[i], SPECS("scale base extra at.y last",
-						   "out=scale%return base $retval", "halve rest")),
-			formatted("scale base=%llu extra=%u y=%llu last=-8\n"
-				  "out base=%llu retval=0\nhalve rest=null\n",
-				  0x3ff8000000000000ULL, 0xbe800000, 0x4004000000000000ULL,
-				  0x3ff8000000000000ULL));
+		assert_matches(formatted("<%s>",
+					 hits_of(programs[i], SPECS("scale base extra at.y last",
+								    "out=scale%return base $retval",
+								    "halve rest"))),
+			       formatted("<scale base=%llu extra=%u y=%llu last=-8\n"
+					 "out base=%llu retval=0\nhalve rest=(null|%llu)\n>",
+					 0x3ff8000000000000ULL, 0xbe800000, 0x4004000000000000ULL,
+					 0x3ff8000000000000ULL, 0x4020000000000000ULL));
 }
 
 static void check_go(const char *program)
