@@ -61,8 +61,9 @@ static __attribute__((noinline)) void seek_times(int count)
 /* Each round's hits come from one place, and only the first round's stacks are copied. */
 KERNEL_TEST(test_a_chain_that_is_known_needs_no_copy_and_shares_its_total)
 {
-	struct trace *trace = unwinding(
-		"syscalls:sys_enter_lseek sum(offset) by $ustack if offset == 4242", GRAFT_SCOPE_ALL);
+	struct trace *trace =
+		unwinding("syscalls:sys_enter_lseek sum(offset) by $ustack if offset == 4242",
+			  GRAFT_SCOPE_ALL);
 	struct sums sums;
 
 	for (volatile int round = 0; round < 2; round++) {
@@ -77,8 +78,8 @@ KERNEL_TEST(test_a_chain_that_is_known_needs_no_copy_and_shares_its_total)
 KERNEL_TEST(test_a_hit_whose_stack_finds_no_room_still_counts)
 {
 	enum { HITS = 60000 };
-	struct trace *trace =
-		unwinding("syscalls:sys_enter_lseek count() by $ustack if offset == 4242", GRAFT_SCOPE_ALL);
+	struct trace *trace = unwinding(
+		"syscalls:sys_enter_lseek count() by $ustack if offset == 4242", GRAFT_SCOPE_ALL);
 	struct sums sums;
 
 	seek_times(HITS);
@@ -90,8 +91,8 @@ KERNEL_TEST(test_a_hit_whose_stack_finds_no_room_still_counts)
 /* As libc starts and exits, the frame pointer leads in circles, which would give 127 frames. */
 KERNEL_TEST(test_a_profile_of_processes_that_start_and_exit_has_no_false_frames)
 {
-	struct trace *trace =
-		unwinding("profile:499hz count() by $ustack if $comm == \"asked\"", GRAFT_SCOPE_FOLLOWED);
+	struct trace *trace = unwinding("profile:499hz count() by $ustack if $comm == \"asked\"",
+					GRAFT_SCOPE_FOLLOWED);
 	struct sums sums;
 
 	trace_shell(trace, formatted("for scene in $(seq 20) spin; do %s $scene; done",
