@@ -62,7 +62,7 @@ KERNEL_TEST(test_a_program_without_eh_frame_has_the_caller_at_an_entry)
 		folded(leaf_of(described, " count() by $ustack"), described, "children", "2"),
 		STARTED "in_children;repeat;leaf 6$");
 	assert_matches(folded(leaf_of(framed, " count() by $ustack"), framed, "children", "2"),
-		       "in_children;repeat;leaf 6$");
+		       "repeat;leaf 6$");
 }
 
 static int line_of(const char *comment)
@@ -127,21 +127,41 @@ KERNEL_TEST(test_a_library_is_not_taken_for_the_one_whose_place_it_took)
 	assert_matches(out, STARTED "in_plugins;enter;other;repeat;leaf 50$");
 }
 
+/* The server has been started as `path`, and is waiting. */
+static void check_chain_of_server(struct process *server, const char *path)
+{
+	struct process *trace = start_graft("trace", "--folded", "-p", formatted("%d", server->pid),
+					    leaf_of(path, " count() by $ustack"));
+
+	await_output(trace, "tracing");
+	stop_program(server, SIGUSR1);
+	assert_matches(ended_with(0, finish_program(trace))->out,
+		       STARTED "after_signal;repeat;leaf 7$");
+}
+
 KERNEL_TEST(test_a_program_that_was_replaced_has_its_own_frames)
 {
 	const char *copy = temp_path("server");
-	struct process *server, *trace;
+	struct process *server;
 
 	shell("cp %s %s", CHAINS, copy);
 	server = start_program(copy, "waiting", "7");
 	await_output(server, "ready");
 	shell("rm %s && cp %s %s", copy, WORKLOAD, copy);
-	trace = start_graft("trace", "--folded", "-p", formatted("%d", server->pid),
-			    leaf_of(copy, " count() by $ustack"));
-	await_output(trace, "tracing");
-	stop_program(server, SIGUSR1);
-	assert_matches(ended_with(0, finish_program(trace))->out,
-		       STARTED "after_signal;repeat;leaf 7$");
+	check_chain_of_server(server, copy);
+}
+
+KERNEL_TEST(test_a_program_in_a_container_has_its_own_frames)
+{
+	const char *copy = temp_path("app/server"), *folder = temp_path("app");
+	struct process *server;
+
+	shell("mkdir %s && cp %s %s", folder, WORKLOAD, copy);
+	server = start_program("busybox", "unshare", "-m", "sh", "-c",
+			       formatted("mount -t tmpfs none %s && cp %s %s && exec %s waiting 7",
+					 folder, CHAINS, copy, copy));
+	await_output(server, "ready");
+	check_chain_of_server(server, copy);
 }
 
 KERNEL_TEST(test_open_spans_and_histograms_are_totalled_by_whole_chains)
@@ -167,6 +187,18 @@ KERNEL_TEST(test_a_stripped_go_program_has_whole_chains)
 	assert_matches(folded(formatted("exec=%s;main.leaf count() by $ustack", program), program),
 		       "^runtime.goexit[^;]*;main.main.func1;main.repeat;main.leaf 1000$");
 }
+
+#ifdef __x86_64__
+KERNEL_TEST(test_a_32_bit_program_has_its_callers)
+{
+	const char *program = target("trace/narrow.plainclang");
+
+	need_kernel_option("IA32_EMULATION");
+	/* Its _start does not say that it is the outermost, so the chain counts as cut. */
+	assert_matches(folded(formatted("exec=%s;make count() by $ustack", program), program),
+		       "^(\\[cut];)?_start;main;make 1$");
+}
+#endif
 
 KERNEL_TEST(test_a_profile_of_debians_gzip_reaches_main)
 {

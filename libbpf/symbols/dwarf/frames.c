@@ -118,7 +118,7 @@ static struct recovery reduce(const struct frame_layout *layout, uint64_t addres
 			      const Dwarf_Op *ops, size_t count, bool is_location)
 {
 	static const struct recovery lost = { .base = BASE_LOST };
-	struct term stack[8];
+	struct term stack[8] = {};
 	size_t depth = 0;
 	bool is_sound = count;
 
@@ -136,7 +136,7 @@ static struct recovery reduce(const struct frame_layout *layout, uint64_t addres
 		else if (op->atom != DW_OP_stack_value)
 			is_sound = --depth && combine(&stack[depth - 1], stack[depth], op->atom);
 	}
-	if (!is_sound || (is_location && !load(&stack[depth - 1])))
+	if (!is_sound || !depth || (is_location && !load(&stack[depth - 1])))
 		return lost;
 	stack[0] = stack[depth - 1];
 	if (!stack[0].has_base || stack[0].number != (int32_t)stack[0].number)

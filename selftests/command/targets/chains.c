@@ -56,18 +56,19 @@ KEPT void with_array(size_t size)
 KEPT int compare(const void *a, const void *b)
 {
 	repeat();
-	return 0;
+	return *(const int *)a - *(const int *)b;
 }
 
 KEPT void *in_thread(void *unused)
 {
 	repeat();
-	return NULL;
+	return unused;
 }
 
 KEPT void on_signal(int number)
 {
 	repeat();
+	calls += number;
 }
 
 KEPT void in_children(void)
@@ -152,7 +153,7 @@ int main(int count, char **words)
 	const char *way = words[1];
 	pthread_t thread;
 
-	rounds = atol(words[2]);
+	rounds = count > 2 ? atol(words[2]) : 1;
 	if (!strcmp(way, "inlined"))
 		outer_inlined(); /* line in main */
 	if (!strcmp(way, "array"))
