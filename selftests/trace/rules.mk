@@ -16,8 +16,10 @@ RUST_FLAGS.legacy := -g
 RUST_FLAGS.v0 := -g -C symbol-mangling-version=v0
 RUST_FLAGS.bare := -C strip=debuginfo
 
+# rustc names its temporary files by the output's stem, so each variant needs its own directory.
 $(RUST_TARGETS): selftests/trace/targets/ports.rs
-	$(call step,RUST) MAKEFLAGS= rustc $(RUST_FLAGS$(suffix $@)) $< -o $@
+	$(call step,RUST) mkdir -p $@.work && \
+		MAKEFLAGS= rustc $(RUST_FLAGS$(suffix $@)) $< -o $@.work/ports && mv $@.work/ports $@
 
 $(NARROW_TARGETS): selftests/trace/targets/narrow.c
 	$(call step,CC) gcc -m32 -g $(subst .,-,$(suffix $@)) -ffreestanding -nostdlib -static -fno-pie \

@@ -1118,10 +1118,10 @@ LIBBPF_API struct bpf_link *bpf_program__attach_iter(const struct bpf_program *p
  * # Attaching to user programs
  *
  * `pid` is the process to probe: 0 for the caller, and -1 for all. A `binary_path` without a slash
- * is sought in `PATH`, or in `LD_LIBRARY_PATH` if it names a shared library, and then in the
- * system's directories. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count
- * from the start of the file or the member. A stripped file's functions are sought in its debug
- * file.
+ * is sought in `PATH` and the system's directories or, if it names a shared library, as the dynamic
+ * linker would. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count from
+ * the start of the file or the member. A stripped file's functions are sought in its MiniDebugInfo,
+ * its Go function table and its debug file.
  */
 
 /** Options for a uprobe. */
