@@ -118,15 +118,9 @@ static int read_sources(void *context)
 }
 
 /* A name is copied, as the pages of a large file's DWARF are given back. Returns 0 or -ENOMEM. */
-static int keep_name(struct image *image, struct arena *arena, const char **name)
+static int keep_name(struct arena *arena, const char **name)
 {
-	struct source_name source;
-	int found = demangle(&image->demangler, *name, strlen(*name), &source);
-
-	if (found < 0)
-		return found;
-	*name = found ? arena_copy(arena, source.text, source.length)
-		      : arena_copy(arena, *name, strnlen(*name, SOURCE_NAME_SIZE));
+	*name = arena_copy(arena, *name, strnlen(*name, SOURCE_NAME_SIZE));
 	return *name ? 0 : -ENOMEM;
 }
 
@@ -148,7 +142,7 @@ static int add_sources(struct graft_symbolizer *symbolizer, struct known_sources
 			known->file->name);
 	for (struct graft_source *source = query.found; source < query.found + known->count;
 	     source++)
-		if (source->function && keep_name(known->file->image, arena, &source->function))
+		if (source->function && keep_name(arena, &source->function))
 			return diag_no_memory(diag);
 	known->sources = arena_copy(arena, query.found, known->count * sizeof(*query.found));
 	if (!known->sources || vector_push(&symbolizer->sources, *known) ||

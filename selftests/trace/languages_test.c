@@ -190,6 +190,14 @@ KERNEL_TEST(test_a_go_return_finds_its_entry_after_the_stack_has_moved)
 	assert_text(hits, expected);
 }
 
+KERNEL_TEST(test_a_string_with_a_length_is_compared_and_saved)
+{
+	assert_text(hits_of("orders",
+			    SPECS("a=main.part text if text != late && late == \"late\"",
+				  "b=main.split%return was=$start(text) same=(text == head)")),
+		    "a text=\"abc\"\nb was=\"headtail\" same=0\n");
+}
+
 static void print_slices(const struct graft_sample *sample)
 {
 	char text[64];

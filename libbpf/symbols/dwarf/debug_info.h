@@ -66,8 +66,7 @@ int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol
 /* After a search: why the .dwo file for an address, or with 0 for any, was of no use. Or NULL. */
 const char *debug_missing_part(struct debug_info *info, uint64_t address);
 
-/* As graft_symbolizer__user_sources(), but names may be mangled. Returns how many there are, or
- * -ENOMEM. */
+/* As graft_symbolizer__user_sources(). Returns how many there are, or -ENOMEM. */
 enum { SOURCE_LIMIT = 64 };
 int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
 		    struct graft_source sources[SOURCE_LIMIT]);

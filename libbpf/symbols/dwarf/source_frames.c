@@ -2,7 +2,6 @@
 /* What an address is in the source: the inlined calls that lead to it, and their lines. */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/units.h"
-#include "symbols/names/demangle.h"
 
 enum { FUNCTION_RANGE_LIMIT = 1 << 22 };
 
@@ -64,16 +63,6 @@ static bool descend(Dwarf_Die *scope, uint64_t address)
 	return false;
 }
 
-/* Only the symbol of a C++ or Rust function has the scopes that it lies in. */
-static const char *name_of(Dwarf_Die *function)
-{
-	Dwarf_Attribute attribute;
-	const char *symbol =
-		dw.formstring(dw.attr_integrate(function, DW_AT_linkage_name, &attribute));
-
-	return symbol && is_mangled(symbol) ? symbol : dw.diename(function);
-}
-
 struct row_search {
 	uint64_t address;
 	struct line_row best;
@@ -133,7 +122,9 @@ int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
 		if (found && set_position(info, die_number(&scope, DW_AT_call_file, UINT64_MAX),
 					  die_number(&scope, DW_AT_call_line, 0), source))
 			return -ENOMEM;
-		*--source = (struct graft_source){ .function = name_of(&scope) };
+		*--source = (struct graft_source){};
+		if (dw.diename(&scope))
+			source->function = function_name_of(info, &scope).name;
 	}
 	search.best.address = function->start;
 	if (found)

@@ -22,7 +22,9 @@ __attribute__((noinline, no_stack_protector)) int halve(double rest)
 	return (int)rest;
 }
 
-int main(int count, char **words)
+int main(void)
 {
+	volatile int count = 1;
+
 	return scale(1.5 * count, 4, -0.25f, (struct point){ 1, 2.5 }, -8) + halve(8 * count) - 1;
 }
