@@ -48,6 +48,11 @@ enum expression_kind {
 	EXPRESSION_FROM_SPAN,
 	EXPRESSION_OPAQUE, /* the operand, as a number of which the verifier knows nothing */
 	EXPRESSION_COUNTED, /* the address of a string that has no terminator; then its length */
+	/*
+	 * The address of a copy of some words. The first operand is the word with index `number`,
+	 * and the second, of this kind too, has those before it.
+	 */
+	EXPRESSION_WORDS,
 	/* String comparisons, giving 1 or 0. Each half of `number` is one operand's extent. */
 	EXPRESSION_MATCH, /* with `text`, which is a glob pattern if `size` is set */
 	EXPRESSION_SAME_TEXT,

@@ -42,6 +42,7 @@ static const char *const functions[EXPRESSION_ADD] = {
 	[EXPRESSION_FROM_SPAN] = "saved_at_start",
 	[EXPRESSION_OPAQUE] = "",
 	[EXPRESSION_COUNTED] = "string",
+	[EXPRESSION_WORDS] = "words",
 	[EXPRESSION_MATCH] = "match",
 	[EXPRESSION_SAME_TEXT] = "compare",
 };
@@ -97,6 +98,15 @@ static int cast_width(const struct expression *expression)
 static void put_expression(struct speller *speller, const struct expression *expression,
 			   bool nested);
 
+static void put_words(struct speller *speller, const struct expression *words)
+{
+	if (words->operands[1]) {
+		put_words(speller, words->operands[1]);
+		text_put(&speller->text, ", ");
+	}
+	put_expression(speller, words->operands[0], false);
+}
+
 static void put_operation(struct speller *speller, const struct expression *expression)
 {
 	const struct expression *right = expression->operands[1];
@@ -136,7 +146,9 @@ static void put_expression(struct speller *speller, const struct expression *exp
 		put_entry_register(speller, expression->number);
 	} else if (expression->kind < EXPRESSION_ADD && functions[expression->kind]) {
 		text_put(&speller->text, "%s(", functions[expression->kind]);
-		if (expression->operands[0])
+		if (expression->kind == EXPRESSION_WORDS)
+			put_words(speller, expression);
+		else if (expression->operands[0])
 			put_expression(speller, expression->operands[0], false);
 		if (expression->kind == EXPRESSION_COUNTED) {
 			text_put(&speller->text, ", ");

@@ -192,10 +192,11 @@ KERNEL_TEST(test_a_go_return_finds_its_entry_after_the_stack_has_moved)
 
 KERNEL_TEST(test_a_string_with_a_length_is_compared_and_saved)
 {
-	assert_text(hits_of("orders",
-			    SPECS("a=main.part text if text != late && late == \"late\"",
-				  "b=main.split%return was=$start(text) same=(text == head)")),
-		    "a text=\"abc\"\nb was=\"headtail\" same=0\n");
+	assert_text(
+		hits_of("orders",
+			SPECS("a=main.part text if text != late && late == \"late\"",
+			      "b=main.split%return was=$start(text) same=(text == head) if at == 4")),
+		"a text=\"abc\"\nb was=\"headtail\" same=0\n");
 }
 
 static void print_slices(const struct graft_sample *sample)
@@ -220,6 +221,26 @@ KERNEL_TEST(test_a_slice_is_shown_by_its_elements)
 	ck_assert_uint_eq(trace->count, 1);
 }
 
+static void check_interface(const struct graft_sample *sample)
+{
+	char text[64];
+
+	graft_value__text(graft_site__value(sample->site, 0), 0, sample->data[0], text,
+			  sizeof(text));
+	assert_matches(text, sample->numbers[1] == 4 ? "^\\{tab=0, data=0\\}$"
+						     : "^\\{tab=0x[0-9a-f]+, data=0x[0-9a-f]+\\}$");
+}
+
+KERNEL_TEST(test_a_struct_in_registers_is_shown_whole)
+{
+	struct trace *trace =
+		trace_specs(SPECS(in("orders", "main.split%return err at")), GRAFT_PROBE_API_AUTO);
+
+	trace->inspect = check_interface;
+	trace_shell(trace, target("trace/orders"));
+	ck_assert_uint_eq(trace->count, 2);
+}
+
 #ifdef __x86_64__
 TEST(test_rust_is_listed_without_hashes)
 {
@@ -242,7 +263,8 @@ KERNEL_TEST(test_rust_names_and_values)
 			hits_of(programs[i],
 				SPECS("a=ports::net::open port host sizes[1] sizes[2]",
 				      "b=disk::open%return path $retval", "c=ports::same k",
-				      "d=Cart::add self.items k", "e=Cart::price%return $retval")),
+				      "d=Cart::add self.items k",
+				      "e=<ports::Cart as ports::Priced>::price%return $retval")),
 			"a port=80 host=\"local\" sizes=4 sizes=null\n"
 			"b path=\"/etc\" retval=\"etc\"\nc k=2\nc k=3\nd items=1 k=5\ne retval=12\n");
 }

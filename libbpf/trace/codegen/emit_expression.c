@@ -292,6 +292,7 @@ static struct ir_value put_query_value(const struct generator *generator,
 				       const struct expression *expression, struct label failure)
 {
 	struct ir *ir = generator->ir;
+	struct ir_value word;
 
 	switch (expression->kind) {
 	case EXPRESSION_HELPER:
@@ -316,6 +317,14 @@ static struct ir_value put_query_value(const struct generator *generator,
 		return ir_load(ir, sizeof(uint64_t), IN_SCRATCH(generator, word));
 	case EXPRESSION_COUNTED:
 		return put_expression(generator, expression->operands[0], failure);
+	case EXPRESSION_WORDS:
+		if (expression->operands[1])
+			put_expression(generator, expression->operands[1], failure);
+		word = put_expression(generator, expression->operands[0], failure);
+		ir_store(ir, sizeof(uint64_t),
+			 ir_plus(IN_SCRATCH(generator, work), 8 * (int32_t)expression->number),
+			 word);
+		return IN_SCRATCH(generator, work);
 	case EXPRESSION_MATCH:
 		return put_match(generator, expression, failure);
 	case EXPRESSION_SAME_TEXT:

@@ -279,6 +279,29 @@ static int set_by_cast(const struct value_source *source, const struct value_req
 									   : 0;
 }
 
+/* Go and Rust keep whole structs in registers, such as an interface. A copy has an address. */
+static void gather_words(struct operand *operand, struct arena *arena)
+{
+	struct source_type type = operand->variable.type;
+	struct type_facts facts = type_resolve(&type);
+	const struct expression *words = NULL;
+	struct operand part = *operand;
+
+	if (facts.class != TYPE_STRUCT || !facts.is_foreign || facts.size <= 8 || facts.size % 8 ||
+	    facts.size / 8 > MAX_PIECES || expression_is_known(operand_address(operand, arena)))
+		return;
+	for (uint64_t i = 0; i < facts.size / 8; i++, part.bit_offset += 64)
+		words = expression_make(
+			arena,
+			(struct expression){
+				EXPRESSION_WORDS, .may_be_kernel = true, .number = i,
+				.operands = { operand_read(&part, 8, false, arena), words } });
+	if (!expression_is_known(words))
+		return;
+	variable_set(&operand->variable, true, words);
+	operand->bit_offset = 0;
+}
+
 /* A row keeps a string, where a sample has it beside its address. */
 static int set_plainly(const struct value_source *source, struct operand *operand,
 		       struct graft_value *value, struct diag *diag)
@@ -302,6 +325,7 @@ static int set_plainly(const struct value_source *source, struct operand *operan
 			return value_set_elements(source, &sequence, value) ? diag_no_memory(diag)
 									    : 0;
 	}
+	gather_words(operand, arena);
 	return value_set_by_type(value, operand, arena) || value_set_style(source, operand, value)
 		       ? diag_no_memory(diag)
 		       : 0;

@@ -89,6 +89,7 @@ func main() {
 	part("", []int32{1}, []byte{3}, own("a\x00b"))
 	mixed(Mixed{-1, 10, 0.5, Name(own("eleven"))}, [2]int{12, 13}, 14)
 	split(own("headtail"), 4)
+	split(own("ear"), 5)
 	measure("", "", "", "", "", "", "", "", "late")
 	for id := 1; id <= 20; id++ {
 		group.Add(1)
