@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names kernel frames by kallsyms, which is read for the first and again for a module that is new.
- */
+/* Names kernel frames by kallsyms, which is read for the first and again for code that is new. */
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "base/file.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "kernel/jitted.h"
 #include "kernel/module_files.h"
 #include "kernel/traceable.h"
 #include "symbols/symbolizer.h"
@@ -67,6 +67,7 @@ static int read_symbols(struct graft_symbolizer *symbolizer)
 	int err;
 
 	names->symbols.count = 0;
+	names->newest_program = jitted_newest_program();
 	err = kallsyms_for_each(KALLSYMS_PATH, list_symbol, symbolizer, symbolizer->catalog.diag);
 	names->is_read = !is_shortage(err);
 	if (!names->is_read)
@@ -82,8 +83,11 @@ static struct graft_frame frame_by_symbols(const struct kernel_names *names, uin
 {
 	const struct listed_symbol *symbols = names->symbols.items;
 	size_t after = PARTITION_POINT(i, names->symbols.count, symbols[i].address <= address);
+	bool vmlinux_goes_on =
+		after < names->symbols.count && text_equal(symbols[after].module, VMLINUX);
 
-	if (!after || !symbols[after - 1].name)
+	if (!after || !symbols[after - 1].name ||
+	    (text_equal(symbols[after - 1].module, VMLINUX) && !vmlinux_goes_on))
 		return (struct graft_frame){ .offset = address };
 	return (struct graft_frame){ .function = symbols[after - 1].name,
 				     .offset = address - symbols[after - 1].address,
@@ -117,7 +121,34 @@ static bool has_symbols_of(const struct kernel_names *names, const char *module)
 	return false;
 }
 
-/* Modules come and go, so the nearest symbol below an address may be another's. */
+/* The kernel's other generated code, such as a trampoline, takes a page at most. */
+static int look_up_generated(struct graft_symbolizer *symbolizer, uint64_t address,
+			     struct graft_frame *frame)
+{
+	struct kernel_names *names = &symbolizer->kernel;
+	struct jitted_function function;
+	int found = jitted_function_at(address, &function);
+	bool is_right;
+
+	if (found < 0)
+		return diag_system(symbolizer->catalog.diag, found, "cannot list the BPF programs");
+	if (found && function.program > names->newest_program) {
+		if (read_symbols(symbolizer))
+			return symbolizer->catalog.diag->code;
+		*frame = frame_by_symbols(names, address);
+	}
+	if (found)
+		is_right = frame->offset == address - function.start;
+	else
+		is_right = frame->function && kernel_module_is_generated(frame->binary) &&
+			   !text_starts_with(frame->function, "bpf_prog_") &&
+			   frame->offset < (uint64_t)getpagesize();
+	if (!is_right)
+		*frame = (struct graft_frame){ .offset = address };
+	return 0;
+}
+
+/* Modules and BPF programs come and go, so the nearest symbol below an address may be another's. */
 static int look_up(struct graft_symbolizer *symbolizer, uint64_t address, struct graft_frame *frame)
 {
 	struct kernel_names *names = &symbolizer->kernel;
@@ -133,10 +164,9 @@ static int look_up(struct graft_symbolizer *symbolizer, uint64_t address, struct
 	if (*module.name && !has_symbols_of(names, module.name) && read_symbols(symbolizer))
 		return symbolizer->catalog.diag->code;
 	*frame = frame_by_symbols(names, address);
-	if (frame->binary && !kernel_module_is_generated(frame->binary) &&
-	    !text_equal(frame->binary, module.name))
-		*frame = (struct graft_frame){ .offset = address };
-	return 0;
+	if (frame->binary && text_equal(frame->binary, module.name))
+		return 0;
+	return look_up_generated(symbolizer, address, frame);
 }
 
 int kernel_frame_find(struct graft_symbolizer *symbolizer, uint64_t address,

@@ -24,6 +24,7 @@ struct kernel_names {
 	VECTOR(struct known_frame) known;
 	struct hash_table known_index;
 	bool is_read;
+	uint32_t newest_program; /* when they were */
 };
 
 struct known_sources {

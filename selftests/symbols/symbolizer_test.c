@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Naming frames through the public calls. */
+#include <bpf/bpf.h>
 #include <bpf/graft.h>
 
 #include "base/scope.h"
 #include "elf/functions.h"
 #include "harness/test.h"
+#include "support/bare.h"
 
 static void free_symbolizer(void *symbolizer)
 {
@@ -83,5 +85,34 @@ KERNEL_TEST(test_a_kernel_address_has_its_function)
 	assert_text(formatted("%s+%llu (%s)", frame.function, frame.offset, frame.binary),
 		    "vfs_read+8 (kernel)");
 	ck_assert_int_eq(graft_symbolizer__kernel_frame(symbolizer, 16, &frame), 0);
+	ck_assert_ptr_null(frame.function);
+}
+
+static uint64_t machine_code_of(int program)
+{
+	uint64_t start = 0;
+	struct bpf_prog_info info = { .nr_jited_ksyms = 1, .jited_ksyms = (uintptr_t)&start };
+
+	ck_assert_int_eq(bpf_prog_get_info_by_fd(program, &info, &(__u32){ sizeof(info) }), 0);
+	return start;
+}
+
+KERNEL_TEST(test_a_bpf_program_s_frame_never_takes_another_s_name)
+{
+	struct graft_symbolizer *symbolizer = new_symbolizer();
+	LIBBPF_OPTS(graft_frame, frame);
+	uint64_t address;
+	int program;
+
+	for (int result = 1; result <= 2; result++) {
+		program = bare_program_returning(BPF_PROG_TYPE_SOCKET_FILTER, result);
+		address = machine_code_of(program);
+		ck_assert_int_eq(graft_symbolizer__kernel_frame(symbolizer, address + 4, &frame),
+				 0);
+		assert_matches(formatted("%s+%llu", frame.function, frame.offset),
+			       "^bpf_prog_.*\\+4$");
+	}
+	close(program);
+	ck_assert_int_eq(graft_symbolizer__kernel_frame(symbolizer, address + 5, &frame), 0);
 	ck_assert_ptr_null(frame.function);
 }
