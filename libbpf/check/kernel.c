@@ -110,7 +110,8 @@ void graft_kernel__close(struct graft_kernel *kernel)
 	free(kernel);
 }
 
-/* The loader adapts an object to a kernel without the other features, so they make no difference.
+/*
+ * The loader adapts an object to a kernel without the other features, so they make no difference.
  */
 static int has_feature(struct backend *backend, enum kernel_feature feature,
 		       struct diag *diag maybe_unused)

@@ -73,7 +73,8 @@ static void keep_type(struct keeper *keeper, uint32_t id, bool whole, int depth)
 		keep_member(keeper, id, i, true, depth);
 }
 
-/* Keeps the way to a member, through anonymous ones, and returns its type; or 0 if there is none.
+/*
+ * Keeps the way to a member, through anonymous ones, and returns its type; or 0 if there is none.
  */
 static uint32_t keep_named(struct keeper *keeper, uint32_t id, const char *name, int depth)
 {

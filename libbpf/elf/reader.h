@@ -79,7 +79,8 @@ void elf_file_close(struct elf_file *file);
 /* The same for a part of a file, such as a member of an archive. Takes over `part`. */
 int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct diag *diag);
 
-/* Fails if any part of the file could not be read. Ask before trusting what was found, or was not.
+/*
+ * Fails if any part of the file could not be read. Ask before trusting what was found, or was not.
  */
 int elf_file_check(const struct elf_file *file, struct diag *diag);
 

@@ -4,6 +4,7 @@
 
 #include "base/diag.h"
 
-/* Whether any tick or wake-up can, rather than none or only rare ones. Returns 1, 0 or a shortage.
+/*
+ * Whether any tick or wake-up can, rather than none or only rare ones. Returns 1, 0 or a shortage.
  */
 int kernel_preempts_fully(struct diag *diag);

@@ -14,7 +14,8 @@ struct refusal {
 	int err;
 };
 
-/* Starts the load's diagnostic afresh, sets the program's `problem` if it can, and returns `err`.
+/*
+ * Starts the load's diagnostic afresh, sets the program's `problem` if it can, and returns `err`.
  */
 int explain_refusal(struct load *load, const struct refusal *refusal) cold_path;
 

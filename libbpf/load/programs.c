@@ -153,7 +153,8 @@ static int explain(const struct submission *submission, const struct kernel_log 
 							kernel_log_text(log), poison, err });
 }
 
-/* The path is logged only for a program that fails, so that the figures are those of a plain load.
+/*
+ * The path is logged only for a program that fails, so that the figures are those of a plain load.
  */
 static int submit_for_inspector(struct submission *submission)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calling conventions of x86-64, i386 and arm64, as far as they concern the general registers.
+/*
+ * The calling conventions of x86-64, i386 and arm64, as far as they concern the general registers.
  */
 #include "symbols/arguments.h"
 
@@ -195,7 +196,8 @@ void result_locate(const struct architecture *architecture, struct source_type t
 	struct type_facts facts = type_resolve(&plain);
 
 	*variable = (struct variable){ .type = type, .piece_count = 2 };
-	/* Rust returns a reference and its length as two numbers. On i386, only a struct is large.
+	/*
+	 * Rust returns a reference and its length as two numbers. On i386, only a struct is large.
 	 */
 	if (facts.class == TYPE_STRUCT && *facts.name == '&' &&
 	    facts.size == 2U * architecture->word_size)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decodes x86 with Capstone, which is opened on first need. Only its headers are needed to build.
+/*
+ * Decodes x86 with Capstone, which is opened on first need. Only its headers are needed to build.
  */
 #include "symbols/machine_x86.h"
 

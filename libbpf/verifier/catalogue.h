@@ -13,7 +13,8 @@
 struct host {
 	uint32_t version; /* a LINUX() value */
 	bool is_locked_down;
-	/* Unless they are NULL: why the verifier applies its stricter rules, and what lifts them.
+	/*
+	 * Unless they are NULL: why the verifier applies its stricter rules, and what lifts them.
 	 */
 	const char *obstacle, *remedy;
 	/* May be NULL. Whether a type of program may call a helper. */

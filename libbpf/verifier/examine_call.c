@@ -137,7 +137,8 @@ static void advise_on_memory(struct inquiry *inquiry)
 		finding_set(finding, "unset", "%s", finding_fact(finding, "value"));
 }
 
-/* Newer kernels complain of the offset first. A helper takes a context only as its first argument.
+/*
+ * Newer kernels complain of the offset first. A helper takes a context only as its first argument.
  */
 bool examine_context_as_memory(struct inquiry *inquiry)
 {
@@ -155,7 +156,8 @@ bool examine_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
 	const char *wanted = finding_fact(inquiry->finding, "wanted");
-	/* The verifier says just "fp" of any memory, and of a kfunc's argument whatever would do.
+	/*
+	 * The verifier says just "fp" of any memory, and of a kfunc's argument whatever would do.
 	 */
 	bool wants_memory =
 		reason_has(inquiry, "expected=fp, pkt") ||

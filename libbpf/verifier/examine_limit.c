@@ -229,7 +229,8 @@ static uint32_t search_calls(const struct listing *listing, const struct listed_
 	return NO_INSN;
 }
 
-/* NULL if there is nothing to search, or no memory. The kernel takes no more functions than this.
+/*
+ * NULL if there is nothing to search, or no memory. The kernel takes no more functions than this.
  */
 static struct node *new_nodes(const struct listing *listing)
 {

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Variables on the stack that only the kernel may look into: dynptrs, iterators and saved states.
+/*
+ * Variables on the stack that only the kernel may look into: dynptrs, iterators and saved states.
  */
 #include "base/text.h"
 #include "insn/insn.h"

@@ -93,7 +93,8 @@ bool examine_voided_packet(struct inquiry *inquiry)
 		call = last_global_call(inquiry, origin->step);
 	if (call < 0)
 		return false;
-	/* The pointer has to be renewed in its own function, so a call from there is what counts.
+	/*
+	 * The pointer has to be renewed in its own function, so a call from there is what counts.
 	 */
 	call = outer_call(inquiry, call,
 			  MAX(origin->step, inquiry_register(inquiry, BPF_REG_10)->step));

@@ -81,7 +81,8 @@ bool examine_null(struct inquiry *inquiry)
 	const struct value *origin;
 	const struct condition *test;
 
-	/* The message names the destination of a sum, though the pointer may be the other operand.
+	/*
+	 * The message names the destination of a sum, though the pointer may be the other operand.
 	 */
 	if (insn_is_arithmetic(inquiry->insn) && BPF_SRC(inquiry->insn->code) == BPF_X &&
 	    inquiry_register(inquiry, inquiry->insn->src_reg)->is_pointer)

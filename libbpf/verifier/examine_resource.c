@@ -37,7 +37,8 @@ static long open_step(const struct inquiry *inquiry, const struct section *secti
 	return -1;
 }
 
-/* The first step after `after` that leaves no section open, each of which keeps RCU readers safe.
+/*
+ * The first step after `after` that leaves no section open, each of which keeps RCU readers safe.
  */
 static long protection_end(const struct inquiry *inquiry, uint32_t after)
 {

@@ -30,7 +30,8 @@ struct value {
 	uint32_t step; /* that made it; for a frame, the first in its function */
 	bool is_pointer;
 
-	/* Computed: the operands, with the pointer first in a sum. Loaded: `from` is the address.
+	/*
+	 * Computed: the operands, with the pointer first in a sum. Loaded: `from` is the address.
 	 */
 	struct value *from, *with;
 	/* It is `base` plus `offset`. For a constant, `offset` is the number. */

@@ -104,7 +104,8 @@ KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
 {
 	struct process *trace;
 
-	/* An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
+	/*
+	 * An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
 	 */
 	move_to_cpu(0);
 	trace = ended_with(0,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Files that would keep a reader waiting, and files that are truncated while they are being read.
+/*
+ * Files that would keep a reader waiting, and files that are truncated while they are being read.
  */
 #include <linux/userfaultfd.h>
 #include <sys/resource.h>

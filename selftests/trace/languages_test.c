@@ -129,7 +129,8 @@ KERNEL_TEST(test_cpp_values_by_clang)
 	check_cpp_values("shop.plainclang");
 }
 
-/* The rig prints bits. Where a loop starts right after the prologue, the probe stays at the entry.
+/*
+ * The rig prints bits. Where a loop starts right after the prologue, the probe stays at the entry.
  */
 KERNEL_TEST(test_floating_point_arguments_are_read_from_the_frame)
 {

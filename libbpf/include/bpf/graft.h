@@ -330,7 +330,8 @@ enum graft_format {
 	GRAFT_FORMAT_USER_STACK = 14,
 	/** A number: an address in code. */
 	GRAFT_FORMAT_SYMBOL = 15,
-	/** Data: as many strings as the value's number says, each behind the last one's terminator.
+	/**
+	 * Data: as many strings as the value's number says, each behind the last one's terminator.
 	 */
 	GRAFT_FORMAT_STRINGS = 16,
 	/** Data: as many bytes as the value's number says. */
@@ -515,7 +516,8 @@ struct graft_aggregate {
 	enum graft_aggregate_kind kind;
 	/** GRAFT_FORMAT_UNSIGNED, GRAFT_FORMAT_SIGNED or GRAFT_FORMAT_DURATION. */
 	enum graft_format format;
-	/** The count, sum, minimum or maximum; of an average the sum, and of a histogram the count.
+	/**
+	 * The count, sum, minimum or maximum; of an average the sum, and of a histogram the count.
 	 */
 	__u64 number;
 	double average;
@@ -530,7 +532,8 @@ struct graft_total {
 	/** Of hits. It can be 0 only without keys, and then a minimum, maximum or average is
 	 * unknown. */
 	__u64 count;
-	/** The values after `by`. Of `numbers` and `data`, one is set for each, as its format says.
+	/**
+	 * The values after `by`. Of `numbers` and `data`, one is set for each, as its format says.
 	 */
 	size_t key_cnt;
 	const struct graft_value *keys[GRAFT_MAX_VALUES];

@@ -141,7 +141,8 @@ int frame_rule_by_pointer(const struct frame_layout *layout, struct arena *arena
 			  struct frame_rule *rule)
 {
 	int32_t word = layout->word_size;
-	/* On arm64 the pair can lie anywhere in the frame, so it says nothing of the stack pointer.
+	/*
+	 * On arm64 the pair can lie anywhere in the frame, so it says nothing of the stack pointer.
 	 */
 	const struct changed_register changed[] = {
 		{ layout->frame_pointer, saved_in_frame(-2 * word) },

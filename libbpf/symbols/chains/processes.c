@@ -116,7 +116,8 @@ struct code_mapping *processes_recall(struct processes *all, pid_t pid, uint64_t
 	return search(all, &pid, time, address);
 }
 
-/* Stores the one copy of a path, or NULL if it stands for anonymous memory. Returns 0 or -ENOMEM.
+/*
+ * Stores the one copy of a path, or NULL if it stands for anonymous memory. Returns 0 or -ENOMEM.
  */
 static int keep_path(struct processes *all, const char **path)
 {

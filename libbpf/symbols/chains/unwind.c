@@ -55,7 +55,8 @@ static void start_in(struct unwinding *work, const struct frame_layout *layout)
 {
 	work->chain->layout = layout;
 	work->chain->address_mask = layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
-	/* arm64 signs return addresses in the bits above the highest address, which is the stack's.
+	/*
+	 * arm64 signs return addresses in the bits above the highest address, which is the stack's.
 	 */
 	if (layout->has_link_register)
 		work->chain->address_mask >>= __builtin_clzll(work->copy->base | 1);

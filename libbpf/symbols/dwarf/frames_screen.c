@@ -20,7 +20,8 @@ enum {
 	STATE_LIMIT = 32,
 };
 
-/* A register, a number, an expression, or so many bytes. NULL for an instruction that is refused.
+/*
+ * A register, a number, an expression, or so many bytes. NULL for an instruction that is refused.
  */
 static const char *const operands_of[] = {
 	[DW_CFA_nop] = "",

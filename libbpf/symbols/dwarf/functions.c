@@ -198,7 +198,8 @@ enum convention debug_convention(const struct dwarf_site *site)
 		return CONVENTION_CHANGED;
 	if (unit_is_cpp(&unit) ? has_hidden_parameters(&function) : !unit_is_c(&unit))
 		return CONVENTION_DOUBTFUL;
-	/* On i386, GCC passes arguments in registers where it sees fit, and only their places tell.
+	/*
+	 * On i386, GCC passes arguments in registers where it sees fit, and only their places tell.
 	 */
 	if (unit_is_from_gcc(&unit) && die_address_size(&unit) == sizeof(uint32_t))
 		return CONVENTION_DOUBTFUL;

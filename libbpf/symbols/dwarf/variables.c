@@ -72,7 +72,8 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 	bool has_views = views.left, any = false;
 	Dwarf_Addr base, start, end;
 
-	/* Go writes an expression as a block, which libdw refuses. A short one has the same bytes.
+	/*
+	 * Go writes an expression as a block, which libdw refuses. A short one has the same bytes.
 	 */
 	if (next.attribute->form == DW_FORM_block1 && *next.attribute->valp <= INT8_MAX)
 		next.attribute->form = DW_FORM_exprloc;

@@ -28,6 +28,7 @@ bool name_is_glob(const char *text);
 /* `name` has `length` characters. Unless its parameters follow, it may be any overload. */
 bool name_matches(const struct name_pattern *pattern, const char *name, size_t length);
 
-/* The first of `stops` that is no part of the name, as those in brackets and "::" are; or its end.
+/*
+ * The first of `stops` that is no part of the name, as those in brackets and "::" are; or its end.
  */
 const char *name_skip(const char *name, const char *stops);

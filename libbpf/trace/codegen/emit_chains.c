@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the taking of call chains: into a sample, or into the table that gives each a number.
+/*
+ * Generates the taking of call chains: into a sample, or into the table that gives each a number.
  */
 #include "trace/codegen/generator.h"
 

@@ -138,7 +138,8 @@ struct ir_value put_read_string(const struct generator *generator, enum memory_s
 	}
 	ir_branch(ir, BPF_JSLT, length, ir_constant(0), failure);
 	ir_label(ir, done);
-	/* For a process's empty string the helper says 0, where it counts every other's terminator.
+	/*
+	 * For a process's empty string the helper says 0, where it counts every other's terminator.
 	 */
 	ir_set(ir, length,
 	       ir_compute(ir, BPF_ADD, length,

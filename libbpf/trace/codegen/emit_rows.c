@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the rows that a call's entry and a span's start leave, and their being taken up again.
+/*
+ * Generates the rows that a call's entry and a span's start leave, and their being taken up again.
  */
 #include "trace/codegen/generator.h"
 

@@ -92,7 +92,8 @@ static struct ir_value put_blend(struct ir *ir, struct ir_value a, struct ir_val
 			  ir_compute(ir, BPF_AND, b, mask_of_b));
 }
 
-/* A word that reads as 0 proves nothing: a forked process gets a file's pages as it touches them.
+/*
+ * A word that reads as 0 proves nothing: a forked process gets a file's pages as it touches them.
  */
 static void put_check_witness(struct ir *ir, struct ir_value rule, struct label differs)
 {

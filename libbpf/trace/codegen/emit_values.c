@@ -79,7 +79,8 @@ static void put_advance(const struct generator *generator, struct ir_value size)
 		 ir_compute(generator->ir, BPF_ADD, size, put_length(generator)));
 }
 
-/* Each string goes behind the last. One that cannot be read, or has no room, cuts the list short.
+/*
+ * Each string goes behind the last. One that cannot be read, or has no room, cuts the list short.
  */
 static void put_strings(const struct fetch *fetch, struct ir_value list)
 {

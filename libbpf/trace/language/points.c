@@ -6,7 +6,8 @@
 #include "symbols/names/pattern.h"
 #include "trace/language/parser.h"
 
-/* One point's text. It is a copy that is cut into terminated pieces, so positions remain columns.
+/*
+ * One point's text. It is a copy that is cut into terminated pieces, so positions remain columns.
  */
 struct word {
 	struct parser *parser;

@@ -162,7 +162,8 @@ static int expect_types(struct search *search)
 	return 0;
 }
 
-/* Where the stack pointer stood before the call. A kernel's return is seen after it has been made.
+/*
+ * Where the stack pointer stood before the call. A kernel's return is seen after it has been made.
  */
 static const struct expression *frame_at(const struct search *search, const struct draft *draft)
 {

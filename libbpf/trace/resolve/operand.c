@@ -185,7 +185,8 @@ static int select_member(const struct value_source *source, struct operand *oper
 	return 0;
 }
 
-/* Dividing by the test makes an index beyond the length fail, as the division by zero that it is.
+/*
+ * Dividing by the test makes an index beyond the length fail, as the division by zero that it is.
  */
 static int select_in_sequence(const struct value_source *source, struct operand *operand,
 			      const struct sequence *sequence, const struct node *position,

@@ -203,7 +203,8 @@ int value_set_by_type(struct graft_value *value, struct operand *operand, struct
 int value_set_string(struct graft_value *value, const struct operand *operand, struct arena *arena,
 		     struct diag *diag);
 
-/* Sets all of `*value` but its name and location, and `*type` to its operand's unless it is cast.
+/*
+ * Sets all of `*value` but its name and location, and `*type` to its operand's unless it is cast.
  */
 int value_find(const struct value_source *source, const struct value_request *request,
 	       struct graft_value *value, struct source_type *type, struct diag *diag);

@@ -13,7 +13,8 @@ int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, s
 	const struct specification *specification = &probe->specification;
 	int has_multi;
 
-	/* A handler was promised its kind's context, and a call chain is taken from a breakpoint's.
+	/*
+	 * A handler was promised its kind's context, and a call chain is taken from a breakpoint's.
 	 */
 	*limit = 0;
 	if (!probes->is_ready_made || options->api != GRAFT_PROBE_API_AUTO ||

@@ -25,7 +25,8 @@ struct resolved_probe {
 	bool was_attached;
 	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
 	struct bpf_map *state, *totals, *seats, *calls, *spans, *chains[2];
-	/* For each generation, the totals of the hits that it has handed over; and those left out.
+	/*
+	 * For each generation, the totals of the hits that it has handed over; and those left out.
 	 */
 	struct tally handed[2];
 	uint64_t unkept;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Unwinds the stacks that programs copy out, and teaches them to do without a copy the next time.
+/*
+ * Unwinds the stacks that programs copy out, and teaches them to do without a copy the next time.
  */
 #include "trace/runtime/unwinder.h"
 

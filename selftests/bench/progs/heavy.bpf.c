@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* As in a firewall: sixteen long chains of rules or, in the variant, eight large tables of flows.
+/*
+ * As in a firewall: sixteen long chains of rules or, in the variant, eight large tables of flows.
  */
 /* variant maps: -DMAPS */
 #include <linux/bpf.h>

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Uses of what the older of kernel.bpf.c's kernels lacks: behind guards, and in the variant bare.
+/*
+ * Uses of what the older of kernel.bpf.c's kernels lacks: behind guards, and in the variant bare.
  */
 /* flags: -mcpu=v3 */
 /* variant bare: -DBARE */

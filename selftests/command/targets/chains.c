@@ -95,7 +95,8 @@ static const unsigned char generated[2][64] = {
 };
 #endif
 
-/* The array makes it keep a frame pointer, which a careless unwinder would take for the callee's.
+/*
+ * The array makes it keep a frame pointer, which a careless unwinder would take for the callee's.
  */
 KEPT void run_generated(char *code, size_t size)
 {

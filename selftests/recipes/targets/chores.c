@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Does a known amount of everything that the recipes watch. Its argument names one group of them.
+/*
+ * Does a known amount of everything that the recipes watch. Its argument names one group of them.
  */
 /* flags: -fno-omit-frame-pointer -fno-optimize-sibling-calls -fno-builtin -D_GNU_SOURCE -pthread */
 #include <arpa/inet.h>

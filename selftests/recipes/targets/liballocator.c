@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Stands for a C library whose debug information is installed: the parameters have glibc's names.
+/*
+ * Stands for a C library whose debug information is installed: the parameters have glibc's names.
  */
 /* flags: -fno-builtin -fno-omit-frame-pointer */
 #include <stddef.h>

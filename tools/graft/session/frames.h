@@ -41,7 +41,8 @@ static inline struct call_chain user_chain_of(const struct graft_sample *sample)
 				    (pid_t)sample->pid, sample->user_stack_cut };
 }
 
-/* A frame as the source has it. What is not known is NULL or 0. Strings last until frames_stop().
+/*
+ * A frame as the source has it. What is not known is NULL or 0. Strings last until frames_stop().
  */
 struct shown_frame {
 	const char *function, *binary;
