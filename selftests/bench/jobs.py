@@ -171,7 +171,8 @@ def elements(bench: Bench) -> Figures:
 
 
 def guest_start(bench: Bench) -> Figures:
-    for kernel, more in ("6.12", heavy_groups(bench)), ("5.10", []):
+    for kernel in "6.12", "5.10":
+        more = heavy_groups(bench) if kernel == "6.12" else []
         groups = [(f"start {{}} tools on {kernel}", tools(bench)[::GUEST_STRIDE], 1.2), *more]
         files = [path for _, paths, _ in groups for path in paths]
         yield from fresh_starts(bench, bench.guest_with(*files, kernel=kernel), *groups)
