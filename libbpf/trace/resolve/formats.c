@@ -296,7 +296,7 @@ static void gather_words(struct operand *operand, struct arena *arena)
 			(struct expression){
 				EXPRESSION_WORDS, .may_be_kernel = true, .number = i,
 				.operands = { operand_read(&part, 8, false, arena), words } });
-	if (!expression_is_known(words))
+	if (!words || !expression_is_known(words))
 		return;
 	variable_set(&operand->variable, true, words);
 	operand->bit_offset = 0;
