@@ -12,7 +12,7 @@ __attribute__((noipa)) void inherit(void)
 {
 }
 
-static void *carry_on(void *unused)
+static void *carry_on(void *unused __attribute__((unused)))
 {
 	char first;
 
