@@ -227,6 +227,16 @@ static void list_tests(void)
 		printf("%s %s %s\n", kinds[entry->kind], entry->file, entry->name);
 }
 
+/*
+ * Where the thread-local data of a library that was opened late happens to lie 16 bytes into a
+ * page, the sanitizer takes what precedes it for its bounds, and its search for leaks then crashes.
+ */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+	return "intercept_tls_get_addr=0";
+}
+
 int main(int argc, char **argv)
 {
 	bool passed = true;
