@@ -138,7 +138,8 @@ KERNEL_TEST(test_a_kernel_frame_never_takes_the_name_of_a_section_marker)
 	const char *symbols = temp_text("kallsyms", "ffff000000000000 T _stext\n"
 						    "ffff000000000000 T only_function\n"
 						    "ffff000000000000 T __sched_text_start\n"
-						    "ffff000000000000 T __irqentry_text_end\n");
+						    "ffff000000000000 T __irqentry_text_end\n"
+						    "fffffffffffff000 T _etext\n");
 	const char *script = "mount --bind \"$0\" /proc/kallsyms && exec \"$@\"";
 	struct process *run =
 		ended_with(0, run_program("unshare", "-m", "sh", "-c", script, symbols,
