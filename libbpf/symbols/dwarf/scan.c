@@ -359,9 +359,12 @@ static int consider_unit(struct debug_info *info, struct needles *needles, Dwarf
 	if (naming.by_index)
 		search_index(info, needles, die, &found);
 	search_unit(info, needles, bytes, &found);
-	unit.patterns = found.of[0] | (unit_is_c(die) ? 0 : needles->open_ended);
-	for (size_t i = 1; i <= PATTERN_SCOPES; i++)
-		if (naming.has_scopes && !naming.has_type_units && unit_is_cpp(die))
+	/* Asking a unit's language makes libdw keep its abbreviations, so that comes last. */
+	unit.patterns = found.of[0];
+	if (needles->open_ended && !unit_is_c(die))
+		unit.patterns |= needles->open_ended;
+	if (unit.patterns && naming.has_scopes && !naming.has_type_units && unit_is_cpp(die))
+		for (size_t i = 1; i <= PATTERN_SCOPES; i++)
 			unit.patterns &= found.of[i];
 	return unit.patterns ? vector_push(&info->candidates, unit) : 0;
 }
