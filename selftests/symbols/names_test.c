@@ -52,6 +52,11 @@ TEST(test_both_kinds_of_rust_symbol_give_the_same_path)
 		    "t::Box<(i32, [u8; 4])>::get::{{closure}}|");
 }
 
+TEST(test_a_rust_word_s_length_does_not_run_on_into_the_hash)
+{
+	assert_text(demangled("_ZN1t917h0123456789abcdefE"), "");
+}
+
 /* Each parameter is a pair of the one before it. */
 static const char *doubling(int times)
 {

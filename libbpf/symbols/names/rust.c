@@ -64,7 +64,7 @@ static struct word take_word(struct reader *reader, bool has_separator)
 			length = 10 * length + (next(reader) - '0');
 	if (has_separator)
 		takes(reader, '_');
-	reader->has_failed |= length > (size_t)(reader->end - reader->at);
+	reader->has_failed |= (ptrdiff_t)length > reader->end - reader->at;
 	length = reader->has_failed ? 0 : length;
 	reader->at += length;
 	return (struct word){ reader->at - length, length };
