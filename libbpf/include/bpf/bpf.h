@@ -1,14 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The commands of the bpf() system call, one function each.
+ * Thin wrappers for the commands of the bpf() system call. They work on descriptors, whereas
+ * <bpf/libbpf.h> works on object files.
  *
- * A function returns 0, or a new descriptor where its entry says so. On failure it returns a
- * negated errno, usually the kernel's, and sets `errno`. No failure is logged, so these calls suit
- * probing for features. The caller closes the descriptors, which are close-on-exec and never below
- * 3.
+ * A function returns 0, or a new descriptor if its description says so. On failure it returns a
+ * negated errno, usually the kernel's, and sets `errno`. No failure is logged, so these calls are
+ * suitable for probing for features. The caller must close the descriptors, which are close-on-exec
+ * and never below 3.
  *
- * Options are declared with LIBBPF_OPTS(), and may be NULL unless they receive results. In them,
- * descriptor 0 means none. Names are cut to 15 characters.
+ * Declare options with LIBBPF_OPTS(). They may be NULL unless they receive results. In options,
+ * descriptor 0 means none. Names are truncated to 15 characters.
  */
 #ifndef __LIBBPF_BPF_H
 #define __LIBBPF_BPF_H
@@ -26,7 +27,10 @@ extern "C" {
 
 /* # Maps */
 
-/** Where the kernel says why it refused a command (Linux 7.2). Older kernels write nothing. */
+/**
+ * A buffer in which the kernel says why it refused a command (Linux 7.2). Older kernels write
+ * nothing.
+ */
 struct bpf_log_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
@@ -46,9 +50,9 @@ struct bpf_map_create_opts {
 	size_t sz;
 	/** The loaded BTF that describes the key and the value. */
 	__u32 btf_fd;
-	/** The key's type there. */
+	/** The ID of the key's type in that BTF. */
 	__u32 btf_key_type_id;
-	/** The value's type there. */
+	/** The ID of the value's type in that BTF. */
 	__u32 btf_value_type_id;
 	/** For struct_ops, the value's type in the kernel's BTF. */
 	__u32 btf_vmlinux_value_type_id;
@@ -56,7 +60,10 @@ struct bpf_map_create_opts {
 	__u32 inner_map_fd;
 	/** Flags such as `BPF_F_NO_PREALLOC`. */
 	__u32 map_flags;
-	/** A Bloom filter's count of hashes, an arena's address, or an rhash map's first size. */
+	/**
+	 * A Bloom filter's number of hash functions, an arena's address, or an rhash map's initial
+	 * size.
+	 */
 	__u64 map_extra;
 	/** The node for the map's memory, with `BPF_F_NUMA_NODE`. */
 	__u32 numa_node;
@@ -79,12 +86,12 @@ LIBBPF_API int bpf_map_create(enum bpf_map_type map_type, const char *map_name, 
 			      __u32 value_size, __u32 max_entries,
 			      const struct bpf_map_create_opts *opts);
 
-/** A flag that no function takes any more. */
+/** Kept so that old source code compiles. No function takes this flag. */
 #define MAPS_RELAX_COMPAT 0x01
 
 /**
  * Copies the value at `key` into `value`. A per-CPU map gives one value for each possible CPU, each
- * rounded up to 8 bytes. `BPF_F_LOCK` takes the value's spin lock meanwhile.
+ * rounded up to 8 bytes. `BPF_F_LOCK` holds the value's spin lock while copying.
  *
  * Errors:
  * - ENOENT: There is no such key.
@@ -123,7 +130,8 @@ LIBBPF_API int bpf_map_lookup_and_delete_elem_flags(int fd, const void *key, voi
 						    __u64 flags);
 
 /**
- * Copies the key after `key` into `next_key`; after NULL or an absent key, the first.
+ * Copies the key that follows `key` into `next_key`. If `key` is NULL or not in the map, it copies
+ * the first key.
  *
  * Errors:
  * - ENOENT: There are no more.
@@ -142,8 +150,8 @@ LIBBPF_API int bpf_map_freeze(int fd);
 /*
  * # Many elements at once
  *
- * `*count` is the length of the arrays on entry, and the number of elements done on return, even
- * after a failure.
+ * Set `*count` to the length of the arrays. On return it holds the number of elements that were
+ * processed, even after a failure.
  */
 
 /** Options for a batch. */
@@ -157,9 +165,9 @@ struct bpf_map_batch_opts {
 };
 
 /**
- * Copies the next elements into `keys` and `values`; the second form also removes them. `in_batch`
- * is NULL at first, and then what the last call stored in `out_batch`. That position needs the room
- * of a key, and at least 4 bytes.
+ * Copies the next batch of elements into `keys` and `values`. The `and_delete` form also removes
+ * them. Pass NULL as `in_batch` at first, and afterwards the position that the previous call stored
+ * in `out_batch`. The buffer for a position must be as large as a key, and at least 4 bytes.
  *
  * Errors:
  * - ENOENT: The end is reached. `*count` elements were still copied.
@@ -184,7 +192,7 @@ LIBBPF_API int bpf_map_delete_batch(int fd, const void *keys, __u32 *count,
 struct bpf_prog_load_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** How often to try while the verifier is interrupted (EAGAIN). The default is 5. */
+	/** How many times to try if signals interrupt the verifier (EAGAIN). The default is 5. */
 	int attempts;
 	/** The kind of hook that the program is for. */
 	enum bpf_attach_type expected_attach_type;
@@ -200,23 +208,25 @@ struct bpf_prog_load_opts {
 	__u32 attach_btf_id;
 	/** The program that has the target. */
 	__u32 attach_prog_fd;
-	/** The module BTF that has the target. It excludes `attach_prog_fd`. */
+	/** The module BTF that has the target. It cannot be combined with `attach_prog_fd`. */
 	__u32 attach_btf_obj_fd;
 	/** Descriptors of maps and of module BTF, which instructions name by index. */
 	const int *fd_array;
 	/** The function records. */
 	const void *func_info;
-	/** How many they are. */
+	/** The number of function records. */
 	__u32 func_info_cnt;
-	/** The size of one. */
+	/** The size of one function record. */
 	__u32 func_info_rec_size;
 	/** The line records. */
 	const void *line_info;
-	/** How many they are. */
+	/** The number of line records. */
 	__u32 line_info_cnt;
-	/** The size of one. */
+	/** The size of one line record. */
 	__u32 line_info_rec_size;
-	/** The log's verbosity. With 0 and a buffer, a failed load is repeated at 1. */
+	/**
+	 * The log level. If it is 0 and there is a buffer, a failed load is repeated at level 1.
+	 */
 	__u32 log_level;
 	/** The size of `log_buf`. */
 	__u32 log_size;
@@ -226,7 +236,9 @@ struct bpf_prog_load_opts {
 	__u32 log_true_size;
 	/** A BPF token, with `BPF_F_TOKEN_FD`. */
 	__u32 token_fd;
-	/** The length of `fd_array`. If it is given, the program holds on to all of them. */
+	/**
+	 * The length of `fd_array`. If it is given, the program keeps a reference to every element.
+	 */
 	__u32 fd_array_cnt;
 };
 
@@ -234,8 +246,8 @@ struct bpf_prog_load_opts {
 #define BPF_LOG_BUF_SIZE (UINT32_MAX >> 8)
 
 /**
- * Has the kernel verify and load `insn_cnt` instructions, and returns the program's descriptor. The
- * name may be NULL.
+ * Verifies and loads a program of `insn_cnt` instructions, and returns its descriptor. The name may
+ * be NULL.
  *
  * Errors:
  * - EACCES: The verifier rejected the program; it uses EINVAL and E2BIG too.
@@ -255,7 +267,9 @@ struct bpf_btf_load_opts {
 	size_t sz;
 	/** Receives the kernel's log, unless NULL. */
 	char *log_buf;
-	/** The log's verbosity. With 0 and a buffer, a failed load is repeated at 1. */
+	/**
+	 * The log level. If it is 0 and there is a buffer, a failed load is repeated at level 1.
+	 */
 	__u32 log_level;
 	/** The size of `log_buf`. */
 	__u32 log_size;
@@ -268,7 +282,7 @@ struct bpf_btf_load_opts {
 };
 
 /**
- * Has the kernel check and load raw BTF, and returns its descriptor.
+ * Loads raw BTF into the kernel, and returns its descriptor.
  *
  * Errors:
  * - EINVAL: The kernel rejected it.
@@ -309,8 +323,8 @@ struct bpf_prog_stream_read_opts {
 };
 
 /**
- * Takes up to `buf_len` bytes from a program's `BPF_STREAM_STDOUT` or `BPF_STREAM_STDERR` (Linux
- * 6.17). Returns how many it took.
+ * Reads up to `buf_len` bytes from a program's `BPF_STREAM_STDOUT` or `BPF_STREAM_STDERR` (Linux
+ * 6.17). Returns the number of bytes, which are removed from the stream.
  */
 LIBBPF_API int bpf_prog_stream_read(int prog_fd, __u32 stream_id, void *buf, __u32 buf_len,
 				    struct bpf_prog_stream_read_opts *opts);
@@ -391,7 +405,7 @@ struct bpf_prog_attach_opts {
 	__extension__ union {
 		/** The program to replace, with `BPF_F_REPLACE`. */
 		int replace_prog_fd;
-		/** The same. */
+		/** Another name for `replace_prog_fd`. */
 		int replace_fd;
 	};
 	/** The neighbouring program; with `BPF_F_LINK`, its link. */
@@ -452,7 +466,7 @@ struct bpf_prog_query_opts {
 	__extension__ union {
 		/** The length of the arrays. Receives the number of programs. */
 		__u32 prog_cnt;
-		/** The same. */
+		/** Another name for `prog_cnt`. */
 		__u32 count;
 	};
 	/** Receives each program's flags. */
@@ -518,9 +532,9 @@ struct bpf_link_create_opts {
 			__u32 cnt;
 			/** The file to probe. */
 			const char *path;
-			/** The places in it. */
+			/** The file offsets to probe. */
 			const unsigned long *offsets;
-			/** The offset of a counter for each, or NULL. */
+			/** The file offset of a reference counter for each, or NULL. */
 			const unsigned long *ref_ctr_offsets;
 			/** A cookie for each, or NULL. */
 			const __u64 *cookies;
@@ -580,8 +594,9 @@ struct bpf_link_create_opts {
 
 /**
  * Attaches a program, or a struct_ops map, to a target, and returns the link's descriptor. For XDP,
- * tcx and netkit the target is a device's index. Tracing and LSM programs without options also work
- * on kernels that only have bpf_raw_tracepoint_open() for them.
+ * tcx and netkit the target is a device's index. If the kernel cannot attach a tracing or LSM
+ * program with this command and no options are set, the call falls back to
+ * bpf_raw_tracepoint_open().
  *
  * Errors:
  * - EINVAL: An option belongs to another attach type.
@@ -602,20 +617,20 @@ struct bpf_link_update_opts {
 };
 
 /**
- * Puts another program, or struct_ops map, in a link, with no gap between the two.
+ * Atomically replaces a link's program, or its struct_ops map.
  *
  * Errors:
- * - EPERM: The link does not have the expected old one.
+ * - EPERM: The link does not have the expected old program or map.
  * - EINVAL: This kind of link cannot be updated, or both an old program and an old map are given.
  */
 LIBBPF_API int bpf_link_update(int link_fd, int new_prog_fd,
 			       const struct bpf_link_update_opts *opts);
 
 /**
- * Takes a link's program off its hook at once, whoever else holds the link.
+ * Detaches a link's program at once, even if other descriptors or pins hold the link.
  *
  * Errors:
- * - EOPNOTSUPP: This kind of link cannot be forced off.
+ * - EOPNOTSUPP: This kind of link cannot be detached by force.
  */
 LIBBPF_API int bpf_link_detach(int link_fd);
 
@@ -670,7 +685,7 @@ struct bpf_obj_get_opts {
 	size_t sz;
 	/** `BPF_F_RDONLY`, `BPF_F_WRONLY` and `BPF_F_PATH_FD`. */
 	__u32 file_flags;
-	/** With the last, the directory from which a relative path starts. */
+	/** With `BPF_F_PATH_FD`, the directory from which a relative path starts. */
 	int path_fd;
 };
 
@@ -719,9 +734,9 @@ LIBBPF_API int bpf_link_get_fd_by_id(__u32 id);
 LIBBPF_API int bpf_link_get_fd_by_id_opts(__u32 id, const struct bpf_get_fd_by_id_opts *opts);
 
 /**
- * Fills `info` with what the kernel knows of a descriptor. `*info_len` is its size on entry, and
- * the size filled on return. Zero it first: its pointers and counts are inputs, which ask for
- * arrays.
+ * Fills `info` with what the kernel knows about a program, map, BTF or link. Set `*info_len` to the
+ * size of `info`; on return it holds the size that was filled in. Zero `info` first, because its
+ * pointers and counts are inputs, which ask the kernel to fill arrays.
  */
 LIBBPF_API int bpf_obj_get_info_by_fd(int bpf_fd, void *info, __u32 *info_len);
 LIBBPF_API int bpf_prog_get_info_by_fd(int prog_fd, struct bpf_prog_info *info, __u32 *info_len);
@@ -730,9 +745,9 @@ LIBBPF_API int bpf_btf_get_info_by_fd(int btf_fd, struct bpf_btf_info *info, __u
 LIBBPF_API int bpf_link_get_info_by_fd(int link_fd, struct bpf_link_info *info, __u32 *info_len);
 
 /**
- * Tells which program is attached through the descriptor `fd` of the process `pid`, and where: the
- * name of the tracepoint, function or file goes into `buf`, and a `BPF_FD_TYPE_` into `*fd_type`.
- * `*buf_len` is the room on entry, and the name's length on return.
+ * Finds out which program is attached through the descriptor `fd` of the process `pid`, and where.
+ * The name of the tracepoint, function or file is stored in `buf`, and a `BPF_FD_TYPE_` constant in
+ * `*fd_type`. Set `*buf_len` to the size of `buf`; on return it holds the name's length.
  *
  * Errors:
  * - ENOSPC: The name was cut to fit.
@@ -742,7 +757,8 @@ LIBBPF_API int bpf_task_fd_query(int pid, int fd, __u32 flags, char *buf, __u32 
 				 __u64 *probe_addr);
 
 /**
- * Makes the kernel count every program's runs and time. Returns a descriptor; closing it ends that.
+ * Makes the kernel count the runs and the run time of every program, until the returned descriptor
+ * is closed.
  */
 LIBBPF_API int bpf_enable_stats(enum bpf_stats_type type);
 

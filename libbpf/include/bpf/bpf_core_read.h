@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * CO-RE: reading the kernel's structures, and asking about its types, whatever their layout.
+ * CO-RE (compile once, run everywhere): macros that read the kernel's structs and ask about its
+ * types, whatever their layout is in the running kernel.
  *
- * The compiler records which type and member each use means. The loader finds them by name in the
- * running kernel's BTF and patches the program. A type's name may end in a flavour, `___` and any
- * text, which is ignored: so a program can declare several shapes of one type.
+ * The compiler records which type and member each use refers to. The loader finds them by name in
+ * the running kernel's BTF, and patches the program. A type's name may end in a flavour, which is
+ * `___` followed by any text. The loader ignores the flavour, so a program can declare several
+ * versions of one type.
  *
  * Clang needs -g and -O2 for all of this, and GCC -gbtf, -mco-re and -O2.
  */
@@ -13,7 +15,7 @@
 
 #include "bpf_helpers.h"
 
-/* The questions that the compiler's built-in functions take. */
+/* The values that tell the compiler's CO-RE built-ins what to ask. */
 enum bpf_field_info_kind {
 	BPF_FIELD_BYTE_OFFSET = 0,
 	BPF_FIELD_BYTE_SIZE = 1,
@@ -37,7 +39,9 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 #ifdef __clang__
 #define __bpf_pointer_to(type) ((__typeof__(type) *)0)
 #else
-/* GCC takes it from the declaration in a statement expression, and loses one that is qualified. */
+/*
+ * GCC takes the type from a declaration in a statement expression, and loses it if it is qualified.
+ */
 #define __bpf_pointer_to(type)                                                                     \
 	({                                                                                         \
 		__bpf_copy_type(type) *__bpf_typed = 0;                                            \
@@ -49,9 +53,11 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 /* # Fields */
 
 /*
- * GCC records the wrong type for an array that decays to a pointer, and the right one for its
- * address. A bit-field has neither an address nor a type to ask for, even in a choice that is
- * dropped, so __bpf_if_decays() puts a pointer in the place of whatever is no array or pointer.
+ * For a member that is an array, GCC records the wrong type if the array decays to a pointer, and
+ * the right type if its address is taken. So __bpf_member() takes the address of arrays only. A
+ * bit-field allows neither `&` nor typeof, even in the branch of __builtin_choose_expr() that is
+ * discarded, so __bpf_if_decays() substitutes a pointer for anything that is not an array or a
+ * pointer.
  */
 #ifdef __clang__
 #define __bpf_member(access) access
@@ -86,7 +92,10 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 
 /* # Types and enumerators */
 
-/** The ID of `type` in the object's own BTF, and in the kernel's; 0 if the kernel lacks it. */
+/**
+ * The ID of `type` in the object's own BTF, or in the kernel's. The latter is 0 if the kernel lacks
+ * the type.
+ */
 #define bpf_core_type_id_local(type) __builtin_btf_type_id(__bpf_instance(type), BPF_TYPE_ID_LOCAL)
 #define bpf_core_type_id_kernel(type)                                                              \
 	__builtin_btf_type_id(__bpf_instance(type), BPF_TYPE_ID_TARGET)
@@ -95,7 +104,7 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 #define bpf_core_type_exists(type)                                                                 \
 	__builtin_preserve_type_info(__bpf_instance(type), BPF_TYPE_EXISTS)
 
-/** Whether the kernel's type also has each member that `type` declares, with a like type. */
+/** Whether the kernel's type also has each member that `type` declares, with a matching type. */
 #define bpf_core_type_matches(type)                                                                \
 	__builtin_preserve_type_info(__bpf_instance(type), BPF_TYPE_MATCHES)
 
@@ -106,7 +115,7 @@ enum bpf_enum_value_kind { BPF_ENUMVAL_EXISTS = 0, BPF_ENUMVAL_VALUE = 1 };
 #define __bpf_ask_enum(type, name, question)                                                       \
 	__builtin_preserve_enum_value(*(__typeof__(type) *)name, question)
 #else
-/* For a typedef, GCC records no type unless another question has put it into the BTF. */
+/* For a typedef of an enum, GCC records no type unless another built-in has put it into the BTF. */
 #define __bpf_ask_enum(type, name, question)                                                       \
 	((void)bpf_core_type_exists(type),                                                         \
 	 __builtin_preserve_enum_value(__bpf_pointer_to(type), name, question))
@@ -133,9 +142,10 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 #define __bpf_relocated(address) ((const void *)__builtin_preserve_access_index(address))
 
 /**
- * Copies `sz` bytes to `dst` from `src`, an address such as `&task->pid`, in which every member
- * access is relocated. The `user` forms read user memory that holds a kernel type. The `str` forms
- * stop after a NUL and give the length with it; the others give 0. Errors are negative.
+ * Copies `sz` bytes from `src` to `dst`. `src` is an address such as `&task->pid`, in which every
+ * member access is relocated. The `user` forms read user memory that holds a kernel type. The `str`
+ * forms stop after a NUL and give the length including it, and the others give 0. Errors are
+ * negative.
  */
 #define bpf_core_read(dst, sz, src) bpf_probe_read_kernel(dst, sz, __bpf_relocated(src))
 #define bpf_core_read_user(dst, sz, src) bpf_probe_read_user(dst, sz, __bpf_relocated(src))
@@ -143,8 +153,8 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 #define bpf_core_read_user_str(dst, sz, src) bpf_probe_read_user_str(dst, sz, __bpf_relocated(src))
 
 /*
- * Follows the pointer members of a chain with `read`, through the one variable __bpf_link so as to
- * spare the stack, and leaves the last member to `finish`. `how` is passed on to that.
+ * Follows a chain of pointer members, reading each with `read`, and then expands finish(how, last
+ * member). Every step reuses the variable __bpf_link, to save stack space.
  */
 #define __bpf_chain(read, finish, how, ...)                                                        \
 	({                                                                                         \
@@ -194,8 +204,8 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 	__bpf_chain(read, __bpf_finish_into, (read_last, dst), __VA_ARGS__)
 
 /**
- * The value of `src->a->b->...`, for a chain of up to nine members; 0 if a read faults. Members
- * that are not pointers are joined by dots.
+ * Reads `src->a->b->...`, a chain of up to nine members, and gives the value, or 0 if a read
+ * faults. Put a comma where C has `->`, and keep the dot where C has one.
  *
  *	ino = BPF_CORE_READ(task, mm, exe_file, f_path.dentry, d_inode, i_ino);
  *
@@ -257,8 +267,8 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 	})
 
 /*
- * The barrier keeps the offset out of the loads and stores. There it would be relocated, and the
- * loader would resize or reject those whose width is not the unit's.
+ * The barrier keeps the compiler from folding the offset into the loads and stores. They would then
+ * be relocated, and the loader would resize or reject those whose width is not the unit's.
  */
 #define __bpf_declare_unit(s, field)                                                               \
 	char *__bpf_unit = __bpf_unit_address(s, field);                                           \
@@ -273,9 +283,9 @@ extern void *bpf_rdonly_cast(const void *obj, __u32 btf_id) __ksym __weak;
 #define __bpf_update_unit(unit) (void)(unit = (unit & ~__bpf_mask) | (__bpf_bits & __bpf_mask))
 
 /**
- * The value of the bit-field or integer `s->field`, extended to 64 bits by its sign in the kernel.
- * The `PROBED` form reads through a helper. The other is for memory that the program may read
- * directly.
+ * Reads the bit-field or integer `s->field`, and extends it to 64 bits according to its signedness
+ * in the kernel. The `PROBED` form reads through a helper. The other is for memory that the program
+ * may read directly.
  */
 #define BPF_CORE_READ_BITFIELD_PROBED(s, field)                                                    \
 	({                                                                                         \

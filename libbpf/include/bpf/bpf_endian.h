@@ -2,7 +2,8 @@
 /*
  * Conversions between the program's byte order and the network's, for BPF programs and host code.
  *
- * Given a constant, each of them is a constant, fit for a case label or an initialiser.
+ * Given a constant, each macro yields a constant, so it can be used in a case label or an
+ * initialiser.
  */
 #ifndef __BPF_ENDIAN__
 #define __BPF_ENDIAN__

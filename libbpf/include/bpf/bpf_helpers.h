@@ -11,7 +11,7 @@
 #include "bpf_helper_defs.h"
 
 /*
- * Lists of up to twelve macro arguments. These serve the other BPF headers too.
+ * Preprocessor tools for lists of up to twelve macro arguments. The other BPF headers use them too.
  *
  * __bpf_item(i, list) is the item with index i, and __bpf_count(_, list) the number of items.
  * __bpf_times(n, step, more) is step(0, more) step(1, more) and so on, n times.
@@ -55,7 +55,7 @@
 #define __bpf_times_11(step, ...) __bpf_times_10(step, __VA_ARGS__) step(10, __VA_ARGS__)
 #define __bpf_times_12(step, ...) __bpf_times_11(step, __VA_ARGS__) step(11, __VA_ARGS__)
 
-/* Programs build macros of their own on these names. */
+/* Existing BPF programs build macros of their own on these names. */
 #ifndef ___bpf_concat
 #define ___bpf_concat __bpf_paste
 #endif
@@ -82,7 +82,10 @@
 #define SEC(name) __attribute__((used, section(name)))
 #endif
 
-/** Inlines a function into every caller. It replaces the mere hint of <linux/stddef.h>. */
+/**
+ * Inlines a function into every caller. It replaces the definition in <linux/stddef.h>, which is
+ * only a hint.
+ */
 #undef __always_inline
 #define __always_inline __inline__ __attribute__((always_inline))
 
@@ -97,8 +100,8 @@
 #endif
 
 /**
- * Shares a function among statically linked objects, yet has it verified as a static one: in the
- * context of each call.
+ * Lets statically linked objects share a function, which the verifier still checks as it does a
+ * static one, in the context of each call.
  */
 #define __hidden __attribute__((visibility("hidden")))
 
@@ -158,8 +161,9 @@ enum libbpf_pin_type {
 /* # Tags for the verifier */
 
 /**
- * What a pointer in a map's value refers to: a kernel object on which it holds a reference, one on
- * which it holds none, a per-CPU object, or user memory.
+ * Tags for a pointer in a map's value. `__kptr` points to a kernel object and holds a reference to
+ * it, and `__kptr_untrusted` holds no reference. `__percpu_kptr` points to a per-CPU object, and
+ * `__uptr` to user memory.
  */
 #define __kptr __attribute__((btf_type_tag("kptr")))
 #define __kptr_untrusted __attribute__((btf_type_tag("kptr_untrusted")))
@@ -167,9 +171,9 @@ enum libbpf_pin_type {
 #define __uptr __attribute__((btf_type_tag("uptr")))
 
 /**
- * What the verifier may assume of a global function's argument, and must then prove at each call:
- * that it is the program's context, never NULL, possibly NULL, a trusted kernel pointer, any
- * pointer (to be read only), or a pointer into the arena.
+ * Tags that tell the verifier what to assume of a global function's argument, and to check at each
+ * call. In order, the argument is the program's context, never NULL, possibly NULL, a trusted
+ * kernel pointer, any pointer (which may only be read), or a pointer into the arena.
  */
 #define __arg_ctx __attribute__((btf_decl_tag("arg:ctx")))
 #define __arg_nonnull __attribute__((btf_decl_tag("arg:nonnull")))
@@ -192,7 +196,7 @@ enum libbpf_pin_type {
 #define unlikely(x) __builtin_expect((x) ? 1 : 0, 0)
 #endif
 
-/** A version in the form of `LINUX_KERNEL_VERSION`, in which the last part stops at 255. */
+/** Encodes a version as `LINUX_KERNEL_VERSION` does, where the last part is capped at 255. */
 #ifndef KERNEL_VERSION
 #define KERNEL_VERSION(a, b, c) (65536 * (a) + 256 * (b) + ((c) < 255 ? (c) : 255))
 #endif
@@ -214,8 +218,8 @@ enum libbpf_pin_type {
 #endif
 
 /**
- * Makes the compiler forget what it knows of `var`, so that it keeps a bounds check that only the
- * verifier needs, and does it on the register that is then used.
+ * Makes the compiler forget what it knows about `var`. Use it to keep a bounds check that only the
+ * verifier needs, and to have it done on the register that is used afterwards.
  */
 #ifndef barrier_var
 #define barrier_var(var) __asm__ __volatile__("" : "+r"(var))
@@ -278,7 +282,7 @@ static __always_inline void bpf_tail_call_static(void *ctx, const void *map, con
 					  sizeof(__bpf_values)),                                   \
 			fmt, ##__VA_ARGS__)
 
-/* What goes between "__bpf_" and "printk", by the number of values. */
+/* Gives "v" for more than three values, which selects __bpf_vprintk() over __bpf_printk(). */
 #define __bpf_printk_kind(count) __bpf_item(count, , , , , v, v, v, v, v, v, v, v, v)
 
 /**
@@ -289,7 +293,10 @@ static __always_inline void bpf_tail_call_static(void *ctx, const void *map, con
 	__bpf_join(__bpf_join(__bpf_, __bpf_printk_kind(__bpf_count(_, ##__VA_ARGS__))),           \
 		   printk)(fmt, ##__VA_ARGS__)
 
-/** Formats up to twelve values into `out`. Gives the size that all of it needs, or an error. */
+/**
+ * Formats up to twelve values into `out`. Gives the size that the whole text needs, or a negative
+ * error.
+ */
 #define BPF_SNPRINTF(out, out_size, fmt, ...)                                                      \
 	__bpf_formatted(                                                                           \
 		bpf_snprintf(out, out_size, __bpf_format, __bpf_values, sizeof(__bpf_values)),     \
@@ -320,9 +327,9 @@ extern int *bpf_iter_num_next(struct bpf_iter_num *it) __weak __ksym;
 extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 
 /*
- * The first clause of a loop: declares and starts __bpf_iterator, which ends with its scope. Clang
- * writes no BTF for a function that only a cleanup attribute names, so the destructor is also
- * mentioned in an expression.
+ * The first clause of a `for` loop. It declares and starts __bpf_iterator, which is destroyed when
+ * it goes out of scope. Clang emits no BTF for a function that only a cleanup attribute names, so
+ * an expression mentions the destructor too.
  */
 #define __bpf_start_iterator(iterator, ...)                                                        \
 	struct iterator __bpf_iterator __attribute__((cleanup(iterator##_destroy), aligned(8))),   \
@@ -331,8 +338,9 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 			 &__bpf_iterator)
 
 /**
- * Loops over what the kernel's iterator `bpf_iter_TYPE` yields, with the pointer `cur` at each
- * item. Further arguments go to the iterator's constructor. The loop may be left in any way.
+ * Loops over the items of the kernel's iterator `bpf_iter_TYPE`, setting the pointer `cur` to each
+ * in turn. Further arguments go to the iterator's constructor. The iterator is destroyed however
+ * the loop is left.
  *
  *	bpf_for_each(task_vma, vma, task, 0)
  *		total += vma->vm_end - vma->vm_start;
@@ -344,8 +352,8 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 #endif
 
 /*
- * Given two constant bounds, the compiler would test a copy, i - start, which teaches the verifier
- * nothing about i. So it is not shown the second.
+ * If both bounds were constants, the compiler would test i - start in another register, which tells
+ * the verifier nothing about i. A barrier therefore hides the value of `end` from it.
  */
 #define __bpf_loop_end(start, end)                                                                 \
 	({                                                                                         \
@@ -356,8 +364,9 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 	})
 
 /**
- * Loops with `i` from `start` up to, but without, `end`. The verifier does not follow every round,
- * and knows that `i` is within those bounds. Both are evaluated in each round.
+ * Loops with `i` from `start` up to, but not including, `end`. The verifier does not follow every
+ * iteration, and knows that `i` is within those bounds. Both bounds are evaluated in each
+ * iteration.
  */
 #ifndef bpf_for
 #define bpf_for(i, start, end)                                                                     \
@@ -368,7 +377,7 @@ extern void bpf_iter_num_destroy(struct bpf_iter_num *it) __weak __ksym;
 	     });)
 #endif
 
-/** Loops `N` times, without the verifier following every round. */
+/** Loops `N` times, without the verifier following every iteration. */
 #ifndef bpf_repeat
 #define bpf_repeat(N)                                                                              \
 	for (__bpf_start_iterator(bpf_iter_num, 0, (N)); bpf_iter_num_next(&__bpf_iterator) != 0;)

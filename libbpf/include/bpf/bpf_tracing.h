@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * For tracing programs: the saved registers by their role, and programs with typed arguments.
+ * Macros for tracing programs, which read saved registers by their role and define programs with
+ * typed arguments.
  *
- * To use registers, name the traced machine with -D__TARGET_ARCH_ and one of x86, arm64, arm, s390,
- * powerpc, riscv, loongarch, mips, sparc and arc. "vmlinux.h" or <linux/ptrace.h> supplies the
- * structs.
+ * To use registers, name the traced architecture with a flag such as -D__TARGET_ARCH_x86. The names
+ * are x86, arm64, arm, s390, powerpc, riscv, loongarch, mips, sparc and arc. The structs of
+ * registers come from "vmlinux.h" or <linux/ptrace.h>.
  */
 #ifndef __BPF_TRACING_H__
 #define __BPF_TRACING_H__
@@ -203,7 +204,10 @@ struct pt_regs;
 #define __PT_UNWRAPPED __PT_CALL
 #endif
 
-/* Past the end of a list is a member that no struct has, named for the compiler's message. */
+/*
+ * An index past the end of a list gives a member that no struct has. Its name makes the compiler's
+ * error explain itself.
+ */
 #define __PT_NONE this_architecture_has_no_such_register
 #define __PT_MEMBER(i, ...)                                                                        \
 	__bpf_item(i, __VA_ARGS__, __PT_NONE, __PT_NONE, __PT_NONE, __PT_NONE, __PT_NONE,          \
@@ -223,7 +227,7 @@ struct pt_regs;
 		__bpf_register;                                                                    \
 	})
 
-/* GCC takes a section for an extern only at file scope. */
+/* GCC accepts a section attribute on an extern only at file scope. */
 #ifdef __clang__
 #define __bpf_has_syscall_wrapper()                                                                \
 	({                                                                                         \
@@ -274,8 +278,8 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 #define PT_REGS_PARM7_SYSCALL(x) __PT_REGISTER(x, __PT_SYSCALL, 6)
 
 /**
- * A register by its role, read through a helper and relocated: for saved registers that are not the
- * program's own context.
+ * Reads a register through a helper, with CO-RE relocation. Use these forms for saved registers
+ * that are not the program's own context.
  */
 #define PT_REGS_PARM1_CORE(x) __PT_PROBED(PT_REGS_PARM1(x))
 #define PT_REGS_PARM2_CORE(x) __PT_PROBED(PT_REGS_PARM2(x))
@@ -316,9 +320,9 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 /* # Programs with typed arguments */
 
 /*
- * Completes a declaration of the program `name`, defines it as the last arguments, and opens the
- * function ____name, whose body follows the macro. That takes `parameters`, which are in
- * parentheses.
+ * The common part of BPF_PROG() and its relatives. It defines the program `name`, whose body is the
+ * macro's last arguments. It then starts the definition of the inline function ____name, which
+ * takes the parenthesised `parameters`, and whose body the user writes after the macro.
  */
 #define __bpf_typed_program(name, context, parameters, ...)                                        \
 	name(context ctx);                                                                         \
@@ -392,7 +396,10 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 			    return __bpf_call_body(name, __bpf_fetch_wrapped, ##__VA_ARGS__))
 #define BPF_KPROBE_SYSCALL BPF_KSYSCALL
 
-/* A list of types and names in turn. An odd length counts as a name that explains the error. */
+/*
+ * BPF_PROG2() takes a list in which types and names alternate. The count of a list of odd length is
+ * the word `odd`, which then shows in the compiler's error.
+ */
 #define __bpf_pair(i, ...) __bpf_drop(i, __bpf_drop(i, __VA_ARGS__))
 #define __bpf_pair_type(i, ...) __typeof__(__bpf_head(__bpf_pair(i, __VA_ARGS__)))
 #define __bpf_pair_name(i, ...) __bpf_item(1, __bpf_pair(i, __VA_ARGS__))
@@ -405,7 +412,10 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 #define __bpf_pair_parameter(i, ...)                                                               \
 	, __bpf_pair_type(i, __VA_ARGS__) __bpf_pair_name(i, __VA_ARGS__)
 
-/* Enumerators count on from one another, which numbers the first and last slot of each argument. */
+/*
+ * Numbers the first and last context slot of each argument, by letting each enumerator count on
+ * from the previous one.
+ */
 #define __bpf_pair_slots(i, ...)                                                                   \
 	, __bpf_first_slot_##i,                                                                    \
 		__bpf_last_slot_##i =                                                              \
@@ -424,8 +434,8 @@ extern _Bool LINUX_HAS_SYSCALL_WRAPPER __kconfig;
 		  .value
 
 /**
- * As BPF_PROG(), for a function that takes structs or unions of up to 16 bytes by value. A comma
- * parts each type from its name.
+ * As BPF_PROG(), for a function that takes structs or unions of up to 16 bytes by value. Put a
+ * comma between each type and its name.
  *
  *	int BPF_PROG2(entry, struct timespec64, when, int, flags)
  */

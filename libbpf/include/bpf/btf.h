@@ -6,10 +6,10 @@
  * Types are numbered from 1, and 0 is `void`. Split BTF, such as a module's, continues the IDs and
  * string offsets of a base, which it does not own and which must outlive it.
  *
- * A function that returns a number fails with a negated errno, and one that returns a pointer with
- * NULL. Both also set `errno`. Pointers to types and strings belong to the BTF, and last until it
- * is next changed. A function that frees accepts NULL. Several threads may look up types and
- * strings in one BTF as long as none changes it.
+ * A function that returns a number fails with a negated errno, and one that returns a pointer fails
+ * with NULL. Both also set `errno`. Pointers to types and strings belong to the BTF, and are valid
+ * until it is next changed. Functions that free something accept NULL. Several threads may look up
+ * types and strings in one BTF, as long as none changes it.
  */
 #ifndef __LIBBPF_BTF_H
 #define __LIBBPF_BTF_H
@@ -67,7 +67,10 @@ struct btf_new_opts {
 	size_t sz;
 	/** The BTF to extend, or NULL. */
 	struct btf *base_btf;
-	/** Add the layout section, by which older readers can pass over kinds that they lack. */
+	/**
+	 * Add the layout section, which lets older readers skip kinds of type that they do not
+	 * know.
+	 */
 	bool add_layout;
 };
 
@@ -75,7 +78,7 @@ struct btf_new_opts {
 LIBBPF_API struct btf *btf__new_empty_opts(struct btf_new_opts *opts);
 
 /**
- * Reads a file of raw BTF, or else an ELF file, as btf__parse_elf() does.
+ * Reads BTF from a file that is either raw BTF or ELF. An ELF file is read as by btf__parse_elf().
  *
  * Errors:
  * - EINVAL: The BTF is malformed.
@@ -98,8 +101,9 @@ LIBBPF_API struct btf *btf__parse_raw_split(const char *path, struct btf *base_b
 
 /**
  * Reads the `.BTF` section of an ELF file. Unless `btf_ext` is NULL, it receives the `.BTF.ext`
- * section, which the caller frees, or NULL. A `.BTF.base` section becomes the base, and is freed
- * with the result; if `base_btf` is given, the result is relocated onto that instead.
+ * section, which the caller must free, or NULL if there is none. If the file has a `.BTF.base`
+ * section, that becomes the base and is freed with the result. If `base_btf` is given too, the
+ * result is relocated onto `base_btf` instead.
  *
  * Errors:
  * - ENODATA: The file has no BTF.
@@ -127,7 +131,8 @@ LIBBPF_API struct btf *btf__load_vmlinux_btf(void);
 LIBBPF_API struct btf *btf__load_module_btf(const char *module_name, struct btf *vmlinux_btf);
 
 /**
- * Returns a copy of the loaded BTF with that ID. A module's needs the kernel's as its base.
+ * Returns a copy of the BTF that is loaded in the kernel with that ID. For a module's BTF, pass the
+ * kernel's own as `base_btf`.
  *
  * Errors:
  * - ENOENT: There is none.
@@ -142,17 +147,17 @@ LIBBPF_API void btf__free(struct btf *btf);
 /* # BTF as a whole */
 
 /**
- * How many types there are, which is one more than the highest ID: `void` and the base's types
- * count.
+ * Returns the number of types, including `void` and the base's types. That is one more than the
+ * highest ID.
  */
 LIBBPF_API __u32 btf__type_cnt(const struct btf *btf);
 
-/** The base of split BTF, or NULL. */
+/** Returns the base of split BTF, or NULL if the BTF is not split. */
 LIBBPF_API const struct btf *btf__base_btf(const struct btf *btf);
 
 /**
- * The size of a pointer on the machine described: as set, or from the ELF class, or that of `long`.
- * It is 0 if unknown.
+ * Gets or sets the size of a pointer on the machine that the BTF describes. Unless it was set, it
+ * comes from the ELF class or from the size of `long`. It is 0 if unknown.
  *
  * Errors:
  * - EINVAL: The size is neither 4 nor 8.
@@ -169,23 +174,23 @@ enum btf_endianness {
 };
 
 /**
- * The byte order of btf__raw_data(), at first that of the input. Types in memory are always in the
- * host's.
+ * Gets or sets the byte order of btf__raw_data(), which at first is that of the input. Types in
+ * memory are always in the host's byte order.
  *
  * Errors:
- * - EINVAL: It is no byte order.
+ * - EINVAL: `endian` is not a valid byte order.
  */
 LIBBPF_API enum btf_endianness btf__endianness(const struct btf *btf);
 LIBBPF_API int btf__set_endianness(struct btf *btf, enum btf_endianness endian);
 
 /**
- * The BTF as a file would hold it, with its size in `*size`. The BTF owns it, until the next
- * change.
+ * Returns the BTF as a file would hold it, and stores its size in `*size`. The BTF owns the data,
+ * which is valid until the next change.
  */
 LIBBPF_API const void *btf__raw_data(const struct btf *btf, __u32 *size);
 
 /**
- * Has the kernel check and load the BTF. btf__fd() then gives the descriptor.
+ * Loads the BTF into the kernel. btf__fd() then gives the descriptor.
  *
  * Errors:
  * - EEXIST: It is loaded already.
@@ -194,8 +199,8 @@ LIBBPF_API const void *btf__raw_data(const struct btf *btf, __u32 *size);
 LIBBPF_API int btf__load_into_kernel(struct btf *btf);
 
 /**
- * The descriptor of the loaded BTF, or -1. The BTF owns it, also when it was set; setting does not
- * close the earlier one.
+ * Gets or sets the descriptor of the loaded BTF, which is -1 if there is none. The BTF owns the
+ * descriptor, even one that you set. Setting it does not close the previous one.
  */
 LIBBPF_API int btf__fd(const struct btf *btf);
 LIBBPF_API void btf__set_fd(struct btf *btf, int fd);
@@ -203,8 +208,8 @@ LIBBPF_API void btf__set_fd(struct btf *btf, int fd);
 /* # Finding types and strings */
 
 /**
- * The record of a type, in the kernel's layout and followed by its members or the like. That of
- * `void` is all zero.
+ * Returns the record of a type. It has the kernel's layout, and is followed by the type's members,
+ * parameters or the like. The record of `void` is all zero.
  *
  * Errors:
  * - EINVAL: There is no such ID.
@@ -212,8 +217,8 @@ LIBBPF_API void btf__set_fd(struct btf *btf, int fd);
 LIBBPF_API const struct btf_type *btf__type_by_id(const struct btf *btf, __u32 id);
 
 /**
- * Returns the lowest ID of a type with that name, and of that `BTF_KIND_`. The base is searched
- * too. "void" and kind 0 give 0.
+ * Returns the lowest ID of a type with that name and, in the second form, that `BTF_KIND_`. The
+ * base is searched too. The name "void" and kind 0 give 0.
  *
  * Errors:
  * - ENOENT: There is none.
@@ -226,7 +231,8 @@ LIBBPF_API __s32 btf__find_by_name_kind_own(const struct btf *btf, const char *t
 					    __u32 kind);
 
 /**
- * The string at `offset`, such as a record's `name_off`. That of an anonymous type is empty.
+ * Returns the string at `offset`, such as a record's `name_off`. The name of an anonymous type is
+ * "".
  *
  * Errors:
  * - EINVAL: The offset is out of range.
@@ -243,8 +249,7 @@ LIBBPF_API const char *btf__str_by_offset(const struct btf *btf, __u32 offset);
 LIBBPF_API int btf__find_str(struct btf *btf, const char *s);
 
 /**
- * Returns the ID of the type that remains when typedefs, qualifiers and variables are looked
- * through.
+ * Follows typedefs, qualifiers and variables, and returns the ID of the underlying type.
  *
  * Errors:
  * - EINVAL: That is `void` or a forward declaration, or the chain does not end.
@@ -255,7 +260,7 @@ LIBBPF_API int btf__resolve_type(const struct btf *btf, __u32 type_id);
  * Returns the size of a type in bytes.
  *
  * Errors:
- * - EINVAL: It has none, as a function or a forward declaration.
+ * - EINVAL: The type has no size, as with a function or a forward declaration.
  * - E2BIG: It exceeds 32 bits.
  */
 LIBBPF_API __s64 btf__resolve_size(const struct btf *btf, __u32 type_id);
@@ -269,11 +274,13 @@ LIBBPF_API int btf__align_of(const struct btf *btf, __u32 id);
 /*
  * # Adding types
  *
- * A function that adds a type returns its ID. A type may refer to one that is yet to be added.
- * Members, enumerators, parameters and section entries extend the last type, and give 0. Strings
- * are copied, and a name may be NULL where C allows none. Arguments that the format cannot hold, or
- * a last type of the wrong kind, give EINVAL. A type can have 16,777,215 members or the like; one
- * more gives ENOSPC. BTF whose header has fields of a later format gives EOPNOTSUPP.
+ * A function that adds a type returns its ID. A type may refer to one that is yet to be added. The
+ * functions that add members, enumerators, parameters and section entries extend the last type, and
+ * return 0. Strings are copied, and a name may be NULL where C allows a type to be anonymous.
+ *
+ * Arguments that the format cannot hold, or a last type of the wrong kind, give EINVAL. A type can
+ * have 16,777,215 members or the like, and one more gives ENOSPC. BTF whose header has fields of a
+ * later format gives EOPNOTSUPP.
  */
 
 /** Returns the offset of the string `s`, which is added unless the BTF or its base has it. */
@@ -395,7 +402,7 @@ LIBBPF_API int btf__add_btf(struct btf *btf, const struct btf *src_btf);
 struct btf_dedup_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** Records whose IDs and strings are to be kept in step, or NULL. */
+	/** The `.BTF.ext` records whose IDs and string offsets are to be updated too, or NULL. */
 	struct btf_ext *btf_ext;
 	/** For tests: make all types hash alike. */
 	bool force_collisions;
@@ -416,13 +423,14 @@ LIBBPF_API int btf__dedup(struct btf *btf, const struct btf_dedup_opts *opts);
 struct btf_permute_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** Records whose IDs are to be kept in step, or NULL. */
+	/** The `.BTF.ext` records whose IDs are to be updated too, or NULL. */
 	struct btf_ext *btf_ext;
 };
 
 /**
  * Reorders the types, and adjusts all references to them. `id_map` gives each type's new ID. It is
- * indexed by the old ID, with 0 for `void`; for split BTF, by the old ID less the first of its own.
+ * indexed by the old ID, where 0 is `void`. For split BTF it is indexed by the old ID minus the
+ * first ID that is not the base's.
  *
  * Errors:
  * - EINVAL: `id_map` is not a permutation of exactly those IDs.
@@ -431,8 +439,9 @@ LIBBPF_API int btf__permute(struct btf *btf, __u32 *id_map, __u32 id_map_cnt,
 			    const struct btf_permute_opts *opts);
 
 /**
- * Makes split BTF independent of the exact base. Stores a small base that only names the types in
- * use, and a copy of `src_btf` split from that. The caller frees both.
+ * Makes split BTF independent of the exact version of its base. It stores a small "distilled" base,
+ * which only names the types that are used, and a copy of `src_btf` that is split from it. The
+ * caller must free both. btf__relocate() later moves the copy onto a full base.
  *
  * Errors:
  * - EINVAL: `src_btf` is not split.
@@ -470,14 +479,17 @@ LIBBPF_API struct btf_ext *btf_ext__new(const __u8 *data, __u32 size);
 /** Frees the records of a `.BTF.ext` section. */
 LIBBPF_API void btf_ext__free(struct btf_ext *btf_ext);
 
-/** The records as a file would hold them, with their size in `*size`. `btf_ext` owns the result. */
+/**
+ * Returns the `.BTF.ext` records as a file would hold them, and stores their size in `*size`.
+ * `btf_ext` owns the result.
+ */
 LIBBPF_API const void *btf_ext__raw_data(const struct btf_ext *btf_ext, __u32 *size);
 
 /**
- * The byte order of btf_ext__raw_data(), at first that of the input.
+ * Gets or sets the byte order of btf_ext__raw_data(), which at first is that of the input.
  *
  * Errors:
- * - EINVAL: It is no byte order.
+ * - EINVAL: `endian` is not a valid byte order.
  */
 LIBBPF_API enum btf_endianness btf_ext__endianness(const struct btf_ext *btf_ext);
 LIBBPF_API int btf_ext__set_endianness(struct btf_ext *btf_ext, enum btf_endianness endian);
@@ -527,7 +539,9 @@ struct btf_dump_emit_type_decl_opts {
 	size_t sz;
 	/** The name to declare. Without one, the type is printed as in a cast. */
 	const char *field_name;
-	/** How many tabs go before the further lines of an anonymous type. */
+	/**
+	 * The number of tabs by which the lines of an anonymous type after the first are indented.
+	 */
 	int indent_level;
 	/** Leave out qualifiers. */
 	bool strip_mods;
@@ -562,8 +576,8 @@ struct btf_dump_type_data_opts {
 };
 
 /**
- * Prints `data` as a value of the type `id`, in the form of an initialiser. Returns how many bytes
- * it took.
+ * Prints `data` as a value of the type `id`, in the form of a C initialiser. Returns the number of
+ * bytes of `data` that it used.
  *
  * Errors:
  * - E2BIG: The data is shorter than the type. What was there has been printed.
@@ -574,7 +588,7 @@ LIBBPF_API int btf_dump__dump_type_data(struct btf_dump *d, __u32 id, const void
 
 /* # Reading a record */
 
-/* What an older <linux/btf.h> lacks. A newer one has enumerators with the same values. */
+/* Kinds that an older <linux/btf.h> lacks. A newer one has enumerators with the same values. */
 #ifndef BTF_KIND_FUNC
 #define BTF_KIND_FUNC 12
 #endif
@@ -602,16 +616,19 @@ LIBBPF_API int btf_dump__dump_type_data(struct btf_dump *d, __u32 id, const void
 struct btf_decl_tag;
 struct btf_enum64;
 
-/** The record's `BTF_KIND_`. */
+/** Returns the record's `BTF_KIND_`. */
 static inline __u16 btf_kind(const struct btf_type *t)
 {
-	/* The macros of an older <linux/btf.h> take fewer bits, here and for the count. */
+	/*
+	 * The macros of an older <linux/btf.h> mask too few bits, so this and btf_vlen() avoid
+	 * them.
+	 */
 	return (t->info >> 24) & 0x7f;
 }
 
 /**
- * How many members, enumerators, parameters or variables follow the record. For a function, its
- * linkage.
+ * Returns how many members, enumerators, parameters or variables follow the record. For a function,
+ * it returns the linkage instead.
  */
 static inline __u32 btf_vlen(const struct btf_type *t)
 {
@@ -747,13 +764,15 @@ static inline bool btf_is_mod(const struct btf_type *t)
 	       btf_kind(t) == BTF_KIND_TYPE_TAG;
 }
 
-/** Whether CO-RE takes two records for the same kind, as it does all enums. */
+/** Returns whether CO-RE treats two records as the same kind. All enums count as one kind. */
 static inline bool btf_kind_core_compat(const struct btf_type *t1, const struct btf_type *t2)
 {
 	return btf_is_any_enum(t1) ? btf_is_any_enum(t2) : btf_kind(t1) == btf_kind(t2);
 }
 
-/** An integer's `BTF_INT_` flags, the bit at which its value starts, and its width in bits. */
+/**
+ * Returns an integer's `BTF_INT_` flags, the bit at which its value starts, or its width in bits.
+ */
 static inline __u8 btf_int_encoding(const struct btf_type *t)
 {
 	return BTF_INT_ENCODING(*(const __u32 *)&t[1]);
@@ -769,7 +788,7 @@ static inline __u8 btf_int_bits(const struct btf_type *t)
 	return BTF_INT_BITS(*(const __u32 *)&t[1]);
 }
 
-/** What follows the record of an array, a variable or a declaration tag. */
+/** Returns the details that follow the record of an array, a variable or a declaration tag. */
 static inline struct btf_array *btf_array(const struct btf_type *t)
 {
 	return (struct btf_array *)&t[1];
@@ -786,8 +805,8 @@ static inline struct btf_decl_tag *btf_decl_tag(const struct btf_type *t)
 }
 
 /**
- * The btf_vlen() entries that follow the record of a struct or union, an enum, a function type or a
- * data section.
+ * Returns the array that follows the record of a struct or union, an enum, a function type or a
+ * data section. Its length is btf_vlen().
  */
 static inline struct btf_member *btf_members(const struct btf_type *t)
 {

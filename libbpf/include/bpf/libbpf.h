@@ -13,16 +13,17 @@
  *	bpf_link__destroy(link);
  *	bpf_object__close(object);
  *
- * Unless its entry says otherwise, a function that returns `int` gives 0 or a negated errno, and
- * one that returns a pointer gives NULL on failure. Both also set `errno`. Entries list the errors
- * that have a meaning of their own; the kernel's errors and ENOMEM are passed on too. A failure is
- * explained once through the log, and by graft_last_error(), unless it is an ordinary answer such
- * as a missing key or name.
+ * Unless its description says otherwise, a function that returns `int` gives 0 or a negated errno,
+ * and one that returns a pointer gives NULL on failure. Both also set `errno`. A description lists
+ * the errors that have a special meaning; the kernel's errors and ENOMEM are passed on too. A
+ * failure is explained once in the log, and by graft_last_error(), unless it is an ordinary answer
+ * such as a missing key or name.
  *
- * Options are declared with LIBBPF_OPTS(), and may be NULL. In them, descriptor 0 means none, so
- * the library never returns a BPF descriptor below 3. A function that frees accepts NULL.
+ * Declare options with LIBBPF_OPTS(), or pass NULL for the defaults. In options, descriptor 0 means
+ * none, so the library never returns a BPF descriptor below 3. Functions that free something accept
+ * NULL.
  *
- * An object, with its maps and programs, belongs to one thread at a time. Separate objects are
+ * Only one thread at a time may use an object, its maps and its programs. Separate objects are
  * independent.
  */
 #ifndef __LIBBPF_LIBBPF_H
@@ -62,14 +63,16 @@ struct perf_event_header;
 
 /* # Version, errors and logging */
 
-/** The version of the libbpf interface that the running library offers: 1, 8 and "v1.8". */
+/**
+ * Returns the version of the libbpf interface that the running library implements: 1, 8 and "v1.8".
+ */
 LIBBPF_API __u32 libbpf_major_version(void);
 LIBBPF_API __u32 libbpf_minor_version(void);
 LIBBPF_API const char *libbpf_version_string(void);
 
 /**
- * Errors beyond the system's, which can appear wherever an errno does. Only LIBELF, FORMAT, ENDIAN,
- * INTERNAL and RELOC are ever returned.
+ * The library's own error codes, which can appear wherever an errno does. Only LIBELF, FORMAT,
+ * ENDIAN, INTERNAL and RELOC are ever returned.
  */
 enum libbpf_errno {
 	__LIBBPF_ERRNO__START = 4000,
@@ -109,8 +112,9 @@ enum libbpf_errno {
  *
  * Errors:
  * - EINVAL: There is no buffer.
- * - ENOENT: The number is above the system's errors, and is none of the library's.
- * - ERANGE: The text of a library error was cut to fit. The system's are cut in silence.
+ * - ENOENT: The number is neither a system error nor one of the library's.
+ * - ERANGE: The text of a library error was truncated. That of a system error is truncated without
+ *   an error.
  */
 LIBBPF_API int libbpf_strerror(int err, char *buf, size_t size);
 
@@ -128,16 +132,18 @@ enum libbpf_print_level {
 typedef int (*libbpf_print_fn_t)(enum libbpf_print_level level, const char *format, va_list args);
 
 /**
- * Sends the process's messages to `fn`, or nowhere if it is NULL. Returns the previous function.
+ * Sends the library's messages to `fn`, or discards them if it is NULL. This applies to the whole
+ * process. Returns the previous function.
  *
- * The default one writes warnings and information to stderr. `LIBBPF_LOG_LEVEL` in the environment
- * (`warn`, `info` or `debug`) changes how much that one writes.
+ * The default function writes warnings and information to stderr. Set `LIBBPF_LOG_LEVEL` in the
+ * environment to `warn`, `info` or `debug` to change how much it writes.
  */
 LIBBPF_API libbpf_print_fn_t libbpf_set_print(libbpf_print_fn_t fn);
 
 /**
- * The name of an attach, link, map or program type. It is the enumerator's in lower case and
- * without its prefix, as in "lru_hash". Returns a static string, or NULL for an unknown value.
+ * Returns the name of an attach, link, map or program type. The name is that of the enumerator, in
+ * lower case and without its prefix, as in "lru_hash". It is a static string, or NULL for an
+ * unknown value.
  */
 LIBBPF_API const char *libbpf_bpf_attach_type_str(enum bpf_attach_type t);
 LIBBPF_API const char *libbpf_bpf_link_type_str(enum bpf_link_type t);
@@ -151,8 +157,8 @@ struct bpf_object_open_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
 	/**
-	 * The name, of which 15 characters are kept. By default it is the skeleton's, or the file's
-	 * up to its first dot, or a buffer's address and size.
+	 * The object's name, of which 15 characters are kept. The default is the skeleton's name,
+	 * the file's name up to its first dot, or a buffer's address and size.
 	 */
 	const char *object_name;
 	/** Ignore members of map definitions that the library does not know. */
@@ -162,14 +168,18 @@ struct bpf_object_open_opts {
 	/* Unused. It keeps the later fields in their places. */
 	__u32 : 32;
 	/**
-	 * Lines of the form `CONFIG_NAME=value`, which come before the kernel's own configuration.
+	 * Lines of the form `CONFIG_NAME=value`, which take precedence over the kernel's own
+	 * configuration.
 	 */
 	const char *kconfig;
-	/** A file whose BTF stands in for that of the kernel and its modules, for CO-RE alone. */
+	/**
+	 * A file whose BTF is used for CO-RE, and only for that, instead of the BTF of the kernel
+	 * and its modules.
+	 */
 	const char *btf_custom_path;
 	/**
-	 * The caller's buffer for the verifier's log, which must last until load. Each program
-	 * without a buffer of its own overwrites it. The log is then not printed.
+	 * A buffer for the verifier's log, which must stay valid until the object is loaded. Each
+	 * program that has no buffer of its own overwrites it. The log is then not printed.
 	 */
 	char *kernel_log_buf;
 	/** The size of that buffer. */
@@ -184,8 +194,8 @@ struct bpf_object_open_opts {
 };
 
 /**
- * Reads the object file at `path`, without talking to the kernel. The file is closed on return.
- * Free the object with bpf_object__close().
+ * Opens the BPF object file at `path`, without loading anything into the kernel. The file is closed
+ * before the call returns. Free the object with bpf_object__close().
  *
  * Errors:
  * - ENOENT: There is no such file; or it lacks symbols, BTF that it needs, or the definition of a
@@ -211,14 +221,14 @@ LIBBPF_API struct bpf_object *bpf_object__open_mem(const void *obj_buf, size_t o
 						   const struct bpf_object_open_opts *opts);
 
 /**
- * Does all that bpf_object__load() does short of loading the programs: it resolves externs and
+ * Does everything that bpf_object__load() does except load the programs. It resolves externs and
  * probe specifications, applies CO-RE, links subprograms, loads the BTF and creates the maps.
- * Afterwards the maps can be used and no longer changed, while programs still can be. After a
- * failure the object can only be closed.
+ * Afterwards the maps can be used but no longer redefined, while programs can still be changed.
+ * After a failure the object can only be closed.
  *
  * Errors:
- * - EINVAL: It was tried before, a pinned map differs from its definition, an option's value does
- *   not suit its extern, or a typed ksym or kfunc is missing or does not match.
+ * - EINVAL: Preparing was tried before, a pinned map differs from its definition, a `__kconfig`
+ *   option's value does not suit its extern, or a typed ksym or kfunc is missing or does not match.
  * - ESRCH: The kernel lacks a strong `__kconfig` option, a strong `void` ksym, or the type of a
  *   struct_ops map.
  * - ENOTSUP: A struct_ops value does not suit the kernel's type.
@@ -229,14 +239,14 @@ LIBBPF_API struct bpf_object *bpf_object__open_mem(const void *obj_buf, size_t o
 LIBBPF_API int bpf_object__prepare(struct bpf_object *obj);
 
 /**
- * Loads the object into the kernel. It prepares the object if that is still to do, loads each
- * program that has autoload on, and fills the program arrays. After a failure no map, program or
- * new pin is left, and the object can only be closed.
+ * Loads the object into the kernel. It prepares the object if necessary, loads each program that
+ * has autoload on, and fills the program arrays. A failure leaves no map, program or new pin
+ * behind, and the object can then only be closed.
  *
  * The errors of bpf_object__prepare() apply too.
  *
  * Errors:
- * - EINVAL: It was tried before, or a program has no type or no target.
+ * - EINVAL: Loading was tried before, or a program has no type or no target.
  * - EACCES: The verifier rejected a program; it uses EINVAL and E2BIG too.
  * - EPERM: The process lacks the privileges.
  * - ESRCH: The kernel lacks a program's target.
@@ -250,12 +260,12 @@ LIBBPF_API int bpf_object__load(struct bpf_object *obj);
  */
 LIBBPF_API void bpf_object__close(struct bpf_object *obj);
 
-/** The object's name, which the object owns. */
+/** Returns the object's name, which the object owns. */
 LIBBPF_API const char *bpf_object__name(const struct bpf_object *obj);
 
 /**
- * The kernel version that is passed with each program: the `version` section's, or else the running
- * kernel's. Only kernels before 5.0 check it.
+ * Gets or sets the kernel version that is passed with each program. It comes from the `version`
+ * section, or else from the running kernel. Only kernels before 5.0 check it.
  *
  * Errors:
  * - EINVAL: The object is loaded.
@@ -263,19 +273,23 @@ LIBBPF_API const char *bpf_object__name(const struct bpf_object *obj);
 LIBBPF_API unsigned int bpf_object__kversion(const struct bpf_object *obj);
 LIBBPF_API int bpf_object__set_kversion(struct bpf_object *obj, __u32 kern_version);
 
-/** The object's BTF, which the object owns, or NULL if it has none. */
+/** Returns the object's BTF, which the object owns, or NULL if it has none. */
 LIBBPF_API struct btf *bpf_object__btf(const struct bpf_object *obj);
 
 /**
- * The descriptor of the object's BTF, which the object owns, or -1 if that is not in the kernel.
+ * Returns the descriptor of the object's BTF, or -1 if the BTF is not loaded. The object owns the
+ * descriptor.
  */
 LIBBPF_API int bpf_object__btf_fd(const struct bpf_object *obj);
 
-/** The descriptor of the object's BPF token, which the object owns, or -1 if it has none. */
+/**
+ * Returns the descriptor of the object's BPF token, or -1 if it has none. The object owns the
+ * descriptor.
+ */
 LIBBPF_API int bpf_object__token_fd(const struct bpf_object *obj);
 
 /**
- * The program whose function is called `name`. The object owns it.
+ * Returns the program whose function is called `name`. The object owns it.
  *
  * Errors:
  * - ENOENT: There is none.
@@ -284,8 +298,8 @@ LIBBPF_API struct bpf_program *bpf_object__find_program_by_name(const struct bpf
 								const char *name);
 
 /**
- * The program after, or before, `prog`; from NULL, the first or the last. Returns NULL at the end.
- * Programs are in the order of the file, and subprograms are left out.
+ * Returns the program after, or before, `prog`. Pass NULL to get the first, or the last. Returns
+ * NULL at the end. Programs are in the order of the file, and subprograms are left out.
  *
  * Errors:
  * - EINVAL: `prog` belongs to another object.
@@ -295,12 +309,13 @@ LIBBPF_API struct bpf_program *bpf_object__next_program(const struct bpf_object 
 LIBBPF_API struct bpf_program *bpf_object__prev_program(const struct bpf_object *obj,
 							struct bpf_program *prog);
 
-/** Loops over the programs of `obj`, with `pos` at each. */
+/** Loops over the programs of `obj`, setting `pos` to each in turn. */
 #define bpf_object__for_each_program(pos, obj)                                                     \
 	for ((pos) = NULL; ((pos) = bpf_object__next_program((obj), (pos))) != NULL;)
 
 /**
- * The map called `name`. A data map is also found by its section, as in ".bss". The object owns it.
+ * Returns the map called `name`. A data map can also be found by its section's name, such as
+ * ".bss". The object owns the map.
  *
  * Errors:
  * - ENOENT: There is none.
@@ -309,7 +324,8 @@ LIBBPF_API struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object 
 							const char *name);
 
 /**
- * The descriptor of the map called `name`, which the object owns, or -1 before it is created.
+ * Returns the descriptor of the map called `name`, or -1 before the map is created. The object owns
+ * the descriptor.
  *
  * Errors:
  * - EINVAL: There is no such map.
@@ -317,8 +333,8 @@ LIBBPF_API struct bpf_map *bpf_object__find_map_by_name(const struct bpf_object 
 LIBBPF_API int bpf_object__find_map_fd_by_name(const struct bpf_object *obj, const char *name);
 
 /**
- * The map after, or before, `map`; from NULL, the first or the last. Returns NULL at the end.
- * Defined maps come first, then data sections, `.kconfig` and struct_ops.
+ * Returns the map after, or before, `map`. Pass NULL to get the first, or the last. Returns NULL at
+ * the end. Defined maps come first, then data sections, `.kconfig` and struct_ops maps.
  *
  * Errors:
  * - EINVAL: `map` belongs to another object.
@@ -328,7 +344,7 @@ LIBBPF_API struct bpf_map *bpf_object__next_map(const struct bpf_object *obj,
 LIBBPF_API struct bpf_map *bpf_object__prev_map(const struct bpf_object *obj,
 						const struct bpf_map *map);
 
-/** Loops over the maps of `obj`, with `pos` at each. */
+/** Loops over the maps of `obj`, setting `pos` to each in turn. */
 #define bpf_object__for_each_map(pos, obj)                                                         \
 	for ((pos) = NULL; ((pos) = bpf_object__next_map((obj), (pos))) != NULL;)
 #define bpf_map__for_each bpf_object__for_each_map
@@ -337,19 +353,19 @@ LIBBPF_API struct bpf_map *bpf_object__prev_map(const struct bpf_object *obj,
  * # Programs
  *
  * A program can be changed until its object is loaded. After that a setter fails with EBUSY, unless
- * its entry names another error.
+ * its description names another error.
  */
 
 /**
- * The name of the program's function, and that of its section without a leading `?`. The object
- * owns both.
+ * Returns the name of the program's function, or that of its section without a leading `?`. The
+ * object owns both strings.
  */
 LIBBPF_API const char *bpf_program__name(const struct bpf_program *prog);
 LIBBPF_API const char *bpf_program__section_name(const struct bpf_program *prog);
 
 /**
- * The loaded program's descriptor, which the object owns. Where a probe specification makes several
- * programs in the kernel, it is the first one's.
+ * Returns the loaded program's descriptor, which the object owns. If a probe specification needs
+ * several programs in the kernel, this is the descriptor of the first.
  *
  * Errors:
  * - ENOENT: The program is not loaded.
@@ -360,7 +376,8 @@ LIBBPF_API int bpf_program__fd(const struct bpf_program *prog);
 LIBBPF_API void bpf_program__unload(struct bpf_program *prog);
 
 /**
- * Whether the program is loaded with its object. It is, unless its section starts with `?`.
+ * Gets or sets whether the program is loaded with its object. By default it is, unless its
+ * section's name starts with `?`.
  *
  * Errors:
  * - EINVAL: The object is loaded.
@@ -368,25 +385,26 @@ LIBBPF_API void bpf_program__unload(struct bpf_program *prog);
 LIBBPF_API bool bpf_program__autoload(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_autoload(struct bpf_program *prog, bool autoload);
 
-/** Whether bpf_object__attach_skeleton() attaches the program. By default it does. */
+/** Gets or sets whether bpf_object__attach_skeleton() attaches the program. By default it does. */
 LIBBPF_API bool bpf_program__autoattach(const struct bpf_program *prog);
 LIBBPF_API void bpf_program__set_autoattach(struct bpf_program *prog, bool autoattach);
 
 /**
- * The program's type, at first the one that its section implies. Setting a different one discards
- * all else that the section implied, such as where to attach.
+ * Gets or sets the program's type, which at first is the one that its section implies. Setting a
+ * different type discards everything else that the section implied, such as where to attach.
  */
 LIBBPF_API enum bpf_prog_type bpf_program__type(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type);
 
-/** The kind of hook for which the program is verified. */
+/** Gets or sets the kind of hook for which the program is verified. */
 LIBBPF_API enum bpf_attach_type bpf_program__expected_attach_type(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_expected_attach_type(struct bpf_program *prog,
 						     enum bpf_attach_type type);
 
 /**
- * The flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. Those that its section
- * implies are there from the start, so add to them unless you mean to remove them.
+ * Gets or sets the flags with which the program is loaded, such as `BPF_F_SLEEPABLE`. Setting
+ * replaces the flags that the section implies, so add yours to the current ones unless you mean to
+ * remove those.
  */
 LIBBPF_API __u32 bpf_program__flags(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
@@ -395,11 +413,13 @@ LIBBPF_API int bpf_program__set_flags(struct bpf_program *prog, __u32 flags);
 LIBBPF_API void bpf_program__set_ifindex(struct bpf_program *prog, __u32 ifindex);
 
 /**
- * Names the function that a tracing, LSM or extension program is for, in place of the one in its
- * section. That is a function of the loaded program `attach_prog_fd`; with 0, one of the kernel,
- * which `MODULE:NAME` narrows down. With a descriptor the name may be NULL, which keeps the
- * section's. A name is looked up at once, for the attach type that the program has then. The
- * descriptor stays the caller's, and must be open until load.
+ * Sets the function to which a tracing, LSM or extension program attaches, overriding its section.
+ * If `attach_prog_fd` is 0, `attach_func_name` is a kernel function, and `MODULE:NAME` limits the
+ * search to one module. Otherwise it is a function of the loaded program `attach_prog_fd`, and may
+ * be NULL to keep the section's name.
+ *
+ * The name is looked up at once, for the attach type that the program has at that time. The caller
+ * still owns the descriptor, and must keep it open until the object is loaded.
  *
  * Errors:
  * - EINVAL: The object is loaded, no target is given, or the other program has no BTF.
@@ -410,15 +430,15 @@ LIBBPF_API int bpf_program__set_attach_target(struct bpf_program *prog, int atta
 					      const char *attach_func_name);
 
 /**
- * The verifier's verbosity for this program: 1 for its path, 2 for every step, plus 4 for
- * statistics. With 0, only a failed load is logged.
+ * Gets or sets the verifier's log level for this program. 1 logs its path and 2 every step, and
+ * adding 4 logs statistics. With 0, only a failed load is logged.
  */
 LIBBPF_API __u32 bpf_program__log_level(const struct bpf_program *prog);
 LIBBPF_API int bpf_program__set_log_level(struct bpf_program *prog, __u32 log_level);
 
 /**
- * The caller's buffer for this program's verifier log, which must last until load. A log that goes
- * there is not printed.
+ * Gets or sets a buffer for this program's verifier log. The buffer must stay valid until the
+ * object is loaded. A log that goes there is not printed.
  *
  * Errors:
  * - EINVAL: There is a size without a buffer, or the size exceeds 32 bits.
@@ -427,7 +447,7 @@ LIBBPF_API const char *bpf_program__log_buf(const struct bpf_program *prog, size
 LIBBPF_API int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf, size_t log_size);
 
 /**
- * The program's instructions, and how many they are. After open these are the function's own, as
+ * Returns the program's instructions, or their number. After open they are the function's own, as
  * compiled. After prepare they are final, with subprograms appended, if the program is to be
  * loaded. The program owns them, and prepare, load and bpf_program__set_insns() may move them.
  */
@@ -435,40 +455,41 @@ LIBBPF_API const struct bpf_insn *bpf_program__insns(const struct bpf_program *p
 LIBBPF_API size_t bpf_program__insn_cnt(const struct bpf_program *prog);
 
 /**
- * Replaces the instructions with a copy of `new_insns`. Relocations and function and line records
- * are not adjusted, so the place for this call is a `prog_prepare_load_fn`.
+ * Replaces the program's instructions with a copy of `new_insns`. Relocations and function and line
+ * records are not adjusted, so call this from a `prog_prepare_load_fn`.
  */
 LIBBPF_API int bpf_program__set_insns(struct bpf_program *prog, struct bpf_insn *new_insns,
 				      size_t new_insn_cnt);
 
 /**
- * The records that give each function of a prepared program its BTF type, and how many they are.
- * The program owns them. Changes to them reach the kernel.
+ * Returns the records that give each function of a prepared program its BTF type, or their number.
+ * The program owns them. Any changes that you make to them are passed to the kernel.
  *
  * Errors:
- * - EOPNOTSUPP: There are none, or the object's records have another size than this struct.
+ * - EOPNOTSUPP: There are none, or the object's records differ in size from this struct.
  */
 LIBBPF_API struct bpf_func_info *bpf_program__func_info(const struct bpf_program *prog);
 LIBBPF_API __u32 bpf_program__func_info_cnt(const struct bpf_program *prog);
 
 /**
- * The records that tie a prepared program's instructions to source lines, and how many they are.
- * The program owns them. Changes to them reach the kernel.
+ * Returns the records that map a prepared program's instructions to source lines, or their number.
+ * The program owns them. Any changes that you make to them are passed to the kernel.
  *
  * Errors:
- * - EOPNOTSUPP: There are none, or the object's records have another size than this struct.
+ * - EOPNOTSUPP: There are none, or the object's records differ in size from this struct.
  */
 LIBBPF_API struct bpf_line_info *bpf_program__line_info(const struct bpf_program *prog);
 LIBBPF_API __u32 bpf_program__line_info_cnt(const struct bpf_program *prog);
 
 /**
- * Loads one program of a prepared or loaded object, and returns a descriptor that the caller owns.
- * The program itself stays as it is, and need not be enabled. An option that is not 0 replaces what
- * the program or its object would pass; the log and `fd_array_cnt` come from the options alone.
+ * Loads a copy of one program of a prepared or loaded object, and returns a descriptor that the
+ * caller owns. The program itself is unchanged, and need not have autoload on. Each option that is
+ * not 0 overrides what the program or its object would pass. The log and `fd_array_cnt` come only
+ * from the options.
  *
  * Errors:
- * - EINVAL: The object is not prepared, or the options give only a part of the pointer, count and
- *   size of function or line records.
+ * - EINVAL: The object is not prepared, or the options give some but not all of the pointer, count
+ *   and size of the function or line records.
  * - EACCES: The verifier rejected it; it uses EINVAL and E2BIG too.
  */
 LIBBPF_API int bpf_program__clone(struct bpf_program *prog, const struct bpf_prog_load_opts *opts);
@@ -488,17 +509,18 @@ LIBBPF_API int bpf_program__assoc_struct_ops(struct bpf_program *prog, struct bp
 /*
  * # Maps
  *
- * A map's definition can be changed until its object is prepared, or the map is given a descriptor
- * to reuse. After that a setter fails with EBUSY, unless its entry names another error.
+ * A map's definition can be changed until its object is prepared, or until the map is given a
+ * descriptor to reuse. After that a setter fails with EBUSY, unless its description names another
+ * error. A data map is one that holds global variables, such as `.data`, `.rodata` or `.bss`.
  */
 
 /**
- * The map's name, which the object owns. For `.data`, `.rodata`, `.bss` and `.kconfig` it starts
- * with a part of the object's name.
+ * Returns the map's name, which the object owns. For `.data`, `.rodata`, `.bss` and `.kconfig`, the
+ * name starts with a part of the object's name.
  */
 LIBBPF_API const char *bpf_map__name(const struct bpf_map *map);
 
-/** The map's descriptor, which the object owns, or -1 before the map is created. */
+/** Returns the map's descriptor, which the object owns, or -1 before the map is created. */
 LIBBPF_API int bpf_map__fd(const struct bpf_map *map);
 
 /**
@@ -509,18 +531,21 @@ LIBBPF_API int bpf_map__fd(const struct bpf_map *map);
  */
 LIBBPF_API int bpf_map__reuse_fd(struct bpf_map *map, int fd);
 
-/** Whether the map holds global variables or `.kconfig`, rather than being defined as a map. */
+/**
+ * Returns whether the map holds global variables or `.kconfig`, rather than being defined as a map.
+ */
 LIBBPF_API bool bpf_map__is_internal(const struct bpf_map *map);
 
 /**
- * Whether the map is created with its object. A program that refers to a map that is not still
- * loads, provided that the verifier finds the reference unreachable.
+ * Gets or sets whether the map is created with its object. A program that refers to an uncreated
+ * map still loads, provided that the verifier finds the reference unreachable.
  */
 LIBBPF_API bool bpf_map__autocreate(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_autocreate(struct bpf_map *map, bool autocreate);
 
 /**
- * Whether bpf_object__attach_skeleton() attaches this struct_ops map. By default it does.
+ * Gets or sets whether bpf_object__attach_skeleton() attaches this struct_ops map. By default it
+ * does.
  *
  * Errors:
  * - EINVAL: It is another kind of map.
@@ -528,27 +553,27 @@ LIBBPF_API int bpf_map__set_autocreate(struct bpf_map *map, bool autocreate);
 LIBBPF_API bool bpf_map__autoattach(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_autoattach(struct bpf_map *map, bool autoattach);
 
-/** The map's type. */
+/** Gets or sets the map's type. */
 LIBBPF_API enum bpf_map_type bpf_map__type(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_type(struct bpf_map *map, enum bpf_map_type type);
 
 /**
- * The map's capacity. A ring buffer's is in bytes, and is rounded up to a power-of-two number of
- * pages. A perf event array with 0 gets one entry for each possible CPU.
+ * Gets or sets the map's capacity. For a ring buffer it is in bytes, and is rounded up to a
+ * power-of-two number of pages. For a perf event array, 0 means one entry for each possible CPU.
  */
 LIBBPF_API __u32 bpf_map__max_entries(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_max_entries(struct bpf_map *map, __u32 max_entries);
 
-/** The size of a key, in bytes. */
+/** Gets or sets the size of the map's keys, in bytes. */
 LIBBPF_API __u32 bpf_map__key_size(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_key_size(struct bpf_map *map, __u32 size);
 
 /**
- * The size of a value, in bytes.
+ * Gets or sets the size of the map's values, in bytes.
  *
  * Resizing a data map keeps its contents but may move them, so call bpf_map__initial_value() again.
- * If its last variable is an array whose elements can fill the new size, that takes up the change.
- * Otherwise the map loses its BTF, with a warning.
+ * If the map's last variable is an array whose elements can fill the new size, that array is
+ * resized. Otherwise the map loses its BTF, with a warning.
  *
  * Errors:
  * - EINVAL: It is a data map, and the size is 0.
@@ -557,45 +582,49 @@ LIBBPF_API int bpf_map__set_key_size(struct bpf_map *map, __u32 size);
 LIBBPF_API __u32 bpf_map__value_size(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_value_size(struct bpf_map *map, __u32 size);
 
-/** The flags with which the map is created, such as `BPF_F_NO_PREALLOC`. */
+/** Gets or sets the flags with which the map is created, such as `BPF_F_NO_PREALLOC`. */
 LIBBPF_API __u32 bpf_map__map_flags(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_map_flags(struct bpf_map *map, __u32 flags);
 
 /**
- * The map's `map_extra`, whose meaning depends on its type: a Bloom filter's count of hashes, an
- * arena's address.
+ * Gets or sets the map's `map_extra`, whose meaning depends on the map's type. For a Bloom filter
+ * it is the number of hash functions, and for an arena it is the address.
  */
 LIBBPF_API __u64 bpf_map__map_extra(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_map_extra(struct bpf_map *map, __u64 map_extra);
 
-/** The node from which the map's memory comes, if its flags include `BPF_F_NUMA_NODE`. */
+/**
+ * Gets or sets the NUMA node of the map's memory, which applies if its flags include
+ * `BPF_F_NUMA_NODE`.
+ */
 LIBBPF_API __u32 bpf_map__numa_node(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_numa_node(struct bpf_map *map, __u32 numa_node);
 
-/** The network device to which the map is offloaded, or 0. */
+/** Gets or sets the network device to which the map is offloaded. 0 means none. */
 LIBBPF_API __u32 bpf_map__ifindex(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_ifindex(struct bpf_map *map, __u32 ifindex);
 
 /**
- * The types of the key and the value in the object's BTF. They are 0 if the definition has none, or
- * once the map was created without them.
+ * Returns the ID of the key's type, or the value's, in the object's BTF. The ID is 0 if the
+ * definition has no such type, or if the map had to be created without BTF.
  */
 LIBBPF_API __u32 bpf_map__btf_key_type_id(const struct bpf_map *map);
 LIBBPF_API __u32 bpf_map__btf_value_type_id(const struct bpf_map *map);
 
 /**
- * The memory behind a data map, an arena's globals or a struct_ops map. The object owns it. Its
- * size goes to `*psize`, unless that is NULL. Returns NULL for other maps.
+ * Returns the memory that holds a data map's value, an arena's globals or a struct_ops value. Its
+ * size is stored in `*psize`, unless that is NULL. The object owns the memory. Returns NULL for
+ * other maps.
  *
- * What is written there before prepare is the map's first value. Afterwards a data map's memory is
- * the kernel's own, at the same address, and read-only if the map is; a map that cannot be mapped
- * then gives NULL. An arena then gives its start, although its globals may lie at its end. In a
- * struct_ops value, each function pointer is a `struct bpf_program *`.
+ * What you write there before the object is prepared becomes the map's initial value. Afterwards,
+ * the same address is a mapping of the data map itself, and is read-only if the map is. A map that
+ * cannot be mapped then gives NULL, and an arena gives its start, although its globals may lie at
+ * its end. In a struct_ops value, each function pointer is a `struct bpf_program *`.
  */
 LIBBPF_API void *bpf_map__initial_value(const struct bpf_map *map, size_t *psize);
 
 /**
- * Copies `data` over the first value of a data map, or of an arena's globals.
+ * Copies `data` over the initial value of a data map, or of an arena's globals.
  *
  * Errors:
  * - EINVAL: `size` is not the value's, or the map is `.kconfig` or has no such value.
@@ -604,23 +633,24 @@ LIBBPF_API void *bpf_map__initial_value(const struct bpf_map *map, size_t *psize
 LIBBPF_API int bpf_map__set_initial_value(struct bpf_map *map, const void *data, size_t size);
 
 /**
- * The template for the elements of a map of maps, which can be changed like any map. It lasts until
- * the outer map is created. Returns NULL if there is none.
+ * Returns the template for the elements of a map of maps, or NULL if there is none. The template
+ * can be changed like any map, and is valid until the outer map is created.
  */
 LIBBPF_API struct bpf_map *bpf_map__inner_map(struct bpf_map *map);
 
 /**
- * Takes the existing map `fd` as the template for the elements of a map of maps. That ends the life
- * of the one from bpf_map__inner_map(). The descriptor stays the caller's, and must be open until
- * the outer map is created.
+ * Uses the existing map `fd` as the template for the elements of a map of maps. The template that
+ * bpf_map__inner_map() returned is no longer valid afterwards. The caller still owns the
+ * descriptor, and must keep it open until the outer map is created.
  *
  * Errors:
- * - EINVAL: This is no map of maps, or it was given a descriptor before.
+ * - EINVAL: The map is not a map of maps, or it was given a descriptor before.
  */
 LIBBPF_API int bpf_map__set_inner_map_fd(struct bpf_map *map, int fd);
 
 /**
- * The only program that the kernel will let use this map (Linux 6.18), or NULL.
+ * Gets or sets the only program that the kernel will let use this map (Linux 6.18). It is NULL if
+ * any program may.
  *
  * Errors:
  * - EINVAL: The object is prepared, the map is reused, or the program belongs to another object.
@@ -631,15 +661,15 @@ LIBBPF_API int bpf_map__set_exclusive_program(struct bpf_map *map, struct bpf_pr
 /*
  * # Elements of maps
  *
- * These are the calls of <bpf/bpf.h> with the sizes checked. A wrong size gives EINVAL. A map that
- * is not created gives ENOENT before its object is prepared, and EINVAL after. The value of a
- * per-CPU map is one value for each possible CPU, each rounded up to 8 bytes; with `BPF_F_CPU` or
- * `BPF_F_ALL_CPUS` it is a single one.
+ * These functions do what those of <bpf/bpf.h> do, but check the sizes of keys and values. A wrong
+ * size gives EINVAL. A map that is not created gives ENOENT before its object is prepared, and
+ * EINVAL after. The value of a per-CPU map is an array with one value for each possible CPU, each
+ * rounded up to 8 bytes. With `BPF_F_CPU` or `BPF_F_ALL_CPUS` it is a single value.
  */
 
 /**
- * Copies the map's value at `key` into `value`. `flags` is 0, or `BPF_F_LOCK` to take the value's
- * spin lock meanwhile.
+ * Copies the map's value at `key` into `value`. `flags` is 0, or `BPF_F_LOCK` to hold the value's
+ * spin lock while copying.
  *
  * Errors:
  * - ENOENT: There is no such key.
@@ -678,7 +708,8 @@ LIBBPF_API int bpf_map__lookup_and_delete_elem(const struct bpf_map *map, const 
 					       __u64 flags);
 
 /**
- * Copies the key after `cur_key` into `next_key`; after NULL or an absent key, the first.
+ * Copies the key that follows `cur_key` into `next_key`. If `cur_key` is NULL or not in the map, it
+ * copies the first key.
  *
  * Errors:
  * - ENOENT: There are no more.
@@ -690,19 +721,19 @@ LIBBPF_API int bpf_map__get_next_key(const struct bpf_map *map, const void *cur_
  * # Pinning
  *
  * A pin is a file in a BPF file system that keeps a map, program or link alive. Pinning creates the
- * last directory of the path if that is missing. A path on another file system gives EINVAL, and
- * one that is taken EEXIST.
+ * last directory of the path if that is missing. A path on another file system gives EINVAL, and a
+ * path that already exists gives EEXIST.
  */
 
 /**
- * Where the map is, or will be, pinned; NULL for nowhere. The path is copied. When the object is
- * prepared, a map that is pinned there is reused if its definition is the same, and is an error if
- * not. If there is none, the new map is pinned.
+ * Gets or sets the path at which the map is, or will be, pinned. NULL means none, and the path is
+ * copied. If a map is already pinned there when the object is prepared, it is reused, and it is an
+ * error if its definition differs. Otherwise the new map is pinned there.
  */
 LIBBPF_API const char *bpf_map__pin_path(const struct bpf_map *map);
 LIBBPF_API int bpf_map__set_pin_path(struct bpf_map *map, const char *path);
 
-/** Whether the map is pinned at its bpf_map__pin_path(). */
+/** Returns whether the map is pinned at its bpf_map__pin_path(). */
 LIBBPF_API bool bpf_map__is_pinned(const struct bpf_map *map);
 
 /**
@@ -710,7 +741,7 @@ LIBBPF_API bool bpf_map__is_pinned(const struct bpf_map *map);
  * adopts `path`. Pinning a map again where it is pinned succeeds.
  *
  * Errors:
- * - EINVAL: There is no path, the map has a different one, or it is to be pinned and is not
+ * - EINVAL: There is no path, the map already has a different one, or the map to pin is not
  *   created.
  */
 LIBBPF_API int bpf_map__pin(struct bpf_map *map, const char *path);
@@ -726,13 +757,14 @@ LIBBPF_API int bpf_program__pin(struct bpf_program *prog, const char *path);
 LIBBPF_API int bpf_program__unpin(struct bpf_program *prog, const char *path);
 
 /**
- * Pins each created map in the directory `path`, under its name with `_` for each dot, or removes
- * those pins. With NULL, each map that has a path of its own is pinned there. If one cannot be
- * pinned, the pins that the call made are removed. Unpinning stops at the first failure.
+ * Pins each created map in the directory `path`, or removes those pins. A pin has its map's name,
+ * with `_` for each dot. If `path` is NULL, each map that has a pin path of its own is pinned
+ * there. If one map cannot be pinned, the pins that the call made are removed. Unpinning stops at
+ * the first failure.
  *
  * Errors:
  * - ENOENT: The object is not prepared, or a pin to remove is not there.
- * - EINVAL: A map has a different path of its own, or its name is no plain file name.
+ * - EINVAL: A map has a different path of its own, or its name is not a plain file name.
  */
 LIBBPF_API int bpf_object__pin_maps(struct bpf_object *obj, const char *path);
 LIBBPF_API int bpf_object__unpin_maps(struct bpf_object *obj, const char *path);
@@ -758,15 +790,15 @@ LIBBPF_API int bpf_object__unpin(struct bpf_object *object, const char *path);
 /*
  * # Links
  *
- * A link holds a program to its hook. The caller owns each link that it is given, and frees it with
- * bpf_link__destroy(). A link may outlive its object. One link can be several in the kernel, as for
- * a USDT probe or a probe specification with several sites.
+ * A link keeps a program attached to its hook. The caller owns each link that a function returns,
+ * and frees it with bpf_link__destroy(). A link may outlive its object. One link can consist of
+ * several kernel links, as it does for a USDT probe or a probe specification with several sites.
  */
 
 /**
- * Detaches the program, unless the link is pinned or disconnected, and frees the link. It is freed
- * even if an error is returned. In a forked child it only closes that child's descriptors, as long
- * as the process that made the link is alive.
+ * Detaches the program, unless the link is pinned or disconnected, and frees the link. The link is
+ * freed even if an error is returned. In a forked child, the call only closes that child's
+ * descriptors, as long as the process that made the link is alive.
  */
 LIBBPF_API int bpf_link__destroy(struct bpf_link *link);
 
@@ -777,19 +809,20 @@ LIBBPF_API int bpf_link__destroy(struct bpf_link *link);
 LIBBPF_API void bpf_link__disconnect(struct bpf_link *link);
 
 /**
- * Takes the program off its hook at once, whoever else holds the link. It still has to be
- * destroyed.
+ * Detaches the program at once, even if other descriptors or pins hold the link. You still have to
+ * destroy the link.
  *
  * Errors:
- * - EOPNOTSUPP: This kind of link cannot be forced off. Network, cgroup and struct_ops links can.
+ * - EOPNOTSUPP: This kind of link cannot be detached by force. Network, cgroup and struct_ops links
+ *   can.
  * - EINVAL: The kernel has no link for it, as when it was attached by ioctl.
  */
 LIBBPF_API int bpf_link__detach(struct bpf_link *link);
 
 /**
- * The link's descriptor, which the link owns. Of several in the kernel it is the first one's, and
- * for an attachment by ioctl the perf event's. A struct_ops map without `BPF_F_LINK` gives the
- * map's own, which its object owns.
+ * Returns the link's descriptor, which the link owns. If there are several kernel links, it is that
+ * of the first. For an attachment by ioctl, it is that of the perf event. For a struct_ops map
+ * without `BPF_F_LINK`, it is the map's own descriptor, which the map's object owns.
  */
 LIBBPF_API int bpf_link__fd(const struct bpf_link *link);
 
@@ -819,11 +852,11 @@ LIBBPF_API int bpf_link__pin(struct bpf_link *link, const char *path);
  */
 LIBBPF_API int bpf_link__unpin(struct bpf_link *link);
 
-/** Where the link is pinned, or NULL. The link owns the string. */
+/** Returns the path at which the link is pinned, or NULL. The link owns the string. */
 LIBBPF_API const char *bpf_link__pin_path(const struct bpf_link *link);
 
 /**
- * Puts the loaded `prog` in the place of the link's program, with no gap between them.
+ * Atomically replaces the link's program with the loaded program `prog`.
  *
  * Errors:
  * - EINVAL: The program is not loaded or is of another type, or this kind of link cannot be
@@ -833,11 +866,11 @@ LIBBPF_API const char *bpf_link__pin_path(const struct bpf_link *link);
 LIBBPF_API int bpf_link__update_program(struct bpf_link *link, struct bpf_program *prog);
 
 /**
- * Puts the struct_ops `map` in the place of the link's, with no gap between them.
+ * Atomically replaces the link's struct_ops map with `map`.
  *
  * Errors:
  * - EINVAL: One of the two maps is not from `.struct_ops.link`, they differ in type, or the new
- *   one's object is not loaded.
+ *   map's object is not loaded.
  */
 LIBBPF_API int bpf_link__update_map(struct bpf_link *link, const struct bpf_map *map);
 
@@ -874,7 +907,7 @@ LIBBPF_API struct bpf_link *bpf_map__attach_struct_ops(const struct bpf_map *map
 struct bpf_perf_event_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 bpf_cookie;
 	/** Attach by ioctl, even if the kernel has links for perf events. */
 	bool force_ioctl_attach;
@@ -883,8 +916,8 @@ struct bpf_perf_event_opts {
 };
 
 /**
- * Runs the program on the perf event `pfd`, and enables that. On success the link owns the
- * descriptor; after a failure the caller still does.
+ * Attaches the program to the perf event `pfd`, and enables the event. On success the link owns the
+ * descriptor. After a failure the caller still does.
  *
  * Errors:
  * - EOPNOTSUPP: There is a cookie, but the attachment is by ioctl.
@@ -895,7 +928,7 @@ LIBBPF_API struct bpf_link *
 bpf_program__attach_perf_event_opts(const struct bpf_program *prog, int pfd,
 				    const struct bpf_perf_event_opts *opts);
 
-/** How a kprobe or uprobe is made. Asking for a way that the kernel lacks gives ENOTSUP. */
+/** How a kprobe or uprobe is created. A mode that the kernel lacks gives ENOTSUP. */
 enum probe_attach_mode {
 	/** The newest way that the kernel has. */
 	PROBE_ATTACH_MODE_DEFAULT = 0,
@@ -911,7 +944,7 @@ enum probe_attach_mode {
 struct bpf_kprobe_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 bpf_cookie;
 	/** Where to probe, in bytes from the function's start. */
 	size_t offset;
@@ -930,7 +963,8 @@ struct bpf_kprobe_opts {
  * - EADDRNOTAVAIL: It has several of that name.
  * - EINVAL: The kernel forbids probes there.
  * - EILSEQ: The offset is not the start of an instruction.
- * - ENOTSUP: The kernel lacks the `attach_mode`, or there is a cookie and no link to carry it.
+ * - ENOTSUP: The kernel lacks the `attach_mode`, or a cookie is given but the attachment has no BPF
+ *   link to carry it.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog,
 						       bool retprobe, const char *func_name);
@@ -938,9 +972,7 @@ LIBBPF_API struct bpf_link *bpf_program__attach_kprobe_opts(const struct bpf_pro
 							    const char *func_name,
 							    const struct bpf_kprobe_opts *opts);
 
-/**
- * Options for probing many kernel functions. Give a pattern, `syms` or `addrs`: only one of them.
- */
+/** Options for probing many kernel functions. Give exactly one of a pattern, `syms` and `addrs`. */
 struct bpf_kprobe_multi_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
@@ -961,8 +993,8 @@ struct bpf_kprobe_multi_opts {
 };
 
 /**
- * Probes many kernel functions with one link (Linux 5.18): those that match `pattern`, in which `*`
- * and `?` are wild, or else those in the options.
+ * Probes many kernel functions with one link (Linux 5.18). The functions are those that match
+ * `pattern`, which may contain the wildcards `*` and `?`, or else those that the options list.
  *
  * Errors:
  * - ENOENT: Nothing matches the pattern.
@@ -978,15 +1010,16 @@ bpf_program__attach_kprobe_multi_opts(const struct bpf_program *prog, const char
 struct bpf_ksyscall_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 bpf_cookie;
 	/** Probe the call's return. */
 	bool retprobe;
 };
 
 /**
- * Puts a kprobe on the handler of a system call such as "openat", whatever this kernel names that.
- * BPF_KSYSCALL() gives the program its arguments. The handlers for 32-bit processes are not probed.
+ * Puts a kprobe on the handler of a system call such as "openat", whatever the handler is called in
+ * this kernel. BPF_KSYSCALL() gives the program the call's arguments. The handlers for 32-bit
+ * processes are not probed.
  *
  * Errors:
  * - ENOENT: The kernel has no such system call.
@@ -999,12 +1032,13 @@ LIBBPF_API struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_progra
 struct bpf_tracepoint_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 bpf_cookie;
 };
 
 /**
- * Runs the program on a tracepoint, such as "sched" and "sched_switch", with its formatted record.
+ * Attaches the program to a tracepoint, such as "sched_switch" in the category "sched". The
+ * program's context is the tracepoint's formatted record.
  *
  * Errors:
  * - ENOENT: There is no such tracepoint, or tracefs is not mounted.
@@ -1021,7 +1055,7 @@ bpf_program__attach_tracepoint_opts(const struct bpf_program *prog, const char *
 struct bpf_raw_tracepoint_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie (Linux 6.10). */
+	/** What `bpf_get_attach_cookie()` gives the program (Linux 6.10). */
 	__u64 cookie;
 };
 
@@ -1041,7 +1075,7 @@ bpf_program__attach_raw_tracepoint_opts(const struct bpf_program *prog, const ch
 struct bpf_trace_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 cookie;
 };
 
@@ -1067,8 +1101,8 @@ struct bpf_tracing_multi_opts {
 
 /**
  * Attaches an fentry.multi, fexit.multi or fsession.multi program to many kernel functions with one
- * link (Linux 7.2). `pattern` is `[MODULE:]GLOB`, or NULL if the options list the functions. It
- * passes over functions whose parameters or result a trampoline cannot hold.
+ * link (Linux 7.2). `pattern` is `[MODULE:]GLOB`, or NULL if the options list the functions. A
+ * pattern skips functions whose parameters or result a trampoline cannot hold.
  *
  * Errors:
  * - EINVAL: Both a pattern and IDs are given, or neither; nothing matches; or the pattern does not
@@ -1092,7 +1126,7 @@ LIBBPF_API struct bpf_link *bpf_program__attach_lsm(const struct bpf_program *pr
  * extension. With 0 and NULL, the target is the one that it was loaded for.
  *
  * Errors:
- * - EINVAL: Only one of the two is given, or the program is no extension.
+ * - EINVAL: Only one of the two is given, or the program is not an extension.
  * - ENOENT: The target program has no such function.
  * - EBUSY: The function is replaced or traced already.
  */
@@ -1118,25 +1152,28 @@ LIBBPF_API struct bpf_link *bpf_program__attach_iter(const struct bpf_program *p
  * # Attaching to user programs
  *
  * `pid` is the process to probe: 0 for the caller, and -1 for all. A `binary_path` without a slash
- * is sought in `PATH` and the system's directories or, if it names a shared library, as the dynamic
- * linker would. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets count from
- * the start of the file or the member. A stripped file's functions are sought in its MiniDebugInfo,
- * its Go function table and its debug file.
+ * is looked up in `PATH` and the system's directories or, if it names a shared library, where the
+ * dynamic linker would look. `ARCHIVE!/MEMBER` names an uncompressed member of a ZIP file. Offsets
+ * count from the start of the file or the member. The functions of a stripped file are looked up in
+ * its MiniDebugInfo, its Go function table and its debug file.
  */
 
 /** Options for a uprobe. */
 struct bpf_uprobe_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
-	/** The offset of a counter that the kernel raises while the probe is attached, or 0. */
+	/**
+	 * The file offset of a reference counter (a USDT semaphore) that the kernel increments
+	 * while the probe is attached, or 0.
+	 */
 	size_t ref_ctr_offset;
-	/** The cookie. */
+	/** What `bpf_get_attach_cookie()` gives the program. */
 	__u64 bpf_cookie;
 	/** Probe the function's return. */
 	bool retprobe;
 	/**
-	 * A function, to whose offset `func_offset` is added. It may end in `@VERSION` or
-	 * `@@VERSION`.
+	 * The function to probe, or NULL. `func_offset` then counts from its start. The name may
+	 * end in `@VERSION` or `@@VERSION`.
 	 */
 	const char *func_name;
 	/** How to make the probe. */
@@ -1150,9 +1187,10 @@ struct bpf_uprobe_opts {
  * - ENOENT: There is no such file or function, or it is an indirect function (IFUNC) of a file that
  *   the caller has not loaded.
  * - ESRCH: There is no such process.
- * - LIBBPF_ERRNO__FORMAT: The file is not ELF, the name stands for several functions, or the
- *   process calls another version than the default.
- * - ENOTSUP: The kernel lacks the `attach_mode`, or there is a cookie and no link to carry it.
+ * - LIBBPF_ERRNO__FORMAT: The file is not ELF, several functions have that name, or the process
+ *   calls a version of the symbol that is not the default.
+ * - ENOTSUP: The kernel lacks the `attach_mode`, or a cookie is given but the attachment has no BPF
+ *   link to carry it.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_uprobe(const struct bpf_program *prog,
 						       bool retprobe, pid_t pid,
@@ -1163,8 +1201,8 @@ LIBBPF_API struct bpf_link *bpf_program__attach_uprobe_opts(const struct bpf_pro
 							    const struct bpf_uprobe_opts *opts);
 
 /**
- * Options for probing many functions of a file. Give a pattern, `syms` or `offsets`: only one of
- * them.
+ * Options for probing many functions of a file. Give exactly one of a pattern, `syms` and
+ * `offsets`.
  */
 struct bpf_uprobe_multi_opts {
 	/** Set by LIBBPF_OPTS(). */
@@ -1173,7 +1211,7 @@ struct bpf_uprobe_multi_opts {
 	const char **syms;
 	/** The functions' offsets. */
 	const unsigned long *offsets;
-	/** The offset of a counter for each, or NULL. */
+	/** The file offset of a reference counter for each function, or NULL. */
 	const unsigned long *ref_ctr_offsets;
 	/** A cookie for each, or NULL. */
 	const __u64 *cookies;
@@ -1186,8 +1224,8 @@ struct bpf_uprobe_multi_opts {
 };
 
 /**
- * Probes many functions of one file with one link (Linux 6.6): those that match `func_pattern`, in
- * which `*` and `?` are wild, or else those in the options.
+ * Probes many functions of one file with one link (Linux 6.6). The functions are those that match
+ * `func_pattern`, which may contain the wildcards `*` and `?`, or else those that the options list.
  *
  * Errors:
  * - ENOENT: There is no such file, nothing matches, or one of `syms` is missing.
@@ -1215,8 +1253,9 @@ struct bpf_usdt_opts {
  * - ESRCH: The object lacks the maps of <bpf/usdt.bpf.h>.
  * - E2BIG: The object's `BPF_USDT_MAX_SPEC_CNT` is used up.
  * - EINVAL: An argument is in a place that the library cannot read.
- * - ENOTSUP: The kernel has no cookies, and a position-independent file then needs a `pid`.
- * - EBADF: The file is no program or shared library, or cannot run on this machine.
+ * - ENOTSUP: The kernel has no BPF cookies, the file is position-independent, and no `pid` is
+ *   given.
+ * - EBADF: The file is not an executable or a shared library, or cannot run on this machine.
  */
 LIBBPF_API struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,
 						     const char *binary_path,
@@ -1227,8 +1266,8 @@ LIBBPF_API struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *p
 /*
  * # Attaching to cgroups, sockets and devices
  *
- * The descriptor of the target stays the caller's. Where a hook runs several programs in order,
- * `flags` can place the new one with `BPF_F_BEFORE` or `BPF_F_AFTER`, next to the one that
+ * The caller still owns the target's descriptor. If a hook runs several programs in order,
+ * `BPF_F_BEFORE` or `BPF_F_AFTER` in `flags` places the new program next to the one that
  * `relative_fd` or `relative_id` names. Giving both of those is EINVAL.
  */
 
@@ -1344,7 +1383,7 @@ LIBBPF_API struct bpf_link *bpf_program__attach_netfilter(const struct bpf_progr
  * <linux/if_link.h>.
  */
 
-/** No function takes this any more. */
+/** Kept so that old source code compiles. No function takes this struct. */
 struct bpf_xdp_set_link_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
@@ -1401,8 +1440,8 @@ struct bpf_xdp_query_opts {
 LIBBPF_API int bpf_xdp_query(int ifindex, int flags, struct bpf_xdp_query_opts *opts);
 
 /**
- * Stores the ID of the device's program, in the mode that `flags` name, or 0 if there is none.
- * Without a mode, it is 0 too if several modes have one.
+ * Stores the ID of the device's XDP program in the mode that `flags` name, or 0 if there is none.
+ * If `flags` name no mode and several modes have a program, it also stores 0.
  */
 LIBBPF_API int bpf_xdp_query_id(int ifindex, int flags, __u32 *prog_id);
 
@@ -1440,13 +1479,16 @@ struct bpf_tc_hook {
 	size_t sz;
 	/** The device. */
 	int ifindex;
-	/** The place. Both directions together stand for the whole `clsact` discipline. */
+	/**
+	 * Where the filters go. `BPF_TC_INGRESS | BPF_TC_EGRESS` stands for the whole `clsact`
+	 * qdisc.
+	 */
 	enum bpf_tc_attach_point attach_point;
 	/** The parent, for `BPF_TC_CUSTOM` and `BPF_TC_QDISC`. */
 	__u32 parent;
-	/** The discipline's handle, for `BPF_TC_QDISC`. */
+	/** The qdisc's handle, for `BPF_TC_QDISC`. */
 	__u32 handle;
-	/** The discipline's name, for `BPF_TC_QDISC`. */
+	/** The qdisc's name, for `BPF_TC_QDISC`. */
 	const char *qdisc;
 };
 
@@ -1467,7 +1509,7 @@ struct bpf_tc_opts {
 };
 
 /**
- * Creates the queueing discipline that the hook needs.
+ * Creates the queueing discipline (qdisc) that the hook needs.
  *
  * Errors:
  * - EEXIST: It is there already, which callers usually accept.
@@ -1477,7 +1519,7 @@ LIBBPF_API int bpf_tc_hook_create(struct bpf_tc_hook *hook);
 
 /**
  * Removes every filter of one direction, whoever attached it. For both directions, or for
- * `BPF_TC_QDISC`, it removes the discipline too.
+ * `BPF_TC_QDISC`, it removes the qdisc too.
  *
  * Errors:
  * - EOPNOTSUPP: The hook is `BPF_TC_CUSTOM`.
@@ -1507,13 +1549,13 @@ LIBBPF_API int bpf_tc_query(const struct bpf_tc_hook *hook, struct bpf_tc_opts *
 /*
  * # Ring buffers
  *
- * A `struct ring_buffer` reads one or more maps of type `BPF_MAP_TYPE_RINGBUF`, each of which is a
- * `struct ring`. One thread reads at a time.
+ * A `struct ring_buffer` reads one or more maps of type `BPF_MAP_TYPE_RINGBUF`, and has a `struct
+ * ring` for each. Only one thread may read at a time.
  */
 
 /**
- * Receives a record, which is valid until it returns. A negative result stops the reading and
- * becomes the reader's result; the record still counts as consumed.
+ * Receives a record, which is valid until the callback returns. A negative result stops the
+ * reading, and the call that was reading returns it. The record still counts as consumed.
  */
 typedef int (*ring_buffer_sample_fn)(void *ctx, void *data, size_t size);
 
@@ -1524,11 +1566,11 @@ struct ring_buffer_opts {
 };
 
 /**
- * Returns a reader that passes the records of `map_fd` to `sample_cb`, with `ctx`. The descriptor
- * stays the caller's. Free the reader with ring_buffer__free().
+ * Creates a reader that passes each record of `map_fd` to `sample_cb`, with `ctx`. The caller still
+ * owns the descriptor. Free the reader with ring_buffer__free().
  *
  * Errors:
- * - EINVAL: The map is no ring buffer.
+ * - EINVAL: The map is not a ring buffer.
  */
 LIBBPF_API struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb,
 						void *ctx, const struct ring_buffer_opts *opts);
@@ -1537,7 +1579,7 @@ LIBBPF_API struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_f
  * Adds another map to the reader, with a callback of its own.
  *
  * Errors:
- * - EINVAL: The map is no ring buffer.
+ * - EINVAL: The map is not a ring buffer.
  * - EEXIST: The reader has that descriptor already.
  */
 LIBBPF_API int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_sample_fn sample_cb,
@@ -1547,7 +1589,8 @@ LIBBPF_API int ring_buffer__add(struct ring_buffer *rb, int map_fd, ring_buffer_
 LIBBPF_API void ring_buffer__free(struct ring_buffer *rb);
 
 /**
- * Waits up to `timeout_ms` for records, or for ever with -1, and delivers them. Returns how many.
+ * Waits up to `timeout_ms` for records, and passes them to their callbacks. A timeout of -1 waits
+ * for ever. Returns the number of records.
  *
  * Errors:
  * - EINTR: A signal came.
@@ -1555,49 +1598,55 @@ LIBBPF_API void ring_buffer__free(struct ring_buffer *rb);
 LIBBPF_API int ring_buffer__poll(struct ring_buffer *rb, int timeout_ms);
 
 /**
- * Delivers the records that are there, or at most `n` of them, without waiting. Returns how many.
+ * Passes the waiting records, or at most `n` of them, to their callbacks without blocking. Returns
+ * the number of records.
  */
 LIBBPF_API int ring_buffer__consume(struct ring_buffer *rb);
 LIBBPF_API int ring_buffer__consume_n(struct ring_buffer *rb, size_t n);
 
 /**
- * A descriptor that is readable when there are records, for the caller's own event loop. The reader
- * owns it.
+ * Returns an epoll descriptor that is readable when there are records, for use in your own event
+ * loop. The reader owns it.
  */
 LIBBPF_API int ring_buffer__epoll_fd(const struct ring_buffer *rb);
 
 /**
- * The ring with index `idx`, in the order of adding. The reader owns it.
+ * Returns the ring with index `idx`. Rings are numbered in the order in which they were added. The
+ * reader owns them.
  *
  * Errors:
  * - ERANGE: There is none.
  */
 LIBBPF_API struct ring *ring_buffer__ring(struct ring_buffer *rb, unsigned int idx);
 
-/** Delivers the records of one ring, or at most `n` of them, without waiting. Returns how many. */
+/**
+ * Passes one ring's waiting records, or at most `n` of them, to its callback without blocking.
+ * Returns the number of records.
+ */
 LIBBPF_API int ring__consume(struct ring *r);
 LIBBPF_API int ring__consume_n(struct ring *r, size_t n);
 
-/** How many bytes have ever been consumed from the ring, and reserved in it. */
+/** Returns how many bytes have ever been consumed from the ring, or reserved in it. */
 LIBBPF_API unsigned long ring__consumer_pos(const struct ring *r);
 LIBBPF_API unsigned long ring__producer_pos(const struct ring *r);
 
 /**
- * How many bytes wait in the ring, headers included. That may have changed by the time it returns.
+ * Returns how many bytes are waiting in the ring, including record headers. The number may be out
+ * of date by the time the call returns.
  */
 LIBBPF_API size_t ring__avail_data_size(const struct ring *r);
 
-/** The ring's capacity in bytes. */
+/** Returns the ring's capacity in bytes. */
 LIBBPF_API size_t ring__size(const struct ring *r);
 
-/** The descriptor with which the ring was added, which is still the caller's. */
+/** Returns the map descriptor with which the ring was added. The caller still owns it. */
 LIBBPF_API int ring__map_fd(const struct ring *r);
 
 /*
  * # User ring buffers
  *
- * A `struct user_ring_buffer` writes to a map of type `BPF_MAP_TYPE_USER_RINGBUF`, which a program
- * drains. One thread reserves at a time; any may submit or discard.
+ * A `struct user_ring_buffer` writes to a map of type `BPF_MAP_TYPE_USER_RINGBUF`, which a BPF
+ * program drains. Only one thread may reserve at a time, but any thread may submit or discard.
  */
 
 /** Options for a ring buffer writer. There are none yet. */
@@ -1607,10 +1656,11 @@ struct user_ring_buffer_opts {
 };
 
 /**
- * Returns a writer for `map_fd`, which stays the caller's. Free it with user_ring_buffer__free().
+ * Creates a writer for the map `map_fd`. The caller still owns the descriptor. Free the writer with
+ * user_ring_buffer__free().
  *
  * Errors:
- * - EINVAL: The map is no user ring buffer.
+ * - EINVAL: The map is not a user ring buffer.
  */
 LIBBPF_API struct user_ring_buffer *user_ring_buffer__new(int map_fd,
 							  const struct user_ring_buffer_opts *opts);
@@ -1619,8 +1669,8 @@ LIBBPF_API struct user_ring_buffer *user_ring_buffer__new(int map_fd,
 LIBBPF_API void user_ring_buffer__free(struct user_ring_buffer *rb);
 
 /**
- * Returns room for a record of `size` bytes, aligned to 8. Later records wait behind it until it is
- * submitted or discarded.
+ * Reserves room for a record of `size` bytes, and returns its address, which is a multiple of 8.
+ * The kernel sees no later record until this one is submitted or discarded.
  *
  * Errors:
  * - E2BIG: It can never fit.
@@ -1640,7 +1690,7 @@ LIBBPF_API void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 si
 LIBBPF_API void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size,
 						    int timeout_ms);
 
-/** Hands a reserved record to the kernel, or gives it up. It must not be touched afterwards. */
+/** Submits a reserved record to the kernel, or discards it. Do not access the record afterwards. */
 LIBBPF_API void user_ring_buffer__submit(struct user_ring_buffer *rb, void *sample);
 LIBBPF_API void user_ring_buffer__discard(struct user_ring_buffer *rb, void *sample);
 
@@ -1654,7 +1704,7 @@ LIBBPF_API void user_ring_buffer__discard(struct user_ring_buffer *rb, void *sam
 /** Receives what a program wrote on `cpu`. The kernel may have padded it. */
 typedef void (*perf_buffer_sample_fn)(void *ctx, int cpu, void *data, __u32 size);
 
-/** Learns that `count` records were dropped because the buffer of `cpu` was full. */
+/** Is called when `count` records were dropped because the buffer of `cpu` was full. */
 typedef void (*perf_buffer_lost_fn)(void *ctx, int cpu, __u64 count);
 
 /** Options for a perf buffer. */
@@ -1666,12 +1716,13 @@ struct perf_buffer_opts {
 };
 
 /**
- * Returns a reader of the perf event array `map_fd`. It has `page_cnt` pages for each online CPU
- * that the map has an entry for, and puts its events in the map. Either callback may be NULL. The
- * descriptor stays the caller's, and must be open until perf_buffer__free().
+ * Creates a reader of the perf event array `map_fd`. For each online CPU that has an entry in the
+ * map, it opens a perf event with a buffer of `page_cnt` pages and stores the event in the map.
+ * Either callback may be NULL. The caller still owns the descriptor, and must keep it open until
+ * perf_buffer__free().
  *
  * Errors:
- * - EINVAL: `page_cnt` is no power of two, or the map is of another type.
+ * - EINVAL: `page_cnt` is not a power of two, or the map is of another type.
  * - EPERM: The pages exceed what the process may lock.
  */
 LIBBPF_API struct perf_buffer *perf_buffer__new(int map_fd, size_t page_cnt,
@@ -1706,7 +1757,8 @@ struct perf_buffer_raw_opts {
 };
 
 /**
- * As perf_buffer__new(), with events that are opened with `attr` and records that are not decoded.
+ * Creates a reader as perf_buffer__new() does, but opens the events with `attr` and passes records
+ * on undecoded.
  *
  * Errors:
  * - EINVAL: `attr` is NULL, or `cpu_cnt` comes without both arrays.
@@ -1721,8 +1773,8 @@ LIBBPF_API struct perf_buffer *perf_buffer__new_raw(int map_fd, size_t page_cnt,
 LIBBPF_API void perf_buffer__free(struct perf_buffer *pb);
 
 /**
- * Waits up to `timeout_ms` for records, or for ever with -1, and delivers them. Returns how many
- * buffers were ready.
+ * Waits up to `timeout_ms` for records, and passes them to the callbacks. A timeout of -1 waits for
+ * ever. Returns the number of buffers that were ready.
  *
  * Errors:
  * - EINTR: A signal came.
@@ -1733,12 +1785,12 @@ LIBBPF_API int perf_buffer__poll(struct perf_buffer *pb, int timeout_ms);
 LIBBPF_API int perf_buffer__consume(struct perf_buffer *pb);
 
 /**
- * A descriptor that is readable when there are records, for the caller's own event loop. The reader
- * owns it.
+ * Returns an epoll descriptor that is readable when there are records, for use in your own event
+ * loop. The reader owns it.
  */
 LIBBPF_API int perf_buffer__epoll_fd(const struct perf_buffer *pb);
 
-/** How many buffers the reader has. Their indices need not be CPU numbers. */
+/** Returns the number of buffers that the reader has. Their indices need not be CPU numbers. */
 LIBBPF_API size_t perf_buffer__buffer_cnt(const struct perf_buffer *pb);
 
 /**
@@ -1750,7 +1802,7 @@ LIBBPF_API size_t perf_buffer__buffer_cnt(const struct perf_buffer *pb);
 LIBBPF_API int perf_buffer__consume_buffer(struct perf_buffer *pb, size_t buf_idx);
 
 /**
- * The descriptor of the perf event behind the buffer `buf_idx`, which the reader owns.
+ * Returns the descriptor of the perf event behind the buffer `buf_idx`. The reader owns it.
  *
  * Errors:
  * - EINVAL: The index is out of range.
@@ -1815,12 +1867,12 @@ struct libbpf_prog_handler_opts {
 };
 
 /**
- * Gives the programs in sections that match `sec` a type and callbacks, throughout the process.
- * Returns a positive ID.
+ * Registers a handler that gives a type and callbacks to the programs in sections that match `sec`.
+ * It applies to the whole process. Returns the handler's ID, which is positive.
  *
- * "name" matches only itself, "name/" all that starts so, and "name+" both. Handlers are tried in
- * the order of registration, before the built-in names. NULL registers the fallback, which gets
- * what nothing else matches.
+ * "name" matches only itself, "name/" matches every section that starts with it, and "name+"
+ * matches both. Handlers are tried in the order of registration, before the built-in names. NULL
+ * registers the fallback handler, which gets the sections that nothing else matches.
  *
  * Errors:
  * - EBUSY: There is a fallback already.
@@ -1841,18 +1893,19 @@ LIBBPF_API int libbpf_unregister_prog_handler(int handler_id);
 /*
  * # What the kernel offers
  *
- * The three probes try the feature out, and return 1 or 0. Without the privileges to use it, a type
- * reads as absent. Their `opts` must be NULL (EINVAL), and a type that the library does not know
- * gives EOPNOTSUPP.
+ * The `libbpf_probe_` functions try the feature out, and return 1 or 0. A type appears to be absent
+ * if the process lacks the privileges to use it. `opts` must be NULL, or they fail with EINVAL. A
+ * type that the library does not know gives EOPNOTSUPP.
  */
 
-/** Whether the kernel has this type of program, or of map. */
+/** Returns whether the kernel supports this type of program, or of map. */
 LIBBPF_API int libbpf_probe_bpf_prog_type(enum bpf_prog_type prog_type, const void *opts);
 LIBBPF_API int libbpf_probe_bpf_map_type(enum bpf_map_type map_type, const void *opts);
 
 /**
- * Whether programs of this type may call the helper. It says no only if the verifier does, so first
- * ask libbpf_probe_bpf_prog_type() whether such a program can be loaded at all.
+ * Returns whether programs of this type may call the helper. The answer is 0 only if the verifier
+ * refuses the call, so first ask libbpf_probe_bpf_prog_type() whether such a program can be loaded
+ * at all.
  *
  * Errors:
  * - EOPNOTSUPP: The type is tracing, extension, LSM or struct_ops, which cannot be tried without a
@@ -1888,8 +1941,9 @@ LIBBPF_API struct bpf_prog_linfo *bpf_prog_linfo__new(const struct bpf_prog_info
 LIBBPF_API void bpf_prog_linfo__free(struct bpf_prog_linfo *prog_linfo);
 
 /**
- * The record that covers the instruction `insn_off`, or the machine code at `addr` in the function
- * `func_idx`. The search passes over the first `nr_skip` records. The copy owns the result.
+ * Returns the line record that covers the instruction `insn_off`, or the machine code at `addr` in
+ * the function `func_idx`. The search skips the first `nr_skip` records. `prog_linfo` owns the
+ * result.
  *
  * Errors:
  * - ENOENT: None covers it.
@@ -1903,9 +1957,9 @@ bpf_prog_linfo__lfind_addr_func(const struct bpf_prog_linfo *prog_linfo, __u64 a
 /*
  * # Skeletons
  *
- * `bpftool gen skeleton` writes code that fills these structs and calls these functions. Programs
- * call that code. Arrays are stepped through by the recorded sizes, so a skeleton from any version
- * works.
+ * `bpftool gen skeleton` generates code that fills in these structs and calls these functions, so
+ * applications rarely use them directly. The library steps through the arrays by the element sizes
+ * that the skeleton records, so a skeleton from any version works.
  */
 
 /** Where a skeleton keeps one map. */
@@ -1957,8 +2011,9 @@ struct bpf_object_skeleton {
 };
 
 /**
- * Opens the embedded object, and stores its handles and the addresses of its variables. Those of
- * `.kconfig` come only with the load. After a failure too, call bpf_object__destroy_skeleton().
+ * Opens the embedded object, and stores its handles and the addresses of its variables in the
+ * skeleton. The address of `.kconfig` is stored only by the load. Call
+ * bpf_object__destroy_skeleton() even after a failure.
  *
  * Errors:
  * - ESRCH: The object lacks a map or program that the skeleton names.
@@ -1973,8 +2028,8 @@ LIBBPF_API int bpf_object__open_skeleton(struct bpf_object_skeleton *s,
 LIBBPF_API int bpf_object__load_skeleton(struct bpf_object_skeleton *s);
 
 /**
- * Attaches a skeleton's programs, and then its struct_ops maps. It leaves out those that are not
- * loaded, have auto-attach off, name no target or have a link. After a failure the earlier links
+ * Attaches a skeleton's programs, and then its struct_ops maps. It skips those that are not loaded,
+ * have auto-attach off, name no target or already have a link. After a failure the earlier links
  * remain.
  */
 LIBBPF_API int bpf_object__attach_skeleton(struct bpf_object_skeleton *s);
@@ -2002,7 +2057,7 @@ struct bpf_var_skeleton {
 struct bpf_object_subskeleton {
 	/** The size of this struct. */
 	size_t sz;
-	/** The open object, which stays its opener's. */
+	/** The open object, which still belongs to whoever opened it. */
 	const struct bpf_object *obj;
 	/** How many maps there are. */
 	int map_cnt;
@@ -2044,7 +2099,7 @@ LIBBPF_API void bpf_object__destroy_subskeleton(struct bpf_object_subskeleton *s
  * maps and loads the programs. <bpf/skel_internal.h> runs it.
  */
 
-/** Receives a loader. What it points to belongs to the object. */
+/** Receives a generated loader. The object owns the data and the instructions. */
 struct gen_loader_opts {
 	/** Set by LIBBPF_OPTS(). */
 	size_t sz;
@@ -2057,8 +2112,8 @@ struct gen_loader_opts {
 	/** The size of the instructions, in bytes. */
 	__u32 insns_sz;
 	/**
-	 * Set by the caller: the loader will be signed, together with its data (Linux 7.3). It then
-	 * ignores the sizes and initial values in its context, which no signature covers.
+	 * Set this if the loader will be signed, together with its data (Linux 7.3). The loader
+	 * then ignores the sizes and initial values in its context, which no signature covers.
 	 */
 	bool gen_hash;
 };
@@ -2099,8 +2154,8 @@ struct bpf_linker_file_opts {
 };
 
 /**
- * Returns a linker that writes to the file `filename`, or to `fd`, which stays the caller's. A
- * missing file is created with mode 0644. An existing one keeps its contents until
+ * Creates a linker that writes to the file `filename`, or to `fd`, which the caller still owns. A
+ * missing file is created with mode 0644. An existing file keeps its contents until
  * bpf_linker__finalize(). Free the linker with bpf_linker__free().
  */
 LIBBPF_API struct bpf_linker *bpf_linker__new(const char *filename, struct bpf_linker_opts *opts);

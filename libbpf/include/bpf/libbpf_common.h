@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What all host headers share: symbol visibility, deprecation and options structs. */
+/*
+ * Macros that the user-space headers share, for symbol visibility, deprecation and options structs.
+ */
 #ifndef __LIBBPF_LIBBPF_COMMON_H
 #define __LIBBPF_LIBBPF_COMMON_H
 
@@ -24,9 +26,10 @@
 #define __LIBBPF_MARK_DEPRECATED_1_0(attribute) attribute
 
 /*
- * A later version may put a field where a struct now has padding, so padding has to be zero, and
- * an initialiser does not promise that. Clang builds the value in place, over memory that was
- * cleared first. GCC may copy it from a temporary, but can be asked to clear the padding after.
+ * A later version may put a field where a struct now has padding, so the padding has to be zero,
+ * which an initialiser does not guarantee. Clang builds the value in place, over memory that
+ * LIBBPF_OPTS() has cleared. GCC may copy it from a temporary, so it is asked to clear the padding
+ * afterwards.
  */
 #if !defined(__clang__) && __GNUC__ >= 11
 #define __libbpf_clear_padding(object) __builtin_clear_padding(object)
@@ -35,8 +38,8 @@
 #endif
 
 /**
- * Declares the local variable `struct TYPE NAME`, an options struct. Its `sz` is set, the further
- * arguments are its designated initialisers, and every other byte is zero.
+ * Declares an options struct as the local variable `struct TYPE NAME`. It sets `sz`, uses any
+ * further arguments as designated initialisers, and zeroes every other byte.
  *
  *	LIBBPF_OPTS(bpf_object_open_opts, opts, .object_name = "tracer");
  *

@@ -18,7 +18,7 @@ struct bpf_program;
 struct btf;
 struct btf_ext;
 
-/** Behaviour that once had to be asked for. All of it is always on. */
+/** Behaviour that was optional before libbpf 1.0. All of it is now always on. */
 __extension__ enum libbpf_strict_mode {
 	/** Everything below. */
 	LIBBPF_STRICT_ALL = 0xffffffff,
@@ -43,9 +43,9 @@ __extension__ enum libbpf_strict_mode {
 LIBBPF_API int libbpf_set_strict_mode(enum libbpf_strict_mode mode);
 
 /**
- * Returns 0 for a valid pointer, and the negated `errno` for NULL. A pointer that encodes an error
- * gives that error. Call it right after the function that returned `ptr`; or rather, test for NULL
- * and read `errno`.
+ * Returns 0 for a valid pointer, the negated `errno` for NULL, and the error for a pointer that
+ * encodes one. Call it right after the function that returned `ptr`. New code should test for NULL
+ * and read `errno` instead.
  */
 LIBBPF_API long libbpf_get_error(const void *ptr);
 

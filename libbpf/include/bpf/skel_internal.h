@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What a light skeleton needs at run time, in a process or in a kernel module. There is no library
- * behind it. `bpftool gen skeleton -L` writes the code that calls it.
+ * The run-time support for light skeletons, which `bpftool gen skeleton -L` generates. It works in
+ * a process or in a kernel module, and needs no library.
  *
  * Functions that return `int` fail with -1 and `errno` in a process, and with a negated errno in
  * the kernel. Only bpf_load_and_run() gives a negated errno in both.
@@ -27,7 +27,7 @@
 #include "bpf.h"
 #endif
 
-/* The headers of old MIPS systems lack the number. */
+/* The headers of old MIPS systems lack the number of the bpf() system call. */
 #if !defined(__NR_bpf) && defined(__mips__) && defined(_MIPS_SIM)
 #define __NR_bpf (_MIPS_SIM == _ABIO32 ? 4355 : _MIPS_SIM == _ABIN32 ? 6319 : 5315)
 #endif
@@ -43,9 +43,10 @@
 /*
  * # The loader's context
  *
- * It is a `struct bpf_loader_ctx`, a `struct bpf_map_desc` for each of the object's maps, and then
- * a `struct bpf_prog_desc` for each program that is loaded. A loader that fails stores nothing
- * there, and leaves no descriptor open.
+ * The context is how a skeleton and its loader exchange settings and descriptors. It consists of a
+ * `struct bpf_loader_ctx`, a `struct bpf_map_desc` for each of the object's maps, and then a
+ * `struct bpf_prog_desc` for each program that is loaded. A loader that fails stores nothing there,
+ * and leaves no descriptor open.
  */
 
 /** Flags of the context. */
@@ -74,7 +75,10 @@ struct bpf_map_desc {
 	int map_fd;
 	/** Replaces the map's own capacity, unless it is 0 or the loader is a signed one. */
 	__u32 max_entries;
-	/** The address of a value that replaces a data map's own, on the same terms. */
+	/**
+	 * The address of a data map's initial value. It is ignored if it is 0 or the loader is
+	 * signed.
+	 */
 	__aligned_u64 initial_value;
 };
 
@@ -85,8 +89,8 @@ struct bpf_prog_desc {
 };
 
 /*
- * Memory. A skeleton's data starts as a private copy, which is swapped for the map's value after
- * the load.
+ * Memory for global variables. They start in a private copy, which the map's own value replaces
+ * after the load. Each function has one version for the kernel and one for a process.
  */
 #define __skel_size(value_size, entries) ((((size_t)(value_size) + 7) & ~(size_t)7) * (entries))
 
@@ -145,7 +149,7 @@ static inline void *skel_finalize_map_data(__u64 *copy, size_t mapped_size, int 
 	return value;
 }
 
-/* Per-CPU data keeps its copy, which the kernel's heap cannot protect. */
+/* Per-CPU data stays in its copy. Memory on the kernel's heap cannot be made read-only. */
 static inline int skel_protect_map_data(void *data, __u64 *copy, __u32 value_size, __u32 entries)
 {
 	return 0;
@@ -194,7 +198,7 @@ static inline void *skel_prep_map_data(const void *value, size_t mapped_size, si
 	return copy == MAP_FAILED ? NULL : memcpy(copy, value, size);
 }
 
-/* The map takes the copy's address, so pointers into the data stay valid. */
+/* The map is mapped over the copy, so that pointers into the data stay valid. */
 static inline void *skel_finalize_map_data(__u64 *copy, size_t mapped_size, int protection, int fd)
 {
 	void *address = (void *)(uintptr_t)*copy;
@@ -250,7 +254,8 @@ static inline size_t skel_map_mmap_sz(__u32 value_size, __u32 entries)
 #define set_err err = __skel_error(err)
 
 /*
- * Commands. The system's <linux/bpf.h> may predate some of their fields, so those are given here.
+ * The attributes of bpf() commands. The system's <linux/bpf.h> may be too old to have some fields,
+ * so this union places them by offset.
  */
 union __skel_attr {
 	union bpf_attr attr;
@@ -457,7 +462,7 @@ static inline int __skel_load_loader(struct bpf_load_and_run_opts *opts, int map
 	attr->log_size = opts->ctx->log_size;
 	attr->log_buf = opts->ctx->log_buf;
 	if (opts->signature) {
-		/* The kernel adds the maps of a counted array to what the signature must cover. */
+		/* With `fd_array_cnt` set, the signature must cover the array's maps too. */
 		request.signature.fd_array_cnt = 1;
 		request.signature.bytes = __skel_address(opts->signature);
 		request.signature.size = opts->signature_sz;

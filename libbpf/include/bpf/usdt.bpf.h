@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The arguments of user-space static probes (USDT).
+ * Lets a BPF program read the arguments of user-space static probes (USDT).
  *
- * Each site of a probe keeps its arguments in places of its own. When the library attaches, it
- * describes those in a spec and stores that in a map; the functions here follow the spec.
+ * Each site of a probe may keep its arguments in different registers or memory. When the library
+ * attaches, it describes those locations in a "spec", and stores that in a map. The functions here
+ * look up the current site's spec and follow it.
  */
 #ifndef __USDT_BPF_H__
 #define __USDT_BPF_H__
@@ -12,7 +13,10 @@
 #include "bpf_helpers.h"
 #include "bpf_tracing.h"
 
-/** How many different specs an object can have attached. Define it first to change it. */
+/**
+ * How many different specs an object can have attached. To change it, define it before including
+ * this header.
+ */
 #ifndef BPF_USDT_MAX_SPEC_CNT
 #define BPF_USDT_MAX_SPEC_CNT 256
 #endif
@@ -47,7 +51,7 @@ struct __bpf_usdt_arg_spec {
 	__u16 : 16;
 	short reg_off;
 	_Bool arg_signed;
-	/* 64 less the argument's width in bits. */
+	/* 64 minus the argument's width in bits. */
 	__u8 arg_bitshift;
 };
 
@@ -57,7 +61,9 @@ struct __bpf_usdt_spec {
 	short arg_cnt;
 };
 
-/* All that is defined here is weak, so that objects that include it can be linked together. */
+/*
+ * Every definition here is weak, so that objects which include this header can be linked together.
+ */
 struct __bpf_usdt_spec_map {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
 	__uint(max_entries, BPF_USDT_MAX_SPEC_CNT);
@@ -163,8 +169,8 @@ __weak __hidden int bpf_usdt_arg_cnt(struct pt_regs *ctx)
 }
 
 /**
- * Returns the size in bytes of argument `arg_num`, counted from 0, or -ENOENT if it has none. The
- * size is 0 for an argument that has no integer's size, such as most structs.
+ * Returns the size in bytes of argument `arg_num`, counted from 0, or -ENOENT if there is no such
+ * argument. The size is 0 if it is not that of an integer, as for most structs.
  */
 __weak __hidden int bpf_usdt_arg_size(struct pt_regs *ctx, __u64 arg_num)
 {
