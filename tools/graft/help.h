@@ -37,8 +37,8 @@ enum flag_id {
 struct flag {
 	const char *name; /* with its dashes */
 	char letter; /* or 0 */
-	unsigned int verbs; /* a bit for each that takes it */
-	const char *value; /* what it takes, or NULL */
+	unsigned int verbs; /* a bit for each verb that accepts the flag */
+	const char *value; /* the name of its value in --help, or NULL if it takes none */
 	const char *meaning;
 };
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Parses the command line. Flags may stand anywhere between the verb and "--". */
+/*
+ * Parses the command line into a struct options, using the tables of help.c. Flags may appear
+ * anywhere between the verb and "--".
+ */
 #include "options.h"
 
 #include <limits.h>
@@ -15,7 +18,7 @@ struct parser {
 	struct options *options;
 	char **next;
 	bool wants_help;
-	bool lists_kernels; /* the last flag was --kernel, which takes all that follows */
+	bool lists_kernels; /* the last flag was --kernel, which takes the words that follow */
 };
 
 static int read_number(const struct flag *flag, const char *text, double least, double most,
@@ -31,7 +34,7 @@ static int read_number(const struct flag *flag, const char *text, double least, 
 	return 0;
 }
 
-/* Returns 0 or 1, for the word that was given, or -1. */
+/* Returns 0 if `text` is `first`, 1 if it is `second`, or -1 after printing the error. */
 static int read_either(const struct flag *flag, const char *text, const char *first,
 		       const char *second)
 {
@@ -108,7 +111,7 @@ static int apply_value(struct options *options, const struct flag *flag, const c
 	return MIN(result, 0);
 }
 
-/* `value` is the text that came in the same word, as in --pid=1 or -p1; or NULL. */
+/* `value` is the text that came in the same word, as in --pid=1 or -p1, or else NULL. */
 static int apply(struct parser *parser, const struct flag *flag, const char *value)
 {
 	struct options *options = parser->options;
@@ -167,6 +170,7 @@ static int parse_letters(struct parser *parser, const char *letters)
 	return 0;
 }
 
+/* A word after --kernel is another kernel, unless its suffix shows that it is a file to check. */
 static word_list *list_for(const struct parser *parser, const char *word)
 {
 	bool is_program = text_ends_with(word, ".o") || text_ends_with(word, ".c");
@@ -275,8 +279,9 @@ static bool can_be_parsed(const char *specification)
 }
 
 /*
- * Finds the specification that failed. The library parses them all, and then resolves them in
- * order.
+ * Returns the index of the specification that failed. The library first parses all of them, and
+ * then resolves them in order. So without an object it is the first that does not parse, and
+ * otherwise the first without sites.
  */
 static size_t first_bad_operand(const struct options *options, const struct bpf_object *object)
 {

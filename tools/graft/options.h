@@ -42,7 +42,10 @@ static inline bool folds_chains(const struct options *options)
 	return options->folded || options->flame;
 }
 
-/* Folded chains take the place of hits and totals, unless those are asked for as well. */
+/*
+ * Whether hits and totals are printed. --folded replaces them, and so does --flame unless --json or
+ * --stacks asks for them too.
+ */
 static inline bool prints_events(const struct options *options)
 {
 	return !options->folded && (!options->flame || options->json || options->stacks);
@@ -50,17 +53,17 @@ static inline bool prints_events(const struct options *options)
 
 enum parse_outcome { PARSED, ANSWERED, MISUSED };
 
-/* ANSWERED is for --help and --version, which it has printed. */
+/* Returns ANSWERED after printing --help or --version, and MISUSED after printing a mistake. */
 enum parse_outcome options_parse(struct options *options, int argc, char **argv);
 void options_free(struct options *options);
 
 /*
- * Call it after the library has refused the specifications. If the bad one looks like a value or a
- * command that lacks its quotes or its "--", a notice says so.
+ * Call this after the library has refused the specifications. If the bad one looks like a value
+ * that lacks its quotes, or a command that lacks its "--", it prints a notice that says so.
  */
 void explain_loose_words(const struct options *options, const struct bpf_object *object);
 
-/* Each does its verb's work, and returns the exit status. */
+/* Each of these runs one verb, and returns the exit status. */
 int trace_main(const struct options *options);
 int run_main(const struct options *options);
 int list_main(const struct options *options);

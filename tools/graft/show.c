@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft show: what an object holds. It asks the kernel nothing. */
+/* graft show: prints an object's programs, maps and globals, without loading anything. */
 #include <fcntl.h>
 #include <gelf.h>
 
@@ -16,7 +16,10 @@ struct file_facts {
 	bool has_version;
 };
 
-/* The library answers with the running kernel's version for an object that has none. */
+/*
+ * Reads the ELF file for what the library does not tell. For an object without a version section,
+ * bpf_object__kversion() gives the running kernel's version.
+ */
 static struct file_facts read_facts(const char *path)
 {
 	auto_close int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -100,7 +103,7 @@ static void print_map(const struct bpf_map *map)
 	line_end();
 }
 
-/* As C spells it. The caller frees it. */
+/* Returns the value's type as C spells it. The caller frees the string. */
 static char *type_name(struct typed value)
 {
 	LIBBPF_OPTS(btf_dump_emit_type_decl_opts, options, .field_name = "");
@@ -133,7 +136,10 @@ static void print_global(const struct global *global)
 
 int show_main(const struct options *options)
 {
-	/* So that a signal during the compilation does not leave its folder behind. */
+	/*
+	 * Catch signals, so that one that comes while compiling does not leave a temporary
+	 * directory behind.
+	 */
 	auto_close int signal_fd maybe_unused = signals_capture();
 	scoped(input_release) struct input input = {};
 	auto_vector global_list globals = {};

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft sites: where specifications land, and how each value is fetched there. */
+/*
+ * graft sites: prints the sites of specifications, and how each value is fetched there. It attaches
+ * nothing.
+ */
 #include <ctype.h>
 
 #include "support/messages.h"
@@ -86,20 +89,25 @@ static bool has_values(const struct bpf_program *program)
 	return false;
 }
 
-/* The specification up to the end of its point, and then $params. The caller frees it. */
+/*
+ * Returns the specification up to the end of its point, followed by $params. The caller frees it.
+ */
 static char *ask_for_parameters(const struct bpf_program *program)
 {
 	const char *text = graft_program__spec(program), *point = graft_program__point(program);
 	const char *at = strstr(text, point);
 	size_t length = strlen(point);
 
-	/* A setting or the event's name may hold the same letters. */
+	/* A setting or the event's name may contain the same text as the point. */
 	while (at && at[length] && !isspace((unsigned char)at[length]))
 		at = strstr(at + 1, point);
 	return format_text("%.*s $params", at ? (int)(at + length - text) : 0, text);
 }
 
-/* The program's point with its parameters as values; NULL if they are not known. */
+/*
+ * Resolves the program's point again, with its parameters as values. Returns NULL if they are
+ * unknown.
+ */
 static struct bpf_object *resolve_parameters(const struct bpf_program *program,
 					     const struct graft_probe_opts *probe_options)
 {
@@ -114,7 +122,10 @@ static struct bpf_object *resolve_parameters(const struct bpf_program *program,
 	return object;
 }
 
-/* The site of `object` that is the same as `site`, which is `index` among its own; or NULL. */
+/*
+ * Returns the site of `object` with that index, if it is the same as `site`. Otherwise returns
+ * NULL.
+ */
 static const struct graft_site *counterpart(const struct bpf_object *object,
 					    const struct graft_site *site, size_t index)
 {
@@ -138,7 +149,7 @@ static void print_sites(const struct bpf_program *program,
 	bpf_object__close(described);
 }
 
-/* Of several that have the same, the first stands for all. */
+/* Consecutive programs that have the same caveat get one notice between them. */
 static void tell_caveats(const struct bpf_object *object)
 {
 	struct bpf_program *program;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft trace: each hit of some specifications, or their totals. */
+/*
+ * graft trace: loads an object made of the specifications, and prints each hit, the totals or, with
+ * --count, the hits at each point. session/ does the work that it shares with `graft run`.
+ */
 #include <inttypes.h>
 
 #include "support/messages.h"
@@ -49,7 +52,7 @@ static struct tally empty_tally(const struct bpf_program *program)
 	return tally;
 }
 
-/* One tally for each function that was hit, however many copies or exits it has. */
+/* Adds one tally for each point that was hit, however many copies or exits its function has. */
 static void add_tallies(struct session *session, tally_list *tallies,
 			const struct attachment *attachment)
 {
@@ -224,7 +227,10 @@ int trace_main(const struct options *options)
 		if (options->count && !graft_program__has_totals(attachment->program))
 			add_tallies(&session, &tallies, attachment);
 	session_detach(&session);
-	/* Hits go on until the last probe is down, so only this figure agrees with the output. */
+	/*
+	 * Hits continue until the last probe is detached, so the kernel's counts would not match
+	 * the output. Count what was reported instead.
+	 */
 	session.hits =
 		options->count ? print_tallies(&session, &tallies) : session.samples + session.lost;
 	session.hits += session.totalled + session_left_out(&session);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft check: has the library check each object against each kernel, and sums up. */
+/*
+ * graft check: asks the library to check each object against each kernel, and prints a summary.
+ * kernels.c opens the kernels' BTF, and print.h prints the result of each check.
+ */
 #include <sys/utsname.h>
 
 #include "check/kernels.h"
@@ -13,13 +16,16 @@
 
 enum { NOT_CHECKED = -1 };
 
-/* One of the files. It is compiled once, and its object is opened anew for each kernel. */
+/*
+ * One file to check. It is compiled once, but opened again for each kernel, because a check uses an
+ * object up.
+ */
 struct subject {
 	const char *name;
 	struct input input;
 	bool is_usable;
-	const char *needs, *need; /* the oldest Linux, and a sentence on why */
-	VECTOR(long) problem_counts; /* by kernel */
+	const char *needs, *need; /* the oldest Linux that it needs, and a sentence that says why */
+	VECTOR(long) problem_counts; /* one for each kernel, or NOT_CHECKED */
 };
 
 struct checking {
@@ -59,7 +65,10 @@ static void add_subject(struct checking *checking, const char **name)
 	append(&checking->subjects, subject);
 }
 
-/* Only globals affect what the verifier sees. Settings for maps are just validated. */
+/*
+ * Applies --set. Only globals affect what the verifier sees, so settings for maps are just
+ * validated.
+ */
 static int apply_options(struct bpf_object *object, const struct options *options)
 {
 	struct run run = { .session = { .object = object, .options = options } };
@@ -72,6 +81,7 @@ static int apply_options(struct bpf_object *object, const struct options *option
 	return err;
 }
 
+/* Keeps the newest Linux version that any check of this file has found it to need. */
 static void note_need(struct subject *subject, const struct graft_report *report)
 {
 	const char *source = source_of(&report->needed_at);
@@ -98,7 +108,7 @@ static struct bpf_object *open_again(const struct subject *subject)
 	return object;
 }
 
-/* The number of problems, or NOT_CHECKED after saying why. */
+/* Returns the number of problems, or NOT_CHECKED after printing the error. */
 static long check_subject(const struct checking *checking, struct subject *subject,
 			  struct graft_kernel *kernel, const char *label)
 {
@@ -153,7 +163,10 @@ static const char *cell_for(long count)
 	return count ? lasting_text("%ld problem%s", count, count == 1 ? "" : "s") : "ok";
 }
 
-/* Each column is as wide as its kernel's name, or as the longest that a cell can say. */
+/*
+ * Prints a file's row of the table, or the heading if `subject` is NULL. A column is as wide as its
+ * kernel's name or as "not checked", whichever is longer.
+ */
 static void print_row(const struct checking *checking, const struct subject *subject,
 		      int first_width)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds, opens and cuts down the BTF of other kernels. */
+/* Finds and opens the BTF files that --kernel names, and writes their minimal BTF for --min-btf. */
 #include "check/kernels.h"
 
 #include <bpf/btf.h>
@@ -17,7 +17,7 @@ static bool is_of_type(const char *path, mode_t type)
 	return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
 }
 
-/* In the order of versions, so that 6.2 comes before 6.12. */
+/* Lists the directory's files in version order, so that 6.2 comes before 6.12. */
 static int list_directory(const char *directory, word_list *kernels)
 {
 	auto_free struct dirent **entries = NULL;
@@ -38,7 +38,10 @@ static int list_directory(const char *directory, word_list *kernels)
 	return kernels->count > before ? 0 : fail("there is no file of BTF in '%s'", directory);
 }
 
-/* A file's own name may have a comma. */
+/*
+ * Finds the end of the first path in "VMLINUX[,MODULE]...". If the whole text names a file, its
+ * commas are part of that name.
+ */
 static const char *end_of_vmlinux(const char *kernel)
 {
 	return access(kernel, F_OK) ? strchrnul(kernel, ',') : strchr(kernel, '\0');
@@ -56,6 +59,7 @@ static bool is_same_path(const char *a, const char *b)
 	return stat(a, &first) == 0 && stat(b, &second) == 0 && is_same_file(&first, &second);
 }
 
+/* Refuses a --min-btf whose output would overwrite an input file, or another kernel's output. */
 static int check_destinations(const word_list *kernels, const char *directory)
 {
 	auto_vector word_list names = {};

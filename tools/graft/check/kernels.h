@@ -10,11 +10,14 @@
  */
 int list_kernels(const struct options *options, word_list *kernels);
 
-/* The path of its vmlinux, by which the output names it. */
+/* Returns the path of the kernel's vmlinux, which is its name in the output. */
 const char *kernel_label(const char *kernel);
 
-/* NULL after saying why not. */
+/* Returns NULL after printing the error. */
 struct graft_kernel *open_kernel(const char *kernel);
 
-/* 0, or -1 after saying why not. */
+/*
+ * Writes DIRECTORY/NAME, where NAME is the label's base name. Returns 0, or -1 after printing the
+ * error.
+ */
 int write_min_btf(struct graft_kernel *kernel, const char *label, const char *directory);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A line of JSON for each problem, then one for the object. */
+/* The output of `graft check --json`: one line for each problem, and then one for the object. */
 #include "check/print.h"
 
 #include "support/output.h"

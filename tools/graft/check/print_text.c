@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Prints problems as a compiler would: the message, the lines that play a part, and the fix. */
+/*
+ * The text output of `graft check`. It prints a problem as a compiler would, with the message, the
+ * source lines involved and the fix.
+ */
 #include "check/print.h"
 
 #include "support/output.h"
@@ -62,7 +65,7 @@ static bool is_same_file(const struct graft_line *a, const struct graft_line *b)
 
 typedef VECTOR(const struct graft_line *) line_list;
 
-/* Those of the problem's own file come first, in the order of the source. */
+/* Sorts the lines to show. Those of the problem's own file come first, by line number. */
 static void order_lines(const struct graft_problem *problem, line_list *lines)
 {
 	for (size_t i = 0; i <= problem->related_cnt; i++) {

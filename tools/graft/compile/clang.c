@@ -11,13 +11,13 @@
 #include "support/text.h"
 #include "compile/config.h"
 
-/* The first that emits the BTF of map definitions and CO-RE relocations. */
+/* Clang 10 is the first to emit the BTF of map definitions, and CO-RE relocations. */
 enum { OLDEST_CLANG = 10 };
 
 #define INSTALL_ADVICE                                                                             \
 	"install one (on Debian: apt install clang-19), name one with --clang-path, or pass a compiled object"
 
-/* The N of "clang-N", or 0. */
+/* Returns the N of "clang-N", or 0 for any other name. */
 static int version_in_name(const char *name)
 {
 	const char *digits = text_after(name, "clang-");
@@ -43,7 +43,7 @@ static int version_of(const char *path)
 	return found ? (int)strtol(found + strlen("clang version "), NULL, 10) : 0;
 }
 
-/* The highest N of any clang-N in PATH's folders, or 0. */
+/* Returns the highest N of any clang-N on PATH, or 0 if there is none. */
 static int newest_numbered(void)
 {
 	auto_free char *path = checked(strdup(getenv("PATH") ?: "/usr/bin:/bin"));

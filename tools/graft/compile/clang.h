@@ -5,7 +5,8 @@
 #include "options.h"
 
 /*
- * Chooses by --clang-path, then $CLANG, then the config file, then PATH. Appends the config file's
- * arguments and then the command line's. NULL after saying why there is none that will do.
+ * Returns the path of the clang that --clang-path, $CLANG, the config file or PATH gives, in that
+ * order of preference. It appends the config file's arguments to `arguments`, and then those of the
+ * command line. Returns NULL after printing the error if there is no usable compiler.
  */
 const char *clang_choose(const struct options *options, word_list *arguments);

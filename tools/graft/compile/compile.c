@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Compiles BPF C in a folder of its own, with the flags and headers that it usually needs. */
+/*
+ * Turns the FILE of a verb into an open object. A C file is first compiled in a temporary
+ * directory, with the flags and headers that BPF programs usually need.
+ */
 #include "compile/compile.h"
 
 #include <glob.h>
@@ -38,6 +41,7 @@ static const struct {
 	{ "unknown", "unknown", "__bpf__" };
 #endif
 
+/* One compilation. `extra` holds the user's own arguments for clang. */
 struct job {
 	const char *clang, *source;
 	const struct input *input;
@@ -61,7 +65,10 @@ static void add_system_headers(const struct job *job, word_list *argv)
 	auto_free char *pattern = format_text("/usr/include/%.3s*-linux-*", job->system.machine);
 	glob_t folders = {};
 
-	/* For BPF, clang does not look in the folder of this architecture's own headers. */
+	/*
+	 * With -target bpf, clang neither defines this architecture's macro nor searches its
+	 * multiarch directory, which holds <asm/types.h>.
+	 */
 	add_pair(argv, "-D", architecture.macro);
 	glob(pattern, GLOB_ONLYDIR, NULL, &folders);
 	for (size_t i = 0; i < folders.gl_pathc; i++)
@@ -76,7 +83,7 @@ static const char *kernel_build_folder(const struct job *job)
 	return access(folder, R_OK) == 0 ? folder : NULL;
 }
 
-/* Debian keeps what all configurations share in a second tree, "source". */
+/* Debian keeps the headers that all kernel configurations share in a second tree, "source". */
 static void add_kernel_headers(const struct job *job, word_list *argv)
 {
 	static const char *const trees[] = { "build", "source" };
@@ -100,7 +107,10 @@ static void add_kernel_headers(const struct job *job, word_list *argv)
 	add_pair(argv, "-include", "linux/kconfig.h");
 }
 
-/* The upstream version, which Debian gives only in the build's description. */
+/*
+ * Returns the upstream kernel version as LINUX_VERSION_CODE. Debian's release string lacks the
+ * patch level, so there it is read from the build's description.
+ */
 static unsigned int kernel_version_code(const struct utsname *system)
 {
 	const char *debian = strstr(system->version, "Debian ");
@@ -115,17 +125,20 @@ static void add_kernel_dialect(const struct job *job, word_list *argv)
 {
 	enum { FETCHING_ATOMICS_SINCE = (5 << 16) + (12 << 8) };
 
-	/* Newer kernels embed a tagged struct without naming the member, which C would ignore. */
+	/*
+	 * Newer kernels embed a tagged struct without naming the member. Standard C would ignore
+	 * such a declaration.
+	 */
 	add_pair(argv, "-fms-extensions", "-Wno-microsoft-anon-tag");
 	/*
-	 * From version 20, clang would otherwise use a fetching atomic for any
-	 * __sync_fetch_and_add(), which this kernel lacks.
+	 * From version 20, clang compiles every __sync_fetch_and_add() to a fetching atomic by
+	 * default. Kernels before 5.12 lack that instruction.
 	 */
 	if (kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE)
 		append(argv, "-mcpu=v2");
 }
 
-/* Returns clang's exit status, or -1, and what it printed. */
+/* Runs clang, and stores its output in `printed`. Returns its exit status, or -1. */
 static int compile_once(const struct job *job, bool with_kernel_headers, char **printed)
 {
 	const char *folder = job->input->scratch.path, *log = lasting_text("%s/log", folder);
@@ -137,7 +150,10 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	add_pair(&argv, "-O2", "-g");
 	append(&argv,
 	       wants_colour(STDERR_FILENO) ? "-fcolor-diagnostics" : "-fno-color-diagnostics");
-	/* A file that includes no header gets these; one that has its own may define them again. */
+	/*
+	 * Define these for files that include no header. A header may redefine them without a
+	 * warning.
+	 */
 	add_pair(&argv, "-D", "SEC(name)=__attribute__((section(name), used))");
 	add_pair(&argv, "-D",
 		 lasting_text("LINUX_VERSION_CODE=%u", kernel_version_code(&job->system)));
@@ -160,7 +176,7 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 	return status;
 }
 
-/* vmlinux.h may be included indirectly. If clang misses it, write it and try again. */
+/* vmlinux.h may be included indirectly. If clang cannot find it, write it and try again. */
 static int compile_with_system_headers(const struct job *job, char **printed)
 {
 	int status = compile_once(job, false, printed);
@@ -173,8 +189,9 @@ static int compile_with_system_headers(const struct job *job, char **printed)
 }
 
 /*
- * The kernel's headers would hide the system's of the same names, so they are used only in a second
- * attempt. If both fail, show the first one's errors, unless it failed for lack of a header.
+ * The kernel's headers would hide the system's headers of the same names, so they are used only in
+ * a second attempt. If both attempts fail, show the errors of the first, unless it failed for lack
+ * of a header.
  */
 static int run_compiler(const struct job *job, bool has_includes)
 {
@@ -199,6 +216,7 @@ static int run_compiler(const struct job *job, bool has_includes)
 			: "");
 }
 
+/* Blocks signals first, since there will be a directory to clean up. */
 static int make_folder(struct input *input)
 {
 	signals_let_through(false);
@@ -263,8 +281,8 @@ struct bpf_object *input_open(struct input *input, const struct options *options
 	int err;
 
 	/*
-	 * Reading a pipe may block forever, so let signals kill us: there is nothing to clean up
-	 * yet.
+	 * Reading a pipe may block for ever, so let signals kill the process. There is nothing to
+	 * clean up yet.
 	 */
 	signals_let_through(true);
 	err = is_source ? compile(input, options, path) : find_object(input, path);

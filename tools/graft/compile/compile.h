@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The FILE of `run`, `show` and `check`: an object, or C that is compiled to one. */
+/* Opens the FILE of `run`, `show` and `check`, which is an object file or C source to compile. */
 #pragma once
 
 #include "compile/scratch.h"
@@ -10,8 +10,8 @@ struct input {
 	struct scratch scratch; /* made if the file is C or a pipe */
 };
 
-/* NULL after saying why not. */
+/* Opens the first operand, and compiles it if it is C. Returns NULL after printing the error. */
 struct bpf_object *input_open(struct input *input, const struct options *options);
 
-/* Removes what compiling made. */
+/* Removes the temporary files. Afterwards `object_path` may no longer exist. */
 void input_release(struct input *input);

@@ -31,7 +31,10 @@ static bool ends_value(char c)
 	return !c || c == '#' || c == ';';
 }
 
-/* Each of these adds what it finds, and returns NULL or what is wrong. */
+/*
+ * This function and the next append the words that they find. They return NULL, or a description of
+ * the mistake.
+ */
 static const char *read_quoted_words(const char *text, word_list *words)
 {
 	while (!ends_value(*text)) {
@@ -120,7 +123,7 @@ int read_config(struct config *config)
 			       : 0;
 	if (strlen(text) != size)
 		return fail("%s is not UTF-8 text; if it is UTF-16, save it as UTF-8", path);
-	/* What is pasted from a web page has no-break spaces. */
+	/* Text that is pasted from a web page may have no-break spaces. */
 	for (char *space = text; (space = strstr(space, "\xc2\xa0"));)
 		space[0] = space[1] = ' ';
 	rest = (char *)text_after(text, "\xef\xbb\xbf") ?: text;

@@ -5,7 +5,7 @@
 #include "support/common.h"
 
 struct config {
-	const char *clang_path; /* NULL if it names none */
+	const char *clang_path; /* NULL if the file names none */
 	word_list *arguments; /* for clang */
 };
 

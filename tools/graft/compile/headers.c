@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The command carries the library's headers inside it, so that it works wherever it is put. */
+/*
+ * Writes the headers that a C file may need into the temporary directory. The library's BPF headers
+ * are embedded in the command, so that it works without being installed.
+ */
 #include "compile/headers.h"
 
 #include <sys/stat.h>
@@ -50,7 +53,9 @@ static void dump_types(const struct btf *btf, FILE *stream)
 {
 	struct btf_dump *dump = checked(btf_dump__new(btf, print_to_stream, stream, NULL));
 
-	/* The attribute has the loader adjust each field's offset to the kernel that it runs on. */
+	/*
+	 * The attribute makes the loader relocate each field access for the kernel that it runs on.
+	 */
 	fputs("#ifndef __VMLINUX_H__\n#define __VMLINUX_H__\n#ifndef BPF_NO_PRESERVE_ACCESS_INDEX\n"
 	      "#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)\n"
 	      "#endif\n",

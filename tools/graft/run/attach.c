@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaches each program of an object in the way that its type asks for. */
+/* Attaches each program of an object for `graft run`, in the way that its type needs. */
 #include "run/run.h"
 
 #include "support/messages.h"
@@ -7,7 +7,7 @@
 #include "run/interface.h"
 #include "run/struct_ops.h"
 
-/* Returns 1 if it is attached, 0 if its section does not say where to, or -1. */
+/* Returns 1 if the program was attached, 0 if it has nowhere to attach, or -1. */
 static int attach_by_section(struct run *run, const struct bpf_program *program)
 {
 	struct bpf_link *link;

@@ -11,14 +11,15 @@
 #include <linux/types.h>
 #include <stdbool.h>
 
-/* It lasts until `fd` is closed. Returns 0, or -1 with errno. */
+/* The claim lasts until `fd` is closed. Returns 0, or -1 with errno set. */
 static inline int claim(int fd, __u32 id)
 {
 	return fcntl(fd, F_OFD_SETLK, &(struct flock){ F_RDLCK, .l_start = id, .l_len = 1 });
 }
 
 /*
- * `fd` must not be the descriptor that holds the claim. If the kernel cannot tell, assume a claim.
+ * `fd` must not be the descriptor that holds the claim. If the kernel cannot tell, this assumes
+ * that there is a claim.
  */
 static inline bool is_claimed(int fd, __u32 id)
 {

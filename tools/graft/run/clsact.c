@@ -21,7 +21,10 @@
 
 #define NAMESPACE_PATH "/proc/self/ns/net"
 
-/* "grf" and a digit, which says whether the qdisc is ours too. */
+/*
+ * The handles of our filters: "grf" in ASCII, and a digit that says whether a run created the qdisc
+ * too.
+ */
 enum { ON_FOREIGN_QDISC = 0x67726630, ON_OWN_QDISC = 0x67726631 };
 
 enum { TURN_ATTEMPTS = 200, TURN_INTERVAL_MS = 10 };
@@ -95,8 +98,8 @@ static void remove_qdisc_if_empty(int index)
 }
 
 /*
- * Runs take turns, so that none removes a qdisc that another is about to use. Closing the result
- * ends the turn. Any user can hold the lock, so the wait for it is limited.
+ * Takes a lock, so that no run removes a qdisc that another is about to use. Closing the returned
+ * descriptor releases it. Any user can hold this lock, so the wait for it is limited.
  */
 static int take_turn(void)
 {
@@ -134,7 +137,7 @@ int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int p
 	mute_library(true);
 	made_qdisc = bpf_tc_hook_create(&hook) == 0;
 	mute_library(false);
-	/* Of runs that share a qdisc, the last to end removes it. */
+	/* If several runs share a qdisc that one of them created, the last to end removes it. */
 	list_filters(interface_index, &others);
 	filter.handle = made_qdisc || has_own_qdisc(&others) ? ON_OWN_QDISC : ON_FOREIGN_QDISC;
 	if (bpf_tc_attach(&hook, &filter) == 0)

@@ -7,11 +7,11 @@
 
 #include <bpf/libbpf.h>
 
-/* Returns a descriptor, which keeps the filter for as long as it is open, or -1. */
+/* Returns a descriptor that claims the filter while it is open, or -1. */
 int clsact_attach(int interface_index, enum bpf_tc_attach_point direction, int program_fd);
 
 /*
- * Removes the filters whose descriptors are closed, whichever run made them, from every interface.
- * A qdisc that was made for them goes too, unless it has other filters.
+ * Removes from every interface the filters whose descriptors are closed, whichever run made them. A
+ * qdisc that was created for them is removed too, unless it has other filters.
  */
 void clsact_remove_abandoned(void);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens perf's generic events, for maps and for programs. */
+/*
+ * Opens a perf counter on each CPU, either to fill a perf event array (--set maps.MAP.event) or to
+ * drive a perf_event program. A counter is reopened when its CPU comes back online.
+ */
 #include "run/counters.h"
 
 #include <linux/perf_event.h>

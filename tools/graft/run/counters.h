@@ -4,10 +4,10 @@
 
 #include "session/session.h"
 
-/* Fails for a name that is no event's, with the nearest that is. */
+/* Fails if there is no perf event of that name, and suggests the nearest. */
 int check_counter_name(const char *name);
 
-/* Keeps counters of the event in a perf event array. */
+/* Fills a perf event array with counters of the event `name`. */
 int fill_with_counters(struct session *session, const struct bpf_map *map, const char *name);
 
 /* Runs a perf_event program 99 times a second on each CPU. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A copy of a map's elements, in order of key. */
+/* Copies a map's elements out of the kernel, for printing when the run ends. */
 #pragma once
 
 #include "run/maps.h"
@@ -11,13 +11,16 @@ struct map_element {
 
 typedef VECTOR(struct map_element) element_list;
 
-/* Whether its elements are keys and values that can be listed. */
+/* Whether the map is of a type whose keys and values can be listed. */
 bool map_is_listable(const struct bpf_map *map);
 
-/* Leaves out an array's elements that are all zeros. False if the user interrupts it. */
+/*
+ * Reads the elements, sorted by key. An array's elements that are all zeros are left out. Returns
+ * false if the user interrupts it.
+ */
 bool read_elements(const struct run *run, const struct declared_map *declared,
 		   element_list *elements);
 void free_elements(element_list *elements);
 
-/* The sum over all CPUs of the number that `part`, a part of the first CPU's value, stands for. */
+/* Adds up a number over all CPUs. `part` is that number's place in the first CPU's value. */
 uint64_t sum_over_cpus(const struct bpf_map *map, struct typed part);

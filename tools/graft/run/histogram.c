@@ -32,7 +32,10 @@ static bool holds_counts(struct typed value)
 	       typed_is_number(typed_element(value, 0));
 }
 
-/* The value itself, or its first member that is an array of numbers. Without size if neither. */
+/*
+ * Returns the array of counts, which is the value itself or its first member that is an array of
+ * numbers. The result has size 0 if there is none.
+ */
 static struct typed counts_in(struct typed value)
 {
 	struct member member;
@@ -71,7 +74,10 @@ int check_histograms(const struct run *run)
 	return 0;
 }
 
-/* Slot N of a logarithmic histogram holds 2^N up to the next power; slot 0 holds 0 as well. */
+/*
+ * Slot N of a logarithmic histogram counts the values from 2^N to 2^(N+1) - 1. Slot 0 also counts
+ * 0.
+ */
 static void put_label(const struct histogram *histogram, uint64_t slot)
 {
 	uint64_t low = slot && slot < 64 ? UINT64_C(1) << slot : 0, high = slot ? 2 * low - 1 : 1;

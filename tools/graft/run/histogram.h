@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Maps as histograms. */
+/* Prints the maps that --hist names as histograms. */
 #pragma once
 
 #include "run/elements.h"

@@ -12,7 +12,7 @@
 
 struct network_hook {
 	enum bpf_prog_type type;
-	int fd; /* a link's, or where the kernel has no tcx, what keeps a classic filter */
+	int fd; /* the link or, on a kernel without tcx, the claim on a classic filter */
 	bool is_classic;
 };
 
@@ -91,6 +91,7 @@ int attach_to_interface(struct run *run, const struct bpf_program *program)
 	struct network_hook *hook;
 	int index;
 
+	/* A program for a devmap or a cpumap is not attached to an interface. */
 	if (is_xdp && bpf_program__expected_attach_type(program) != BPF_XDP)
 		return 0;
 	if (!options->interface || (is_xdp && has_xdp_hook(run))) {

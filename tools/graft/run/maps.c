@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The object's own maps, and how their elements are laid out. */
+/* Lists the maps that an object declares, and describes the layout of their elements. */
 #include "run/maps.h"
 
 #include "support/choices.h"
@@ -46,13 +46,16 @@ bool map_is_buffer(const struct bpf_map *map)
 	       bpf_map__type(map) == BPF_MAP_TYPE_PERF_EVENT_ARRAY;
 }
 
-/* Those that <bpf/usdt.bpf.h> declares, for the library to fill. */
+/* Whether <bpf/usdt.bpf.h> declares the map. The library fills those, so they are not shown. */
 static bool is_plumbing(const struct bpf_map *map)
 {
 	return text_after(bpf_map__name(map), "__bpf_usdt_");
 }
 
-/* Grows a ring buffer to --buffer, unless it is pinned and so must match what others declare. */
+/*
+ * Grows a ring buffer to the size of --buffer. A pinned one keeps its size, which must match what
+ * other objects declare.
+ */
 static void fit_ring_buffer(struct bpf_map *map, size_t least_size)
 {
 	/*

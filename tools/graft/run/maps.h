@@ -8,7 +8,7 @@
 /* Fills `run->maps`, before loading. */
 void note_maps(struct run *run);
 
-/* NULL after saying that there is none, for `option`. */
+/* Returns NULL after printing an error that starts with `option`. */
 const struct declared_map *find_map(const struct run *run, const char *name, const char *option);
 
 static inline struct typed map_key(const struct run *run, const struct declared_map *map,
@@ -25,7 +25,10 @@ static inline struct typed map_value(const struct run *run, const struct declare
 			       bpf_map__value_size(map->map) };
 }
 
-/* How many values an element has, one for each CPU or just one, and how far apart they lie. */
+/*
+ * The number of values in an element, which is one for each CPU or just one, and the distance
+ * between them in bytes.
+ */
 size_t map_copies(const struct bpf_map *map);
 size_t map_stride(const struct bpf_map *map);
 bool map_is_array(const struct bpf_map *map);

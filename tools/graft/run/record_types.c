@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finds the structs that an object's records may be. Nothing in an object says what goes into a
- * buffer, and BTF omits a type that only local variables have, so those are taken from its DWARF.
+ * Works out which struct a record of `graft run` is. Nothing in an object says what goes into a
+ * buffer, so the structs of its globals, local variables and map values are candidates, and the
+ * record's size picks one. BTF omits a type that only local variables use, so those come from
+ * DWARF.
  */
 #include "run/record_types.h"
 
@@ -11,7 +13,7 @@
 #include "run/maps.h"
 #include "types/globals.h"
 
-/* The struct behind a variable's type, or behind the pointer that it is. 0 if there is none. */
+/* Returns the ID of the struct that a type is or points to, or 0 if there is none. */
 static __u32 struct_behind(const struct btf *btf, __u32 type_id)
 {
 	int id = btf__resolve_type(btf, type_id);
@@ -26,7 +28,7 @@ static const char *name_of(const struct btf *btf, __u32 type_id)
 	return btf__name_by_offset(btf, btf__type_by_id(btf, type_id)->name_off) ?: "";
 }
 
-/* Its own name, or else a typedef's. */
+/* Returns the struct's own name, or else that of a typedef of it. */
 static const char *name_for_struct(const struct btf *btf, __u32 struct_id)
 {
 	if (*name_of(btf, struct_id))
@@ -75,14 +77,16 @@ static void add_candidate(void *context, __u32 type_id)
 	vector_for_each(known, &run->record_types)
 		if (known->id == candidate.id)
 			return;
-	/* Adding types moves the BTF's strings. */
+	/* Copy the name, because adding types moves the BTF's strings. */
 	candidate.name = lasting_text("%s", name_for_struct(run->record_btf, candidate.id));
 	candidate.is_of_map = is_of_map(run, candidate.id);
 	find_sizes(run->record_btf, &candidate);
 	append(&run->record_types, candidate);
 }
 
-/* No other variable can have the type of a global that is an anonymous struct. */
+/*
+ * A global that is an anonymous struct is no candidate, since no other variable can have its type.
+ */
 static bool is_one_of_a_kind(const struct global *global)
 {
 	const struct btf_type *type = typed_type(global->value);
@@ -174,13 +178,16 @@ struct record_format record_format_of(const struct run *run, const struct declar
 	return format;
 }
 
-/* The kernel pads a perf record so that it and its 4-byte size fill whole words. */
+/* The kernel pads a perf record so that, with its 4-byte size, it is a multiple of 8 bytes. */
 static size_t size_in_buffer(const struct record_format *format, size_t size)
 {
 	return format->is_padded ? round_up(size + 4, 8) - 4 : size;
 }
 
-/* From the best to the worst. */
+/*
+ * How well a struct fits a record's size, from best to worst. A struct that is a map's key or value
+ * ranks lower.
+ */
 enum fit { EXACT, EXACT_OF_MAP, PARTIAL, PARTIAL_OF_MAP, NO_FIT };
 
 static enum fit fit_of(const struct record_type *type, const struct record_format *format,

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which type a buffer's records have. */
+/* Finds the type with which to print the records of a ring buffer or perf event array. */
 #pragma once
 
 #include "run/run.h"
 
-/* Before loading: finds the types that records may have, and checks --record against them. */
+/*
+ * Call these before loading. They find the types that records may have, and check --record against
+ * them.
+ */
 void collect_record_types(struct run *run, const char *object_path);
 int check_record_types(const struct run *run);
 
@@ -12,11 +15,14 @@ int check_record_types(const struct run *run);
 struct record_format {
 	const char *buffer;
 	bool is_padded; /* as perf's records are */
-	__u32 type_id; /* that --record or the map's definition gives, or 0 */
+	__u32 type_id; /* from --record or the map's definition, or 0 */
 	bool doubt_told;
 };
 
 struct record_format record_format_of(const struct run *run, const struct declared_map *declared);
 
-/* The given type, else the one struct that a record of this size fits best, else 0. */
+/*
+ * Returns the type that was given, or else the one struct that best fits a record of this size.
+ * Returns 0 if none fits, or several fit equally well.
+ */
 __u32 type_of_record(const struct run *run, struct record_format *format, size_t size);

@@ -74,7 +74,9 @@ static void release_perf_rings(void *rings)
 	perf_rings_free(rings);
 }
 
-/* Each CPU has a ring of its own, so each gets a quarter of --buffer, in a power of two. */
+/*
+ * Each CPU has a ring of its own, so each gets a quarter of --buffer, rounded up to a power of two.
+ */
 static size_t perf_pages(const struct options *options)
 {
 	size_t pages = 1;
@@ -134,7 +136,7 @@ static void print_text(void *context maybe_unused, void *text, size_t size maybe
 	line_end();
 }
 
-/* By an old habit many formats end in a newline, which is no part of what they say. */
+/* Many formats end in a newline out of habit. It is not part of the message, so it is dropped. */
 static int receive_text(void *context, void *data, size_t size)
 {
 	struct session *session = context;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft run: loads an object, attaches all of it, and prints what it emits. */
+/*
+ * graft run: loads an object, attaches all of its programs, and prints what they emit. This file
+ * orders the steps, which run.h and the other headers of this directory declare.
+ */
 #include "run/run.h"
 
 #include <bpf/bpf.h>
@@ -12,7 +15,10 @@
 #include "run/record_types.h"
 #include "run/struct_ops.h"
 
-/* A specification's probes count their own hits. The kernel counts others' only on request. */
+/*
+ * A specification's probes count their own hits. For any other program, turn on the kernel's BPF
+ * statistics.
+ */
 static void count_other_hits(struct run *run)
 {
 	struct bpf_program *program;
@@ -55,7 +61,10 @@ static int set_up(struct run *run)
 	return attach_everything(run) ?: session_follow_cpus(&run->session);
 }
 
-/* The kernel's count, for programs that have no link of the library's. */
+/*
+ * Adds the kernel's run counts of XDP and TC programs, which have no bpf_link that the session
+ * could ask.
+ */
 static void add_interface_hits(struct run *run)
 {
 	struct bpf_program *program;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* --set GLOBAL=VALUE, --set maps.MAP.value[KEY]=VALUE and --set maps.MAP.event=EVENT. */
+/*
+ * Applies --set GLOBAL=VALUE, --set maps.MAP.value[KEY]=VALUE and --set maps.MAP.event=EVENT. It
+ * finds the target, and types/assign.h parses the value.
+ */
 #include "run/run.h"
 
 #include <bpf/bpf.h>
@@ -39,7 +42,7 @@ static int set_global(const struct setting *setting, const char *target)
 		    choices_hint(&choices));
 }
 
-/* Changes the same part of each CPU's copy, and keeps the rest of what the element holds. */
+/* Sets the same part of each CPU's copy of an element, and keeps the rest of its value. */
 static int set_element(const struct setting *setting, const struct declared_map *declared,
 		       const void *key, const char *path)
 {
@@ -60,7 +63,10 @@ static int set_element(const struct setting *setting, const struct declared_map 
 	return fail("%s: the kernel refused it: %m", setting->subject);
 }
 
-/* `rest` is "[KEY]", perhaps with a path into the value. Without the key, it is all of an array. */
+/*
+ * `rest` is "[KEY]", which a path into the value may follow. Without a key, every element of an
+ * array is set.
+ */
 static int set_value(const struct setting *setting, const struct declared_map *declared,
 		     const char *rest)
 {

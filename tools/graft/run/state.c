@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What an object's maps and globals hold when the run ends. */
+/* Prints what an object's maps and globals hold when the run ends. */
 #include <bpf/bpf.h>
 
 #include "support/messages.h"
@@ -9,7 +9,9 @@
 #include "types/globals.h"
 #include "types/print.h"
 
-/* A per-CPU count is shown as its sum, and anything else as each CPU has it. */
+/*
+ * A per-CPU number is printed as its sum. Any other per-CPU value is printed as an array, by CPU.
+ */
 static void put_values(const struct run *run, const struct declared_map *declared, char *values)
 {
 	const struct bpf_map *map = declared->map;
@@ -29,7 +31,7 @@ static void put_values(const struct run *run, const struct declared_map *declare
 	group_end();
 }
 
-/* False if the user interrupts it. */
+/* Returns false if the user interrupts it. */
 static bool print_map(const struct run *run, const struct declared_map *declared)
 {
 	scoped(free_elements) element_list elements = {};
@@ -60,7 +62,7 @@ static void print_global(struct global global)
 {
 	auto_free char *copy = NULL;
 
-	/* A section with only static variables is not mapped. */
+	/* A section with only static variables is not mapped into memory, so look its value up. */
 	if (!global.value.bytes) {
 		copy = checked(malloc(bpf_map__value_size(global.map)));
 		if (bpf_map_lookup_elem(bpf_map__fd(global.map), &(__u32){ 0 }, copy))

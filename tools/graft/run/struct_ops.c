@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A struct_ops map without a link stays registered when its descriptor is closed. So each gets a
- * tag: a small map that holds its ID, and is bound to its programs so as to last as long as they
- * do. The run holds a claim on that ID in the tag's file, which all maps of the system share.
+ * Registers struct_ops maps, and unregisters those that a killed run left behind.
+ *
+ * A struct_ops map without a link stays registered when its descriptor is closed. So each such map
+ * gets a "tag", which is a small map that holds its ID. The tag is bound to the struct_ops
+ * programs, so it lives as long as they do. The run claims the ID (run/claims.h) through the tag's
+ * descriptor. That works because all BPF maps share one inode, so every run sees the lock.
  */
 #include "run/struct_ops.h"
 
@@ -69,7 +72,9 @@ int struct_ops_attach(struct run *run)
 	return attached;
 }
 
-/* The ID that the map holds, if it is the tag of a run that has ended. Otherwise 0. */
+/*
+ * If the map is the tag of a run that has ended, returns the ID that it holds. Otherwise returns 0.
+ */
 static __u32 abandoned_behind(__u32 map_id)
 {
 	auto_close int tag = bpf_map_get_fd_by_id(map_id);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Events that have left the kernel and wait to be printed. Emptying the kernel's buffers first, and
- * printing only while the output has room, keeps a slow reader from costing events.
+ * A queue of events that have left the kernel and are waiting to be printed. The session empties
+ * the kernel's buffers first, and prints only while the output has room, so a slow reader does not
+ * cause lost events.
  */
 #pragma once
 
@@ -14,11 +15,13 @@ struct backlog {
 	size_t bytes;
 };
 
-/* Copies the data. */
+/* Queues a copy of the data, to be printed by `print`. */
 void backlog_add(struct backlog *backlog, event_printer *print, void *context, const void *data,
 		 size_t size);
 
-/* When it is full, events are left in the kernel, which counts those that it has to drop. */
+/*
+ * While the backlog is full, events are left in the kernel, which counts those that it has to drop.
+ */
 bool backlog_is_full(const struct backlog *backlog);
 
 /*

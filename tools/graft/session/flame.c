@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Draws a flame graph. Each box is a function, as wide as the weight of the chains that pass
- * through it, and stands on its caller. Its tooltip has the whole name and the figures.
+ * Draws a flame graph as SVG. Each box is a function, and stands on its caller's box. Its width is
+ * the weight of the chains that pass through it. Its tooltip has the whole name and the figures.
  */
 #include "session/flame.h"
 
@@ -12,14 +12,14 @@
 #include "support/output.h"
 #include "support/text.h"
 
-/* In pixels. */
+/* Sizes in pixels. A box narrower than NARROWEST is not drawn. */
 enum { WIDTH = 1200, MARGIN = 10, HEADER = 56, BOX_HEIGHT = 17, FONT_SIZE = 12, PADDING = 3 };
 #define LETTER_WIDTH (0.61 * FONT_SIZE)
 #define NARROWEST 0.1
 
-/* A part that neighbouring chains share, with all that comes before it. */
+/* One frame of the chains that agree up to and including that frame. */
 struct box {
-	const struct folded_chain *chain; /* the first of them */
+	const struct folded_chain *chain; /* the first of those chains */
 	const char *name;
 	size_t length, depth; /* the root, which stands for all, has depth 0 */
 	double start, weight;
@@ -30,7 +30,7 @@ struct drawing {
 	FILE *file;
 	VECTOR(struct box) boxes;
 	double total;
-	size_t depth; /* the greatest */
+	size_t depth; /* that of the deepest box */
 };
 
 static double pixels(const struct drawing *drawing, double weight)
@@ -44,13 +44,16 @@ static bool has_part(const struct folded_chain *chain, size_t offset, const stru
 	       memcmp(chain->text + offset, box->name, box->length) == 0;
 }
 
-/* The chains from `next` up to `end` agree in the `offset` bytes that `below` ends with. */
+/*
+ * Adds the boxes that stand on `below`, recursively. The chains from `next` up to `end` pass
+ * through `below`, so their first `offset` bytes are the same.
+ */
 static void stack_boxes(struct drawing *drawing, const struct folded_chain *const *next,
 			const struct folded_chain *const *end, size_t offset, struct box below)
 {
 	double start = below.start;
 
-	/* One that ends here sorts first. */
+	/* A chain that ends at `below` has no box above it. It sorts first. */
 	if (offset && !(*next)->text[offset - 1])
 		next++;
 	while (next < end) {
@@ -98,7 +101,9 @@ static bool starts_character(char byte)
 	return (byte & 0xc0) != 0x80;
 }
 
-/* The text is printable UTF-8, of which XML forbids only U+FFFE and U+FFFF. */
+/*
+ * Escapes text for XML. It is already printable UTF-8, of which XML forbids only U+FFFE and U+FFFF.
+ */
 static void put_text(FILE *file, const char *text, size_t length)
 {
 	for (const char *at = text; at < text + length; at++) {
@@ -112,7 +117,7 @@ static void put_text(FILE *file, const char *text, size_t length)
 	}
 }
 
-/* As much of the text as `room` letters hold, with ".." in place of the rest. */
+/* Writes at most `room` characters, with ".." in place of those that do not fit. */
 static void put_label(FILE *file, const char *text, size_t length, size_t room)
 {
 	size_t letters = 0, kept = 0;
@@ -124,7 +129,10 @@ static void put_label(FILE *file, const char *text, size_t length, size_t room)
 	fputs(letters <= room ? "" : "..", file);
 }
 
-/* A function has the same colour wherever it is. Not every viewer knows hsl(). */
+/*
+ * The shade is a hash of the name, so a function has the same colour everywhere. It is written as
+ * RGB, because not every viewer supports hsl().
+ */
 static void put_colour(FILE *file, const struct box *box)
 {
 	unsigned int shade = 0;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Folds call chains, and keeps sets of them. */
+/*
+ * Turns call chains into the "folded" lines that flame graph tools read, and adds up equal lines.
+ */
 #include "session/folded.h"
 
 #include <ctype.h>
@@ -11,13 +13,16 @@
 
 enum { COMM_SIZE = 16 };
 
-/* Writes to the captured output, and counts the parts. */
+/* Builds one folded line by capturing the output, and counts its parts. */
 struct folder {
 	struct capture capture;
 	size_t parts;
 };
 
-/* The format has no escapes of its own, so what would break it becomes an underscore. */
+/*
+ * Appends one part. The folded format has no escapes, so a ';' or a control character becomes an
+ * underscore.
+ */
 static void fold_name(struct folder *folder, const char *name, size_t limit)
 {
 	auto_free char *plain = checked(*name ? strndup(name, limit) : strdup("[empty]"));
@@ -107,7 +112,7 @@ struct folded_chain fold_row(const struct row *row, int64_t weight)
 	fold_chains(&folder, row, GRAFT_FORMAT_USER_STACK);
 	folded.kernel_from = folder.parts;
 	fold_chains(&folder, row, GRAFT_FORMAT_KERNEL_STACK);
-	/* A kernel thread has no user frames, and a sample of user code none of the kernel's. */
+	/* A kernel thread has no user frames, and a sample of user code has no kernel frames. */
 	if (!folder.parts) {
 		fold_name(&folder, "[no frames]", SIZE_MAX);
 		folded.user_from = folded.kernel_from = 1;
@@ -116,7 +121,7 @@ struct folded_chain fold_row(const struct row *row, int64_t weight)
 	return folded;
 }
 
-/* A separator sorts before every letter, or "a.b" would come between "a" and "a;c". */
+/* The separator sorts before every other character, or "a.b" would come between "a" and "a;c". */
 static int rank(char letter)
 {
 	return letter == ';' ? 1 : (unsigned char)letter;

@@ -6,27 +6,30 @@
 
 struct folded_chain {
 	char *text; /* printable, with a ';' between its parts and in none of them */
-	size_t user_from, kernel_from; /* the first parts that are such frames */
+	size_t user_from, kernel_from; /* the indices at which user and kernel frames start */
 	int64_t weight;
 };
 
-/* The caller frees the text. A hit starts with its task's name, and a total with its other keys. */
+/*
+ * These fold a hit, which starts with its task's name, or a total, which starts with its other
+ * keys. The caller frees the text.
+ */
 struct folded_chain fold_hit(const struct graft_sample *sample);
 struct folded_chain fold_row(const struct row *row, int64_t weight);
 
-/* Each different text once, with the sum of its weights. A zeroed one is empty. */
+/* A set of distinct chains, each with the sum of its weights. A zeroed set is empty. */
 struct chain_set {
 	void *tree;
 };
 
 typedef VECTOR(const struct folded_chain *) chain_list;
 
-/* Copies the chain. */
+/* Adds a copy of the chain, or adds its weight to that of an equal one. */
 void chains_add(struct chain_set *set, const struct folded_chain *chain);
 
-/* Appends them in an order in which those that start with the same parts are neighbours. */
+/* Appends the chains, sorted so that those which start with the same parts are adjacent. */
 void chains_list(const struct chain_set *set, chain_list *list);
 
-/* A line of text and weight for each. */
+/* Prints a line for each chain, with its text and its weight. */
 void chains_print(const struct chain_set *set);
 void chains_clear(struct chain_set *set);

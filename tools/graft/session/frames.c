@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Keeps the run's symbolizer, and asks it for the frames of chains. */
+/* Owns the run's symbolizer, and uses it to name the frames of call chains. */
 #include "session/frames.h"
 
 #include "support/cpus.h"
@@ -83,8 +83,8 @@ static void add_user_frames(pid_t pid, struct bpf_stack_build_id entry, bool is_
 }
 
 /*
- * All but the first frame of each chain are return addresses, which lie in the next function if the
- * call was its caller's last instruction.
+ * Every frame but the first is a return address, which lies in the next function if the call was
+ * its caller's last instruction. So those frames are looked up one byte earlier.
  */
 void frames_of(const struct call_chain *chain, frame_list *frames)
 {

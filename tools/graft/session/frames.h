@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names for the frames of call chains. */
+/* Names the frames of call chains, for the code that prints or folds them. */
 #pragma once
 
 #include <bpf/graft.h>
@@ -10,19 +10,18 @@
 struct graft_symbolizer *frames_symbolizer(void);
 
 /*
- * Has the kernel report each new mapping of code, so that a file is known even if its process has
- * gone by the time that a frame in it is named. Without the privileges for that, only running
- * processes can be looked at.
+ * Makes the kernel report each new mapping of code, so that frames can be named even after their
+ * process has exited. Without the privileges for that, only frames of running processes are named.
  */
 void frames_start(bool with_lines);
 
-/* Takes in those reports, which must be done often. */
+/* Reads those reports. Call it often, so that none is lost. */
 void frames_update(void);
 void frames_stop(void);
 
-/* Of the kernel or of a process, with the innermost frame first. */
+/* A call chain of the kernel or of a process, with the innermost frame first. */
 struct call_chain {
-	const __u64 *kernel; /* NULL in a process */
+	const __u64 *kernel; /* NULL for a user chain */
 	const struct bpf_stack_build_id *user;
 	size_t count;
 	pid_t pid;
@@ -42,20 +41,23 @@ static inline struct call_chain user_chain_of(const struct graft_sample *sample)
 }
 
 /*
- * A frame as the source has it. What is not known is NULL or 0. Strings last until frames_stop().
+ * A frame as it is shown, in terms of the source. An unknown field is NULL or 0. The strings are
+ * valid until frames_stop().
  */
 struct shown_frame {
 	const char *function, *binary;
-	uint64_t offset; /* as struct graft_frame has it; none if it is inlined */
-	const char *file; /* only on request */
+	uint64_t offset; /* as in struct graft_frame; an inlined frame has none */
+	const char *file; /* only with --lines */
 	uint32_t line;
 	bool is_inlined;
 };
 
 typedef VECTOR(struct shown_frame) frame_list;
 
-/* Appends the chain's frames, from the innermost, with those of inlined functions among them. */
+/* Appends the chain's frames, innermost first, including those of inlined functions. */
 void frames_of(const struct call_chain *chain, frame_list *frames);
 
-/* Names an address of the kernel, which has its top bit set, or of a process. */
+/*
+ * Names an address. It belongs to the kernel if its top bit is set, and otherwise to the process.
+ */
 struct graft_frame frame_at_address(__u64 address, pid_t pid);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One line for each hit, with its call chains below it. */
+/* Prints one line for each hit, with its call chains below it. */
 #include "session/hits.h"
 
 #include <inttypes.h>
@@ -34,7 +34,10 @@ void check_value_names(const struct bpf_program *program)
 		       graft_program__event(program), name);
 }
 
-/* The exits of one function are several sites with one name. */
+/*
+ * Whether the hit's site is worth printing. It is not if all sites have one name, as the exits of
+ * one function do.
+ */
 static bool sites_differ(const struct bpf_program *program, const char *name)
 {
 	size_t count = graft_program__site_cnt(program);

@@ -6,7 +6,7 @@
 
 #include "support/common.h"
 
-/* JSON readers keep only one of two values that have the same key, so this warns of any. */
+/* Warns if two values have the same name, because JSON readers would keep only one of them. */
 void check_value_names(const struct bpf_program *program);
 
 void print_hit(const struct graft_sample *sample, bool with_stacks);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Setting a session up, and taking it down. */
+/*
+ * Sets a session up, reads its samples, and takes it down with a summary. watch.c has the loop that
+ * runs in between.
+ */
 #include "session/session.h"
 
 #include <inttypes.h>
@@ -13,7 +16,7 @@
 #include "session/frames.h"
 #include "session/hits.h"
 
-/* Under a flood, the rest waits so that signals and the output get their turn. */
+/* Under a flood of records, stop after this many, so that signals and the output get their turn. */
 enum { RECORDS_AT_ONCE = 8192 };
 
 static bool wants_stacks(const struct options *options)
@@ -21,7 +24,7 @@ static bool wants_stacks(const struct options *options)
 	return options->stacks || folds_chains(options);
 }
 
-/* A probe for each site can take more than the usual 1024. */
+/* A probe for each site can need more descriptors than the usual limit of 1024. */
 static void allow_many_descriptors(void)
 {
 	struct rlimit limit;
@@ -62,7 +65,10 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 {
 	const struct options *options = session->options;
 	bool follows = options->pid || (options->command && !options->everywhere);
-	/* Where every hit is a sample, a counter would only cost time. */
+	/*
+	 * When every hit is a sample, the samples give the count, and a counter would only cost
+	 * time.
+	 */
 	LIBBPF_OPTS(graft_probe_opts, probe_options, .api = options->probe_api,
 		    .scope = follows ? GRAFT_SCOPE_FOLLOWED : GRAFT_SCOPE_OTHERS,
 		    .progress = show_progress, .buffer_size = options->buffer_size,
@@ -193,7 +199,10 @@ bool is_unprobeable(const struct bpf_program *program)
 	return count && skipped == count;
 }
 
-/* Some figures are the program's, and are the same for each of its links. */
+/*
+ * Adds up hits and misses. Some figures belong to the program and are the same for each of its
+ * links, so only its first link is asked.
+ */
 static void note_counts(struct session *session)
 {
 	const struct bpf_program *previous = NULL;
@@ -275,6 +284,7 @@ void session_detach(struct session *session)
 	note_left_out(session);
 }
 
+/* Words one figure of the summary. A figure that is not fully known is a lower bound. */
 static const char *figure(uint64_t number, bool known, const char *one, const char *many)
 {
 	if (!known && !number)
@@ -283,7 +293,10 @@ static const char *figure(uint64_t number, bool known, const char *one, const ch
 			    number == 1 ? one : many);
 }
 
-/* How the last notice goes on if hits were left out: how many, why, and the fix. */
+/*
+ * Returns the end of the summary, which says how many hits were left out, why, and the fix. It is
+ * "" if none were.
+ */
 static const char *tell_left_out(const struct session *session)
 {
 	const struct graft_left_out *left_out = &session->left_out;

@@ -10,12 +10,12 @@
 #include "session/backlog.h"
 #include "session/flame.h"
 
-/* Somewhere that events come from. */
+/* Something that the event loop reads, such as a ring buffer or a timer. */
 struct source {
-	int fd; /* readable when there are some; -1 if it only wants to be called often */
-	/* Moves some to the backlog without waiting, and says whether there may be more. */
+	int fd; /* readable when there are events; -1 if `collect` only needs to be called often */
+	/* Moves some events to the backlog without blocking. Returns whether there may be more. */
 	bool (*collect)(void *context);
-	/* These two may be NULL. The first is called when the probes are down. */
+	/* These two may be NULL. `finish` is called once the probes are detached. */
 	void (*finish)(void *context);
 	void (*release)(void *context);
 	void *context;
@@ -38,13 +38,13 @@ struct session {
 	struct backlog backlog;
 	struct ring_buffer *rings;
 
-	struct chain_set folded; /* of hits */
+	struct chain_set folded; /* the chains of hits, for --folded */
 	struct flame_graph flame;
 
 	uint64_t samples, lost;
-	uint64_t totalled; /* the hits in totals */
+	uint64_t totalled; /* the hits that totals account for */
 	struct graft_left_out left_out; /* by all programs */
-	bool lost_unknown; /* there may be more */
+	bool lost_unknown; /* more events may be lost than `lost` says */
 	uint64_t hits, misses;
 	bool hits_known, misses_known;
 
@@ -58,42 +58,51 @@ struct session {
  */
 int session_begin(struct session *session, const struct options *options);
 
-/* What the command line asks of the probes. */
+/* Returns the probe options that the command line asks for. */
 struct graft_probe_opts session_probe_options(const struct session *session);
 
-/* For a loaded object: reads a ring buffer map, and the object's samples. */
+/*
+ * Once the object is loaded, these add a ring buffer map, or the object's samples, to what the
+ * session reads.
+ */
 int session_read_ring(struct session *session, int map_fd, ring_buffer_sample_fn receive,
 		      void *context);
 int session_read_samples(struct session *session);
 
 /*
- * Also for a loaded object, before any other source is added: prepares to name frames and symbols.
+ * Prepares to name frames and symbols, and opens the flame graph's file. Call it once the object is
+ * loaded, before any other source is added.
  */
 int session_prepare_output(struct session *session);
 
-/* Which programs have had a hit. A sample is noted as it is printed. */
+/* These record and tell which programs have had a hit. A sample is recorded when it is printed. */
 void session_note_hit(struct session *session, const struct bpf_program *program);
 bool session_saw(const struct session *session, const struct bpf_program *program);
 
-/* Whether all of a program's sites have had to be skipped, which does not end the run. */
+/* Whether all of a program's sites had to be skipped. That does not end the run. */
 bool is_unprobeable(const struct bpf_program *program);
 
-/* With everything attached: has the profiles, if there are any, sample CPUs that come online. */
+/*
+ * Makes any profiles sample the CPUs that come online later. Call it once everything is attached.
+ */
 int session_follow_cpus(struct session *session);
 
-/* After that: releases the command, and prints events until it is time to stop. */
+/* Lets the command run, and prints events until it is time to stop. */
 int session_watch(struct session *session);
 
-/* Notes the counts, detaches, and prints the events that are left. */
+/* Records the counts, detaches the probes, and prints the remaining events. */
 void session_detach(struct session *session);
 
-/* After that: how many hits the queries have left out. */
+/* Returns how many hits the queries left out. Call it after session_detach(). */
 uint64_t session_left_out(const struct session *session);
 
 /* Says how many hits, misses and lost events there were, and returns the exit status. */
 int session_summarise(struct session *session);
 
-/* The exit status after a failure, or after a signal that came before the probes were up. */
+/*
+ * Returns the exit status after a failure, or after a signal that came before the probes were
+ * attached.
+ */
 int session_failure(const struct session *session);
 
 void session_release(struct session *session);

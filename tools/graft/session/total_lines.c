@@ -58,6 +58,7 @@ void print_column_names(const struct graft_total *total)
 	text_plain("\n");
 }
 
+/* With no hits, a minimum, maximum or average has no value. */
 static bool is_known(const struct graft_total *total, const struct graft_aggregate *aggregate)
 {
 	return total->count || aggregate->kind == GRAFT_AGGREGATE_COUNT ||
@@ -100,7 +101,7 @@ static void print_bucket(enum graft_format format, struct graft_bucket bucket, u
 	text_plain("\n");
 }
 
-/* The empty buckets between two others share one line. */
+/* A run of empty buckets between two others is printed as one line. */
 static void print_histogram(const struct graft_aggregate *aggregate)
 {
 	const struct graft_bucket *buckets = aggregate->buckets;

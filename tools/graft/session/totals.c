@@ -15,27 +15,29 @@
 #include "support/screen.h"
 #include "support/text.h"
 
+/* One total, formatted for output. */
 struct entry {
 	char *text; /* NULL if it is not to be printed */
-	struct folded_chain chain; /* without text if it is not wanted */
+	struct folded_chain chain; /* its text is NULL without --folded and --flame */
 };
 
-/* What one reading of one program gave, with the largest last. */
+/* The totals from one reading of one program, with the largest last. */
 struct table {
 	struct reader *reader;
 	const struct bpf_program *program;
 	char *column_names;
 	VECTOR(struct entry) entries;
-	size_t first; /* those before it are not shown */
+	size_t first; /* entries before this index are not shown */
 	bool is_unfinished;
 };
 
+/* The session's source of totals. It reads them at each interval, and once more at the end. */
 struct reader {
 	struct session *session;
 	const struct options *options;
 	int timer;
 	size_t program_count, tables_printed;
-	int64_t started_ns, previous_ns, now_ns; /* of the run, and of the last two readings */
+	int64_t started_ns, previous_ns, now_ns; /* the run's start, and the last two readings */
 	bool redraws, is_last, is_done;
 };
 
@@ -59,7 +61,10 @@ bool has_plain_hits(const struct bpf_object *object)
 	return any_program(object, false);
 }
 
-/* Only what can be added up gives a chain its weight: the first count or sum, else the hits. */
+/*
+ * A chain's weight must be something that adds up, so it is the first count or sum, or else the
+ * number of hits.
+ */
 static struct folded_chain fold_total(struct session *session, const struct graft_total *total)
 {
 	struct row row;
@@ -84,7 +89,7 @@ static int take_total(void *context, const struct graft_total *total)
 	struct entry entry = {};
 	struct capture capture;
 
-	/* Open spans are not reset, so each reading has those of the last again. */
+	/* Open spans are not reset, so each reading repeats them. Count them only in the last. */
 	table->is_unfinished = total->unfinished;
 	if (!total->unfinished || reader->is_last)
 		reader->session->totalled += total->count;
@@ -127,7 +132,10 @@ static size_t count_lines(const char *text)
 	return count;
 }
 
-/* Drops the smallest until the rest fit the table's share of the screen. The largest stays. */
+/*
+ * Drops the smallest totals until the rest fit the table's share of the screen. The largest always
+ * stays.
+ */
 static void fit_to_screen(struct table *table)
 {
 	size_t room = screen_height() / table->reader->program_count;
@@ -165,7 +173,7 @@ static void print_text(void *context maybe_unused, void *text, size_t size)
 	fwrite(text, 1, size, stdout);
 }
 
-/* Line by line, so that a slow reader holds up neither signals nor hits. */
+/* Queues the text line by line, so that a slow reader holds up neither signals nor hits. */
 static void queue_lines(struct session *session, const char *text)
 {
 	for (size_t length; *text; text += length) {
@@ -239,7 +247,10 @@ static void report(struct reader *reader)
 	queue_lines(session, text);
 }
 
-/* If an interval ends just as -d does, leave it to the final reading, which would else be empty. */
+/*
+ * If an interval ends just as -d does, leave it to the final reading, which would otherwise be
+ * empty.
+ */
 static bool is_due(const struct reader *reader)
 {
 	int64_t limit_ms = reader->options->duration_ms;
@@ -290,7 +301,9 @@ int session_read_totals(struct session *session)
 	*reader = (struct reader){ session, options, .started_ns = now_ns() };
 	reader->now_ns = reader->started_ns;
 	reader->timer = options->interval_ms ? start_timer(options->interval_ms) : -1;
-	/* Hits scroll, so they cannot share the terminal with a picture. */
+	/*
+	 * Printed hits scroll the terminal, so totals are redrawn in place only if there are none.
+	 */
 	reader->redraws = is_capable_terminal(STDOUT_FILENO) && !options->json &&
 			  prints_events(options) &&
 			  (options->count || !has_plain_hits(session->object));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The totals of a session's queries: at its end and, with -i, at intervals. */
+/* Prints the totals of a session's queries when it ends and, with -i, at intervals. */
 #pragma once
 
 #include "session/session.h"
@@ -8,5 +8,8 @@
 bool has_totals(const struct bpf_object *object);
 bool has_plain_hits(const struct bpf_object *object);
 
-/* With everything attached: adds the source that reads them. It adds up `session->totalled`. */
+/*
+ * Adds the source that reads the totals and keeps `session->totalled`. Call it once everything is
+ * attached.
+ */
 int session_read_totals(struct session *session);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Values by their names, as text or JSON. types/value.c knows what each format looks like. */
+/* Prints named values and call chains, as text or JSON. types/value.c prints each single format. */
 #include "session/values.h"
 
 #include <inttypes.h>
@@ -30,7 +30,7 @@ void row_of_total(struct row *row, const struct graft_total *total)
 		row->values[i] = total->keys[i];
 }
 
-/* In JSON a number stays one, unless its type asks for more. */
+/* JSON keeps the plain format, so that a number stays a number. Text uses the format for people. */
 static enum graft_format shown_format(const struct graft_value *value)
 {
 	return output_is_json() ? graft_value__format(value) : graft_value__human_format(value);
@@ -75,7 +75,7 @@ static struct plain_value value_in(const struct row *row, size_t index)
 					     : NULL };
 }
 
-/* Returns false if no function is there. */
+/* Prints the address as FUNCTION+OFFSET. Returns false if it is in no known function. */
 static bool put_symbol(__u64 address, pid_t pid)
 {
 	struct graft_frame frame = frame_at_address(address, pid);
@@ -87,7 +87,7 @@ static bool put_symbol(__u64 address, pid_t pid)
 	return text;
 }
 
-/* Returns false if the value's own format is all that there is to it. */
+/* Prints a value that has a richer form than its plain format. Returns false if it has none. */
 static bool put_for_people(const struct row *row, size_t index)
 {
 	const struct graft_value *value = row->values[index];

@@ -4,7 +4,7 @@
 
 #include "session/frames.h"
 
-/* What a sample and a total have in common. It points into one of them. */
+/* The values of a sample, or the keys of a total. It points into that sample or total. */
 struct row {
 	const struct bpf_program *program;
 	const struct graft_value *values[GRAFT_MAX_VALUES];
@@ -27,21 +27,28 @@ static inline bool value_is_chain(const struct graft_value *value)
 	       graft_value__format(value) == GRAFT_FORMAT_USER_STACK;
 }
 
-/* Fetches the frames of a value that is a chain into `stack`. False if they are not known. */
+/*
+ * Fetches the frames of a value that is a call chain into `stack`. Returns false if they are
+ * unknown.
+ */
 bool row_chain(const struct row *row, size_t index, struct graft_stack *stack,
 	       struct call_chain *chain);
 
-/* One value that is no chain, without its name. */
+/* Prints one value that is not a call chain, without its name. */
 void put_row_value(const struct row *row, size_t index);
 
 /*
- * All of them, in JSON as the struct `key`. In text, chains come last and take lines of their own.
- * Chains that are cut short get their bit in the row's `cut`. Returns whether it took such lines.
+ * Prints all the values, in JSON as the object `key`. In text, call chains come last, on lines of
+ * their own, and the result says whether there were any. A truncated chain gets its bit in the
+ * row's `cut`.
  */
 bool put_row(struct row *row, const char *key);
 
-/* In JSON as the list `key`, and in text as a line for each frame. */
+/* Prints a call chain, in JSON as the array `key`, and in text as a line for each frame. */
 void put_chain(const struct call_chain *chain, const char *key);
 
-/* In JSON, the names of all that is only the start of something longer. `more` may hold NULLs. */
+/*
+ * In JSON, prints the array "cut", which names the truncated values and those of `more` that are
+ * not NULL.
+ */
 void put_cut_list(const struct row *row, const char *const more[2]);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The loop that waits for events, for room in the output, and for a reason to stop. */
+/*
+ * The session's event loop, which waits for events, for room in the output, and for a reason to
+ * stop.
+ */
 #include "session/session.h"
 
 #include <poll.h>
@@ -9,12 +12,12 @@
 #include "support/output.h"
 #include "support/signals.h"
 
-/* Programs may write to a buffer without waking its reader. */
+/* Programs may write to a buffer without waking its reader, so the loop also polls this often. */
 enum { IDLE_POLL_MS = 100 };
 
 enum { WAIT_SIGNAL, WAIT_PROCESS, WAIT_OUTPUT, WAIT_SOURCES };
 
-/* Each of these two returns whether it is time to stop. */
+/* This function and the next two return whether it is time to stop. */
 static bool take_signal(struct session *session)
 {
 	struct signalfd_siginfo signal;
@@ -30,7 +33,7 @@ static bool take_signal(struct session *session)
 		session->status = 128 + number;
 		return true;
 	}
-	/* What the terminal sends, it has sent to the command too. */
+	/* A signal from the terminal has reached the command too, so it is not sent again. */
 	child_stop(&session->child, is_from_terminal(&signal) ? 0 : number);
 	if (session->options->command)
 		session->status = session->child.status;

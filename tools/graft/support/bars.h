@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The bars of histograms, for maps and for totals. */
+/* Draws the bars of histograms, for maps and for totals. */
 #pragma once
 
 #include <inttypes.h>

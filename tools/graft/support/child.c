@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Starting, releasing and stopping programs. */
+/* Starts and stops child processes: the command that is traced, and the compiler. */
 #include "support/child.h"
 
 #include <fcntl.h>
@@ -90,7 +90,7 @@ static int shell_status(int wait_status)
 	return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }
 
-/* The orphans that we have adopted are collected too. */
+/* This also reaps the orphans that we have adopted. */
 bool child_ended(struct child *child)
 {
 	bool ended = false;
@@ -106,13 +106,19 @@ bool child_ended(struct child *child)
 	return ended;
 }
 
-/* The child alone can be reached even where /proc is not mounted. */
+/*
+ * Returns whether any process was there to signal. Without /proc, only the child itself can be
+ * reached.
+ */
 static bool signal_all(const struct child *child, int signal)
 {
 	return descendants_signal(signal) || (child->pid && kill(child->pid, signal) == 0);
 }
 
-/* SIGKILL is repeated, for what is forked meanwhile. */
+/*
+ * Sends the signal, and waits for the processes to end. SIGKILL is repeated, to catch those that
+ * are forked meanwhile.
+ */
 static bool all_end_in_time(struct child *child, int signal)
 {
 	int64_t deadline = now_ms() + GRACE_MS;
@@ -121,7 +127,7 @@ static bool all_end_in_time(struct child *child, int signal)
 		if (now_ms() >= deadline)
 			return false;
 		next = signal == SIGKILL ? SIGKILL : 0;
-		/* A shell's background jobs ignore the terminal's signals. */
+		/* A shell's background jobs ignore the terminal's signals, so they get SIGTERM. */
 		if (child_ended(child) && signal != SIGTERM && !next)
 			next = SIGTERM;
 	}
@@ -149,7 +155,10 @@ static __attribute__((noreturn)) void exec_into(const char *const *argv, const c
 	_exit(EXIT_CANNOT_RUN);
 }
 
-/* A process group of its own lets a signal reach what a compiler, or its wrapper, has started. */
+/*
+ * The program gets its own process group, so that a signal also reaches whatever a compiler or its
+ * wrapper has started.
+ */
 int run_into(const char *const *argv, const char *output_path)
 {
 	pid_t pid = fork();

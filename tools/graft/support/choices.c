@@ -4,7 +4,7 @@
 
 #include "support/text.h"
 
-/* How many characters of both names are left over from their longest common subsequence. */
+/* Returns how many characters of the two names are not in their longest common subsequence. */
 static size_t difference(const char *a, const char *b)
 {
 	size_t length = strlen(b);

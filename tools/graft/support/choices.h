@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What to suggest for a name that is wrong. */
+/* Suggests what the user may have meant by a name that does not exist. */
 #pragma once
 
 #include "support/common.h"
@@ -12,8 +12,10 @@ struct choices {
 	char listed[160];
 };
 
-/* The candidate must last until choices_hint() is called. */
+/* The candidate must stay valid until choices_hint() is called. */
 void choices_offer(struct choices *choices, const char *candidate);
 
-/* "; did you mean 'NAME'?", or else the names that there are. */
+/*
+ * Returns "; did you mean 'NAME'?", or else a list of the candidates, to be appended to a message.
+ */
 const char *choices_hint(const struct choices *choices);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Time, for deadlines. */
+/* The monotonic clock, for deadlines and intervals. */
 #pragma once
 
 #include <stdint.h>

@@ -19,7 +19,7 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-/* Ends the program if an allocation gave NULL. The kernel takes the probes down with it. */
+/* Exits if an allocation returned NULL. The kernel then removes the process's probes. */
 void *checked(void *memory) __attribute__((returns_nonnull));
 
 /* Adds to a vector, or ends the program. The item may be a compound literal. */

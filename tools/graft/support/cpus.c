@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tells from sysfs when a CPU has come online. */
+/* Polls sysfs to find out when a CPU has come online. */
 #include "support/cpus.h"
 
 #include <sys/stat.h>
@@ -15,8 +15,9 @@
 enum { LOOK_INTERVAL_MS = 100 };
 
 /*
- * The kernel recreates this directory each time the CPU comes online. So a changed inode number
- * reveals even an absence between two looks, or a suspend, for which there is no uevent.
+ * The kernel recreates a CPU's topology directory each time that the CPU comes online. So a new
+ * inode number shows that the CPU has been offline, even briefly between two polls, or during a
+ * suspend, for which there is no uevent.
  */
 static ino_t life_of(int cpu)
 {
@@ -27,7 +28,8 @@ static ino_t life_of(int cpu)
 }
 
 /*
- * Reading this file waits for a CPU that is coming up. A CPU that cannot go offline lacks the file.
+ * Reading this file blocks while the CPU is coming online. A CPU that cannot go offline lacks the
+ * file.
  */
 static bool is_offline(int cpu)
 {

@@ -9,7 +9,10 @@
 
 #include <sys/types.h>
 
-/* Returns 0, or -1 after saying why not. It may find that the CPU has gone again. */
+/*
+ * Opens whatever is needed on one CPU, which may have gone offline again. Returns 0, or -1 after
+ * printing the error.
+ */
 typedef int cpu_opener(void *context, int cpu);
 
 struct cpu_watch {
@@ -23,10 +26,13 @@ struct cpu_watch {
 /* Calls the opener for each online CPU, and fails if it does. Release the watch either way. */
 int cpu_watch_start(struct cpu_watch *watch, cpu_opener *open, void *context);
 
-/* Opens those that have come online since. Call it often: it looks ten times a second at most. */
+/*
+ * Calls the opener for each CPU that has come online since. Call it often, as it limits itself to
+ * ten polls a second.
+ */
 void cpu_watch_update(struct cpu_watch *watch);
 
-/* The same, however recently it last looked. */
+/* Does the same, however recent the last poll was. */
 void cpu_watch_update_now(struct cpu_watch *watch);
 
 void cpu_watch_release(struct cpu_watch *watch);

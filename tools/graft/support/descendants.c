@@ -21,10 +21,13 @@ struct process {
 
 typedef VECTOR(struct process) process_list;
 
-/* What a shell started before it became this program, such as the reader in "> >(tee log)". */
+/*
+ * Children that we inherited from a shell that exec'ed us, such as the reader in "> >(tee log)".
+ * They are not the command's, so they are spared.
+ */
 static process_list inherited;
 
-/* The file is "PID (NAME) STATE PARENT ...", and a name may hold anything. */
+/* The file reads "PID (NAME) STATE PARENT ...", and NAME may contain any character. */
 static long parent_of(long pid)
 {
 	auto_free char *path = format_text("/proc/%ld/stat", pid), *text = read_file(path, NULL);

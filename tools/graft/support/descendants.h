@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* All processes that a command has started, however deep, even if they moved to another session. */
+/* Finds and signals all descendants of a command, even those that have moved to another session. */
 #pragma once
 
-/* Before starting the command: from now on, what loses its parent becomes this process's child. */
+/*
+ * Makes this process the parent of any descendant that is orphaned from now on. Call it before
+ * starting the command.
+ */
 void descendants_adopt(void);
 
-/* Sends each the signal, which may be 0, and returns how many there are. */
+/* Sends each descendant the signal, which may be 0, and returns how many there are. */
 int descendants_signal(int signal);

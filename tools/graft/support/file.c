@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reading, writing and finding files. */
+/*
+ * Reads and writes whole files, and finds programs on PATH. A file that the user names may be a
+ * pipe.
+ */
 #include "support/file.h"
 
 #include <fcntl.h>

@@ -4,14 +4,14 @@
 
 #include "support/common.h"
 
-/* A file's bytes and a terminator, which the caller frees, or NULL with errno set. */
+/* Returns a file's bytes followed by a NUL, which the caller frees, or NULL with errno set. */
 char *read_file(const char *path, size_t *size);
 
-/* The same for a file that the user has named, which may be a pipe but no device. */
+/* Does the same for a file that the user has named, which may be a pipe but not a device. */
 char *read_given_file(const char *path, size_t *size);
 const char *why_unreadable(int error);
 
-/* Whether it is there, and is neither a regular file nor a folder. */
+/* Whether the path exists, and is neither a regular file nor a directory. */
 bool is_special_file(const char *path);
 
 bool is_writable(int fd);
@@ -19,5 +19,7 @@ bool is_writable(int fd);
 /* Returns 0, or -1 with errno set. */
 int write_file(const char *path, const void *bytes, size_t size);
 
-/* Where a program is on PATH; NULL if nowhere. A name with a slash is taken as it is. */
+/*
+ * Returns a program's path, or NULL if it is not on PATH. A name with a slash is not searched for.
+ */
 const char *find_program(const char *name);

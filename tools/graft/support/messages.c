@@ -26,7 +26,10 @@ bool wants_colour(int fd)
 	return is_capable_terminal(fd) && !setting_from_environment("NO_COLOR");
 }
 
-/* Whatever cannot be written is dropped: there is nowhere left to say so. */
+/*
+ * Writes standard error without blocking signals for ever. What cannot be written is dropped, as
+ * there is nowhere to report that.
+ */
 static ssize_t write_error(void *unused maybe_unused, const char *bytes, size_t size)
 {
 	static bool is_given_up;
@@ -89,6 +92,9 @@ void say_failure(const char *format, ...)
 	va_end(arguments);
 }
 
+/*
+ * The library's log callback. A verifier's log is long, so without --verbose a notice replaces it.
+ */
 static printf_like(2, 0) int relay(enum libbpf_print_level level, const char *format,
 				   va_list arguments)
 {

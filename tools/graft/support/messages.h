@@ -10,15 +10,24 @@ void messages_start(bool verbose);
 void notice(const char *format, ...) printf_like(1, 2);
 void say_failure(const char *format, ...) printf_like(1, 2);
 
-/* Says what failed and yields -1. The library has said so already when one of its calls fails. */
+/*
+ * Prints an error and yields -1. It is not needed after a failed library call, which has logged its
+ * own.
+ */
 #define fail(...) (say_failure(__VA_ARGS__), -1)
 
-/* While muted, the library's warnings are left for the caller to fetch with graft_last_error(). */
+/*
+ * While the library is muted, its messages are not printed. The caller can still get a failure's
+ * with graft_last_error().
+ */
 void mute_library(bool muted);
 
-/* A graft_progress_fn. It draws on a terminal only, and gives up when a signal asks to stop. */
+/*
+ * A graft_progress_fn. It draws only on a terminal, and cancels the step when a signal asks to
+ * stop.
+ */
 int show_progress(void *unused, const char *step, size_t done, size_t total);
 
-/* Whether a stream is a terminal that can move its cursor, and one that wants colour. */
+/* Whether a descriptor is a terminal that can move its cursor, and whether it should get colour. */
 bool is_capable_terminal(int fd);
 bool wants_colour(int fd);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writes values as text or JSON. */
+/* Writes values to standard output as text or JSON, and escapes untrusted text. */
 #include "support/output.h"
 
 #include <float.h>
@@ -21,7 +21,10 @@ static bool is_json, has_colour;
 static enum output_state state;
 static VECTOR(struct level) levels;
 
-/* A pipe that has room takes PIPE_BUF bytes at once. After a failure, the rest is dropped. */
+/*
+ * Writes at most PIPE_BUF bytes at a time, which a pipe with room takes without blocking. After a
+ * failure, all further output is dropped.
+ */
 static ssize_t write_out(void *unused maybe_unused, const char *bytes, size_t size)
 {
 	for (size_t done = 0; done < size && state == OUTPUT_OPEN;) {
@@ -119,7 +122,7 @@ static size_t printable_length(const unsigned char *at, size_t left)
 		       : 0;
 }
 
-/* Returns the number of columns, taking a character for one. */
+/* Returns the number of columns written, counting each character as one. */
 static int put_escaped(const char *text, size_t size, bool quoted)
 {
 	static const char special[] = "\n\t\r\\\"", letters[] = "ntr\\\"";

@@ -6,6 +6,7 @@
 
 #include <bpf/libbpf.h>
 
+/* What each CPU's ring is opened with. */
 struct perf_recipe {
 	int map_fd; /* a perf event array */
 	int slots; /* its max_entries */
@@ -15,13 +16,13 @@ struct perf_recipe {
 	void *context;
 };
 
-/* NULL after a failure. */
+/* Returns NULL after printing the error. */
 struct perf_rings *perf_rings_open(struct perf_recipe recipe);
 
-/* Readable when there are records. */
+/* Returns a descriptor that is readable when there are records. */
 int perf_rings_fd(const struct perf_rings *rings);
 
-/* Hands over the records that are there, and gives new CPUs their rings. Call it often. */
+/* Passes the waiting records to `receive`, and opens rings for new CPUs. Call it often. */
 void perf_rings_consume(struct perf_rings *rings);
 
 void perf_rings_free(struct perf_rings *rings);

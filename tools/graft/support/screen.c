@@ -16,7 +16,10 @@ enum { USUAL_ROWS = 24 };
 
 static char *shown;
 
-/* The cursor takes a line above the picture, and passes one below it. */
+/*
+ * Two rows are reserved: the cursor rests on one above the picture, and reaches one below it while
+ * drawing.
+ */
 size_t screen_height(void)
 {
 	struct winsize size = {};
@@ -32,7 +35,7 @@ void screen_draw(const char *lines)
 
 	for (; *end && count < height; end++)
 		count += *end == '\n';
-	/* A line that wrapped would spoil the count. */
+	/* Wrapping is turned off, since a wrapped line would make the cursor go up too few rows. */
 	printf(ERASE_BELOW WRAP_OFF "\n%.*s" WRAP_ON "\033[%zuA", (int)(end - lines), lines,
 	       count + 1);
 	free(shown);

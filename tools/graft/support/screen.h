@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A picture on the terminal that is standard output, which each new one replaces. */
+/*
+ * Shows a "picture", a block of lines on standard output's terminal, which each new picture
+ * replaces.
+ */
 #pragma once
 
 #include "support/common.h"
@@ -7,7 +10,7 @@
 /* The most lines that a picture can have now. */
 size_t screen_height(void);
 
-/* `lines` each end in a newline. What is too wide or too many is cut off. */
+/* Each of the `lines` ends in a newline. Whatever does not fit the terminal is cut off. */
 void screen_draw(const char *lines);
 
 /* Leaves the last picture as ordinary output, so that what follows comes below it. */

@@ -6,7 +6,10 @@
 
 #include "support/common.h"
 
-/* Once the command has been told to stop, a reader that takes nothing for this long is given up. */
+/*
+ * Once a signal has asked the command to stop, it gives up on a reader that reads nothing for this
+ * long.
+ */
 enum { PATIENCE_MS = 2000 };
 
 static bool captured, stop_taken;
@@ -37,7 +40,10 @@ int signals_capture(void)
 	for (int signal = 1; signal < NSIG; signal++)
 		if (would_kill(signal))
 			sigaddset(&wanted, signal);
-	/* A shell starts its background jobs with the first two ignored. */
+	/*
+	 * A shell starts background jobs with SIGINT and SIGQUIT ignored, but they should still
+	 * stop us.
+	 */
 	sigaddset(&wanted, SIGINT);
 	sigaddset(&wanted, SIGQUIT);
 	sigaddset(&wanted, SIGTERM);

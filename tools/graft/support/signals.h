@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Every signal that would kill the command is blocked and read from a descriptor, so that it always
- * ends by its ordinary way out, which takes everything down.
+ * Every signal that would kill the command is blocked and read from a signalfd. The command
+ * therefore always exits by its normal path, which detaches and cleans up everything.
  */
 #pragma once
 
@@ -12,28 +12,33 @@
 /* A wait that cannot poll the signalfd checks for a pending signal this often. */
 enum { SIGNAL_CHECK_MS = 100 };
 
-/* Blocks them and SIGCHLD, ignores SIGPIPE, and returns the descriptor, or -1. */
+/* Blocks those signals and SIGCHLD, and ignores SIGPIPE. Returns the signalfd, or -1. */
 int signals_capture(void);
 
-/* The number of one that has come and has not been read, or 0. */
+/* Returns the number of such a signal that is pending, or 0. */
 int stop_signal_pending(void);
 
-/* The exit status after a failure: as a shell has it if such a signal was the cause. */
+/* Returns the exit status after a failure, which is 128 plus the signal if one is pending. */
 int failure_status(int otherwise);
 
 /* Reads the next signal, and says whether there was one. */
 bool signal_take(int fd, struct signalfd_siginfo *signal);
 
-/* After the probes are down: whether the user has since pressed Ctrl-C, to skip the rest. */
+/*
+ * Whether the user has pressed Ctrl-C since the probes were detached, to skip the remaining output.
+ */
 bool interrupted_by_user(int fd);
 
-/* Whether it is one of the usual ways to end a program, and not a surprise such as SIGXCPU. */
+/*
+ * Whether the signal is one of the usual ways to end a program, rather than a surprise such as
+ * SIGXCPU.
+ */
 bool is_request_to_stop(int signal);
 bool is_from_terminal(const struct signalfd_siginfo *signal);
 
 /*
- * Waits until a write will not block, which no signal would end. False if a signal has come, and
- * the reader has since taken nothing for two seconds.
+ * Waits until a write to `fd` will not block, because blocked signals could not interrupt one.
+ * Returns false if a signal has come and the reader has since read nothing for two seconds.
  */
 bool await_room(int fd);
 
@@ -43,5 +48,8 @@ bool await_room(int fd);
  */
 void signals_let_through(bool through);
 
-/* Puts back what the command was started with, as a child needs before exec. */
+/*
+ * Restores the signal mask and handlers that the command started with, as a child needs before
+ * exec.
+ */
 void signals_restore(void);

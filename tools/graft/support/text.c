@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Formatting into memory. */
+/* Formats strings and durations in memory. */
 #include "support/text.h"
 
 static printf_like(1, 0) char *format_list(const char *format, va_list arguments)

@@ -7,11 +7,11 @@
 /* Formats a string that the caller frees. */
 char *format_text(const char *format, ...) printf_like(1, 2) __attribute__((returns_nonnull));
 
-/* The same, for one that is needed until the program ends. */
+/* Formats a string that is never freed, so it stays valid until the program ends. */
 const char *lasting_text(const char *format, ...) printf_like(1, 2)
 	__attribute__((returns_nonnull));
 
-/* A copy, which the caller frees, of what comes before the first of any of `stops`. */
+/* Returns a copy of the text up to the first character that is in `stops`. The caller frees it. */
 char *text_before(const char *text, const char *stops) __attribute__((returns_nonnull));
 
 /* Returned by value, so that `duration_text(n).text` can be an argument. */
@@ -19,7 +19,7 @@ struct short_text {
 	char text[32];
 };
 
-/* To three digits, with a unit: "812ns", "1.50us", "20.0ms" or "3600s". */
+/* Formats a duration to three digits, with a unit: "812ns", "1.50us", "20.0ms" or "3600s". */
 struct short_text duration_text(double nanoseconds);
 
 /* NULL if the variable is unset or empty. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Follows a path into a value, and parses text by the type that it finds there. */
+/* Parses the text of a --set by the BTF type of its target, and stores it there. */
 #include "types/assign.h"
 
 #include <arpa/inet.h>
@@ -10,7 +10,7 @@
 #include "support/messages.h"
 #include "support/text.h"
 
-/* Bounds the search of a cyclic type. */
+/* The most anonymous members to search, since a damaged type can be cyclic. */
 enum { ANONYMOUS_LIMIT = 256 };
 
 const char *find_outside_brackets(const char *text, char wanted)
@@ -69,7 +69,7 @@ static int parse_enumerator_or_integer(struct typed value, const char *text, con
 		    names.count ? choices_hint(&names) : "");
 }
 
-/* For an integer, an enum or a pointer of that type, which has so many bits. */
+/* Parses a value for an integer, enum or pointer that is `bits` wide, and checks its range. */
 static int parse_number(struct typed value, size_t bits, const char *text, const char *subject,
 			uint64_t *number)
 {
@@ -126,7 +126,10 @@ static char *unquoted(char *text)
 	return text + 1;
 }
 
-/* Splits "MEMBER=VALUE, ..." as a struct is printed. Members that it leaves out are kept. */
+/*
+ * Parses "MEMBER=VALUE, ...", the form in which a struct is printed. Members that are not listed
+ * keep their values.
+ */
 static int assign_members(struct typed value, const char *list, const char *subject)
 {
 	while (*(list += strspn(list, ", "))) {
@@ -177,7 +180,7 @@ struct member_search {
 	struct choices names;
 	int anonymous_count;
 	struct member found;
-	struct typed holder; /* the struct or union that has it */
+	struct typed holder; /* the struct or union that has the member */
 };
 
 /* As in C, the members of an anonymous struct or union count as the outer one's. */
@@ -198,7 +201,7 @@ static bool find_member(struct typed value, struct member_search *search)
 	return false;
 }
 
-/* Where a path has led: to a whole value, or to one of its bit-fields. */
+/* The target that a path has led to, which is either a whole value or one of its bit-fields. */
 struct place {
 	struct typed value;
 	struct member bit_field;

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Storing what a person typed in a value that BTF describes. */
+/* Stores what the user typed in a value that BTF describes. */
 #pragma once
 
 #include "types/typed.h"
 
-/* The first such character that is in no [] or {}, or else the text's end. */
+/* Returns the first `wanted` character that is outside any [] and {}, or else the text's end. */
 const char *find_outside_brackets(const char *text, char wanted);
 
 /*

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Lists the variables of data sections. */
+/* Lists an object's global variables, from the BTF of its data sections. */
 #include "types/globals.h"
 
 static void list_section(struct bpf_map *map, struct typed section, global_list *globals)
@@ -19,6 +19,7 @@ static void list_section(struct bpf_map *map, struct typed section, global_list 
 			.offset = entry->offset
 		};
 
+		/* A name with a dot is that of a function's static variable. */
 		if (strchr(global.name, '.') ||
 		    (uint64_t)entry->offset + entry->size > section.size)
 			continue;

@@ -29,7 +29,10 @@ static enum graft_format number_format(struct typed value)
 	return typed_is_signed(value) ? GRAFT_FORMAT_SIGNED : GRAFT_FORMAT_UNSIGNED;
 }
 
-/* GRAFT_FORMAT_BYTES for what has parts, too. */
+/*
+ * Returns GRAFT_FORMAT_BYTES for anything without a format of its own, including structs and
+ * arrays.
+ */
 static enum graft_format format_of(struct typed value)
 {
 	if (typed_is_text(value))

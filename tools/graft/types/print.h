@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writes bytes to the output as their type has them. */
+/* Prints bytes according to their BTF type. */
 #pragma once
 
 #include "types/typed.h"
 
-/* Writes it as one value. */
+/* Prints the bytes as one value. */
 void put_typed(struct typed value);
 
 /* Writes a struct's members as fields of the current group, and anything else as one field. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Bytes that BTF describes: their parts, and the numbers in them. */
+/* A value that BTF describes, and functions that get at its members, elements and numbers. */
 #pragma once
 
 #include <bpf/btf.h>
@@ -17,13 +17,13 @@ struct typed {
 	size_t size;
 };
 
-/* The type behind typedefs and qualifiers. Void if there is none. */
+/* Returns the type behind any typedefs and qualifiers, or void if there is none. */
 const struct btf_type *typed_type(struct typed value);
 
 /* Whether the type, or a typedef on the way to it, has this name. */
 bool typed_is_called(struct typed value, const char *name);
 
-/* Without the bytes beyond its type, unless that ends with a flexible array. */
+/* Drops the bytes beyond the type's size, unless the type ends with a flexible array. */
 struct typed typed_fitted(struct typed value);
 
 struct member {
@@ -32,20 +32,25 @@ struct member {
 	size_t first_bit, bit_count; /* the count is 0 unless it is a bit-field */
 };
 
-/* Gives a struct's or union's nth member, cut to what the whole holds. False after the last. */
+/*
+ * Gets a struct's or union's nth member, truncated to the bytes that `whole` has. Returns false
+ * after the last.
+ */
 bool typed_member(struct typed whole, size_t index, struct member *member);
 
-/* The number in one of its bit-fields. False if the whole does not hold it. */
+/* Reads a bit-field. Returns false if it lies outside the bytes of `whole`. */
 bool typed_bit_field(struct typed whole, const struct member *member, uint64_t *number);
 
-/* For a bit-field that the whole holds. */
+/* Writes a bit-field, which must lie inside the bytes of `whole`. */
 void typed_set_bit_field(struct typed whole, const struct member *member, uint64_t number);
 
 /* How many elements an array has; 0 for anything else. */
 size_t typed_length(struct typed value);
 struct typed typed_element(struct typed array, size_t index);
 
-/* Whether it is an integer, an enum or a pointer, and its value, widened by its sign. */
+/*
+ * A number is an integer, an enum or a pointer. typed_number() extends it to 64 bits by its sign.
+ */
 bool typed_is_number(struct typed value);
 bool typed_is_signed(struct typed value);
 uint64_t typed_number(struct typed value);
@@ -60,11 +65,13 @@ union floating {
 	double wide;
 };
 
-/* By its BTF's byte order, or by a type such as __be16. */
+/* Whether the value is big-endian, because its BTF is or because its type is one such as __be16. */
 bool typed_is_big_endian(struct typed value);
 
 /* Whether it is an array of char. */
 bool typed_is_text(struct typed value);
 
-/* An enum's nth name, with its value; NULL after the last. */
+/*
+ * Returns the name of an enum's nth enumerator and stores its value. Returns NULL after the last.
+ */
 const char *typed_enumerator(struct typed value, size_t index, uint64_t *number);

@@ -6,7 +6,7 @@
 
 #include "support/common.h"
 
-/* As a sample has it: a number that is widened to 64 bits, or else data. */
+/* A value as a sample holds it, which is either a number widened to 64 bits or data. */
 struct plain_value {
 	enum graft_format format;
 	size_t size;
