@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Memory that is handed out piece by piece and freed all at once. A zeroed arena is empty. */
+/*
+ * An arena allocator: memory is handed out piece by piece, and freed all at once. A zeroed arena is
+ * empty. It has nothing to do with BPF's arena maps.
+ */
 #pragma once
 
 #include <stddef.h>

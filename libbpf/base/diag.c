@@ -19,7 +19,7 @@ const char *graft_last_error(void)
 	return last_error;
 }
 
-/* A formatted text, and where in it a cause and a fix begin. */
+/* A formatted message, with the positions at which its cause and its fix begin. */
 struct divided {
 	char text[2 * DIAG_TEXT_SIZE];
 	const char *cause, *fix;
@@ -217,7 +217,10 @@ static int report_at(enum libbpf_print_level level, const struct diag *diag)
 	int code = recorded_code(diag);
 
 	text_copy(last_error, sizeof(last_error), diag_message(diag).text);
-	/* Names come from files, and must not reach a terminal as commands. */
+	/*
+	 * Names come from untrusted files, so replace control characters that a terminal would
+	 * obey.
+	 */
 	for (char *c = last_error; *c; c++)
 		if (((unsigned char)*c < ' ' && *c != '\n' && *c != '\t') || *c == '\x7f')
 			*c = '?';

@@ -24,7 +24,8 @@ enum { DIAG_TEXT_SIZE = 1024 };
 
 struct diag {
 	int code;
-	unsigned int column; /* of a mistake in a specification, from 1; or 0 */
+	/* The column of a mistake in a probe specification, counted from 1; or 0. */
+	unsigned int column;
 	char subject[DIAG_TEXT_SIZE / 4];
 	char failure[DIAG_TEXT_SIZE / 2];
 	char cause[DIAG_TEXT_SIZE];
@@ -142,13 +143,16 @@ static inline void *null_with_errno(int code)
 	return NULL;
 }
 
-/* Programs from before libbpf 1.0 may pass an error code cast to a pointer to a destructor. */
+/* Programs from before libbpf 1.0 may pass a destructor an error code that is cast to a pointer. */
 static inline bool is_null_or_error(const void *pointer)
 {
 	return !pointer || (unsigned long)pointer >= (unsigned long)-4095;
 }
 
-/* A lack of memory or descriptors: it must fail the call, never select a fallback or be cached. */
+/*
+ * Whether memory or descriptors ran out. Such a "shortage" must fail the call. It must never select
+ * a fallback, or be remembered as a missing feature.
+ */
 static inline bool is_shortage(int code)
 {
 	return code == -ENOMEM || code == -EMFILE || code == -ENFILE;

@@ -170,7 +170,7 @@ int fd_duplicate(int fd)
 
 	if (copy >= 0)
 		return copy;
-	/* EINVAL says that the limit on descriptors is below 3. */
+	/* EINVAL means that the limit on descriptors allows none above 2. */
 	return errno == EINVAL ? -EMFILE : -errno;
 }
 

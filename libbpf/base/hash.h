@@ -116,7 +116,7 @@ struct name_table {
 int name_table_add(struct name_table *table, const char *name, uint32_t value);
 int name_table_add_n(struct name_table *table, const char *name, size_t length, uint32_t value);
 
-/* The value, which the caller may change, or NULL. */
+/* Returns a pointer to the value, which the caller may change, or NULL if the name is absent. */
 uint32_t *name_table_find(const struct name_table *table, const char *name);
 uint32_t *name_table_find_n(const struct name_table *table, const char *name, size_t length);
 void name_table_free(struct name_table *table);

@@ -9,12 +9,16 @@
 #include "base/pager.h"
 #include "base/pages.h"
 
-/* The factor allows for file systems that compress. */
+/*
+ * A sparse file may be read up to HOLE_ALLOWANCE bytes plus STORED_FACTOR times its size on disk.
+ * The factor allows for file systems that compress.
+ */
 enum { HOLE_ALLOWANCE = 256 << 20, STORED_FACTOR = 16, STAT_BLOCK_SIZE = 512 };
 
 /*
- * Holes cost a file's owner nothing, and its reader as much as data does. Some file systems count
- * no blocks, so a hole must also be seen.
+ * Limits how much of a sparse file is read. Holes cost the file's owner nothing, but take as much
+ * of our memory as data does. Some file systems report no blocks at all, so the limit applies only
+ * if SEEK_HOLE finds a hole.
  */
 static int64_t reading_allowance(int fd, const struct stat *status)
 {
@@ -54,7 +58,7 @@ int lazy_file_open(int fd, const struct stat *status, uint64_t start, uint64_t s
 	file->fd = fd_duplicate(fd);
 	if (file->fd < 0)
 		return diag_system(diag, file->fd, "cannot read the file");
-	/* A huge page would be spent on each small part that is read. */
+	/* With huge pages, each small part that is read would take up a whole one. */
 	madvise(bytes, size, MADV_NOHUGEPAGE);
 	*result = take(file);
 	return 0;

@@ -26,7 +26,8 @@ struct lazy_file {
 	uint64_t start; /* in the file */
 	struct stat status; /* as it was opened */
 	_Atomic int error;
-	_Atomic int64_t allowance; /* the bytes that may still be read of a file of holes */
+	/* How many more bytes may be read. It is limited only for a file that is mostly holes. */
+	_Atomic int64_t allowance;
 	struct pager *pager; /* or NULL */
 	bool has_chunk[];
 };

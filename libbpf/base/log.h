@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The library's only way to print. Failures go through base/diag.h; this is for notices about what
- * still works, and for tracing. A format is a literal without a final newline. errno is preserved.
+ * The library's only way to print. Failures go through base/diag.h instead; this is for notices and
+ * debug output. A format must be a string literal, without a final newline. errno is preserved.
  */
 #pragma once
 
@@ -16,5 +16,5 @@
 
 void log_print(enum libbpf_print_level level, const char *format, ...) printf_like(2, 3);
 
-/* Whether anyone would see a message of this level: for those that are costly to work out. */
+/* Whether a message of this level would be shown. Check this before working out a costly one. */
 bool log_enabled(enum libbpf_print_level level);

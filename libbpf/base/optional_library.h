@@ -9,7 +9,8 @@ struct optional_library {
 	const char *purpose; /* for "cannot ...", such as "read DWARF" */
 	const char *package; /* for "install ..." */
 	/*
-	 * The functions' names, each ending in a NUL, and a struct of pointers in the same order.
+	 * `names` has the functions' names, each ending in a NUL. `table` is a struct with a
+	 * pointer for each of them, in the same order.
 	 */
 	const char *names;
 	void *table;

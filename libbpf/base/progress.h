@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tells the caller how far a long step has come, and lets it give up. */
+/*
+ * A callback through which a long step reports its progress, and through which it can be cancelled.
+ */
 #pragma once
 
 #include "base/diag.h"
@@ -8,7 +10,7 @@
 struct progress {
 	int (*tell)(void *context, const char *step, size_t done, size_t total);
 	void *context;
-	bool cannot_wait; /* so a step that needs the network is left out */
+	bool cannot_wait; /* if set, a step that needs the network is skipped */
 };
 
 static inline int progress_tell(const struct progress *progress, const char *step, size_t done,

@@ -57,7 +57,7 @@ static unsigned int distance(const char *a, size_t a_length, const char *b, size
 	return rows[a_length % 3][b_length];
 }
 
-/* The kernel renames a field or function by adding underscores in front, or dropping them. */
+/* The kernel often renames a field or a function by adding or dropping leading underscores. */
 static bool differ_in_underscores(const char *a, const char *b)
 {
 	return (*a == '_' || *b == '_') && !text_equal(a, b) &&

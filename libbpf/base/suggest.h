@@ -11,7 +11,7 @@ enum { SUGGESTION_SIZE = 160 };
 struct suggestion {
 	const char *wanted;
 	size_t length;
-	unsigned int distance; /* that a candidate must stay below */
+	unsigned int distance; /* a candidate must be closer than this */
 	char best[SUGGESTION_SIZE]; /* empty until a candidate is near enough */
 };
 

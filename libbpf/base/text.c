@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* String helpers and glob matching. */
+/* The helpers of text.h that are too long to be inline. */
 #include "base/text.h"
 
 #include <stdarg.h>

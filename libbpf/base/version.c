@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The release of libbpf's interface that this library provides. */
+/* The public functions that report which release of libbpf's interface this library provides. */
 #include <bpf/libbpf.h>
 
 #include "base/compiler.h"
@@ -22,7 +22,7 @@ const char *libbpf_version_string(void)
 	return VERSION_STRING(LIBBPF_MAJOR_VERSION, LIBBPF_MINOR_VERSION);
 }
 
-/* Every mode has been the only behaviour since libbpf 1.0. */
+/* This does nothing: since libbpf 1.0, all strict modes are always on. */
 int libbpf_set_strict_mode(enum libbpf_strict_mode mode maybe_unused)
 {
 	return 0;

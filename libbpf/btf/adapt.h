@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Making BTF acceptable to a kernel. Both changes are made in place and keep every type's ID, so
- * apply them to a btf_clone() of what clients can see.
+ * Rewrites BTF so that a kernel accepts it. downgrade.c replaces what is too new for the kernel,
+ * and foreign_names.c replaces names that are not valid in C. Both work in place and keep every
+ * type's ID. Apply them to a btf_clone() if the application can see the original.
  */
 #pragma once
 
 #include "btf/types.h"
 
-/* What an older kernel may lack, as bits of a mask. */
+/* The parts of the format that an older kernel may lack, as bits of a mask. */
 enum btf_feature {
 	BTF_HAS_FUNC = 1 << 0, /* and FUNC_PROTO */
 	BTF_HAS_GLOBAL_FUNC = 1 << 1,
@@ -20,18 +21,18 @@ enum btf_feature {
 	BTF_HAS_LAYOUT = 1 << 8,
 };
 
-/* The features that this BTF relies on: the only ones worth probing for. */
+/* Returns the mask of features that this BTF uses, so that only those need to be probed. */
 uint32_t btf_features_used(const struct btf *btf);
 
 /* Replaces whatever needs one of the `missing` features. */
 int btf_downgrade(struct btf *btf, uint32_t missing, struct diag *diag);
 
 /*
- * Whether there are names that the kernel refuses, as Rust and Zig emit: `Option<u32>`, a named
- * pointer, an unnamed parameter; or GCC 12's signed char. This reads every name, so it may wait
- * until the kernel objects.
+ * Whether the BTF has names that the kernel refuses, as Rust and Zig emit: `Option<u32>`, a named
+ * pointer or an unnamed parameter. GCC 12's encoding of signed char counts too. This reads every
+ * name, so call it only after the kernel has refused the BTF, if possible.
  */
 bool btf_has_foreign_names(const struct btf *btf);
 
-/* Replaces just those. */
+/* Repairs whatever btf_has_foreign_names() finds, and nothing else. */
 int btf_mend_names(struct btf *btf, struct diag *diag);

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Deduplication: of each set of equal types one survives, and a declaration gives way to its
- * definition. The steps go from what can be compared at a glance to what depends on the rest:
+ * btf__dedup(), which keeps one of each set of equal types and replaces forward declarations by
+ * their definitions. Each step relies on the results of those before it:
  *
- *   1. strings, so that names compare as numbers
- *   2. types that refer to none
- *   3. structs and unions, through which all of C's cycles lead, as whole graphs
- *   4. declarations that are left, if only one definition has their name
- *   5. types that refer to others, from the leaves up
+ * First it merges the strings, so that names can be compared by their offsets. Then it merges the
+ * types that refer to no others. Next come structs and unions, which are compared as whole graphs,
+ * because every cycle in C passes through one. Any forward declaration that is left is then
+ * resolved, if only one definition has its name. Last come the types that refer to others, from the
+ * leaves up.
  *
- * The records keep their meaning until the last moment, so a failure leaves usable BTF.
+ * No type is removed before the very end, so a failure leaves usable BTF.
  */
 #include "btf/dedup.h"
 
@@ -43,7 +43,7 @@ static const uint8_t groups[BTF_KIND_SLOTS] = {
 	[BTF_KIND_TYPE_TAG] = REFERRING,
 };
 
-/* The types that have one name. */
+/* The definitions of structs and unions that share one name. */
 struct namesakes {
 	uint32_t name;
 	uint32_t definitions;
@@ -55,7 +55,7 @@ struct name_register {
 	VECTOR(struct namesakes) entries;
 };
 
-/* A type that waits for those that it refers to. */
+/* A type whose references are being settled first. `rest` has the fields that are still to do. */
 struct waiting {
 	uint32_t id;
 	struct btf_fields rest;
@@ -90,7 +90,7 @@ static struct namesakes *register_find(const struct name_register *names, uint32
 	return NULL;
 }
 
-/* Finds or adds. NULL if memory ran out. */
+/* Finds or adds the entry for a name. Returns NULL if memory ran out. */
 static struct namesakes *register_enter(struct name_register *names, uint32_t name)
 {
 	struct namesakes *found = register_find(names, name);
@@ -113,8 +113,9 @@ static void link_first(struct dedup *dedup, uint32_t id)
 }
 
 /*
- * A type with declarations can fit several survivors, and takes the first in its chain. To agree
- * with libbpf on which, the newest comes first, and chains turn around when the table doubles.
+ * A type that contains forward declarations can match several survivors, and takes the first in its
+ * chain. The output has to be the same as libbpf's, so the order of a chain matters: the newest
+ * survivor comes first, and a chain is reversed whenever the table doubles.
  */
 void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t hash)
 {
@@ -151,9 +152,12 @@ static uint32_t record_hash(const struct btf_type *type)
 }
 
 /*
- * Units that include the same headers have the same runs of types, so a duplicate often lies as far
- * from its like as the last one did. Returns the survivor that this leads to, or 0. A base, and the
- * typedefs that were settled as graphs, can have several with the same bytes: the table chooses.
+ * A shortcut that avoids hashing. Compilation units that include the same headers have the same
+ * runs of types, so a duplicate is often as far from its original as the previous one was. Returns
+ * the survivor at that distance if it is equal, or else 0.
+ *
+ * Types of the base and typedefs are never guessed. Several survivors among those can have the same
+ * bytes, and the hash table must choose between them.
  */
 static inline uint32_t guess_survivor(const struct dedup *dedup, uint32_t id,
 				      const struct btf_type *type)
@@ -168,7 +172,9 @@ static inline uint32_t guess_survivor(const struct dedup *dedup, uint32_t id,
 		       : 0;
 }
 
-/* Settles a type that is equal to another just if their bytes are. The base's all survive. */
+/*
+ * Settles a type that equals another exactly if their bytes do. Types of the base always survive.
+ */
 static void settle_by_bytes(struct dedup *dedup, uint32_t id, const struct btf_type *type)
 {
 	uint32_t hash, kept = guess_survivor(dedup, id, type);
@@ -189,7 +195,7 @@ static void settle_by_bytes(struct dedup *dedup, uint32_t id, const struct btf_t
 	dedup_keep(dedup, id, hash);
 }
 
-/* An enum's declaration gives way to any enum of its name, whatever the size. */
+/* Settles an enum. A forward declaration merges with any enum of its name, whatever the size. */
 static void settle_enum(struct dedup *dedup, uint32_t id, const struct btf_type *type)
 {
 	uint32_t hash = type->name_off ? hash_number(type->name_off) : record_hash(type);
@@ -209,7 +215,10 @@ static void settle_enum(struct dedup *dedup, uint32_t id, const struct btf_type 
 	dedup_keep(dedup, id, hash);
 }
 
-/* Also enters all of the base's types, which are settled from the start, and lists the rest. */
+/*
+ * Settles the types that refer to no others. The same pass enters all of the base's types as
+ * survivors, and lists the structs, unions and forward declarations for the later steps.
+ */
 static int settle_leaves(struct dedup *dedup)
 {
 	for (uint32_t id = 1; id < dedup->count; id++) {
@@ -285,8 +294,9 @@ static int wait_for_references(struct dedup *dedup, waiting_stack *stack, uint32
 }
 
 /*
- * The stack's top refers to `start`, which is on it. Languages other than C have cycles through
- * typedefs alone, and such a typedef is settled like a struct. Any other cycle is no type.
+ * Handles a cycle: the top of the stack refers to `start`, which is also on the stack. Languages
+ * other than C can have a cycle through a typedef with no struct in it, and that typedef is then
+ * settled like a struct. Any other cycle is invalid, and gives -ELOOP.
  */
 static int break_cycle(struct dedup *dedup, waiting_stack *stack, uint32_t start)
 {
@@ -301,7 +311,10 @@ static int break_cycle(struct dedup *dedup, waiting_stack *stack, uint32_t start
 	return -ELOOP;
 }
 
-/* Points the fields at survivors, up to the first whose type is not settled: returns that, or 0. */
+/*
+ * Points each field at its survivor, until it meets a type that is not settled. Returns that type's
+ * ID, or 0 if all fields are done.
+ */
 static inline uint32_t advance(const struct dedup *dedup, struct btf_fields *fields)
 {
 	struct btf_fields rest = *fields;
@@ -320,7 +333,7 @@ static int settle_from(struct dedup *dedup, waiting_stack *stack, uint32_t root)
 	struct btf_fields fields = btf_id_fields(type);
 	int err;
 
-	/* Most have nothing to wait for. */
+	/* Most types refer only to settled ones, and need no stack. */
 	if (!advance(dedup, &fields)) {
 		settle_by_bytes(dedup, root, type);
 		return 0;
@@ -346,7 +359,9 @@ static int settle_referring(struct dedup *dedup, struct diag *diag)
 {
 	auto_vector waiting_stack stack = {};
 
-	/* What break_cycle() reopens comes after the root, as all before it are settled. */
+	/*
+	 * break_cycle() may reopen types, but only from `id` on, so this loop still reaches them.
+	 */
 	for (uint32_t id = dedup->btf->first_id; id < dedup->count; id++) {
 		int err = dedup_is_settled(dedup, id) ? 0 : settle_from(dedup, &stack, id);
 
@@ -364,7 +379,7 @@ static int settle_referring(struct dedup *dedup, struct diag *diag)
 static void drop_duplicates(struct dedup *dedup, struct btf_ext *ext)
 {
 	struct btf *btf = dedup->btf;
-	uint32_t *new_ids = dedup->partners; /* which has served its purpose */
+	uint32_t *new_ids = dedup->partners; /* reuses an array that is no longer needed */
 	uint32_t kept = 0, size = 0;
 
 	for (uint32_t id = 0; id < btf->first_id; id++)
@@ -389,7 +404,7 @@ static void drop_duplicates(struct dedup *dedup, struct btf_ext *ext)
 	btf_renumber(btf, ext, new_ids, 0);
 }
 
-/* With `one_bucket` every hash collides, which must not change the result. */
+/* `one_bucket` makes every hash collide, for testing. That must not change the result. */
 static int deduplicate(struct btf *btf, struct btf_ext *ext, bool one_bucket, struct diag *diag)
 {
 	scoped(dedup_free) struct dedup dedup = { .btf = btf, .count = btf_count(btf) };

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The state that the steps of deduplication share. dedup.c describes them.
+ * The state that the steps of deduplication share. dedup.c describes the steps.
  *
- * Which of several equal types survives decides the order of the result, and linked objects and
- * pahole's output are expected to stay byte for byte the same, so each step's order is fixed.
+ * Of each set of equal types, one is kept: the "survivor". A type is "settled" once its survivor is
+ * known. The choice of survivors decides the order of the result. Linked objects and pahole's
+ * output must stay the same byte for byte, so each step visits types in a fixed order.
  */
 #pragma once
 
@@ -12,35 +13,40 @@
 #include "btf/ext.h"
 #include "btf/kinds.h"
 
-/* In `fates`: not looked at yet, and waiting for the types that it refers to. */
+/* Special values in `fates`: a type not examined yet, and one that waits for those it refers to. */
 #define FATE_OPEN UINT32_MAX
 #define FATE_PENDING (UINT32_MAX - 1)
 
-/* Two types that are to be the same: one of the graph that stays, and one of the newcomer's. */
+/* Two types being compared: one from the survivor's graph, and one from the new type's. */
 struct dedup_pair {
 	uint32_t kept, other;
 };
 
 struct dedup {
 	struct btf *btf;
-	uint32_t count; /* of IDs, the base's included; the length of the arrays */
+	uint32_t count; /* the number of IDs, including the base's; the arrays have this length */
 
 	/* For each type, the one that replaces it: itself if it survives. */
 	uint32_t *fates;
 
-	VECTOR(uint32_t) composites, declarations; /* of its own, in order */
+	/* The IDs of the handle's own structs and unions, and of its forward declarations. */
+	VECTOR(uint32_t) composites, declarations;
 
-	/* The survivors, chained by hash. 0 ends a chain. There is room for the most buckets. */
+	/*
+	 * A hash table of the survivors, in which ID 0 ends a chain. `buckets` is allocated at its
+	 * largest size from the start, and `bucket_count` says how much of it is in use.
+	 */
 	struct dedup_link {
 		uint32_t hash, next;
 	} * links; /* by ID */
 	uint32_t *buckets;
 	uint32_t bucket_count, survivors;
 	uint32_t hash_mask; /* 0 makes all hashes collide */
-	uint32_t distance; /* from the last duplicate that the table found, back to its survivor */
+	/* The last duplicate's ID minus that of its survivor; see guess_survivor(). */
+	uint32_t distance;
 
 	/* For comparing two graphs. */
-	uint32_t *partners; /* by the kept type's ID; 0 for none */
+	uint32_t *partners; /* for each kept type, the one it is assumed to equal, or 0 */
 	VECTOR(struct dedup_pair) assumed, unvisited;
 };
 
@@ -54,7 +60,7 @@ static inline bool dedup_is_settled(const struct dedup *dedup, uint32_t id)
 	return dedup->fates[id] < FATE_PENDING;
 }
 
-/* What stands for a type, as far as is known. */
+/* Returns the type that replaces `id`, as far as is known yet. */
 static inline uint32_t dedup_survivor(const struct dedup *dedup, uint32_t id)
 {
 	while (dedup_is_settled(dedup, id) && dedup->fates[id] != id)
@@ -62,7 +68,7 @@ static inline uint32_t dedup_survivor(const struct dedup *dedup, uint32_t id)
 	return id;
 }
 
-/* The first survivor with that hash from `id` on in its chain, or 0. */
+/* Returns the first survivor with this hash in the chain that starts at `id`, or 0. */
 static inline uint32_t dedup_seek(const struct dedup *dedup, uint32_t id, uint32_t hash)
 {
 	while (id && (dedup->links[id].hash ^ hash) & dedup->hash_mask)
@@ -97,13 +103,16 @@ static inline bool records_equal(const struct btf_type *a, const struct btf_type
 void dedup_keep(struct dedup *dedup, uint32_t id, uint32_t hash);
 
 /*
- * Leaves each string once, in the order of first use, so that equal names have equal offsets. All
- * offsets must be valid. A failure changes nothing.
+ * Rebuilds the string section with each string once, in the order of first use, so that equal names
+ * have equal offsets. All offsets must be valid. A failure changes nothing.
  */
 int dedup_strings(struct btf *btf, struct btf_ext *ext, struct diag *diag);
 
-/* The same for any two types that dedup_by_graph() would merge. */
+/* Returns a hash that is equal for any two types that dedup_by_graph() would merge. */
 uint32_t dedup_graph_hash(const struct dedup *dedup, const struct btf_type *type);
 
-/* Settles a type that may be part of a cycle, and others on the way. Returns 0 or -ENOMEM. */
+/*
+ * Settles a type that may be part of a cycle. That can also settle types that it refers to. Returns
+ * 0 or -ENOMEM.
+ */
 int dedup_by_graph(struct dedup *dedup, uint32_t id);

@@ -1,21 +1,22 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Deciding whether two structs are one type, when each may lead back to itself, and one may only
- * declare what the other defines. Both graphs are walked in step. Each pair of types is assumed
- * equal when first met; if no pair turns out to differ, all the assumptions hold together.
+ * The step of deduplication that decides whether two structs are the same type. Each may refer back
+ * to itself, and one may only declare a type that the other defines. Both graphs are walked in
+ * step, and each pair of types is assumed equal when it is first met. If no pair turns out to
+ * differ, all of the assumptions hold.
  */
 #include "base/hash.h"
 #include "btf/dedup.h"
 
 enum {
-	HASHED_STEPS = 4, /* from a member toward the type that it is made of */
+	HASHED_STEPS = 4, /* the pointers, arrays and qualifiers to follow from a member */
 	TWIN_DEPTH = 32,
 	TWIN_STEPS = 1 << 16,
 };
 
 enum verdict { DIFFERENT, ALIKE };
 
-/* Of what cannot differ between equal types, whichever of them are merely declared. */
+/* Hashes only what equal types must share, even if one of them is a forward declaration. */
 static uint32_t hash_member_type(const struct dedup *dedup, uint32_t id)
 {
 	uint32_t hash = 0;
@@ -39,8 +40,8 @@ static uint32_t hash_member_type(const struct dedup *dedup, uint32_t id)
 }
 
 /*
- * A named struct has few namesakes. Anonymous ones of one shape come in thousands, as the
- * definitions of maps do, so their members' types count too.
+ * Few structs share a name. But thousands of anonymous ones can have the same layout, as map
+ * definitions do, so for those the members' types are hashed too.
  */
 uint32_t dedup_graph_hash(const struct dedup *dedup, const struct btf_type *type)
 {
@@ -112,7 +113,10 @@ static bool declares(const struct btf_type *declaration, const struct btf_type *
 	       btf_kind(definition) == btf_declared_kind(declaration);
 }
 
-/* Compilers repeat arrays and anonymous structs within one unit. Either twin will do. */
+/*
+ * Whether two types are identical copies. Compilers repeat arrays and anonymous structs within one
+ * compilation unit, and either copy may stand for the other.
+ */
 static bool are_twins(const struct dedup *dedup, uint32_t first, uint32_t second, int depth,
 		      int *steps_left)
 {
@@ -132,7 +136,10 @@ static bool are_twins(const struct dedup *dedup, uint32_t first, uint32_t second
 	return true;
 }
 
-/* A kept declaration whose definition is known must not be completed in a second way. */
+/*
+ * Returns the definition of a kept forward declaration if that is known, and otherwise `id`. This
+ * keeps the declaration from being matched with a second, different definition.
+ */
 static uint32_t defined(const struct dedup *dedup, uint32_t id, uint32_t survivor)
 {
 	if (id == survivor || !btf_is_fwd(dedup_type(dedup, id)))
@@ -146,7 +153,7 @@ static int queue_references(struct dedup *dedup, const struct btf_type *kept,
 {
 	struct dedup_pair *first, *last;
 
-	/* Not by `vlen`, which may be any number in a kind that has no items. */
+	/* Reserve by the record's size, since `vlen` can be anything in a kind without items. */
 	if (vector_reserve(&dedup->unvisited, btf_record_size(kept) / sizeof(uint32_t)))
 		return -ENOMEM;
 	first = last = dedup->unvisited.items + dedup->unvisited.count;
@@ -179,7 +186,7 @@ static int visit(struct dedup *dedup, struct dedup_pair pair)
 		return DIFFERENT;
 	pair.kept = defined(dedup, pair.kept, kept_survivor);
 
-	/* One type cannot be two: that keeps a declaration from joining different definitions. */
+	/* A type has only one partner, so that a declaration cannot join two definitions. */
 	if (dedup->partners[pair.kept])
 		return are_twins(dedup, dedup->partners[pair.kept], pair.other, 0, &steps_left);
 	if (vector_push(&dedup->assumed, pair))
@@ -206,7 +213,10 @@ static int compare(struct dedup *dedup, uint32_t kept, uint32_t other)
 	return verdict;
 }
 
-/* A base cannot change, so the newcomer must stay if the base only declares what it defines. */
+/*
+ * Whether the new type defines something that the base only declares. The base cannot be changed,
+ * so the new type must then be kept.
+ */
 static bool would_complete_base(const struct dedup *dedup)
 {
 	vector_for_each(pair, &dedup->assumed) {
@@ -217,7 +227,10 @@ static bool would_complete_base(const struct dedup *dedup)
 	return false;
 }
 
-/* Acts on the assumptions. Unless the graphs `merge`, only the kept one's declarations learn. */
+/*
+ * Records what a successful comparison has shown. The kept graph's forward declarations are always
+ * resolved. The other graph's types are replaced only if `merge` is set.
+ */
 static void conclude(struct dedup *dedup, bool merge)
 {
 	vector_for_each(pair, &dedup->assumed) {

@@ -4,10 +4,16 @@
 #include "btf/dedup.h"
 #include "btf/store.h"
 
-/* Names may be ends of one another, and are written out in full: a small file could explode. */
+/*
+ * A name may be the tail of another string, but is written out in full. These limit how much a
+ * small file can grow that way.
+ */
 enum { MOST_GROWTH = 16, GROWTH_ALLOWANCE = 1 << 20 };
 
-/* 64 offsets of the old section. An offset's rank among those in use leads to its new one. */
+/*
+ * A bitmap of which of 64 offsets in the old section are in use, and the count of used offsets
+ * before them. Together they give an offset's rank, which is its index in `new_offsets`.
+ */
 struct usage {
 	uint64_t used;
 	uint32_t used_before;
@@ -124,7 +130,7 @@ static inline int visit_all(struct repacking *repacking, struct btf_ext *ext,
 	return ext ? btf_ext_visit_strings(ext, visit, repacking) : 0;
 }
 
-/* Fails at a name that is neither the next string nor the start of an earlier one. */
+/* Returns nonzero for an offset that is neither the next string nor the start of an earlier one. */
 static inline int follow_order(uint32_t *field, void *context)
 {
 	struct repacking *repacking = context;
@@ -135,7 +141,7 @@ static inline int follow_order(uint32_t *field, void *context)
 	return *field >= repacking->in_order || (*field && strings[*field - 1]);
 }
 
-/* BTF that was built through this library, type by type, mostly has nothing to repack. */
+/* Whether the strings need no change, as is usual for BTF that was built with btf__add_*(). */
 static bool is_packed(struct repacking *repacking, struct btf_ext *ext)
 {
 	repacking->in_order = 1;
@@ -166,7 +172,7 @@ int dedup_strings(struct btf *btf, struct btf_ext *ext, struct diag *diag)
 	uint32_t known = btf->string_index ? btf->string_index->count : 0;
 	bool packed = is_packed(&repacking, ext);
 
-	/* The old index is of no more use, but for telling the size of the new one. */
+	/* Drop the old index. Only its size is still used, to reserve room in the new one. */
 	btf_forget_strings(btf);
 	if (packed)
 		return 0;

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Cutting split BTF loose from its base. The named types that it needs from there go, in outline,
- * into a small new base, by which relocate.c finds them again in another build of the kernel.
- * The others could not be found again, so they are copied into the split BTF.
+ * btf__distill_base(), which makes split BTF independent of the exact base that it was built on.
+ * The named types that it uses go into a small new base, as outlines with only a name and a size.
+ * relocate.c uses those to find the types in another build of the kernel. Other types could not be
+ * found that way, so they are copied into the split BTF.
  */
 #include "btf/edit.h"
 #include "btf/open.h"
@@ -97,7 +98,7 @@ static int add_outline(struct btf *base, const struct btf *source, const struct 
 			      type->size, NULL, diag);
 }
 
-/* Adds to `btf` those of the IDs from `first` to before `end` that belong there. */
+/* Copies those types from `first` up to, but not including, `end` whose destination is `btf`. */
 static int carry_over(struct distillation *distillation, struct btf *btf, uint32_t first,
 		      uint32_t end, struct diag *diag)
 {

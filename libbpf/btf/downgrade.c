@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Replacing what an older kernel does not know by records of the same length that it does. */
+/*
+ * Rewrites BTF for an older kernel. Each record of a kind that the kernel does not know becomes a
+ * record of the same length that it does know, so no other record moves.
+ */
 #include <string.h>
 
 #include "btf/adapt.h"
@@ -47,7 +50,7 @@ static void become(struct btf_type *type, uint32_t kind, uint32_t vlen)
 	type->info = btf_info(kind, vlen, false);
 }
 
-/* One byte, as the kernel checks that it fits where the variable lay. */
+/* Makes it a one-byte integer, because the kernel checks that it fits in the variable's place. */
 static void become_byte(struct btf_type *type)
 {
 	become(type, BTF_KIND_INT, 0);
@@ -80,7 +83,9 @@ static void downgrade_section(struct btf *btf, struct btf_type *type, uint32_t l
 	}
 }
 
-/* The enumerators become members of one integer type, which is added at first need. */
+/*
+ * Turns an ENUM64 into a union. All its members have one integer type, which is added on first use.
+ */
 static int downgrade_enum64(struct btf *btf, uint32_t id, int *member_type, struct diag *diag)
 {
 	struct btf_type *type;

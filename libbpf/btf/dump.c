@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The dumper's handle: what it knows of the types, its limits, and the text for the client. */
+/*
+ * Creates and frees a btf_dump, enforces its limits, and buffers the text for the application's
+ * callback. dump.h describes how the dump_*.c files fit together.
+ */
 #include "btf/dump.h"
 
 #include <stdarg.h>
@@ -60,7 +63,10 @@ static inline void note_reference(struct dump_marks *marks, uint32_t count, uint
 		marks[id].referenced = true;
 }
 
-/* Functions, prototypes and pointers are most of any BTF, and get the shortest ways through. */
+/*
+ * Notes which of the new types are referred to, and counts their names. Functions, prototypes and
+ * pointers make up most of any BTF, so they have fast paths.
+ */
 static void survey(struct btf_dump *dump, uint32_t first, uint32_t count)
 {
 	struct dump_marks *marks = dump->marks.items;
@@ -84,7 +90,7 @@ static void survey(struct btf_dump *dump, uint32_t first, uint32_t count)
 	}
 }
 
-/* All memory is taken here, so that a shortage never leaves half a definition printed. */
+/* Allocates all memory in advance, so that running out never leaves half a definition printed. */
 static int catch_up(struct btf_dump *dump)
 {
 	uint32_t count = btf_count(dump->btf), old_count = dump->marks.count;
@@ -128,7 +134,7 @@ static void flush(struct btf_dump *dump)
 	dump->piece[dump->length] = '\0';
 	dump->length = 0;
 	dump->pieces++;
-	/* Text without a conversion is its own format, which printf() is quickest with. */
+	/* Text without a '%' is passed as the format itself, which is fastest for printf(). */
 	call_client(dump, strchr(dump->piece, '%') ? "%s" : dump->piece, dump->piece);
 }
 

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What the parts of the dumper share. It prints types as C (dump_order.c decides when,
- * dump_declaration.c how, dump_padding.c keeps the layout) and values as initialisers
- * (dump_data.c).
+ * The state and helpers that the btf_dump__*() functions share. To print types as C, dump_order.c
+ * decides the order of definitions, dump_declaration.c spells them, dump_names.c keeps their names
+ * apart and dump_padding.c preserves their layout. dump_data.c prints values.
  *
- * A failure is recorded in the call's diagnostic and stays: from then on nothing is printed and
- * dump_enter() refuses, so that the walks unwind without a check after each word.
+ * The first failure is recorded in the call's diagnostic. From then on nothing is printed and
+ * dump_enter() returns NULL, so the recursion unwinds without a check after every word.
  */
 #pragma once
 
@@ -15,12 +15,12 @@
 #include "btf/types.h"
 
 enum {
-	/* Clients format each piece into a buffer of their own, which may be small. */
+	/* Text goes to the callback in pieces, as callbacks often format into a small buffer. */
 	DUMP_PIECE_SIZE = 255,
 	DUMP_SPELLINGS = 1024,
 	DUMP_SPELLING_SIZE = 26,
 	DUMP_DEPTH_LIMIT = 1024,
-	/* Anonymous types are spelt out at each use, so a few records can make endless text. */
+	/* An anonymous type is printed at each use, so a few records can make endless text. */
 	DUMP_STEP_LIMIT = 1 << 22,
 };
 
@@ -28,22 +28,24 @@ enum dump_progress { DUMP_NOT_BEGUN, DUMP_UNDER_WAY, DUMP_DONE };
 
 enum { DUMP_SMALL_SIZE = 15 };
 
-/* What the dumper remembers about one type: two bytes, so that those of all stay in the cache. */
+/*
+ * What the dumper remembers about one type. It takes two bytes, so that the array stays in cache.
+ */
 struct dump_marks {
-	uint8_t settled : 2; /* enum dump_progress: whatever it needs whole has been defined */
+	uint8_t settled : 2; /* enum dump_progress: whether the types it embeds are defined */
 	uint8_t printed : 2; /* enum dump_progress */
-	bool announced : 1; /* it can be mentioned, even if it has not been defined */
+	bool announced : 1; /* it is declared, so other types can mention it */
 	bool referenced : 1;
 	bool named : 1; /* it has taken its name */
-	bool renamed : 1; /* after another type, so it has an ordinal */
+	bool renamed : 1; /* an earlier type has the same name, so this one gets a suffix */
 	uint8_t alignment : 4; /* 0 until known */
-	uint8_t size : 4; /* the same, and for good unless it is small */
+	uint8_t size : 4; /* 0 until known; sizes over DUMP_SMALL_SIZE are never stored */
 };
 
 struct dump_name {
 	uint32_t offset; /* not a pointer: strings move when types are added between calls */
 	uint32_t hash, uses;
-	uint32_t earlier; /* in its bucket, counted from 1; or 0 */
+	uint32_t earlier; /* the previous entry of its bucket, counted from 1; or 0 */
 };
 
 /* One of C's name spaces. */
@@ -54,10 +56,13 @@ struct dump_names {
 		uint32_t filter; /* each of its names sets one bit */
 	} * buckets;
 	uint32_t bucket_count;
-	size_t possible; /* how many the types seen so far could add in all */
+	size_t possible; /* the most names that the types seen so far can add */
 };
 
-/* How a recent declaration spelt a type that lies all left of the name: "const struct file *". */
+/*
+ * A cache entry with the text of a type that is written entirely before the declared name, such as
+ * "const struct file *".
+ */
 struct dump_spelling {
 	uint32_t id; /* 0 if there is none */
 	uint8_t length;
@@ -72,10 +77,10 @@ struct btf_dump {
 	uint32_t pointer_size;
 
 	VECTOR(struct dump_marks) marks; /* by ID */
-	struct hash_table ordinals; /* by ID, among the types of one name, from 2 */
+	struct hash_table ordinals; /* by ID: N for the suffix "___N", which starts at 2 */
 	struct dump_names tags, identifiers;
-	size_t named_types; /* each of which may need an ordinal */
-	uint32_t ready_for; /* the count of types for which all of those have room */
+	size_t named_types; /* how many types might need an ordinal */
+	uint32_t ready_for; /* the number of types that these tables have room for */
 	struct dump_spelling spellings[DUMP_SPELLINGS]; /* by the low bits of the ID */
 
 	/* The call in progress. */
@@ -83,7 +88,7 @@ struct btf_dump {
 	unsigned int depth;
 	uint64_t steps_left;
 	size_t length;
-	uint32_t pieces; /* that have been handed over */
+	uint32_t pieces; /* how many have been passed to the callback */
 	char piece[DUMP_PIECE_SIZE + 1];
 };
 
@@ -94,7 +99,9 @@ struct dump_style {
 	bool brief; /* without the bodies of anonymous types */
 };
 
-/* Functions, variables, sections and their tags have IDs too, but nothing can be of their type. */
+/*
+ * False for functions, variables, sections and declaration tags, which have IDs but are not types.
+ */
 static inline bool dump_is_c_type(const struct btf_type *type)
 {
 	return !btf_is_func(type) && !btf_is_var(type) && !btf_is_datasec(type) &&
@@ -103,7 +110,7 @@ static inline bool dump_is_c_type(const struct btf_type *type)
 
 /* dump.c */
 
-/* Refuses a bad ID, or takes note of the types that were added since the last call. */
+/* Fails for a bad ID. Otherwise it makes room for any types added since the last call. */
 int dump_prepare(struct btf_dump *dump, uint32_t id);
 
 static inline bool dump_is_ready(const struct btf_dump *dump, uint32_t id)
@@ -119,7 +126,7 @@ static inline int dump_begin(struct btf_dump *dump, uint32_t id, struct diag *di
 	return dump_is_ready(dump, id) ? 0 : dump_prepare(dump, id);
 }
 
-/* Hands over the remaining text. Returns 0, or the recorded failure with the type named in it. */
+/* Passes on the remaining text. Returns 0, or the recorded failure with the type's name added. */
 int dump_end(struct btf_dump *dump, uint32_t id);
 
 static inline bool dump_failed(const struct btf_dump *dump)
@@ -137,7 +144,7 @@ bool dump_step(struct btf_dump *dump);
 /* Records why dump_enter() gives NULL. */
 void dump_refuse_entry(struct btf_dump *dump, uint32_t id) cold_path;
 
-/* Goes one level down, to type `id`. Unless that gives NULL, dump_leave() must follow. */
+/* Starts a level of recursion into type `id`. Unless this returns NULL, call dump_leave() later. */
 static inline const struct btf_type *dump_enter(struct btf_dump *dump, uint32_t id)
 {
 	if (id >= dump->marks.count || dump->depth == DUMP_DEPTH_LIMIT || !dump->steps_left ||
@@ -155,7 +162,7 @@ static inline void dump_leave(struct btf_dump *dump)
 	dump->depth--;
 }
 
-/* For text that fills the current piece. */
+/* The slow path of dump_bytes(), for text that fills the current piece. */
 void dump_bytes_across(struct btf_dump *dump, const char *bytes, size_t size);
 
 static inline void dump_bytes(struct btf_dump *dump, const char *bytes, size_t size)
@@ -168,7 +175,10 @@ static inline void dump_bytes(struct btf_dump *dump, const char *bytes, size_t s
 	dump->length += size;
 }
 
-/* The first bytes of an array. Copying all of it, whose size is a constant, takes no call. */
+/*
+ * Prints the first `size` bytes of an array of `whole` bytes. It copies the whole array, because
+ * the compiler inlines a copy of constant size.
+ */
 static inline void dump_start_of(struct btf_dump *dump, const char *array, size_t whole,
 				 size_t size)
 {
@@ -183,7 +193,7 @@ static inline void dump_start_of(struct btf_dump *dump, const char *array, size_
 void dump_unsigned(struct btf_dump *dump, uint64_t number);
 void dump_signed(struct btf_dump *dump, int64_t number);
 
-/* For what is rare: each use is a call of the client's function. */
+/* Prints with a format. Each use calls the callback, so this is for rare cases. */
 void dump_format(struct btf_dump *dump, const char *format, ...) printf_like(2, 3);
 
 static inline void dump_text(struct btf_dump *dump, const char *text)
@@ -203,11 +213,11 @@ static inline void dump_new_line(struct btf_dump *dump, int level)
 
 /* dump_names.c */
 
-/* Makes room for all that are `possible`. Returns 0 or -ENOMEM. */
+/* Makes room for `names->possible` names. Returns 0 or -ENOMEM. */
 int dump_names_reserve(struct dump_names *names);
 void dump_names_free(struct dump_names *names);
 
-/* Settles which of the types of its name this one is, if that is still open. */
+/* Gives the type its ordinal among the types of its name, unless it has one. */
 void dump_claim_name(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
 
 /* Both add "___2", "___3" and so on to a name that has been taken. */
@@ -227,12 +237,12 @@ void dump_tag(struct btf_dump *dump, uint32_t id, const struct btf_type *type);
 void dump_definition(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
 		     struct dump_style style);
 
-/* A number as a constant of that enum. */
+/* Prints a number as a C constant with the signedness and width of this enum. */
 void dump_enum_constant(struct btf_dump *dump, const struct btf_type *type, uint64_t value);
 
 /* dump_padding.c */
 
-/* Follows where a compiler would put the members of a struct, as they are printed. */
+/* Tracks where a compiler would put the members of a struct, while they are printed. */
 struct dump_layout {
 	const struct btf_type *type;
 	uint64_t end; /* in bits, of what has been printed */

@@ -11,7 +11,7 @@
 #include "btf/kinds.h"
 
 enum {
-	INDENT_LIMIT = 31, /* characters of the caller's indentation that count */
+	INDENT_LIMIT = 31, /* the most characters of the `indent_str` option that are used */
 	STEPS_PER_BYTE = 256, /* on top of DUMP_STEP_LIMIT: large values take long to print */
 };
 
@@ -24,8 +24,8 @@ struct printer {
 	int level; /* of braces and brackets */
 	bool in_array; /* at any depth: there are no casts, and zeros are shown */
 	/*
-	 * An array of characters has been met. For the rest of the value, libbpf's format quotes
-	 * every printable byte and is as sparing with zeros inside arrays as outside.
+	 * Set once an array of characters has been met. For the rest of the value, libbpf's format
+	 * quotes every printable byte, and leaves out zeros inside arrays as it does outside.
 	 */
 	bool textual;
 };
@@ -72,7 +72,7 @@ static const uint8_t *scalar_bytes(const struct printer *printer, struct value v
 	return printer->data + value.offset / 8;
 }
 
-/* Up to 64 bits. Big-endian machines count them from the top of each byte. */
+/* Reads a bit-field of up to 64 bits. Big-endian machines count bits from the top of each byte. */
 static uint64_t read_bit_field(const uint8_t *bytes, struct value value)
 {
 	uint64_t number = 0;
@@ -88,7 +88,7 @@ static uint64_t read_bit_field(const uint8_t *bytes, struct value value)
 	return number;
 }
 
-/* Of 1, 2, 4 or 8 bytes. */
+/* Reads an integer of 1, 2, 4 or 8 bytes. */
 static uint64_t read_number(const uint8_t *bytes, uint32_t size, bool is_signed)
 {
 	uint64_t number = 0, sign = UINT64_C(1) << (8 * size - 1);
@@ -104,7 +104,7 @@ static struct value member_of(struct value whole, const struct btf_type *type, u
 			       .width = btf_member_bitfield_size(type, index) };
 }
 
-/* btf_size_of() has vouched for the array, so this cannot overflow. */
+/* btf_size_of() has already checked the array's size, so this cannot overflow. */
 static struct value element_of(struct value whole, const struct btf_type *type, uint64_t size,
 			       uint32_t index)
 {
@@ -130,7 +130,7 @@ static bool is_blank_array(struct printer *printer, struct value value, const st
 	return true;
 }
 
-/* Whether there is nothing but zeros to show. What cannot be read is not blank. */
+/* Whether the value is all zeros. A value that cannot be read does not count as blank. */
 static bool is_blank(struct printer *printer, struct value value)
 {
 	const struct btf_type *type = btf_skip(printer->dump->btf, value.id, NULL);
@@ -340,8 +340,8 @@ static bool is_past_the_data(const struct printer *printer, struct value value)
 }
 
 /*
- * Terminators are skipped. If zeros are wanted, the first one is shown and ends the list. This and
- * the next return false if the data ended between two elements.
+ * Prints an array of characters without its NULs. With `emit_zeroes`, the first NUL is printed and
+ * ends the list. This function and the next return false if the data ends between two elements.
  */
 static bool print_characters(struct printer *printer, struct value value,
 			     const struct btf_type *type)
@@ -361,7 +361,7 @@ static bool print_characters(struct printer *printer, struct value value,
 	return true;
 }
 
-/* Elements are known by their places, so only those at the end can be left out. */
+/* Elements are printed without indices, so only zeros at the end can be left out. */
 static bool print_elements(struct printer *printer, struct value value, const struct btf_type *type,
 			   uint64_t size)
 {
@@ -443,7 +443,7 @@ static void print_section(struct printer *printer, struct value value, const str
 	}
 }
 
-/* All that precedes the value itself. */
+/* Prints what precedes the value: the indentation, the member's name and the cast. */
 static void print_label(struct printer *printer, uint32_t id, const struct btf_type *type,
 			const char *name)
 {

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Spelling types in C.
+ * Spells types in C, for definitions and for btf_dump__emit_type_decl().
  *
- * A declaration wraps its name: `int (*name[3])(void)`. BTF's chain runs from the name outward
- * (array, pointer, function, int), so the part to the left of the name is printed on the way back
- * from the end of the chain, and the part to the right by following it.
+ * A C declaration wraps its name, as in `int (*name[3])(void)`. BTF has a chain of types that runs
+ * from the name outward: array, pointer, function, int. So the text to the left of the name is
+ * printed on the way back from the end of the chain, and the text to the right by following the
+ * chain forward.
  */
 #include "btf/dump.h"
 
@@ -21,7 +22,7 @@ struct declarator {
 	bool has_body; /* it ends in an anonymous type */
 };
 
-/* The link of the chain that is next nearer to the name. */
+/* What comes before a type in the chain, on the side of the name. That decides the parentheses. */
 enum nearer { NEARER_NAME, NEARER_ARRAY, NEARER_OTHER };
 
 static void print_members(struct btf_dump *dump, const struct btf_type *type,
@@ -117,7 +118,7 @@ static void print_qualifier(struct declarator *declarator, const struct btf_type
 	struct btf_dump *dump = declarator->dump;
 
 	if (btf_is_type_tag(type)) {
-		/* With the flag, a tag is any attribute as it was written. */
+		/* With kind_flag set, the tag's text is an arbitrary attribute. */
 		dump_text(dump,
 			  btf_kflag(type) ? "__attribute__((" : "__attribute__((btf_type_tag(\"");
 		dump_text(dump, btf_name(dump->btf, type->name_off));
@@ -133,7 +134,7 @@ static void print_qualifier(struct declarator *declarator, const struct btf_type
 /* Which of a run of qualifiers to print, and on which side of what they qualify. */
 enum placing { KEYWORDS_BEFORE, TAGS_AFTER, ALL_AFTER };
 
-/* Prints those from `id` on, last first. The run is known to end. */
+/* Prints the qualifiers that start at `id`, last first. The caller has ruled out a cycle. */
 static void print_qualifiers(struct declarator *declarator, uint32_t id, enum placing placing)
 {
 	const struct btf_type *type = btf_type_at(declarator->dump->btf, id);
@@ -166,7 +167,7 @@ static inline const struct btf_type *enter_unqualified(struct btf_dump *dump, ui
 	return NULL;
 }
 
-/* The end of the chain. */
+/* Prints the type at the end of the chain, such as "int" or "struct file". */
 static void print_specifier(struct btf_dump *dump, uint32_t id, const struct btf_type *type,
 			    struct dump_style style)
 {
@@ -299,7 +300,9 @@ static void print_right(struct declarator *declarator, uint32_t id)
 	}
 }
 
-/* Keeps the text from `start` on, if that is all in this piece and will be the same each time. */
+/*
+ * Caches the text from `start` on, if it is all in the current piece and is the same at each use.
+ */
 static void keep_spelling(const struct declarator *declarator, uint32_t id, size_t start,
 			  uint32_t pieces)
 {
@@ -354,7 +357,7 @@ static void print_typedef(struct btf_dump *dump, uint32_t id, const struct btf_t
 	struct declarator declarator = { .dump = dump, .style = style, .named = type->name_off };
 
 	dump_text(dump, "typedef ");
-	/* Old versions of GCC leave out what this one stands for. */
+	/* Old versions of GCC emit this typedef without its target type. */
 	if (!type->type && text_equal(btf_name(dump->btf, type->name_off), "__gnuc_va_list")) {
 		dump_text(dump, "__builtin_va_list ");
 		dump_type_name(dump, id, type);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The names that the dumper has given out, so that a second type of one name gets a suffix.
+ * Keeps track of the names that the dumper has used, so that a second type with the same name gets
+ * a suffix.
  *
- * Nearly every name is new. A bucket's filter says so without a look at the entries, and the
- * buckets are few enough to stay in the cache, which a general hash table of the names would not.
+ * Nearly every name is new. Each bucket has a small Bloom filter that shows this without reading
+ * any entry. The buckets are few enough to stay in the cache, which a general hash table would not.
  */
 #include "btf/dump.h"
 
@@ -60,7 +61,7 @@ int dump_names_reserve(struct dump_names *names)
 	return 0;
 }
 
-/* How often the name has now been taken. */
+/* Counts a use of the name, and returns how many there have been. */
 static uint32_t take_name(struct btf_dump *dump, struct dump_names *names, uint32_t offset,
 			  uint32_t hash)
 {

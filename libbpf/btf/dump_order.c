@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Printing definitions in an order that C accepts.
+ * btf_dump__dump_type(), which prints definitions in an order that C accepts.
  *
- * Two walks share the work. settle() follows what a type needs whole, such as a struct that it
- * embeds, and has each of those defined first. Just before a definition, introduce() follows
- * everything that its text will mention, and declares the names that are still unknown.
+ * Two walks share the work. settle() follows the types that must be complete, such as an embedded
+ * struct, and defines each of those first. Just before a definition, introduce() follows every type
+ * that its text will mention, and declares the names that are still unknown.
  */
 #include "btf/dump.h"
 
@@ -25,8 +25,9 @@ static inline bool is_settled(const struct btf_dump *dump, uint32_t id)
 }
 
 /*
- * Most types that a walk meets are done with, which shows without a look at their records.
- * `within` is the type that is about to be defined, whose own body may name it unannounced.
+ * Declares whatever is needed to mention type `id`. `within` is the type about to be defined, whose
+ * body may mention it without a declaration. Most types are known already, and the marks show that
+ * without reading their records.
  */
 static inline void introduce(struct btf_dump *dump, uint32_t id, uint32_t within)
 {
@@ -35,8 +36,9 @@ static inline void introduce(struct btf_dump *dump, uint32_t id, uint32_t within
 }
 
 /*
- * Defines what type `id` needs whole, then the type itself if it has a name. Returns whether it
- * rests on something settled; a typedef behind a pointer that does not is left to introduce().
+ * Defines the types that `id` needs to be complete, and then `id` itself if it has a name.
+ * `pointed_to` says that it was reached through a pointer. Returns false if nothing under it has
+ * been settled. A typedef for which that holds behind a pointer is left to introduce().
  */
 static inline bool settle(struct btf_dump *dump, uint32_t id, bool pointed_to)
 {
@@ -54,7 +56,7 @@ static void print_definition(struct btf_dump *dump, uint32_t id, const struct bt
 	end_statement(dump);
 }
 
-/* What to record when a walk comes back: after a failure, a later call starts over. */
+/* The progress to record when a walk returns. After a failure, a later call has to start over. */
 static enum dump_progress outcome(const struct btf_dump *dump)
 {
 	return dump_failed(dump) ? DUMP_NOT_BEGUN : DUMP_DONE;
@@ -88,7 +90,7 @@ static void announce_typedef(struct btf_dump *dump, uint32_t id, const struct bt
 {
 	struct dump_marks *marks = &dump->marks.items[id];
 
-	/* The compiler has its own, and refuses another. */
+	/* __builtin_va_list is built into the compiler, which refuses a typedef of that name. */
 	if (marks->announced ||
 	    text_equal(btf_name(dump->btf, type->name_off), "__builtin_va_list"))
 		return;
@@ -140,7 +142,7 @@ static void introduce_composite(struct btf_dump *dump, uint32_t id, const struct
 	}
 }
 
-/* For a type that adds no name to its one part, and so is known once that is. */
+/* For a pointer, array or qualifier, which can be mentioned as soon as its `part` can. */
 static void introduce_through(struct btf_dump *dump, uint32_t id, uint32_t part, uint32_t within)
 {
 	introduce(dump, part, within);
@@ -190,7 +192,7 @@ static void introduce_anew(struct btf_dump *dump, uint32_t id, uint32_t within)
 	dump_leave(dump);
 }
 
-/* Prints a definition of its own for a type that settle() is done with. */
+/* Prints the top-level definition of a type whose dependencies are settled. */
 static void define(struct btf_dump *dump, uint32_t id, const struct btf_type *type)
 {
 	struct dump_marks *marks = &dump->marks.items[id];
@@ -220,7 +222,7 @@ static void settle_composite(struct btf_dump *dump, uint32_t id, const struct bt
 	marks->settled = DUMP_UNDER_WAY;
 	__builtin_prefetch(btf_name(dump->btf, type->name_off));
 	for (uint32_t i = 0; i < btf_vlen(type) && !dump_failed(dump); i++) {
-		/* Names lie all over the strings, and are printed soon. */
+		/* The names are scattered over the string section, and will be printed soon. */
 		__builtin_prefetch(btf_name(dump->btf, btf_members(type)[i].name_off));
 		settle(dump, btf_members(type)[i].type, false);
 	}
@@ -229,7 +231,7 @@ static void settle_composite(struct btf_dump *dump, uint32_t id, const struct bt
 	marks->settled = outcome(dump);
 }
 
-/* For a type that needs nothing but its one part, and so is settled once that is. */
+/* For an array or a qualifier, which is settled as soon as its `part` is. */
 static bool settle_through(struct btf_dump *dump, uint32_t id, uint32_t part, bool pointed_to)
 {
 	bool firm = settle(dump, part, pointed_to);
@@ -255,7 +257,7 @@ static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_
 	case BTF_KIND_ENUM:
 	case BTF_KIND_ENUM64:
 	case BTF_KIND_FWD:
-		/* An anonymous enum is spelt out where it is used, if it is. */
+		/* An anonymous enum is printed where it is used, or alone if nothing uses it. */
 		if (type->name_off || !marks->referenced)
 			define(dump, id, type);
 		firm = true;
@@ -270,7 +272,7 @@ static bool settle_by_kind(struct btf_dump *dump, uint32_t id, const struct btf_
 		firm = settle(dump, type->type, true);
 		break;
 	case BTF_KIND_ARRAY:
-		/* Even behind a pointer, C wants the element whole. */
+		/* C needs an array's element type to be complete, even behind a pointer. */
 		return settle_through(dump, id, btf_array(type)->type, false);
 	case BTF_KIND_CONST:
 	case BTF_KIND_VOLATILE:
@@ -301,7 +303,7 @@ static bool settle_anew(struct btf_dump *dump, uint32_t id, bool pointed_to)
 	return firm;
 }
 
-/* Apart, so that the quick way out of the public call needs no frame for a diagnostic. */
+/* Not inlined, so that the fast path of btf_dump__dump_type() needs no stack for a diagnostic. */
 static __attribute__((noinline)) int dump_type(struct btf_dump *dump, uint32_t id)
 {
 	DIAG(diag);
@@ -315,7 +317,9 @@ static __attribute__((noinline)) int dump_type(struct btf_dump *dump, uint32_t i
 	return diag_result(&diag, err);
 }
 
-/* Clients go through all IDs, most of which are functions or have been printed by then. */
+/*
+ * Callers loop over all IDs. Most are functions or were printed earlier, so return those at once.
+ */
 int btf_dump__dump_type(struct btf_dump *d, __u32 id)
 {
 	return dump_is_ready(d, id) && is_settled(d, id) ? 0 : dump_type(d, id);

@@ -7,7 +7,9 @@
 
 static uint32_t find_alignment(struct btf_dump *dump, uint32_t id);
 
-/* That of the type as it is printed. One that has none, such as void, constrains nothing. */
+/*
+ * Returns the alignment of the type as it is printed, or 1 for a type such as void that has none.
+ */
 static inline uint32_t alignment_of(struct btf_dump *dump, uint32_t id)
 {
 	uint32_t known = id < dump->marks.count ? dump->marks.items[id].alignment : 0;
@@ -37,7 +39,7 @@ static uint32_t find_alignment(struct btf_dump *dump, uint32_t id)
 	return alignment;
 }
 
-/* Negative for a type that has none. */
+/* Returns the size, or a negative number for a type that has none. */
 static inline int64_t size_of(struct btf_dump *dump, uint32_t id)
 {
 	int64_t size = id < dump->marks.count ? dump->marks.items[id].size : 0;
@@ -104,7 +106,7 @@ static uint32_t unit_for(uint64_t width)
 	return unit;
 }
 
-/* Whether what is printed next starts at `boundary` unaided. */
+/* Whether the compiler would move what is printed next to `boundary`, even without a filler. */
 static bool reaches_boundary(const struct dump_layout *layout, uint64_t boundary, uint64_t target,
 			     uint32_t alignment)
 {

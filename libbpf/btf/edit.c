@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Appending records to BTF, and copying them from other BTF. */
+/*
+ * Appends records to BTF, and copies them from other BTF, as btf__add_type() and btf__add_btf() do.
+ * The public functions that build a type from its parts are in writer.c.
+ */
 #include "btf/edit.h"
 
 #include <string.h>
@@ -7,7 +10,10 @@
 #include "base/pages.h"
 #include "btf/store.h"
 
-/* A name may be the end of another, but is copied in full: long ones could multiply a file. */
+/*
+ * A name may be the tail of another string, but is copied in full. Without a limit, many long tails
+ * could make a small file grow enormously.
+ */
 enum { LONGEST_SHARED_END = 512 };
 
 enum { LARGE_COPY = 1 << 18, RECENT_NAMES = 4096, LOOKAHEAD = 8 };
@@ -22,8 +28,9 @@ struct btf_type *btf_edit(struct btf *btf, uint32_t id)
 }
 
 /*
- * Copies `size` bytes (zeros, for NULL) to `skip` bytes past the last record, and returns that
- * record's end. The bytes may be in the store itself. They count for nothing until committed.
+ * Copies `size` bytes, or zeros for NULL, to `skip` bytes past the end of the last record, and
+ * returns that end. The source may lie in the store itself. The bytes are not part of the BTF until
+ * the caller commits them.
  */
 static void *stage(struct btf *btf, size_t skip, const void *bytes, size_t size, struct diag *diag)
 {
@@ -133,7 +140,7 @@ int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t ty
 	return btf_add_record(btf, name, btf_info(BTF_KIND_VAR, 0, false), type, &var, diag);
 }
 
-/* NULL, with the reason, unless `source` has a string there that may be copied. */
+/* Returns the string, or NULL after recording why it cannot be copied. */
 static inline const char *string_to_copy(const struct btf *source, uint32_t offset,
 					 struct diag *diag)
 {
@@ -150,7 +157,7 @@ static inline const char *string_to_copy(const struct btf *source, uint32_t offs
 	return NULL;
 }
 
-/* Gives a staged record from `source` strings of this handle. */
+/* Copies the strings of a staged record from `source`, and points the record at the copies. */
 static int import_strings(struct btf *btf, const struct btf *source, struct btf_type *record,
 			  struct diag *diag)
 {
@@ -180,9 +187,10 @@ int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_typ
 }
 
 /*
- * The copying of a whole BTF, which spares most names the search. Those of members and parameters
- * come again and again. And units that include the same headers have the same runs of names, so a
- * name is often the one that follows an earlier match.
+ * The state of btf__add_btf(), with two caches that spare most names a search. `recent` catches the
+ * names of members and parameters, which repeat often. The runs exploit that compilation units with
+ * the same headers have the same sequences of names, so a name is often the one that follows an
+ * earlier match.
  */
 struct import {
 	struct btf *btf;
@@ -273,7 +281,7 @@ static int add_all(struct btf *btf, const struct btf *source, struct diag *diag)
 		const struct btf_type *ahead =
 			(void *)(records + source->offsets.items[MIN(i + LOOKAHEAD, count - 1)]);
 
-		/* In sorted BTF, the types' names are in no order. */
+		/* In sorted BTF, consecutive types have their names far apart, so prefetch. */
 		__builtin_prefetch(btf_name(source, ahead->name_off));
 		if (import_record(import, (void *)(records + source->offsets.items[i]),
 				  first - source->first_id))

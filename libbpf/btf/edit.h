@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Changing BTF. Any addition may move the records and strings, so pointers to them go stale; an
- * argument of the addition itself may point there, though. One that fails changes no type.
+ * Changes BTF: edits records in place, and appends new ones. Any addition may move the records and
+ * strings, which invalidates pointers to them. The arguments of the addition itself may point
+ * there, though. An addition that fails changes no type.
  */
 #pragma once
 
@@ -9,13 +10,15 @@
 #include "btf/types.h"
 
 /*
- * One of the handle's own records, to be changed in place but for its size and its name, which
- * lookups would miss. NULL for any other ID, and for mapped (kernel) BTF if the copy that this
- * takes cannot be made.
+ * Returns one of the handle's own records, to be changed in place. Do not change its length, or its
+ * name, which lookups would then miss. Returns NULL for any other ID, and if the BTF is mapped from
+ * the kernel and cannot be copied.
  */
 struct btf_type *btf_edit(struct btf *btf, uint32_t id);
 
-/* The offset of an equal string, in the base too, or else of a new one. NULL counts as "". */
+/*
+ * Returns the offset of an equal string, here or in the base, or else adds one. NULL counts as "".
+ */
 int btf_add_string(struct btf *btf, const char *text, struct diag *diag);
 
 /*
@@ -39,7 +42,10 @@ int btf_add_array(struct btf *btf, uint32_t index_type, uint32_t element_type, u
 int btf_add_var(struct btf *btf, const char *name, uint32_t linkage, uint32_t type,
 		struct diag *diag);
 
-/* Appends a record of `source` with its strings, and returns its ID. The IDs in it stay. */
+/*
+ * Appends a copy of a record of `source`, with its strings, and returns its ID. The type IDs inside
+ * the record are not changed.
+ */
 int btf_add_copy(struct btf *btf, const struct btf *source, const struct btf_type *type,
 		 struct diag *diag);
 

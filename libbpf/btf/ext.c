@@ -17,7 +17,7 @@ struct ext_header {
 	uint16_t magic;
 	uint8_t version, flags;
 	uint32_t length;
-	/* From the header's end. Headers from before CO-RE lack the last. */
+	/* Offsets count from the header's end. A header from before CO-RE has only two parts. */
 	struct {
 		uint32_t offset, size;
 	} parts[BTF_EXT_PARTS];
@@ -77,7 +77,7 @@ static int read_table(struct btf_ext_table *table, const struct part_format *for
 	return 0;
 }
 
-/* Brings the data into host order, too. */
+/* Checks the header. If the section has the other byte order, this swaps all of it. */
 static int read_header(struct btf_ext *ext, struct ext_header *header, struct diag *diag)
 {
 	bool swapped;
@@ -105,7 +105,10 @@ static int read_header(struct btf_ext *ext, struct ext_header *header, struct di
 	return 0;
 }
 
-/* Records are changed in place, so a word that was checked as one thing must not be another. */
+/*
+ * Parts must not overlap. Records are changed in place, so changing one part would corrupt what was
+ * already checked in another.
+ */
 static bool overlaps_earlier_part(const struct ext_header *header, int part)
 {
 	uint32_t start = header->parts[part].offset, end = start + header->parts[part].size;
@@ -229,7 +232,7 @@ const void *btf_ext_raw(struct btf_ext *ext, bool big_endian)
 		return ext->data;
 	if (!ext->swapped_data)
 		ext->swapped_data = malloc(ext->size);
-	/* Afresh each time, as the records can be changed through the tables. */
+	/* Swap again on every call, since the records may have been changed in the meantime. */
 	if (ext->swapped_data)
 		btf_swap_header(memcpy(ext->swapped_data, ext->data, ext->size), ext->size);
 	return ext->swapped_data;

@@ -18,12 +18,15 @@ struct btf_ext_block {
 };
 
 struct btf_ext_table {
-	uint32_t record_size; /* a multiple of 4 and no less than the struct; 0 without the part */
+	/* A multiple of 4, and at least the struct's size. It is 0 if the part is absent. */
+	uint32_t record_size;
 	struct btf_ext_block *items; /* vector_for_each() walks them */
 	size_t count;
 };
 
-/* Only btf_ext_suits() checks its IDs and string offsets. */
+/*
+ * A parsed .BTF.ext. Its type IDs and string offsets are unchecked until btf_ext_suits() is called.
+ */
 struct btf_ext {
 	struct btf_ext_table tables[BTF_EXT_PARTS];
 	void *data; /* the whole section in host order, which the tables point into */
@@ -51,7 +54,10 @@ int btf_ext_from_tables(const struct btf_ext_table tables[BTF_EXT_PARTS], struct
 /* The serialised form, `ext->size` bytes that the handle owns. NULL if memory ran out. */
 const void *btf_ext_raw(struct btf_ext *ext, bool big_endian);
 
-/* Each calls `visit` on every such field, until it returns other than 0, and returns that. */
+/*
+ * These call `visit` on every type ID or string offset. A nonzero result stops them, and is
+ * returned.
+ */
 typedef int (*btf_field_visitor)(uint32_t *field, void *context);
 int btf_ext_visit_ids(struct btf_ext *ext, btf_field_visitor visit, void *context);
 int btf_ext_visit_strings(struct btf_ext *ext, btf_field_visitor visit, void *context);

@@ -77,7 +77,7 @@ static bool is_btf_magic(const void *bytes)
 	return magic == BTF_MAGIC || magic == __builtin_bswap16(BTF_MAGIC);
 }
 
-/* The file is `data`, or if that is NULL, behind `fd`. */
+/* Reads an ELF file from `data`, or from `fd` if that is NULL. */
 static int read_as_elf(int fd, const void *data, size_t size, const struct request *request,
 		       struct diag *diag)
 {
@@ -108,7 +108,10 @@ static int read_file(const char *path, const struct request *request, struct dia
 	if (fd < 0)
 		return fd;
 
-	/* An ELF file can be huge, so look before reading it whole. A pipe allows no such look. */
+	/*
+	 * An ELF file can be huge, so check the magic number before reading it all. On a pipe,
+	 * pread() fails, and everything is read.
+	 */
 	if (request->formats == FORMAT_ELF ||
 	    (pread(fd, magic, sizeof(magic), 0) == sizeof(magic) && !is_btf_magic(magic)))
 		return read_as_elf(fd, NULL, 0, request, diag);
@@ -152,7 +155,7 @@ static struct btf *parse(const char *path, enum format formats, struct btf *base
 	if (!read_path(path, &request, &diag))
 		return btf;
 
-	/* Programs try one path after another, and raw before ELF. */
+	/* These are no warnings, because callers try one path or format after another. */
 	if (diag.code == -ENOENT || diag.code == -EPROTO) {
 		diag_report_quietly(&diag);
 		return NULL;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finding one type by name: by bisection where the kernel sorted its types, else by a scan, and
- * after several scans by an index.
+ * Finds one type by name. Sorted kernel BTF is bisected. Other BTF is scanned, and gets a hash
+ * index after several scans.
  */
 #include "btf/find.h"
 
@@ -12,15 +12,15 @@
 
 enum {
 	SCANS_BEFORE_INDEX = 8,
-	FEW_TYPES = 64, /* are scanned faster than any other way */
+	FEW_TYPES = 64, /* fewer than this are scanned, which is faster than an index */
 	SORTING_SAMPLES = 256,
-	HASHED_LENGTH = 256, /* as many types may share one huge name */
+	HASHED_LENGTH = 256, /* only this much is hashed, as many types may share a huge name */
 };
 
 /* Chains of the IDs whose names share a bucket. 0 ends a chain. */
 struct btf_name_index {
 	uint32_t capacity; /* in types; a power of two, and twice the number of buckets */
-	uint32_t *next; /* by ID less `first_id` */
+	uint32_t *next; /* indexed by the ID minus `first_id` */
 	uint32_t buckets[];
 };
 
@@ -50,8 +50,9 @@ static int find_by_scan(const struct btf *btf, const char *name, uint32_t kinds)
 }
 
 /*
- * A kernel's build sorts all types or none, and in the order of compilation hundreds of names do
- * not rise by chance. Checking every name would cost more than all of a load's lookups.
+ * A sample is enough: a kernel's build sorts either all types or none, and hundreds of unsorted
+ * names are not in order by chance. Checking every name would cost more than all of a load's
+ * lookups.
  */
 bool btf_looks_sorted(const struct btf *btf)
 {
@@ -133,7 +134,10 @@ static struct btf_name_index *build_index(const struct btf *btf)
 	return index;
 }
 
-/* NULL while scanning is cheaper, and if memory is short: the answers are the same. */
+/*
+ * Returns the index, which is built after several scans. Returns NULL before that, or if memory ran
+ * out, and the caller then scans.
+ */
 static const struct btf_name_index *index_if_worthwhile(struct btf *btf)
 {
 	struct btf_name_index *index = __atomic_load_n(&btf->name_index, __ATOMIC_ACQUIRE);
@@ -181,7 +185,10 @@ static int find_by_index(const struct btf *btf, const struct btf_name_index *ind
 	return lowest;
 }
 
-/* Clients can rename types behind our back. To `distrust` is to confirm a miss by a scan. */
+/*
+ * An application can rename a type in place, which the index does not notice. With `distrust`, a
+ * miss is therefore confirmed by a scan.
+ */
 static int find_own(const struct btf *btf, const char *name, uint32_t kinds, bool distrust)
 {
 	const struct btf_name_index *index;
@@ -224,7 +231,7 @@ void btf_suggest(const struct btf *btf, uint32_t kinds, const char *prefix,
 	}
 }
 
-/* A set of kinds cannot tell the highest ones apart. */
+/* Kinds from BTF_SHARED_KIND on share one bit in a set of kinds, so compare them one by one. */
 static int find_of_high_kind(const struct btf *btf, uint32_t first, const char *name, uint32_t kind)
 {
 	for (uint32_t id = first; id < btf_count(btf); id++)

@@ -7,8 +7,9 @@
 #include "btf/types.h"
 
 /*
- * The lowest ID with that name and one of those kinds, or -ENOENT. Repeated calls get fast, so
- * these suit an object's BTF; for the kernel's, ask for all names at once with btf_find_all().
+ * Returns the lowest ID with that name and one of the `kinds`, or -ENOENT. Repeated calls build an
+ * index, which suits an object's BTF. For the kernel's, ask for all names at once with
+ * btf_find_all().
  */
 int btf_find(const struct btf *btf, const char *name, uint32_t kinds);
 
@@ -18,7 +19,7 @@ size_t btf_essential_length(const char *name);
 struct btf_query {
 	const char *name;
 	uint32_t kinds;
-	bool any_flavour; /* flavours count on neither side */
+	bool any_flavour; /* ignore a "___flavour" suffix, here and in the BTF */
 
 	/* The answer: every match, in rising order. The IDs are in the caller's arena. */
 	const uint32_t *ids;
@@ -35,8 +36,8 @@ int btf_find_all(const struct btf *btf, struct btf_query *queries, size_t count,
 		 struct arena *arena);
 
 /*
- * For messages: offers `suggestion` the name of each of the handle's own types that has one of
- * those kinds and starts with `prefix` (such as "btf_trace_", or ""), less the prefix.
+ * Offers `suggestion` the names of the handle's own types that have one of the `kinds` and start
+ * with `prefix`, such as "btf_trace_" or "". The prefix is removed from each.
  */
 void btf_suggest(const struct btf *btf, uint32_t kinds, const char *prefix,
 		 struct suggestion *suggestion);

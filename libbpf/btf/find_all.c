@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finding many names at once, with all their matches: one pass over the types, or bisections. */
+/*
+ * btf_find_all(), which finds every match for many names at once. This is how a load searches the
+ * kernel's BTF: by bisection if it is sorted, and otherwise in one pass over the types.
+ */
 #include <string.h>
 
 #include "base/arena.h"
@@ -19,10 +22,12 @@ struct search {
 	struct btf_query *queries;
 	VECTOR(struct match) matches; /* of each query, in rising order */
 
-	/* For the pass. Equal queries are asked once: `leaders` has the first of each. */
+	/*
+	 * For unsorted BTF. Equal queries are searched once, and `leaders` maps each to the first.
+	 */
 	struct hash_table by_name;
 	uint32_t *leaders;
-	uint8_t filter[FILTER_BITS / 8]; /* of how the names start */
+	uint8_t filter[FILTER_BITS / 8]; /* a Bloom filter of the names' first characters */
 };
 
 static void search_free(struct search *search)
@@ -36,7 +41,7 @@ size_t btf_essential_length(const char *name)
 {
 	size_t length = strlen(name);
 
-	/* The last mark that has something else than an underscore on both sides. */
+	/* Find the last "___" that has a character other than '_' on both sides. */
 	for (size_t after = length; after-- > MARK_LENGTH + 1;) {
 		const char *mark = name + after - MARK_LENGTH;
 
@@ -47,7 +52,7 @@ size_t btf_essential_length(const char *name)
 	return length;
 }
 
-/* How much of a name, the query's own or a type's, counts for this query. */
+/* The length of the part of a name that this query compares. */
 static size_t counted_length(const struct btf_query *query, const char *name)
 {
 	return query->any_flavour ? btf_essential_length(name) : strlen(name);
@@ -71,7 +76,9 @@ static int consider(struct search *search, uint32_t index, uint32_t id)
 	return vector_push(&search->matches, (struct match){ index, id });
 }
 
-/* Considers the types whose names are from the query's plus `from` to before it plus `until`. */
+/*
+ * Considers the types whose names sort from NAME + `from` up to, but not including, NAME + `until`.
+ */
 static int consider_range(struct search *search, uint32_t index, const char *from,
 			  const char *until)
 {
@@ -94,7 +101,9 @@ static int search_sorted(struct search *search, size_t count)
 
 		if (!query->kinds || !*query->name)
 			continue;
-		/* '\1' is the first character, and '`' the one after '_'. */
+		/*
+		 * The first range has the exact name, and the second its flavours: '`' follows '_'.
+		 */
 		if (consider_range(search, i, "", "\1") ||
 		    (query->any_flavour && consider_range(search, i, FLAVOUR_MARK, "__`")))
 			return -ENOMEM;
@@ -102,7 +111,7 @@ static int search_sorted(struct search *search, size_t count)
 	return 0;
 }
 
-/* From the first four characters, which even the shortest name with a flavour mark fills. */
+/* Hashes the first four characters. Even the shortest name has that many with its flavour mark. */
 static uint32_t filter_bit(const char *name)
 {
 	uint32_t start = 0;

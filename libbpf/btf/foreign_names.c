@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The kernel takes BTF only if its names could be C's. Other languages emit `Option<u32>`, name
- * their pointers, and leave parameters unnamed; one such name would cost an object all its BTF.
+ * The kernel accepts BTF only if its names are valid in C. Other languages emit names such as
+ * `Option<u32>`, name their pointers, and leave parameters unnamed. A single such name would make
+ * the kernel refuse all of an object's BTF, so this file finds and repairs them.
  */
 #include <string.h>
 
@@ -23,6 +24,7 @@ enum rule {
 	PRINTABLE,
 };
 
+/* For each kind, the rule for the type's own name and the rule for the names of its items. */
 static const struct {
 	uint8_t own, items;
 } rules[BTF_KIND_SLOTS] = {
@@ -43,7 +45,7 @@ static const struct {
 	[BTF_KIND_ENUM64] = { OPTIONAL_IDENTIFIER, IDENTIFIER },
 };
 
-/* Not by <ctype.h>, which follows the locale. */
+/* This avoids <ctype.h>, whose answers depend on the locale. */
 static bool is_allowed(char c, size_t position, enum rule rule)
 {
 	if (rule == PRINTABLE)
@@ -66,7 +68,10 @@ static bool obeys(const struct btf *btf, uint32_t offset, enum rule rule)
 	return length && !name[length];
 }
 
-/* The offset of the nearest name that obeys. It need not be unique: the kernel goes by IDs. */
+/*
+ * Adds the nearest name that obeys the rule, and returns its offset. It need not be unique, because
+ * the kernel identifies types by ID.
+ */
 static int mended_name(struct btf *btf, uint32_t offset, enum rule rule, struct diag *diag)
 {
 	const char *name = btf_name(btf, offset);
@@ -83,7 +88,9 @@ static int mended_name(struct btf *btf, uint32_t offset, enum rule rule, struct 
 	return btf_add_string(btf, mended, diag);
 }
 
-/* Without a diagnostic this only looks, and returns 1 for a name that needs mending. */
+/*
+ * Mends one name. With a NULL `diag` it changes nothing, and returns 1 if the name needs mending.
+ */
 static int enforce(struct btf *btf, uint32_t *field, enum rule rule, struct diag *diag)
 {
 	int offset;
@@ -116,7 +123,7 @@ static int enforce_parameters(struct btf *btf, uint32_t id, struct diag *diag)
 	return result;
 }
 
-/* GCC 12 calls a char both signed and a character, and the kernel takes only one of the two. */
+/* GCC 12 sets both BTF_INT_SIGNED and BTF_INT_CHAR on a char, but the kernel allows only one. */
 static int enforce_encoding(struct btf_type *integer, struct diag *diag)
 {
 	if (btf_int_encoding(integer) != (BTF_INT_SIGNED | BTF_INT_CHAR))

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The life of a BTF handle: its stores, making, copying and freeing it, and its plain accessors. */
+/* Creates, copies and frees a struct btf, and has its simplest public getters. */
 #include <string.h>
 #include <sys/mman.h>
 

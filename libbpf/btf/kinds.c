@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of BTF kinds. */
+/* The tables behind kinds.h: the layout and the name of each BTF kind. */
 #include "btf/kinds.h"
 
 #include "base/compiler.h"

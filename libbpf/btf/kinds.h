@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Each kind of BTF record: its shape, and walks over its fields that refer to other things. */
+/*
+ * The layout of each kind of BTF record, and iterators over the type IDs and string offsets in a
+ * record. Code that uses these needs no switch over the kinds.
+ */
 #pragma once
 
 #include <bpf/btf.h>
@@ -26,7 +29,10 @@ extern const struct btf_shape btf_shapes[BTF_KIND_SLOTS];
 /* "int", "ptr", "struct", "func_proto" and so on; "void" for kind 0 and "unknown" for the rest. */
 const char *btf_kind_name(uint32_t kind);
 
-/* Sets of kinds. Those from BTF_SHARED_KIND on, none of which has a meaning yet, share a bit. */
+/*
+ * BTF_KINDS() makes a set of kinds, as a mask. All kinds from BTF_SHARED_KIND on share the last
+ * bit, and none of them is defined yet.
+ */
 enum { BTF_SHARED_KIND = 31 };
 #define BTF_KINDS(kind)                                                                            \
 	(UINT32_C(1) << ((int)(kind) < BTF_SHARED_KIND ? (int)(kind) : BTF_SHARED_KIND))
@@ -42,7 +48,7 @@ static inline uint32_t btf_declared_kind(const struct btf_type *type)
 	return btf_kflag(type) ? BTF_KIND_UNION : BTF_KIND_STRUCT;
 }
 
-/* The format declares an enum by one without values. */
+/* BTF represents the forward declaration of an enum as an enum without values. */
 static inline bool btf_is_enum_declaration(const struct btf_type *type)
 {
 	return btf_is_any_enum(type) && !btf_vlen(type);
@@ -55,7 +61,7 @@ static inline uint32_t btf_enumerator_name_off(const struct btf_type *type, uint
 				   : btf_enum(type)[index].name_off;
 }
 
-/* Its value. One of 32 bits is extended by its sign, even in an unsigned enum. */
+/* An enumerator's value. A 32-bit value is sign-extended, even in an unsigned enum. */
 static inline uint64_t btf_enumerator_value(const struct btf_type *type, uint32_t index)
 {
 	if (btf_is_enum64(type))
@@ -68,7 +74,7 @@ static inline uint32_t btf_info(uint32_t kind, uint32_t vlen, bool flag)
 	return (uint32_t)flag << 31 | kind << 24 | vlen;
 }
 
-/* In bytes, with everything that follows the struct btf_type. 0 for an unknown kind. */
+/* A record's size in bytes, with all that follows the struct btf_type. 0 for an unknown kind. */
 static inline uint32_t btf_record_size(const struct btf_type *type)
 {
 	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
@@ -76,7 +82,7 @@ static inline uint32_t btf_record_size(const struct btf_type *type)
 	return 4 * (shape->head_words + (uint32_t)shape->item_words * btf_vlen(type));
 }
 
-/* The fields of one record: a run in the head, then one in each item. */
+/* An iterator over a record's fields: first a run of them in the head, then one in each item. */
 struct btf_fields {
 	uint32_t *record;
 	uint32_t head_at, head_end;

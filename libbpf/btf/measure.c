@@ -9,7 +9,7 @@
 #include "btf/store.h"
 
 enum {
-	NO_POINTER_SIZE = UINT8_MAX, /* in `pointer_size`: it was sought in vain */
+	NO_POINTER_SIZE = UINT8_MAX, /* in `pointer_size`: the BTF has no `long` to tell it */
 	NESTING_LIMIT = 256,
 	MEMBERS_BEFORE_MEMO = 4096,
 };
@@ -191,13 +191,16 @@ struct alignment_walk {
 	const struct btf *btf;
 	struct diag *diag;
 	uint32_t members_seen;
-	/* Of structs, once the walk gets long: a few nested ones can have billions of members. */
+	/*
+	 * Caches the alignments of structs once the walk gets long. A few nested structs can add up
+	 * to billions of members.
+	 */
 	struct hash_table memo;
 };
 
 static int alignment_at(struct alignment_walk *walk, uint32_t id, int depth);
 
-/* BTF does not say that a struct is packed; a member or a size that is out of step shows it. */
+/* BTF does not record that a struct is packed. A misaligned member or size shows that it is. */
 static int composite_alignment(struct alignment_walk *walk, const struct btf_type *type, int depth)
 {
 	const struct btf_member *members = btf_members(type);
@@ -259,7 +262,7 @@ int btf_alignment_of(const struct btf *btf, uint32_t id, struct diag *diag)
 	return alignment;
 }
 
-/* Unlike its neighbours, this call says 0 for a type that has no answer. */
+/* Unlike the similar functions, this one returns 0 for a type that has no alignment. */
 int btf__align_of(const struct btf *btf, __u32 id)
 {
 	int alignment = with_errno(btf_alignment_of(btf, id, NULL));

@@ -10,7 +10,7 @@ struct elf_file;
 DEFINE_SCOPED(btf_free_at, struct btf, btf__free)
 #define auto_btf scoped(btf_free_at)
 
-/* Throughout, `base` is NULL or the BTF that the new one extends, which must outlive it. */
+/* In all of these, `base` is NULL or the BTF that the new one extends, which must outlive it. */
 int btf_create(struct btf *base, struct btf **result, struct diag *diag);
 
 /* Copies and checks raw BTF of either byte order and any alignment. */
@@ -21,18 +21,18 @@ int btf_from_bytes(const void *data, size_t size, struct btf *base, struct btf *
 int btf_from_buffer(void *data, size_t size, struct btf *base, struct btf **result,
 		    struct diag *diag);
 
-/* A raw or an ELF file. Messages name the path. */
+/* Reads a file of raw BTF or an ELF file. A failure names the path. */
 int btf_from_path(const char *path, struct btf *base, struct btf **result, struct diag *diag);
 
 /*
- * A quicker way than reading sysfs to get the `size` bytes of vmlinux's BTF. Returns 1 if it has
- * filled `data`, 0 if it cannot, or a shortage.
+ * A function that gets the `size` bytes of vmlinux's BTF faster than reading sysfs does. It returns
+ * 1 if it has filled `data`, 0 if it cannot, or an error if memory or descriptors ran out.
  */
 typedef int btf_shortcut(void *data, size_t size);
 
 /*
- * The running kernel's: a new handle each time, mapped if possible. Only the bounds of its records
- * are checked. A kernel without BTF gives -ESRCH. `shortcut` may be NULL.
+ * Makes a new handle for the running kernel's BTF, which is mapped if possible. Only the bounds of
+ * its records are checked. A kernel without BTF gives -ESRCH. `shortcut` may be NULL.
  */
 int btf_from_vmlinux(btf_shortcut *shortcut, struct btf **result, struct diag *diag);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* From raw BTF to a handle: the header, the bounds of each record, and what records refer to. */
+/*
+ * Parses raw BTF into a handle. It checks the header, the bounds of each record, and the type IDs
+ * and string offsets in the records.
+ */
 #include <string.h>
 
 #include "base/bytes.h"
@@ -84,8 +87,9 @@ static int check_strings(const struct btf *btf, struct diag *diag)
 }
 
 /*
- * The size that the layout, or else a base's, gives a record of an unknown kind; or 0. In the other
- * byte order there is none, since nothing says how wide the record's fields are.
+ * Returns the size of a record of an unknown kind according to the layout section, here or in a
+ * base. Returns 0 if that does not say. It also returns 0 for BTF in the other byte order, which
+ * cannot be swapped without knowing the width of each field.
  */
 static cold_path size_t size_by_layout(const struct btf *btf, const struct btf_type *type)
 {
@@ -115,14 +119,14 @@ static cold_path int explain_bad_record(const struct btf *btf, uint32_t at, stru
 	return damaged(diag, "type %u is cut short", btf_count(btf));
 }
 
-/* For a kernel's BTF, this loop is most of what a load costs. */
+/* Fills `btf->offsets`. For a kernel's BTF, this loop takes most of the time of a load. */
 static int find_records(struct btf *btf, struct diag *diag)
 {
 	const char *data = btf->types.data;
 	size_t size = btf->types.size, at = 0, count = 0;
 	uint32_t *offsets;
 
-	/* Room for the most that there can be: pages that stay untouched cost nothing. */
+	/* Reserve room for the most records possible. Pages that stay untouched cost nothing. */
 	if (vector_reserve(&btf->offsets, size / sizeof(struct btf_type)))
 		return diag_no_memory(diag);
 	offsets = btf->offsets.items;
@@ -134,7 +138,7 @@ static int find_records(struct btf *btf, struct diag *diag)
 		size_t length = sizeof(*type);
 
 		__builtin_prefetch((const void *)((uintptr_t)type + PREFETCH_DISTANCE));
-		/* Functions come in long runs, in which the CPU need not wait for each length. */
+		/* Functions come in long runs. Their length is fixed, so the CPU can run ahead. */
 		if (!btf_is_func(type)) {
 			length = btf_record_size(type);
 			if (!length) {
@@ -175,7 +179,7 @@ int btf_parse_image(struct btf *btf, struct diag *diag)
 	return check_strings(btf, diag) ?: find_records(btf, diag);
 }
 
-/* One pass over a record's items, for the usual case that nothing is wrong. */
+/* A fast check that all of a record's IDs and offsets are in range, as they nearly always are. */
 static inline bool refers_within(const struct btf_type *type, uint32_t strings_end, uint32_t count)
 {
 	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* From a handle back to raw BTF, in either byte order. */
+/* Serialises a handle into raw BTF, in either byte order, and has the helpers that swap bytes. */
 #include <bpf/libbpf.h>
 #include <string.h>
 

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Moving split BTF from a distilled base onto a real one. Each distilled type stands for the one
- * type of the real base that has its name and agrees with it as far as the split types can tell.
+ * btf__relocate(), which moves split BTF from a distilled base (see distill.c) onto a real one.
+ * Each distilled type is replaced by the one type of the real base that has its name, and that
+ * agrees with it in whatever the split types depend on.
  */
 #include "base/arena.h"
 #include "btf/find.h"
@@ -10,7 +11,7 @@
 
 /* What is known of one type of the distilled base. */
 struct outline {
-	bool embedded; /* by value in a split type, whose layout so depends on its size */
+	bool embedded; /* a split type contains it by value, so its size must not change */
 	uint32_t real_id;
 };
 
@@ -108,10 +109,13 @@ static int choose(struct relocation *relocation, const struct btf *level, uint32
 	const struct btf_type *type = btf_type_at(relocation->distilled, id);
 	const struct btf_query *query = &relocation->queries[id];
 	struct outline *outline = &relocation->outlines[id];
-	/* A struct that is only pointed to may have grown; its size just tells namesakes apart. */
+	/*
+	 * A struct that is only pointed to may have grown. Its size is then used only to choose
+	 * between types of the same name.
+	 */
 	bool by_size = outline->embedded || query->count > 1;
 
-	/* A base that still has a declaration has no one definition for it. */
+	/* If the real base also has the forward declaration, use that and no definition. */
 	for (uint32_t i = 0; btf_is_fwd(type) && !outline->real_id && i < query->count; i++) {
 		if (btf_own_type(level, query->ids[i])->info == type->info) {
 			outline->real_id = query->ids[i];
@@ -156,7 +160,7 @@ static int find_real_types(struct relocation *relocation, struct diag *diag)
 	return 0;
 }
 
-/* For an offset in the distilled base; -ENOENT if the real base has no such string. */
+/* Translates a string offset from the distilled base to the real one, or returns -ENOENT. */
 static int real_string(const struct relocation *relocation, uint32_t offset)
 {
 	uint32_t real = 0;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Giving types new IDs, and on top of that, putting them in an order of the caller's choice. */
+/*
+ * Rewrites the type IDs in BTF and .BTF.ext, for deduplication and distilling. It also has
+ * btf__permute(), which puts the types in an order that the caller chooses.
+ */
 #include "btf/renumber.h"
 
 #include <string.h>
@@ -46,7 +49,7 @@ void btf_renumber(struct btf *btf, struct btf_ext *ext, const uint32_t *new_ids,
 	btf_forget_names(btf);
 }
 
-/* Fills `old_ids`, by new ID less `first_id`, from `new_ids`, by old ID less the same. */
+/* Inverts the permutation `new_ids` into `old_ids`. Both are indexed by an ID minus `first_id`. */
 static int invert(const struct btf *btf, const uint32_t *new_ids, uint32_t *old_ids,
 		  struct diag *diag)
 {
@@ -77,7 +80,7 @@ static int reorder(struct btf *btf, const uint32_t *new_ids, struct btf_ext *ext
 	    btf_store_reserve(&types, btf->types.size, diag))
 		return diag->code;
 
-	/* Each old ID gives way to the offset at which its record now lies. */
+	/* `order` is reused: each old ID is replaced by the new offset of its record. */
 	for (size_t i = 0; i < count; i++) {
 		const struct btf_type *type = btf_own_type(btf, order[i]);
 
@@ -94,7 +97,7 @@ static int reorder(struct btf *btf, const uint32_t *new_ids, struct btf_ext *ext
 	return 0;
 }
 
-/* The map of BTF without a base starts with void, which cannot move. */
+/* For BTF without a base, `id_map` starts with an entry for void, which cannot move. */
 static int permute(struct btf *btf, const uint32_t *id_map, uint32_t count,
 		   const struct btf_permute_opts *opts, struct diag *diag)
 {

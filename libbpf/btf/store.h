@@ -8,7 +8,10 @@
 /* IDs and string offsets are returned in an int, and a whole BTF's size in 32 bits. */
 enum { BTF_STORE_LIMIT = INT32_MAX - 64 };
 
-/* Makes the store the handle's own, with room for `more` bytes. Gives -ENOMEM or -E2BIG. */
+/*
+ * Makes room for `more` bytes, and copies the store out of the image if it still lies there. Fails
+ * with -ENOMEM or -E2BIG.
+ */
 int btf_store_reserve(struct btf_store *store, size_t more, struct diag *diag);
 void btf_store_free(struct btf_store *store);
 
@@ -29,12 +32,12 @@ int btf_check_kinds_known(const struct btf *btf, struct diag *diag);
 /* Copies mapped records, so that they can be changed in place. */
 int btf_make_writable(struct btf *btf, struct diag *diag);
 
-/* Drop what no longer holds after a change: the serialised forms, and the indexes. */
+/* These drop what a change makes stale: the serialised forms, the name index, the string index. */
 void btf_forget_raw(struct btf *btf);
 void btf_forget_names(struct btf *btf);
 void btf_forget_strings(struct btf *btf);
 
-/* For an addition, or a change of a store's size. */
+/* Call this after an addition, or any other change of a store's size. The image is then stale. */
 static inline void btf_outgrow_image(struct btf *btf)
 {
 	btf->image.current = false;
@@ -45,7 +48,7 @@ static inline void btf_outgrow_image(struct btf *btf)
 /* Tells the name index of the record that was just appended. */
 void btf_index_last_name(struct btf *btf);
 
-/* Whether a kernel sorted these types. It looks at a sample, so it is for a kernel's BTF alone. */
+/* Whether the types are sorted by name. This checks only a sample, so use it only on kernel BTF. */
 bool btf_looks_sorted(const struct btf *btf);
 
 /* In sorted BTF, the first ID whose name is not before `length` bytes of `name` plus `suffix`. */
@@ -55,7 +58,7 @@ uint32_t btf_first_not_before(const struct btf *btf, const char *name, size_t le
 /* The offset of an equal string, in the base first, or -ENOENT. */
 int btf_find_string(const struct btf *btf, const char *text);
 
-/* Makes the index at once, before about so many bytes of strings are added. It is only advice. */
+/* Builds the string index now, if about `size` bytes are going to be added. It is only a hint. */
 void btf_expect_strings(struct btf *btf, size_t size);
 
 /* Whether it is known that no two strings are equal, so that a match is the only one. */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finding and adding strings. A few are sought by searching the text; more, by an index. */
+/*
+ * Finds and adds strings in BTF. The first few lookups search the string section, and later ones
+ * use a hash index.
+ */
 #include <string.h>
 
 #include "base/pages.h"
@@ -78,7 +81,10 @@ static struct hash_table *build_index(struct btf *btf, size_t expected_size)
 	return take(index);
 }
 
-/* NULL while searching is cheaper, and if memory is short: the answers are the same. */
+/*
+ * Returns the index, which is built after several searches. Returns NULL before that, or if memory
+ * ran out, and the caller then searches the text.
+ */
 static const struct hash_table *index_if_worthwhile(struct btf *btf)
 {
 	struct hash_table *index = __atomic_load_n(&btf->string_index, __ATOMIC_ACQUIRE);

@@ -18,7 +18,10 @@
 /* A chain of typedefs, qualifiers and arrays that is longer than this is taken for a cycle. */
 enum { BTF_CHAIN_LIMIT = 64 };
 
-/* Bytes that lie in the handle's image (no capacity) until they have to grow. */
+/*
+ * The types or the strings. While `capacity` is 0, `data` points into the handle's image. It is
+ * copied to the heap when it has to grow.
+ */
 struct btf_store {
 	char *data;
 	uint32_t size, capacity;
@@ -32,9 +35,9 @@ struct btf {
 	struct btf_store types, strings;
 	VECTOR(uint32_t) offsets; /* of each record in `types` */
 	VECTOR(struct btf_layout) layout; /* the optional section that sizes records, by kind */
-	bool has_unknown_kinds; /* whose records only the layout gets us past */
+	bool has_unknown_kinds; /* its records of such kinds are skipped by `layout` */
 
-	/* The bytes as they were read: read-only if mapped, and else the handle's own. */
+	/* The raw BTF as it was read. It is read-only if `mapped`, and otherwise writable. */
 	struct {
 		void *data;
 		size_t size;
@@ -49,12 +52,12 @@ struct btf {
 	uint32_t name_scans, string_scans;
 	bool repeats_strings; /* the string index has met one twice */
 	uint8_t pointer_size; /* 0 until known */
-	bool sorted; /* by name, as recent kernels have theirs */
+	bool sorted; /* the types are sorted by name, as in recent kernels */
 
 	void *raw[2]; /* serialised forms that were handed out, by `big_endian` */
 	uint8_t header_flags;
 	uint32_t header_size;
-	bool has_unknown_header; /* with fields that a change could leave wrong */
+	bool has_unknown_header; /* the header has unknown fields, so the BTF cannot be changed */
 	bool big_endian; /* the order in which it was read, and will be written */
 	bool owns_base;
 	int fd; /* in the kernel, or -1; closed with the handle */
@@ -114,12 +117,15 @@ static inline const char *btf_name_of(const struct btf *btf, uint32_t id)
  */
 const struct btf_type *btf_skip(const struct btf *btf, uint32_t id, uint32_t *resolved);
 
-/* As set, or as an integer named `long` shows; else 0. Sizes then assume the host's pointers. */
+/*
+ * Returns the pointer size that was set, or else the size of `long` in this BTF, or else 0. With 0,
+ * other functions assume the host's pointer size.
+ */
 uint32_t btf_pointer_size(const struct btf *btf);
 
 /*
- * A size up to UINT32_MAX, and an alignment. A type that has none gives -EINVAL and is named:
- * "struct 'foo' is only declared". `diag` may be NULL.
+ * These return a type's size, which is at most UINT32_MAX, and its alignment. A type that has none
+ * gives -EINVAL and a message such as "struct 'foo' is only declared". `diag` may be NULL.
  */
 int64_t btf_size_of(const struct btf *btf, uint32_t id, struct diag *diag);
 int btf_alignment_of(const struct btf *btf, uint32_t id, struct diag *diag);

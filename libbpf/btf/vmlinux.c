@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reading the running kernel's BTF and its modules', on which most loads spend most of their time.
+ * Reads the BTF of the running kernel and of its modules from sysfs. If it is not there, this looks
+ * for an installed vmlinux image. Most loads spend most of their time here.
  */
 #include <bpf/libbpf.h>
 #include <fcntl.h>
@@ -91,7 +92,7 @@ static int read_sysfs(const char *path, struct btf *base, btf_shortcut *shortcut
 
 	btf->sorted = btf_looks_sorted(btf);
 	if (btf->sorted && !base) {
-		/* Sorting has moved it far from the start, where btf_pointer_size() would look. */
+		/* Look `long` up by bisection, since sorting has moved it far from the start. */
 		int id = btf_find(btf, "long unsigned int", BTF_KINDS(BTF_KIND_INT));
 
 		btf->pointer_size = id > 0 ? btf_own_type(btf, id)->size : 0;
@@ -169,7 +170,7 @@ struct btf *btf__load_module_btf(const char *module_name, struct btf *vmlinux_bt
 	struct btf *btf = NULL;
 	DIAG(diag);
 
-	/* Programs ask in order to learn whether a module is there. */
+	/* A missing module is no warning, as callers use this to find out whether one is loaded. */
 	if (read_module(module_name, vmlinux_btf, &btf, &diag) == -ENOENT)
 		diag_report_quietly(&diag);
 	else if (!btf)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The public calls that add one type, or one member of the last type, and their rules. */
+/*
+ * The public btf__add_*() functions, which check their arguments and then append one type, or one
+ * member of the last type, through edit.h.
+ */
 #include "btf/edit.h"
 
 enum { BIT_FIELD_MAX_WIDTH = 0xff, BIT_FIELD_MAX_OFFSET = 0xffffff };
@@ -10,7 +13,7 @@ enum { BIT_FIELD_MAX_WIDTH = 0xff, BIT_FIELD_MAX_OFFSET = 0xffffff };
 	 BTF_KINDS(BTF_KIND_DATASEC) | BTF_KINDS(BTF_KIND_DECL_TAG) |                              \
 	 BTF_KINDS(BTF_KIND_TYPE_TAG))
 
-/* `what` and `name` say which call it was; the rest, which rule it broke. */
+/* Logs why a call failed. `what` and `name` identify the call, and `format` the broken rule. */
 #define refuse(code, what, name, format, ...)                                                      \
 	report_failure(code, "cannot add %s '%s' to BTF: " format, what, (name) ?: "",             \
 		       ##__VA_ARGS__)
@@ -20,7 +23,10 @@ static bool is_power_of_two_up_to(size_t size, size_t limit)
 	return size && size <= limit && !(size & (size - 1));
 }
 
-/* An ID may be that of a type yet to come. A negative one is an earlier call's error. */
+/*
+ * Only negative IDs are refused, which are errors from earlier calls. An ID may refer to a type
+ * that will be added later.
+ */
 static int refuse_id(const char *what, const char *name, int id)
 {
 	return refuse(-EINVAL, what, name, "%d is not a type ID", id);
@@ -60,7 +66,7 @@ static const struct btf_type *last_type(const struct btf *btf)
 	return btf->offsets.count ? btf_own_type(btf, btf_count(btf) - 1) : &btf_void;
 }
 
-/* `flag` is set in the type that the item extends. */
+/* If `flag` is true, this also sets kind_flag in the type that gets the item. */
 static int add_item(struct btf *btf, const char *name, const void *item, bool flag)
 {
 	DIAG(diag);
@@ -220,7 +226,7 @@ int btf__add_fwd(struct btf *btf, const char *name, enum btf_fwd_kind fwd_kind)
 		return refuse(-EINVAL, "fwd", name, "%d is not a btf_fwd_kind", (int)fwd_kind);
 	if (!name || !*name)
 		return refuse(-EINVAL, "fwd", name, "it needs a name");
-	/* The format declares an enum by one without values. */
+	/* BTF represents the forward declaration of an enum as an enum without values. */
 	return btf__add_enum(btf, name, 4);
 }
 

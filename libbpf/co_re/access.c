@@ -60,7 +60,7 @@ static int enter_element(struct co_re_place *place, uint32_t element_type, uint3
 	return 0;
 }
 
-/* Returns 1, or 0 if this is no array or has no such element. */
+/* Moves to an array's element. Returns 1, or 0 if this is no array or has no such element. */
 static int find_element(struct co_re_place *place, uint32_t index, struct diag *diag)
 {
 	const struct btf_type *type = btf_skip(place->btf, place->type, NULL);
@@ -133,7 +133,7 @@ static int split_indices(struct co_re_access *access, struct diag *diag)
 	return 0;
 }
 
-/* Each of these returns 1, or 0 if the indices lead nowhere. */
+/* Each read_*() function returns 1, or 0 if the indices do not exist in the type. */
 static int read_field(struct co_re_access *access, struct diag *diag)
 {
 	struct co_re_place *place = &access->place;
@@ -226,7 +226,7 @@ static int follow_field(const struct co_re_access *access, struct co_re_place *p
 		const struct co_re_step *step = &access->steps[place->steps];
 		int found;
 
-		/* The target may group its members differently. */
+		/* Skip anonymous members, since the kernel may group its fields differently. */
 		if (step->name && !*step->name)
 			continue;
 		found = step->name ? follow_member(access, step, place, diag)

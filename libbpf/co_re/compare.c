@@ -7,7 +7,9 @@
 #include "btf/find.h"
 #include "btf/kinds.h"
 
-/* Types that share parts can take exponential time at a modest depth, so work is bounded too. */
+/*
+ * Types that share parts can take exponential time even at a small depth, so steps are limited too.
+ */
 enum { NESTING_LIMIT = 32, COMPARISON_LIMIT = 1 << 24 };
 
 struct comparison {

@@ -28,11 +28,11 @@ int co_re_types_compatible(const struct btf *own, uint32_t own_id, const struct 
 int co_re_types_match(const struct btf *own, uint32_t own_id, const struct btf *target,
 		      uint32_t target_id, struct diag *diag);
 
-/* The set of BTF_KINDS() that can stand for this type. */
+/* Returns the set of BTF_KINDS() that this type can match. ENUM and ENUM64 match each other. */
 uint32_t co_re_equivalent_kinds(const struct btf_type *type);
 
 const char *co_re_enumerator_name(const struct btf *btf, const struct btf_type *type,
 				  uint32_t index);
 
-/* The index, or -ENOENT, also if the type is not an enum. */
+/* Returns the enumerator's index, or -ENOENT if it is missing or the type is not an enum. */
 int co_re_find_enumerator(const struct btf *btf, const struct btf_type *type, const char *name);

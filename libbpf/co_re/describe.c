@@ -11,7 +11,7 @@
 #include "btf/kinds.h"
 #include "co_re/compare.h"
 
-/* How many members a suggestion is sought among, and through how many anonymous levels. */
+/* The most members, and levels of anonymous members, that are searched for a similar name. */
 enum { SUGGESTION_EFFORT = 1 << 16, SUGGESTION_DEPTH = 16 };
 
 static void put_type(struct text_writer *writer, const struct btf *btf, uint32_t id)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* CO-RE relocations in words, for logs and for errors. */
+/* Turns CO-RE relocations into text, for the verifier's log and for error messages. */
 #pragma once
 
 #include "co_re/resolve.h"
@@ -7,8 +7,9 @@
 enum { CO_RE_TEXT_SIZE = 256 };
 
 /*
- * "<byte_off> [7] struct task_struct.pid (0:3 @ offset 12)": the notation of the kernel's log and
- * of disassemblers, which clients match. Text that does not fit is cut.
+ * Writes a relocation as "<byte_off> [7] struct task_struct.pid (0:3 @ offset 12)". The kernel's
+ * log and disassemblers use this notation, and programs search for it. Text that does not fit is
+ * cut.
  */
 void co_re_access_describe(const struct co_re_access *access, char *buffer, size_t size);
 

@@ -49,7 +49,7 @@ static bool is_signed(const struct btf_type *type)
 	return btf_is_int(type) && (btf_int_encoding(type) & BTF_INT_SIGNED);
 }
 
-/* An instruction that names an array accesses its first element. */
+/* Notes what a load or store of the field accesses. For an array, that is its first element. */
 static void note_access(const struct co_re_place *place, struct co_re_value *value)
 {
 	uint32_t id;

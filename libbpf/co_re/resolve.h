@@ -23,12 +23,12 @@ struct co_re_candidates {
 	size_t count;
 };
 
-/* What a relocation yields in one BTF. */
+/* The value of a relocation in one BTF. */
 struct co_re_value {
 	uint64_t number;
 	bool predictable; /* the compiler must have put this same number in the code */
 
-	/* For the offset of a field that is no bit-field: what a load or store there accesses. */
+	/* For the offset of a field that is not a bit-field: the size and sort of its value. */
 	uint32_t access_size;
 	enum { CO_RE_FIXED_WIDTH, CO_RE_UNSIGNED, CO_RE_POINTER } access_type;
 };
@@ -38,15 +38,16 @@ struct co_re_patch {
 	bool missing; /* the kernel lacks it, and this kind of relocation cannot just give 0 */
 };
 
-/* Whether the kind involves the target at all. */
+/* Whether this kind of relocation needs the kernel's BTF at all. */
 static inline bool co_re_needs_target(enum bpf_core_relo_kind code)
 {
 	return code != BPF_CORE_TYPE_ID_LOCAL;
 }
 
 /*
- * If some candidates have the field or enumerator, the others are removed from the list. That way
- * one type of the object means the same kernel type in all of its relocations.
+ * Computes the patch. Candidates that match must all give the same value, or this fails. If any
+ * match, the others are removed from the list, so that one type of the object means the same kernel
+ * type in all of its relocations.
  */
 int co_re_resolve(const struct co_re_access *access, struct co_re_candidates *candidates,
 		  struct co_re_patch *patch, struct diag *diag);

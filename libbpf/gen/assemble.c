@@ -14,7 +14,7 @@
 
 enum { ERROR = BPF_REG_7 };
 
-/* One that was never opened is -1, which is harmless to close. */
+/* A descriptor that was never opened is -1, which is harmless to close. */
 static void close_descriptor(struct emitter *loader, place descriptor)
 {
 	emit_load_place(loader, BPF_W, BPF_REG_1, descriptor);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * bpf_object__gen_loader(), which makes the generator the object's backend, and the backend's
- * table.
+ * bpf_object__gen_loader(), which makes the generator the object's backend. The load that follows
+ * then generates the loader, and finish() stores it in the caller's options.
  */
 #include "gen/generator.h"
 

@@ -14,7 +14,7 @@
 /* Callers size the context for this many maps. */
 enum { LOADER_MAX_MAPS = 64 };
 
-/* A descriptor that a loader that succeeds hands to its caller. */
+/* A descriptor that the loader returns in its context if it succeeds. */
 struct result {
 	place descriptor;
 	int16_t context_offset;
@@ -24,16 +24,19 @@ struct generator {
 	struct backend backend;
 	struct bpf_object *object;
 	struct gen_loader_opts *options; /* the caller's */
-	bool is_signed; /* if so, its caller must not be able to change what it loads */
+	bool is_signed; /* if so, the context cannot override map sizes or initial values */
 
 	struct script script;
 	struct emitter loader; /* the finished program */
 
-	/* The programs' fd_array: LOADER_MAX_MAPS maps by index, then each extern's module. */
+	/*
+	 * The programs' fd_array. It has LOADER_MAX_MAPS slots for maps, and then one for the BTF
+	 * of each extern's module.
+	 */
 	place fd_array;
 	place btf_fd, template_fd, license;
 	bool has_btf;
-	place *symbols; /* by extern: where its lookup leaves the answer, or 0 before that */
+	place *symbols; /* for each extern, where its lookup stores the result; 0 before that */
 
 	VECTOR(struct result) results;
 	size_t program_count;
@@ -77,11 +80,11 @@ int generate_btf(struct backend *backend, struct btf *btf, struct bpf_btf_load_o
 int generate_program(struct backend *backend, const struct bpf_program *program,
 		     struct variant *variant, struct bpf_prog_load_opts *options);
 
-/* Has the loader complete the references to the kernel in `code`, whose copy is at `insns`. */
+/* Adds steps that patch the ksyms and kfuncs of `code`, whose copy in the data is at `insns`. */
 void generate_symbols(struct generator *generator, const struct linked_code *code, place insns);
 
 /* Refuses an object that needs more than a loader can do. */
 int check_generable(const struct bpf_object *object, struct diag *diag);
 
-/* Makes `loader` of the steps and the code around them, in the object's byte order. */
+/* Joins the steps and the main function into `loader`, in the object's byte order. */
 int assemble_loader(struct generator *generator);

@@ -9,7 +9,7 @@ enum { LOADER_MAX_EXTERNS = INT16_MAX - LOADER_MAX_MAPS };
 /* Offsets into the context, and jumps over the code that fills it, must fit in 16 bits. */
 enum { LOADER_MAX_PROGRAMS = 4096 };
 
-/* These two return why not, or NULL. */
+/* These two return the reason why a light skeleton cannot have it, or NULL if it can. */
 static const char *obstacle_of_map(const struct bpf_map *map)
 {
 	const struct map_description *description = map->description;
@@ -72,8 +72,8 @@ int check_generable(const struct bpf_object *object, struct diag *diag)
 		if (obstacle)
 			return refuse(diag, "prog", program->name, obstacle);
 		/*
-		 * bpftool gives each program a slot in the context, but we fill only those that
-		 * load.
+		 * bpftool gives every program a slot in the context, but the loader fills the slots
+		 * in order with only the programs that it loads.
 		 */
 		if (program->autoload && left_out)
 			return diag_fail(

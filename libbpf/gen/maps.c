@@ -5,7 +5,7 @@
 #define CONTEXT_OF_MAP(map, field)                                                                 \
 	(int16_t)(context_of_map((map)->index) + offsetof(struct bpf_map_desc, field))
 
-/* Templates and the library's own maps have no entry in the context. */
+/* Inner templates and hidden maps have no entry in the context. */
 static bool is_in_context(const struct bpf_map *map)
 {
 	return map->index < map->object->description.maps.count;
@@ -114,7 +114,7 @@ static int update_element(struct generator *generator, const struct bpf_map *map
 	return script_error(script);
 }
 
-/* The caller's value, if it gives one, is copied over the built-in one. */
+/* If the loader's caller gives an initial value in the context, it replaces the built-in one. */
 static void override_value(struct script *script, const struct bpf_map *map, place value)
 {
 	struct emitter *steps = &script->steps;

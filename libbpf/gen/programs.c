@@ -29,7 +29,7 @@ int generate_btf(struct backend *backend, struct btf *btf,
 	return script_error(script);
 }
 
-/* Records are made of 32-bit fields throughout. */
+/* Records consist of 32-bit fields only, so they can be byte-swapped as words. */
 static void pass_records(struct script *script, place address, const void *records, size_t count,
 			 size_t size)
 {
@@ -51,7 +51,7 @@ static void pass_source_records(struct script *script, place attributes,
 		     options->line_info_cnt, options->line_info_rec_size);
 }
 
-/* The kernel that runs the loader applies CO-RE itself (Linux 5.17). */
+/* Passes the CO-RE records on, for the kernel to apply. It can do that from Linux 5.17 on. */
 static int pass_co_re(struct generator *generator, place attributes, const struct linked_code *code)
 {
 	const struct function *functions = generator->object->description.functions.items;

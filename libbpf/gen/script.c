@@ -141,7 +141,7 @@ void step_pass_log(struct script *script, place level, place size, place buffer)
 	copy_from_context(script, BPF_DW, buffer, offsetof(struct bpf_loader_ctx, log_buf));
 }
 
-/* Prints r0, and keeps it. */
+/* In a verbose loader, prints r0 to the trace pipe without changing it. */
 static void step_trace(struct script *script, const char *action, const char *subject,
 		       size_t length)
 {

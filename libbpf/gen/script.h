@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A loader in the making: a BPF program that calls bpf() step by step, and the data that it works
- * on. The data is the value of the loader's only map. It holds each command's attributes, complete
- * but for addresses and descriptors, which the steps fill in.
+ * A script is a loader that is being generated: a BPF program that calls bpf() step by step, and
+ * the data that it works on. The data is the value of the loader's only map. It holds the
+ * attributes of each command, which are complete except for the addresses and descriptors that the
+ * steps fill in.
  *
- * A step that fails ends the loader with its error. While writing, the first failure is kept and
- * makes later calls harmless, so only script_error() is checked.
+ * When the loader runs, a step that fails ends it with that error. While it is generated, the first
+ * failure is remembered and makes later calls harmless, so callers check only script_error().
  */
 #pragma once
 
@@ -23,13 +24,13 @@ struct script {
 	VECTOR(uint8_t) data;
 	bool big_endian; /* of the machine that will run it */
 	bool verbose; /* the loader prints each step's result to the trace pipe */
-	const char *subject; /* the name of what the steps are about, for that */
+	const char *subject; /* the name of the current map or program, for that output */
 	/* Where the steps keep the descriptors that they open only for their own use. */
 	VECTOR(place) temporaries;
 	int error;
 };
 
-/* 0, -ENOMEM, or -E2BIG if there is more data than instructions can address. */
+/* Returns 0, -ENOMEM, or -E2BIG if there is more data than instructions can address. */
 int script_error(const struct script *script);
 void script_free(struct script *script);
 
@@ -39,7 +40,7 @@ static inline bool script_is_foreign(const struct script *script)
 }
 
 /*
- * The data. All that is added is aligned to 8.
+ * Adding data. Everything that is added is aligned to 8 bytes.
  */
 
 /* NULL stands for zeros. */
@@ -61,7 +62,7 @@ place data_make_temporary(struct script *script, place descriptor);
  * Attributes.
  */
 
-/* Room for a command's attributes, up to and with the field `last`. */
+/* Adds room for a union bpf_attr, up to and including the field `last`. */
 #define data_add_attributes(script, last) data_add(script, NULL, ATTRIBUTES_SIZE(last))
 #define ATTRIBUTES_SIZE(last) FIELD_END(union bpf_attr, last)
 #define ATTRIBUTE(attributes, field) ((attributes) + (place)offsetof(union bpf_attr, field))
@@ -80,7 +81,7 @@ void data_set_name(struct script *script, place at, const char *name);
 /* reg = the address of a place. The emitter need not be the script's. */
 void emit_place(struct emitter *emitter, int reg, place at);
 
-/* `width` is BPF_W and so on. A store changes r5 only, and a load `reg` only. */
+/* `width` is BPF_W, BPF_DW and so on. A store clobbers only r5, and a load only `reg`. */
 void emit_load_place(struct emitter *emitter, int width, int reg, place from);
 void step_store(struct script *script, int width, place to, int reg);
 
@@ -96,7 +97,7 @@ void step_try_bpf(struct script *script, enum bpf_cmd command, place attributes,
 /* Ends the loader if r0 is an error. */
 void step_check(struct script *script);
 
-/* Both of those. */
+/* step_try_bpf(), followed by step_check(). */
 void step_bpf(struct script *script, enum bpf_cmd command, place attributes, size_t size);
 
 /*
@@ -105,5 +106,8 @@ void step_bpf(struct script *script, enum bpf_cmd command, place attributes, siz
  */
 void step_find_type(struct script *script, const char *name, size_t length, unsigned int kind);
 
-/* After that succeeded: stores a module's descriptor, and leaves it, or 0, in r1. */
+/*
+ * After a successful step_find_type(): r1 = the module's descriptor, or 0 for vmlinux. A descriptor
+ * is also stored at `descriptor`, and closed when the loader ends.
+ */
 void step_keep_module(struct script *script, place descriptor);

@@ -29,7 +29,10 @@ static void find_address(struct script *script, const char *name, place answer)
 	emit(&script->steps, insn_call_helper(BPF_FUNC_kallsyms_lookup_name));
 }
 
-/* Returns where the answer will be: an address, what step_find_type() gives, or 0 if missing. */
+/*
+ * Adds the lookup of an extern, and returns the place of its result. That is an address, or the r0
+ * of step_find_type(), or 0 if the extern is missing.
+ */
 static place look_up(struct generator *generator, uint32_t index)
 {
 	const struct extern_description *symbol =
@@ -56,7 +59,7 @@ static place look_up(struct generator *generator, uint32_t index)
 	return answer;
 }
 
-/* The byte of an instruction that holds both registers, as the loader's machine has it. */
+/* The instruction byte that holds both registers, in the byte order of the loader's machine. */
 static uint8_t register_byte(const struct script *script, unsigned int dst, unsigned int src)
 {
 	return script->big_endian ? dst << 4 | src : src << 4 | dst;
@@ -68,7 +71,7 @@ static void store_constant(struct script *script, int width, place to, int32_t n
 	step_store(script, width, to, BPF_REG_1);
 }
 
-/* In these two, r0 is the answer's high half. */
+/* In these two functions, r0 holds the high half of the lookup's result. */
 static void complete_call(struct script *script, place insn, uint32_t symbol, struct label done)
 {
 	data_set_number(script, insn + 1, 1, register_byte(script, 0, BPF_PSEUDO_KFUNC_CALL));

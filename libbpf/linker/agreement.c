@@ -170,7 +170,7 @@ static int compare_types(struct comparison *comparison, uint32_t here, uint32_t 
 	return err;
 }
 
-/* A map's key or value, which may have a size but no type. */
+/* Compares the types of a map's key or value. Either may have only a size, and the type ID 0. */
 static int compare_content(struct comparison *comparison, const char *field, uint32_t here,
 			   uint32_t there)
 {

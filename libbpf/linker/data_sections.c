@@ -8,9 +8,10 @@
 
 #include "btf/edit.h"
 
+/* The entries of one DATASEC of the output. */
 struct listing {
 	const char *name;
-	bool describes_data; /* an input has both the DATASEC and the section */
+	bool describes_data; /* some input has both a DATASEC and an ELF section of this name */
 	VECTOR(struct btf_var_secinfo) entries;
 };
 
@@ -18,7 +19,7 @@ struct lister {
 	const struct linker_plan *plan;
 	VECTOR(struct listing) listings; /* in order of first mention */
 	struct name_table names;
-	VECTOR(bool) listed; /* by the globals' places in the plan */
+	VECTOR(bool) listed; /* for each global of the plan, whether it has an entry yet */
 };
 
 static void lister_release(struct lister *lister)

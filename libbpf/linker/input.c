@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reading and checking the sections, symbols and relocations of one object. */
+/*
+ * Reads and checks the sections, symbols and relocations of one input of the linker. Its BTF is
+ * read in input_types.c.
+ */
 #include "linker/input.h"
 
 #include <bpf/libbpf.h>

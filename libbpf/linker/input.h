@@ -50,7 +50,7 @@ struct linker_input {
 	struct btf_ext *ext;
 
 	struct arena arena;
-	uint64_t allowance; /* of bytes that may still be copied from the file */
+	uint64_t allowance; /* how many more bytes may be copied from the file */
 };
 
 int linker_input_read(const struct elf_file *file, const char *name, struct linker_input **result,

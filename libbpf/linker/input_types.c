@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reading an input's .BTF and .BTF.ext, and pairing its global symbols with their types. */
+/*
+ * Reads the .BTF and .BTF.ext of one input of the linker, and pairs each of its global symbols with
+ * the VAR or FUNC that describes it.
+ */
 #include "linker/input.h"
 
 #include "btf/open.h"
@@ -71,7 +74,7 @@ static void find_homes(struct linker_input *input, const struct name_table *glob
 static void pair(struct input_symbol *symbol, uint32_t id, const struct btf_type *type)
 {
 	symbol->type_id = id;
-	/* An earlier link leaves an unresolved extern in its section, but without an ELF type. */
+	/* Linked output keeps an unresolved extern in its section, with the type STT_NOTYPE. */
 	if (symbol->elf.type == STT_NOTYPE && btf_is_var(type) &&
 	    btf_var(type)->linkage == BTF_VAR_GLOBAL_EXTERN) {
 		symbol->elf.section = SHN_UNDEF;

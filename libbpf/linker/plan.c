@@ -33,7 +33,7 @@ static int check_same_nature(const struct output_section *output, const struct e
 	return diag_hint(diag, "declare their contents alike, or rename one of them");
 }
 
-/* These hold one value for the whole object. */
+/* These sections hold one value for the whole object, so they are not concatenated. */
 static bool is_single(const char *name)
 {
 	return text_equal(name, "license") || text_equal(name, "version");

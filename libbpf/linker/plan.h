@@ -1,29 +1,29 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The plan of the output: where each input's sections go, and what each of its symbols resolves to.
- * Every conflict between inputs is found here, as each is added. No bytes are copied until
- * output.h.
+ * The plan of the output: where the sections of each input go, and what each of its symbols
+ * resolves to. Every conflict between inputs is found here, as each one is added. No bytes are
+ * copied until the functions of output.h run.
  */
 #pragma once
 
 #include "linker/input.h"
 
 struct output_section {
-	struct elf_section header; /* its data is only that of its first piece */
-	const struct linker_input *origin; /* of that piece */
+	struct elf_section header; /* `data` points only to the first input's part */
+	const struct linker_input *origin; /* the first input that has this section */
 	size_t relocation_count;
-	uint32_t symbol; /* the one that stands for the section, or 0 */
+	uint32_t symbol; /* the index of its STT_SECTION symbol, or 0 */
 };
 
-/* A name that all inputs share. */
+/* A global symbol, which all inputs that use its name share. */
 struct linker_global {
 	/* The strongest definition so far or, if there is none, the first declaration. */
 	const struct linker_input *input;
 	const struct input_symbol *source;
-	uint32_t symbol; /* in the output */
+	uint32_t symbol; /* its index in the output's symbols */
 };
 
-/* A zeroed plan is empty. Sections and symbols are indexed as in ELF, from a null one. */
+/* A zeroed plan is empty. As in ELF, entry 0 of `sections` and of `symbols` is a null entry. */
 struct linker_plan {
 	VECTOR(const struct linker_input *) inputs;
 	VECTOR(struct output_section) sections;
@@ -37,7 +37,7 @@ struct linker_plan {
 /* Makes an empty plan ready for inputs. */
 int linker_plan_start(struct linker_plan *plan, struct diag *diag);
 
-/* The input must outlive the plan. After a failure, the plan is good only for being freed. */
+/* Adds an input, which must outlive the plan. After a failure, the plan can only be freed. */
 int linker_plan_add(struct linker_plan *plan, struct linker_input *input, struct diag *diag);
 void linker_plan_free(struct linker_plan *plan);
 

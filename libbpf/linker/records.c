@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Merging the inputs' .BTF.ext: one block of records of each kind for each output section. */
+/*
+ * Builds the output's .BTF.ext. For each output section, it joins the inputs' function, line and
+ * CO-RE records, and adjusts their offsets, type IDs and strings.
+ */
 #include "linker/output.h"
 
 #include "btf/edit.h"
@@ -70,7 +73,7 @@ static int append_records(struct recorder *recorder, const struct linker_input *
 	return 0;
 }
 
-/* Leaves each block named, empty, and with room for all of its records. */
+/* Gives each block its name and room for all of its records, and leaves it empty. */
 static int make_blocks(struct recorder *recorder, struct arena *arena)
 {
 	const struct linker_plan *plan = recorder->plan;

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Resolving an input's symbols against those of the inputs before it. */
+/*
+ * The part of planning that resolves an input's symbols against those of earlier inputs. A
+ * definition replaces a weak one or a declaration, and all of them must agree in type.
+ */
 #include "linker/agreement.h"
 
-/* The symbol as it would stand in the output. */
+/* Returns the symbol with the section and the offset that it has in the output. */
 static struct elf_symbol placed(const struct linker_input *input, const struct input_symbol *symbol)
 {
 	const struct input_section *section = input_section_of(input, &symbol->elf);
@@ -12,7 +15,9 @@ static struct elf_symbol placed(const struct linker_input *input, const struct i
 		result.section = section->output;
 		result.value += result.type == STT_SECTION ? 0 : section->offset;
 	} else if (!symbol_is_defined(symbol) && text_equal(symbol->home, ".maps")) {
-		/* Loaders expect every map's symbol there, and tell an extern one by its BTF. */
+		/*
+		 * Loaders expect every map's symbol in .maps, and recognise an extern by its BTF.
+		 */
 		section = input_section_named(input, symbol->home);
 		result.section = section ? section->output : SHN_UNDEF;
 	}

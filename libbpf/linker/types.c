@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Merging the inputs' BTF. Each global gets one VAR or FUNC, with the type of its definition. */
+/*
+ * Builds the output's BTF: copies the types of all inputs, and deduplicates them. Each global
+ * symbol gets one VAR or FUNC, with the type of its definition.
+ */
 #include "linker/output.h"
 
 #include "btf/edit.h"
@@ -8,7 +11,9 @@
 struct merger {
 	const struct linker_plan *plan;
 	struct btf *btf;
-	/* In the output, by the globals' places in the plan; 0 until copied. */
+	/*
+	 * For each global of the plan, the ID of its VAR or FUNC in the output, or 0 until copied.
+	 */
 	uint32_t *global_ids;
 	struct diag *diag;
 };
@@ -47,7 +52,10 @@ static int copy_type(struct merger *merger, const struct linker_input *input, ui
 	return copy;
 }
 
-/* The record may have been copied from a declaration, or from a weak definition that lost. */
+/*
+ * Overwrites a global's record with its definition. The record may have been copied from a
+ * declaration, or from a weak definition that was overridden.
+ */
 static void adopt_definition(struct btf_type *record, const struct btf_type *definition,
 			     const uint32_t *ids)
 {

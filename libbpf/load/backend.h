@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Whom the load stages talk to: the kernel, the light-skeleton generator, or a test's recorder.
+ * The interface through which the load stages reach the kernel. kernel_backend.c implements it with
+ * system calls. The light-skeleton generator (gen/), `graft check` (check/) and the tests have
+ * backends of their own.
  *
- * A backend answers questions and performs actions. Those that take a diagnostic word their own
- * failures; the others return a negative errno, which the stage explains.
+ * An operation that takes a diagnostic records its own failure there. The others only return a
+ * negative errno, and the stage that called them words the message.
  */
 #pragma once
 
@@ -18,21 +20,24 @@
 struct backend;
 
 struct backend_operations {
-	/* Before the first stage, and after the last program is loaded. Each may be NULL. */
+	/* Called before the first stage, and after the last. Either may be NULL. */
 	int (*begin)(struct backend *backend, struct bpf_object *object, struct diag *diag);
 	int (*finish)(struct backend *backend, struct bpf_object *object, struct diag *diag);
 
-	/* 1, 0 or a failure. */
+	/* Returns 1 if the kernel has the feature, 0 if not, or a failure. */
 	int (*has_feature)(struct backend *backend, enum kernel_feature feature, struct diag *diag);
 	int (*for_each_symbol)(struct backend *backend, kernel_symbol_visitor visit, void *context,
 			       struct diag *diag);
 	int (*for_each_config)(struct backend *backend, config_visitor visit, void *context,
 			       struct diag *diag);
 
-	/* The three that create store the descriptor, unless the backend is deferred. */
+	/*
+	 * These three store the new descriptor in `*fd`, the map or the variant, unless the backend
+	 * is deferred.
+	 */
 	int (*load_btf)(struct backend *backend, struct btf *btf, struct bpf_btf_load_opts *options,
 			int *fd);
-	/* An inner template is created just before its outer map. */
+	/* The template of a map of maps is created just before that map. */
 	int (*create_map)(struct backend *backend, struct bpf_map *map,
 			  const struct bpf_map_create_opts *options);
 	int (*load_program)(struct backend *backend, const struct bpf_program *program,
@@ -46,7 +51,7 @@ struct backend_operations {
 			     const struct bpf_map *inner);
 	int (*freeze)(struct backend *backend, const struct bpf_map *map);
 
-	/* Lets the caller reach a data map or an arena through memory. May be NULL. */
+	/* Maps a data map or an arena into this process's memory. May be NULL. */
 	int (*share_memory)(struct backend *backend, struct bpf_map *map, struct diag *diag);
 	/* Keeps a map alive as long as a program. May be NULL. */
 	int (*bind_map)(struct backend *backend, int program_fd, const struct bpf_map *map);
@@ -56,9 +61,10 @@ struct backend {
 	const struct backend_operations *operations;
 
 	/*
-	 * Its work happens later, on some other kernel. There are no descriptors or pins, code
-	 * refers to maps by index, and CO-RE, ksyms and attach targets are left for it to resolve:
-	 * see a variant's placements and references, and a program's `target.name`.
+	 * Set for the light-skeleton generator, whose work happens later and on another kernel.
+	 * There are then no descriptors or pins, and code refers to maps by index. The backend also
+	 * resolves CO-RE, ksyms and attach targets itself, from each variant's placements and
+	 * references and each program's `target.name`.
 	 */
 	bool deferred;
 

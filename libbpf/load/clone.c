@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * bpf_program__clone(): loads one program apart from its object's load, with the caller's changes.
- * The object keeps no trace of it, but for the program's code, which is linked if it was not yet.
+ * bpf_program__clone(), which loads one program of a prepared or loaded object with options from
+ * the caller. The caller owns the new descriptor. The only effect on the object is that the program
+ * gets linked, if it was not yet.
  */
 #include "base/options.h"
 #include "load/explain_program.h"
@@ -34,7 +35,7 @@ static int check_request(const struct bpf_program *program, const struct bpf_pro
 	return fault ? diag_fail(diag, -EINVAL, "cannot clone it: %s", fault) : 0;
 }
 
-/* What the section's handler gets to see, and may change. */
+/* Applies the caller's options that the section's handler sees next, and may change. */
 static void replace_defaults(struct bpf_prog_load_opts *options,
 			     const struct bpf_prog_load_opts *given)
 {
@@ -62,7 +63,7 @@ static void replace_defaults(struct bpf_prog_load_opts *options,
 	}
 }
 
-/* What the caller has the last word on. */
+/* Applies the caller's options that override even the section's handler. */
 static void replace_target(struct bpf_prog_load_opts *options,
 			   const struct bpf_prog_load_opts *given)
 {
@@ -90,7 +91,7 @@ static int submit_once(const struct kernel_log *log, void *context)
 			     &submission->options);
 }
 
-/* A caller who takes no log still gets the verifier's reason, from a log of the library's own. */
+/* Without a log buffer from the caller, the library uses its own to explain a rejection. */
 static int submit(struct load *load, struct submission *submission)
 {
 	struct bpf_program *program = submission->program;
@@ -110,7 +111,10 @@ static int submit(struct load *load, struct submission *submission)
 						  options, kernel_log_text(&log), .err = fd });
 }
 
-/* A finished load has let go of the modules' BTF, so a new one must find the externs again. */
+/*
+ * Restores the state of a load that has finished. That load closed the descriptors of the modules'
+ * BTF, so kfuncs and typed ksyms have to be resolved again.
+ */
 static int take_up_loaded(struct load *load, struct bpf_program *program)
 {
 	load->btf_loaded = object_btf_fd(load->object) >= 0;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Applies an object's CO-RE relocations, against the kernel's BTF or the caller's file. */
+/*
+ * The load stage that applies CO-RE relocations. It finds the candidates for each type in the
+ * kernel's BTF, or in the file that `btf_custom_path` names, and has co_re/ compute and apply the
+ * patch. The functions at the end explain a relocation that could not be resolved.
+ */
 #include <stdio.h>
 
 #include "base/log.h"
@@ -11,7 +15,7 @@
 #include "kernel/explain_type.h"
 #include "load/load.h"
 
-/* One pass over relocations. */
+/* The state of one pass over the object's relocations. */
 struct relocator {
 	struct load *load;
 	struct diag *diag;
@@ -19,7 +23,8 @@ struct relocator {
 	struct kernel_types custom;
 	struct btf *custom_btf;
 	struct arena arena;
-	struct co_re_candidates *candidates; /* by the object's type ID; no items until looked up */
+	/* Indexed by the object's type ID. An entry's `items` is NULL until it is looked up. */
+	struct co_re_candidates *candidates;
 };
 
 static int relocator_start(struct relocator *relocator, struct load *load, struct diag *diag)
@@ -48,6 +53,7 @@ static void relocator_finish(struct relocator *relocator)
 	arena_free(&relocator->arena);
 }
 
+/* Whether this pass relocates the function. All subprograms are done in the first pass. */
 static bool is_due(const struct load *load, uint32_t function)
 {
 	const struct bpf_program *program = object_program_of(load->object, function);
@@ -57,6 +63,7 @@ static bool is_due(const struct load *load, uint32_t function)
 	return !load->subprograms_relocated;
 }
 
+/* Tells `types` every name that the relocations will look up, so that one search finds all. */
 static int announce(struct load *load, struct kernel_types *types)
 {
 	const struct btf *btf = load->description->btf;
@@ -124,7 +131,7 @@ static int read_access(const struct load *load, const struct co_re_record *recor
 	return co_re_access_read(access, load->description->btf, &relocation, diag);
 }
 
-/* Returns an `enum co_re_outcome`. */
+/* Patches the record's instruction. Returns an `enum co_re_outcome`, or a failure. */
 static int patch(struct relocator *relocator, const struct co_re_record *record,
 		 const struct co_re_access *access)
 {

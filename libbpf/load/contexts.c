@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The arg:ctx tag for kernels that ignore it. They know a global function's context argument only
- * by the name of the struct that it points to, which depends on the type of the calling program.
+ * Emulates the arg:ctx tag (__arg_ctx) on kernels that ignore it. Those recognise the context
+ * argument of a global function only by the name of the struct that it points to. That name depends
+ * on the type of the calling program, so each caller gets a copy of the function's BTF in which the
+ * argument has the right type.
  */
 #include "load/load.h"
 
@@ -10,6 +12,7 @@
 #include "btf/edit.h"
 #include "load/tags.h"
 
+/* The name by which the verifier recognises the context of each program type. */
 static const char context_names[][24] = {
 	[BPF_PROG_TYPE_CGROUP_DEVICE] = "bpf_cgroup_dev_ctx",
 	[BPF_PROG_TYPE_CGROUP_SKB] = "__sk_buff",
@@ -38,7 +41,7 @@ static const char context_names[][24] = {
 	[BPF_PROG_TYPE_XDP] = "xdp_md",
 };
 
-/* What architectures call the registers that probes see. */
+/* Whether this is the struct of saved registers, under any architecture's name for it. */
 static bool is_register_struct(const struct btf *btf, const struct btf_type *type)
 {
 	const char *name = btf_name(btf, type->name_off);
@@ -48,7 +51,10 @@ static bool is_register_struct(const struct btf *btf, const struct btf_type *typ
 		text_equal(name, "user_regs_struct"));
 }
 
-/* Any other type is either right already or wrong, which the verifier should get to say. */
+/*
+ * Whether a tagged argument has a generic type, such as `void *`, that should be replaced. Any
+ * other type is either right already, or a mistake that the verifier should report.
+ */
 static bool stands_for_context(const struct btf *btf, uint32_t type_id, enum bpf_prog_type type)
 {
 	const struct btf_type *pointer = btf_skip(btf, type_id, NULL), *target;
@@ -76,7 +82,10 @@ static const struct btf_type *global_prototype(const struct btf *btf, uint32_t f
 	return prototype && btf_is_func_proto(prototype) ? prototype : NULL;
 }
 
-/* Programs of other types may call the function too, so this one's record gets copies. */
+/*
+ * Points the func_info record at copies of its FUNC and FUNC_PROTO. The originals must stay,
+ * because programs of other types may call the same function.
+ */
 static int copy_function_type(struct load *load, struct bpf_func_info *record)
 {
 	struct btf *btf = load->description->btf;
@@ -137,7 +146,7 @@ static int retype_code(struct load *load, enum bpf_prog_type type, struct linked
 {
 	size_t size = load->description->record_sizes[FUNCTION_RECORDS];
 
-	/* The first record is the program's own. */
+	/* Skip the first record, which is that of the main program. */
 	for (size_t at = size; at < code->records[FUNCTION_RECORDS].count; at += size)
 		if (retype_function(load, type,
 				    (void *)(code->records[FUNCTION_RECORDS].items + at)))
@@ -159,7 +168,10 @@ int retype_contexts(struct load *load)
 	return 0;
 }
 
-/* Types keep their IDs, and the maps keep the BTF that they were created with. */
+/*
+ * Loading the BTF a second time is safe: existing types keep their IDs, and each map holds on to
+ * the BTF that it was created with.
+ */
 int retype_late_contexts(struct load *load)
 {
 	struct btf *btf = load->description->btf;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds which field of a map's definition the kernel refused, and what it must be. */
+/*
+ * Explains a refused map. It checks the definition against the rules in explain_map_rules.c, and
+ * names each field that breaks one. If none does, it looks at memory, privileges and the kernel's
+ * version.
+ */
 #include "load/explain_map.h"
 
 #include <bpf/libbpf.h>
@@ -67,7 +71,7 @@ static void check_flags(struct refused_map *map)
 				     map_flag_name(conflicts[i][1]).name);
 }
 
-/* The kernel gets only the start of a name. */
+/* Only the first 15 characters of the name are passed to the kernel. */
 static void check_name(struct refused_map *map)
 {
 	for (size_t i = 0; i < BPF_OBJ_NAME_LEN - 1 && map->name[i]; i++) {
@@ -147,7 +151,7 @@ static void check_definition(struct refused_map *map)
 		check_inner_map(map);
 }
 
-/* A process that may not try the type has only the version to go by. */
+/* Probing a type takes privileges. Without them, go by the kernel's version. */
 static bool kernel_lacks_type(enum bpf_map_type type)
 {
 	if (privileges_lacking(privileges_for_map(type, 0) | NEEDS_BPF))
@@ -155,7 +159,7 @@ static bool kernel_lacks_type(enum bpf_map_type type)
 	return libbpf_probe_bpf_map_type(type, NULL) == 0;
 }
 
-/* Returns false if the kernel is new enough for all that the map uses. */
+/* Names a flag or an option that is newer than the kernel. Returns false if there is none. */
 static bool blame_version(struct refused_map *map)
 {
 	uint32_t running = kernel_version();
@@ -188,7 +192,7 @@ static int explain_shortage(struct refused_map *map)
 	return diag_hint(map->diag, "make it smaller, or raise the cgroup's memory limit");
 }
 
-/* For a definition that breaks no rule. */
+/* Explains the refusal of a map whose definition breaks no rule. */
 static int explain_circumstances(struct refused_map *map)
 {
 	struct diag *diag = map->diag;

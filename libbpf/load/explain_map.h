@@ -1,18 +1,20 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What the kernel demands of each map type. The rules are consulted only after a refusal, so one
- * that a later kernel relaxes never keeps a map from being made.
+ * The kernel's rules for each map type, shared by the explain_map*.c files. They are consulted only
+ * after the kernel has refused a map, so a rule that a later kernel relaxes never keeps a map from
+ * being created.
  */
 #pragma once
 
 #include "load/explain.h"
 
-/* From `min` to `max`, in multiples of `step` if that is not 0. */
+/* A size must lie between `min` and `max`, and be a multiple of `step` unless that is 0. */
 struct size_rule {
 	__u32 min, max, step;
-	const char *meaning; /* of the field, where its name does not say it */
+	const char *meaning; /* what the field holds, for messages; may be NULL */
 };
 
+/* The BTF type that a map's key must have. */
 enum key_type_rule {
 	KEY_ANY,
 	KEY_INTEGER,
@@ -23,7 +25,7 @@ enum key_type_rule {
 };
 
 enum map_trait {
-	/* Fields of a value that the kernel manages. */
+	/* The special fields, managed by the kernel, that a value may contain. */
 	HOLDS_LOCKS = 1 << 0,
 	HOLDS_TIMERS = 1 << 1,
 	HOLDS_KPTRS = 1 << 2,
@@ -36,6 +38,7 @@ enum map_trait {
 	OFFLOADABLE = 1 << 8,
 };
 
+/* A map that the kernel has refused, and the message that is being built for it. */
 struct refused_map {
 	struct diag *diag;
 	const struct map_rules *rules;
@@ -44,6 +47,7 @@ struct refused_map {
 	__u32 key_size, value_size, max_entries;
 	struct bpf_map_create_opts opts;
 	const struct btf *btf;
+	/* How many broken rules the message names so far. */
 	unsigned int complaints;
 };
 
@@ -53,7 +57,7 @@ struct map_rules {
 	__u32 allowed_flags, required_flags;
 	enum key_type_rule key_type;
 	unsigned int traits;
-	void (*check)(struct refused_map *map); /* for what the other fields cannot say */
+	void (*check)(struct refused_map *map); /* checks any further rules; may be NULL */
 };
 
 /* NULL for a type that this library does not know. */
@@ -63,5 +67,5 @@ const struct map_rules *map_rules_of(enum bpf_map_type type);
 #define map_complain(map, ...)                                                                     \
 	diag_append((map)->diag, (map)->complaints++ ? "; " : ": ", __VA_ARGS__)
 
-/* Complains of key and value types that the kernel would not take. */
+/* Adds a complaint for each rule that the BTF types of the key and the value break. */
 void map_check_types(struct refused_map *map);

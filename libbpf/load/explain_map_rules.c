@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of what the kernel demands of each map type. */
+/*
+ * The table of what the kernel demands of each map type, which explain_map.c checks a refused map
+ * against. Rules that do not fit in a row are the check_*() functions above it.
+ */
 #include "load/explain_map.h"
 
 #include <limits.h>
@@ -8,7 +11,10 @@
 
 #include "base/file.h"
 
-/* Some limits are a round figure less a header whose size varies. These leave room for it. */
+/*
+ * Some of the kernel's limits are a round figure minus the size of a header, which differs between
+ * versions. These values leave room for the header.
+ */
 enum {
 	MAX_ELEMENT = (4 << 20) - 1024,
 	MAX_STORAGE = (64 << 10) - 512,
@@ -162,7 +168,7 @@ enum {
 #define DEVICE FOUR_OR_EIGHT("an ifindex, or struct bpf_devmap_val")
 #define SOCKET FOUR_OR_EIGHT("a socket's descriptor")
 
-/* Title, key size, value size, entries, allowed flags, required flags. */
+/* The columns are: title, key size, value size, entries, allowed flags, required flags. */
 static const struct map_rules rules[] = {
 	[BPF_MAP_TYPE_HASH] = { "a hash map",
 		HASH(UP_TO(MAX_ELEMENT), BPF_F_NO_PREALLOC | BPF_F_NUMA_NODE),

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds what the kernel has against a map's key and value types. */
+/*
+ * The part of explaining a refused map that looks at BTF: the types of the key and the value, and
+ * special fields such as locks and timers that only some map types can hold.
+ */
 #include "load/explain_map.h"
 
 #include "base/text.h"
@@ -21,12 +24,13 @@ static const struct special_field {
 	{ "kptr", HOLDS_KPTRS, "a hash map, an array or local storage" },
 };
 
-/* The special fields in a value, each with the first member that is one. */
+/* A search of a value's type. `members` names the first member of each special kind. */
 struct field_search {
 	const struct btf *btf;
 	const char *members[ARRAY_SIZE(special_fields)];
 	unsigned int traits;
-	unsigned int budget; /* of types to visit, since they may be cyclic or share much */
+	/* How many more types may be visited. Types can be cyclic, or be reached in many ways. */
+	unsigned int budget;
 };
 
 enum { SEARCH_BUDGET = 10000, SEARCH_DEPTH = 32 };
@@ -111,7 +115,7 @@ static bool is_cgroup_key(const struct btf *btf, __u32 id)
 	       is_integer_of(btf, btf_members(type)[1].type, 32);
 }
 
-/* What the key's type should be, or NULL if it is that. */
+/* Returns what the key's type should be, as words for a message, or NULL if it is right. */
 static const char *unmet_key_rule(const struct refused_map *map)
 {
 	const struct btf *btf = map->btf;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Has a rejection diagnosed, and tells the problem in the one line of a diagnostic. */
+/*
+ * Explains a refused program. It has verifier/ diagnose the log, and condenses the result into the
+ * one line of a diagnostic. poison.c handles unresolved references, and explain_silence.c the
+ * refusals that have no log.
+ */
 #include "load/explain_program.h"
 
 #include "kernel/privileges.h"
@@ -11,7 +15,7 @@
 /* Without both of these, the verifier holds a program to stricter rules. */
 enum { FULL_TRUST = NEEDS_BPF | NEEDS_PERFMON };
 
-/* These keep room in the line for the fix. */
+/* Limits on the parts of a message, which leave room at its end for the fix. */
 enum { SOURCE_SHOWN = 80, REASON_SHOWN = 200, NOTES_SHOWN = 2 };
 
 static bool may_call(enum bpf_prog_type type, uint32_t helper)
@@ -67,13 +71,13 @@ static int tell_problem(struct diag *diag, const struct graft_problem *problem)
 		diag_append(diag, ", ", "%sthe verifier says: %.*s",
 			    problem->kind == GRAFT_PROBLEM_UNKNOWN ? "" : "and ", shown,
 			    problem->verifier);
-	/* What the kernel itself suggests is in its log already. */
+	/* Without a diagnosis we have no fix, and the kernel's own advice is in the log. */
 	if (problem->kind == GRAFT_PROBLEM_UNKNOWN)
 		return diag_negative(diag->code);
 	return diag_hint(diag, "%s", problem->fix);
 }
 
-/* Clients look for these words. */
+/* Programs written for libbpf search the log for these exact words. */
 static int start_afresh(struct diag *diag, int err)
 {
 	return diag_fail(diag, err, "BPF program load failed");

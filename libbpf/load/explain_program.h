@@ -5,6 +5,7 @@
 #include "load/poison.h"
 #include "verifier/listing.h"
 
+/* A program that the kernel has refused, with what was submitted and what came back. */
 struct refusal {
 	struct bpf_program *program;
 	const struct linked_code *code;
@@ -15,18 +16,20 @@ struct refusal {
 };
 
 /*
- * Starts the load's diagnostic afresh, sets the program's `problem` if it can, and returns `err`.
+ * Overwrites the load's diagnostic with the explanation, and sets the program's `problem` if the
+ * cause is known. Returns `refusal->err`.
  */
 int explain_refusal(struct load *load, const struct refusal *refusal) cold_path;
 
 /*
- * The same for a bare listing. `*problem`, whose strings go into `arena`, keeps a NULL `id` unless
- * the verifier has given a reason.
+ * Does the same for code that is given as a listing. If the verifier has given a reason, this fills
+ * in `*problem`, with strings allocated from `arena`. Otherwise it leaves `*problem` alone.
  */
 int explain_refused_program(struct diag *diag, int err, const struct listing *listing,
 			    const struct bpf_prog_load_opts *opts, const char *log,
 			    struct arena *arena, struct graft_problem *problem) cold_path;
 
+/* What explain_silence() needs to know of a program. */
 struct refused_program {
 	struct diag *diag;
 	enum bpf_prog_type type;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds why the kernel refused a program before the verifier saw it, or without a word from it. */
+/*
+ * Explains the refusal of a program when the verifier's log gives no reason, mostly because the
+ * kernel never ran the verifier. Each blame_*() function tests for one cause. If it finds that
+ * cause, it adds it to the diagnostic and returns true.
+ */
 #include <bpf/libbpf.h>
 #include <unistd.h>
 
@@ -60,7 +64,7 @@ static bool blame_type(const struct refused_program *program)
 		return diag_kernel_lacks(program->diag, LINUX(5, 4),
 					 "its own BTF (CONFIG_DEBUG_INFO_BTF)");
 
-	/* A process that may not try the type has only the version to go by. */
+	/* Probing a type takes privileges. Without them, go by the kernel's version. */
 	if (privileges_lacking(privileges_for_program(program->type)))
 		lacking = kernel_version() < about.since;
 	else
@@ -87,7 +91,10 @@ static bool blame_flags(const struct refused_program *program)
 	return false;
 }
 
-/* The kernel checks the attach type of only some program types, and these are the ones. */
+/*
+ * The kernel checks the attach type only for the program types in this table. Each entry is a mask
+ * with a bit for each attach type that is allowed, so 1 allows only the value 0.
+ */
 static bool attach_type_suits(enum bpf_prog_type type, enum bpf_attach_type attach)
 {
 #define ONE(name) (UINT64_C(1) << BPF_##name)
@@ -124,7 +131,7 @@ static bool blame_attach_type(const struct refused_program *program)
 	enum bpf_attach_type attach = program->opts.expected_attach_type;
 	struct kernel_name about = attach_type_name(attach);
 
-	/* There the field holds the index of a member. */
+	/* For struct_ops, expected_attach_type holds the index of a member instead. */
 	if (program->type == BPF_PROG_TYPE_STRUCT_OPS)
 		return false;
 	if (!attach_type_suits(program->type, attach))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Resolves externs, and refuses an object that cannot do without one that is missing. */
+/*
+ * The load stage that resolves externs. The externs_*.c files find the values. This file calls
+ * them, and fails the load if an extern that is not weak is still missing.
+ */
 #include "load/externs.h"
 
 #include "base/suggest.h"
@@ -59,7 +62,7 @@ static int refuse_missing(struct load *load)
 	vector_for_each(item, &load->description->externs) {
 		bool settled = item->kind == EXTERN_KCONFIG || !load->backend->deferred;
 
-		/* Typed ones were refused as they were sought. */
+		/* resolve_typed_symbols() has already reported the typed ones. */
 		if (item->kind == EXTERN_VARIABLE || item->kind == EXTERN_FUNCTION)
 			continue;
 		if (!settled || item->weak || extern_value_of(load, item)->found)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The parts of resolve_externs(), one for each place where the kernel keeps what externs name. */
+/*
+ * The parts of resolve_externs(). There is one for each source of values: the kernel's
+ * configuration, kallsyms and the kernel's BTF.
+ */
 #pragma once
 
 #include "load/load.h"
@@ -10,16 +13,19 @@ static inline struct extern_value *extern_value_of(const struct load *load,
 	return &load->externs[item - load->description->externs.items];
 }
 
-/* Fills the .kconfig map. A strong option without a value is left for the caller to refuse. */
+/* Fills the .kconfig map. The caller reports any non-weak option that got no value. */
 int resolve_options(struct load *load);
 
-/* Finds the addresses of ksyms without a type. The same holds for strong ones that are missing. */
+/* Finds the addresses of untyped ksyms. The caller reports any non-weak one that is missing. */
 int resolve_addresses(struct load *load);
 
 /* Finds kfuncs and typed ksyms in the kernel's BTF. */
 int resolve_typed_symbols(struct load *load);
 
-/* But for shortages, failures to resolve have one code, by which callers know them. */
+/*
+ * Changes a failure's code to -EINVAL, which callers expect of an extern that cannot be resolved. A
+ * shortage of memory or descriptors keeps its code.
+ */
 static inline int extern_failure(struct diag *diag)
 {
 	return is_shortage(diag->code) ? diag_negative(diag->code) : diag_recode(diag, -EINVAL);

@@ -6,8 +6,8 @@
 
 struct address_search {
 	struct load *load;
-	struct name_table names; /* to the externs' indices */
-	const char *hidden; /* one whose address read as 0 */
+	struct name_table names; /* maps each name to its extern's index */
+	const char *hidden; /* the name of an extern whose address read as 0 */
 	bool sees_addresses;
 };
 
@@ -60,7 +60,10 @@ int resolve_addresses(struct load *load)
 		return 0;
 	if (backend->operations->for_each_symbol(backend, visit_symbol, &search, load->diag) < 0)
 		return extern_failure(load->diag);
-	/* A per-CPU symbol may really be at 0, but not all of them. */
+	/*
+	 * kallsyms shows every address as 0 to a process that may not see them. A single 0 proves
+	 * nothing, because a per-CPU symbol can really be at 0.
+	 */
 	if (search.hidden && !search.sees_addresses)
 		return diag_fail(
 			load->diag, -EPERM,

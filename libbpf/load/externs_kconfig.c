@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gives __kconfig externs their values: the kernel's options, and a few computed facts. */
+/*
+ * Fills the .kconfig map with the values of __kconfig externs. A CONFIG_ value comes from the
+ * caller's `kconfig` option or else from the kernel's configuration. A LINUX_ value is computed.
+ */
 #include <stdlib.h>
 
 #include "base/bytes.h"
@@ -15,7 +18,8 @@ enum { TRISTATE_MODULE = 2 };
 struct options {
 	struct load *load;
 	uint8_t *values; /* the .kconfig map */
-	struct name_table names; /* of CONFIG_ externs, to their indices */
+	struct name_table names; /* maps each CONFIG_ name to its extern's index */
+	/* How many CONFIG_ externs have no value yet, and how many of those are not weak. */
 	size_t unset, unset_strong;
 };
 
@@ -24,7 +28,7 @@ static void options_free(struct options *options)
 	name_table_free(&options->names);
 }
 
-/* In the object's byte order, which for a light skeleton may not be the host's. */
+/* Stores a number in the object's byte order, which for a light skeleton may not be the host's. */
 static void store(const struct options *options, const struct extern_description *option,
 		  uint64_t number)
 {
@@ -113,7 +117,7 @@ static cold_path int explain_unsuitable(struct diag *diag, const struct extern_d
 	return diag_within(diag, "extern '%s'", option->name);
 }
 
-/* Ends the walk once every option has a value. */
+/* Takes one line of a configuration. Returns 1, which ends the walk, once no value is missing. */
 static int visit_option(const char *name, const char *value, void *context)
 {
 	struct options *options = context;
@@ -164,7 +168,10 @@ static int read_configuration(struct options *options)
 	return extern_failure(load->diag);
 }
 
-/* The value of a LINUX_ extern, which may be one that a later release defines. */
+/*
+ * Returns the value of a LINUX_ extern, or a failure. An unknown one that is weak reads as 0, since
+ * a later release of the library may define it.
+ */
 static int64_t compute(struct load *load, const struct extern_description *option)
 {
 	if (text_equal(option->name, "LINUX_KERNEL_VERSION"))
@@ -199,6 +206,7 @@ static int set_computed(const struct options *options, const struct extern_descr
 	return 0;
 }
 
+/* Computes a LINUX_ extern now, or notes a CONFIG_ extern for read_configuration(). */
 static int take_up(struct options *options, const struct extern_description *option)
 {
 	struct load *load = options->load;
@@ -215,7 +223,7 @@ static int take_up(struct options *options, const struct extern_description *opt
 	return 0;
 }
 
-/* Leaves `*values` alone if the object has no options. */
+/* Finds the memory of the .kconfig map. Leaves `*values` alone if the object has no such map. */
 static int find_values(struct load *load, uint8_t **values)
 {
 	object_for_each_map(map, load->object) {

@@ -19,7 +19,10 @@ static unsigned int kind_of(const struct extern_description *item)
 	return item->kind == EXTERN_FUNCTION ? BTF_KIND_FUNC : BTF_KIND_VAR;
 }
 
-/* Flavours let an object declare a kfunc once for each prototype that it has had. */
+/*
+ * Returns an extern's name in the kernel. A kfunc may have a "___suffix", which lets an object
+ * declare it once for each prototype that it has had.
+ */
 static const char *kernel_name(const struct extern_description *item, char buffer[KERNEL_NAME_SIZE])
 {
 	size_t length = btf_essential_length(item->name);
@@ -51,7 +54,7 @@ static cold_path int explain_missing(struct load *load, const struct extern_desc
 				      .kinds = BTF_KINDS(kind_of(item)) };
 	bool is_function = item->kind == EXTERN_FUNCTION;
 
-	/* Clients recognise a missing kfunc by this very format. */
+	/* Programs written for libbpf recognise a missing kfunc by this exact format string. */
 	if (is_function)
 		log_debug("extern (func ksym) '%s': not found in kernel or module BTFs",
 			  item->name);
@@ -63,7 +66,7 @@ static cold_path int explain_missing(struct load *load, const struct extern_desc
 	return diag_negative(load->diag->code);
 }
 
-/* "pointer to struct sock": as much of a type as compatibility depends on. */
+/* Writes as much of a type as compatibility depends on, such as "pointer to struct sock". */
 static void spell_type(const struct btf *btf, uint32_t id, char *text, size_t size)
 {
 	const struct btf_type *type = btf_skip(btf, id, NULL);
@@ -80,7 +83,7 @@ static void spell_type(const struct btf *btf, uint32_t id, char *text, size_t si
 			 btf_kind_name(btf_declared_kind(type)), *name ? " " : "", name);
 }
 
-/* Returns false, and adds nothing, if these two are compatible. */
+/* Adds to the diagnostic how two types differ. Returns false if they are compatible. */
 static bool explain_part(struct load *load, const char *part, uint32_t own_id,
 			 const struct btf *btf, uint32_t id)
 {
@@ -123,7 +126,10 @@ static cold_path int explain_mismatch(struct load *load, const struct extern_des
 	return diag_negative(load->diag->code);
 }
 
-/* A call names its module by an index into the program's fd_array, where 0 stands for vmlinux. */
+/*
+ * Returns the index of a module's BTF in the programs' fd_array, and adds it there if need be. A
+ * kfunc call names its module by that index, and 0 stands for vmlinux.
+ */
 static int index_module(struct load *load, int fd)
 {
 	if (!load->module_fds.count && vector_push(&load->module_fds, 0))

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The backend that is the running kernel. */
+/*
+ * The backend for the running kernel, which every ordinary load uses. Most operations are one
+ * system call. Before the first stage it gets a BPF token, or checks that this process may load
+ * programs at all.
+ */
 #include "load/backend.h"
 
 #include <fcntl.h>
@@ -36,7 +40,10 @@ static int explain_no_token(struct diag *diag, int err, const char *path)
 	return diag_because_system(diag);
 }
 
-/* A path that the caller gave must work. The usual mount point is only worth a try. */
+/*
+ * Failing to get a token is an error only if the caller named the path. An empty path turns tokens
+ * off.
+ */
 static int get_token(struct bpf_object *object, struct diag *diag)
 {
 	const char *path = object->token_path ?: DEFAULT_TOKEN_PATH;
@@ -55,8 +62,8 @@ static int get_token(struct bpf_object *object, struct diag *diag)
 }
 
 /*
- * This probe loads the simplest of programs, which tells whether any can be loaded. That does not
- * hold with a token, which may cover other types of program only.
+ * Checks that programs can be loaded at all, by running a feature probe that loads a trivial one.
+ * The check is not made with a token, which may allow only other program types.
  */
 static int check_access(struct bpf_object *object, struct diag *diag)
 {
@@ -89,7 +96,7 @@ static int begin(struct backend *backend maybe_unused, struct bpf_object *object
 	return 0;
 }
 
-/* What this process may not even try, it cannot use. */
+/* A feature that this process is not allowed to probe counts as missing. */
 static int has_feature(struct backend *backend, enum kernel_feature feature, struct diag *diag)
 {
 	int result = kernel_check(&object_of(backend)->features, feature, diag);
@@ -147,7 +154,7 @@ static int load_program(struct backend *backend maybe_unused, const struct bpf_p
 			       &variant->fd);
 }
 
-/* A new array is all zeros already. */
+/* A NULL value needs no call, because a new array is all zeros already. */
 static int set_element(struct backend *backend maybe_unused, const struct bpf_map *map,
 		       uint32_t key, const void *value)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Lays a program out: its prologue, its body, then its own copy of each subprogram that it reaches,
- * depth first. Code is only ever appended, so every offset is final as soon as it is known.
+ * The load stage that builds each program's final code: its prologue, its body, and then its own
+ * copy of each subprogram that it reaches, depth first. Code is only ever appended, so an offset is
+ * final as soon as it is known. References to maps and externs are left for references.c.
  */
 #include "load/load.h"
 
@@ -9,10 +10,10 @@
 #include "load/output.h"
 #include "load/tags.h"
 
-/* Sixteen times what the kernel accepts, which leaves the refusal of a large program to it. */
+/* About sixteen times the kernel's limit, so that it is the kernel that refuses a large program. */
 enum { LINKED_INSN_LIMIT = 1 << 24 };
 
-/* A function that is placed, and whose calls are still being followed. */
+/* A function that has been appended to the code, and whose calls are still being followed. */
 struct visit {
 	const struct function *function;
 	uint32_t start, count;
@@ -33,7 +34,7 @@ static void layout_release(struct layout *layout)
 	vector_free(&layout->visits);
 }
 
-/* Appends `count` of a function's records, moved on by `shift` instructions. */
+/* Appends the first `count` of a function's records, and adds `shift` to their offsets. */
 static int append_records(struct layout *layout, int kind, const struct function *function,
 			  uint32_t count, uint32_t shift)
 {
@@ -64,7 +65,7 @@ static int place_records(struct layout *layout, int kind, const struct function 
 			layout->load->diag, -ENOENT,
 			"subprogram '%s' has no %s records: compile all of the object with -g",
 			function->name, kind == LINE_RECORDS ? "line" : "function");
-	/* A prologue counts as the start of the body. */
+	/* The kernel sees the prologue and the body as one function, which starts at 0. */
 	if (is_body && start && kind == FUNCTION_RECORDS)
 		return append_records(layout, kind, function, 1, 0);
 	if (is_body && start && append_records(layout, kind, function, 1, 0))
@@ -86,6 +87,7 @@ static int append_code(struct layout *layout, const struct function *function,
 	return 0;
 }
 
+/* Appends a function to the code, unless it is there already. */
 static int place(struct layout *layout, uint32_t index)
 {
 	struct load *load = layout->load;
@@ -104,7 +106,7 @@ static int place(struct layout *layout, uint32_t index)
 		       ?: add_output_detours(load, layout->code, start);
 }
 
-/* `reference` counts from the start of the linked code. */
+/* Places the callee and points the call at it. `reference.insn` is an index in the linked code. */
 static int link_call(struct layout *layout, const struct function *caller,
 		     struct reference reference)
 {
@@ -127,7 +129,10 @@ static int link_call(struct layout *layout, const struct function *caller,
 	return 0;
 }
 
-/* A caller's replacement for the body may have something else where the reference points. */
+/*
+ * Whether the instruction is of the kind that the reference expects. It may not be, if the caller
+ * has replaced the code with bpf_program__set_insns().
+ */
 static bool fits(const struct reference *reference, const struct bpf_insn *insn, uint32_t left)
 {
 	if (reference->kind == REFERENCE_CALL || reference->kind == REFERENCE_EXTERN_CALL)
@@ -135,7 +140,10 @@ static bool fits(const struct reference *reference, const struct bpf_insn *insn,
 	return insn_is_wide_load(insn) && left > 1;
 }
 
-/* Finds the visit's next reference. Calls within a section have no relocation, but count too. */
+/*
+ * Finds the next reference in the function being visited. The compiler emits no relocation for a
+ * call within one section, so those calls are recognised by their instruction.
+ */
 static bool next_reference(const struct layout *layout, struct visit *visit,
 			   struct reference *found)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gathers a program's lines, functions, references and variables from its object. */
+/*
+ * Builds the listing of a program: its source lines, its functions, the maps and externs that it
+ * refers to, and the local variables from the object's DWARF.
+ */
 #include "load/listing.h"
 
 #include "elf/reader.h"
@@ -75,6 +78,7 @@ static int compare_symbols(const void *a, const void *b)
 		       ((const struct listed_symbol *)b)->insn);
 }
 
+/* Finds the sleepable form of the program's section name, such as "fentry.s/NAME", if it exists. */
 static int find_sleepable_section(struct listing *listing, struct arena *arena)
 {
 	const char *target = strchrnul(listing->section, '/');
@@ -111,7 +115,7 @@ int list_program(struct listing *listing, const struct bpf_program *program,
 		       ?: find_sleepable_section(listing, &object->arena);
 }
 
-/* The file may have been built again since the object was opened. */
+/* Whether the file still has this function's code. It may have been rebuilt since it was opened. */
 static bool has_same_code(const struct elf_file *file, const struct function *function)
 {
 	const struct elf_section *section =
@@ -124,7 +128,7 @@ static bool has_same_code(const struct elf_file *file, const struct function *fu
 	       memcmp((const char *)section->data + start, function->insns, size) == 0;
 }
 
-/* Turns indices in the section into those in the linked code. */
+/* Turns a range of instruction indices in the ELF section into a range in the linked code. */
 static void place_run(uint32_t *first, uint32_t *end, const struct function *function,
 		      uint32_t start)
 {
@@ -138,7 +142,10 @@ static void place_local(struct local *local, const struct function *function, ui
 	place_run(&local->start, &local->end, function, start);
 	if (local->on_stack && local->offset >= 0)
 		local->offset -= depth;
-	/* The depth is inferred from the code. A variable that sticks out shows it to be wrong. */
+	/*
+	 * `depth` is only inferred from the code. If it puts a variable outside the stack frame, it
+	 * is wrong, so the variable is given no size.
+	 */
 	if (local->on_stack && (local->offset > -(int64_t)local->size || local->offset < INT16_MIN))
 		local->size = 0;
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Describes linked code for verifier/, which knows nothing of objects. */
+/*
+ * Describes a program's linked code as a `struct listing`. That is the input of verifier/, which
+ * explains rejections and knows nothing of objects.
+ */
 #pragma once
 
 #include <bpf/bpf.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The order of the stages, and what happens when one fails. */
+/*
+ * bpf_object__prepare() and bpf_object__load(). The tables below list their stages in order, and
+ * the rest of the file runs them and decides what a failure of one means.
+ */
 #include "load/load.h"
 
 #include "base/log.h"
@@ -40,12 +43,13 @@ static const stage prepare_stages[] = {
 	bind_programs,	 NULL,
 };
 
-/* For programs that the caller enabled after prepare. */
+/* Run at load, for programs that the caller enabled after prepare. */
 static const stage catch_up_stages[] = {
 	prepare_plugin,	      apply_co_re, link_programs, complete_references,
 	retype_late_contexts, create_maps, bind_programs, NULL,
 };
 
+/* Run by load_link_one(), for a program that is to be cloned. */
 static const stage one_program_stages[] = {
 	apply_co_re,   link_programs, complete_references, retype_late_contexts, create_maps,
 	bind_programs, NULL,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The state of an object whose output is watched, and the calls that set it up and read it. */
+/*
+ * The public functions that watch an object's output, and the maps and listeners behind them.
+ * output.h describes the scheme.
+ */
 #include "load/output.h"
 
 #include <bpf/bpf.h>
@@ -98,7 +101,10 @@ int listen_to_printk(struct load *load)
 
 	if (!err)
 		return 0;
-	/* The verifier has let the programs in, so it has found that their calls never run. */
+	/*
+	 * Without these privileges the verifier rejects any bpf_printk() that can run. It has
+	 * accepted the programs, so there is nothing to listen for.
+	 */
 	if (!is_shortage(err) && privileges_lacking(NEEDS_PERFMON | NEEDS_NO_LOCKDOWN))
 		return 0;
 	return diag_system(load->diag, err, "cannot listen to " PRINTK_TRACEPOINT);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The detours around calls that emit. They lie at the end of the caller's function, and use no
- * stack and only the registers that the call has clobbered, so a program that loads still does.
+ * Generates the detours that output.h describes. They are appended to the function that makes the
+ * call. They use no stack, and only registers that the call clobbers anyway, so they do not keep a
+ * valid program from loading.
  */
 #include "insn/insn.h"
 #include "kernel/privileges.h"
@@ -9,13 +10,13 @@
 
 enum emission { EMITS_NOTHING, EMITS_RECORD, RESERVES_RECORD, EMITS_TEXT };
 
-/* No detour is longer. */
+/* The most instructions that a detour can have. */
 enum { DETOUR_LIMIT = 32 };
 
 struct detour {
 	struct linked_code *code;
-	uint32_t call; /* where it was */
-	uint32_t ledger; /* the map's index */
+	uint32_t call; /* the index of the call that it replaces */
+	uint32_t ledger; /* the index of the ledger's map */
 	int error;
 };
 
@@ -43,7 +44,7 @@ static void put(struct detour *detour, struct bpf_insn insn)
 	detour->error = detour->error ?: vector_push(&detour->code->insns, insn);
 }
 
-/* The offset of a jump, put next, to the instruction after the call. */
+/* The offset that the next instruction needs in order to jump to just after the original call. */
 static int16_t way_back(const struct detour *detour)
 {
 	return (int16_t)((int64_t)detour->call - (int64_t)detour->code->insns.count);
@@ -67,7 +68,7 @@ static void put_loss(struct detour *detour)
 	put(detour, insn_atomic(BPF_ADD, BPF_DW, BPF_REG_1, 0, BPF_REG_2));
 }
 
-/* Through the same helper, so that the kernel's stack is as deep as it was for the text. */
+/* Prints the mark with the same helper as the text, so that the kernel's stack is equally deep. */
 static void put_mark(struct detour *detour, struct bpf_insn call)
 {
 	put_ledger_address(detour, offsetof(struct ledger, mark));
@@ -77,7 +78,7 @@ static void put_mark(struct detour *detour, struct bpf_insn call)
 	put(detour, call);
 }
 
-/* Printing the mark has overwritten the call's result. */
+/* r0 = the length of the text, since printing the mark has overwritten the call's result. */
 static void put_text_length(struct detour *detour)
 {
 	put(detour, insn_call_helper(BPF_FUNC_get_smp_processor_id));
@@ -101,8 +102,9 @@ static void put_detour(struct detour *detour, enum emission emission)
 		put_text_length(detour);
 	} else {
 		/*
-		 * "> 0" hides a pointer's test from the verifier. After "!= 0", an old one would
-		 * still follow the program's own test both ways, and find the record leaked.
+		 * A reserved record is tested with "> 0", from which the verifier learns nothing.
+		 * After "!= 0", an old verifier would still follow both branches of the program's
+		 * own NULL test, and report that the record leaks.
 		 */
 		put(detour, insn_branch_imm(emission == RESERVES_RECORD ? BPF_JGT : BPF_JEQ,
 					    BPF_REG_0, 0, way_back(detour)));
@@ -111,7 +113,7 @@ static void put_detour(struct detour *detour, enum emission emission)
 	put(detour, insn_jump(way_back(detour)));
 }
 
-/* If the verifier refuses the call, its log is to quote the call's own line. */
+/* Gives the detour the source line of the call, for the verifier to quote if it rejects that. */
 static int repeat_line_record(struct linked_code *code, size_t size, uint32_t call)
 {
 	size_t count = size ? code->records[LINE_RECORDS].count / size : 0;
@@ -130,7 +132,7 @@ static int repeat_line_record(struct linked_code *code, size_t size, uint32_t ca
 	return 0;
 }
 
-/* A jump has 16 bits, and it takes CAP_PERFMON to compare a pointer. */
+/* A jump's offset has only 16 bits, and comparing a pointer takes CAP_PERFMON. */
 static bool can_divert(const struct linked_code *code, uint32_t call, enum emission emission)
 {
 	return code->insns.count + DETOUR_LIMIT - call <= INT16_MAX &&

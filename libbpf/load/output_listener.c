@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The program on the raw tracepoint bpf_trace_printk, which picks out an object's own texts.
- * Several copies can run: each holds a text in the same slot, and the first to see its mark empties
- * that.
+ * Generates the listener that output.h describes: a program on the raw tracepoint bpf_trace_printk
+ * that picks out the object's own texts. Several copies of it run for each text. All of them store
+ * the text in the same slot, and the first to see the mark empties that slot.
  */
 #include <bpf/bpf.h>
 
@@ -10,10 +10,13 @@
 #include "load/output.h"
 
 enum { TEXT = BPF_REG_6, PLACE = BPF_REG_7, HELD = BPF_REG_8, ALL_HELD = BPF_REG_9 };
-enum { SIZE = ALL_HELD }; /* once a mark is seen */
+enum { SIZE = ALL_HELD }; /* reuses the register once a mark has been seen */
 enum { KEY_SLOT = -8, START_SLOT = KEY_SLOT - MARK_SIZE };
 
-/* The context is an array on the kernel's stack, so its address is the place of the call. */
+/*
+ * Sets TEXT, PLACE and ALL_HELD. The context is an array on the kernel's stack, so its address
+ * identifies the place of the call.
+ */
 static void begin(struct emitter *code, const struct output_watch *watch, struct label out)
 {
 	emit(code, insn_load(BPF_DW, TEXT, BPF_REG_1, 0));
@@ -26,7 +29,7 @@ static void begin(struct emitter *code, const struct output_watch *watch, struct
 	emit(code, insn_mov(ALL_HELD, BPF_REG_0));
 }
 
-/* HELD = the slot that has this place, or else the one whose turn is longest ago. */
+/* HELD = the slot that holds a text from this place, or else a free one or the oldest. */
 static void choose_slot(struct emitter *code)
 {
 	struct label matches = emit_new_label(code), chosen = emit_new_label(code);
@@ -81,6 +84,7 @@ static void note_length(struct emitter *code, const struct output_watch *watch)
 	emit(code, insn_store(BPF_H, BPF_REG_1, 0, BPF_REG_2));
 }
 
+/* After a mark: sends the held text to the ring buffer, and takes it off the count of lost ones. */
 static void pass_on(struct emitter *code, const struct output_watch *watch, struct label out)
 {
 	emit(code, insn_load(BPF_W, BPF_REG_1, HELD, offsetof(struct held_text, place)));
@@ -105,7 +109,7 @@ static void pass_on(struct emitter *code, const struct output_watch *watch, stru
 	emit_jump(code, out);
 }
 
-/* The turn comes first, which keeps an interrupt out of the slot. */
+/* Stores the text in its slot. `turn` is written first, so that an interrupt picks another slot. */
 static void hold_back(struct emitter *code)
 {
 	emit(code, insn_load(BPF_DW, BPF_REG_1, ALL_HELD, offsetof(struct held_texts, last_turn)));

@@ -8,7 +8,7 @@
 #include "co_re/describe.h"
 #include "insn/insn.h"
 
-/* The verifier's statistics follow its reason. */
+/* The reason is not the log's last line, because the verifier's statistics follow it. */
 enum { LINES_TO_SEARCH = 10 };
 
 /* The lines "12: (85) call unknown#N" and "invalid func unknown#N". */
@@ -75,7 +75,7 @@ struct poison poison_at(const struct load *load, const struct linked_code *code,
 					 : (struct poison){};
 }
 
-/* Clients match these words. */
+/* Programs written for libbpf search the log for these exact words. */
 static void word_rejection(struct load *load, const struct poison *poison, uint32_t insn,
 			   char *text, size_t size)
 {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A reference that cannot be resolved becomes a call of a helper that does not exist, so that it
- * fails the load only if it can be reached. The number says what was missing.
+ * Poisoned instructions. A reference that cannot be resolved becomes a call of a helper that does
+ * not exist, so the verifier rejects the program only if that instruction can be reached. The
+ * helper's number says what was missing.
  */
 #pragma once
 
@@ -10,10 +11,10 @@
 #include "load/load.h"
 #include "lowlevel/kernel_log.h"
 
-/* Plus the index of the map, or of the extern. CO-RE has a number of its own. */
+/* The index of the map or the extern is added to these. CO-RE uses CO_RE_POISON. */
 enum { POISON_MAP = 2001000000, POISON_KFUNC = 2002000000 };
 
-/* What a rejected program ran into. At most one is set. */
+/* What a poisoned instruction referred to. At most one of the pointers is set. */
 struct poison {
 	const struct co_re_record *co_re;
 	const struct bpf_map *map;
@@ -21,7 +22,7 @@ struct poison {
 	uint32_t insn;
 };
 
-/* Nothing is set unless that instruction is a poisoned one. */
+/* Identifies the poison at an instruction. For any other instruction, no pointer is set. */
 struct poison poison_at(const struct load *load, const struct linked_code *code, uint32_t insn);
 
 static inline bool is_poison(const struct poison *poison)
@@ -33,6 +34,6 @@ static inline bool is_poison(const struct poison *poison)
 struct poison poison_mend_log(struct load *load, const struct linked_code *code,
 			      const struct kernel_log *log) cold_path;
 
-/* Says what is missing, but for `program` and `where`. Returns 0 or -ENOMEM. */
+/* Fills in `problem`, except for its `program` and `where`. Returns 0 or -ENOMEM. */
 int poison_explain(struct load *load, const struct poison *poison, struct graft_problem *problem)
 	cold_path;

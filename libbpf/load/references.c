@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Completes the instructions of linked code that refer to maps, data, externs and jump tables. */
+/*
+ * The load stages that patch the instructions which refer to maps, global variables, externs and
+ * jump tables. complete_references() runs before the maps exist, and bind_programs() adds their
+ * descriptors afterwards.
+ */
 #include "load/load.h"
 
 #include "insn/insn.h"
@@ -11,7 +15,10 @@ static struct bpf_map *map_of(const struct load *load, const struct reference *r
 	return load->object->maps.items[reference->target];
 }
 
-/* Unless the caller has replaced the pointer, the program would find a number in its place. */
+/*
+ * Refuses a reference to a global that is initialised with a pointer, since the program would find
+ * a plain number there. The reference is allowed if the caller may have stored another value.
+ */
 static int check_global(struct load *load, const struct bpf_map *map, uint32_t offset)
 {
 	const struct map_description *description = map->description;
@@ -88,7 +95,10 @@ static void complete_kfunc_call(const struct load *load, uint32_t index, struct 
 	}
 }
 
-/* The kernel takes a table as a map of instruction indices, which only one program may use. */
+/*
+ * Adds the map for a jump table. The kernel takes a table as a map of instruction indices, and only
+ * one program may use that map.
+ */
 static int add_jump_map(struct load *load, const struct linked_code *code,
 			const struct reference *reference)
 {
@@ -119,7 +129,10 @@ static int add_jump_map(struct load *load, const struct linked_code *code,
 	return 0;
 }
 
-/* Makes it a reference to the table's map. `maps` leads from a table's index to that of its map. */
+/*
+ * Turns a reference to a jump table into one to the table's map. `maps` remembers the map of each
+ * table that this program has used so far.
+ */
 static int complete_jump_table(struct load *load, struct linked_code *code,
 			       struct reference *reference, struct hash_table *maps)
 {
@@ -177,7 +190,7 @@ void renew_extern_references(const struct load *load, struct linked_code *code)
 		struct bpf_insn *insn = &code->insns.items[reference->insn];
 
 		if (reference->insn + (reference->kind == REFERENCE_EXTERN) >= code->insns.count)
-			continue; /* the caller has replaced the code by a shorter one */
+			continue; /* the caller has replaced the code with shorter code */
 		if (reference->kind == REFERENCE_EXTERN_CALL &&
 		    insn->src_reg == BPF_PSEUDO_KFUNC_CALL)
 			complete_kfunc_call(load, reference->target, insn);

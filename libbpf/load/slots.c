@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Stores the maps and programs with which the object initialises a map's `values`. */
+/*
+ * The load stages that fill maps of maps and program arrays with the elements that their
+ * definitions list in `.values`.
+ */
 #include "load/load.h"
 
 static int explain_refused_slot(struct load *load, const struct bpf_map *map,

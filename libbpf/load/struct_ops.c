@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Carries the value of each struct_ops map over from the object's layout to the kernel's, member by
- * member, and tells each of its programs which member it implements.
+ * The load stages for struct_ops maps. The object's struct may be laid out differently from the
+ * kernel's, so each map's value is copied member by member, matched by name. Each program that the
+ * value points to is told which member it implements. Its descriptor is written into the value once
+ * it is loaded.
  */
 #include <stdio.h>
 
@@ -14,7 +16,7 @@
 #include "load/targets.h"
 #include "object/map_memory.h"
 
-/* The kernel wraps each struct in one of this name, and that is the map's value. */
+/* The kernel wraps struct NAME in struct bpf_struct_ops_NAME, which is the map's value type. */
 #define WRAPPER_PREFIX "bpf_struct_ops_"
 
 /* A place in a map's value that takes a program's descriptor. */
@@ -25,7 +27,7 @@ struct operation {
 	void *slot;
 };
 
-/* A struct in one of the two layouts, with its value. */
+/* A struct and its value, in either the object's layout or the kernel's. */
 struct side {
 	const struct btf *btf;
 	const struct btf_type *type;
@@ -103,7 +105,7 @@ static int member_at(const struct side *side, uint32_t index, struct member *mem
 	return 0;
 }
 
-/* The member's index, or -ENOENT. */
+/* Returns the member's index, or -ENOENT. */
 static int member_named(const struct side *side, const char *name)
 {
 	for (int i = 0; i < (int)btf_vlen(side->type); i++)
@@ -112,7 +114,10 @@ static int member_named(const struct side *side, const char *name)
 	return -ENOENT;
 }
 
-/* The program that a pointer of the shadow value holds, or NULL if it holds anything else. */
+/*
+ * Returns the program whose handle is stored in a member of the shadow value (see object/map.h), or
+ * NULL if the member holds anything else.
+ */
 static struct bpf_program *program_in(const struct bpf_object *object, const struct member *member)
 {
 	uintptr_t address = 0;
@@ -175,7 +180,7 @@ static cold_path int refuse_reuse(const struct translation *work, const struct m
 {
 	struct diag *diag = work->load->diag;
 
-	/* Clients match this notice. */
+	/* Programs written for libbpf search the log for this text. */
 	log_info("struct_ops init_kern %s func ptr %s: invalid reuse of prog %s", work->map->name,
 		 member->name, program->name);
 	diag_fail(diag, -EINVAL,
@@ -284,7 +289,7 @@ static int translate(struct load *load, struct bpf_map *map)
 		err = member_at(&work.own, i, &member, load->diag);
 		if (err || !translate_member(&work, &member))
 			continue;
-		/* Clients match the start of this notice. */
+		/* Programs written for libbpf search the log for the start of this text. */
 		if (load->diag->code == -ENOTSUP)
 			log_info("struct_ops init_kern %s: member '%s' does not suit this kernel",
 				 map->name, member.name);
@@ -293,7 +298,7 @@ static int translate(struct load *load, struct bpf_map *map)
 	return err;
 }
 
-/* Switches off the programs that a map holds or was compiled with. */
+/* Switches off the programs that a map points to now, or did when it was compiled. */
 static int release_programs(struct load *load, struct bpf_map *map)
 {
 	struct side own;
@@ -314,7 +319,10 @@ static int release_programs(struct load *load, struct bpf_map *map)
 	return err;
 }
 
-/* A program that maps refer to is loaded exactly when one of them is created. */
+/*
+ * A program that struct_ops maps point to is loaded only if one of those maps is created. So all
+ * such programs are switched off first, and translate() switches the needed ones on again.
+ */
 int match_struct_ops(struct load *load)
 {
 	object_for_each_map(map, load->object)

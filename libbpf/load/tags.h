@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The declaration tags of functions and their parameters, by which BPF C speaks to the loader. */
+/*
+ * An index of the object's BTF declaration tags. BPF C uses them to tell the loader about a
+ * function or a parameter, as in __arg_ctx and __exception_cb().
+ */
 #pragma once
 
 #include "load/load.h"
@@ -7,7 +10,7 @@
 struct function_tag {
 	uint32_t function_id; /* of a FUNC */
 	int parameter; /* -1 for the function itself */
-	uint32_t text; /* an offset in the object's BTF */
+	uint32_t text; /* the offset of the tag's string in the object's BTF */
 };
 
 struct function_tags {
@@ -15,7 +18,7 @@ struct function_tags {
 	size_t count;
 };
 
-/* Fills `load->tags`, once. */
+/* Fills `load->tags`, unless an earlier call has. */
 int tags_collect(struct load *load);
 
 struct function_tags tags_of(const struct load *load, uint32_t function_id);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds what a tracing, LSM or extension program is loaded for, in the kernel or in a program. */
+/*
+ * Resolves the attach target of a tracing, LSM or extension program. The name comes from the
+ * section or from bpf_program__set_attach_target(). It is looked up in the BTF of the kernel, of a
+ * module, or of another BPF program.
+ */
 #include "load/targets.h"
 
 #include <stdio.h>
@@ -19,7 +23,7 @@ struct target_class {
 	unsigned int kind;
 };
 
-/* "[MODULE:]NAME", taken apart. */
+/* A target of the form "[MODULE:]NAME", split into its parts. */
 struct target {
 	const struct target_class *class;
 	const char *module; /* NULL, or `module_text` */
@@ -73,7 +77,10 @@ static bool kernel_has_target(struct load *load, const struct target_class *clas
 				 &ignored) > 0;
 }
 
-/* Recognises a target that is named as the kernel's source or another kind of section has it. */
+/*
+ * Suggests the right name if the user has followed another convention: a tracepoint with its
+ * category, a prefix such as "security_", or a system call without its architecture's prefix.
+ */
 static bool explain_by_convention(struct load *load, const struct target *target)
 {
 	const char *name = target->name, *slash = strrchr(name, '/');
@@ -117,7 +124,7 @@ static cold_path int explain_missing(struct load *load, const struct target *tar
 	if (explain_by_convention(load, target) ||
 	    kernel_type_explain(load->diag, &load->backend->types, &sought))
 		return diag_negative(load->diag->code);
-	/* Every kernel that has any hooks has this one. */
+	/* Every kernel with BPF LSM hooks has file_open. */
 	if (class == class_of(BPF_LSM_MAC) && !kernel_has_target(load, class, "file_open"))
 		return diag_hint(load->diag, "hooks need Linux 5.7 and CONFIG_BPF_LSM");
 	if (!*class->prefix)
@@ -156,7 +163,7 @@ static int aim_at_kernel(struct load *load, struct bpf_program *program, const c
 	return program_aim_at(program, &type, load->diag);
 }
 
-/* For a deferred backend, which gets the name as the kernel's BTF will have it. */
+/* A deferred backend looks the target up later, so only store its name in the kernel's BTF. */
 static int aim_later(struct load *load, struct bpf_program *program, const char *text)
 {
 	struct target target;
@@ -189,7 +196,10 @@ int pattern_scope(struct kernel_types *types, const char *pattern, struct kernel
 	return diag_because(diag, "no module '%s' with BTF is loaded", target.module_text);
 }
 
-/* A program for many functions is loaded for none of them, but for the BTF that has them all. */
+/*
+ * A program that attaches to many functions is loaded without a target ID, but with the BTF of the
+ * module that they are in.
+ */
 static int aim_at_module(struct load *load, struct bpf_program *program)
 {
 	const char *pattern = section_target(program->kind, program->section_name);
@@ -291,7 +301,7 @@ int expect_targets(struct load *load)
 
 static cold_path int refuse_stray_operation(const struct bpf_program *program, struct diag *diag)
 {
-	/* Clients match this notice, and the start of the failure. */
+	/* Programs written for libbpf search the log for this text, and for "failed to load". */
 	log_info("prog '%s': SEC(\"struct_ops\") program isn't referenced anywhere, did you forget "
 		 "to use it?",
 		 program->name);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Loads the object's BTF, in a form that this kernel accepts. */
+/*
+ * The load stage that loads the object's BTF. Whatever this kernel does not understand is first
+ * rewritten, in a copy (see btf/adapt.h). Only struct_ops maps make a failure here fatal. Other
+ * objects get a warning, and are loaded without BTF.
+ */
 #include "load/load.h"
 
 #include "base/error_text.h"
@@ -11,7 +15,10 @@
 #include "lowlevel/btf.h"
 #include "lowlevel/kernel_log.h"
 
-/* The newest first, as a kernel that has it has the others, and needs no further probe. */
+/*
+ * The kernel feature that each part of the BTF format needs. The newest come first, because a
+ * kernel that has one has the older ones too, which saves probing for them.
+ */
 static const struct {
 	enum btf_feature used;
 	enum kernel_feature feature;
@@ -27,7 +34,7 @@ static const struct {
 	{ BTF_HAS_FUNC, FEATURE_BTF_FUNC },
 };
 
-/* A mask of enum btf_feature, or a failure. */
+/* Returns the mask of `enum btf_feature` that the BTF uses and the kernel lacks, or a failure. */
 static int missing_features(struct load *load)
 {
 	uint32_t used = btf_features_used(load->description->btf);
@@ -44,7 +51,10 @@ static int missing_features(struct load *load)
 	return missing;
 }
 
-/* The verifier then checks them at each call, with what it knows there, as it does static ones. */
+/*
+ * The verifier checks a static function at each call, with what it knows of the arguments there. A
+ * __hidden function asks for that, although it is global to the linker.
+ */
 static void make_hidden_functions_static(const struct description *description)
 {
 	vector_for_each(function, &description->functions) {
@@ -71,7 +81,7 @@ static void submission_release(struct submission *submission)
 	kernel_log_release(&submission->log);
 }
 
-/* Callers keep seeing the object's BTF as it was compiled. */
+/* Changes are made to a copy, so that callers keep seeing the BTF as it was compiled. */
 static int switch_to_copy(struct submission *submission)
 {
 	if (!submission->copy &&
@@ -116,7 +126,10 @@ static int adapt_and_submit(struct submission *submission)
 	if (missing &&
 	    (switch_to_copy(submission) || btf_downgrade(submission->btf, missing, load->diag)))
 		return load->diag->code;
-	/* Looking for foreign names reads every name, so it waits for a refusal if it can. */
+	/*
+	 * Finding names that the kernel rejects means reading every name, so try the BTF as it is
+	 * first. A deferred backend cannot try.
+	 */
 	if (!load->backend->deferred) {
 		err = submit(submission);
 		if ((err != -EINVAL && err != -KERNEL_ENOTSUPP) ||

@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Set the caller's buffer, if there is one, and the level; the rest starts zeroed. */
+/* The caller sets `level`, and `buffer` and `size` if it has a buffer. The rest starts zeroed. */
 struct kernel_log {
 	char *buffer;
 	size_t size;
@@ -14,7 +14,7 @@ struct kernel_log {
 	bool own; /* the buffer is the library's */
 };
 
-/* Makes one attempt. At level 0, `log` has no buffer. */
+/* Makes one attempt to load. If the level is 0, `log` has no buffer. */
 typedef int (*log_submitter)(const struct kernel_log *log, void *context);
 
 /*

@@ -14,9 +14,9 @@ struct bpf_prog_linfo {
 	size_t record_size;
 	__u32 count;
 
-	/* Where each record's code starts, by instruction and, if it was compiled, by address. */
+	/* Where each record's code starts: as an instruction index and, if JITed, as an address. */
 	__u64 *instructions, *addresses;
-	__u32 *first_records; /* of each function, followed by `count` */
+	__u32 *first_records; /* each function's first record, and then `count` */
 	__u32 function_count;
 };
 

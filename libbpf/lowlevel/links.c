@@ -48,7 +48,7 @@ static int describe_netfilter(link_attributes *link, const struct bpf_link_creat
 	return UP_TO(netfilter);
 }
 
-/* The members for tcx, netkit and cgroups are laid out alike, here and in the kernel. */
+/* The union's members for TCX, netkit and cgroups have one layout, here and in the kernel. */
 static int describe_position(link_attributes *link, const struct bpf_link_create_opts *given)
 {
 	link->tcx.expected_revision = given->tcx.expected_revision;

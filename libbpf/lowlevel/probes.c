@@ -60,7 +60,7 @@ int libbpf_probe_bpf_prog_type(enum bpf_prog_type prog_type, const void *opts)
 	if (is_shortage(err))
 		return with_errno(err);
 
-	/* An unknown type is refused before the verifier runs, so any log at all is a yes. */
+	/* The kernel refuses an unknown type before the verifier runs, so any log means yes. */
 	return !err || (program_needs[prog_type].target && log[0]);
 }
 
@@ -83,13 +83,14 @@ int libbpf_probe_bpf_helper(enum bpf_prog_type prog_type, enum bpf_func_id helpe
 	if (is_shortage(err))
 		return with_errno(err);
 
-	/* The call has no arguments: a complaint about those shows that the helper is there. */
+	/* The call has no arguments. A complaint about that shows that the helper exists. */
 	for (size_t i = 0; err && i < ARRAY_SIZE(refusals); i++)
 		if (strstr(log, refusals[i]))
 			return 0;
 	return 1;
 }
 
+/* What a map type needs besides its sizes and flags. */
 enum map_extras {
 	NO_ENTRIES = 1 << 0,
 	PAGE_OF_ENTRIES = 1 << 1,
@@ -103,6 +104,7 @@ struct smallest_map {
 	unsigned int extras;
 };
 
+/* The smallest definition of each map type that the kernel accepts. */
 static struct smallest_map smallest_map(enum bpf_map_type type)
 {
 	switch (type) {
@@ -163,7 +165,8 @@ static int try_map(enum bpf_map_type type)
 		return companion;
 
 	/*
-	 * Type 1 of vmlinux is not a struct_ops. Only a kernel that has them says ENOTSUPP to it.
+	 * Type 1 of vmlinux is not a struct_ops type. A kernel that has struct_ops maps refuses it
+	 * with ENOTSUPP, which no other kernel does.
 	 */
 	if (map.extras & KERNEL_VALUE_TYPE)
 		opts.btf_vmlinux_value_type_id = 1;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls on a loaded program: running it, attaching it without a link, and asking about it. */
+/*
+ * The calls of <bpf/bpf.h> on a loaded program: test runs, attaching without a link, and queries.
+ */
 #include "lowlevel/request.h"
 
 int bpf_prog_test_run_opts(int prog_fd, struct bpf_test_run_opts *opts)

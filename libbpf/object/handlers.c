@@ -135,7 +135,7 @@ int libbpf_unregister_prog_handler(int handler_id)
 			      handler_id);
 }
 
-/* Callers try names to see which are known, so a miss is no warning. */
+/* Callers use these functions to test names, so an unknown one is not logged as a warning. */
 static int report_unknown(int code, const char *name)
 {
 	DIAG(diag);

@@ -6,7 +6,7 @@
 
 #include "parse/sections.h"
 
-/* A program keeps a copy, so that unregistering leaves it working. */
+/* A registered handler. Each program keeps a copy, which outlives the handler's registration. */
 struct section_handler {
 	int id; /* 0 for none */
 	bool is_fallback;
@@ -16,7 +16,7 @@ struct section_handler {
 	libbpf_prog_attach_fn_t attach;
 };
 
-/* At most one of the first two is set, and the types are what that one implies. */
+/* What a section name means. At most one of `kind` and `handler` is set, and it gives the types. */
 struct section_match {
 	const struct section_kind *kind;
 	struct section_handler handler;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Element operations that check the caller's sizes against the map's definition. */
+/*
+ * bpf_map__lookup_elem() and the other element operations on a map's handle. They check the
+ * caller's key and value sizes against the map's definition, which the kernel cannot do, and then
+ * make the call of <bpf/bpf.h>.
+ */
 #include <bpf/bpf.h>
 
 #include "kernel/cpus.h"

@@ -66,7 +66,7 @@ static int move_to_pages(struct bpf_map *map, uint32_t size, struct diag *diag)
 	return 0;
 }
 
-/* A reused map may have brought a larger size than the pages were made for. */
+/* Whether pages must be allocated. Reusing a map can make the value outgrow the ones it has. */
 static bool needs_pages(const struct bpf_map *map)
 {
 	return has_initial_value(map) && !map->shared &&
@@ -230,7 +230,10 @@ int map_resize_value(struct bpf_map *map, uint32_t size, struct diag *diag)
 	if (map_holds_globals(map) && size != old_size) {
 		if (resize_types(map, size, diag))
 			return diag->code;
-		/* Within the same pages the value stays put, and what it gains is zero. */
+		/*
+		 * If the number of pages is the same, the value does not move. Added bytes are
+		 * zero.
+		 */
 		if (map->mapped_size != round_up(MAX(size, 1), getpagesize())) {
 			if (move_to_pages(map, size, diag))
 				return diag->code;

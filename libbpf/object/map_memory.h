@@ -8,13 +8,13 @@
 #include "object/map.h"
 
 /*
- * Stores where the map's variables are now: a data map's or .kconfig's value, an arena's globals,
- * a struct_ops shadow value. That is NULL for any other map, and for a created one that cannot be
- * mapped. Returns 0, or -ENOMEM.
+ * Stores the address of the map's variables: the value of a data map or of .kconfig, an arena's
+ * globals, or a struct_ops shadow value. The address is NULL for any other map, and for a created
+ * map that cannot be mapped. Returns 0 or -ENOMEM.
  */
 int map_variables(struct bpf_map *map, void **variables, struct diag *diag);
 
-/* What a data map or an arena starts with, without mapping it. NULL stands for zeros. */
+/* Returns the initial value of a data map or an arena without mapping it, or NULL for all zeros. */
 const void *map_initial_bytes(const struct bpf_map *map);
 
 /*

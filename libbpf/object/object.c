@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* An object's lifetime, its attributes, and finding its programs and maps. */
+/*
+ * Creates and closes a bpf_object, and has its getters and the public functions that find its
+ * programs and maps. open.c fills the object in.
+ */
 #include "object/object.h"
 
 #include "base/text.h"

@@ -10,10 +10,10 @@
 #include "object/program.h"
 #include "parse/description.h"
 
-/* A failed prepare or load counts as done: neither can be tried twice. */
+/* A failed prepare or load also leads to OBJECT_LOADED, so neither can be tried twice. */
 enum object_state { OBJECT_OPEN, OBJECT_PREPARED, OBJECT_LOADED };
 
-/* Higher layers keep state in an object, which frees it at close, in this order. */
+/* The higher layers that keep state in an object. Closing it destroys their state in this order. */
 enum extension_owner {
 	EXTENSION_LOAD,
 	EXTENSION_GENERATOR,
@@ -39,13 +39,13 @@ struct bpf_object {
 		struct bpf_program *items;
 		size_t count;
 	} programs;
-	/* Those of the description, at its indices, then hidden ones. */
+	/* The description's maps, at the same indices, and then the hidden maps. */
 	VECTOR(struct bpf_map *) maps;
 	struct name_table program_names, map_names; /* empty if there are only a few names */
 
-	/* From the caller. */
-	const char *path; /* or NULL; its DWARF is read only if a program is rejected */
-	bool has_kernel_version; /* if not, it is the running kernel's */
+	/* The caller's settings. */
+	const char *path; /* or NULL; the file's DWARF is read only if a program is rejected */
+	bool has_kernel_version; /* if false, the running kernel's version is used */
 	uint32_t kernel_version;
 	const char *kconfig, *btf_custom_path, *token_path; /* each may be NULL */
 	struct log_settings log;
@@ -67,19 +67,22 @@ static inline struct bpf_map *object_map_at(const struct bpf_object *object, siz
 DEFINE_SCOPED(object_close_at, struct bpf_object, bpf_object__close)
 #define auto_object scoped(object_close_at)
 
-/* bpf_object__open_mem() without the report; the options are full-size. */
+/* Like bpf_object__open_mem(), but a failure is not logged. `options` is a full-size struct. */
 int object_open_memory(const void *image, size_t size, const struct bpf_object_open_opts *options,
 		       struct bpf_object **result, struct diag *diag);
 
 /*
- * For an object that comes from no file: make an empty one, fill its description, then make the
- * handles. bpf_object__close() frees it at any point.
+ * These build an object that comes from no file. Call object_new(), fill in the description, and
+ * then call object_make_handles(). bpf_object__close() can free the object at any point.
  */
 struct bpf_object *object_new(const char *name);
 int object_make_handles(struct bpf_object *object, const struct bpf_object_open_opts *options,
 			struct diag *diag);
 
-/* A map of the library's own, created and closed with the others. NULL if memory ran out. */
+/*
+ * Adds a map for the library's own use, which is created and closed with the others but is not
+ * shown to the caller. Returns NULL if memory ran out.
+ */
 struct bpf_map *object_add_hidden_map(struct bpf_object *object, const char *name,
 				      const struct map_definition *definition);
 
@@ -89,7 +92,7 @@ struct bpf_program *object_program_of(const struct bpf_object *object, uint32_t 
 /* The descriptor of the object's BTF in the kernel, or -1. */
 int object_btf_fd(const struct bpf_object *object);
 
-/* The descriptor of its token as the options of <bpf/bpf.h> take it: 0 for none. */
+/* Returns the token's descriptor in the form that <bpf/bpf.h> takes, where 0 means none. */
 static inline int object_token(const struct bpf_object *object)
 {
 	return MAX(object->features.token_fd, 0);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opening an object: parses the file, and makes a handle for each of its programs and maps. */
+/*
+ * bpf_object__open() and its variants. They have parse/ describe the file, and then make a handle
+ * for each of its programs and maps.
+ */
 #include "object/object.h"
 
 #include <ctype.h>
@@ -13,7 +16,7 @@
 #include "kernel/names.h"
 #include "object/pin.h"
 
-/* Up to this many names are found as quickly by a scan. */
+/* With no more names than this, a linear search is as fast as a hash table. */
 enum { INDEX_THRESHOLD = 16 };
 
 static int keep_path(struct bpf_object *object, const char **kept, const char *path,
@@ -146,7 +149,7 @@ static struct bpf_map *add_map(struct bpf_object *object, struct bpf_map *map)
 	return map;
 }
 
-/* For maps that the file does not describe. */
+/* The description of hidden maps and inner templates, which have none in the file. */
 static const struct map_description undescribed = { .name = "", .origin = MAP_HIDDEN };
 
 struct bpf_map *object_add_hidden_map(struct bpf_object *object, const char *name,
@@ -231,6 +234,7 @@ int object_make_handles(struct bpf_object *object, const struct bpf_object_open_
 	return run_setup_handlers(object, diag);
 }
 
+/* Suggests the helper that an undefined bpf_* function may be a misspelling of. */
 static cold_path int suggest_helper(const char *name, struct diag *diag)
 {
 	struct suggestion suggestion = suggestion_for(name);
@@ -252,7 +256,7 @@ static int parse(struct description *description, const struct elf_file *file, b
 					     : err;
 }
 
-/* Closes the file once it is read, so that its memory and the handles' are never needed at once. */
+/* Closes the file before making the handles, so that both never take up memory at once. */
 static int open_elf(struct elf_file *file, const char *path, const char *name,
 		    const struct bpf_object_open_opts *options, struct bpf_object **result,
 		    struct diag *diag)

@@ -60,7 +60,7 @@ static int pin_map_in(struct bpf_map *map, const char *folder, bool pin, struct 
 	return 0;
 }
 
-/* The pins that one call has made, to be removed again unless it succeeds. */
+/* The pins that one call has made. They are removed again unless the whole call succeeds. */
 struct transaction {
 	struct bpf_object *object;
 	const char *folder;

@@ -15,7 +15,10 @@
 
 struct load;
 
-/* Whether the plugin, rather than a section's kind or handler, says where a program goes. */
+/*
+ * Whether a program belongs to the plugin, which then decides where it is attached, and why: its
+ * section name is a probe specification, or the caller has given it one.
+ */
 enum claim { UNCLAIMED, CLAIMED_BY_SECTION, CLAIMED_BY_CALLER };
 
 struct plugin {
@@ -24,9 +27,11 @@ struct plugin {
 	/* Stages of loading: before programs are linked, and after they are loaded. */
 	int (*prepare)(struct load *load);
 	int (*start)(struct load *load);
-	/* Adds the parts of a claimed program. The caller destroys the link on failure. */
+	/*
+	 * Attaches a claimed program, as parts of `link`. The caller destroys the link on failure.
+	 */
 	int (*attach)(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag);
-	/* Sees every link that was made for a program. */
+	/* Called for every link that is made for a program, so that the plugin can extend it. */
 	int (*adopt)(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag);
 };
 

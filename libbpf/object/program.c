@@ -85,7 +85,7 @@ int bpf_program__fd(const struct bpf_program *prog)
 	return program_fd(prog) >= 0 ? program_fd(prog) : with_errno(-ENOENT);
 }
 
-/* 0 while the program can change, and after that `code`, reported. */
+/* Returns 0 while the program can change. After that, logs a failure and returns `code`. */
 static int check_unloaded(const struct bpf_program *program, int code, const char *attribute)
 {
 	if (program->object->state != OBJECT_LOADED)
@@ -155,7 +155,8 @@ int bpf_program__set_type(struct bpf_program *prog, enum bpf_prog_type type)
 	if (err)
 		return err;
 	/*
-	 * If the caller sets the type, a name that looks like a specification is not meant as one.
+	 * By setting the type, the caller says that the section name is not a probe specification,
+	 * even if it looks like one.
 	 */
 	if (prog->claim == CLAIMED_BY_SECTION)
 		prog->claim = UNCLAIMED;
@@ -230,6 +231,7 @@ int bpf_program__set_log_buf(struct bpf_program *prog, char *log_buf, size_t log
 								     &diag));
 }
 
+/* The public getters show the code of the first variant. */
 static struct linked_code *shown_code(const struct bpf_program *program)
 {
 	return &program->variants.items[0].code;

@@ -21,18 +21,21 @@ struct log_settings {
 
 int log_settings_set_buffer(struct log_settings *log, char *buffer, size_t size, struct diag *diag);
 
-/* Where a function lies in linked code. */
+/* Where a function starts in linked code. `function` is its index in the description. */
 struct placement {
 	uint32_t function;
 	uint32_t start;
 };
 
-/* Prologue, body and subprograms, as the kernel gets them. Indices count from the very start. */
+/*
+ * A program's code as the kernel gets it: prologue, body and subprograms. Instruction indices count
+ * from the start of the prologue.
+ */
 struct linked_code {
 	VECTOR(struct bpf_insn) insns;
 	VECTOR(struct placement) placements; /* the body first */
 	VECTOR(struct reference) references; /* to maps, data, externs and jump tables */
-	VECTOR(char) records[RECORD_KINDS]; /* of the description's record sizes */
+	VECTOR(char) records[RECORD_KINDS]; /* func_info and line_info, as bytes */
 };
 
 /* One program in the kernel. */
@@ -70,10 +73,10 @@ struct bpf_program {
 	struct log_settings log;
 	const struct graft_problem *problem; /* why the verifier rejected it, or NULL */
 
-	/* What a tracing, LSM, extension or struct_ops program is loaded for. */
+	/* The attach target of a tracing, LSM, extension or struct_ops program. */
 	struct {
-		int program_fd; /* the caller's, or 0 */
-		int btf_fd; /* of a module: owned, or 0 */
+		int program_fd; /* the target program, which the caller owns, or 0 */
+		int btf_fd; /* a module's BTF, which this program owns, or 0 */
 		uint32_t btf_id;
 		const char *name; /* for a backend that looks it up later */
 	} target;
@@ -101,7 +104,7 @@ static inline bool program_is_linked(const struct bpf_program *program)
 	return program->variants.items[0].code.placements.count > 0;
 }
 
-/* Whether its built-in section has one of these `enum section_flag`. */
+/* Whether the program has a built-in section name with any of these `enum section_flag` bits. */
 static inline bool program_section_has(const struct bpf_program *program, unsigned int flags)
 {
 	return program->kind && (program->kind->flags & flags);
@@ -114,10 +117,10 @@ static inline uint32_t program_section_flags(const struct bpf_program *program)
 	       (program_section_has(program, SECTION_XDP_FRAGS) ? BPF_F_XDP_HAS_FRAGS : 0);
 }
 
-/* Before linking: replaces the variants by `count` that have no prologue yet. 0 or -ENOMEM. */
+/* Replaces the variants by `count` empty ones, before linking. Returns 0 or -ENOMEM. */
 int program_set_variants(struct bpf_program *program, size_t count);
 
-/* The placement that holds an instruction; the body's, for one of the prologue. */
+/* Returns the placement that contains an instruction. The prologue counts as part of the body. */
 const struct placement *linked_placement_at(const struct linked_code *code, uint32_t insn);
 
 /* `kind` is FUNCTION_RECORDS or LINE_RECORDS. */

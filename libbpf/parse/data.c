@@ -32,6 +32,7 @@ static bool has_visible_variable(const struct btf *btf, uint32_t datasec_id)
 	return false;
 }
 
+/* The definition of an array whose only element holds a whole section. */
 static struct map_definition one_value(const struct parser *parser, uint32_t size,
 				       uint32_t datasec_id, bool constant)
 {

@@ -32,7 +32,10 @@ enum reference_kind {
 	REFERENCE_JUMP_TABLE, /* target: a jump table */
 };
 
-/* An instruction that refers to something whose address or descriptor is not known yet. */
+/*
+ * An instruction that refers to something whose address or descriptor is not known yet. It comes
+ * from an ELF relocation.
+ */
 struct reference {
 	uint32_t insn;
 	enum reference_kind kind;
@@ -40,6 +43,7 @@ struct reference {
 	uint32_t offset;
 };
 
+/* A CO-RE relocation. `insn` counts from the start of the function. */
 struct co_re_record {
 	uint32_t function, insn;
 	uint32_t type_id;
@@ -117,7 +121,10 @@ struct map_description {
 	struct map_definition definition;
 	const struct map_definition *inner; /* the template of a map of maps, or NULL */
 
-	/* Of a data section, a struct_ops variable or an arena's globals. NULL stands for zeros. */
+	/*
+	 * The initial value of a data section, a struct_ops variable or an arena's globals. NULL
+	 * stands for zeros.
+	 */
 	const void *contents;
 	uint32_t contents_size;
 

@@ -9,9 +9,9 @@
 #include "btf/find.h"
 #include "parse/externs_btf.h"
 
-/* The declarations in the two sections, by name. */
+/* The declarations in .kconfig (`options`) and in .ksyms (`symbols`). */
 struct declarations {
-	struct name_table options, symbols; /* to type IDs */
+	struct name_table options, symbols; /* map names to type IDs */
 };
 
 static void declarations_free(struct declarations *declarations)
@@ -37,7 +37,7 @@ static int index_section(struct name_table *table, const struct btf *btf, uint32
 	return err;
 }
 
-/* The section of BTF that lists this declaration, or NULL. */
+/* Returns the name of the DATASEC that lists this declaration, or NULL. */
 static const char *section_declaring(const struct btf *btf, uint32_t declaration)
 {
 	for (uint32_t id = 1; id < btf_count(btf); id++) {
@@ -118,7 +118,7 @@ static bool is_byte(const struct btf_type *type)
 	return btf_is_int(type) && type->size == 1 && !(btf_int_encoding(type) & BTF_INT_BOOL);
 }
 
-/* Returns false for a type that no option can have. */
+/* Sets the value type and size of a __kconfig extern. Returns false for an unsupported type. */
 static bool classify_option(const struct btf *btf, struct extern_description *option)
 {
 	const struct btf_type *type = btf_skip(btf, option->type_id, NULL);

@@ -12,7 +12,7 @@ enum extern_kind {
 	EXTERN_FUNCTION, /* a kfunc */
 };
 
-/* Which values an option can be given. */
+/* The type of a __kconfig extern, which decides the values that it can take. */
 enum kconfig_type {
 	KCONFIG_BOOL, /* y or n */
 	KCONFIG_TRISTATE, /* y, m or n */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Programs and subprograms: the function symbols of executable sections, and their code. */
+/*
+ * The parsing step that finds programs and subprograms, which are the function symbols of
+ * executable sections, and copies their code.
+ */
 #include "parse/parser.h"
 
 #include "base/cursor.h"
@@ -64,8 +67,9 @@ static int check_overlap(struct parser *parser, const struct function *previous,
 }
 
 /*
- * Copies one section's code, and points its functions at it. They start at `first`, which has
- * `limit` functions from there on. Returns how many belong to the section.
+ * Copies one section's code, and points its functions at the copy. `first` is the section's first
+ * function, and `limit` is the number of functions from there to the end of the array. Returns how
+ * many of them belong to this section, or a failure.
  */
 static int read_code(struct parser *parser, struct function *first, size_t limit)
 {

@@ -27,6 +27,7 @@ enum field_form {
 static const struct field {
 	char name[12];
 	enum field_form form;
+	/* The offsets in `struct map_definition` of the number or size, and of the type ID. */
 	uint8_t number_at, type_id_at;
 } fields[] = {
 	{ "type", FORM_NUMBER, AT(type), 0 },

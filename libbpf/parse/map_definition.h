@@ -29,11 +29,17 @@ struct map_declaration {
 	uint32_t values_offset; /* of the `values` array, in bytes */
 };
 
-/* `relaxed` skips unknown fields. Messages leave the map's name to the caller. */
+/*
+ * Reads the definition from a variable's type. `relaxed` skips unknown fields. The caller adds the
+ * map's name to any failure.
+ */
 int map_declaration_read(struct map_declaration *declaration, const struct btf *btf,
 			 uint32_t type_id, bool relaxed, struct diag *diag);
 
 bool map_type_holds_maps(uint32_t type);
 
-/* What the kernel will accept as max_entries: a ring's size is a power-of-two number of pages. */
+/*
+ * Rounds a ring buffer's max_entries up to a power-of-two number of pages, as the kernel demands.
+ * For other map types, it returns `wanted`.
+ */
 uint32_t map_fitting_entries(uint32_t type, uint32_t wanted);

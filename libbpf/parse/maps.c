@@ -197,7 +197,7 @@ static int read_legacy(struct parser *parser, struct map_description *map)
 	definition->value_size = cursor_u32(&cursor);
 	definition->max_entries = map_fitting_entries(definition->type, cursor_u32(&cursor));
 	definition->map_flags = cursor_u32(&cursor);
-	/* Each loader had its own idea of what comes next. */
+	/* Older loaders each gave the fields after the fifth a different meaning. */
 	if (!all_zero(cursor.at, cursor.left))
 		return diag_fail(
 			parser->diag, -EOPNOTSUPP,

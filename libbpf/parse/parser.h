@@ -9,6 +9,7 @@
 #include "elf/reader.h"
 #include "parse/description.h"
 
+/* What an ELF section holds, as far as the loader is concerned. */
 enum section_role {
 	ROLE_NONE,
 	ROLE_PROGRAMS,
@@ -41,7 +42,9 @@ struct parser {
 	struct arena scratch; /* freed when parsing ends */
 
 	struct parsed_section *sections; /* by index */
-	/* Name to index; of namesakes, the first that is not empty. */
+	/*
+	 * Maps a name to a section's index. If several have the name, the first non-empty one wins.
+	 */
 	struct name_table section_names;
 	struct {
 		struct elf_symbol *items;

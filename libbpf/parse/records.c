@@ -26,7 +26,7 @@ int parser_distribute(struct parser *parser, uint32_t section, void *items, size
 
 	sort_items(items, count, size, compare_insns);
 	vector_for_each(function, &parser->sections[section].functions) {
-		/* Another name of the same function gets the same run. */
+		/* An alias of the previous function gets the same items. */
 		if (!previous || previous->start != function->start || !previous->insn_count) {
 			for (first = end; first < count; first++)
 				if (*insn_of(items, size, first) >= function->start)

@@ -5,7 +5,7 @@
 #include "base/cursor.h"
 #include "insn/insn.h"
 
-/* One relocation, with the instruction that it completes. */
+/* One ELF relocation, with the instruction that it applies to. */
 struct site {
 	struct parser *parser;
 	const struct bpf_insn *insn;
@@ -80,7 +80,7 @@ static int refer_to_map(const struct site *site)
 	return refer(site, REFERENCE_MAP, map, 0);
 }
 
-/* Entries are the byte offsets of instructions in the function's section. */
+/* Reads a jump table, whose entries are the byte offsets of instructions in the code's section. */
 static int read_jump_table(struct parser *parser, const struct elf_symbol *table)
 {
 	const struct elf_section *section = &parser->file->sections[table->section];
@@ -91,7 +91,7 @@ static int read_jump_table(struct parser *parser, const struct elf_symbol *table
 	if (!section->data || !range_within(table->value, table->size, section->size) ||
 	    table->size % sizeof(uint64_t))
 		return malformed(parser, "jump table '%s' is not whole entries", table->name);
-	/* Tables that overlap could ask for far more memory than the file has bytes. */
+	/* Overlapping tables could make a small file demand a huge amount of memory. */
 	parser->jump_table_bytes += table->size;
 	if (parser->jump_table_bytes > parser->file->image_size)
 		return malformed(parser, "jump table '%s' overlaps others", table->name);

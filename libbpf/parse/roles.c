@@ -162,7 +162,7 @@ int parse_roles(struct parser *parser)
 	const struct elf_file *file = parser->file;
 	int err = 0;
 
-	/* Section 0 stands for no section, even in a file that has none. */
+	/* One extra entry lets section 0 (SHN_UNDEF) be indexed even in a file without sections. */
 	parser->sections =
 		arena_new(&parser->scratch, struct parsed_section, file->section_count + 1);
 	if (!parser->sections)

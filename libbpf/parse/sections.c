@@ -22,6 +22,7 @@ enum {
 	OPTIONAL = SECTION_ATTACHABLE | SECTION_TYPE_OPTIONAL,
 };
 
+/* The columns are: name, program type, attach type, flags, way to attach. */
 static const struct section_kind kinds[] = {
 	{ "socket", TYPE(SOCKET_FILTER), 0, 0, 0 },
 	{ "sk_reuseport/migrate", TYPE(SK_REUSEPORT), BPF_SK_REUSEPORT_SELECT_OR_MIGRATE,

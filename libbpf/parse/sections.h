@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The built-in names of program sections, and what each implies. */
+/*
+ * The built-in names of program sections. Each name implies a program type, an attach type, some
+ * flags and a way to attach the program automatically.
+ */
 #pragma once
 
 #include <linux/bpf.h>
@@ -33,8 +36,8 @@ enum section_flag {
 	SECTION_SLEEPABLE = 1 << 2,
 	SECTION_XDP_FRAGS = 1 << 3,
 	SECTION_BTF_TARGET = 1 << 4, /* the target is resolved when the program is loaded */
-	SECTION_ATTACHABLE = 1 << 5, /* libbpf_attach_type_by_name() knows it */
-	SECTION_TYPE_OPTIONAL = 1 << 6, /* older kernels load it without the attach type */
+	SECTION_ATTACHABLE = 1 << 5, /* libbpf_attach_type_by_name() accepts the name */
+	SECTION_TYPE_OPTIONAL = 1 << 6, /* the attach type is left out on kernels without one */
 };
 
 struct section_kind {

@@ -75,7 +75,7 @@ static int add_maps(struct parser *parser, const struct elf_section *section)
 	return 0;
 }
 
-/* The member at this offset if it is a function pointer that lies within the map, or NULL. */
+/* Returns the member at this offset if it is a function pointer within the map, or else NULL. */
 static const struct btf_member *operation_at(const struct btf *btf,
 					     const struct map_description *map, uint64_t offset)
 {

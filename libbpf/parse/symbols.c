@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The symbol table, and finding variables in it by address. */
+/* The parsing step that reads the ELF symbol table, and the lookups in it that later steps use. */
 #include "parse/parser.h"
 
 static int compare_addresses(const void *left, const void *right)

@@ -15,7 +15,10 @@ static int out_of_date(const struct bpf_object *object, const char *noun, const 
 		object->name, noun, name);
 }
 
-/* A skeleton names data maps with the start of the object's name, as in "count_bp.bss". */
+/*
+ * Finds the data map that was meant if the object has been renamed. A skeleton has such a map's
+ * name compiled in, and that starts with the object's name, as in "count_bp.bss".
+ */
 static const struct bpf_map *renamed_map(const struct bpf_object *object, const char *name)
 {
 	object_for_each_map(map, object)

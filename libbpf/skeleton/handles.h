@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What skeletons and subskeletons share: arrays that name handles and say where to store them. The
- * generated code may be older or newer than the library, so it gives the size of an element.
+ * Skeletons and subskeletons both have arrays that name maps and programs, and say where to store
+ * their handles. The generated code may be older or newer than the library, so it also gives the
+ * size of an array's element.
  */
 #pragma once
 
@@ -16,7 +17,10 @@
 			       (ptrdiff_t)(skeleton)->kind##_cnt * (skeleton)->kind##_skel_sz;     \
 	     (item) = (void *)((char *)(item) + (skeleton)->kind##_skel_sz))
 
-/* Each stores the handle of that name. For a map that includes the pointer to its variables. */
+/*
+ * These store the handle that the entry names. For a map, the address of its variables is stored
+ * too.
+ */
 int skeleton_find_map(const struct bpf_object *object, const struct bpf_map_skeleton *entry,
 		      struct diag *diag);
 int skeleton_find_program(const struct bpf_object *object, const struct bpf_prog_skeleton *entry,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The calls behind the code that 'bpftool gen skeleton' writes. */
+/*
+ * The public functions that the code from 'bpftool gen skeleton' calls to open, load, attach and
+ * destroy its object.
+ */
 #include "attach/automatic.h"
 #include "base/log.h"
 #include "base/options.h"
