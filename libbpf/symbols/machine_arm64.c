@@ -104,4 +104,21 @@ static const char *obstacle(struct cursor code, bool is_64_bit maybe_unused)
 	return NULL;
 }
 
-const struct instruction_set arm64_instructions = { decode, padding_size, obstacle };
+/* Go's scratch register is x27. */
+static size_t go_scratch_size(struct cursor code)
+{
+	static const struct pattern setters[] = {
+		{ 0x1c00001f, 0x1000001b }, /* adrp, mov, add and the like, with a constant */
+		{ 0x1f00001f, 0x0b00001b }, /* add or sub, with a register */
+		{ 0x3f00001f, 0x1800001b }, /* a load of a constant */
+	};
+	uint32_t word = take_word(&code);
+
+	for (size_t i = 0; i < ARRAY_SIZE(setters); i++)
+		if (matches(setters[i], word))
+			return sizeof(word);
+	return 0;
+}
+
+const struct instruction_set arm64_instructions = { decode, padding_size, obstacle,
+						    go_scratch_size };

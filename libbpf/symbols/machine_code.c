@@ -65,14 +65,29 @@ int code_decode(const struct binary *binary, struct code_range range, instructio
 	return 1;
 }
 
+/* Moves past the instructions for which `size_of` returns a size. */
+static uint64_t skip_while(const struct binary *binary, uint64_t address,
+			   size_t (*size_of)(struct cursor code))
+{
+	struct cursor code = binary_bytes_at(binary, address, LONGEST_PADDING);
+
+	for (size_t size; size_of && (size = size_of(code)) && cursor_take(&code, size);)
+		address += size;
+	return address;
+}
+
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address)
 {
 	const struct instruction_set *set = instruction_set_of(binary);
-	struct cursor code = binary_bytes_at(binary, address, LONGEST_PADDING);
 
-	for (size_t size; set && (size = set->padding_size(code)) && cursor_take(&code, size);)
-		address += size;
-	return address;
+	return set ? skip_while(binary, address, set->padding_size) : address;
+}
+
+uint64_t code_skip_go_scratch(const struct binary *binary, uint64_t address)
+{
+	const struct instruction_set *set = instruction_set_of(binary);
+
+	return set ? skip_while(binary, address, set->go_scratch_size) : address;
 }
 
 const char *code_obstacle(const struct binary *binary, uint64_t address)

@@ -54,6 +54,13 @@ const struct instruction *instruction_at(const instruction_list *list, uint64_t 
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address);
 
 /*
+ * On arm64, Go spells one step as several instructions that build an address or a constant in a
+ * scratch register, and runs them again if it preempts the goroutine among them. Returns the last
+ * of those that start at this address, which runs only once and finds the same values.
+ */
+uint64_t code_skip_go_scratch(const struct binary *binary, uint64_t address);
+
+/*
  * Why the kernel cannot put a uprobe on the instruction at an address, or NULL. The kernel looks
  * only once the file is mapped, so in a program that starts later the probe would never be hit.
  */
@@ -68,6 +75,8 @@ struct instruction_set {
 		      struct diag *diag);
 	size_t (*padding_size)(struct cursor code); /* 0 unless it does nothing */
 	const char *(*obstacle)(struct cursor code, bool is_64_bit);
+	/* 0 unless it only sets Go's scratch register. NULL where Go has none. */
+	size_t (*go_scratch_size)(struct cursor code);
 };
 
 extern const struct instruction_set x86_instructions, arm64_instructions;

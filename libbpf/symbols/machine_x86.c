@@ -65,4 +65,4 @@ static size_t padding_size(struct cursor code)
 	return code.overrun ? 0 : available - code.left;
 }
 
-const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle };
+const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle, NULL };

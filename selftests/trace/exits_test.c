@@ -82,6 +82,17 @@ KERNEL_TEST(test_a_go_function_is_entered_once_and_returns_while_its_stack_grows
 		    formatted("%s%s", entries, counting_lines("out retval=", -1, 100)));
 }
 
+KERNEL_TEST(test_a_go_function_is_entered_once_although_it_is_preempted)
+{
+	struct trace *trace = trace_specs(SPECS(in("preempted", "main.add count()"),
+						in("preempted", "preempted.go:12 count()")),
+					  GRAFT_PROBE_API_AUTO);
+
+	trace_shell(trace, target("trace/preempted"));
+	ck_assert_uint_eq(counts_of(trace->links[0]).hits, 2000);
+	ck_assert_uint_eq(counts_of(trace->links[1]).hits, 2000);
+}
+
 KERNEL_TEST(test_an_inlined_copy_is_probed_past_the_padding_before_its_loop)
 {
 	assert_text(hits_in("padded", SPECS("square number")),

@@ -53,6 +53,8 @@ static int fit_draft(struct search *search, struct draft *draft)
 		else if (!is_code || !instruction_at(&code, draft->address))
 			draft->skip_reason = SKIP_INSIDE;
 	}
+	if (draft_is_go(draft) && draft->kind != GRAFT_SITE_OFFSET)
+		draft->address = code_skip_go_scratch(binary, draft->address);
 	draft->skip_reason = draft->skip_reason ?: code_obstacle(binary, draft->address);
 	return 0;
 }
