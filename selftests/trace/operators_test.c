@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* A property: an expression's code gives what gcc's gives for the same text. */
+#include <inttypes.h>
 #include <bpf/bpf.h>
 
 #include "base/scope.h"
@@ -46,7 +47,8 @@ static uint32_t run(const struct expression *expression, struct arena *arena)
 /* A line for each expression of random_c.awk: "VALUE SIZE TEXT". */
 static const char *as_gcc_has_them(const uint64_t *given)
 {
-	return shell("%s %lu %lu %lu %lu %lu %lu && echo end",
+	return shell("%s %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64
+		     " && echo end",
 		     build_path("selftests/trace/random_c"), given[0], given[1], given[2], given[3],
 		     given[4], given[5]);
 }

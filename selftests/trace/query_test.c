@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Queries on real kernels, against calls whose values are known. */
+#include <inttypes.h>
 #include <fcntl.h>
 #include <sys/wait.h>
 
@@ -247,7 +248,8 @@ KERNEL_TEST(test_totals_lose_nothing_when_they_are_reset_under_load)
 		ck_assert_int_eq(waitid(P_PID, flood->pid, &ended, WEXITED | WNOHANG | WNOWAIT), 0);
 		ck_assert_int_eq(graft_program__totals(nth_program(trace, 0), add_up, sums), 0);
 	} while (!ended.si_pid);
-	assert_text(formatted("%lu %lu %lu", sums[0], sums[1], sums[2]), "10000 25005000 5000");
+	assert_text(formatted("%" PRIu64 " %" PRIu64 " %" PRIu64, sums[0], sums[1], sums[2]),
+		    "10000 25005000 5000");
 	assert_text(totals_of(trace, 0), "");
 }
 

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Unwinding through the library: what the kernel's side learns, and that totals stay exact. */
+#include <inttypes.h>
+
 #include "base/compiler.h"
 #include "trace/rig.h"
 
@@ -71,7 +73,9 @@ KERNEL_TEST(test_a_chain_that_is_known_needs_no_copy_and_shares_its_total)
 		ck_assert_int_eq(graft_object__unwind(trace->object), round ? 0 : 2 * 10);
 	}
 	sums = sums_of(trace);
-	assert_text(formatted("%lu %lu %lu", sums.totals, sums.whole, sums.sum), "1 20 84840");
+	assert_text(
+		formatted("%" PRIu64 " %" PRIu64 " %" PRIu64, sums.totals, sums.whole, sums.sum),
+		"1 20 84840");
 	ck_assert_uint_eq(sums_of(trace).totals, 0);
 }
 
