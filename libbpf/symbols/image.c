@@ -72,7 +72,7 @@ int image_symbol_matches(struct image *image, const struct name_pattern *pattern
 		return pattern->is_plain && !strchr(name, '[')
 			       ? symbol_matches(pattern->text, name)
 			       : name_matches(pattern, name, strlen(name));
-	/* A thunk adjusts `this`, and goes on to the function itself. */
+	/* Thunks and other helpers of the compiler's are no functions of the source. */
 	if (!strstr(name, pattern->word) || text_starts_with(name, "_ZT") ||
 	    symbol_role(name, &length) == ROLE_NO_ENTRY)
 		return 0;

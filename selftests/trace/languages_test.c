@@ -103,6 +103,58 @@ KERNEL_TEST(test_cpp_names_with_symbols_alone)
 	check_cpp_names("shop.bare");
 }
 
+static int count_of(const char *lines, const char *event)
+{
+	int count = 0;
+
+	for (const char *line = lines; *line; line = strchr(line, '\n') + 1)
+		count += !strncmp(line, event, strlen(event));
+	return count;
+}
+
+/* Hits of each function in heirs.cpp, but for the one that is inlined into another's thunk. */
+static void check_heirs(const char *program)
+{
+	const char *hits = hits_of(program, SPECS("a=Middle::Middle", "b=Top::Top", "c=Top::resize",
+						  "d=Top::~Top", "e=Link::~Link"));
+
+	assert_text(formatted("%s: %d %d %d %d %d", program, count_of(hits, "a"),
+			      count_of(hits, "b"), count_of(hits, "c"), count_of(hits, "d"),
+			      count_of(hits, "e")),
+		    formatted("%s: 4 3 2 3 3", program));
+}
+
+KERNEL_TEST(test_a_call_is_one_hit_through_gccs_variants_and_thunks)
+{
+	check_heirs("heirs");
+	check_heirs("heirs.small");
+}
+
+KERNEL_TEST(test_a_call_is_one_hit_through_clangs_variants_and_thunks)
+{
+	check_heirs("heirs.clang");
+}
+
+TEST(test_a_copy_that_gcc_hides_in_a_thunk_is_said_to_be_left_out)
+{
+	sites_of(in("heirs", "Top::~Top"));
+	assert_text(logged_notices(), "");
+	sites_of(in("heirs", "Middle::~Middle"));
+	assert_contains(logged_notices(), "copied it into this thunk");
+}
+
+static int wrappers_among(const char *sites)
+{
+	return count_of(sites, "function skipped: it runs another variant");
+}
+
+TEST(test_a_variant_that_calls_another_through_a_stub_is_skipped)
+{
+	ck_assert_int_eq(wrappers_among(sites_of(in("libheirs.so", "Top::~Top"))), 1);
+	ck_assert_int_eq(wrappers_among(sites_of(in("libheirs.clang.so", "Top::~Top"))), 2);
+	assert_text(caveat_of(in("libheirs.clang.so", "Top::~Top")), "");
+}
+
 static void check_cpp_values(const char *program)
 {
 	assert_text(hits_of(program,

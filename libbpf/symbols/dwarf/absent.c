@@ -121,7 +121,12 @@ const char *debug_function_name(struct debug_info *info, const struct dwarf_site
 	return site->function;
 }
 
-bool debug_tells_overloads(const struct dwarf_site *site)
+const char *debug_linkage_name(const struct dwarf_site *site)
+{
+	return NULL;
+}
+
+bool debug_covers(const struct dwarf_site *site, uint64_t address)
 {
 	return false;
 }

@@ -86,8 +86,11 @@ void debug_done_with(struct debug_info *info, const struct dwarf_site *site);
 /* The name of a site's function with its scopes, such as "shop::Cart::add". */
 const char *debug_function_name(struct debug_info *info, const struct dwarf_site *site);
 
-/* Whether DWARF records enough to tell it from other functions of that name. */
-bool debug_tells_overloads(const struct dwarf_site *site);
+/* The mangled name of a site's function, which tells overloads apart. NULL if DWARF has none. */
+const char *debug_linkage_name(const struct dwarf_site *site);
+
+/* Whether an instruction belongs to the same copy of the function as the site. */
+bool debug_covers(const struct dwarf_site *site, uint64_t address);
 
 /* The type of a site's function, whose parts are its parameters. */
 struct source_type debug_function_type(const struct dwarf_site *site);

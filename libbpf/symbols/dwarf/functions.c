@@ -51,11 +51,18 @@ static bool is_named(struct function_search *search, Dwarf_Die *function)
 	return name_matches(pattern, name, strlen(name));
 }
 
-bool debug_tells_overloads(const struct dwarf_site *site)
+const char *debug_linkage_name(const struct dwarf_site *site)
 {
 	Dwarf_Die function = die_of(&site->scope);
 
-	return function.addr && die_linkage_name(&function);
+	return function.addr ? die_linkage_name(&function) : NULL;
+}
+
+bool debug_covers(const struct dwarf_site *site, uint64_t address)
+{
+	Dwarf_Die copy = die_of(&site->scope);
+
+	return copy.addr && die_covers(&copy, address, END_EXCLUDED);
 }
 
 static bool is_wanted(struct function_search *search, Dwarf_Die *function)
@@ -126,6 +133,25 @@ static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
 	       is_declared_at(caller, line, column);
 }
 
+/* Whether one variant of a constructor or destructor has inlined another. See is_later_variant().
+ */
+static bool is_inner_variant(Dwarf_Die *copy, uint64_t entry, Dwarf_Die *caller)
+{
+	const char *inner = die_linkage_name(copy), *outer = die_linkage_name(caller);
+	uint64_t start;
+
+	if (!text_equal(die_name(copy), die_name(caller)))
+		return false;
+	/* GCC describes all variants as one function. Real recursion would test something first. */
+	if (die_origin(copy).addr == die_origin(caller).addr)
+		return *die_name(copy) == '~' && die_start(caller, &start) && start == entry;
+	/* With -Os it describes each, and only the shared one has no symbol. */
+	if (outer && !inner)
+		return is_declared_at(copy, die_number(caller, DW_AT_decl_line, 0),
+				      die_number(caller, DW_AT_decl_column, 0));
+	return outer && is_later_variant(outer, inner);
+}
+
 static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
 			     Dwarf_Die *parent, int depth)
 {
@@ -137,7 +163,8 @@ static int collect_instances(struct function_search *search, Dwarf_Die *frame, D
 		if (is_copy && is_wanted(search, &child) && die_start(&child, &instance.address)) {
 			instance.origin = die_origin(&child);
 			instance.view = die_number(&child, DW_AT_GNU_entry_view, 0);
-			instance.is_call = is_call_of_source(&child, caller);
+			instance.is_call = is_call_of_source(&child, caller) &&
+					   !is_inner_variant(&child, instance.address, caller);
 			instance.is_marked = die_has(&child, DW_AT_GNU_entry_view);
 			if (vector_push(&search->info->instances, instance))
 				return -ENOMEM;

@@ -59,3 +59,37 @@ const char *name_skip_token(const char *name, const char *at)
 	} while (*at && (round || angles));
 	return at;
 }
+
+bool is_later_variant(const char *caller, const char *callee)
+{
+	size_t at = 1, length = strcspn(caller, ".");
+
+	if (length != strcspn(callee, "."))
+		return false;
+	while (at < length && caller[at] == callee[at])
+		at++;
+	return at < length && strchr("CD", caller[at - 1]) && caller[at] < callee[at] &&
+	       !memcmp(caller + at + 1, callee + at + 1, length - at - 1);
+}
+
+/* Past "hOFFSET_" or "vOFFSET_OFFSET_", or NULL. */
+static const char *skip_adjustment(const char *at)
+{
+	int offsets = *at == 'h' ? 1 : *at == 'v' ? 2 : 0;
+
+	if (!offsets)
+		return NULL;
+	while (at && offsets--)
+		at = strchr(at + 1, '_');
+	return at ? at + 1 : NULL;
+}
+
+const char *thunk_method(const char *symbol)
+{
+	const char *at = text_after(symbol, "_ZT");
+
+	/* One that adjusts the result as well has two adjustments. */
+	if (at && *at == 'c')
+		at = skip_adjustment(at + 1);
+	return at ? skip_adjustment(at) : NULL;
+}

@@ -34,3 +34,17 @@ int demangle_rust(const char *symbol, struct source_name *name);
 
 /* Past a pair of brackets with all inside them, an operator's name, or else one character. */
 const char *name_skip_token(const char *name, const char *at);
+
+/*
+ * One constructor or destructor of C++ becomes several functions, whose symbols differ in a digit:
+ * D2 destroys an object's own part, D1 the whole of it, and D0 also frees it. GCC may put what they
+ * share into D4 or C4. Each can call one with a higher digit. Returns whether `callee` is such a
+ * one.
+ */
+bool is_later_variant(const char *caller, const char *callee);
+
+/*
+ * A thunk adjusts `this` for a virtual call, and then runs a method. Returns the part of a thunk's
+ * symbol that follows "_Z" in the method's, or NULL for any other symbol.
+ */
+const char *thunk_method(const char *symbol);

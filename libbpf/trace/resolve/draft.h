@@ -19,6 +19,10 @@ struct draft {
 	const char *skip_reason;
 	const char *doubt; /* why its hits or values may be wrong, or NULL */
 
+	/* Of a C++ thunk. It is entered with another `this`, so its role is that of a clone. */
+	const struct code_symbol *method; /* which it stands for; NULL for any other draft */
+	bool method_is_other; /* the function that is sought is only inlined into that method */
+
 	/* Of a return in a user program. */
 	uint64_t entry; /* the function's address */
 	struct exit exit;
@@ -93,8 +97,11 @@ int drafts_check_prototypes(struct search *search);
 /* In a user program: moves or skips drafts as their code needs, and turns returns into exits. */
 int drafts_fit_to_code(struct search *search);
 
-/* Before that, skips the variants of constructors and destructors that would repeat a hit. */
+/* Before that, leaves out the C++ thunks, constructors and destructors that would repeat a hit. */
 int drafts_skip_wrappers(struct search *search);
+
+/* Whether it does so for this search. A mangled name, a line or an offset means just one place. */
+bool drafts_may_be_wrappers(const struct search *search, const struct image *image);
 
 /* Moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);

@@ -73,7 +73,7 @@ static int add_dwarf_sites(struct finder *finder)
 		if (!draft.symbol ||
 		    (dwarf_site_is_inlined(dwarf) && !finder->specification->inlines))
 			continue;
-		if (finder->pattern.parameters && !debug_tells_overloads(dwarf)) {
+		if (finder->pattern.parameters && !debug_linkage_name(dwarf)) {
 			if (dwarf->kind == DWARF_SITE_ENTRY)
 				continue; /* its symbol tells */
 			draft.skip_reason = "the DWARF does not say which overload it is a copy of";
@@ -106,6 +106,59 @@ static int add_symbols(struct finder *finder)
 		}
 		if (add_draft(finder, draft))
 			return -ENOMEM;
+	}
+	return 0;
+}
+
+/* Lists the drafts by the symbols of the code that they lie in, aliases included. */
+static int index_by_symbol(struct finder *finder)
+{
+	struct search *search = finder->search;
+	const struct code_symbol *symbols = finder->image->symbols.items;
+	size_t count = finder->image->symbols.count;
+
+	name_table_free(&search->names);
+	for_each_draft(draft, finder) {
+		uint64_t address = draft->symbol->address;
+
+		for (size_t i = PARTITION_POINT(j, count, symbols[j].address < address);
+		     i < count && symbols[i].address == address; i++)
+			if (text_starts_with(symbols[i].name, "_Z") &&
+			    !name_table_find(&search->names, symbols[i].name) &&
+			    name_table_add(&search->names, symbols[i].name,
+					   draft - search->drafts.items))
+				return diag_no_memory(search->diag);
+	}
+	return 0;
+}
+
+/*
+ * A compiler may copy a C++ method into its thunks. So each thunk of a method that holds a draft
+ * becomes one too, and variants.c drops those that only pass the call on.
+ */
+static int add_thunks(struct finder *finder)
+{
+	struct search *search = finder->search;
+
+	if (index_by_symbol(finder))
+		return search->diag->code;
+	vector_for_each(symbol, &finder->image->symbols) {
+		const char *method = thunk_method(symbol->name);
+		struct draft thunk = { finder->image, symbol, symbol->address, .role = ROLE_CLONE };
+		char name[SOURCE_NAME_SIZE];
+		const uint32_t *index;
+
+		if (!method)
+			continue;
+		snprintf(name, sizeof(name), "_Z%s", method);
+		index = name_table_find(&search->names, name);
+		if (!index)
+			continue;
+		thunk.function = search->drafts.items[*index].function;
+		thunk.method = search->drafts.items[*index].symbol;
+		thunk.method_is_other = search->drafts.items[*index].kind == GRAFT_SITE_INLINED;
+		if (vector_push(&search->drafts, thunk))
+			return diag_no_memory(search->diag);
 	}
 	return 0;
 }
@@ -268,6 +321,11 @@ int drafts_find(struct search *search, struct image *image)
 	if (search->drafts.count == finder.first)
 		return 0;
 	merge_repeats(&finder);
+	if (drafts_may_be_wrappers(search, image)) {
+		if (add_thunks(&finder))
+			return search->diag->code;
+		merge_repeats(&finder);
+	}
 	if (point->kind == POINT_LINE)
 		return 0;
 	if (mark_namesakes(&finder) || skip_parts(&finder))

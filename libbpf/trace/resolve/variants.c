@@ -1,40 +1,48 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * One constructor or destructor of C++ becomes several functions, whose symbols differ in a digit:
- * D2 destroys an object's own part, D1 the whole of it, and D0 also frees it. GCC may put what they
- * share into D4 or C4. Each can call one with a higher digit, and a call in the source is one hit.
+ * C++ compilers make several functions of one in the source: the variants of a constructor or
+ * destructor, and the thunks of a virtual method. Each either holds the function's code, or calls
+ * another of them. Only the first sort is probed, so that a call in the source is one hit. DWARF
+ * says nothing of GCC's thunks, so it is the machine code that tells.
  */
 #include "base/text.h"
+#include "symbols/stubs.h"
 #include "trace/resolve/draft.h"
 
-static bool is_later_variant(const char *caller, const char *callee)
-{
-	size_t at = 1, length, other_length;
+struct judge {
+	const draft_list *drafts; /* in the order of their addresses */
+	const struct code_symbol *symbol; /* whose instructions `code` holds */
+	instruction_list code; /* empty if they cannot be decoded */
+};
 
-	symbol_role(caller, &length);
-	symbol_role(callee, &other_length);
-	while (at < length && caller[at] == callee[at])
-		at++;
-	return at < length && length == other_length && strchr("CD", caller[at - 1]) &&
-	       caller[at] < callee[at] &&
-	       !memcmp(caller + at + 1, callee + at + 1, length - at - 1);
+static bool is_destructor(const struct draft *draft)
+{
+	return strstr(draft->function, "::~");
 }
 
-static bool may_call_variant(const struct draft *draft)
+/* The mangled name of the function that a draft is a copy of, or "". */
+static const char *variant_of(const struct draft *draft)
 {
-	const char *name = draft->symbol->name;
+	return draft->kind == GRAFT_SITE_INLINED ? debug_linkage_name(&draft->dwarf) ?: ""
+						 : draft->symbol->name;
+}
 
-	return !draft->skip_reason && draft->kind != GRAFT_SITE_INLINED && is_mangled(name) &&
-	       (strstr(name, "D0E") || strstr(name, "D1E") || strstr(name, "D2E") ||
-		strstr(name, "C1") || strstr(name, "C2"));
+static bool may_be_wrapper(const struct draft *draft)
+{
+	const char *name = variant_of(draft);
+
+	return !draft->skip_reason &&
+	       (draft->method || is_destructor(draft) ||
+		(is_mangled(name) && (strstr(name, "C1") || strstr(name, "C2"))));
 }
 
 static bool is_counted(const struct draft *draft)
 {
-	return !draft->skip_reason || text_equal(draft->skip_reason, SKIP_WRAPPER);
+	return !draft->skip_reason || text_equal(draft->skip_reason, SKIP_WRAPPER) ||
+	       draft->kind == GRAFT_SITE_INLINED;
 }
 
-/* Another draft of the same function within a range. Drafts are in the order of their addresses. */
+/* Another draft of the same function within a range, or NULL. */
 static const struct draft *twin_in(const draft_list *drafts, const struct draft *draft,
 				   struct code_range range)
 {
@@ -50,48 +58,122 @@ static const struct draft *twin_in(const draft_list *drafts, const struct draft 
 	return NULL;
 }
 
-static int judge(struct search *search, struct draft *draft)
+/* Whether an instruction leaves the draft's code for another form of the same function. */
+static bool hands_over(const struct judge *judge, const struct draft *draft,
+		       const struct instruction *step)
 {
-	struct code_range range = { draft->symbol->address, draft->symbol->size };
+	const char *own = draft->method ? draft->method->name : variant_of(draft), *callee;
+	const struct draft *twin;
+
+	if (step->flow != FLOW_CALL && step->flow != FLOW_JUMP)
+		return false;
+	if (draft->method && step->target == draft->method->address)
+		return true;
+	twin = twin_in(judge->drafts, draft, (struct code_range){ step->target, 1 });
+	if (twin && twin->symbol->address != step->target)
+		return false;
+	callee = twin ? twin->symbol->name : stub_callee(&draft->image->binary, step->target);
+	if (!callee || is_later_variant(own, callee))
+		return callee;
+	/* A method's symbol may be an alias, and GCC does not say which variant it has inlined. */
+	if (draft->method)
+		return text_equal(own, callee) || is_later_variant(callee, own);
+	return draft->kind == GRAFT_SITE_INLINED && is_destructor(draft) &&
+	       (twin || is_later_variant(callee, own));
+}
+
+/* It hands over before it tests anything. A later call may be for another object. */
+static bool copy_is_wrapper(const struct judge *judge, const struct draft *draft)
+{
+	const struct instruction *step = instruction_at(&judge->code, draft->address);
+
+	if (!step)
+		return false;
+	while (step->flow == FLOW_ONWARD && step + 1 < judge->code.items + judge->code.count)
+		step++;
+	return hands_over(judge, draft, step) && debug_covers(&draft->dwarf, step->address);
+}
+
+static bool is_wrapper(const struct judge *judge, const struct draft *draft)
+{
+	if (draft->kind == GRAFT_SITE_INLINED)
+		return copy_is_wrapper(judge, draft);
+	vector_for_each(step, &judge->code)
+		if (hands_over(judge, draft, step))
+			return true;
+	/* clang does describe the copy in a thunk, and so its values are known there. */
+	return draft->method && twin_in(judge->drafts, draft,
+					(struct code_range){ draft->address, draft->symbol->size });
+}
+
+/* Whether it may hand over unseen: it cannot be decoded, or goes to a function that has no name. */
+static bool is_opaque(const struct judge *judge, const struct draft *draft)
+{
 	const struct binary *binary = &draft->image->binary;
-	auto_vector instruction_list code = {};
-	int is_code = code_decode(binary, range, &code, search->diag);
-	size_t imports = 0;
 
-	if (is_shortage(is_code))
-		return is_code;
-	vector_for_each(step, &code) {
-		const struct draft *callee =
-			twin_in(&search->drafts, draft, (struct code_range){ step->target, 1 });
+	vector_for_each(step, &judge->code)
+		if (step->flow == FLOW_IMPORTED ||
+		    (binary_is_stub(binary, step->target) && !stub_callee(binary, step->target)))
+			return true;
+	return !judge->code.count;
+}
 
-		if (step->flow != FLOW_CALL && step->flow != FLOW_JUMP)
-			continue;
-		imports += binary_is_stub(binary, step->target);
-		if (callee && is_later_variant(draft->symbol->name, callee->symbol->name))
-			draft->skip_reason = SKIP_WRAPPER;
+static int judge_draft(struct judge *judge, struct draft *draft, struct diag *diag)
+{
+	if (judge->symbol != draft->symbol) {
+		struct code_range range = { draft->symbol->address, draft->symbol->size };
+		int is_code = code_decode(&draft->image->binary, range, &judge->code, diag);
+
+		if (is_shortage(is_code))
+			return is_code;
+		if (is_code <= 0)
+			judge->code.count = 0;
+		judge->symbol = draft->symbol;
 	}
-	if (draft->skip_reason || !strstr(draft->symbol->name, "D0Ev"))
-		return 0;
-	/* Beside operator delete, what it imports is D1, or something that D1's code calls. */
-	if (twin_in(&search->drafts, draft, range) ||
-	    (imports > 1 && draft_has_scope(draft) && draft->kind == GRAFT_SITE_FUNCTION &&
-	     search->resolution->specification->inlines))
+	if (is_wrapper(judge, draft))
 		draft->skip_reason = SKIP_WRAPPER;
-	else if (is_code <= 0 || imports > 1)
+	else if (draft->method && (draft->method_is_other || is_opaque(judge, draft)))
+		draft->skip_reason =
+			"the compiler may have copied it into this thunk, but does not say where";
+	else if (strstr(variant_of(draft), "D0Ev") && draft->kind != GRAFT_SITE_INLINED &&
+		 is_opaque(judge, draft))
 		draft->doubt =
 			"this variant of the destructor may call another, which is a second hit";
 	return 0;
 }
 
-int drafts_skip_wrappers(struct search *search)
+/* Most thunks only pass a call on, and are not worth showing as skipped. */
+static void drop_plain_thunks(draft_list *drafts)
+{
+	size_t kept = 0;
+
+	vector_for_each(draft, drafts)
+		if (!draft->method || !draft->skip_reason ||
+		    !text_equal(draft->skip_reason, SKIP_WRAPPER))
+			drafts->items[kept++] = *draft;
+	drafts->count = kept;
+}
+
+bool drafts_may_be_wrappers(const struct search *search, const struct image *image)
 {
 	const struct point *point = &search->resolution->specification->point;
 
-	if (point->kind > POINT_RETURN || search->drafts.count < 2 || is_mangled(point->function) ||
-	    search->catalog->only_lists || !code_can_be_decoded(&search->image->binary))
+	return image->kind == IMAGE_USER && point->kind <= POINT_RETURN &&
+	       !is_mangled(point->function) && !search->catalog->only_lists &&
+	       code_can_be_decoded(&image->binary);
+}
+
+int drafts_skip_wrappers(struct search *search)
+{
+	struct judge judge = { .drafts = &search->drafts };
+	int err = 0;
+
+	if (search->drafts.count < 2 || !drafts_may_be_wrappers(search, search->image))
 		return 0;
 	vector_for_each(draft, &search->drafts)
-		if (may_call_variant(draft) && judge(search, draft))
-			return search->diag->code;
-	return 0;
+		if (!err && may_be_wrapper(draft))
+			err = judge_draft(&judge, draft, search->diag);
+	vector_free(&judge.code);
+	drop_plain_thunks(&search->drafts);
+	return err;
 }

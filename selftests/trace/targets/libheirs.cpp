@@ -1,0 +1,4 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* The same classes in a library, where the variants call each other through stubs. */
+/* variant clang: clang -O0 */
+#include "heirs.cpp" // NOLINT(bugprone-suspicious-include)
