@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaches a program to the target that its section names. */
+/*
+ * Attaches a program to the target that its section names, as in SEC("kprobe/vfs_read"). Each way
+ * of attaching has a reader here, which parses the target and calls the matching function of
+ * kinds.h.
+ */
 #include "attach/automatic.h"
 
 #include "attach/kinds.h"
@@ -7,7 +11,10 @@
 
 #define SYMBOL_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_."
 
-/* Each reads `target`, the text after the section's first slash, and may cut it up. */
+/*
+ * A reader parses `target`, the text after the section name's first slash, and attaches the program
+ * there. It may modify `target`.
+ */
 typedef int target_reader(struct bpf_link *link, const struct bpf_program *prog, char *target,
 			  struct diag *diag);
 
@@ -28,7 +35,10 @@ static int offset_on_return(const struct bpf_program *prog, struct diag *diag)
 			 prog->section_name);
 }
 
-/* Whatever follows the name and the offset is a remark, which tells sections apart. */
+/*
+ * Text after the function name and the offset is ignored, so that two sections for one function can
+ * have different names.
+ */
 static int read_kprobe(struct bpf_link *link, const struct bpf_program *prog, char *target,
 		       struct diag *diag)
 {
@@ -75,14 +85,20 @@ static int read_syscall(struct bpf_link *link, const struct bpf_program *prog, c
 	return attach_syscall(link, prog, target, &options, diag);
 }
 
-/* Takes "PATH:" off the front. */
+/*
+ * Moves the leading "PATH:" of `*target` into `user`. Returns false if the path or the rest is
+ * empty.
+ */
 static bool split_path(char **target, struct user_target *user)
 {
 	*user = (struct user_target){ .path = strsep(target, ":"), .pid = -1 };
 	return *user->path && *target && **target;
 }
 
-/* A name may hold a plus sign itself, so only a number at the very end is an offset. */
+/*
+ * Removes a trailing "+OFFSET" and returns the offset, or 0. A function name can contain a plus
+ * sign, as in operator+, so only a number at the very end counts.
+ */
 static size_t cut_offset(char *function)
 {
 	char *plus = strrchr(function, '+'), *end = NULL;
@@ -176,6 +192,7 @@ static target_reader *const readers[] = {
 	[ATTACH_TRACING_MULTI] = read_tracing_multi,
 };
 
+/* `claim` is set if the program has a probe specification, which trace/ attaches. */
 static bool can_attach(const struct bpf_program *prog)
 {
 	return prog->claim || (prog->handler.id && prog->handler.attach) ||
@@ -251,7 +268,10 @@ struct bpf_link *bpf_program__attach(const struct bpf_program *prog)
 		return diag_report_null(&diag);
 	if (link)
 		return link;
-	/* Callers try this on every program, to see which ones need more from them. */
+	/*
+	 * Callers try this function on every program to learn which ones need an explicit attach
+	 * call, so the failure is not logged as a warning.
+	 */
 	diag_fail(
 		&diag, -EOPNOTSUPP,
 		"cannot attach: SEC(\"%s\") names no target; use the bpf_program__attach_*() call for its kind",

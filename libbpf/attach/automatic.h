@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaching with nothing to go by but the object, as skeletons do. */
+/*
+ * Attaches programs and struct_ops maps with no arguments from the caller. Skeletons use these
+ * functions, which leave logging a failure to their caller.
+ */
 #pragma once
 
 #include "attach/link.h"
 
-/* Attaches where the section says. `*result` is left alone if it names no target. */
+/*
+ * Attaches the program to the target in its section name. If the section names no target, returns 0
+ * and leaves `*result` alone.
+ */
 int program_attach(const struct bpf_program *prog, struct bpf_link **result, struct diag *diag);
 
-/* bpf_map__attach_struct_ops() without the report. */
+/* Does the work of bpf_map__attach_struct_ops(), without logging a failure. */
 int map_attach(const struct bpf_map *map, struct bpf_link **result, struct diag *diag);

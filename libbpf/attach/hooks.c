@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What each kind of attachment takes, and what the kernel's error codes mean for it. */
+/*
+ * Two tables from which a refused attachment is explained: hooks[] has what each kind of attachment
+ * requires, and meanings[] has what the kernel's error codes mean for it.
+ */
 #include "attach/hooks.h"
 
 #include <string.h>
@@ -23,9 +26,9 @@ enum {
 
 static const struct hook_rules {
 	const char *noun;
-	const char *section; /* an example of a section that suits */
+	const char *section; /* an example of a suitable section name, for the hint */
 	uint64_t program_types;
-	uint8_t attach_types[3]; /* that a program must have been loaded with, if any */
+	uint8_t attach_types[3]; /* the expected attach types that suit; empty if any does */
 	uint32_t since;
 	unsigned int needs;
 } hooks[] = {
@@ -83,7 +86,7 @@ static const struct hook_rules {
 #define ON_UPROBES (ON(UPROBE) | ON(UPROBE_MULTI) | ON(UPROBE_SESSION))
 #define ON_ORDERED (ON(TCX) | ON(NETKIT) | ON(CGROUP))
 
-/* The first that fits is taken. */
+/* The first row that matches both the hook and the error code is used. */
 static const struct meaning {
 	uint32_t hooks;
 	int code;
@@ -176,7 +179,10 @@ static const char *meaning_of(enum hook hook, int code)
 	return NULL;
 }
 
-/* Returns false, and adds nothing, unless the kernel lacks this kind or the process a privilege. */
+/*
+ * If the kernel lacks this hook or the process lacks a privilege for it, adds that cause and
+ * returns true.
+ */
 static bool explain_unavailable(struct diag *diag, enum hook hook)
 {
 	const struct hook_rules *rules = &hooks[hook];

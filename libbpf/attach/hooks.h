@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What each kind of attachment takes, so that the kernel's refusal can be put into words. */
+/*
+ * Explains why the kernel refused to attach a program. A hook is a kind of attachment. hooks.c
+ * knows the program types, kernel version and privileges that each hook requires.
+ */
 #pragma once
 
 #include "attach/link.h"
@@ -29,9 +32,15 @@ enum hook {
 	HOOK_STRUCT_OPS,
 };
 
-/* Adds the cause to a recorded refusal: an old kernel, a privilege, or what the code means here. */
+/*
+ * Adds a cause to the failure that is already in `diag`: the kernel is too old, a privilege is
+ * missing, or the meaning of the error code for this hook.
+ */
 int hook_explain(struct diag *diag, enum hook hook) cold_path;
 
-/* Passes `result` on. If the kernel refused and the program is of the wrong type, says that. */
+/*
+ * Returns `result`, the outcome of an attach call. If that is -EINVAL or -EBADF and the program
+ * cannot suit the hook, replaces the message in `diag` with one that says why.
+ */
 int hook_blame_program(enum hook hook, const struct bpf_program *prog, int result,
 		       struct diag *diag);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The attach calls that a section's name can ask for, without the report. Each takes what the
- * public function of that kind takes, and a program that is loaded.
+ * The attach functions that automatic.c calls for a section name. Each takes the arguments of the
+ * public bpf_program__attach_*() function of its kind, and adds parts to `link`. The program must
+ * be loaded. A failure is recorded in `diag` and is not logged.
  */
 #pragma once
 
@@ -15,7 +16,7 @@ int attach_kernel_functions(struct bpf_link *link, const struct bpf_program *pro
 			    const char *pattern, const struct bpf_kprobe_multi_opts *opts,
 			    struct diag *diag);
 
-/* A program or library, in one process or with a PID of -1 in all. */
+/* A program or library, and the process in which to probe it. A PID of -1 means every process. */
 struct user_target {
 	const char *path;
 	pid_t pid;

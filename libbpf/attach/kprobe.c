@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Probes of kernel functions and system calls, one at a time and many at once. */
+/*
+ * Attaches kprobes to kernel functions and system calls. A single kprobe goes through a perf event
+ * (perf.h), and a list or a pattern through one multi-kprobe link (multi.h).
+ */
 #include <stdio.h>
 
 #include "attach/hooks.h"
@@ -48,7 +51,10 @@ struct bpf_link *bpf_program__attach_kprobe(const struct bpf_program *prog, bool
 	return bpf_program__attach_kprobe_opts(prog, func_name, &options);
 }
 
-/* Speaks of the system call and not of its function, whose name the caller never wrote. */
+/*
+ * Words the failure in terms of the system call, because the caller never wrote the name of the
+ * kernel function behind it.
+ */
 static cold_path int explain_syscall(struct diag *diag, const char *prefix, const char *name)
 {
 	DIAG(better);
@@ -93,6 +99,7 @@ struct bpf_link *bpf_program__attach_ksyscall(const struct bpf_program *prog,
 	return NEW_LINK(attach_syscall, prog, syscall_name, opts);
 }
 
+/* Returns what is wrong with this combination of options, or NULL. */
 static const char *fault_in_choice(const char *pattern, const struct bpf_kprobe_multi_opts *options)
 {
 	if (options->retprobe && options->session)
@@ -112,6 +119,7 @@ static int attach_matches(struct bpf_link *link, struct multi_attachment *how, c
 	auto_vector address_list addresses = {};
 	int err;
 
+	/* The kernel can look up a plain name itself, which saves reading ftrace's list. */
 	if (!is_glob(pattern) && !unique) {
 		how->count = 1;
 		err = attach_kprobe_multi(link, how, &pattern, NULL, diag);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Links: making one from parts, and the public calls on it. */
+/* Builds a link from parts and takes it down again, and implements the bpf_link__*() functions. */
 #include "attach/link.h"
 
 #include <bpf/bpf.h>
@@ -16,7 +16,10 @@ struct bpf_link *link_new(struct diag *diag)
 {
 	struct bpf_link *link = calloc(1, sizeof(*link));
 
-	/* Most links have one part, and then nothing can fail once the kernel has attached. */
+	/*
+	 * Most links have one part. With room for it reserved now, nothing can fail after the
+	 * kernel has attached the program.
+	 */
 	if (link)
 		link->parts.items = malloc(sizeof(struct link_part));
 	if (!link || !link->parts.items) {
@@ -73,7 +76,10 @@ struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag)
 	return link->helpers;
 }
 
-/* The kernel's link holds the perf event, which holds the tracefs event. */
+/*
+ * The order matters: the kernel's link holds the perf event, and a tracefs event cannot be removed
+ * while a perf event uses it.
+ */
 static int close_part(struct link_part *part, struct diag *diag)
 {
 	close_fd(&part->link_fd);
@@ -90,13 +96,16 @@ void link_part_release(struct link_part *part)
 
 static int detach_parts(struct bpf_link *link, struct diag *diag)
 {
-	/* What follows reaches every process that shares the descriptors. */
+	/*
+	 * Deleting a struct_ops value or disabling an event affects every process that shares the
+	 * descriptors. A forked child must not do that to its parent.
+	 */
 	bool ours = link->owner == process_id() || process_is_gone(link->owner);
 	int err = 0, key = 0;
 
 	if (ours && link->map_fd && bpf_map_delete_elem(link->parts.items[0].link_fd, &key))
 		err = diag_system(diag, -errno, "cannot unregister the struct_ops map");
-	/* The latest first, as they may rely on earlier ones. */
+	/* Release the newest part first, because a part may rely on earlier ones. */
 	for (size_t i = link->parts.count; i--;) {
 		struct link_part *part = &link->parts.items[i];
 
@@ -107,6 +116,7 @@ static int detach_parts(struct bpf_link *link, struct diag *diag)
 	return err;
 }
 
+/* For a disconnected link: leaves the descriptors open, so that the program stays attached. */
 static void abandon_parts(struct bpf_link *link)
 {
 	vector_for_each(part, &link->parts) {

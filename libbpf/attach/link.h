@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A link: what keeps a program attached. It has one part for each thing that the kernel holds, so
- * one link can stand for many probes and for several kernel programs.
+ * struct bpf_link, which keeps a program attached. A link has one part for each kernel link or perf
+ * event that it holds, so one bpf_link can stand for many probes and for several kernel programs.
  */
 #pragma once
 
@@ -12,8 +12,8 @@
 #include "kernel/probe_events.h"
 
 struct link_part {
-	int link_fd; /* the kernel's link, or -1 if an ioctl set the program on the event */
-	int perf_fd; /* or -1 */
+	int link_fd; /* the kernel's link, or -1 if the program was attached by ioctl */
+	int perf_fd; /* the perf event, or -1 */
 	struct probe_event event; /* zeroed unless the probe was made through tracefs */
 };
 
@@ -21,22 +21,27 @@ struct link_part {
 
 enum { LINK_OF_USDT, LINK_OF_PLUGIN, LINK_EXTENSIONS };
 
-/* State that one of those adds to a link. Its owner embeds this. */
+/* Extra state that USDT or trace/ keeps in a link. They embed this in a struct of their own. */
 struct link_extension {
-	/* Runs after the parts are gone. `detached` is false if a pin or a descriptor lives on. */
+	/*
+	 * Called after the parts are released. `detached` is false if the link was pinned or
+	 * disconnected, so that the program may still run.
+	 */
 	void (*release)(struct link_extension *extension, bool detached);
 };
 
 struct bpf_link {
 	VECTOR(struct link_part) parts;
 	struct link_extension *extensions[LINK_EXTENSIONS]; /* each may be NULL */
-	struct bpf_link *helpers; /* probes that the parts need, which run none of the program */
+	/* Auxiliary probes that the parts need; they do not run the program. */
+	struct bpf_link *helpers;
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.
 	 */
 	int map_fd;
-	pid_t owner; /* while it lives, a forked child only closes its descriptors */
+	/* The process that made the link; while it lives, a forked child does not detach. */
+	pid_t owner;
 	char *pin_path;
 	bool disconnected;
 };
@@ -47,7 +52,10 @@ struct bpf_link {
  */
 struct bpf_link *link_new(struct diag *diag);
 
-/* Returns the link, or destroys it, reports the failure as that of `prog` and returns NULL. */
+/*
+ * Ends a public attach function whose outcome is `result`. On success, returns the link. On
+ * failure, destroys it, logs the error under the name of `prog` and returns NULL.
+ */
 struct bpf_link *link_result(struct bpf_link *link, const struct bpf_program *prog, int result,
 			     struct diag *diag);
 
@@ -60,13 +68,13 @@ int link_add_fd(struct bpf_link *link, int fd, struct diag *diag);
 /* Returns `link->helpers`, which is made on first need, or NULL if memory is short. */
 struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag);
 
-/* Undoes a part that is in no link, for use with scoped(). */
+/* Closes a part that has not been added to a link. It is meant for scoped(). */
 void link_part_release(struct link_part *part);
 
 /* Fails with -EINVAL unless the program is loaded. */
 int require_loaded(const struct bpf_program *prog, struct diag *diag);
 
-/* Detaches and frees, quietly. */
+/* Detaches and frees the link, which may be NULL, without logging errors. */
 void link_free(struct bpf_link *link);
 
 /* The body of a public function: calls `attach(link, prog, ..., diag)` on a new link. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One kernel link for many probes. */
+/* Creates multi-kprobe, multi-uprobe and tracing multi links, and explains their failures. */
 #include "attach/multi.h"
 
 #include <bpf/bpf.h>
@@ -11,7 +11,10 @@
 #include "kernel/pmu.h"
 #include "kernel/version.h"
 
-/* The kernel's count has 32 bits, and it refuses one as large as that. */
+/*
+ * The kernel's count has 32 bits. A larger count must not wrap around, so it becomes UINT32_MAX,
+ * which the kernel refuses.
+ */
 static __u32 count_of(const struct multi_attachment *how)
 {
 	return MIN((uint64_t)how->count, UINT32_MAX);
@@ -56,16 +59,16 @@ int attach_kprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 }
 
 /*
- * The kernel puts a link's breakpoints into the memory of the process's first thread, and so
- * nowhere once that has exited. Events without a program put them there through a thread that
- * lives.
+ * For a link that is limited to one process, the kernel inserts breakpoints into the memory of the
+ * process's first thread. If that thread has exited, it inserts none. Perf events on a living
+ * thread, with no program attached, make it insert them.
  */
 static int plant_breakpoints(struct bpf_link *link, size_t count, const struct uprobe_sites *places,
 			     pid_t thread, struct diag *diag)
 {
 	struct probe_pmu pmu;
 
-	/* Until then, the link would also pass over the hits of the other threads. */
+	/* Before Linux 6.12, the link would also ignore hits in the other threads. */
 	if (kernel_version() < LINUX(6, 12))
 		return diag_fail(
 			diag, -EOPNOTSUPP,
@@ -94,7 +97,10 @@ int attach_uprobe_multi(struct bpf_link *link, const struct multi_attachment *ho
 			const struct uprobe_sites *places, struct diag *diag)
 {
 	LIBBPF_OPTS(bpf_link_create_opts, options);
-	/* To the kernel, 0 is every process. */
+	/*
+	 * The API uses -1 for every process and 0 for the caller. The kernel uses 0 for every
+	 * process.
+	 */
 	pid_t pid = places->pid < 0 ? 0 : places->pid ?: process_id();
 	pid_t thread = pid ? process_live_thread(pid) : 0;
 	char name[PATH_MAX];

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Hooks that an interface or a descriptor names: XDP, tcx, netkit, netfilter, cgroups and more. */
+/*
+ * Creates links to network hooks and cgroups: XDP, tcx, netkit, netfilter, cgroups, network
+ * namespaces and socket maps. Attaching XDP and TC programs without a link is in net/.
+ */
 #include <bpf/bpf.h>
 #include <net/if.h>
 
@@ -33,7 +36,7 @@ static cold_path int explain_target(struct diag *diag, int code, enum hook hook,
 	return hook_explain(diag, hook);
 }
 
-/* `target` is a descriptor or an interface's index, as the hook has it. */
+/* `target` is an interface index for XDP, tcx and netkit, and a descriptor for the other hooks. */
 static int attach_to(struct bpf_link *link, const struct bpf_program *prog, enum hook hook,
 		     int target, const struct bpf_link_create_opts *request, struct diag *diag)
 {
@@ -64,7 +67,7 @@ struct bpf_link *bpf_program__attach_xdp(const struct bpf_program *prog, int ifi
 	return NEW_LINK(attach_to, prog, HOOK_XDP, ifindex, NULL);
 }
 
-/* The options for tcx, netkit and cgroups are one layout under three names. */
+/* The options structs for tcx, netkit and cgroups have the same layout. */
 #define IS_LIKE_TCX(type)                                                                          \
 	(sizeof(type) == sizeof(struct bpf_tcx_opts) &&                                            \
 	 offsetof(type, expected_revision) == offsetof(struct bpf_tcx_opts, expected_revision))

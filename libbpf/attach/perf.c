@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaching through perf events: the caller's own, tracepoints, kprobes and uprobes. */
+/*
+ * Attaches programs through perf events: tracepoints, kprobes, uprobes and events that the caller
+ * has opened. There are two choices to make. A probe is created through its PMU or through tracefs,
+ * and the program is attached to the event by a kernel link or by an ioctl.
+ */
 #include "attach/perf.h"
 
 #include <bpf/bpf.h>
@@ -27,7 +31,8 @@ static int choose_link(const struct perf_attachment *how, struct diag *diag)
 		return diag_fail(diag, -EINVAL, "cannot attach: there is no attach mode %d",
 				 how->mode);
 	by_link = wanted ? kernel_check(how->features, FEATURE_PERF_LINK, diag) : 0;
-	if (is_denial(by_link)) /* a process may give up loading, and still attach */
+	/* The test loads a program, and a process may have given up that right and still attach. */
+	if (is_denial(by_link))
 		by_link = kernel_version() >= LINUX(5, 15);
 	if (by_link || (!how->cookie && how->mode != PROBE_ATTACH_MODE_LINK))
 		return by_link;
@@ -38,7 +43,10 @@ static int choose_link(const struct perf_attachment *how, struct diag *diag)
 	return diag_because(diag, "the options force an ioctl, and only a link carries a cookie");
 }
 
-/* Returns the kernel's bare error. */
+/*
+ * Attaches the program to the event and enables it. Returns the kernel's error code and records no
+ * message.
+ */
 static int set_program(struct link_part *part, int perf_fd, const struct perf_attachment *how,
 		       bool by_link)
 {
@@ -117,7 +125,10 @@ static int choose_pmu(const struct perf_attachment *how, bool user, struct probe
 		diag_kernel_lacks(diag, LINUX(4, 17), "the %s PMU", user ? "uprobe" : "kprobe"));
 }
 
-/* Advice to mount tracefs is no use where it would have no probes to offer. */
+/*
+ * If the kernel was built without kprobe or uprobe events, says so, because advice to mount tracefs
+ * would not help.
+ */
 static cold_path int explain_tracefs(struct diag *diag, const struct perf_attachment *how,
 				     bool user)
 {
@@ -127,7 +138,10 @@ static cold_path int explain_tracefs(struct diag *diag, const struct perf_attach
 	return diag_negative(diag->code);
 }
 
-/* A failure with `*refused` set is the kernel's answer about its own code, unexplained. */
+/*
+ * Sets `*refused` if the kernel refused to create a kprobe. The caller then adds the cause to
+ * `diag`.
+ */
 static int add_point(struct bpf_link *link, const struct perf_attachment *how,
 		     const struct probe_site *point, bool *refused, struct diag *diag)
 {
@@ -257,7 +271,7 @@ struct bpf_link *bpf_program__attach_tracepoint(const struct bpf_program *prog,
 	return bpf_program__attach_tracepoint_opts(prog, tp_category, tp_name, NULL);
 }
 
-/* The link takes the caller's descriptor only if all goes well. */
+/* The link takes ownership of `perf_fd` only on success. */
 static int attach_event(struct bpf_link *link, const struct bpf_program *prog, int perf_fd,
 			const struct bpf_perf_event_opts *opts, struct diag *diag)
 {

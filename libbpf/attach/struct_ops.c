@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Registers struct_ops maps with the kernel's subsystems. Writing the value is what does it. */
+/*
+ * Registers struct_ops maps with the kernel. Writing the map's value registers it, unless the map
+ * has BPF_F_LINK, in which case creating a link does.
+ */
 #include <bpf/bpf.h>
 
 #include "attach/automatic.h"
@@ -33,7 +36,10 @@ static int write_value(const struct bpf_map *map, struct diag *diag)
 	if (!map->struct_ops.bytes || map->object->state != OBJECT_LOADED)
 		return diag_fail(diag, -EINVAL, "it has no value yet: load its object first");
 	err = bpf_map_update_elem(map->fd, &key, map->struct_ops.bytes, BPF_ANY);
-	/* A map for links takes its value once, and can then serve any number of them. */
+	/*
+	 * A map with BPF_F_LINK accepts its value only once, but can be attached again later, so
+	 * -EBUSY is not an error.
+	 */
 	if (!err || (err == -EBUSY && takes_link(map)))
 		return 0;
 	diag_fail(diag, err, "the kernel refused its value");

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Raw tracepoints, and the programs that were loaded for a target which BTF describes. */
+/*
+ * Attaches raw tracepoints, and the programs whose target was fixed by BTF ID when they were
+ * loaded: fentry, fexit, LSM, freplace and iterators.
+ */
 #include <bpf/bpf.h>
 
 #include "attach/hooks.h"
@@ -43,7 +46,10 @@ struct bpf_link *bpf_program__attach_raw_tracepoint(const struct bpf_program *pr
 	return bpf_program__attach_raw_tracepoint_opts(prog, tp_name, NULL);
 }
 
-/* The kernel attaches to a hook of a security module that is switched off, and never calls it. */
+/*
+ * If the BPF LSM is built in but not enabled, the kernel attaches an LSM program and never runs it.
+ * Report that as an error.
+ */
 static int require_lsm(struct diag *diag)
 {
 	char active[256];

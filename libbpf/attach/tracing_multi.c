@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * fentry, fexit and fsession programs on many kernel functions at once. The kernel takes a list of
- * BTF IDs, so a pattern is matched against the BTF of vmlinux or of one module.
+ * Attaches fentry, fexit and fsession programs to many kernel functions at once. The kernel takes a
+ * list of BTF IDs, so a pattern is matched against the BTF of vmlinux or of one module.
  */
 #include "attach/hooks.h"
 #include "attach/kinds.h"
@@ -11,7 +11,7 @@
 #include "kernel/explain_function.h"
 #include "load/targets.h"
 
-/* What a trampoline has room for. */
+/* A BPF trampoline handles at most this many parameters, of at most this many bytes each. */
 enum { MOST_PARAMETERS = 12, LARGEST_PARAMETER = 16 };
 
 typedef VECTOR(__u32) id_list;
@@ -61,7 +61,7 @@ static int match_functions(const struct btf *btf, const char *glob, id_list *ids
 		      : "no function in the kernel's BTF matches");
 }
 
-/* The kernel refuses the whole list for one function, and does not say which. */
+/* One bad function makes the kernel refuse the whole list, and it does not say which one. */
 static cold_path void name_culprit(const struct btf *btf, const id_list *ids, struct diag *diag)
 {
 	auto_free const char **names = calloc(ids->count, sizeof(*names));

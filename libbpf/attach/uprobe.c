@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Probes of functions in programs and libraries, one at a time and many at once. */
+/*
+ * Attaches uprobes to programs and libraries. elf/ turns function names into file offsets. A single
+ * uprobe then goes through a perf event (perf.h), and a list or a pattern through one multi-uprobe
+ * link (multi.h).
+ */
 #include "attach/hooks.h"
 #include "attach/kinds.h"
 #include "attach/multi.h"
@@ -8,7 +12,10 @@
 #include "elf/functions.h"
 #include "object/object.h"
 
-/* With offsets alone any file will do, unless they count from the start of a ZIP member. */
+/*
+ * Locates the file, and parses it only if that is needed: to look up symbols, or to find where a
+ * ZIP member starts. With plain offsets, it need not be an ELF file.
+ */
 static int open_target(struct binary *binary, struct user_target target, bool needs_symbols,
 		       struct diag *diag)
 {
@@ -63,6 +70,7 @@ struct bpf_link *bpf_program__attach_uprobe(const struct bpf_program *prog, bool
 	return bpf_program__attach_uprobe_opts(prog, pid, binary_path, func_offset, &options);
 }
 
+/* Returns what is wrong with this combination of options, or NULL. */
 static const char *fault_in_choice(const char *pattern, const struct bpf_uprobe_multi_opts *options)
 {
 	if (options->retprobe && options->session)
@@ -108,7 +116,10 @@ int attach_user_functions(struct bpf_link *link, const struct bpf_program *prog,
 	fault = fault_in_choice(pattern, &options);
 	if (fault)
 		return diag_fail(diag, -EINVAL, "cannot attach: %s", fault);
-	/* Here the interface has other codes for what is not ELF, and for a clash of names. */
+	/*
+	 * For this call, libbpf's API gives -EINVAL for a file that is not ELF, and -ESRCH for an
+	 * ambiguous name.
+	 */
 	if (open_target(&binary, target, !options.offsets, diag))
 		return diag->code == -LIBBPF_ERRNO__FORMAT ? diag_recode(diag, -EINVAL)
 							   : diag->code;

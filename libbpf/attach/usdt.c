@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* User-space static probes: a uprobe at each site, and a spec for each way of passing arguments. */
+/*
+ * Attaches a program to a USDT probe. The probe has one or more sites in a file (usdt_sites.h), and
+ * each gets a uprobe. Each site also gets a spec (usdt_specs.h), which tells bpf_usdt_arg() where
+ * the arguments are. Sites with the same argument text share a spec.
+ */
 #include "attach/hooks.h"
 #include "attach/kinds.h"
 #include "attach/multi.h"
@@ -22,10 +26,10 @@ struct usdt_attachment {
 	struct binary binary;
 	usdt_site_list sites;
 	struct usdt_globals globals;
-	uint16_t unreadable; /* a bit for each argument of which the caller was warned */
-	struct usdt_specs *specs; /* the link's */
+	uint16_t unreadable; /* a bit for each unreadable argument that has been warned about */
+	struct usdt_specs *specs; /* owned by the link */
 	struct name_table specs_by_text;
-	VECTOR(__u64) cookies; /* by site */
+	VECTOR(__u64) cookies; /* one for each site */
 };
 
 static void usdt_attachment_release(struct usdt_attachment *usdt)
@@ -42,6 +46,10 @@ static int has(const struct usdt_attachment *usdt, enum kernel_feature feature)
 	return kernel_check(&usdt->prog->object->features, feature, usdt->diag);
 }
 
+/*
+ * A site may have a long NOP right after its one-byte NOP. A kernel with the uprobe system call can
+ * replace the long one with a call, which is faster than a trap, so the probe is moved there.
+ */
 static int prefer_long_nops(struct usdt_attachment *usdt)
 {
 	vector_for_each(site, &usdt->sites) {
@@ -57,7 +65,7 @@ static int prefer_long_nops(struct usdt_attachment *usdt)
 	return 0;
 }
 
-/* BPF_USDT() passes 0 for such an argument, so the caller must hear of it. */
+/* BPF_USDT() silently passes 0 for an argument that cannot be read, so warn about it. */
 static void warn_of_unreadable(struct usdt_attachment *usdt, const struct usdt_arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->count; i++) {
@@ -73,6 +81,7 @@ static void warn_of_unreadable(struct usdt_attachment *usdt, const struct usdt_a
 	}
 }
 
+/* A global is read relative to the site's own address, so such a spec cannot be shared. */
 static bool depend_on_site(const struct usdt_arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->count; i++)
@@ -81,7 +90,7 @@ static bool depend_on_site(const struct usdt_arguments *arguments)
 	return false;
 }
 
-/* Returns the spec's index. */
+/* Returns the index of the site's spec, and stores the spec if it is new. */
 static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
 {
 	const uint32_t *known = name_table_find(&usdt->specs_by_text, site->arguments);
@@ -102,7 +111,10 @@ static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
 	return index;
 }
 
-/* Every spec is in place before the first probe can fire. */
+/*
+ * Stores all specs before any site is attached, so that the first hit finds its spec. The program
+ * gets the spec's index from the BPF cookie, or by the site's address if the kernel has no cookies.
+ */
 static int store_specs(struct usdt_attachment *usdt)
 {
 	int has_cookies = has(usdt, FEATURE_COOKIE);
@@ -199,7 +211,7 @@ int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct us
 	    elf_file_check(&usdt.binary.elf, diag))
 		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,
 				   usdt.binary.location.name);
-	/* Loading chose that attach type if the kernel has it. */
+	/* The loader chose this attach type if the kernel has multi-uprobe links. */
 	if (prog->expected_attach_type == BPF_TRACE_UPROBE_MULTI)
 		err = attach_together(&usdt);
 	else

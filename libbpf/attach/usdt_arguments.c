@@ -34,7 +34,10 @@ static const struct syntax {
 	{ EM_LOONGARCH, "$", "", REGISTER_THEN_OFFSET },
 };
 
-/* Each take_ function skips spaces, and moves on only if it finds what it is for. */
+/*
+ * The parser's position. The take_*() functions skip spaces, and return whether they found their
+ * token. Those that take several tokens may have advanced when they fail.
+ */
 struct scanner {
 	const char *at;
 	const struct syntax *syntax;
@@ -101,7 +104,7 @@ static bool take_symbol(struct scanner *scanner, struct usdt_argument *argument)
 	return true;
 }
 
-/* Numbers and at most one symbol, as in `8+pair` and `table-4`. */
+/* Takes a sum of numbers and at most one symbol, as in `8+pair` and `table-4`. */
 static bool take_sum(struct scanner *scanner, struct usdt_argument *argument)
 {
 	do {
@@ -132,12 +135,15 @@ static bool take_offset(struct scanner *scanner, uint64_t *offset)
 	return take_number(scanner, "#", offset) || take_number(scanner, "", offset);
 }
 
-/* x86 also has symbols, and may leave out the base register or both. */
+/* An x86 memory operand can contain a symbol, and can omit the base register or both registers. */
 static bool take_x86_memory(struct scanner *scanner, struct usdt_argument *argument)
 {
 	bool has_sum = take_sum(scanner, argument);
 
-	/* In 32-bit code, the base register then has the table that the symbol is counted from. */
+	/*
+	 * 32-bit code addresses a global relative to the GOT, whose address is in the base
+	 * register. The probe addresses it relative to the site instead.
+	 */
 	if (argument->symbol && take_text(scanner, "@GOTOFF")) {
 		argument->reference = USDT_FROM_SITE;
 		if (*scanner->at != '(' && !take_sum(scanner, argument))
@@ -208,7 +214,7 @@ static bool take_operand(struct scanner *scanner, struct usdt_argument *argument
 	return take_register(scanner, &argument->base);
 }
 
-/* An operand has spaces only between brackets. */
+/* Returns the end of an operand, which is the first space outside brackets and parentheses. */
 static const char *operand_end(const char *at)
 {
 	for (bool is_inside = false; *at && (is_inside || !isblank((unsigned char)*at)); at++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads where a USDT site keeps its arguments. */
+/* Parses the argument text of a USDT note, which says where a site keeps each argument. */
 #pragma once
 
 #include "base/diag.h"
@@ -9,7 +9,7 @@ enum { USDT_ARGUMENT_LIMIT = 12 };
 
 enum usdt_operand { USDT_CONSTANT, USDT_REGISTER, USDT_MEMORY, USDT_INDEXED };
 
-/* What an operand needs of the file that it is in. attach/usdt_globals.h sees to that. */
+/* How an operand depends on addresses in its file. usdt_globals.h resolves these references. */
 enum usdt_reference {
 	USDT_NO_REFERENCE,
 	USDT_FROM_SITE, /* total(%rip), total@GOTOFF(%ebx) */
@@ -18,7 +18,7 @@ enum usdt_reference {
 	USDT_IN_PAGE, /* [x0, :lo12:total] */
 };
 
-/* Registers are offsets into struct pt_regs. */
+/* One argument. The registers `base` and `index` are given as offsets into struct pt_regs. */
 struct usdt_argument {
 	enum usdt_operand operand;
 	uint64_t value; /* the constant, or a displacement */
@@ -27,12 +27,13 @@ struct usdt_argument {
 	uint32_t size;
 	bool is_signed, is_float;
 	enum usdt_reference reference;
-	const char *symbol; /* in the text, whose address is to be added to `value`; or NULL */
+	/* Points into the text, or NULL; its address must be added to `value`. */
+	const char *symbol;
 	size_t symbol_length;
 	const char *obstacle; /* why it cannot be read, or NULL */
 };
 
-/* Whether it fits a register, unlike most structs. */
+/* Whether the argument has the size of an integer, which most structs do not. */
 static inline bool usdt_is_scalar(const struct usdt_argument *argument)
 {
 	return argument->size == 1 || argument->size == 2 || argument->size == 4 ||
@@ -50,8 +51,9 @@ struct usdt_arguments {
 };
 
 /*
- * `text` is SIZE@OPERAND for each argument, in the architecture's assembler syntax. An operand that
- * cannot be followed only gets an `obstacle`, as a program may want just the others.
+ * `text` has SIZE@OPERAND for each argument, in the architecture's assembler syntax. An operand
+ * that cannot be read is not an error, because the program may need only the others. Its `obstacle`
+ * is set instead.
  */
 int usdt_parse_arguments(const char *text, const struct architecture *architecture,
 			 struct usdt_arguments *arguments, struct diag *diag);

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A note is only text, which no linker touches, so a global variable stands in it by name. A probe
- * reaches the variable from the program counter, wherever the file is loaded.
+ * Resolves the global variables in USDT arguments. The arguments are stored as text, which the
+ * linker does not relocate, so a global appears by name. It is looked up in the symbol table and
+ * then addressed relative to the program counter, which works wherever the file is loaded.
  */
 #include "attach/usdt_globals.h"
 
 #include "elf/functions.h"
 
-/* A name that more variables have is not looked into. */
+/* At most this many variables with one name are examined. */
 enum { NAMESAKE_LIMIT = 64 };
 
 struct reading {
@@ -33,7 +34,10 @@ static int add_variable(struct usdt_globals *globals, const struct versioned_sym
 	return 0;
 }
 
-/* The local symbols of each source file follow a symbol with that file's name. */
+/*
+ * In a symbol table, the local symbols of each source file follow an STT_FILE symbol, so counting
+ * those numbers the source files.
+ */
 static int note_symbol(const struct versioned_symbol *symbol, void *context)
 {
 	struct reading *reading = context;
@@ -72,7 +76,10 @@ static int read_symbols(struct usdt_globals *globals, struct diag *diag)
 	return 0;
 }
 
-/* The source file of the code at an address, which is known only in a static function; or 0. */
+/*
+ * Returns the number of the source file whose code is at `address`, or 0. The symbol table shows
+ * this only for static functions.
+ */
 static uint32_t source_at(const struct usdt_globals *globals, uint64_t address)
 {
 	const struct usdt_symbol *all = globals->static_functions.items;
@@ -84,7 +91,11 @@ static uint32_t source_at(const struct usdt_globals *globals, uint64_t address)
 		       : 0;
 }
 
-/* Returns why it cannot be told, or NULL. Static variables of several files may share a name. */
+/*
+ * Sets `*address` and returns NULL, or returns why the variable cannot be identified. Static
+ * variables in different source files can share a name, and then the one in the site's file is
+ * chosen.
+ */
 static const char *find_variable(const struct usdt_globals *globals,
 				 const struct usdt_argument *argument, uint64_t site,
 				 uint64_t *address)
@@ -107,7 +118,7 @@ static const char *find_variable(const struct usdt_globals *globals,
 	return count == 1 ? NULL : "several variables have its name";
 }
 
-/* Returns why it cannot be read, or NULL. */
+/* Resolves the argument's reference. Returns NULL, or the reason why it cannot be read. */
 static const char *place_argument(const struct usdt_globals *globals,
 				  struct usdt_argument *argument, uint64_t site)
 {

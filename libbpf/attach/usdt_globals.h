@@ -9,10 +9,10 @@
 struct usdt_symbol {
 	uint64_t address, size;
 	uint32_t source; /* numbers the source file of a local symbol; 0 for a global one */
-	uint32_t namesake; /* the index of another variable of its name, plus 1; or 0 */
+	uint32_t namesake; /* 1 + the index of the next variable with the same name, or 0 */
 };
 
-/* The caller sets `binary`. Its symbols are read on first need. */
+/* A file's variables. The caller sets `binary`, and the symbols are read on first need. */
 struct usdt_globals {
 	struct binary *binary;
 	bool is_read;
@@ -21,8 +21,8 @@ struct usdt_globals {
 };
 
 /*
- * A site's arguments, with each symbol replaced by a distance from a register. That can be the
- * program counter, so the result is good only for this site.
+ * Parses a site's arguments, and replaces each symbol with a displacement from a register. That
+ * register can be the program counter, so the result is valid only for this site.
  */
 int usdt_site_arguments(struct usdt_globals *globals, const struct usdt_site *site,
 			struct usdt_arguments *arguments, struct diag *diag);

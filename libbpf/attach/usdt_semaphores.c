@@ -1,14 +1,22 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The kernel knows a semaphore by its offset in the file, and counts in the first writable mapping
- * of that page. lld and mold end the RELRO segment and start the data in one page of the file,
- * which is thus mapped twice. Once a process has made RELRO read-only all is well, but as it
- * starts, the kernel counts in the unused end of the wrong mapping. The count in a semaphore in
- * .bss is lost too, as the loader then clears it. And a site in a page that is mapped twice gets
- * two breakpoints, for which the kernel counts up once as a process starts, but down twice.
+ * A USDT semaphore is a counter that the traced program tests before it prepares a probe's
+ * arguments. The kernel increments it when a uprobe is attached. It knows the semaphore by its file
+ * offset, and uses the first writable mapping of that page. That goes wrong in three cases when a
+ * process starts after the probe was attached.
  *
- * So a small program of ours runs where the file's own code starts, and sets the real semaphore to
- * what the kernel meant. On detaching, the kernel finds that one, and lowers it.
+ * 1. lld and mold end the RELRO segment and start the data segment in the same page of the file, so
+ * that page is mapped twice. Until the process makes RELRO read-only, the kernel increments a word
+ * in the unused end of the wrong mapping.
+ *
+ * 2. The loader clears a semaphore in .bss after the kernel has incremented it.
+ *
+ * 3. A site in a page that is mapped twice gets two breakpoints. The kernel increments the
+ * semaphore once for them as the process starts, but decrements it twice.
+ *
+ * So we attach a small BPF program, the raiser, where the file's own code first runs. It sets the
+ * real semaphore to the value that the kernel intended. On detaching, the kernel finds the real
+ * semaphore and decrements it.
  */
 #include "attach/usdt_semaphores.h"
 
@@ -40,7 +48,10 @@ static uint64_t page_of(uint64_t place)
 	return place & -(uint64_t)getpagesize();
 }
 
-/* Whether the segment's pages have that byte of the file, if only beside its own. */
+/*
+ * Whether the pages that the segment maps include this file offset, even outside the segment
+ * itself.
+ */
 static bool maps_offset(const Elf64_Phdr *segment, uint64_t offset)
 {
 	return segment->p_type == PT_LOAD && segment->p_filesz &&
@@ -69,8 +80,9 @@ static bool is_static(const struct binary *binary)
 }
 
 /*
- * As a file is loaded, a site gets a breakpoint in each read-only mapping of its page. The gaps
- * between a library's segments are such mappings too, of the offsets that equal their addresses.
+ * Counts the breakpoints that a site gets while its file is loaded: one in each read-only mapping
+ * of its page. The gaps between a library's segments are such mappings too. They map the file
+ * offsets that equal their addresses.
  */
 static uint16_t breakpoints_of(const struct binary *binary, const struct usdt_site *site)
 {
@@ -102,8 +114,8 @@ static uint64_t shadow_of(const struct semaphore *semaphore)
 }
 
 /*
- * Only whole pages can be made read-only. A static program must do that itself: one with glibc,
- * which leaves this note, does so, and one with musl does not.
+ * Whether RELRO will make the address read-only. It covers only whole pages. A static program has
+ * to apply RELRO itself: glibc does, and is recognised by .note.ABI-tag, while musl does not.
  */
 static bool becomes_read_only(const struct binary *binary, uint64_t address)
 {
@@ -126,7 +138,7 @@ static bool is_cleared_by_loader(const struct semaphore *semaphore)
 	return semaphore->address >= end && page_of(semaphore->address) < end;
 }
 
-/* Whether a table has the dynamic linker write to the page. */
+/* Whether any relocation in `table` makes the dynamic linker write to the page. */
 static bool relocates_page(const struct elf_file *file, const struct elf_section *table,
 			   uint64_t page)
 {
@@ -154,8 +166,9 @@ static bool relocates_page(const struct elf_file *file, const struct elf_section
 }
 
 /*
- * A BPF program can write only to a page that the process has written before. By the time a file's
- * own code starts, that is the start of .bss, and whatever the dynamic linker has relocated.
+ * bpf_probe_write_user() can write only to a page that the process has already written to. When a
+ * file's own code starts, those are the first page of .bss and the pages that the dynamic linker
+ * has relocated.
  */
 static bool is_written_early(const struct semaphore *semaphore)
 {
@@ -179,7 +192,10 @@ static bool is_written_early(const struct semaphore *semaphore)
 	return calls && relocates_page(file, calls, page);
 }
 
-/* Whether process `pid` has just one writable mapping of the page. 1, 0, or a shortage. */
+/*
+ * Returns 1 if process `pid` is past its start-up, so that it has exactly one writable mapping of
+ * the semaphore. Otherwise returns 0, or an error if memory or descriptors ran out.
+ */
 static int has_started(const struct semaphore *semaphore, pid_t pid, struct diag *diag)
 {
 	scoped(process_view_close) struct process_view view = {};
@@ -195,7 +211,10 @@ static int has_started(const struct semaphore *semaphore, pid_t pid, struct diag
 	return count == 1;
 }
 
-/* if (*semaphore < count) *semaphore = count; for a probe at the link-time address `place`. */
+/*
+ * Loads the raiser, for a uprobe at the link-time address `place`. The program does `if (*semaphore
+ * < count) *semaphore = count;`, and finds the semaphore relative to the program counter.
+ */
 static int load_raiser(const struct semaphore *semaphore, uint64_t place)
 {
 	const struct machine_register *pc = register_program_counter(architecture_of_host());
@@ -234,8 +253,9 @@ static int load_raiser(const struct semaphore *semaphore, uint64_t place)
 }
 
 /*
- * Where the file's own code first runs, after relocation. A library's entry point, if it has one,
- * is not used when it is loaded; a program's .init is not used by every C library.
+ * Returns the address where the file's own code first runs after relocation, or 0. For a library
+ * that is .init, because its entry point is not used when it is loaded. For a program it is the
+ * entry point, because not every C library runs .init.
  */
 static uint64_t starting_place(const struct binary *binary)
 {
@@ -294,7 +314,10 @@ static int secure(struct bpf_link *link, struct perf_attachment how, pid_t proce
 		err = attach_raiser(link, how, semaphore, diag);
 	if (!err || is_shortage(err))
 		return err;
-	/* Then the raiser would only have spared the kernel a complaint on detaching. */
+	/*
+	 * In these cases the semaphore is raised anyway. The raiser would only have prevented a
+	 * kernel warning on detaching.
+	 */
 	if (started || !is_lost)
 		return 0;
 	return diag_hint(diag, "a process that runs already can be probed by its PID");

@@ -6,9 +6,9 @@
 #include "attach/usdt_sites.h"
 
 /*
- * Adds helpers to the link where the file's layout needs them, and fails if a semaphore could still
- * stay 0. Call it before the sites are attached. `how` is as for those, and `process` is the only
- * one whose hits matter, or -1.
+ * Adds helper probes to the link if the file's layout needs them, and fails if a semaphore could
+ * still stay 0. Call it before attaching the sites, with the same `how`. `process` is the only
+ * process whose hits matter, or -1 for all.
  */
 int usdt_secure_semaphores(struct bpf_link *link, struct perf_attachment how, pid_t process,
 			   const struct binary *binary, const usdt_site_list *sites,

@@ -24,7 +24,7 @@ static bool can_run_here(const struct elf_file *file)
 					  file->header.e_machine, file->is_64_bit)));
 }
 
-/* Returns 1, 0 at the end, or -EINVAL. */
+/* Reads the next USDT note into `probe`. Returns 1, 0 at the end, or -EINVAL. */
 static int next_probe(const struct elf_file *file, struct elf_notes *notes, struct usdt_note *probe)
 {
 	size_t word_size = elf_word_size(file);
@@ -46,7 +46,10 @@ static int next_probe(const struct elf_file *file, struct elf_notes *notes, stru
 static int add_site(const struct binary *binary, const struct usdt_note *probe,
 		    const struct elf_section *base, usdt_site_list *sites, struct diag *diag)
 {
-	/* Prelinking moves sections and leaves notes alone; the note says where one of them was. */
+	/*
+	 * Prelinking moves sections without updating notes. The note records the original address
+	 * of .stapsdt.base, which shows how far they moved.
+	 */
 	uint64_t moved = base && probe->base ? base->address - probe->base : 0;
 	struct usdt_site site = { .address = probe->address + moved,
 				  .arguments = probe->arguments };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The places where a program or library has a USDT probe. */
+/* Finds the sites of a USDT probe, which are the places in a program or library where it fires. */
 #pragma once
 
 #include "base/vector.h"
@@ -13,7 +13,7 @@ struct usdt_site {
 
 typedef VECTOR(struct usdt_site) usdt_site_list;
 
-/* Finds at least one, or fails. -ENOENT names the nearest probe. */
+/* Finds at least one site, or fails. The message for -ENOENT suggests the most similar probe. */
 int usdt_find_sites(const struct binary *binary, const char *provider, const char *name,
 		    usdt_site_list *sites, struct diag *diag);
 
@@ -23,9 +23,12 @@ typedef int (*usdt_visitor)(const char *provider, const char *name, const char *
 int usdt_for_each_probe(const struct binary *binary, usdt_visitor visit, void *context,
 			struct diag *diag);
 
-/* Whether the site has room for the call by which x86-64 kernels avoid a trap, one byte further. */
+/*
+ * Whether the site's one-byte NOP is followed by a long NOP, which newer x86-64 kernels can replace
+ * with a call to avoid a trap.
+ */
 bool usdt_site_has_long_nop(const struct binary *binary, const struct usdt_site *site);
 
-/* Turns each `address` into the one at which process `pid` runs that site. */
+/* Replaces each site's link-time `address` with its run-time address in process `pid`. */
 int usdt_relocate_sites(const struct binary *binary, pid_t pid, usdt_site_list *sites,
 			struct diag *diag);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Lays specs out as <bpf/usdt.bpf.h> reads them, and hands their entries out to links. */
+/*
+ * Encodes specs in the layout that <bpf/usdt.bpf.h> reads, and allocates entries of an object's
+ * spec map to its links.
+ */
 #include "attach/usdt_specs.h"
 
 #include <bpf/bpf.h>
@@ -7,12 +10,15 @@
 
 #include "object/object.h"
 
-/* Shared by an object and its USDT links, any of which may be the last to go. */
+/*
+ * Tracks the free entries of the spec map. It is shared by an object and its USDT links, and counts
+ * its users because they can be destroyed in any order.
+ */
 struct usdt_pool {
 	unsigned int users;
 	const struct bpf_map *specs, *addresses; /* NULL once the object is closed */
 	uint32_t next_index;
-	VECTOR(uint32_t) returned; /* has room for all, so that returning one cannot fail */
+	VECTOR(uint32_t) returned; /* freed indices; room is reserved so that freeing cannot fail */
 };
 
 struct usdt_specs {
@@ -133,7 +139,7 @@ struct argument_record {
 	uint8_t padding[6];
 };
 
-/* After the arguments come the user's cookie and their count. */
+/* A spec ends with the user's cookie and the number of arguments. */
 enum { SPEC_TAIL_SIZE = 16 };
 
 /* <bpf/usdt.bpf.h> gives -EINVAL for a kind of operand that it does not know. */

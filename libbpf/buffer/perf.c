@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Perf buffers: a ring for each CPU, which programs reach through a perf event array. */
+/*
+ * Implements perf_buffer__*(). A perf buffer has one ring for each CPU (perf_ring.h). BPF programs
+ * write to the rings through a perf event array, and the consumer waits for all of them with one
+ * epoll instance.
+ */
 #include <bpf/libbpf.h>
 
 #include "base/options.h"
@@ -7,7 +11,8 @@
 #include "kernel/cpus.h"
 
 struct handlers {
-	perf_buffer_event_fn on_event; /* takes every record whole, in place of the other two */
+	/* If set, gets every raw record, and the other two are unused. */
+	perf_buffer_event_fn on_event;
 	perf_buffer_sample_fn on_sample;
 	perf_buffer_lost_fn on_lost;
 	void *context;
@@ -26,7 +31,7 @@ struct recipe {
 	size_t page_count;
 	struct perf_event_attr *attr;
 	const int *cpus, *keys;
-	size_t cpu_count; /* 0 for the online CPUs that the map has room for */
+	size_t cpu_count; /* 0 means every online CPU whose number is below the map's max_entries */
 };
 
 void perf_buffer__free(struct perf_buffer *pb)
@@ -218,7 +223,7 @@ int perf_buffer__buffer_fd(const struct perf_buffer *pb, size_t buf_idx)
 	return buf_idx < pb->ring_count ? pb->rings[buf_idx].fd : with_errno(-EINVAL);
 }
 
-/* The address is the control page's, while the size is that of the data which follows it. */
+/* `*buf` is the address of the control page, but `*buf_size` counts only the data after it. */
 int perf_buffer__buffer(struct perf_buffer *pb, int buf_idx, void **buf, size_t *buf_size)
 {
 	if ((size_t)buf_idx >= pb->ring_count)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One CPU's part of a perf buffer. */
+/* Opens, maps and closes the ring of one CPU. perf.c makes a perf buffer out of these rings. */
 #include "buffer/perf_ring.h"
 
 #include <bpf/bpf.h>

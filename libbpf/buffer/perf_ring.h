@@ -17,11 +17,14 @@ struct perf_ring {
 	VECTOR(char) joined; /* for a record that wraps */
 };
 
-/* Close the ring even if this fails. */
+/* The caller must call perf_ring_close() even if this fails. */
 int perf_ring_open(struct perf_ring *ring, struct perf_event_attr *attr, int cpu, size_t page_count,
 		   struct diag *diag);
 
-/* Lets programs write to the ring, until it is closed. */
+/*
+ * Stores the event in the perf event array, so that programs can write to the ring until it is
+ * closed.
+ */
 int perf_ring_publish(struct perf_ring *ring, int map_fd, int key, struct diag *diag);
 void perf_ring_close(struct perf_ring *ring);
 
@@ -29,8 +32,9 @@ void perf_ring_close(struct perf_ring *ring);
 struct perf_event_header *perf_ring_join(struct perf_ring *ring, size_t offset, size_t size);
 
 /*
- * Hands over the records that are there now, until `handle` returns anything but
- * LIBBPF_PERF_EVENT_CONT. Returns that, or 0, or -ENOMEM. Inline, so that a known handler is too.
+ * Passes each available record to `handle`, until that returns something other than
+ * LIBBPF_PERF_EVENT_CONT. Returns that value, 0 if the ring was drained, or -ENOMEM. This is inline
+ * so that the compiler can inline a known handler too.
  */
 static inline __attribute__((always_inline)) int
 perf_ring_drain(struct perf_ring *ring, perf_buffer_event_fn handle, void *context)

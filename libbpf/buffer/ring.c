@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Ring buffers: programs produce records, and this process consumes them. */
+/*
+ * Implements ring_buffer__*() and ring__*(), which consume the records that BPF programs write to
+ * BPF_MAP_TYPE_RINGBUF maps. One ring_buffer polls any number of maps. shared.h describes a ring's
+ * memory.
+ */
 #include <bpf/libbpf.h>
 #include <limits.h>
 
@@ -87,7 +91,10 @@ void ring_buffer__free(struct ring_buffer *rb)
 	free(rb);
 }
 
-/* Once in each round, a record goes past the end of the data and on at its start. */
+/*
+ * The data is mapped only once, so a record that wraps around the end has to be copied into one
+ * piece.
+ */
 static cold_path void *join_record(struct ring *ring, size_t start, size_t length)
 {
 	size_t first = ring->memory.mask + 1 - start;
@@ -153,7 +160,10 @@ int ring_buffer__consume_n(struct ring_buffer *rb, size_t n)
 {
 	int limit = (int)MIN(n, INT_MAX), total = 0;
 
-	/* By index, here and in polling, because a callback may add a ring. */
+	/*
+	 * This loop and the one in ring_buffer__poll() use indices, because a callback may add a
+	 * ring and so move the vectors.
+	 */
 	for (size_t i = 0; i < rb->rings.count; i++) {
 		int count = drain(rb->rings.items[i], limit - total);
 
@@ -208,7 +218,10 @@ unsigned long ring__producer_pos(const struct ring *r)
 
 size_t ring__avail_data_size(const struct ring *r)
 {
-	/* In this order, a consumer in another thread cannot appear to be ahead. */
+	/*
+	 * Read the consumer's position first, so that a consumer in another thread cannot appear to
+	 * be ahead of the producer.
+	 */
 	unsigned long consumed = ring__consumer_pos(r);
 
 	return ring__producer_pos(r) - consumed;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the three kinds of buffer share. */
+/* Checks a buffer's map, maps its memory and sets up epoll, for ring.c, user_ring.c and perf.c. */
 #include "buffer/shared.h"
 
 #include <sys/mman.h>

@@ -11,8 +11,9 @@
 #include "buffer/shared.h"
 
 /*
- * The kernel calls a ring writable while it has any room, which may be too little. Waiting for that
- * state would spin, so wait for the event: a program has drained some of it.
+ * The kernel reports a ring as writable while it has any room, even too little for our record, so a
+ * level-triggered wait would spin. An edge-triggered one wakes only when a program has drained
+ * something.
  */
 #define ON_DRAINING (EPOLLOUT | EPOLLET)
 
@@ -80,7 +81,10 @@ static int64_t now_in_ns(void)
 
 void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size, int timeout_ms)
 {
-	/* A program can drain without waking anyone (BPF_RB_NO_WAKEUP), so look now and then. */
+	/*
+	 * A program can drain the ring without a wakeup (BPF_RB_NO_WAKEUP), so also check for room
+	 * periodically.
+	 */
 	enum { FOR_EVER = -1, RECHECK_MS = 10, NS_PER_MS = 1000000 };
 	int64_t deadline = now_in_ns() + (int64_t)timeout_ms * NS_PER_MS;
 

@@ -9,10 +9,13 @@
 #include "elf/search.h"
 #include "elf/zip.h"
 
-/* The kernel runs no file with more. */
+/* The kernel does not execute a file with more program headers than this. */
 enum { SEGMENT_LIMIT = 65536 / sizeof(Elf32_Phdr) };
 
-/* Fills in the rest from a path that may still be ARCHIVE!/MEMBER. */
+/*
+ * Sets `member` and `name` from `path`, and cuts a path of the form ARCHIVE!/MEMBER down to
+ * ARCHIVE.
+ */
 static int complete_location(struct binary_location *location)
 {
 	char *separator = strstr(location->path, "!/"), buffer[PATH_MAX];

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A program or shared library to be probed. The kernel takes places in it as file offsets. */
+/*
+ * An open program or shared library that is to be probed. Symbols and DWARF use link-time
+ * addresses, while uprobes take file offsets, so this also converts between the two.
+ */
 #pragma once
 
 #include <sys/types.h>
@@ -10,22 +13,25 @@
 struct binary_location {
 	char path[PATH_MAX]; /* what the kernel is to open: for a ZIP member, the archive */
 	char name[PATH_MAX]; /* what messages call it */
-	const char *member; /* or NULL */
+	const char *member; /* the name of the ZIP member, or NULL */
 };
 
-/* `name` is a path, a bare name for path_search(), or ARCHIVE!/MEMBER. Opens nothing. */
+/*
+ * Finds a file without opening it. `name` is a path, a bare name for path_search(), or
+ * ARCHIVE!/MEMBER.
+ */
 int binary_locate(struct binary_location *location, const char *name, struct diag *diag);
 
 /*
- * The same as path_search_in_process() has it, unless `pid` is -1. A process that cannot be looked
- * into is taken to have our files.
+ * Like binary_locate(), but finds the file that process `pid` uses under that name (see search.h).
+ * It falls back to binary_locate() if `pid` is -1 or the process cannot be inspected.
  */
 int binary_locate_in_process(struct binary_location *location, const char *name, pid_t pid,
 			     struct diag *diag);
 
 typedef VECTOR(struct elf_symbol) elf_symbol_list;
 
-/* What a stripped file still says of its functions, read on first need. */
+/* The function symbols that survive in a stripped file. kept_symbols.h reads them on first need. */
 struct kept_symbols {
 	bool is_read;
 	struct elf_file mini_debug_info; /* the ELF file that .gnu_debugdata holds */
@@ -36,30 +42,31 @@ struct kept_symbols {
 struct binary {
 	struct binary_location location;
 	struct elf_file elf;
-	uint64_t start; /* of the ELF image within the file */
+	uint64_t start; /* the offset of the ELF image in the file; 0 unless it is a ZIP member */
 	const Elf64_Phdr *segments;
 	size_t segment_count;
 
 	struct kept_symbols kept;
 	struct debug_file debug;
-	bool skips_indirect_warning; /* it has been given, or nothing will be probed */
+	/* Set once the IFUNC warning was given, or if nothing will be probed. */
+	bool skips_indirect_warning;
 };
 
 /* Fills a zeroed `*binary`, which may be closed whatever the result. */
 int binary_open(struct binary *binary, const char *name, struct diag *diag);
 void binary_close(struct binary *binary);
 
-/* The same where `binary->location` is filled in already. */
+/* Like binary_open(), when `binary->location` is already filled in. */
 int binary_open_located(struct binary *binary, struct diag *diag);
 
-/* As elf_file_check(), for the file and its debug file. */
+/* Calls elf_file_check() on both the file and its debug file. */
 int binary_check(const struct binary *binary, struct diag *diag);
 
 /* The loaded segment that holds a link-time address, or NULL. */
 const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address);
 
-/* From a link-time address, as symbols and DWARF give it. False if the file has no bytes there. */
+/* Converts a link-time address to a file offset. Returns false if the file has no bytes for it. */
 bool binary_file_offset(const struct binary *binary, uint64_t address, uint64_t *offset);
 
-/* The other way round, or 0. */
+/* Converts a file offset to a link-time address. Returns 0 if no segment loads that offset. */
 uint64_t binary_address_at(const struct binary *binary, uint64_t offset);

@@ -8,7 +8,10 @@
 #include "base/text.h"
 #include "base/vector.h"
 
-/* What every linker writes: version 1, then how the three kinds of number after it are encoded. */
+/*
+ * The header that linkers write: version 1, then the encodings of the pointer to .eh_frame, of the
+ * row count and of the table's cells.
+ */
 static const uint8_t usual_header[] = { 1, 0x1b, 0x03, 0x3b };
 
 enum { TABLE_START = 12, TABLE_ROW = 8, ENTRY_HEAD = 16 };
@@ -24,7 +27,7 @@ struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uin
 	return elf_bytes(&binary->elf, offset - binary->start, size);
 }
 
-/* A row has a function's start and its entry's address, both counted from the header. */
+/* Each row has the start of a function and the address of its FDE, both relative to the header. */
 static uint64_t table_cell(const struct binary *binary, uint64_t header, size_t row, size_t column)
 {
 	struct cursor cell = binary_bytes_at(
@@ -55,7 +58,10 @@ bool binary_unwind_range(const struct binary *binary, uint64_t address, struct c
 				table_cell(binary, header, row, 0) <= address);
 	if (!after)
 		return false;
-	/* An entry has its length, its common part, the start counted from itself, and the size. */
+	/*
+	 * An FDE starts with its length, its CIE pointer, the function's start (relative to that
+	 * field) and the function's size.
+	 */
 	entry = table_cell(binary, header, after - 1, 1);
 	bytes = binary_bytes_at(binary, entry, ENTRY_HEAD);
 	cursor_u64(&bytes);
@@ -83,7 +89,7 @@ bool binary_is_go(const struct binary *binary)
 	       elf_section_named(&binary->elf, ".gopclntab");
 }
 
-/* Since then, a flag in the header of the build's description says that its text follows. */
+/* Since Go 1.18, a flag in the header of .go.buildinfo says that the strings follow inline. */
 bool binary_is_recent_go(const struct binary *binary)
 {
 	enum { FLAGS_AT = 15, TEXT_FOLLOWS = 2 };

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The machine code of a program or shared library, by link-time address. */
+/*
+ * Reads the machine code of a program or shared library, and tells what kind of code it is. All
+ * addresses are link-time addresses.
+ */
 #pragma once
 
 #include "elf/binary.h"
@@ -13,13 +16,16 @@ static inline bool code_range_holds(struct code_range range, uint64_t address)
 	return address - range.start < range.size;
 }
 
-/* Up to `size` bytes from an address on. It is empty where the file has none. */
+/* Returns up to `size` bytes at `address`. The cursor is empty if the file has no bytes there. */
 struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uint64_t size);
 
-/* The function around an address, by the unwind table, which stripping keeps. */
+/*
+ * Finds the extent of the function that contains `address`. It uses the unwind table, which even a
+ * stripped file has.
+ */
 bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range);
 
-/* Whether an address lies in the stubs through which other files' functions are called. */
+/* Whether the address is in a PLT, whose stubs call the functions of other files. */
 bool binary_is_stub(const struct binary *binary, uint64_t address);
 
 bool binary_is_go(const struct binary *binary);

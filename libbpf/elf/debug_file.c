@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The search for a debug file, and the places where a program's can be. */
+/*
+ * Searches for separate debug files, dwz supplements and .dwo files, and checks that a candidate
+ * comes from the right build. symbols/kernel_debug_file.c uses the same search with the kernel's
+ * paths.
+ */
 #include "elf/debug_file.h"
 
 #include <stdarg.h>
@@ -42,7 +46,7 @@ static uint32_t checksum_of(const struct elf_file *file)
 	return checksum;
 }
 
-/* The checksum takes reading the whole file, so it only decides where build IDs cannot. */
+/* Computing the checksum reads the whole file, so it is used only if a build ID is missing. */
 static bool is_same_build(const struct debug_search *search, const struct elf_file *candidate)
 {
 	struct build_id id = elf_build_id(candidate);
@@ -122,7 +126,10 @@ int debug_search_try_build_id(struct debug_search *search, const char *root, int
 				root, id, id + 2);
 }
 
-/* Where a file really lies, or lay: under /proc/PID/root if it is another process's. */
+/*
+ * The real path of a file, or its former path if it was deleted. For a file of another process, the
+ * first `root_length` bytes are /proc/PID/root.
+ */
 struct home {
 	char path[PATH_MAX];
 	int root_length, folder_length;
@@ -134,7 +141,7 @@ static void find_home(const char *path, struct home *home)
 
 	path = path_former(path ?: "", former);
 	home->root_length = (int)path_root_length(path);
-	/* A process's root is itself a link. */
+	/* /proc/PID/root is itself a symbolic link, which realpath() must not resolve. */
 	if (home->root_length || !realpath(path, home->path))
 		text_copy(home->path, PATH_MAX, path);
 	home->folder_length = (int)(basename(home->path) - home->path);
@@ -195,7 +202,10 @@ void debug_file_close(struct debug_file *debug)
 	elf_file_close(&debug->elf);
 }
 
-/* Tries a name that a file gives: from its own folder, or from its root and then from ours. */
+/*
+ * Tries a path that is stored in a file. A relative one starts from that file's directory. An
+ * absolute one is tried under that file's root directory, and then under ours.
+ */
 static int try_named(struct debug_search *search, const struct home *home, const char *name)
 {
 	if (*name != '/')

@@ -14,17 +14,19 @@
 #include "base/text.h"
 #include "elf/decompress.h"
 
-/* Before ELF had a flag for it, compression was told by a section's name and its first bytes. */
+/*
+ * Before ELF had SHF_COMPRESSED, a compressed section was marked by its name and its first bytes.
+ */
 #define OLD_PREFIX ".zdebug_"
 #define OLD_MARK "ZLIB"
 
 /* <elf.h> may lack ELFCOMPRESS_ZSTD. */
 enum { COMPRESS_ZSTD = 2 };
 
-/* Less DWARF than this is read whole. */
+/* DWARF of at least this size is paged in on demand. Anything smaller is read at once. */
 enum { PAGING_THRESHOLD = 16 << 20 };
 
-/* What LLVM has used in data since version 13. <elf.h> may lack them. */
+/* The BPF relocations that LLVM has used in data since version 13. <elf.h> may lack them. */
 enum { BPF_ABSOLUTE_64 = 2, BPF_ABSOLUTE_32 = 3 };
 
 /* DWARF refers to code and to its own sections by absolute addresses only. */
@@ -79,7 +81,7 @@ static bool has_old_mark(const struct elf_section *section)
 	       !memcmp(section->data, OLD_MARK, strlen(OLD_MARK));
 }
 
-/* What precedes the data of a compressed section. */
+/* The header of a compressed section, and the data that follows it. */
 struct packing {
 	uint32_t method; /* 0 if the section is not compressed */
 	uint64_t size;
@@ -132,7 +134,7 @@ static int unpack(struct elf_file *file, struct elf_section *section, struct pac
 	section->flags &= ~(uint64_t)SHF_COMPRESSED;
 	if (!old_name)
 		return 0;
-	/* libdw would unpack it once more, without a limit. */
+	/* If the result had the mark too, libdw would decompress it again, with no size limit. */
 	if (has_old_mark(section))
 		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT, "compressed twice");
 	old_name = arena_printf(&file->arena, ".debug_%s", old_name);
@@ -171,7 +173,10 @@ int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag)
 	return 0;
 }
 
-/* libdw would open the file that this section names, and map it. */
+/*
+ * libdw would open and mmap the file that this section names, and a mapped file that someone
+ * truncates raises SIGBUS. elf_open_supplement() opens it instead.
+ */
 static bool is_kept_from_libdw(const struct elf_section *section)
 {
 	return text_equal(section->name, ".gnu_debugaltlink");
@@ -185,7 +190,10 @@ static bool is_unpacked(const struct elf_file *file, const struct elf_section *s
 bool elf_show_libdw(const struct elf_file *file, const struct elf_section *section,
 		    const void *bytes, size_t size)
 {
-	/* libelf describes a section twice. Older libdw reads the first, and newer the second. */
+	/*
+	 * libelf has a converted and a raw view of a section. Older libdw reads the first, and
+	 * newer libdw the second.
+	 */
 	Elf_Scn *handle = elf_getscn(file->handle, section->index);
 	Elf_Data *converted = elf_getdata(handle, NULL);
 	Elf_Data *raw = converted ? elf_rawdata(handle, NULL) : NULL;
@@ -324,7 +332,10 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 	return 0;
 }
 
-/* Relocation changes the sections in memory, and unpacking moves them out of the file's bytes. */
+/*
+ * Whether `at` points to paged bytes that still equal those on disk. Relocation changes sections in
+ * memory, and decompression moves them out of the image.
+ */
 static bool is_paged_unchanged(const struct elf_file *file, const uint8_t *at)
 {
 	return file->lazy && file->lazy->pager && file->header.e_type != ET_REL &&

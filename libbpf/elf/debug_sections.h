@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Makes a file's DWARF sections readable in place. The file must not be a borrowed buffer. */
+/*
+ * Prepares a file's DWARF sections for reading in memory, by libdw and by our own readers. These
+ * functions may modify the file's image, so it must not be a buffer that the caller lent.
+ */
 #pragma once
 
 #include "elf/reader.h"
@@ -7,28 +10,40 @@
 /* Whether the file holds DWARF itself. */
 bool elf_has_dwarf(const struct elf_file *file);
 
-/* Fetches them, or has that done on demand. Those that are compressed get new `data` and `size`. */
+/*
+ * Reads the DWARF sections, or arranges for large ones to be paged in on demand. A compressed
+ * section is decompressed, and gets a new `data` and `size`.
+ */
 int elf_unpack_debug_sections(struct elf_file *file, struct diag *diag);
 
-/* The same, and makes `file->handle` show the result. libdw is not told of any supplement. */
+/*
+ * Like elf_unpack_debug_sections(), and also makes `file->handle` return the decompressed data. It
+ * hides the link to a dwz supplement from libdw.
+ */
 int elf_prepare_for_libdw(struct elf_file *file, struct diag *diag);
 
-/* Has libdw see these bytes as the section's. Returns false if libelf cannot read the section. */
+/*
+ * Makes libdw see `bytes` as the section's contents. Returns false if libelf cannot read the
+ * section.
+ */
 bool elf_show_libdw(const struct elf_file *file, const struct elf_section *section,
 		    const void *bytes, size_t size);
 
-/* For where libdw must open a file itself: returns a descriptor of such a copy in memory. */
+/*
+ * Returns the descriptor of an in-memory copy of the file, prepared as by elf_prepare_for_libdw().
+ * It is for cases where libdw insists on opening a file itself.
+ */
 int elf_copy_for_libdw(struct elf_file *file, struct diag *diag);
 
 /*
- * After unpacking, for a relocatable file such as a kernel module: applies their relocations, as if
- * each section lay at its `address`, which the caller has set.
+ * Applies the relocations of the DWARF sections in a relocatable file, such as a kernel module. The
+ * caller must first unpack them, and set each section's `address` to where it is loaded.
  */
 int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag);
 
 /*
- * For bytes of a DWARF section that are read only once: returns `at`, or a copy in `buffer` where
- * that is cheaper than paging them in.
+ * Returns a pointer to `size` bytes of a DWARF section that will be read only once. That is `at`
+ * itself, or a copy in `buffer` if copying is cheaper than paging them in.
  */
 const uint8_t *elf_glance_at(const struct elf_file *file, const uint8_t *at, size_t size,
 			     uint8_t *buffer);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Asks elfutils' client library, which is opened on first need. It keeps the downloads, and the
- * servers' refusals, in the cache that gdb and perf use too.
+ * Downloads debug files through libdebuginfod, which is opened on first need. That library keeps
+ * downloads and failed lookups in a cache that gdb and perf use too.
  */
 #include "elf/debuginfod.h"
 
@@ -25,7 +25,7 @@ static struct {
 struct download {
 	const struct progress *progress;
 	struct diag *diag;
-	size_t total; /* as last told, or 0 */
+	size_t total; /* the total that was last reported, or 0 */
 	bool is_cancelled;
 };
 
@@ -36,7 +36,10 @@ static bool is_wanted(const struct debug_search *search)
 	return servers && servers[strspn(servers, " ")] && search->build_id.size;
 }
 
-/* The size is 0 until a server has named it, and being done is told only once. */
+/*
+ * `size` is 0 until a server has sent it. `done` is kept below the total, so that completion is
+ * reported only once, by download_file().
+ */
 static int tell_progress(struct client *client, long done, long size)
 {
 	struct download *download = debuginfod.get_user_data(client);
@@ -88,7 +91,10 @@ static int download_file(const struct build_id *id, const struct progress *progr
 	return fd < 0 ? explain_failure(fd, diag) : 0;
 }
 
-/* The client has no call that stays off the network, but the layout of its cache is documented. */
+/*
+ * Looks in the cache directly. libdebuginfod has no call that avoids the network, but the layout of
+ * its cache is documented.
+ */
 static int try_downloaded(struct debug_search *search)
 {
 	const char *chosen = secure_getenv("DEBUGINFOD_CACHE_PATH");

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Debug files from the servers in DEBUGINFOD_URLS. Without that variable, nothing here is done. */
+/* Downloads debug files from the servers in DEBUGINFOD_URLS. It does nothing if that is unset. */
 #pragma once
 
 #include "base/progress.h"
 #include "elf/debug_file.h"
 
 /*
- * As debug_search_try(), for the file of `search->build_id`. A server's failure becomes the
- * search's refusal, and giving up through `progress` is -ECANCELED. A caller that cannot wait gets
- * only earlier downloads.
+ * Like debug_search_try(), for the file with `search->build_id`. A server's failure becomes the
+ * search's `refusal`. If the `progress` callback cancels, the result is -ECANCELED. With
+ * `progress->cannot_wait`, only files that were downloaded earlier are used.
  */
 int debug_search_try_servers(struct debug_search *search, const struct progress *progress);

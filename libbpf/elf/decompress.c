@@ -20,7 +20,7 @@ enum { RATIO_LIMIT = 100, ALWAYS_ALLOWED = 16 << 20 };
 /* Twice what the dictionary of `xz -9` takes. */
 enum { XZ_MEMORY_LIMIT = 128 << 20 };
 
-/* Of liblzma's lzma_ret. */
+/* The values of liblzma's lzma_ret that matter here. */
 enum { XZ_OK = 0, XZ_NO_MEMORY = 5, XZ_BUFFER_FULL = 10 };
 
 static struct {
@@ -90,7 +90,10 @@ int unpack_xz(struct cursor packed, void **bytes, size_t *size, struct diag *dia
 
 	if (optional_library_open(&liblzma, diag))
 		return diag->code;
-	/* The size is not known beforehand. Room that stays untouched costs nothing. */
+	/*
+	 * The size is unknown, so retry with ever larger buffers. Pages that are never touched cost
+	 * nothing.
+	 */
 	while (result == XZ_BUFFER_FULL) {
 		uint64_t memory_limit = XZ_MEMORY_LIMIT;
 		size_t used = 0;

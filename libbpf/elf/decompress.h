@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The three ways in which parts of ELF files are compressed, and a bound on what they may cost. */
+/* Decompresses the zlib, zstd and xz data in ELF files, with a limit on the size of the result. */
 #pragma once
 
 #include "base/cursor.h"
@@ -18,5 +18,5 @@ int unpack_zstd(struct cursor packed, void *bytes, size_t size, struct diag *dia
 /* The caller frees `*bytes`, whatever the result. Without liblzma, gives -EOPNOTSUPP. */
 int unpack_xz(struct cursor packed, void **bytes, size_t *size, struct diag *diag);
 
-/* Records -EFBIG for data that is beyond unpacked_limit(). */
+/* Records -EFBIG for data that would exceed unpacked_limit(). */
 int refuse_unpacking(uint64_t packed_size, struct diag *diag) cold_path;

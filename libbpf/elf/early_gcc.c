@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A relocation stands for its symbol's value plus the addend that is stored in place. The GNU
- * assembler of GCC 12's time stores the sum there, so a global that is not the first of its section
- * would be sought at twice its offset. An object does not name its assembler, so such a sum cannot
- * be told from a true addend.
+ * A relocation refers to its symbol's value plus the addend that is stored in place. The GNU
+ * assembler from the time of GCC 12 adds the symbol's value to that addend too. A global that is
+ * not the first in its section would then be looked for at twice its offset. An object does not
+ * name its assembler, so the error cannot be told from a real addend, and such an object is
+ * rejected.
  */
 #include "elf/early_gcc.h"
 
@@ -12,10 +13,13 @@
 
 #include "base/text.h"
 
-/* It needs an assembler that has no such fault. */
+/* From this version on, GCC requires an assembler without the bug. */
 enum { FIRST_SOUND_GCC = 14 };
 
-/* Among the comments is "GCC: (Debian 12.2.0-14) 12.2.0". Returns the major version, or 0. */
+/*
+ * Returns the major version of a GCC that may have the bug, or 0. The .comment section has a string
+ * such as "GCC: (Debian 12.2.0-14) 12.2.0".
+ */
 static unsigned long early_gcc_version(const struct elf_file *file)
 {
 	struct cursor comments = elf_section_cursor(file, elf_section_named(file, ".comment"), 0);
@@ -41,11 +45,14 @@ static bool has_addend(const struct elf_file *file, const struct elf_section *se
 		return cursor_u64(&place) != 0;
 	is_call = cursor_u8(&place) == (BPF_JMP | BPF_CALL);
 	cursor_take(&place, offsetof(struct bpf_insn, imm) - 1);
-	/* A call counts from the next instruction. */
+	/* A call is relative to the next instruction, so -1 means no addend. */
 	return cursor_u32(&place) != (is_call ? UINT32_MAX : 0);
 }
 
-/* Returns a symbol's name, or NULL. Damage is left for whoever reads the relocation to refuse. */
+/*
+ * Returns the name of a symbol whose relocation may be wrong, or NULL. A damaged relocation is
+ * skipped here, and rejected later by the parser.
+ */
 static const char *miscounted_in(const struct elf_file *file, const struct elf_section *table)
 {
 	for (size_t i = 0; i < elf_relocation_count(table); i++) {
@@ -75,7 +82,7 @@ int elf_refuse_early_gcc(const struct elf_file *file, struct diag *diag)
 		    MAX(table->info, table->link) >= file->section_count ||
 		    !(file->sections[table->info].flags & SHF_ALLOC))
 			continue;
-		/* Tables that overlap could take far longer than the file is long. */
+		/* Overlapping tables could make the work grow far faster than the file's size. */
 		table_bytes += table->size;
 		if (table_bytes > file->image_size)
 			return diag_fail(diag, -LIBBPF_ERRNO__FORMAT,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Recognises BPF objects whose references the GNU assembler has miscounted. */
+/*
+ * Rejects BPF objects whose relocations an old GNU assembler got wrong. early_gcc.c has the
+ * details.
+ */
 #pragma once
 
 #include "elf/reader.h"

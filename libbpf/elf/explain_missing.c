@@ -9,7 +9,7 @@
 
 struct clues {
 	char name[SUGGESTION_SIZE]; /* without its version */
-	char mangled[SUGGESTION_SIZE + 8]; /* as C++ and Rust spell one component */
+	char mangled[SUGGESTION_SIZE + 8]; /* LENGTH + NAME, as in a mangled C++ or Rust symbol */
 	size_t length;
 	struct suggestion nearest;
 	const char *other_version, *clone, *mangled_match;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the functions of a program or shared library by name and by pattern. */
+/*
+ * Looks up functions in the symbol tables of a binary. All the names of one call are found in a
+ * single pass over each table, and later tables are read only while a name is still missing.
+ */
 #include "elf/functions.h"
 
 #include <stdio.h>
@@ -62,14 +65,14 @@ int binary_for_each_function(struct binary *binary, enum symbol_source source,
 	return binary_for_each_symbol(binary, source, visit_if_function, &walk, diag);
 }
 
-/* One name that is sought, and the best function for it so far. */
+/* One name to look up, and the best function for it so far. */
 struct request {
 	const char *name, *version;
 	size_t name_length;
 	struct request *same_name; /* the next request that differs at most in its version */
 	struct binary_function best; /* its name is NULL until there is one */
 	enum symbol_source source;
-	uint64_t rival_offset; /* of another function that is as good, or 0 */
+	uint64_t rival_offset; /* of another function that matches equally well, or 0 */
 	bool has_older_version;
 };
 
@@ -149,6 +152,7 @@ static int offer_function(const struct binary_function *function, void *context)
 	return 0;
 }
 
+/* Checks whether the traced program imports a version of a function other than the default one. */
 struct import_check {
 	const struct request *request;
 	pid_t pid;
@@ -188,6 +192,7 @@ static int check_imports(const struct request *request, pid_t pid, struct diag *
 	return elf_for_each_symbol(&program, SHT_DYNSYM, refuse_older_import, &check, diag);
 }
 
+/* Turns the outcome of one request into an offset, or into an error that explains it. */
 static int settle(struct binary *binary, const struct request *request, pid_t pid, uint64_t *offset,
 		  struct diag *diag)
 {
@@ -266,7 +271,10 @@ int binary_match_functions(struct binary *binary, const char *pattern, offset_li
 		.binary = binary, .pattern = pattern, .offsets = offsets, .diag = diag
 	};
 
-	/* The first table with a match serves, but kept symbols only complete the dynamic ones. */
+	/*
+	 * Use the first table that has a match. Kept symbols are always added, since MiniDebugInfo
+	 * has only the functions that .dynsym lacks.
+	 */
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
 		if ((!offsets->count || order[i] == SYMBOLS_KEPT) &&
 		    binary_for_each_function(binary, order[i], collect_match, &match, diag))
@@ -279,7 +287,7 @@ int binary_match_functions(struct binary *binary, const char *pattern, offset_li
 		log_warn(
 			"'%s' in '%s' leaves out '%s': it is an indirect function (IFUNC), and the code that it picks cannot be found",
 			pattern, binary->location.name, match.unresolved);
-	/* Aliases share their code, and one call is to be one hit. */
+	/* Aliases have the same offset, and two probes there would count each call twice. */
 	offsets->count =
 		sort_distinct(offsets->items, offsets->count, sizeof(uint64_t), compare_offsets);
 	return 0;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The functions of a program or shared library. A stripped file's come from what it has kept of
- * them, and from its debug file.
- * Offsets are those that uprobes take. Names live until the binary is closed.
+ * Finds the functions of a program or shared library by name or by pattern. For a stripped file it
+ * also uses MiniDebugInfo, Go's function table and the separate debug file. Offsets are file
+ * offsets, as uprobes take them. Names stay valid until the binary is closed.
  */
 #pragma once
 
@@ -13,8 +13,8 @@
 #include "elf/symbols.h"
 
 struct binary_function {
-	const char *name; /* in a .symtab it may go on with @VERSION */
-	size_t name_length; /* without that */
+	const char *name; /* in a .symtab, this may end in @VERSION */
+	size_t name_length; /* the length without the version */
 	const char *version; /* or NULL */
 	uint64_t address, size, offset;
 	bool weak;
@@ -22,11 +22,11 @@ struct binary_function {
 	bool indirect; /* an IFUNC: the address is that of its resolver */
 };
 
-/* In the order in which a name is sought. */
+/* The symbol tables, in the order in which they are searched. */
 enum symbol_source {
 	SYMBOLS_DYNAMIC,
 	SYMBOLS_STATIC,
-	SYMBOLS_KEPT, /* MiniDebugInfo or Go's table, in a file without the above */
+	SYMBOLS_KEPT, /* MiniDebugInfo or Go's table, in a file without .symtab */
 	SYMBOLS_DEBUG_FILE,
 	SYMBOL_SOURCE_COUNT
 };
@@ -39,13 +39,15 @@ int binary_for_each_symbol(struct binary *binary, enum symbol_source source, sym
 			   void *context, struct diag *diag);
 
 /*
- * Finds NAME, NAME@VERSION or NAME@@VERSION for each of `names`. Strong beats weak, and the default
- * version the others. An indirect function stands for the code that it chose in this process, with
- * a warning, and is refused if this process has not loaded the file. -ENOENT names what is near;
- * two functions of one name give -LIBBPF_ERRNO__FORMAT.
+ * Finds the offset of each of `names`, which are NAME, NAME@VERSION or NAME@@VERSION. A strong
+ * symbol wins over a weak one, and the default version over the others. An indirect function
+ * (IFUNC) resolves to the implementation that it chose in this process, with a warning, and is
+ * refused if this process has not loaded the file. A missing name gives -ENOENT with a suggestion,
+ * and an ambiguous one -LIBBPF_ERRNO__FORMAT.
  *
- * `pid`, if positive, is the process to be traced. If its program is bound to an older version of
- * a name, the default one would miss its calls, so there the name must carry a version.
+ * `pid`, if positive, is the process to be traced. If its program is bound to an older version of a
+ * function, a probe on the default version would miss its calls, so the name must then include a
+ * version.
  */
 int binary_find_functions(struct binary *binary, const char *const *names, size_t count, pid_t pid,
 			  uint64_t *offsets, struct diag *diag);
@@ -53,8 +55,9 @@ int binary_find_functions(struct binary *binary, const char *const *names, size_
 typedef VECTOR(uint64_t) offset_list;
 
 /*
- * Fills `offsets` with each place that matches, once, in rising order. None gives -ENOENT. Indirect
- * functions are followed as above.
+ * Fills `offsets` with the offsets of the functions that match a glob, sorted and without
+ * duplicates. Fails with -ENOENT if there are none. Indirect functions are resolved as by
+ * binary_find_functions().
  */
 int binary_match_functions(struct binary *binary, const char *pattern, offset_list *offsets,
 			   struct diag *diag);
@@ -62,9 +65,12 @@ int binary_match_functions(struct binary *binary, const char *pattern, offset_li
 /* Records -ENOENT for a name that no table has, with the likeliest reason. */
 int binary_explain_missing(struct binary *binary, const char *name, struct diag *diag) cold_path;
 
-/* The offset of the code behind an indirect function, as binary_find_functions() describes. */
+/*
+ * Finds the offset of the implementation of an indirect function, as binary_find_functions()
+ * describes.
+ */
 int binary_resolve_indirect(struct binary *binary, const struct binary_function *function,
 			    uint64_t *offset, struct diag *diag);
 
-/* Records -ENOENT for one whose code cannot be found. */
+/* Records -ENOENT for an indirect function whose implementation cannot be found. */
 int binary_refuse_indirect(const struct binary *binary, const char *name, struct diag *diag);

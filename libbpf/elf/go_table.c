@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reads Go's "pclntab". After a header come the names, and an index of pairs: a function's address
- * and the offset of its record. One more address ends the last function.
+ * Reads Go's "pclntab". A header is followed by the function names and by an index. Each pair in
+ * the index has a function's address and the offset of its record. A final address marks the end of
+ * the last function.
  */
 #include "elf/go_table.h"
 
@@ -13,15 +14,21 @@
 enum { HEADER_SIZE = 8, NAME_LIMIT = 4096, STEPS_LIMIT = 1 << 20 };
 enum { FLAG_OUTERMOST = 1, FLAG_SWITCHES_STACK = 2, FLAG_ASSEMBLY = 4 };
 
-/* Which word of the runtime's `moduledata` is the address of the code. */
+/* The index of the word in the runtime's `moduledata` that has the start address of the code. */
 enum { MODULE_TEXT_WORD = 22 };
 
-/* Words are counted from the end of the header, where the first is the number of functions. */
+/*
+ * The table's layout in each version of Go. Word 0 is the first after the fixed header, and has the
+ * number of functions.
+ */
 static const struct layout {
 	uint32_t magic;
-	uint8_t text_word; /* if not 0, the index has 32-bit offsets from the address here */
-	uint8_t names_word, index_word; /* if 0, offsets count from the table's start */
-	uint8_t kind_offset; /* of a record's kind and flags, from the offset of its name; or 0 */
+	/* The word with the base of 32-bit addresses; 0 if addresses are absolute. */
+	uint8_t text_word;
+	/* The words with the offsets of the names and of the index; 0 in the oldest layout. */
+	uint8_t names_word, index_word;
+	/* Where a record's kind and flags are, counted from its name field; or 0. */
+	uint8_t kind_offset;
 } layouts[] = {
 	{ 0xfffffffb, 0, 0, 0, 0 }, /* Go 1.2 */
 	{ 0xfffffffa, 0, 2, 6, 32 }, /* 1.16 */
@@ -39,7 +46,7 @@ struct go_table {
 
 struct record {
 	const char *name;
-	uint32_t frame_sizes; /* the offset of its steps, or 0 */
+	uint32_t frame_sizes; /* the offset of its table of frame sizes (see value_at()), or 0 */
 	uint8_t kind, flags;
 };
 
@@ -88,13 +95,19 @@ static bool read_header(struct go_table *table, struct cursor bytes)
 	table->steps = part_at(table, bytes, MAX(table->layout->index_word, 1) - 1);
 	table->records = part_at(table, bytes, table->layout->index_word);
 	table->index = table->layout->index_word ? table->records : header;
-	/* A record repeats its function's address, which tells a table from a chance match. */
+	/*
+	 * A record repeats its function's address. Checking that rules out other data that happens
+	 * to look like a header.
+	 */
 	first = skipping(table->records, index_field(table, 1));
 	return table->count && table->count <= table->index.left / (2 * table->field_size) &&
 	       cursor_word(&first, table->field_size) == index_field(table, 0) && !first.overrun;
 }
 
-/* Returns the table's address, or 0. The system's linker puts a PIE's among other data. */
+/*
+ * Returns the table's address, or 0. In a PIE that the system's linker made, the table has no
+ * section of its own and must be searched for in .data.rel.ro.
+ */
 static uint64_t find_table(const struct elf_file *file, struct go_table *table)
 {
 	const struct elf_section *section =
@@ -110,7 +123,10 @@ static uint64_t find_table(const struct elf_file *file, struct go_table *table)
 	return 0;
 }
 
-/* Some linkers leave 0 in a pointer that the dynamic linker will set, from its addend. */
+/*
+ * Reads a pointer. Some linkers leave 0 in a pointer that will be relocated, and then its value is
+ * the relocation's addend.
+ */
 static uint64_t pointer_at(const struct binary *binary, uint64_t address)
 {
 	const struct elf_file *file = &binary->elf;
@@ -128,7 +144,10 @@ static uint64_t pointer_at(const struct binary *binary, uint64_t address)
 	return value;
 }
 
-/* From Go 1.26 on, the header has 0 here, and `moduledata` a section of its own. */
+/*
+ * Returns the base of the table's code addresses. Since Go 1.26 the header has 0 there, so it is
+ * read from `moduledata`, which has a section of its own.
+ */
 static uint64_t text_address(const struct binary *binary, const struct go_table *table,
 			     uint64_t address)
 {
@@ -152,7 +171,7 @@ static struct record record_of(const struct go_table *table, size_t function)
 	name.left = MIN(name.left, (size_t)NAME_LIMIT);
 	record.name = cursor_string(&name);
 	cursor_take(&fields,
-		    2 * sizeof(uint32_t)); /* the size of its arguments, and its deferred return */
+		    2 * sizeof(uint32_t)); /* the argument size and the deferreturn offset */
 	record.frame_sizes = cursor_u32(&fields);
 	if (table->layout->kind_offset) {
 		record.kind = cursor_u8(&kind);
@@ -162,9 +181,10 @@ static struct record record_of(const struct go_table *table, size_t function)
 }
 
 /*
- * Calls between Go and assembly go through a wrapper that has the function's own name here. The
- * symbol table adds ".abi0" to the one of the two that takes its arguments on the stack. Without
- * that, one call would be two hits. Wrappers have the highest kind, whose number varies.
+ * Calls between Go and assembly go through a wrapper, which has the same name as the function in
+ * this table. A probe on both would count each call twice. So do as the symbol table does, and add
+ * ".abi0" to the one that takes its arguments on the stack. The number of the wrapper kind varies
+ * with the version of Go, but it is always the highest.
  */
 static int mark_stack_conventions(const struct go_table *table, struct elf_symbol *functions,
 				  struct arena *arena)
@@ -240,7 +260,11 @@ int go_frames_open(struct binary *binary, struct go_frames **frames, struct diag
 	return *frames ? 0 : diag_no_memory(diag);
 }
 
-/* A step is a change of the value, with its sign in the lowest bit, and how far that then holds. */
+/*
+ * Decodes one of Go's "pcvalue" tables up to `distance` bytes into the function. Each step has a
+ * change of the value, with its sign in the lowest bit, and the number of instructions for which
+ * the new value holds.
+ */
 static bool value_at(const struct go_table *table, uint32_t start, uint64_t distance,
 		     int32_t *result)
 {

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table by which Go's runtime names its functions. Stripping keeps it. */
+/*
+ * Reads the function table of Go's runtime, which has names and frame sizes and survives stripping.
+ */
 #pragma once
 
 #include "elf/binary.h"
@@ -10,14 +12,17 @@
  */
 int go_table_read(struct binary *binary, elf_symbol_list *functions, struct diag *diag);
 
-/* What the table says of the stack at an instruction. */
+/* The state of the stack at one instruction, for unwinding. */
 struct go_frame {
 	int32_t size; /* how far the stack pointer is below where it was at the function's entry */
 	bool is_outermost;
-	bool switches_stack; /* so the size says nothing */
+	bool switches_stack; /* the function changes stacks, so `size` cannot be used */
 };
 
-/* Leaves `*frames` NULL unless the program is of Go 1.18 or later. Fails only for a shortage. */
+/*
+ * Leaves `*frames` NULL unless the program was built with Go 1.18 or later. Fails only if memory
+ * runs out.
+ */
 struct go_frames;
 int go_frames_open(struct binary *binary, struct go_frames **frames, struct diag *diag);
 

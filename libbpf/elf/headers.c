@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decodes the three kinds of ELF header. libelf would keep 200 bytes for each section. */
+/*
+ * Decodes the file, section and program headers. libelf is not used for this, because it keeps 200
+ * bytes for each section.
+ */
 #include "elf/headers.h"
 
 static uint64_t next_word(const struct elf_file *file, struct cursor *cursor)

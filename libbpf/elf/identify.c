@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Recognises the files that people pass in place of a BPF object. */
+/*
+ * Checks that a file is a BPF object within our limits, and recognises the files that people pass
+ * in place of one, so that the error can say what to do.
+ */
 #include "elf/identify.h"
 
 #include <ctype.h>
@@ -90,7 +93,10 @@ static int check_count(size_t count, size_t limit, const char *what, struct diag
 			 what, count, limit);
 }
 
-/* Every map, program, global and extern has a symbol, whose section is a 16-bit number. */
+/*
+ * A symbol has only 16 bits for its section, which limits the sections. Every map, program, global
+ * and extern has a symbol, so the limit on symbols bounds those too.
+ */
 static int check_object_limits(const struct elf_file *file, struct diag *diag)
 {
 	enum { SIZE_LIMIT_GIB = 4, SECTION_LIMIT = SHN_LORESERVE - 1, SYMBOL_LIMIT = 1 << 22 };
@@ -112,7 +118,10 @@ static bool is_dwarf(const struct elf_section *section)
 	       text_starts_with(section->name, ".debug_");
 }
 
-/* DWARF is often most of an object, and neither the loader nor the linker has a use for it. */
+/*
+ * Reads all sections except DWARF, which is often most of an object and which neither the loader
+ * nor the linker uses.
+ */
 static int fetch_object(const struct elf_file *file, struct diag *diag)
 {
 	for (size_t i = 1; file->lazy && i < file->section_count; i++) {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Says what a file is, once it has turned out not to be what was wanted. */
+/* Tells the user what a file is, when it turns out not to be an ELF file. */
 #pragma once
 
 #include <stddef.h>

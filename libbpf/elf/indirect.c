@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Indirect functions (IFUNC). Such a symbol points to a resolver, which runs once as a process
- * starts and picks the code that suits the processor. A probe on it would see no calls.
+ * Resolves indirect functions (IFUNC). Such a symbol points to a resolver, which runs once in each
+ * process and picks the implementation that suits the processor. A probe on the resolver would see
+ * no calls, so we ask our own dynamic linker which implementation it picked.
  */
 #include "elf/functions.h"
 
@@ -13,7 +14,10 @@
 
 enum { NAME_SIZE = 256 };
 
-/* Only a file that is loaded already is asked: loading one would run its code. */
+/*
+ * This works only for a file that our process has already loaded. Loading another one would run its
+ * code.
+ */
 static bool chosen_address(const struct binary *binary, const char *name, const char *version,
 			   uint64_t *address)
 {

@@ -11,10 +11,13 @@
 
 enum { HEADER_SIZE = 48, ENTRY_SIZE = 24, OLD_ENTRY_SIZE = 12, OLD_HEADER_SIZE = 16 };
 
-/* No real cache has as many entries of one name. */
+/* A real cache never has this many entries with one name. */
 enum { NAMESAKE_LIMIT = 64 };
 
-/* Any other bit of an entry's capabilities is of the scheme that glibc 2.37 dropped. */
+/*
+ * Marks an entry in a glibc-hwcaps directory. Entries with only other capability bits belong to the
+ * older scheme, which glibc 2.37 dropped, and are skipped.
+ */
 #define IN_HWCAPS_FOLDER (UINT64_C(1) << 62)
 
 static bool take_magic(struct cursor *cursor, const char *magic, size_t size)
@@ -57,7 +60,8 @@ int linker_cache_for_each(struct cursor cache, const char *name, cached_library_
 		uint64_t capabilities;
 		uint32_t path_offset;
 
-		cursor_u32(&entries); /* the architecture, which the file itself tells as well */
+		/* Skip the architecture, which search.c reads from the file itself. */
+		cursor_u32(&entries);
 		key = string_at(cache, cursor_u32(&entries), name_size);
 		path_offset = cursor_u32(&entries);
 		cursor_u32(&entries); /* unused */

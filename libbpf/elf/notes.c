@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* ELF notes, and the build ID that one of them carries. */
+/* Walks the notes of a section or a buffer, and finds and formats build IDs. */
 #include "elf/notes.h"
 
 #include <stdio.h>
 
 #include "base/text.h"
 
-/* A build ID is in no larger section, and thousands of sections can lie over the same bytes. */
+/*
+ * Larger note sections are not searched for a build ID. None has one in practice, and a crafted
+ * file could have thousands of them over the same bytes.
+ */
 enum { SEARCHED_SIZE = 16 << 10 };
 
 struct elf_notes elf_notes_of(const struct elf_file *file, const struct elf_section *section)

@@ -12,7 +12,7 @@ struct elf_note {
 };
 
 struct elf_notes {
-	struct cursor rest; /* `overrun` tells a damaged note from the end */
+	struct cursor rest; /* if `overrun` is set when the walk ends, a note was damaged */
 	uint32_t alignment;
 };
 

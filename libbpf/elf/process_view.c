@@ -31,7 +31,10 @@ static bool cut_deleted_mark(char *path)
 	return deleted;
 }
 
-/* /proc shows paths from the reader's root, so they include the folder of a chroot. */
+/*
+ * /proc shows paths relative to the reader's root, so those of a chrooted process start with the
+ * chroot's directory. This removes it.
+ */
 static const char *without_chroot(const char *root_link, const char *shown)
 {
 	char root[PATH_MAX];
@@ -73,7 +76,10 @@ static int add_mapping(char *line, size_t length maybe_unused, void *context)
 			    : vector_push(&view->fileless_code, mapping);
 }
 
-/* On Btrfs and overlayfs, the numbers in the list of mappings are not those that stat() gives. */
+/*
+ * On Btrfs and overlayfs, /proc/PID/maps and stat() give different device and inode numbers for a
+ * file. Use those of stat() where map_files can be read.
+ */
 static int identify_code(struct process_view *view)
 {
 	vector_for_each(mapping, &view->mappings) {
@@ -130,8 +136,9 @@ void process_view_close(struct process_view *view)
 }
 
 /*
- * The kernel would follow an absolute link from our root and not from the container's, so links
- * are followed here. `path` starts out as the root, and `rest` is used up.
+ * Resolves `rest` under the root directory in `path`, and overwrites both. Symbolic links are
+ * followed by hand, because the kernel would resolve an absolute one from our root instead of the
+ * container's.
  */
 static bool walk_from_root(char path[PATH_MAX], char rest[PATH_MAX])
 {
@@ -221,7 +228,10 @@ bool mapping_is_of(const struct mapping *mapping, const struct stat *file)
 {
 	if (mapping->inode != file->st_ino)
 		return false;
-	/* Btrfs and overlayfs make up device numbers, all with a major of 0, for stat() alone. */
+	/*
+	 * On Btrfs and overlayfs, stat() gives a virtual device with major number 0, which may
+	 * differ from that in /proc/PID/maps.
+	 */
 	return mapping->device == file->st_dev || (!mapping->reachable && !major(file->st_dev));
 }
 
@@ -242,7 +252,10 @@ void mapping_locate(const struct process_view *view, const struct mapping *mappi
 		map_files_link(view, mapping, path);
 }
 
-/* The length of a leading /proc/PID that `next` follows, or 0. */
+/*
+ * If the path starts with /proc/PID and then `next`, returns the length of /proc/PID. Otherwise
+ * returns 0.
+ */
 static size_t process_folder_length(const char *path, const char *next)
 {
 	const char *pid = text_after(path, "/proc/");

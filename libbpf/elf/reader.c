@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens an ELF file, and checks once that every section lies inside it. */
+/*
+ * Opens ELF files and decodes their sections, symbols and relocations. Opening checks that every
+ * section lies inside the file, so later code need not.
+ */
 #include "elf/reader.h"
 
 #include <libelf.h>
@@ -85,7 +88,7 @@ static int add_section(struct elf_file *file, Elf64_Shdr header, struct diag *di
 	return 0;
 }
 
-/* Numbers that are too large for the file's header stand in that of the null section. */
+/* Counts and indices that do not fit in the file header are stored in the header of section 0. */
 static Elf64_Shdr null_section(const struct elf_file *file)
 {
 	struct cursor table = elf_section_table(file, file->header.e_shoff ? 1 : 0);
@@ -138,14 +141,14 @@ int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, 
 	file->image_size = size;
 	if (!elf_decode_header(file))
 		return explain_not_elf(image, size, diag);
-	/* A program that uses libelf itself may count on this, as libbpf does it too. */
+	/* libbpf initialises libelf, so a program that uses libelf too may rely on that. */
 	pthread_once(&once, start_libelf);
 	return read_sections(file, diag);
 }
 
 int elf_file_need_handle(struct elf_file *file, struct diag *diag)
 {
-	/* libelf keeps its codes to itself, so only errno tells a shortage from bad input. */
+	/* libelf's error codes are private, so only errno shows whether memory ran out. */
 	errno = 0;
 	if (!file->handle)
 		file->handle = elf_memory((char *)file->memory, file->image_size);
@@ -164,7 +167,10 @@ int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct dia
 	return elf_file_check(file, diag) ?: err;
 }
 
-/* Returns 0, or a failure for the caller to word. */
+/*
+ * Reads the file into `file->copy`. Returns 0, or an error code for which the caller records a
+ * message.
+ */
 static int read_whole(struct elf_file *file, int fd, const struct stat *status, size_t *size)
 {
 	int err;
@@ -177,7 +183,10 @@ static int read_whole(struct elf_file *file, int fd, const struct stat *status, 
 			return err;
 		free(take(file->copy));
 	}
-	/* Some files misstate their size, and a caller's descriptor may stand anywhere. */
+	/*
+	 * Some files report a wrong size, so read to the end. Rewind first, since a caller's
+	 * descriptor can be at any position.
+	 */
 	if (S_ISREG(status->st_mode))
 		lseek(fd, 0, SEEK_SET);
 	return file_read_fd(fd, (size_t)PIPE_LIMIT_MIB << 20, &file->copy, size);
@@ -200,7 +209,7 @@ static int open_input(struct elf_file *file, int fd, const struct stat *status, 
 	return elf_file_open_memory(file, file->copy, size, diag);
 }
 
-/* The interface has its own codes for what is no regular file. */
+/* libbpf's API has its own error codes for a directory and for other files that are not regular. */
 static int recode_refusal(struct diag *diag)
 {
 	if (diag->code == -EISDIR)

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * An ELF file of either class and byte order, presented as 64-bit records in host order.
- * Everything that is returned lives until elf_file_close().
+ * Reads an ELF file of either class and byte order, and presents it as 64-bit records in host
+ * order. Everything that is returned stays valid until elf_file_close().
  *
- * A large file is read part by part, by the functions here, and so can fail at any time. What could
- * not be read looks absent, and elf_file_check() tells. libelf would either map the file, and die
- * of SIGBUS if it shrinks, or read a kernel's DWARF whole, which the `dwarf` benchmark cannot
- * afford.
+ * A large file is read on demand, so any access can fail. A part that could not be read looks
+ * absent, and elf_file_check() reports the failure afterwards. libelf is not used for reading. It
+ * would either mmap the file, and get SIGBUS if the file shrinks, or read all of a kernel's DWARF
+ * into memory, which the `dwarf` benchmark shows to be too costly.
  */
 #pragma once
 
@@ -48,7 +48,7 @@ struct elf_relocation {
 };
 
 struct elf_file {
-	const void *memory; /* only what has been fetched is there: read it through elf_bytes() */
+	const void *memory; /* a large file is only partly present, so use elf_bytes() */
 	size_t image_size;
 	Elf64_Ehdr header;
 	bool is_64_bit, big_endian;
@@ -56,19 +56,18 @@ struct elf_file {
 	struct elf_section *sections; /* by index, from the null section on */
 	size_t section_count;
 
-	const char
-		*path; /* of a program or a debug file, whose neighbours may be sought; or NULL */
+	const char *path; /* its own path, for finding related files; or NULL */
 	struct Elf *handle; /* NULL until elf_file_need_handle() */
 	struct elf_file *supplement; /* NULL until elf_open_supplement() finds one */
 	struct arena arena;
 	struct lazy_file *lazy; /* the owner of `memory` for a large file */
-	void *copy; /* and for a small one or a pipe */
+	void *copy; /* the owner of `memory` for a small file or a pipe */
 };
 
 /*
- * Each fills a zeroed `*file`, which may be closed whether or not that succeeds. What is not ELF
- * gives -LIBBPF_ERRNO__FORMAT and a message that says what it is instead. A buffer is borrowed, and
- * a descriptor stays the caller's.
+ * Each fills a zeroed `*file`, which may be closed whatever the result. A file that is not ELF
+ * gives -LIBBPF_ERRNO__FORMAT, with a message that says what it is instead. A buffer is borrowed
+ * and must outlive `*file`. A descriptor is not closed.
  */
 int elf_file_open(struct elf_file *file, const char *path, struct diag *diag);
 int elf_file_open_or_pipe(struct elf_file *file, const char *path, struct diag *diag);
@@ -76,11 +75,15 @@ int elf_file_open_fd(struct elf_file *file, int fd, struct diag *diag);
 int elf_file_open_memory(struct elf_file *file, const void *image, size_t size, struct diag *diag);
 void elf_file_close(struct elf_file *file);
 
-/* The same for a part of a file, such as a member of an archive. Takes over `part`. */
+/*
+ * Opens an ELF image inside another file, such as a member of an archive. Takes ownership of
+ * `part`.
+ */
 int elf_file_open_lazy(struct elf_file *file, struct lazy_file *part, struct diag *diag);
 
 /*
- * Fails if any part of the file could not be read. Ask before trusting what was found, or was not.
+ * Fails if any part of the file could not be read. Call it before trusting the result of a search,
+ * including a result of "not found".
  */
 int elf_file_check(const struct elf_file *file, struct diag *diag);
 
@@ -96,7 +99,7 @@ struct cursor elf_bytes(const struct elf_file *file, uint64_t offset, uint64_t s
 /* Makes `section->data` readable. False on failure. */
 bool elf_section_fetch(const struct elf_file *file, const struct elf_section *section);
 
-/* Hands the file to libelf, which only libdw needs. */
+/* Sets `file->handle` to a libelf handle for the image. Only libdw needs one. */
 int elf_file_need_handle(struct elf_file *file, struct diag *diag);
 
 /* The first such section, or NULL. */
@@ -129,7 +132,8 @@ int elf_segments(struct elf_file *file, const Elf64_Phdr **segments, size_t *cou
 		 struct diag *diag);
 
 /*
- * Fails with -LIBBPF_ERRNO__FORMAT, naming what the file is, unless it is a BPF object; and with
- * -EFBIG or -E2BIG for one that is beyond the limits. Fetches all of its sections but DWARF.
+ * Checks that the file is a BPF object, and reads all of its sections except DWARF. Any other file
+ * gives -LIBBPF_ERRNO__FORMAT, with a message that says what it is. An object beyond our limits
+ * gives -EFBIG or -E2BIG.
  */
 int elf_require_bpf_object(const struct elf_file *file, struct diag *diag);

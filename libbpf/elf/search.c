@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * Finds programs and shared libraries by name, as a shell or the dynamic linker would. For a
- * library that means the program's RPATH, LD_LIBRARY_PATH, the program's RUNPATH, the linker's
- * cache and the system's folders, in that order.
+ * library, the order is the program's RPATH, LD_LIBRARY_PATH, the program's RUNPATH, ld.so.cache
+ * and the system's directories. search_mapped.c builds on this to find the file that a running
+ * process uses.
  */
 #include "elf/search.h"
 
@@ -49,7 +50,10 @@
 
 enum { CACHE_LIMIT = 64 << 20, RUN_PATH_LIMIT = 64 << 10 };
 
-/* The linker's name for the ELF header of the file that this code is in. */
+/*
+ * The linker defines this as the ELF header of the file that contains this code. It gives our own
+ * architecture.
+ */
 extern const ElfW(Ehdr) __ehdr_start __attribute__((visibility("hidden")));
 
 struct file_kind {
@@ -57,7 +61,7 @@ struct file_kind {
 	int access;
 };
 
-/* The last is musl's, which has no cache. */
+/* /usr/local/lib is there for musl, which has no ld.so.cache. */
 static const struct file_kind libraries = { "library", "LD_LIBRARY_PATH",
 					    "/lib/" TRIPLET ":/usr/lib/" TRIPLET
 					    ":/lib64:/usr/lib64:/lib:/usr/lib:/usr/local/lib",
@@ -67,15 +71,15 @@ static const struct file_kind programs = { "program", "PATH", "/usr/bin:/usr/sbi
 
 struct search {
 	const char *name;
-	struct process_view *view; /* NULL for our own folders */
+	struct process_view *view; /* NULL to search our own directories */
 	const char *their_folders;
 	const struct file_kind *kind;
 	char *path;
 	struct suggestion *nearest;
 
-	struct elf_file program; /* that would load the library; zeroed if it is not known */
-	char origin[PATH_MAX]; /* its folder */
-	const char *subfolder; /* that a path of the cache must have, or "" */
+	struct elf_file program; /* the program that would load the library; zeroed if unknown */
+	char origin[PATH_MAX]; /* that program's directory, for $ORIGIN */
+	const char *subfolder; /* the glibc-hwcaps directory that a cached path must be in, or "" */
 };
 
 static void search_release(struct search *search)
@@ -83,7 +87,10 @@ static void search_release(struct search *search)
 	elf_file_close(&search->program);
 }
 
-/* Where glibc prefers builds of a library for this CPU: the best first, and last "". */
+/*
+ * Returns the glibc-hwcaps subdirectories that this CPU can use. The best comes first, and the list
+ * ends with "".
+ */
 static const char *const *cpu_subfolders(void)
 {
 	static const char *const subfolders[] = { "glibc-hwcaps/x86-64-v4/",
@@ -113,7 +120,7 @@ static bool place_under_root(const struct search *search, const char *wanted)
 	return true;
 }
 
-/* Returns 1 to end the search, 0 to go on, or an error. */
+/* Returns 1 to end the search, 0 to continue, or an error. */
 typedef int folder_visitor(struct search *search, const char *folder);
 
 static int for_each_in_list(struct search *search, const char *list, folder_visitor *visit)
@@ -140,7 +147,10 @@ static const char *run_path(const struct search *search, uint64_t tag)
 	return strlen(list) < RUN_PATH_LIMIT ? list : "";
 }
 
-/* Those that come before the system's. */
+/*
+ * Visits the directories that are searched before the cache and the system's. RUNPATH disables
+ * RPATH.
+ */
 static int for_each_chosen_folder(struct search *search, folder_visitor *visit)
 {
 	const char *late = run_path(search, DT_RUNPATH);
@@ -153,7 +163,10 @@ static int for_each_chosen_folder(struct search *search, folder_visitor *visit)
 	return result;
 }
 
-/* The dynamic linker passes over a library of another architecture. 1, 0 or a shortage. */
+/*
+ * The dynamic linker skips a library of another architecture, so we do too. Returns 1 if the
+ * library suits, 0 if not, or an error if memory or descriptors ran out.
+ */
 static int suits_program(const struct search *search)
 {
 	const struct elf_file *program = &search->program;
@@ -289,7 +302,10 @@ static int search_folders(struct search *search, struct diag *diag)
 	return found ? 0 : explain_not_found(search, diag);
 }
 
-/* `origin` holds its path so far. A script has no libraries, so this fails only for a shortage. */
+/*
+ * Opens the program, and cuts `origin` from the program's path down to its directory. The program
+ * may be a script, so failing to parse it is not an error.
+ */
 static int open_program(struct search *search, const char *path, struct diag *diag)
 {
 	int err = elf_file_open(&search->program, path, diag);

@@ -9,29 +9,39 @@
 #include "elf/process_view.h"
 
 /*
- * A name with a slash is taken as it is. Others are sought among the libraries if they end in
- * ".so" or hold ".so.", and among the programs if not.
+ * Writes the path of `name` to `path`. A name with a slash is used unchanged. A name that ends in
+ * ".so" or contains ".so." is searched for as a library, and any other as a program.
  */
 int path_search(const char *name, char path[PATH_MAX], struct diag *diag);
 
-/* The same, where a library is one that `program` would load. That is a name too, or NULL. */
+/*
+ * Like path_search(), but finds the library that `program` would load. `program` is itself searched
+ * for, and may be NULL.
+ */
 int path_search_for_program(const char *name, const char *program, char path[PATH_MAX],
 			    struct diag *diag);
 
-/* The same among the folders of another process, which its program and its environment add to. */
+/*
+ * Like path_search(), but in the directories of another process. Its program's run path and its
+ * environment are searched too.
+ */
 int path_search_in_view(const char *name, struct process_view *view, char path[PATH_MAX],
 			struct diag *diag);
 
 /*
- * The file that process `pid` (0 for the caller) has mapped under this name, even if it is in a
- * container or has been replaced on disk. If there is none, the one that it could map later. `name`
- * may be ARCHIVE!/MEMBER. The result may lead through /proc: path_known_name() is for messages.
+ * Finds the file that process `pid` (0 for the caller) has mapped under this name, even if it is in
+ * a container or has been replaced on disk. If none is mapped, finds the file that the process
+ * would map later. `name` may be ARCHIVE!/MEMBER. The result may go through /proc, so use
+ * path_known_name() in messages.
  */
 int path_search_in_process(const char *name, pid_t pid, char path[PATH_MAX], struct diag *diag);
 
-/* Whether a path such as /proc/self/exe says whose file it is, so that no process need be asked. */
+/*
+ * Whether the path, such as /proc/self/exe, already identifies one file, whichever process is
+ * traced.
+ */
 bool path_is_settled(const char *name);
 
-/* As path_search_in_process(), for a process that is already in view. */
+/* Like path_search_in_process(), for a process whose view is already open. */
 int path_search_mapped(const char *name, struct process_view *view, char path[PATH_MAX],
 		       struct diag *diag);

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finds the file that a name means to one process. A uprobe belongs to an inode, so any other file,
- * however alike, would give no hits.
+ * Finds the file that a name refers to in one process. A uprobe is attached to an inode, so a probe
+ * on any other file, even an identical copy, would get no hits.
  *
- * The name is looked up on our side and on the process's. If the process runs code from one of
- * those two files, that is it. If not, it may have mapped a private copy, or a file that has since
- * been replaced, so its mappings are searched by name. Failing that, it has yet to load the file.
+ * The name is first resolved both in our file system and in the process's. If the process has code
+ * mapped from either file, that file is the answer. Otherwise it may have mapped a private copy, or
+ * a file that has since been replaced, so its mappings are searched by name. If that fails too, it
+ * has not loaded the file yet.
  */
 #include <ctype.h>
 #include <stdio.h>
@@ -15,9 +16,9 @@
 #include "elf/search.h"
 #include "elf/symbols.h"
 
-/* Where a name leads on one side. */
+/* The file that the name resolves to, either for us or for the process. */
 struct candidate {
-	char path[PATH_MAX]; /* empty if it leads nowhere */
+	char path[PATH_MAX]; /* empty if the search failed */
 	struct stat file;
 	bool exists;
 };
@@ -33,7 +34,10 @@ struct mapped_search {
 /* How well a mapped file's name fits, from worst to best. */
 enum fit { FIT_NONE, FIT_VERSIONED, FIT_SONAME, FIT_NAME, FIT_PATH };
 
-/* `result` is that of the search that wrote the path. Fails only for a shortage. */
+/*
+ * Calls stat() on a candidate. `result` is the outcome of the search that wrote its path. Fails
+ * only if memory or descriptors ran out.
+ */
 static int examine(struct candidate *candidate, int result, struct diag *diag)
 {
 	if (result) {
@@ -108,7 +112,10 @@ static int fit_of(const struct mapped_search *search, const struct mapping *mapp
 
 	if (text_equal(within, theirs) || text_equal(mapping->path, search->our_real_path))
 		return FIT_PATH;
-	/* A path means another file only if an upgrade has turned a link away from that. */
+	/*
+	 * A name with a slash can match a file at another path only if that is in the same
+	 * directory, and an upgrade may have replaced it or redirected a link.
+	 */
 	if (name != search->name && !(may_have_moved && is_nearby))
 		return FIT_NONE;
 	if (version && !*version)
@@ -147,7 +154,10 @@ static int search_mappings(const struct mapped_search *search, char path[PATH_MA
 	return 1;
 }
 
-/* For a file that is not mapped yet. NULL if the search on the process's side has said why not. */
+/*
+ * Chooses a candidate for a file that is not mapped yet. Returns NULL if there is none, and the
+ * search in the process has already recorded why.
+ */
 static const struct candidate *likelier(const struct mapped_search *search)
 {
 	const struct candidate *ours = &search->ours, *theirs = &search->theirs;
@@ -172,7 +182,10 @@ static int look_on_both_sides(struct mapped_search *search)
 				  diag);
 }
 
-/* Of two paths to one file ours is the plainer, but debug files may lie under another root. */
+/*
+ * If both paths lead to the same file, prefer ours, which is shorter. But keep theirs if the
+ * process has its own root, since the debug files may be under that.
+ */
 static const char *path_of(const struct mapped_search *search, const struct candidate *chosen)
 {
 	const struct candidate *ours = &search->ours, *theirs = &search->theirs;

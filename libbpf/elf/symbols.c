@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Walks the symbols of a program or shared library, with their versions. */
+/*
+ * Walks a symbol table, and gives each symbol its version from the name or from the GNU version
+ * sections. It also reads the dynamic section.
+ */
 #include "elf/symbols.h"
 
 #include "base/cursor.h"
@@ -25,7 +28,10 @@ static int name_version(version_names *names, uint16_t index, const struct elf_f
 	return 0;
 }
 
-/* Reads the record at `*offset` and steps to the next. Records chain forward, so a walk ends. */
+/*
+ * Reads the record at `*offset`, and advances to the next. Each record's last word is an unsigned
+ * distance to the next one, so even a damaged chain ends.
+ */
 static bool next_record(const struct elf_file *file, const struct elf_section *section,
 			uint64_t *offset, size_t size, struct cursor *record)
 {
@@ -105,7 +111,10 @@ static void set_version(struct versioned_symbol *symbol, const version_names *na
 	}
 }
 
-/* Symbols may share their names, so a small table could have its readers go over terabytes. */
+/*
+ * Limits the total length of a table's names. Symbols can share one long name, so a small crafted
+ * table could otherwise make its readers scan terabytes.
+ */
 static uint64_t name_allowance(const struct elf_file *file, const struct elf_section *table)
 {
 	enum { SHARING_FACTOR = 16 };

@@ -6,7 +6,7 @@
 
 struct versioned_symbol {
 	struct elf_symbol elf;
-	size_t name_length; /* a .symtab spells a version into the name, which this leaves out */
+	size_t name_length; /* without the @VERSION that a name in .symtab can have */
 	const char *version; /* or NULL */
 	bool superseded; /* a version other than the default one */
 };
@@ -22,6 +22,9 @@ int elf_for_each_symbol(const struct elf_file *file, uint32_t table_type, symbol
 /* Splits NAME, NAME@VERSION or NAME@@VERSION. Returns the version, or NULL. */
 const char *symbol_split_version(const char *name, size_t *name_length);
 
-/* An entry of the dynamic section, or 0. The second is for one such as DT_SONAME, and gives "". */
+/*
+ * Return the value of a tag in the dynamic section. The first returns 0 if the tag is absent. The
+ * second is for strings such as DT_SONAME, and returns "".
+ */
 uint64_t elf_dynamic_value(const struct elf_file *file, uint64_t tag);
 const char *elf_dynamic_string(const struct elf_file *file, uint64_t tag);

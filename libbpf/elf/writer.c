@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Writing a relocatable BPF object. The file is made in memory: the header, the given sections,
- * their relocations, the symbols, one table for all names, and the section headers.
+ * Builds the object in memory and then writes it out. The file has, in this order, the header, the
+ * given sections, their relocations, the symbols, one string table for all names, and the section
+ * headers.
  */
 #include "elf/writer.h"
 
@@ -12,7 +13,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 
-/* Nothing maps the file, so its offsets need suit only the widest field. */
+/* The file is never loaded as segments, so offsets only need the alignment of the widest field. */
 enum { FILE_ALIGNMENT = 8 };
 
 struct bytes {
@@ -39,7 +40,7 @@ static void writer_release(struct writer *writer)
 	free(writer->symbol_places);
 }
 
-/* Zeros, if `data` is NULL. */
+/* Appends `size` bytes, which are zeros if `data` is NULL. */
 static void put(struct bytes *bytes, const void *data, size_t size)
 {
 	if (size && vector_append(&bytes->store, data, size))
@@ -54,7 +55,7 @@ static void put_number(struct bytes *bytes, uint64_t number, size_t size)
 	put(bytes, digits, size);
 }
 
-/* Returns where the next thing starts. */
+/* Adds padding, and returns the aligned offset. */
 static size_t align(struct bytes *bytes)
 {
 	put(bytes, NULL, -bytes->store.count % FILE_ALIGNMENT);
@@ -191,7 +192,7 @@ static void put_names(struct writer *writer)
 		put_section(writer, table);
 }
 
-/* Goes back to the room that was left for it. */
+/* Writes the file header into the space that was reserved at the start. */
 static void put_file_header(struct writer *writer, uint64_t headers_offset)
 {
 	struct bytes *file = &writer->file;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Writing a relocatable BPF object, in either byte order. */
+/* Writes a relocatable BPF object, in either byte order, for the static linker. */
 #pragma once
 
 #include "elf/reader.h"
@@ -12,9 +12,9 @@ struct elf_new_section {
 };
 
 /*
- * Symbols refer to `sections`, and relocations to `symbols`, by index. As in the file, the first of
- * each is the null one. Symbols may come in any order; the tables of strings, symbols and
- * relocations are the writer's business.
+ * Symbols refer to `sections` by index, and relocations refer to `symbols` by index. As in ELF, the
+ * first entry of each is the null one. Symbols may be in any order. The writer adds the string,
+ * symbol and relocation tables itself.
  */
 struct elf_new_object {
 	bool big_endian;

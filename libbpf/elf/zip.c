@@ -22,7 +22,7 @@ struct zip_entry {
 	uint32_t size, header_offset;
 };
 
-/* The caller will read `wanted` bytes. The format is little-endian. */
+/* Returns a cursor at `offset`, after fetching the `wanted` bytes there. ZIP is little-endian. */
 static struct cursor archive_at(const struct zip_archive *archive, uint64_t offset, uint64_t wanted)
 {
 	lazy_file_fetch(archive->lazy, offset, wanted);
@@ -80,7 +80,10 @@ static bool read_entry(struct cursor *directory, struct zip_entry *entry)
 	return magic == ZIP_ENTRY_MAGIC && !directory->overrun;
 }
 
-/* The member's own header may have other padding than its entry in the directory. */
+/*
+ * The member's local header must be read too, because its extra field can have another length than
+ * the one in the directory.
+ */
 static int locate_data(const struct zip_archive *archive, const struct zip_entry *entry,
 		       struct zip_member *member, struct diag *diag)
 {
@@ -92,7 +95,7 @@ static int locate_data(const struct zip_archive *archive, const struct zip_entry
 			diag, -LIBBPF_ERRNO__FORMAT,
 			"the member is %s: only one that is stored as it is (zip -0) can run",
 			entry->flags & ZIP_ENCRYPTED ? "encrypted" : "compressed");
-	cursor_take(&header, 22); /* what the directory has told */
+	cursor_take(&header, 22); /* fields that the directory has too */
 	trailer = cursor_u16(&header);
 	trailer += cursor_u16(&header);
 	cursor_take(&header, trailer);

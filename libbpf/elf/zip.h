@@ -9,7 +9,7 @@
 struct zip_archive {
 	const void *bytes;
 	size_t size;
-	struct lazy_file *lazy; /* that owns the bytes, or NULL if all are there */
+	struct lazy_file *lazy; /* the owner of `bytes`, or NULL if they are all in memory */
 };
 
 struct zip_member {
@@ -17,8 +17,9 @@ struct zip_member {
 };
 
 /*
- * What is no archive gives -EINVAL, and a missing member -ENOENT. Damage, and a member that is
- * compressed or encrypted and so cannot be mapped, give -LIBBPF_ERRNO__FORMAT.
+ * A file that is not an archive gives -EINVAL, and a missing member -ENOENT. A damaged archive
+ * gives -LIBBPF_ERRNO__FORMAT, and so does a compressed or encrypted member, which cannot be
+ * mapped.
  */
 int zip_find_member(const struct zip_archive *archive, const char *name, struct zip_member *member,
 		    struct diag *diag);

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reading a BTF object back out of the kernel. */
+/* Opens the kernel's BTF objects by ID, and copies their data out with BPF_OBJ_GET_INFO_BY_FD. */
 #include "kernel/btf_object.h"
 
 #include "base/text.h"
 #include "btf/open.h"
 #include "sys/bpf.h"
 
-/* The kernel registers its own BTF with the first module or program, so nearly always first. */
+/*
+ * The kernel gives its own BTF an ID when the first module or program needs it, so it is nearly
+ * always 1.
+ */
 enum { USUAL_VMLINUX_ID = 1 };
 
 int btf_object_open_with_token(uint32_t id, int token_fd)
@@ -24,7 +27,7 @@ int btf_object_open(uint32_t id)
 	return btf_object_open_with_token(id, 0);
 }
 
-/* Copies what fits in `*size` bytes, which becomes the full size. */
+/* Copies at most `*size` bytes, and sets `*size` to the full size. */
 static int copy_out(int fd, void *data, uint32_t *size)
 {
 	struct bpf_btf_info info = { .btf = pointer_to_u64(data), .btf_size = *size };

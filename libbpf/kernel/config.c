@@ -14,7 +14,7 @@
 
 #define PROC_CONFIG "/proc/config.gz"
 
-/* A walk may end early, so little is unpacked ahead of it. */
+/* A walk may end early, so decompress only a little at a time. */
 enum { CHUNK_SIZE = 16 << 10 };
 
 DEFINE_SCOPED(close_gzip, struct gzFile_s, gzclose)
@@ -55,7 +55,7 @@ int config_for_each_in_text(const char *text, config_visitor visit, void *contex
 	return walk.result;
 }
 
-/* zlib passes on a file that is not compressed. Damage gives -EILSEQ. */
+/* zlib reads an uncompressed file unchanged. Damaged data gives -EILSEQ. */
 static ssize_t unpack(void *file, void *buffer, size_t size)
 {
 	int got = gzread(file, buffer, MIN(size, CHUNK_SIZE));
@@ -71,7 +71,7 @@ static ssize_t unpack(void *file, void *buffer, size_t size)
 	return status == Z_ERRNO ? -cause : -EILSEQ;
 }
 
-/* Takes over `fd`. */
+/* Takes ownership of `fd`. */
 static int visit_file(int fd, const char *path, config_visitor visit, void *context,
 		      struct diag *diag)
 {

@@ -5,8 +5,9 @@
 #include "base/diag.h"
 
 /*
- * The name includes "CONFIG_"; a string value keeps its quotes. Both last as long as the visit.
- * 0 goes on. Anything else ends the walk and is returned; a failure is the visitor's to record.
+ * The name includes "CONFIG_", and a string value keeps its quotes. Both are valid only during the
+ * call. Return 0 to continue. Any other result ends the walk and is returned, and the visitor must
+ * record its own failures.
  */
 typedef int (*config_visitor)(const char *name, const char *value, void *context);
 
@@ -17,5 +18,8 @@ int config_for_each_in_text(const char *text, config_visitor visit, void *contex
 /* Reads /boot/config-RELEASE, or else /proc/config.gz. Having neither gives -ENOENT. */
 int kernel_config_for_each(config_visitor visit, void *context, struct diag *diag);
 
-/* Whether an option is "y". Returns 1, 0 (also if there is no file) or a shortage. */
+/*
+ * Returns 1 if the option is "y", and 0 if not or if there is no configuration file. Fails only if
+ * memory or descriptors run out.
+ */
 int kernel_config_enables(const char *option, struct diag *diag);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which CPUs the machine has, as sysfs lists them. */
+/* Reads the lists of possible and online CPUs from sysfs. */
 #include "kernel/cpus.h"
 
 #include <bpf/libbpf.h>

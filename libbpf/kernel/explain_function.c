@@ -32,7 +32,7 @@ bool explanation_is_affordable(void)
 
 struct function_clues {
 	const char *name;
-	char module[MODULE_NAME_SIZE]; /* that the name was qualified with, or "" */
+	char module[MODULE_NAME_SIZE]; /* the MODULE of MODULE:NAME, or "" */
 	char syscall[SYMBOL_SIZE]; /* the wrapper, if the name is that of a system call */
 	struct suggestion nearest;
 
@@ -41,10 +41,10 @@ struct function_clues {
 	char clone[SYMBOL_SIZE], other_module[MODULE_NAME_SIZE];
 	uint64_t init_start, init_end;
 	bool is_data, is_syscall;
-	bool offers_more; /* than a plain kprobe can do */
+	bool offers_more; /* whether to suggest a probe specification for inlined copies */
 };
 
-/* Padding in front of a function, and its rarely run part, have symbols but are no entries. */
+/* The padding before a function and its .cold part have symbols, but are not function entries. */
 static bool is_entry(const struct kernel_symbol *symbol)
 {
 	return kernel_symbol_is_code(symbol->type) && !text_starts_with(symbol->name, "__pfx_") &&

@@ -56,7 +56,7 @@ static int explain_event(struct diag *diag, const char *group, const char *name)
 	return diag_hint(diag, "available_events in tracefs lists them");
 }
 
-/* Every tracepoint has such a function, even one that tracefs does not show. */
+/* Every tracepoint has a __traceiter_ function, even one that tracefs does not show. */
 static int consider_symbol(const struct kernel_symbol *symbol, void *nearest)
 {
 	const char *name = text_after(symbol->name, "__traceiter_");

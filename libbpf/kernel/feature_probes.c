@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Feature probes that ask through bpf(). None attaches anything. */
+/*
+ * Detects kernel features by making the smallest bpf() request that needs each one. Nothing is ever
+ * attached. features.c calls these functions and caches their answers.
+ */
 #include "kernel/feature_probes.h"
 
 #include "base/scope.h"
@@ -37,7 +40,7 @@ int detect_read_kernel_helper(int token_fd)
 	return accepts_code(BPF_PROG_TYPE_TRACEPOINT, insns, ARRAY_SIZE(insns), token_fd);
 }
 
-/* The accounting cannot be seen, but this helper came in the same release. */
+/* The accounting cannot be detected directly, but this helper was added in the same release. */
 int detect_memcg_accounting(int token_fd)
 {
 	return accepts_helper(BPF_PROG_TYPE_SOCKET_FILTER, BPF_FUNC_ktime_get_coarse_ns, token_fd);
@@ -62,7 +65,7 @@ int detect_names(int token_fd)
 	return trial_verdict(trial_load_program(&program, token_fd));
 }
 
-/* The attach type must not be 0, which a kernel without the field would let pass. */
+/* The attach type must not be 0, because a kernel without this field accepts zeros there. */
 int detect_expected_attach_type(int token_fd)
 {
 	struct trial_program program = {
@@ -110,7 +113,7 @@ int detect_percpu_data(int token_fd)
 	return trial_verdict(load_value_reference(BPF_MAP_TYPE_PERCPU_ARRAY, 0, NULL, 0, token_fd));
 }
 
-/* A kernel that knows of the common attributes fails to read them before it looks at the rest. */
+/* A kernel with common attributes reads them first, so a NULL pointer to them gives EFAULT. */
 int detect_common_attributes(int token_fd maybe_unused)
 {
 	BPF_REQUEST(request, prog_type);
@@ -119,7 +122,10 @@ int detect_common_attributes(int token_fd maybe_unused)
 	return result == -EFAULT ? 1 : trial_verdict(result);
 }
 
-/* Every kernel refuses this offset. One without the limit gets as far as asking the map. */
+/*
+ * Every kernel refuses this offset. One without the 512 MiB limit does so only because the map is
+ * too small, and its log says that.
+ */
 int detect_large_value_offsets(int token_fd)
 {
 	char log[512] = "";
@@ -129,7 +135,10 @@ int detect_large_value_offsets(int token_fd)
 	return strstr(log, "invalid access to map value pointer") ? 1 : verdict;
 }
 
-/* A global function reads through a `void *`, which only the tag makes a context. */
+/*
+ * The global function dereferences a `void *` argument, which the verifier allows only if it
+ * understands the arg:ctx tag.
+ */
 int detect_arg_ctx_tag(int token_fd)
 {
 	enum { INTEGER = 1, VOID_POINTER, PROTOTYPE, CALLER, CALLEE };
@@ -157,11 +166,17 @@ int detect_arg_ctx_tag(int token_fd)
 	};
 	int fd = btf_fd < 0 ? btf_fd : trial_load_program(&program, token_fd);
 
-	/* With the BTF accepted, EACCES is the verifier's word for a bad access. */
+	/*
+	 * Since the BTF was loaded, EACCES here is the verifier rejecting the access, not a lack of
+	 * privileges.
+	 */
 	return btf_fd >= 0 && fd == -EACCES ? 0 : trial_verdict(fd);
 }
 
-/* Asks for a link that cannot be made. Only a kernel that knows its kind gives `telltale`. */
+/*
+ * Requests a link with invalid arguments. Only a kernel that supports this kind of link gets far
+ * enough to fail with `telltale`.
+ */
 static int link_fails_with(int telltale, struct bpf_request *request, int program_fd)
 {
 	int fd = program_fd;
@@ -221,7 +236,10 @@ int detect_uprobe_multi(int token_fd)
 	if (known <= 0)
 		return known;
 
-	/* The series that made the filter cover all threads also checks the PID before the path. */
+	/*
+	 * The first kernels with these links filtered by thread instead of by process. The patch
+	 * series that fixed that also rejects a negative PID before it looks at the path.
+	 */
 	request.attr.link_create.uprobe_multi.pid = -1;
 	known = link_fails_with(-EINVAL, &request, fd);
 	return known == -EBADF ? 0 : known;

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The probes behind kernel/features.h. Each returns 1, 0, or the error that stopped it. */
+/*
+ * The tests behind kernel/features.h, one for each feature. Each returns 1 if the kernel has the
+ * feature, 0 if not, or the error that kept it from finding out. They are defined in
+ * feature_probes.c and syscalls.c.
+ */
 #pragma once
 
 int detect_names(int token_fd);

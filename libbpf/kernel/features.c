@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The table of kernel features, and the memory of which ones this kernel has. */
+/* The table of kernel features, and the cache of which ones this kernel has. */
 #include "kernel/features.h"
 
 #include "kernel/feature_probes.h"
@@ -11,8 +11,9 @@
 enum answer { UNASKED, ABSENT, PRESENT };
 
 /*
- * A feature that no kernel with a later one lacks is not probed where that later one is found. So a
- * recent kernel answers most questions with one program and one BTF object.
+ * A witness is a newer feature that implies an older one. If the kernel has the witness, the older
+ * feature is not tested. A recent kernel thus answers most questions after loading one program and
+ * one BTF object.
  */
 enum witness { NO_WITNESS, SINCE_MEMCG, SINCE_ENUM64 };
 
@@ -50,8 +51,8 @@ static const struct feature {
 	uint32_t since;
 	enum witness witness;
 	int (*detect)(int token_fd);
-	const struct trial_btf *btf; /* to load, where there is no `detect` */
-	unsigned int needs; /* beyond the right to call bpf() */
+	const struct trial_btf *btf; /* if `detect` is NULL, the test is to load this BTF */
+	unsigned int needs; /* the test's privileges, besides the right to call bpf() */
 } features[FEATURE_COUNT] = {
 	/* clang-format off */
 	[FEATURE_NAMES] =
@@ -138,7 +139,10 @@ static int run_probe(struct feature_cache *cache, enum kernel_feature id)
 			return result;
 	}
 
-	/* Trials count against the limit too. The one that tells whether it applies goes first. */
+	/*
+	 * The tests count against RLIMIT_MEMLOCK too, so raise it first. The exception is the test
+	 * that decides whether the limit applies.
+	 */
 	if (id != FEATURE_MEMCG_ACCOUNTING && !cache->token_fd) {
 		result = memlock_prepare();
 		if (result)
@@ -149,7 +153,10 @@ static int run_probe(struct feature_cache *cache, enum kernel_feature id)
 	else
 		result = trial_verdict(trial_load_btf(feature->btf, cache->token_fd));
 
-	/* A token need not cover what a probe uses, which is no reason to refuse the rest. */
+	/*
+	 * A token may not allow what the test uses. That should not fail the load, so go by the
+	 * version.
+	 */
 	if (is_denial(result) && cache->token_fd)
 		return kernel_version() >= feature->since;
 	return result;

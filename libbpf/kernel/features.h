@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What the running kernel can do, found by trying it. A probe runs on first need and its answer is
- * remembered. One probe often answers for many features, but ask only for what is needed.
+ * Tells which features the running kernel has, by trying them. Each test runs on first need, and
+ * its answer is cached. One test often answers for many features, but ask only for those that are
+ * needed.
  */
 #pragma once
 
@@ -19,7 +20,7 @@ enum kernel_feature {
 	FEATURE_LARGE_VALUE_OFFSETS, /* direct references beyond 512 MiB into a map's value */
 	FEATURE_ARG_CTX_TAG,
 	FEATURE_PERCPU_DATA, /* direct references into a per-CPU array */
-	FEATURE_COMMON_ATTRIBUTES, /* of bpf(), through which creating a map has a log */
+	FEATURE_COMMON_ATTRIBUTES, /* of bpf(); they give map creation a log */
 
 	FEATURE_BTF,
 	FEATURE_BTF_FUNC, /* and FUNC_PROTO, function records and line records */
@@ -38,25 +39,31 @@ enum kernel_feature {
 	FEATURE_KPROBE_MULTI,
 	FEATURE_UPROBE_MULTI, /* with a PID filter that covers every thread */
 	FEATURE_UPROBE_SYSCALL,
-	FEATURE_SLEEPABLE_UPROBES, /* with which every uprobe's program became preemptible */
+	FEATURE_SLEEPABLE_UPROBES, /* since then, every uprobe's program is preemptible */
 	FEATURE_TRACING_MULTI, /* one link for fentry, fexit or fsession on many functions */
 
 	FEATURE_COUNT
 };
 
-/* Answers found with a token. Zero it, then set the descriptor, which is borrowed. */
+/*
+ * The answers that were found with one BPF token. Zero it and then set `token_fd`, which is
+ * borrowed.
+ */
 struct feature_cache {
 	int token_fd; /* 0 or less for none */
 	atomic_uchar answers[FEATURE_COUNT];
 };
 
 /*
- * Returns 1 or 0. A NULL cache, or one without a token, means the process's own. When the probe
- * cannot run, for a shortage or a lack of privileges, returns that error and remembers nothing.
+ * Returns 1 or 0. If `cache` is NULL or has no token, the process-wide cache is used. If the test
+ * cannot run, for lack of memory, descriptors or privileges, returns that error and caches nothing.
  */
 int kernel_has(struct feature_cache *cache, enum kernel_feature feature);
 
-/* The same, and words the error: which probe could not run, and what this process lacks. */
+/*
+ * Like kernel_has(), but also records an error in `diag`: which test could not run, and what this
+ * process lacks.
+ */
 int kernel_check(struct feature_cache *cache, enum kernel_feature feature, struct diag *diag);
 
 /* Appends ": this kernel (6.1) lacks multi-uprobe links, which came with Linux 6.6". */

@@ -6,7 +6,7 @@
 #include "kernel/trial.h"
 #include "sys/bpf.h"
 
-/* How an instruction starts, as a little-endian word. */
+/* The first four bytes of an instruction, as a little-endian word. A list ends with a zero mask. */
 struct pattern {
 	uint32_t bytes, mask;
 };
@@ -17,7 +17,10 @@ static const struct pattern hooks[] = { { 0x00441f0f, UINT32_MAX },
 					{ 0x66666666, UINT32_MAX },
 					{} };
 static const struct pattern unclear[] = { { 0xe8, 0xff }, { 0xe9, 0xff }, { 0xcc, 0xff }, {} };
-/* With IBT it follows endbr64, or one of the no-ops that replace that where nothing needs it. */
+/*
+ * With IBT, the hook follows endbr64, or the no-op that replaces it in functions that are never
+ * called indirectly.
+ */
 static const struct pattern landing_pads[] = {
 	{ 0xfa1e0ff3, UINT32_MAX }, { 0x001f0f66, UINT32_MAX }, { 0x401f0f, 0xffffff }, {}
 };
@@ -39,7 +42,7 @@ static bool is_among(const struct pattern *patterns, uint32_t word)
 
 int hook_finder_open(void)
 {
-	/* Returns the word at the address that it is given, or 0. */
+	/* The program returns the 32-bit word at the address in its first argument, or 0. */
 	const struct bpf_insn code[] = {
 		insn_load(BPF_DW, BPF_REG_3, BPF_REG_1, 0),
 		insn_mov_imm(BPF_REG_2, sizeof(uint32_t)),

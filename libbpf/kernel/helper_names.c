@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel's helpers by number, and when each came. An older kernel cannot name a newer one. */
+/*
+ * The name of each BPF helper and the Linux version that added it. Messages need this table because
+ * an old kernel cannot name a newer helper.
+ */
 #include <linux/bpf.h>
 
 #include "kernel/names.h"
@@ -7,7 +10,10 @@
 
 #define HELPER(name, major, minor) [BPF_FUNC_##name] = { "bpf_" #name, LINUX(major, minor) }
 
-/* Names are held in place: pointers would each need relocating whenever the library is loaded. */
+/*
+ * The names are arrays, because each pointer would need a relocation whenever the library is
+ * loaded.
+ */
 static const struct {
 	char name[36];
 	uint32_t since;

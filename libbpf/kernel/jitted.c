@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Asks the kernel about each loaded program in turn, as kallsyms has starts but no sizes. */
+/*
+ * Asks the kernel about each loaded program in turn, because kallsyms has the addresses of their
+ * functions but not the sizes.
+ */
 #include "kernel/jitted.h"
 
 #include "base/diag.h"
 #include "base/scope.h"
 #include "sys/bpf.h"
 
-enum { MOST_FUNCTIONS = 256 }; /* that the verifier allows a program */
+enum { MOST_FUNCTIONS = 256 }; /* the verifier's limit for one program */
 
 static bool next_program(uint32_t *id)
 {

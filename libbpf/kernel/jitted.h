@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Where the machine code of loaded BPF programs lies. */
+/* Finds the BPF program whose JIT-compiled code is at a kernel address, for naming stack frames. */
 #pragma once
 
 #include <stdint.h>
@@ -9,8 +9,10 @@ struct jitted_function {
 	uint64_t start;
 };
 
-/* Finds the one that holds the address. Returns 1, 0 if none does or we may not know, or a
- * shortage. */
+/*
+ * Finds the function that contains `address`. Returns 1 if there is one, and 0 if not or if this
+ * process may not know. Fails only if memory or descriptors run out.
+ */
 int jitted_function_at(uint64_t address, struct jitted_function *function);
 
 /* The highest ID of a loaded program, or 0. */

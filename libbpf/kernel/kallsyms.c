@@ -17,7 +17,8 @@ struct symbol_walk {
 };
 
 /*
- * One more than each digit's value. A table, as the digits of addresses defeat branch prediction.
+ * Each hex digit's value plus one, and 0 for other characters. A table is faster than comparisons,
+ * which mispredict on addresses.
  */
 static const uint8_t hex_digits[256] = {
 	['0'] = 1,  ['1'] = 2,	['2'] = 3,  ['3'] = 4,	['4'] = 5,  ['5'] = 6,

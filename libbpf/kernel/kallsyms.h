@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel's symbol table, as a stream. It is never kept, as modules come and go. */
+/* Streams the kernel's symbol table. It is never cached, because modules come and go. */
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 
 #define KALLSYMS_PATH "/proc/kallsyms"
 
-/* The strings are terminated, and last only as long as the visit. */
+/* The strings are NUL-terminated, and are valid only during the visitor's call. */
 struct kernel_symbol {
 	uint64_t address; /* 0 if the kernel hides addresses from this process */
 	char type; /* as nm(1) has it: 't' or 'T' for code, 'd' or 'D' for data, and so on */
@@ -19,12 +19,16 @@ struct kernel_symbol {
 	const char *module; /* without brackets; NULL for vmlinux */
 };
 
-/* 0 goes on. Anything else ends the walk and is returned; a failure is the visitor's to record. */
+/*
+ * Return 0 to continue. Any other result ends the walk and is returned, and the visitor must record
+ * its own failures.
+ */
 typedef int (*kernel_symbol_visitor)(const struct kernel_symbol *symbol, void *context);
 
 /*
- * Visits vmlinux's symbols by address, then those of modules. `path` is KALLSYMS_PATH or a file in
- * its format. Most of the cost is the kernel's, for each line: stop as soon as possible.
+ * Visits vmlinux's symbols in order of address, then those of modules. `path` is KALLSYMS_PATH or a
+ * file in its format. Most of the time goes to the kernel's formatting of each line, so stop as
+ * early as possible.
  */
 int kallsyms_for_each(const char *path, kernel_symbol_visitor visit, void *context,
 		      struct diag *diag);

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Most of the cost of /proc/kallsyms is the kernel's formatting of each line. From Linux 6.0 a BPF
- * iterator can walk the same table, and ours formats only the names that start in the right way.
+ * Most of the cost of /proc/kallsyms is the kernel's formatting of each line. Since Linux 6.0 a BPF
+ * iterator can walk the same table. This file generates one that compares the first eight bytes of
+ * each name with the patterns, and prints only the symbols that match.
  */
 #include "kernel/kallsyms_sieve.h"
 
@@ -14,7 +15,10 @@
 /* Each pattern costs every symbol a comparison. */
 enum { PATTERN_LIMIT = 128, OUTPUT_LIMIT = 256 << 20 };
 
-/* The fields of the kernel's struct kallsym_iter. A line has the first five, in this order. */
+/*
+ * The fields that are read from the kernel's struct kallsym_iter. An output line has the first
+ * five, in this order. FIRST_NAME is the address again, printed with %ps.
+ */
 enum field { ADDRESS, TYPE, MODULE, NAME, FIRST_NAME, MAY_SHOW, FIELD_COUNT };
 
 static const char *const field_names[FIELD_COUNT] = {
@@ -25,7 +29,7 @@ static const char *const field_names[FIELD_COUNT] = {
 static const char line_format[24] = "%llx %c %s %s %ps\n";
 
 struct iterator_layout {
-	uint32_t hook_id; /* of the function by which the kernel names this kind of iterator */
+	uint32_t hook_id; /* the BTF ID of bpf_iter_ksym(), which selects this kind of iterator */
 	int16_t offsets[FIELD_COUNT];
 };
 
@@ -46,7 +50,10 @@ static bool find_fields(const struct btf *btf, const struct btf_type *symbol, in
 	return found == FIELD_COUNT;
 }
 
-/* The function's second parameter points to the symbol. Returns 1, 0 or a shortage. */
+/*
+ * Finds struct kallsym_iter through the second parameter of bpf_iter_ksym(). Returns 1, 0 if the
+ * kernel lacks it, or an error if memory or descriptors ran out.
+ */
 static int find_layout(struct kernel_types *types, struct iterator_layout *layout)
 {
 	const struct btf_type *type;
@@ -67,7 +74,7 @@ static int find_layout(struct kernel_types *types, struct iterator_layout *layou
 }
 
 enum {
-	CONTEXT = BPF_REG_1, /* points to two pointers: to the walk, and to the symbol or NULL */
+	CONTEXT = BPF_REG_1, /* points to two pointers: the bpf_iter_meta, and the symbol or NULL */
 	SYMBOL = BPF_REG_2,
 	START = BPF_REG_3, /* the first eight bytes of the symbol's name */
 	LEFT = BPF_REG_4,
@@ -107,7 +114,7 @@ static void emit_printing(struct emitter *code, const int16_t *offsets)
 		emit(code,
 		     insn_store(BPF_DW, BPF_REG_10, (int16_t)(ARGUMENTS_AT + 8 * field), LEFT));
 	}
-	/* The walk's first field is the file that is being read. */
+	/* The first field of struct bpf_iter_meta is the seq_file to print to. */
 	emit(code, insn_load(BPF_DW, BPF_REG_1, CONTEXT, 0));
 	emit(code, insn_load(BPF_DW, BPF_REG_1, BPF_REG_1, 0));
 	emit_address(code, BPF_REG_2, BPF_REG_10, FORMAT_AT);
@@ -117,7 +124,10 @@ static void emit_printing(struct emitter *code, const int16_t *offsets)
 	emit(code, insn_call_helper(BPF_FUNC_seq_printf));
 }
 
-/* It prints nothing for a process from which the kernel hides addresses. */
+/*
+ * Like /proc/kallsyms, the iterator respects `show_value`: it prints nothing if the kernel hides
+ * addresses from this process.
+ */
 static int emit_iterator(struct emitter *code, const struct symbol_sieve *sieve,
 			 const int16_t *offsets)
 {
@@ -159,7 +169,10 @@ static int load_iterator(const struct symbol_sieve *sieve, const struct iterator
 	return sys_bpf_load_program(&request, SYS_BPF_LOAD_ATTEMPTS);
 }
 
-/* The descriptor from which its output is read keeps the program alive. */
+/*
+ * Returns a descriptor from which the iterator's output is read. It keeps the program alive, so the
+ * link can be closed.
+ */
 static int open_iterator(int program_fd)
 {
 	BPF_REQUEST(linking, link_create.flags);

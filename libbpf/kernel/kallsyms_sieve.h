@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The part of the kernel's symbol table that a few patterns concern, without the cost of the rest.
+ * Finds the kernel symbols that may match a few patterns, much faster than reading all of kallsyms.
  */
 #pragma once
 
@@ -15,9 +15,9 @@ struct symbol_sieve {
 };
 
 /*
- * Visits, in the order of kallsyms_for_each(), at least the symbols that start as a pattern does up
- * to its first wildcard, and before them the first name of their address. Returns 1 if it did, and
- * 0 with nothing visited if this kernel or process cannot, or it would gain nothing. The visitor
- * returns 0 or a failure.
+ * Visits at least every symbol that starts with a pattern's text up to its first wildcard, in the
+ * order of kallsyms_for_each(). If an address has several names, its first name is visited before a
+ * matching one. Returns 1 on success. Returns 0, having visited nothing, if this kernel or process
+ * cannot do it or it would be no faster. The visitor must return 0 or an error.
  */
 int kallsyms_sift(const struct symbol_sieve *sieve, struct kernel_types *types, struct diag *diag);

@@ -15,7 +15,10 @@ static rlim_t wanted = RLIM_INFINITY;
 static bool raised;
 static atomic_bool settled;
 
-/* Where the probe cannot run, as when the limit itself is spent, the version has to do. */
+/*
+ * If the feature test could not run, for example because the limit is already used up, go by the
+ * version.
+ */
 static bool applies_given(int accounting)
 {
 	return accounting < 0 ? kernel_version() < LINUX(5, 11) : !accounting;
@@ -26,7 +29,10 @@ bool memlock_applies(void)
 	return applies_given(kernel_has(NULL, FEATURE_MEMCG_ACCOUNTING));
 }
 
-/* Returns false if the caller has turned the step off, which it may yet turn on again. */
+/*
+ * Returns false if the application has disabled this with libbpf_set_memlock_rlim(0). It may enable
+ * it again later.
+ */
 static bool raise_limit(void)
 {
 	bool enabled, failed = false;

@@ -6,8 +6,8 @@
 
 /*
  * Raises the limit, once and only on such a kernel. bpf_map_create(), bpf_prog_load() and
- * bpf_btf_load() call it. Fails only with a shortage: a limit that cannot be raised may yet
- * suffice.
+ * bpf_btf_load() call it. It fails only if memory or descriptors run out. A limit that cannot be
+ * raised is not an error, since it may be high enough.
  */
 int memlock_prepare(void);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel modules that are installed, as depmod lists them. */
+/* Searches depmod's lists in /lib/modules, and the module files that they name. */
 #include "kernel/module_files.h"
 
 #include <limits.h>
@@ -112,7 +112,10 @@ static bool shares_first_word(const char *name, const char *module)
 	return false;
 }
 
-/* How well a name suits a module: "veth_xmit" suits veth, and "htb_enqueue", less so, sch_htb. */
+/*
+ * Scores how likely a function is to be in a module: "veth_xmit" fits veth well, and "htb_enqueue"
+ * fits sch_htb less well.
+ */
 static size_t likeness(const char *name, const char *module)
 {
 	const char *tail = strchr(module, '_');
@@ -122,7 +125,7 @@ static size_t likeness(const char *name, const char *module)
 	return tail && starts_with_words(name, tail + 1, strlen(tail + 1));
 }
 
-/* A compressed module cannot be looked into, so there its name has to do. */
+/* A compressed module is not opened, so it can be judged only by its name. */
 static int try_entry(char *line, size_t length maybe_unused, void *context)
 {
 	struct module_search *search = context;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel modules that are installed, whether or not they are loaded. For messages only. */
+/*
+ * Looks at the kernel modules that are installed, whether or not they are loaded. This is used only
+ * to improve error messages.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -14,13 +17,13 @@ bool module_is_installed(const char *module) cold_path;
 enum module_evidence { MODULE_NOT_FOUND, MODULE_LIKELY, MODULE_CERTAIN };
 
 /*
- * Finds a module that is not loaded and defines `symbol`. Only exported symbols are indexed; others
- * are sought in the modules whose name shares a word with the start of `name`.
+ * Finds a module that is not loaded and defines `symbol`. depmod indexes only exported symbols. For
+ * others, this examines the modules whose names contain the first word of `name`.
  */
 enum module_evidence module_guess_unloaded(const char *symbol, const char *name,
 					   char module[MODULE_NAME_SIZE]) cold_path;
 
-/* The same, for a module that certainly defines it. */
+/* Like module_guess_unloaded(), but accepts only a module that certainly defines the symbol. */
 static inline bool module_find_unloaded(const char *symbol, char module[MODULE_NAME_SIZE])
 {
 	return module_guess_unloaded(symbol, symbol, module) == MODULE_CERTAIN;

@@ -30,7 +30,7 @@ static int identify(int fd, char name[MODULE_NAME_SIZE])
 	info.name = pointer_to_u64(name);
 	info.name_len = MODULE_NAME_SIZE;
 	err = sys_bpf_info(fd, &info, &size);
-	/* A kernel that predates the BTF of modules takes the name for stray bytes. */
+	/* A kernel without module BTF does not know the name field, and rejects it with E2BIG. */
 	if (err)
 		return err == -E2BIG ? 0 : err;
 	return info.kernel_btf && !text_equal(name, "vmlinux");
@@ -72,7 +72,7 @@ static int add_all(struct kernel_modules *modules, struct btf *vmlinux, struct d
 			return err;
 	}
 	modules->hidden = is_denial(err);
-	/* The list ends with ENOENT, and kernels before 5.4 have none. */
+	/* ENOENT marks the end of the list. Kernels before 5.4 cannot list BTF objects. */
 	if (err == -ENOENT || err == -EINVAL || err == -ENOSYS || modules->hidden)
 		return 0;
 	return diag_system(diag, err, "cannot list the BTF of the kernel's modules");

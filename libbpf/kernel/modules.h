@@ -18,10 +18,13 @@ struct kernel_modules {
 	bool hidden; /* listing them takes CAP_SYS_ADMIN, which this process lacks */
 };
 
-/* Fills an empty list, or leaves it empty. Not being allowed to is no failure. */
+/*
+ * Fills an empty list, and leaves it empty on failure. A lack of privileges is not a failure, and
+ * only sets `hidden`.
+ */
 int kernel_modules_fetch(struct kernel_modules *modules, struct btf *vmlinux, struct diag *diag);
 
-/* Returns 0, and then owns `btf` and `fd`, or -ENOMEM. */
+/* Takes ownership of `btf` and `fd` and returns 0, or returns -ENOMEM. */
 int kernel_modules_add(struct kernel_modules *modules, const char *name, struct btf *btf, int fd);
 
 void kernel_modules_release(struct kernel_modules *modules);

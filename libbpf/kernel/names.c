@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The names of the kernel's map, program, attach and link types and flags, and when each came. */
+/*
+ * Tables of the kernel's map, program, attach and link types and flags, with the Linux version that
+ * added each.
+ */
 #include "kernel/names.h"
 
 #include <bpf/libbpf.h>

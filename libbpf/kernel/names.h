@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel's enumerations by name, with the version that brought each value, for messages. */
+/*
+ * The names of the kernel's enum values, and the Linux version that added each one. They are used
+ * in messages.
+ */
 #pragma once
 
 #include <stdint.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Perf events that fire at a kprobe, a uprobe or a tracepoint. */
+/*
+ * Finds the kprobe and uprobe PMUs in sysfs, and fills in the perf_event_attr for each kind of
+ * probe.
+ */
 #include "kernel/pmu.h"
 
 #include <stdio.h>
@@ -54,8 +57,9 @@ bool probe_pmu_is_expected(void)
 }
 
 /*
- * An event for every process must name a CPU, but its program runs on all of them. A uprobe's event
- * for one thread runs its program in all that share that thread's memory, for as long as it lives.
+ * An event for every process must name one CPU, but its BPF program runs on all CPUs. A uprobe's
+ * event for one thread runs its program in every thread that shares that thread's memory, for as
+ * long as that thread lives.
  */
 static int open_for(struct perf_event_attr *attr, pid_t pid)
 {

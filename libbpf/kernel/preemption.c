@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The model is chosen by the build. A "dynamic" kernel lets its boot and debugfs overrule that. */
+/*
+ * The preemption model is chosen when the kernel is built. With PREEMPT_DYNAMIC, the command line
+ * and debugfs can override it.
+ */
 #include "kernel/preemption.h"
 
 #include <sys/utsname.h>

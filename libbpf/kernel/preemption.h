@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* How readily the running kernel takes the CPU from its own code. */
+/* Finds out the running kernel's preemption model. */
 #pragma once
 
 #include "base/diag.h"
 
 /*
- * Whether any tick or wake-up can, rather than none or only rare ones. Returns 1, 0 or a shortage.
+ * Returns 1 if any timer tick or wakeup can preempt kernel code, and 0 if that never or only rarely
+ * happens. Fails only if memory or descriptors run out.
  */
 int kernel_preempts_fully(struct diag *diag);

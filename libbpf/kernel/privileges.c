@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* After EPERM or EACCES: finds what keeps this process from an operation. */
+/*
+ * Knows which capabilities each map and program type requires, and checks this process for the
+ * usual obstacles: capabilities, user namespaces, sysctls, seccomp, lockdown and RLIMIT_MEMLOCK.
+ */
 #include "kernel/privileges.h"
 
 #include <linux/capability.h>
@@ -27,7 +30,7 @@ static const struct capability {
 	{ NEEDS_SYSLOG, 34, "CAP_SYSLOG" },
 };
 
-/* CAP_SYS_ADMIN stands in for these, and was all there was before Linux 5.8. */
+/* CAP_SYS_ADMIN implies these two, which did not exist before Linux 5.8. */
 enum { SPLIT_FROM_SYS_ADMIN = NEEDS_BPF | NEEDS_PERFMON };
 
 unsigned int privileges_for_map(enum bpf_map_type type, __u32 map_flags)
@@ -117,7 +120,7 @@ static long read_setting(const char *path)
 	return file_read_text(path, text, sizeof(text)) > 0 ? strtol(text, NULL, 10) : 0;
 }
 
-/* Only the first namespace maps every ID to itself. */
+/* The initial user namespace maps every ID to itself. */
 static bool in_user_namespace(void)
 {
 	char text[128];
@@ -134,7 +137,11 @@ bool kernel_is_locked_down(void)
 	       strstr(modes, "[confidentiality]");
 }
 
-/* The kernel answers these requests with EBADF or EINVAL, whoever asks. A filter comes first. */
+/*
+ * Returns the name of a needed system call that seccomp blocks, or NULL. These requests are
+ * invalid, so the kernel fails them with EBADF or EINVAL for any caller. A denial can come only
+ * from a filter.
+ */
 static const char *filtered_call(unsigned int needs)
 {
 	struct perf_event_attr event = {};
@@ -153,10 +160,10 @@ static const char *filtered_call(unsigned int needs)
 }
 
 struct obstacles {
-	unsigned int capabilities; /* that are needed and not held */
+	unsigned int capabilities; /* those that are needed but not held */
 	const char *filtered; /* the call that seccomp refuses */
 	bool user_namespace, lockdown;
-	bool bpf_disabled; /* for the unprivileged, and that is why CAP_BPF is needed */
+	bool bpf_disabled; /* CAP_BPF is needed only because of unprivileged_bpf_disabled */
 	long paranoia; /* perf_event_paranoid, if that is why a capability is needed */
 	rlim_t memlock; /* the limit, if BPF memory counts against it */
 };
@@ -166,7 +173,10 @@ static void find_missing_capabilities(unsigned int needs, struct obstacles *foun
 	unsigned int held = held_capabilities(), wanted = 0;
 	unsigned int effective;
 
-	/* Networking asks for its capability in the namespace's owner; BPF and perf never do. */
+	/*
+	 * Networking checks capabilities in the user namespace that owns the network namespace. BPF
+	 * and perf check them in the initial one.
+	 */
 	found->user_namespace = needs & ~NEEDS_NET_ADMIN && in_user_namespace();
 	effective = found->user_namespace ? 0 : held;
 
@@ -179,7 +189,7 @@ static void find_missing_capabilities(unsigned int needs, struct obstacles *foun
 	}
 	if (needs & NEEDS_PERF_CALL && !(effective & NEEDS_SYS_ADMIN)) {
 		long paranoia = read_setting("/proc/sys/kernel/perf_event_paranoid");
-		/* Debian and Ubuntu add levels above 2, at which CAP_PERFMON may not do. */
+		/* Debian and Ubuntu add levels above 2, at which CAP_PERFMON may not be enough. */
 		bool held_perfmon = effective & NEEDS_PERFMON;
 
 		if (paranoia > (held_perfmon ? 2 : 0)) {

@@ -23,7 +23,7 @@
 /* The kernel reads a command of at most 4094 characters. */
 enum { COMMAND_SIZE = 4096, TARGET_SIZE = 3900, EVENT_FILE_SIZE = 128 };
 
-/* By `user`, then by `on_return`. */
+/* The event's group, indexed by `user` and then by `on_return`. */
 static const char *const groups[2][2] = { { "kprobes", "kretprobes" },
 					  { "uprobes", "uretprobes" } };
 
@@ -68,7 +68,11 @@ static int write_removal(int control, const struct probe_event *event)
 	return file_write_all(control, command, length);
 }
 
-/* White space ends a word or a command, and '#' starts a comment. The kernel reads Latin-1. */
+/*
+ * Whether the text can be one word of a command. White space ends a word, and '#' starts a comment.
+ * Non-ASCII bytes are excluded because the kernel classifies them as Latin-1, which has white space
+ * too.
+ */
 static bool is_one_word(const char *text)
 {
 	for (const unsigned char *at = (const unsigned char *)text; *at; at++)
@@ -77,7 +81,10 @@ static bool is_one_word(const char *text)
 	return *text && strlen(text) < TARGET_SIZE - 64;
 }
 
-/* A path that a command cannot hold is passed by a descriptor, which the caller then closes. */
+/*
+ * A path that cannot be written in a command is opened, and named through /proc instead. The caller
+ * closes `*fd`.
+ */
 static int format_user_target(char target[TARGET_SIZE], const struct probe_site *point, int *fd)
 {
 	int length;
@@ -107,7 +114,10 @@ static int format_kernel_target(char target[TARGET_SIZE], const struct probe_sit
 		return -EINVAL;
 	length = snprintf(target, TARGET_SIZE, "%s%s0x%" PRIx64, point->name ?: "",
 			  point->name ? "+" : "", point->offset);
-	/* Within an event the kernel takes all addresses for one, unless their arguments differ. */
+	/*
+	 * The kernel rejects a second probe by address in one event as a duplicate, unless their
+	 * fetch arguments differ. So give each a constant argument.
+	 */
 	if (shared)
 		snprintf(target + length, TARGET_SIZE - length, " at=\\%" PRIu64, point->offset);
 	return 0;
@@ -130,7 +140,10 @@ static int write_probe(int control, const struct probe_event *event, const struc
 	return file_write_all(control, command, length);
 }
 
-/* A probe under a name that exists would join that event, and PIDs repeat across containers. */
+/*
+ * Finds an unused name, since a probe with an existing name would be added to that event. The PID
+ * alone is not unique, because PIDs repeat across containers.
+ */
 static int choose_name(struct probe_event *event, const struct probe_site *point, struct diag *diag)
 {
 	const char *label = point->name ? basename(point->name) : "address";
@@ -151,7 +164,7 @@ static int choose_name(struct probe_event *event, const struct probe_site *point
 	}
 }
 
-/* What the kernel says of one place, as opposed to a lack of resources or privileges. */
+/* Whether the error is about this one probe's location, rather than resources or privileges. */
 static bool is_refusal(int code)
 {
 	return code == -EINVAL || code == -ENOENT || code == -EILSEQ || code == -EEXIST ||
@@ -179,8 +192,9 @@ static int add_probes(int control, struct probe_event *event, const struct probe
 }
 
 /*
- * The kernel protects an event in use only by refusing to remove its last probe. So one with
- * several is marked as alive by a lock, which children inherit and which other containers see.
+ * Reads the event's ID and protects the event from sweeps. When asked to remove an event that is in
+ * use, some kernels refuse only for its last probe, and remove the others. So an event with several
+ * probes is marked as in use by a file lock, which children inherit and other containers can see.
  */
 static int finish_event(struct probe_event *event, struct diag *diag)
 {
@@ -238,13 +252,16 @@ static int remove_event(const struct probe_event *event, struct diag *diag)
 	auto_close int control = open_control(event->user, diag);
 	int err;
 
-	/* An event that stays is worse than a second try, and descriptors were just released. */
+	/*
+	 * Retry once rather than leave the event behind, since the caller has just closed
+	 * descriptors.
+	 */
 	if (is_shortage(control))
 		control = open_control(event->user, diag);
 	if (control < 0)
 		return control;
 	err = write_removal(control, event);
-	if (err == -EBUSY) /* a pin or a child holds it; a later sweep will find it */
+	if (err == -EBUSY) /* a pin or a child still uses it; a later sweep will remove it */
 		log_debug("the event '%s' is still in use", event->name);
 	else if (err && err != -ENOENT)
 		return diag_system(diag, err, "cannot remove the event '%s' from tracefs",

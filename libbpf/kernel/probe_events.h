@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Kprobes and uprobes made through the text interface of tracefs. Unlike a descriptor, such an
- * event outlives its process unless it is removed.
+ * Creates kprobes and uprobes through the text interface of tracefs. Unlike a PMU probe (pmu.h),
+ * such an event outlives its process unless it is removed.
  */
 #pragma once
 
@@ -9,7 +9,7 @@
 
 enum { PROBE_EVENT_NAME_SIZE = 64 };
 
-/* A zeroed one is no event. */
+/* A zeroed struct means no event. */
 struct probe_event {
 	const char *group;
 	char name[PROBE_EVENT_NAME_SIZE];
@@ -21,9 +21,11 @@ struct probe_event {
 };
 
 /*
- * Makes one event that fires at all of `points`, which agree in `user` and `on_return`. A failure
- * leaves nothing. With `refusals`, a point that the kernel will not probe is left out and its
- * error is stored there (0 for the others); then only the refusal of all of them is a failure.
+ * Creates one event that fires at all of `points`, which must have the same `user` and `on_return`.
+ * A failure leaves nothing behind.
+ *
+ * If `refusals` is not NULL, a point that the kernel refuses is skipped, and its error is stored at
+ * its index there (0 for the others). The call then fails only if every point is refused.
  */
 int probe_event_create(struct probe_event *event, const struct probe_site *points, size_t count,
 		       int *refusals, struct diag *diag);
@@ -31,13 +33,22 @@ int probe_event_create(struct probe_event *event, const struct probe_site *point
 /* Records that the kernel was built without kprobes, or with `user` uprobes. */
 int probe_events_missing(struct diag *diag, bool user) cold_path;
 
-/* Close its perf descriptors first. A forked child leaves the event to its parent, if alive. */
+/*
+ * Removes the event. Close its perf descriptors first. A forked child does not remove an event
+ * whose creator is still alive.
+ */
 int probe_event_remove(struct probe_event *event, struct diag *diag);
 
-/* Leaves the event in tracefs, for as long as something uses it. */
+/*
+ * Forgets the event but leaves it in tracefs. A sweep removes it once this process has exited and
+ * nothing uses it.
+ */
 void probe_event_abandon(struct probe_event *event);
 
-/* Removes the unused events of processes that are gone. probe_event_create() does so itself. */
+/*
+ * Removes unused events whose creators have exited. probe_event_create() calls this when the
+ * process has no other events.
+ */
 void probe_events_sweep(void);
 
 bool process_is_gone(pid_t pid);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Runs bpf_kallsyms_lookup_name() in a tiny program. */
+/*
+ * Looks up kernel symbols by test-running a tiny BPF program that calls bpf_kallsyms_lookup_name().
+ */
 #include "kernel/symbol_finder.h"
 
 #include "base/text.h"
@@ -14,7 +16,7 @@ struct question {
 	uint64_t address;
 };
 
-/* Not every kernel lets a helper reach the context, so the program works on its stack. */
+/* Some kernels do not let a helper access the context, so the program copies it to the stack. */
 static int emit_lookup(struct emitter *code)
 {
 	enum { COPY = -(int)sizeof(struct question), ADDRESS = offsetof(struct question, address) };
@@ -41,7 +43,7 @@ int symbol_finder_open(void)
 	scoped(emitter_free) struct emitter code = {};
 	struct trial_program program = { BPF_PROG_TYPE_SYSCALL, .flags = BPF_F_SLEEPABLE,
 					 .name = "graft_lookup" };
-	/* Kernels that do not keep their names in order walk them all for each lookup. */
+	/* Older kernels have no sorted index of names, and scan all symbols for each lookup. */
 	int err = kernel_version() < LINUX(6, 2) ? -EOPNOTSUPP : emit_lookup(&code);
 
 	program.insns = code.insns.items;

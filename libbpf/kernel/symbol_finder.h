@@ -4,7 +4,10 @@
 
 #include <stdint.h>
 
-/* Returns a descriptor to close, or a negative errno, as on a kernel where this gains nothing. */
+/*
+ * Returns a descriptor that the caller closes, or a negative errno. It also fails on kernels where
+ * this would be no faster.
+ */
 int symbol_finder_open(void);
 
 /*

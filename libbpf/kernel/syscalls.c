@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* How system calls are entered on this architecture: the probes that do not ask through bpf(). */
+/*
+ * The feature tests that concern system calls and do not use bpf(): the wrappers around system call
+ * functions, and the uprobe system call.
+ */
 #include <stdio.h>
 #include <sys/syscall.h>
 
@@ -56,7 +59,7 @@ static bool kernel_has_kprobes(void)
 	       (tracefs_path(path, "kprobe_events", &ignored) == 0 && access(path, F_OK) == 0);
 }
 
-/* The event is disabled, and is closed at once. */
+/* Tries a kprobe on the wrapper of bpf(). The event is never enabled, and is closed at once. */
 static int can_probe_wrapper(void)
 {
 	char name[32] = "", type[16];
@@ -79,8 +82,9 @@ static int can_probe_wrapper(void)
 }
 
 /*
- * The question is whether a kprobe would find a wrapper, so without kprobes the answer is no.
- * Removing a kprobe takes tens of milliseconds: one is tried only if the version leaves a doubt.
+ * Callers want to know whether a kprobe would find a wrapper, so the answer is no if the kernel has
+ * no kprobes. Removing a kprobe takes tens of milliseconds, so one is tried only if the version
+ * does not decide it.
  */
 int detect_syscall_wrapper(int token_fd maybe_unused)
 {
@@ -92,9 +96,9 @@ int detect_syscall_wrapper(int token_fd maybe_unused)
 }
 
 /*
- * Made from outside a trampoline, the call gives EPROTO. Its first form gave ENXIO, and served
- * another no-op. Kernels that have it exempt it from seccomp; on older ones a filter could kill the
- * process for an unknown call, so those are not asked.
+ * Called from outside a uprobe trampoline, the system call fails with EPROTO. An earlier version of
+ * it gave ENXIO, and optimised a different no-op. Kernels that have the call exempt it from
+ * seccomp. Older ones are not asked, because a filter could kill the process for an unknown call.
  */
 int detect_uprobe_syscall(int token_fd maybe_unused)
 {

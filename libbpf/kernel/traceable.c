@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The functions that ftrace can hook, and the code that kprobes must keep out of. */
+/* Reads ftrace's list of functions from tracefs, and the kprobe blacklist from debugfs. */
 #include "kernel/traceable.h"
 
 #include "base/arena.h"
@@ -28,7 +28,7 @@ static int visit_line(char *line, size_t length maybe_unused, void *context)
 	if (walk->has_addresses)
 		function.address = strtoull(strsep(&line, " "), NULL, 16);
 	function.name = strsep(&line, " ");
-	/* That name stands for a weak function which another has replaced. */
+	/* ftrace lists a weak function that was overridden under this name. */
 	if (!function.name || text_starts_with(function.name, "__ftrace_invalid_address__"))
 		return 0;
 	if (line && *line++ == '[')
@@ -85,7 +85,7 @@ static int place_symbol(const struct kernel_symbol *symbol, void *context)
 	struct pattern_match *match = context;
 	const char *suffix = strstr(symbol->name, ".llvm.");
 
-	/* Some kernels that clang optimised as a whole leave that suffix out of ftrace's list. */
+	/* On some kernels built with clang's LTO, ftrace's list lacks this suffix. */
 	if (!kernel_symbol_is_code(symbol->type) ||
 	    (!name_table_find(&match->unplaced, symbol->name) &&
 	     (!suffix ||

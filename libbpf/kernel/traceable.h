@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which kernel functions may be probed, and why one may not. */
+/*
+ * Tells which kernel functions can be probed: those that ftrace can hook, and those that are on the
+ * kprobe blacklist.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -8,7 +11,7 @@
 #include "base/diag.h"
 #include "base/vector.h"
 
-/* By the letter that kallsyms gives. */
+/* `type` is the symbol's letter in kallsyms. */
 static inline bool kernel_symbol_is_code(char type)
 {
 	return type == 't' || type == 'T' || type == 'w' || type == 'W';
@@ -38,7 +41,10 @@ struct kprobe_blacklist {
 	VECTOR(struct forbidden_range) ranges;
 };
 
-/* The list is in debugfs. Where that cannot be read it stays empty: only a shortage fails. */
+/*
+ * Reads the list from debugfs, and leaves it empty if it cannot be read. Fails only if memory or
+ * descriptors run out.
+ */
 int kprobe_blacklist_read(struct kprobe_blacklist *blacklist, struct diag *diag);
 bool kprobe_blacklist_has(const struct kprobe_blacklist *blacklist, uint64_t address);
 void kprobe_blacklist_free(struct kprobe_blacklist *blacklist);

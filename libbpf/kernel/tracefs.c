@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The tracing file system, wherever it is mounted. */
+/*
+ * Finds tracefs, at its usual place, through /proc/mounts or under debugfs, and explains why it
+ * cannot be used.
+ */
 #include "kernel/tracefs.h"
 
 #include <fcntl.h>
@@ -12,7 +15,7 @@
 #define USUAL_ROOT "/sys/kernel/tracing"
 #define DEBUGFS_ROOT "/sys/kernel/debug/tracing"
 
-/* An empty mount point has no such folder. */
+/* Tests for the events directory, because the mount point exists even when nothing is mounted. */
 static int check_root(const char *root)
 {
 	char path[TRACEFS_PATH_SIZE];
@@ -41,7 +44,10 @@ static int find_root(char root[TRACEFS_PATH_SIZE], struct diag *diag)
 	found = is_shortage(err) ? err : file_for_each_line("/proc/mounts", try_mount, root);
 	if (found > 0)
 		return 0;
-	/* Looking there mounts tracefs, and newer kernels then log that this is deprecated. */
+	/*
+	 * Try debugfs last: looking there automounts tracefs, and newer kernels log that this is
+	 * deprecated.
+	 */
 	if (!is_shortage(found)) {
 		text_copy(root, TRACEFS_PATH_SIZE, DEBUGFS_ROOT);
 		found = check_root(root);

@@ -16,5 +16,5 @@ int tracefs_path(char path[TRACEFS_PATH_SIZE], const char *file, struct diag *di
 /* Returns a descriptor. */
 int tracefs_open(const char *file, int flags, struct diag *diag);
 
-/* As file_for_each_line(). A visitor's failure is recorded as one to read the file. */
+/* Like file_for_each_line(). A visitor's error is recorded as a failure to read the file. */
 int tracefs_for_each_line(const char *file, line_visitor visit, void *context, struct diag *diag);

@@ -8,7 +8,10 @@
 #include "base/arena.h"
 #include "base/diag.h"
 
-/* Returns the ID that perf_event_open() takes. -ENOENT names the nearest tracepoint. */
+/*
+ * Returns the ID that perf_event_open() takes. The message for -ENOENT suggests the most similar
+ * tracepoint.
+ */
 int tracepoint_id(const char *group, const char *name, struct diag *diag);
 
 /* A result other than 0 ends the walk and is returned. */
@@ -18,14 +21,17 @@ int tracepoint_for_each(tracepoint_visitor visit, void *context, struct diag *di
 enum tracepoint_storage {
 	TRACEPOINT_SCALAR,
 	TRACEPOINT_ARRAY, /* the elements are in the record */
-	/* A length over an offset, 16 bits each: from the record's start, or the field's end. */
+	/*
+	 * The field has a length in its upper 16 bits and an offset in its lower 16. The offset
+	 * counts from the record's start for DATA_LOC, and from the field's end for REL_LOC.
+	 */
 	TRACEPOINT_DATA_LOC,
 	TRACEPOINT_REL_LOC,
 };
 
 struct tracepoint_field {
 	const char *name;
-	const char *type; /* in C, of an element if there are several: "const char *", "__u8" */
+	const char *type; /* the C type, or that of an array's elements: "const char *", "__u8" */
 	uint32_t offset, size;
 	enum tracepoint_storage storage;
 	bool is_signed;

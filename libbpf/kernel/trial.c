@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tiny programs, maps and BTF that are made only to see whether the kernel takes them. */
+/*
+ * Builds the bpf() requests of trial.h. It calls sys/ directly, because lowlevel/ depends on
+ * feature tests.
+ */
 #include "kernel/trial.h"
 
 #include "base/error_text.h"
@@ -8,7 +11,7 @@
 #include "kernel/version.h"
 #include "sys/bpf.h"
 
-/* As enum trial_name counts them. */
+/* The values of enum trial_name are offsets into this. */
 static const char trial_strings[] = "\0x\0?.data\0arg:ctx";
 
 int trial_load_program(const struct trial_program *program, int token_fd)

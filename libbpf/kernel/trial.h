@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Tiny programs, maps and BTF that are made only to see whether the kernel takes them. Each
- * function returns a descriptor or a negative errno. A token of 0 or less is none.
+ * Creates the tiny programs, maps and BTF objects that test what the kernel accepts. The library's
+ * small internal programs are loaded this way too. Each function returns a descriptor or a negative
+ * errno. A `token_fd` of 0 or less means no token.
  */
 #pragma once
 
@@ -57,7 +58,8 @@ struct trial_btf {
 int trial_load_btf(const struct trial_btf *types, int token_fd);
 
 /*
- * Closes what a trial made and returns 1. Returns 0 if the kernel did not understand the request,
- * and the error itself if it says nothing about the kernel, as a shortage or a denial does not.
+ * Turns a trial's result into an answer. For a descriptor, closes it and returns 1. Returns 0 if
+ * the kernel did not understand the request. Any other error, such as a lack of memory or
+ * privileges, says nothing about the feature and is returned unchanged.
  */
 int trial_verdict(int fd);

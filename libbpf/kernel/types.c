@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gathers the names that a load seeks in the kernel's BTF, so that one search answers many. */
+/*
+ * Collects the names that a load will look up in the kernel's BTF, so that one search answers many.
+ */
 #include "kernel/types.h"
 
 #include <stdatomic.h>
@@ -9,8 +11,9 @@
 #include "kernel/btf_object.h"
 
 /*
- * Mapped BTF costs the process only the offsets of its records, so it is kept for later loads. BTF
- * that had to be read is several times this size, and goes with the load that read it.
+ * vmlinux's BTF is kept for later loads if it takes no more heap than this. Mapped BTF needs only a
+ * table of offsets, and qualifies. BTF that had to be copied is several times larger, and is freed
+ * with the load that read it.
  */
 enum { KEPT_HEAP_LIMIT = 2 << 20 };
 
@@ -102,8 +105,9 @@ int kernel_types_expect_candidates(struct kernel_types *types, const char *name,
 }
 
 /*
- * Names that come one at a time, as from bpf_program__set_attach_target(), would each cost a pass.
- * btf_find() soon builds an index instead, but one too large for BTF that the process keeps.
+ * Searches vmlinux for all unanswered queries. Names that arrive one at a time, as from
+ * bpf_program__set_attach_target(), would each cost a pass, so they use btf_find(), which soon
+ * builds an index. That index is too large to add to the BTF that the process keeps.
  */
 static int answer_pending(struct kernel_types *types)
 {
@@ -123,7 +127,7 @@ static int answer_pending(struct kernel_types *types)
 	return query->ids ? 0 : -ENOMEM;
 }
 
-/* The index of the query, which then holds vmlinux's answer. */
+/* Returns the index of the query, which then holds the matches in vmlinux. */
 static int ask_vmlinux(struct kernel_types *types, const char *name, uint32_t kinds,
 		       bool any_flavour, struct diag *diag)
 {
@@ -153,7 +157,10 @@ static int append_matches(struct kernel_type_list *list, const struct btf_query 
 	return 0;
 }
 
-/* Puts to the modules the query `wanted`, and those from `first` to `end` that vmlinux lacked. */
+/*
+ * Searches the modules for query `wanted`, and for the queries from `first` to `end` that had no
+ * match in vmlinux.
+ */
 static int search_modules(struct kernel_types *types, size_t first, size_t end, size_t wanted)
 {
 	struct module_answer *answers = types->module_answers.items + first;
@@ -180,7 +187,7 @@ static int search_modules(struct kernel_types *types, size_t first, size_t end, 
 	return 0;
 }
 
-/* For a query that vmlinux has answered. NULL after a failure. */
+/* Returns the modules' matches for a query that ask_vmlinux() has handled, or NULL on failure. */
 static const struct kernel_type_list *ask_modules(struct kernel_types *types, size_t index,
 						  struct diag *diag)
 {

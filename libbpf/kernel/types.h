@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The kernel's BTF as one load sees it: vmlinux, which the whole process shares, and the modules,
- * which are fetched only when vmlinux lacks a name. Nothing is read before the first lookup.
+ * Looks up types in the kernel's BTF for one load. vmlinux's BTF may be shared by the whole
+ * process. The modules' BTF is fetched only when vmlinux lacks a name. Nothing is read before the
+ * first lookup.
  */
 #pragma once
 
@@ -37,14 +38,18 @@ struct module_answer {
 struct kernel_types {
 	struct btf *vmlinux;
 	bool owns_vmlinux;
-	bool given; /* so it need not be the running kernel's */
+	bool given; /* set by kernel_types_use(), so it may not be the running kernel's */
 
 	struct kernel_modules modules;
 	bool modules_known;
 
-	/* Every name that was announced or sought. The unanswered ones are at the end. */
+	/*
+	 * Every name that was announced or looked up. The first `answered` of them have been
+	 * searched for in vmlinux.
+	 */
 	VECTOR(struct btf_query) queries;
-	VECTOR(struct module_answer) module_answers; /* by query, for as many as have been asked */
+	/* Indexed like `queries`. It is extended when a lookup reaches the modules. */
+	VECTOR(struct module_answer) module_answers;
 	size_t answered;
 	struct hash_table query_index;
 	struct arena arena;
@@ -54,8 +59,8 @@ struct kernel_types {
 void kernel_types_use(struct kernel_types *types, struct btf *vmlinux);
 
 /*
- * After that, and before any lookup, adds a module. On success `types` owns `btf` and `fd`, which
- * may be -1.
+ * Adds a module, after kernel_types_use() and before any lookup. On success `types` owns `btf` and
+ * `fd`, which may be -1.
  */
 int kernel_types_add_module(struct kernel_types *types, const char *name, struct btf *btf, int fd);
 
@@ -63,8 +68,9 @@ int kernel_types_add_module(struct kernel_types *types, const char *name, struct
 void kernel_types_release(struct kernel_types *types);
 
 /*
- * Each announces a lookup of the kind below. Where BTF is not sorted a lookup is a pass over all
- * types, and that pass also serves every name announced so far. Both return 0 or -ENOMEM.
+ * These announce a later call of kernel_types_find() and kernel_types_candidates(), respectively.
+ * In unsorted BTF a lookup is a pass over all types, and one pass answers every name that has been
+ * announced. Both return 0 or -ENOMEM.
  */
 int kernel_types_expect(struct kernel_types *types, const char *name, unsigned int kind);
 int kernel_types_expect_candidates(struct kernel_types *types, const char *name, uint32_t kinds);
@@ -91,7 +97,10 @@ int kernel_types_candidates(struct kernel_types *types, const char *name, uint32
 int kernel_types_btf_of(struct kernel_types *types, const char *module, struct kernel_type *found,
 			struct diag *diag);
 
-/* For messages: offers what follows `prefix` in the name of every type of `kinds` read so far. */
+/*
+ * For messages: offers `suggestion` the names of all types of `kinds` that start with `prefix`,
+ * without that prefix. Only BTF that has already been read is searched.
+ */
 void kernel_types_suggest(const struct kernel_types *types, const char *prefix, uint32_t kinds,
 			  struct suggestion *suggestion);
 

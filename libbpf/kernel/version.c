@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The running kernel's version. */
+/*
+ * Works out the running kernel's upstream version, and words the message for a feature that it
+ * lacks.
+ */
 #include "kernel/version.h"
 
 #include <ctype.h>

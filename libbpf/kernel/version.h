@@ -13,7 +13,10 @@
 /* The upstream version, which Ubuntu and Debian keep out of the release string. 0 if unknown. */
 uint32_t kernel_version(void);
 
-/* The same from given texts: /proc/version_signature (or NULL), and uname's version and release. */
+/*
+ * Like kernel_version(), from the text of /proc/version_signature (or NULL) and uname's version and
+ * release.
+ */
 uint32_t kernel_version_from(const char *signature, const char *version, const char *release);
 
 /*

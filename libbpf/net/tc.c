@@ -73,7 +73,7 @@ static int change_qdisc(const struct bpf_tc_hook *hook, bool create, struct diag
 				 NULL, NULL, diag);
 }
 
-/* Without `filter`, the request is about all of the hook's filters. */
+/* If `filter` is NULL, the request applies to all of the hook's filters. */
 static int start_filter_request(struct netlink_request *request, uint16_t type, uint16_t flags,
 				const struct bpf_tc_hook *hook, const struct bpf_tc_opts *filter,
 				struct diag *diag)

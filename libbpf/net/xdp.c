@@ -88,7 +88,7 @@ static void read_features(struct netlink_span body, void *context)
 	found->xdp_zc_max_segs = netlink_number(device, NETDEV_A_DEV_XDP_ZC_MAX_SEGS);
 }
 
-/* Before Linux 6.3 drivers do not say what they can do, which reads as no features. */
+/* Before Linux 6.3 the kernel has no netdev family to ask, and the features are reported as 0. */
 static int query_features(int ifindex, struct bpf_xdp_query_opts *found, struct diag *diag)
 {
 	struct genlmsghdr fixed = { .cmd = NETDEV_CMD_DEV_GET, .version = 1 };
@@ -104,7 +104,10 @@ static int query_features(int ifindex, struct bpf_xdp_query_opts *found, struct 
 	return interface_request(&request, "ask for its XDP features", read_features, found, diag);
 }
 
-/* An interface that does not exist has no programs. Only the question of features fails for it. */
+/*
+ * An interface that does not exist is reported as having no programs. Only query_features() fails
+ * for it.
+ */
 static int query_programs(int ifindex, struct bpf_xdp_query_opts *found, struct diag *diag)
 {
 	struct netlink_request request;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The calling conventions of x86-64, i386 and arm64, as far as they concern the general registers.
+ * Implements the calling conventions of x86-64, i386 and arm64 for the general registers and the
+ * stack. Probes cannot read floating-point registers, so those are only counted.
  */
 #include "symbols/arguments.h"
 
@@ -12,14 +13,15 @@ enum { WORD = 8, PAIR = 2 * WORD, FLOAT_REGISTERS = 8 };
 enum passing {
 	PASSED_IN_WORDS, /* one or two registers, if that many are left */
 	PASSED_AS_FLOAT,
-	PASSED_AS_LARGE, /* as everything is on i386 */
-	PASSED_SOMEHOW, /* and then nothing is certain about later arguments either */
+	PASSED_AS_LARGE, /* on the stack or by address; on i386, every argument */
+	PASSED_SOMEHOW, /* unknown, so the places of later arguments are unknown too */
 };
 
+/* What inspect() found inside a type, which decides how the type is passed. */
 struct contents {
 	uint64_t bit_offset;
 	int depth;
-	unsigned int budget; /* of members to look at */
+	unsigned int budget; /* how many more members may be examined */
 	bool has_float, is_packed, is_strange, is_wide;
 };
 
@@ -72,7 +74,9 @@ static enum passing passing_of(const struct calling_convention *calls, struct so
 		return PASSED_AS_LARGE;
 	if (facts.class == TYPE_FLOAT)
 		return PASSED_AS_FLOAT;
-	/* On arm64 up to four floating-point members travel in their own registers. */
+	/*
+	 * arm64 passes a struct of up to four floating-point members in floating-point registers.
+	 */
 	if (facts.size > PAIR)
 		return contents.has_float && calls->passes_large_by_address ? PASSED_SOMEHOW
 									    : PASSED_AS_LARGE;
@@ -174,6 +178,7 @@ bool argument_locate(const struct architecture *architecture, struct source_type
 	struct source_type result = type_describe(&function).target;
 	struct type_facts facts = type_resolve(&result);
 
+	/* A struct that is returned in memory adds a hidden first argument with its address. */
 	if (type_is_record(&facts) && !architecture->calls->argument_count) {
 		state.stack = architecture->word_size;
 	} else if (type_is_record(&facts) && architecture->calls->result_address_is_argument) {
@@ -197,7 +202,8 @@ void result_locate(const struct architecture *architecture, struct source_type t
 
 	*variable = (struct variable){ .type = type, .piece_count = 2 };
 	/*
-	 * Rust returns a reference and its length as two numbers. On i386, only a struct is large.
+	 * Rust returns a slice (a pointer and a length) in two registers. On i386, only structs and
+	 * unions are returned in memory.
 	 */
 	if (facts.class == TYPE_STRUCT && *facts.name == '&' &&
 	    facts.size == 2U * architecture->word_size)
@@ -209,7 +215,7 @@ void result_locate(const struct architecture *architecture, struct source_type t
 			(struct piece){ architecture->word_size, false,
 					.expression = expression_register(arena, architecture,
 									  calls->results[i]) };
-	/* Where the caller passes a large result's address, the function hands it back. */
+	/* If the caller passed the address of a large result, the function returns that address. */
 	if (passing == PASSED_AS_LARGE && calls->result_address_is_argument)
 		variable_set(variable, true, variable->pieces[0].expression);
 	else if (passing != PASSED_IN_WORDS)

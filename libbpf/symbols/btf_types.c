@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* BTF's types, presented as source types. */
+/* Implements the interface of source_type.h for BTF. dwarf/types.c does the same for DWARF. */
 #include "btf/kinds.h"
 #include "btf/types.h"
 #include "symbols/types.h"
@@ -21,7 +21,10 @@ struct source_type type_from_btf(const struct btf *btf, uint32_t id)
 	return (struct source_type){ .reader = &reader, .btf = btf, .id = id };
 }
 
-/* Older encoders never set the flag for a sign, and show it only by a negative value. */
+/*
+ * Older BTF encoders never set the flag for a signed enum, so a small negative value counts as a
+ * sign too.
+ */
 static bool enum_is_signed(const struct btf_type *type)
 {
 	for (uint32_t i = 0; btf_is_enum(type) && i < btf_vlen(type); i++)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Keeps images open, and hands each to whoever asks for it again. */
+/* Opens images on first need, and keeps them for later requests until the catalog is released. */
 #include "base/text.h"
 #include "symbols/image.h"
 
@@ -8,10 +8,16 @@ int catalog_expect(struct catalog *catalog, const char *program, const char *pat
 	return vector_push(&catalog->expected, (struct expected_function){ program, pattern });
 }
 
-/* Beyond this, length is not measured: one name may be compared with all others. */
+/*
+ * Lengths are compared only up to this, since one huge name could be measured again for each
+ * comparison.
+ */
 enum { LONG_NAME = 256 };
 
-/* Of several names for one address, image_symbol_at() gives the last: the plainest. */
+/*
+ * If an address has several names, image_symbol_at() returns the last. So sort the shortest, which
+ * is usually the plainest, to the end.
+ */
 static int compare_symbols(const void *a, const void *b)
 {
 	const struct code_symbol *left = a, *right = b;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A catalog: the images that one piece of work has opened, so that each file and the kernel's
- * symbols are read once. Names are announced before any is looked up, for one pass to find them
- * all.
+ * A catalog holds the images that one task has opened, such as resolving an object's probes, so
+ * that each file and the kernel's symbol table are read only once. Callers announce all function
+ * names with catalog_expect() before looking any up, so that one pass finds them all.
  */
 #pragma once
 
@@ -11,7 +11,8 @@
 #include "kernel/types.h"
 
 struct expected_function {
-	const char *program; /* as it will be named; NULL for the kernel and its modules */
+	/* As it will be passed in `image->name`; NULL for the kernel and its modules. */
+	const char *program;
 	const char *pattern;
 };
 
@@ -33,8 +34,9 @@ struct catalog {
 	struct kernel_types *types;
 	struct progress progress;
 	struct diag *diag; /* of the call in progress */
-	const char *lookup_program; /* whose libraries bare names mean, without a PID; or NULL */
-	bool offline; /* files stand for the kernel, and the running one is not asked */
+	/* Without a PID, bare library names mean this program's; or NULL. */
+	const char *lookup_program;
+	bool offline; /* use only files, and never ask the running kernel */
 	bool only_lists; /* nothing will be probed */
 
 	struct arena arena;
@@ -46,7 +48,10 @@ struct catalog {
 /* The strings must outlive the catalog. Returns 0 or -ENOMEM. */
 int catalog_expect(struct catalog *catalog, const char *program, const char *pattern);
 
-/* Fails if a file changed while it was read, which makes what was found in it worthless. */
+/*
+ * Fails if a file changed while it was being read. Nothing that was found in it can then be
+ * trusted.
+ */
 int catalog_check(const struct catalog *catalog, struct diag *diag);
 
 void catalog_release(struct catalog *catalog);
@@ -54,5 +59,8 @@ void catalog_release(struct catalog *catalog);
 /* Reads `catalog->running`, on first need. */
 int running_symbols_read(struct catalog *catalog);
 
-/* Visits at least the running kernel's symbols that a sieve is for. */
+/*
+ * Visits at least the running kernel's symbols that match the sieve. It falls back to reading all
+ * of kallsyms.
+ */
 int running_symbols_visit(struct catalog *catalog, const struct symbol_sieve *sieve);

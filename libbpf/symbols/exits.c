@@ -8,7 +8,7 @@
 #define SKIP_EXIT "the kernel cannot step over an instruction that its calls start or end with"
 #define SKIP_ENDLESS "it never returns"
 
-/* Tail calls beyond so many are not followed. */
+/* At most this many parts are walked. Further tail calls are not followed. */
 enum { PART_LIMIT = 64 };
 
 /* A stretch of code that a call can run through. */
@@ -24,7 +24,7 @@ struct walk {
 	struct diag *diag;
 	struct part parts[PART_LIMIT];
 	size_t part_count;
-	bool can_mark; /* Go moves stacks, and goroutines between threads */
+	bool can_mark; /* false for Go, which moves stacks and moves goroutines between threads */
 };
 
 bool image_code_range(const struct image *image, uint64_t address, struct code_range *range)
@@ -48,7 +48,7 @@ static int add_exit(struct walk *walk, struct exit exit)
 	return vector_push(&walk->exits->list, exit) ? diag_no_memory(walk->diag) : 0;
 }
 
-/* The branches that a compiler moved away as rarely run are still the function's own. */
+/* A .cold part holds the rarely run branches of a function, so its exits are not foreign. */
 static bool is_cold_part(const struct image *image, uint64_t address)
 {
 	const struct code_symbol *symbol = image_symbol_at(image, address);
@@ -57,14 +57,20 @@ static bool is_cold_part(const struct image *image, uint64_t address)
 	return symbol && symbol_role(symbol->name, &length) == ROLE_NO_ENTRY;
 }
 
-/* Returns 1 if the target is or becomes part of the walk, 0 if it cannot, or a failure. */
+/*
+ * Adds the code at a jump's target to the walk. Returns 1 if it is part of the walk, 0 if it cannot
+ * be followed, or an error.
+ */
 static int follow(struct walk *walk, const struct part *from, uint64_t target)
 {
 	struct part part = { .is_foreign = from->is_foreign || !is_cold_part(walk->image, target) };
 	auto_vector instruction_list code = {};
 	int is_code;
 
-	/* A new call of our function replaces this one, and has an exit of its own. */
+	/*
+	 * A tail call back to our function ends this call and starts a new one, which has its own
+	 * exit.
+	 */
 	if (target == walk->entry && from->is_foreign)
 		return 0;
 	for (size_t i = 0; i < walk->part_count; i++)
@@ -87,7 +93,7 @@ static int visit_jump(struct walk *walk, const struct part *part, const struct i
 
 	if (followed)
 		return MIN(followed, 0);
-	/* A branch may not be taken, so the probe goes where it leads. */
+	/* A conditional branch may not be taken, so put the probe at its target. */
 	if (jump->flow == FLOW_BRANCH) {
 		exit.address = jump->target;
 		exit.is_foreign = true;
@@ -95,7 +101,10 @@ static int visit_jump(struct walk *walk, const struct part *part, const struct i
 	return exit.address == walk->entry && exit.is_foreign ? 0 : add_exit(walk, exit);
 }
 
-/* Most are a switch or an interpreter's dispatch, which must not pay for a probe. */
+/*
+ * Most computed jumps are a switch or an interpreter's dispatch, where a probe would be costly. A
+ * jump with the stack frame still set up cannot be a tail call, so it gets none.
+ */
 static int visit_computed(struct walk *walk, const struct part *part,
 			  const struct instruction *jump)
 {

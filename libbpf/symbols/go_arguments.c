@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Go gives each number and pointer in a value a register of its own, or else puts all of the value
- * on the stack. DWARF leaves parameters named "_" out, so it alone can say in which register an
- * argument starts; but it lists every result, without a place.
+ * Go passes each number and pointer of a value in a register of its own, or else puts the whole
+ * value on the stack. Its DWARF omits parameters named "_", so counting parameters does not give an
+ * argument's first register: that has to come from the argument's DWARF location. Results are all
+ * listed but have no location, so their registers are counted.
  */
 #include "symbols/go_arguments.h"
 
@@ -11,7 +12,7 @@
 
 enum { WORD = 8 };
 
-/* The work of making a piece of each number and pointer in a value. */
+/* The state of splitting a value into one piece for each number and pointer. */
 struct spread {
 	const struct architecture *architecture;
 	struct arena *arena;
@@ -19,7 +20,7 @@ struct spread {
 	const struct expression *address; /* of the value; NULL if it is in registers */
 	unsigned int registers, floats; /* used so far */
 	uint64_t offset, covered;
-	unsigned int budget; /* of members to look at */
+	unsigned int budget; /* how many more members may be examined */
 	bool is_on_stack, is_too_complex, has_pointer;
 };
 
@@ -43,7 +44,7 @@ static const struct expression *next_word(struct spread *spread, const struct ty
 			arena,
 			expression_with(arena, EXPRESSION_ADD, spread->address, spread->offset),
 			facts->size);
-	/* Of Go's types, only the complex numbers are of no other class. */
+	/* In Go, only complex numbers are TYPE_OTHER. They take two registers. */
 	if (facts->class == TYPE_FLOAT || facts->class == TYPE_OTHER) {
 		spread->floats += facts->class == TYPE_FLOAT ? 1 : 2;
 		spread->is_on_stack |= spread->floats > go->float_count;
@@ -93,7 +94,7 @@ static void spread_type(struct spread *spread, struct source_type type)
 	}
 }
 
-/* Replaces the variable's pieces, and says whether they are sound. */
+/* Replaces the variable's pieces. Returns false, and makes the variable unknown, if that fails. */
 static bool spread_variable(struct spread *spread, struct variable *variable)
 {
 	spread->variable = variable;
@@ -111,7 +112,7 @@ static bool spread_variable(struct spread *spread, struct variable *variable)
 	return false;
 }
 
-/* Which of the convention's registers a variable's first is, or -1. */
+/* Returns the position of the variable's first register among Go's argument registers, or -1. */
 static int first_register(const struct architecture *architecture, const struct variable *variable)
 {
 	const struct go_convention *go = architecture->calls->go;
@@ -208,7 +209,10 @@ const struct expression *go_routine(const struct architecture *architecture, str
 	return expression_register(arena, architecture, architecture->calls->go->goroutine);
 }
 
-/* They are the first two words of runtime.g, where the C half of the runtime relies on them. */
+/*
+ * The stack's bounds are the first two words of runtime.g. They stay there because the runtime's C
+ * code relies on that.
+ */
 const struct expression *go_stack_limit(const struct architecture *architecture, bool is_top,
 					struct arena *arena)
 {

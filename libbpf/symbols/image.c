@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What images of every kind share: their symbols' meaning, and opening DWARF. */
+/*
+ * The parts of an image that are the same for the kernel and for programs: interpreting symbol
+ * names, matching them against patterns, and opening DWARF.
+ */
 #include "symbols/image.h"
 
 #include "base/text.h"
@@ -15,7 +18,7 @@ static const struct {
 	{ "part", ROLE_PART },	       { "cold", ROLE_NO_ENTRY },   { "resolver", ROLE_NO_ENTRY },
 };
 
-/* Names in some languages have dots of their own, so only known suffixes count. */
+/* Go's names contain dots too, so only known suffixes count. */
 static enum symbol_role role_of_suffix(const char *suffix)
 {
 	size_t length = strcspn(suffix, ".");
@@ -72,7 +75,7 @@ int image_symbol_matches(struct image *image, const struct name_pattern *pattern
 		return pattern->is_plain && !strchr(name, '[')
 			       ? symbol_matches(pattern->text, name)
 			       : name_matches(pattern, name, strlen(name));
-	/* Thunks and other helpers of the compiler's are no functions of the source. */
+	/* Skip thunks and other generated helpers (_ZT), which are not functions of the source. */
 	if (!strstr(name, pattern->word) || text_starts_with(name, "_ZT") ||
 	    symbol_role(name, &length) == ROLE_NO_ENTRY)
 		return 0;

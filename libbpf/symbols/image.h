@@ -11,14 +11,14 @@ struct code_symbol {
 	const char *name;
 	uint64_t address;
 	uint64_t size; /* 0 if it is not known */
-	uint64_t chosen; /* of an indirect function: the address of the code that it stands for */
+	uint64_t chosen; /* for an indirect function, the address of its implementation */
 	const char *obstacle; /* why it cannot be probed, or NULL */
-	bool is_static; /* known only of the kernel's */
-	const char *source_name; /* kept by image_source_name() */
+	bool is_static; /* known only for kernel symbols */
+	const char *source_name; /* cached by image_source_name() */
 };
 
 struct image {
-	/* What it was opened for. */
+	/* The key: what the caller of image_get() asks for. */
 	enum { IMAGE_KERNEL, IMAGE_MODULE, IMAGE_USER } kind;
 	const char *name; /* "vmlinux", the module's, or the value of exec= */
 	const char *vmlinux; /* the value of vmlinux=, or NULL */
@@ -26,22 +26,22 @@ struct image {
 	bool wants_debug;
 
 	const struct architecture *architecture; /* or NULL */
-	VECTOR(struct code_symbol) symbols; /* by address; of the running kernel, only matches */
-	uint64_t slide; /* from these addresses to the running kernel's */
-	bool is_unplaced; /* the kernel hides its addresses, so these only tell symbols apart */
+	VECTOR(struct code_symbol) symbols; /* by address; from kallsyms, only the expected names */
+	uint64_t slide; /* added to these addresses to get the running kernel's */
+	bool is_unplaced; /* the kernel hides its addresses, so these are made up */
 
 	struct demangler demangler;
 	bool is_go;
 	bool has_go_registers; /* it was built by a Go that passes arguments in registers */
-	struct binary binary; /* of a user program */
-	struct frame_table frames; /* likewise */
+	struct binary binary; /* for a user program */
+	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;
 	bool absence_was_told;
-	const char *debug_absence; /* if it is wanted and missing: why, and the fix */
+	const char *debug_absence; /* if DWARF is wanted and missing: why, and how to get it */
 };
 
-/* How a symbol stands to the function that the source code has. */
+/* How a symbol relates to the function in the source code. */
 enum symbol_role {
 	ROLE_FUNCTION,
 	ROLE_CLONE,
@@ -49,13 +49,22 @@ enum symbol_role {
 	ROLE_NO_ENTRY, /* rarely run branches, or padding */
 };
 
-/* Also gives the length of the function's name, with which the symbol's starts. */
+/*
+ * Returns the symbol's role. Sets `*length` to the length of the function's name, without suffixes
+ * such as ".isra.0".
+ */
 enum symbol_role symbol_role(const char *name, size_t *length);
 
-/* Whether a pattern stands for the symbol: by its whole name, or as a copy of a function. */
+/*
+ * Whether a glob matches the symbol, either by its whole name or as a clone or part of a matching
+ * function.
+ */
 bool symbol_matches(const char *pattern, const char *name);
 
-/* The same by the name in the source, for a program in any language. Returns 1, 0 or -ENOMEM. */
+/*
+ * Like symbol_matches(), but also matches the source names of C++, Rust and Go functions. Returns
+ * 1, 0 or -ENOMEM.
+ */
 int image_symbol_matches(struct image *image, const struct name_pattern *pattern, const char *name);
 
 /*
@@ -68,7 +77,10 @@ const char *image_source_name(struct catalog *catalog, struct image *image,
 /* The symbol that holds an address, or NULL. */
 const struct code_symbol *image_symbol_at(const struct image *image, uint64_t address);
 
-/* Why the DWARF for an address, or with 0 for some of the code, is not at hand; or NULL. */
+/*
+ * Returns why there is no DWARF for an address, or NULL if there is. An address of 0 asks about any
+ * part of the code.
+ */
 const char *image_debug_absence(const struct image *image, uint64_t address);
 
 bool image_may_hold(const struct image *image, const struct expected_function *function);
@@ -77,8 +89,8 @@ bool image_may_hold(const struct image *image, const struct expected_function *f
 int image_get(struct catalog *catalog, const struct image *key, struct image **image);
 
 /*
- * Opens the DWARF in `file`. What stands in the way becomes `debug_absence`, unless the file was
- * asked for by name.
+ * Opens the DWARF in `file`. If that fails, the reason becomes `debug_absence` and 0 is returned.
+ * It is an error only if resources ran out, the user cancelled, or the file was named by vmlinux=.
  */
 int image_open_debug(struct catalog *catalog, struct image *image, struct elf_file *file,
 		     struct elf_file *program, const char *path);
@@ -87,5 +99,8 @@ int image_open_debug(struct catalog *catalog, struct image *image, struct elf_fi
 int user_image_open(struct catalog *catalog, struct image *image);
 int kernel_image_open(struct catalog *catalog, struct image *image);
 
-/* Opens `image->file` as the debug file of the running kernel or module, or sets the absence. */
+/*
+ * Opens the debug file of the running kernel or module as `image->file`, or else sets
+ * `image->debug_absence`.
+ */
 int kernel_debug_file_open(struct catalog *catalog, struct image *image, char path[PATH_MAX]);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The places where the DWARF of the running kernel, or of one of its modules, can be. */
+/*
+ * Searches the places where distributions put the DWARF of the running kernel and its modules. If
+ * there is none, it says which package to install.
+ */
 #include <stdio.h>
 #include <sys/utsname.h>
 
@@ -34,7 +37,7 @@ static int read_running_id(struct search *search)
 
 static int try_kernel_paths(struct search *search)
 {
-	/* The release goes between the two. */
+	/* Each path is the first string, the kernel release and the second string. */
 	static const char *const places[][2] = {
 		{ DEBUG_FOLDER "/boot/vmlinux-", "" },
 		{ DEBUG_FOLDER "/boot/vmlinux-", ".debug" },
@@ -52,7 +55,10 @@ static int try_kernel_paths(struct search *search)
 	return result;
 }
 
-/* Beside vmlinux=, a module lies in the same unpacked debug package or in the same build tree. */
+/*
+ * Looks for a module near the file that vmlinux= names, which may be in an unpacked debug package
+ * or in a build tree.
+ */
 static int try_beside_vmlinux(struct search *search, const char *relative)
 {
 	const char *vmlinux = search->image->vmlinux, *slash = strrchr(vmlinux, '/');
@@ -102,7 +108,7 @@ static int try_module_paths(struct search *search)
 
 	if (result)
 		return result;
-	diag_clear(&search->files.refusal); /* that was most likely vmlinux itself */
+	diag_clear(&search->files.refusal); /* the refused file was most likely vmlinux itself */
 	snprintf(list, sizeof(list), "/lib/modules/%s/modules.dep", search->system.release);
 	result = file_for_each_line(list, try_module_line, search);
 	if (is_shortage(result))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names kernel frames by kallsyms, which is read for the first and again for code that is new. */
+/*
+ * Names the frames of kernel call chains. kallsyms is read for the first frame, and read again when
+ * a frame lies in a module or a BPF program that was loaded since.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -13,7 +16,10 @@
 
 #define VMLINUX "kernel"
 
-/* Whether it is a bound of a section or of a run of code, which kallsyms lists as a function. */
+/*
+ * Whether the symbol only marks the start or end of a region of code. kallsyms lists such bounds
+ * like functions.
+ */
 static bool is_bound(const char *name)
 {
 	static const char *const patterns[] = {
@@ -52,7 +58,10 @@ static int list_symbol(const struct kernel_symbol *symbol, void *context)
 		       : 0;
 }
 
-/* Of several names, bounds aside, the one that is listed last is the function's own. */
+/*
+ * Of several names for one address, the last after sorting is used. That is the one that kallsyms
+ * lists last, not counting bounds.
+ */
 static int compare_symbols(const void *a, const void *b)
 {
 	const struct listed_symbol *left = a, *right = b;
@@ -99,7 +108,10 @@ struct module_search {
 	char name[MODULE_NAME_SIZE];
 };
 
-/* "NAME SIZE USERS DEPENDENTS STATE START". The size counts data that may lie elsewhere. */
+/*
+ * Parses "NAME SIZE USERS DEPENDENTS STATE START". The size includes data that may be allocated
+ * elsewhere, so ranges can overlap, and the nearest start wins.
+ */
 static int consider_module(char *line, size_t length maybe_unused, void *context)
 {
 	struct module_search *search = context;
@@ -121,7 +133,10 @@ static bool has_symbols_of(const struct kernel_names *names, const char *module)
 	return false;
 }
 
-/* The kernel's other generated code, such as a trampoline, takes a page at most. */
+/*
+ * Checks a frame that is in neither vmlinux nor a module. A BPF program's extent is known exactly.
+ * Other generated code, such as a trampoline, takes at most a page.
+ */
 static int look_up_generated(struct graft_symbolizer *symbolizer, uint64_t address,
 			     struct graft_frame *frame)
 {
@@ -148,7 +163,10 @@ static int look_up_generated(struct graft_symbolizer *symbolizer, uint64_t addre
 	return 0;
 }
 
-/* Modules and BPF programs come and go, so the nearest symbol below an address may be another's. */
+/*
+ * Modules and BPF programs come and go, so outside vmlinux the nearest symbol below an address may
+ * belong to other code, and must be checked.
+ */
 static int look_up(struct graft_symbolizer *symbolizer, uint64_t address, struct graft_frame *frame)
 {
 	struct kernel_names *names = &symbolizer->kernel;

@@ -15,7 +15,10 @@
 #define INIT_START "_sinittext"
 #define INIT_END "_einittext"
 
-/* Where code is said to lie when the kernel does not tell. Nothing can be read there. */
+/*
+ * The base of the made-up addresses that code gets when the kernel hides the real ones. Nothing can
+ * be read there.
+ */
 #define NOWHERE UINT64_C(0x4000000000000000)
 
 enum { SYMBOL_NAME_SIZE = 512, FUNCTION_SPACING = 4096 };
@@ -24,7 +27,7 @@ struct symbol_filter {
 	struct catalog *catalog;
 	VECTOR(const char *) patterns, globs;
 	struct name_table names;
-	/* ftrace knows a function only by the first of its names. */
+	/* The first name at the current address. ftrace knows a function only by that one. */
 	char first_name[SYMBOL_NAME_SIZE];
 	uint64_t first_address;
 };
@@ -93,7 +96,10 @@ static int add_pattern(struct symbol_filter *filter, const char *pattern)
 		return -ENOMEM;
 	if (is_glob(pattern))
 		return vector_push(&filter->globs, pattern);
-	/* The sieve's pass over the kernel's BTF can then find the function's prototype too. */
+	/*
+	 * The sieve searches the kernel's BTF anyway. Announce the function, so that the same pass
+	 * finds its prototype.
+	 */
 	return name_table_add(&filter->names, pattern, 0)
 		       ?: kernel_types_expect(filter->catalog->types, pattern, BTF_KIND_FUNC);
 }
@@ -150,7 +156,10 @@ static int add_running_symbols(struct catalog *catalog, struct image *image)
 	return 0;
 }
 
-/* A module's file has no addresses: the kernel chose each section's as it loaded it. */
+/*
+ * A module's file has no addresses, because the kernel chooses one for each section when it loads
+ * the module. Read them from sysfs.
+ */
 static int place_sections(struct catalog *catalog, struct image *image)
 {
 	uint64_t unplaced = NOWHERE;
@@ -168,7 +177,10 @@ static int place_sections(struct catalog *catalog, struct image *image)
 		if (is_shortage((int)length))
 			return diag_system(catalog->diag, (int)length, "cannot read %s", path);
 		section->address = length > 0 ? strtoull(text, NULL, 16) : 0;
-		/* Memory that was freed may since have gone to another section. */
+		/*
+		 * Init sections are freed, and their memory may be reused, so they get made-up
+		 * addresses too.
+		 */
 		if (section->address && !text_starts_with(section->name, ".init"))
 			continue;
 		image->is_unplaced |= text_equal(section->name, ".text") && section->size;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Translates the structs of local variables from DWARF to BTF, as far as printing them needs. */
+/*
+ * Implements graft_btf__add_local_structs(). An object's BTF lacks the types of local variables, so
+ * this translates their structs from DWARF, in enough detail to print them.
+ */
 #include <bpf/btf.h>
 #include <bpf/graft.h>
 
@@ -8,7 +11,7 @@
 #include "symbols/dwarf/debug_info.h"
 #include "symbols/types.h"
 
-/* A damaged file could make a few entries stand for any number of types. */
+/* Limits the number of types, since a few entries in a damaged file could expand without end. */
 enum { TYPE_BUDGET = 1 << 16 };
 
 struct translation {
@@ -17,10 +20,10 @@ struct translation {
 	void *context;
 	struct elf_file file;
 	struct debug_info *debug;
-	VECTOR(int) members; /* the types of the members of each struct that is in hand */
+	VECTOR(int) members; /* a stack of the member types of the structs being translated */
 	size_t next_member;
 	int depth, budget;
-	bool is_short; /* of memory */
+	bool is_short; /* memory ran out */
 };
 
 static void translation_free(struct translation *work)
@@ -76,7 +79,7 @@ static int add_member(const struct type_part *part, void *context)
 	return work->is_short || work->next_member == work->members.count;
 }
 
-/* A struct's members must follow it at once, so their types go first. */
+/* In BTF a struct's members must be added right after it, so translate their types first. */
 static int translate_record(struct translation *work, struct source_type type,
 			    const struct type_facts *facts)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The instructions of a user program, as far as placing a probe among them needs to know. */
+/* Decodes the instructions of a user program, in just enough detail to place probes among them. */
 #pragma once
 
 #include "base/vector.h"
@@ -34,15 +34,19 @@ struct instruction {
 
 typedef VECTOR(struct instruction) instruction_list;
 
-/* Whose registers a probe in this file sees: a 32-bit x86 program has those of x86-64. */
+/*
+ * The architecture whose registers a probe in this file sees. For a 32-bit x86 program that is
+ * x86-64.
+ */
 const struct architecture *probed_architecture(const struct binary *binary);
 
 /* Whether code_decode() knows the file's architecture: x86-64, 32-bit x86 or arm64. */
 bool code_can_be_decoded(const struct binary *binary);
 
 /*
- * Replaces `*list` by a range's instructions. Returns 1; 0 if the range is not all instructions,
- * with every jump inside it landing on one; or a failure, such as the lack of Capstone for x86.
+ * Replaces the contents of `*list` with the instructions in `range`. Returns 1 on success. Returns
+ * 0 if the range holds something else, or a jump inside it lands in the middle of an instruction.
+ * Returns an error if, for example, Capstone is missing on x86.
  */
 int code_decode(const struct binary *binary, struct code_range range, instruction_list *list,
 		struct diag *diag);
@@ -61,8 +65,9 @@ uint64_t code_skip_padding(const struct binary *binary, uint64_t address);
 uint64_t code_skip_go_scratch(const struct binary *binary, uint64_t address);
 
 /*
- * Why the kernel cannot put a uprobe on the instruction at an address, or NULL. The kernel looks
- * only once the file is mapped, so in a program that starts later the probe would never be hit.
+ * Returns why the kernel cannot put a uprobe on the instruction at `address`, or NULL. The kernel
+ * checks this only when the file is mapped. For a program that starts later, attaching would
+ * succeed and the probe would never fire.
  */
 const char *code_obstacle(const struct binary *binary, uint64_t address);
 
@@ -73,7 +78,7 @@ struct instruction_set {
 	/* Appends to the list. Returns as code_decode() does. */
 	int (*decode)(struct cursor code, uint64_t address, bool is_64_bit, instruction_list *list,
 		      struct diag *diag);
-	size_t (*padding_size)(struct cursor code); /* 0 unless it does nothing */
+	size_t (*padding_size)(struct cursor code); /* 0 unless the instruction is padding */
 	const char *(*obstacle)(struct cursor code, bool is_64_bit);
 	/* 0 unless it only sets Go's scratch register. NULL where Go has none. */
 	size_t (*go_scratch_size)(struct cursor code);

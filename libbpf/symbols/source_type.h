@@ -7,7 +7,10 @@
 
 struct btf;
 
-/* Room for libdw's handle of a debugging information entry. Zeroed, it stands for none. */
+/*
+ * Opaque storage for a Dwarf_Die, so that this header does not need libdw's. Zeroed, it means no
+ * entry.
+ */
 struct debug_entry {
 	void *words[4];
 };
@@ -52,9 +55,11 @@ struct type_facts {
 	bool is_incomplete;
 	bool is_foreign; /* not from C, so it may be passed in ways that its layout does not show */
 	bool is_reference; /* a pointer of C++ that stands for its target */
-	bool is_builtin; /* a struct that Go makes for a string or a slice */
-	bool is_overaligned; /* to more than a word, by an attribute; BTF does not tell */
-	struct source_type target; /* what it points to, holds, returns or stands for */
+	bool is_builtin; /* a struct that Go generates for a string or a slice */
+	/* An attribute aligns it to more than a word; BTF does not record that. */
+	bool is_overaligned;
+	/* The type that it points to, contains, returns or is an alias of. */
+	struct source_type target;
 };
 
 /* A member, an enumerator or a parameter. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The public calls that name frames. */
+/* The graft_symbolizer__*() functions. kernel_frames.c and user_frames.c do the naming. */
 #include "symbols/symbolizer.h"
 
 #include "base/options.h"

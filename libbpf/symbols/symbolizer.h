@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A symbolizer: what has been read in order to unwind stacks and name the frames of call chains. */
+/*
+ * The internals of struct graft_symbolizer, which caches everything that has been read to unwind
+ * stacks and to name the frames of call chains.
+ */
 #pragma once
 
 #include <bpf/graft.h>
@@ -10,8 +13,9 @@
 
 struct listed_symbol {
 	uint64_t address;
-	const char *name, *module; /* the name is NULL for a bound, at which no function starts */
-	uint32_t line; /* of kallsyms */
+	/* `name` is NULL for a symbol that only marks a region's start or end. */
+	const char *name, *module;
+	uint32_t line; /* its position in kallsyms */
 };
 
 struct known_frame {
@@ -24,7 +28,7 @@ struct kernel_names {
 	VECTOR(struct known_frame) known;
 	struct hash_table known_index;
 	bool is_read;
-	uint32_t newest_program; /* when they were */
+	uint32_t newest_program; /* the highest ID of a BPF program when the symbols were read */
 };
 
 struct known_sources {
@@ -47,7 +51,7 @@ struct graft_symbolizer {
 	struct hash_table source_index;
 };
 
-/* Each of these fails into the catalog's diagnostic, and only for a shortage. */
+/* These fail only if memory or descriptors run out, and record that in `catalog.diag`. */
 int kernel_frame_find(struct graft_symbolizer *symbolizer, uint64_t address,
 		      struct graft_frame *frame);
 int user_frame_find(struct graft_symbolizer *symbolizer, pid_t pid,

@@ -60,7 +60,7 @@ struct member_search {
 	struct type_part *member;
 	struct suggestion *suggestion;
 	int depth;
-	unsigned int budget; /* of anonymous members to enter */
+	unsigned int budget; /* how many more anonymous members may be searched */
 };
 
 static int check_member(const struct type_part *part, void *context)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names user frames: by build ID where they have one, and else by their process's mappings. */
+/*
+ * Names the frames of user call chains, and finds their inlined calls and source lines. A frame's
+ * file is found by its build ID if it has one, and otherwise from its process's mappings.
+ */
 #include "base/log.h"
 #include "symbols/chains/main_function.h"
 #include "symbols/symbolizer.h"
@@ -14,7 +17,10 @@ struct whereabouts {
 	bool is_generated;
 };
 
-/* The kernel's own chains have the IDs of files that nothing has opened yet. */
+/*
+ * A chain that the kernel unwound can have the build ID of a file that we have not opened yet. Then
+ * open the files that the process has mapped.
+ */
 static int find_by_id(struct graft_symbolizer *symbolizer, pid_t pid, const unsigned char *id,
 		      struct code_file **file)
 {
@@ -27,7 +33,10 @@ static int find_by_id(struct graft_symbolizer *symbolizer, pid_t pid, const unsi
 	    (processes_update(processes, LATEST, diag) || processes_list(processes, pid, diag) ||
 	     code_files_find_all(files, processes, pid, diag)))
 		return diag->code;
-	/* A forked process has no mappings of its own on record, but another's will do. */
+	/*
+	 * A forked process has no mappings of its own on record, so try the files of the other
+	 * processes.
+	 */
 	for (size_t i = processes->histories.count; !(*file = code_file_with_id(files, id)) && i--;)
 		if (code_files_find_all(files, processes, processes->histories.items[i].pid, diag))
 			return diag->code;
@@ -60,7 +69,7 @@ static int locate(struct graft_symbolizer *symbolizer, pid_t pid,
 	return 0;
 }
 
-/* Stores the frame's address as its file was linked, or 0 if the file cannot be read. */
+/* Sets `*address` to the frame's link-time address, or to 0 if its file cannot be read. */
 static int open_file(const struct whereabouts *place, uint64_t *address, struct diag *diag)
 {
 	struct code_file *file = place->file;
@@ -117,7 +126,10 @@ static int read_sources(void *context)
 	return known->count < 0 ? diag_no_memory(query->diag) : 0;
 }
 
-/* A name is copied, as the pages of a large file's DWARF are given back. Returns 0 or -ENOMEM. */
+/*
+ * Copies a name, because the pages of a large file's DWARF are dropped after use. Returns 0 or
+ * -ENOMEM.
+ */
 static int keep_name(struct arena *arena, const char **name)
 {
 	*name = arena_copy(arena, *name, strnlen(*name, SOURCE_NAME_SIZE));

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Opens a user program or library as an image. */
+/*
+ * Opens a user program or library as an image: finds the file, opens its DWARF if that is wanted,
+ * and collects the functions of all its symbol tables.
+ */
 #include "base/text.h"
 #include "elf/code.h"
 #include "elf/debug_sections.h"
@@ -32,7 +35,10 @@ static bool is_expected(const struct opening *opening, const char *name)
 	return false;
 }
 
-/* An indirect function's own code only chooses, once, the code that calls then go to. */
+/*
+ * An indirect function's own code is only a resolver that runs once, so find the implementation
+ * that it chooses.
+ */
 static int follow_indirect(struct opening *opening, const struct binary_function *function,
 			   struct code_symbol *symbol)
 {
@@ -41,7 +47,10 @@ static int follow_indirect(struct opening *opening, const struct binary_function
 	uint64_t offset;
 	int err;
 
-	/* An alias that is not exported cannot be looked up by its own name. */
+	/*
+	 * dlsym() cannot find an alias that is not exported, so reuse the result of another name
+	 * for the same resolver.
+	 */
 	vector_for_each(known, &opening->followed)
 		if (known->address == symbol->address)
 			symbol->chosen = known->chosen;
@@ -68,7 +77,10 @@ static int add_function(const struct binary_function *function, void *context)
 		symbol.name = arena_copy(&catalog->arena, function->name, function->name_length);
 	if (!symbol.name)
 		return diag_no_memory(catalog->diag);
-	/* Go 1.17 shows only by this suffix that it has two conventions. */
+	/*
+	 * Go 1.17 has no flag for the register convention. Only symbols with this suffix show that
+	 * it is in use.
+	 */
 	opening->image->has_go_registers |= opening->image->is_go && strstr(symbol.name, ".abi0");
 	if (function->indirect && is_expected(opening, symbol.name) &&
 	    follow_indirect(opening, function, &symbol))

@@ -41,7 +41,10 @@ static inline int sys_bpf(enum bpf_cmd command, struct bpf_request *request)
 /* For a command that returns a descriptor. The result is never 0, 1 or 2. */
 int sys_bpf_fd(enum bpf_cmd command, struct bpf_request *request);
 
-/* The same with the attributes that all commands share (Linux 7.2), which hold a log. */
+/*
+ * Like sys_bpf_fd(), with the attributes that all commands share (Linux 7.2). They carry a log
+ * buffer.
+ */
 int sys_bpf_common(enum bpf_cmd command, struct bpf_request *request,
 		   struct bpf_common_attr *common);
 

@@ -14,7 +14,7 @@ struct netlink_request {
 	char body[NETLINK_BODY_SIZE];
 	int protocol;
 	bool overflow; /* something did not fit, so sending gives -EMSGSIZE */
-	char reason[NETLINK_REASON_SIZE]; /* the kernel's words for a refusal, or empty */
+	char reason[NETLINK_REASON_SIZE]; /* the kernel's error message, or empty */
 };
 
 /* `fixed` is the family's own header, which comes before the attributes. */
@@ -46,7 +46,10 @@ struct netlink_span netlink_split(struct netlink_span body, void *fixed, size_t 
 /* The contents of the first attribute of this type. */
 struct netlink_span netlink_find(struct netlink_span attributes, uint16_t type);
 
-/* The same as a number of 1, 2, 4 or 8 bytes; 0 if there is none. */
+/*
+ * Reads the first attribute of this type as a number of 1, 2, 4 or 8 bytes. Returns 0 if there is
+ * none.
+ */
 uint64_t netlink_number(struct netlink_span attributes, uint16_t type);
 
 /* The message type of a generic netlink family, or -ENOENT if the kernel lacks it. */

@@ -117,7 +117,10 @@ static int attach_and_destroy(void *context)
 	int err = link ? 0 : -errno;
 
 	ck_assert_int_eq(logged_warning_count(), err != 0);
-	/* Only attaching is to fail: a removal that fails has no way to leave nothing. */
+	/*
+	 * Inject faults only while attaching. If removing the probe failed too, it could not help
+	 * being left behind.
+	 */
 	if (link && !fault_was_injected())
 		stop_intercepting();
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
@@ -186,7 +189,10 @@ static struct bpf_link *usdt(void)
 					"sale", NULL);
 }
 
-/* The object has four specs and each attempt takes two, so a lost one would soon show. */
+/*
+ * The object has room for four specs and each attempt takes two, so a leaked one would soon be
+ * noticed.
+ */
 KERNEL_TEST(test_any_failure_of_a_usdt_is_told_and_undone)
 {
 	load_programs_of("usdt", "anywhere");

@@ -41,7 +41,9 @@ static void send_datagram(const char *host)
 	close(sender);
 }
 
-/* The digits of the programs that ran for one datagram from a new socket. */
+/*
+ * Sends one datagram from a new socket. Returns a number with one digit for each program that ran.
+ */
 static long marks(void)
 {
 	seen->hits = 0;

@@ -16,7 +16,7 @@ static void await_customer(struct process *process)
 	customer = process;
 	calls = 0;
 	await_output(customer, "ready\n");
-	/* A thread is joined a moment before it lets go of its memory. */
+	/* pthread_join() returns a moment before the thread releases its memory. */
 	while (strstr(contents_of(formatted("/proc/%d/cmdline", process->pid), NULL), "leaderless"))
 		usleep(1000);
 }
@@ -213,7 +213,7 @@ KERNEL_TEST(test_a_semaphore_is_raised_in_a_later_process_whatever_the_layout)
 	assert_raised_from_the_start(target("attach/customer.bss"), as_program);
 	assert_raised_from_the_start(target("attach/libshop.lld.so"), as_library);
 	assert_raised_from_the_start(target("attach/libshop.lld_gaps.so"), as_library);
-	/* The kernel complains if it has more to take off a semaphore than is there. */
+	/* The kernel logs a warning if it would decrement a semaphore below zero. */
 	assert_lacks(shell("dmesg"), "ref_ctr");
 }
 
@@ -254,7 +254,7 @@ static bool deny_raiser(struct system_call *call, void *context maybe_unused)
 	       !strcmp(attr->prog_name, "usdt_semaphore");
 }
 
-/* Lockdown cannot be undone, so the kernel's answer is played. */
+/* Lockdown cannot be undone, so the kernel's refusal is faked. */
 KERNEL_TEST(test_a_semaphore_that_could_stay_0_fails_the_attach)
 {
 	const char *path = target("attach/customer.lld_fixed");

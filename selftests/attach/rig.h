@@ -8,17 +8,20 @@
 #include "attach/progs/seen.h"
 #include "harness/test.h"
 
-/* Of the object that was loaded last. */
+/* These refer to the object that was loaded last. */
 extern struct bpf_object *object;
 extern volatile struct seen *seen;
 
 /* Opens "attach/FIXTURE" until the test ends, with the programs in `names` switched on. */
 void open_programs(const char *fixture_name, const char *names);
 
-/* The same, and loads it. Returns the first of `names`, which spaces separate. */
+/*
+ * Like open_programs(), and also loads it. `names` is separated by spaces. Returns the first
+ * program.
+ */
 struct bpf_program *load_programs_of(const char *fixture_name, const char *names);
 
-/* From the fixture "hooks", counting only this process. */
+/* Loads programs of the fixture "hooks", and makes them count only this process. */
 struct bpf_program *load_hook(const char *names);
 
 bool kernel_has_cookies(void);
@@ -32,7 +35,7 @@ struct bpf_program *program(const char *name);
 #define attached(link) check_link(__FILE__, __LINE__, link)
 struct bpf_link *check_link(const char *file, int line, struct bpf_link *link);
 
-/* Passes once through each place that the fixture "hooks" names. */
+/* Triggers each hook that the fixture "hooks" names, once. */
 void trigger(void);
 long user_function(long value);
 

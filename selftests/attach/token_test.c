@@ -8,7 +8,9 @@
 #include "attach/rig.h"
 #include "support/objects.h"
 
-/* Only a process with the machine's own privileges can say what a file system delegates. */
+/*
+ * Only a process that is privileged in the initial user namespace can set what a bpffs delegates.
+ */
 static int delegate_all(pid_t owner, int channel)
 {
 	static const char *const options[] = { "delegate_cmds", "delegate_maps", "delegate_progs",

@@ -137,7 +137,7 @@ KERNEL_TEST(test_a_program_drains_what_is_submitted_and_not_what_is_discarded)
 
 	need_kernel(6, 1, "user rings");
 	rb = user_ring_buffer__new(traffic_map("user_ring"), NULL);
-	/* Often enough that headers and samples come to lie at every place near the end. */
+	/* Repeat until headers and samples have been at every position near the end of the ring. */
 	for (__u32 round = 1; round <= 200; round++) {
 		__u32 *kept = user_ring_buffer__reserve(rb, 100 + round);
 		__u32 *dropped = user_ring_buffer__reserve(rb, 4);

@@ -47,7 +47,7 @@ int traffic_run(const char *program, int cpu, int repeat)
 	return (int)bare_run(traffic_program(program), repeat);
 }
 
-/* Not with Check's asserts, which are too slow for a flood. */
+/* Check's asserts are too slow for a flood of records, so they are not used here. */
 void tally_record(struct tally *tally, const void *data, size_t size)
 {
 	struct record record;
@@ -71,7 +71,7 @@ struct producer {
 	atomic_bool done;
 };
 
-/* In bursts that overrun a ring, with pauses in which it is drained. */
+/* Produces records in bursts that overflow a ring, with pauses in which it is drained. */
 static void *produce(void *context)
 {
 	enum { BURST = 200 };

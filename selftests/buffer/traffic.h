@@ -26,5 +26,7 @@ void tally_record(struct tally *tally, const void *data, size_t size);
 
 enum { FLOOD_RECORDS = 20000 };
 
-/* Runs the program FLOOD_RECORDS times on each CPU at once, and calls `consume` until then. */
+/*
+ * Runs the program FLOOD_RECORDS times on each CPU at once, and calls `consume` until all are done.
+ */
 void traffic_flood(const char *program, void (*consume)(void *), void *context);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Debug files from a debuginfod server, which each test plays on the loopback. */
+/* Debug files from a debuginfod server, which each test runs on the loopback interface. */
 #include <arpa/inet.h>
 #include <pthread.h>
 #include <signal.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The headers of every class and byte order, beside what libelf makes of them. */
+/* The headers of every class and byte order, compared with libelf. */
 #include <bpf/libbpf.h>
 #include <gelf.h>
 
@@ -14,7 +14,9 @@ struct image {
 	size_t size;
 };
 
-/* Has two segments, two sections and the null one, and a value of its own in each field. */
+/*
+ * An image with two segments, two sections and the null one, and a different value in each field.
+ */
 static struct image written_by_libelf(int bits, int order)
 {
 	static char names[] = "\0.names\0.zeros";
@@ -150,7 +152,9 @@ TEST(test_a_table_that_leaves_the_file_is_refused)
 	header->e_shnum = 4;
 	assert_contains(refusal_of(image), "before its section table");
 
-	/* Times the size of an entry, this count wraps to that of three. */
+	/*
+	 * Multiplied by the size of an entry, this count wraps around to the size of three entries.
+	 */
 	header->e_shnum = 0;
 	((Elf64_Shdr *)(image.bytes + header->e_shoff))->sh_size = (UINT64_C(1) << 58) + 3;
 	assert_contains(refusal_of(image), "before its section table");

@@ -16,7 +16,9 @@
 
 enum { LARGE = 1 << 20, LARGE_DWARF = 64 << 20 };
 
-/* Each of these reads a file through one of the library's ways in, and returns 0 or a failure. */
+/*
+ * Each of these reads a file through one of the library's entry points, and returns 0 or an error.
+ */
 typedef int reader(const char *path);
 
 static int open_object(const char *path)
@@ -189,7 +191,7 @@ TEST(test_a_program_that_is_truncated_while_it_is_read_is_refused)
 	ck_assert_int_ge(refusals_of(find_in_archive, archive, archive), 3);
 }
 
-/* A sandbox may forbid it, and then all of the DWARF has to be read. */
+/* A sandbox may forbid userfaultfd, and then all of the DWARF has to be read. */
 static bool has_userfaultfd(void)
 {
 	auto_close int fd = (int)syscall(SYS_userfaultfd, UFFD_USER_MODE_ONLY);

@@ -93,8 +93,8 @@ struct comparison {
 };
 
 /*
- * Takes a sample of the functions, as each is a search. The symbol table also has ".abi0" where the
- * wrapper is never called, and so was left out.
+ * Checks only a sample of the functions, since each takes a search. The symbol table also has
+ * ".abi0" on functions whose wrapper is never called, and so was left out.
  */
 static int compare_with_symbol(const struct binary_function *function, void *context)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Feature probes, their memory, and the locked-memory limit that depends on one. */
+/* Feature tests, their cache, and the locked-memory limit that depends on one of them. */
 #include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/resource.h>
@@ -155,7 +155,7 @@ KERNEL_TEST(test_each_feature_is_found_where_the_kernel_has_it)
 	assert_descriptors(descriptors);
 }
 
-/* On most kernels a later feature vouches for these, so their own probes never run. */
+/* On most kernels a newer feature implies these, so their own tests would never run. */
 KERNEL_TEST(test_the_probes_for_old_kernels_are_sound)
 {
 	static const enum kernel_feature vouched_for[] = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Letting the kernel pick among its symbols. */
+/* Filtering the kernel's symbols with a BPF iterator. */
 #include <inttypes.h>
 #include <linux/bpf.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Fetching the BTF of modules, from a kernel that the test plays. */
+/* Fetching the BTF of modules, from a kernel that the test fakes. */
 #include <bpf/btf.h>
 #include <fcntl.h>
 #include <linux/bpf.h>

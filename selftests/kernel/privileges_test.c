@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A denial is put down to what the process really lacks. */
+/* The message for EPERM or EACCES names what the process really lacks. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sched.h>

@@ -74,7 +74,10 @@ KERNEL_TEST(test_one_event_holds_many_probes_and_may_skip_some)
 	assert_text(events(), "");
 }
 
-/* The creator dies. With `heir`, a child of it lives on until that pipe is closed. */
+/*
+ * Creates an event in a process that then exits. With `heir`, a child of that process lives until
+ * that pipe is closed.
+ */
 static void create_and_die(const int *heir)
 {
 	struct probe_event event = {};

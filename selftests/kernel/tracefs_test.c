@@ -8,7 +8,7 @@
 
 static struct diag diag;
 
-/* Puts the test's folder in the place of /sys/kernel. */
+/* Redirects /sys/kernel to the test's directory. */
 static void pretend(const char *mounts)
 {
 	redirect_path("/sys/kernel", temp_folder());
@@ -29,7 +29,7 @@ TEST(test_tracefs_is_found_wherever_it_is_mounted)
 			"not mounted; run 'mount -t tracefs tracefs /sys/kernel/tracing'");
 	temp_text("debug/tracing/events/enable", "");
 	assert_text(path_of("x"), "/sys/kernel/debug/tracing/x");
-	/* That place is deprecated, so any other comes first. */
+	/* The path under debugfs is deprecated, so any other mount is preferred. */
 	temp_text("odd/events/enable", "");
 	assert_text(path_of("x"), "/sys/kernel/odd/x");
 	temp_text("tracing/events/enable", "");

@@ -129,7 +129,7 @@ TEST(test_a_lookup_can_be_repeated_after_memory_ran_out)
 	ck_assert_int_gt(sweep_allocations(look_up_in_modules, NULL), 0);
 }
 
-/* Plays a running kernel that has one struct, these symbols, and hidden modules. */
+/* Fakes a running kernel that has one struct, these symbols, and modules that we may not list. */
 static void play_running_kernel(const char *symbols)
 {
 	struct btf *btf = with_structs(btf__new_empty(), NAMES("sock"));

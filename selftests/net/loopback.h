@@ -9,6 +9,9 @@ enum { LOOPBACK = 1 };
 /* Moves the test into a new network namespace, whose loopback interface is up. */
 void enter_private_network(void);
 
-/* Each sends a packet. The first waits long for it and the second briefly, so negate neither. */
+/*
+ * Each sends a packet. The first waits long for it and the second only briefly, so do not negate
+ * either one.
+ */
 bool packet_gets_through(void);
 bool packet_is_dropped(void);

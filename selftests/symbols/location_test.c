@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What DWARF's location descriptions become, on x86-64. libdw, which decodes them, is played. */
+/* The expressions that DWARF's location descriptions become on x86-64. libdw is faked. */
 #ifndef GRAFT_NO_DWARF
 #include "base/scope.h"
 #include "symbols/dwarf/location.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decoding machine code, beside objdump, and which instructions the kernel can step over. */
+/* Decoding machine code, compared with objdump, and which instructions the kernel can step over. */
 #include "base/scope.h"
 #include "elf/functions.h"
 #include "harness/test.h"

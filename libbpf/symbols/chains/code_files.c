@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reaches the very file that a process mapped, wherever its name leads by now. */
+/*
+ * Opens exactly the file that a process mapped, even if its path now leads to another file.
+ * Candidates are checked by device and inode.
+ */
 #include "symbols/chains/code_files.h"
 
 #include <inttypes.h>
@@ -30,7 +33,10 @@ static void opened_close(struct opened *opened)
 	close_fd(&opened->fd);
 }
 
-/* Btrfs and overlayfs give stat() a device of their own, and overlayfs may mark the inode too. */
+/*
+ * On Btrfs and overlayfs, stat() gives another device number than the mapping has, and overlayfs
+ * may also set high bits in the inode number.
+ */
 static bool is_mapped_file(const struct code_mapping *mapping, const struct opened *opened)
 {
 	struct statfs system;
@@ -44,7 +50,10 @@ static bool is_mapped_file(const struct code_mapping *mapping, const struct open
 		system.f_type == OVERLAYFS_SUPER_MAGIC);
 }
 
-/* Returns 1 if the path leads to the mapped file, 0 if not, or a shortage. */
+/*
+ * Returns 1 if the path leads to the mapped file, 0 if not, or an error if memory or descriptors
+ * ran out.
+ */
 static printf_like(4, 5) int try_path(const struct code_mapping *mapping, struct opened *opened,
 				      struct diag *diag, const char *format, ...)
 {
@@ -62,7 +71,10 @@ static printf_like(4, 5) int try_path(const struct code_mapping *mapping, struct
 	return 0;
 }
 
-/* A process that has gone probably had its parent's root, or else ours. Returns as try_path(). */
+/*
+ * Tries the process's root and map_files. If the process has exited, its root was probably its
+ * parent's, or else ours. Returns as try_path() does.
+ */
 static int reach_file(const struct code_mapping *mapping, pid_t pid, pid_t parent,
 		      struct opened *opened, struct diag *diag)
 {
@@ -77,13 +89,19 @@ static int reach_file(const struct code_mapping *mapping, pid_t pid, pid_t paren
 				?: try_path(mapping, opened, diag, "/proc/%d/map_files/%" PRIx64 "-%" PRIx64, thread, mapping->start, mapping->end)
 				?: try_path(mapping, opened, diag, "/proc/%d/root%s", parent, path);
 	}
-	/* Our own path outlasts the process, and the debug file is sought beside it. */
+	/*
+	 * Prefer a path in our own file system: it outlives the process, and the debug file is
+	 * searched for beside it.
+	 */
 	if (found > 0 && !stat(path, &own) && is_same_file(&own, &opened->status))
 		text_copy(opened->path, sizeof(opened->path), path);
 	return found ?: try_path(mapping, opened, diag, "%s", path);
 }
 
-/* The vDSO is in no file. All 64-bit processes have the one that we have. Returns as try_path(). */
+/*
+ * The vDSO has no file, so copy it from memory into a memfd. All 64-bit processes have the same
+ * vDSO as we do. Returns as try_path() does.
+ */
 static int reach_vdso(const struct code_mapping *mapping, pid_t pid, struct opened *opened,
 		      struct diag *diag)
 {
@@ -115,7 +133,10 @@ static bool is_unchanged(const struct stat *then, const struct stat *now)
 	       then->st_mtim.tv_nsec == now->st_mtim.tv_nsec;
 }
 
-/* A path that opens the file now. False if it is out of reach, or has been written to. */
+/*
+ * Gives a path that opens the file now. Returns false if it could not be opened or has been
+ * modified.
+ */
 static bool present_path(const struct code_file *file, char path[PATH_MAX])
 {
 	struct stat now;
@@ -141,7 +162,7 @@ static void code_file_free(struct code_file *file)
 
 DEFINE_SCOPED(code_file_free_at, struct code_file, code_file_free)
 
-/* Returns 1, 0 for what is no ELF file, or a shortage. */
+/* Returns 1, 0 if it is not an ELF file, or an error if memory or descriptors ran out. */
 static int read_headers(struct code_file *file, struct opened *opened, struct diag *diag)
 {
 	const struct elf_file *elf = &file->binary.elf;
@@ -194,7 +215,10 @@ static int add_file(struct code_files *files, struct code_mapping *mapping, stru
 	return 0;
 }
 
-/* The latest that is the mapping's file. One that is out of reach is known by its numbers. */
+/*
+ * Returns the newest known file that is the mapping's, or NULL. If the file could not be opened, it
+ * is identified by the mapping's path, device and inode.
+ */
 static struct code_file *known_file(const struct code_files *files,
 				    const struct code_mapping *mapping, const struct opened *opened)
 {
@@ -219,7 +243,10 @@ int code_file_find(struct code_files *files, struct processes *processes, pid_t 
 	if (mapping->was_sought || !mapping->path)
 		return 0;
 	if (text_equal(mapping->path, VDSO)) {
-		/* This tells the vDSO of 64-bit processes from that of 32-bit ones. */
+		/*
+		 * A made-up inode number tells the vDSO of 64-bit processes from that of 32-bit
+		 * ones.
+		 */
 		mapping->inode = mapping->start > UINT32_MAX;
 		mapping->file = known_file(files, mapping, &opened);
 		if (!mapping->file || mapping->file->fd < 0)
@@ -233,7 +260,10 @@ int code_file_find(struct code_files *files, struct processes *processes, pid_t 
 	if (!mapping->file && files->all.count < FILE_LIMIT &&
 	    add_file(files, mapping, &opened, diag))
 		return diag->code;
-	/* Copies of one file, as containers have them, give the same frames. */
+	/*
+	 * Containers have copies of the same file. Use one of them for all, so that their frames
+	 * are equal.
+	 */
 	if (mapping->file)
 		mapping->file = code_file_with_id(files, mapping->file->id);
 	mapping->was_sought = true;

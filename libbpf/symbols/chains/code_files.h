@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The files that processes run. Each is opened as soon as a frame lies in it, and kept open, so it
- * can still be read when it has been replaced or its container has gone.
+ * The files that traced processes run code from. Each is opened as soon as a frame lies in it, and
+ * is kept open, so that it can still be read after it has been replaced or its container has gone.
  */
 #pragma once
 
@@ -13,13 +13,15 @@
 
 struct code_file {
 	uint32_t index;
-	const char *name; /* as the first process to run it knew it */
-	dev_t device; /* these two are the mapping's */
+	const char *name; /* its path in the first process that ran it */
+	dev_t device; /* `device` and `inode` are as the mapping reported them */
 	ino_t inode;
-	/* Its build ID, padded as the kernel does it. One is made up for a file without. */
+	/*
+	 * Its build ID, padded with zeros as the kernel does. A file without one gets a made-up ID.
+	 */
 	unsigned char id[BPF_BUILD_ID_SIZE];
 
-	int fd; /* -1 if it was out of reach, and then the rest is empty */
+	int fd; /* -1 if the file could not be opened; the fields below are then empty */
 	char *path; /* by which it was reached */
 	struct stat status;
 	struct binary binary;
@@ -27,7 +29,10 @@ struct code_file {
 	struct frame_table frames;
 	struct go_frames *go_frames; /* or NULL */
 
-	/* Opened for the first name. A path can stand for several files, so each has a catalog. */
+	/*
+	 * The image is opened when a symbol is first needed. Each file has its own catalog, because
+	 * a catalog knows images by path, and one path can refer to several files over time.
+	 */
 	struct catalog catalog;
 	struct image *image;
 	bool image_was_tried;
@@ -40,20 +45,23 @@ struct code_files {
 	struct hash_table by_id;
 };
 
-/* These fail only for a shortage. */
+/* The functions below fail only if memory or descriptors run out. */
 
 /* Sets `mapping->file` for a mapping that `pid` has or had. */
 int code_file_find(struct code_files *files, struct processes *processes, pid_t pid,
 		   struct code_mapping *mapping, struct diag *diag);
 
-/* The same for all that the process is known to have mapped. */
+/* Calls code_file_find() for every mapping that the process is known to have had. */
 int code_files_find_all(struct code_files *files, struct processes *processes, pid_t pid,
 			struct diag *diag);
 
-/* Sets `file->image`, unless the file is out of reach or has been written to since. */
+/* Sets `file->image`, unless the file could not be opened or has been modified since. */
 int code_file_open_image(struct code_file *file, struct diag *diag);
 
-/* Of the files that have been found with an ID, the first that can still be read; or NULL. */
+/*
+ * Returns the first known file with this build ID that can still be read, or else any with that ID,
+ * or NULL.
+ */
 struct code_file *code_file_with_id(const struct code_files *files, const unsigned char *id);
 
 void code_files_free(struct code_files *files);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the rule for an instruction, in whichever of a file's tables has one. */
+/*
+ * Finds the frame rule for an instruction. It tries Go's table, .eh_frame and .debug_frame, and
+ * then recognises a few places where the stack is as the call left it.
+ */
 #include "symbols/chains/frame_rule.h"
 
 #include "elf/code.h"
@@ -30,7 +33,10 @@ const struct frame_layout *frame_layout_of_host(void)
 	return host && host->word_size == 8 ? frame_layout_of(host->elf_machine, true) : NULL;
 }
 
-/* The return address is the highest word of a frame or, with a link register, the lowest. */
+/*
+ * The rule for a frame of known size. The return address is the frame's highest word or, on an
+ * architecture with a link register, its lowest.
+ */
 static struct frame_rule rule_by_size(const struct frame_layout *layout, int32_t size)
 {
 	int32_t pushed = layout->has_link_register ? 0 : layout->word_size;
@@ -56,7 +62,11 @@ static bool take_go_rule(const struct code_file *file, uint64_t address, struct 
 	return true;
 }
 
-/* Some linkers describe no stubs. All but the first jump on before they touch the stack. */
+/*
+ * Some linkers write no unwind entries for PLT stubs. Returns whether the address is at a point in
+ * a stub where the stack is still untouched. The first stub, which calls the dynamic linker, does
+ * change it.
+ */
 static bool is_plain_stub(const struct code_file *file, uint64_t address)
 {
 	enum { FIRST_STUB_SIZE = 32, X86_STUB_SIZE = 16, X86_JUMP_SIZE = 6 };
@@ -101,7 +111,10 @@ static int read_debug_rule(void *context)
 		       : 0;
 }
 
-/* Only here are a file's symbols and DWARF needed, which take far longer to open. */
+/*
+ * This is the only case that needs the file's symbols and DWARF, which take far longer to open than
+ * its unwind tables.
+ */
 static int find_without_table(struct code_file *file, bool is_caller, struct rule_query query)
 {
 	bool is_bare = !is_caller && is_plain_stub(file, query.address);
@@ -142,7 +155,8 @@ int frame_rule_by_pointer(const struct frame_layout *layout, struct arena *arena
 {
 	int32_t word = layout->word_size;
 	/*
-	 * On arm64 the pair can lie anywhere in the frame, so it says nothing of the stack pointer.
+	 * On arm64 the saved frame pointer and return address can be anywhere in the frame, so they
+	 * do not give the caller's stack pointer.
 	 */
 	const struct changed_register changed[] = {
 		{ layout->frame_pointer, saved_in_frame(-2 * word) },

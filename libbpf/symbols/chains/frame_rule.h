@@ -7,7 +7,7 @@
 
 #include "elf/reader.h"
 
-/* Registers are given by their DWARF numbers. */
+/* What unwinding must know about an architecture. Registers are given by their DWARF numbers. */
 struct frame_layout {
 	uint16_t elf_machine;
 	uint8_t word_size;
@@ -21,7 +21,10 @@ struct frame_layout {
 const struct frame_layout *frame_layout_of(uint16_t elf_machine, bool is_64_bit);
 const struct frame_layout *frame_layout_of_host(void);
 
-/* Beside the registers, a value can start from the canonical frame address, or be lost. */
+/*
+ * The base of a recovery is a register, the canonical frame address (CFA), or BASE_LOST if the
+ * value cannot be recovered.
+ */
 enum { FRAME_REGISTERS = 32, BASE_CFA = FRAME_REGISTERS, BASE_LOST };
 
 /* The value is `base + offset`, or the word at that address, plus `addend`. */
@@ -43,24 +46,25 @@ struct changed_register {
 
 enum rule_kind {
 	RULE_MISSING, /* no table covers the instruction */
-	RULE_DEAD_END, /* one does, but the way to the caller cannot be followed */
+	RULE_DEAD_END, /* a table covers it, but its rule cannot be followed */
 	RULE_OUTERMOST,
 	RULE_CALLED,
-	RULE_INTERRUPTED, /* a signal's frame: what follows is no return address */
+	RULE_INTERRUPTED, /* a signal frame: the next address is not a return address */
 };
 
 struct frame_rule {
 	enum rule_kind kind;
 	struct recovery cfa, return_address;
-	uint32_t kept; /* a bit for each register that the caller has as it is */
+	uint32_t kept; /* a bit for each register that has the same value in the caller */
 	/* Unless it is among these, the caller's stack pointer is the CFA. */
 	const struct changed_register *changed;
 	size_t changed_count;
 };
 
 /*
- * Fills a zeroed `*rule` for an offset in a file, with its list in `arena`. For a caller, that is
- * of the last byte of its call, and otherwise of an instruction's first. Fails only for a shortage.
+ * Fills a zeroed `*rule` for a file offset, and allocates its `changed` list from `arena`. For a
+ * caller's frame, pass the offset of the last byte of the call instruction. Otherwise pass that of
+ * an instruction's first byte. Fails only if memory or descriptors run out.
  */
 struct code_file;
 int frame_rule_find(struct code_file *file, uint64_t offset, bool is_caller, struct arena *arena,

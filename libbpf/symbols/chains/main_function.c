@@ -1,12 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* glibc's _start passes the address of main() to __libc_start_main(), in a few known ways. */
+/*
+ * glibc's _start passes the address of main() to __libc_start_main(). This file recognises the
+ * instructions that load that argument.
+ */
 #include "symbols/chains/main_function.h"
 
 #include "elf/code.h"
 
 enum { START_SIZE = 64 };
 
-/* It clears the frame pointer, and later has "lea main(%rip), %rdi" or "mov $main, %rdi". */
+/*
+ * _start begins by clearing the frame pointer, and later has "lea main(%rip), %rdi" or "mov $main,
+ * %rdi".
+ */
 static uint64_t x86_main(struct cursor code, uint64_t entry)
 {
 	static const uint8_t opening[] = { 0x31, 0xed, 0x49, 0x89, 0xd1 };

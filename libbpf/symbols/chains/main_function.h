@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Names the two functions of a stripped program that can be told from its entry point. */
+/* Names main() and _start in a stripped program, where both can be found from the entry point. */
 #pragma once
 
 #include "elf/binary.h"
 
-/* "main" or "_start" if the address lies in one, and then stores where that starts. Else NULL. */
+/*
+ * If `address` is in one of the two, returns "main" or "_start" and sets `*start` to that
+ * function's address. Otherwise returns NULL.
+ */
 const char *startup_function_at(const struct binary *binary, uint64_t address, uint64_t *start);

@@ -23,7 +23,10 @@ enum {
 	READING_PAUSE_NS = 100 * 1000 * 1000,
 };
 
-/* Each of the two lines ends with the number that is wanted. */
+/*
+ * Reads the Uid and NSpid lines of /proc/PID/status. In both, the last number is the one that we
+ * need.
+ */
 static int read_status(char *line, size_t length maybe_unused, void *context)
 {
 	struct perf_map *map = context;
@@ -36,7 +39,7 @@ static int read_status(char *line, size_t length maybe_unused, void *context)
 	return 0;
 }
 
-/* Returns 0 or a shortage. */
+/* Fails only if memory or descriptors run out. */
 static int locate(struct perf_map *map)
 {
 	char path[PROC_PATH_SIZE];
@@ -123,14 +126,19 @@ static int compare_functions(const void *a, const void *b)
 	return COMPARE(left->start, right->start) ?: COMPARE(left->line, right->line);
 }
 
-/* A link could lead to a file of root's that the process itself may not read. */
+/*
+ * A symbolic or hard link could lead to a file of root's that the process itself may not read, so
+ * links are refused.
+ */
 static bool is_believed(const struct perf_map *map, const struct stat *status)
 {
 	return S_ISREG(status->st_mode) && status->st_nlink == 1 &&
 	       (status->st_uid == map->owner || !status->st_uid);
 }
 
-/* Returns 0 or a shortage. */
+/*
+ * Reads the lines that were added since the last call. Fails only if memory or descriptors run out.
+ */
 static int read_news(struct perf_maps *maps, struct perf_map *map)
 {
 	char name[sizeof("perf--2147483648.map")];
@@ -146,7 +154,7 @@ static int read_news(struct perf_maps *maps, struct perf_map *map)
 		return is_shortage(-errno) ? -errno : 0;
 	if (!is_believed(map, &status))
 		return 0;
-	/* Some runtimes write the whole file anew each time that they are asked. */
+	/* Some runtimes rewrite the whole file each time they are asked for it. */
 	if (status.st_ino != map->inode || (uint64_t)status.st_size < map->read_size)
 		map->read_size = map->functions.count = map->sorted = 0;
 	map->inode = status.st_ino;

@@ -14,19 +14,19 @@
 struct generated_function {
 	uint64_t start;
 	uint32_t size;
-	uint32_t line; /* a later one overrides an earlier one, as memory is used again */
+	uint32_t line; /* a later line overrides an earlier one, since runtimes reuse memory */
 	const char *name;
 };
 
 struct perf_map {
 	pid_t pid;
 	int folder; /* the process's /tmp, or -1 */
-	pid_t own_pid; /* as the process's own namespace has it */
-	uid_t owner; /* whose file is believed, beside root's */
+	pid_t own_pid; /* its PID in its own namespace, which the file's name has */
+	uid_t owner; /* the file is trusted only if this user or root owns it */
 	ino_t inode;
 	uint64_t read_size, read_at; /* how much of the file has been read, and at what time */
 	VECTOR(struct generated_function) functions;
-	size_t sorted; /* so many of the first are in the order of their addresses */
+	size_t sorted; /* how many of the first functions are sorted by address */
 };
 
 /* Zeroed, it is empty. */
@@ -36,9 +36,12 @@ struct perf_maps {
 	struct arena names;
 };
 
-/* These fail only for a shortage. */
+/* The functions below fail only if memory or descriptors run out. */
 
-/* Finds out where a process keeps its map, while it runs. If it has gone, it ran as `user`. */
+/*
+ * Opens the process's /tmp now, so that its map can still be read after it exits. If it has already
+ * exited, `user` is taken as its user.
+ */
 int perf_maps_expect(struct perf_maps *maps, pid_t pid, uid_t user, struct diag *diag);
 
 /* Leaves `*function` alone if none is listed at the address. */

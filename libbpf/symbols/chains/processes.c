@@ -39,7 +39,10 @@ static int compare_uses(const void *a, const void *b)
 		       ((const struct process_history *)a)->used_at);
 }
 
-/* Those that still run will be listed again. Returns 0 or -ENOMEM. */
+/*
+ * Drops the least recently used histories. A process that is still running can be read from /proc
+ * again. Returns 0 or -ENOMEM.
+ */
 static int forget_older_half(struct processes *all)
 {
 	struct hash_table by_pid = {};
@@ -78,7 +81,7 @@ static size_t events_until(const struct process_history *history, uint64_t time)
 	return PARTITION_POINT(i, history->events.count, history->events.items[i].time <= time);
 }
 
-/* When the process last started, or started a program, up to `time`; or 0. */
+/* Returns the time of the process's last fork or exec up to `time`, or 0. */
 static uint64_t start_before(const struct process_history *history, uint64_t time)
 {
 	for (size_t i = events_until(history, time); i--;)
@@ -87,7 +90,10 @@ static uint64_t start_before(const struct process_history *history, uint64_t tim
 	return 0;
 }
 
-/* Leaves `*pid` as the process whose history ran out: a child has what its parent had. */
+/*
+ * A child inherits its parent's mappings, so the search continues in the parent at the time of the
+ * fork. `*pid` is left as the last process that was searched.
+ */
 static struct code_mapping *search(struct processes *all, pid_t *pid, uint64_t time,
 				   uint64_t address)
 {
@@ -116,14 +122,12 @@ struct code_mapping *processes_recall(struct processes *all, pid_t pid, uint64_t
 	return search(all, &pid, time, address);
 }
 
-/*
- * Stores the one copy of a path, or NULL if it stands for anonymous memory. Returns 0 or -ENOMEM.
- */
+/* Replaces `*path` with a shared copy, or with NULL for anonymous memory. Returns 0 or -ENOMEM. */
 static int keep_path(struct processes *all, const char **path)
 {
 	const uint32_t *known = name_table_find(&all->paths, *path);
 
-	/* The kernel has names such as "//anon" and "[heap]" for that. */
+	/* The kernel gives anonymous memory names such as "//anon" and "[heap]". */
 	if (text_starts_with(*path, "//") || (**path != '/' && !text_equal(*path, VDSO))) {
 		*path = NULL;
 		return 0;
@@ -136,7 +140,10 @@ static int keep_path(struct processes *all, const char **path)
 	return *path ? name_table_add(&all->paths, *path, all->paths.entries.count) : -ENOMEM;
 }
 
-/* A runtime that generates code makes the same pages executable again and again. */
+/*
+ * A JIT runtime makes the same pages executable again and again, and those events would fill the
+ * history.
+ */
 static bool is_repetition(struct processes *all, pid_t pid, const struct process_event *event)
 {
 	const struct code_mapping *known =
@@ -199,7 +206,7 @@ static int note_listed(struct processes *all, const struct process_view *view, p
 	    known->start - known->offset == listed->start - listed->offset &&
 	    text_equal(known->path, event.mapping.path))
 		return 0;
-	/* What has taken the place of another mapping was not there from the start. */
+	/* A mapping that has replaced another one cannot date from the start of the program. */
 	if (known && known->path)
 		event.time = all->updated_at ?: monotonic_ns();
 	return processes_note(all, pid, event, diag);
@@ -222,7 +229,9 @@ int processes_list(struct processes *all, pid_t pid, struct diag *diag)
 	history = need_history(all, pid);
 	if (!history)
 		return diag_no_memory(diag);
-	/* If a program started meanwhile, there is no telling whose mappings these are. */
+	/*
+	 * If the process called exec while /proc was read, the mappings could be either program's.
+	 */
 	started = start_before(history, LATEST);
 	if (started > now)
 		return 0;

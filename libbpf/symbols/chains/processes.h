@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Which code each process has had at which address, and when. A call chain is unwound and named a
- * little after it was taken, by when its process may have run another program or gone.
+ * Records which code each process had mapped at which address, and when. A call chain is unwound
+ * and named a little after it was taken, and by then its process may have called exec or exited.
  *
- * The kernel's reports arrive in no set order, so each process has a history that is sorted by
- * time. What was mapped before the reports began is listed from /proc when it is first missed.
+ * The kernel's reports of mmap, exec and fork arrive out of order, so each process has a history
+ * that is sorted by time. Mappings from before the reports began are read from /proc the first time
+ * that an address is not found.
  */
 #pragma once
 
@@ -14,7 +15,7 @@
 #include "base/diag.h"
 #include "base/hash.h"
 
-/* As a time, later than every event. */
+/* A time that is later than every event. */
 #define LATEST UINT64_MAX
 
 #define VDSO "[vdso]"
@@ -32,19 +33,19 @@ struct code_mapping {
 struct process_event {
 	enum { PROCESS_MAPS, PROCESS_EXECS, PROCESS_IS_FORKED } kind;
 	uint64_t time; /* CLOCK_MONOTONIC */
-	pid_t parent; /* of one that is forked */
+	pid_t parent; /* for PROCESS_IS_FORKED */
 	struct code_mapping mapping;
 };
 
 struct process_history {
 	pid_t pid;
 	VECTOR(struct process_event) events;
-	uint64_t used_at; /* a count, by which the least recently used are forgotten */
-	uint64_t listed_at; /* a time, or 0 */
+	uint64_t used_at; /* a sequence number; the least recently used histories are dropped */
+	uint64_t listed_at; /* when /proc was last read for it, or 0 */
 	uint64_t space, space_time; /* see processes_check_space() */
 };
 
-/* A source of reports, which lies in a higher layer. */
+/* The source of the kernel's reports. It is implemented in a higher layer, in trace/. */
 struct process_reporter {
 	int (*update)(struct process_reporter *reporter, struct diag *diag);
 	void (*free)(struct process_reporter *reporter);
@@ -65,31 +66,32 @@ struct processes {
 uint64_t monotonic_ns(void);
 
 /*
- * All of these fail only for a shortage. A mapping that one of them gives lasts until the next
- * event is noted.
+ * The functions below fail only if memory or descriptors run out. A mapping that one of them
+ * returns is valid until the next event is added.
  */
 
-/* Copies the path. */
+/* Adds an event to the process's history. The mapping's path is copied. */
 int processes_note(struct processes *all, pid_t pid, struct process_event event, struct diag *diag);
 
-/* Notes the reporter's events, unless those up to `time` are there already. */
+/* Adds the reporter's pending events, unless all of those up to `time` have been added already. */
 int processes_update(struct processes *all, uint64_t time, struct diag *diag);
 
-/* Takes what a process has mapped now from /proc, unless that was done a moment ago. */
+/* Adds the process's current mappings from /proc, unless that was done a moment ago. */
 int processes_list(struct processes *all, pid_t pid, struct diag *diag);
 
 /*
- * `space` is a number that changes whenever `pid` comes to stand for another program. If no event
- * explains a change, a report was lost, and what is known of the process no longer holds.
+ * `space` identifies the process's address space: it changes when the process calls exec or its PID
+ * is reused. If no event explains a change, a report was lost, and the earlier mappings are no
+ * longer used.
  */
 int processes_check_space(struct processes *all, pid_t pid, uint64_t time, uint64_t space,
 			  struct diag *diag);
 
-/* What is on record for an address, or NULL. */
+/* Returns the recorded mapping that contained `address` at that time, or NULL. */
 struct code_mapping *processes_recall(struct processes *all, pid_t pid, uint64_t time,
 				      uint64_t address);
 
-/* The same, but if nothing is, looks in /proc. */
+/* Like processes_recall(), but reads /proc if nothing is recorded. */
 int processes_find(struct processes *all, pid_t pid, uint64_t time, uint64_t address,
 		   struct code_mapping **mapping, struct diag *diag);
 

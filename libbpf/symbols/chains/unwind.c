@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Steps from frame to frame by their rules. A chain ends, and says so, rather than have a frame
- * that is a guess: every return address must lie in code, and a frame pointer must prove itself.
+ * Steps from frame to frame by their rules. It never guesses a frame: every return address must lie
+ * in code, and a frame pointer is followed only if it passes frame_pointer_is_proven(). Otherwise
+ * the chain ends, with the reason in `ending`.
  */
 #include "symbols/chains/unwind.h"
 
@@ -12,9 +13,9 @@ enum { PLACE_LIMIT = 1 << 20, NO_PLACE = PLACE_LIMIT, UNPROVEN_FRAME_LIMIT = 819
 /* The registers of one frame. */
 struct frame_state {
 	uint64_t values[BASE_CFA + 1];
-	uint64_t known; /* a bit for each */
+	uint64_t known; /* a bit for each entry of `values` that is valid */
 	uint64_t counter;
-	bool is_caller; /* so the counter is a return address */
+	bool is_caller; /* if set, `counter` (the program counter) is a return address */
 };
 
 struct unwinding {
@@ -36,7 +37,10 @@ static void set_register(struct frame_state *state, uint8_t number, bool has_val
 	state->known = (state->known & ~(UINT64_C(1) << number)) | (uint64_t)has_value << number;
 }
 
-/* The kernel keeps a 32-bit program's registers in the low halves of those with their names. */
+/*
+ * For a 32-bit program, pt_regs has each register in the low half of the 64-bit register of that
+ * name.
+ */
 static uint64_t saved_register(const struct stack_copy *copy, const struct frame_layout *layout,
 			       uint8_t number)
 {
@@ -56,7 +60,8 @@ static void start_in(struct unwinding *work, const struct frame_layout *layout)
 	work->chain->layout = layout;
 	work->chain->address_mask = layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
 	/*
-	 * arm64 signs return addresses in the bits above the highest address, which is the stack's.
+	 * arm64's pointer authentication puts a signature in the bits above the highest user
+	 * address. The stack is at the top, so its base shows how many bits are address.
 	 */
 	if (layout->has_link_register)
 		work->chain->address_mask >>= __builtin_clzll(work->copy->base | 1);
@@ -84,7 +89,10 @@ static bool recover(const struct unwinding *work, struct recovery how, uint64_t 
 	return true;
 }
 
-/* Returns the index of the place, NO_PLACE if there are too many, or a shortage. */
+/*
+ * Returns the index of the place, which is added if it is new. Returns NO_PLACE if there are too
+ * many, or a negative errno.
+ */
 static int need_place(struct unwinding *work, const struct code_mapping *mapping, uint64_t address)
 {
 	struct places *places = &work->symbolizer->places;
@@ -117,7 +125,10 @@ static int need_place(struct unwinding *work, const struct code_mapping *mapping
 	return (int)places->all.count - 1;
 }
 
-/* Returns as need_place(). Only the innermost frame, which is no guess, may lie in no code. */
+/*
+ * Returns as need_place() does. Only the innermost frame may lie outside all known code, since its
+ * address comes straight from the registers.
+ */
 static int place_at(struct unwinding *work, uint64_t address)
 {
 	struct graft_symbolizer *symbolizer = work->symbolizer;
@@ -139,8 +150,9 @@ static const struct code_mapping *code_at(const struct unwinding *work, uint64_t
 }
 
 /*
- * Whether the frame pointer is this frame's own: it leads to a return address, and none lies on the
- * way. Code that does not keep one has left its caller's there, or anything at all.
+ * Whether the frame pointer belongs to this frame: it leads to a return address, and no other code
+ * address lies on the stack before that. Code that keeps no frame pointer leaves its caller's value
+ * in the register, or any other value.
  */
 static bool frame_pointer_is_proven(const struct unwinding *work)
 {
@@ -158,12 +170,18 @@ static bool frame_pointer_is_proven(const struct unwinding *work)
 			return false;
 	if (!read_word(work, record + layout->word_size, &word) || !code_at(work, word))
 		return false;
-	/* The link register has the same address, unless this function has made a call since. */
+	/*
+	 * The link register must have the same address. If it does not, this function has made a
+	 * call since, or the record is another frame's.
+	 */
 	return !layout->has_link_register || state->is_caller ||
 	       !((word ^ state->values[ARM64_LINK_REGISTER]) & work->chain->address_mask);
 }
 
-/* Whether the rule leads to a caller, whose registers are then the state. */
+/*
+ * Applies the rule, and replaces the state with the caller's registers. Returns false if it cannot
+ * be followed.
+ */
 static bool step(struct unwinding *work, const struct frame_rule *rule)
 {
 	uint8_t stack_pointer = work->chain->layout->stack_pointer;
@@ -193,7 +211,10 @@ static bool step(struct unwinding *work, const struct frame_rule *rule)
 	return true;
 }
 
-/* Returns how the chain ends at this place, CHAIN_GOES_ON after a step, or a shortage. */
+/*
+ * Steps to the caller and returns CHAIN_GOES_ON, or returns how the chain ends here, or a negative
+ * errno.
+ */
 static int leave(struct unwinding *work, struct place *place)
 {
 	const struct frame_layout *layout = work->chain->layout;
@@ -202,7 +223,10 @@ static int leave(struct unwinding *work, struct place *place)
 	if (place->file && place->file->layout != layout)
 		return CHAIN_HAS_NO_WAY;
 	if (rule->kind == RULE_MISSING) {
-		/* The dynamic linker's first function has no rule. */
+		/*
+		 * The dynamic linker's first function has no rule, but is known by the initial
+		 * stack pointer.
+		 */
 		if (is_known(&work->state, layout->stack_pointer) &&
 		    work->state.values[layout->stack_pointer] == work->copy->base)
 			return CHAIN_IS_WHOLE;
@@ -216,7 +240,7 @@ static int leave(struct unwinding *work, struct place *place)
 	return step(work, rule) ? CHAIN_GOES_ON : CHAIN_IS_LOST;
 }
 
-/* Adds the frame that the state is of. Returns as leave(). */
+/* Adds the current frame to the chain, and steps to its caller. Returns as leave() does. */
 static int add_frame(struct unwinding *work)
 {
 	const struct places *places = &work->symbolizer->places;
@@ -225,8 +249,10 @@ static int add_frame(struct unwinding *work)
 	int index = place_at(work, address);
 	struct place *place;
 
-	/* A handler returns to the first instruction of a signal's trampoline, which no call
-	 * precedes. */
+	/*
+	 * A signal handler returns to the first instruction of the signal trampoline. No call
+	 * precedes that, so use the address itself.
+	 */
 	if (index >= 0 && index != NO_PLACE &&
 	    places->all.items[index].rule.kind == RULE_INTERRUPTED)
 		index = place_at(work, address = work->state.counter);

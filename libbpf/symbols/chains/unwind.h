@@ -17,10 +17,12 @@ struct stack_copy {
 	struct cursor bytes;
 };
 
-/* An instruction that some chain has passed through. In a file, it is one for all processes. */
+/*
+ * An instruction that some chain has passed through. A place in a file is shared by all processes.
+ */
 struct place {
 	struct code_file *file; /* NULL for generated code, and for an address with no code */
-	pid_t pid; /* without a file */
+	pid_t pid; /* set only if there is no file */
 	uint64_t offset; /* in the file, or else the address */
 	struct frame_rule rule;
 };
@@ -33,15 +35,15 @@ struct places {
 };
 
 enum chain_ending {
-	CHAIN_GOES_ON, /* but no more frames fit */
+	CHAIN_GOES_ON, /* there are more frames than fit */
 	CHAIN_IS_WHOLE,
-	CHAIN_HAS_NO_WAY, /* nothing says how to leave its last place */
-	CHAIN_IS_LOST, /* the way leads out of the copy, or to no code */
+	CHAIN_HAS_NO_WAY, /* no rule says how to find the last frame's caller */
+	CHAIN_IS_LOST, /* the rule leads outside the copy, or to an address with no code */
 };
 
 struct unwound_frame {
 	uint32_t place;
-	uint64_t address; /* of a caller, the last byte of its call */
+	uint64_t address; /* for a caller, the last byte of its call instruction */
 };
 
 struct unwound_chain {
@@ -52,11 +54,14 @@ struct unwound_chain {
 	struct unwound_frame frames[GRAFT_MAX_FRAMES];
 };
 
-/* Fails only for a shortage. This machine must have a frame layout. */
+/* Fails only if memory or descriptors run out. frame_layout_of_host() must not be NULL. */
 int unwind(struct graft_symbolizer *symbolizer, const struct stack_copy *copy,
 	   struct unwound_chain *chain, struct diag *diag);
 
-/* The place as the kernel would give it in a chain: a caller has its return address. */
+/*
+ * Converts a place to the form of the kernel's stack traces, where a caller's entry is its return
+ * address.
+ */
 struct bpf_stack_build_id place_as_entry(const struct place *place, bool is_caller);
 
 void places_free(struct places *places);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Stands in for the rest of this folder in a build without libdw's headers: no file ever opens. */
+/*
+ * Replaces the rest of this directory in a build without libdw's headers. debug_info_open() always
+ * fails there, so most of these functions are never called.
+ */
 #include "symbols/dwarf/debug_info.h"
 #include "symbols/dwarf/frames.h"
 

@@ -43,7 +43,10 @@ int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 	if (dw.addrdie(info->dwarf, address, unit) && dw.tag(unit) == DW_TAG_compile_unit &&
 	    !die_has(unit, DW_AT_GNU_dwo_id))
 		return 1;
-	/* That takes a table of ranges, which clang does not make, and leads to no split unit. */
+	/*
+	 * dwarf_addrdie() needs .debug_aranges, which clang does not write, and it does not find
+	 * split units. So list the units' ranges ourselves.
+	 */
 	if (!info->has_unit_ranges && list_unit_ranges(info))
 		return -ENOMEM;
 	range = die_range_at(info->unit_ranges.items, info->unit_ranges.count, address);
@@ -69,7 +72,10 @@ static int check_function(Dwarf_Die *die, int tag, void *context)
 	return 1;
 }
 
-/* GCC describes no code for a function that it has made from another with the same body. */
+/*
+ * When GCC merges functions with identical bodies, the entry of the merged one has no addresses, so
+ * find it by its name.
+ */
 static int check_twin(Dwarf_Die *die, int tag, void *context)
 {
 	const struct entry_search *search = context;
@@ -95,7 +101,10 @@ int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol
 		       ?: unit_for_each_declaration(&unit, check_twin, &search);
 }
 
-/* A prologue has the function's first row to itself. */
+/*
+ * The prologue is the function's first row in the line table, so the body starts at the next
+ * statement.
+ */
 static int note_body(const struct line_row *row, void *context)
 {
 	struct dwarf_site *entry = context;
@@ -115,7 +124,10 @@ int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t o
 		line_table_for_each_row(&info->lines, note_body, site);
 	site->kind = DWARF_SITE_INSIDE;
 	site->address += offset;
-	/* An earlier view may hold only for code that falls into this address. */
+	/*
+	 * Use the last view. An earlier one may be valid only when execution falls through to this
+	 * address.
+	 */
 	site->view = UINT32_MAX;
 	return MIN(found, 0);
 }

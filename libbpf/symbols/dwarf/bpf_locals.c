@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reads the places of a BPF function's variables. The object's DWARF needs no relocating for that:
- * it counts addresses from the start of each section, and a function is found by its name.
+ * Reads the locations of a BPF function's variables. The object's DWARF need not be relocated for
+ * this: its addresses count from the start of each section, and the function is found by name.
  */
 #include "symbols/dwarf/bpf_locals.h"
 
@@ -24,7 +24,7 @@ struct search {
 	struct arena *arena;
 	local_list *locals;
 	inlining_list *inlinings;
-	uint64_t file; /* the index of the one that has the function */
+	uint64_t file; /* the number of the source file that defines the function */
 };
 
 /* Skips typedefs and qualifiers. */
@@ -82,7 +82,10 @@ static void read_variable(struct search *search, Dwarf_Die *variable, Dwarf_Die 
 	ptrdiff_t next = 0;
 	size_t count;
 
-	/* The variables of macros start with an underscore, and mean nothing to the reader. */
+	/*
+	 * Variables that macros declare usually start with an underscore, and would only confuse
+	 * the user.
+	 */
 	if (!*die_name(variable) || *die_name(variable) == '_' ||
 	    !dw.attr(variable, DW_AT_location, &location))
 		return;

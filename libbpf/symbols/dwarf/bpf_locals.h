@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The local variables and inlined calls of a function in a BPF object, which its BTF lacks. */
+/*
+ * Reads the local variables and inlined calls of a function in a BPF object, which BTF lacks. They
+ * let a verifier rejection be explained with names from the source.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -14,7 +17,10 @@ struct local {
 	uint32_t start, end; /* indices of instructions in the function's section */
 	bool on_stack;
 	uint8_t reg; /* unless it is on the stack */
-	/* From the frame pointer if it is negative, and else from the bottom of the frame. */
+	/*
+	 * A negative offset counts from the frame pointer, and any other from the bottom of the
+	 * frame.
+	 */
 	int64_t offset;
 	uint32_t size; /* 0 if unknown */
 	uint32_t element_size; /* 0 unless it is an array */
@@ -22,7 +28,10 @@ struct local {
 
 typedef VECTOR(struct local) local_list;
 
-/* A run of instructions from a function that is called in the file of the outer function. */
+/*
+ * A run of instructions from an inlined function, whose call is in the same source file as the
+ * outer function.
+ */
 struct inlining {
 	const char *name;
 	uint32_t start, end;
@@ -32,8 +41,9 @@ struct inlining {
 typedef VECTOR(struct inlining) inlining_list;
 
 /*
- * Appends those of a function and of all that is inlined in it, the outermost first. Names are put
- * in `arena`. A file without DWARF has none. Fails if libdw is missing.
+ * Appends the variables and inlined calls of `function` and of everything that is inlined in it,
+ * outermost first. Names are allocated from `arena`. A file without DWARF adds nothing. Fails if
+ * libdw is missing.
  */
 int bpf_locals_read(struct elf_file *file, const char *function, struct arena *arena,
 		    local_list *locals, inlining_list *inlinings, struct diag *diag);

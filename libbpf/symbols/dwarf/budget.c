@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * In DWARF any number of entries can refer to one large table of abbreviations, ranges or lines, so
- * a crafted megabyte can cost hours and terabytes, much of that inside libdw. Rather than count
- * each kind of sharing, this watches what the thread has really used. The bounds are many times
- * what the widest search of a real file takes, even under an emulator.
+ * In DWARF, any number of entries can refer to one large table of abbreviations, ranges or lines. A
+ * crafted megabyte can therefore cost hours and terabytes, much of that inside libdw. Instead of
+ * counting each kind of sharing, this file measures what the thread has really used. The limits are
+ * many times what the widest search of a real file takes, even under an emulator.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/budget.h"

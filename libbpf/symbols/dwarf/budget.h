@@ -1,27 +1,34 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Bounds the time and the memory that one piece of work on DWARF may take. */
+/* Limits the time and memory that one call of debug_guard() may spend on DWARF. */
 #pragma once
 
 #include <stdint.h>
 
 #include "elf/reader.h"
 
-/* Zeroed when the work starts. It is one thread's. */
+/* Zero it when the work starts. It belongs to one thread. */
 struct budget {
 	unsigned int steps;
-	long last_tick; /* of the coarse clock, when the thread's usage was last looked at */
+	long last_tick; /* the coarse clock's value when usage was last checked */
 	bool has_start;
 	int64_t start_seconds, start_kib;
 };
 
-/* The bounds grow with the entries that the process has open. `bytes` is negative on closing. */
+/*
+ * The limits grow with the size of the DWARF that the process has open. Pass a negative `bytes`
+ * when closing a file.
+ */
 void budget_count_entries(int64_t bytes);
 
-/* Cheap enough for each step of a walk. -E2BIG once the work is beyond a bound. */
+/*
+ * Returns -E2BIG once the work has exceeded a limit. It is cheap enough to call at every step of a
+ * walk.
+ */
 int budget_step(struct budget *budget, struct diag *diag);
 
 /*
- * One call of libdw can go through all units, and before DWARF 5 it then reads and keeps each one's
- * abbreviations. No step is taken meanwhile, so this refuses such a file beforehand.
+ * A single call of libdw can visit every unit, and before DWARF 5 it then reads and keeps each
+ * unit's abbreviations. budget_step() cannot interrupt that, so this rejects a file beforehand if
+ * it would cost too much.
  */
 int budget_check_units(const struct elf_file *file, struct diag *diag);

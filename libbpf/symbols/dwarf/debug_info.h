@@ -26,36 +26,48 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 void debug_info_close(struct debug_info *info);
 
 /*
- * When libdw runs out of memory it does not return. So everything below, and reading types, is done
- * inside `work`, which is then abandoned with -ENOMEM: it must not rely on cleanup by scope.
- * Work that costs far more than the size of the DWARF explains is abandoned too, with -E2BIG.
+ * Runs `work`. libdw's handler for running out of memory must not return, so it leaves `work` by
+ * longjmp(), and this returns -ENOMEM. Work that costs far more than the size of the DWARF explains
+ * is abandoned in the same way, with -E2BIG.
+ *
+ * All the functions below, and all reading of DWARF types, must be called inside `work`. It must
+ * not rely on cleanup by scope, which longjmp() skips.
  */
 int debug_guard(int (*work)(void *context), void *context, struct diag *diag);
 
 /* Announces a name or glob, so that one pass over the file serves all. Returns 0 or -ENOMEM. */
 int debug_expect(struct debug_info *info, const char *pattern);
 
+/*
+ * A site is a function's entry, the entry of an inlined copy, or an instruction inside a function.
+ */
 enum dwarf_site_kind { DWARF_SITE_ENTRY, DWARF_SITE_INLINED, DWARF_SITE_INSIDE };
 
 struct dwarf_site {
 	enum dwarf_site_kind kind;
 	uint64_t address;
-	uint32_t view; /* tells apart the steps of the source that share an address */
+	uint32_t view; /* GCC's location view, which orders source steps at one address */
 	bool is_guess; /* the compiler did not record where this step of the source starts */
 	uint64_t body; /* for a site at an offset: where its function's prologue ends; else 0 */
 	const char *function;
 	const char *unit; /* the source file that was compiled */
-	struct debug_entry scope; /* this copy of the function; none if that cannot be told */
-	struct debug_entry frame; /* the function whose machine code it lies in */
+	struct debug_entry scope; /* this copy of the function; zeroed if that is ambiguous */
+	struct debug_entry frame; /* the function whose machine code contains the site */
 };
 
 typedef VECTOR(struct dwarf_site) dwarf_site_list;
 
-/* Appends each copy of each function that matches and, unless `file` is NULL, is defined there. */
+/*
+ * Appends a site for each copy of each matching function. If `file` is not NULL, only functions
+ * that are defined in that source file match.
+ */
 int debug_find_functions(struct debug_info *info, const char *pattern, const char *file,
 			 bool with_inlined, dwarf_site_list *sites, struct diag *diag);
 
-/* Appends where a line of a file runs, or with a pattern, the line so far after its function's. */
+/*
+ * Appends the sites where a line of `file` runs. If `pattern` is not NULL, `line` counts from the
+ * declaration of each matching function.
+ */
 int debug_find_line(struct debug_info *info, const char *pattern, const char *file, uint32_t line,
 		    dwarf_site_list *sites, struct diag *diag);
 
@@ -63,7 +75,10 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
 		   struct dwarf_site *site);
 
-/* After a search: why the .dwo file for an address, or with 0 for any, was of no use. Or NULL. */
+/*
+ * After a search, returns why the .dwo file for an address could not be used, or NULL. An address
+ * of 0 asks about any .dwo file.
+ */
 const char *debug_missing_part(struct debug_info *info, uint64_t address);
 
 /* As graft_symbolizer__user_sources(). Returns how many there are, or -ENOMEM. */
@@ -71,16 +86,22 @@ enum { SOURCE_LIMIT = 64 };
 int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,
 		    struct graft_source sources[SOURCE_LIMIT]);
 
-/* Turns a function's entry into the instruction so many bytes in. Returns 0 or -ENOMEM. */
+/*
+ * Moves a site from a function's entry to the instruction `offset` bytes further. Returns 0 or
+ * -ENOMEM.
+ */
 int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset);
 
 /*
- * Moves the entry of a function that was not optimised to where its arguments are in its frame.
- * Returns 1, 0 if it stays, or -ENOMEM.
+ * If the function was not optimised, moves its entry site past the prologue, to where its arguments
+ * are stored in its frame. Returns 1 if it moved, 0 if not, or -ENOMEM.
  */
 int debug_pass_prologue(struct debug_info *info, struct dwarf_site *site);
 
-/* Says that a site's variables have been read, so that a large file is never all in memory. */
+/*
+ * Call this after reading a site's variables. It lets pages be dropped, so that a large file is
+ * never all in memory.
+ */
 void debug_done_with(struct debug_info *info, const struct dwarf_site *site);
 
 /* The name of a site's function with its scopes, such as "shop::Cart::add". */
@@ -102,7 +123,7 @@ int debug_for_each_result(const struct dwarf_site *site, type_part_visitor visit
 enum convention { CONVENTION_KEPT, CONVENTION_DOUBTFUL, CONVENTION_CHANGED };
 enum convention debug_convention(const struct dwarf_site *site);
 
-/* Whether a function may have lost its result, or return it elsewhere. */
+/* Whether the compiler may have optimised the function's result away, or moved it elsewhere. */
 bool debug_result_is_doubtful(const struct dwarf_site *site);
 
 /* The entry of the function whose machine code a site lies in. */
@@ -113,7 +134,8 @@ struct piece {
 	uint64_t size; /* in bytes; UINT64_MAX for all the rest */
 	bool in_memory;
 	const struct expression *expression; /* its address, or else its value */
-	bool is_go_pointer; /* which Go changes when it moves the stack that it points into */
+	/* Go changes such a pointer when it moves the stack that it points into. */
+	bool is_go_pointer;
 };
 
 enum { MAX_PIECES = 12 };
@@ -134,18 +156,24 @@ static inline void variable_set(struct variable *variable, bool in_memory,
 }
 
 struct variable_query {
-	const struct dwarf_site *site; /* which has a scope */
+	const struct dwarf_site *site; /* its `scope` must be set */
 	const char *name;
 	const struct architecture *architecture;
 	const struct expression *bias; /* what is added to the file's addresses at run time */
 	struct arena *arena;
 };
 
-/* False if there is none in scope. One that was optimised out has an unknown expression. */
+/*
+ * Finds a variable by name. Returns false if there is none. A variable that was optimised out is
+ * found, and has an unknown expression.
+ */
 bool debug_variable(struct debug_info *info, const struct variable_query *query,
 		    struct variable *variable);
 
-/* The stack pointer as it was before the call. The query needs no name. */
+/*
+ * Returns the canonical frame address, which is the stack pointer before the call. `query->name` is
+ * not used.
+ */
 const struct expression *debug_frame_address(struct debug_info *info,
 					     const struct variable_query *query);
 
@@ -160,10 +188,16 @@ void debug_for_each_local(const struct dwarf_site *site,
 typedef int (*source_type_visitor)(struct source_type type, void *context);
 int debug_for_each_local_struct(struct debug_info *info, source_type_visitor visit, void *context);
 
-/* Replaces a structure that is only declared by its definition, if all of them agree in size. */
+/*
+ * Replaces a struct that is only declared with its definition, provided that all definitions of
+ * that name have the same size.
+ */
 int debug_complete_type(struct debug_info *info, struct source_type *type, struct diag *diag);
 
-/* Likewise finds a struct, union, enum or typedef by its name, or leaves `*type` alone. */
+/*
+ * Finds a struct, union, enum or typedef by name. Leaves `*type` alone if there is none, or if its
+ * definitions differ in size.
+ */
 int debug_find_type(struct debug_info *info, enum type_class class, const char *name,
 		    struct source_type *type, struct diag *diag);
 

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Asks libdw for the rules at an instruction. They are applied in chains/unwind.c and not by
- * libdwfl, which follows a frame pointer on trust where it finds no rule, and which keeps to itself
- * the rules that generated code needs.
+ * Asks libdw for the unwind rules at an instruction, and converts them to a struct frame_rule.
+ * chains/unwind.c applies them. libdwfl's unwinder is not used, because it blindly follows the
+ * frame pointer where it finds no rule, and does not expose the rules, which our generated BPF code
+ * needs.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/frames.h"
@@ -53,7 +54,10 @@ struct term {
 static struct term register_term(const struct frame_layout *layout, uint64_t address,
 				 uint64_t number, uint64_t offset)
 {
-	/* Stubs test the low bits of the program counter, which loading does not change. */
+	/*
+	 * The rules of PLT stubs test the low bits of the program counter. Those are the same at
+	 * link time and at run time, so it can be a constant.
+	 */
 	if (number == layout->program_counter)
 		return (struct term){ .number = (int64_t)(address + offset) };
 	return (struct term){ { .base = number < layout->register_count ? number : BASE_LOST },
@@ -90,7 +94,7 @@ static bool load(struct term *term)
 	return true;
 }
 
-/* Whether the operation pushes a term, which is then stored. */
+/* If the operation pushes a value, stores it in `*term` and returns true. */
 static bool pushes(const struct frame_layout *layout, uint64_t address, const Dwarf_Op *op,
 		   struct term *term)
 {
@@ -111,8 +115,9 @@ static bool pushes(const struct frame_layout *layout, uint64_t address, const Dw
 }
 
 /*
- * Reduces the expressions that compilers, linkers and libc write. Any other is lost. A `location`
- * gives an address to load from, unless it ends by saying otherwise.
+ * Reduces a DWARF expression to a struct recovery. It handles the forms that compilers, linkers and
+ * libc write, and gives BASE_LOST for any other. With `is_location`, the result is an address to
+ * load from, unless the expression says that it is a value.
  */
 static struct recovery reduce(const struct frame_layout *layout, uint64_t address,
 			      const Dwarf_Op *ops, size_t count, bool is_location)
@@ -180,7 +185,7 @@ static int read_rule(const struct frame_layout *layout, uint64_t address, Dwarf_
 	rule->cfa = reduce(layout, address, ops, count, false);
 	if (fate == UNCHANGED && column < layout->register_count)
 		rule->return_address = (struct recovery){ .base = column };
-	/* Compilers say nothing of a register that they leave alone. */
+	/* Compilers write no rule for a register that the function does not change. */
 	rule->kept = layout->preserved;
 	for (uint8_t i = 0; i < layout->register_count; i++) {
 		changed[rule->changed_count].number = i;

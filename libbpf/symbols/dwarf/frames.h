@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a program's .eh_frame, which stripping keeps, says of the stack at an instruction. */
+/*
+ * Reads the call frame information of .eh_frame and .debug_frame, which describes the stack at each
+ * instruction. Even a stripped program has .eh_frame.
+ */
 #pragma once
 
 #include "elf/reader.h"
@@ -13,8 +16,8 @@ struct frame_table {
 };
 
 /*
- * Returns 1 if the function at an address has a stack frame set up there, and so is not about to
- * leave; 0 if it has none, or that cannot be told; or a shortage.
+ * Returns 1 if the function has a stack frame set up at `address`, and so cannot be about to leave.
+ * Returns 0 if it has none or that is unknown. Fails only if memory or descriptors run out.
  */
 int frame_is_in_use(struct frame_table *table, struct elf_file *file,
 		    const struct calling_convention *calls, uint64_t address, struct diag *diag);
@@ -22,12 +25,17 @@ int frame_is_in_use(struct frame_table *table, struct elf_file *file,
 /* Opens libdw, without which no table has any rules. */
 int frame_tables_prepare(struct diag *diag);
 
-/* Fills a zeroed `*rule` for an address, with its list in `arena`. Fails only for a shortage. */
+/*
+ * Fills a zeroed `*rule` for a link-time address, and allocates its `changed` list from `arena`.
+ * Fails only if memory or descriptors run out.
+ */
 int frame_table_rule(struct frame_table *table, struct elf_file *file,
 		     const struct frame_layout *layout, uint64_t address, struct arena *arena,
 		     struct frame_rule *rule, struct diag *diag);
 
-/* The same from DWARF's .debug_frame, inside debug_guard(). Returns 0 or -ENOMEM. */
+/*
+ * Like frame_table_rule(), from .debug_frame. Call it inside debug_guard(). Returns 0 or -ENOMEM.
+ */
 struct debug_info;
 int debug_frame_rule(struct debug_info *info, const struct frame_layout *layout, uint64_t address,
 		     struct arena *arena, struct frame_rule *rule);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * libdw keeps a rule for every register up to the highest that an entry names, and copies them all
- * for each state that the entry remembers. A few hostile bytes would so take gigabytes. Before it
- * gets a file, every entry's instructions are therefore skimmed for what no compiler writes.
+ * for each DW_CFA_remember_state. A few hostile bytes could thus take gigabytes. So every entry's
+ * instructions are skimmed first, and a table with anything that no compiler writes is rejected.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/frames_screen.h"
@@ -21,7 +21,8 @@ enum {
 };
 
 /*
- * A register, a number, an expression, or so many bytes. NULL for an instruction that is refused.
+ * The operands of each instruction: 'r' is a register, 'n' a number, 'e' an expression, and a digit
+ * that many bytes. An instruction that is not listed is rejected.
  */
 static const char *const operands_of[] = {
 	[DW_CFA_nop] = "",
@@ -51,10 +52,11 @@ static const char *const operands_of[] = {
 	[DW_CFA_GNU_negative_offset_extended] = "rn",
 };
 
+/* A common entry is a CIE. Any other is an FDE, which describes one function. */
 struct entry {
 	uint32_t offset;
 	bool is_common;
-	/* Of a common entry: what precedes the instructions in those that refer to it. */
+	/* For a CIE: the layout of what precedes the instructions in its FDEs. */
 	uint8_t address_size;
 	bool has_augmentation;
 };
@@ -63,7 +65,7 @@ typedef VECTOR(struct entry) entry_list;
 
 static bool skip_operand(struct cursor *code, char kind)
 {
-	enum { LONGEST_NUMBER = 9 }; /* beyond which readers disagree on where one ends */
+	enum { LONGEST_NUMBER = 9 }; /* readers disagree on where a longer LEB128 ends */
 	size_t before = code->left;
 	uint64_t number;
 
@@ -83,7 +85,10 @@ static bool instructions_are_fit(struct cursor code)
 		uint8_t byte = cursor_u8(&code);
 		const char *operands = byte < ARRAY_SIZE(operands_of) ? operands_of[byte] : NULL;
 
-		/* The three most common have an operand in their low bits. */
+		/*
+		 * The three most common instructions have their first operand in the opcode's low
+		 * bits.
+		 */
 		if (byte >= DW_CFA_advance_loc)
 			operands = (byte & 0xc0) == DW_CFA_offset ? "n" : "";
 		states +=
@@ -185,7 +190,10 @@ static int list_entries(const struct elf_file *file, struct cursor bytes, bool i
 	}
 }
 
-/* libdw takes the index's word for where an entry starts. */
+/*
+ * libdw trusts the offsets in .eh_frame_hdr, so each must be the start of an entry that was
+ * checked.
+ */
 static bool index_is_fit(const struct elf_file *file, const struct elf_section *index,
 			 uint64_t frames_address, const entry_list *entries)
 {
@@ -220,7 +228,7 @@ int screen_eh_frame(const struct elf_file *file)
 
 	if (!frames || frames->size > SECTION_LIMIT || (index && index->size > SECTION_LIMIT))
 		return 0;
-	/* Of two indexes, libdw would take the later. */
+	/* If there are two such sections, libdw would use the later one, which was not checked. */
 	for (size_t i = index ? index->index + 1 : file->section_count; i < file->section_count;
 	     i++)
 		if (text_equal(file->sections[i].name, index->name))

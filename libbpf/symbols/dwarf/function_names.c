@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Names a function by demangling its symbol's name. GCC records none for a function that is private
- * to its file, so then the name is put together from the entries around its declaration.
+ * Names a function by demangling its linkage name. GCC records none for a function that is private
+ * to its file, and then the name is built from the entries that enclose its declaration.
  */
 #ifndef GRAFT_NO_DWARF
 #include "base/text.h"
@@ -30,7 +30,7 @@ static void start_scope(struct function_names *names, struct scope_start scope, 
 		libdw_abandon_work();
 }
 
-/* An entry does not lead to its parent, so all scopes of a unit are listed in one walk. */
+/* A DWARF entry has no link to its parent, so all the scopes of a unit are listed in one walk. */
 static void list_scopes(struct function_names *names, Dwarf_Die *parent, size_t index, int depth)
 {
 	bool has_left = false;

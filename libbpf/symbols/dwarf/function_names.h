@@ -1,17 +1,20 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The names of DWARF's functions with their scopes, the same as their symbols demangle to. */
+/*
+ * Gives DWARF functions their qualified names, such as "shop::Cart::add", in the form that their
+ * symbols demangle to.
+ */
 #pragma once
 
 #include "symbols/dwarf/libdw.h"
 #include "base/hash.h"
 
 struct function_name {
-	const void *origin; /* the entry that it was worked out for */
+	const void *origin; /* the address of the DWARF entry, as the key */
 	const char *name;
 	const char *signature; /* the name and its parameters, if they are known; else the name */
 };
 
-/* From one place in a unit on, entries lie in this namespace, class or function. */
+/* The entries from `from` up to the next scope_start lie in this namespace, class or function. */
 struct scope_start {
 	const void *from;
 	const char *name; /* NULL for the unit itself */
@@ -29,7 +32,10 @@ struct function_names {
 
 void function_names_free(struct function_names *names);
 
-/* For a function or a copy of one. A shortage abandons the work of debug_guard(). */
+/*
+ * Returns the name of a function or of a copy of one. If memory runs out, it abandons the work of
+ * debug_guard().
+ */
 struct function_name function_name_of(struct debug_info *info, Dwarf_Die *function);
 
 /* The name of its symbol, or NULL. */

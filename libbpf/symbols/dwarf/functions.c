@@ -15,10 +15,10 @@ struct function_search {
 
 	/* Of the unit that is being searched. */
 	bool may_be_inlined;
-	bool has_scopes; /* its entries have only the last part of their names */
+	bool has_scopes; /* its entries have unqualified names, as in C++ and Rust */
 };
 
-/* Most functions are ruled out before their whole name is worked out. */
+/* Working out a qualified name is slow, so two cheap tests rule out most functions first. */
 static bool is_named_in_scope(struct function_search *search, Dwarf_Die *function)
 {
 	const struct name_pattern *pattern = &search->pattern;
@@ -117,9 +117,10 @@ static bool is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column)
 }
 
 /*
- * GCC makes up calls: from a function's head to the part that it split off, and from one function
- * to another with the same code. It places them at the callee's own declaration. A real call lies
- * there only if one macro defines both functions.
+ * Whether an inlined copy stands for a call in the source. GCC invents some calls: from a
+ * function's head to the part that it split off, and from one function to another with the same
+ * code. It gives them the position of the callee's own declaration. A real call has that position
+ * only if one macro defines both functions.
  */
 static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
 {
@@ -205,7 +206,10 @@ int debug_find_functions(struct debug_info *info, const char *pattern, const cha
 	return debug_for_each_unit(info, pattern, search_unit, &search, diag);
 }
 
-/* A pack's members, and a table that only some variants of a constructor get, are not listed. */
+/*
+ * DWARF does not list the members of a parameter pack as parameters, and only some variants of a
+ * constructor are passed __vtt_parm.
+ */
 static bool has_hidden_parameters(Dwarf_Die *function)
 {
 	Dwarf_Die origin = die_origin(function);
@@ -226,17 +230,20 @@ enum convention debug_convention(const struct dwarf_site *site)
 	if (unit_is_cpp(&unit) ? has_hidden_parameters(&function) : !unit_is_c(&unit))
 		return CONVENTION_DOUBTFUL;
 	/*
-	 * On i386, GCC passes arguments in registers where it sees fit, and only their places tell.
+	 * On i386, GCC may pass arguments in registers, and only their DWARF locations show that.
 	 */
 	if (unit_is_from_gcc(&unit) && die_address_size(&unit) == sizeof(uint32_t))
 		return CONVENTION_DOUBTFUL;
-	/* GCC renames a function that it changes. Others change a static one in place. */
+	/*
+	 * GCC renames a function whose convention it changes. Other compilers change a static
+	 * function without renaming it.
+	 */
 	if (is_optimised_without_gcc(&function) && !die_is_external(&function))
 		return CONVENTION_DOUBTFUL;
 	return CONVENTION_KEPT;
 }
 
-/* From version 15 on, clang records a changed convention when it drops a result. */
+/* Since version 15, clang marks a function's convention as changed when it drops the result. */
 bool debug_result_is_doubtful(const struct dwarf_site *site)
 {
 	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);

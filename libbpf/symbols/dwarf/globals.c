@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* Go puts the package, which is the unit's name, in front. */
+/* Go prefixes a variable's name with its package, which is also the unit's name. */
 static bool is_called(Dwarf_Die *variable, Dwarf_Die *unit, const char *name)
 {
 	const char *own = die_name(variable), *rest = text_after(own, die_name(unit));
@@ -50,6 +50,7 @@ static uint64_t find_symbol(const struct elf_file *file, const char *name)
 	return 0;
 }
 
+/* Returns the address of the GOT slot that this table's relocations fill for `name`, or 0. */
 static uint64_t find_slot_in(const struct elf_file *file, const struct elf_section *table,
 			     const char *name)
 {
@@ -97,7 +98,10 @@ const struct expression *global_address(const struct location_context *context, 
 	if (!global->name || !text_equal(global->name, name))
 		*global = (struct global_symbol){ name, find_symbol(info->file, name),
 						  find_slot(info->program, name) };
-	/* A program that uses a library's variable takes it over, and the library's goes stale. */
+	/*
+	 * A program that uses a library's variable gets its own copy of it (a copy relocation), and
+	 * the library's is then unused. The GOT has the address of the one in use.
+	 */
 	if (global->slot)
 		return expression_load(context->query->arena,
 				       location_address(context, global->slot), 8);

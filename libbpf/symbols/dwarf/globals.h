@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Variables that lie outside any function. */
+/* Finds global variables and their run-time addresses, for variables.c. */
 #pragma once
 
 #include "symbols/dwarf/location.h"
 
-/* Finds one among those that the function's file has or declares. */
+/* Finds a global that the function's compilation unit defines or declares. */
 bool global_find(Dwarf_Die *function, const char *name, Dwarf_Die *found);
 
-/* Its address, where the symbols know better than DWARF does; else NULL. */
+/*
+ * Returns the global's address if it must come from the symbol table or the GOT instead of from
+ * DWARF. Otherwise returns NULL.
+ */
 const struct expression *global_address(const struct location_context *context, Dwarf_Die *die);

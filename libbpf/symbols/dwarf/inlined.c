@@ -2,14 +2,18 @@
 /*
  * Finds the entries of a function's inlined copies.
  *
- * A copy records one entry, but GCC goes on to duplicate code, when it unrolls a loop or threads a
- * jump. Every entry, duplicates too, leaves a statement in the line table at the position of the
- * function's own declaration: a marker.
+ * DWARF records one entry address for each copy, but GCC may duplicate the code afterwards, when it
+ * unrolls a loop or threads a jump. Each entry, including each duplicate, has a statement in the
+ * line table at the position of the function's own declaration. We call that statement a marker,
+ * and use the markers to find the duplicates.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/units.h"
 
-/* The copies of one function in one unit, by address, and the statements at its position. */
+/*
+ * The copies of one function in one unit, sorted by address, and the statements at the position of
+ * its declaration.
+ */
 struct copies {
 	Dwarf_Die *unit;
 	struct instance *items;
@@ -71,8 +75,9 @@ static bool is_recorded(const struct copies *copies, uint64_t address)
 }
 
 /*
- * The file number that the markers have, as a recorded entry shows. False if there is none, or if
- * the function comes from a macro, all of whose statements have its position.
+ * Finds the file number of the real markers, from one that is at a recorded entry. Returns false if
+ * there is none, or if a macro defines the function, since then all of its statements have that
+ * position.
  */
 static bool find_marker_file(const struct copies *copies, uint32_t *file)
 {
@@ -111,7 +116,10 @@ static int add_duplicate(const struct copies *copies, const struct line_row *row
 	site.address = row->address;
 	site.view = row->view;
 	site.is_guess = false;
-	/* The row that opens a function's own code is at its declaration too. */
+	/*
+	 * The first row of the function's out-of-line code has that position too, and is not a
+	 * marker.
+	 */
 	if (!row->view && (row->is_first || debug_frame_entry(&site) == row->address))
 		return 0;
 	if (owners > 1)

@@ -21,7 +21,7 @@ struct guard {
 
 static __thread struct guard *guard;
 
-/* libdw's own, where `dw` has the functions below. */
+/* The original functions that the watched_*() wrappers replace in `dw`. */
 static struct libdw unwatched;
 
 static void take_step(void)
@@ -56,7 +56,10 @@ static ptrdiff_t watched_ranges(Dwarf_Die *die, ptrdiff_t offset, Dwarf_Addr *ba
 	return unwatched.ranges(die, offset, base, start, end);
 }
 
-/* No walk over entries gets far without one of these. */
+/*
+ * Every walk over entries calls one of these four functions, so wrapping them enforces the budget
+ * everywhere.
+ */
 static void watch_walks(void)
 {
 	unwatched = dw;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* libdw, opened on first need so that programs do not link with it; readers of entries. */
+/*
+ * The table of libdw's functions, and helpers that read DWARF entries (DIEs). libdw is opened on
+ * first need, so that programs need not link with it.
+ */
 #pragma once
 
 #include <dwarf.h>
@@ -28,10 +31,16 @@ extern struct libdw {
 
 int libdw_open(struct diag *diag);
 
-/* Makes a shortage inside `dwarf` abandon the work of debug_guard(). */
+/*
+ * Makes libdw abandon the work of debug_guard(), instead of exiting, if it runs out of memory for
+ * `dwarf`.
+ */
 void libdw_catch_shortage(Dwarf *dwarf);
 
-/* The same for a shortage of our own, where no error can be returned. */
+/*
+ * Abandons the work of debug_guard() with -ENOMEM. It is for our own code where no error can be
+ * returned.
+ */
 __attribute__((noreturn)) void libdw_abandon_work(void);
 
 /* Bounds recursion over entries, which a damaged file could nest without end. */
@@ -47,7 +56,7 @@ struct debug_entry entry_of(const Dwarf_Die *die);
 /* Whether the entry itself has the attribute. */
 bool die_has(Dwarf_Die *die, unsigned int attribute);
 
-/* These also look in the entry that this one is a copy or the definition of. */
+/* These also follow DW_AT_abstract_origin and DW_AT_specification. */
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t fallback);
 bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
 const char *die_name(Dwarf_Die *die); /* "" if it has none */
@@ -65,13 +74,19 @@ bool unit_is_go(Dwarf_Die *unit);
 const char *unit_producer(Dwarf_Die *unit); /* "" if it names none */
 bool unit_is_from_gcc(Dwarf_Die *unit);
 
-/* Such compilers say less about a function's code, and describe its calls only when optimising. */
+/*
+ * Whether a compiler other than GCC optimised the function. Such compilers record less about the
+ * code. They describe a function's calls only when optimising, which is how this can be told.
+ */
 bool is_optimised_without_gcc(Dwarf_Die *function);
 
 /* Where the entry's code starts. False if it has none. */
 bool die_start(Dwarf_Die *die, uint64_t *address);
 
-/* Whether its code holds an address. A step that needs no instruction may lie at a range's end. */
+/*
+ * Whether the entry's code contains an address. A source step that needs no instruction may lie at
+ * the very end of a range, which END_INCLUDED accepts.
+ */
 enum range_end { END_EXCLUDED, END_INCLUDED };
 bool die_covers(Dwarf_Die *die, uint64_t address, enum range_end end);
 

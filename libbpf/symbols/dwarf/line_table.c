@@ -55,7 +55,10 @@ static uint64_t read_form(struct header *header, uint64_t form, const char **tex
 	}
 }
 
-/* DWARF 5 lists folders and files alike: the fields that an entry has, then the entries. */
+/*
+ * DWARF 5 has one format for the lists of directories and files: a description of an entry's
+ * fields, and then the entries.
+ */
 static int read_described_list(struct line_table *table, struct header *header, bool of_files)
 {
 	uint8_t field_count = cursor_u8(&header->rest);
@@ -86,7 +89,7 @@ static int read_described_list(struct line_table *table, struct header *header, 
 	return 0;
 }
 
-/* Earlier versions count both from 1. */
+/* Before DWARF 5, directories and files are numbered from 1, so entry 0 is left empty. */
 static int read_plain_lists(struct line_table *table, struct cursor *rest)
 {
 	struct source_file file = { .name = "" };
@@ -216,7 +219,7 @@ static void run_extended(struct machine *machine)
 	}
 }
 
-/* Runs one operation, and says whether it makes a row. */
+/* Executes one opcode, and returns whether it emits a row. */
 static bool step(struct machine *machine)
 {
 	const struct line_table *table = machine->table;

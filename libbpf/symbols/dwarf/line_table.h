@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A unit's line table, read as a stream. libdw would keep every row of every table that it is asked
- * about, which for a function that is inlined all over a kernel takes more memory than the peer
- * of the `dwarf` benchmark does. Nor does it number views.
+ * Reads a unit's line table as a stream. libdw keeps every row of every table that it is asked
+ * about, which takes hundreds of megabytes for a function that is inlined all over a kernel. It
+ * also does not number GCC's location views.
  */
 #pragma once
 
@@ -20,7 +20,7 @@ struct source_file {
 	uint64_t folder;
 };
 
-/* A zeroed one is empty, and one can be read into again and again. */
+/* A zeroed table is empty. One table can be reused for many units. */
 struct line_table {
 	VECTOR(const char *) folders;
 	VECTOR(struct source_file) files; /* by the numbers that rows and entries use */
@@ -36,8 +36,8 @@ struct line_row {
 	uint32_t view; /* how many rows at this address came before */
 	uint32_t file, line, column;
 	bool is_statement;
-	bool ends_prologue; /* GCC does not say */
-	bool is_first; /* of a run of code, such as a function */
+	bool ends_prologue; /* GCC never sets this */
+	bool is_first; /* the first row of a sequence, such as a function */
 };
 
 /* Returns 1, 0 if there is no readable table at that offset, or -ENOMEM. */

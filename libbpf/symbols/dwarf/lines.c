@@ -29,7 +29,7 @@ static bool starts_before_line(const struct line_search *search, Dwarf_Die *func
 
 	if (die_number(function, DW_AT_decl_line, UINT64_MAX) > search->line)
 		return false;
-	/* Another unit numbers its files in its own way. */
+	/* The entry is in another unit, whose file numbers cannot be compared with ours. */
 	return origin.cu != search->unit->cu ||
 	       line_table_file_is(&search->info->lines,
 				  die_number(function, DW_AT_decl_file, UINT64_MAX), search->file);
@@ -119,7 +119,8 @@ static void keep_line(const struct line_search *search)
 }
 
 /*
- * The column of the line's first statement; 0 for a macro, all of whose statements have the same.
+ * Returns the column of the line's first statement, or 0 for a macro, all of whose statements have
+ * the same column.
  */
 static uint32_t first_column(const struct line_search *search)
 {
@@ -133,7 +134,10 @@ static uint32_t first_column(const struct line_search *search)
 	return column;
 }
 
-/* The index of the site from `first` on that stands for this one too, or the list's length. */
+/*
+ * Returns the index of an equivalent site at or after `first`, or the length of the list if there
+ * is none.
+ */
 static size_t find_known(const dwarf_site_list *sites, size_t first, const struct dwarf_site *site,
 			 bool once_per_scope)
 {
@@ -162,7 +166,10 @@ static int add_statements(struct line_search *search, bool has_markers)
 		known = find_known(sites, first, &site, !column);
 		if (known == sites->count && vector_push(sites, site))
 			return -ENOMEM;
-		/* A later step of a macro looks the same as a duplicate of its first. */
+		/*
+		 * A later statement of a macro cannot be told from a duplicate of its first
+		 * statement.
+		 */
 		if (has_markers && sites->items[known].address != site.address)
 			sites->items[known].is_guess = true;
 	}
@@ -198,8 +205,9 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	if (search->function_line && search->owner_line > search->function_line)
 		return 0;
 	/*
-	 * When it optimises, GCC marks just the start of each statement, in each duplicate of it.
-	 * Elsewhere one pass through a line meets several marks, and only the first is taken.
+	 * When optimising, GCC marks only the start of each statement, and does so in each
+	 * duplicate of it, so every mark is a site. Otherwise one pass through a line meets several
+	 * marks, and only the first is used.
 	 */
 	return add_statements(search, is_selective && unit_is_from_gcc(&unit->die));
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the structs that a program's own local variables have. */
+/* Finds the struct types of a program's local variables, for local_structs.c. */
 #ifndef GRAFT_NO_DWARF
 #include "base/text.h"
 #include "symbols/dwarf/types.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Runs DWARF's stack machine on expressions in place of numbers. */
+/*
+ * Runs DWARF's stack machine symbolically: the values on its stack are expressions instead of
+ * numbers.
+ */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/location.h"
 
@@ -7,7 +10,7 @@
 
 enum { WEIGHT_LIMIT = 120, STACK_DEPTH = 16, FORK_LIMIT = 6 };
 
-/* A typed one is kept widened to 64 bits. */
+/* A value on the stack. A typed value is kept extended to 64 bits. */
 struct operand {
 	const struct expression *value;
 	uint8_t size; /* 0 for the generic type, which is as wide as an address */
@@ -21,7 +24,7 @@ struct machine {
 	struct operand stack[STACK_DEPTH];
 	size_t depth;
 	unsigned int forks;
-	bool is_value; /* the result is no address */
+	bool is_value; /* the result is the value itself, not its address */
 	const struct expression *failure;
 };
 
@@ -156,7 +159,7 @@ static const struct expression *indexed_address(struct machine *machine, Dwarf_O
 	return location_address(machine->context, address);
 }
 
-/* What an operation without operands pushes; NULL for any other. */
+/* For an operation that pops nothing, returns the value that it pushes. Otherwise returns NULL. */
 static const struct expression *source_of(struct machine *machine, Dwarf_Op *op)
 {
 	Dwarf_Block block;
@@ -217,7 +220,9 @@ static const struct expression *magnitude(struct arena *arena, const struct expr
 	return with_sign(arena, value, sign_of(arena, value));
 }
 
-/* BPF has had a signed division only since Linux 6.6. */
+/*
+ * BPF has signed division only since Linux 6.6, so divide the magnitudes and then apply the sign.
+ */
 static const struct expression *divide(struct arena *arena, enum expression_kind kind,
 				       const struct expression *left,
 				       const struct expression *right, bool is_signed)
@@ -312,7 +317,7 @@ static void run_unary(struct machine *machine, Dwarf_Op *op)
 	}
 }
 
-/* Moves the top of the stack down by `count` - 1 sites. */
+/* Moves the top of the stack down by `count` - 1 positions. */
 static void rotate(struct machine *machine, size_t count)
 {
 	struct operand top = peek(machine, 0), *bottom;
@@ -376,7 +381,10 @@ static void run_operation(struct machine *machine, Dwarf_Op *op)
 	}
 }
 
-/* The operations from a jump's target on. A loop is never followed. */
+/*
+ * Returns the operations from a jump's target on. A backward jump is a failure, so loops are never
+ * run.
+ */
 static struct operations after_jump(struct machine *machine, size_t at)
 {
 	enum { JUMP_SIZE = 3 };
@@ -391,7 +399,10 @@ static struct operations after_jump(struct machine *machine, size_t at)
 	return rest;
 }
 
-/* Returns the top of the stack at the end. At a branch, both ways are run. */
+/*
+ * Returns the final top of the stack. At a conditional branch, both paths are run and their results
+ * are joined by a select.
+ */
 static const struct expression *run(struct machine *machine)
 {
 	for (size_t i = 0; i < machine->operations.count && !machine->failure; i++) {

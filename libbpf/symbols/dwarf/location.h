@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Turns DWARF's location descriptions into expressions. */
+/*
+ * Turns DWARF's location descriptions into the expressions of insn/expression.h, from which trace/
+ * generates BPF code.
+ */
 #pragma once
 
 #include "symbols/dwarf/units.h"
@@ -11,12 +14,12 @@ struct operations {
 	size_t count;
 };
 
-/* What a location is worked out against. */
+/* What a location is evaluated against. */
 struct location_context {
 	struct debug_info *info;
 	const struct variable_query *query;
 	bool at_frame_entry;
-	const struct expression *frame_address; /* DWARF's canonical one */
+	const struct expression *frame_address; /* the canonical frame address (CFA) */
 	const struct expression *frame_base;
 };
 

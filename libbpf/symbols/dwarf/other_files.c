@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Left to itself, libdw would open these files even if they are FIFOs, and map them, so that
- * truncating one raises SIGBUS. It can be handed a supplement. A .dwo file it must open itself, by
- * the name in the skeleton unit, so for that moment the name leads to a private copy in memory.
+ * libdw would open these files itself. It would block on a FIFO, and it would mmap a regular file,
+ * so that truncating the file raises SIGBUS. So we open them. A supplement can simply be handed to
+ * libdw. A .dwo file is always opened by libdw, by the name in the skeleton unit, so that name is
+ * briefly replaced with the path of a private copy in memory.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/other_files.h"
@@ -16,7 +17,10 @@
 #include "elf/debug_sections.h"
 #include "symbols/dwarf/budget.h"
 
-/* All stay in memory, and many skeletons could name one large file. */
+/*
+ * Limits the total size of the .dwo files. They all stay in memory, and many skeletons could name
+ * one large file.
+ */
 enum { SPLIT_LIMIT_GIB = 4 };
 
 int debug_open_supplement(struct debug_info *info, struct diag *diag)
@@ -32,7 +36,10 @@ int debug_open_supplement(struct debug_info *info, struct diag *diag)
 		return diag->code;
 	errno = 0;
 	info->supplement = dw.begin_elf(file->handle, DWARF_C_READ, NULL);
-	/* One that holds only strings is too little for an older libdw, here and on its own. */
+	/*
+	 * An older libdw cannot open a supplement that has only strings. It would fail by itself
+	 * too, so continue without it.
+	 */
 	if (!info->supplement)
 		return errno == ENOMEM ? diag_no_memory(diag) : 0;
 	libdw_catch_shortage(info->supplement);
@@ -62,8 +69,9 @@ static const struct elf_section *strings_with(const struct debug_info *info, con
 }
 
 /*
- * Has libdw link the skeleton to its unit in the file `fd`, by showing it other strings: zeros, but
- * for that file's path in place of `name`. Returns 1, 0 if the unit is not there, or a shortage.
+ * Makes libdw link the skeleton to its unit in the file `fd`. For that moment libdw is shown a fake
+ * string section, which is all zeros except for the path of `fd` at the offset of `name`. Returns
+ * 1, 0 if the file lacks the unit, or an error if memory or descriptors ran out.
  */
 static int link_split_unit(const struct elf_file *file, Dwarf_Die *skeleton,
 			   const struct elf_section *strings, const char *name, int fd,
@@ -141,7 +149,7 @@ static int add_split_unit(struct debug_info *info, Dwarf_Die *skeleton)
 
 void unit_follow_skeleton(struct debug_info *info, Dwarf_Die *unit)
 {
-	/* Every walk meets the skeletons in the order of their addresses. */
+	/* Every walk meets the skeletons in order of address, so `splits` stays sorted. */
 	size_t at =
 		PARTITION_POINT(i, info->splits.count, info->splits.items[i].skeleton < unit->addr);
 

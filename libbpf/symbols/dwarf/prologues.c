@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finds where a function that was not optimised has stored its arguments in its frame. DWARF does
- * not say whether one was optimised, and if so the stores may come later, so several signs count.
+ * Finds the end of the prologue in a function that was not optimised, where its arguments have been
+ * stored in its frame. In optimised code the stores may come later. DWARF does not say whether a
+ * function was optimised, so several signs are checked.
  */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/units.h"
@@ -32,7 +33,7 @@ static bool keeps_all_in_memory(Dwarf_Die *scope, int depth)
 	return true;
 }
 
-/* GCC records its options, of which the last counts. */
+/* GCC records its options in DW_AT_producer, and the last -O wins. */
 static bool was_told_to_optimise(Dwarf_Die *unit)
 {
 	bool optimises = false;

@@ -2,11 +2,12 @@
 /*
  * Finds the units that may mention a name, without decoding them.
  *
- * A kernel has hundreds of megabytes of entries and no index. But an entry names its function by an
- * offset into the string section, or else by the text itself, so a unit that holds neither as raw
- * bytes cannot matter. A chance match only costs the time of reading that unit properly.
- * A unit of C++ has to mention the scopes of a name such as "shop::Cart::add" as well.
- * Walking every unit with libdw takes longer than the `dwarf` benchmark allows.
+ * A kernel has hundreds of megabytes of DWARF entries and no index, and walking every unit with
+ * libdw is too slow (see the `dwarf` benchmark). But an entry gives its name either as an offset
+ * into the string section or as inline text. So we first find the offsets of the matching strings,
+ * and then search each unit's raw bytes for those offsets and for the text. A unit with neither can
+ * be skipped. A false match only costs the time to decode that unit. For a name such as
+ * "shop::Cart::add", a C++ unit must also mention the scopes.
  */
 #ifndef GRAFT_NO_DWARF
 #include "base/hash.h"
@@ -17,20 +18,23 @@
 /* With more than this many, nearly every unit would match by chance. */
 enum { NEEDLE_LIMIT = 1 << 16 };
 
-/* The most characters that are compared to find which ends of one string match a glob. */
+/* The most characters that are compared to find which suffixes of one string match a glob. */
 enum { EFFORT_LIMIT = 1 << 24 };
 
-/* The first fits the CPU's cache. The second holds a unit's header and its own entry. */
+/* A window fits in the CPU's cache. UNIT_START_SIZE covers a unit's header and its first entry. */
 enum { WINDOW_SIZE = 128 * 1024, UNIT_START_SIZE = 128 };
 
 #define ALL_PATTERNS UINT64_MAX
 
-/* For a name and for each of its scopes, a bit for each pattern. */
+/*
+ * Which patterns were seen, with one bit for each pattern. Element 0 is for the name itself, and
+ * the others are for its scopes.
+ */
 struct mentions {
 	uint64_t of[1 + PATTERN_SCOPES];
 };
 
-/* A part of a pattern, which strings are searched for. */
+/* One component of a pattern, which the strings are compared with. */
 struct term {
 	const char *glob;
 	const char *text; /* the longest run of bytes that every match holds */
@@ -39,24 +43,29 @@ struct term {
 	struct mentions means;
 };
 
-/* Four bytes that give a term away. */
+/*
+ * Four bytes whose presence suggests a term: the offset of a matching string, or the start of the
+ * term's text.
+ */
 struct needle {
 	uint32_t bytes;
 	struct mentions means;
 };
 
 struct needles {
-	uint8_t starts[1 << 16]; /* whether any has these two bytes first */
+	/* A quick filter: whether any needle starts with these two bytes. */
+	uint8_t starts[1 << 16];
 	struct hash_table index;
 	VECTOR(struct needle) all;
 	VECTOR(struct term) terms;
-	struct mentions everywhere; /* terms that match too many strings, or do not exist */
-	struct mentions without_text; /* terms with too little plain text to be recognised by */
-	uint64_t open_ended; /* patterns that may match a scope, where a unit has those */
+	struct mentions everywhere; /* terms that are assumed to be in every unit */
+	struct mentions without_text; /* terms with too little plain text to make a needle */
+	/* Patterns whose wildcard may match a scope, in languages with scopes. */
+	uint64_t open_ended;
 	uint8_t window[WINDOW_SIZE];
 };
 
-/* How a unit's functions get their names. */
+/* The ways in which a unit's entries store their names. */
 struct naming {
 	bool by_text, by_index, elsewhere, borrows;
 	bool has_scopes, has_type_units;
@@ -102,7 +111,7 @@ static int needle_add(struct needles *needles, uint32_t bytes, const struct ment
 					 needles->all.count - 1);
 }
 
-/* The terminator counts. */
+/* Returns the longest run of the pattern without wildcards. A run at the end includes the NUL. */
 static const char *plain_text(const char *pattern, size_t *length)
 {
 	const char *best = pattern;
@@ -142,7 +151,10 @@ static int add_term(struct debug_info *info, struct needles *needles, const char
 	return needle_add(needles, bytes, &means) ?: vector_push(&needles->terms, term);
 }
 
-/* An entry has only one part of a name, and a template's has its arguments too. */
+/*
+ * Adds a term for the name and for each scope, since an entry has only one component of a qualified
+ * name. A template's entry has its arguments too, hence the "<*>".
+ */
 static int add_pattern(struct debug_info *info, struct needles *needles, const char *text,
 		       uint64_t bit)
 {
@@ -176,7 +188,10 @@ static bool may_match(const struct term *term, const char *string, size_t size)
 	return strstr(string, term->text);
 }
 
-/* The linker stores a string that is the end of another only once, so every suffix counts. */
+/*
+ * The linker merges a string into any longer one that ends with it, so every suffix can be some
+ * entry's name.
+ */
 static int add_suffixes(struct needles *needles, const struct term *term, const char *string,
 			size_t size, uint32_t offset, bool swapped)
 {
@@ -207,7 +222,9 @@ static int consider_string(struct needles *needles, const char *string, size_t s
 	return 0;
 }
 
-/* C++ has hundreds of megabytes of strings too, so they also pass through the window. */
+/*
+ * A C++ program can have hundreds of megabytes of strings, so they are read through the window too.
+ */
 static int scan_strings(const struct debug_info *info, struct needles *needles)
 {
 	const struct cursor *strings = &info->line_sections.strings;
@@ -222,7 +239,10 @@ static int scan_strings(const struct debug_info *info, struct needles *needles)
 			if (consider_string(needles, at, end + 1 - at, done + (at - window),
 					    strings->swapped))
 				return -ENOMEM;
-		/* A string that fills the window may be anything. */
+		/*
+		 * If one string fills the window, or there are too many needles, no unit can be
+		 * ruled out.
+		 */
 		if (at == window || needles->all.count == NEEDLE_LIMIT) {
 			memset(&needles->everywhere, UINT8_MAX, sizeof(needles->everywhere));
 			break;
@@ -276,7 +296,7 @@ static void search_unit(const struct debug_info *info, struct needles *needles, 
 
 		search_bytes(needles, cursor_over(window, size, false), found);
 	}
-	/* libdw goes on to the next unit. */
+	/* libdw will read the start of the next unit. */
 	elf_expect_read(info->file, unit.at + unit.left, UNIT_START_SIZE);
 }
 
@@ -312,7 +332,8 @@ static struct naming naming_of(const struct debug_info *info, Dwarf_Die *unit)
 			       tag == DW_TAG_structure_type || tag == DW_TAG_union_type ||
 			       tag == DW_TAG_class_type || tag == DW_TAG_namespace;
 
-		naming.has_scopes |= tag == DW_TAG_formal_parameter; /* unlike with -g1 */
+		/* A unit that was built with -g1 lists neither parameters nor scopes. */
+		naming.has_scopes |= tag == DW_TAG_formal_parameter;
 		cursor_u8(&table);
 		do {
 			uint64_t form;
@@ -328,7 +349,10 @@ static struct naming naming_of(const struct debug_info *info, Dwarf_Die *unit)
 	return naming;
 }
 
-/* A unit that names strings by index has its offsets in a table, which its base points into. */
+/*
+ * A unit that refers to strings by index has their offsets in .debug_str_offsets, so search its
+ * part of that section.
+ */
 static void search_index(const struct debug_info *info, const struct needles *needles,
 			 Dwarf_Die *unit, struct mentions *found)
 {

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What an address is in the source: the inlined calls that lead to it, and their lines. */
+/*
+ * Maps an address back to the source: the chain of inlined calls that contains it, and their lines.
+ */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/units.h"
 
@@ -28,7 +30,10 @@ static int index_functions(struct debug_info *info, Dwarf_Die *parent, int depth
 	return 0;
 }
 
-/* A profile asks about a unit thousands of times, so it is walked once. NULL if memory ran out. */
+/*
+ * A profile asks about one unit thousands of times, so its functions are indexed once. Returns NULL
+ * if memory ran out.
+ */
 static const struct indexed_unit *need_index(struct debug_info *info, Dwarf_Die *unit)
 {
 	struct indexed_unit indexed = { unit->addr, .first = info->function_ranges.count };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads types from DWARF. */
+/* Describes DWARF types and their members on demand, and finds types and enumerators by name. */
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/types.h"
 
@@ -54,7 +54,7 @@ struct source_type debug_function_type(const struct dwarf_site *site)
 	return type_at(&origin);
 }
 
-/* An enum without an encoding of its own has that of the type that it rests on. */
+/* An enum without an encoding of its own has that of its underlying type. */
 static uint64_t encoding_of(Dwarf_Die *die)
 {
 	Dwarf_Die at = *die;
@@ -110,7 +110,10 @@ bool die_is_result(Dwarf_Die *parameter)
 	       !dw.formflag(&attribute, &is_result) && is_result;
 }
 
-/* Only a function's own code lists the unnamed ones. With `defer`, Go may list one twice. */
+/*
+ * Unnamed results are listed only in the function's concrete entry, not in its abstract origin. In
+ * a function with `defer`, Go may list a result twice.
+ */
 int debug_for_each_result(const struct dwarf_site *site, type_part_visitor visit, void *context)
 {
 	Dwarf_Die function = die_of(&site->scope);
@@ -174,7 +177,10 @@ static bool place_member(Dwarf_Die *member, struct type_part *part)
 	part->is_overaligned = is_overaligned(member);
 	part->bit_size = die_number(member, DW_AT_bit_size, 0);
 	part->bit_offset = 8 * offset + die_number(member, DW_AT_data_bit_offset, 0);
-	/* The older form counts from the most significant bit of a unit of storage. */
+	/*
+	 * DW_AT_bit_offset, the older form, counts from the most significant bit of the storage
+	 * unit.
+	 */
 	if (die_has(member, DW_AT_bit_offset) && is_big_endian(member))
 		part->bit_offset += die_number(member, DW_AT_bit_offset, 0);
 	else if (die_has(member, DW_AT_bit_offset))
@@ -183,7 +189,10 @@ static bool place_member(Dwarf_Die *member, struct type_part *part)
 	return true;
 }
 
-/* GCC gives constructors and destructors a parameter that only tells their variants apart. */
+/*
+ * GCC lists artificial parameters for constructors and destructors, which not every variant is
+ * passed.
+ */
 static bool is_passed(Dwarf_Die *parameter)
 {
 	return !die_is_result(parameter) && !text_equal(die_name(parameter), "__in_chrg") &&

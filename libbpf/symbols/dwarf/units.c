@@ -204,7 +204,7 @@ static int visit_unit(struct debug_info *info, struct candidate_unit *unit, unit
 {
 	int result;
 
-	/* To libdw's callers, some failed allocations look like entries that are not there. */
+	/* libdw reports some failed allocations as missing entries, so errno is checked too. */
 	errno = 0;
 	result = visit(unit, context);
 	if (result == -ENOMEM || errno == ENOMEM)

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* An open file of DWARF, and walks over those of its compilation units that can matter. */
+/*
+ * The internals of struct debug_info, and the walks over its compilation units that the files of
+ * this directory share.
+ */
 #pragma once
 
 #include "symbols/dwarf/function_names.h"
@@ -7,8 +10,8 @@
 
 struct candidate_unit {
 	Dwarf_Die die;
-	uint64_t patterns; /* a bit for each that it may mention, by its index modulo 64 */
-	bool borrows; /* its entries may be copies of another unit's */
+	uint64_t patterns; /* a bit for each pattern that it may mention, by index modulo 64 */
+	bool borrows; /* its entries may take their names from another unit */
 };
 
 /* An inlined copy of a function, found in the unit that is being searched. */
@@ -16,9 +19,9 @@ struct instance {
 	Dwarf_Die die, frame, origin;
 	uint64_t address;
 	uint32_t view;
-	bool is_call; /* of the source, rather than one that the compiler made up */
-	bool is_marked; /* the compiler has recorded its entry, which otherwise is a guess */
-	bool is_superseded; /* the line table knows better than that guess */
+	bool is_call; /* the call is in the source; the compiler did not invent it */
+	bool is_marked; /* the compiler recorded its entry; otherwise `address` is a guess */
+	bool is_superseded; /* the line table gave a better entry than that guess */
 };
 
 struct statement {
@@ -31,7 +34,7 @@ struct die_range {
 	Dwarf_Die die;
 };
 
-/* Which of the function ranges are one unit's. */
+/* The part of `function_ranges` that belongs to one unit. */
 struct indexed_unit {
 	const void *entry;
 	size_t first, count;
@@ -39,15 +42,15 @@ struct indexed_unit {
 
 struct split_unit {
 	const void *skeleton;
-	Dwarf_Die die; /* the skeleton's own if the .dwo file is of no use */
-	const char *fault; /* and then why; else NULL */
+	Dwarf_Die die; /* the split unit, or the skeleton if the .dwo file is unusable */
+	const char *fault; /* why it is unusable, or NULL */
 };
 
 /* Where the symbols put a global variable. Each is an address in the file, or 0. */
 struct global_symbol {
 	const char *name;
 	uint64_t address;
-	uint64_t slot; /* in which the dynamic linker puts the address that the code uses */
+	uint64_t slot; /* the GOT slot that holds its run-time address */
 };
 
 struct debug_info {
@@ -73,7 +76,8 @@ struct debug_info {
 	struct global_symbol last_global;
 	Dwarf_CFI *exception_frames;
 	bool exception_frames_tried;
-	int described_frames_fitness; /* 1, -1, or 0 until they have been screened */
+	/* 1 if .debug_frame is safe to read, -1 if not, and 0 until it has been checked. */
+	int described_frames_fitness;
 
 	/* Working memory, kept here because debug_guard() may abandon its users. */
 	struct arena arena;
@@ -92,7 +96,10 @@ typedef int (*unit_visitor)(struct candidate_unit *unit, void *context);
 int debug_for_each_unit(struct debug_info *info, const char *pattern, unit_visitor visit,
 			void *context, struct diag *diag);
 
-/* Whether, outside C, functions can be declared in it. A lambda's lies in another function. */
+/*
+ * Whether functions can be declared inside this entry, in languages other than C. That includes
+ * functions, because of lambdas.
+ */
 bool die_holds_declarations(Dwarf_Die *die, int tag);
 
 /* Visits what a unit declares at its top level and in such entries. */
@@ -108,15 +115,16 @@ int compare_die_ranges(const void *a, const void *b);
 const struct die_range *die_range_at(const struct die_range *ranges, size_t count,
 				     uint64_t address);
 
-/* Returns 1, 0 or -ENOMEM. */
+/* Finds the unit that contains an address. Returns 1, 0 if there is none, or -ENOMEM. */
 int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit);
 
 /* Reads the head of a unit's line table into `info->lines`. Returns 1, 0 for none, or -ENOMEM. */
 int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);
 
 /*
- * After that, fills `info->statements` in the table's order, and tells whether code ever moves to
- * another position without starting a statement. Returns 0 or -ENOMEM.
+ * After unit_read_lines(), fills `info->statements` in the table's order. Sets `*is_selective`,
+ * unless it is NULL, if any row changes the source position without starting a statement. Returns 0
+ * or -ENOMEM.
  */
 int unit_read_statements(struct debug_info *info, bool *is_selective);
 
@@ -131,7 +139,10 @@ bool debug_next_unit(struct debug_info *info, Dwarf_CU **cu, Dwarf_Die *unit);
 /* The unit's bytes in .debug_info; none if it lies in a file of its own. */
 struct cursor unit_bytes(const struct debug_info *info, Dwarf_Die *unit);
 
-/* Notes that a unit has been read, so that a large file is never in memory all at once. */
+/*
+ * Notes that a unit has been read, and drops the file's pages now and then, so that a large file is
+ * never all in memory.
+ */
 void unit_finished(struct debug_info *info, Dwarf_Die *unit);
 
 /* Fills `info->candidates` for all of `info->patterns`. */

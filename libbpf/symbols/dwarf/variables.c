@@ -13,7 +13,10 @@ static bool is_variable(int tag)
 	return tag == DW_TAG_variable || tag == DW_TAG_formal_parameter;
 }
 
-/* Searches blocks too: those that hold `*address`, innermost first, or with NULL all of them. */
+/*
+ * Finds a variable in a scope and its nested blocks. Only blocks that contain `*address` are
+ * searched, and the innermost match wins. If `address` is NULL, all blocks are searched.
+ */
 static bool find_local(Dwarf_Die *scope, const char *name, const uint64_t *address, int depth,
 		       Dwarf_Die *found)
 {
@@ -34,7 +37,10 @@ static bool find_local(Dwarf_Die *scope, const char *name, const uint64_t *addre
 	return any;
 }
 
-/* GCC can say that a range starts or ends between two steps of the source at one address. */
+/*
+ * Returns the variable's location views. With them, GCC can start or end a location between two
+ * source steps at the same address.
+ */
 static struct cursor views_of(const struct debug_info *info, Dwarf_Die *die)
 {
 	Dwarf_Die unit = die_unit(die), same;
@@ -53,8 +59,9 @@ static struct cursor views_of(const struct debug_info *info, Dwarf_Die *die)
 }
 
 /*
- * The last view at which a location may start and still be the site's. GCC can bind a parameter
- * one view after the entry, but any later binding may be an assignment that took no instruction.
+ * Returns the last view at which a location may start and still apply to the site. GCC may bind a
+ * parameter one view after the entry. Any later binding could be an assignment that needed no
+ * instruction.
  */
 static uint64_t last_view(const struct dwarf_site *site)
 {
@@ -62,7 +69,10 @@ static uint64_t last_view(const struct dwarf_site *site)
 			      : (uint64_t)site->view + (site->kind != DWARF_SITE_INSIDE);
 }
 
-/* The description that holds at the site or, failing that, the first to start in time. */
+/*
+ * Finds the location description that is valid at the site, or else the first one that starts by
+ * last_view().
+ */
 static bool operations_at(const struct location_context *context, Dwarf_Die *die,
 			  struct operations *found, bool *is_listed)
 {
@@ -73,7 +83,8 @@ static bool operations_at(const struct location_context *context, Dwarf_Die *die
 	Dwarf_Addr base, start, end;
 
 	/*
-	 * Go writes an expression as a block, which libdw refuses. A short one has the same bytes.
+	 * Go gives an expression the form of a block, which libdw rejects. A short block has the
+	 * same bytes as an exprloc, so change the form.
 	 */
 	if (next.attribute->form == DW_FORM_block1 && *next.attribute->valp <= INT8_MAX)
 		next.attribute->form = DW_FORM_exprloc;
@@ -195,9 +206,9 @@ static bool reads_only_arguments(const struct architecture *architecture,
 }
 
 /*
- * Compilers describe a parameter's lasting home as if it were there from the start, though the
- * function has yet to move it in. Only GCC's and Go's lists are exact about a function's first
- * instruction.
+ * Whether a location may not be valid yet at the site. Compilers describe a parameter's permanent
+ * location as valid from the start, although the prologue has yet to move it there. Only the
+ * location lists of GCC and Go are exact at a function's first instruction.
  */
 static bool is_premature(const struct location_context *context, const struct piece *piece,
 			 bool is_listed)
@@ -245,7 +256,10 @@ static bool is_static(const struct operations *operations)
 		operations->items->atom == DW_OP_GNU_addr_index);
 }
 
-/* Where optimised Go uses only one word of a value, it gives that word's place as the value's. */
+/*
+ * If optimised Go code uses only one word of a value, DWARF gives that word's location as that of
+ * the whole value.
+ */
 static bool may_be_only_a_part(Dwarf_Die *die, const struct variable *variable)
 {
 	struct source_type type = variable->type;
@@ -296,7 +310,10 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 						    debug_frame_entry(site) == site->address };
 	int depth = site->kind == DWARF_SITE_INSIDE ? NESTING_LIMIT : 0;
 	Dwarf_Die scope = die_of(&site->scope), origin = die_origin(&scope), die;
-	/* A copy leaves out the variables of which nothing is left. */
+	/*
+	 * A copy of a function omits variables that were optimised out entirely, so look in its
+	 * origin too.
+	 */
 	bool is_local = find_local(&scope, query->name, &site->address, depth, &die) ||
 			find_local(&origin, query->name, &site->address, 0, &die);
 

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Demangles C++ with libstdc++. A symbol can refer back to its own parts, so that 300 characters
- * stand for gigabytes, and the library can be neither limited nor interrupted. The few symbols that
- * could grow so are therefore given to a child process, which has a limit.
+ * Demangles C++ with libstdc++. A symbol can refer back to its own parts, so 300 characters can
+ * expand to gigabytes, and the library can be neither limited nor interrupted. The few symbols that
+ * could grow like that are therefore demangled in a child process with a time limit.
  */
 #include <fcntl.h>
 #include <signal.h>
@@ -20,7 +20,7 @@ static struct {
 	char *(*demangle)(const char *symbol, char *buffer, size_t *size, int *status);
 } library;
 
-/* Whether a symbol's parts could be repeated more than GROWTH_LIMIT times in all. */
+/* Whether the demangled name could exceed GROWTH_LIMIT, by a rough upper estimate. */
 static bool may_explode(const char *symbol)
 {
 	uint16_t uses[64] = {};
@@ -32,7 +32,10 @@ static bool may_explode(const char *symbol)
 		bool is_reference = at[1 + digits] == '_';
 
 		if (*at == 'S' && is_reference) {
-			/* A part cannot hold itself, so N uses of it multiply by only N + 1. */
+			/*
+			 * A substitution cannot contain itself, so N uses multiply the size by at
+			 * most N + 1.
+			 */
 			size_t part = digits ? strtoul(at + 1, NULL, 36) + 1 : 0;
 			unsigned int count = part < ARRAY_SIZE(uses) ? ++uses[part] : 1;
 
@@ -59,7 +62,7 @@ static void remove_abi_tags(char *text)
 	*to = '\0';
 }
 
-/* Past what may follow a method's parameters. */
+/* Skips the qualifiers that may follow a method's parameters. */
 static const char *skip_qualifiers(const char *at)
 {
 	for (const char *next;; at = next) {
@@ -70,7 +73,11 @@ static const char *skip_qualifiers(const char *at)
 	}
 }
 
-/* Only a template's symbol has a result type. A thunk's starts with words, which are kept. */
+/*
+ * Copies the name and the parameters, without the result type that a template's symbol starts with.
+ * `has_words` is set for a symbol such as a thunk, whose leading words ("virtual thunk to") are
+ * kept.
+ */
 static bool cut_out_name(const char *text, bool has_words, struct source_name *name)
 {
 	const char *start = text, *at = text, *next = text;
@@ -82,7 +89,7 @@ static bool cut_out_name(const char *text, bool has_words, struct source_name *n
 		if (*at == ' ' && !is_operator && !has_words) {
 			start = next;
 		} else if (at == start && *at == '(' && (at[1] == '*' || at[1] == '&')) {
-			/* A result that points to a function is written around the name. */
+			/* A result type that is a function pointer is written around the name. */
 			start = next = at + 2;
 		} else if (*at == '(' && at > start) {
 			next = skip_qualifiers(next);
@@ -96,7 +103,7 @@ static bool cut_out_name(const char *text, bool has_words, struct source_name *n
 	return name->length && name->length < sizeof(name->text);
 }
 
-/* Returns 1, 0, -ENOMEM, or -E2BIG for a runaway. */
+/* Returns 1, 0 if the symbol is invalid, -ENOMEM, or -E2BIG if the result is too long. */
 static int demangle_here(const char *symbol, struct source_name *name)
 {
 	int status;
@@ -115,7 +122,10 @@ struct answer {
 	struct source_name name;
 };
 
-/* The child's work. The answer fits a pipe, and the timer counts only its own use of the CPU. */
+/*
+ * Runs in the child. The answer fits in a pipe's buffer, so the write cannot block. The timer
+ * counts only the child's own CPU time.
+ */
 __attribute__((noreturn)) static void answer_and_end(const char *symbol, int pipe)
 {
 	struct answer answer = {};
@@ -146,7 +156,7 @@ static int demangle_apart(const char *symbol, struct source_name *name)
 		answer_and_end(symbol, writer);
 	if (child < 0)
 		return errno == ENOMEM || errno == EAGAIN ? -ENOMEM : 0;
-	/* If the caller's own handler reaps it first, it has ended all the same. */
+	/* The application's SIGCHLD handler may reap the child first. It has ended either way. */
 	TEMP_FAILURE_RETRY(waitpid(child, NULL, 0));
 	if (read(reader, &answer, sizeof(answer)) != sizeof(answer))
 		return -E2BIG;

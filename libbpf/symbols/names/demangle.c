@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Picks a symbol's language, and reads the brackets of the name that results. */
+/* Chooses the demangler for a symbol, and splits demangled names into tokens. */
 #include "symbols/names/demangle.h"
 
 #include <ctype.h>
@@ -14,11 +14,14 @@ int demangle(struct demangler *demangler, const char *symbol, size_t length,
 	if (!is_mangled(symbol) || length >= sizeof(copy))
 		return 0;
 	text_copy_n(copy, sizeof(copy), symbol, length);
-	/* Rust's older symbols are valid in C++ too, so it comes first. */
+	/* Rust's legacy symbols are also valid C++ symbols, so try Rust first. */
 	return demangle_rust(copy, name) ?: demangle_cpp(demangler, copy, name);
 }
 
-/* Past "operator" and its sign, or NULL. The signs that hold brackets come longest first. */
+/*
+ * If `at` starts an operator's name, returns the end of it, and otherwise NULL. Longer signs come
+ * before their prefixes in the table.
+ */
 static const char *skip_operator(const char *name, const char *at)
 {
 	static const char signs[][10] = { "()",	 "[]",	" new[]", " delete[]", " new", " delete",
@@ -46,7 +49,7 @@ const char *name_skip_token(const char *name, const char *at)
 			at = next;
 			continue;
 		}
-		/* Angles may be comparisons inside other brackets, and in "(a)<(b)" and "->". */
+		/* '<' and '>' are not brackets inside other brackets, in "(a)<(b)" or in "->". */
 		if (strchr("([{", *at))
 			round++;
 		else if (round)

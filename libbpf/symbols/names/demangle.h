@@ -13,9 +13,9 @@ struct source_name {
 	size_t length;
 };
 
-/* One for each file, so that a hostile one spoils only its own names. It starts zeroed. */
+/* Each file has its own, so that a hostile file affects only its own names. It starts zeroed. */
 struct demangler {
-	unsigned int runaways; /* names that took too much time or room */
+	unsigned int runaways; /* how many names took too much time or memory */
 	bool lacks_library;
 };
 
@@ -24,15 +24,21 @@ static inline bool is_mangled(const char *symbol)
 	return symbol[0] == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
 }
 
-/* Reads `length` characters of a symbol. Returns 1, 0 if it has to stay as it is, or -ENOMEM. */
+/*
+ * Demangles the first `length` characters of `symbol`. Returns 1, 0 if it cannot be demangled, or
+ * -ENOMEM.
+ */
 int demangle(struct demangler *demangler, const char *symbol, size_t length,
 	     struct source_name *name);
 
-/* The languages, for the above. Each returns as it does. */
+/* The demanglers of the two languages. Each returns as demangle() does. */
 int demangle_cpp(struct demangler *demangler, const char *symbol, struct source_name *name);
 int demangle_rust(const char *symbol, struct source_name *name);
 
-/* Past a pair of brackets with all inside them, an operator's name, or else one character. */
+/*
+ * Skips one token of `name`: a pair of brackets with their contents, an operator's name, or else
+ * one character.
+ */
 const char *name_skip_token(const char *name, const char *at);
 
 /*

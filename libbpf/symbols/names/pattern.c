@@ -6,7 +6,7 @@
 
 #define WORD "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-/* Matching goes back and forth, and a name from a hostile file must not keep it doing so. */
+/* Matching backtracks, so a name from a hostile file could otherwise take very long. */
 enum { STEP_LIMIT = 64 * SOURCE_NAME_SIZE };
 
 static bool follows(const char *text, const char *at, const char *word)
@@ -16,7 +16,10 @@ static bool follows(const char *text, const char *at, const char *word)
 	return (size_t)(at - text) >= length && !memcmp(at - length, word, length);
 }
 
-/* Inside C++'s brackets, a star after a type makes a pointer. Go's only one opens a receiver. */
+/*
+ * Whether the character is a wildcard star. Inside C++ brackets, a star after a type means a
+ * pointer. In Go, a literal star only starts a receiver, as in ".(*T)".
+ */
 static bool is_star(const char *text, const char *at)
 {
 	const char *open = text, *next;
@@ -61,7 +64,10 @@ const char *name_skip(const char *name, const char *stops)
 	return at;
 }
 
-/* Symbols abbreviate these, and spell operators in code. */
+/*
+ * Whether a mangled symbol contains this word literally. These words are abbreviated or encoded
+ * instead.
+ */
 static bool is_spelt_out(const char *word)
 {
 	return !strstr("std allocator basic_string basic_istream basic_ostream basic_iostream "
@@ -139,7 +145,10 @@ struct match {
 	unsigned int steps;
 };
 
-/* Past what a pattern may leave out here, or NULL. */
+/*
+ * If the name has something here that a pattern may omit, returns the end of it, and otherwise
+ * NULL.
+ */
 static const char *skip_optional(struct match *match, const char *at)
 {
 	static const char unwritten[][24] = { " ",
@@ -155,7 +164,7 @@ static const char *skip_optional(struct match *match, const char *at)
 	return next && next <= match->end ? next : NULL;
 }
 
-/* As glob_matches(), it retries only the latest star. */
+/* Like glob_matches(), this backtracks only to the most recent star. */
 static bool matches_from(struct match *match, const char *wanted, const char *at)
 {
 	const char *after_star = NULL, *retry = NULL, *next;
@@ -205,7 +214,7 @@ static bool matches_in_scope(const struct name_pattern *pattern, const char *nam
 	return false;
 }
 
-/* Rust's "<Cart as Display>::fmt" goes by "Cart::fmt" too. */
+/* Rust's "<Cart as Display>::fmt" also matches "Cart::fmt". */
 static bool matches_without_trait(const struct name_pattern *pattern, const char *name)
 {
 	char plain[SOURCE_NAME_SIZE];
