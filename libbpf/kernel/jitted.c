@@ -11,17 +11,6 @@
 
 enum { MOST_FUNCTIONS = 256 }; /* the verifier's limit for one program */
 
-static bool next_program(uint32_t *id)
-{
-	BPF_REQUEST(request, open_flags);
-
-	request.attr.start_id = *id;
-	if (sys_bpf(BPF_PROG_GET_NEXT_ID, &request))
-		return false;
-	*id = request.attr.next_id;
-	return true;
-}
-
 static int open_program(uint32_t id)
 {
 	BPF_REQUEST(request, open_flags);
@@ -53,7 +42,8 @@ int jitted_function_at(uint64_t address, struct jitted_function *function)
 {
 	int found = 0;
 
-	for (function->program = 0; !found && next_program(&function->program);)
+	function->program = 0;
+	while (!found && !sys_bpf_next_id(BPF_PROG_GET_NEXT_ID, &function->program))
 		found = search_program(address, function);
 	return found;
 }
@@ -62,7 +52,7 @@ uint32_t jitted_newest_program(void)
 {
 	uint32_t id = 0;
 
-	while (next_program(&id))
+	while (!sys_bpf_next_id(BPF_PROG_GET_NEXT_ID, &id))
 		continue;
 	return id;
 }

@@ -8,17 +8,6 @@
 #include "kernel/privileges.h"
 #include "sys/bpf.h"
 
-static int next_btf_id(uint32_t *id)
-{
-	BPF_REQUEST(request, open_flags);
-	int err;
-
-	request.attr.start_id = *id;
-	err = sys_bpf(BPF_BTF_GET_NEXT_ID, &request);
-	*id = request.attr.next_id;
-	return err;
-}
-
 /* Returns 1, and the name, for a module's BTF; 0 for any other. */
 static int identify(int fd, char name[MODULE_NAME_SIZE])
 {
@@ -66,7 +55,7 @@ static int add_all(struct kernel_modules *modules, struct btf *vmlinux, struct d
 	uint32_t id = 0;
 	int err;
 
-	while (!(err = next_btf_id(&id))) {
+	while (!(err = sys_bpf_next_id(BPF_BTF_GET_NEXT_ID, &id))) {
 		err = add_if_module(modules, id, vmlinux, diag);
 		if (err)
 			return err;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Wrappers of the bpf() system call that are not inline: descriptors, retries and object info. */
+/* Wrappers of the bpf() system call that are not inline: descriptors, retries, IDs and info. */
 #include "sys/bpf.h"
 
 #include "base/file.h"
@@ -26,6 +26,18 @@ int sys_bpf_load_program(struct bpf_request *request, int attempts)
 		fd = sys_bpf_fd(BPF_PROG_LOAD, request);
 	while (fd == -EAGAIN && --attempts > 0);
 	return fd;
+}
+
+int sys_bpf_next_id(enum bpf_cmd command, __u32 *id)
+{
+	BPF_REQUEST(request, open_flags);
+	int err;
+
+	request.attr.start_id = *id;
+	err = sys_bpf(command, &request);
+	if (!err)
+		*id = request.attr.next_id;
+	return err;
 }
 
 int sys_bpf_info(int fd, void *info, __u32 *size)

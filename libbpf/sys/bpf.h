@@ -53,6 +53,12 @@ enum { SYS_BPF_LOAD_ATTEMPTS = 5 };
 /* The verifier gives up with EAGAIN when a signal is pending, so a load is tried again. */
 int sys_bpf_load_program(struct bpf_request *request, int attempts);
 
+/*
+ * Advances `*id`, which starts as 0, with one of the BPF_*_GET_NEXT_ID commands. After the last
+ * object it fails with -ENOENT. A failure leaves `*id` alone.
+ */
+int sys_bpf_next_id(enum bpf_cmd command, __u32 *id);
+
 /* `*size` is the room in `info`, and becomes what the kernel filled in. */
 int sys_bpf_info(int fd, void *info, __u32 *size);
 
