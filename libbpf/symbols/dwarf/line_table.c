@@ -146,13 +146,6 @@ void line_table_free(struct line_table *table)
 	vector_free(&table->files);
 }
 
-static const char *base_name(const char *path)
-{
-	const char *slash = strrchr(path, '/');
-
-	return slash ? slash + 1 : path;
-}
-
 void line_table_path(const struct line_table *table, uint64_t file, char path[PATH_MAX])
 {
 	const struct source_file *entry =
@@ -178,7 +171,7 @@ bool line_table_file_is(const struct line_table *table, uint64_t file, const cha
 	char own[PATH_MAX];
 
 	if (file >= table->files.count ||
-	    !text_equal(base_name(table->files.items[file].name), base_name(path)))
+	    !text_equal(basename(table->files.items[file].name), basename(path)))
 		return false;
 	line_table_path(table, file, own);
 	/* The table's paths can be relative to wherever the compiler ran. */

@@ -268,9 +268,9 @@ static void search_at(const struct needles *needles, const uint8_t *at, struct m
 static void search_bytes(const struct needles *needles, struct cursor bytes, struct mentions *found)
 {
 	enum { STRIDE = 16 };
-	size_t sites = bytes.left < 4 ? 0 : bytes.left - 3, at = 0;
+	size_t positions = bytes.left < 4 ? 0 : bytes.left - 3, at = 0;
 
-	for (; at + STRIDE <= sites; at += STRIDE) {
+	for (; at + STRIDE <= positions; at += STRIDE) {
 		uint8_t any = 0;
 
 #pragma GCC unroll 16
@@ -279,7 +279,7 @@ static void search_bytes(const struct needles *needles, struct cursor bytes, str
 		for (size_t i = 0; any && i < STRIDE; i++)
 			search_at(needles, bytes.at + at + i, found);
 	}
-	for (; at < sites; at++)
+	for (; at < positions; at++)
 		search_at(needles, bytes.at + at, found);
 }
 
