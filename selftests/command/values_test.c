@@ -33,6 +33,14 @@ KERNEL_TEST(test_text_shows_what_a_person_wants_and_json_keeps_its_numbers)
 		"\"peer\":[0-9]+,\"callback\":[0-9]+,\"first\":[0-9]+,\"words\":\\[\"one\",\"two\"\\],");
 }
 
+KERNEL_TEST(test_a_key_that_is_an_address_in_a_program_is_named)
+{
+	const char *asked = target("trace/asked");
+	const char *spec = formatted("exec=%s;look count() by callback:symbol", asked);
+
+	assert_matches(traced(spec, "--", asked)->out, "callback=measure pid=[0-9]+");
+}
+
 KERNEL_TEST(test_the_kernels_errors_flags_and_symbols_are_decoded)
 {
 	const char *out =
