@@ -305,7 +305,7 @@ void explain_loose_words(const struct options *options, const struct bpf_object 
 	if (errno != ENOENT && errno != ESRCH && errno != EINVAL)
 		return;
 	i = first_bad_operand(options, object);
-	if (!i || i == options->operands.count || strchr(words[i], ' '))
+	if (!i || i == options->operands.count || strpbrk(words[i], " ;"))
 		return;
 	if (options->verb == VERB_TRACE && !options->command && find_program(words[i]))
 		notice("if '%s' is a command to run, put '--' before it", words[i]);

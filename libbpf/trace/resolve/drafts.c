@@ -273,7 +273,8 @@ static void move_to_point(const struct point *point, struct draft *draft)
 
 	if (draft->kind == GRAFT_SITE_INLINED) {
 		if (point->kind == POINT_RETURN)
-			obstacle = "an inlined copy has no return to probe";
+			obstacle =
+				"an inlined copy has no return to probe; probe its entry, or build the function with the noinline attribute";
 		else if (point->kind == POINT_OFFSET)
 			obstacle = "an offset means nothing in an inlined copy";
 	} else if (point->kind == POINT_RETURN) {

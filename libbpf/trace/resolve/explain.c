@@ -113,6 +113,14 @@ int explain_no_site(const struct resolution *resolution, struct image *image, bo
 		suggest_symbol(image, point->function, diag);
 	if (!specification->inlines)
 		return diag_hint(diag, "inlines=no leaves inlined copies out");
+	if (image->kind != IMAGE_USER && !*diag->fix && !specification->module &&
+	    !specification->vmlinux)
+		return diag_hint(
+			diag, "for a function of a program, write 'exec=PROGRAM;%s'%s%s",
+			specification->point_text,
+			absence ? "; to find one that the kernel inlines everywhere takes DWARF: "
+				: "",
+			absence ?: "");
 	if (absence && !*diag->fix)
 		return diag_hint(diag, "if it is inlined everywhere, finding it takes DWARF: %s",
 				 absence);

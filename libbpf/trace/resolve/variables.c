@@ -282,8 +282,9 @@ static int locate_argument(const struct value_source *source, uint64_t position,
 	if (is_shortage(err) || (err && draft->kind != GRAFT_SITE_FUNCTION))
 		return err;
 	if (!err && search.left)
-		return diag_fail(diag, -ENOENT, "'%s' has only %" PRIu64 " parameters",
-				 draft->function, position - search.left);
+		return diag_fail(diag, -ENOENT, "'%s' has only %" PRIu64 " parameter%s",
+				 draft->function, position - search.left,
+				 position - search.left == 1 ? "" : "s");
 	if (!word)
 		return diag_fail(
 			diag, -ENODATA,
