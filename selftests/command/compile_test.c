@@ -151,6 +151,7 @@ TEST(test_an_enumerator_that_does_not_fit_its_bit_field_is_refused)
 				      "enum { LOW = -3, MINUS = -2, PLUS = 2 } sign : 2; } set;\n");
 
 	isolate();
+	setenv("CLANG", "clang-19", 1); /* before 15, BTF does not say that an enum is signed */
 	assert_text(ended_with(1, graft("run", source, "--set", "set.level=LOUD", "--set",
 					"set.level=DEAFENING"))
 			    ->err,

@@ -44,8 +44,11 @@ TEST(test_a_pattern_that_matches_nothing_is_a_failure)
 
 TEST(test_an_indirect_function_is_listed_without_a_warning)
 {
-	const struct process *list = ended_with(0, graft("list", "exec=libc.so.6;strlen"));
+	const struct process *list;
 
+	if (is_emulated())
+		skip_test("the libraries are this machine's");
+	list = ended_with(0, graft("list", "exec=libc.so.6;strlen"));
 	assert_matches(list->out, "^strlen");
 	assert_text(list->err, "");
 }

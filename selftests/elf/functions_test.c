@@ -114,6 +114,8 @@ TEST(test_a_pattern_follows_indirect_functions_as_their_names_do)
 	auto_vector offset_list offsets = {};
 	uint64_t offset = 0;
 
+	if (is_emulated())
+		skip_test("the libraries are this machine's");
 	ck_assert_int_eq(find("libc.so.6", "memchr", &offset), 0);
 	clear_log();
 	ck_assert_int_eq(binary_open(&binary, "libc.so.6", &diag), 0);

@@ -35,6 +35,8 @@ TEST(test_a_library_of_another_machine_is_passed_over)
 	size_t size;
 	char *library = contents_of(target("elf/libmarked.anonymous.so"), &size);
 
+	if (is_emulated())
+		skip_test("the libraries are this machine's");
 	temp_file("ours/libthing.so.1", library, size);
 	library[offsetof(Elf64_Ehdr, e_machine)] ^= 1;
 	temp_file("theirs/libthing.so.1", library, size);

@@ -77,6 +77,8 @@ TEST(test_a_mistaken_name_is_explained)
 
 TEST(test_a_probe_stays_at_the_entry_unless_a_value_needs_the_frame)
 {
+	if (is_emulated())
+		skip_test("the programs are this machine's");
 	assert_text(sites_of(in("floats.plain", "scale times")),
 		    BY_ARCHITECTURE("function times=(s32)%rdi\n", "function times=(s32)%x0\n"));
 	assert_text(sites_of(in("floats", "scale base")),
