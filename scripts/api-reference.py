@@ -192,12 +192,18 @@ def has_page(entry: Entry) -> bool:
     return not entry.is_type and bool(OWN_NAME.search(entry.names[0]))
 
 
-def types_in(entry: Entry, sections: list[Section]) -> Iterator[Entry]:
-    """Those that the entry's declarations name, but for handles, which have nothing to show."""
-    for other in (other for each in sections for other in each.entries if other.is_type):
-        is_handle = other.synopsis.startswith(f"{other.names[0]};")
-        if not is_handle and re.search(rf"\b{other.names[0]}\b", entry.synopsis):
-            yield other
+def types_in(entry: Entry, sections: list[Section]) -> list[Entry]:
+    """The types that the entry's declarations name, and those that their fields have in turn.
+
+    Handles are left out, as they have nothing to show.
+    """
+    types = [other for each in sections for other in each.entries
+             if other.is_type and not other.synopsis.startswith(f"{other.names[0]};")]
+    found = [entry]
+    for user in found:
+        found += [other for other in types
+                  if other not in found and re.search(rf"\b{other.names[0]}\b", user.synopsis)]
+    return found[1:]
 
 
 def manual_page(header: str, sections: list[Section], section: Section, entry: Entry) -> str:

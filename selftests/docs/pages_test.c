@@ -79,19 +79,16 @@ TEST(test_every_source_file_in_the_manual_exists)
 
 TEST(test_every_built_in_value_is_in_the_reference_the_help_and_the_man_page)
 {
-	char *names = formatted(
-		"%s", in_sources("sed -n 's/^\\t{ \"\\([a-z_]*\\)\", GRAFT_FORMAT.*/\\1/p' "
-				 "libbpf/trace/resolve/builtins.c"));
-	const char *reference = contents_of(source_path("docs/queries.md"), NULL);
-	const char *page = contents_of(source_path("tools/graft/graft.1"), NULL);
-	const char *help = run_program(build_path("bin/graft"), "trace", "--help")->out;
-
-	assert_contains(names, "comm\n");
-	for (const char *name; *(name = strsep(&names, "\n"));) {
-		assert_contains(reference, formatted("`$%s`", name));
-		assert_contains(page, formatted("$%s", name));
-		assert_contains(help, formatted("$%s", name));
-	}
+	assert_text(in_sources(formatted(
+			    "%s trace --help >%s; "
+			    "sed -n 's/^\\t{ \"\\([a-z_]*\\)\", GRAFT_FORMAT.*/$\\1/p' "
+			    "libbpf/trace/resolve/builtins.c | tee %s | while read -r name; do "
+			    "grep -LF \"$name\" docs/queries.md tools/graft/graft.1 %s | "
+			    "sed \"s/$/ lacks $name/\"; done",
+			    build_path("bin/graft"), temp_path("help"), temp_path("names"),
+			    temp_path("help"))),
+		    "");
+	assert_contains(contents_of(temp_path("names"), NULL), "$comm\n");
 }
 
 /* The names in a README are relative to its directory, and may have a '*'. */
