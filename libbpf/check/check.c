@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft_object__check(): prepares an object, then loads its programs or foresees how they would
- * fare. */
+/*
+ * graft_object__check(). It prepares the object with an inspector that records failures. It then
+ * loads the programs into the running kernel or, for a kernel that is known only by its BTF, has
+ * foresee.c predict what that would refuse. needs.c finds the oldest suitable Linux, and report.c
+ * collects the results.
+ */
 #include "check/check.h"
 
 #include "base/options.h"
@@ -10,7 +14,7 @@
 #include "load/listing.h"
 #include "verifier/log.h"
 
-/* The first with bpf(). */
+/* Linux 3.18 is the first with the bpf() system call. */
 #define OLDEST_LINUX LINUX(3, 18)
 
 static struct check *check_of(const struct load *load)
@@ -23,7 +27,10 @@ static int or_no_memory(struct diag *diag, int err)
 	return err ? diag_no_memory(diag) : 0;
 }
 
-/* For a failure that the loader has worded itself. The message is NULL if memory ran out. */
+/*
+ * Makes a problem from a failure that the loader has worded itself. Its message is NULL if memory
+ * ran out.
+ */
 static struct graft_problem problem_from(struct check *check, const struct diag *diag,
 					 const char *id, const char *name)
 {
@@ -54,6 +61,7 @@ static int list_first_variant(struct listing *listing, const struct bpf_program 
 	return list_program(listing, program, &program->variants.items[0].code, &options);
 }
 
+/* This function and the next three are the inspector's callbacks, which the load stages call. */
 static int program_failed(struct load *load, const struct bpf_program *program)
 {
 	scoped(listing_release) struct listing listing = {};
@@ -92,6 +100,10 @@ static int extern_failed(struct load *load, const struct extern_description *ite
 	struct check *check = check_of(load);
 	struct graft_problem problem;
 
+	/*
+	 * Another kernel's BTF does not tell its config or its untyped symbols. remark_on_externs()
+	 * says so.
+	 */
 	if (check->kernel && (item->kind == EXTERN_KCONFIG || item->kind == EXTERN_ADDRESS))
 		return 0;
 	problem = problem_from(check, load->diag,
@@ -101,7 +113,10 @@ static int extern_failed(struct load *load, const struct extern_description *ite
 			    !problem.message || check_add_casualty(check, item->name, &problem));
 }
 
-/* A program with several variants gets the figures of the one that took most. */
+/*
+ * Records the verifier's statistics. A program with several variants gets the highest of each
+ * figure.
+ */
 static int program_loaded(struct load *load, const struct bpf_program *program, const char *text)
 {
 	struct graft_verdict *verdict = verdict_of(check_of(load), program);
@@ -124,7 +139,10 @@ static bool awaits_target(const struct bpf_program *program)
 		!section_target(program->kind, program->section_name));
 }
 
-/* Whether a struct_ops program loads is for the maps that hold it to say. */
+/*
+ * Turns a program's autoload on, so that it is checked even if a plain load would skip it. A
+ * struct_ops program is left alone, because it loads only if a map refers to it.
+ */
 static int enlist_program(struct check *check, struct bpf_program *program)
 {
 	*verdict_of(check, program) = (struct graft_verdict){ program->name, true, -1, -1, -1 };
@@ -166,6 +184,7 @@ static int begin(struct check *check, struct diag *diag)
 	if (!load || !check->verdicts || !check->is_wanted)
 		return diag_no_memory(diag);
 	load->inspector = &check->inspector;
+	/* A check must neither reuse nor create pins. */
 	object_for_each_map(map, object)
 		free(take(map->pin_path));
 	vector_for_each(program, &object->programs)
@@ -183,7 +202,10 @@ static int begin(struct check *check, struct diag *diag)
 								       &object->description));
 }
 
-/* Gives such a problem the line of its first use. Returns whether the program has one. */
+/*
+ * Returns whether the program uses a map or extern that has failed. The problem of that map or
+ * extern gets the line of its first use.
+ */
 static bool meets_casualty(const struct check *check, const struct listing *listing)
 {
 	bool meets = false;
@@ -241,8 +263,10 @@ static int examine_object(struct check *check, struct diag *diag)
 	return check->kernel ? 0 : load_programs(load);
 }
 
-/* A failure that ends the load is the last problem, unless it is this process's and not the
- * object's. */
+/*
+ * A failure that ends the load becomes the last problem. If the fault lies with this process rather
+ * than the object, as with a lack of memory or privileges, the check itself fails instead.
+ */
 static int run_check(struct check *check, struct diag *diag)
 {
 	int err = begin(check, diag) ?: examine_object(check, diag);
@@ -255,7 +279,7 @@ static int run_check(struct check *check, struct diag *diag)
 		if (!problem.message || check_add_casualty(check, "", &problem))
 			return diag_no_memory(diag);
 	}
-	/* Every program goes down with its object, unless it has been seen to load. */
+	/* If a map or extern has failed, only programs that were seen to load are ok. */
 	for (size_t i = 0; check->casualties.count && i < check->object->programs.count; i++)
 		check->verdicts[i].ok &= check->verdicts[i].verified_insns >= 0;
 	return 0;

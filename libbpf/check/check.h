@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * One run of graft_object__check(). It is a load whose inspector collects each failure and lets
- * the load go on. Functions here return 0 or -ENOMEM, and keep what they find in the object's
- * arena.
+ * The state of one graft_object__check(), which the files of this directory share. A check is a
+ * load whose inspector records each failure and lets the load continue. The functions here return 0
+ * or -ENOMEM, and keep what they find in the object's arena.
  */
 #pragma once
 
@@ -11,7 +11,7 @@
 #include "load/load.h"
 #include "verifier/finding.h"
 
-/* A map or an extern that is a problem, and so is one for every program that refers to it. */
+/* A map or an extern that has failed. Every program that refers to it fails too. */
 struct casualty {
 	const char *name;
 	struct graft_problem *problem;
@@ -41,27 +41,33 @@ static inline struct graft_verdict *verdict_of(const struct check *check,
 
 int check_remark(struct check *check, const char *format, ...) printf_like(2, 3);
 
-/* Adds a copy of a program's problem, unless it has one about the same missing thing. */
+/*
+ * Adds a copy of a program's problem, unless the program already has one about the same missing
+ * thing.
+ */
 int check_add(struct check *check, const struct bpf_program *program,
 	      const struct graft_problem *problem);
 int check_add_finding(struct check *check, const struct bpf_program *program,
 		      const struct listing *listing, const struct finding *finding);
 
-/* Adds a copy of a problem of the whole object, which lies in the map or extern `name`. */
+/* Adds a copy of a problem of the whole object, which the map or extern `name` causes. */
 int check_add_casualty(struct check *check, const char *name, const struct graft_problem *problem);
 
-/* The reach of a linked program: on this kernel, or on any that it may be meant for. */
+/*
+ * Finds which of a linked program's instructions are reachable (reach.h), either on the kernel
+ * being checked or on any kernel.
+ */
 enum reach_scope { ON_THIS_KERNEL, ON_ANY_KERNEL };
 int reach_of_program(struct reach *reach, const struct load *load,
 		     const struct bpf_program *program, const struct listing *listing,
 		     enum reach_scope scope);
 
-/* Each raises `needs` to what the maps, or one program, cannot do without. */
+/* These raise `check->needs` to the Linux version that the maps, or one program, require. */
 int weigh_maps(struct check *check);
 int weigh_program(struct check *check, const struct load *load, const struct bpf_program *program,
 		  const struct listing *listing);
 
-/* Each finds what `check->kernel` would refuse. */
+/* These add a problem for each thing that `check->kernel` would refuse. */
 int foresee_maps(struct check *check);
 int foresee_program(struct check *check, struct load *load, struct bpf_program *program,
 		    const struct listing *listing);

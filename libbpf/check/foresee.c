@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What a kernel that is known only by its BTF would refuse, beyond the names that preparing the
- * object has sought. Only what is certain is a problem; the rest is a remark.
+ * Predicts what a kernel that is known only by its BTF would refuse: map types and flags, program
+ * types, helpers and instructions. Preparing the object has already looked up types and symbols.
+ * Only what is certain becomes a problem, and the rest becomes a remark.
  */
 #include <stdio.h>
 
@@ -56,7 +57,7 @@ int foresee_maps(struct check *check)
 	return 0;
 }
 
-/* For other types of program the kernel ignores the attach type until they are attached. */
+/* For other types of program, the kernel ignores the attach type until the program is attached. */
 static bool attach_type_is_checked(enum bpf_prog_type type)
 {
 	return type == BPF_PROG_TYPE_TRACING || type == BPF_PROG_TYPE_CGROUP_SOCK ||
@@ -86,7 +87,10 @@ static int foresee_section(struct check *check, const struct bpf_program *progra
 			    program->name, attach_type_name(listing->attach_type).name);
 }
 
-/* A probe's target is sought only when it is attached, and BTF leaves some functions out. */
+/*
+ * A missing kprobe or tracepoint target is only a remark, because it is not looked up until
+ * attaching, and BTF leaves some functions out.
+ */
 static int remark_on_target(struct check *check, struct load *load,
 			    const struct bpf_program *program)
 {
@@ -115,13 +119,16 @@ static bool lacks_feature(const struct graft_kernel *kernel, const struct listin
 {
 	if (insn_is_helper_call(&listing->insns[at]))
 		return feature.name && !kernel_lists(kernel, LIST_HELPERS, feature.helper);
-	/* A kfunc that is called has been found, whatever its age. */
+	/*
+	 * The loader has found this kfunc in the BTF, so the kernel needs only the kfunc calls of
+	 * Linux 5.13.
+	 */
 	if (insn_is_call(&listing->insns[at]))
 		feature.since = MIN(feature.since, LINUX(5, 13));
 	return feature.name && kernel_predates(kernel, feature.since);
 }
 
-/* A map or extern whose absence is a problem already needs no second one where it is used. */
+/* A map or extern whose absence is already a problem needs no second one where it is used. */
 static bool is_reported(const struct check *check, const struct poison *poison)
 {
 	const char *name = poison->kfunc ? poison->kfunc->name

@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tells the search for reachable code what the loader has put into each instruction. */
+/*
+ * Prepares the input of reach.c: a hint for each instruction that a CO-RE relocation, an extern or
+ * a constant global has affected.
+ */
 #include "check/check.h"
 #include "co_re/resolve.h"
 #include "insn/insn.h"
 #include "object/map_memory.h"
 
-/* Whether a relocation asks if the kernel has something, rather than where that is. */
+/*
+ * Whether a relocation can be used to ask if the kernel has something, rather than only where that
+ * is.
+ */
 static bool is_question(enum bpf_core_relo_kind kind)
 {
 	return kind == BPF_CORE_FIELD_EXISTS || kind == BPF_CORE_TYPE_EXISTS ||

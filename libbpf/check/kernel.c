@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads another kernel's BTF, and lets a load be prepared against it. */
+/*
+ * Reads another kernel's BTF, and provides the backend (load/backend.h) that prepares an object
+ * against it.
+ */
 #include "check/kernel.h"
 
 #include "base/text.h"
@@ -17,7 +20,10 @@ static const struct {
 	[LIST_ATTACH_TYPES] = { "bpf_attach_type", attach_type_name },
 };
 
-/* The enumerator that counts the others starts with two underscores. */
+/*
+ * Notes an enum's values. It skips the final count, such as __MAX_BPF_MAP_TYPE, whose name starts
+ * with two underscores.
+ */
 static void read_list(bool has[LIST_LENGTH], const struct btf *btf, const struct btf_type *type)
 {
 	for (uint32_t i = 0; i < btf_vlen(type); i++)
@@ -63,7 +69,10 @@ static int read_lists(struct graft_kernel *kernel, const char *path, struct diag
 	return 0;
 }
 
-/* The kernel writes a module's name with underscores, whatever its file has. */
+/*
+ * Adds vmlinux or a module. The kernel spells a module's name with underscores, even if its file
+ * has dashes.
+ */
 static int add_part(struct graft_kernel *kernel, const char *path, struct diag *diag)
 {
 	struct btf *base = kernel->parts.count ? kernel->parts.items->btf : NULL;
@@ -111,7 +120,8 @@ void graft_kernel__close(struct graft_kernel *kernel)
 }
 
 /*
- * The loader adapts an object to a kernel without the other features, so they make no difference.
+ * Any feature that is not listed here counts as present. The loader adapts an object to a kernel
+ * without it, so it does not affect the result.
  */
 static int has_feature(struct backend *backend, enum kernel_feature feature,
 		       struct diag *diag maybe_unused)
@@ -133,6 +143,7 @@ static int has_feature(struct backend *backend, enum kernel_feature feature,
 	}
 }
 
+/* The remaining operations find nothing and create nothing, but succeed. */
 static int for_each_symbol(struct backend *backend maybe_unused,
 			   kernel_symbol_visitor visit maybe_unused, void *context maybe_unused,
 			   struct diag *diag maybe_unused)
@@ -180,7 +191,7 @@ static int freeze(struct backend *backend maybe_unused, const struct bpf_map *ma
 int btf_backend_init(struct btf_backend *backend, const struct graft_kernel *kernel,
 		     struct diag *diag)
 {
-	/* An object is only prepared with it, so no program is ever submitted. */
+	/* This backend only prepares objects, so it has no operation that loads a program. */
 	static const struct backend_operations operations = {
 		.has_feature = has_feature,
 		.for_each_symbol = for_each_symbol,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A kernel that is known only by its BTF, and what that tells of it. */
+/* A kernel that is known only by its BTF, and what that BTF reveals about its features and age. */
 #pragma once
 
 #include <bpf/graft.h>
@@ -7,7 +7,7 @@
 #include "base/arena.h"
 #include "load/backend.h"
 
-/* The enums of the kernel's interface, whose values it lists in its BTF. */
+/* The enums of <linux/bpf.h>. Their enumerators in the BTF show what the kernel supports. */
 enum kernel_list {
 	LIST_HELPERS,
 	LIST_MAP_TYPES,
@@ -22,13 +22,13 @@ enum { LIST_LENGTH = 512 };
 struct kernel_part {
 	const char *name;
 	struct btf *btf;
-	struct kept_type *kept; /* for each of its own types, once min_btf.c has any */
+	struct kept_type *kept; /* one for each of its own types; NULL until min_btf.c keeps one */
 };
 
 struct graft_kernel {
 	VECTOR(struct kernel_part) parts; /* vmlinux first */
 	bool has[LIST_COUNT][LIST_LENGTH];
-	/* LINUX() values: the newest of what it has, and the oldest of what it lacks. */
+	/* LINUX() versions: that of the newest feature it has, and that of the oldest it lacks. */
 	uint32_t newest_present, oldest_absent;
 	struct arena arena;
 };
@@ -40,8 +40,8 @@ static inline bool kernel_lists(const struct graft_kernel *kernel, enum kernel_l
 }
 
 /*
- * Whether it is surely older than this Linux. Distributions backport features, so one that has
- * anything as new gets the benefit of the doubt.
+ * Whether the kernel is certainly older than this Linux version. Distributions backport features,
+ * so a kernel that has any feature as new gets the benefit of the doubt.
  */
 static inline bool kernel_predates(const struct graft_kernel *kernel, uint32_t version)
 {
@@ -54,7 +54,7 @@ struct btf_backend {
 	const struct graft_kernel *kernel;
 };
 
-/* Returns 0 or a failure. The load releases its types. */
+/* Returns 0 or a negative errno. The load that uses the backend frees its types. */
 int btf_backend_init(struct btf_backend *backend, const struct graft_kernel *kernel,
 		     struct diag *diag);
 

@@ -12,20 +12,24 @@
 
 enum { NESTING_DEPTH = 256 };
 
+/*
+ * What to keep of one type. A whole type keeps all of its members, as bpf_core_type_matches()
+ * needs.
+ */
 struct kept_type {
 	bool is_kept, is_whole;
 	uint32_t new_id;
 	bool *members; /* of a struct or union; NULL until one is kept */
 };
 
-/* A part's view of the types: a module's continue those of vmlinux. */
+/* Marks the types to keep, as seen from one part. A module's type IDs continue those of vmlinux. */
 struct keeper {
 	struct graft_kernel *kernel;
 	struct kernel_part *part;
 	bool failed;
 };
 
-/* NULL for void, for a bad ID, and if memory ran out. */
+/* Returns NULL for void, for a bad ID, and if memory ran out. */
 static struct kept_type *entry_of(struct keeper *keeper, uint32_t id)
 {
 	struct kernel_part *part =
@@ -56,7 +60,10 @@ static void keep_member(struct keeper *keeper, uint32_t id, uint32_t index, bool
 	keep_type(keeper, btf_members(type)[index].type, whole, depth + 1);
 }
 
-/* Behind a pointer, CO-RE compares only a struct's name. */
+/*
+ * Keeps a type and those that it refers to. A struct behind a pointer is not kept whole, because
+ * CO-RE compares only its name.
+ */
 static void keep_type(struct keeper *keeper, uint32_t id, bool whole, int depth)
 {
 	const struct btf_type *type = btf_type_at(keeper->part->btf, id);
@@ -74,7 +81,8 @@ static void keep_type(struct keeper *keeper, uint32_t id, bool whole, int depth)
 }
 
 /*
- * Keeps the way to a member, through anonymous ones, and returns its type; or 0 if there is none.
+ * Keeps the member `name`, and the anonymous members that lead to it. Returns its type, or 0 if
+ * there is no such member.
  */
 static uint32_t keep_named(struct keeper *keeper, uint32_t id, const char *name, int depth)
 {
@@ -200,7 +208,10 @@ static int copy_type(struct keeper *keeper, uint32_t id, struct btf *result, str
 	return 0;
 }
 
-/* A reader learns the size of a pointer from `long`, and rejects BTF that has no types at all. */
+/*
+ * Always keep `long`. A reader learns the size of a pointer from it, and rejects BTF that has no
+ * types at all.
+ */
 static void keep_long(struct keeper *keeper)
 {
 	static const char *const names[] = { "long int", "long", "int" };

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the oldest Linux that has what an object cannot do without. */
+/*
+ * Finds the oldest Linux version that has every map type, program type and instruction that an
+ * object requires. A feature in code that some kernels skip is not required.
+ */
 #include "check/check.h"
 #include "insn/insn.h"
 #include "kernel/names.h"
@@ -33,7 +36,7 @@ static int weigh_map(struct check *check, const struct bpf_map *map,
 				 bpf_map__name(map)));
 }
 
-/* The loader fits the maps of global variables to the kernel. */
+/* The maps of global variables do not count, because the loader adapts them to the kernel. */
 int weigh_maps(struct check *check)
 {
 	object_for_each_map(map, check->object) {
@@ -57,7 +60,7 @@ static int weigh_insn(struct check *check, struct reach *reach, uint32_t at)
 	struct feature feature = feature_at(listing, at);
 	bool is_function =
 		insn_is_call(&listing->insns[at]) && !insn_is_subprogram_call(&listing->insns[at]);
-	/* Of features that are equally new, one that has a line says more. */
+	/* Among equally new features, prefer one that has a source line to show. */
 	bool is_newer = feature.since > check->needs ||
 			(feature.since == check->needs && !check->needed_at.file);
 

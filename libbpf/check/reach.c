@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Propagates constants through registers, the stack and calls until nothing changes. */
+/*
+ * The analysis behind reach.h. It propagates constants through registers, the stack and calls, and
+ * sweeps over the program until nothing changes. Unlike the verifier, it keeps one state for each
+ * jump target, and merges the paths that meet there.
+ */
 #include "check/reach.h"
 
 #include <string.h>
@@ -9,25 +13,33 @@
 #include "insn/insn.h"
 #include "verifier/arithmetic.h"
 
+/* The flags of an instruction. */
 enum {
 	IS_REACHED = 1 << 0,
 	GOES_ON = 1 << 1, /* to the next instruction */
 	GOES_TO_TARGET = 1 << 2,
-	IS_UNSETTLED = 1 << 3, /* the verifier takes one of those ways, and which is not known */
+	/* the verifier takes only one of those ways, but we cannot tell which */
+	IS_UNSETTLED = 1 << 3,
 	IS_TARGET = 1 << 4,
-	LEADS_THERE = 1 << 5, /* for must_reach() */
+	/* from here the verifier gets to the instruction that must_reach() asks about */
+	LEADS_THERE = 1 << 5,
 };
 
 enum { STACK_SLOTS = 64, SLOT_SIZE = 8 };
 
+/*
+ * What a register or stack slot holds: a value that the verifier does not know either, a number, a
+ * pointer into the frame, a pointer to constant globals, or a value that only the verifier will
+ * know. The code relies on the last two being last.
+ */
 enum known_kind { KNOWN_VARIES, KNOWN_NUMBER, KNOWN_FRAME, KNOWN_CONSTANTS, KNOWN_UNSETTLED };
 
 struct known {
 	uint8_t kind; /* enum known_kind */
 	bool is_configured; /* a number that depends on the kernel or on a constant global */
-	uint8_t at, size; /* in a slot of the stack: the bytes that it takes */
-	uint32_t insn; /* that loaded the address of the constants */
-	uint64_t number; /* or the offset from that, or from the frame pointer */
+	uint8_t at, size; /* in a stack slot: the bytes that the value occupies */
+	uint32_t insn; /* for KNOWN_CONSTANTS: the instruction that loaded the address */
+	uint64_t number; /* the number, or the offset from that address or from the frame pointer */
 };
 
 struct state {
@@ -35,6 +47,7 @@ struct state {
 	struct known registers[16], slots[STACK_SLOTS];
 };
 
+/* What a function returns. It does not exist until an exit has been reached. */
 struct result {
 	bool exists;
 	struct known value;
@@ -58,13 +71,20 @@ static struct known number(uint64_t value, bool is_configured)
 	return (struct known){ KNOWN_NUMBER, is_configured, .number = value };
 }
 
+/*
+ * Whether the value depends on the kernel or on a constant global, and so may make a branch dead.
+ */
 static bool is_telling(const struct known *value)
 {
 	return value->is_configured || value->kind == KNOWN_CONSTANTS ||
 	       value->kind == KNOWN_UNSETTLED;
 }
 
-/* The verifier keeps paths apart, so it still knows what is lost by joining two constants. */
+/*
+ * Merges the value of another path, and returns whether `into` changed. The verifier keeps paths
+ * apart, so it still knows two constants that are merged here. The result is then unsettled if
+ * either matters.
+ */
 static bool join(struct known *into, const struct known *other)
 {
 	struct known joined = *into;
@@ -139,7 +159,10 @@ static struct known compute(const struct bpf_insn *insn, struct known left, stru
 		left.number += right.number;
 		return left;
 	}
-	/* The verifier knows some bits, or the range, of what is combined with a constant so. */
+	/*
+	 * After an AND or OR with a constant, the verifier knows some bits or the range of the
+	 * result.
+	 */
 	if (is_configured && (operation == BPF_AND || operation == BPF_OR))
 		return unsettled;
 	return left.kind >= KNOWN_CONSTANTS || right.kind >= KNOWN_CONSTANTS ? unsettled : varies;
@@ -205,12 +228,15 @@ static void store(struct analysis *analysis, const struct bpf_insn *insn)
 	value.size = insn_access_size(insn);
 	if (value.kind == KNOWN_NUMBER)
 		value.number &= UINT64_MAX >> (64 - 8 * value.size);
-	/* A slot holds one value, and its other half may have been the one that matters. */
+	/*
+	 * A slot tracks only one value. If this store hits the other half of a value that matters,
+	 * the slot becomes unsettled.
+	 */
 	*slot = is_telling(slot) && value.size < SLOT_SIZE && slot->at != value.at ? unsettled
 										   : value;
 }
 
-/* What another function may find through a pointer into this one's frame. */
+/* Returns what another function may read through a pointer into this function's frame. */
 static struct known view_of_frame(const struct state *state)
 {
 	for (size_t i = 0; i < STACK_SLOTS; i++)
@@ -238,7 +264,7 @@ static bool is_global(const struct listing *listing, const struct listed_functio
 	return btf_is_func(type) && btf_vlen(type) == BTF_FUNC_GLOBAL;
 }
 
-/* Returns the ways on from the call. */
+/* Returns the GOES_ flags of the call. */
 static int call(struct analysis *analysis, uint32_t at)
 {
 	const struct listing *listing = analysis->reach->listing;
@@ -258,7 +284,10 @@ static int call(struct analysis *analysis, uint32_t at)
 	for (int i = BPF_REG_1; i <= BPF_REG_5; i++) {
 		struct known *slot = slot_at(&analysis->now, &registers[i], 0);
 
-		/* The callee may write to the variable, which reaches up from there. */
+		/*
+		 * The callee may write to the variable, whose size is unknown, so forget every slot
+		 * from its address up.
+		 */
 		for (; slot && slot < analysis->now.slots + STACK_SLOTS; slot++)
 			*slot = is_telling(slot) ? *slot : varies;
 		registers[i] = varies;
@@ -274,7 +303,7 @@ static void leave(struct analysis *analysis, uint32_t at)
 	struct result *result =
 		&analysis->results[function ? function - listing->functions.items : 0];
 	const struct known *value = &analysis->now.registers[BPF_REG_0];
-	/* Which constant a function returns may follow from an unsettled branch in it. */
+	/* Which of two constants a function returns may depend on an unsettled branch in it. */
 	bool is_doubtful = result->exists && analysis->reach->has_unsettled_branch &&
 			   value->kind == KNOWN_NUMBER && result->value.kind == KNOWN_NUMBER &&
 			   value->number != result->value.number;
@@ -287,7 +316,10 @@ static void leave(struct analysis *analysis, uint32_t at)
 	analysis->has_changed = true;
 }
 
-/* Paths that part at an unsettled branch may each set a flag, which the verifier then knows. */
+/*
+ * The two paths from an unsettled branch may each set a flag, which the verifier then knows.
+ * Marking all numbers makes such a flag unsettled where the paths join.
+ */
 static void taint_numbers(struct state *state)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(state->registers); i++)
@@ -346,7 +378,10 @@ static int load_wide(struct analysis *analysis, uint32_t at)
 	return GOES_ON | GOES_TO_TARGET;
 }
 
-/* Where an indirect jump leads is in a map, so it may be anywhere in its function. */
+/*
+ * The targets of an indirect jump are in a map, so assume that it may go to any block of its
+ * function that follows a jump or an exit.
+ */
 static int jump_anywhere(struct analysis *analysis, uint32_t at)
 {
 	const struct listing *listing = analysis->reach->listing;
@@ -364,7 +399,7 @@ static int jump_anywhere(struct analysis *analysis, uint32_t at)
 	return 0;
 }
 
-/* Returns the ways on from the instruction. */
+/* Applies one instruction to the current state, and returns its GOES_ flags. */
 static int step(struct analysis *analysis, uint32_t at)
 {
 	const struct bpf_insn *insn = &analysis->reach->listing->insns[at];
@@ -460,6 +495,10 @@ bool may_reach(const struct reach *reach, uint32_t insn)
 	return reach->flags[insn] & IS_REACHED;
 }
 
+/*
+ * Whether the instruction leads to one that is marked LEADS_THERE. An unsettled branch does only if
+ * both of its ways do.
+ */
 static bool leads_on(const struct reach *reach, uint32_t at)
 {
 	const uint8_t *flags = reach->flags;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Collects a check's problems and remarks. */
+/* Collects a check's problems and remarks, and drops repeated ones. */
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -39,7 +39,10 @@ int check_add(struct check *check, const struct bpf_program *program,
 	      const struct graft_problem *problem)
 {
 	verdict_of(check, program)->ok = false;
-	/* Objects carry such programs for the very kernels that can load them. */
+	/*
+	 * An object may carry an optional program just for the kernels that can load it, so its
+	 * failure is only a remark.
+	 */
 	if (check->kernel && !check->is_wanted[program - check->object->programs.items])
 		return check_remark(check, "program '%s', which is optional, would not load: %s",
 				    program->name, problem->message);

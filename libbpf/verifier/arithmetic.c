@@ -55,7 +55,7 @@ bool arithmetic_result(const struct bpf_insn *insn, uint64_t left, uint64_t righ
 
 bool branch_is_taken(const struct bpf_insn *insn, uint64_t left, uint64_t right)
 {
-	/* Extending the sign keeps the order of unsigned numbers too. */
+	/* Sign extension also preserves the order of unsigned 32-bit numbers. */
 	if (BPF_CLASS(insn->code) == BPF_JMP32) {
 		left = extend_sign(left, 32);
 		right = extend_sign(right, 32);

@@ -1,15 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What BPF's arithmetic and comparisons yield for known numbers. */
+/* Evaluates BPF arithmetic and comparisons on known numbers, for flow.c and check/reach.c. */
 #pragma once
 
 #include <linux/bpf.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The lowest `bits` of a number, from 1 to 64, as a signed one. */
+/* Returns the lowest `bits` bits of a number as a signed number. `bits` is from 1 to 64. */
 int64_t extend_sign(uint64_t number, unsigned int bits);
 
-/* False for the operations whose results nothing here needs: signed division, and byte swaps. */
+/*
+ * Returns false for the operations whose results no caller needs, such as signed division and byte
+ * swaps.
+ */
 bool arithmetic_result(const struct bpf_insn *insn, uint64_t left, uint64_t right,
 		       uint64_t *result);
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which of the verifier's complaints has which cause, in the words of Linux 5.10 to 7.3. */
+/*
+ * The rules that map the verifier's messages, as Linux 5.10 to 7.3 word them, to causes.
+ * diagnose(), at the end of the file, applies them.
+ */
 #include "verifier/catalogue.h"
 
 #include <ctype.h>
@@ -11,14 +14,15 @@
 #include "verifier/inquiry.h"
 
 /*
- * A pattern may match anywhere in the reason. In it "*" stands for any text, and "$key" for a word,
- * which becomes that fact. The first rule that matches, and whose examiner agrees, wins.
+ * A pattern may match anywhere in the verifier's reason. In a pattern, "*" stands for any text, and
+ * "$key" for a word, which is saved as the fact `key`. The first rule that matches, and whose
+ * examiner agrees, wins.
  */
 struct rule {
 	const char *pattern;
 	enum cause cause;
 	examiner *examine;
-	int reg; /* that it is about, where the reason names none */
+	int reg; /* the register in question, if the reason names none */
 };
 
 #define RULE(words, cause, ...)                                                                    \
@@ -28,7 +32,7 @@ struct rule {
 
 /* clang-format off */
 static const struct rule rules[] = {
-	/* The kernel and the process, rather than the program. */
+	/* Faults of the kernel or the process, rather than the program. */
 	RULE("GPL compatible", NO_LICENSE, examine_license),
 	RULE("invalid func ", HELPER_MISSING, examine_age),
 	RULE("unknown opcode", INSTRUCTION_MISSING, examine_age),
@@ -241,7 +245,10 @@ static const struct rule rules[] = {
 	RULE("variable $got access var_off", NOT_WHOLE, examine_moved_pointer),
 	RULE("invalid variable buffer offset", CONTEXT_MOVED),
 
-	/* Of a global function's argument, only the reasons above mean what they do elsewhere. */
+	/*
+	 * For a global function's argument, only the reasons above have their usual meaning. Any
+	 * other ends here.
+	 */
 	RULE("expects pointer to ctx", NOT_THE_CONTEXT),
 	RULE("Caller passes invalid args", GLOBAL_ARGUMENT),
 
@@ -348,7 +355,10 @@ static const struct rule rules[] = {
 };
 /* clang-format on */
 
-/* Whether the text starts with the pattern. A ';' also stands for the end of the reason. */
+/*
+ * Whether the text starts with the pattern. A ';' in the pattern also matches the end of the
+ * reason.
+ */
 static bool match_here(const char *pattern, const char *text, struct finding *finding)
 {
 	char key[sizeof(finding->facts->key)];
@@ -360,7 +370,10 @@ static bool match_here(const char *pattern, const char *text, struct finding *fi
 	if (!*pattern)
 		return true;
 	if (*pattern++ == '*') {
-		/* It stays within one of the verifier's lines, which may have "(0x0; 0xff)". */
+		/*
+		 * A "*" stays within one of the verifier's lines. Those are joined by "; ", which
+		 * also occurs in "(0x0; 0xff)".
+		 */
 		for (; !match_here(pattern, text, finding); text++)
 			if (!*text || (*text == ';' && !text_starts_with(text, "; 0x")))
 				return false;
@@ -385,7 +398,10 @@ static bool matches(const char *pattern, const char *reason, struct finding *fin
 	return false;
 }
 
-/* The first "R2", or else the "arg#1" by which older kernels mean the same; or -1. */
+/*
+ * Returns the register that the reason names first, as in "R2", or else as in "arg#1", by which
+ * older kernels mean the same. Returns -1 if it names none.
+ */
 static int register_in(const char *reason)
 {
 	const char *argument = NULL;
@@ -396,7 +412,7 @@ static int register_in(const char *reason)
 		if (*at == 'R' && isdigit((unsigned char)at[1]) &&
 		    (at == reason || !is_word_character(at[-1])))
 			return at[1] == '1' && at[2] == '0' ? BPF_REG_10 : at[1] - '0';
-		/* Of a helper, the arguments are counted from 1. */
+		/* A helper's arguments are counted from 1, and "arg#" from 0. */
 		if (of_helper && *of_helper >= '1' && *of_helper <= '5')
 			return *of_helper - '0';
 		argument = text_after(at, "arg#") ?: text_after(at, "args#") ?:
@@ -405,7 +421,10 @@ static int register_in(const char *reason)
 	return argument && *argument >= '0' && *argument < '5' ? *argument - '0' + 1 : -1;
 }
 
-/* Checks of the control flow come before any instruction is listed, and give its number. */
+/*
+ * The verifier checks the control flow before it logs any instruction. Such a failure has no path,
+ * but its reason gives the instruction's number.
+ */
 static uint32_t failing_insn(const struct inquiry *inquiry)
 {
 	int64_t insn = reason_number(inquiry, "insn ", -1);
@@ -415,7 +434,7 @@ static uint32_t failing_insn(const struct inquiry *inquiry)
 	return insn >= 0 && insn < inquiry->listing->count ? (uint32_t)insn : NO_INSN;
 }
 
-/* The facts that any phrase may use. */
+/* Sets the facts that any phrase may use. */
 static void set_common_facts(struct inquiry *inquiry)
 {
 	struct finding *finding = inquiry->finding;
@@ -435,7 +454,10 @@ static void set_common_facts(struct inquiry *inquiry)
 	inquiry_focus(inquiry, register_in(inquiry->log->reason));
 }
 
-/* Examiners see the verifier's names of types, and phrases get them in plain words. */
+/*
+ * Examiners work with the verifier's names for types. This turns one into plain words for the
+ * phrases.
+ */
 static void spell_out_type(struct finding *finding, const char *key)
 {
 	finding_set(finding, key, "%s", type_in_words(finding_fact(finding, key)));
@@ -472,7 +494,10 @@ static bool is_noted(const struct finding *finding, uint32_t insn)
 	return false;
 }
 
-/* Without DWARF, the last of the program's own lines before it has to stand for the call. */
+/*
+ * Without DWARF the inlined call is unknown, so mark the last line of the program's own file that
+ * ran before the instruction.
+ */
 static void mark_line_before(struct inquiry *inquiry, uint32_t insn)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
@@ -491,7 +516,10 @@ static void mark_line_before(struct inquiry *inquiry, uint32_t insn)
 		 line.line);
 }
 
-/* The lines of code that was inlined from a header do not say which use of it is meant. */
+/*
+ * A line that was inlined from a header does not show which of its uses failed, so also mark a line
+ * of the program's own file.
+ */
 static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
 {
 	const struct inlining *inlining = listing_inlining(inquiry->listing, insn);
@@ -509,7 +537,10 @@ static void mark_own_line(struct inquiry *inquiry, uint32_t insn)
 		    listing_inlining(inquiry->listing, finding->marks[i].insn)->line ==
 			    inlining->line)
 			return;
-	/* A name with underscores comes out of a macro, and means nothing to the reader. */
+	/*
+	 * A name that starts with an underscore comes from a macro, and means nothing to the
+	 * reader.
+	 */
 	if (*inlining->name != '_')
 		snprintf(callee.text, sizeof(callee.text), "%.60s()", inlining->name);
 	/* BPF_PROG() and the like inline the program's body under a name with underscores. */

@@ -9,18 +9,22 @@
 #include "verifier/listing.h"
 #include "verifier/log.h"
 
-/* What the diagnosis needs to know of the machine, so that it asks no kernel itself. */
+/*
+ * What the diagnosis needs to know about the machine. The caller supplies it, so that this
+ * directory makes no system call.
+ */
 struct host {
 	uint32_t version; /* a LINUX() value */
 	bool is_locked_down;
 	/*
-	 * Unless they are NULL: why the verifier applies its stricter rules, and what lifts them.
+	 * Why the verifier applies its stricter rules to this process, and what lifts them. Both
+	 * are NULL if it does not.
 	 */
 	const char *obstacle, *remedy;
-	/* May be NULL. Whether a type of program may call a helper. */
+	/* Tells whether a type of program may call a helper. It may be NULL. */
 	bool (*may_call)(enum bpf_prog_type type, uint32_t helper);
 };
 
-/* The cause is CAUSE_UNKNOWN if no rule applies. Returns 0 or -ENOMEM. */
+/* Fills in `finding`, whose cause is CAUSE_UNKNOWN if no rule applies. Returns 0 or -ENOMEM. */
 int diagnose(const struct verifier_log *log, const struct listing *listing, const struct host *host,
 	     struct finding *finding);

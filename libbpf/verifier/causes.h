@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Every cause that can be found, and every note on another line. phrases.c has their words. */
+/*
+ * Every cause of a rejection, and every kind of note on a related line. phrases.c has their words.
+ */
 #pragma once
 
 /* clang-format off */

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Why a call is refused: who may make it, and with which arguments. */
+/*
+ * Examiners for a refused call: either the program may not make it, or an argument is wrong. Those
+ * for kernels that lack a feature are here too.
+ */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -27,6 +30,7 @@ static enum cause cause_of_distrust(const struct inquiry *inquiry, const struct 
 	return reason_has(inquiry, "rcu") ? CAUSE_UNPROTECTED : CAUSE_UNTRUSTED;
 }
 
+/* A kfunc or helper has refused a pointer as not trusted, or as not a kernel object at all. */
 bool examine_trust(struct inquiry *inquiry)
 {
 	const struct value *origin = value_origin(inquiry->operand);
@@ -62,7 +66,7 @@ static enum cause cause_of_mismatch(const char *got, const char *wanted, bool wa
 		return CAUSE_NOT_A_MAP;
 	if (text_equal(wanted, "ctx"))
 		return CAUSE_NOT_THE_CONTEXT;
-	/* Linux 5.10 has no type of its own for a reservation. */
+	/* Linux 5.10 has no separate type for a ring buffer reservation, and calls it "mem". */
 	if (text_equal(wanted, "ringbuf_mem") || text_equal(wanted, "alloc_mem") ||
 	    text_equal(wanted, "mem"))
 		return CAUSE_NOT_RESERVED;
@@ -73,6 +77,7 @@ static enum cause cause_of_mismatch(const char *got, const char *wanted, bool wa
 	return wants_memory ? CAUSE_FOREIGN_MEMORY : CAUSE_ARGUMENT_TYPE;
 }
 
+/* Whether the type is the "_or_null" form of one that the call expects. */
 static bool would_do_unless_null(const struct inquiry *inquiry, const char *type)
 {
 	const char *suffix = strstr(type, "or_null"),
@@ -108,7 +113,7 @@ static bool only_reads(const char *callee)
 	return matches_any(readers, callee);
 }
 
-/* No bound will do for the size of a slice. */
+/* The size of a dynptr slice must be a constant, so no bounds check would help. */
 bool examine_slice_size(struct inquiry *inquiry)
 {
 	if (!text_starts_with(inquiry->callee, "bpf_dynptr_slice") || inquiry->reg != BPF_REG_4)
@@ -116,7 +121,10 @@ bool examine_slice_size(struct inquiry *inquiry)
 	return inquiry->operand->kind != VALUE_CONSTANT;
 }
 
-/* Then it would not have done while it was still valid, either. */
+/*
+ * Whether the call wants a per-CPU pointer that the operand never was. If so, it does not matter
+ * that the operand is no longer valid.
+ */
 static bool was_never_per_cpu(const struct inquiry *inquiry, const char *wanted)
 {
 	return text_starts_with(wanted, "percpu_") &&
@@ -130,7 +138,10 @@ static void advise_on_memory(struct inquiry *inquiry)
 	if (only_reads(inquiry->callee) &&
 	    !text_starts_with(finding_fact(finding, "got"), "map_ptr"))
 		finding_set_function(finding, "reader", inquiry->callee);
-	/* For a pointer without a value, the compiler leaves the register as it is. */
+	/*
+	 * For an uninitialised pointer the compiler does not set R1, which then still holds the
+	 * context.
+	 */
 	if (inquiry->operand->kind == VALUE_CONTEXT && inquiry->reg == BPF_REG_1 &&
 	    !strpbrk(finding_fact(finding, "value"), "&->") &&
 	    !strstr(finding_fact(finding, "value"), "ctx"))
@@ -138,7 +149,8 @@ static void advise_on_memory(struct inquiry *inquiry)
 }
 
 /*
- * Newer kernels complain of the offset first. A helper takes a context only as its first argument.
+ * The context was passed where a helper wants memory. Newer kernels complain about its offset
+ * first. A helper takes a real context only as its first argument.
  */
 bool examine_context_as_memory(struct inquiry *inquiry)
 {
@@ -152,12 +164,14 @@ bool examine_context_as_memory(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
 }
 
+/* Handles "type=X expected=Y", the verifier's general complaint about an argument. */
 bool examine_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
 	const char *wanted = finding_fact(inquiry->finding, "wanted");
 	/*
-	 * The verifier says just "fp" of any memory, and of a kfunc's argument whatever would do.
+	 * The verifier says just "fp" for any memory, and for whatever a kfunc's argument should
+	 * have been.
 	 */
 	bool wants_memory =
 		reason_has(inquiry, "expected=fp, pkt") ||
@@ -179,7 +193,9 @@ bool examine_argument(struct inquiry *inquiry)
 	if (text_equal(wanted, "fp") && !insn_is_helper_call(inquiry->insn))
 		finding_set(inquiry->finding, "wanted", "%s", "");
 	advise_on_memory(inquiry);
-	/* A pointer that was voided is a number only to the verifier. */
+	/*
+	 * A pointer that was invalidated is a number only to the verifier, so do not call it one.
+	 */
 	if (cause == CAUSE_NOT_PER_CPU && is_number(got) &&
 	    value_origin(inquiry->operand)->is_pointer)
 		finding_set(inquiry->finding, "got", "%s", "");
@@ -188,7 +204,7 @@ bool examine_argument(struct inquiry *inquiry)
 	return conclude(inquiry, cause);
 }
 
-/* The reason does not name the node, which follows the root among the arguments. */
+/* The reason does not name the node to remove, which is the argument after the root. */
 bool examine_removal(struct inquiry *inquiry)
 {
 	inquiry_focus(inquiry, BPF_REG_2);
@@ -197,7 +213,10 @@ bool examine_removal(struct inquiry *inquiry)
 	return examine_released(inquiry);
 }
 
-/* The plain words for a type do not say that it may be NULL, or how far it is trusted. */
+/*
+ * Declines the rule for types that plain words would blur, since those do not say that a pointer
+ * may be NULL or how far it is trusted.
+ */
 bool examine_global_argument(struct inquiry *inquiry)
 {
 	const char *got = finding_fact(inquiry->finding, "got");
@@ -240,7 +259,7 @@ bool examine_map_type(struct inquiry *inquiry)
 	return true;
 }
 
-/* Older kernels take a tail call through another type of map for a fault of their own. */
+/* Older kernels report a tail call through the wrong type of map as a fault of their own. */
 bool examine_tail_call_map(struct inquiry *inquiry)
 {
 	return text_equal(inquiry->callee, "bpf_tail_call") && examine_map_type(inquiry);
@@ -329,13 +348,13 @@ bool examine_helper(struct inquiry *inquiry)
 		return conclude(inquiry, CAUSE_HELPER_DISTRUSTED);
 	if (helper == BPF_FUNC_override_return)
 		return conclude(inquiry, CAUSE_HELPER_OVERRIDE);
-	/* Merely asking about these makes the kernel print a warning or start tracing. */
+	/* Probing for these helpers would make the kernel print a warning or turn tracing on. */
 	if (helper == BPF_FUNC_probe_write_user)
 		return conclude(inquiry, CAUSE_HELPER_WRITES_USER);
 	if (helper == BPF_FUNC_trace_printk || helper == BPF_FUNC_trace_vprintk)
 		return true;
 	find_substitute(inquiry, helper);
-	/* The types that may call this one cannot be asked, as they need a target. */
+	/* The program types that may call this helper cannot be probed, as they need a target. */
 	if (helper == BPF_FUNC_d_path)
 		finding_set(inquiry->finding, "callers", "fentry or lsm");
 	else
@@ -378,7 +397,10 @@ bool examine_section_age(struct inquiry *inquiry)
 	return feature.since > inquiry->host->version;
 }
 
-/* An old kernel cannot name what it lacks, and often complains before it has listed anything. */
+/*
+ * An old kernel cannot name a feature that it lacks, and often complains before it has logged any
+ * instruction. So search the program for one that is too new.
+ */
 bool examine_age(struct inquiry *inquiry)
 {
 	for (uint32_t at = 0; at < inquiry->listing->count; at++) {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Mistakes at a program's two ends: how it takes its context and arguments, and what it returns. */
+/*
+ * Examiners for mistakes at a program's two ends: how it takes its context and arguments, and what
+ * it returns.
+ */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -48,7 +51,7 @@ const char *context_struct(enum bpf_prog_type type)
 	}
 }
 
-/* The macro that gives a program the arguments of what it is attached to, or "". */
+/* Returns the macro that gives this kind of program its target's arguments, or "". */
 static const char *unpacking_macro(const struct listing *listing)
 {
 	switch (listing->type) {
@@ -69,7 +72,10 @@ static const char *unpacking_macro(const struct listing *listing)
 	}
 }
 
-/* The struct that the program's first parameter points to, without its flavour. */
+/*
+ * Returns the name of the struct that the program's first parameter points to, without its CO-RE
+ * flavour.
+ */
 static struct name declared_context(const struct listing *listing)
 {
 	const struct btf_type *type = listing_prototype(listing, 0);
@@ -142,7 +148,9 @@ bool examine_moved_pointer(struct inquiry *inquiry)
 	if (*inquiry->callee &&
 	    text_starts_with(finding_fact(inquiry->finding, "got"), "untrusted_"))
 		return examine_trust(inquiry);
-	/* In a store to a kptr, the complaint is of the pointer that is stored. */
+	/*
+	 * In a store to a kptr, the complaint is about the pointer that is stored, not the address.
+	 */
 	if (BPF_CLASS(inquiry->insn->code) == BPF_STX &&
 	    strstr(finding_fact(inquiry->finding, "got"), "ptr_") &&
 	    !value_was(value_origin(inquiry->operand), "*ptr_*"))
@@ -172,7 +180,7 @@ bool examine_unset_register(struct inquiry *inquiry)
 		listing_prototype(inquiry->listing, inquiry->finding->insn);
 	int reg = inquiry->reg;
 
-	/* Its declaration has a result, which the verifier does not give it. */
+	/* bpf_tail_call() is declared with a result, but the verifier leaves R0 unset after it. */
 	if (prototype && prototype->type &&
 	    text_equal(value_callee(&inquiry->flow, inquiry->operand), "bpf_tail_call")) {
 		mark_origin(inquiry, inquiry->operand);
@@ -192,7 +200,7 @@ bool examine_unset_register(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_EXTRA_PARAMETER);
 }
 
-/* "[0, 1]", or before Linux 6.8 the known bits and the free ones: "(0x0; 0x1)". */
+/* Parses "[0, 1]" or, before Linux 6.8, the known and unknown bits, as in "(0x0; 0x1)". */
 static bool read_range(const char *text, long long *least, long long *most)
 {
 	char *rest;
@@ -224,7 +232,7 @@ bool examine_return(struct inquiry *inquiry)
 	inquiry_focus(inquiry, *inquiry->callee ? BPF_REG_1 : BPF_REG_0);
 	value = inquiry->operand;
 	mark_origin(inquiry, value);
-	/* Some struct_ops hooks take a kernel pointer back. */
+	/* Some struct_ops hooks must return a kernel pointer. */
 	if (!range && inquiry->listing->type == BPF_PROG_TYPE_STRUCT_OPS &&
 	    strstr(finding_fact(inquiry->finding, "got"), "ptr_"))
 		return conclude(inquiry, CAUSE_RETURNS_WRONG_POINTER);
@@ -234,13 +242,16 @@ bool examine_return(struct inquiry *inquiry)
 		return false;
 	finding_set(inquiry->finding, "range", least == most ? "%lld" : "%lld to %lld", least,
 		    most);
-	/* A 32-bit move leaves a negative int without its sign, which older kernels took amiss. */
+	/*
+	 * A 32-bit move zero-extends a negative int, and older kernels then see a large number.
+	 * Show the int.
+	 */
 	if (value->kind == VALUE_CONSTANT)
 		finding_set_number(inquiry->finding, "number",
 				   value->offset > 0 && value->offset <= UINT32_MAX
 					   ? (int32_t)value->offset
 					   : value->offset);
-	/* The only number that stands for a pointer is 0, but it is not all that is allowed. */
+	/* Where a pointer is due, the verifier's range has only 0, but a pointer is allowed too. */
 	if (insn_is_exit(inquiry->insn) && returns_pointer(inquiry) &&
 	    value->kind == VALUE_CONSTANT)
 		return conclude(inquiry, CAUSE_RETURNS_WRONG_POINTER);

@@ -1,11 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which loop, function or chain of calls has run into one of the verifier's limits. */
+/*
+ * Examiners that find which loop, function or chain of calls has run into one of the verifier's
+ * limits.
+ */
 #include "base/text.h"
 #include "insn/insn.h"
 #include "kernel/version.h"
 #include "verifier/inquiry.h"
 
-/* An open-ended loop whose state repeats at all does so within a few passes. */
+/*
+ * If the state of an iterator's loop or a bpf_loop() converges at all, it does so in far fewer
+ * passes than this.
+ */
 enum { DIVERGING_PASSES = 100 };
 
 /* How often the failing path ran an instruction, and how often it jumped back from there. */
@@ -19,7 +25,10 @@ struct loop {
 	unsigned int branch_sites;
 };
 
-/* NULL if memory ran out. The whole log counts, of which the flow may have only the end. */
+/*
+ * Returns a tally for each instruction, or NULL if memory ran out. It reads the log, because the
+ * flow may hold only the end of the path.
+ */
 static struct tally *tally_path(const struct inquiry *inquiry)
 {
 	const struct listing *listing = inquiry->listing;
@@ -57,7 +66,10 @@ static struct loop loop_closed_by(const struct listing *listing, const struct ta
 	return loop;
 }
 
-/* A jump back that is taken only once may be no loop, but merely the order of the blocks. */
+/*
+ * A backward jump that is taken only once may not be a loop, but just the order in which the
+ * compiler laid out the blocks.
+ */
 static struct loop busiest_loop(const struct listing *listing, const struct tally *tallies)
 {
 	struct loop busiest = {};
@@ -72,7 +84,10 @@ static struct loop busiest_loop(const struct listing *listing, const struct tall
 	return busiest;
 }
 
-/* An instruction of the loop's own "for" or "while", which comes before those of loops inside. */
+/*
+ * Returns an instruction on the line of the loop's own "for" or "while", which comes before those
+ * of any inner loops.
+ */
 static uint32_t loop_statement(const struct listing *listing, uint32_t first, uint32_t last)
 {
 	uint32_t best = last, best_line = UINT32_MAX;
@@ -144,7 +159,10 @@ bool examine_complexity(struct inquiry *inquiry)
 		return true;
 	name_busiest_function(inquiry, tallies);
 	loop = busiest_loop(inquiry->listing, tallies);
-	/* The other limit is on branches that wait their turn, all of which lie on this path. */
+	/*
+	 * "jumps is too complex" limits the branches that are waiting to be explored, all of which
+	 * lie on this path.
+	 */
 	is_long = reason_has(inquiry, "jumps is too complex")
 			  ? loop.steps * 2 > inquiry->log->steps.count
 			  : loop.passes > 1000;
@@ -157,7 +175,10 @@ bool examine_complexity(struct inquiry *inquiry)
 	return conclude(inquiry, is_long ? CAUSE_LOOP_LONG : CAUSE_LOOP_BRANCHY);
 }
 
-/* The loop is what the path has run since it was last at the instruction that the reason names. */
+/*
+ * The loop consists of what the path has run since it was last at the instruction that the reason
+ * names.
+ */
 bool examine_loop(struct inquiry *inquiry)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
@@ -176,14 +197,17 @@ bool examine_loop(struct inquiry *inquiry)
 	return true;
 }
 
-/* What is known of a function while the graph of calls is searched. */
+/* What is known about a function while the call graph is searched. */
 struct node {
 	enum { UNSEEN, ENTERED, DONE } state;
-	uint32_t own, total; /* bytes of stack; the second with the deepest of its callees */
+	uint32_t own, total; /* bytes of stack: its own, and with its deepest chain of callees */
 	const struct listed_function *deepest;
 };
 
-/* Whether the callback that is named here is for a timer or the like, with a stack of its own. */
+/*
+ * Whether the callback that is loaded here is for a timer or the like, and so runs on a stack of
+ * its own.
+ */
 static bool runs_apart(const struct listing *listing, uint32_t at)
 {
 	while (at < listing->count && !insn_is_call(&listing->insns[at]))
@@ -192,7 +216,10 @@ static bool runs_apart(const struct listing *listing, uint32_t at)
 			   listing_callee(listing, at));
 }
 
-/* Returns a call that closes a cycle, or NO_INSN. */
+/*
+ * Searches the call graph depth first, adding up stack use. Returns a call that closes a cycle, or
+ * NO_INSN.
+ */
 static uint32_t search_calls(const struct listing *listing, const struct listed_function *function,
 			     struct node *nodes)
 {
@@ -230,7 +257,8 @@ static uint32_t search_calls(const struct listing *listing, const struct listed_
 }
 
 /*
- * NULL if there is nothing to search, or no memory. The kernel takes no more functions than this.
+ * Returns NULL if memory ran out, or if the program has no functions or more than the kernel
+ * allows.
  */
 static struct node *new_nodes(const struct listing *listing)
 {
@@ -253,7 +281,7 @@ bool examine_recursion(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_RECURSION);
 }
 
-/* A privileged process may have loops since Linux 5.3, though not yet of every shape. */
+/* Since Linux 5.3 a privileged process may have loops, although not of every shape. */
 bool examine_back_edge(struct inquiry *inquiry)
 {
 	if (examine_recursion(inquiry))

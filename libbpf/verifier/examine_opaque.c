@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Variables on the stack that only the kernel may look into: dynptrs, iterators and saved states.
+ * Examiners for the stack variables that only the kernel may look into: dynptrs, iterators and
+ * saved IRQ states.
  */
 #include "base/text.h"
 #include "insn/insn.h"
 #include "verifier/inquiry.h"
 
+/* Whether the step is a call that gets the address `place` as an argument. */
 static bool is_given(const struct flow *flow, uint32_t step, const struct value *place)
 {
 	for (int i = BPF_REG_1; i <= BPF_REG_5 && *flow_callee(flow, step); i++)
@@ -62,7 +64,10 @@ bool examine_saved_state(struct inquiry *inquiry)
 	       conclude(inquiry, CAUSE_IRQ_OVERWRITTEN);
 }
 
-/* Some kernels count the argument from 0 and some from 1, so it is sought by its use instead. */
+/*
+ * Some kernels number the dynptr argument from 0 and some from 1, so it is found from the callee
+ * instead.
+ */
 static int dynptr_register(const struct inquiry *inquiry)
 {
 	if (reason_has(inquiry, " as R"))
@@ -72,7 +77,10 @@ static int dynptr_register(const struct inquiry *inquiry)
 	return glob_matches("bpf_*dynptr*", inquiry->callee) ? BPF_REG_1 : -1;
 }
 
-/* Whether the operand is a variable whose address no call on the whole path has been given. */
+/*
+ * Whether the operand is a variable whose address has not been passed to any call on the whole
+ * path.
+ */
 static bool is_untouched(const struct inquiry *inquiry)
 {
 	const struct flow *flow = &inquiry->flow;
@@ -124,7 +132,9 @@ bool examine_overwriting(struct inquiry *inquiry)
 	return true;
 }
 
-/* The dynptr that this one is a clone of, through any number of clones; or itself. */
+/*
+ * Returns the dynptr that this one was cloned from, through any number of clones, or else this one.
+ */
 static const struct value *original_of(const struct inquiry *inquiry, const struct value *dynptr)
 {
 	const struct flow *flow = &inquiry->flow;

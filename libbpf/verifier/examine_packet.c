@@ -1,17 +1,21 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Why an access to the packet is not proved. A comparison with data_end proves so many bytes for
- * all pointers that differ from the compared one by a constant, until a helper moves the packet.
+ * Examiners for a packet access that is not proved to be in bounds. A comparison with data_end
+ * proves a number of bytes for every pointer that differs from the compared one by a constant. The
+ * proof lasts until a helper may have moved the packet.
  */
 #include "base/text.h"
 #include "insn/insn.h"
 #include "verifier/inquiry.h"
 
-/* The path's comparisons that bear on one access. Each is the latest or best of its sort. */
+/*
+ * The path's comparisons that are relevant to one access. Each is the latest or widest of its kind,
+ * or NULL.
+ */
 struct checks {
 	const struct condition *passed, *failed; /* of the pointer itself */
 	const struct condition *with_old_end;
-	const struct condition *of_twin; /* an equal pointer that was computed apart */
+	const struct condition *of_twin; /* of an equal pointer that was computed separately */
 	const struct condition *of_other;
 	const struct condition *of_length;
 	long voided; /* the last step that may have moved the packet, or -1 */
@@ -44,7 +48,7 @@ enum packet_role packet_role_of(const struct inquiry *inquiry, const struct valu
 	return PACKET_NONE;
 }
 
-/* The last call after a step that may move the packet, or -1. */
+/* Returns the last step after `after` whose call may move the packet, or -1. */
 static long voiding_call(const struct inquiry *inquiry, uint32_t after)
 {
 	return last_call_of(&inquiry->flow, after,
@@ -56,7 +60,10 @@ static long voiding_call(const struct inquiry *inquiry, uint32_t after)
 				  "bpf_dynptr_write"));
 }
 
-/* The same for a global function, which is not followed, and may call such a helper. */
+/*
+ * Does the same for a call of a global function. The path does not enter one, and it may call such
+ * a helper.
+ */
 static long last_global_call(const struct inquiry *inquiry, uint32_t after)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
@@ -68,7 +75,7 @@ static long last_global_call(const struct inquiry *inquiry, uint32_t after)
 	return -1;
 }
 
-/* The outermost call after step `after` within which another call is made; or that itself. */
+/* Returns the outermost call after step `after` that `call` is nested in, or else `call` itself. */
 static long outer_call(const struct inquiry *inquiry, long call, uint32_t after)
 {
 	for (;;) {
@@ -94,7 +101,8 @@ bool examine_voided_packet(struct inquiry *inquiry)
 	if (call < 0)
 		return false;
 	/*
-	 * The pointer has to be renewed in its own function, so a call from there is what counts.
+	 * The pointer has to be reloaded in its own function, so show the call that is made from
+	 * there.
 	 */
 	call = outer_call(inquiry, call,
 			  MAX(origin->step, inquiry_register(inquiry, BPF_REG_10)->step));
@@ -102,7 +110,10 @@ bool examine_voided_packet(struct inquiry *inquiry)
 	return conclude(inquiry, CAUSE_PACKET_VOIDED);
 }
 
-/* "p < end" proves the byte at p too, but the verifier drops it for a pointer without an offset. */
+/*
+ * "p < end" also proves the byte at p, but the verifier ignores that for a pointer without an
+ * offset.
+ */
 static int64_t bytes_covered(const struct condition *check)
 {
 	int64_t offset = (int32_t)check->subject->offset;
@@ -164,7 +175,7 @@ static struct checks find_checks(const struct inquiry *inquiry, const struct acc
 	return checks;
 }
 
-/* The expression that has to be compared with data_end. */
+/* Sets the fact "end" to the expression that has to be compared with data_end. */
 static void set_end(struct inquiry *inquiry)
 {
 	struct written_access written = written_access(inquiry);
@@ -219,7 +230,7 @@ static bool blame_other(struct inquiry *inquiry, const struct value *base,
 	return blame_check(inquiry, CAUSE_PACKET_MOVED, NOTE_CHECK_OF_OTHER, check);
 }
 
-/* The verifier ignores a sound check only if the pointer's offset may not fit 16 bits. */
+/* The verifier ignores a correct check only if the pointer's offset may not fit in 16 bits. */
 static bool blame_offset(struct inquiry *inquiry, const struct value *base,
 			 const struct condition *check)
 {
@@ -275,7 +286,10 @@ bool examine_packet(struct inquiry *inquiry)
 
 	if (role == PACKET_NONE)
 		return false;
-	/* The two differ where the verifier has taken many passes of a loop in one. */
+	/*
+	 * The reason's offset differs from ours if the verifier has merged many passes of a loop
+	 * into one.
+	 */
 	if (access.pointer->base->kind != VALUE_COMPUTED)
 		first = reason_number(inquiry, " off=", first);
 	set_bytes(inquiry, first, access.size);

@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Why a pointer may not be used: it may be NULL, was never one, or has stopped being one. */
+/*
+ * Examiners for a pointer that may not be used, because it may be NULL, was never a pointer, or has
+ * stopped being one.
+ */
 #include "base/text.h"
 #include "insn/insn.h"
 #include "verifier/inquiry.h"
 
-/* Another lookup in the same map, or another read of the same field, that was found not NULL. */
+/*
+ * Finds a NULL test that the program made on the wrong value: another lookup in the same map, or
+ * another read of the same field.
+ */
 static const struct condition *test_of_other(const struct inquiry *inquiry,
 					     const struct value *origin)
 {
@@ -82,7 +88,8 @@ bool examine_null(struct inquiry *inquiry)
 	const struct condition *test;
 
 	/*
-	 * The message names the destination of a sum, though the pointer may be the other operand.
+	 * The reason names the destination of an addition, although the pointer may be the other
+	 * operand.
 	 */
 	if (insn_is_arithmetic(inquiry->insn) && BPF_SRC(inquiry->insn->code) == BPF_X &&
 	    inquiry_register(inquiry, inquiry->insn->src_reg)->is_pointer)
@@ -130,7 +137,10 @@ static long releasing_call(const struct inquiry *inquiry, const struct value *or
 	return -1;
 }
 
-/* A node of a list or tree is only borrowed, for as long as the collection's lock is held. */
+/*
+ * Returns the unlock that invalidated a list or tree node, or -1. Such a node is only borrowed, for
+ * as long as the collection's lock is held.
+ */
 static long ending_unlock(const struct inquiry *inquiry, const struct value *origin, long release)
 {
 	const char *lender =
@@ -144,6 +154,7 @@ static long ending_unlock(const struct inquiry *inquiry, const struct value *ori
 			     NAMES("bpf_*spin_unlock*"));
 }
 
+/* Applies if a release, an insertion or an unlock on the path has invalidated the operand. */
 bool examine_invalidation(struct inquiry *inquiry)
 {
 	const struct value *origin = value_origin(inquiry->operand);
@@ -179,7 +190,7 @@ bool examine_released(struct inquiry *inquiry)
 	return true;
 }
 
-/* The callback that compares nodes may insert nothing, whoever owns it. */
+/* The callback that compares rbtree nodes only borrows them, so it may not insert one. */
 bool examine_insertion(struct inquiry *inquiry)
 {
 	const struct value *origin = value_origin(inquiry->operand);
@@ -190,7 +201,7 @@ bool examine_insertion(struct inquiry *inquiry)
 	return examine_released(inquiry);
 }
 
-/* The operation that made a number of a pointer, or NULL. */
+/* Returns the operation that turned a pointer into a number, or NULL. */
 static const struct value *loss_of_type(const struct inquiry *inquiry, const struct value *value)
 {
 	for (; value->kind == VALUE_COMPUTED; value = value->from) {
@@ -205,7 +216,10 @@ static const struct value *loss_of_type(const struct inquiry *inquiry, const str
 	return NULL;
 }
 
-/* For what the verifier once knew as a pointer, though no call has taken this very value. */
+/*
+ * Handles a value that the verifier once knew as a pointer, although no call has released this very
+ * value.
+ */
 static bool examine_former_pointer(struct inquiry *inquiry, const struct value *origin)
 {
 	bool is_slice = text_starts_with(value_callee(&inquiry->flow, origin), "bpf_dynptr_");
@@ -286,7 +300,10 @@ static bool examine_plain_number(struct inquiry *inquiry, const struct value *or
 	}
 }
 
-/* Clang may add to an aligned address on the stack by setting bits. */
+/*
+ * Clang may add to an aligned stack address with an OR, which the verifier does not allow on a
+ * pointer.
+ */
 static bool is_compilers_or(const struct inquiry *inquiry, uint32_t step,
 			    const struct value *pointer)
 {
@@ -297,6 +314,7 @@ static bool is_compilers_or(const struct inquiry *inquiry, uint32_t step,
 	       !strchr(line.text, '|') && value_origin(pointer)->kind == VALUE_FRAME;
 }
 
+/* Applies if the operand was a pointer earlier on the path, and says why it is a number now. */
 bool examine_lost_pointer(struct inquiry *inquiry)
 {
 	const struct value *loss = loss_of_type(inquiry, inquiry->operand);
@@ -312,7 +330,7 @@ bool examine_lost_pointer(struct inquiry *inquiry)
 	       examine_former_pointer(inquiry, value_origin(inquiry->operand));
 }
 
-/* The fix for these is to read through a helper, which is no use to a store. */
+/* The fix for these causes is to read through a helper, which does not help a store. */
 static bool is_cured_by_copying(enum cause cause)
 {
 	return cause == CAUSE_NUMBER_FROM_PROBE || cause == CAUSE_NUMBER_FROM_COPY ||
@@ -362,7 +380,10 @@ bool examine_arithmetic(struct inquiry *inquiry)
 	return true;
 }
 
-/* For a helper that would write to a constant: the first argument that points into a map. */
+/*
+ * For a helper that would write to a constant, returns the first argument that points into a map,
+ * or -1.
+ */
 static int written_argument(const struct inquiry *inquiry)
 {
 	for (int i = BPF_REG_1; i <= BPF_REG_5; i++) {

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Why an access may fall outside a map's value, a stack frame or a reservation. It works out how
- * much room the pointer has, and holds the path's checks of the index or size against that.
+ * Examiners for an access that may fall outside a map's value, a stack frame or a ring buffer
+ * reservation. They work out how much room the pointer has, and compare that with the path's checks
+ * of the index or size.
  */
 #include "base/text.h"
 #include "insn/insn.h"
@@ -9,12 +10,12 @@
 
 enum { STACK_SIZE = 512, UNKNOWN_ROOM = INT32_MIN, HUGE = 1 << 29 };
 
-/* The memory at an address, counted from its constant part. */
+/* The memory at an address. Distances are measured from the address's constant part. */
 struct buffer {
 	struct address address;
-	int64_t position; /* of that in all that the verifier takes as one object */
-	int64_t room; /* to that object's end, or UNKNOWN_ROOM */
-	struct extent extent; /* the variable or member there, with a start that is 0 or less */
+	int64_t position; /* the offset in what the verifier treats as one object */
+	int64_t room; /* the bytes to that object's end, or UNKNOWN_ROOM */
+	struct extent extent; /* the variable or member there; its start is 0 or less */
 };
 
 static struct extent local_extent(const struct inquiry *inquiry, const struct address *address)
@@ -37,7 +38,10 @@ static struct extent local_extent(const struct inquiry *inquiry, const struct ad
 		     : (struct extent){};
 }
 
-/* What the reason says of the object's size, or else what the program does. */
+/*
+ * Returns the object's size from the reason if it is there, and otherwise from the map or the
+ * reservation.
+ */
 static int64_t object_size(const struct inquiry *inquiry, const struct value *origin,
 			   const struct listed_symbol *map)
 {
@@ -99,14 +103,21 @@ static int64_t declared_room(const struct buffer *buffer)
 	return buffer->extent.name ? buffer->extent.start + buffer->extent.size : buffer->room;
 }
 
-/* A number that has to stay within a limit, and the causes for each way in which it may not. */
+/*
+ * A number that has to stay within a limit, with the cause for each way of failing: it has no upper
+ * bound, its bound is too loose, or it may be negative.
+ */
 struct demand {
 	struct linear number;
 	int64_t limit; /* the most that the verifier accepts, or UNKNOWN_ROOM */
-	bool is_negative; /* the verifier says that it may be */
+	bool is_negative; /* the verifier says that the number may be negative */
 	enum cause large, loose, negative;
 };
 
+/*
+ * The program has a sufficient check, but the verifier did not apply it to this copy or read of the
+ * number.
+ */
 static bool blame_lost_check(struct inquiry *inquiry, const struct value *core,
 			     const struct condition *check)
 {
@@ -117,7 +128,10 @@ static bool blame_lost_check(struct inquiry *inquiry, const struct value *core,
 	return conclude(inquiry, CAUSE_CHECK_ON_OTHER_READ);
 }
 
-/* Recent kernels do bound some of these, and then the number has a range in the log. */
+/*
+ * Whether the value is a quotient or remainder without bounds. Recent kernels do bound some, and
+ * then the log has a range.
+ */
 static bool is_division(const struct inquiry *inquiry, const struct value *value)
 {
 	int operation = BPF_OP(flow_insn(&inquiry->flow, value->step)->code);
@@ -151,7 +165,10 @@ static bool weigh_bounds(struct inquiry *inquiry, const struct demand *demand)
 	return true;
 }
 
-/* How far apart the values of an index lie. A mask may have swallowed the shift that scaled it. */
+/*
+ * Returns the distance between the values of an index. The compiler may have folded the shift that
+ * scales it into a mask.
+ */
 static uint64_t stride_of(const struct inquiry *inquiry, const struct linear *index)
 {
 	const struct value *core = index->core;
@@ -163,7 +180,7 @@ static uint64_t stride_of(const struct inquiry *inquiry, const struct linear *in
 	return index->scale;
 }
 
-/* The largest that the variable part of an address can be, or -1. */
+/* Returns the largest value of the address's variable part, or -1 if that is unknown. */
 static int64_t largest_offset(const struct inquiry *inquiry, const struct buffer *buffer)
 {
 	uint64_t most = register_state_parse(buffer->address.index->last_state).most;
@@ -175,7 +192,10 @@ static int64_t largest_offset(const struct inquiry *inquiry, const struct buffer
 	return most < HUGE ? (int64_t)most : -1;
 }
 
-/* The index as the source has it counts from the array's start, whatever constant it includes. */
+/*
+ * Sets the facts about an index in the source's terms, where it counts from the array's start and
+ * includes any constant.
+ */
 static void describe_index(struct inquiry *inquiry, const struct buffer *buffer,
 			   const struct linear *index, int64_t size)
 {
@@ -200,7 +220,10 @@ static void describe_index(struct inquiry *inquiry, const struct buffer *buffer,
 		finding_set_number(finding, "last", (room - size) / unit + skipped);
 }
 
-/* A check of an index does nothing for a pointer that has been made from it already. */
+/*
+ * Checking an index does nothing for a pointer that was already computed from it. Note that line,
+ * so that the fix can say where the check belongs.
+ */
 static void find_sum(struct inquiry *inquiry, const struct value *pointer,
 		     const struct value *index)
 {
@@ -227,10 +250,12 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 				 CAUSE_INDEX_NEGATIVE };
 	struct buffer buffer = buffer_at(inquiry, access, stride_of(inquiry, &demand.number));
 
-	/* An address is not followed past a huge constant, which is then a fault of its own. */
+	/* address_in() stops at a huge constant, which is then the fault itself. */
 	if (!buffer.address.index)
 		return conclude(inquiry, CAUSE_POINTER_FAR);
-	/* A kernel that asks for bounds on an offset into the context does allow one. */
+	/*
+	 * A kernel that asks for bounds on an offset into the context does allow a variable offset.
+	 */
 	if (address.origin->kind == VALUE_CONTEXT && !reason_has(inquiry, "unbounded memory") &&
 	    !reason_has(inquiry, "min value is negative"))
 		return conclude(inquiry, CAUSE_CONTEXT_MOVED);
@@ -240,7 +265,7 @@ static bool examine_index(struct inquiry *inquiry, const struct access *access, 
 		demand.large = demand.loose = demand.negative = CAUSE_PACKET_OFFSET_NEGATIVE;
 		return weigh_bounds(inquiry, &demand);
 	}
-	/* Of a sum of several numbers, no single check can be called enough or too little. */
+	/* In a sum of several variables, no single check can be blamed. */
 	if (address.index_count > 1) {
 		finding_set_name(inquiry->finding, "array", buffer.extent.name);
 		return conclude(inquiry, CAUSE_INDEX_SUM);
@@ -365,7 +390,10 @@ static bool examine_fixed(struct inquiry *inquiry, const struct access *access)
 	struct buffer buffer = buffer_at(inquiry, access, 0);
 	const struct value *origin = buffer.address.origin;
 	const char *source = value_callee(&inquiry->flow, origin);
-	/* The two differ where the verifier has taken many passes of a loop in one. */
+	/*
+	 * The reason's offset differs from ours if the verifier has merged many passes of a loop
+	 * into one.
+	 */
 	int64_t first = reason_number(inquiry, " off=", buffer.position);
 	long pass = times_on_path(inquiry);
 
@@ -398,13 +426,16 @@ bool examine_bounds(struct inquiry *inquiry)
 
 	if (access.pointer->kind == VALUE_UNKNOWN)
 		return false;
-	/* What is cast from a number has no bytes that a callee may use. */
+	/* A pointer that was cast from a number has no bytes that a callee may use. */
 	if (*inquiry->callee && value_was(access.pointer, "*untrusted_mem")) {
 		finding_set(inquiry->finding, "got", "rdonly_untrusted_mem");
 		return conclude(inquiry, CAUSE_FOREIGN_MEMORY);
 	}
 	address = address_in(&inquiry->flow, access.pointer, 0);
-	/* What is subtracted is not followed as an index, but the offset is not fixed either. */
+	/*
+	 * address_in() does not treat a subtracted number as an index, but the offset is not fixed
+	 * either.
+	 */
 	if (!address.index && address.origin->kind == VALUE_COMPUTED && is_negative)
 		return BPF_OP(flow_insn(&inquiry->flow, address.origin->step)->code) != BPF_SUB ||
 		       conclude(inquiry, CAUSE_INDEX_SUBTRACTED);
@@ -414,7 +445,7 @@ bool examine_bounds(struct inquiry *inquiry)
 			     : examine_fixed(inquiry, &access);
 }
 
-/* The reason is about the size, which follows the pointer. */
+/* The reason is about a size argument. The pointer is the argument before it. */
 bool examine_size(struct inquiry *inquiry)
 {
 	struct access access = { inquiry_register(inquiry, inquiry->reg - 1),
@@ -425,13 +456,13 @@ bool examine_size(struct inquiry *inquiry)
 	inquiry->reg--;
 	if (access.length->kind == VALUE_CONSTANT)
 		return conclude(inquiry, CAUSE_SIZE_ABSURD);
-	/* No bound on the size would do. */
+	/* For the packet, no bound on the size would help. */
 	if (packet_role_of(inquiry, value_origin(access.pointer)) == PACKET_DATA)
 		return conclude(inquiry, CAUSE_PACKET_LENGTH_VARIES);
 	return examine_length(inquiry, &access, inquiry->finding->cause == CAUSE_SIZE_NEGATIVE);
 }
 
-/* Older kernels blame the pointer, for an access of size 0. */
+/* Older kernels name the pointer's register, and report an access of size 0. */
 bool examine_zero_size(struct inquiry *inquiry)
 {
 	const struct condition *test;
@@ -455,8 +486,9 @@ bool examine_zero_size(struct inquiry *inquiry)
 }
 
 /*
- * The access that a sum is made for, which the path has not reached. It usually follows at once,
- * and becomes the finding's place, since the sum may have the line of whatever came before it.
+ * Finds the access that an address is computed for, which the path has not reached. It usually
+ * follows at once. It becomes the finding's instruction, since the addition may have the line of
+ * whatever came before it.
  */
 static struct access coming_access(struct inquiry *inquiry, const struct value *sum)
 {
@@ -486,7 +518,10 @@ static struct access coming_access(struct inquiry *inquiry, const struct value *
 	return access;
 }
 
-/* The verifier has refused the addition itself, so the sum is made up here. */
+/*
+ * The verifier has refused the addition itself, so the flow has no value for the sum. One is built
+ * here.
+ */
 bool examine_sum(struct inquiry *inquiry)
 {
 	const struct value *left = inquiry_register(inquiry, inquiry->insn->dst_reg);
@@ -505,13 +540,19 @@ bool examine_sum(struct inquiry *inquiry)
 		return conclude(inquiry, CAUSE_POINTER_FAR);
 	access = coming_access(inquiry, &sum);
 	line = listing_line(inquiry->listing, inquiry->finding->insn);
-	/* What does not change in a loop, or changes in step with it, is computed at its head. */
+	/*
+	 * The compiler computes an address at the head of a loop if it is invariant, or changes in
+	 * step with the loop.
+	 */
 	inquiry->finding->is_moved =
 		source_opens_loop(&line) && !strchr(line.text, '[') && !strstr(line.text, "+=");
 	return examine_index(inquiry, &access, reason_number(inquiry, "value ", 0) < 0);
 }
 
-/* The call that made a dynptr, an iterator or the like of these bytes of the stack, or -1. */
+/*
+ * Returns the call that turned these bytes of the stack into a dynptr, an iterator or the like, or
+ * -1.
+ */
 static long opaque_maker(const struct inquiry *inquiry, const struct address *address, int64_t byte)
 {
 	const struct flow *flow = &inquiry->flow;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What has to come in pairs: references, locks and critical sections. */
+/*
+ * Examiners for operations that must come in pairs: acquiring and releasing references, locks and
+ * critical sections.
+ */
 #include <stdio.h>
 
 #include "base/text.h"
@@ -9,7 +12,7 @@
 
 static const struct section {
 	const char *opener, *closer;
-	const char *sign; /* by which a reason refers to it */
+	const char *sign; /* the word by which a reason refers to it */
 } sections[] = {
 	{ "bpf_spin_lock", "bpf_spin_unlock", "lock" },
 	{ "bpf_res_spin_lock", "bpf_res_spin_unlock", "lock" },
@@ -20,9 +23,13 @@ static const struct section {
 	{ "bpf_local_irq_save", "bpf_local_irq_restore", "IRQ" },
 };
 
+/*
+ * In sections[]: the index of the lock that saves IRQs, the number of locks, and the number of rows
+ * before the repeated last one.
+ */
 enum { SAVING_LOCK = 2, LOCK_SECTIONS = 3, DISTINCT_SECTIONS = 6 };
 
-/* The step that began a section of this kind which has not ended, or -1. */
+/* Returns the step that began a section of this kind which is still open, or -1. */
 static long open_step(const struct inquiry *inquiry, const struct section *section)
 {
 	int closed = 0;
@@ -38,7 +45,8 @@ static long open_step(const struct inquiry *inquiry, const struct section *secti
 }
 
 /*
- * The first step after `after` that leaves no section open, each of which keeps RCU readers safe.
+ * Returns the first step after `after` that leaves no section open, or -1. Every kind of section
+ * protects RCU pointers.
  */
 static long protection_end(const struct inquiry *inquiry, uint32_t after)
 {
@@ -61,7 +69,9 @@ bool examine_lost_protection(struct inquiry *inquiry)
 	const struct value *origin = value_origin(inquiry->operand);
 	long end = value_was(origin, "*rcu_*") ? protection_end(inquiry, origin->step) : -1;
 
-	/* A call that takes nothing less than a trusted pointer would not have taken it before. */
+	/*
+	 * A call that needs a trusted pointer would have refused this one even inside the section.
+	 */
 	if (end < 0 || reason_has(inquiry, "must be referenced"))
 		return false;
 	name_origin(inquiry);
@@ -117,7 +127,7 @@ static void count_open(struct inquiry *inquiry, const struct section *section)
 		finding_set_number(inquiry->finding, "depth", depth);
 }
 
-/* Taking the lock again does not bring back a node that its release has voided. */
+/* Taking the lock again does not revalidate a node that the unlock invalidated. */
 bool examine_missing_lock(struct inquiry *inquiry)
 {
 	struct finding before = *inquiry->finding;
@@ -129,7 +139,7 @@ bool examine_missing_lock(struct inquiry *inquiry)
 	return true;
 }
 
-/* A throw is never allowed in a callback, so nothing that is released before it would help. */
+/* A throw is never allowed in a callback, so releasing references before it would not help. */
 bool examine_callback(struct inquiry *inquiry)
 {
 	uint32_t entry = inquiry_register(inquiry, BPF_REG_10)->step;
@@ -196,7 +206,10 @@ bool examine_sleep(struct inquiry *inquiry)
 	return true;
 }
 
-/* Where the two types are the same, the fault is in an offset or in the kind of kptr. */
+/*
+ * If the two types are the same, the fault is in an offset or in the kind of kptr, and the rule
+ * does not apply.
+ */
 bool examine_kptr_type(struct inquiry *inquiry)
 {
 	return !text_equal(finding_fact(inquiry->finding, "have"),
@@ -204,7 +217,7 @@ bool examine_kptr_type(struct inquiry *inquiry)
 	       examine_released(inquiry);
 }
 
-/* The one or two functions that give back what a call has acquired. They are "" if unknown. */
+/* The one or two functions that release what a call has acquired. A name is "" if it is unknown. */
 struct release {
 	struct name first, second;
 };
@@ -243,7 +256,7 @@ static struct release release_for(const char *acquirer)
 	return release;
 }
 
-/* What bpf_kptr_xchg() returns goes back by its type. */
+/* How to release the result of bpf_kptr_xchg() depends on its type. */
 static struct release release_by_type(const struct value *result)
 {
 	static const char *const known[][2] = {
@@ -265,7 +278,7 @@ static bool is_release(const struct release *release, const char *callee)
 	       (*callee && text_equal(callee, release->second.text));
 }
 
-/* Flags each instruction from which its function can go on to release. */
+/* Flags each instruction from which its function can still reach a call of `release`. */
 static void flag_ways_to(const struct listing *listing, const struct release *release, bool *leads)
 {
 	for (bool has_changed = true; has_changed;) {
@@ -286,7 +299,7 @@ static void flag_ways_to(const struct listing *listing, const struct release *re
 	}
 }
 
-/* The branch at which the path turned away from its last chance to release. */
+/* Marks the branch at which the path missed its last chance to release the reference. */
 static void mark_leaking_branch(struct inquiry *inquiry, uint32_t acquired,
 				const struct release *release)
 {
@@ -301,7 +314,7 @@ static void mark_leaking_branch(struct inquiry *inquiry, uint32_t acquired,
 
 		if (MAX(from, to) >= inquiry->listing->count || !leads[from] || leads[to])
 			continue;
-		/* A branch in a header's function tells nothing of what its caller forgot. */
+		/* A branch in a header's function does not show what its caller forgot. */
 		if (insn_is_branch(listing_insn(inquiry->listing, from)) &&
 		    listing_line(inquiry->listing, from).file ==
 			    listing_line(inquiry->listing, inquiry->finding->insn).file)
@@ -326,7 +339,10 @@ static struct name name_of_acquired(const struct graft_line *line, const char *a
 	return name_from(name.text + (*name.text == '&'));
 }
 
-/* An exit may get the line of the function's header, as under BPF_PROG(), or of any statement. */
+/*
+ * Whether the failing instruction's line is worth showing. An exit may get the line of the
+ * function's declaration, as under BPF_PROG(), or that of any statement.
+ */
 static bool has_true_line(const struct inquiry *inquiry)
 {
 	const char *text = listing_line(inquiry->listing, inquiry->finding->insn).text;
@@ -334,7 +350,7 @@ static bool has_true_line(const struct inquiry *inquiry)
 	return !insn_is_exit(inquiry->insn) || strstr(text, "return") || strchr(text, '}');
 }
 
-/* Of several references that leak, the last may depend on the first. */
+/* Names the last of several references that leak, since it may depend on the first. */
 static void name_later_leak(struct inquiry *inquiry, int64_t first)
 {
 	for (const char *at = inquiry->log->reason; (at = strstr(at, "alloc_insn=")); at++) {
@@ -346,7 +362,7 @@ static void name_later_leak(struct inquiry *inquiry, int64_t first)
 	}
 }
 
-/* Says so where the variable's name no longer leads to the reference. */
+/* Notes if the variable no longer holds the reference, because it was overwritten. */
 static void follow_variable(struct inquiry *inquiry, uint32_t acquired,
 			    const struct release *release, const char *name)
 {
@@ -375,7 +391,10 @@ static void follow_variable(struct inquiry *inquiry, uint32_t acquired,
 	}
 }
 
-/* A callback has to release before it returns, and so has a function with its own iterator. */
+/*
+ * Names the function that must release the reference before it returns, which is a callback or a
+ * function with its own iterator.
+ */
 static void name_owner(struct inquiry *inquiry, uint32_t acquired)
 {
 	const struct flow *flow = &inquiry->flow;
@@ -439,7 +458,7 @@ static bool has_member_of(const struct btf *btf, uint32_t type_id, const char *t
 	return false;
 }
 
-/* The kernel looks at the maps before it lists any instruction. */
+/* The kernel checks maps before it logs any instruction, so find the map by its value's type. */
 bool examine_barred_field(struct inquiry *inquiry)
 {
 	const struct btf *btf = inquiry->listing->btf;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The instructions that came after the first kernels with BPF, and when. */
+/*
+ * Tells which Linux version introduced an instruction, a kfunc or a kind of section. kernel/names.c
+ * has the versions of helpers and program types.
+ */
 #include "verifier/features.h"
 
 #include <stdio.h>
@@ -18,7 +21,10 @@ static bool takes_callback(int32_t helper)
 	       helper == BPF_FUNC_user_ringbuf_drain;
 }
 
-/* The call that a function's address is loaded for, or the load itself if none is near. */
+/*
+ * Returns the call that takes the callback whose address `insn` loads, or `insn` itself if none is
+ * near.
+ */
 static uint32_t user_of_callback(const struct listing *listing, uint32_t insn)
 {
 	for (uint32_t at = insn; at < insn + CALLBACK_REACH; at++)
@@ -28,7 +34,10 @@ static uint32_t user_of_callback(const struct listing *listing, uint32_t insn)
 	return insn;
 }
 
-/* The first of each family. A kfunc that is not listed needs at least what all kfuncs need. */
+/*
+ * Returns the version of the first kfunc of the name's family. An unlisted kfunc needs at least
+ * Linux 5.13, as all do.
+ */
 static uint32_t kfunc_since(const char *name)
 {
 	static const struct {

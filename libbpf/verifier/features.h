@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which Linux an instruction takes. */
+/*
+ * The kernel feature that an instruction or a section needs. The examiners use it to explain an old
+ * kernel's refusal, and check/ to predict one.
+ */
 #pragma once
 
 #include "verifier/finding.h"
@@ -9,17 +12,17 @@ struct feature {
 	const char *name; /* NULL if every kernel has the instruction */
 	uint32_t since; /* a LINUX() value */
 	const char *instead; /* how to do without it, or NULL */
-	/* An older kernel rejects it before it looks at which code can run. */
+	/* An older kernel rejects the instruction even in dead code. */
 	bool counts_when_dead;
-	uint32_t helper; /* if it is the call of one, or hands one its callback */
+	uint32_t helper; /* the helper that the instruction calls or loads a callback for, or 0 */
 };
 
 struct feature feature_at(const struct listing *listing, uint32_t insn);
 
-/* The newest thing that the program's section stands for. Its name goes into `name`. */
+/* Returns the newest feature that the program's section needs. Its name is stored in `name`. */
 struct feature feature_of_section(const struct listing *listing, struct name *name);
 
-/* The Linux that first let programs of this kind sleep. */
+/* Returns the Linux version that first let programs of this kind sleep. */
 uint32_t sleepable_since(const struct listing *listing);
 
 /* Makes the finding say that `kernel`, such as "this kernel", lacks the instruction's feature. */

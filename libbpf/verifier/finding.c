@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Keeps the facts of a finding. */
+/* Stores and looks up the facts and marks of a finding. */
 #include "verifier/finding.h"
 
 #include <inttypes.h>

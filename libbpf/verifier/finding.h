@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What an analysis has found, as data: a cause, the facts that go with it, and other lines. */
+/*
+ * The result of a diagnosis, as data: a cause, named facts for its phrases, and marks on other
+ * lines. wording.h turns it into text.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -19,7 +22,7 @@ struct fact {
 	char text[FACT_SIZE];
 };
 
-/* Another instruction that plays a part. */
+/* Another instruction that is involved, with the note to show on its line. */
 struct mark {
 	enum note note;
 	uint32_t insn;
@@ -30,25 +33,28 @@ struct mark {
 struct finding {
 	enum cause cause;
 	uint32_t insn; /* or NO_INSN */
-	uint32_t sum_insn; /* if not 0, the addition on an earlier line that a check has to precede
-			    */
-	bool is_moved; /* the instruction has a line that is not its own */
+	/* If not 0, an addition on an earlier line, before which the missing check belongs. */
+	uint32_t sum_insn;
+	bool is_moved; /* the compiler has moved the instruction to another statement's line */
 	struct fact facts[FACT_LIMIT];
 	struct mark marks[MARK_LIMIT]; /* the first is the one that a fix may refer to */
 	size_t fact_count, mark_count;
 };
 
-/* Adds or replaces a fact. An empty text stands for one that is not known. */
+/* Adds or replaces a fact. An empty text means that the fact is unknown. */
 void finding_set(struct finding *finding, const char *key, const char *format, ...)
 	printf_like(3, 4);
 void finding_set_number(struct finding *finding, const char *key, int64_t number);
 
-/* As 'name' and as name(). Each leaves the fact unknown if the name is empty or NULL. */
+/* These format the fact as 'name' and as name(). An empty or NULL name makes it unknown. */
 void finding_set_name(struct finding *finding, const char *key, const char *name);
 void finding_set_function(struct finding *finding, const char *key, const char *name);
 
-/* "" if it is not known. */
+/* Returns "" if the fact is unknown. */
 const char *finding_fact(const struct finding *finding, const char *key);
 
-/* Returns the mark, for its subject or amount to be set. One too many replaces the last. */
+/*
+ * Returns the new mark, so that the caller can set its subject or amount. Beyond MARK_LIMIT, it
+ * replaces the last.
+ */
 struct mark *finding_mark(struct finding *finding, enum note note, uint32_t insn);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Replays the failing path on symbolic values. */
+/* Builds a flow (flow.h) by replaying the failing path on symbolic values. */
 #include "verifier/flow.h"
 
 #include "base/text.h"
 #include "insn/insn.h"
 #include "verifier/arithmetic.h"
 
-/* Of a longer path only the end is replayed. */
+/* If a path is longer than STEP_LIMIT, only its end is replayed. */
 enum { STEP_LIMIT = 200000, FRAME_LIMIT = 17, STACK_SIZE = 512, CELL_SIZE = 4 };
 
 /* What was last written to four bytes of the stack. */
@@ -28,7 +28,7 @@ struct replay {
 	struct frame frames[FRAME_LIMIT], *frame;
 	uint32_t step;
 	VECTOR(struct value *) values;
-	struct value spare; /* stands for every value that there was no memory for */
+	struct value spare; /* used in place of any value that could not be allocated */
 	bool failed;
 };
 
@@ -79,7 +79,7 @@ static void begin(struct replay *replay, uint32_t insn)
 		set_registers(replay, BPF_REG_1, BPF_REG_5, VALUE_ARGUMENT);
 }
 
-/* NULL unless the address is a fixed place in a live frame. */
+/* Returns NULL unless the address is a fixed place in a live frame. */
 static struct cell *cell_at(struct replay *replay, const struct value *address, int64_t offset)
 {
 	if (address->base->kind != VALUE_FRAME)
@@ -188,7 +188,10 @@ static struct value *replay_wide_load(struct replay *replay, uint32_t at)
 	return new_constant(replay, (int64_t)(high << 32 | (uint32_t)insn->imm));
 }
 
-/* A call may write wherever it is given a pointer. If a number follows that, it is the size. */
+/*
+ * Assumes that a call writes through every stack pointer that it gets. A constant in the next
+ * argument is taken for the size.
+ */
 static void note_writes(struct replay *replay)
 {
 	struct value **registers = replay->frame->registers;
@@ -211,7 +214,7 @@ static void finish_call(struct replay *replay, struct value *result)
 	replay->frame->registers[BPF_REG_0] = result;
 }
 
-/* The path goes into a static function, or a helper's callback, unless `next` follows the call. */
+/* Unless `next` follows the call, the path goes into a static function or a helper's callback. */
 static void replay_call(struct replay *replay, uint32_t at, uint32_t next)
 {
 	struct frame *caller = replay->frame;
@@ -232,7 +235,7 @@ static void replay_call(struct replay *replay, uint32_t at, uint32_t next)
 	}
 }
 
-/* A callback returns to the call itself, which may run it again. */
+/* A callback returns to the call instruction itself, which may run it again. */
 static bool replay_return(struct replay *replay, uint32_t next)
 {
 	struct value *result = replay->frame->registers[BPF_REG_0];
@@ -251,7 +254,7 @@ static bool replay_return(struct replay *replay, uint32_t next)
 	return true;
 }
 
-/* Each relation, its negation, and what it becomes when its sides trade places. */
+/* Each row has a relation, its negation, and the relation with its sides swapped. */
 static const uint8_t relations[][3] = {
 	{ BPF_JEQ, BPF_JNE, BPF_JEQ },	  { BPF_JNE, BPF_JEQ, BPF_JNE },
 	{ BPF_JGT, BPF_JLE, BPF_JLT },	  { BPF_JGE, BPF_JLT, BPF_JLE },
@@ -318,7 +321,10 @@ static bool replay_step(struct replay *replay, uint32_t at, uint32_t next)
 	return next == at + 1 + insn_is_wide_load(insn);
 }
 
-/* To be done with a loop, the verifier may forget a constant, such as the loop's counter. */
+/*
+ * To make a loop converge, the verifier may forget a constant such as the loop's counter. Follow it
+ * where the log shows that.
+ */
 static void follow_widening(struct replay *replay, const char *const states[REGISTER_COUNT])
 {
 	struct value **registers = replay->frame->registers;
@@ -351,7 +357,10 @@ static void note_states(struct replay *replay, const struct verifier_log *log, s
 	}
 }
 
-/* Where the log is silent, as that of Linux 5.10 mostly is, how the value was made has to tell. */
+/*
+ * If the log has no state for the value, as is usual in Linux 5.10, guess from how the value was
+ * made.
+ */
 static bool seems_pointer(const struct flow *flow, const struct value *value)
 {
 	const struct bpf_insn *insn = flow_insn(flow, value->step);

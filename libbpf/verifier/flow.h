@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The flow of data along the failing path. Replaying the path gives every value an identity that
- * it keeps through copies, spills and calls, and links it to what it was made from. So a cause can
- * walk back from a register to the value's origin, and to the comparisons that were made of it.
- * This needs only the order of the instructions, which every kernel's log gives alike.
+ * The flow of data along the failing path. Replaying the path gives every value an identity that it
+ * keeps through copies, spills and calls, and links it to what it was made from. An examiner can
+ * then walk back from a register to the value's origin, and to the comparisons that were made of
+ * it. This needs only the order of the instructions, which every kernel's log gives in the same
+ * way.
  */
 #pragma once
 
@@ -27,20 +28,23 @@ enum value_kind {
 
 struct value {
 	enum value_kind kind;
-	uint32_t step; /* that made it; for a frame, the first in its function */
+	uint32_t step; /* the step that made it; for a frame, the first step in its function */
 	bool is_pointer;
 
 	/*
-	 * Computed: the operands, with the pointer first in a sum. Loaded: `from` is the address.
+	 * For VALUE_COMPUTED these are the operands, with the pointer first in a sum. For
+	 * VALUE_LOADED, `from` is the address.
 	 */
 	struct value *from, *with;
-	/* It is `base` plus `offset`. For a constant, `offset` is the number. */
+	/* The value equals `base` plus `offset`. For a constant, `offset` is the number. */
 	struct value *base;
 	int64_t offset;
-	/* Loaded from the stack: the step of the call that had written there, or 0. */
+	/*
+	 * For a value that is loaded from the stack, the step of the call that wrote there, or 0.
+	 */
 	uint32_t filled_at;
 
-	const char *first_state, *last_state; /* in the log, or NULL */
+	const char *first_state, *last_state; /* what the log says of it, or NULL */
 };
 
 /* An instruction on the path, with the registers as they were before it. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What examiners have in common: reading the reason, naming values, and marking lines. */
+/* The tools that all examiners use, to read the reason, name values and mark lines. */
 #include "verifier/inquiry.h"
 
 #include <inttypes.h>
@@ -8,7 +8,10 @@
 #include "base/text.h"
 #include "insn/insn.h"
 
-/* A variable takes a value soon after that is made, so the search for its name stays short. */
+/*
+ * A value is assigned to a variable soon after it is made, so the search for its name can stop
+ * after this many steps.
+ */
 enum { NAMING_STEPS = 400 };
 
 const struct value *inquiry_register(const struct inquiry *inquiry, int number)
@@ -44,7 +47,10 @@ struct mark *mark_step(struct inquiry *inquiry, enum note note, uint32_t step)
 	return finding_mark(inquiry->finding, note, inquiry->flow.steps.items[step].insn);
 }
 
-/* Where the compiler merges two tests, both branches get the line of one of them. */
+/*
+ * If the compiler merges two tests, both branches get the line of one of them. The line of the
+ * operand may then be the one with the comparison.
+ */
 struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct condition *check)
 {
 	const struct moment *steps = inquiry->flow.steps.items;
@@ -66,7 +72,10 @@ void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const cha
 	mark_step(inquiry, note, step)->subject = name_from(finding_fact(inquiry->finding, key));
 }
 
-/* Any call that is given a variable's address counts as filling it, but few are sure to. */
+/*
+ * Chooses the note for a call that was given a variable's address. The flow assumes that any such
+ * call fills the variable, but few are sure to.
+ */
 static enum note note_of_filling(const struct flow *flow, uint32_t call)
 {
 	const char *callee = flow_callee(flow, call);
@@ -77,7 +86,7 @@ static enum note note_of_filling(const struct flow *flow, uint32_t call)
 			       "bpf_user_ringbuf_drain"),
 			 callee))
 		return NOTE_FILLED;
-	/* A callback returns to its call. */
+	/* A callback returns to its call, so an exit just before it shows that the callback ran. */
 	return insn_is_exit(flow_insn(flow, call - 1)) ? NOTE_CALLBACK_RAN : NOTE_CALLBACK_OPTIONAL;
 }
 
@@ -114,7 +123,10 @@ void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size)
 			    first + size - 1);
 }
 
-/* Compilers let a variable's range run on after its register has changed, so only starts count. */
+/*
+ * Returns the variable that holds the value. Compilers let a variable's DWARF range continue after
+ * its register has changed, so only the start of a range is trusted.
+ */
 static const char *local_holding(const struct inquiry *inquiry, const struct value *value)
 {
 	const struct flow *flow = &inquiry->flow;
@@ -167,7 +179,10 @@ static int address_register(const struct bpf_insn *insn)
 	return BPF_CLASS(insn->code) == BPF_LDX ? insn->src_reg : -1;
 }
 
-/* The line's own word is best. In "a->b[i]" it does not tell whether a or a->b is the pointer. */
+/*
+ * Prefers the name that the failing line uses. In "a->b[i]", though, the line does not tell whether
+ * a or a->b is the pointer.
+ */
 static struct name name_of_operand(const struct inquiry *inquiry)
 {
 	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
@@ -256,7 +271,10 @@ const char *type_in_words(const char *type)
 	return *type ? "another kind of pointer" : "";
 }
 
-/* Helpers take a buffer's size just after it, but for keys and values, whose size is the map's. */
+/*
+ * Helpers take a buffer's size in the next argument, except for keys and values, whose sizes are
+ * the map's.
+ */
 struct access failing_access(const struct inquiry *inquiry)
 {
 	const struct value *next = inquiry_register(inquiry, inquiry->reg + 1);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One diagnosis in progress: what the examiners of the catalogue's rules share. */
+/*
+ * One diagnosis in progress, the list of examiners, and the tools that they share. catalogue.c
+ * calls the examiners, which are in the examine_*.c files.
+ */
 #pragma once
 
 #include "verifier/catalogue.h"
@@ -14,12 +17,12 @@ struct inquiry {
 	struct finding *finding;
 	struct flow flow;
 
-	/* These are of the step that failed. Without a path, `insn` does nothing. */
+	/* These describe the step that failed. Without a path, `insn` is a no-op. */
 	uint32_t step;
 	const struct bpf_insn *insn;
 	const char *callee; /* or "" */
-	int reg; /* that the reason is about, or -1 */
-	const struct value *operand; /* what that holds; never NULL */
+	int reg; /* the register that the reason is about, or -1 */
+	const struct value *operand; /* what that register holds; never NULL */
 };
 
 /*
@@ -55,13 +58,13 @@ static inline bool has_path(const struct inquiry *inquiry)
 	return inquiry->flow.steps.count;
 }
 
-/* What a register held at the failing step. Never NULL. */
+/* Returns what a register held at the failing step. The result is never NULL. */
 const struct value *inquiry_register(const struct inquiry *inquiry, int number);
 
 /* Makes another register the operand, and names it as the fact "value". */
 void inquiry_focus(struct inquiry *inquiry, int number);
 
-/* Where the operand is written as "&node->link", names the pointer itself as the "value". */
+/* If the operand is written as "&node->link", sets the fact "value" to the pointer itself. */
 void name_origin(struct inquiry *inquiry);
 
 bool reason_has(const struct inquiry *inquiry, const char *words);
@@ -75,39 +78,56 @@ struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct co
 /* Marks a call, whose function also becomes the fact `key`. */
 void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const char *key);
 
-/* Marks where a value was read or returned, if it was. A function becomes the fact "source". */
+/*
+ * Marks the load or call that a value came from, if there is one. A function's name becomes the
+ * fact "source".
+ */
 void mark_origin(struct inquiry *inquiry, const struct value *value);
 
-/* The first step after `after` that stores into an iterator or saves a state over it, or -1. */
+/*
+ * Returns the first step after `after` that stores into an iterator or saves an IRQ state over it,
+ * or -1.
+ */
 long iterator_overwriting(const struct inquiry *inquiry, uint32_t after, const struct value *place);
 
 enum { DYNPTR_SIZE = 16 };
 
-/* Marks a store to these bytes of the stack since a call was last given their address, if any. */
+/*
+ * Marks the first store to these stack bytes since a call was last given their address. Returns
+ * whether there is one.
+ */
 bool mark_overwriting(struct inquiry *inquiry, enum note note, const struct value *place,
 		      int64_t size);
 
 /* Sets the fact "bytes", such as "bytes 14 to 17". */
 void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size);
 
-/* The variable that holds a value, by DWARF or else by the line that assigns it. */
+/*
+ * Returns the name of the variable that holds a value, from DWARF or from the line that assigns it.
+ */
 struct name name_of_value(const struct inquiry *inquiry, const struct value *value);
 
 /* How the source writes the failing access. */
 struct written_access written_access(const struct inquiry *inquiry);
 
-/* The map that a call was given, or in which a pointer was looked up. Each may be NULL. */
+/*
+ * These return the map that a call was given, and the map in which a pointer was looked up. Each
+ * may be NULL.
+ */
 const struct listed_symbol *map_of_call(const struct inquiry *inquiry, uint32_t step);
 const struct listed_symbol *map_of_pointer(const struct inquiry *inquiry,
 					   const struct value *origin);
 
-/* The register in which a function takes a pointer away from the program, or 0. */
+/* Returns the register in which a function takes ownership of a pointer, or 0. */
 int released_register(const char *callee);
 
-/* Whether a type of the verifier's is that of a plain number. */
+/* Whether the verifier's name for a type means a plain number. */
 bool is_number(const char *type);
 
-/* A type of the verifier's, or the first of a list, as "a pointer to the stack". */
+/*
+ * Turns the verifier's name for a type, or the first in a list, into words such as "a pointer to
+ * the stack".
+ */
 const char *type_in_words(const char *type);
 
 /* Offsets in struct __sk_buff. */
@@ -120,12 +140,12 @@ enum packet_role packet_role_of(const struct inquiry *inquiry, const struct valu
 /* A load, a store, or a helper's use of a buffer. */
 struct access {
 	const struct value *pointer;
-	int64_t offset, size; /* the size is the largest, or 0 if it is unknown */
+	int64_t offset, size; /* the largest size that it may have, or 0 if unknown */
 	const struct value *length; /* if the size varies; else NULL */
 };
 
-/* The access through the operand that failed. */
+/* Returns the failing access, which goes through the operand. */
 struct access failing_access(const struct inquiry *inquiry);
 
-/* The struct that a type of program is given, or NULL. */
+/* Returns the name of the context struct of a type of program, or NULL. */
 const char *context_struct(enum bpf_prog_type type);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Looks things up in a listing. */
+/* Looks up an instruction's line, function, callee and variables in a listing. */
 #include "verifier/listing.h"
 
 #include "base/text.h"
@@ -124,7 +124,7 @@ const char *listing_callee(const struct listing *listing, uint32_t insn)
 	return function ? function->name : "";
 }
 
-/* Variables whose lives do not overlap may share their bytes; then neither can be named. */
+/* Variables whose lifetimes do not overlap may share their bytes. Then neither can be named. */
 const struct local *listing_local_at(const struct listing *listing, uint32_t insn, int64_t offset)
 {
 	const struct local *found = NULL;

@@ -32,7 +32,7 @@ struct listed_symbol {
 	bool is_weak; /* an extern that reads as 0 where the kernel lacks it */
 };
 
-/* Lists are in order of instruction, but for those from DWARF. */
+/* The vectors are sorted by instruction, except those that come from DWARF. */
 struct listing {
 	const struct bpf_insn *insns;
 	uint32_t count;
@@ -47,34 +47,40 @@ struct listing {
 	VECTOR(struct listed_function) functions;
 	VECTOR(struct listed_symbol) symbols;
 	local_list locals; /* empty without DWARF */
-	inlining_list inlinings; /* the same */
+	inlining_list inlinings; /* likewise */
 };
 
 void listing_release(struct listing *listing);
 
-/* An instruction that does nothing stands for one beyond the end. */
+/* Returns the instruction, or a no-op for an index beyond the end. */
 const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn);
 
-/* Its `file` is NULL if the object has no line for the instruction. Strings are the BTF's. */
+/*
+ * The result's `file` is NULL if the object has no line for the instruction. The BTF owns the
+ * strings.
+ */
 struct graft_line listing_line(const struct listing *listing, uint32_t insn);
 
 bool listing_is_in_header(const struct listing *listing, uint32_t insn);
 
-/* Each is NULL if there is none. */
+/* Each of these returns NULL if there is none. */
 const struct listed_function *listing_function(const struct listing *listing, uint32_t insn);
 const struct listed_symbol *listing_symbol(const struct listing *listing, uint32_t insn);
 const struct btf_type *listing_prototype(const struct listing *listing, uint32_t insn);
 
-/* The innermost call in its function's own file that an instruction was inlined from, or NULL. */
+/*
+ * Returns the innermost call that the instruction was inlined from and that is in its function's
+ * own file, or NULL.
+ */
 const struct inlining *listing_inlining(const struct listing *listing, uint32_t insn);
 
-/* The line of that call, which has no text unless some instruction has the line too. */
+/* Returns the line of that call. It has no text unless some instruction is on that line too. */
 struct graft_line listing_inlining_line(const struct listing *listing, uint32_t insn);
 
 /* The name of the helper, kfunc or function that an instruction calls; "" if it calls none. */
 const char *listing_callee(const struct listing *listing, uint32_t insn);
 
-/* The variable that has this byte of the frame while an instruction runs, or NULL. */
+/* Returns the variable that occupies this byte of the frame at that instruction, or NULL. */
 const struct local *listing_local_at(const struct listing *listing, uint32_t insn, int64_t offset);
 
 /* A variable or member, or an array within one. */
@@ -85,9 +91,10 @@ struct extent {
 };
 
 /*
- * The innermost part of a type that holds the byte at `offset`, and whose name the source's
- * `expression` has; if that is "", a data section's variable or an array that starts there. With
- * a `stride`, the part has to be an array whose elements have that size.
+ * Returns the innermost part of a type that contains the byte at `offset` and whose name occurs in
+ * the source's `expression`. If `expression` is "", it returns a data section's variable, or an
+ * array that starts there. If `stride` is not 0, the part must be an array whose elements have that
+ * size.
  */
 struct extent listing_extent(const struct listing *listing, uint32_t type_id, int64_t offset,
 			     uint64_t stride, const char *expression);
@@ -124,7 +131,7 @@ static inline bool insn_is_store(const struct bpf_insn *insn)
 	return BPF_CLASS(insn->code) == BPF_ST || BPF_CLASS(insn->code) == BPF_STX;
 }
 
-/* Where the jump, or the call of a function, at index `at` leads. */
+/* Returns the index that the jump or function call at index `at` leads to. */
 static inline int64_t insn_target(const struct bpf_insn *insn, uint32_t at)
 {
 	bool is_far = insn->code == (BPF_JMP32 | BPF_JA) || insn->code == (BPF_JMP | BPF_CALL) ||

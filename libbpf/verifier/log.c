@@ -35,7 +35,10 @@ static const char *find_in_line(const char *line, const char *word)
 	return memmem(line, strcspn(line, "\n"), word, strlen(word));
 }
 
-/* "12: (61) r0 = ..." gives 12. So does "12: <invalid CO-RE relocation>", which replaces one. */
+/*
+ * Returns 12 for "12: (61) r0 = ...", and for "12: <invalid CO-RE relocation>", which replaces such
+ * a line. Returns -1 for any other line.
+ */
 static long instruction_of(const char *line)
 {
 	char *rest;
@@ -49,7 +52,7 @@ static long instruction_of(const char *line)
 	return index;
 }
 
-/* States, bookkeeping and statistics, as opposed to complaints. */
+/* Whether the line holds states, bookkeeping or statistics, as opposed to a complaint. */
 static bool is_commentary(const char *line)
 {
 	/* clang-format off */
@@ -59,7 +62,7 @@ static bool is_commentary(const char *line)
 		"mark_precise:", "propagating", "cur state:", "old state:", "Live regs ",
 		"verification time ", "stack depth ", "processed ", "insns processed ", "subprog ",
 		"reg type unsupported for arg#",
-		/* The report of newer kernels says the reason again under these headings. */
+		/* Newer kernels add a report, which repeats the reason under these headings. */
 		REPORT_TITLE, "Reason:", "At:", "Active lock:", "Causal path:", "Suggestion:",
 	};
 	/* clang-format on */
@@ -72,7 +75,9 @@ static bool is_commentary(const char *line)
 	return false;
 }
 
-/* Where a function has a frame of its own, older kernels list each: "stack depth 8+24". */
+/*
+ * Returns the largest figure. Older kernels list one for each function, as in "stack depth 8+24".
+ */
 static long deepest_frame(const char *text)
 {
 	long deepest = 0;
@@ -119,7 +124,10 @@ static void read_report(struct parser *parser, const char *line)
 	parser->title = text_after(line, REPORT_TITLE) ?: parser->title;
 }
 
-/* At level 2 the log has every path, and "from 7 to 12:" goes back to where one forked. */
+/*
+ * At level 2 the log has every path. A line such as "from 7 to 12:" returns to a fork, so drop the
+ * steps since then.
+ */
 static void return_to_fork(struct verifier_log *log, const char *line)
 {
 	const char *number = text_after(line, "from ");
@@ -158,7 +166,7 @@ static int reason_length(const char *line)
 	return end ? (int)MIN(end - line, REASON_SIZE) : line_length(line);
 }
 
-/* Keeps the last lines whole, if not all fit. */
+/* Joins the last complaints into the reason. If not all fit, the earliest are dropped whole. */
 static void join_reasons(struct parser *parser, const char *text)
 {
 	const char *const *reasons = parser->reasons;
@@ -197,8 +205,9 @@ void verifier_log_release(struct verifier_log *log)
 }
 
 /*
- * Linux 5.10 gives a state a line of its own after a branch. It also prints states from before an
- * access to a map, and earlier ones as it tracks precision, each ahead of a line on "parent".
+ * Whether the line shows the registers as they are now. Linux 5.10 prints that state on a line of
+ * its own after a branch. It also prints older states, before an access to a map and while it
+ * tracks precision; in the latter case a line that starts with "parent" follows.
  */
 static bool holds_current_state(const char *line, bool follows_branch)
 {
@@ -245,7 +254,10 @@ void log_states_after(const struct verifier_log *log, size_t step, unsigned int 
 	}
 }
 
-/* "umax_value=31" in older logs; in newer ones equal bounds share a number: "umax=umax32=31". */
+/*
+ * Reads "umax_value=31" from older logs. In newer ones, equal bounds share a number, as in
+ * "umax=umax32=31".
+ */
 static uint64_t read_maximum(const char *text)
 {
 	size_t length = strcspn(text, " \n");

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Finds the expression around a column. Clang puts the column at a member's name, at the start of
- * an array's, at the star of "*p", at a function's name, and for a store at the operator.
+ * Finds the expression around a column of a line of C. Clang puts the column at a member's name, at
+ * the start of an array's name, at the star of "*p", at a function's name and, for a store, at the
+ * operator.
  */
 #include "verifier/source_text.h"
 
@@ -54,7 +55,10 @@ static const char *back_over_space(const char *text, const char *at)
 	return at;
 }
 
-/* The first of `stops` that is outside any brackets opened from here on; or the line's end. */
+/*
+ * Returns the first of `stops` that is outside any brackets opened from here on, or else the line's
+ * end.
+ */
 static const char *find_outside(const char *at, const char *stops)
 {
 	for (int depth = 0; *at && (depth || !strchr(stops, *at)); at++) {
@@ -65,7 +69,7 @@ static const char *find_outside(const char *at, const char *stops)
 	return at;
 }
 
-/* The bracket that the one just before `end` closes, or NULL. */
+/* Returns the bracket that matches the closing one just before `end`, or NULL. */
 static const char *opening_bracket(const char *text, const char *end)
 {
 	for (int depth = 0; end > text;) {
@@ -77,7 +81,7 @@ static const char *opening_bracket(const char *text, const char *end)
 	return NULL;
 }
 
-/* Where the chain such as "a->b[i].c" starts that runs up to `at`. */
+/* Returns the start of the chain, such as "a->b[i].c", that runs up to `at`. */
 static const char *chain_start(const char *text, const char *at)
 {
 	while (at > text) {
@@ -93,7 +97,7 @@ static const char *chain_start(const char *text, const char *at)
 	return at;
 }
 
-/* It ends before the next "->", which is another load. */
+/* Returns the end of a chain. It ends before the next "->", which is another load. */
 static const char *chain_end(const char *at)
 {
 	for (at = skip_word(at); *at == '.' || *at == '['; at = skip_word(at + 1))
@@ -112,7 +116,10 @@ static const char *subscript_end(const char *start)
 	return memchr(start, '[', end - start) ? end : chain_end(start);
 }
 
-/* The column may be that of a "return", or of a macro such as bpf_ntohs(), around a lone access. */
+/*
+ * Returns the chain at `start` if `closing` follows it at once. The column may be that of a
+ * "return", or of a macro such as bpf_ntohs(), that has a single access inside.
+ */
 static struct span sole_chain(const char *start, char closing)
 {
 	const char *end = chain_end(start + (*start == '*'));
@@ -142,7 +149,10 @@ static struct span expression_at(const char *text, const char *at)
 		return (struct span){};
 	span.end = back_over_space(text, at);
 	span.start = chain_start(text, span.end);
-	/* A star that opens the statement is no part of a declaration or a product. */
+	/*
+	 * A star at the start of the statement is a dereference, not part of a declaration or a
+	 * product.
+	 */
 	if (span.start > text && span.start[-1] == '*' &&
 	    back_over_space(text, span.start - 1) == text)
 		span.start--;
@@ -222,7 +232,7 @@ struct name source_assignee(const struct graft_line *line)
 	if (!at || !is_word_character(*at))
 		return (struct name){};
 	at = back_over_space(text, chain_start(text, at));
-	/* Casts. */
+	/* Skip any casts. */
 	while (at > text && at[-1] == ')' && opening_bracket(text, at))
 		at = back_over_space(text, opening_bracket(text, at));
 	if (at - text < 2 || at[-1] != '=')
@@ -294,7 +304,7 @@ struct name source_argument(const struct graft_line *line, const char *callee, i
 	for (int i = 1;; i++) {
 		const char *end = find_outside(at + 1, ",)");
 
-		/* In a sum, a cast decides what is counted. */
+		/* Keep a cast in a sum, where it decides the unit of the arithmetic. */
 		if (*end && i == number)
 			return unless_literal(name_of_span(
 				is_sum(at + 1, end) ? at + 1 : skip_casts(at + 1, end), end));

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Walks back through a flow's values. */
+/* Walks back through a flow's values, to answer the questions of values.h. */
 #include "verifier/values.h"
 
 #include "base/text.h"
 #include "insn/insn.h"
 
-/* Offsets and factors beyond this are no part of any address that the verifier accepts. */
+/* The verifier accepts no address with an offset or factor of NUMBER_LIMIT or more. */
 enum { NUMBER_LIMIT = 1 << 29, LIKENESS_DEPTH = 8 };
 
 static bool is_small(int64_t number)
@@ -25,7 +25,10 @@ const struct value *value_origin(const struct value *value)
 	return value;
 }
 
-/* Whether it is the result of this operation with a constant, which is then stored. */
+/*
+ * Whether the value is the result of this operation with a constant. The constant is stored in
+ * `number`.
+ */
 static bool is_operation(const struct flow *flow, const struct value *value, int operation,
 			 int64_t *number)
 {
@@ -39,7 +42,10 @@ static bool is_operation(const struct flow *flow, const struct value *value, int
 	return true;
 }
 
-/* A pair of shifts widens a number, and may scale it as well: "<< 32, >> 29". */
+/*
+ * Returns the value before a pair of shifts that widens it, or NULL. The pair may scale it too, as
+ * "<< 32, >> 29" does by a `gain` of 3 bits.
+ */
 static const struct value *before_shifts(const struct flow *flow, const struct value *value,
 					 int64_t *gain)
 {
@@ -176,8 +182,9 @@ struct linear linear_of(const struct flow *flow, const struct value *number)
 }
 
 /*
- * The range that a condition leaves for its subject, where INT64_MIN and INT64_MAX stand for none.
- * Compilers test both ends at once by moving the range up against the largest unsigned number.
+ * Stores the range that a condition leaves for its subject, with INT64_MIN and INT64_MAX for no
+ * bound. Compilers test both ends of a range at once, by shifting it up against the largest
+ * unsigned number.
  */
 static void range_after(const struct flow *flow, const struct condition *condition, int64_t *least,
 			int64_t *most)

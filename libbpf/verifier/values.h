@@ -4,10 +4,13 @@
 
 #include "verifier/flow.h"
 
-/* What it was computed from in the end: the pointer, or the first operand that varies. */
+/*
+ * Returns what the value was ultimately computed from, which is the pointer or the first operand
+ * that varies.
+ */
 const struct value *value_origin(const struct value *value);
 
-/* The same number before it was widened, narrowed or taken back from the stack. */
+/* Returns the same number as it was before it was widened, narrowed or reloaded from the stack. */
 const struct value *value_unwrapped(const struct flow *flow, const struct value *value);
 
 /* Whether two values were computed alike from the same things, or read from the same place. */
@@ -18,16 +21,16 @@ static inline bool is_same_place(const struct value *a, const struct value *b)
 	return a->base == b->base && a->offset == b->offset;
 }
 
-/* The name of the function whose result it is, or "". */
+/* Returns the name of the function that returned the value, or "". */
 const char *value_callee(const struct flow *flow, const struct value *value);
 
-/* The map, global or ksym whose address it is, or NULL. */
+/* Returns the map, global or ksym that the value is the address of, or NULL. */
 const struct listed_symbol *value_symbol(const struct flow *flow, const struct value *value);
 
-/* Whether the verifier first knew it by a type that matches this glob. */
+/* Whether the first type that the log gives for the value matches this glob. */
 bool value_was(const struct value *value, const char *type);
 
-/* An address as `origin` + `offset` + the numbers that vary. */
+/* An address in the form `origin` + `offset` + any variable numbers. */
 struct address {
 	const struct value *origin;
 	int64_t offset;
@@ -45,7 +48,7 @@ struct linear {
 
 struct linear linear_of(const struct flow *flow, const struct value *number);
 
-/* What the path's comparisons with constants say of a number, or of any copy of it. */
+/* The bounds that the path's comparisons with constants put on a number, or on any copy of it. */
 struct bounds {
 	const struct condition *upper, *lower; /* `lower` rules out what is negative */
 	int64_t least, most;
@@ -54,15 +57,18 @@ struct bounds {
 
 struct bounds bounds_of(const struct flow *flow, const struct value *core);
 
-/* The latest comparison of a value with 0 that showed this relation, or NULL. */
+/* Returns the latest comparison of the value with 0 that showed this relation, or NULL. */
 const struct condition *null_test_of(const struct flow *flow, const struct value *value,
 				     int relation);
 
-/* Whether a name matches one of these globs, which end with NULL. */
+/* Whether a name matches any glob of a NULL-terminated list. */
 bool matches_any(const char *const *globs, const char *name);
 
-/* The earliest step after `after`, and before the last, that calls one of these globs; or -1. */
+/*
+ * Returns the earliest step after `after` that calls a function matching one of these globs, or -1.
+ * The failing step is left out.
+ */
 long first_call_of(const struct flow *flow, long after, const char *const *names);
 
-/* The same for the latest. */
+/* Does the same for the latest step. */
 long last_call_of(const struct flow *flow, long after, const char *const *names);

@@ -8,7 +8,7 @@
 
 enum { SENTENCE_SIZE = 768 };
 
-/* Writes the unit that follows a count of 1, if one does. Returns what follows that. */
+/* Called after a count of 1. If a plural unit follows, this writes its singular and skips it. */
 static const char *put_singular(struct text_writer *writer, const char *at)
 {
 	static const char *const units[] = { " byte", " element" };
@@ -123,7 +123,10 @@ static void hide_suffixes(struct finding *facts, const struct listing *listing)
 		hide_suffix(facts->marks[i].subject.text, facts, listing);
 }
 
-/* Under BPF_PROG() and the like, what the macro itself does has the line of the header. */
+/*
+ * Whether the instruction has the line of its function's declaration, as the code of BPF_PROG() and
+ * the like does.
+ */
 static bool is_at_header(const struct listing *listing, uint32_t insn)
 {
 	const struct listed_function *function = listing_function(listing, insn);
@@ -134,8 +137,8 @@ static bool is_at_header(const struct listing *listing, uint32_t insn)
 }
 
 /*
- * A call that the compiler has merged with another gets no line, or that of the code before it.
- * Its own line has its name at the column, or that of a macro.
+ * Whether a call has the wrong line. One that the compiler has merged with another gets no line, or
+ * that of the code before it. The right line has the callee's name, or a macro's, at the column.
  */
 static bool is_call_astray(const struct listing *listing, uint32_t insn)
 {
@@ -152,12 +155,12 @@ static bool is_call_astray(const struct listing *listing, uint32_t insn)
 	return line.file && !*written.text;
 }
 
-/* Its `file` is NULL where the line cannot be the one that the note is about. */
+/* The result's `file` is NULL if the line cannot be the one that the note is about. */
 static struct graft_line line_of_mark(const struct listing *listing, const struct mark *mark)
 {
 	if (mark->note == NOTE_INLINED)
 		return listing_inlining_line(listing, mark->insn);
-	/* All of an asm statement has its first line. */
+	/* Every instruction of an asm statement has the statement's first line. */
 	if (is_call_astray(listing, mark->insn) ||
 	    strstr(listing_line(listing, mark->insn).text, "asm volatile") ||
 	    (is_at_header(listing, mark->insn) && mark->note != NOTE_COMES_FROM &&

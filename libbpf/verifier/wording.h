@@ -20,8 +20,8 @@ extern const struct phrase cause_phrases[CAUSE_COUNT];
 extern const char *const note_phrases[NOTE_COUNT];
 
 /*
- * Fills `*problem` but for its `program` and `verifier`, with strings in `arena` or the listing's
- * BTF. Returns 0 or -ENOMEM.
+ * Fills in `*problem`, except for its `program` and `verifier`. Its strings are in `arena` or in
+ * the listing's BTF. Returns 0 or -ENOMEM.
  */
 int word_finding(const struct finding *finding, const struct listing *listing, struct arena *arena,
 		 struct graft_problem *problem);
