@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A kprobe that counts its hits for each process. The loader chooses the function. */
+/* A kprobe that counts its hits for each process. count_calls.c chooses the function. */
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 
@@ -24,7 +24,7 @@ int count_call(void *context)
 	tally = bpf_map_lookup_elem(&tallies, &pid);
 	if (!tally)
 		return 0;
-	/* The name changes at execve(), so the latest is kept. */
+	/* A process's name changes at execve(), so store the latest. */
 	bpf_get_current_comm(tally->command, sizeof(tally->command));
 	__atomic_fetch_add(&tally->calls, 1, __ATOMIC_RELAXED);
 	return 0;

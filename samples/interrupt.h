@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* For the samples that run until Ctrl-C. */
+/* Signal handling for the samples that run until Ctrl-C. */
 #pragma once
 
 #include <signal.h>

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A filter by argument. The section names the function and the values as the kernel's source has
- * them, and the handler gets them as parameters. A result other than 0 asks for a sample.
+ * Filters a kernel function's calls by their arguments. The section names the function and the
+ * values as the kernel's source does, and the program gets those values as parameters. Returning
+ * non-zero asks for a sample.
  */
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

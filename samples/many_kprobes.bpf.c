@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Two programs that count their hits: one for single probes, and one that a multi link can take. */
+/* Two programs that count their hits: one for single probes, and one for a multi link. */
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>
 

@@ -43,7 +43,10 @@ static bool is_unique(const struct bpf_program *program, const struct graft_site
 	return namesakes == 1;
 }
 
-/* A specification knows which functions can be probed. The names last as long as its object. */
+/*
+ * Uses specifications to find functions that can be probed. The names are valid until the returned
+ * object is closed.
+ */
 static struct bpf_object *choose_functions(size_t wanted)
 {
 	const char *specs[] = { "inlines=no;__*_sys_*", "inlines=no;tcp_*", "inlines=no;xfrm_*" };
@@ -86,7 +89,7 @@ static bool measure(struct many_kprobes_bpf *object, size_t way, bool by_name)
 	return true;
 }
 
-/* A perf event and a link for each probe take two descriptors. */
+/* Each probe takes two descriptors, one for its perf event and one for its link. */
 static void raise_descriptor_limit(void)
 {
 	struct rlimit limit;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reads the CPU's perf counter at each task switch, and charges the increase to the task that
- * leaves.
+ * Reads the CPU's page fault counter at each task switch, and charges the increase to the task that
+ * is leaving the CPU.
  */
 #include <linux/bpf.h>
 #include <bpf/bpf_helpers.h>

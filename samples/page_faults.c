@@ -12,7 +12,10 @@
 #include "page_faults.h"
 #include "page_faults.skel.h"
 
-/* Gives each CPU's slot a counter. The slot keeps it alive while the map's descriptor is open. */
+/*
+ * Puts a counter in each CPU's slot. The slot keeps the counter alive while the map's descriptor is
+ * open.
+ */
 static bool open_counters(const struct bpf_map *map)
 {
 	struct perf_event_attr faults = {

@@ -8,7 +8,8 @@
 char LICENSE[] SEC("license") = "Dual BSD/GPL";
 
 /*
- * A frame is a file's build ID and an offset, which still mean something once the process is gone.
+ * Each frame is a file's build ID and an offset, which stay meaningful after the process has
+ * exited.
  */
 struct {
 	__uint(type, BPF_MAP_TYPE_STACK_TRACE);

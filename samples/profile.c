@@ -53,7 +53,7 @@ static bool profile(struct profile_bpf *object, const char *command)
 		perror("perf_event_open");
 		return false;
 	}
-	/* The link takes the event over. */
+	/* The link now owns the event's descriptor. */
 	object->links.take_sample =
 		bpf_program__attach_perf_event(object->progs.take_sample, event);
 	if (!object->links.take_sample || system(command) < 0)

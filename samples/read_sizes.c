@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Adds up what each program reads while a command runs. A query needs no BPF half, and no clang. */
+/*
+ * Adds up the bytes that each program reads while a command runs. A query needs no BPF source file,
+ * and no clang.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -371,6 +371,7 @@ static bool seems_pointer(const struct flow *flow, const struct value *value)
 		return value->from->is_pointer && value->with && !value->with->is_pointer &&
 		       BPF_CLASS(insn->code) == BPF_ALU64 &&
 		       (BPF_OP(insn->code) == BPF_ADD || BPF_OP(insn->code) == BPF_SUB);
+	/* The first three fields of xdp_md, and the `data` of __sk_buff, point into the packet. */
 	if (value->kind == VALUE_LOADED)
 		return value->from->kind == VALUE_CONTEXT &&
 		       ((flow->listing->type == BPF_PROG_TYPE_XDP && insn->off < 12) ||

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft check. */
+/* Tests the output and the exit status of `graft check`. */
 #include <unistd.h>
 
 #include "command/graft.h"
 
 #define OLD fixture("check/kernel")
 
-/* A directory with both kernels. Given by their own names, they would be taken for objects. */
+/*
+ * Makes a directory with the BTF of two kernels. Under their own names, which end in .o, they would
+ * be taken for objects to check.
+ */
 static const char *kernels(void)
 {
 	size_t size;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Checking against another kernel's BTF, which takes no privileges. */
+/* Tests checking an object against another kernel's BTF, which needs no privileges. */
 #include <bpf/btf.h>
 
 #include "check/reports.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What real verifiers make of wrong programs, and what is then said of each. */
+/* Gives wrong programs to the guests' verifiers, and tests the explanation of each rejection. */
 #include <unistd.h>
 
 #include "check/reports.h"

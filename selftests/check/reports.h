@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Looking into what graft_object__check() reports. */
+/* Helpers that turn the report of graft_object__check() into text for asserts. */
 #pragma once
 
 #include <bpf/graft.h>
@@ -8,7 +8,7 @@
 #include "harness/test.h"
 #include "support/objects.h"
 
-/* "ID: MESSAGE @ NOTE | NOTE ... => FIX". */
+/* Formats a problem as "ID: MESSAGE @ NOTE | NOTE ... => FIX". */
 static inline const char *spelt(const struct graft_problem *problem)
 {
 	const char *text =
@@ -19,7 +19,9 @@ static inline const char *spelt(const struct graft_problem *problem)
 	return formatted("%s => %s", text, problem->fix);
 }
 
-/* The first of a program, or for "" of the whole object. NULL if there is none. */
+/*
+ * Returns a program's first problem or, for "", the whole object's. Returns NULL if there is none.
+ */
 static inline const struct graft_problem *problem_of(const struct graft_report *report,
 						     const char *program)
 {

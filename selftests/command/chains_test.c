@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* User call chains are whole and true, in programs and libraries without frame pointers. */
+/*
+ * Tests that user call chains are complete and correct, in programs and libraries without frame
+ * pointers.
+ */
 #include <signal.h>
 
 #include "command/graft.h"
@@ -108,8 +111,10 @@ KERNEL_TEST(test_generated_code_is_named_and_left_only_by_its_own_frame_pointer)
 {
 	const char *out = totals("generated", "100");
 
-	/* arm64's frame pointer does not give the stack pointer, which the caller's rule starts
-	 * from. */
+	/*
+	 * On arm64 the frame pointer does not give the stack pointer, which the caller's unwind
+	 * rule needs.
+	 */
 	assert_matches(
 		out, BY_ARCHITECTURE(STARTED
 				     "generate;run_generated;JS:\\*framed a.js:1;repeat;leaf 100$",

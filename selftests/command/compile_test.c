@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Compiling C: the compiler, its config file and its headers. */
+/* Tests how the command compiles C: the choice of compiler, the config file and the headers. */
 #include <fcntl.h>
 #include <signal.h>
 #include <unistd.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* That the command always ends, and leaves nothing behind. */
+/* Tests that the command always ends, and leaves nothing behind. */
 #include <fcntl.h>
 #include <signal.h>
 
@@ -108,7 +108,10 @@ TEST(test_the_folder_of_a_killed_compilation_is_removed_by_the_next)
 	assert_text(shell("ls \"$TMPDIR\""), "graft-theirs\n");
 }
 
-/* Its TC program alone is attached, so that several runs can share the interface. */
+/*
+ * Starts a run of an object that has only a TC program, so that several runs can share the
+ * interface.
+ */
 static struct process *start_filter(void)
 {
 	struct process *run = start_graft("run", fixture("command/packets.tc"), "--iface", "lo");

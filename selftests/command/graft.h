@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Running the command. */
+/* Helpers that run the built `graft` command from a test. */
 #pragma once
 
 #include <stdlib.h>
@@ -23,7 +23,7 @@ static inline struct process *check_status(const char *file, int line, struct pr
 	return process;
 }
 
-/* Keeps the settings of whoever runs the tests from the compiler, and gives it the folder "tmp". */
+/* Hides the user's own compiler settings from the command, and gives it the empty TMPDIR "tmp". */
 static inline void isolate(void)
 {
 	ck_assert_int_eq(mkdir(temp_path("tmp"), 0700), 0);

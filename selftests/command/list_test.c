@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft list, the parameters that sites shows, and the completion of points. */
+/*
+ * Tests `graft list`, the parameters that `graft sites` shows, and the shell's completion of
+ * points.
+ */
 #include "command/graft.h"
 
 #define SERVER target("command/server")
@@ -62,7 +65,7 @@ TEST(test_sites_shows_parameters_where_no_value_is_asked_for)
 	assert_lacks(ended_with(0, graft("sites", in_server("serve status")))->out, "path ");
 }
 
-/* What is offered for `word`, which is the end of `typed` as the shell breaks it. */
+/* Returns the completions of `word`, which is the last part of `typed` as the shell splits it. */
 static const char *completions(const char *typed, const char *word)
 {
 	const char *script = ". \"$0\"; COMP_LINE=\"graft trace $2\"; COMP_POINT=${#COMP_LINE};"

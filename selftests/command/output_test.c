@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* That graft run shows all that its object emits and nothing else, or counts it as lost. */
+/*
+ * Tests that `graft run` prints all that its object emits, or counts it as lost, and prints nothing
+ * else.
+ */
 #include <linux/capability.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -123,7 +126,7 @@ KERNEL_TEST(test_frames_are_named_in_a_short_process_on_a_cpu_that_came_online)
 	take_cpu_offline();
 	run = start_tracing(start_graft("trace", "-g", formatted("exec=%s;seek_once", WORKLOAD)));
 	bring_cpu_online(NULL);
-	/* Stopped, it cannot look at the process in /proc. */
+	/* While graft is stopped, it cannot look the process up in /proc. */
 	do {
 		kill(run->pid, SIGSTOP);
 		shell("taskset 2 '%s' seek 1", WORKLOAD);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft run. */
+/* Tests `graft run`: attaching, --set, and the printing of records, maps and globals. */
 #include <poll.h>
 #include <pty.h>
 #include <sys/ioctl.h>
@@ -177,7 +177,7 @@ KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 	ssize_t got;
 	pid_t pid;
 
-	/* On another CPU, the listing could run to its end while this one is stalled. */
+	/* Stay on one CPU. On another, the listing could finish while this one is stalled. */
 	move_to_cpu(0);
 	pid = forkpty(&terminal, NULL, NULL, NULL);
 	ck_assert_int_ge(pid, 0);
@@ -186,7 +186,10 @@ KERNEL_TEST(test_another_ctrl_c_skips_the_listing_of_maps)
 			    NULL));
 	while (!strstr(shown, notice) && (got = read(terminal, text, sizeof(text))) > 0) {
 		shown = formatted("%s%.*s", shown, (int)got, text);
-		/* This is the signal of a Ctrl-C, without the wait for a kernel worker. */
+		/*
+		 * Send Ctrl-C's signal directly. Typing the character would wait for a kernel
+		 * worker.
+		 */
 		while (strstr(shown, "Ctrl-C") && !strstr(shown, notice) &&
 		       !poll(&(struct pollfd){ terminal, POLLIN, 0 }, 1, 10))
 			ck_assert_int_eq(ioctl(terminal, TIOCSIG, SIGINT), 0);

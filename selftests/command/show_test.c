@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft show and graft sites, which need no privileges. */
+/* Tests `graft show` and `graft sites`, which need no privileges. */
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* How graft trace prints totals: as text, as JSON, at intervals, folded and as a flame graph. */
+/*
+ * Tests how `graft trace` prints totals: as text, as JSON, at intervals, folded and as a flame
+ * graph.
+ */
 #include <fcntl.h>
 #include <pty.h>
 #include <signal.h>
@@ -9,7 +12,7 @@
 
 #define READS "read", "100", "100", "100", "5000", "5000"
 
-/* Leaves out what the dynamic linker reads. */
+/* Limits a query to reads of /dev/null, which leaves out the dynamic linker's. */
 static const char *of_null(const char *query)
 {
 	return formatted("%s if file->f_path.dentry->d_name.name == \"null\"", query);
@@ -114,7 +117,7 @@ static void unmount_terminals(void *unused)
 	shell("umount /dev/pts");
 }
 
-/* What a command prints on a terminal with so many rows. */
+/* Returns what a command prints on a terminal with this many rows. */
 static const char *on_terminal(unsigned short rows, const char *command)
 {
 	const char *output = "";

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft trace. */
+/* Tests `graft trace`: its hits, its summary, and how it follows and ends a command. */
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/stat.h>
@@ -8,15 +8,19 @@
 
 #include "command/graft.h"
 
-/* At a plain kernel function. Only its trampoline tells them before Linux 6.7. */
+/*
+ * Returns what the summary says of misses at a plain kernel function. Before Linux 6.7, they are
+ * known only if it is attached through a trampoline.
+ */
 static const char *no_misses(void)
 {
 	return kernel_at_least(5, 12) ? "0 misses" : "misses unknown";
 }
 
 /*
- * The tracepoint's program reads its string through that function, where no other can run.
- * The tracepoint of a single system call would not do: recent kernels let others run inside it.
+ * The tracepoint's program reads its string through the probed function, and no other program can
+ * run inside it. The tracepoint of a single system call would not do, because recent kernels let
+ * others run inside that.
  */
 KERNEL_TEST(test_a_hit_inside_another_program_is_counted_as_a_miss)
 {
@@ -82,7 +86,10 @@ KERNEL_TEST(test_count_prints_a_total_for_each_function_of_a_glob)
 	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
 }
 
-/* The last four digits of a descriptor's flags: 2000 is O_APPEND. */
+/*
+ * Returns the last four octal digits of stdout's flags, during a trace and after it. 2000 is
+ * O_APPEND.
+ */
 static const char *output_flags(const char *redirection)
 {
 	const char *show = "sed -n \"s/^flags.*\\(....\\)$/\\1/p\" /proc/self/fdinfo/1";
@@ -105,7 +112,8 @@ KERNEL_TEST(test_no_event_of_a_tight_loop_is_lost)
 	struct process *trace;
 
 	/*
-	 * An emulated CPU can stall for longer than the buffer lasts. On one, the loop stalls too.
+	 * An emulated CPU can stall for longer than the buffer lasts. If both share one CPU, the
+	 * workload stalls with graft.
 	 */
 	move_to_cpu(0);
 	trace = ended_with(0,

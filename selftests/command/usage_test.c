@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Help, and what is said of each mistake on the command line. */
+/* Tests --help, and the error for each mistake on the command line. */
 #include "base/compiler.h"
 #include "command/graft.h"
 

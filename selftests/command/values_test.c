@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* graft trace prints each value and each figure rightly, or marks it as cut or unknown. */
+/*
+ * Tests that `graft trace` prints each value and figure correctly, or marks it as cut or unknown.
+ */
 #include <signal.h>
 
 #include "command/graft.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The asserts that Check lacks. */
+/* The asserts that Check lacks, and a hook that cleans up after any assert fails. */
 #include <regex.h>
 #include <stdarg.h>
 

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decides what becomes of each call and allocation that the stand-ins report. */
+/*
+ * Implements faults.h. The functions of stand_ins.c report each of the library's calls and
+ * allocations, and this file decides what becomes of it.
+ */
 #include <linux/bpf.h>
 #include <linux/perf_event.h>
 #include <pthread.h>

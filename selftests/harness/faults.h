@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Watches, answers or fails the library's system calls and allocations. Only the library's own are
- * seen: not the test's, and not those that libc or libelf make inside. stand_ins.c has the list.
+ * Lets a test watch, answer or fail the library's system calls and allocations. Only the library's
+ * own are seen, not those of the test, nor those that libc or libelf make internally. stand_ins.c
+ * lists the calls.
  */
 #pragma once
 
@@ -27,7 +28,10 @@ typedef bool call_hook(struct system_call *call, void *context);
 
 void intercept_calls(call_hook *hook, void *context);
 
-/* Under any other hook, answer or fault the library loads in turn, on the calling thread. */
+/*
+ * This hook may be called from the library's worker threads. Under any other hook, answer or fault,
+ * the library loads everything on the calling thread.
+ */
 void intercept_calls_of_all_threads(call_hook *hook, void *context);
 
 /* From now on, bpf() returns `result`, a negative errno to fail, without reaching the kernel. */
@@ -43,8 +47,9 @@ void redirect_path(const char *path, const char *replacement);
 void stop_clocks_at(long second);
 
 /*
- * A copy of what the library last passed, zero beyond the size that it gave, and that size. What
- * the copy points to may be gone: read that in a hook. Fails the test if there was no such call.
+ * These return a copy of the attributes that the library last passed, zero-filled beyond their
+ * size, and that size. What the copy points to may be gone, so read that in a hook. They fail the
+ * test if there was no such call.
  */
 const union bpf_attr *last_bpf_attr(int command);
 size_t last_bpf_attr_size(int command);
@@ -57,7 +62,7 @@ int bpf_call_count(int command);
 void fail_nth_call(const char *name, int nth, int code);
 void fail_nth_allocation(int nth);
 
-/* Whether that call or allocation has come. */
+/* Whether the chosen call or allocation has been reached, and made to fail. */
 bool fault_was_injected(void);
 
 /* Forgets hooks, answers, redirections, stopped clocks and faults. */
@@ -67,9 +72,10 @@ void stop_intercepting(void);
 typedef int sweep_attempt(void *context);
 
 /*
- * Repeat an attempt, failing its first allocation or call, then its second, and so on, until it
- * runs undisturbed, when it must succeed. Each round must succeed or give the injected code, and
- * leave no descriptor open. They return the number of rounds that failed.
+ * These repeat an attempt, failing its first allocation or call, then its second, and so on. The
+ * last round runs undisturbed, and must succeed. Every other round must succeed or give the
+ * injected code, and none may leave a descriptor open. They return the number of rounds that
+ * failed.
  */
 int sweep_allocations(sweep_attempt *attempt, void *context);
 int sweep_calls(const char *name, int code, sweep_attempt *attempt, void *context);

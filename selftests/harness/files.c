@@ -7,8 +7,9 @@
 #include "harness/test.h"
 
 /*
- * The kernel cannot start another architecture's program, but it can start a script that does. A
- * compiler that the program runs is this machine's, and has only this machine's <asm/types.h>.
+ * Returns a script that runs the program under the emulator, since the kernel cannot start another
+ * architecture's program. A compiler that the program runs is native, and has only this machine's
+ * <asm/types.h>.
  */
 static const char *through_emulator(const char *program)
 {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What lasts until a test ends. */
+/* Runs cleanups, and frees memory, when a test ends. */
 #include <pthread.h>
 #include <stdarg.h>
 

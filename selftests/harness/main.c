@@ -160,7 +160,10 @@ static bool run_in_check(const struct test_entry *entry)
 	return passed && *verdict;
 }
 
-/* Anyone may write in those of a kernel test, which may change its user. */
+/*
+ * Makes the test's directories. A kernel test may change its user, so anyone may write in its
+ * directories.
+ */
 static void make_folders(void)
 {
 	const char *parent = getenv("TMPDIR");
@@ -228,8 +231,9 @@ static void list_tests(void)
 }
 
 /*
- * Where the thread-local data of a library that was opened late happens to lie 16 bytes into a
- * page, the sanitizer takes what precedes it for its bounds, and its search for leaks then crashes.
+ * Works around a fault in ASan. If the thread-local data of a library that was opened with dlopen()
+ * happens to lie 16 bytes into a page, ASan mistakes the bytes before it for its bounds, and the
+ * leak check then crashes.
  */
 __attribute__((visibility("default"))) const char *__asan_default_options(void);
 const char *__asan_default_options(void)

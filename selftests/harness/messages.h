@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the library logs. It is captured from the start of each test. */
+/* Lets a test look at what the library logs. The log is captured from the start of each test. */
 #pragma once
 
 /* The text of the warnings, of the notices (LIBBPF_INFO), and of all levels, since last cleared. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Other programs, run by a test. They are looked up in PATH, and read from /dev/null. */
+/* Runs other programs from a test. They are looked up in PATH, and their input is /dev/null. */
 #pragma once
 
 #include <sys/types.h>

@@ -59,8 +59,8 @@ static long libc_result(const struct system_call *call, long failure)
 }
 
 /*
- * Every parameter here is an integer or a pointer, and so comes in a place that a long can be read
- * from. INT() and the like are the arguments once a hook has seen them.
+ * Every parameter of these functions is an integer or a pointer, so it can be read as a long. INT()
+ * and the like give the arguments after any hook has changed them.
  */
 #define STAND_IN(symbol, label, failure, real_call)                                                \
 	long stand_in_##symbol(long a, long b, long c, long d, long e, long f)                     \
@@ -124,7 +124,10 @@ void *stand_in_mmap64(void *address, size_t size, int protection, int flags, int
 	return mmap(POINTER(0), SIZE(1), INT(2), INT(3), INT(4), offset);
 }
 
-/* Without an answer the library starts no workers, so hooks and faults see its calls in order. */
+/*
+ * If this call fails, the library starts no worker threads, so hooks and faults see its calls in
+ * order.
+ */
 int stand_in_sched_getaffinity(pid_t thread, size_t size, cpu_set_t *cpus)
 {
 	if (!calls_must_keep_order())
@@ -153,7 +156,7 @@ long stand_in_syscall(long number, long a, long b, long c, long d, long e)
 {
 	struct system_call call = { raw_call_name(number), { a, b, c, d, e }, 0 };
 
-	/* An int leaves the upper half of its place undefined. */
+	/* An int argument leaves the upper half of its register undefined. */
 	if (number == SYS_bpf) {
 		call.arguments[0] = (int)a;
 		call.arguments[2] = (unsigned int)c;

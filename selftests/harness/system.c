@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The kernel and the process that a test runs in. */
+/* Tells about the kernel that a test runs on, and adjusts the test's process. */
 #include <dirent.h>
 #include <linux/capability.h>
 #include <sched.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What a test file includes. Tests register themselves, and each runs in a process of its own: what
- * the harness hands out lasts until the test ends, and nobody frees it.
+ * The header that every test file includes. Tests register themselves, and each runs in a process
+ * of its own. Whatever the harness returns is valid until the test ends, and need not be freed.
  */
 #pragma once
 
@@ -81,7 +81,7 @@ void need_kernel_option(const char *option);
 #define BY_ARCHITECTURE(x86, arm64) x86
 #endif
 
-/* What the kernel puts before a system call's name, to name the function that it enters by. */
+/* The prefix of the name of a system call's entry function in the kernel. */
 #define SYSCALL_PREFIX BY_ARCHITECTURE("__x64_sys_", "__arm64_sys_")
 
 /* Whether the test runs under an emulator, which has another architecture than the targets. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The headers for host code, as clients compile them. */
+/*
+ * Tests that the headers compile as clients use them, and that the API reference is made from them.
+ */
 #include <bpf/bpf_endian.h>
 #include <bpf/libbpf.h>
 #include <glob.h>
@@ -7,7 +9,7 @@
 #include "base/compiler.h"
 #include "include/compile.h"
 
-/* Those for BPF programs leave it to the program where the kernel's types come from. */
+/* The headers for BPF programs expect the program to have included the kernel's types. */
 #define WITH_KERNEL_TYPES " -D__TARGET_ARCH_x86 -include linux/bpf.h -include linux/ptrace.h"
 
 TEST(test_each_header_compiles_alone_as_c99_and_as_cxx11)

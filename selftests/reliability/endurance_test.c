@@ -27,6 +27,7 @@ static struct usage usage_now(void)
 	return usage;
 }
 
+/* Runs many rounds, which must not increase the descriptors, the heap or the mappings in use. */
 static void assert_flat(sweep_attempt *round, void *context, int rounds)
 {
 	struct usage before = {}, after;

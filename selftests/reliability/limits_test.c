@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Objects that are beyond a limit, or claim to be, are refused with the reason, in little memory.
+ * Tests that objects which are beyond a limit, or claim to be, are refused with the reason and use
+ * little memory.
  */
 #include <elf.h>
 #include <sys/mman.h>
@@ -64,7 +65,9 @@ TEST(test_a_function_may_have_sixty_four_names)
 	assert_warning("more than 64 names");
 }
 
-/* Makes the first filled section of a type this many zeros, which take no room on the disk. */
+/*
+ * Enlarges the first non-empty section of a type to `size` zeros, which take no room on the disk.
+ */
 static const char *stretched(const char *path, uint32_t type, uint64_t size)
 {
 	size_t length;
@@ -210,7 +213,7 @@ TEST(test_kconfig_externs_may_take_two_gibibytes_together)
 	assert_warning("extern 'CONFIG_B' is too large");
 }
 
-/* The kernel that is played has the object's own types. */
+/* Loads into a simulated kernel that has the object's own types. */
 static int load_against_itself(const char *path)
 {
 	struct played_round round = { path, .vmlinux = kept(btf__parse(path, NULL)) };

@@ -7,6 +7,10 @@
 
 #include "harness/test.h"
 
+/*
+ * A round against a simulated ("played") kernel, which is the recording backend of
+ * support/recording.h.
+ */
 struct played_round {
 	const char *path;
 	struct btf *vmlinux;
@@ -16,10 +20,12 @@ struct played_round {
 	uint32_t digest; /* of the maps and the code that the kernel was given */
 };
 
-/* For a fixture. Rounds of different ones of these may run at the same time. */
+/*
+ * Prepares a round for a fixture. Different rounds may run in different threads at the same time.
+ */
 struct played_round played_round_of(const char *name);
 
-/* Loads into a recording. */
+/* Opens the object, loads it into the recording backend, and sets the digest. */
 int play_round(struct played_round *round);
 
 /* Loads progs/everything.bpf.c into the kernel, checks what it computes, and removes its pins. */

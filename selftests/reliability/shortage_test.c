@@ -11,7 +11,7 @@ static const char *const fixtures[] = {
 	"load/kconfig",		  "load/struct_ops", "load/co_re",
 };
 
-/* A load that goes on after a failure must still give the kernel the same. */
+/* A load that survives an injected failure must still give the kernel the same maps and code. */
 static int play_alike(void *context)
 {
 	const struct played_round *undisturbed = context;

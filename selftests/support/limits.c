@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Sets the limits of the test's process. */
+/* Limits the memory and CPU time of the test's process. */
 #include "support/limits.h"
 
 #include <sys/resource.h>

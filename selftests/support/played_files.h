@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The files of /proc and /sys through which the library learns what a kernel can probe. */
+/*
+ * Simulates the files of /proc and /sys through which the library learns what a kernel can probe.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -11,5 +13,8 @@
  */
 void play_kernel_files(void);
 
-/* That kernel has the architecture that the test was built for, and some have no values. */
+/*
+ * Whether values can be fetched in that kernel. It has the architecture that the test was built
+ * for, and the library cannot fetch values on all of them.
+ */
 bool played_kernel_has_values(void);

@@ -14,7 +14,10 @@ static struct recording *recording_of(struct backend *backend)
 	return CONTAINER_OF(backend, struct recording, backend);
 }
 
-/* Not from the library's allocators, as sweeps make those fail. */
+/*
+ * A copy of data that a record points to. It does not come from the library's allocators, which
+ * sweeps make fail.
+ */
 struct recorded_copy {
 	struct recorded_copy *next;
 	uint64_t bytes[];
@@ -143,7 +146,10 @@ static int record_program(struct backend *backend, const struct bpf_program *pro
 	return 0;
 }
 
-/* The latest, as a template's descriptor is soon used again. */
+/*
+ * Finds the latest map with that descriptor, because an inner map template's descriptor is soon
+ * reused.
+ */
 static struct recorded_map *record_of(struct backend *backend, const struct bpf_map *map)
 {
 	struct recording *recording = recording_of(backend);
@@ -231,7 +237,8 @@ static void release_at_end(void *recording)
 struct recording *record_loading(struct bpf_object *object)
 {
 	/*
-	 * An object that was only prepared uses its backend when it is closed, which may be last.
+	 * The recordings are static, because an object that was only prepared uses its backend when
+	 * it is closed, which may be after every other cleanup.
 	 */
 	static struct recording recordings[4096];
 	static size_t used;

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A backend that plays a kernel of the test's choosing, and keeps what it was asked to do. */
+/*
+ * A backend (load/backend.h) that simulates a kernel of the test's choosing, and records what it
+ * was asked to do.
+ */
 #pragma once
 
 #include "load/backend.h"
 
 struct recorded_element {
 	uint32_t key;
-	void *value; /* NULL for zeros; an inner map's descriptor */
+	void *value; /* NULL for zeros; for a map of maps, the inner map's descriptor */
 };
 
 struct recorded_map {
@@ -31,7 +34,9 @@ struct recorded_program {
 struct recording {
 	struct backend backend; /* give it BTF with kernel_types_use(&backend.types, ...) */
 
-	/* The kernel that it plays. It has every feature, and no symbols or configuration. */
+	/*
+	 * The kernel to simulate. By default it has every feature, and no symbols or configuration.
+	 */
 	bool lacks[FEATURE_COUNT];
 	const char *kallsyms_path;
 	const char *config;
@@ -48,13 +53,14 @@ struct recording {
 };
 
 /*
- * Makes the object load into a new recording, which lasts until the test ends. NULL without memory.
+ * Makes the object load into a new recording, which lasts until the test ends. Returns NULL if
+ * memory ran out.
  */
 struct recording *record_loading(struct bpf_object *object);
 
 /*
- * The same for a recording of the caller's, zeroed but for the kernel that it plays. Returns 0 or
- * -ENOMEM. Close the object before the release.
+ * Does the same with the caller's recording, which must be zero except for the kernel to simulate.
+ * Returns 0 or -ENOMEM. Close the object before releasing the recording.
  */
 int recording_start(struct recording *recording, struct bpf_object *object);
 void recording_release(struct recording *recording);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* One load shares its programs and maps among threads, and its caller cannot tell. */
+/*
+ * Tests that a load which spreads its programs and maps over threads looks the same to its caller
+ * as one that does not.
+ */
 #include <bpf/bpf.h>
 #include <bpf/graft.h>
 #include <fcntl.h>

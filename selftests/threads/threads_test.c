@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Separate objects in separate threads. `make test` runs this folder under TSan too. */
+/*
+ * Tests that separate objects can be used in separate threads. `make test` runs this directory
+ * under TSan too.
+ */
 #include <bpf/graft.h>
 #include <pthread.h>
 
@@ -151,7 +154,7 @@ static bool resolve(int index maybe_unused)
 	return found;
 }
 
-/* Each finds libdw unopened. */
+/* No thread has opened libdw yet, so they race to do it. */
 TEST(test_threads_read_dwarf_together)
 {
 	specification = formatted("exec=%s;inspect item->colour", target("trace/shapes"));
@@ -179,7 +182,7 @@ static bool load_for_real(int index maybe_unused)
 	return loaded;
 }
 
-/* Each finds the kernel's features unprobed and its BTF unread. */
+/* The threads race to probe the kernel's features and to read its BTF. */
 KERNEL_TEST(test_threads_make_a_process_s_first_loads_together)
 {
 	object_path = fixture("load/co_re");

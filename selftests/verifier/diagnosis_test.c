@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Analysis, catalogue and wording on made-up paths, for code that compilers emit only at times. */
+/*
+ * Tests the diagnosis and its wording on made-up paths, for code that compilers emit only now and
+ * then.
+ */
 #include "base/text.h"
 #include "harness/test.h"
 #include "insn/insn.h"
