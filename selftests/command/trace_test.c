@@ -2,6 +2,7 @@
 /* Tests `graft trace`: its hits, its summary, and how it follows and ends a command. */
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -84,6 +85,25 @@ KERNEL_TEST(test_count_prints_a_total_for_each_function_of_a_glob)
 	ended_with(0, stop_program(trace, SIGTERM));
 	assert_matches(trace->out, "^ +2  tcp_v4_connect$");
 	assert_text(shell("cat /sys/kernel/tracing/kprobe_events"), "");
+}
+
+/* Reading the counts opens the link's program, for which no descriptor is left here. */
+KERNEL_TEST(test_a_count_that_cannot_be_read_is_unknown_and_a_failure)
+{
+	struct process *trace;
+	rlim_t used = 0;
+
+	need_kernel(5, 15, "links to perf events");
+	trace = start_graft("trace", "--count", "syscalls:sys_enter_lseek");
+	await_output(trace, "Ctrl-C");
+	while (access(formatted("/proc/%d/fd/%d", trace->pid, (int)used), F_OK) == 0)
+		used++;
+	ck_assert_int_eq(prlimit(trace->pid, RLIMIT_NOFILE, &(struct rlimit){ used, used }, NULL),
+			 0);
+	assert_text(ended_with(1, stop_program(trace, SIGINT))->out,
+		    "         ?  syscalls:sys_enter_lseek\n");
+	assert_contains(trace->err, "EMFILE");
+	assert_lacks(trace->err, "0 hits");
 }
 
 /*

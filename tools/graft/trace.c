@@ -61,7 +61,14 @@ static void add_tallies(struct session *session, tally_list *tallies,
 	auto_vector tally_list sites = {};
 
 	counts->sz = sizeof(*counts);
-	graft_link__site_counts(attachment->link, counts, count);
+	if (graft_link__site_counts(attachment->link, counts, count) < 0) {
+		struct tally unknown = empty_tally(attachment->program);
+
+		unknown.is_known = false;
+		append(tallies, unknown);
+		session->has_failed = true;
+		return;
+	}
 	for (size_t i = 0; i < count; i++)
 		if (counts[i].hits)
 			append(&sites, tally_of(attachment->program, i, counts[i].hits));
@@ -121,7 +128,8 @@ static void explain_silence(const struct session *session)
 {
 	struct bpf_program *program;
 
-	if (session->output_ended || session->lost || output_flush() != OUTPUT_OPEN)
+	if (session->has_failed || session->output_ended || session->lost ||
+	    output_flush() != OUTPUT_OPEN)
 		return;
 	bpf_object__for_each_program(program, session->object)
 		if (graft_program__caveat(program) && !session_saw(session, program))
