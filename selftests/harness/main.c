@@ -230,17 +230,6 @@ static void list_tests(void)
 		printf("%s %s %s\n", kinds[entry->kind], entry->file, entry->name);
 }
 
-/*
- * Works around a fault in ASan. If the thread-local data of a library that was opened with dlopen()
- * happens to lie 16 bytes into a page, ASan mistakes the bytes before it for its bounds, and the
- * leak check then crashes.
- */
-__attribute__((visibility("default"))) const char *__asan_default_options(void);
-const char *__asan_default_options(void)
-{
-	return "intercept_tls_get_addr=0";
-}
-
 int main(int argc, char **argv)
 {
 	bool passed = true;

@@ -88,3 +88,14 @@ void drop_capabilities(void)
 	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 		fail_test("cannot give up new privileges: %m");
 }
+
+/*
+ * Works around a fault in ASan. If the thread-local data of a library that was opened with dlopen()
+ * happens to lie 16 bytes into a page, ASan mistakes the bytes before it for its bounds, and the
+ * leak check then crashes. The fuzzers link this file too.
+ */
+__attribute__((visibility("default"))) const char *__asan_default_options(void);
+const char *__asan_default_options(void)
+{
+	return "intercept_tls_get_addr=0";
+}
