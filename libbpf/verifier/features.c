@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Tells which Linux version introduced an instruction, a kfunc or a kind of section. kernel/names.c
+ * Tells which Linux version introduced an instruction, a kfunc or a kind of section. kernel/names.h
  * has the versions of helpers and program types.
  */
 #include "verifier/features.h"

@@ -235,7 +235,6 @@ struct bounds bounds_of(const struct flow *flow, const struct value *core)
 		if (most != INT64_MAX && most - tested.addend <= bounds.most) {
 			bounds.upper = condition;
 			bounds.most = most - tested.addend;
-			bounds.is_of_other_read = value_origin(tested.core) != value_origin(core);
 		}
 	}
 	return bounds;

@@ -52,7 +52,6 @@ struct linear linear_of(const struct flow *flow, const struct value *number);
 struct bounds {
 	const struct condition *upper, *lower; /* `lower` rules out what is negative */
 	int64_t least, most;
-	bool is_of_other_read; /* `upper` tested an earlier read of the same memory */
 };
 
 struct bounds bounds_of(const struct flow *flow, const struct value *core);

@@ -8,20 +8,13 @@
 
 #include "support/objects.h"
 #include "support/recording.h"
-
-static void free_btf(void *btf)
-{
-	btf__free(btf);
-}
+#include "support/types.h"
 
 struct played_round played_round_of(const char *name)
 {
-	struct played_round round = { fixture(name),
-				      .vmlinux = btf__parse(fixture("load/played_vmlinux"), NULL) };
+	struct btf *vmlinux = kept(btf__parse(fixture("load/played_vmlinux"), NULL));
 
-	ck_assert_ptr_nonnull(round.vmlinux);
-	at_test_end(free_btf, round.vmlinux);
-	return round;
+	return (struct played_round){ fixture(name), .vmlinux = vmlinux };
 }
 
 /* Descriptors differ from round to round, and are left out. */
