@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * Rewrites BTF so that a kernel accepts it. downgrade.c replaces what is too new for the kernel,
- * and foreign_names.c replaces names that are not valid in C. Both work in place and keep every
- * type's ID. Apply them to a btf_clone() if the application can see the original.
+ * and foreign_names.c replaces names that are not valid in C. All changes are made in place and
+ * keep every type's ID. Apply them to a btf_clone() if the application can see the original.
  */
 #pragma once
 
@@ -36,3 +36,9 @@ bool btf_has_foreign_names(const struct btf *btf);
 
 /* Repairs whatever btf_has_foreign_names() finds, and nothing else. */
 int btf_mend_names(struct btf *btf, struct diag *diag);
+
+/*
+ * Shortens the names of over 128 characters, which only kernels before Linux 6.1 refuse. Returns
+ * how many it has shortened, or a failure.
+ */
+int btf_shorten_names(struct btf *btf, struct diag *diag);

@@ -12,6 +12,7 @@
 
 enum {
 	LONGEST_NAME = 512, /* from Linux 6.1 */
+	LONGEST_OLD_NAME = 128, /* before that */
 	LONGEST_MENDED_NAME = 127, /* suits every kernel */
 	MOST_PARAMETERS = 256, /* far beyond BPF's; many functions may share one huge prototype */
 };
@@ -163,4 +164,32 @@ int btf_mend_names(struct btf *btf, struct diag *diag)
 {
 	btf_forget_names(btf);
 	return btf_make_writable(btf, diag) ?: enforce_all(btf, diag);
+}
+
+int btf_shorten_names(struct btf *btf, struct diag *diag)
+{
+	int count = 0;
+
+	btf_forget_names(btf);
+	if (btf_make_writable(btf, diag))
+		return diag->code;
+	for (uint32_t id = btf->first_id; id < btf_count(btf); id++) {
+		struct btf_type *type = btf_own_type(btf, id);
+		enum rule rule = rules[btf_kind(type)].own;
+
+		btf_for_each_string(field, type) {
+			size_t length = strnlen(btf_name(btf, *field), LONGEST_OLD_NAME + 1);
+
+			if (rule != ANYTHING && length > LONGEST_OLD_NAME) {
+				int offset = mended_name(btf, *field, rule, diag);
+
+				if (offset < 0)
+					return offset;
+				*field = offset;
+				count++;
+			}
+			rule = rules[btf_kind(type)].items;
+		}
+	}
+	return count;
 }

@@ -116,6 +116,20 @@ static int submit(struct submission *submission)
 	return err ? explain_refused_btf(submission->load->diag, err, kernel_log_text(log)) : 0;
 }
 
+static bool may_be_due_to_names(int err)
+{
+	return err == -EINVAL || err == -KERNEL_ENOTSUPP;
+}
+
+/* The last resort after `refusal`, since a newer kernel should get long names as they are. */
+static int submit_with_short_names(struct submission *submission, int refusal)
+{
+	int shortened = switch_to_copy(submission)
+				?: btf_shorten_names(submission->btf, submission->load->diag);
+
+	return shortened > 0 ? submit(submission) : shortened ?: refusal;
+}
+
 static int adapt_and_submit(struct submission *submission)
 {
 	struct load *load = submission->load;
@@ -132,13 +146,15 @@ static int adapt_and_submit(struct submission *submission)
 	 */
 	if (!load->backend->deferred) {
 		err = submit(submission);
-		if ((err != -EINVAL && err != -KERNEL_ENOTSUPP) ||
-		    !btf_has_foreign_names(submission->btf))
+		if (!may_be_due_to_names(err))
 			return err;
+		if (!btf_has_foreign_names(submission->btf))
+			return submit_with_short_names(submission, err);
 	}
 	if (switch_to_copy(submission) || btf_mend_names(submission->btf, load->diag))
 		return load->diag->code;
-	return submit(submission);
+	err = submit(submission);
+	return may_be_due_to_names(err) ? submit_with_short_names(submission, err) : err;
 }
 
 static bool has_struct_ops(const struct bpf_object *object)

@@ -112,6 +112,23 @@ TEST(test_names_that_are_fine_stay)
 	assert_same_bytes(btf, modern_types());
 }
 
+TEST(test_only_names_that_are_too_long_for_older_kernels_are_shortened)
+{
+	struct btf *btf = empty_btf(NULL);
+	DIAG(diag);
+
+	btf__add_int(btf, formatted("i%0200d", 0), 4, 0);
+	btf__add_struct(btf, formatted("s%0127d", 0), 4);
+	btf__add_field(btf, formatted("m%0128d", 0), 1, 0, 0);
+	btf__add_typedef(btf, formatted("t%0200d", 0), 2);
+	ck_assert_int_eq(btf_shorten_names(btf, &diag), 2);
+	assert_listing(btf, formatted("1 int i%0200d 4\n"
+				      "2 struct s%0127d 4 {m%0126d:1}\n"
+				      "3 typedef t%0126d ->2\n",
+				      0, 0, 0, 0));
+	ck_assert_int_eq(btf_shorten_names(btf, &diag), 0);
+}
+
 KERNEL_TEST(test_the_kernel_takes_mended_and_downgraded_btf)
 {
 	struct btf *btf = foreign_types();

@@ -6,6 +6,7 @@
 #include "load/poison.h"
 #include "support/objects.h"
 #include "support/recording.h"
+#include "support/types.h"
 
 static struct recording *load_without(enum kernel_feature feature)
 {
@@ -81,6 +82,30 @@ TEST(test_refused_btf_is_a_warning_and_a_shortage_a_failure)
 	object = opened_fixture("load/modern", NULL);
 	record_loading(object)->btf_error = -EMFILE;
 	assert_fails(bpf_object__load(object), EMFILE);
+}
+
+/* Rust's mangled names are often this long. The fixture "tables" also has a name to be mended. */
+KERNEL_TEST(test_a_long_name_is_shortened_only_for_a_kernel_that_refuses_it)
+{
+	static const char *const fixtures[] = { "load/calls", "load/tables" };
+	const char *name = formatted("t%0200d", 0);
+
+	for (size_t i = 0; i < ARRAY_SIZE(fixtures); i++) {
+		struct bpf_object *object = opened_fixture(fixtures[i], NULL);
+		int id = btf__add_typedef(bpf_object__btf(object), name, 0);
+		struct bpf_btf_info info = {};
+		const struct btf *loaded;
+
+		ck_assert_int_eq(bpf_object__prepare(object), 0);
+		assert_no_warning();
+		ck_assert_int_eq(bpf_btf_get_info_by_fd(bpf_object__btf_fd(object), &info,
+							&(__u32){ sizeof(info) }),
+				 0);
+		loaded = kept(btf__load_from_kernel_by_id(info.id));
+		ck_assert_uint_eq(strlen(btf_name_of(loaded, id)),
+				  kernel_at_least(6, 1) ? 201 : 127);
+		assert_text(btf_name_of(bpf_object__btf(object), id), name);
+	}
 }
 
 TEST(test_reads_go_to_the_plain_helpers_where_there_are_no_others)
