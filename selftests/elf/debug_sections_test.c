@@ -5,6 +5,7 @@
 #include "base/scope.h"
 #include "elf/debug_sections.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 static struct diag diag;
 
@@ -63,12 +64,7 @@ static const char *compressed(const char *original, const char *method)
 
 static int find_value(const char *path)
 {
-	const char *spec = formatted("exec=%s;inner pair->second", path);
-	struct bpf_object *object = graft_object__open_specs(&spec, 1, NULL);
-	int err = graft_object__resolve(object);
-
-	bpf_object__close(object);
-	return err;
+	return resolve_spec(formatted("exec=%s;inner pair->second", path), NULL);
 }
 
 static const char *const methods[] = { "zlib", "zstd", "zlib-gnu" };

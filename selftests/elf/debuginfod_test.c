@@ -8,6 +8,7 @@
 
 #include "elf/functions.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 static struct {
 	int socket;
@@ -86,12 +87,8 @@ static const char *published(const char *program)
 static int find_value(const char *path, graft_progress_fn progress, void *context)
 {
 	LIBBPF_OPTS(graft_probe_opts, options, .progress = progress, .progress_ctx = context);
-	const char *spec = formatted("exec=%s;inner pair->second", path);
-	struct bpf_object *object = graft_object__open_specs(&spec, 1, &options);
-	int err = graft_object__resolve(object);
 
-	bpf_object__close(object);
-	return err;
+	return resolve_spec(formatted("exec=%s;inner pair->second", path), &options);
 }
 
 static int count_ends(void *ends, const char *step, size_t done, size_t total)

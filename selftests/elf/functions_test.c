@@ -5,6 +5,7 @@
 #include "elf/functions.h"
 #include "elf/zip.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 static struct diag diag;
 
@@ -13,20 +14,12 @@ static const char *library(void)
 	return target("elf/libmarked.so");
 }
 
-static int find(const char *path, const char *name, uint64_t *offset)
-{
-	scoped(binary_close) struct binary binary = {};
-
-	return binary_open(&binary, path, &diag)
-		       ?: binary_find_functions(&binary, &name, 1, -1, offset, &diag);
-}
-
 /* The label that the file holds where the function is found. */
 static const char *label_of(const char *path, const char *name)
 {
 	uint64_t offset = 0;
 
-	ck_assert_msg(find(path, name, &offset) == 0, "%s", text_of(&diag));
+	ck_assert_msg(find_offset(path, name, &offset, &diag) == 0, "%s", text_of(&diag));
 	return contents_of(formatted("%.*s", (int)strcspn(path, "!"), path), NULL) + offset;
 }
 
@@ -34,7 +27,7 @@ static const char *refusal(const char *path, const char *name, int code)
 {
 	uint64_t offset;
 
-	ck_assert_int_eq(find(path, name, &offset), -code);
+	ck_assert_int_eq(find_offset(path, name, &offset, &diag), -code);
 	return text_of(&diag);
 }
 
@@ -116,7 +109,7 @@ TEST(test_a_pattern_follows_indirect_functions_as_their_names_do)
 
 	if (is_emulated())
 		skip_test("the libraries are this machine's");
-	ck_assert_int_eq(find("libc.so.6", "memchr", &offset), 0);
+	ck_assert_int_eq(find_offset("libc.so.6", "memchr", &offset, &diag), 0);
 	clear_log();
 	ck_assert_int_eq(binary_open(&binary, "libc.so.6", &diag), 0);
 	ck_assert_int_eq(binary_match_functions(&binary, "mem*chr", &offsets, &diag), 0);
@@ -214,7 +207,7 @@ static int find_in_debug_file(void *path)
 {
 	uint64_t offset;
 
-	return find(path, "private", &offset);
+	return find_offset(path, "private", &offset, &diag);
 }
 
 TEST(test_a_shortage_is_never_taken_for_a_missing_debug_file)

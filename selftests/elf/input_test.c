@@ -13,6 +13,7 @@
 #include "base/scope.h"
 #include "elf/functions.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 enum { LARGE = 1 << 20, LARGE_DWARF = 64 << 20 };
 
@@ -50,14 +51,10 @@ static int parse_btf(const char *path)
 
 static int find_function(const char *path)
 {
-	scoped(binary_close) struct binary binary = {};
-	const char *name = "inner";
 	uint64_t offset;
 	DIAG(diag);
 
-	return diag_result(&diag,
-			   binary_open(&binary, path, &diag)
-				   ?: binary_find_functions(&binary, &name, 1, -1, &offset, &diag));
+	return diag_result(&diag, find_offset(path, "inner", &offset, &diag));
 }
 
 static int find_in_archive(const char *path)

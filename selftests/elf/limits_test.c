@@ -6,15 +6,11 @@
 
 #include "elf/reader.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 static int resolve(const char *path, const char *point)
 {
-	const char *spec = formatted("exec=%s;%s", path, point);
-	struct bpf_object *object = graft_object__open_specs(&spec, 1, NULL);
-	int err = graft_object__resolve(object);
-
-	bpf_object__close(object);
-	return err;
+	return resolve_spec(formatted("exec=%s;%s", path, point), NULL);
 }
 
 /* A library with a function `f`, and whatever else the assembly adds. */

@@ -4,22 +4,15 @@
 
 #include "elf/functions.h"
 #include "harness/test.h"
+#include "elf/lookups.h"
 
 static struct diag diag;
-
-static int find(const char *path, const char *name, uint64_t *offset)
-{
-	scoped(binary_close) struct binary binary = {};
-
-	return binary_open(&binary, path, &diag)
-		       ?: binary_find_functions(&binary, &name, 1, -1, offset, &diag);
-}
 
 static uint64_t offset_of(const char *path, const char *name)
 {
 	uint64_t offset = 0;
 
-	ck_assert_msg(find(path, name, &offset) == 0, "%s", text_of(&diag));
+	ck_assert_msg(find_offset(path, name, &offset, &diag) == 0, "%s", text_of(&diag));
 	return offset;
 }
 
@@ -27,7 +20,7 @@ static const char *refusal(const char *path, const char *name)
 {
 	uint64_t offset;
 
-	ck_assert_int_eq(find(path, name, &offset), -ENOENT);
+	ck_assert_int_eq(find_offset(path, name, &offset, &diag), -ENOENT);
 	return text_of(&diag);
 }
 
@@ -79,7 +72,7 @@ static int find_private(void *path)
 {
 	uint64_t offset;
 
-	return find(path, "private", &offset);
+	return find_offset(path, "private", &offset, &diag);
 }
 
 TEST(test_a_shortage_is_never_taken_for_missing_mini_debug_info)
