@@ -12,6 +12,7 @@ struct label {
 	uint32_t index;
 };
 
+/* A jump whose offset emit_finish() has to fill in. `at` is the index of its instruction. */
 struct pending_jump {
 	uint32_t at;
 	struct label target;

@@ -21,6 +21,7 @@ enum { REASON_SIZE = 400 };
 const struct expression expression_out_of_memory = { .reason = "out of memory" };
 static const struct expression too_complex = { .reason = "its location is too complex" };
 
+/* What the code for each kind of node needs. A tree needs what any of its nodes does. */
 static const uint8_t uses[EXPRESSION_BELOW + 1] = {
 	[EXPRESSION_FUNCTION] = USES_FUNCTION,
 	[EXPRESSION_COMM] = USES_SCRATCH,
@@ -36,6 +37,7 @@ static const uint8_t uses[EXPRESSION_BELOW + 1] = {
 
 const struct expression *expression_make(struct arena *arena, struct expression node)
 {
+	/* An address is derived from the first operand, or from a selection's second. */
 	const struct expression *base = node.operands[node.kind == EXPRESSION_SELECT];
 
 	node.may_be_kernel |= node.kind == EXPRESSION_TASK || node.kind == EXPRESSION_COMM ||
@@ -147,6 +149,7 @@ const struct expression *expression_select(struct arena *arena, const struct exp
 						    .operands = { condition, if_set, if_zero } });
 }
 
+/* Folds an operation on two constants. The caller has ruled out undefined ones. */
 static uint64_t compute(enum expression_kind kind, uint64_t left, uint64_t right)
 {
 	switch (kind) {

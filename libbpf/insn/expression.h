@@ -23,7 +23,10 @@ enum expression_kind {
 	EXPRESSION_TASK, /* the address of the running task's struct task_struct */
 	EXPRESSION_FIELD, /* `size` bytes at offset `number` of the context, such as a register */
 	EXPRESSION_LOAD, /* `size` bytes of memory, from 1 to 8 */
-	/* What argument register `number` held on entry to the frame at the operand. */
+	/*
+	 * The value that argument register `number` had when the function was entered. The operand
+	 * is the address of that call's frame.
+	 */
 	EXPRESSION_AT_ENTRY,
 	EXPRESSION_SELECT, /* the second operand if the first is not zero, else the third */
 	EXPRESSION_SWAP, /* the operand's low `size` bytes, in the other order */
@@ -46,15 +49,22 @@ enum expression_kind {
 	 */
 	EXPRESSION_FROM_CALL,
 	EXPRESSION_FROM_SPAN,
-	EXPRESSION_OPAQUE, /* the operand, as a number of which the verifier knows nothing */
-	EXPRESSION_COUNTED, /* the address of a string that has no terminator; then its length */
+	/* The operand, passed through map memory so that the verifier knows nothing about it. */
+	EXPRESSION_OPAQUE,
+	/* A string without a terminator. The operands are its address and its length. */
+	EXPRESSION_COUNTED,
 	/*
-	 * The address of a copy of some words. The first operand is the word with index `number`,
-	 * and the second, of this kind too, has those before it.
+	 * The address of a copy of several words, such as a struct that lies in registers. The
+	 * first operand is the word with index `number`. The second, if any, is another
+	 * EXPRESSION_WORDS with the words before it.
 	 */
 	EXPRESSION_WORDS,
-	/* String comparisons, giving 1 or 0. Each half of `number` is one operand's extent. */
-	EXPRESSION_MATCH, /* with `text`, which is a glob pattern if `size` is set */
+	/*
+	 * String comparisons, which give 1 or 0. The low half of `number` is the extent (see below)
+	 * of the first operand, and the high half that of the second.
+	 */
+	/* Compares the operand with `text`, which is a glob pattern if `size` is set. */
+	EXPRESSION_MATCH,
 	EXPRESSION_SAME_TEXT,
 
 	EXPRESSION_ADD,
@@ -78,11 +88,15 @@ enum expression_kind {
 };
 
 /*
- * A string's extent is the most bytes to read of it. This flag says that it may go on after those.
+ * A string's extent is the largest number of bytes to read of it. This flag is added if the string
+ * may be longer than that.
  */
 #define EXTENT_MAY_BE_LONGER (UINT32_C(1) << 31)
 
-/* What the code for an expression needs. */
+/*
+ * What the code for an expression needs at run time: scratch memory, the number of the site's
+ * function, or a place to keep call chains.
+ */
 enum { USES_SCRATCH = 1, USES_FUNCTION = 2, USES_KERNEL_CHAIN = 4, USES_USER_CHAIN = 8 };
 
 struct expression {
@@ -90,7 +104,8 @@ struct expression {
 	uint8_t size;
 	bool needs_entry; /* an EXPRESSION_AT_ENTRY is somewhere in the tree */
 	bool reads_memory; /* the tree has a load or a string comparison */
-	bool may_be_kernel; /* as a pointer, it may be the kernel's even in a user probe */
+	/* As a pointer, the value may be a kernel address even in a user probe. */
+	bool may_be_kernel;
 	uint8_t uses;
 	uint16_t weight; /* the number of nodes, which is limited */
 	uint32_t hash;
@@ -110,8 +125,8 @@ static inline bool expression_is_known(const struct expression *expression)
 const struct expression *expression_unknown(struct arena *arena, const char *format, ...)
 	printf_like(2, 3);
 /*
- * Copies `node` into the arena. Set its kind, size, number, text, operands and `may_be_kernel`; the
- * other fields are computed.
+ * Copies `node` into the arena. The caller sets its kind, size, number, text, operands and
+ * `may_be_kernel`; the other fields are computed.
  */
 const struct expression *expression_make(struct arena *arena, struct expression node);
 const struct expression *expression_opaque(struct arena *arena, const struct expression *value);
@@ -129,20 +144,27 @@ const struct expression *expression_select(struct arena *arena, const struct exp
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
 					   const struct expression *left,
 					   const struct expression *right);
+/* As expression_binary(), with a constant as the right operand. */
 const struct expression *expression_with(struct arena *arena, enum expression_kind kind,
 					 const struct expression *left, uint64_t right);
 
-/* The register with this DWARF number, of a context that is a struct pt_regs. */
+/* Reads the register with this DWARF number from a context that is a struct pt_regs. */
 const struct expression *
 expression_register(struct arena *arena, const struct architecture *architecture, uint64_t dwarf);
 
-/* `count` bits from bit `first` on, widened to 64. They lie within the 64 of `value`. */
+/*
+ * Extracts `count` bits of `value`, starting at bit `first`, and extends them to 64 bits. `first +
+ * count` must not exceed 64.
+ */
 const struct expression *expression_bits(struct arena *arena, const struct expression *value,
 					 unsigned int first, unsigned int count, bool is_signed);
 
 typedef const struct expression *(*field_replacer)(const struct expression *field, void *context);
 
-/* The same computation for another kind of context: each EXPRESSION_FIELD is replaced. */
+/*
+ * Returns a copy in which `replace` has replaced each EXPRESSION_FIELD. This adapts an expression
+ * to another kind of context, such as that of fentry.
+ */
 const struct expression *expression_replace_fields(struct arena *arena,
 						   const struct expression *expression,
 						   field_replacer replace, void *context);
@@ -150,7 +172,8 @@ const struct expression *expression_replace_fields(struct arena *arena,
 bool expression_equal(const struct expression *a, const struct expression *b);
 
 /*
- * Prints it like C. Fields of the context are printed as registers, unless `architecture` is NULL.
+ * Prints the expression in a notation like C's. Fields of the context are printed as registers,
+ * unless `architecture` is NULL.
  */
 void expression_describe(const struct expression *expression,
 			 const struct architecture *architecture, char *text, size_t size);

@@ -29,6 +29,7 @@ static const char operators[][4] = {
 	[EXPRESSION_BELOW] = "<",
 };
 
+/* The kinds of node that are printed like function calls. */
 static const char *const functions[EXPRESSION_ADD] = {
 	[EXPRESSION_SWAP] = "swap",
 	[EXPRESSION_HELPER] = "helper",
@@ -76,7 +77,7 @@ static void put_entry_register(struct speller *speller, uint64_t argument)
 	text_put(&speller->text, "entry(%%%.*s)", register_name_length(reg), reg->names);
 }
 
-/* The amount of a shift of this kind by a constant, else 0. */
+/* If the expression is this kind of shift by a constant, returns the constant; otherwise 0. */
 static uint64_t shift_of(const struct expression *expression, enum expression_kind kind)
 {
 	if (expression->kind != kind || expression->operands[1]->kind != EXPRESSION_CONSTANT)
@@ -84,7 +85,10 @@ static uint64_t shift_of(const struct expression *expression, enum expression_ki
 	return expression->operands[1]->number;
 }
 
-/* A shift up and as far back down reads better as a cast. Returns its width, else 0. */
+/*
+ * A left shift followed by an equal right shift reads better as a cast. Returns the width of that
+ * cast in bits, or 0 for any other expression.
+ */
 static int cast_width(const struct expression *expression)
 {
 	uint64_t down = shift_of(expression, EXPRESSION_SHIFT_RIGHT) +

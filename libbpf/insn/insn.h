@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Making, recognising and byte swapping single BPF instructions. */
+/* Makes, recognises and byte-swaps single BPF instructions. emit.h strings them together. */
 #pragma once
 
 #include <linux/bpf.h>
@@ -69,6 +69,7 @@ static inline struct bpf_insn insn_wide_load(int dst, int kind, int32_t low)
 	return insn_make(BPF_LD | BPF_IMM | BPF_DW, dst, kind, 0, low);
 }
 
+/* The second half of a wide load. */
 static inline struct bpf_insn insn_wide_rest(int32_t high)
 {
 	return insn_make(0, 0, 0, 0, high);
@@ -164,7 +165,7 @@ static inline unsigned int insn_access_size(const struct bpf_insn *insn)
 	}
 }
 
-/* To or from the other byte order, in which the two register fields trade places too. */
+/* Converts to or from the other byte order, in which the two register fields swap places too. */
 static inline void insn_swap(struct bpf_insn *insn)
 {
 	*insn = insn_make(insn->code, insn->src_reg, insn->dst_reg,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The register tables. Offsets follow each architecture's struct pt_regs, numbers its psABI. */
+/*
+ * The register tables and calling conventions of registers.h. A register's offset is that in the
+ * architecture's struct pt_regs, and its DWARF number comes from the psABI.
+ */
 #include "insn/registers.h"
 
 #include <elf.h>
@@ -30,7 +33,7 @@ static const struct machine_register i386_registers[] = {
 	{ "eip ip", 8, 48 },
 };
 
-/* A 64-bit kernel saves them as the lower halves of its own. */
+/* A 64-bit kernel saves a 32-bit program's registers in the lower halves of its own. */
 static const struct machine_register i386_on_x86_64_registers[] = {
 	{ "eax ax al", 0, 80 }, { "ecx cx cl", 1, 88 }, { "edx dx dl", 2, 96 },
 	{ "ebx bx bl", 3, 40 }, { "esp sp", 4, 152 },   { "ebp bp", 5, 32 },

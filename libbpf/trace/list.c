@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Lists what can be probed. Functions are found as a specification's are, so the list leaves out
- * what a probe would skip, and has no prototype that a probe would distrust.
+ * Lists the functions, tracepoints and USDTs that match a pattern, for graft_list_points().
+ *
+ * Functions are found by the same code that resolves a specification. The list therefore leaves out
+ * what a probe would skip, and shows no prototype that a probe would distrust.
  */
 #include "attach/usdt_arguments.h"
 #include "attach/usdt_sites.h"
@@ -18,8 +20,8 @@ struct listing {
 	struct resolver resolver;
 	struct arena arena;
 	VECTOR(struct graft_point) points;
-	VECTOR(struct graft_parameter) parameters; /* of the point in hand */
-	const struct image *program; /* that exec= names */
+	VECTOR(struct graft_parameter) parameters; /* those of the point that is being added */
+	const struct image *program; /* the user program that exec= names */
 	struct diag *diag;
 };
 
@@ -32,7 +34,7 @@ static void listing_free(struct listing *listing)
 	vector_free(&listing->parameters);
 }
 
-/* Both strings are in the listing's arena, or NULL as memory ran out. */
+/* Both strings must be in the listing's arena. NULL means that allocating one has failed. */
 static int add_parameter(struct listing *listing, const char *name, const char *type_name)
 {
 	if (!name || !type_name ||
@@ -41,7 +43,7 @@ static int add_parameter(struct listing *listing, const char *name, const char *
 	return 0;
 }
 
-/* The point takes the parameters that were added since the last. */
+/* Adds a point, and gives it the parameters that were added since the previous point. */
 static int add_point(struct listing *listing, struct graft_point point)
 {
 	point.parameter_cnt = listing->parameters.count;
@@ -92,7 +94,7 @@ static int list_functions(struct listing *listing)
 	return code_for_each_draft(&listing->resolver, &resolution, add_function, listing);
 }
 
-/* A pattern without a colon may be for the name alone. */
+/* The pattern may match either GROUP:NAME or the name alone. */
 static bool matches(const struct listing *listing, const char *group, const char *name)
 {
 	char whole[KERNEL_NAME_SIZE];
@@ -117,7 +119,10 @@ static int add_tracepoint(const char *group, const char *name, void *context)
 		const struct tracepoint_field *field = &format.fields[i];
 		bool is_scalar = field->storage == TRACEPOINT_SCALAR;
 
-		/* Programs run before the kernel has copied a system call's strings. */
+		/*
+		 * The kernel copies a system call's strings into the record only after BPF programs
+		 * have run.
+		 */
 		if (field->is_common || (!is_scalar && text_equal(group, "syscalls")))
 			continue;
 		if (add_parameter(listing, field->name,
@@ -129,7 +134,7 @@ static int add_tracepoint(const char *group, const char *name, void *context)
 							.parameters_known = !err });
 }
 
-/* Functions can be listed without tracefs, and without the right to enter it. */
+/* If tracefs is absent or closed to this user, the functions that were found are still listed. */
 static int list_tracepoints(struct listing *listing)
 {
 	int err = tracepoint_for_each(add_tracepoint, listing, listing->diag);
@@ -182,7 +187,10 @@ static int list_usdts(struct listing *listing)
 	return usdt_for_each_probe(&image->binary, add_usdt, listing, listing->diag);
 }
 
-/* The settings are a specification's, so its parser reads them. */
+/*
+ * Splits "SETTING;...PATTERN". The settings are the same as a specification's, so that parser reads
+ * them, in front of a placeholder point.
+ */
 static int parse_pattern(struct listing *listing, const char *text)
 {
 	struct specification *specification = &listing->specification;
@@ -223,7 +231,10 @@ static int compare_points(const void *a, const void *b)
 				  ?: compare_parameters(left, right);
 }
 
-/* Of a function's copies, one whose parameters are known stands for all. Overloads are kept. */
+/*
+ * Whether `point` adds nothing to the one before it in sorted order. Among the copies of a
+ * function, one with known parameters stands for all, but overloads are each listed.
+ */
 static bool repeats(const struct graft_point *point, const struct graft_point *last)
 {
 	return !compare_names(last, point) &&

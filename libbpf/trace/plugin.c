@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Where the loader enters tracing. */
+/* Connects tracing to the loader, which calls only these functions (see object/plugin.h). */
 #include "trace/runtime/link.h"
 #include "trace/runtime/state.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The instruction buffer, byte swapping, the register tables and expressions. */
+/* Tests the instruction buffer, byte swapping, the register tables and expressions. */
 #include "insn/emit.h"
 
 #include <elf.h>

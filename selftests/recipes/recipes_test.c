@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Each line of docs/recipes.md, and the everyday questions that queries are for, give the answer
- * that a workload is known to have. One run serves several, which their events' names tell apart.
+ * Runs the queries of docs/recipes.md, and other everyday ones, against workloads whose answers are
+ * known. One run of `graft trace` serves several queries, which are told apart by their event
+ * names.
  */
 #include "base/compiler.h"
 #include "command/graft.h"
@@ -35,7 +36,7 @@ static void ask(struct run *run, const char *name, const char *query)
 	add_word(run, formatted("%.*s%s=%s", (int)(where - query), query, name, where));
 }
 
-/* Adds what is in quotes on the line below "# NAME:". */
+/* Adds the quoted query from the line below "# NAME:" in docs/recipes.md. */
 static void follow(struct run *run, const char *name)
 {
 	char *line = strstr(contents_of(source_path(PAGE), NULL), formatted("\n# %s: ", name));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A prologue's code computes what its expression stands for, as folding constants does. */
+/* Tests that the code generated for an expression computes the same as constant folding does. */
 #include "base/scope.h"
 #include "harness/test.h"
 #include "trace/codegen/prologue.h"
@@ -32,7 +32,7 @@ static uint64_t computed(struct arena *arena, const struct expression *expressio
 	memcpy(insns + prologue->insn_count, handler, sizeof(handler));
 	fd = bare_program(BPF_PROG_TYPE_RAW_TRACEPOINT, insns,
 			  prologue->insn_count + ARRAY_SIZE(handler));
-	/* A run returns 32 bits, so a third number says which. */
+	/* A test run returns only 32 bits, so a third number in the context selects the half. */
 	for (int shift = 0; shift < 64; shift += 32) {
 		uint64_t context[] = { first, second, shift };
 		LIBBPF_OPTS(bpf_test_run_opts, run, .ctx_in = context,

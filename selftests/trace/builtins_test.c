@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The built-in values are those of the task that made the hit. */
+/*
+ * Tests that the built-in values, such as $pid and $uid, are those of the task that made the hit.
+ */
 #include <sched.h>
 #include <sys/prctl.h>
 #include <unistd.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Where a hit or a value could be wrong in silence: it is right, flagged, or told of. */
+/*
+ * Tests cases in which a hit or a value could be wrong without any sign. Each must be right, shown
+ * as unknown, or mentioned in a notice.
+ */
 #include "trace/rig.h"
 #include "trace/resolve/values.h"
 

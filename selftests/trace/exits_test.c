@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Entries and returns in user programs: one hit for each call, and no harm to the program. */
+/* Tests entries and returns in user programs: each call is one hit, and the program is unharmed. */
 #include "base/compiler.h"
 #include "trace/rig.h"
 

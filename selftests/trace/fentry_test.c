@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The shortcut through fentry and fexit: when it is taken, and that it changes no output. */
+/* Tests when fentry and fexit are used in place of a kprobe, and that the output is the same. */
 #include <bpf/bpf.h>
 #include <fcntl.h>
 
@@ -100,8 +100,10 @@ KERNEL_TEST(test_a_kernel_that_preempts_everything_gets_kprobes)
 	ck_assert_int_eq(kernel_preempts_fully(&diag), 0);
 }
 
-/* The ring buffer frees its lock through this function, where a second sample would hang. On arm64
- * it is inlined. */
+/*
+ * The ring buffer releases its lock through the probed function, so writing a second sample there
+ * would deadlock. On arm64 that function is inlined.
+ */
 KERNEL_TEST(test_a_probe_inside_the_writing_of_a_sample_does_not_wait_for_it)
 {
 	struct trace *trace =

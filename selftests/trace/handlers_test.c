@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Handlers written in C, and links: what they get, and what is counted. */
+/* Tests the values that handlers written in C receive, and the hits and misses that links count. */
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/syscall.h>
@@ -283,7 +283,7 @@ KERNEL_TEST(test_a_probe_inside_another_program_is_a_recursion_miss)
 	ck_assert_uint_eq(counts_of(link).recursion_misses, kernel_at_least(6, 12) ? 3 : 0);
 }
 
-/* The kernel follows only so many calls of a function at once: here ten or a few more. */
+/* A kretprobe tracks only `maxactive` calls of a function at once: here ten or a few more. */
 KERNEL_TEST(test_calls_beyond_maxactive_are_misses)
 {
 	struct bpf_link *link = counting(SYSCALL_PREFIX "flock%return", GRAFT_PROBE_API_TRACEFS);

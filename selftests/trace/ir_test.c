@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The intermediate form keeps every value, however many there are and whatever comes between. */
+/* Tests that register allocation and lowering preserve every value, however many are live. */
 #include "base/scope.h"
 #include "harness/test.h"
 #include "trace/codegen/ir.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Probes in the kernel that take its DWARF. */
+/* Tests probes in the kernel that need its DWARF. Only `make test-dwarf` runs them. */
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Probes in the kernel without its DWARF, from ready objects. */
+/* Tests probes in the kernel without its DWARF, using objects made from specifications alone. */
 #include <fcntl.h>
 #include <netinet/in.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Functions of C++, Go and Rust by their names in the source, and their values. */
+/* Tests finding functions of C++, Go and Rust by their source names, and fetching their values. */
 #include "trace/rig.h"
 
 static const char *hits_of(const char *program, const char *const *points)
@@ -184,7 +184,8 @@ KERNEL_TEST(test_cpp_values_by_clang)
 }
 
 /*
- * The rig prints bits. Where a loop starts right after the prologue, the probe stays at the entry.
+ * The rig prints a float as its bits. If a loop starts right after the prologue, the probe stays at
+ * the entry.
  */
 KERNEL_TEST(test_floating_point_arguments_are_read_from_the_frame)
 {

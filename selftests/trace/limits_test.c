@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Specifications that are beyond a limit are refused with the reason, in little memory. */
+/* Tests that a specification beyond a limit is refused with the reason, using little memory. */
 #include "trace/rig.h"
 #include "support/limits.h"
 #include "support/played_files.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Globs in the kernel, among whose matches some cannot be probed. */
+/* Tests globs that match many kernel functions, some of which cannot be probed. */
 #include <sys/resource.h>
 
 #include "trace/rig.h"
@@ -19,7 +19,7 @@ static const char *verdicts_of(const struct bpf_object *object)
 	return text;
 }
 
-/* Attaching must find no more to skip than listing has. */
+/* Attaching must not skip any site that resolving did not skip already. */
 static const char *check_against_the_list(const char *spec)
 {
 	struct bpf_object *listed = object_of(SPECS(spec), NULL);

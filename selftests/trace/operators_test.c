@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A property: an expression's code gives what gcc's gives for the same text. */
+/* Tests on random C expressions that our generated code gives the same results as gcc's. */
 #include <inttypes.h>
 #include <bpf/bpf.h>
 
@@ -10,7 +10,7 @@
 
 enum { EXPRESSIONS = 200, ARGUMENT_SETS = 3 };
 
-/* The upper bits of a narrow one's register are not its own. */
+/* The narrow arguments have other bits in the upper parts of their registers. */
 static const uint64_t arguments[ARGUMENT_SETS][6] = {
 	{ 0x1234580, 0x77ffff, 0x5580000000, 0x1ffffffff, INT64_MIN, UINT64_MAX },
 	{ 0x7f, 2, 0xfffffff9, 3, -11, 0x100000000 },

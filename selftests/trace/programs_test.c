@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Programs as distributions ship them: stripped, and with indirect functions. */
+/* Tests probing programs as distributions ship them: stripped, and with indirect functions. */
 #include "trace/rig.h"
 
 TEST(test_a_stripped_program_s_dwarf_comes_from_its_debug_file)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Queries on real kernels, against calls whose values are known. */
+/* Tests queries (conditions, totals and spans) in guests, against calls whose values are known. */
 #include <inttypes.h>
 #include <fcntl.h>
 #include <sys/wait.h>
@@ -284,8 +284,7 @@ static int check_chain(void *context, const struct graft_total *total)
 	return 0;
 }
 
-/* The kernel follows frame pointers, and while libc starts and exits that register leads in
- * circles. */
+/* The kernel follows frame pointers, which form a cycle while libc starts and exits. */
 KERNEL_TEST(test_a_profile_samples_call_chains)
 {
 	struct trace *trace =

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The helpers of rig.h. */
+/* Implements the helpers of rig.h, which the tests of this folder share. */
 #include "trace/rig.h"
 
 #include <arpa/inet.h>

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Specifications in, text out: their sites, or the samples that they give. */
+/*
+ * Helpers for tracing tests. They take specifications, and return their sites or their samples as
+ * text that a test can compare.
+ */
 #pragma once
 
 #include <bpf/graft.h>
@@ -8,7 +11,7 @@
 
 #define SPECS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
-/* A ready object, which is closed when the test ends. */
+/* Makes an object from specifications alone. It is closed when the test ends. */
 struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options);
 
 /* A specification for one of this folder's targets. */
@@ -17,10 +20,12 @@ const char *in(const char *program, const char *rest);
 /* A line for each site: "KIND NAME=LOCATION...", or "KIND skipped: REASON". */
 const char *sites_of(const char *spec);
 
-/* What its sites may leave out, or "". */
+/* The specification's caveat about inlined copies, or "" if it has none. */
 const char *caveat_of(const char *spec);
 
-/* The warning with which a specification is refused, with this code, by the time it is resolved. */
+/*
+ * Asserts that opening or resolving the specification fails with `code`, and returns the warning.
+ */
 const char *refusal_of(const char *spec, int code);
 
 /* The link lasts until the test ends. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which processes a probe runs in, and under which IDs they are reported. */
+/* Tests which processes a probe runs in, and under which IDs they are reported. */
 #include <sched.h>
 #include <sys/mount.h>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Each allocation and each system call fails in turn, from a specification to its link. */
+/* Makes each allocation and system call fail in turn, from parsing a specification to attaching. */
 #include <zlib.h>
 
 #include "trace/rig.h"
@@ -48,7 +48,7 @@ static uint32_t digest_of_sites(const struct bpf_object *object)
 	return digest;
 }
 
-/* What goes on after a failure must find the same sites, and make as much code for them. */
+/* A load that survives a failure must find the same sites, and generate as much code for them. */
 static int play_load(void *context)
 {
 	struct attempt *attempt = context;
@@ -116,7 +116,9 @@ static int attach_and_destroy(void *program)
 	int err = link ? 0 : -errno;
 
 	ck_assert_int_eq(logged_warning_count(), err != 0);
-	/* Only attaching is to fail: a removal that fails has no way to leave nothing. */
+	/*
+	 * Inject failures only while attaching. If removing a probe fails, nothing can clean it up.
+	 */
 	stop_intercepting();
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
 	assert_text(contents_of("/sys/kernel/tracing/kprobe_events", NULL), "");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Resolving specifications in user programs, which takes no privileges. */
+/* Tests resolving specifications in user programs, which needs no privileges. */
 #include "trace/rig.h"
 #include "support/objects.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The syntax of specifications. */
+/* Tests the parser: the syntax of specifications, and the errors for mistakes in it. */
 #include "trace/language/tree.h"
 
 #include "trace/rig.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Unwinding through the library: what the kernel's side learns, and that totals stay exact. */
+/* Tests unwinding user stacks: that generated code learns chains, and that totals stay exact. */
 #include <inttypes.h>
 
 #include "base/compiler.h"
@@ -34,8 +34,10 @@ static int add_up(void *context, const struct graft_total *total)
 
 	ck_assert_int_eq(
 		graft_program__stack(total->prog, total->keys[0], total->numbers[0], &stack), 0);
-	/* A profile can catch a process before exec has loaded its code, or after exit has dropped
-	 * it. */
+	/*
+	 * A profile can catch a process before exec has loaded its code, or after exit has dropped
+	 * it.
+	 */
 	ck_assert(!stack.cnt || stack.pid > 0);
 	sums->totals++;
 	*(stack.cut ? &sums->cut : &sums->whole) += total->count;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Probes in a user program, as several compilers built it: one hit a call, with the right values.
+ * Tests probes in a user program that several compilers have built: each call must be one hit, with
+ * the right values.
  */
 #include <signal.h>
 
@@ -23,8 +24,10 @@ static const char *hits_in(const char *name, const char *const *points, enum gra
 	return trace_shell(trace_specs(specs, api), formatted("%s 2>/dev/null", program));
 }
 
-/* Clang records one entry for an unrolled loop, and keeps track of fewer values, above all on
- * arm64. */
+/*
+ * Clang records one entry for an unrolled loop, and keeps track of fewer values, above all on
+ * arm64.
+ */
 static void check_shapes(const char *name)
 {
 	bool by_clang = strstr(name, "clang") != NULL;

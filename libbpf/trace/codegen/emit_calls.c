@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates what one site of a call leaves for a later one: its arguments, or a mark. */
+/*
+ * Generates the code by which a function's entry helps later sites in the same call. It can save
+ * the argument registers, for values that DWARF gives in terms of them. It can also mark the call,
+ * so that an exit in another function's code knows whether it ends one (see symbols/exits.h).
+ */
 #include "trace/codegen/generator.h"
 
 static const struct calling_convention *host_calls(void)
@@ -66,14 +70,16 @@ void put_mark_call(const struct generator *generator, struct ir_value site, stru
 	struct ir_value mark =
 		put_mark(generator, put_element(ir, recipe->facts, site, missed), missed);
 
-	/* Only the key matters, so its start serves as the value. */
+	/* Only the key matters, so its first byte serves as the value too. */
 	ir_unless_zero(ir,
 		       ir_call(ir, BPF_FUNC_map_update_elem, ir_map(recipe->marks.index), mark,
 			       mark, ir_constant(BPF_ANY)),
 		       missed);
 }
 
-/* A jump that stays within its function is a switch or a computed goto, and no tail call. */
+/*
+ * An indirect jump that stays within its function is a switch or a computed goto, not a tail call.
+ */
 static void put_jump_test(const struct generator *generator, struct ir_value facts,
 			  struct label stays, struct label missed)
 {

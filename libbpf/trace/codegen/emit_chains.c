@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Generates the taking of call chains: into a sample, or into the table that gives each a number.
+ * Generates the code that takes a call chain with bpf_get_stack(): either into a sample, or into a
+ * table that gives it a number, for $kstack and $ustack. If the library unwinds user stacks itself,
+ * emit_unwind.c takes those chains instead.
  */
 #include "trace/codegen/generator.h"
 
@@ -9,7 +11,7 @@ static int32_t size_of_frame(bool is_user)
 	return is_user ? sizeof(struct bpf_stack_build_id) : sizeof(uint64_t);
 }
 
-/* Writes the return address, which is on top of the stack or else in the link register. */
+/* Stores the return address, which is on top of the stack on x86 and in a register on arm64. */
 static void put_caller(const struct generator *generator, struct ir_value to)
 {
 	const struct architecture *host = architecture_of_host();
@@ -22,7 +24,11 @@ static void put_caller(const struct generator *generator, struct ir_value to)
 		ir_store(ir, sizeof(uint64_t), to, put_register(generator, ARM64_LINK_REGISTER));
 }
 
-/* Moves the first frame from the second place to the first, and puts its caller in that place. */
+/*
+ * Adds the caller that the kernel's walk missed (see site_lacks_caller()). The chain was written
+ * from the second slot on. Its first frame moves to the first slot, and the caller takes the
+ * second.
+ */
 static void insert_caller(const struct generator *generator, bool is_user, struct ir_value frames)
 {
 	struct ir_value second = ir_plus(frames, size_of_frame(is_user));
@@ -56,7 +62,7 @@ struct ir_value put_frames(const struct generator *generator, bool is_user, stru
 	}
 	size = ir_call(ir, BPF_FUNC_get_stack, generator->context, rest, ir_constant(room),
 		       ir_constant(is_user ? BPF_F_USER_STACK | BPF_F_USER_BUILD_ID : 0));
-	/* An error, seen as unsigned, is too large. */
+	/* This also catches an error, which is huge as an unsigned number. */
 	size = ir_at_most(ir, size, room, none);
 	if (gap) {
 		ir_if_zero(ir, size, none);
@@ -85,7 +91,10 @@ static struct ir_value put_hash(struct ir *ir, struct ir_value chain, bool is_us
 	return hash;
 }
 
-/* The kernel's own table of chains would lose one of any two that fall into the same bucket. */
+/*
+ * Stores the chain in a hash map, under a hash of its frames, and returns that hash. We do not use
+ * the kernel's stack trace map, because that loses one of any two chains that share a bucket.
+ */
 struct ir_value put_chain_number(const struct generator *generator, bool is_user,
 				 struct label failure)
 {

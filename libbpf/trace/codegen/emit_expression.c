@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the code for expressions, and for reading traced memory and our own maps. */
+/*
+ * Generates the code that computes an expression (insn/expression.h). It also has the pieces that
+ * the other generators build on: reading traced memory, and looking up hidden maps.
+ */
 #include "trace/codegen/generator.h"
 
 enum { SMALLEST_PAGE = 4096 };
@@ -71,6 +74,10 @@ struct helper_pair {
 	int32_t kernel, user;
 };
 
+/*
+ * Calls the kernel or the user variant of a helper. With MEMORY_EITHER, the address's top bit
+ * decides.
+ */
 static struct ir_value call_reader(struct ir *ir, struct helper_pair helpers,
 				   enum memory_space memory, const struct ir_value arguments[3])
 {
@@ -116,8 +123,9 @@ void put_read(const struct generator *generator, enum memory_space memory, struc
 }
 
 /*
- * No helper waits for a string's pages. Reading one byte brings a page in, so after a failure the
- * string's first page is touched, and after another failure its second, where it has to end.
+ * No string helper can wait for a page, but a sleepable program can fault one in by copying a byte
+ * from it. So after a failure we touch the string's first page and try again, and after another
+ * failure its second page. No string that we read is long enough to reach a third.
  */
 struct ir_value put_read_string(const struct generator *generator, enum memory_space memory,
 				struct ir_value to, uint32_t size, struct ir_value from,
@@ -139,7 +147,8 @@ struct ir_value put_read_string(const struct generator *generator, enum memory_s
 	ir_branch(ir, BPF_JSLT, length, ir_constant(0), failure);
 	ir_label(ir, done);
 	/*
-	 * For a process's empty string the helper says 0, where it counts every other's terminator.
+	 * The length includes the terminator, except that the helper returns 0 for an empty string
+	 * in user memory. This turns 0 into 1 without a branch.
 	 */
 	ir_set(ir, length,
 	       ir_compute(ir, BPF_ADD, length,
@@ -161,6 +170,7 @@ static struct ir_value put_load(const struct generator *generator, const struct 
 	return ir_load(generator->ir, is_odd ? sizeof(uint64_t) : load->size, word);
 }
 
+/* Jumps to `target` if the truth of `condition` equals `sense`. */
 static void put_branch(const struct generator *generator, const struct expression *condition,
 		       bool sense, struct label target, struct label failure)
 {
@@ -204,7 +214,10 @@ static struct ir_value put_select(const struct generator *generator,
 	return result;
 }
 
-/* Without a branch, each of which would double the paths that the verifier may have to follow. */
+/*
+ * Computes a comparison as 1 or 0 without branching, since each branch can double the number of
+ * paths that the verifier follows.
+ */
 static struct ir_value put_comparison(struct ir *ir, enum expression_kind kind,
 				      struct ir_value left, struct ir_value right)
 {
@@ -212,7 +225,10 @@ static struct ir_value put_comparison(struct ir *ir, enum expression_kind kind,
 
 	if (kind == EXPRESSION_EQUAL)
 		return ir_compute(ir, BPF_XOR, put_is_nonzero(ir, differing), ir_constant(1));
-	/* Where the top bits differ, one operand's decides. Else that of their difference does. */
+	/*
+	 * If the top bits differ, the top bit of one operand is the answer. Otherwise, that of the
+	 * difference is.
+	 */
 	difference = ir_compute(ir, BPF_SUB, left, right);
 	decisive = ir_compute(ir, BPF_XOR, difference, kind == EXPRESSION_LESS ? left : right);
 	decisive =
@@ -220,13 +236,13 @@ static struct ir_value put_comparison(struct ir *ir, enum expression_kind kind,
 	return ir_compute(ir, BPF_RSH, decisive, ir_constant(63));
 }
 
-/* `sign` is 0, or all ones to negate. */
+/* Returns `value` if `sign` is 0, and its negation if `sign` is all ones. */
 static struct ir_value put_signed(struct ir *ir, struct ir_value value, struct ir_value sign)
 {
 	return ir_compute(ir, BPF_SUB, ir_compute(ir, BPF_XOR, value, sign), sign);
 }
 
-/* The instruction for this came only with Linux 6.6. */
+/* BPF has signed division only from Linux 6.6, so we divide the magnitudes and restore the sign. */
 static struct ir_value put_signed_division(struct ir *ir, int operation, struct ir_value left,
 					   struct ir_value right)
 {
@@ -274,6 +290,7 @@ static struct ir_value put_swap(struct ir *ir, struct ir_value value, unsigned i
 	return swapped;
 }
 
+/* In the initial PID namespace, or without the means to find IDs in ours, uses the global PID. */
 static struct ir_value put_process_of(const struct generator *generator,
 				      const struct expression *process, struct label failure)
 {

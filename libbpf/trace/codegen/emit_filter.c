@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the test of which process is running, and the programs that see forks and execs. */
+/*
+ * Generates the code that restricts a probe to some processes, and that finds a task's IDs in the
+ * loader's PID namespace. It also generates the fork and exec hooks, which keep the filter up to
+ * date (see runtime/scope.c).
+ */
 #include "trace/codegen/generator.h"
 
 static struct ir_value process_of(struct ir *ir, struct ir_value ids)
@@ -18,7 +22,9 @@ struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespa
 	info = ir_buffer(ir, sizeof(struct bpf_pidns_info));
 	ids = ir_variable(ir);
 	end = ir_new_label(ir);
-	/* The helper serves only tasks of that very namespace, and gives zeros for others. */
+	/*
+	 * The helper serves only tasks in exactly this namespace. For any other, it stores zeros.
+	 */
 	ir_call(ir, BPF_FUNC_get_ns_current_pid_tgid, ir_constant(namespace->device),
 		ir_constant(namespace->inode), info, ir_constant(sizeof(struct bpf_pidns_info)));
 	process = ir_compute(ir, BPF_LSH, get_field(ir, info, struct bpf_pidns_info, tgid),
@@ -49,7 +55,7 @@ struct ir_value put_current_ids(struct ir *ir, const struct pid_namespace *names
 	return ids;
 }
 
-/* A process's place in the map of those that are followed. */
+/* A process's bit in the bitmap of followed processes: the address of its word, and its mask. */
 struct bit {
 	struct ir_value word, mask;
 };
@@ -74,7 +80,10 @@ static struct ir_value put_test_bit(struct ir *ir, struct bit bit)
 	return ir_compute(ir, BPF_AND, ir_load(ir, sizeof(uint32_t), bit.word), bit.mask);
 }
 
-/* The loader names processes by its namespace's IDs, and the fork hook by the kernel's. */
+/*
+ * In a PID namespace the bitmap has two halves, and both are tested. The library sets bits by the
+ * namespace's PIDs in the second half, and the fork hook by global PIDs in the first.
+ */
 static void put_is_followed(struct ir *ir, const struct process_filter *filter,
 			    struct ir_value process, struct label outside)
 {
@@ -113,7 +122,7 @@ void put_filter(struct ir *ir, const struct process_filter *filter, struct label
 		ir_branch(ir, BPF_JEQ, ir_plus(process, 1), put_held(ir, filter), outside);
 }
 
-/* A result of 0 would keep the event from everyone else who watches the tracepoint. */
+/* A hook returns 1, since 0 would hide the event from other perf users of the tracepoint. */
 static int finish_hook(struct ir *ir, struct label end, struct arena *arena,
 		       const struct function **code, struct diag *diag)
 {
@@ -123,9 +132,10 @@ static int finish_hook(struct ir *ir, struct label end, struct arena *arena,
 }
 
 /*
- * A child of any other process has its bit cleared, as it may reuse the ID of a followed one.
- * Nobody else changes a new task's bit, so adding the difference does what an atomic OR or AND
- * would, which came only with Linux 5.12.
+ * The fork hook sets the child's bit if the parent is followed. Otherwise it clears the bit, as the
+ * child may reuse the PID of a followed process. Atomic OR and AND need Linux 5.12, so it
+ * atomically adds the difference instead. That is safe because nothing else changes a new task's
+ * bit.
  */
 int fork_hook_make(const struct process_filter *filter, const struct expression *child,
 		   struct arena *arena, const struct function **code, struct diag *diag)

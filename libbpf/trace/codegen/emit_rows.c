@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Generates the rows that a call's entry and a span's start leave, and their being taken up again.
+ * Generates the code that writes rows (see resolve/site.h) and reads them back. A call's entry or a
+ * span's start saves a row in a hidden map, and the return or the span's end takes it out again.
+ * query.h has the layout of those maps.
  */
 #include "trace/codegen/generator.h"
 
@@ -11,7 +13,10 @@ void put_left_out(const struct generator *generator, size_t field)
 			  ir_constant(1));
 }
 
-/* A string that was cut short keeps one character more than its size allows, which tells. */
+/*
+ * Fetches a value into its slot of the scratch row. A string that is too long keeps one character
+ * more than its size allows, which is how the reader knows that it was cut.
+ */
 static void put_slot(const struct generator *generator, const struct graft_value *value,
 		     struct label failure)
 {
@@ -38,7 +43,10 @@ void put_whole_row(const struct generator *generator, struct label unfetched, st
 			put_slot(&own, value, unfetched);
 }
 
-/* What cannot be fetched is flagged, and matters only if the later hit wants it. */
+/*
+ * Fills the scratch row for a later hit. A value that cannot be fetched only sets its bit in
+ * `failed`, because the later hit may never use it.
+ */
 static void put_saved_row(const struct generator *generator)
 {
 	const struct graft_site *site = generator->recipe->site;
@@ -68,7 +76,9 @@ static void put_copy(struct ir *ir, struct ir_value to, struct ir_value from, ui
 			 ir_load(ir, sizeof(uint64_t), ir_plus(from, at)));
 }
 
-/* Copies a row that an earlier hit has left. In the copy, its time becomes the time since. */
+/*
+ * Copies a row that an earlier hit saved, and replaces its timestamp by the time that has elapsed.
+ */
 static void put_read_row(struct ir *ir, struct ir_value copy, struct ir_value row, uint32_t size)
 {
 	struct ir_value now;
@@ -79,7 +89,7 @@ static void put_read_row(struct ir *ir, struct ir_value copy, struct ir_value ro
 		  ir_compute(ir, BPF_SUB, now, get_field(ir, copy, struct row, time)));
 }
 
-/* The same from a table. Of two hits that find a row at once, the one that deletes it has it. */
+/* Takes a row out of a hash map. If two hits find it at once, only the one that deletes it wins. */
 static void put_take(const struct generator *generator, struct hidden_map table,
 		     struct ir_value key, struct ir_value copy, uint32_t size, struct label absent)
 {
@@ -89,7 +99,10 @@ static void put_take(const struct generator *generator, struct hidden_map table,
 	ir_unless_zero(ir, ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(table.index), key), absent);
 }
 
-/* It takes the thread's place, and the process goes beside the frame's depth in its stack. */
+/*
+ * Adapts a call's key to Go. The goroutine replaces the thread, and the PID moves to the upper half
+ * of `frame`, which holds only a depth in the stack.
+ */
 static void put_goroutine(const struct generator *generator, struct ir_value key,
 			  struct label failure)
 {
@@ -121,6 +134,7 @@ static struct ir_value put_call_key(const struct generator *generator, struct la
 	return key;
 }
 
+/* The address of the seat (see struct call_seat) that a call's key hashes to. */
 static struct ir_value put_find_seat(const struct generator *generator, struct ir_value key)
 {
 	enum { GOLDEN_RATIO = 0x61c88647 };
@@ -144,7 +158,11 @@ static void put_unless_seated(struct ir *ir, struct ir_value key, struct ir_valu
 			  ir_load(ir, sizeof(uint64_t), ir_plus(seat, at)), target);
 }
 
-/* A seat that has this key already was left by a call that never returned, and is taken over. */
+/*
+ * Claims the call's seat, copies the scratch row into it, and goes to `seated`. Falls through if
+ * another call has the seat. A seat with our own key was left by a call that never returned, so we
+ * take it over.
+ */
 static void put_take_seat(const struct generator *generator, struct ir_value key,
 			  struct label seated)
 {
@@ -165,7 +183,10 @@ static void put_take_seat(const struct generator *generator, struct ir_value key
 	ir_label(ir, occupied);
 }
 
-/* The exchange orders the reading of the row before the next call's writing. */
+/*
+ * If the call has its seat, reads the row, frees the seat and goes to `left`. Freeing is an atomic
+ * exchange, so that the row is read before the next call can overwrite it.
+ */
 static void put_leave_seat(const struct generator *generator, struct ir_value key,
 			   struct label left)
 {
@@ -182,7 +203,7 @@ static void put_leave_seat(const struct generator *generator, struct ir_value ke
 	ir_label(ir, elsewhere);
 }
 
-/* If it fails, the return finds nothing and says so. */
+/* A failure is not counted here: the return then finds no row, and its values are unknown. */
 void put_enter_call(const struct generator *generator, struct label done)
 {
 	struct ir_value key = put_call_key(generator, done);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the writing of a sample: its call chains, its header, and the count of those lost. */
+/*
+ * Generates the code that completes a sample (see frame.h) with its call chains and header, and
+ * writes it to the ring buffer or counts it as lost. runtime/samples.c decodes it.
+ */
 #include "trace/codegen/generator.h"
 
 static int32_t longest_without_chains(const struct prologue_recipe *recipe)
@@ -27,7 +30,7 @@ uint32_t prologue_frame_size(const struct prologue_recipe *recipe)
 	if (!recipe->samples.exists && recipe->arguments != ARGUMENTS_IN_ARRAY && !passes_data &&
 	    !recipe->state.exists)
 		return 0;
-	/* A handler may read as much as the longest string has, from the shortest too. */
+	/* The padding lets a handler read HANDLER_DATA_LIMIT bytes from any data, however short. */
 	return offsetof(struct frame, header) + longest_sample(recipe) +
 	       passes_data * HANDLER_DATA_LIMIT;
 }
@@ -78,8 +81,10 @@ static void put_header(const struct generator *generator)
 }
 
 /*
- * The ring buffer has a lock, and a probe on the code that frees it would wait for it for ever. The
- * kernel guards against this only among kprobes and tracepoints.
+ * Guards against a deadlock. Writing to a ring buffer takes a lock, so a probe on the code that
+ * releases that lock would wait for it for ever. The kernel prevents such nesting only among
+ * kprobes and tracepoints. We therefore record which thread is writing on each CPU, and go to
+ * `is_nested` if it is the current one.
  */
 struct ir_value put_start_writing(const struct generator *generator, struct label is_nested)
 {
@@ -98,7 +103,7 @@ void put_stop_writing(const struct generator *generator, struct ir_value writer)
 	ir_store(generator->ir, sizeof(uint64_t), writer, ir_constant(0));
 }
 
-/* Returns 0 or an error. */
+/* The generated value is the helper's result: 0 or a negative errno. */
 static struct ir_value put_output(const struct generator *generator, struct ir_value length,
 				  struct label is_nested)
 {

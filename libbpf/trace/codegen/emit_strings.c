@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the comparing of strings. Only a part of a pattern between two stars takes a loop. */
+/*
+ * Generates the code that compares a string with a literal, a glob pattern or another string. Most
+ * comparisons are unrolled, eight bytes at a time. Only the part of a pattern between two stars
+ * needs a loop.
+ */
 #include "trace/codegen/generator.h"
 
-/* How far such a part is looked for. The verifier follows each turn of the loop. */
+/* How many positions that loop tries. The verifier follows each turn, so it cannot be long. */
 enum { SEARCH_REACH = 512 };
 
 struct match {
@@ -12,7 +16,10 @@ struct match {
 	struct label mismatch, failure;
 };
 
-/* A counted string gets a terminator. If it holds one already, it would pass for a shorter one. */
+/*
+ * A counted string is copied and given a terminator. One that contains a zero byte fails, since it
+ * would be mistaken for a shorter string.
+ */
 struct ir_value put_read_text(const struct generator *generator, const struct expression *string,
 			      enum memory_space memory, struct ir_value to, uint32_t size,
 			      struct ir_value from, struct label failure)
@@ -40,7 +47,10 @@ struct ir_value put_read_text(const struct generator *generator, const struct ex
 	return length;
 }
 
-/* 0 if the bytes at `at` are those of `text`. They are known to lie before the terminator. */
+/*
+ * Gives 0 if the bytes at `at` match `text`. The caller makes sure, before or after, that they lie
+ * before the string's terminator.
+ */
 static struct ir_value put_difference(const struct match *match, struct ir_value at,
 				      const char *text, size_t size)
 {
@@ -71,7 +81,11 @@ static struct ir_value put_place(const struct match *match, struct ir_value offs
 			  ir_at_most(ir, offset, SAMPLE_DATA_LIMIT, match->mismatch));
 }
 
-/* The position is kept in memory, where the verifier does not tell one from the next. */
+/*
+ * Searches for the next occurrence of `part` that leaves room for the pattern's suffix. The
+ * position is kept in map memory, whose contents the verifier does not track, so that different
+ * positions do not multiply its states.
+ */
 static void put_search(const struct match *match, const char *part, size_t size, size_t suffix)
 {
 	struct ir *ir = match->generator->ir;
@@ -93,7 +107,7 @@ static void put_search(const struct match *match, const char *part, size_t size,
 		 ir_plus(ir_load(ir, sizeof(uint64_t), place), (int32_t)size - 1));
 }
 
-/* What follows the first star. */
+/* Matches the pattern from its first star on: the suffix first, and then each part in between. */
 static void put_rest(const struct match *match, const char *pattern, size_t prefix)
 {
 	const char *suffix = strrchr(pattern, '*') + 1;
@@ -114,8 +128,10 @@ static void put_rest(const struct match *match, const char *pattern, size_t pref
 		put_search(match, part, strcspn(part, "*"), size);
 }
 
-/* Reads no more than `wanted` bytes, and fails if the string is longer than it can know and that
- * matters. */
+/*
+ * Copies a string, reading at most `wanted` bytes, and gives its length with the terminator. It
+ * fails if the string goes on beyond its extent and the comparison would need the rest.
+ */
 static struct ir_value put_text(const struct generator *generator, const struct expression *string,
 				uint32_t extent, uint32_t wanted, struct ir_value address,
 				struct ir_value to, struct label failure)

@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Generates the adding of a hit to the totals. Each CPU has its own, but a program can still be
- * interrupted there by another, so every change is atomic.
+ * Generates the code that adds a hit to a query's totals (see query.h), which runtime/totals.c
+ * reads. Each CPU has its own copy of a total, but another program can interrupt this one on the
+ * same CPU, so changes are atomic.
  */
 #include "trace/codegen/generator.h"
 
-/* Each further try takes another interruption within a few instructions. */
+/*
+ * How often to try a compare-and-exchange. A try fails only if another hit changes the word within
+ * those few instructions.
+ */
 enum { EXCHANGE_TRIES = 4 };
 
+/* Loads the value that this hit contributes to an aggregate, from the scratch row. */
 static struct ir_value put_measure(const struct generator *generator, size_t aggregate)
 {
 	return ir_load(
@@ -16,7 +21,7 @@ static struct ir_value put_measure(const struct generator *generator, size_t agg
 							      sizeof(uint64_t) * aggregate)));
 }
 
-/* Without a branch, so that the verifier has one path to follow. */
+/* The number of significant bits in a value, found without branches to spare the verifier. */
 static struct ir_value put_bit_count(struct ir *ir, struct ir_value value)
 {
 	struct ir_value count = ir_constant(0);
@@ -66,7 +71,7 @@ static struct ir_value put_bucket(const struct generator *generator, size_t inde
 			  sign);
 }
 
-/* This CPU's total for the row with that tag, which is made if it is new. */
+/* The address of this CPU's total for the scratch row with this tag. A new total starts at zero. */
 static struct ir_value put_total(const struct generator *generator, struct ir_value tag,
 				 struct label full)
 {
@@ -87,6 +92,7 @@ static struct ir_value put_total(const struct generator *generator, struct ir_va
 	return total;
 }
 
+/* Raises the word to `value` if that is larger. See extreme_mask() for how that gives a minimum. */
 static void put_extreme(const struct generator *generator, struct ir_value word,
 			struct ir_value value)
 {
@@ -105,7 +111,7 @@ static void put_extreme(const struct generator *generator, struct ir_value word,
 	ir_label(ir, end);
 }
 
-/* The count comes last, so that a reader never sees a hit without its minimum and maximum. */
+/* The caller adds to the count afterwards, so a reader never sees a hit without its extremes. */
 static void put_scalars(const struct generator *generator, struct ir_value total)
 {
 	const struct query_shape *shape = generator->recipe->shape;
@@ -124,7 +130,10 @@ static void put_scalars(const struct generator *generator, struct ir_value total
 	}
 }
 
-/* Room is found for all of a hit before any of it is added. */
+/*
+ * All of a hit's entries are found or created before any is changed. So if the table is full, the
+ * hit is left out of every aggregate, not just of some.
+ */
 void put_totals(const struct generator *generator, struct label unfetched, struct label done)
 {
 	const struct prologue_recipe *recipe = generator->recipe;

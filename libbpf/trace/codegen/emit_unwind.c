@@ -1,15 +1,27 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the walk of a user stack, and its copying where that fails. See unwinding.h. */
+/*
+ * Generates the code that walks a user stack by the rules that the library has taught it, and that
+ * copies the stack to the library if the walk fails. unwinding.h explains the scheme.
+ */
 #include "symbols/chains/frame_rule.h"
 #include "trace/codegen/generator.h"
 
-/* Below the stack pointer, an epilogue leaves registers that its rules still refer to. */
+/*
+ * Bytes to copy from below the stack pointer. In a function's epilogue, the unwind rules still
+ * refer to registers that were saved there and have been popped.
+ */
 enum { RED_ZONE = 128 };
 
-/* A top that is further away than this is another stack's. Then so much is copied on trust. */
+/*
+ * A candidate for the top of the stack that is over STACK_LIMIT away belongs to another stack. If
+ * no candidate fits, the stack is assumed to be UNKNOWN_STACK_SIZE deep.
+ */
 enum { STACK_LIMIT = 8 << 20, UNKNOWN_STACK_SIZE = 56 << 10 };
 
-/* The size of a record must be constant. A chunk lies within one page, which may be absent. */
+/*
+ * The verifier needs a constant size for a ring buffer record, so we choose among these. The stack
+ * is copied in aligned chunks, each within one page, so an absent page loses nothing else.
+ */
 static const struct {
 	int32_t room, chunk;
 } copy_sizes[] = { { 1 << 10, 128 },
@@ -18,6 +30,7 @@ static const struct {
 		   { 64 << 10, 4096 },
 		   { 256 << 10, 4096 } };
 
+/* The current task, as the walk sees it. `space` is as in struct walk_key. */
 struct user_context {
 	const struct generator *generator;
 	const struct frame_layout *layout;
@@ -25,7 +38,7 @@ struct user_context {
 	struct ir_value space;
 };
 
-/* 0 if it cannot be read. */
+/* Reads a word with the given helper, which stores 0 if it cannot be read. */
 static struct ir_value put_word(struct ir *ir, int32_t helper, struct ir_value address)
 {
 	struct ir_value word = ir_buffer(ir, sizeof(uint64_t));
@@ -60,8 +73,10 @@ struct ir_value put_hash_add(struct ir *ir, struct ir_value hash, struct ir_valu
 			  ir_compute(ir, BPF_RSH, hash, ir_constant(CHAIN_HASH_SHIFT)));
 }
 
-/* A task has no user stack in the kernel's threads, as it exits, and until exec has loaded its
- * code. */
+/*
+ * Fills in `*user`, or goes to `none` if the task has no user stack. That is so for a kernel
+ * thread, for a task that is exiting, and during exec until the new code is loaded.
+ */
 static void put_find_context(struct user_context *user, struct label none)
 {
 	const struct generator *generator = user->generator;
@@ -85,6 +100,7 @@ static void put_find_context(struct user_context *user, struct label none)
 
 #define of_rule(field) get_field(ir, rule, struct walk_rule, field)
 
+/* (a & mask_of_a) | (b & mask_of_b), which chooses between two values without a branch. */
 static struct ir_value put_blend(struct ir *ir, struct ir_value a, struct ir_value mask_of_a,
 				 struct ir_value b, struct ir_value mask_of_b)
 {
@@ -93,7 +109,8 @@ static struct ir_value put_blend(struct ir *ir, struct ir_value a, struct ir_val
 }
 
 /*
- * A word that reads as 0 proves nothing: a forked process gets a file's pages as it touches them.
+ * Checks that the library which a rule was made for is still mapped there. A word that reads as 0
+ * is accepted, because a forked process maps a file's pages only when it touches them.
  */
 static void put_check_witness(struct ir *ir, struct ir_value rule, struct label differs)
 {
@@ -110,6 +127,7 @@ struct walk {
 	struct ir_value key, stack_pointer, frame_pointer, link;
 };
 
+/* Applies a rule, which moves the walk from a frame to its caller's. */
 static void put_step(struct ir *ir, const struct walk *walk, struct ir_value rule)
 {
 	struct ir_value distance =
@@ -169,7 +187,10 @@ static struct ir_value put_walk(const struct user_context *user, struct ir_value
 	return hash;
 }
 
-/* Go has a register point to the bounds of the running goroutine's stack, a power of two apart. */
+/*
+ * The depth of a goroutine's stack. Go keeps a pointer to the stack's bounds in a register. We go
+ * to `none` unless those look like Go's: aligned, a power of two apart, and around `pointer`.
+ */
 static struct ir_value put_goroutine_depth(const struct user_context *user, struct ir_value pointer,
 					   struct label none)
 {
@@ -189,7 +210,10 @@ static struct ir_value put_goroutine_depth(const struct user_context *user, stru
 	return depth;
 }
 
-/* How much of the stack is in use. Any thread but the first has its own data right above it. */
+/*
+ * The number of bytes of stack in use. The top is that of a goroutine's stack, or of the process's
+ * main stack, or else the thread pointer: other threads have their TLS just above their stacks.
+ */
 static struct ir_value put_stack_depth(const struct user_context *user, struct ir_value pointer)
 {
 	const struct generator *generator = user->generator;
@@ -242,7 +266,7 @@ static struct ir_value put_snapshot_header(const struct user_context *user, stru
 	return ticket;
 }
 
-/* Returns a record with the stack in it, or goes to `no_room`. */
+/* Reserves a ring buffer record and copies the stack into it, or goes to `no_room`. */
 static struct ir_value put_copy_stack(const struct user_context *user, struct label no_room)
 {
 	const struct generator *generator = user->generator;
@@ -291,7 +315,7 @@ struct ir_value put_unwound_chain(const struct generator *generator)
 
 	ir_set(ir, number, ir_constant(CHAIN_EMPTY));
 	put_find_context(&user, end);
-	/* A worker that the kernel runs for a process has never been in user code. */
+	/* A worker thread that the kernel runs for a process has never been in user code. */
 	counter = put_user_register(&user, user.layout->program_counter);
 	ir_if_zero(ir, counter, end);
 	ir_set(ir, number, put_walk(&user, counter, unknown));
@@ -311,7 +335,7 @@ static struct ir_value key_slot(const struct generator *generator, size_t index)
 		       (int32_t)generator->recipe->shape->keys[index].slot);
 }
 
-/* Each ticket is a new key, so in the kernel's table they would soon take all the room. */
+/* Every ticket is a new key, so in the kernel's table they would soon take all the room. */
 void put_hand_over_row(const struct generator *generator, struct ir_value generation,
 		       struct label done)
 {
@@ -335,7 +359,7 @@ void put_hand_over_row(const struct generator *generator, struct ir_value genera
 			 row, ir_constant(shape->row_size), ir_constant(0));
 	put_stop_writing(generator, writer);
 	ir_if_zero(ir, result, done);
-	/* The hit still counts, though without its chain. */
+	/* If the ring buffer is full, the hit is still counted, under an unknown chain. */
 	ir_label(ir, failed);
 	put_field(ir, row, struct row, failed, ir_constant(0));
 	for (size_t i = 0; i < shape->key_count; i++)

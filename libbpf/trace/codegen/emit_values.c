@@ -1,13 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Generates the fetching of values. One that cannot be fetched is 0 or empty, and sets its bit. */
+/*
+ * Generates the code that fetches a site's values for a handler or a sample, into the frame (see
+ * frame.h) or into registers. A value that cannot be fetched is 0 or empty, and sets its bit in the
+ * error bits.
+ */
 #include "trace/codegen/generator.h"
 
-/* The work on one value. */
+/* The state of generating the fetch of one value. */
 struct fetch {
 	const struct generator *generator;
 	const struct graft_value *value;
 	uint32_t bit;
-	uint32_t slot; /* where its data starts in the sample; in a packed one, at the latest */
+	/* The offset of its data in the sample. In a packed sample, the largest possible offset. */
+	uint32_t slot;
 	struct ir_value number; /* the address of its word in the frame */
 	struct label failure, end;
 };
@@ -22,7 +27,10 @@ static struct ir_value slot_address(const struct fetch *fetch)
 	return ir_plus(IN_FRAME(fetch->generator, header), (int32_t)fetch->slot);
 }
 
-/* In a frame the bits are beyond the verifier, which would otherwise follow every combination. */
+/*
+ * The bits are kept in the frame, whose contents the verifier does not track. In a register, it
+ * would follow every combination of them.
+ */
 static void put_set_bit(const struct fetch *fetch, struct ir_value bits)
 {
 	struct ir *ir = fetch->generator->ir;
@@ -37,7 +45,10 @@ static struct ir_value put_length(const struct generator *generator)
 	return ir_load(generator->ir, sizeof(uint64_t), IN_FRAME(generator, length));
 }
 
-/* A handler may use all of a string as a key, so it gets zeros after the end. */
+/*
+ * The address to copy a value's data to. For a handler the slot is zeroed first, because the
+ * handler may use the whole of it as a map key.
+ */
 static struct ir_value put_destination(const struct fetch *fetch)
 {
 	const struct generator *generator = fetch->generator;
@@ -52,7 +63,7 @@ static struct ir_value put_destination(const struct fetch *fetch)
 	return to;
 }
 
-/* Returns the number of bytes that it has, with its terminator. */
+/* Copies a string, cutting it to the value's size. Gives its length with the terminator. */
 static struct ir_value put_string(const struct fetch *fetch, struct ir_value to,
 				  struct ir_value from)
 {
@@ -80,7 +91,8 @@ static void put_advance(const struct generator *generator, struct ir_value size)
 }
 
 /*
- * Each string goes behind the last. One that cannot be read, or has no room, cuts the list short.
+ * Copies a NULL-terminated array of strings, such as argv, one after another. The list is cut short
+ * at a string that cannot be read or does not fit.
  */
 static void put_strings(const struct fetch *fetch, struct ir_value list)
 {
@@ -114,7 +126,7 @@ static void put_strings(const struct fetch *fetch, struct ir_value list)
 	ir_label(ir, end);
 }
 
-/* Returns the number of bytes. */
+/* Copies data whose length is known only at run time. Gives the number of bytes copied. */
 static struct ir_value put_buffer(const struct fetch *fetch, struct ir_value to,
 				  struct ir_value from)
 {
@@ -136,7 +148,7 @@ static struct ir_value put_buffer(const struct fetch *fetch, struct ir_value to,
 	return length;
 }
 
-/* In a packed sample, data that cannot be fetched takes no room. */
+/* Copies any kind of data. In a packed sample, data that cannot be fetched takes no room. */
 static void put_data(const struct fetch *fetch)
 {
 	const struct generator *generator = fetch->generator;
@@ -169,7 +181,7 @@ static struct ir_value number_address(const struct generator *generator, size_t 
 	return ir_plus(IN_FRAME(generator, numbers), (int32_t)(sizeof(uint64_t) * index));
 }
 
-/* A pointer is of use even if what it points to cannot be read. */
+/* Copies what a pointer points to. If that fails, the pointer itself is still reported. */
 static void put_detail(const struct fetch *pointer)
 {
 	struct graft_value detail = value_detail(pointer->value);
@@ -184,7 +196,7 @@ static void put_detail(const struct fetch *pointer)
 	put_set_bit(&fetch, IN_FRAME(fetch.generator, header.undetailed));
 }
 
-/* In an array, the number that stands for data is its address. */
+/* With args=array, the array's element for a string or other data is its address in the frame. */
 static void put_value_in_frame(const struct fetch *fetch)
 {
 	struct ir_value number = fetch->number;
@@ -220,7 +232,7 @@ static struct fetch fetch_of(const struct generator *generator, size_t index, ui
 	return fetch;
 }
 
-/* `values` receives the addresses of the handler's data. */
+/* `values` receives the address of each value's data, for a handler that takes registers. */
 static void put_values_in_frame(const struct generator *generator, struct ir_value *values)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
@@ -247,7 +259,7 @@ static void put_values_in_frame(const struct generator *generator, struct ir_val
 		ir_store(ir, sizeof(uint64_t), number_address(generator, i), ir_constant(0));
 }
 
-/* Returns the bits of those that failed. */
+/* Fetches numbers without using a frame. Gives the error bits. */
 static struct ir_value put_values_in_registers(const struct generator *generator,
 					       struct ir_value *values)
 {

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A frame: the scratch memory of one hit. It holds what a handler gets pointers to, laid out so
- * that its tail is the hit's sample:
+ * A frame is the scratch memory of one hit, in a hidden array map. It holds the data that a handler
+ * gets pointers to, and is laid out so that everything from the header on is the hit's sample:
  *
  *	owner, length | header | numbers | data of each value | kernel frames | user frames
  *
- * For a handler, each value's data has a slot of a fixed size. Without one the sample is packed:
- * what follows a string starts at the next multiple of 8 after its terminator.
+ * For a handler, each value's data has a slot of a fixed size. Without a handler the sample is
+ * packed: what follows a string starts at the next multiple of 8 after its terminator.
  */
 #pragma once
 
@@ -24,23 +24,26 @@ enum handler_arguments {
 
 struct sample_header {
 	uint64_t time;
-	uint64_t ids; /* the process above, the thread below */
+	uint64_t ids; /* tgid << 32 | pid */
 	uint32_t site;
-	uint32_t failed, cut; /* a bit for each value */
-	uint32_t undetailed, unused; /* likewise: what it points to could not be read */
+	uint32_t failed, cut; /* bit i: value i could not be fetched, or was cut short */
+	uint32_t undetailed, unused; /* bit i: what pointer i points to could not be read */
 	uint16_t program, cpu;
 	uint32_t kernel_chain_size, user_chain_size; /* in bytes */
 	char comm[16];
 };
 
 struct frame {
-	uint64_t owner; /* the thread that holds it, where threads compete for frames; else 0 */
+	uint64_t owner; /* the thread that has claimed the frame, in a preemptible program; or 0 */
 	uint64_t length; /* of the sample so far */
 	struct sample_header header;
 	uint64_t numbers[];
 };
 
-/* From the start of a sample to its first data. An array is always whole, for a handler to read. */
+/*
+ * The offset in a sample of the first value's data. With args=array there are always ARRAY_VALUES
+ * numbers before it, since the handler may read all of them.
+ */
 static inline uint32_t sample_data_start(const struct graft_site *site,
 					 enum handler_arguments arguments)
 {
@@ -49,7 +52,10 @@ static inline uint32_t sample_data_start(const struct graft_site *site,
 	return sizeof(struct sample_header) + sizeof(uint64_t) * numbers;
 }
 
-/* Of GRAFT_FORMAT_STRINGS. The last string may start just within the value's size. */
+/*
+ * Limits for GRAFT_FORMAT_STRINGS: the number of strings, and the size of each. The last string may
+ * start just before the value's size runs out, so the slot has room for one more.
+ */
 enum { LISTED_STRINGS = 64, LISTED_STRING_SIZE = 1024 };
 
 static inline uint32_t value_slot_size(const struct graft_value *value)

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The parts that prologue.c puts together. Each adds steps to the intermediate form. */
+/*
+ * The parts that prologue.c builds a prologue from. Each put_*() function adds steps to the
+ * intermediate form (ir.h). Comments describe what those steps do at run time: "goes to `failure`"
+ * means that the generated code jumps to that label.
+ */
 #pragma once
 
 #include "trace/codegen/ir.h"
@@ -9,12 +13,16 @@ struct generator {
 	struct ir *ir;
 	const struct prologue_recipe *recipe;
 	struct ir_value context, frame;
-	enum memory_space memory; /* of the loads in expressions */
-	struct ir_value site; /* its index */
-	const struct ir_value *task; /* in place of the running one, or NULL */
-	const struct label *counted; /* where a hit goes whose chain has no room; NULL to fail */
+	enum memory_space memory; /* the address space that expressions load from */
+	struct ir_value site; /* the index of the site that was hit */
+	const struct ir_value *task; /* replaces the current task in expressions; or NULL */
+	/*
+	 * Where to go after counting a hit whose chain did not fit. If NULL, only that value fails.
+	 */
+	const struct label *counted;
 };
 
+/* The address of a field of struct frame, and of struct scratch, which lies at the frame's end. */
 #define IN_FRAME(generator, field) ir_plus((generator)->frame, offsetof(struct frame, field))
 
 #define IN_SCRATCH(generator, field)                                                               \
@@ -25,7 +33,7 @@ struct generator {
 #define put_field(ir, base, type, field, value)                                                    \
 	ir_store(ir, sizeof(((type *)0)->field), ir_plus(base, offsetof(type, field)), value)
 
-/* Loads one. */
+/* Loads such a field. */
 #define get_field(ir, base, type, field)                                                           \
 	ir_load(ir, sizeof(((type *)0)->field), ir_plus(base, offsetof(type, field)))
 
@@ -37,15 +45,15 @@ struct generator {
 struct ir_value put_expression(const struct generator *generator,
 			       const struct expression *expression, struct label failure);
 
-/* Goes to `target` if the expression is 0, and else on. */
+/* Goes to `target` if the condition is 0, and otherwise falls through. */
 void put_unless(const struct generator *generator, const struct expression *condition,
 		struct label target, struct label failure);
 
-/* 1 or 0, without a branch. */
+/* 1 if the value is not 0, and otherwise 0, computed without a branch. */
 struct ir_value put_is_nonzero(struct ir *ir, struct ir_value value);
 void put_zeros(struct ir *ir, struct ir_value at, uint32_t size);
 
-/* The address of the site's facts. */
+/* The address of the current site's struct site_facts. */
 struct ir_value put_facts(const struct generator *generator, struct label missing);
 
 static inline enum memory_space memory_for(const struct generator *generator,
@@ -63,14 +71,17 @@ static inline enum memory_space memory_of(const struct graft_value *value)
 void put_read_some(const struct generator *generator, enum memory_space memory, struct ir_value to,
 		   struct ir_value size, struct ir_value from, struct label failure);
 
-/* Each copies from a traced address, or goes to `failure`. A string's length includes its end. */
+/*
+ * These copy from a traced address, or go to `failure`. put_read_string() gives the length of the
+ * string, including its terminator.
+ */
 void put_read(const struct generator *generator, enum memory_space memory, struct ir_value to,
 	      uint32_t size, struct ir_value from, struct label failure);
 struct ir_value put_read_string(const struct generator *generator, enum memory_space memory,
 				struct ir_value to, uint32_t size, struct ir_value from,
 				struct label failure);
 
-/* The same for a string of either kind, whose expression has given the address `from`. */
+/* The same for a terminated or a counted string. `from` is the value of the expression `string`. */
 struct ir_value put_read_text(const struct generator *generator, const struct expression *string,
 			      enum memory_space memory, struct ir_value to, uint32_t size,
 			      struct ir_value from, struct label failure);
@@ -94,14 +105,17 @@ void put_filter(struct ir *ir, const struct process_filter *filter, struct label
 /* tgid << 32 | pid in the loader's PID namespace, or 0 for a task that it cannot see. */
 struct ir_value put_local_ids(struct ir *ir, const struct pid_namespace *namespace);
 
-/* The current process's ID above its thread's, for a sample. */
+/* The same, but with the global IDs instead of 0 for a task that the namespace cannot see. */
 struct ir_value put_current_ids(struct ir *ir, const struct pid_namespace *namespace);
 
 /*
  * emit_calls.c
  */
 
-/* At a function's entry: saves its argument registers. Further in: gives one of them back. */
+/*
+ * The first saves the argument registers at a function's entry. The second reads one of them back,
+ * later in the call that has this frame address.
+ */
 void put_save_arguments(const struct generator *generator);
 struct ir_value put_saved_argument(const struct generator *generator, struct ir_value frame,
 				   unsigned int index, struct label failure);
@@ -109,7 +123,7 @@ struct ir_value put_saved_argument(const struct generator *generator, struct ir_
 /* At a function's entry: marks the call. If there is no room, goes to `missed`. */
 void put_mark_call(const struct generator *generator, struct ir_value site, struct label missed);
 
-/* Goes to `leave` unless this hit ends a call of the function whose returns are wanted. */
+/* Goes to `leave` unless this hit ends a call of the function whose returns are probed. */
 void put_exit_test(const struct generator *generator, struct ir_value site, struct label leave,
 		   struct label missed);
 
@@ -127,7 +141,7 @@ void put_values(const struct generator *generator, struct ir_value arguments[IR_
 /* Adds the call chains to the frame's sample. */
 void put_chains(const struct generator *generator);
 
-/* These go around a call that takes a ring buffer's lock. */
+/* These must surround any helper call that takes a ring buffer's lock. */
 struct ir_value put_start_writing(const struct generator *generator, struct label is_nested);
 void put_stop_writing(const struct generator *generator, struct ir_value writer);
 
@@ -141,6 +155,7 @@ void put_sample(const struct generator *generator);
 /* Writes a call chain at `frames` and returns its size, or goes to `none`. */
 struct ir_value put_frames(const struct generator *generator, bool is_user, struct ir_value frames,
 			   struct label none);
+/* Stores the call chain in a table, and gives its number: the value of $kstack or $ustack. */
 struct ir_value put_chain_number(const struct generator *generator, bool is_user,
 				 struct label failure);
 
@@ -148,13 +163,16 @@ struct ir_value put_chain_number(const struct generator *generator, bool is_user
  * emit_unwind.c
  */
 
-/* As chain_hash_add(). */
+/* The generated equivalent of chain_hash_add(). The two must agree. */
 struct ir_value put_hash_add(struct ir *ir, struct ir_value hash, struct ir_value word);
 
-/* The number of the user chain, or a ticket for it. */
+/* The number of the user chain or, if the library has yet to unwind it, a ticket. */
 struct ir_value put_unwound_chain(const struct generator *generator);
 
-/* If the scratch row has a ticket among its keys, has the library total it, and goes to `done`. */
+/*
+ * If one of the scratch row's keys is a ticket, sends the row to the library to be added up there,
+ * and goes to `done`.
+ */
 void put_hand_over_row(const struct generator *generator, struct ir_value generation,
 		       struct label done);
 
@@ -168,20 +186,21 @@ struct ir_value put_same_text(const struct generator *generator, const struct ex
 			      struct label failure);
 
 /*
- * emit_rows.c and emit_totals.c. A hit that is dealt with goes to `done`, or on.
+ * emit_rows.c and emit_totals.c. A hit that needs no more work goes to `done` or falls through. One
+ * whose values cannot be fetched goes to `unfetched`.
  */
 
-/* Counts a hit in that field of struct query_state. */
+/* Counts a hit that was left out, in the field at this offset of struct query_state. */
 void put_left_out(const struct generator *generator, size_t field);
 
-/* Fills the scratch row with keys and aggregated values, all or none. */
+/* Fills the scratch row with the keys and the aggregated values. All of them must be fetched. */
 void put_whole_row(const struct generator *generator, struct label unfetched, struct label done);
 
 void put_enter_call(const struct generator *generator, struct label done);
 void put_leave_call(const struct generator *generator);
 void put_start_span(const struct generator *generator, struct label unfetched, struct label done);
 
-/* Goes on only if the span was open. */
+/* Takes the row that the span's start saved. Goes to `done` if the span is not open. */
 void put_end_span(const struct generator *generator, struct label unfetched, struct label done);
 
 /* For EXPRESSION_FROM_CALL and EXPRESSION_FROM_SPAN. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Adds steps to the intermediate form, and leaves out those that nothing reaches. */
+/* Builds the intermediate form of ir.h: adds steps, and drops those that cannot be reached. */
 #include "trace/codegen/ir.h"
 
 #include <string.h>
@@ -118,6 +118,7 @@ struct label ir_new_label(struct ir *ir)
 	return label;
 }
 
+/* Such a jump would only go to the next step, so ir_label() removes it. */
 static bool ends_with_jump_to(const struct ir *ir, struct label label)
 {
 	size_t last = ir->steps.count - 1;
@@ -149,9 +150,9 @@ void ir_branch(struct ir *ir, int condition, struct ir_value left, struct ir_val
 }
 
 /*
- * The verifier ends a path where it has been before in the same state. But it notes a state only
- * after two jumps and eight instructions, and inside a loop it soon forgets them. These steps do
- * nothing but make it note one just before.
+ * The verifier stops following a path when it reaches a state that it has seen before. But it saves
+ * a state only after at least two jumps and eight instructions, and it soon discards those inside a
+ * loop. These steps have no effect except to make it save one just before the loop.
  */
 void ir_loop_label(struct ir *ir, struct label label)
 {

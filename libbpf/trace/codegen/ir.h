@@ -13,16 +13,16 @@
 #include "insn/emit.h"
 #include "parse/description.h"
 
-/* An operand. All but a map may have `number` added, as ir_plus() does at no cost. */
+/* An operand. Any kind but a map has `number` added to it, so ir_plus() needs no step. */
 struct ir_value {
 	enum {
 		IR_CONSTANT,
 		IR_REGISTER,
 		IR_BUFFER, /* the address of some bytes on the stack */
 		IR_MAP,
-		IR_MAP_VALUE, /* the address of an array's only value */
+		IR_MAP_VALUE, /* the address of the value of an array map that has one entry */
 	} kind;
-	uint32_t index; /* of the storage, or of the map in its object */
+	uint32_t index; /* in the `storage` of struct ir, or in the object's maps */
 	int64_t number;
 };
 
@@ -39,7 +39,7 @@ enum ir_operation {
 	IR_AT_MOST,
 	IR_EXIT,
 	IR_KEPT,
-	/* From here on, a step overwrites r0 to r5. */
+	/* The remaining steps are lowered like calls, and overwrite r0 to r5. */
 	IR_CALL,
 	IR_EXCHANGE,
 	IR_HANDLER,
@@ -60,19 +60,19 @@ struct ir_step {
 struct ir_storage {
 	uint32_t size; /* of a buffer; 0 for a register */
 	/* Set by ir_allocate(). */
-	uint32_t first, last; /* the steps between which it is needed */
+	uint32_t first, last; /* the first and the last step that need it */
 	bool is_used, is_argument;
-	int machine_register; /* or -1, and then it lies on the stack */
+	int machine_register; /* or -1 if it is on the stack */
 	int16_t stack_offset;
 };
 
-/* A zeroed one is empty. */
+/* The steps of one program. A zeroed struct is an empty program. */
 struct ir {
 	VECTOR(struct ir_step) steps;
 	VECTOR(struct ir_storage) storage;
 	VECTOR(bool) label_is_wanted;
 	bool is_unreachable;
-	int spare_register; /* one that the handler leaves alone, or 0 */
+	int spare_register; /* a callee-saved register that the handler never uses, or 0 */
 	int error;
 };
 
@@ -100,10 +100,10 @@ static inline struct ir_value ir_plus(struct ir_value value, int32_t distance)
 /* The program's argument. This must be the first step. */
 struct ir_value ir_context(struct ir *ir);
 
-/* Uninitialised bytes on the stack, which last from their first mention to their last. */
+/* Uninitialised bytes on the stack, which are reserved from their first use to their last. */
 struct ir_value ir_buffer(struct ir *ir, uint32_t size);
 
-/* A register to be set more than once. Those that other steps return never change. */
+/* A register that ir_set() may assign more than once. The results of other steps are set once. */
 struct ir_value ir_variable(struct ir *ir);
 void ir_set(struct ir *ir, struct ir_value variable, struct ir_value value);
 
@@ -117,11 +117,11 @@ void ir_store(struct ir *ir, unsigned int size, struct ir_value address, struct 
 void ir_add_atomically(struct ir *ir, unsigned int size, struct ir_value address,
 		       struct ir_value amount);
 
-/* Atomically stores `value` in eight bytes that are `expected`, and gives what they held. */
+/* Compare-and-exchange on 8 bytes: stores `value` if they equal `expected`. Gives the old value. */
 struct ir_value ir_exchange(struct ir *ir, struct ir_value address, struct ir_value expected,
 			    struct ir_value value);
 
-/* ir_call(ir, BPF_FUNC_map_lookup_elem, map, key) */
+/* Calls a helper, as in ir_call(ir, BPF_FUNC_map_lookup_elem, map, key). */
 #define ir_call(ir, helper, ...)                                                                   \
 	ir_call_with(ir, helper, (const struct ir_value[IR_MAX_ARGUMENTS]){ __VA_ARGS__ },         \
 		     sizeof((struct ir_value[]){ __VA_ARGS__ }) / sizeof(struct ir_value))
@@ -131,8 +131,10 @@ struct ir_value ir_call_with(struct ir *ir, int32_t helper, const struct ir_valu
 struct label ir_new_label(struct ir *ir);
 void ir_label(struct ir *ir, struct label label);
 
-/* The same for the head of a long loop, which the verifier is then spared following again and
- * again. */
+/*
+ * As ir_label(), for the head of a long loop. It keeps the verifier from following the loop again
+ * for each path that leads to it.
+ */
 void ir_loop_label(struct ir *ir, struct label label);
 void ir_jump(struct ir *ir, struct label target);
 
@@ -151,8 +153,8 @@ static inline void ir_unless_zero(struct ir *ir, struct ir_value value, struct l
 }
 
 /*
- * A copy that the verifier knows to lie between 0 and `limit`, so that it can serve as an offset or
- * a size. Any other value goes to `beyond`.
+ * Gives a copy of `value` that the verifier knows to lie between 0 and `limit`, so that it can be
+ * used as an offset or a size. Goes to `beyond` if the value is outside that range.
  */
 struct ir_value ir_at_most(struct ir *ir, struct ir_value value, int32_t limit,
 			   struct label beyond);
@@ -160,17 +162,19 @@ struct ir_value ir_at_most(struct ir *ir, struct ir_value value, int32_t limit,
 void ir_exit(struct ir *ir, struct ir_value result);
 
 /*
- * Runs the handler: the code that is linked right behind this, with five arguments. If further
- * steps follow, handler_redirect_exits() must be applied to it, and they get its result.
+ * Runs the handler, which the loader links directly after the generated code, with five arguments.
+ * If further steps follow, the caller must apply handler_redirect_exits() to the handler, and those
+ * steps then get its result.
  *
- * The handler owns every register and the whole stack, so no earlier value may be used afterwards.
- * Only `kept` survives, if there is a spare register, and ir_kept() as the next step returns it.
+ * The handler may overwrite every register and the whole stack, so no earlier value can be used
+ * afterwards. Only `kept` survives, if there is a spare register; ir_kept() must then be the next
+ * step, and gives it back.
  */
 struct ir_value ir_run_handler(struct ir *ir, const struct ir_value arguments[IR_MAX_ARGUMENTS],
 			       struct ir_value kept);
 struct ir_value ir_kept(struct ir *ir);
 
-/* Says that the handler's exits end the program. */
+/* Declares that no steps follow the handler, so that its exits end the program. */
 static inline void ir_handler_exits(struct ir *ir)
 {
 	ir->is_unreachable = true;
@@ -182,8 +186,10 @@ void handler_redirect_exits(struct bpf_insn *insns, uint32_t count);
 /* A callee-saved register that the handler's own code never names, or 0. */
 int handler_spare_register(const struct bpf_insn *insns, uint32_t count);
 
-/* Gives each storage its place. Returns 0, -ENOMEM, or -E2BIG if the stack is too small. */
+/*
+ * Gives each register and buffer a place. Returns 0, -ENOMEM, or -E2BIG if the stack is too small.
+ */
 int ir_allocate(struct ir *ir);
 
-/* Frees the steps, and stores their instructions and references to maps in `arena`. */
+/* Lowers the steps to a function in `arena`, with its references to maps, and frees the steps. */
 int ir_finish(struct ir *ir, struct arena *arena, const struct function **code, struct diag *diag);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Gives each virtual register a machine register or a stack slot, by one scan over the steps.
+ * The register allocator. In one linear scan over the steps, it gives each virtual register a
+ * machine register or a stack slot for its whole lifetime.
  *
- * r1 and r2 are left to ir_lower.c, for operands that it has to fetch. r3 to r5 never hold a
- * helper's argument, so arguments can be moved into place in any order.
+ * r1 and r2 are reserved for ir_lower.c, which loads operands into them. A value that is passed to
+ * a helper never lives in r3 to r5, so arguments can be moved into place in any order.
  */
 #include "trace/codegen/ir.h"
 
@@ -13,7 +14,7 @@ enum {
 	REGISTER_COUNT = BPF_REG_9 + 1
 };
 
-/* For each place: the first step from which it may be written again. */
+/* For each machine register and stack slot, the first step at which it is free again. */
 struct allocator {
 	struct ir *ir;
 	uint32_t register_free_at[REGISTER_COUNT];
@@ -37,7 +38,7 @@ static void note_mention(struct ir_storage *storage, uint32_t step, bool as_argu
 	storage->is_argument |= as_argument;
 }
 
-/* What is set before a loop and used inside it is needed until the jump back. */
+/* A value that is set before a loop and used inside it must live until the loop's backward jump. */
 static void extend_over_loop(struct ir *ir, uint32_t start, uint32_t end)
 {
 	vector_for_each(storage, &ir->storage)
@@ -80,7 +81,9 @@ static bool take_register(struct allocator *allocator, struct ir_storage *storag
 					 BPF_REG_6, BPF_REG_7, BPF_REG_8, BPF_REG_9 };
 	const struct ir *ir = allocator->ir;
 	bool must_be_saved = outlives_call(ir, storage);
-	/* The spare register still holds what the next step is to fetch from it. */
+	/*
+	 * The handler's result must not overwrite the spare register before ir_kept() has read it.
+	 */
 	bool avoids_spare = ir->steps.items[storage->first].operation == IR_HANDLER;
 
 	for (size_t i = 0; i < ARRAY_SIZE(preferred); i++) {
@@ -91,7 +94,10 @@ static bool take_register(struct allocator *allocator, struct ir_storage *storag
 		     (must_be_saved || (candidate != BPF_REG_0 && storage->is_argument))) ||
 		    (avoids_spare && ir->spare_register && candidate == ir->spare_register))
 			continue;
-		/* A step may put its result where one of its operands ends. */
+		/*
+		 * A step's result may reuse the register of an operand that it uses for the last
+		 * time.
+		 */
 		allocator->register_free_at[candidate] = storage->last;
 		storage->machine_register = candidate;
 		return true;
@@ -116,7 +122,7 @@ static bool take_slots(struct allocator *allocator, struct ir_storage *storage)
 	return false;
 }
 
-/* Does nothing for storage that an earlier step has mentioned. */
+/* Places a value's storage, unless it has a place already. Returns false if the stack is full. */
 static bool settle(struct allocator *allocator, struct ir_value value)
 {
 	struct ir_storage *storage = storage_of(allocator->ir, value);
@@ -133,8 +139,9 @@ int ir_allocate(struct ir *ir)
 
 	if (find_lifetimes(ir))
 		return -ENOMEM;
+	/* r10, which nothing is ever given, stands for "not placed yet". */
 	vector_for_each(storage, &ir->storage)
-		storage->machine_register = BPF_REG_10; /* which nothing gets: not placed yet */
+		storage->machine_register = BPF_REG_10;
 	vector_for_each(step, &ir->steps) {
 		for (size_t i = 0; i < step->operand_count; i++)
 			if (!settle(&allocator, step->operands[i]))

@@ -29,7 +29,7 @@ static const struct ir_storage *storage_of(const struct lowering *work, struct i
 	return &work->ir->storage.items[value.index];
 }
 
-/* The machine register that has the value, apart from what is added to it; or -1. */
+/* The machine register that holds the value, without its added `number`; or -1 if there is none. */
 static int home_of(const struct lowering *work, struct ir_value value)
 {
 	return value.kind == IR_REGISTER ? storage_of(work, value)->machine_register : -1;
@@ -66,7 +66,10 @@ static void put(struct lowering *work, int dst, struct ir_value value)
 	emit_address(code, dst, home < 0 ? dst : home, (int32_t)value.number);
 }
 
-/* The register that holds the value: its own, or else `scratch`. */
+/*
+ * Returns a register that holds the value: its own if possible, or else `scratch`, after loading
+ * it.
+ */
 static int fetch(struct lowering *work, struct ir_value value, int scratch)
 {
 	if (home_of(work, value) >= 0 && !value.number)
@@ -93,7 +96,10 @@ static struct address fetch_address(struct lowering *work, struct ir_value value
 	return (struct address){ fetch(work, value, FIRST_SCRATCH), offset };
 }
 
-/* Where to compute a step's result. put_result() then takes it home. */
+/*
+ * The register in which to compute a step's result. It is the result's own, unless that is on the
+ * stack or still holds the second operand. put_result() then moves the result to its place.
+ */
 static int workplace_of(const struct lowering *work, const struct ir_step *step)
 {
 	int home = home_of(work, step->result);
@@ -114,7 +120,7 @@ static void put_result(struct lowering *work, const struct ir_step *step, int fr
 		emit_address(&work->code, storage->machine_register, from, 0);
 }
 
-/* The steps that start from a copy of their first operand. */
+/* Lowers the steps that begin by copying their first operand: IR_SET, IR_COMPUTE and IR_AT_MOST. */
 static void lower_copy(struct lowering *work, const struct ir_step *step)
 {
 	struct ir_value right = step->operands[1];
@@ -174,7 +180,7 @@ static void lower_handler(struct lowering *work, const struct ir_step *step)
 	emit_jump(&work->code, work->handler);
 	emit_label(&work->code, work->after_handler);
 	work->handler_returns = result->last > result->first;
-	/* It returns an int. */
+	/* The handler returns an int, so clear the upper half of r0. */
 	if (work->handler_returns)
 		emit(&work->code, insn_make(BPF_ALU | BPF_MOV | BPF_X, BPF_REG_0, BPF_REG_0, 0, 0));
 }
@@ -229,7 +235,7 @@ static int lower(struct lowering *work, struct arena *arena, const struct functi
 	struct function *function;
 	int err;
 
-	/* The emitter numbers its labels as the steps do. */
+	/* Create the labels in the same order as the steps did, so that their indices agree. */
 	for (size_t i = 0; i < work->ir->label_is_wanted.count; i++)
 		emit_new_label(code);
 	work->handler = emit_new_label(code);
@@ -276,7 +282,7 @@ void handler_redirect_exits(struct bpf_insn *insns, uint32_t count)
 
 		if (!insn_is_exit(&insns[i]))
 			continue;
-		/* The long jump came with Linux 6.6. */
+		/* A jump of over 16 bits needs Linux 6.6, so it is used only where it must be. */
 		insns[i] = distance >= INT16_MIN ? insn_jump((int16_t)distance)
 						 : insn_make(BPF_JMP32 | BPF_JA, 0, 0, 0, distance);
 	}

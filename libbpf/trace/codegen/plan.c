@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Groups sites by how their values are fetched, and batches them by how they are attached. */
+/*
+ * Makes the plan of plan.h: groups sites by how their values are fetched, and splits each group
+ * into batches that can be attached in one step.
+ */
 #include "trace/codegen/plan.h"
 
 #include <string.h>
@@ -8,11 +11,12 @@
 
 enum { SMALLEST_PAGE = 4096 };
 
-/* A site on its way into a batch. */
+/* A site that is being sorted into a batch. */
 struct entry {
 	uint32_t site, group;
-	uint64_t key; /* no two in a batch have the same */
-	uint32_t rank; /* how many earlier ones in its group have that key */
+	uint64_t key; /* its address, or part of it, which must be unique within a batch */
+	/* The number of earlier sites in its group with that key. Each rank becomes a batch. */
+	uint32_t rank;
 };
 
 typedef VECTOR(struct entry) entry_list;
@@ -33,7 +37,7 @@ static enum delivery delivery_of(const struct graft_site *site, const struct pla
 		return DELIVERY_EACH;
 	if (options->api == GRAFT_PROBE_API_TRACEFS)
 		return DELIVERY_EVENT;
-	/* A multi link of kprobes does not keep the stack pointer, by which calls are paired. */
+	/* A multi-kprobe link does not save the stack pointer, which is needed to pair calls. */
 	if (options->has_multi && (site->is_in_process || !site->frame) &&
 	    (is_one_of_many || options->prefers_multi) && site->can_join_link)
 		return DELIVERY_MULTI;
@@ -66,7 +70,10 @@ static uint64_t address_mask(const struct site_list *sites, const struct plan_op
 {
 	const struct architecture *host = architecture_of_host();
 
-	/* The helper that tells a kretprobe its function came together with cookies. */
+	/*
+	 * A kretprobe needs bpf_get_func_ip() to find its site, which came with cookies in Linux
+	 * 5.15.
+	 */
 	if (!host || !host->calls || (any_site(sites, site_is_kretprobe) && !options->has_cookies))
 		return 0;
 	return sites->items->is_in_process ? SMALLEST_PAGE - 1 : UINT64_MAX;
@@ -77,7 +84,10 @@ static bool goes_by_address(enum delivery delivery, const struct plan_options *o
 	return options->needs_site && (delivery == DELIVERY_EVENT || !options->has_cookies);
 }
 
-/* A link or an event fires once at an address, though several calls can start there. */
+/*
+ * A multi link or a tracefs event fires only once at an address, but several inlined calls can
+ * start there. Sites with the same key therefore go into different batches.
+ */
 static uint64_t key_of(const struct plan *plan, const struct graft_site *site,
 		       enum delivery delivery, const struct plan_options *options)
 {
@@ -129,7 +139,7 @@ static int make_batches(struct plan *plan, entry_list *entries, struct arena *ar
 	return 0;
 }
 
-/* With no cookie to tell batches apart, each needs a program of its own. */
+/* Without cookies a program cannot tell batches apart, so each gets a program of its own. */
 static int give_each_batch_a_group(struct plan *plan)
 {
 	auto_vector __typeof__(plan->groups) shared = plan->groups;
@@ -149,7 +159,10 @@ static int give_each_batch_a_group(struct plan *plan)
 static void finish_group(const struct plan *plan, struct site_group *group,
 			 const struct plan_options *options)
 {
-	/* An event for one site gains nothing, and would outlive a process that is killed. */
+	/*
+	 * A tracefs event for one site gains nothing, and would be left behind if we are killed.
+	 * Nor is an event of any use if its sites cannot be told apart.
+	 */
 	if (options->api == GRAFT_PROBE_API_AUTO && group->delivery == DELIVERY_EVENT &&
 	    (group->site_count == 1 || (options->needs_site && !plan->address_mask)))
 		group->delivery = DELIVERY_EACH;

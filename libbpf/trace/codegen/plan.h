@@ -1,9 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Sorts a specification's sites into kernel programs, and into the links that will carry them. */
+/*
+ * Decides which of a specification's sites share a kernel program (a group), and which are attached
+ * in one step (a batch). runtime/prepare.c generates a prologue for each group, and
+ * runtime/attach.c attaches the batches.
+ */
 #pragma once
 
 #include "trace/resolve/site.h"
 
+/* The ways to attach sites. */
 enum delivery {
 	DELIVERY_EACH, /* a perf event for each site */
 	DELIVERY_EVENT, /* one tracefs event for many */
@@ -15,8 +20,9 @@ enum delivery {
 enum site_identity {
 	SITE_IS_FIXED,
 	SITE_BY_COOKIE,
-	SITE_BY_COOKIE_AND_ADDRESS, /* the cookie is the batch's number */
-	SITE_BY_ADDRESS, /* without cookies: each group is one batch, and has its number */
+	/* The cookie is the batch's number, and the address tells the site. */
+	SITE_BY_COOKIE_AND_ADDRESS,
+	SITE_BY_ADDRESS, /* without cookies: each group is one batch, whose number is in the code */
 };
 
 /* Sites whose values are fetched alike, and which can therefore share a kernel program. */
@@ -37,9 +43,9 @@ struct plan {
 	VECTOR(struct site_group) groups;
 	VECTOR(struct batch) batches;
 	/*
-	 * A tracefs event has one cookie for all of its probes, and before Linux 5.15 none. There a
-	 * hit finds its site by these bits of its address: those that are the same in every
-	 * process.
+	 * A tracefs event has one cookie for all of its probes, and before Linux 5.15 none at all.
+	 * A hit then finds its site by its address, of which this mask keeps the bits that are the
+	 * same in every process. It is 0 if a hit cannot find its address.
 	 */
 	uint64_t address_mask;
 };
@@ -66,7 +72,9 @@ struct address_key {
 	uint64_t batch, address;
 };
 
-/* With indirect branch tracking the kernel moves a probe at a function's start past ENDBR64. */
+/*
+ * With indirect branch tracking, the kernel moves a probe at a function's start past its ENDBR64.
+ */
 #if defined(__x86_64__)
 enum { LANDING_PAD_SIZE = 4 };
 #else

@@ -1,22 +1,31 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Puts a prologue together from the parts in generator.h, and finds its site and its frame. */
+/*
+ * Puts a prologue together from the parts in generator.h; put_hit() has their order. This file also
+ * generates the code that finds out which site was hit, and that gets a frame for the hit.
+ */
 #include "trace/codegen/prologue.h"
 
 #include "trace/codegen/generator.h"
 
-/* An x86 kprobe sees the instruction pointer after its breakpoint, even where ftrace serves it. */
+/*
+ * On x86, a kprobe's saved instruction pointer is one byte past the probe's address, as after an
+ * int3. That is so even if ftrace serves the probe.
+ */
 #if defined(__x86_64__)
 enum { BREAKPOINT_SIZE = 1 };
 #else
 enum { BREAKPOINT_SIZE = 0 };
 #endif
 
-/* The two ways in which a hit ends early: it is none of ours, or it is and cannot be reported. */
+/*
+ * A hit can end early in two ways. It goes to `leave` if it is of no interest, such as another
+ * process's, and to `missed` if it should have been reported but cannot be, which is counted.
+ */
 struct ways_out {
 	struct label leave, missed;
 };
 
-/* The bits of the probe's address that tell it from the others of its batch. */
+/* The bits of the probe's address that distinguish it from the others in its batch. */
 static struct ir_value put_probe_address(const struct generator *generator)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
@@ -53,9 +62,14 @@ static struct ir_value put_site(const struct generator *generator, struct label 
 }
 
 /*
- * The kernel runs one kprobe or tracepoint program at a time on a CPU, so there they need one
- * frame, and each shortcut another. A preemptible program stays on its CPU too, but shares it: it
- * claims one of several, and after the handler finds that one again.
+ * Gives the address of this hit's frame.
+ *
+ * The kernel runs only one kprobe or tracepoint program at a time on a CPU, so one frame for each
+ * CPU is enough. Each shortcut has a further frame, as that rule does not cover it.
+ *
+ * A preemptible program stays on its CPU too, but another thread can run it there meanwhile. It
+ * therefore claims one of several frames by its thread's ID. After the handler, it is called with
+ * `claims` false to find that frame again.
  */
 static struct ir_value put_frame(const struct generator *generator, bool claims, struct label none)
 {
@@ -96,7 +110,10 @@ static void put_release_frame(const struct generator *generator)
 		put_field(generator->ir, generator->frame, struct frame, owner, ir_constant(0));
 }
 
-/* Returns the site's index, or 0 where nothing needs that. */
+/*
+ * Runs the process filter and any exit test, and does the work of sites that only save arguments or
+ * mark calls. Gives the site's index, or 0 if nothing needs it.
+ */
 static struct ir_value put_tests(const struct generator *generator, struct ways_out out)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
@@ -112,7 +129,10 @@ static struct ir_value put_tests(const struct generator *generator, struct ways_
 		put_mark_call(generator, site, out.missed);
 	else if (site_tests_exit(recipe->site))
 		put_exit_test(generator, site, out.leave, out.missed);
-	/* The verifier wants a way to the handler, even one that is never taken. */
+	/*
+	 * These sites never run the handler. But the verifier rejects unreachable code, so they
+	 * leave by a conditional jump that is always taken.
+	 */
 	if (recipe->site->role == SITE_SAVES_ARGUMENTS || recipe->site->role == SITE_MARKS_CALL)
 		ir_if_zero(ir, ir_constant(0), out.leave);
 	return site;
@@ -131,7 +151,7 @@ static void put_count(const struct generator *generator)
 	ir_label(ir, end);
 }
 
-/* Whether a hit that passes goes on to a handler or a sample. */
+/* Whether a hit that passes all tests goes on to a handler or a sample. */
 static bool is_reported(const struct prologue_recipe *recipe)
 {
 	return recipe->site->role == SITE_REPORTS &&
@@ -159,7 +179,10 @@ static void put_query_steps(const struct generator *generator, struct label unfe
 		put_totals(generator, unfetched, done);
 }
 
-/* Pairs, tests and totals a hit. It goes on only if it is still to be reported. */
+/*
+ * Pairs the hit with an earlier one, tests the condition, and updates spans and totals. Falls
+ * through only if the hit is still to be reported.
+ */
 static void put_query(const struct generator *generator, struct label leave)
 {
 	struct ir *ir = generator->ir;
@@ -176,12 +199,16 @@ static void put_query(const struct generator *generator, struct label leave)
 	ir_label(ir, onward);
 }
 
-/* Call chains need the context. If it cannot be kept, they are taken before the handler runs. */
+/*
+ * Taking call chains needs the context. If a spare register can keep it across the handler, they
+ * are taken afterwards, and only for hits that become samples. Otherwise they are taken before.
+ */
 static bool keeps_context(const struct prologue_recipe *recipe)
 {
 	return (recipe->kernel_chain || recipe->user_chain) && recipe->spare_register;
 }
 
+/* After the handler: writes the sample if its result is not 0, and releases the frame. */
 static void put_epilogue(struct generator *generator, struct ir_value result, struct label leave)
 {
 	const struct prologue_recipe *recipe = generator->recipe;
@@ -238,7 +265,11 @@ static void put_hit(struct generator *generator, struct ways_out out)
 		ir_handler_exits(ir);
 }
 
-/* Without a handler, all that is linked behind this is an exit with 0, which has to be in reach. */
+/*
+ * Ends the program. Without a handler, the loader links only "return 0" after the prologue. The
+ * verifier requires that to be reachable, so we fall into it or, to return something else, jump to
+ * it on a condition that never holds.
+ */
 static void put_exit(struct ir *ir, const struct prologue_recipe *recipe)
 {
 	struct label behind = ir_new_label(ir);

@@ -1,12 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The code that is generated for a probe. It runs before a handler and, if there is anything left
- * to do, after it:
+ * A prologue is the code that is generated for a probe. It runs before the handler and, if there is
+ * anything left to do, after it. These are its steps, each of which may be absent:
  *
- *	scope, site, exit test, frame, query, count, values | the handler | sample, release the
- *frame
+ *	before:  filter by process, find the site, test the exit, get a frame,
+ *	         run the query, count the hit, fetch the values
+ *	after:   write the sample, release the frame
  *
- * A recipe says all that the generator needs, including what the kernel has: it asks nothing.
+ * A recipe holds everything that the generator needs, including which features the kernel has. The
+ * generator never asks the kernel itself.
  */
 #pragma once
 
@@ -15,35 +17,44 @@
 #include "trace/codegen/query.h"
 #include "trace/codegen/unwinding.h"
 
-/* Frames for each CPU, where a handler can be preempted by another thread that runs it too. */
+/* The frames for each CPU if the program is preemptible, so that several threads can be in it. */
 enum { CONTESTED_FRAMES = 16 };
 
-/* The map of followed processes has a bit for each ID, and then one for each in our namespace. */
+/*
+ * The bitmap of followed processes has a bit for each global PID, and then one for each PID in the
+ * loader's namespace. PID_LIMIT is the kernel's PID_MAX_LIMIT.
+ */
 enum { PID_LIMIT = 1 << 22, FOLLOWED_MAP_SIZE = 2 * PID_LIMIT / 8 };
 
-/* One of the maps that generated code uses. Zeroed, there is none. */
+/* A map that the library adds to an object for generated code. Zeroed, it means no map. */
 struct hidden_map {
 	bool exists;
-	uint32_t index; /* in its object */
+	uint32_t index; /* in the object's maps */
 };
 
 /* The PID namespace of the process that loads an object. Zeroed, it is the initial one. */
 struct pid_namespace {
 	uint64_t device, inode;
-	/* The IDs that a task of a namespace below this one has here, or 0. NULL without BTF. */
+	/*
+	 * Computes tgid << 32 | pid in this namespace for a task in a namespace nested inside it,
+	 * or 0 for a task outside. NULL if the kernel has no BTF.
+	 */
 	const struct expression *nested_ids;
 };
 
 /* The processes that a program runs in. IDs are those of `namespace`. */
 struct process_filter {
 	struct pid_namespace namespace;
-	pid_t excluded, only; /* or 0 */
+	/* A process to leave out, and the only one to accept; each may be 0. */
+	pid_t excluded, only;
 	struct hidden_map followed;
-	struct hidden_map
-		held; /* one more than the ID of a process that is left out until it execs */
+	/* Holds 1 + the PID of a process that is left out until it execs, or 0. */
+	struct hidden_map held;
 };
 
-/* The map of saved arguments. A call's frame address is its own for as long as it runs. */
+/*
+ * The key of the map of saved arguments. While a call runs, no other in its thread has its frame.
+ */
 struct entry_key {
 	uint64_t thread, frame;
 };
@@ -52,44 +63,49 @@ struct entry_arguments {
 	uint64_t registers[MAX_ARGUMENT_REGISTERS];
 };
 
-/* The map of marked calls. A call that an exception ended leaves its mark, hence the last two. */
+/*
+ * The key of the map of marked calls. A call that an exception ends leaves its mark behind, so the
+ * key includes the return address and the function, to keep other calls from matching it.
+ */
 struct call_mark {
 	uint64_t thread, stack_pointer;
 	uint64_t return_address, function;
 };
 
 struct prologue_recipe {
-	const struct graft_site *site; /* any of those that it serves */
+	const struct graft_site *site; /* any one of the sites that the program serves */
 	enum handler_arguments arguments;
 	struct process_filter filter;
-	uint32_t program; /* its index in the object */
+	uint32_t program; /* the program's index in the object */
 
 	enum site_identity identity;
 	uint32_t fixed_site, fixed_batch;
 	uint64_t address_mask;
 
 	uint32_t frames_per_cpu, own_frame;
-	bool is_preemptible; /* so it has no frame of its own, but competes for them */
-	bool can_sleep; /* so it can wait for a page of the process */
+	bool is_preemptible; /* so it has no frame of its own, and must claim one */
+	bool can_sleep; /* so it can fault in a page of the process */
 	bool kernel_chain, user_chain;
-	int spare_register; /* one that the handler leaves alone, or 0 */
+	int spare_register; /* a callee-saved register that the handler never uses, or 0 */
 
 	struct hidden_map frames, counts, addresses, samples, entries, marks, facts;
-	int idle_result; /* of a program without a handler */
+	int idle_result; /* what a program without a handler returns */
 
-	/* A query has a state map. */
+	/* These are for queries. A recipe is that of a query if `state` exists. */
 	const struct query_shape *shape;
 	struct hidden_map state, totals, seats, calls, spans, chains[2];
-	uint32_t scratch; /* its offset in a frame */
-	uint32_t call_size, span_size; /* of a row */
+	uint32_t scratch; /* the offset of struct scratch in a frame */
+	uint32_t call_size, span_size; /* the size of a call's row and of a span's */
 	bool has_generations, has_exchange;
 
-	/* Unless these are there, the kernel takes user chains, by frame pointers. */
+	/* These are for unwinding user stacks. Without them, the kernel follows frame pointers. */
 	const uint32_t *task_offsets;
 	struct hidden_map rules, snapshots;
 
-	struct hidden_map writers; /* for each CPU, one more than the thread that writes a sample */
-	struct hidden_map tallies; /* lost samples, then for each program the hits that it missed */
+	/* For each CPU, 1 + the IDs of the thread that is writing to a ring buffer, or 0. */
+	struct hidden_map writers;
+	/* The number of lost samples, followed by the number of missed hits of each program. */
+	struct hidden_map tallies;
 };
 
 static inline uint32_t tally_offset_of_program(uint32_t program)
@@ -100,7 +116,9 @@ static inline uint32_t tally_offset_of_program(uint32_t program)
 /* The size of the frame that a site needs, or 0 if it needs none. */
 uint32_t prologue_frame_size(const struct prologue_recipe *recipe);
 
-/* Whether a program's prologues take over when the handler exits. It is the same for them all. */
+/*
+ * Whether generated code runs after the handler. This is the same for all of a program's variants.
+ */
 static inline bool prologue_has_epilogue(const struct prologue_recipe *recipe)
 {
 	return recipe->arguments != ARGUMENTS_NO_HANDLER &&
@@ -111,11 +129,14 @@ static inline bool prologue_has_epilogue(const struct prologue_recipe *recipe)
 int prologue_make(const struct prologue_recipe *recipe, struct arena *arena,
 		  const struct function **code, struct diag *diag);
 
-/* For the tracepoint sched_process_fork: passes being followed on to the task with that ID. */
+/*
+ * Makes the program for sched_process_fork, which follows the child of a followed process. `child`
+ * computes the child's global PID.
+ */
 int fork_hook_make(const struct process_filter *filter, const struct expression *child,
 		   struct arena *arena, const struct function **code, struct diag *diag);
 
-/* For a tracepoint inside execve(): lets the process that is held go. */
+/* Makes the program for a tracepoint inside execve(), which stops leaving out the held process. */
 int exec_hook_make(const struct process_filter *filter, struct arena *arena,
 		   const struct function **code, struct diag *diag);
 

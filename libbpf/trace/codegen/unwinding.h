@@ -1,17 +1,24 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * What generated code and the library share in order to unwind user stacks.
+ * The structs that generated code (emit_unwind.c) and the library (runtime/unwinder.c) share in
+ * order to unwind user stacks.
  *
- * The kernel cannot read unwind tables, and copying a stack for every hit would lose hits. So the
- * code walks the stack by rules that the library has taught it, and hashes the places that it
- * passes. If the library knows that chain, the hash is its number. Only otherwise is the stack
- * copied to the library, and until that has unwound it a ticket stands for the chain.
+ * A BPF program cannot read unwind tables, and copying the stack at every hit would be so slow that
+ * hits are lost. So the library puts a rule for each return address that it has seen into a map.
+ * Generated code walks the stack by those rules, and hashes the frames that it passes. If the
+ * library knows that chain, the hash is the chain's number.
+ *
+ * Otherwise the code copies the stack to the library through a ring buffer, and uses a unique
+ * "ticket" in place of the number. The library unwinds the copy, records which chain the ticket
+ * stands for, and adds the missing rules.
  */
 #pragma once
 
 #include <stdint.h>
 
-/* The numbers of user chains, beside hashes. */
+/*
+ * Two numbers that are not hashes. A ticket has its top bit set, and a chain's number never does.
+ */
 enum { CHAIN_EMPTY, CHAIN_UNKNOWN };
 #define CHAIN_TICKET (UINT64_C(1) << 63)
 
@@ -24,16 +31,26 @@ static inline uint64_t chain_hash_add(uint64_t hash, uint64_t word)
 	return hash ^ hash >> CHAIN_HASH_SHIFT;
 }
 
-/* With a `space` of 0, `address` is the number of a chain that the library knows. */
+/*
+ * The key of the map of rules. An entry whose `space` is 0 is no rule: it says that the library
+ * knows the chain whose number is `address`.
+ */
 struct walk_key {
-	uint64_t space; /* stands for one program in one process */
+	uint64_t space; /* identifies an address space: one process, between two execs */
 	uint64_t address;
 };
 
-/* How to leave a frame. The masks choose, as branches would cost the verifier too much. */
+/*
+ * How to get from a frame to its caller's. The CFA (canonical frame address) is the caller's stack
+ * pointer. Each choice is a mask that is ANDed with a candidate, because branches would give the
+ * verifier too many paths.
+ */
 struct walk_rule {
-	uint64_t mark; /* what is hashed: the place and, above it, its enum chain_ending */
-	/* A word of the file's build ID, or 0: another library may have taken this one's place. */
+	uint64_t mark; /* what is hashed: enum chain_ending << MARK_ENDING_SHIFT | the place */
+	/*
+	 * A word of the file's build ID (or 0), and its address in the process. The walk compares
+	 * them, since another library may have been mapped in this one's place.
+	 */
 	uint64_t witness, witness_address;
 	uint64_t cfa_from_frame_pointer; /* else from the stack pointer */
 	uint64_t return_from_stack, return_from_link;
@@ -45,8 +62,9 @@ struct walk_rule {
 enum { MARK_ENDING_SHIFT = 32, SAVED_REGISTER_WORDS = 33 };
 
 /*
- * A record of the ring buffer. The other kind is the row of a hit whose key has a ticket, which the
- * library adds to the totals. That starts with one more than the index of its program.
+ * A copy of a stack, as a record in the ring buffer. That buffer also carries the rows of hits
+ * whose key has a ticket, for the library to add up. The first word tells them apart: it is 0 here,
+ * and 1 + the program's index in a row.
  */
 struct stack_snapshot {
 	uint64_t zero;
@@ -57,7 +75,7 @@ struct stack_snapshot {
 	char stack[];
 };
 
-/* Offsets in the running kernel's structs. */
+/* The offsets in the running kernel's structs that the walk needs. See runtime/task_offsets.c. */
 enum task_offset {
 	TASK_MEMORY,
 	TASK_STACK,
@@ -65,9 +83,9 @@ enum task_offset {
 	TASK_START_TIME,
 	TASK_EXEC_COUNT,
 	TASK_THREAD,
-	THREAD_POINTER, /* to its thread-local data */
+	THREAD_POINTER, /* in thread_struct: the address of the thread's TLS */
 	MEMORY_CODE,
 	MEMORY_STACK,
-	STACK_REGISTERS, /* the user's, which lie at the top of a task's kernel stack */
+	STACK_REGISTERS, /* of the user's pt_regs, which are at the top of the kernel stack */
 	TASK_OFFSETS,
 };

@@ -1,10 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Puts sites into the forms that perf events, tracefs and multi links take. */
+/*
+ * Attaches kprobes, uprobes and USDTs, by converting sites to the arguments that attach/ takes for
+ * a perf event, a tracefs event or a multi link.
+ */
 #include "trace/kinds/breakpoints.h"
 
 #include "attach/multi.h"
 
-/* By address if that is known: a name can be several functions', and costs the kernel a search. */
+/*
+ * A kernel site is given by address if that is known, because several functions can have the same
+ * name, and a name costs the kernel a search.
+ */
 static struct probe_site for_kernel(const struct graft_site *site)
 {
 	struct probe_site result = { .offset = site->address,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The ways of attaching that kprobes and uprobes have in common. */
+/* The three ways of attaching (see enum delivery) that kprobes, uprobes and USDTs share. */
 #pragma once
 
 #include "trace/kinds/kind.h"

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Fentry and fexit: a shortcut to the entry or the return of a plain function of vmlinux. A
- * trampoline calls the program directly, which costs far less than a kprobe, and has room for any
- * number of pending returns. Its context is no pt_regs but the arguments, followed by the result.
+ * Fentry and fexit, as a shortcut (see kind.h) to the entry or the return of a plain function of
+ * vmlinux. A trampoline calls the program directly, which costs far less than a kprobe, and has no
+ * limit on the number of pending returns. The context is not a struct pt_regs but an array of the
+ * arguments followed by the result, so the site's expressions are translated.
  */
 #include <bpf/bpf.h>
 
@@ -13,7 +14,7 @@
 #include "kernel/version.h"
 #include "trace/kinds/kind.h"
 
-/* The release from which the kernel keeps such a program from running inside itself. */
+/* From this release on, the kernel keeps an fentry program from running inside itself. */
 #define GUARDS_RECURSION LINUX(5, 12)
 
 /* Which register each word of the context holds a copy of. */
@@ -30,7 +31,10 @@ static bool is_one_word(const struct btf *btf, uint32_t id)
 	return btf_is_ptr(type) || ((btf_is_int(type) || btf_is_any_enum(type)) && type->size <= 8);
 }
 
-/* At a return the argument registers hold something else, so only the result is a copy. */
+/*
+ * Fills in the layout. Returns false unless each argument and the result fit one register. A return
+ * site expects the argument registers to hold something else, so only the result is mapped there.
+ */
 static bool lay_out(const struct kernel_type *function, bool on_return, struct layout *layout)
 {
 	const struct btf *btf = function->btf;
@@ -52,8 +56,9 @@ static bool lay_out(const struct kernel_type *function, bool on_return, struct l
 }
 
 /*
- * Reads a word as memory rather than as a field, which the verifier would give the argument's type,
- * and so forbid arithmetic on a pointer.
+ * Replaces the read of a register by a read of its copy in the context. That is read as memory,
+ * with a helper: the verifier would give a direct load the argument's type, and then forbid
+ * arithmetic on a pointer.
  */
 static const struct expression *from_context(const struct expression *field, void *context)
 {
@@ -73,7 +78,7 @@ static const struct expression *from_context(const struct expression *field, voi
 	return expression_unknown(arena, "a trampoline does not save that register");
 }
 
-/* Returns 1, 0 if a value would be lost, or -ENOMEM. */
+/* Adapts a site's values to the trampoline's context. Returns 1, 0 if one is lost, or -ENOMEM. */
 static int translate_values(struct graft_site *view, struct layout *layout)
 {
 	view->values =
@@ -95,7 +100,10 @@ static int translate_values(struct graft_site *view, struct layout *layout)
 	return 1;
 }
 
-/* While such a program is preempted, every hit on its CPU is missed. A kprobe's never is. */
+/*
+ * Fentry is not used on a fully preemptible kernel. While its program is preempted, every other hit
+ * on that CPU is missed, whereas a kprobe's program is never preempted.
+ */
 static int is_usable(struct diag *diag)
 {
 	int preempts = kernel_version() < GUARDS_RECURSION ? 1 : kernel_preempts_fully(diag);
@@ -124,7 +132,10 @@ static int offer_shortcut(struct shortcut *shortcut, struct kernel_types *types,
 		shortcut->target = 0;
 		shortcut->attach_type = on_return ? BPF_TRACE_FEXIT_MULTI : BPF_TRACE_FENTRY_MULTI;
 	}
-	/* The context lies on the stack, and is the same for a call's entry and its return. */
+	/*
+	 * The context is on the stack, at the same address for a call's entry and its return, so it
+	 * can pair them.
+	 */
 	site->frame = site->frame ? expression_context(arena) : NULL;
 	result = site->frame == &expression_out_of_memory ? -ENOMEM
 							  : translate_values(site, &layout);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Kprobes: any instruction of the kernel or a module, or a function's return, with pt_regs. */
+/*
+ * Kprobes: any instruction of the kernel or a module, or a function's return. The context is a
+ * struct pt_regs. This kind takes every specification that no other claims.
+ */
 #include "kernel/explain_function.h"
 #include "trace/kinds/breakpoints.h"
 
@@ -8,12 +11,12 @@ static bool claims(const struct specification *specification maybe_unused)
 	return true;
 }
 
-/* What no list could have told beforehand. */
+/* Explains the refusals that resolve/kernel_drafts.c could not foresee. */
 static const char *refusal(const struct graft_site *site, int code)
 {
 	if (code == -EILSEQ)
 		return "no instruction that the kernel can probe starts there";
-	/* Newer kernels' multi links say ENOENT of a function that ftrace cannot hook. */
+	/* A newer kernel's multi link fails with ENOENT for a function that ftrace cannot hook. */
 	if (code != -EINVAL && (code != -ENOENT || !site->can_join_link))
 		return NULL;
 	return site->offset

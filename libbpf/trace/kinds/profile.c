@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Profiles: one site, which is a clock or a counter of perf's on each CPU that is online. */
+/*
+ * Profiles, such as profile:99hz. A profile has one site, which is attached as a sampling perf
+ * event on each online CPU. It has no variables, only built-in values.
+ */
 #include "base/perf_names.h"
 #include "base/text.h"
 #include "kernel/cpus.h"

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A kind sees one point at a time, as a specification of its own: a leg. A leg's values are all
- * that its sites fetch, in the order of enum usage.
+ * Resolves a whole specification, which may have several points of different kinds.
+ *
+ * A kind resolves one point at a time. So each point is turned into a specification of its own, a
+ * "leg", whose values are all that its sites must fetch, in the order of enum usage. The sites of
+ * all legs are then joined, and given a common layout for their totals.
  */
 #include "trace/kinds/query.h"
 
-/* Older kernels take no longer key. */
+/* Older kernels refuse a hash map whose key is longer than this. */
 enum { KEY_SIZE_LIMIT = 512 };
 
 struct leg {
@@ -78,6 +81,7 @@ static void make_leg(struct leg *leg, const struct specification *whole, size_t 
 	add_requests(leg, whole->condition, leg->reports && whole->condition);
 }
 
+/* Lays out the row that a span's start saves, and tells the span's end where each value is. */
 static void lay_out_start(struct resolution *start)
 {
 	size_t count = start->specification->saved_count;
@@ -123,7 +127,7 @@ static int resolve_leg(struct resolver *resolver, struct resolution *whole, size
 	return err;
 }
 
-/* Returns 0 or -ENOMEM. */
+/* Moves the hidden sites to the end, keeping the order otherwise. Returns 0 or -ENOMEM. */
 static int put_hidden_last(struct site_list *sites)
 {
 	auto_vector struct site_list hidden = {};
@@ -140,7 +144,7 @@ static int put_hidden_last(struct site_list *sites)
 	return 0;
 }
 
-/* Where sites differ, an aggregate is signed if any of them has it so. */
+/* Gives each aggregated value its slot. An aggregate is signed if its value is at any site. */
 static void describe_measures(struct site_list *sites, struct query_shape *shape)
 {
 	shape->row_size = shape->key_size + sizeof(uint64_t) * shape->aggregate_count;
@@ -158,7 +162,7 @@ static void describe_measures(struct site_list *sites, struct query_shape *shape
 	}
 }
 
-/* An address means something only within its process. */
+/* A user address identifies a span only within its process, so the PID must join such a key. */
 static bool has_address_as_key(const struct graft_site *site)
 {
 	site_for_each_value(value, site)

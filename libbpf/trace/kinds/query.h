@@ -4,12 +4,18 @@
 
 #include "trace/kinds/kind.h"
 
-/* Announces its names to the catalog. Returns 0 or -ENOMEM. */
+/* Announces the names in the specification to the catalog. Returns 0 or -ENOMEM. */
 int query_expect(struct resolver *resolver, const struct specification *specification);
 
-/* Fills `sites`, with the hidden ones last. After a failure they are those that were skipped. */
+/*
+ * Fills the resolution's `sites`, with hidden ones last, and `*shape`. After a failure, `sites` may
+ * still hold sites, so that the caller can show why they were skipped.
+ */
 int query_resolve(struct resolver *resolver, struct resolution *resolution,
 		  struct query_shape *shape);
 
-/* The kind that decides for all of its points: one that is attached in batches, if there is any. */
+/*
+ * The kind that decides how the whole specification is attached: that of its first point that can
+ * be attached in batches, or else that of its first point.
+ */
 const struct probe_kind *leading_kind_of(const struct specification *specification);

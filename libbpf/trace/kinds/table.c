@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Every kind of probe. */
+/* The list of all kinds of probe. Order matters: the first that claims a specification gets it. */
 #include "trace/kinds/kind.h"
 
 extern const struct probe_kind usdt_kind, tracepoint_kind, profile_kind, uprobe_kind, kprobe_kind,

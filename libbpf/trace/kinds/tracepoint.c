@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tracepoints: sites whose context is the record that tracefs describes. */
+/* Tracepoints. The context is the event's record, whose fields resolve/fields.c finds. */
 #include "trace/kinds/kind.h"
 
 static bool claims(const struct specification *specification)
@@ -12,7 +12,10 @@ static int attach(const struct attachment *work)
 	const struct graft_site *site = attachment_site(work, 0);
 	struct perf_attachment how = work->how;
 
-	/* Its program runs regardless, and nobody reads the records that the event would make. */
+	/*
+	 * The kernel runs the program even if the perf event is disabled. Enabling it would only
+	 * make records that nobody reads.
+	 */
 	how.stay_disabled = work->is_ready_made;
 	return attach_tracepoint(work->link, &how, site->group, site->symbol, work->diag);
 }
@@ -22,7 +25,7 @@ const struct probe_kind tracepoint_kind = {
 	.resolve = fields_resolve,
 	.program_type = BPF_PROG_TYPE_TRACEPOINT,
 	.cannot_miss = true,
-	/* A result of 0 would keep the event from everyone else who watches the tracepoint. */
+	/* A result of 0 would hide the event from other perf users of the tracepoint. */
 	.idle_result = 1,
 	.runs_oldest_first = true,
 	.ways = { attach },

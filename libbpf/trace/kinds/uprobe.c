@@ -1,7 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Uprobes: an instruction of a user program or library, with pt_regs. Returns are probed at their
- * instructions too, since the kernel's uretprobes rewrite the stack, which exceptions and Go read.
+ * Uprobes: any instruction of a user program or library. The context is a struct pt_regs.
+ *
+ * A return is probed at each instruction that leaves the function. The kernel's uretprobes replace
+ * the return address on the stack, which breaks C++ exceptions and Go's runtime.
  */
 #include "base/error_text.h"
 #include "symbols/machine_code.h"

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* USDTs: uprobes at the places that a program's notes name, with arguments that they describe. */
+/*
+ * USDTs. These are uprobes at the addresses in a program's ELF notes, which also describe where
+ * each argument is. A USDT's semaphore, if it has one, is raised while it is attached.
+ */
 #include <inttypes.h>
 
 #include "attach/usdt_globals.h"
@@ -12,7 +15,7 @@ static bool claims(const struct specification *specification)
 	return specification->exec && specification->point.kind == POINT_TRACEPOINT;
 }
 
-/* The value or, of an argument in memory, the address. */
+/* The argument's value or, if the argument is in memory, its address. */
 static const struct expression *operand_value(const struct usdt_argument *argument,
 					      struct arena *arena)
 {
@@ -31,7 +34,7 @@ static const struct expression *operand_value(const struct usdt_argument *argume
 	return expression_with(arena, EXPRESSION_ADD, value, argument->value);
 }
 
-/* A note gives only the size of a struct, so that is an array of bytes. */
+/* A note gives only the size of a struct argument, so its type becomes an array of bytes. */
 static int type_of(const struct value_source *source, const struct usdt_argument *argument,
 		   struct source_type *type, struct diag *diag)
 {

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Parses C's expressions, by the precedence of their operators. */
+/*
+ * Parses the C expressions in a specification, by recursive descent and operator precedence.
+ * literals.c reads their numbers and strings.
+ */
 #include <stdlib.h>
 
 #include "trace/language/parser.h"
 
-/* A token comes before any that it starts with. */
+/* The first match wins, so "<<" and "<=" come before "<". A higher precedence binds tighter. */
 static const struct binary_operator {
 	char token[3];
 	uint8_t operation, precedence;
@@ -18,6 +21,7 @@ static const struct binary_operator {
 	{ "%", OP_REMAINDER, 10 },
 };
 
+/* Lets a function that returns a node record a mistake and return NULL in one statement. */
 static const struct node *failed(int code maybe_unused)
 {
 	return NULL;
@@ -47,7 +51,10 @@ static const char *take_name(struct parser *parser, const char *what)
 	return NULL;
 }
 
-/* Without the target's types at hand, a lone name counts as one if it looks it. */
+/*
+ * The parser does not know the target's types, so it tells "(NAME)" as a cast from "(NAME)" as an
+ * operand by the name: a keyword of C, a fixed-size integer, or a name that ends in "_t".
+ */
 static bool looks_like_type(const char *name, size_t length)
 {
 	static const char *const words[] = { "struct", "union", "enum",	 "unsigned", "signed",
@@ -63,7 +70,7 @@ static bool looks_like_type(const char *name, size_t length)
 	return length > 2 && text_starts_with(name + length - 2, "_t");
 }
 
-/* If a type in parentheses comes next, the length of what is inside them; else 0. */
+/* If `at` starts a type in parentheses, returns the length of the text inside; otherwise 0. */
 static size_t type_length(const char *at)
 {
 	const char *name, *stars, *end, *next;
@@ -93,7 +100,7 @@ static bool take_type(struct parser *parser, struct node *node)
 	return node->name;
 }
 
-/* Runs a rule one level further in. */
+/* Runs a grammar rule one level deeper. The limit keeps recursion from overflowing the stack. */
 static const struct node *nested(struct parser *parser, const struct node *(*rule)(struct parser *))
 {
 	const struct node *node;
@@ -107,6 +114,7 @@ static const struct node *nested(struct parser *parser, const struct node *(*rul
 	return node;
 }
 
+/* Parses "(VALUE)" after $start. In a span, the value joins those that the start must save. */
 static const struct node *parse_start(struct parser *parser, struct node *node)
 {
 	struct value_request *saved = parser->saved,
@@ -170,6 +178,7 @@ static const struct node *parse_dollar(struct parser *parser, struct node *node)
 	return node;
 }
 
+/* In a condition, a name can refer to an earlier value: by its NAME=, or by its last field. */
 static void find_named_value(const struct parser *parser, struct node *node)
 {
 	for (size_t i = 0; parser->in_condition && i < parser->result->value_count; i++) {
@@ -179,7 +188,10 @@ static void find_named_value(const struct parser *parser, struct node *node)
 		    text_equal(value->name, node->name) && (value->is_named || !node->value))
 			node->value = value;
 	}
-	/* A field's name stands in only where no variable has it. */
+	/*
+	 * NAME= hides a variable of that name. A last field is used only if there is no such
+	 * variable, which the resolver decides.
+	 */
 	if (node->value && node->value->is_named)
 		node->kind = NODE_VALUE;
 }
@@ -261,7 +273,7 @@ const struct node *parse_operand(struct parser *parser)
 
 static const struct node *parse_unary(struct parser *parser)
 {
-	static const char prefixes[] = "-+~!*&"; /* the first four as enum c_operator has them */
+	static const char prefixes[] = "-+~!*&"; /* the first four in enum c_operator's order */
 	bool is_size;
 	const char *prefix;
 	struct node *node;
@@ -302,7 +314,10 @@ static const struct binary_operator *next_operator(const struct parser *parser)
 	return NULL;
 }
 
-/* Each part between two stars takes a loop, which the verifier follows to its end. */
+/*
+ * Limits the parts of patterns that lie between two stars. Each becomes a loop in BPF, and the
+ * verifier follows every turn of it.
+ */
 static int check_pattern(struct parser *parser, const struct node *pattern)
 {
 	const char *where = parser->start + pattern->column - 1;
@@ -317,6 +332,7 @@ static int check_pattern(struct parser *parser, const struct node *pattern)
 	return 0;
 }
 
+/* Parses operands joined by operators whose precedence is at least `lowest`. */
 static const struct node *parse_binary(struct parser *parser, int lowest)
 {
 	const struct node *left = parse_unary(parser);

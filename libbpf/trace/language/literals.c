@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads numbers with C's types or with units, characters, strings and IP addresses. */
+/*
+ * Parses the literals of an expression: integers, quantities with units, characters, strings and IP
+ * addresses. Each parser returns 1 if it took a literal, 0 if its kind does not come next, or a
+ * negative errno.
+ */
 #include <arpa/inet.h>
 #include <stdlib.h>
 
@@ -13,7 +17,10 @@ static const struct {
 	{ "KiB", 1 << 10 }, { "MiB", 1 << 20 }, { "GiB", 1 << 30 }, { "TiB", 1ULL << 40 },
 };
 
-/* An IPv4 address is its number. One of IPv6 is left as text, to be compared as a string would. */
+/*
+ * An IPv4 address becomes a number. An IPv6 address stays text, which resolve/strings.c converts
+ * when it is compared.
+ */
 static int parse_address(struct parser *parser, struct node *node)
 {
 	size_t length = strspn(parser->at, DIGITS ".");
@@ -36,7 +43,7 @@ static int parse_address(struct parser *parser, struct node *node)
 	return node->name ? 1 : -ENOMEM;
 }
 
-/* "10ms", "1.5KiB". Returns 1, 0 if no unit follows, or a failure. */
+/* Parses a number with a unit, such as "10ms" or "1.5KiB", into nanoseconds or bytes. */
 static int parse_quantity(struct parser *parser, struct node *node)
 {
 	const char *point = parser->at + strspn(parser->at, DIGITS);
@@ -63,7 +70,10 @@ static int parse_quantity(struct parser *parser, struct node *node)
 	return 0;
 }
 
-/* As in C, it has the first type that holds it, and a decimal one is signed unless it says not. */
+/*
+ * As in C, an integer has the first type that can hold it, and a decimal one is signed unless it
+ * has the suffix U.
+ */
 static int parse_integer(struct parser *parser, struct node *node)
 {
 	bool is_decimal = *parser->at != '0', is_unsigned, is_long;
@@ -88,7 +98,7 @@ static int parse_integer(struct parser *parser, struct node *node)
 	return 1;
 }
 
-/* Returns the character's code, or a failure. */
+/* Parses one character or escape sequence. Returns its code, or a negative errno. */
 static int parse_character(struct parser *parser)
 {
 	static const char letters[] = "abfnrtv\\'\"?", codes[] = "\a\b\f\n\r\t\v\\'\"?";

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Parses a specification: its settings, its values or aggregates, and its condition. */
+/*
+ * The parser's entry point. It parses a specification's settings, its values or aggregates, and its
+ * condition, and leaves the points to points.c. tree.h shows the grammar.
+ */
 #include <limits.h>
 
 #include "base/suggest.h"
@@ -42,7 +45,7 @@ static const char aggregate_names[][6] = {
 	[GRAFT_AGGREGATE_AVG] = "avg",	   [GRAFT_AGGREGATE_HIST] = "hist",
 };
 
-/* What count() adds up. */
+/* count() is treated as an aggregate of the constant 1. */
 static const struct node one = { NODE_NUMBER, .number = 1, .size = sizeof(uint64_t) };
 
 /* Cuts any of `characters` off the end. */
@@ -52,7 +55,7 @@ static void trim_end(char *text, const char *characters)
 		text[--length] = '\0';
 }
 
-/* Takes "NAME =" if that comes next. Leaves `*label` NULL if not. */
+/* If "NAME =" comes next, takes it and stores the name in `*label`. "=>" is not a label. */
 static int take_label(struct parser *parser, const char **label)
 {
 	size_t length = strspn(parser->at, NAME_CHARACTERS);
@@ -98,7 +101,10 @@ static int apply_setting(struct parser *parser, const struct setting *setting, c
 	return 0;
 }
 
-/* Returns 1 if it has taken one, up to `end`; 0 if that ';' is in a literal; or a failure. */
+/*
+ * Parses the setting that ends at the ';' at `end`. Returns 1, a negative errno, or 0 if this is no
+ * setting because that ';' is inside a quoted literal.
+ */
 static int parse_setting(struct parser *parser, const char *end)
 {
 	const char *start = parser->at, *name = NULL;
@@ -159,7 +165,10 @@ static int parse_cast(struct parser *parser, struct value_request *value)
 	return expect_token(parser, ")");
 }
 
-/* A value goes by its last field or its variable, and an expression by its text. */
+/*
+ * Parses any ":TYPE" after a value, and records the value's text. A value without NAME= is named
+ * after its last field or its variable, and any other expression after its text.
+ */
 static int finish_request(struct parser *parser, struct value_request *value, const char *start,
 			  bool takes_type)
 {
@@ -287,7 +296,7 @@ static bool take_keyword(struct parser *parser, const char *keyword)
 	       take_token(parser, keyword);
 }
 
-/* The values and aggregates so far. */
+/* The values and aggregates that have been parsed so far. `has_keys` is set after "by". */
 struct items {
 	struct value_request values[GRAFT_MAX_VALUES];
 	struct aggregate aggregates[AGGREGATE_LIMIT];

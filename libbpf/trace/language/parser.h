@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What the parts of the parser share. Those that return a pointer return NULL after a failure. */
+/*
+ * The state and helpers that the files of the parser share. A failure is recorded in the parser's
+ * diag, and the function then returns NULL or a negative errno.
+ */
 #pragma once
 
 #include "base/text.h"
@@ -21,9 +24,9 @@ struct parser {
 	struct diag *diag;
 	const char *start, *at;
 	unsigned int settings_seen, node_count, search_count;
-	int depth; /* of brackets; outside them, a space ends a value */
-	bool in_condition; /* where values can be named */
-	struct value_request *saved; /* where $start() is collected; NULL if it is no span's */
+	int depth; /* The nesting depth of expressions. At depth 0, a space ends a value. */
+	bool in_condition; /* names may refer to the specification's values */
+	struct value_request *saved; /* collects each $start() of a span; else NULL */
 };
 
 static inline int at_column(const struct parser *parser, const char *where, int code)
@@ -32,6 +35,7 @@ static inline int at_column(const struct parser *parser, const char *where, int 
 	return code;
 }
 
+/* Records a syntax error at the position `where`, and returns -EINVAL. */
 #define mistake(parser, where, format, ...)                                                        \
 	at_column(parser, where,                                                                   \
 		  diag_fail((parser)->diag, -EINVAL, "syntax error: " format, ##__VA_ARGS__))
@@ -58,7 +62,7 @@ static inline int expect_token(struct parser *parser, const char *token)
 	return mistake(parser, parser->at, "expected '%s'", token);
 }
 
-/* A terminated copy of the next bytes, which are taken. */
+/* Takes the next `length` bytes, and returns a terminated copy of them. */
 static inline char *take_text(struct parser *parser, size_t length)
 {
 	char *copy = arena_copy(parser->arena, parser->at, length);
@@ -73,7 +77,10 @@ static inline char *take_text(struct parser *parser, size_t length)
 int parse_where(struct parser *parser);
 bool is_whole_number(const char *text, uint64_t limit, uint64_t *number);
 
-/* literals.c: fills in a number, a character, an address or a string. Returns 1, 0 or a failure. */
+/*
+ * literals.c: parses a number, character, address or string into `node`. Returns 1, 0 if none comes
+ * next, or a negative errno.
+ */
 int parse_literal(struct parser *parser, struct node *node);
 
 /* expressions.c */
@@ -81,5 +88,5 @@ struct node *new_node(struct parser *parser, enum node_kind kind);
 const struct node *parse_expression(struct parser *parser);
 const struct node *parse_operand(struct parser *parser); /* with its fields and indices */
 
-/* parse.c: an expression with its text and, with `takes_type`, any :TYPE. */
+/* parse.c: parses an expression into `value`, followed by any ":TYPE" if `takes_type` is set. */
 int parse_request(struct parser *parser, struct value_request *value, bool takes_type);

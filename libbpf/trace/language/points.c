@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Parses where a specification is to run: a list of points, or the two ends of a span. */
+/*
+ * Parses the WHERE of a specification (see tree.h): a list of points, such as functions, lines and
+ * tracepoints, or the two ends of a span.
+ */
 #include <limits.h>
 #include <stdlib.h>
 
@@ -7,7 +10,8 @@
 #include "trace/language/parser.h"
 
 /*
- * One point's text. It is a copy that is cut into terminated pieces, so positions remain columns.
+ * The text of one point. `text` is a copy that the parser cuts into strings in place, so a position
+ * in it still gives a column of `original` for error messages.
  */
 struct word {
 	struct parser *parser;
@@ -28,14 +32,20 @@ bool is_whole_number(const char *text, uint64_t limit, uint64_t *number)
 	return strspn(text, DIGITS) && !errno && !*end && *number <= limit;
 }
 
-/* Only a user program can be written in a language whose names have scopes and brackets. */
+/*
+ * The length of the name that ends at one of `stops`. In a user program, which may be C++, Go or
+ * Rust, those characters do not count inside "::" or brackets.
+ */
 static size_t name_length(const struct parser *parser, const char *text, const char *stops)
 {
 	return parser->result->exec ? (size_t)(name_skip(text, stops) - text)
 				    : strcspn(text, stops);
 }
 
-/* A clone's name has dots too, but ends in a number. */
+/*
+ * Tells FILE:LINE from FUNCTION:LINE. A clone such as "f.isra.0" has dots too, but its name ends in
+ * a number.
+ */
 static bool looks_like_file(const char *name)
 {
 	const char *dot = strrchr(name, '.');
@@ -45,7 +55,7 @@ static bool looks_like_file(const char *name)
 	return strchr(name, '/') || (dot && strspn(dot + 1, LETTERS));
 }
 
-/* "99hz" or "page-faults/100" */
+/* Parses what follows "profile:", such as "99hz" or "page-faults/100". */
 static int parse_profile(const struct word *word, char *rate, struct point *point)
 {
 	char *slash = strchr(rate, '/'), *unit = rate + strspn(rate, DIGITS);
@@ -114,7 +124,7 @@ static int parse_function(const struct word *word, struct point *point)
 	} else if (*end) {
 		return mistake_in(word, end, "a function's name cannot hold '%c'", *end);
 	}
-	/* No lines after its own is the function's entry. */
+	/* FUNCTION:0, zero lines into the function, means its entry. */
 	if (point->kind == POINT_LINE && !point->line)
 		point->kind = POINT_ENTRY;
 	return 0;
@@ -174,6 +184,7 @@ static int parse_keys(struct parser *parser, struct point *point)
 	return expect_token(parser, "]");
 }
 
+/* Gives an end without keys the default key, $tid, and checks that both ends have as many. */
 static int complete_span(struct parser *parser, struct point ends[2])
 {
 	static const struct node thread = { NODE_BUILTIN, .name = "tid" };

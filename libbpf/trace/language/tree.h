@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A specification, parsed:
+ * The syntax tree of a specification, which parse.c makes and resolve/ reads. The grammar is:
  *
  *	[SETTING;]... [EVENT=]WHERE [VALUE]...                 [if EXPRESSION]
  *	[SETTING;]... [EVENT=]WHERE AGGREGATE... [by VALUE...] [if EXPRESSION]
+ *
+ * WHERE is a list of points, or a span: POINT[KEY,...] => POINT[KEY,...].
  */
 #pragma once
 
@@ -14,7 +16,10 @@
 #include "base/arena.h"
 #include "base/diag.h"
 
-/* They keep a tree small enough for a walk to recurse, and its code for every kernel to take. */
+/*
+ * These limits keep a tree small enough to be walked recursively, and its generated code small
+ * enough for the verifier of every kernel.
+ */
 enum {
 	TEXT_LIMIT = 16384,
 	NODE_LIMIT = 512,
@@ -30,22 +35,23 @@ enum {
 };
 
 enum node_kind {
-	/* What a site answers for. */
+	/* Each kind of site finds these in its own way (see struct value_operations). */
 	NODE_VARIABLE,
 	NODE_REGISTER,
 	NODE_RESULT,
-	NODE_ARGUMENT, /* by its `number`, from 1 */
+	NODE_ARGUMENT, /* $1, $2 and so on; `number` is the position */
 	NODE_PARAMETERS,
 
 	NODE_BUILTIN,
 	NODE_NUMBER,
 	NODE_STRING,
-	NODE_VALUE, /* a `value` of the same specification, by its name */
-	NODE_START, /* of a `value`; `number` is 1 more than its index in `saved`, or 0 */
+	NODE_VALUE, /* a reference by name to `value`, another value of the specification */
+	/* $start(`value`). In a span, `number` is its index in `saved` plus 1; otherwise 0. */
+	NODE_START,
 
-	/* Those below have operands, but for the size of a type. */
+	/* The remaining kinds have operands, except for sizeof(TYPE). */
 	NODE_MEMBER,
-	NODE_TARGET, /* of a pointer: A->B is the member B of the target of A */
+	NODE_TARGET, /* *A; the tree for A->B is that for (*A).B */
 	NODE_ELEMENT,
 	NODE_ADDRESS,
 	NODE_CAST,
@@ -84,10 +90,11 @@ enum c_operator {
 struct node {
 	enum node_kind kind;
 	uint32_t column; /* where it starts in the text, from 1 */
-	const char *name; /* without a sigil; a string's text; a type as C spells it */
+	/* An identifier without its `$` or `%`, the text of a string, or a type as C spells it. */
+	const char *name;
 	enum c_operator operation;
 	uint64_t number;
-	uint8_t size; /* of a number's type */
+	uint8_t size; /* of a number's type, in bytes */
 	bool is_signed;
 	bool may_be_constant; /* a name inside an expression can be an enumerator */
 	const struct node *operands[3];
@@ -102,23 +109,25 @@ struct cast {
 	bool in_user_memory;
 };
 
-/* A site keeps its values in this order. */
+/* What a value is fetched for. A site keeps its values in this order. */
 enum usage { USED_AS_VALUE, USED_IN_AGGREGATE, USED_AS_SPAN_KEY, USED_AS_CONDITION, USAGES };
 
+/* A value that the specification asks for. resolve/ makes a graft_value of it at each site. */
 struct value_request {
 	const char *text; /* as it was written, without NAME= */
 	const char *name;
 	const struct node *operand;
 	const struct cast *cast; /* or NULL */
-	const struct node *length; /* of bytes() */
+	const struct node *length; /* the N of :bytes(N) */
 	enum usage usage;
+	/* `is_named`: it has NAME=. `is_implied`: the library added it, not the user. */
 	bool is_named, is_implied;
 };
 
 struct aggregate {
 	enum graft_aggregate_kind kind;
-	struct value_request value; /* for count(), a number */
-	int64_t from, to, step; /* of a linear histogram; else the step is 0 */
+	struct value_request value; /* for count(), the constant 1 */
+	int64_t from, to, step; /* the buckets of a linear histogram; otherwise `step` is 0 */
 };
 
 enum point_kind {
@@ -137,31 +146,34 @@ struct point {
 	const char *file; /* or NULL */
 	const char *group; /* of a tracepoint */
 	uint64_t offset;
-	uint32_t line; /* in the file, or after the function's own if there is a function */
+	/* Counted from the start of the file, or from the function's first line if there is one. */
+	uint32_t line;
 	uint64_t frequency, period; /* a profile has one of them */
-	const struct value_request *keys; /* in a span */
+	const struct value_request *keys; /* what pairs a span's start with its end */
 	size_t key_count;
 };
 
 struct specification {
 	const char *event;
-	const char *point_text; /* all of WHERE */
-	struct point point; /* the first, or the one that is being resolved */
-	const struct point *points; /* of a span, its start and its end */
+	const char *point_text; /* the text of the whole WHERE */
+	struct point point; /* the first point, or the one that is being resolved */
+	const struct point *points; /* in a span, the start and then the end */
 	size_t point_count;
 	bool is_span;
 
-	const struct value_request *values; /* with aggregates, their keys */
+	const struct value_request *values; /* with aggregates, these are the keys after "by" */
 	size_t value_count;
 	const struct aggregate *aggregates;
 	size_t aggregate_count;
 	const struct value_request *condition; /* or NULL */
-	const struct value_request *saved; /* what a span's end wants of its start */
+	const struct value_request *saved; /* the values that a span's start saves for $start() */
 	size_t saved_count;
+	/* Whether some value uses %REGISTER. */
 	bool names_registers;
 
 	const char *exec, *module, *vmlinux; /* each may be NULL */
 	pid_t pid; /* or 0 */
+	/* The settings of these names. `array` is args=array. */
 	bool inlines, count, array, unfinished;
 };
 
@@ -169,8 +181,11 @@ struct specification {
 int specification_parse(struct specification *specification, const char *text, struct arena *arena,
 			struct diag *diag);
 
-/* Parses as much of `*text` as is an expression, and moves past that. NULL after a failure. */
+/*
+ * Parses the longest expression at the start of `*text`, and advances `*text` past it. Returns NULL
+ * after a failure.
+ */
 const struct node *expression_parse(const char **text, struct arena *arena, struct diag *diag);
 
-/* Whether a section's name that means nothing else is meant as a specification. */
+/* Whether a section name that the loader does not recognise is meant as a specification. */
 bool section_is_specification(const char *section_name);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The values that start with '$' and mean the same at every site. Each is a row of the table. */
+/*
+ * The built-in values, such as $pid and $comm, which mean the same at every site. Each is a row of
+ * builtins[]. The parser itself handles $1, $retval, $params and $start().
+ */
 #include "base/text.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
@@ -11,7 +14,9 @@ struct builtin {
 	enum graft_format format;
 	uint8_t size;
 	struct expression core;
-	/* Completes the value, whose expression is `core`, and may give it a type. Or NULL. */
+	/*
+	 * Optional. Completes the value, whose expression starts as `core`, and may give it a type.
+	 */
 	int (*finish)(const struct value_source *source, struct graft_value *value,
 		      struct source_type *type, struct diag *diag);
 };
@@ -32,6 +37,7 @@ static int lower_half(const struct value_source *source, struct graft_value *val
 	return 0;
 }
 
+/* Gives $task the type `struct task_struct *`, so that its fields can be followed. */
 static int type_task(const struct value_source *source, struct graft_value *value maybe_unused,
 		     struct source_type *type, struct diag *diag)
 {
@@ -50,6 +56,10 @@ static int type_task(const struct value_source *source, struct graft_value *valu
 			type, diag);
 }
 
+/*
+ * $ppid. The parent's tgid is its PID only in the initial namespace, so the expression also gets
+ * the parent task, from which generated code can find its PID in ours.
+ */
 static int find_parent(const struct value_source *source, struct graft_value *value,
 		       struct source_type *type maybe_unused, struct diag *diag)
 {

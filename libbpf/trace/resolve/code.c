@@ -1,5 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Takes a specification through its images and their drafts to sites with values. */
+/*
+ * Resolves a point in the code of the kernel or of a user program, in three steps:
+ *
+ *	1. Find the drafts (draft.h) in each image that the point can be in.
+ *	2. Check them against what the kernel, or the program's machine code, allows.
+ *	3. Make a site of each, and work out how its values are fetched.
+ *
+ * Hidden sites are then added at the entries of functions whose arguments the others need.
+ */
 #include <inttypes.h>
 
 #include "base/distinct.h"
@@ -10,7 +18,7 @@
 #include "trace/resolve/explain.h"
 #include "trace/resolve/values.h"
 
-/* As many as one link of the kernel's takes. */
+/* This is the most probes that the kernel accepts in one multi link. */
 enum { SITE_LIMIT = 1 << 20 };
 
 int code_expect(struct resolver *resolver, const struct specification *specification)
@@ -44,7 +52,7 @@ static int search_modules(struct search *search, const char *pattern)
 	return 0;
 }
 
-/* The kernel writes '_' where a module's file, and so its users, may have '-'. */
+/* A module's file name may have '-' where the kernel's name for it has '_'. Both are accepted. */
 static int search_named_module(struct search *search, const char *given)
 {
 	char *name = arena_strdup(&search->catalog->arena, given);
@@ -58,7 +66,7 @@ static int search_named_module(struct search *search, const char *given)
 	return search_image(search, (struct image){ IMAGE_MODULE, .name = name }, &search->image);
 }
 
-/* Gives the drafts that cannot be probed their reasons. */
+/* Sets `skip_reason` in each draft that cannot be probed. */
 static int check_drafts(struct search *search)
 {
 	if (search->image->kind == IMAGE_USER)
@@ -120,7 +128,7 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 		.offset = draft->address - draft->symbol->address,
 		.can_join_link = is_user || (draft->can_join_link && !image->is_unplaced),
 	};
-	/* An indirect function's choice need have no symbol of its own. */
+	/* The code that an indirect function (IFUNC) chooses may have no symbol of its own. */
 	if (draft->symbol->chosen == draft->address)
 		site->offset = 0;
 	if (draft->kind == GRAFT_SITE_RETURN)
@@ -139,7 +147,7 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 	return failed || !site->name || !site->symbol ? diag_no_memory(search->diag) : 0;
 }
 
-/* The specification's point, with the draft's own function in place of a pattern. */
+/* The text of the specification's point, with a glob replaced by the draft's function. */
 static const char *point_of(struct arena *arena, const struct specification *specification,
 			    const struct draft *draft)
 {
@@ -151,7 +159,7 @@ static const char *point_of(struct arena *arena, const struct specification *spe
 			    specification->point_text + strlen(pattern));
 }
 
-/* Lets one pass over the kernel's BTF serve every match of a glob. */
+/* Announces each function's name, so that one pass over the kernel's BTF finds them all. */
 static int expect_types(struct search *search)
 {
 	vector_for_each(draft, &search->drafts)
@@ -163,7 +171,8 @@ static int expect_types(struct search *search)
 }
 
 /*
- * Where the stack pointer stood before the call. A kernel's return is seen after it has been made.
+ * The address of the call's frame, which is the stack pointer from before the call. A kretprobe
+ * fires after the return address has been popped, so there nothing is added for it.
  */
 static const struct expression *frame_at(const struct search *search, const struct draft *draft)
 {
@@ -182,7 +191,11 @@ static const struct expression *frame_at(const struct search *search, const stru
 			       has_returned ? 0 : machine->calls->entry_frame_size);
 }
 
-/* Go moves goroutines between threads, and their stacks too, but a frame keeps its depth. */
+/*
+ * Sets the expressions by which a call's entry and its return recognise each other: usually the
+ * frame's address. Go moves goroutines between threads, and moves their stacks too, so there it is
+ * the goroutine and the frame's depth in its stack. Returns false if memory ran out.
+ */
 static bool identify_call(const struct search *search, const struct draft *draft,
 			  struct graft_site *site)
 {
@@ -198,7 +211,10 @@ static bool identify_call(const struct search *search, const struct draft *draft
 	return expression_is_known(site->frame) && site->goroutine != &expression_out_of_memory;
 }
 
-/* The exits of a function come one after another, and share its entry. */
+/*
+ * Adds the hidden site at a function's entry that saves values for `exit`. The exits of one
+ * function are consecutive and share one such site.
+ */
 static int pair_with_entry(struct search *search, const struct draft *entry, uint64_t function,
 			   const struct call_values *call, struct graft_site *exit)
 {
@@ -271,7 +287,7 @@ static int add_site(struct search *search, const struct draft *draft,
 	if (!site || make_site(search, draft, site) ||
 	    !(site->point = point_of(search->resolver->results, specification, draft)))
 		return diag_no_memory(search->diag);
-	/* A multi link of kprobes saves only the registers that pass arguments. */
+	/* A multi-kprobe link saves only the registers that pass arguments. */
 	site->can_join_link &= site->is_in_process || !specification->names_registers;
 	site->has_own_prototype =
 		search->drafts.count < resolution->shortcut_limit && draft->role == ROLE_FUNCTION &&
@@ -315,7 +331,10 @@ static int compare_entries(const void *a, const void *b)
 		       ?: COMPARE(left->address, right->address);
 }
 
-/* Replaces the drafts by the entries of the functions whose arguments their sites need. */
+/*
+ * Replaces the drafts by one for the entry of each function in which a site needs a register's
+ * value from the entry. Draft i belongs to site i.
+ */
 static void keep_needed_entries(draft_list *drafts, const struct site_list *sites)
 {
 	size_t count = 0;
@@ -333,6 +352,7 @@ static void keep_needed_entries(draft_list *drafts, const struct site_list *site
 	drafts->count = sort_distinct(drafts->items, count, sizeof(struct draft), compare_entries);
 }
 
+/* Appends the hidden sites that save arguments, and those that pair returns with entries. */
 static int add_saving_sites(void *context)
 {
 	struct search *search = context;
@@ -372,7 +392,10 @@ static bool has_every_value(const struct site_list *sites)
 	return true;
 }
 
-/* A handler's code is the same at every site, so what is data at one must be at all. */
+/*
+ * The same handler runs at every site, so a value that is a pointer to data at one site must be one
+ * at all of them. This gives the format of the data to the sites that lack the value.
+ */
 static void align_flagged_values(struct site_list *sites, const struct specification *specification)
 {
 	for (size_t i = 0; i < specification->value_count; i++) {
@@ -411,7 +434,10 @@ int code_resolve(struct resolver *resolver, struct resolution *resolution)
 						     .diag = diag };
 	int err;
 
-	/* With inlines=no, DWARF is read only for what symbols and BTF leave open. */
+	/*
+	 * DWARF is slow to read. With inlines=no, the first attempt uses only symbols and BTF, and
+	 * a second one adds DWARF if a function or a value is missing.
+	 */
 	search.with_debug = specification->inlines || specification->vmlinux ||
 			    search.catalog->offline || point->file || point->kind == POINT_LINE;
 	err = debug_guard(attempt_resolution, &search, diag);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A draft: a place in an image, on its way to becoming a site. */
+/*
+ * A draft is a candidate for a site: an address in an image (vmlinux, a module or a user program),
+ * with what its symbols and DWARF say about it. drafts.c finds drafts, kernel_drafts.c and
+ * user_drafts.c check them, and code.c turns them into sites.
+ */
 #pragma once
 
 #include "symbols/exits.h"
@@ -19,32 +23,36 @@ struct draft {
 	const char *skip_reason;
 	const char *doubt; /* why its hits or values may be wrong, or NULL */
 
-	/* Of a C++ thunk. It is entered with another `this`, so its role is that of a clone. */
-	const struct code_symbol *method; /* which it stands for; NULL for any other draft */
+	/*
+	 * These describe a C++ thunk. It is entered with a different `this`, so it counts as a
+	 * clone.
+	 */
+	const struct code_symbol *method; /* the method that it stands for; NULL if no thunk */
 	bool method_is_other; /* the function that is sought is only inlined into that method */
 
-	/* Of a return in a user program. */
+	/* The remaining fields describe a return in a user program (see symbols/exits.h). */
 	uint64_t entry; /* the function's address */
 	struct exit exit;
 	bool uses_marks;
-	bool marks_calls; /* it is no exit, but the hidden draft at the entry */
+	/* This is not an exit, but the hidden draft that marks calls at the entry. */
+	bool marks_calls;
 };
 
 typedef VECTOR(struct draft) draft_list;
 
 /*
- * The work on one specification. It holds all of that work's memory, and lies in a frame outside
- * debug_guard(), which abandons the frames inside it if libdw runs out of memory.
+ * The state of resolving one point. It owns all the memory of that work, and must be declared
+ * outside debug_guard(), which jumps out of the functions inside it if libdw runs out of memory.
  */
 struct search {
 	struct resolver *resolver;
 	struct resolution *resolution;
 	struct catalog *catalog; /* the resolver's */
-	struct diag *diag; /* and its */
+	struct diag *diag; /* the catalog's */
 	bool with_debug;
 	struct image *image; /* the user program, the module that was named, or vmlinux */
 	draft_list drafts;
-	struct site_list entries; /* hidden ones, for the returns that want them */
+	struct site_list entries; /* hidden sites at the entries that returns are paired with */
 	dwarf_site_list found;
 	struct name_table names;
 };
@@ -54,13 +62,16 @@ static inline bool draft_has_scope(const struct draft *draft)
 	return draft->dwarf.scope.words[0] != NULL;
 }
 
-/* A Go program may hold C too, whose names have no package. */
+/* A Go program may contain C too. Only Go's names have a package, and so a dot. */
 static inline bool draft_is_go(const struct draft *draft)
 {
 	return draft->image->is_go && strchr(draft->symbol->name, '.');
 }
 
-/* NULL unless the function follows it. Go's assembly language has kept to the stack. */
+/*
+ * Go's register ABI, or NULL if the function does not use it. Functions in Go's assembly language,
+ * whose names have ".abi0", still pass everything on the stack.
+ */
 static inline const struct go_convention *draft_go_convention(const struct draft *draft)
 {
 	const struct image *image = draft->image;
@@ -77,41 +88,47 @@ static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 	return dwarf->scope.words[0] != dwarf->frame.words[0];
 }
 
-/* Appends the drafts that the specification stands for in an image. */
+/* drafts.c: appends a draft for each place in the image where the point's code runs. */
 int drafts_find(struct search *search, struct image *image);
 
 /*
- * For listing: visits the drafts of an announced specification that can be probed. The kernel's
- * DWARF is not read unless vmlinux= names it. A visitor's failure ends the walk.
+ * For listing: visits each draft that can be probed. code_expect() must have been called. The
+ * kernel's DWARF is not read unless vmlinux= names it. A visitor's failure ends the walk.
  */
 typedef int (*draft_visitor)(const struct draft *draft, void *context);
 int code_for_each_draft(struct resolver *resolver, struct resolution *resolution,
 			draft_visitor visit, void *context);
 
-/* Gives the drafts that the kernel forbids their reasons. */
+/* kernel_drafts.c: sets `skip_reason` in each draft that the kernel would refuse to probe. */
 int drafts_check_with_kernel(struct search *search);
 
-/* Marks the drafts that cannot rely on their prototype in the kernel's BTF as having a namesake. */
+/* prototypes.c: sets `has_namesake` where the prototype in BTF may be another function's. */
 int drafts_check_prototypes(struct search *search);
 
-/* In a user program: moves or skips drafts as their code needs, and turns returns into exits. */
+/*
+ * user_drafts.c: moves or skips drafts to suit the machine code, and replaces each return by the
+ * function's exits.
+ */
 int drafts_fit_to_code(struct search *search);
 
-/* Before that, leaves out the C++ thunks, constructors and destructors that would repeat a hit. */
+/*
+ * variants.c: skips the C++ thunks, constructors and destructors that would count a call twice. It
+ * must run before drafts_fit_to_code().
+ */
 int drafts_skip_wrappers(struct search *search);
 
-/* Whether it does so for this search. A mangled name, a line or an offset means just one place. */
+/* Whether that applies to this search. A mangled name, a line or an offset means only one place. */
 bool drafts_may_be_wrappers(const struct search *search, const struct image *image);
 
-/* Moves an entry past its prologue, if a value needs that and the code allows it. */
+/* prologues.c: moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);
 
-/* For a return in a user program. Returns 0 or -ENOMEM. */
+/* For a return in a user program, sets the site's exit test and facts. Returns 0 or -ENOMEM. */
 int draft_describe_exit(const struct draft *draft, struct arena *arena, struct graft_site *site);
 
 void kernel_limits_free(struct kernel_limits *limits);
 
-/* These leave no call out, so they need no notice. */
+/* Sites that are skipped for these reasons lose no calls, so the user gets no notice of them. */
 #define SKIP_SPLIT "it is the rest of a function whose entry is probed"
 #define SKIP_WRAPPER "it runs another variant of the same function, which is probed"
 #define SKIP_CHOOSER "it only chooses the code of an indirect function"

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Joins what an image's symbols and its DWARF say about where a point of the source code runs. */
+/*
+ * Finds the drafts of a point in one image. DWARF gives entries, inlined copies and lines, and the
+ * symbol tables give entries; the two lists are merged, and code.c then checks the result.
+ */
 #include "base/text.h"
 #include "trace/resolve/draft.h"
 
-/* The drafts of one image: the search's, from `first` on. */
+/* The search in one image. Its drafts are those of `search` from index `first` on. */
 struct finder {
 	struct search *search;
 	struct image *image;
@@ -16,7 +19,10 @@ struct finder {
 	for (struct draft *name = (finder)->search->drafts.items + (finder)->first;                \
 	     (name) < (finder)->search->drafts.items + (finder)->search->drafts.count; (name)++)
 
-/* A clone goes by the name of the function that it was made from. */
+/*
+ * The name of the symbol's function in the source. Only the first `length` characters of the symbol
+ * count, so a clone such as "f.isra.0" is named "f".
+ */
 static const char *function_of(struct finder *finder, const struct code_symbol *symbol,
 			       size_t length)
 {
@@ -69,13 +75,14 @@ static int add_dwarf_sites(struct finder *finder)
 				       .dwarf = *dwarf,
 				       .doubt = dwarf->is_guess ? doubts[dwarf->kind] : NULL };
 
-		/* Code that no symbol holds was discarded by the linker. */
+		/* An address without a symbol belongs to code that the linker has discarded. */
 		if (!draft.symbol ||
 		    (dwarf_site_is_inlined(dwarf) && !finder->specification->inlines))
 			continue;
 		if (finder->pattern.parameters && !debug_linkage_name(dwarf)) {
+			/* add_symbols() matches it by its mangled name. */
 			if (dwarf->kind == DWARF_SITE_ENTRY)
-				continue; /* its symbol tells */
+				continue;
 			draft.skip_reason = "the DWARF does not say which overload it is a copy of";
 		}
 		if (add_draft(finder, draft))
@@ -168,7 +175,10 @@ static uintptr_t frame_of(const struct draft *draft)
 	return (uintptr_t)draft->dwarf.frame.words[0];
 }
 
-/* At one address: entries first, of which those with DWARF first, then the plainest name. */
+/*
+ * Orders drafts by address. At one address, entries come first, and among them those with DWARF.
+ * Ties are broken by the order of the symbols, which has the plainest name last.
+ */
 static int compare_drafts(const void *a, const void *b)
 {
 	const struct draft *left = a, *right = b;
@@ -184,8 +194,9 @@ static int compare_drafts(const void *a, const void *b)
 }
 
 /*
- * A function's entry is found once in DWARF, and once for each of its names in each table. And
- * where the linker has kept one of several copies of a function, each copy's unit describes it.
+ * Sorts the drafts and removes repeats. A function's entry is found once in DWARF, and once for
+ * each of its names in each symbol table. Also, if the linker kept only one of several copies of a
+ * function, the compilation unit of every copy still describes it.
  */
 static void merge_repeats(struct finder *finder)
 {
@@ -210,6 +221,7 @@ static void merge_repeats(struct finder *finder)
 	search->drafts.count = last + 1 - search->drafts.items;
 }
 
+/* Flags the functions that share a symbol name, as static functions of different files can. */
 static int mark_namesakes(struct finder *finder)
 {
 	struct search *search = finder->search;
@@ -234,7 +246,10 @@ static bool is_part(const struct draft *draft)
 	return draft->kind == GRAFT_SITE_FUNCTION && draft->role == ROLE_PART;
 }
 
-/* Every call passes through a function's head, so its part would count some calls twice. */
+/*
+ * The compiler may split a function into a head and NAME.part.N. Every call passes through the
+ * head, so probing the part as well would count some calls twice.
+ */
 static int skip_parts(struct finder *finder)
 {
 	struct search *search = finder->search;
@@ -250,7 +265,10 @@ static int skip_parts(struct finder *finder)
 	return 0;
 }
 
-/* Adds what DWARF says of the point that an entry stands for. Returns 0 or -ENOMEM. */
+/*
+ * Attaches DWARF to a draft that only a symbol has given, and moves its scope to any +OFFSET.
+ * Returns 0 or -ENOMEM.
+ */
 static int describe_entry(const struct finder *finder, struct draft *draft)
 {
 	const struct point *point = &finder->specification->point;
@@ -266,7 +284,7 @@ static int describe_entry(const struct finder *finder, struct draft *draft)
 					   : 0;
 }
 
-/* Turns a function's entry into the point that was asked for. */
+/* Moves a draft from the function's entry to the return or offset that was asked for. */
 static void move_to_point(const struct point *point, struct draft *draft)
 {
 	const char *obstacle = NULL;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The errors and notices of resolving. */
+/*
+ * Words the errors and notices of resolving: why a point has no site, and which hits or values its
+ * sites will miss.
+ */
 #include "trace/resolve/explain.h"
 
 #include <stdio.h>
@@ -42,7 +45,7 @@ static int explain_all_skipped(const struct resolution *resolution, struct diag 
 			 resolution->sites.count, first->name, first->skip_reason);
 }
 
-/* A misspelt name is compared with as many parts of each C++ or Rust name as it has itself. */
+/* Offers a C++ or Rust name as a suggestion with each number of scopes: "a::b::c", "b::c", "c". */
 static void consider_name(struct suggestion *suggestion, const char *name)
 {
 	for (; name; name = strstr(name, "::")) {
@@ -148,6 +151,7 @@ static void tell_skipped(const struct resolution *resolution)
 		tell_skipped_sites(resolution->subject, count, first);
 }
 
+/* Logs one notice about the values that cannot be fetched at some sites. */
 static void tell_flagged(const struct resolution *resolution)
 {
 	const struct graft_value *first_value = NULL;
@@ -184,7 +188,10 @@ static void tell_doubts(const struct resolution *resolution, const draft_list *d
 			 resolution->sites.items[first].name, drafts->items[first].doubt);
 }
 
-/* Only a function in a header is inlined by several files, and modules can include that too. */
+/*
+ * Whether modules may have inlined the function too. If several source files inline it, it is
+ * defined in a header, which a module can include as well.
+ */
 static bool may_be_in_modules(const struct specification *specification, const draft_list *drafts)
 {
 	const struct draft *last = NULL;
@@ -202,7 +209,10 @@ static bool may_be_in_modules(const struct specification *specification, const d
 	return false;
 }
 
-/* Returns "" if there is none. A file without DWARF is told of once, however many use it. */
+/*
+ * Returns why inlined copies may be missed, "" if they are not, or NULL if memory ran out. A file
+ * that lacks DWARF gets only one notice, however many specifications use it.
+ */
 static const char *find_caveat(struct resolution *resolution, const draft_list *drafts,
 			       struct arena *arena)
 {

@@ -4,13 +4,14 @@
 
 #include "trace/resolve/draft.h"
 
-/* `image` is the one that the specification is chiefly about. Each returns the recorded code. */
+/* `image` is the one that was searched first. Both return the errno that they record. */
 int explain_no_site(const struct resolution *resolution, struct image *image, bool offline,
 		    struct diag *diag) cold_path;
 int explain_missing_module(const char *name, struct diag *diag) cold_path;
 
 /*
- * Logs a notice each of what is skipped, flagged or doubtful, and sets the caveat, which lies
- * in `arena`. Each draft has its site. Returns 0 or -ENOMEM.
+ * Logs one notice each for skipped sites, missing values and doubtful sites, and sets the
+ * resolution's caveat, which is allocated in `arena`. Draft i must belong to site i. Returns 0 or
+ * -ENOMEM.
  */
 int tell_gaps(struct resolution *resolution, const draft_list *drafts, struct arena *arena);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Reads how a field is shown out of its tracepoint's print format, which is C:
+ * Finds out how the kernel prints a tracepoint's field, so that we can print it the same way. The
+ * "print fmt" line of the format file is C, for example:
  *
  *	"family=%s flags=%s at=%pS", __print_symbolic(REC->family, { 2, "AF_INET" }),
  *	__print_flags(REC->flags, "|", { 1 << 3, "DIRTY" }), (void *)REC->location
@@ -10,7 +11,10 @@
 #include "base/text.h"
 #include "trace/resolve/values.h"
 
-/* The kernel's macros leave arithmetic and casts behind. False for what takes its types to know. */
+/*
+ * Evaluates a constant, in which the kernel's macros have left arithmetic and casts. Returns false
+ * for anything else, such as the name of an enumerator.
+ */
 static bool evaluate(const struct node *node, uint64_t *number)
 {
 	uint64_t left = 0, right = 0;
@@ -46,7 +50,7 @@ static bool evaluate(const struct node *node, uint64_t *number)
 	}
 }
 
-/* Reads each `, { NUMBER, "NAME" }`, but for those whose numbers are not plain. */
+/* Reads a list of `, { NUMBER, "NAME" }`, leaving out numbers that cannot be evaluated. */
 static int read_names(const char *at, struct arena *arena, struct graft_value *value)
 {
 	auto_vector VECTOR(struct enumerator) names = {};
@@ -75,7 +79,7 @@ static int read_names(const char *at, struct arena *arena, struct graft_value *v
 	return value->enumerators || !names.count ? 0 : -ENOMEM;
 }
 
-/* Moves past one argument of a call, to its comma or the end. */
+/* Returns the end of the argument at `at`: the next comma outside brackets and strings, if any. */
 static const char *end_of_argument(const char *at)
 {
 	for (int depth = 0; *at && (depth || *at != ','); at++) {
@@ -120,6 +124,7 @@ int field_set_style(const char *print_format, const char *field, struct arena *a
 		return 0;
 	if (is_printed_as_symbol(print_format, access))
 		value->style = STYLE_SYMBOL;
+	/* This is what the kernel's MAJOR() expands to. */
 	snprintf(call, sizeof(call), "(%s) >> 20)", access);
 	if (strstr(print_format, call))
 		value->style = STYLE_DEVICE;

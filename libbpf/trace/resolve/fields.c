@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Tracepoints as sites, whose variables are the fields of their records. */
+/*
+ * Resolves tracepoints. Each one that matches becomes a site, and its variables are the fields that
+ * its format file in tracefs describes.
+ */
 #include "base/text.h"
 #include "kernel/tracepoints.h"
 #include "symbols/types.h"
@@ -9,7 +12,7 @@ struct tracepoint {
 	struct tracepoint_format format;
 	const char *name;
 	bool is_system_call;
-	size_t field_limit; /* how many of them $params stands for */
+	size_t field_limit; /* the most fields that $params expands to */
 };
 
 static int type_of_field(const struct value_source *source, const struct tracepoint_field *field,
@@ -23,7 +26,9 @@ static int type_of_field(const struct value_source *source, const struct tracepo
 	if (type_from_text(source, field->type, true, type, diag))
 		return diag->code;
 	/*
-	 * A system call's argument takes a word, whatever its type. Kernels differ on char's sign.
+	 * Use a plain integer of the field's size and sign if the type is unknown, is wider than
+	 * the field, or is char, whose sign differs between kernels. A narrower type is kept, as a
+	 * system call's argument takes a whole word whatever its type.
 	 */
 	if ((!type_size(*type) || text_equal(field->type, "char") ||
 	     (is_scalar && type_size(*type) > field->size)) &&
@@ -37,7 +42,10 @@ static int type_of_field(const struct value_source *source, const struct tracepo
 	return type_new(source, array, type, diag);
 }
 
-/* The verifier lets a program load only aligned numbers straight from its context. */
+/*
+ * The verifier allows only aligned loads of 1, 2, 4 or 8 bytes from the context. Any other field is
+ * read as memory, at its address. A dynamic field holds a 16-bit offset to its data.
+ */
 static void locate_field(const struct tracepoint_field *field, struct arena *arena,
 			 struct variable *variable)
 {
@@ -58,14 +66,17 @@ static void locate_field(const struct tracepoint_field *field, struct arena *are
 	variable_set(variable, true, expression_binary(arena, EXPRESSION_ADD, start, distance));
 }
 
-/* Newer kernels list strings in a system call's record, which they copy after programs have run. */
+/*
+ * Whether a BPF program can read the field. Newer kernels list strings in a system call's record,
+ * but copy them only after programs have run.
+ */
 static bool is_in_context(const struct tracepoint *tracepoint, const struct tracepoint_field *field)
 {
 	return !field->is_common &&
 	       (!tracepoint->is_system_call || field->storage == TRACEPOINT_SCALAR);
 }
 
-/* The tracepoint's name says which system call it is. */
+/* $params and $1 leave this field out, since the tracepoint's name already identifies the call. */
 static bool is_call_number(const struct tracepoint_field *field)
 {
 	return text_equal(field->name, "__syscall_nr");
@@ -120,7 +131,7 @@ static int for_each_field(const struct value_source *source, type_part_visitor v
 
 static const struct value_operations tracepoint_values = { locate, for_each_field };
 
-/* The field that a value is, whole and in its own type; else NULL. */
+/* If the value is a whole field without a cast, returns the field's name; otherwise NULL. */
 static const char *plain_field(const struct specification *specification,
 			       const struct graft_value *value)
 {
@@ -136,7 +147,7 @@ static const char *plain_field(const struct specification *specification,
 	return value->name;
 }
 
-/* The work on one point. */
+/* The state of resolving one point, which may be a glob for many tracepoints. */
 struct job {
 	struct resolver *resolver;
 	struct resolution *resolution;
@@ -152,20 +163,22 @@ static int add_site(struct job *job, const char *group, const char *name)
 					 .is_system_call = text_equal(group, "syscalls"),
 					 .field_limit = SIZE_MAX };
 	struct value_source source = { &tracepoint_values, job->resolver, .record = &tracepoint };
-	struct graft_site site = {
-		.name = tracepoint.name,
-		.point = tracepoint.name,
-		.binary = "vmlinux",
-		.group = arena_strdup(results, group),
-		.symbol = arena_strdup(results, name),
-		/* A process may pass a kernel address, which is not its to read. */
-		.memory = tracepoint.is_system_call ? MEMORY_USER : MEMORY_EITHER,
-		.kind = GRAFT_SITE_TRACEPOINT
-	};
+	struct graft_site site = { .name = tracepoint.name,
+				   .point = tracepoint.name,
+				   .binary = "vmlinux",
+				   .group = arena_strdup(results, group),
+				   .symbol = arena_strdup(results, name),
+				   /*
+				    * A process can pass a kernel address to a system call, and we
+				    * must not show what is there as if it were the argument.
+				    */
+				   .memory =
+					   tracepoint.is_system_call ? MEMORY_USER : MEMORY_EITHER,
+				   .kind = GRAFT_SITE_TRACEPOINT };
 
 	if (!site.name || !site.group || !site.symbol)
 		return diag_no_memory(diag);
-	/* If no field is named, the handler gets as many as it can take. */
+	/* If the specification names no value, the handler gets as many fields as it can take. */
 	if (specification->value_count && specification->values->is_implied)
 		tracepoint.field_limit = job->resolution->value_limit;
 	if (tracepoint_format_read(group, name, &job->resolver->catalog.arena, &tracepoint.format,
@@ -182,7 +195,7 @@ static int add_site(struct job *job, const char *group, const char *name)
 	return vector_push(&job->resolution->sites, site) ? diag_no_memory(diag) : 0;
 }
 
-/* The events of ftrace's own take no program. */
+/* BPF programs cannot be attached to the events of the group "ftrace". */
 static int add_if_matching(const char *group, const char *name, void *context)
 {
 	struct job *job = context;

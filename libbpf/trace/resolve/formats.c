@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Decides from a value's type whether it is a number or data, and how it is best shown. */
+/*
+ * Turns an operand into a finished value. Its type, or the ":TYPE" that the user gave, decides
+ * whether it is passed as a number or copied as data, and in which format. styles.c adds the finer
+ * points of how to print it.
+ */
 #include "base/text.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
 enum { IPV4_SIZE = 4, IPV6_SIZE = 16, UNBOUNDED = INT32_MAX };
 
-/* No type says that a number is an address, so the name has to. */
+/* No type says that a number or a byte array is an IP address, so we go by its name. */
 static bool is_named_as_address(const struct operand *operand)
 {
 	const char *name = operand->name;
@@ -15,7 +19,10 @@ static bool is_named_as_address(const struct operand *operand)
 	       text_equal(name, "dst");
 }
 
-/* Unsigned characters are mostly bytes, but the kernel keeps the names of files in them. */
+/*
+ * A pointer to unsigned char mostly points to bytes, but the kernel also uses it for file names, so
+ * one whose name ends in "name" counts as text.
+ */
 bool operand_points_to_text(const struct operand *operand)
 {
 	struct source_type type = operand->variable.type;
@@ -40,7 +47,7 @@ static enum graft_format format_of_integer(const struct operand *operand, bool i
 }
 
 struct enumerator_list {
-	struct enumerator *items; /* NULL while they are only counted */
+	struct enumerator *items; /* NULL during the first pass, which only counts */
 	size_t count;
 	struct arena *arena;
 	struct type_facts type;
@@ -84,7 +91,7 @@ static void set_number(struct graft_value *value, const struct operand *operand,
 	value->expression = operand_read(operand, facts->size, facts->is_signed, arena);
 }
 
-/* The size is brought within its limit later. */
+/* The size is not yet limited: the caller does that with value_limit_size(). */
 static void set_data(struct graft_value *value, const struct operand *operand,
 		     enum graft_format format, uint64_t size, struct arena *arena)
 {
@@ -93,12 +100,16 @@ static void set_data(struct graft_value *value, const struct operand *operand,
 	value->expression = operand_address(operand, arena);
 }
 
-/* An array that is full has no terminator of its own. */
+/*
+ * A string may fill its array without a terminator, so the copy needs one byte more. An array of
+ * length 0 or 1 is a flexible array.
+ */
 static uint64_t string_size(const struct type_facts *array)
 {
 	return array->length > 1 ? array->length + 1 : UNBOUNDED;
 }
 
+/* Chooses the format of a struct, a union, an array, or a number of over 64 bits. */
 static void set_aggregate(struct graft_value *value, const struct operand *operand,
 			  struct type_facts facts, struct arena *arena)
 {
@@ -131,7 +142,7 @@ static int count_member(const struct type_part *part, void *context)
 	return is_second;
 }
 
-/* A structure around one number, such as kuid_t or atomic_t, stands for that number. */
+/* Replaces a struct that only wraps one number, such as kuid_t or atomic_t, by that number. */
 static void unwrap(struct operand *operand)
 {
 	for (int depth = 0; depth < TYPE_DEPTH_LIMIT; depth++) {
@@ -175,7 +186,7 @@ int value_set_by_type(struct graft_value *value, struct operand *operand, struct
 	return value->format == GRAFT_FORMAT_ENUM ? copy_enumerators(type, arena, value) : 0;
 }
 
-/* As in C, a number is widened by its own sign before it is cut to the new size. */
+/* As in C, a number is first extended by its own sign, and then truncated to the new size. */
 static void cast_to_number(struct graft_value *value, const struct operand *operand,
 			   const struct cast *cast, struct arena *arena)
 {
@@ -222,7 +233,10 @@ int value_set_string(struct graft_value *value, const struct operand *operand, s
 	return 0;
 }
 
-/* The address is that of an array or a struct, or what a pointer or a slice holds. */
+/*
+ * Handles :bytes(N) and :ustrings. The data is the array or struct itself, or what a pointer or a
+ * slice points to.
+ */
 static int cast_to_data(const struct value_source *source, const struct value_request *request,
 			const struct operand *operand, struct graft_value *value, struct diag *diag)
 {
@@ -279,7 +293,10 @@ static int set_by_cast(const struct value_source *source, const struct value_req
 									   : 0;
 }
 
-/* Go and Rust keep whole structs in registers, such as an interface. A copy has an address. */
+/*
+ * Go and Rust pass whole structs in registers, such as an interface value. Data is fetched by
+ * address, so this makes the operand refer to a copy of those words in scratch memory.
+ */
 static void gather_words(struct operand *operand, struct arena *arena)
 {
 	struct source_type type = operand->variable.type;
@@ -302,7 +319,10 @@ static void gather_words(struct operand *operand, struct arena *arena)
 	operand->bit_offset = 0;
 }
 
-/* A row keeps a string, where a sample has it beside its address. */
+/*
+ * Sets a value that has no ":TYPE". In a row, such as the key of a total, a char pointer stands for
+ * its string. A sample has both the pointer and the string (see styles.c).
+ */
 static int set_plainly(const struct value_source *source, struct operand *operand,
 		       struct graft_value *value, struct diag *diag)
 {

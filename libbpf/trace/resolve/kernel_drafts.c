@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the sites that the kernel will not probe, and those that ftrace can hook. */
+/*
+ * Checks kernel drafts before anything is attached. It skips those that the kernel would refuse
+ * (blacklisted and notrace functions), and notes which are ftrace hooks, as only those can join a
+ * multi-kprobe link or use fentry.
+ */
 #include "base/text.h"
 #include "kernel/config.h"
 #include "kernel/ftrace_hook.h"
@@ -8,10 +12,13 @@
 #define SKIP_BLACKLIST "it is on the kernel's kprobe blacklist"
 #define SKIP_NOTRACE "it lies in a notrace function"
 
-/* ftrace's hook can follow a landing pad, or be the second of two instructions. */
+/*
+ * How far into a function its ftrace hook can be. The hook may follow a landing pad such as
+ * ENDBR64, or be the second of two instructions.
+ */
 enum { HOOK_REACH = 8 };
 
-/* Reading the code of more functions would take longer than ftrace's list does. */
+/* With more functions than this, reading ftrace's list is faster than reading their code. */
 enum { READING_LIMIT = 2000 };
 
 struct list_reader {
@@ -36,7 +43,10 @@ static int compare_addresses(const void *a, const void *b)
 	return COMPARE(*(const unsigned long *)a, *(const unsigned long *)b);
 }
 
-/* Without tracefs or the right to read it the list stays empty, and attaching will tell. */
+/*
+ * Reads ftrace's list of functions, once. If tracefs is absent or closed to this user, the list
+ * stays empty, and a forbidden site is found only when it is attached.
+ */
 static int read_traceable(struct kernel_limits *limits, struct diag *diag)
 {
 	int err;
@@ -62,6 +72,7 @@ static int compare_entry_to_hook(const void *entry, const void *hook)
 	return start > at ? 1 : at - start <= HOOK_REACH ? 0 : -1;
 }
 
+/* Looks the function up in ftrace's list: by address if it has those, else by each alias. */
 static bool has_hook(const struct kernel_limits *limits, const struct draft *draft)
 {
 	const struct image *image = draft->image;
@@ -82,7 +93,7 @@ static bool has_hook(const struct kernel_limits *limits, const struct draft *dra
 	return false;
 }
 
-/* The kernel lets a piece such as NAME.cold pass if NAME itself can be traced. */
+/* The kernel allows a probe in a piece such as NAME.cold if NAME itself can be traced. */
 static bool belongs_to_traceable(const struct kernel_limits *limits, const char *symbol)
 {
 	const char *dot = strchr(symbol, '.');
@@ -106,7 +117,10 @@ static int check_blacklist(struct search *search, size_t *remaining)
 	return 0;
 }
 
-/* The kernel probes no function that ftrace cannot hook, unless it was built to. */
+/*
+ * The kernel refuses to probe a function that ftrace cannot hook, unless it was built with
+ * CONFIG_KPROBE_EVENTS_ON_NOTRACE.
+ */
 static int note_hook(struct search *search, struct draft *draft, bool is_hooked)
 {
 	struct kernel_limits *limits = &search->resolver->limits;
@@ -137,13 +151,16 @@ static int read_opening(int finder, const struct draft *draft)
 									    : opening;
 }
 
-/* Returns 1 if each function's first instruction has settled it, 0 if not, or a failure. */
+/*
+ * The fast way: reads each function's first instruction to see whether it is an ftrace hook.
+ * Returns 1 if that settles every draft, 0 if ftrace's list is needed, or a negative errno.
+ */
 static int read_hooks(struct search *search)
 {
 	auto_free bool *is_hooked = calloc(search->drafts.count, sizeof(*is_hooked));
 	auto_close int finder = is_hooked ? hook_finder_open() : -ENOMEM;
 	int opening = MIN(finder, OPENING_PLAIN);
-	bool any = false; /* else this may be a kernel without ftrace */
+	bool any = false; /* with no hook at all, the kernel may simply lack ftrace */
 
 	for (size_t i = 0; opening >= 0 && opening != OPENING_UNCLEAR && i < search->drafts.count;
 	     i++) {

@@ -1,11 +1,18 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Walks an expression to its operand, follows fields and indices, and reads. Little-endian only. */
+/*
+ * Evaluates a syntax tree to an operand: a typed place in registers or memory. This file handles
+ * names, fields, indices and pointers, and reads the result; operators.c handles arithmetic. The
+ * code assumes a little-endian target.
+ */
 #include "base/text.h"
 #include "btf/types.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
-/* The piece that holds `size` bytes from `*offset`, which becomes an offset into it. */
+/*
+ * Finds the piece of a variable that holds `size` bytes at `*offset`, and makes `*offset` relative
+ * to that piece. Returns NULL if no single piece holds them all.
+ */
 static const struct piece *piece_of(const struct variable *variable, uint64_t *offset,
 				    uint64_t size)
 {
@@ -21,7 +28,7 @@ static const struct piece *piece_of(const struct variable *variable, uint64_t *o
 	return NULL;
 }
 
-/* An index can be negative. */
+/* The shift is signed, because a negative index gives a negative offset. */
 static uint64_t byte_offset(const struct operand *operand)
 {
 	return (int64_t)operand->bit_offset >> 3;
@@ -84,7 +91,10 @@ static void dereference(struct operand *operand, struct source_type target, stru
 	operand->bit_offset = 0;
 }
 
-/* Two structures of one name cannot be told apart, and then it stays incomplete. */
+/*
+ * Finds a declared struct's definition in the kernel's BTF. If several have that name, we cannot
+ * tell which is meant, and the type stays incomplete.
+ */
 static int complete_from_btf(struct resolver *resolver, struct source_type *type, struct diag *diag)
 {
 	auto_vector struct kernel_type_list found = {};
@@ -98,7 +108,10 @@ static int complete_from_btf(struct resolver *resolver, struct source_type *type
 	return is_shortage(err) ? err : 0;
 }
 
-/* A file that only passes a structure's address around has no need of its definition. */
+/*
+ * Finds the definition of a struct that is only declared, as it is in the DWARF of a source file
+ * that merely passes pointers to it around.
+ */
 static int complete(const struct value_source *source, struct source_type *type, struct diag *diag)
 {
 	if (has_own_types(source) && !type_is_from_btf(*type))
@@ -136,7 +149,10 @@ static int note_field(const struct type_part *part, void *context)
 	return 0;
 }
 
-/* The one that a slip of the finger explains, or else those whose names hold the wanted one. */
+/*
+ * Hints at the field that was meant: a close spelling, or else those whose names contain the wanted
+ * one or are contained in it.
+ */
 static cold_path int list_fields(struct source_type type, const struct suggestion *suggestion,
 				 struct diag *diag)
 {
@@ -158,7 +174,7 @@ static int select_member(const struct value_source *source, struct operand *oper
 	char name[TYPE_NAME_SIZE];
 	struct type_part member;
 
-	/* Go and Rust have no '->'. */
+	/* In Go and Rust, '.' follows a pointer too. */
 	if (facts.class == TYPE_POINTER && facts.is_foreign) {
 		dereference(operand, facts.target, source->resolver->results);
 		type = facts.target;
@@ -186,7 +202,9 @@ static int select_member(const struct value_source *source, struct operand *oper
 }
 
 /*
- * Dividing by the test makes an index beyond the length fail, as the division by zero that it is.
+ * Indexes a slice or a string. Expressions have no bounds check, so the element's address is
+ * divided by `index < length`: that changes nothing in bounds, and fails as a division by zero
+ * otherwise.
  */
 static int select_in_sequence(const struct value_source *source, struct operand *operand,
 			      const struct sequence *sequence, const struct node *position,
@@ -234,7 +252,7 @@ static int select_element(const struct value_source *source, struct operand *ope
 		return diag_fail(diag, -EINVAL, "'%s' has no elements: its type is '%s'",
 				 operand->name, name);
 	index = number.value->kind == EXPRESSION_CONSTANT ? (int64_t)number.value->number : 0;
-	/* An array of one is the old way to write an open one. */
+	/* An array of length 1 is the old way to declare a flexible array, so it has no bound. */
 	if (facts.class == TYPE_ARRAY &&
 	    (index < 0 || (facts.length > 1 && (uint64_t)index >= facts.length)))
 		return diag_fail(diag, -ERANGE, "'%s' has no element %lld: its type is '%s'",
@@ -311,7 +329,7 @@ static int find_named_value(const struct value_source *source, const struct valu
 	return operand_from_value(source, &value, type, operand, diag);
 }
 
-/* In a method of C++, a member needs no "this->". */
+/* In a C++ method, a member of the object can be named without "this->". */
 static bool find_own_member(const struct value_source *source, const char *name,
 			    struct operand *operand)
 {
@@ -323,7 +341,10 @@ static bool find_own_member(const struct value_source *source, const char *name,
 	       !select_member(source, operand, name, &ignored);
 }
 
-/* A name is a variable if the site has one, else a value's last field, a member or a constant. */
+/*
+ * A name is tried, in order, as a variable of the site, as the last field of an earlier value, as a
+ * member of `this`, and as a constant.
+ */
 static int find_variable(const struct value_source *source, const struct node *node,
 			 struct operand *operand, struct diag *diag)
 {
@@ -394,6 +415,7 @@ static int find(const struct value_source *source, const struct node *node, stru
 	}
 }
 
+/* A reference stands for the object that it refers to. */
 static void follow_reference(struct operand *operand, struct arena *arena)
 {
 	struct source_type type = operand->variable.type;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* C's operators, with its promotions and conversions. Results wrap, whatever their sign. */
+/*
+ * Applies C's operators and casts to operands (see operand.c), with C's integer promotions and
+ * conversions. Unlike in C, signed arithmetic wraps around too.
+ */
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
@@ -13,6 +16,7 @@ static struct number int_of(const struct expression *value)
 	return (struct number){ value, sizeof(int), .is_signed = true };
 }
 
+/* Makes a pointer to `target` out of the operand's address, as '&' and a decaying array do. */
 static int point_at(const struct value_source *source, const struct operand *operand,
 		    struct source_type target, struct number *number, struct diag *diag)
 {
@@ -86,7 +90,7 @@ int operand_from_number(const struct value_source *source, struct number number,
 						  &operand->variable.type, diag);
 }
 
-/* Cuts a result of 64 bits to its type. */
+/* Truncates a 64-bit result to the size of `type`, and extends it again by that type's sign. */
 static struct number wrapped(struct arena *arena, struct number type,
 			     const struct expression *value)
 {
@@ -94,7 +98,7 @@ static struct number wrapped(struct arena *arena, struct number type,
 				type.size, .is_signed = type.is_signed };
 }
 
-/* The usual arithmetic conversions. */
+/* Converts both sides to their common type, by C's "usual arithmetic conversions". */
 static void balance(struct arena *arena, struct number sides[2])
 {
 	struct number common = sides[sides[1].size > sides[0].size];
@@ -147,7 +151,7 @@ static struct number compare(struct arena *arena, enum c_operator operation, str
 static struct number apply_binary(struct arena *arena, enum c_operator operation,
 				  struct number sides[2])
 {
-	/* For unsigned and for signed operands. */
+	/* The kind of expression for each operator, with unsigned and with signed operands. */
 	static const uint8_t kinds[][2] = {
 		[OP_MULTIPLY] = { EXPRESSION_MULTIPLY, EXPRESSION_MULTIPLY },
 		[OP_DIVIDE] = { EXPRESSION_DIVIDE, EXPRESSION_DIVIDE_SIGNED },
@@ -179,7 +183,7 @@ static struct number apply_binary(struct arena *arena, enum c_operator operation
 					 sides[1].value));
 }
 
-/* A pointer steps by the size of its target. */
+/* Adds to or subtracts from a pointer. As in C, the unit is the size of what it points to. */
 static int move_pointer(const struct value_source *source, enum c_operator operation,
 			struct number sides[2], struct number *result, struct diag *diag)
 {
@@ -206,7 +210,10 @@ static int move_pointer(const struct value_source *source, enum c_operator opera
 	return 0;
 }
 
-/* A register does not say how many of its bits are the value, so its sign would be a guess. */
+/*
+ * Refuses a comparison of an untyped word, such as a register, that depends on its sign. We do not
+ * know how many of its bits are the value, so the sign would be a guess.
+ */
 static int check_sign(enum c_operator operation, const struct number sides[2], struct diag *diag)
 {
 	for (int i = 0; operation >= OP_LESS && operation <= OP_UNEQUAL && i < 2; i++) {
@@ -319,7 +326,10 @@ static int apply_cast(const struct value_source *source, const struct node *node
 		return diag_fail(diag, -EINVAL,
 				 "cannot cast to '%s': only to an integer or a pointer",
 				 node->name);
-	/* The number is in this machine's order by now, whatever the type is called. */
+	/*
+	 * The number is already in host byte order, so a typedef such as __be32 is dropped, lest it
+	 * be swapped again.
+	 */
 	*result = (struct operand){ .variable.type = facts.class == TYPE_INTEGER ? plain : type,
 				    .name = "the result" };
 	variable_set(&result->variable, false,

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * Values that one hit saves for a later one: a call's entry for its return, and a span's start for
- * its end. The earlier hit writes them to a row (see site.h), and the later one reads its slots.
+ * its end. The earlier hit writes them to a row (see site.h), and the later one reads them from its
+ * slots. codegen/emit_rows.c generates the code for both.
  */
 #include "symbols/go_arguments.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
-/* A number that was saved, or the address of such data. */
+/* The expression by which the later hit reads a saved number, or gets the address of saved data. */
 static const struct expression *read_back(struct arena *arena, enum expression_kind row,
 					  const struct graft_value *saved, size_t index)
 {
@@ -33,7 +34,10 @@ static int need_call(const struct value_source *source, struct diag *diag)
 	return 0;
 }
 
-/* Leaves `*value` as the return finds it. */
+/*
+ * Adds `*value` to those that the entry saves, unless an equal one is there already, and changes
+ * its expression to read the saved copy.
+ */
 static int call_save(const struct value_source *source, struct graft_value *value,
 		     struct diag *diag)
 {
@@ -64,7 +68,10 @@ static int call_save(const struct value_source *source, struct graft_value *valu
 	return 0;
 }
 
-/* If Go has moved the stack since the entry, a pointer into it has to follow. */
+/*
+ * Go may have moved the goroutine's stack since the entry. If the saved pointer pointed into the
+ * old stack, this makes it point to the same depth in the current one.
+ */
 static int follow_stack(const struct value_source *source, struct piece *pointer, struct diag *diag)
 {
 	const struct architecture *machine = source->draft->image->architecture;

@@ -3,10 +3,11 @@
  * Finds the static kernel functions whose prototype in BTF may be another function's.
  *
  * BTF has one prototype for each name. An older pahole takes the first that it meets, even that of
- * a namesake which is inlined everywhere and so has no symbol to give it away. But it also writes
- * each source file's functions side by side, as the linker does their code: a prototype is trusted
- * if one of its neighbours in BTF has its code near the symbol's. A newer pahole sorts functions
- * by name, and leaves out those whose prototypes disagree.
+ * a namesake which is inlined everywhere and so has no symbol to reveal it. But that pahole also
+ * writes the functions of each source file side by side, as the linker does with their code. So we
+ * trust a prototype if one of its neighbours in BTF, a "witness", has its code near the function's.
+ * A newer pahole sorts functions by name and leaves out those whose prototypes disagree, so its BTF
+ * needs no check.
  */
 #include "base/text.h"
 #include "btf/types.h"
@@ -14,10 +15,13 @@
 #include "kernel/symbol_finder.h"
 #include "trace/resolve/draft.h"
 
-/* With these, Debian's 6.12 has no wrong prototype pass, and 1 in 200 right ones fail. */
+/*
+ * How many neighbours to try on each side, and how many bytes away counts as near. On Debian's
+ * 6.12, these accept no wrong prototype and reject 1 in 200 right ones.
+ */
 enum { NEIGHBOURS = 8, NEAR = 16384 };
 
-/* A function whose code is to be found near a draft's. */
+/* A neighbour in BTF of a draft's function. If its code is nearby, the prototype is trusted. */
 struct witness {
 	const char *name;
 	struct draft *draft;
@@ -58,7 +62,10 @@ static bool is_sorted_by_name(const struct kernel_type *function)
 	return seen > 1;
 }
 
-/* A file's functions end where another kind of type stands between them and their prototypes. */
+/*
+ * Adds the neighbours in the direction of `step`. A source file's run of functions ends at the
+ * first type that is neither a function nor a prototype.
+ */
 static int add_witnesses(struct inquiry *inquiry, const struct kernel_type *function, int step,
 			 struct draft *draft)
 {
@@ -78,6 +85,7 @@ static int add_witnesses(struct inquiry *inquiry, const struct kernel_type *func
 	return 0;
 }
 
+/* Puts a draft's prototype in doubt, and collects the witnesses that could clear it. */
 static int question(struct search *search, struct inquiry *inquiry, struct draft *draft)
 {
 	struct kernel_type function;
@@ -103,6 +111,7 @@ static uint64_t running_address(const struct draft *draft)
 	return draft->address + draft->image->slide;
 }
 
+/* Clears the witness's draft if the witness's code, at `address`, is near it. */
 static void weigh(const struct witness *witness, uint64_t address)
 {
 	if (address - running_address(witness->draft) + NEAR < 2 * (uint64_t)NEAR)
@@ -121,7 +130,10 @@ static int hear(const struct kernel_symbol *symbol, void *context)
 	return 0;
 }
 
-/* Returns 1 if that has cleared every draft. A lookup finds only the first symbol of a name. */
+/*
+ * The fast way: looks each witness up by name, which finds only the first symbol of that name.
+ * Returns 1 if that clears every draft, 0 if kallsyms must be searched, or a negative errno.
+ */
 static int ask_by_name(const struct inquiry *inquiry)
 {
 	auto_close int finder = symbol_finder_open();

@@ -11,7 +11,7 @@
 #include "symbols/source_type.h"
 #include "trace/resolve/site.h"
 
-/* What the kernel will not probe. Each list is read on first need. */
+/* What the kernel refuses to probe. kernel_drafts.c reads each list when it is first needed. */
 struct kernel_limits {
 	struct kprobe_blacklist blacklist;
 	struct arena names;
@@ -21,15 +21,18 @@ struct kernel_limits {
 	bool blacklist_read, traceable_read, config_read;
 };
 
-/* The caller sets the first three, the catalog as it says, and zeroes the rest. */
+/*
+ * The caller sets `catalog` (see struct catalog), `results` and `lookup_pid`, and zeroes the rest.
+ */
 struct resolver {
 	struct catalog catalog;
-	struct arena *results; /* which sites lie in */
-	pid_t lookup_pid; /* for exec= without pid=; or 0 */
+	struct arena *results; /* holds the sites' strings and values, which outlive the resolver */
+	pid_t lookup_pid; /* the process in which exec= is looked up if there is no pid=; or 0 */
 
 	struct kernel_limits limits;
 };
 
+/* Where fetched values go: to a handler's arguments, a sample, or a row of a hidden map. */
 enum value_destination { TO_HANDLER, TO_SAMPLE, TO_ROW };
 
 /* A value that one hit saves for a later one, and the type that it has there. */
@@ -39,18 +42,21 @@ struct saved_value {
 	bool is_typed;
 };
 
-/* What the sites of one specification are wanted for, and where they are put. */
+/* The input and output of resolving one specification. `sites` and `caveat` are the output. */
 struct resolution {
 	const struct specification *specification;
-	const char *subject; /* for notices */
+	const char *subject; /* names the program in notices */
 	size_t value_limit;
 	uint32_t data_limit; /* the most bytes of one string or array */
 	enum value_destination destination;
 	enum span_end span;
-	struct saved_value *saved; /* for each of the specification's; its start fills them in */
-	bool tells_caveat; /* in a notice too */
-	/* With fewer sites, shortcuts are sought. They rely on a prototype even where no value
-	 * does. */
+	/* One for each of the specification's `saved`. Resolving the span's start fills them in. */
+	struct saved_value *saved;
+	bool tells_caveat; /* log the caveat as a notice, besides storing it */
+	/*
+	 * With fewer sites than this, a shortcut such as fentry may be used. That relies on the
+	 * function's prototype in BTF even if no value does.
+	 */
 	size_t shortcut_limit;
 
 	struct site_list sites;
@@ -58,19 +64,21 @@ struct resolution {
 };
 
 /*
- * For a point in the code of the kernel or of a program. A specification is announced first, which
- * returns 0 or -ENOMEM. Resolving fills `sites`, at least one of which can then be probed; the
- * caller frees them. Failures go to the catalog's diagnostic.
+ * These resolve a point in the code of the kernel or of a user program. Call code_expect() first
+ * for every specification, so that all names are found in one pass; it returns 0 or -ENOMEM.
+ * code_resolve() fills `sites`, which the caller frees. If it succeeds, at least one site can be
+ * probed. Failures are recorded in the catalog's diag.
  */
 int code_expect(struct resolver *resolver, const struct specification *specification);
 int code_resolve(struct resolver *resolver, struct resolution *resolution);
 
-/* Likewise, a site for each tracepoint that matches, whose variables are its record's fields. */
+/* Resolves a tracepoint in the same way, with a site for each one that matches. */
 int fields_resolve(struct resolver *resolver, struct resolution *resolution);
 
 /*
  * Gives the first `count` values of each site their slots in a row of at most `limit` bytes, and
- * returns its size. `models` receives what each value is like at all sites.
+ * returns the row's size. `models` receives each value's format, size and slot, which are the same
+ * at all sites.
  */
 uint32_t rows_lay_out(struct site_list *sites, struct graft_value *models, size_t count,
 		      uint32_t limit);

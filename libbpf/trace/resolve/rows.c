@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Gives the values that all sites of a query write to one table the same slots and formats. */
+/*
+ * Lays out rows (see site.h). All sites of a query write to the same tables, so each value must
+ * have the same slot, size and format at all of them. This file also numbers functions for
+ * $function.
+ */
 #include "base/hash.h"
 #include "trace/resolve/resolver.h"
 
@@ -8,6 +12,7 @@ static bool writes_row(const struct graft_site *site)
 	return !site->skip_reason && site->role == SITE_REPORTS;
 }
 
+/* Whether two values can share a slot. Integers of any format can; floats and data must match. */
 static bool mean_the_same(const struct graft_value *a, const struct graft_value *b)
 {
 	return a->format == b->format ||
@@ -15,7 +20,7 @@ static bool mean_the_same(const struct graft_value *a, const struct graft_value 
 		b->format != GRAFT_FORMAT_FLOAT);
 }
 
-/* The first that is known, with room for the longest. */
+/* The model of a value is its form at the first site that has it, made as large as the largest. */
 static struct graft_value model_of(const struct site_list *sites, size_t index)
 {
 	struct graft_value model = {};
@@ -55,6 +60,7 @@ uint32_t rows_lay_out(struct site_list *sites, struct graft_value *models, size_
 
 	for (size_t i = 0; i < count; i++)
 		models[i] = model_of(sites, i);
+	/* Shorten strings and other data until the row fits. */
 	while ((size = place_all(models, count, data_limit)) > limit)
 		data_limit -= sizeof(uint64_t);
 	vector_for_each(site, sites) {

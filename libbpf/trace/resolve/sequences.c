@@ -1,13 +1,19 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The strings and slices of Go, Rust and C++: structs that hold an address and a length. */
+/*
+ * Recognises the strings and slices of Go, Rust and C++, which are structs that hold an address and
+ * a length, so that they can be printed, compared and indexed.
+ */
 #include "base/text.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
-/* Go's types keep their members under any name that is given to them, so those tell. */
+/*
+ * `type` is a glob for the struct's name. It is empty for Go, where a string or slice type can have
+ * any name, so only the members identify it.
+ */
 static const struct layout {
 	char type[28];
-	char address[2][12]; /* a member, or a member of that */
+	char address[2][12]; /* the member with the address, and its own member if it is a struct */
 	char length[17];
 	bool is_text;
 } layouts[] = {
@@ -19,6 +25,7 @@ static const struct layout {
 	{ "basic_string<char,*", { "_M_dataplus", "_M_p" }, "_M_string_length", true },
 };
 
+/* Narrows the operand to its member `name`. Returns false if there is none. */
 static bool enter(struct operand *operand, const char *name)
 {
 	struct suggestion unused = suggestion_for("");

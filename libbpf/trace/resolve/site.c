@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Questions about sites and their values, and the public view of them. */
+/*
+ * Answers questions about sites and their values (see site.h), and implements the public
+ * graft_site__*() and graft_value__*() accessors.
+ */
 #include "trace/resolve/site.h"
 
 #include <elf.h>

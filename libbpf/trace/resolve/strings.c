@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Compares strings with each other and with patterns, and addresses with their text. */
+/*
+ * Resolves ==, != and ~ between strings, and between an IPv6 address and a literal. Two literals
+ * are compared here, and codegen/emit_strings.c generates the code for other strings.
+ */
 #include <arpa/inet.h>
 
 #include "base/text.h"
@@ -19,7 +22,7 @@ static bool is_string(const struct operand *operand, struct arena *arena)
 	       (facts.class == TYPE_ARRAY && type_is_called(facts.target, "char"));
 }
 
-/* Leaves an IPv6 address as that, and makes a string of anything else. */
+/* Makes a value of the operand: an IPv6 address if it is one, and otherwise a string. */
 static int as_data(const struct value_source *source, struct operand *operand, uint32_t limit,
 		   struct graft_value *value, struct diag *diag)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a value's type says about how a person would want it shown. runtime/text.c does that. */
+/*
+ * Chooses from a value's type how to print it for people: a struct by its members, a function
+ * pointer as a symbol, an errno by its name, and so on. runtime/text.c does the printing.
+ */
 #include <signal.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -10,6 +13,7 @@
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
+/* The most members that are described for one value, and how deeply they may nest. */
 enum { MEMBER_BUDGET = 256, MEMBER_DEPTH = 4 };
 
 struct member_list {
@@ -39,7 +43,10 @@ static int add_member(const struct type_part *part, void *context)
 	return list_members(&member->value, &operand, list->arena, list->budget, list->depth + 1);
 }
 
-/* One that has too many stays as it is. */
+/*
+ * Describes a struct's members in two passes: one counts them, and one fills them in. A struct with
+ * more members than the budget allows gets none, and is printed in its plain format.
+ */
 static int list_members(struct graft_value *value, const struct operand *whole, struct arena *arena,
 			size_t *budget, int depth)
 {
@@ -95,7 +102,7 @@ int value_set_style(const struct value_source *source, const struct operand *ope
 	return list_members(value, operand, source->resolver->results, &budget, 0);
 }
 
-/* Bytes are shown as any others are. */
+/* A slice of bytes gets no style, and is printed like any other buffer. */
 int value_set_elements(const struct value_source *source, const struct sequence *slice,
 		       struct graft_value *value)
 {
@@ -120,7 +127,10 @@ int value_set_elements(const struct value_source *source, const struct sequence 
 
 typedef VECTOR(struct enumerator) enumerator_list;
 
-/* A positive result is mostly a count or a descriptor. The kernel has a few errors of its own. */
+/*
+ * Lists the names of negative errnos, including the kernel's internal ones. Positive numbers are
+ * named only with `has_positives`, since they are mostly counts or descriptors.
+ */
 static int list_errors(enumerator_list *list, bool has_positives, struct arena *arena)
 {
 	static const struct enumerator restarts[] = { { "-ERESTARTSYS", -512 },

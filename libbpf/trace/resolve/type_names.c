@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the types and the constants that a query or a tracepoint's format names. */
+/*
+ * Finds the types and constants that a query or a tracepoint's format names. C's own types are
+ * built here; others come from a user program's DWARF or from the kernel's BTF.
+ */
 #include <limits.h>
 
 #include "base/error_text.h"
@@ -10,7 +13,7 @@
 
 #define WORD_NAME "x64"
 
-/* Enough for nearly all fields, so that the kernel's BTF seldom has to be read. */
+/* These cover nearly all fields of tracepoints, so the kernel's BTF seldom has to be read. */
 static const struct {
 	char name[10];
 	uint8_t size;
@@ -67,9 +70,9 @@ bool type_is_word(struct source_type type)
 	return text_equal(type_describe(&type).name, WORD_NAME);
 }
 
-/* The words of a type before its stars. */
+/* What the words of a type name say, up to its first '*'. */
 struct type_words {
-	struct type_facts facts; /* of an integer, or the class and name of any other */
+	struct type_facts facts; /* an integer's size, or the class and name of any other type */
 	bool is_unsigned, is_signed;
 	unsigned int longs;
 };
@@ -104,7 +107,7 @@ static void read_word(struct type_words *words, const char *word)
 	}
 }
 
-/* Leaves `*type` void if there is none. */
+/* Looks a type up by its class and name. Leaves `*type` unchanged if there is none. */
 static int look_up(const struct value_source *source, const struct type_facts *wanted,
 		   struct source_type *type, struct diag *diag)
 {

@@ -1,16 +1,17 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Fits drafts to a user program's machine code. The kernel writes a breakpoint wherever it is told,
- * so it is up to us that each lies on an instruction, is hit once for each call, and does no harm.
+ * Fits drafts to a user program's machine code. The kernel writes a uprobe's breakpoint at whatever
+ * offset it is given. So we must make sure that each is at the start of an instruction, is hit once
+ * for each call, and does not break the program.
  */
 #include "trace/resolve/draft.h"
 
 #define SKIP_INSIDE "no instruction starts there"
 
-/* Go's test for enough stack takes at most so many instructions. */
+/* The check for enough stack at the start of a Go function has at most this many instructions. */
 enum { STACK_TEST_LENGTH = 8 };
 
-/* Whether straight code from an address calls something, and then starts the function again. */
+/* Whether the code at `address` makes a call, and then jumps back to the function's start. */
 static bool restarts(const instruction_list *code, uint64_t address)
 {
 	const struct instruction *at = instruction_at(code, address),
@@ -22,7 +23,10 @@ static bool restarts(const instruction_list *code, uint64_t address)
 	return calls && at < end && at->flow == FLOW_JUMP && at->target == code->items->address;
 }
 
-/* Go starts a function again when it has grown the stack, or run another goroutine meanwhile. */
+/*
+ * Moves a Go entry past its stack check. A Go function starts again after growing its stack or
+ * being preempted, so a probe on its first instruction would count such a call twice.
+ */
 static void pass_stack_test(struct draft *draft, const instruction_list *code)
 {
 	for (size_t i = 0; i < MIN(code->count, STACK_TEST_LENGTH); i++)
@@ -59,7 +63,10 @@ static int fit_draft(struct search *search, struct draft *draft)
 	return 0;
 }
 
-/* Appends a draft for each exit to `reported`, and to `hidden` the one that marks calls. */
+/*
+ * Appends a draft for each exit of a function to `reported`. If its calls must be marked, also
+ * appends a draft for its entry to `hidden`.
+ */
 static int add_exits(struct search *search, struct draft draft, draft_list *reported,
 		     draft_list *hidden)
 {
@@ -108,6 +115,7 @@ int drafts_fit_to_code(struct search *search)
 	return 0;
 }
 
+/* The target of an indirect jump, as an expression over the probe's registers. */
 static const struct expression *pointer_value(const struct code_pointer *pointer,
 					      unsigned int word_size, struct arena *arena)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Works out a site's values, one request after another. */
+/*
+ * Works out all the values of one site, one request after another. A request that fails at this
+ * site becomes a value that is unknown there; values_check() reports one that fails at every site.
+ */
 #include "trace/resolve/values.h"
 
 #include "base/text.h"
@@ -10,13 +13,13 @@ struct filler {
 	struct value_source *source;
 	const struct resolution *resolution;
 	struct value_outcomes *outcomes;
-	size_t request; /* the index of the one in hand */
+	size_t request; /* the index of the request that is being worked out */
 	struct graft_value values[FETCH_LIMIT];
 	size_t count, shown_count;
 	struct diag mistake;
 };
 
-/* All but a value as such are numbers. */
+/* Derives an aggregated value, a span's key or a condition, each of which must be a number. */
 static int derive_number(const struct value_source *source, const struct value_request *request,
 			 struct graft_value *value, struct diag *diag)
 {
@@ -46,7 +49,10 @@ static int derive(struct filler *filler, const struct value_request *request,
 	struct value_source *source = filler->source;
 	struct source_type type;
 
-	/* The keys of a span's end are what finds its start. */
+	/*
+	 * The keys at a span's end are needed to find its start, so they cannot use what that
+	 * saved.
+	 */
 	source->started = resolution->span == SPAN_ENDS && request->usage != USED_AS_SPAN_KEY
 				  ? resolution->saved
 				  : NULL;
@@ -62,7 +68,7 @@ static int derive(struct filler *filler, const struct value_request *request,
 	return 0;
 }
 
-/* Makes a value that always fails, out of a request that means nothing at this site. */
+/* Records why a request failed at this site, and makes `*value` an unknown with that reason. */
 static int note_mistake(struct filler *filler, const struct cast *cast, struct graft_value *value)
 {
 	struct resolver *resolver = filler->source->resolver;
@@ -119,7 +125,10 @@ static int append(struct filler *filler, const char *name, struct graft_value va
 	return 0;
 }
 
-/* A value that is shown can be missing everywhere. Any other would then leave every hit out. */
+/*
+ * Returns false, and records a mistake, if a key, an aggregated value or a condition is unknown
+ * here. Unlike a value that is only shown, one that is unknown everywhere would drop every hit.
+ */
 static bool check_known(struct filler *filler, const struct value_request *request,
 			struct graft_value *value)
 {
@@ -148,7 +157,7 @@ static int add_value(struct filler *filler, const struct value_request *request)
 	return append(filler, request->name, value);
 }
 
-/* Stops the walk after a failure, which is the resolver's by then. */
+/* Returns 1 to stop the walk after a failure, which is already in the catalog's diag. */
 static int add_parameter(const struct type_part *parameter, void *context)
 {
 	struct node variable = { NODE_VARIABLE, .name = parameter->name,

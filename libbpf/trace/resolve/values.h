@@ -1,12 +1,16 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* From what a specification asks for to how each value is fetched at a site. */
+/*
+ * The interfaces between the files that work out how a value is fetched at a site. A request goes
+ * from values.c through operand.c and operators.c, which evaluate its tree, to formats.c and
+ * styles.c, which decide how it is copied and printed.
+ */
 #pragma once
 
 #include "trace/resolve/draft.h"
 
 struct value_source;
 
-/* How a site answers for its variables. A failure says why a name means nothing there. */
+/* How one kind of site finds its variables. A failure says why a name means nothing there. */
 struct value_operations {
 	int (*locate)(const struct value_source *source, const struct node *origin,
 		      struct variable *variable, struct diag *diag);
@@ -15,28 +19,30 @@ struct value_operations {
 				  void *context, struct diag *diag);
 };
 
-/* What a return wants of its call's entry. It grows as the return's values are worked out. */
+/* The values that a call's entry must save for its return. Working out the return's adds to it. */
 struct call_values {
 	const struct value_source *entry;
 	const char *obstacle; /* why the two cannot be paired, or NULL */
 	struct graft_value values[SAVED_LIMIT];
 	size_t count;
-	uint32_t size; /* of their slots */
+	uint32_t size; /* the total size of their slots */
 	bool is_needed;
 };
 
+/* The site at which values are being worked out, and all that is known about it. */
 struct value_source {
 	const struct value_operations *operations;
 	struct resolver *resolver;
-	const struct draft *draft; /* NULL but in code */
-	const void *record; /* else what the operations go by */
+	const struct draft *draft; /* NULL unless the site is a point in code */
+	const void *record; /* otherwise, the kind's own data for `operations` */
 	const struct graft_site *site;
-	struct call_values *call; /* NULL but at a return */
-	const struct saved_value *started; /* NULL but at a span's end */
+	struct call_values *call; /* NULL except at a return */
+	const struct saved_value *started; /* what the start saved; NULL except at a span's end */
 	uint32_t data_limit; /* the most bytes of one string or array */
 	enum value_destination destination;
 };
 
+/* variables.c: the operations for points in code. */
 extern const struct value_operations draft_values;
 
 /*
@@ -44,16 +50,17 @@ extern const struct value_operations draft_values;
  */
 
 /*
- * What became of each request over all sites. A request that some site understands is only flagged
- * at the others; one that none understands is an error.
+ * What became of each request, over all sites. If at least one site understands a request, it is
+ * merely unknown at the others. If none does, it is an error.
  */
 struct value_outcomes {
 	struct {
 		bool understood;
-		const struct diag *mistake; /* the first */
+		const struct diag *mistake; /* the first failure */
 	} of[FETCH_LIMIT];
 };
 
+/* Sets the site's values, and records in `outcomes` which requests it understood. */
 int site_fill_values(const struct value_source *source, const struct resolution *resolution,
 		     struct graft_site *site, struct value_outcomes *outcomes);
 
@@ -67,30 +74,33 @@ int values_check(const struct specification *specification, const struct value_o
 
 /* A variable, a part of one, or the result of an operator. */
 struct operand {
-	struct variable variable; /* its type is the part's */
+	struct variable variable; /* its `type` is that of the part, not of the whole */
 	uint64_t bit_offset;
 	uint32_t bit_size; /* 0 unless it is a bit-field */
 	const char *name; /* the last field or the variable, which can hint at a format */
-	const char *text; /* of a string that is known already; else NULL */
-	const struct graft_value *model; /* if it has been given a format; else NULL */
-	bool is_referred_to; /* it was reached through a reference, which may be written as a
-				pointer */
+	const char *text; /* the text of a string that is known at compile time; else NULL */
+	/* The finished value, if it has a format already; else NULL. */
+	const struct graft_value *model;
+	/* It was reached through a reference. The user may still write '->', as for a pointer. */
+	bool is_referred_to;
 };
 
 /* Finds what an expression stands for at a site. A failure has the column of its cause. */
 int operand_find(const struct value_source *source, const struct node *node,
 		 struct operand *operand, struct diag *diag);
 
-/* Makes an operand of a value that is finished. `type` may be void, for the plainest that fits. */
+/* Makes an operand of a finished value. If `type` is void, an integer or char array is used. */
 int operand_from_value(const struct value_source *source, const struct graft_value *value,
 		       struct source_type type, struct operand *operand, struct diag *diag);
 
-/* Its first `size` bytes, up to 8, or its bits if it is a bit-field; widened to 64 bits. */
+/*
+ * Reads the operand's first `size` bytes (at most 8), or a bit-field's bits, extended to 64 bits.
+ */
 const struct expression *operand_read(const struct operand *operand, uint64_t size, bool is_signed,
 				      struct arena *arena);
 const struct expression *operand_address(const struct operand *operand, struct arena *arena);
 
-/* The size of a type, once its definition is found; 0 if it has none. */
+/* Completes a type that is only declared, and stores its size, or 0 if it has none. */
 int complete_size(const struct value_source *source, struct source_type *type, uint64_t *size,
 		  struct diag *diag);
 
@@ -113,7 +123,7 @@ int number_find(const struct value_source *source, const struct node *node, stru
 int operand_from_number(const struct value_source *source, struct number number,
 			struct operand *operand, struct diag *diag);
 
-/* For the nodes from NODE_ADDRESS on. */
+/* Evaluates a node of kind NODE_ADDRESS or later. */
 int operator_apply(const struct value_source *source, const struct node *node,
 		   struct operand *result, struct diag *diag);
 
@@ -121,7 +131,10 @@ int operator_apply(const struct value_source *source, const struct node *node,
  * strings.c
  */
 
-/* If ==, != or ~ is about strings, stores whether they agree and returns 1. Else 0 or a failure. */
+/*
+ * If ==, != or ~ compares strings, stores an expression for whether they match, and returns 1.
+ * Returns 0 if the operands are not strings, or a negative errno.
+ */
 int strings_compare(const struct value_source *source, enum c_operator operation,
 		    struct operand sides[2], const struct expression **truth, struct diag *diag);
 
@@ -149,13 +162,16 @@ int builtin_find(const struct value_source *source, const char *name, struct ope
  * pairs.c
  */
 
-/* $start() and $latency: of the span that ends here, or else of the call that returns here. */
+/*
+ * These find $start() and $latency. They refer to the span that ends at this site if there is one,
+ * and otherwise to the call that returns here.
+ */
 int start_find(const struct value_source *source, const struct node *node, struct operand *operand,
 	       struct diag *diag);
 int latency_find(const struct value_source *source, const struct expression **latency,
 		 struct diag *diag);
 
-/* Has a variable of the call's entry saved there, and leaves it as the return finds it. */
+/* Makes the call's entry save a variable, and changes `*variable` to refer to the saved copy. */
 int call_save_variable(const struct value_source *source, struct variable *variable,
 		       struct diag *diag);
 
@@ -168,18 +184,18 @@ int type_new(const struct value_source *source, struct type_facts facts, struct 
 int integer_type(const struct value_source *source, uint64_t size, bool is_signed,
 		 struct source_type *type, struct diag *diag);
 
-/* What a register holds: a word that shows in hexadecimal. */
+/* The type of a value whose real type is unknown, such as a register: a word, shown in hex. */
 int word_type(const struct value_source *source, struct source_type *type, struct diag *diag);
 bool type_is_word(struct source_type type);
 
 /*
- * Reads a type as C spells it. A tracepoint's format is read `loosely`: a name that is not known is
- * void, and a struct is not looked up until its fields are wanted.
+ * Parses a type as C spells it. `loosely` is for a tracepoint's format: an unknown name then gives
+ * void, and a struct is not looked up until one of its fields is needed.
  */
 int type_from_text(const struct value_source *source, const char *text, bool loosely,
 		   struct source_type *type, struct diag *diag);
 
-/* An errno's name, or an enumerator of the target's. Returns 1, 0 or a failure. */
+/* Looks up NULL, an errno or one of the target's enumerators. Returns 1, 0 or a negative errno. */
 int constant_find(const struct value_source *source, const char *name, struct number *number,
 		  struct diag *diag);
 
@@ -204,7 +220,8 @@ int value_set_string(struct graft_value *value, const struct operand *operand, s
 		     struct diag *diag);
 
 /*
- * Sets all of `*value` but its name and location, and `*type` to its operand's unless it is cast.
+ * Works out one request. Sets all of `*value` except its name and location, and sets `*type` to the
+ * operand's type, or to void if the request has a ":TYPE".
  */
 int value_find(const struct value_source *source, const struct value_request *request,
 	       struct graft_value *value, struct source_type *type, struct diag *diag);
@@ -213,7 +230,7 @@ int value_find(const struct value_source *source, const struct value_request *re
  * styles.c
  */
 
-/* Says how a person would want a value of this operand's type shown. Returns 0 or -ENOMEM. */
+/* Chooses how to print a value of this operand's type for people. Returns 0 or -ENOMEM. */
 int value_set_style(const struct value_source *source, const struct operand *operand,
 		    struct graft_value *value);
 
@@ -221,8 +238,10 @@ int value_set_style(const struct value_source *source, const struct operand *ope
 int value_set_elements(const struct value_source *source, const struct sequence *slice,
 		       struct graft_value *value);
 
-/* Names the numbers of the type errno, signal or syscall, for a variable `name`. Returns 0 or
- * -ENOMEM. */
+/*
+ * Gives a value the names for `type`, which is "errno", "signal" or "syscall". Positive errnos are
+ * named too if the variable's `name` contains "err". Returns 0 or -ENOMEM.
+ */
 int value_name_numbers(struct graft_value *value, const char *type, const char *name,
 		       struct arena *arena);
 
@@ -230,6 +249,6 @@ int value_name_numbers(struct graft_value *value, const char *type, const char *
  * field_styles.c
  */
 
-/* Has a field shown as its tracepoint's print format shows it. Returns 0 or -ENOMEM. */
+/* Makes a field print as its tracepoint's print format has it. Returns 0 or -ENOMEM. */
 int field_set_style(const char *print_format, const char *field, struct arena *arena,
 		    struct graft_value *value);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds a variable at a draft: by the calling convention where that is sure, else by DWARF. */
+/*
+ * Finds variables, arguments, registers and $retval at a point in code. It uses the calling
+ * convention where that is certain to hold, and DWARF's locations otherwise. Without DWARF, a
+ * kernel function's prototype comes from BTF.
+ */
 #include <inttypes.h>
 
 #include "base/text.h"
@@ -27,7 +31,9 @@ static int function_from_btf(const struct value_source *source, struct source_ty
 	struct kernel_type found;
 	int result;
 
-	/* BTF would describe the function around an inlined copy or a line, and only its entry. */
+	/*
+	 * BTF describes only the kernel's real functions, not an inlined copy or a line inside one.
+	 */
 	if (draft->image->kind == IMAGE_USER || source->resolver->catalog.offline ||
 	    draft->kind == GRAFT_SITE_INLINED || draft->kind == GRAFT_SITE_LINE)
 		return lacks_dwarf(draft, "", diag);
@@ -89,7 +95,7 @@ static int locate_register(const struct value_source *source, const char *name,
 		variable, diag);
 }
 
-/* A clone can have lost a result that its callers do not use, and DWARF does not say so. */
+/* The compiler may drop a clone's result if no caller uses it, and DWARF does not record that. */
 static bool may_lack_result(const struct draft *draft)
 {
 	const char *name = draft->symbol->name;
@@ -135,6 +141,7 @@ static int locate_result(const struct value_source *source, struct variable *var
 	return 0;
 }
 
+/* At an exit that is a tail call, the result has not been computed yet. */
 static int flag_tail_call(const struct value_source *source, struct variable *result)
 {
 	if (source->draft->exit.is_tail_call)
@@ -145,7 +152,10 @@ static int flag_tail_call(const struct value_source *source, struct variable *re
 	return 0;
 }
 
-/* What is added to a file's addresses. In a process, the probe's own address gives that away. */
+/*
+ * The load bias, which is added to a file's addresses at run time. In a position-independent
+ * program it is the program counter minus the probe's own address in the file.
+ */
 static const struct expression *bias_of(const struct resolver *resolver, const struct draft *draft)
 {
 	struct arena *arena = resolver->results;
@@ -241,7 +251,7 @@ static int count_down(const struct type_part *part, void *context)
 	return !--search->left;
 }
 
-/* Where the word in this position is passed, or NULL. */
+/* The word that the calling convention passes as argument `index`, or NULL if that is unknown. */
 static const struct expression *word_at(const struct draft *draft, uint64_t index,
 					struct arena *arena)
 {
@@ -267,7 +277,7 @@ static const struct expression *word_at(const struct draft *draft, uint64_t inde
 		machine->word_size);
 }
 
-/* Without a prototype, it is the word in that position. */
+/* Finds $1, $2 and so on: by the parameter's name if there is a prototype, else as a plain word. */
 static int locate_argument(const struct value_source *source, uint64_t position,
 			   struct variable *variable, struct diag *diag)
 {

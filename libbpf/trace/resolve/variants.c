@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * C++ compilers make several functions of one in the source: the variants of a constructor or
- * destructor, and the thunks of a virtual method. Each either holds the function's code, or calls
- * another of them. Only the first sort is probed, so that a call in the source is one hit. DWARF
- * says nothing of GCC's thunks, so it is the machine code that tells.
+ * Keeps a call of a C++ function from being counted twice.
+ *
+ * A compiler makes several functions out of one in the source: the variants of a constructor or
+ * destructor, and the thunks of a virtual method. Each either holds the function's code, or is a
+ * "wrapper" that hands the call over to another of them. Wrappers are not probed. DWARF says
+ * nothing about GCC's thunks, so we recognise wrappers by their machine code.
  */
 #include "base/text.h"
 #include "symbols/stubs.h"
@@ -82,7 +84,10 @@ static bool hands_over(const struct judge *judge, const struct draft *draft,
 	       (twin || is_later_variant(callee, own));
 }
 
-/* It hands over before it tests anything. A later call may be for another object. */
+/*
+ * An inlined copy is a wrapper only if it hands over before any branch. A later call may be for
+ * another object.
+ */
 static bool copy_is_wrapper(const struct judge *judge, const struct draft *draft)
 {
 	const struct instruction *step = instruction_at(&judge->code, draft->address);
@@ -101,12 +106,15 @@ static bool is_wrapper(const struct judge *judge, const struct draft *draft)
 	vector_for_each(step, &judge->code)
 		if (hands_over(judge, draft, step))
 			return true;
-	/* clang does describe the copy in a thunk, and so its values are known there. */
+	/*
+	 * clang's DWARF describes the copy inside a thunk. That is probed instead, as it has
+	 * values.
+	 */
 	return draft->method && twin_in(judge->drafts, draft,
 					(struct code_range){ draft->address, draft->symbol->size });
 }
 
-/* Whether it may hand over unseen: it cannot be decoded, or goes to a function that has no name. */
+/* Whether we could miss a handover: the code cannot be decoded, or calls an unnamed import. */
 static bool is_opaque(const struct judge *judge, const struct draft *draft)
 {
 	const struct binary *binary = &draft->image->binary;

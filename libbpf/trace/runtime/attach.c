@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaches a program to the sites of its specification, batch by batch as they were planned. */
+/*
+ * Attaches a loaded program to the sites of its specification. Shortcuts are tried first, and the
+ * remaining sites follow batch by batch, as codegen/plan.h has planned. A site that the kernel
+ * forbids is skipped with a notice; any other failure ends the attach.
+ */
 #include "trace/runtime/link.h"
 
 #include <bpf/bpf.h>
@@ -10,7 +14,7 @@
 
 #define STEP "attaching probes"
 
-/* The work on one link. */
+/* The state of attaching one link. */
 struct job {
 	struct bpf_link *link;
 	struct probe_link *state;
@@ -53,8 +57,10 @@ static struct attachment attachment_for(const struct job *job, size_t variant,
 }
 
 /*
- * Whatever keeps one from working, the site's usual program is still there. Entries are last in the
- * list, and go first.
+ * Attaches the shortcuts. If one fails, its sites are left for their usual program. The list is
+ * walked backwards, so that the hidden entries at its end are attached before their returns. An
+ * entry and its return must use the same kind of probe, so if either fails, all shortcuts are
+ * undone.
  */
 static int take_shortcuts(struct job *job)
 {
@@ -102,7 +108,7 @@ static const char *reason_for(const struct graft_site *site, int code)
 	return site->probe_kind->refusal ? site->probe_kind->refusal(site, code) : NULL;
 }
 
-/* A forbidden site is skipped. Any other failure ends the attach. */
+/* Records the result of attaching one site. Returns an error unless the site can be skipped. */
 static int settle(struct job *job, const struct batch *batch, size_t i, int result)
 {
 	struct graft_site *site = site_in(job, batch, i);
@@ -121,7 +127,7 @@ static int settle(struct job *job, const struct batch *batch, size_t i, int resu
 	return 0;
 }
 
-/* Hands all of a batch to its kind. `refusals` may be NULL for DELIVERY_EACH. */
+/* Has the sites' kind attach a whole batch. `refusals` may be NULL for DELIVERY_EACH. */
 static int deliver(const struct job *job, const struct batch *batch, int *refusals)
 {
 	struct attachment work = attachment_for(job, batch->group, batch->sites, batch->count);
@@ -170,7 +176,7 @@ static int attach_as_one(struct job *job, const struct batch *batch)
 	return 0;
 }
 
-/* The kernel refuses a whole link or event for one site, so halving finds that one. */
+/* The kernel refuses a whole link or event because of one site, so we bisect to find that site. */
 static int attach_together(struct job *job, const struct batch *batch)
 {
 	struct batch first = *batch, second = *batch;
@@ -197,6 +203,10 @@ static int list_address(struct job *job, const struct batch *batch, size_t i, ui
 	return err ? diag_system(job->diag, err, "cannot list the sites' addresses") : 0;
 }
 
+/*
+ * Fills the map by which a hit finds its site from its address. The kernel may move a probe at a
+ * function's start past a landing pad, so both addresses are entered.
+ */
 static int list_addresses(struct job *job, const struct batch *batch)
 {
 	for (size_t i = 0; group_needs_addresses(group_of(job, batch)) && i < batch->count; i++) {
@@ -210,7 +220,7 @@ static int list_addresses(struct job *job, const struct batch *batch)
 	return 0;
 }
 
-/* Leaves out the sites that a shortcut has served. */
+/* Attaches a batch, except for the sites that a shortcut has served already. */
 static int attach_batch(struct job *job, const struct batch *planned)
 {
 	auto_free uint32_t *sites = calloc(planned->count, sizeof(*sites));
@@ -257,7 +267,10 @@ static int tell_refusals(const struct job *job)
 	return diag_because(job->diag, "%s", site->skip_reason);
 }
 
-/* A call that began while nothing was attached must not find what an earlier one left. */
+/*
+ * Empties a map that an earlier link has used. Otherwise, a call that began while nothing was
+ * attached could find the stale entry of an earlier call.
+ */
 static void forget_calls(const struct bpf_map *map)
 {
 	union {
@@ -284,8 +297,10 @@ static int free_seats(const struct bpf_map *map, struct diag *diag)
 }
 
 /*
- * What saves values goes before what wants them. A span's end goes before its start, so that none
- * is left open by mistake; but at a site that is both, the end must run first.
+ * The order of attaching. Sites that save values come before those that read them. A span's end
+ * should come before its start, so that no span is left open by mistake. But where one site is
+ * both, the end must run first, so the start is attached first if the kernel runs the newest
+ * program first. With unfinished=yes, the end always comes first.
  */
 static int turn_of(const struct job *job, const struct graft_site *site)
 {

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Keeps each unwound chain once, under the number that generated code computes for it. */
+/*
+ * Stores each user chain that the library has unwound, under the same number that generated code
+ * computes for it, and remembers which chain each ticket stands for. See codegen/unwinding.h.
+ */
 #include "trace/runtime/unwinder.h"
 
 enum { FRAME_LIMIT = 1 << 24, CHAIN_LIMIT = 1 << 21, TICKET_LIMIT = 1 << 19 };
 
 struct known_chain {
 	uint64_t number;
-	uint32_t first; /* of its places */
+	uint32_t first; /* the index of its first frame in the store's `places` */
 	pid_t pid;
 	uint8_t count;
 	bool is_cut;

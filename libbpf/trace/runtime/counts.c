@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * A link's hits and misses. They come from the program's own count, from the profiles in tracefs,
- * and from what the kernel tells of links and programs; a figure that none gives is unknown.
+ * Counts a link's hits and misses, in total and for each site. No single source has them all, so
+ * this combines the prologue's own counters, tracefs's kprobe_profile and uprobe_profile, and the
+ * kernel's information on links and programs. A figure that none of them gives is unknown.
  */
 #include <bpf/bpf.h>
 
@@ -16,7 +17,7 @@
 #include "kernel/version.h"
 #include "sys/bpf.h"
 
-/* The release in which kprobes began to tell their misses to links and to programs. */
+/* From this release on, the kernel reports a kprobe's misses in its link's and program's info. */
 #define TELLS_MISSES LINUX(6, 7)
 
 struct figure {
@@ -31,17 +32,19 @@ struct figures {
 struct part_figures {
 	struct figure probe_misses;
 	size_t site_count;
-	size_t next_site; /* that the profile has no line for yet */
+	size_t next_site; /* the first site that no line of the profile has been matched to yet */
 };
 
+/* The state of counting one link. */
 struct census {
 	const struct bpf_link *link;
-	struct probe_link state; /* for a plain link, made up as of one site in each part */
+	/* A plain link has none, so one is made up with a site for each part. */
+	struct probe_link state;
 	struct diag *diag;
 	struct arena arena;
 	struct figures total, *sites;
 	struct part_figures *parts;
-	struct name_table events; /* to their parts */
+	struct name_table events; /* maps a tracefs event's name to the index of its part */
 	VECTOR(uint32_t) programs;
 	bool has_every_program;
 	bool in_uprobes;
@@ -147,7 +150,10 @@ static int read_part(struct census *census, size_t index)
 	return 0;
 }
 
-/* Kprobes have "EVENT HITS MISSES" and uprobes "PATH EVENT HITS", in the order of their making. */
+/*
+ * A line of kprobe_profile is "EVENT HITS MISSES", and one of uprobe_profile "PATH EVENT HITS". An
+ * event has a line for each of its probes, in the order in which they were added.
+ */
 static int read_profile_line(char *line, size_t length, void *context)
 {
 	struct census *census = context;
@@ -212,7 +218,7 @@ static void note_totals(struct census *census, const struct program_figures *sum
 		census->total.recursion_misses = known(sum->recursion_misses + own_misses);
 }
 
-/* Adds what a program has counted since the link was made. */
+/* Adds what the kernel has counted for a program since the link was made. */
 static int add_program(struct census *census, uint32_t id, struct program_figures *sum)
 {
 	auto_close int fd = bpf_prog_get_fd_by_id(id);
@@ -252,7 +258,7 @@ static int read_programs(struct census *census)
 	return 0;
 }
 
-/* A figure for several sites is each one's too, if it is zero. */
+/* A figure that covers several sites says nothing about each one, unless it is zero. */
 static struct figure share_of(struct figure figure, size_t site_count)
 {
 	return site_count == 1 || !figure.number ? figure : (struct figure){};
@@ -272,7 +278,7 @@ static int complete_site(struct census *census, size_t index, size_t attached)
 	}
 	if (!site->hits.is_known)
 		site->hits = share_of(census->total.hits, attached);
-	/* For an event of many probes, a link tells only the first one's misses. */
+	/* For a tracefs event with several probes, the link reports only the first one's misses. */
 	if (!site->probe_misses.is_known &&
 	    (census->link->parts.items[linked->part].event.probe_count <= 1 || census->in_uprobes))
 		site->probe_misses = share_of(part->probe_misses, part->site_count);

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Attaches one plain program to a list of kernel functions, in the fastest way that there is. */
+/*
+ * Attaches one plain kprobe program to a list of kernel functions, for
+ * graft_program__attach_functions(). It uses the fastest way that the program and the kernel allow:
+ * a multi link, one tracefs event for all, or a perf event for each.
+ */
 #include "attach/hooks.h"
 #include "attach/multi.h"
 #include "attach/perf.h"
@@ -19,7 +23,7 @@ struct function_list {
 };
 
 struct address_search {
-	struct name_table wanted; /* to the index of the first point that has the name */
+	struct name_table wanted; /* maps a name to the index of the first point that has it */
 	uint64_t *addresses;
 };
 
@@ -37,8 +41,9 @@ static int note_symbol(const struct kernel_symbol *symbol, void *context)
 }
 
 /*
- * An older kernel searches all of its symbols for each name, so one pass here is much quicker. A
- * name without one address stays, for the kernel to judge.
+ * Replaces names by addresses. An older kernel searches all of its symbols for each name, so one
+ * pass over kallsyms here is much faster. A name with no address or several is left for the kernel
+ * to judge.
  */
 static int replace_names(struct function_list *list)
 {
@@ -188,7 +193,10 @@ static int attach_functions(struct bpf_link *link, const struct bpf_program *pro
 		has_multi = kernel_check(list.how.features, FEATURE_KPROBE_MULTI, diag);
 		if (has_multi)
 			return has_multi < 0 ? has_multi : attach_as_multi(&list, names, &options);
-		/* The kernel makes no perf link for such a program, but takes it by ioctl. */
+		/*
+		 * The kernel refuses a perf link for a program that was loaded for a multi link,
+		 * but accepts it through the ioctl.
+		 */
 		list.how.mode = PROBE_ATTACH_MODE_PERF;
 	}
 	return hook_blame_program(HOOK_KPROBE, prog, attach_points(&list, names, &options), diag);

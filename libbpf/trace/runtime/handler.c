@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Catches the handler that leaves out its second parameter, the error bits, and so would get every
- * value one place late. Types alone cannot always tell, so the parameters' names count too.
+ * Detects a handler that leaves out its second parameter, the error bits, and so would find each
+ * value in the wrong parameter. The types in its BTF cannot always show that, so the names of the
+ * parameters are compared with those of the values too.
  */
 #include <string.h>
 
@@ -22,7 +23,7 @@ static const struct btf_type *prototype_of(const struct load *load, const struct
 	return type && btf_is_func_proto(type) ? type : NULL;
 }
 
-/* Whether any parameter from `first` on is named as the value that it would then get. */
+/* If values are passed from parameter `first` on, whether any lands in a parameter of its name. */
 static bool names_agree(const struct btf *btf, const struct btf_type *prototype,
 			const struct graft_site *site, size_t first)
 {

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a link of many sites keeps beside its parts, so that it can outlive its object. */
+/*
+ * Keeps the state of a link with many sites (see link.h): which part holds each site, and what the
+ * counters read before it was attached. The link has its own descriptors of the hidden maps, so
+ * that it can outlive its object.
+ */
 #include "attach/perf.h"
 #include "trace/runtime/link.h"
 #include "base/file.h"
@@ -66,7 +70,10 @@ static int keep_maps(struct probe_link *state, const struct bpf_program *prog, s
 	state->is_filtered = probe->is_filtered || probe->specification.pid || probe->facts ||
 			     probe->entries || probe->state;
 	state->cannot_miss = probe->kind->cannot_miss;
-	/* Until Linux 5.11 no preempted program could be waiting below a uprobe. */
+	/*
+	 * A uprobe's program never counts as recursion if it is preemptible, or before Linux 5.11,
+	 * when no preempted program could be waiting on the same CPU.
+	 */
 	state->cannot_recurse = probe->kind->is_in_process &&
 				(probe->is_preemptible || kernel_version() < LINUX(5, 11));
 	state->has_one_count = !probe->text;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Has perf tell a symbolizer of each fork, exec and new mapping of code on the machine. */
+/*
+ * Implements graft_symbolizer__watch(). A dummy perf event on each CPU reports every fork, exec and
+ * new mapping of code, so that a symbolizer can name addresses of processes that have exited.
+ */
 #include <sys/sysmacros.h>
 #include <time.h>
 
@@ -19,11 +22,12 @@ struct reports {
 	struct diag *diag; /* of the update in progress */
 };
 
+/* The start of a PERF_RECORD_MMAP2, PERF_RECORD_COMM or PERF_RECORD_FORK record. */
 struct report {
 	struct perf_event_header header;
 	uint32_t pid;
-	uint32_t parent; /* of a fork; otherwise the thread */
-	/* Of a mapping. */
+	uint32_t parent; /* in a fork, the parent's PID; otherwise the thread's ID */
+	/* The remaining fields exist only in PERF_RECORD_MMAP2. */
 	uint64_t start, size, offset;
 	uint32_t major, minor;
 	uint64_t inode, generation;
@@ -56,7 +60,7 @@ static enum bpf_perf_event_ret take_report(void *context, int cpu maybe_unused,
 		return LIBBPF_PERF_EVENT_CONT;
 	}
 	memcpy(&event.time, (char *)header + header->size - sizeof(event.time), sizeof(event.time));
-	/* A process outside our namespace has no ID. */
+	/* A process outside our PID namespace is reported with PID 0. */
 	if (report->pid &&
 	    processes_note(reports->processes, (pid_t)report->pid, event, reports->diag))
 		return LIBBPF_PERF_EVENT_ERROR;
@@ -84,7 +88,10 @@ static void free_reports(struct process_reporter *reporter)
 	free(reports);
 }
 
-/* The event of a CPU that has been offline stays dead, so a new one takes its place. */
+/*
+ * Opens the event of one CPU. If it has one already, that is replaced, because an event stays dead
+ * once its CPU has been offline.
+ */
 static int watch_cpu(struct reports *reports, int cpu, struct diag *diag)
 {
 	struct perf_event_attr attr = { .type = PERF_TYPE_SOFTWARE,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The hidden maps that generated code uses, and which of them a program needs. */
+/*
+ * Decides which hidden maps a program's generated code needs, adds them to the object, and enters
+ * them in the recipe. The maps of queries are in tables.c, and those for unwinding in unwinder.c.
+ */
 #include <sys/sysinfo.h>
 
 #include "kernel/cpus.h"
@@ -54,7 +57,10 @@ int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 					  ring);
 }
 
-/* A plain array, indexed by CPU, because a per-CPU value ends at 32 KiB: eight long strings. */
+/*
+ * Frames are in a plain array that is indexed by CPU, because the value of a per-CPU array is
+ * limited to 32 KiB, which only eight long strings would fill.
+ */
 static int need_frames(struct load *load, struct resolved_probe *probe,
 		       struct prologue_recipe *recipe)
 {
@@ -82,7 +88,7 @@ static int need_addresses(struct load *load, struct resolved_probe *probe,
 {
 	size_t count = 0;
 
-	/* An entry may or may not turn out to lie past a landing pad. */
+	/* A function's entry needs two addresses, as its probe may be moved past a landing pad. */
 	vector_for_each(group, &probe->plan.groups)
 		count += group_needs_addresses(group) ? 2 * group->site_count : 0;
 	if (!count)
@@ -97,7 +103,10 @@ static bool site_marks_calls(const struct graft_site *site)
 	return site->role == SITE_MARKS_CALL;
 }
 
-/* Saved arguments that are evicted show as unknown. A mark's loss would not, so none is evicted. */
+/*
+ * Saved arguments are in an LRU map, since one that is evicted simply shows as unknown. An evicted
+ * mark would lose a return without any sign, so marks are in a plain hash map.
+ */
 static int need_call_maps(struct load *load, struct resolved_probe *probe,
 			  struct prologue_recipe *recipe)
 {

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * The loader's PID namespace, so that generated code can give tasks the IDs that they have in it.
+ * Describes the loader's PID namespace, so that generated code can report tasks by the IDs that
+ * they have in it.
  *
  * A task has one ID for each level from the initial namespace down to its own, in an array at the
- * end of its struct pid. The kernel's helper gives only the last; the rest takes BTF.
+ * end of its struct pid. The kernel's helper gives only the last of them. For a task in a namespace
+ * nested inside ours, generated code must read that array, which needs BTF.
  */
 #include <bpf/bpf.h>
 #include <sys/stat.h>
@@ -14,7 +16,7 @@
 
 #define OWN_NAMESPACE "/proc/self/ns/pid"
 
-/* Fixed by the kernel's ABI. */
+/* The inode number of the initial PID namespace, which is fixed by the kernel's ABI. */
 #define INITIAL_PID_NAMESPACE 0xeffffffcU
 
 enum known_member {
@@ -40,7 +42,7 @@ static const char *const members[MEMBERS][2] = {
 	[INODE] = { "ns_common", "inum" },
 };
 
-/* Of struct upid: a number and a pointer. */
+/* A struct upid holds a number and a pointer. */
 enum { UPID_SIZE = 2 * sizeof(void *) };
 
 struct reader {
@@ -77,7 +79,10 @@ static const struct expression *pointer_at(const struct reader *reader,
 	return read_at(reader, base, offset, sizeof(void *));
 }
 
-/* Assumes that a task is at least `level` deep. */
+/*
+ * tgid << 32 | pid of the current task at `level`, or 0 if its namespace at that level is not the
+ * one with this inode. The task must be at least `level` deep.
+ */
 static const struct expression *ids_at_level(const struct reader *reader, uint32_t level,
 					     uint64_t inode)
 {
@@ -136,7 +141,7 @@ static int find_nested_ids(struct load *load, struct arena *arena, struct pid_na
 	depth = read_at(&reader,
 			pointer_at(&reader, expression_task(arena), reader.offsets[THREAD_PID]),
 			reader.offsets[LEVEL], sizeof(int));
-	/* No file tells how deep this process is, but a program that it runs can look. */
+	/* No file reliably tells how deep our namespace is, so run a BPF program to read that. */
 	level = kernel_evaluate(load, depth);
 	if (level <= 0)
 		return level;
@@ -156,7 +161,7 @@ int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_na
 		return diag_system(load->diag, err, "cannot read " OWN_NAMESPACE);
 	if (err || file.st_ino == INITIAL_PID_NAMESPACE)
 		return 0;
-	/* Inside the kernel, a device's minor number has 20 bits. */
+	/* The helper expects the kernel's own encoding of a device, with 20 bits for the minor. */
 	namespace->device = major(file.st_dev) << 20 | minor(file.st_dev);
 	namespace->inode = file.st_ino;
 	return load->backend->deferred ? 0 : find_nested_ids(load, arena, namespace);

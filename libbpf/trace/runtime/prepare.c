@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The load stage that gives programs their prologues: decides what each needs, and has it made. */
+/*
+ * The load stage of tracing; start with prepare_probes(). It resolves every specification. Then,
+ * for each program that needs a prologue, it writes a recipe (codegen/prologue.h), plans the sites,
+ * adds the hidden maps, and has a prologue generated for each variant of the program.
+ */
 #include "trace/runtime/state.h"
 
 #include <fcntl.h>
@@ -10,7 +14,7 @@
 #include "kernel/version.h"
 #include "trace/codegen/ir.h"
 
-/* The work on one program. */
+/* The state of preparing one program. */
 struct preparation {
 	struct load *load;
 	struct object_probes *probes;
@@ -28,7 +32,7 @@ int can_use_tracefs(bool user, struct diag *diag)
 	return is_shortage(fd) ? fd : fd >= 0;
 }
 
-/* Where the answer can matter, asks the kernel which ways of attaching it has. */
+/* Asks the kernel which ways of attaching it has, but only where the answer can matter. */
 static int find_ways(struct preparation *work, struct plan_options *options)
 {
 	const struct site_list *sites = &work->probe->sites;
@@ -80,6 +84,7 @@ static bool makes_tail_calls(const struct bpf_program *program)
 	return false;
 }
 
+/* If generated code runs after the handler, turns the handler's exits into jumps back to it. */
 static int adapt_handler(struct preparation *work)
 {
 	struct load *load = work->load;
@@ -115,7 +120,9 @@ static int make_prologues(struct preparation *work)
 		recipe->fixed_site = group->first_site;
 		recipe->fixed_batch = i;
 		recipe->identity = group->identity;
-		/* A span may end in an interrupt, or in another process. */
+		/*
+		 * A span may end in an interrupt or in another process, so its end is not filtered.
+		 */
 		recipe->filter = recipe->site->serves_end
 					 ? (struct process_filter){ .namespace = filter.namespace }
 					 : filter;
@@ -152,7 +159,10 @@ static int make_shortcuts(struct preparation *work)
 	return 0;
 }
 
-/* Whether a plain program runs on behalf of some process, and has a result that steers nothing. */
+/*
+ * Whether a scope can filter a plain program. It must run on behalf of some process, and the kernel
+ * must not act on its result.
+ */
 static bool is_tracing(const struct bpf_program *program)
 {
 	enum bpf_attach_type hook = program->expected_attach_type;
@@ -200,9 +210,10 @@ static int describe_plain_program(struct preparation *work)
 }
 
 /*
- * Where the kernel keeps a uprobe to its process, others do not pay for the breakpoint. But it
- * knows the process by its first thread. Only a multi link, from Linux 6.12, goes on firing when
- * that exits, and even it must find the thread alive.
+ * Implements pid=. It is cheapest to have the kernel bind a uprobe to the process, as others then
+ * never hit the breakpoint. But the kernel identifies the process by its first thread. Only a multi
+ * link, from Linux 6.12, keeps firing after that thread exits, and even it needs the thread to be
+ * alive when attaching. In all other cases, the prologue filters by PID.
  */
 static int keep_to_process(struct preparation *work, pid_t pid)
 {
@@ -236,7 +247,10 @@ static bool site_uses_context(const struct graft_site *site)
 	return site->frame;
 }
 
-/* Foreign sites can be listed, but their registers are not the ones that this kernel saves. */
+/*
+ * Checks that the program can run at each site. A site in a file for another architecture can be
+ * listed, but this kernel does not save its registers.
+ */
 static int check_sites(const struct preparation *work)
 {
 	vector_for_each(site, &work->probe->sites) {
@@ -265,8 +279,10 @@ static int describe_handler(struct preparation *work)
 	work->recipe.shape = &probe->shape;
 	work->recipe.has_generations =
 		work->probes->options.reset_totals && specification->aggregate_count;
-	/* That is when arm64 got the instruction. Before it, no program can be preempted by
-	 * another. */
+	/*
+	 * arm64 has had BPF's compare-and-exchange only since Linux 5.18. Before that release,
+	 * uprobe programs are not preemptible, so frames need no claiming.
+	 */
 	work->recipe.has_exchange = kernel_version() >= LINUX(5, 18);
 	work->counts = specification->count || work->probes->options.count;
 	if (work->probes->is_ready_made)
@@ -279,7 +295,10 @@ static int describe_handler(struct preparation *work)
 	return specification->pid ? keep_to_process(work, specification->pid) : 0;
 }
 
-/* The verifier lets a sleepable program use only some kinds of map, and treats kfuncs otherwise. */
+/*
+ * Whether the object's programs can be made sleepable. The verifier allows those only some types of
+ * map, and has different rules for their kfuncs, so any extern but a Kconfig value rules it out.
+ */
 static bool object_may_sleep(const struct load *load)
 {
 	static const uint64_t allowed = 1 << BPF_MAP_TYPE_HASH | 1 << BPF_MAP_TYPE_LRU_HASH |
@@ -298,8 +317,9 @@ static bool object_may_sleep(const struct load *load)
 }
 
 /*
- * From Linux 6.0 a uprobe's program can be preempted, and may ask to wait for pages too. But no
- * call waits for such a program in turn, as resetting totals has to.
+ * From Linux 6.0, a uprobe's program can be preempted. It can also be made sleepable, so that it
+ * can read pages that are not resident. We avoid that if totals are reset, because resetting must
+ * wait for running programs to finish, and no system call waits for sleepable ones.
  */
 static int describe_scheduling(struct preparation *work)
 {
@@ -394,7 +414,10 @@ int prepare_probes(struct load *load)
 		return 0;
 	if (check_loadable(load, probes) || make_process_filter(load, probes))
 		return load->diag->code;
-	/* A caller that asked for samples polls for them, whether or not a program can make any. */
+	/*
+	 * A caller that asked for samples will poll the ring buffer, even if no program writes to
+	 * it.
+	 */
 	if (probes->options.samples && need_sample_maps(load, &(struct prologue_recipe){}))
 		return load->diag->code;
 	vector_for_each(program, &load->object->programs)

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Objects that are made from specifications alone. */
+/*
+ * Makes a "ready-made" object, for graft_object__open_specs(): one that has no ELF file, only a
+ * program for each specification. Generated code does all of its work. `graft trace` uses these.
+ */
 #include <ctype.h>
 
 #include "base/text.h"
 #include "insn/insn.h"
 #include "trace/runtime/state.h"
 
-/* All the work is the prologue's: this is only the program's exit. */
+/* The prologue does all the work, so the program's own code is just "return 0". */
 static int add_handler(struct description *description, uint32_t index)
 {
 	const struct bpf_insn code[] = { insn_mov_imm(BPF_REG_0, 0), insn_exit() };
@@ -24,7 +27,7 @@ static int add_handler(struct description *description, uint32_t index)
 					     : -ENOMEM;
 }
 
-/* The kernel takes only these characters in a program's name. */
+/* The kernel allows only letters, digits, '_' and '.' in a program's name. */
 static const char *program_name(struct arena *arena, const char *event)
 {
 	char *name = arena_strdup(arena, event);
@@ -37,7 +40,7 @@ static const char *program_name(struct arena *arena, const char *event)
 
 static int specify(struct bpf_object *object, const char *const *specs, struct diag *diag)
 {
-	/* The index holds the names that are about to be replaced, and a scan serves as well. */
+	/* The index of programs has the old names, so drop it. Lookups then scan the list. */
 	name_table_free(&object->program_names);
 	vector_for_each(program, &object->programs) {
 		if (program_set_specification(program, specs[program_index(program)], diag))

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds the sites of all of an object's specifications, with one resolver. */
+/*
+ * Finds the sites of all of an object's specifications. They share one resolver, and all their
+ * names are announced before any is resolved, so that symbols and debug files are read only once.
+ */
 #include <signal.h>
 
 #include "base/log.h"
@@ -53,7 +56,10 @@ static int resolve(struct load *load, struct resolver *resolver, struct bpf_prog
 		resolution.value_limit = ARRAY_VALUES;
 	}
 	resolution.subject = program_subject(program, subject);
-	/* Most kernels have no DWARF, so a tracer is left to say so when it matters. */
+	/*
+	 * Most kernels have no DWARF, so for a ready-made object the caller decides when the caveat
+	 * is worth showing.
+	 */
 	resolution.tells_caveat = !is_ready_made;
 	if (find_shortcut_limit(load, probe, &resolution.shortcut_limit))
 		return load->diag->code;
@@ -79,14 +85,17 @@ static bool has_other_program(const struct bpf_program *program)
 	return false;
 }
 
-/* Giving up ends the work on the whole object, whichever program it was for. */
+/*
+ * Decides what a program's failure means for the load. A cancellation ends it. With
+ * `skip_unprobeable`, a program whose sites are all skipped is only disabled.
+ */
 static int settle(struct load *load, struct bpf_program *program, int err)
 {
 	const struct object_probes *probes = probes_if_any(load->object);
 
 	if (err == -ECANCELED)
 		return err;
-	/* A failure keeps the sites only if all are skipped. */
+	/* After a failure, a program has sites only if all of them are skipped. */
 	if (!err || !probe_if_any(program) || !probe_if_any(program)->sites.count ||
 	    !probes->options.skip_unprobeable || !has_other_program(program))
 		return load_settle_program(load, program, err);

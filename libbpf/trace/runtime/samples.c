@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads the samples that an object's programs write. */
+/*
+ * Decodes the samples that an object's programs write to their ring buffer. codegen/frame.h has the
+ * layout, and codegen/emit_sample.c generates the code that writes them.
+ */
 #include <bpf/bpf.h>
 
 #include "base/cursor.h"
@@ -45,7 +48,10 @@ int graft_object__lost_samples(const struct bpf_object *obj, __u64 *lost)
 	return diag_result(&diag, check_sampling(obj, &diag) ?: count_lost(obj, lost, &diag));
 }
 
-/* Takes one value's data. A handler has pointers into its sample, so even an end is checked. */
+/*
+ * Takes one value's data from the sample, or returns NULL if it is malformed. A handler can write
+ * to its sample, so even a string's terminator has to be checked.
+ */
 static const void *take_data(struct cursor *data, const struct graft_value *value, uint64_t number,
 			     bool is_packed)
 {
@@ -69,7 +75,7 @@ static const void *take_data(struct cursor *data, const struct graft_value *valu
 	return size <= value->size ? start : NULL;
 }
 
-/* Leaves `*data` at the call chains. */
+/* Decodes all values, and leaves `*data` at the call chains that follow them. */
 static void decode_values(struct cursor *data, const struct sample_header *header, bool is_packed,
 			  struct graft_sample *sample)
 {
@@ -98,7 +104,7 @@ static void decode_values(struct cursor *data, const struct sample_header *heade
 	}
 }
 
-/* A chain that cannot be had, for want of memory, is empty and cut. */
+/* If the chain cannot be read, as when memory runs out, it is reported as empty and cut. */
 static void decode_unwound_chain(struct cursor *data, struct unwinder *unwinder,
 				 struct graft_sample *sample)
 {
@@ -161,7 +167,9 @@ int graft_object__decode_sample(const struct bpf_object *obj, const void *record
 {
 	struct graft_sample decoded;
 
-	/* Its fields are all results, so unlike options it need not be cleared between calls. */
+	/*
+	 * All fields are results, so unlike an options struct it need not be zeroed between calls.
+	 */
 	if (!options_have(sample, user_stack_cnt))
 		return report_failure(-EINVAL,
 				      "cannot decode a sample: declare it with LIBBPF_OPTS()");

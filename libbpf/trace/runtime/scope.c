@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Which processes an object's programs run in, and keeping track as they fork and exec. */
+/*
+ * Implements an object's scope: which processes its programs run in. It creates the filter's maps,
+ * and attaches the hooks that update them when processes fork and exec. codegen/emit_filter.c
+ * generates the filter and the hooks.
+ */
 #include <bpf/bpf.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -17,7 +21,10 @@
 
 #define FORK_TRACEPOINT "sched_process_fork"
 
-/* An exec renames its task once it cannot fail. At sched_process_exec, probes could come first. */
+/*
+ * An exec renames its task as soon as it can no longer fail. sched_process_exec would be too late:
+ * a user's probe on that tracepoint could run before our hook, and so miss the exec.
+ */
 #define EXEC_TRACEPOINT "task_rename"
 
 int make_process_filter(struct load *load, struct object_probes *probes)
@@ -58,7 +65,7 @@ int load_generated(const struct bpf_object *object, enum bpf_prog_type type, con
 	return fd < 0 ? diag_system(diag, fd, "cannot load the program '%s'", name) : fd;
 }
 
-/* Returns the descriptor that keeps it attached. */
+/* Loads and attaches a hook. Returns the descriptor that keeps it attached. */
 static int attach_raw_hook(const struct bpf_object *object, const char *tracepoint,
 			   const struct function *code, struct diag *diag)
 {
@@ -72,7 +79,7 @@ static int attach_raw_hook(const struct bpf_object *object, const char *tracepoi
 	return link < 0 ? diag_system(diag, link, "cannot attach to %s", tracepoint) : link;
 }
 
-/* The raw tracepoint gives the child's task, in which BTF shows the ID. */
+/* The raw tracepoint passes the child's task_struct, in which BTF gives the offset of the PID. */
 static int hook_forks_by_btf(struct load *load, const struct process_filter *filter,
 			     uint32_t pid_offset)
 {
@@ -88,7 +95,10 @@ static int hook_forks_by_btf(struct load *load, const struct process_filter *fil
 		       ?: attach_raw_hook(load->object, FORK_TRACEPOINT, code, load->diag);
 }
 
-/* The tracepoint's record holds the ID itself, but takes tracefs and is slower to detach. */
+/*
+ * Without BTF, reads the PID from the tracepoint's record. This needs tracefs and is slower to
+ * detach.
+ */
 static int hook_forks_by_record(struct load *load, const struct process_filter *filter)
 {
 	const struct expression *child = NULL;
@@ -155,7 +165,9 @@ int check_process(const struct object_probes *probes, pid_t pid, struct diag *di
 			 pid);
 }
 
-/* Through memory, as the fork hook may be changing the same word. */
+/*
+ * Sets the process's bit atomically through mmap(), as the fork hook may be changing the same word.
+ */
 static int follow(const struct object_probes *probes, pid_t pid, struct diag *diag)
 {
 	uint32_t bit = (uint32_t)pid + (probes->filter.namespace.inode ? PID_LIMIT : 0);

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Asks the kinds that are shortcuts which of a specification's sites they can serve. */
+/*
+ * Finds the sites of a specification that a shortcut, such as fentry, can serve (see kinds/kind.h).
+ */
 #include "base/text.h"
 #include "trace/runtime/state.h"
 
-/* Each is one more program to verify. The sites of any others go the usual way. */
+/*
+ * Each shortcut is one more program to verify. Sites beyond this many are attached the usual way.
+ */
 enum { SHORTCUT_LIMIT = 8 };
 
 int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit)
@@ -14,7 +18,8 @@ int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, s
 	int has_multi;
 
 	/*
-	 * A handler was promised its kind's context, and a call chain is taken from a breakpoint's.
+	 * A shortcut has another context, so it is ruled out by a user's handler, which expects
+	 * that of its own kind, and by call chains, which are taken from a kprobe's registers.
 	 */
 	*limit = 0;
 	if (!probes->is_ready_made || options->api != GRAFT_PROBE_API_AUTO ||
@@ -26,7 +31,9 @@ int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, s
 	return is_shortage(has_multi) ? has_multi : 0;
 }
 
-/* Returns 1, 0 if there is no room, or -ENOMEM. */
+/*
+ * Adds a site to a shortcut that can share it, or to a new one. Returns 1, 0 if full, or -ENOMEM.
+ */
 static int join_or_add(struct resolved_probe *probe, const struct shortcut *offer, uint32_t site)
 {
 	struct shortcut *shortcut = NULL;
@@ -67,7 +74,9 @@ static int offer_sites(struct load *load, struct resolved_probe *probe,
 		found = found ? join_or_add(probe, &offer, site - probe->sites.items) : 0;
 		if (found < 0)
 			return diag_no_memory(load->diag);
-		/* A call's entry and return find each other only if both take the same way. */
+		/*
+		 * A call's entry and return can be paired only if both use the same kind of probe.
+		 */
 		if (!found && site->frame) {
 			drop_shortcuts(probe);
 			break;

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The probe state of an object and of its programs, and the calls that set and read it. */
+/*
+ * Creates and frees the state of state.h, and implements the public calls that set and read
+ * specifications and probe options.
+ */
 #include "base/options.h"
 #include "trace/runtime/unwinder.h"
 
@@ -24,7 +27,7 @@ static void probes_destroy(void *state)
 	free(probes);
 }
 
-/* Made on first need. NULL after a failure. */
+/* Returns the object's state, which is created on first use, or NULL after a failure. */
 static struct object_probes *probes_of(struct bpf_object *object, struct diag *diag)
 {
 	struct object_probes *probes = probes_if_any(object);

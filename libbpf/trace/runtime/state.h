@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What an object and its programs keep about probe specifications, from open until close. */
+/*
+ * What an object and its programs keep about tracing, from open until close, and the functions that
+ * the files of this folder share. A "shortage" is the negative errno for a lack of memory or
+ * descriptors (see is_shortage()).
+ */
 #pragma once
 
 #include "load/load.h"
@@ -7,11 +11,11 @@
 #include "trace/kinds/query.h"
 #include "trace/runtime/tally.h"
 
-/* Of one program. Hidden maps are NULL until it is prepared, and where it has no need of them. */
+/* The state of one program. Its hidden maps are NULL before it is prepared, or if it needs none. */
 struct resolved_probe {
-	const char *text; /* that `specification` was parsed from; NULL for a plain program */
+	const char *text; /* the source of `specification`; NULL for a plain program */
 	struct specification specification;
-	const struct probe_kind *kind; /* the leading one */
+	const struct probe_kind *kind; /* see leading_kind_of() */
 	struct site_list sites; /* empty until it is resolved */
 	/* The program has a variant for each group of the plan, and then one for each shortcut. */
 	struct plan plan;
@@ -19,23 +23,25 @@ struct resolved_probe {
 	struct query_shape shape;
 	const char *caveat;
 	enum handler_arguments arguments;
-	pid_t attach_pid; /* to which the kernel keeps its uprobes, or -1 */
-	bool is_filtered; /* by process, in its prologue */
+	pid_t attach_pid; /* the process to which the kernel binds its uprobes, or -1 */
+	bool is_filtered; /* its prologue filters by process */
 	bool tallies_misses, is_preemptible;
 	bool was_attached;
 	struct bpf_map *frames, *counts, *addresses, *entries, *marks, *facts;
 	struct bpf_map *state, *totals, *seats, *calls, *spans, *chains[2];
 	/*
-	 * For each generation, the totals of the hits that it has handed over; and those left out.
+	 * For each generation, the totals of the hits that the program has handed to the library
+	 * because their user chains were new. `unkept` counts such hits for which there was no
+	 * room.
 	 */
 	struct tally handed[2];
 	uint64_t unkept;
 };
 
-/* EXTENSION_PLUGIN */
+/* The state of one object, which it keeps as its EXTENSION_PLUGIN. */
 struct object_probes {
 	struct graft_probe_opts options;
-	bool is_ready_made; /* its handlers are the library's */
+	bool is_ready_made; /* it was made by graft_object__open_specs() */
 	bool is_resolved;
 	struct arena arena;
 	VECTOR(struct resolved_probe *) programs;
@@ -44,7 +50,7 @@ struct object_probes {
 	uint32_t chain_depth; /* the most frames that a sample gets */
 	struct bpf_map *samples, *writers, *tallies, *followed, *held;
 	struct unwinder *unwinder; /* or NULL */
-	int fork_hook, exec_hook; /* what keeps each attached, or -1 */
+	int fork_hook, exec_hook; /* the descriptor that keeps each attached, or -1 */
 };
 
 static inline struct object_probes *probes_if_any(const struct bpf_object *object)
@@ -63,11 +69,13 @@ static inline uint32_t program_index(const struct bpf_program *program)
 	return program - program->object->programs.items;
 }
 
-/* Made on first need, when the specification is parsed. NULL after a failure. */
+/* Returns the program's state. The first call parses its specification. NULL after a failure. */
 struct resolved_probe *probe_of(struct bpf_program *program, struct diag *diag);
 
-/* A section is parsed on first need. NULL if it has none, or mistakes, which are for loading to
- * tell. */
+/*
+ * Returns the parsed specification, or NULL if the program has none or it has a syntax error. The
+ * error is not reported here, but when the object is loaded.
+ */
 const struct specification *specification_of(const struct bpf_program *program);
 
 int probes_set_options(struct bpf_object *object, const struct graft_probe_opts *given,
@@ -77,13 +85,16 @@ int program_set_specification(struct bpf_program *program, const char *text, str
 /* Finds the sites of the enabled programs that have none yet. */
 int resolve_sites(struct load *load);
 
-/* The stage that gives each enabled program that needs them its variants and hidden maps. */
+/* The load stage that gives enabled programs their variants, prologues and hidden maps. */
 int prepare_probes(struct load *load);
 
-/* The stage that starts to track the children of followed processes, if the scope has such. */
+/* The load stage that attaches the fork hook, if the scope is GRAFT_SCOPE_FOLLOWED. */
 int follow_forks(struct load *load);
 
-/* Stores the number of sites from which a specification gets no shortcuts. */
+/*
+ * Stores the number of sites at which a specification has too many for shortcuts; 0 if it can have
+ * none.
+ */
 int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit);
 
 /* Fills `probe->shortcuts`. */
@@ -92,7 +103,7 @@ int find_shortcuts(struct load *load, struct resolved_probe *probe);
 /* Sets `probes->filter` from the options, for the process that is loading. */
 int make_process_filter(struct load *load, struct object_probes *probes);
 
-/* Fails for a process whose ID generated code has no way to recognise. */
+/* Fails if the process does not exist, or if generated code could not recognise its PID. */
 int check_process(const struct object_probes *probes, pid_t pid, struct diag *diag);
 
 /* Describes the PID namespace of the process that is loading. The result lies in `arena`. */
@@ -101,15 +112,17 @@ int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_na
 /* Stores the offset of a member of one of the kernel's structs. Returns 1, 0 or a shortage. */
 int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset);
 
-/* Has the kernel compute an expression, in this thread. Returns that, 0 if it cannot, or a
- * shortage. */
+/*
+ * Computes an expression in the kernel, by test-running a program in this thread. Returns the
+ * value, 0 if that cannot be done, or a shortage.
+ */
 int kernel_evaluate(struct load *load, const struct expression *expression);
 
 /* Loads generated code as a program of its own. Returns its descriptor. */
 int load_generated(const struct bpf_object *object, enum bpf_prog_type type, const char *name,
 		   const struct function *code, struct diag *diag);
 
-/* Makes `*map` unless it is there, and tells generated code of it. */
+/* Adds a hidden map to the object unless `*map` is set already, and points `*handle` at it. */
 int need_hidden_map(struct load *load, struct bpf_map **map, struct hidden_map *handle,
 		    const char *name, struct map_definition definition);
 
@@ -127,7 +140,9 @@ static inline struct map_definition hash_of(uint32_t type, size_t count, size_t 
 	};
 }
 
-/* Gives a recipe that says all else the maps that it needs for a program's plan. */
+/*
+ * Adds all the hidden maps that a program needs. Its plan and the rest of its recipe must be ready.
+ */
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples);
 int need_writers(struct load *load, struct prologue_recipe *recipe);
@@ -142,7 +157,7 @@ static inline size_t table_size_of(const struct bpf_object *object)
 int add_query_tables(struct load *load, struct resolved_probe *probe,
 		     struct prologue_recipe *recipe);
 
-/* The state of a loaded query, as memory that it shares. NULL after a failure. */
+/* Maps a loaded query's state into this process. Returns NULL after a failure. */
 struct query_state *query_state_map(const struct resolved_probe *probe, struct diag *diag);
 void query_state_unmap(struct query_state **state);
 

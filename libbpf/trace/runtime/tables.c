@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* The hidden maps of a query, and the calls that read its call chains and what it has left out. */
+/*
+ * Creates the hidden maps of a query, whose layout is in codegen/query.h. It also implements the
+ * public calls that read a query's call chains and its counts of hits that were left out.
+ */
 #include <bpf/bpf.h>
 #include <sys/mman.h>
 
@@ -8,7 +11,7 @@
 
 enum { CALLS_IN_PROGRESS = 16384 };
 
-/* Of the rows that some sites write. */
+/* The size of the largest row that any site with this role writes. */
 static uint32_t longest_row(const struct site_list *sites, enum site_role role)
 {
 	uint32_t size = sizeof(struct row);
@@ -24,7 +27,10 @@ static bool site_enters_calls(const struct graft_site *site)
 	return site->frame;
 }
 
-/* A call that never returns leaves its row, so the oldest make room. Their returns then say so. */
+/*
+ * A call that never returns leaves its row behind, so the map of calls is an LRU map. If a live
+ * call's row is evicted, its return reports the saved values as unknown.
+ */
 static int need_call_tables(struct load *load, struct resolved_probe *probe,
 			    struct prologue_recipe *recipe, size_t size)
 {
@@ -54,7 +60,9 @@ static int need_pair_tables(struct load *load, struct resolved_probe *probe,
 		hash_of(BPF_MAP_TYPE_HASH, 4 * size, sizeof(struct span_key), recipe->span_size));
 }
 
-/* Without keys, only the buckets of histograms take entries. */
+/*
+ * The entries that the totals need. Without keys, that is one, and one for each histogram bucket.
+ */
 static size_t totals_needed(const struct query_shape *shape, size_t size)
 {
 	enum { POWERS = 2 * 65 };

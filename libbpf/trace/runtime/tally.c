@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Adds up entries and rows by their keys. */
+/*
+ * Adds up totals in the library's memory (see tally.h). Its buckets and extremes must agree with
+ * those that codegen/emit_totals.c computes in the kernel.
+ */
 #include "trace/runtime/tally.h"
 
 #include <string.h>

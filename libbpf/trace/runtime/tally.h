@@ -1,20 +1,24 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Totals in the library's own memory, kept as the kernel's table keeps them. */
+/*
+ * A tally holds totals in the library's memory, in the same form as the kernel's map (see
+ * codegen/query.h). totals.c collects that map's entries in one, and unwinder.c the hits that
+ * programs hand over.
+ */
 #pragma once
 
 #include "base/hash.h"
 #include "trace/codegen/query.h"
 
-/* One entry of the table, for all CPUs. */
+/* One entry of the totals, summed over all CPUs. */
 struct tally_entry {
 	const struct row *key;
-	uint32_t key_size; /* for sorting */
+	uint32_t key_size; /* repeated in each entry, so that the comparison for sorting has it */
 	uint8_t aggregate; /* 0, or 1 more than a histogram's index */
 	int64_t bucket;
 	uint64_t words[1 + AGGREGATE_LIMIT];
 };
 
-/* Zeroed but for its shape, it is empty. */
+/* An empty tally has only its `shape` set. */
 struct tally {
 	const struct query_shape *shape;
 	VECTOR(struct tally_entry) entries;
@@ -27,21 +31,22 @@ static inline bool aggregate_is_extreme(const struct aggregate *aggregate)
 	return aggregate->kind == GRAFT_AGGREGATE_MIN || aggregate->kind == GRAFT_AGGREGATE_MAX;
 }
 
+/* Merges the words of one total into `sum`: it adds counts and sums, and keeps extremes. */
 void tally_add_words(const struct query_shape *shape, uint64_t *sum, const uint64_t *words);
 
-/* These return 0 or -ENOMEM. The key is copied. */
+/* Merges an entry into the tally, copying its key. Returns 0 or -ENOMEM. */
 int tally_add(struct tally *tally, struct tally_entry entry);
 
-/* Does for a row of keys and aggregated values what generated code does for a hit. */
+/* Adds one hit, given as a row of keys and aggregated values. Returns 0 or -ENOMEM. */
 int tally_add_row(struct tally *tally, const struct row *row);
 
 int tally_compare_keys(const struct tally_entry *left, const struct tally_entry *right);
 
 /*
- * By key, aggregate and bucket. It drops the entries that were made for a hit of which another part
- * found no room. Nothing can be added afterwards.
+ * Sorts by key, aggregate and bucket. It drops entries with no hits, which remain when the kernel's
+ * map had room for only some of a hit's entries. Nothing can be added afterwards.
  */
 void tally_sort(struct tally *tally);
 
-/* Leaves it empty. */
+/* Frees the entries, and leaves an empty tally of the same shape. */
 void tally_clear(struct tally *tally);

@@ -1,10 +1,13 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds where the running kernel keeps what unwinding needs of a task. */
+/*
+ * Finds the offsets in the running kernel's structs that generated code needs in order to walk a
+ * user stack (see enum task_offset).
+ */
 #include <sys/syscall.h>
 
 #include "trace/runtime/unwinder.h"
 
-/* The size of struct pt_regs can change, but not where the number of a system call lies in it. */
+/* The size of struct pt_regs can change, but the offset of a system call's number in it cannot. */
 #if defined(__aarch64__)
 #define THREAD_POINTER_MEMBER "uw"
 enum { SYSTEM_CALL_OFFSET = 64 };
@@ -25,13 +28,17 @@ static const char *const members[STACK_REGISTERS][2] = {
 	[MEMORY_STACK] = { "mm_struct", "start_stack" },
 };
 
-/* A kernel stack's size depends on the page size and on KASAN. With FRED, its top is padded. */
+/*
+ * The possible offsets of a kernel stack's top. Its size depends on the page size and on KASAN, and
+ * with FRED on x86 the top is padded by 16 bytes.
+ */
 static const uint32_t stack_tops[] = { 16 << 10, (16 << 10) - 16, 32 << 10, (32 << 10) - 16,
 				       64 << 10 };
 
 /*
- * bpf_task_pt_regs() came only with Linux 5.15. But a program that we run by bpf() can see at which
- * of the few possible places the number of that call lies. Returns the offset, 0 or a shortage.
+ * Finds the offset of the user's pt_regs in the kernel stack, since bpf_task_pt_regs() needs Linux
+ * 5.15. We test-run a program from inside bpf(), and it checks at which of the possible offsets the
+ * number of that system call is saved. Returns the offset, 0 or a shortage.
  */
 static int find_registers(struct load *load, uint32_t stack_member, uint32_t size)
 {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Spells a value as a person would want it, where its format alone does not. */
+/*
+ * Prints a value for people, in the style that resolve/styles.c chose: struct members, slices,
+ * socket addresses, flags, device numbers and error pointers. See graft_value__text().
+ */
 #include <arpa/inet.h>
 #include <inttypes.h>
 #include <sys/un.h>
@@ -47,7 +50,7 @@ static bool put_socket_address(struct text_writer *text, const void *data, size_
 	return true;
 }
 
-/* As the kernel does: each name whose bits are all left, and then the rest as a number. */
+/* Prints flags as the kernel does: each name whose bits are all set, then any other bits in hex. */
 static void put_flags(struct text_writer *text, const struct graft_value *value, uint64_t left)
 {
 	const char *separator = "";
@@ -96,7 +99,7 @@ static void put_number(struct text_writer *text, const struct graft_value *value
 static void put_members(struct text_writer *text, const struct graft_value *whole,
 			const uint8_t *bytes, size_t size);
 
-/* Values are fetched only on little-endian machines. */
+/* This assumes little-endian data, as values are fetched only on such machines. */
 static void put_member(struct text_writer *text, const struct member *member, const uint8_t *bytes,
 		       size_t left)
 {

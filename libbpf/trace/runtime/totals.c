@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Reads a query's totals out of the kernel: joins the CPUs' copies, and each key's entries. */
+/*
+ * Reads a query's totals, for graft_program__totals(). It sums the CPUs' copies of each entry of
+ * the kernel's map (see codegen/query.h), groups the entries by key, and reports the groups in the
+ * order of their first aggregate.
+ */
 #include <bpf/bpf.h>
 
 #include "kernel/cpus.h"
@@ -7,7 +11,7 @@
 
 enum { ENTRIES_AT_ONCE = 1024 };
 
-/* The entries of one key. */
+/* The entries of one key: its scalars, and the buckets of its histograms. */
 struct group {
 	const struct tally_entry *first;
 	size_t count;
@@ -55,7 +59,10 @@ static int take_span(struct reading *reading, const void *key maybe_unused, cons
 		       ?: unwinder_tally_row(unwinder, &reading->tally, (const struct row *)row);
 }
 
-/* In batches, which no deletion can make start again. */
+/*
+ * Reads a map in batches. Walking it key by key would start again whenever the current key is
+ * deleted.
+ */
 static int read_table(struct reading *reading, const struct bpf_map *map, size_t copies,
 		      int (*take_one)(struct reading *, const void *, const char *, size_t))
 {
@@ -79,7 +86,10 @@ static int read_table(struct reading *reading, const struct bpf_map *map, size_t
 	return err ? diag_system(reading->diag, err, "cannot read the totals") : 0;
 }
 
-/* Changing a map of maps is the one call that waits for every running program to end. */
+/*
+ * Waits until every BPF program that is running now has finished. Updating a map of maps is the one
+ * bpf() call that does this, so we make one just for that.
+ */
 static int await_programs(const struct reading *reading)
 {
 	LIBBPF_OPTS(bpf_map_create_opts, options, .inner_map_fd = reading->probe->state->fd,
@@ -93,7 +103,7 @@ static int await_programs(const struct reading *reading)
 	return outer < 0 ? outer : bpf_map_update_elem(outer, &key, &options.inner_map_fd, BPF_ANY);
 }
 
-/* Sends hits to the other half of the table, so that this one is still. */
+/* Sends further hits to the other generation, and waits until this one has stopped changing. */
 static int turn_generation(struct reading *reading)
 {
 	scoped(query_state_unmap) struct query_state *state =
@@ -107,7 +117,7 @@ static int turn_generation(struct reading *reading)
 	return err ? diag_system(reading->diag, err, "cannot wait for the totals to be still") : 0;
 }
 
-/* Adds the hits that the program has left to the library, as their chains were new. */
+/* Adds the hits that the program handed to the library because their user chains were new. */
 static int take_handed(struct reading *reading, bool resets)
 {
 	struct tally *handed = &reading->probe->handed[reading->generation];
@@ -180,7 +190,10 @@ static int compare_groups(const void *a, const void *b)
 	return COMPARE(left->rank, right->rank) ?: tally_compare_keys(left->first, right->first);
 }
 
-/* Without keys there is one total, even of no hits. Returns 0 or -ENOMEM. */
+/*
+ * Groups the entries by key, and sorts the groups. A query without keys always has one group, even
+ * with no hits. Returns 0 or -ENOMEM.
+ */
 static int make_groups(struct reading *reading)
 {
 	struct group *group = NULL;

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Unwinds the stacks that programs copy out, and teaches them to do without a copy the next time.
+ * Reads the stacks that generated code copies to the library, and unwinds them. It then "teaches"
+ * that code the rules of each frame, so that the next hit with the same chain needs no copy.
+ * codegen/unwinding.h explains the scheme.
  */
 #include "trace/runtime/unwinder.h"
 
@@ -14,10 +16,16 @@
 
 enum { RULE_COUNT = 32768, LESSONS = 1024, RECORDS_AT_ONCE = 1024 };
 
-/* Most chains of a profile occur once, so the library keeps so many more keys than the kernel. */
+/*
+ * The library keeps this many times as many keys as the kernel's map, because most chains of a
+ * profile occur only once, and so are only ever counted here.
+ */
 enum { HANDED_FACTOR = 16 };
 
-/* The last time that the rules of a chain in a process were taught. */
+/*
+ * When the rules for one chain in one process were last taught. Copies that were made before then
+ * need not teach them again.
+ */
 struct lesson {
 	uint64_t subject, time;
 };
@@ -52,7 +60,10 @@ static int make_unwinder(struct load *load, struct object_probes *probes)
 	}
 	if (found <= 0)
 		return found;
-	/* That process may exit right after its first hit. */
+	/*
+	 * Read the process's mappings and open its files now, as it may exit right after its first
+	 * hit.
+	 */
 	if (pid &&
 	    (processes_list(&symbolizer->processes, pid, load->diag) ||
 	     code_files_find_all(&symbolizer->files, &symbolizer->processes, pid, load->diag)))
@@ -104,7 +115,10 @@ static bool is_saved_in_frame(struct recovery recovery)
 	return recovery.base == BASE_CFA && recovery.is_loaded && !recovery.addend;
 }
 
-/* Generated code follows only the stack, frame and link registers. False if that is not enough. */
+/*
+ * Converts a frame's unwind rule for generated code, which tracks only the stack pointer, the frame
+ * pointer and the link register. Returns false if the rule needs more than those.
+ */
 static bool describe_step(const struct unwound_chain *chain, const struct frame_rule *rule,
 			  struct walk_rule *taught)
 {
@@ -146,7 +160,10 @@ static void describe_witness(const struct place *place, uint64_t address, struct
 		binary ? elf_section_named(&binary->elf, ".note.gnu.build-id") : NULL;
 	struct cursor id;
 
-	/* Without one, any word will do that can be read without a fault. */
+	/*
+	 * Without a build ID, nothing is compared, but the code still reads a word at some valid
+	 * address.
+	 */
 	taught->witness_address = address & ~(sizeof(uint64_t) - 1);
 	if (!note)
 		return;
@@ -156,7 +173,10 @@ static void describe_witness(const struct place *place, uint64_t address, struct
 				  note->address + NOTE_HEADER_SIZE;
 }
 
-/* If this fails, programs only go on copying their stacks. */
+/*
+ * Puts a chain's number and its frames' rules into the map. A failure is harmless: programs just go
+ * on copying their stacks.
+ */
 static void teach(struct unwinder *unwinder, const struct stack_snapshot *snapshot,
 		  const struct unwound_chain *chain, uint64_t number)
 {
@@ -246,7 +266,7 @@ static int take_record(void *context, void *record, size_t size maybe_unused)
 	return 0;
 }
 
-/* Returns how many records there were. */
+/* Handles up to RECORDS_AT_ONCE records. Returns their number, or a negative errno. */
 static int take_records(struct unwinder *unwinder, struct diag *diag)
 {
 	unwinder->diag = diag;
@@ -258,7 +278,7 @@ static int take_records(struct unwinder *unwinder, struct diag *diag)
 	return ring_buffer__consume_n(unwinder->ring, RECORDS_AT_ONCE);
 }
 
-/* A record that is still being written holds up those behind it, but not for long. */
+/* A record that a program is still writing blocks those after it, so we yield until it is done. */
 int unwinder_catch_up(struct unwinder *unwinder, struct diag *diag)
 {
 	int count = unwinder ? take_records(unwinder, diag) : 0;

@@ -13,7 +13,7 @@ struct chain_store {
 	VECTOR(struct known_chain) chains;
 	struct hash_table by_number;
 	VECTOR(uint32_t) places;
-	/* When the newer half is full, the older is forgotten. */
+	/* When the newer table is full it replaces the older, whose tickets are forgotten. */
 	struct ticket_table {
 		VECTOR(struct ticket) tickets;
 		struct hash_table index;
@@ -23,14 +23,17 @@ struct chain_store {
 /* What is hashed for one frame of a chain. */
 uint64_t chain_mark(const struct unwound_chain *chain, size_t index);
 
-/* Stores the chain's number, which is CHAIN_UNKNOWN if the store is full. Returns 0 or -ENOMEM. */
+/*
+ * Adds a chain and its ticket. `*number` receives the chain's number, or CHAIN_UNKNOWN if the store
+ * is full. Returns 0 or -ENOMEM.
+ */
 int chain_store_add(struct chain_store *store, const struct unwound_chain *chain, pid_t pid,
 		    uint64_t ticket, uint64_t *number);
 
-/* Replaces a ticket by its chain's number. False if it is not known. */
+/* If `*number` is a ticket, replaces it by its chain's number. False for an unknown ticket. */
 bool chain_store_redeem(const struct chain_store *store, uint64_t *number);
 
-/* False if there is no such chain. */
+/* Copies the chain with this number to `*stack`. Returns false if there is no such chain. */
 bool chain_store_read(const struct chain_store *store, const struct places *places, uint64_t number,
 		      struct graft_stack *stack);
 void chain_store_free(struct chain_store *store);
@@ -38,16 +41,23 @@ void chain_store_free(struct chain_store *store);
 /* Fills in the offsets that generated code needs. Returns 1, 0 without BTF, or a shortage. */
 int task_offsets_find(struct load *load, uint32_t offsets[TASK_OFFSETS]);
 
-/* Has the recipe unwind its user chains, if it takes any and that can be done. */
+/*
+ * If the program takes user chains and they can be unwound, adds the maps for that to its recipe.
+ */
 int need_unwinder(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe);
 void unwinder_free(struct unwinder *unwinder);
 
-/* Deals with every record that has been written so far. NULL is allowed. */
+/* Handles every record that programs have written so far. `unwinder` may be NULL. */
 int unwinder_catch_up(struct unwinder *unwinder, struct diag *diag);
 
-/* After that: adds a row, with chains in place of its tickets. Returns 0 or -ENOMEM. */
+/*
+ * Adds a row to a tally, with its tickets replaced by chain numbers. The stacks of those tickets
+ * must have been unwound already. Returns 0 or -ENOMEM.
+ */
 int unwinder_tally_row(const struct unwinder *unwinder, struct tally *tally, const struct row *row);
 
-/* Reads the chain of a ticket or a number. It lasts until the next call. NULL after a failure. */
+/*
+ * Returns the chain for a ticket or a number, valid until the next call, or NULL after a failure.
+ */
 const struct graft_stack *unwinder_chain(struct unwinder *unwinder, uint64_t number,
 					 struct diag *diag);
