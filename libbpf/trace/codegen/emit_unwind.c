@@ -194,10 +194,10 @@ static struct ir_value put_walk(const struct user_context *user, struct ir_value
 static struct ir_value put_goroutine_depth(const struct user_context *user, struct ir_value pointer,
 					   struct label none)
 {
-	enum { X86_GOROUTINE = 14, ARM64_GOROUTINE = 28, SMALLEST = 2048 };
+	enum { SMALLEST = 2048 };
 	struct ir *ir = user->generator->ir;
-	struct ir_value bounds = put_user_register(
-		user, user->layout->elf_machine == EM_X86_64 ? X86_GOROUTINE : ARM64_GOROUTINE);
+	struct ir_value bounds =
+		put_user_register(user, architecture_of_host()->calls->go->goroutine);
 	struct ir_value low = put_word(ir, BPF_FUNC_probe_read_user, bounds);
 	struct ir_value high =
 		put_word(ir, BPF_FUNC_probe_read_user, ir_plus(bounds, sizeof(uint64_t)));

@@ -29,12 +29,19 @@ static int need_tallies(struct load *load, struct prologue_recipe *recipe)
 					tally_offset_of_program(load->object->programs.count)));
 }
 
-/* The more CPUs write, and the longer their samples, the sooner a reader falls behind. */
-static size_t default_buffer_size(const struct graft_probe_opts *options)
+struct map_definition ring_of(size_t size)
 {
-	size_t mebibytes = MIN(MAX(get_nprocs(), 2), 16);
+	return (struct map_definition){ .type = BPF_MAP_TYPE_RINGBUF,
+					.max_entries =
+						map_fitting_entries(BPF_MAP_TYPE_RINGBUF, size) };
+}
 
-	return (options->kernel_stack || options->user_stack ? 4 * mebibytes : mebibytes) << 20;
+size_t ring_size_for_cpus(int fewest_cpus, bool holds_stacks)
+{
+	enum { MOST_CPUS = 16 };
+	size_t size_per_cpu = holds_stacks ? 4 << 20 : 1 << 20;
+
+	return size_per_cpu * MIN(MAX(get_nprocs(), fewest_cpus), MOST_CPUS);
 }
 
 int need_writers(struct load *load, struct prologue_recipe *recipe)
@@ -47,14 +54,14 @@ int need_writers(struct load *load, struct prologue_recipe *recipe)
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 {
 	struct object_probes *probes = probes_if_any(load->object);
-	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
+	const struct graft_probe_opts *options = &probes->options;
+	size_t size =
+		options->buffer_size
+			?: ring_size_for_cpus(2, options->kernel_stack || options->user_stack);
 
-	ring.max_entries = map_fitting_entries(
-		ring.type, probes->options.buffer_size ?: default_buffer_size(&probes->options));
 	return need_tallies(load, recipe)
 		       ?: need_writers(load, recipe)
-		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples",
-					  ring);
+		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples", ring_of(size));
 }
 
 /*

@@ -7,12 +7,10 @@
  * end of its struct pid. The kernel's helper gives only the last of them. For a task in a namespace
  * nested inside ours, generated code must read that array, which needs BTF.
  */
-#include <bpf/bpf.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 
 #include "trace/runtime/state.h"
-#include "symbols/types.h"
 
 #define OWN_NAMESPACE "/proc/self/ns/pid"
 
@@ -31,7 +29,7 @@ enum known_member {
 	MEMBERS
 };
 
-static const char *const members[MEMBERS][2] = {
+static const struct kernel_member members[MEMBERS] = {
 	[THREAD_PID] = { "task_struct", "thread_pid" },
 	[GROUP_LEADER] = { "task_struct", "group_leader" },
 	[LEVEL] = { "pid", "level" },
@@ -49,22 +47,6 @@ struct reader {
 	struct arena *arena;
 	uint32_t offsets[MEMBERS];
 };
-
-int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset)
-{
-	struct suggestion unused = suggestion_for("");
-	struct kernel_type found;
-	struct type_part part;
-	int result = kernel_types_find(&load->backend->types, "vmlinux", type, BTF_KIND_STRUCT,
-				       &found, load->diag);
-
-	if (result <= 0)
-		return is_shortage(result) ? result : 0;
-	if (!type_find_member(type_from_btf(found.btf, found.id), member, &part, &unused))
-		return 0;
-	*offset = part.bit_offset / 8;
-	return 1;
-}
 
 static const struct expression *read_at(const struct reader *reader, const struct expression *base,
 					uint32_t offset, unsigned int size)
@@ -105,39 +87,15 @@ static const struct expression *ids_at_level(const struct reader *reader, uint32
 				 ids, expression_constant(arena, 0));
 }
 
-int kernel_evaluate(struct load *load, const struct expression *expression)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, run);
-	const struct function *code;
-	auto_close int program = -1;
-
-	if (expression == &expression_out_of_memory)
-		return diag_no_memory(load->diag);
-	if (evaluator_make(expression, &load->arena, &code, load->diag))
-		return load->diag->code;
-	program = load_generated(load->object, BPF_PROG_TYPE_RAW_TRACEPOINT, "graft_evaluate", code,
-				 load->diag);
-	if (program < 0)
-		return is_shortage(program) ? program : 0;
-	return bpf_prog_test_run_opts(program, &run) ? 0 : (int)run.retval;
-}
-
 static int find_nested_ids(struct load *load, struct arena *arena, struct pid_namespace *namespace)
 {
 	struct reader reader = { .arena = arena };
+	int found = kernel_member_offsets(load, members, MEMBERS, reader.offsets);
 	const struct expression *depth;
 	int level;
 
-	for (enum known_member i = 0; i < MEMBERS; i++)
-		if (kernel_types_expect(&load->backend->types, members[i][0], BTF_KIND_STRUCT))
-			return diag_no_memory(load->diag);
-	for (enum known_member i = 0; i < MEMBERS; i++) {
-		int found = kernel_member_offset(load, members[i][0], members[i][1],
-						 &reader.offsets[i]);
-
-		if (found <= 0)
-			return found;
-	}
+	if (found <= 0)
+		return found;
 	depth = read_at(&reader,
 			pointer_at(&reader, expression_task(arena), reader.offsets[THREAD_PID]),
 			reader.offsets[LEVEL], sizeof(int));

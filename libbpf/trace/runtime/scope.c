@@ -130,13 +130,14 @@ static int hook_forks_by_record(struct load *load, const struct process_filter *
 
 int follow_forks(struct load *load)
 {
+	static const struct kernel_member task_pid = { "task_struct", "pid" };
 	struct object_probes *probes = probes_if_any(load->object);
 	uint32_t pid_offset;
 	int result;
 
 	if (!probes || !probes->followed)
 		return 0;
-	result = kernel_member_offset(load, "task_struct", "pid", &pid_offset);
+	result = kernel_member_offsets(load, &task_pid, 1, &pid_offset);
 	if (result >= 0)
 		result = result ? hook_forks_by_btf(load, &probes->filter, pid_offset)
 				: hook_forks_by_record(load, &probes->filter);

@@ -109,8 +109,14 @@ int check_process(const struct object_probes *probes, pid_t pid, struct diag *di
 /* Describes the PID namespace of the process that is loading. The result lies in `arena`. */
 int pid_namespace_describe(struct load *load, struct arena *arena, struct pid_namespace *namespace);
 
-/* Stores the offset of a member of one of the kernel's structs. Returns 1, 0 or a shortage. */
-int kernel_member_offset(struct load *load, const char *type, const char *member, uint32_t *offset);
+/* A member of one of the kernel's structs. */
+struct kernel_member {
+	const char *type, *name;
+};
+
+/* Stores each member's offset in bytes. Returns 1, 0 if BTF lacks any of them, or a shortage. */
+int kernel_member_offsets(struct load *load, const struct kernel_member *members, size_t count,
+			  uint32_t *offsets);
 
 /*
  * Computes an expression in the kernel, by test-running a program in this thread. Returns the
@@ -140,9 +146,16 @@ static inline struct map_definition hash_of(uint32_t type, size_t count, size_t 
 	};
 }
 
+/* A ring buffer of at least `size` bytes. */
+struct map_definition ring_of(size_t size);
+
 /*
- * Adds all the hidden maps that a program needs. Its plan and the rest of its recipe must be ready.
+ * The default size of a ring buffer. The more CPUs write to it, and the longer their records are,
+ * the sooner a reader falls behind. A small machine is counted as having `fewest_cpus`.
  */
+size_t ring_size_for_cpus(int fewest_cpus, bool holds_stacks);
+
+/* Adds the hidden maps that a program needs, once its plan and recipe are otherwise ready. */
 int add_probe_maps(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe,
 		   bool counts, bool samples);
 int need_writers(struct load *load, struct prologue_recipe *recipe);

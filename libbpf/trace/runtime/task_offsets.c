@@ -16,7 +16,7 @@ enum { SYSTEM_CALL_OFFSET = 64 };
 enum { SYSTEM_CALL_OFFSET = 120 };
 #endif
 
-static const char *const members[STACK_REGISTERS][2] = {
+static const struct kernel_member members[STACK_REGISTERS] = {
 	[TASK_MEMORY] = { "task_struct", "mm" },
 	[TASK_STACK] = { "task_struct", "stack" },
 	[TASK_LEADER] = { "task_struct", "group_leader" },
@@ -66,16 +66,14 @@ int task_offsets_find(struct load *load, uint32_t offsets[TASK_OFFSETS])
 {
 	struct kernel_types *types = &load->backend->types;
 	struct kernel_type registers;
-	int found = kernel_types_expect(types, "pt_regs", BTF_KIND_STRUCT);
+	int found;
 
-	for (size_t i = 0; !found && i < ARRAY_SIZE(members); i++)
-		found = kernel_types_expect(types, members[i][0], BTF_KIND_STRUCT);
-	if (found)
+	if (kernel_types_expect(types, "pt_regs", BTF_KIND_STRUCT))
 		return diag_no_memory(load->diag);
-	found = kernel_types_find(types, "vmlinux", "pt_regs", BTF_KIND_STRUCT, &registers,
-				  load->diag);
-	for (size_t i = 0; found > 0 && i < ARRAY_SIZE(members); i++)
-		found = kernel_member_offset(load, members[i][0], members[i][1], &offsets[i]);
+	found = kernel_member_offsets(load, members, ARRAY_SIZE(members), offsets);
+	if (found > 0)
+		found = kernel_types_find(types, "vmlinux", "pt_regs", BTF_KIND_STRUCT, &registers,
+					  load->diag);
 	if (found > 0)
 		found = find_registers(load, offsets[TASK_STACK],
 				       btf__type_by_id(registers.btf, registers.id)->size);

@@ -8,7 +8,6 @@
 
 #include <bpf/bpf.h>
 #include <sched.h>
-#include <sys/sysinfo.h>
 
 #include "base/log.h"
 #include "elf/code.h"
@@ -80,7 +79,7 @@ static int make_unwinder(struct load *load, struct object_probes *probes)
 int need_unwinder(struct load *load, struct resolved_probe *probe, struct prologue_recipe *recipe)
 {
 	struct object_probes *probes = probes_if_any(load->object);
-	struct map_definition ring = { .type = BPF_MAP_TYPE_RINGBUF };
+	struct map_definition ring;
 	struct unwinder *unwinder;
 
 	if (!probes->options.symbolizer ||
@@ -92,9 +91,7 @@ int need_unwinder(struct load *load, struct resolved_probe *probe, struct prolog
 	if (!unwinder)
 		return 0;
 	recipe->task_offsets = unwinder->task_offsets;
-	ring.max_entries =
-		map_fitting_entries(ring.type, MAX(probes->options.buffer_size,
-						   (size_t)MIN(MAX(get_nprocs(), 4), 16) << 22));
+	ring = ring_of(MAX(probes->options.buffer_size, ring_size_for_cpus(4, true)));
 	return need_writers(load, recipe)
 		       ?: need_hidden_map(load, &unwinder->snapshots, &recipe->snapshots, "graft.stacks", ring)
 		       ?: need_hidden_map(load, &unwinder->rules, &recipe->rules, "graft.unwind",
