@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Tests resolving specifications in user programs, which needs no privileges. */
+#include "base/compiler.h"
 #include "trace/rig.h"
 #include "support/objects.h"
 
@@ -195,4 +196,19 @@ TEST(test_resolving_survives_every_failed_allocation)
 				in("shapes", "inspect item->colour item->next->label") };
 
 	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
+}
+
+TEST(test_an_enum_in_a_struct_keeps_its_sign)
+{
+	static const uint32_t route[] = { -1, -2, 0x80000000, 3 };
+	struct bpf_object *object = object_of(SPECS(in("foreign.x86", "follow *route")), NULL);
+	const struct graft_site *site;
+	char text[100];
+
+	if (HOST_IS_BIG_ENDIAN)
+		skip_test("values are fetched only on little-endian machines");
+	ck_assert_int_eq(graft_object__resolve(object), 0);
+	site = graft_program__site(bpf_object__next_program(object, NULL), 0);
+	graft_value__text(graft_site__value(site, 0), 0, route, text, sizeof(text));
+	assert_text(text, "{named=LEFT, unnamed=-2, mask=TOP_BIT, narrow=LEFT}");
 }

@@ -70,6 +70,7 @@ struct member {
 	struct graft_value value;
 	uint64_t bit_offset;
 	uint32_t bit_size;
+	bool is_signed; /* kept apart from the format, since an enum can have either sign */
 };
 
 /* Whether the value is copied from memory, as a string is, rather than passed as a number. */

@@ -30,6 +30,7 @@ static int add_member(const struct type_part *part, void *context)
 {
 	struct member_list *list = context;
 	struct operand operand = { .variable.type = part->type, .name = part->name };
+	struct source_type type;
 	struct member *member;
 
 	if (!list->items)
@@ -40,6 +41,10 @@ static int add_member(const struct type_part *part, void *context)
 	member->value.name = arena_strdup(list->arena, part->name);
 	if (!member->value.name || value_set_by_type(&member->value, &operand, list->arena))
 		return -ENOMEM;
+	type = operand.variable.type;
+	member->is_signed =
+		member->value.format == GRAFT_FORMAT_SIGNED ||
+		(member->value.format == GRAFT_FORMAT_ENUM && type_resolve(&type).is_signed);
 	return list_members(&member->value, &operand, list->arena, list->budget, list->depth + 1);
 }
 

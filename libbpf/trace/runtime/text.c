@@ -123,9 +123,8 @@ static void put_member(struct text_writer *text, const struct member *member, co
 		memcpy(&number, bytes, MIN(left, sizeof(number)));
 		number <<= 64 - first - bits;
 		put_number(text, value,
-			   value->format == GRAFT_FORMAT_SIGNED
-				   ? (uint64_t)((int64_t)number >> (64 - bits))
-				   : number >> (64 - bits));
+			   member->is_signed ? (uint64_t)((int64_t)number >> (64 - bits))
+					     : number >> (64 - bits));
 	}
 }
 

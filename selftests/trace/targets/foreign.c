@@ -30,3 +30,17 @@ void _start(const struct node *list)
 {
 	visit(list, 3);
 }
+
+enum turn { LEFT = -1, RIGHT = 1 };
+enum mask { TOP_BIT = 0x80000000 };
+
+struct route {
+	enum turn named, unnamed;
+	enum mask mask;
+	enum turn narrow : 2;
+};
+
+__attribute__((noinline)) void follow(const struct route *route)
+{
+	sink = route->named;
+}
