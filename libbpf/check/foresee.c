@@ -155,7 +155,7 @@ static int foresee_insn(struct check *check, struct load *load, const struct bpf
 	if (is_poison(&poison)) {
 		if (poison_explain(load, &poison, &problem))
 			return -ENOMEM;
-		problem.where = listing_line(listing, at);
+		problem.where = listing_line_naming(listing, at, problem.name);
 	} else if (lacks_feature(check->kernel, listing, at, feature)) {
 		struct finding finding = {};
 

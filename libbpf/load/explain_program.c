@@ -122,7 +122,7 @@ int explain_refusal(struct load *load, const struct refusal *refusal)
 		return diag_because(diag, "there is no memory to find out why");
 	}
 	if (is_poison(&refusal->poison) && !poison_explain(load, &refusal->poison, problem)) {
-		problem->where = listing_line(&listing, refusal->poison.insn);
+		problem->where = listing_line_naming(&listing, refusal->poison.insn, problem->name);
 		start_afresh(diag, refusal->err);
 		tell_problem(diag, problem);
 	} else {

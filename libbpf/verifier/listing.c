@@ -44,6 +44,23 @@ struct graft_line listing_line(const struct listing *listing, uint32_t insn)
 	};
 }
 
+struct graft_line listing_line_naming(const struct listing *listing, uint32_t insn,
+				      const char *name)
+{
+	/* The compiler moves such an instruction only a little ahead of its use. */
+	enum { REACH = 32 };
+	struct graft_line own = listing_line(listing, insn);
+	const char *dot = strrchr(name, '.');
+
+	for (uint32_t at = insn; !own.column && at < insn + REACH; at++) {
+		struct graft_line line = listing_line(listing, at);
+
+		if (strstr(line.text, dot ? dot + 1 : name))
+			return line;
+	}
+	return own;
+}
+
 bool listing_is_in_header(const struct listing *listing, uint32_t insn)
 {
 	return text_ends_with(listing_line(listing, insn).file ?: "", ".h");

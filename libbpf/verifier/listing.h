@@ -61,6 +61,13 @@ const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn
  */
 struct graft_line listing_line(const struct listing *listing, uint32_t insn);
 
+/*
+ * The same for an instruction that uses a name, such as "task_struct.pid". If the compiler gave it
+ * no line of its own, this is the first line from there on that has the name's last part.
+ */
+struct graft_line listing_line_naming(const struct listing *listing, uint32_t insn,
+				      const char *name);
+
 bool listing_is_in_header(const struct listing *listing, uint32_t insn);
 
 /* Each of these returns NULL if there is none. */

@@ -48,6 +48,7 @@ TEST(test_everything_that_an_older_kernel_lacks_is_reported)
 			   "missing-instruction atomic operations other than a plain addition\n"
 			   "missing-target new_function\n");
 	assert_contains(report->problems[1]->where.text, "return new_function();");
+	assert_contains(report->problems[2]->where.text, "__state");
 	assert_text(report->problems[2]->fix, "did you mean 'state'?");
 	ck_assert_int_eq(bpf_call_count(BPF_PROG_LOAD) + bpf_call_count(BPF_MAP_CREATE), 0);
 }

@@ -246,7 +246,7 @@ LIBBPF_API const char *graft_program__caveat(const struct bpf_program *prog);
 /**
  * Sets or gets whether the object can do without the program. An optional program that cannot be
  * resolved or loaded is left out with a notice, and one that cannot be attached does not fail its
- * skeleton. A shortage of memory or descriptors is still a failure.
+ * skeleton. A shortage of memory or descriptors is still a failure. This does not turn autoload on.
  *
  * Errors:
  * - EBUSY: The object is prepared.
