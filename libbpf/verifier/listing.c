@@ -47,18 +47,15 @@ struct graft_line listing_line(const struct listing *listing, uint32_t insn)
 struct graft_line listing_line_naming(const struct listing *listing, uint32_t insn,
 				      const char *name)
 {
-	/* The compiler moves such an instruction only a little ahead of its use. */
-	enum { REACH = 32 };
-	struct graft_line own = listing_line(listing, insn);
-	const char *dot = strrchr(name, '.');
+	const struct bpf_line_info *records = listing->lines.items;
+	size_t next = PARTITION_POINT(i, listing->lines.count, records[i].insn_off <= insn);
+	struct graft_line own = listing_line(listing, insn), following;
+	const char *dot = strrchr(name, '.'), *word = dot ? dot + 1 : name;
 
-	for (uint32_t at = insn; !own.column && at < insn + REACH; at++) {
-		struct graft_line line = listing_line(listing, at);
-
-		if (strstr(line.text, dot ? dot + 1 : name))
-			return line;
-	}
-	return own;
+	if (strstr(own.text, word) || next == listing->lines.count)
+		return own;
+	following = listing_line(listing, records[next].insn_off);
+	return strstr(following.text, word) ? following : own;
 }
 
 bool listing_is_in_header(const struct listing *listing, uint32_t insn)

@@ -26,7 +26,7 @@ struct listed_symbol {
 	uint32_t insn;
 	enum symbol_kind kind;
 	const char *name; /* of the map, the data section or the extern */
-	uint32_t map_type, key_size, value_size;
+	uint32_t map_type, value_size;
 	uint32_t value_type_id; /* of a data section, its DATASEC; 0 if unknown */
 	uint32_t offset; /* into a data section */
 	bool is_weak; /* an extern that reads as 0 where the kernel lacks it */
@@ -62,8 +62,9 @@ const struct bpf_insn *listing_insn(const struct listing *listing, uint32_t insn
 struct graft_line listing_line(const struct listing *listing, uint32_t insn);
 
 /*
- * The same for an instruction that uses a name, such as "task_struct.pid". If the compiler gave it
- * no line of its own, this is the first line from there on that has the name's last part.
+ * The same for an instruction that uses a name, such as "task_struct.pid". clang may give it no
+ * line of its own, and then it seems to belong to the one before. So if only the next has the
+ * name's last part, that is returned.
  */
 struct graft_line listing_line_naming(const struct listing *listing, uint32_t insn,
 				      const char *name);

@@ -75,7 +75,9 @@ SEC("raw_tp") int field_after_a_guard(void *ctx)
 {
 	if (LINUX_KERNEL_VERSION > KERNEL_VERSION(5, 0, 0))
 		bpf_get_prandom_u32();
-	return BPF_CORE_READ(current(), __state);
+	struct task_struct *task = (void *)bpf_get_current_task();
+
+	return BPF_CORE_READ(task, __state);
 }
 
 SEC("raw_tp") int callback_in_dead_code(void *ctx)
