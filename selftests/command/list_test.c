@@ -3,6 +3,7 @@
  * Tests `graft list`, the parameters that `graft sites` shows, and the shell's completion of
  * points.
  */
+#include "base/compiler.h"
 #include "command/graft.h"
 
 #define SERVER target("command/server")
@@ -12,8 +13,16 @@ static const char *in_server(const char *pattern)
 	return formatted("exec=%s;%s", SERVER, pattern);
 }
 
+/* Under emulation the programs are this machine's, and the USDTs of an unlike one are refused. */
+static void need_usdts_of_this_machine(void)
+{
+	if (HOST_IS_BIG_ENDIAN || sizeof(long) != 8)
+		skip_test("the program has another word size or byte order");
+}
+
 TEST(test_a_programs_functions_and_usdts_are_listed_with_their_parameters)
 {
+	need_usdts_of_this_machine();
 	assert_text(ended_with(0, graft("list", in_server("se*")))->out,
 		    "serve(const char *path, int status)\n"
 		    "server:request(u64 $1, s32 $2)\n");
@@ -84,6 +93,7 @@ static const char *quoted_completions(const char *word)
 
 TEST(test_completion_knows_points_and_their_parameters)
 {
+	need_usdts_of_this_machine();
 	assert_text(quoted_completions(in_server("ser")),
 		    formatted("%s\n%s\n", in_server("serve"), in_server("server:request")));
 	assert_text(quoted_completions(in_server("serve sum(st")),

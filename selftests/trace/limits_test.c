@@ -30,6 +30,6 @@ TEST(test_a_specification_may_have_as_many_values_as_a_sample)
 	if (played_kernel_has_values())
 		assert_contains(sites_of(spec), formatted(" v%d=", GRAFT_MAX_VALUES - 1));
 	else
-		assert_contains(refusal_of(spec, EOPNOTSUPP), "only on x86-64 and arm64");
+		assert_contains(refusal_of(spec, EOPNOTSUPP), "only on x86 and arm64");
 	assert_contains(refusal_of(formatted("%s task", spec), EINVAL), "more than 32 values");
 }

@@ -139,7 +139,9 @@ TEST(test_a_mistake_in_an_expression_has_its_column_and_its_cause)
 		{ "look if %sp < 0", "no known type, and so no sign" },
 		{ "look count() by words:ustrings", "its length varies" },
 		{ "look $7", "'look' has only 6 parameters" },
+#if !HOST_IS_BIG_ENDIAN && __SIZEOF_LONG__ == 8 /* else the emulated test cannot read its USDTs */
 		{ "asked:request $3", "it has 2 arguments" },
+#endif
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(mistakes); i++) {
