@@ -279,8 +279,10 @@ void session_detach(struct session *session)
 			source->finish(source->context);
 	if (!session->output_ended)
 		print_the_rest(session);
-	if (session->rings && graft_object__lost_samples(session->object, &lost) == 0)
-		session->lost += lost;
+	/* EINVAL says that the rings are the object's own, and that it has no samples. */
+	if (session->rings && graft_object__lost_samples(session->object, &lost) && errno != EINVAL)
+		session->lost_unknown = true;
+	session->lost += lost;
 	note_left_out(session);
 }
 
