@@ -4,8 +4,8 @@
  * a time; any thread may submit or discard.
  */
 #include <bpf/libbpf.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/options.h"
 #include "base/scope.h"
 #include "buffer/shared.h"
@@ -71,14 +71,6 @@ void *user_ring_buffer__reserve(struct user_ring_buffer *rb, __u32 size)
 	return (char *)header + BPF_RINGBUF_HDR_SZ;
 }
 
-static int64_t now_in_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
 void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size, int timeout_ms)
 {
 	/*
@@ -86,7 +78,7 @@ void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size
 	 * periodically.
 	 */
 	enum { FOR_EVER = -1, RECHECK_MS = 10, NS_PER_MS = 1000000 };
-	int64_t deadline = now_in_ns() + (int64_t)timeout_ms * NS_PER_MS;
+	int64_t deadline = now_ns() + (int64_t)timeout_ms * NS_PER_MS;
 
 	if (timeout_ms < FOR_EVER)
 		return null_with_errno(-EINVAL);
@@ -98,7 +90,7 @@ void *user_ring_buffer__reserve_blocking(struct user_ring_buffer *rb, __u32 size
 		if (sample || errno != ENOSPC)
 			return sample;
 		if (timeout_ms != FOR_EVER) {
-			int64_t left = deadline - now_in_ns();
+			int64_t left = deadline - now_ns();
 
 			if (left <= 0)
 				return null_with_errno(-ENOSPC);

@@ -2,6 +2,7 @@
 /* The graft_symbolizer__*() functions. kernel_frames.c and user_frames.c do the naming. */
 #include "symbols/symbolizer.h"
 
+#include "base/clock.h"
 #include "base/options.h"
 
 struct graft_symbolizer *graft_symbolizer__new(void)
@@ -37,7 +38,7 @@ void graft_symbolizer__free(struct graft_symbolizer *sym)
 int graft_symbolizer__add_mapping(struct graft_symbolizer *sym, pid_t pid, __u64 start, __u64 size,
 				  __u64 offset, const char *path)
 {
-	struct process_event event = { PROCESS_MAPS, monotonic_ns(),
+	struct process_event event = { PROCESS_MAPS, now_ns(),
 				       .mapping = { start, start + size, offset, .path = path } };
 	DIAG(diag);
 

@@ -3,6 +3,7 @@
  * Names the frames of user call chains, and finds their inlined calls and source lines. A frame's
  * file is found by its build ID if it has one, and otherwise from its process's mappings.
  */
+#include "base/clock.h"
 #include "base/log.h"
 #include "symbols/chains/main_function.h"
 #include "symbols/symbolizer.h"
@@ -142,12 +143,12 @@ static int add_sources(struct graft_symbolizer *symbolizer, struct known_sources
 	struct arena *arena = &symbolizer->catalog.arena;
 	struct diag *diag = symbolizer->catalog.diag;
 	struct source_query query = { known->file->image->debug, known, .diag = diag };
-	uint64_t start = monotonic_ns();
+	uint64_t start = now_ns();
 	int err = debug_guard(read_sources, &query, diag);
 
 	if (is_shortage(err))
 		return err;
-	known->file->debug_time += err ? DEBUG_TIME_LIMIT : monotonic_ns() - start;
+	known->file->debug_time += err ? DEBUG_TIME_LIMIT : now_ns() - start;
 	if (known->file->debug_time >= DEBUG_TIME_LIMIT)
 		log_info(
 			"further frames in '%s' lack inlined functions and lines: its DWARF takes too long to read",

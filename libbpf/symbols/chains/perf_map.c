@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/process.h"
 #include "base/text.h"
@@ -146,7 +147,7 @@ static int read_news(struct perf_maps *maps, struct perf_map *map)
 	struct stat status;
 
 	snprintf(name, sizeof(name), "perf-%d.map", map->own_pid);
-	map->read_at = monotonic_ns();
+	map->read_at = now_ns();
 	if (fstatat(map->folder, name, &status, AT_SYMLINK_NOFOLLOW) || !is_believed(map, &status))
 		return 0;
 	fd = openat(map->folder, name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
@@ -194,7 +195,7 @@ int perf_maps_find(struct perf_maps *maps, pid_t pid, uint64_t address,
 	if (!map || map->folder < 0)
 		return 0;
 	found = function_at(map, address);
-	if (!found || monotonic_ns() - map->read_at > READING_PAUSE_NS) {
+	if (!found || now_ns() - map->read_at > READING_PAUSE_NS) {
 		err = read_news(maps, map);
 		if (err)
 			return diag_system(diag, err, "cannot read the perf map of process %d",

@@ -2,8 +2,7 @@
 /* Keeps the histories of processes' mappings, within a fixed amount of memory. */
 #include "symbols/chains/processes.h"
 
-#include <time.h>
-
+#include "base/clock.h"
 #include "base/text.h"
 #include "elf/process_view.h"
 
@@ -14,14 +13,6 @@ enum {
 	ANCESTOR_LIMIT = 32,
 	LISTING_PAUSE_NS = 100 * 1000 * 1000,
 };
-
-uint64_t monotonic_ns(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * UINT64_C(1000000000) + now.tv_nsec;
-}
 
 struct process_history *processes_history(struct processes *all, pid_t pid)
 {
@@ -185,7 +176,7 @@ int processes_update(struct processes *all, uint64_t time, struct diag *diag)
 {
 	if (!all->reporter || time < all->updated_at)
 		return 0;
-	all->updated_at = monotonic_ns();
+	all->updated_at = now_ns();
 	return all->reporter->update(all->reporter, diag);
 }
 
@@ -208,7 +199,7 @@ static int note_listed(struct processes *all, const struct process_view *view, p
 		return 0;
 	/* A mapping that has replaced another one cannot date from the start of the program. */
 	if (known && known->path)
-		event.time = all->updated_at ?: monotonic_ns();
+		event.time = all->updated_at ?: (uint64_t)now_ns();
 	return processes_note(all, pid, event, diag);
 }
 
@@ -216,7 +207,7 @@ int processes_list(struct processes *all, pid_t pid, struct diag *diag)
 {
 	scoped(process_view_close) struct process_view view = {};
 	struct process_history *history = need_history(all, pid);
-	uint64_t now = monotonic_ns(), started;
+	uint64_t now = now_ns(), started;
 	int err;
 
 	if (!history)

@@ -63,8 +63,6 @@ struct processes {
 	uint64_t updated_at; /* every report from before this time has been noted */
 };
 
-uint64_t monotonic_ns(void);
-
 /*
  * The functions below fail only if memory or descriptors run out. A mapping that one of them
  * returns is valid until the next event is added.

@@ -9,6 +9,7 @@
 #include <bpf/bpf.h>
 #include <sched.h>
 
+#include "base/clock.h"
 #include "base/log.h"
 #include "elf/code.h"
 #include "symbols/symbolizer.h"
@@ -198,7 +199,7 @@ static void teach(struct unwinder *unwinder, const struct stack_snapshot *snapsh
 			return;
 	}
 	bpf_map_update_batch(unwinder->rules->fd, keys, rules, &count, NULL);
-	*lesson = (struct lesson){ subject, monotonic_ns() };
+	*lesson = (struct lesson){ subject, now_ns() };
 }
 
 static int take_snapshot(struct unwinder *unwinder, const struct stack_snapshot *snapshot)

@@ -9,7 +9,7 @@
 #include <sys/timerfd.h>
 
 #include "session/total_lines.h"
-#include "support/clock.h"
+#include "base/clock.h"
 #include "support/messages.h"
 #include "support/output.h"
 #include "support/screen.h"

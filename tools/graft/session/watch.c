@@ -7,7 +7,7 @@
 
 #include <poll.h>
 
-#include "support/clock.h"
+#include "base/clock.h"
 #include "support/messages.h"
 #include "support/output.h"
 #include "support/signals.h"

@@ -8,7 +8,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include "support/clock.h"
+#include "base/clock.h"
 #include "support/descendants.h"
 #include "support/file.h"
 #include "support/messages.h"

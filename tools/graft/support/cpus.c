@@ -6,7 +6,7 @@
 
 #include <bpf/libbpf.h>
 
-#include "support/clock.h"
+#include "base/clock.h"
 #include "support/file.h"
 #include "support/text.h"
 
