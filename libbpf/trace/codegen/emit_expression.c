@@ -5,8 +5,6 @@
  */
 #include "trace/codegen/generator.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 static const uint8_t operation_codes[] = {
 	[EXPRESSION_ADD] = BPF_ADD,
 	[EXPRESSION_SUBTRACT] = BPF_SUB,

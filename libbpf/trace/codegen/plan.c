@@ -9,8 +9,6 @@
 
 #include "base/hash.h"
 
-enum { SMALLEST_PAGE = 4096 };
-
 /* A site that is being sorted into a batch. */
 struct entry {
 	uint32_t site, group;

@@ -8,6 +8,9 @@
 
 #include "trace/resolve/site.h"
 
+/* No machine has smaller pages, so code that holds for this size holds for any. */
+enum { SMALLEST_PAGE = 4096 };
+
 /* The ways to attach sites. */
 enum delivery {
 	DELIVERY_EACH, /* a perf event for each site */
