@@ -41,6 +41,8 @@ KERNEL_TEST(test_a_key_that_is_an_address_in_a_program_is_named)
 	const char *spec = formatted("exec=%s;look count() by callback:symbol", asked);
 
 	assert_matches(traced(spec, "--", asked)->out, "callback=measure pid=[0-9]+");
+	spec = formatted("exec=%s;look count() by pid=index callback:symbol", asked);
+	assert_matches(traced(spec, "--", asked)->out, "callback=measure \\$pid=[0-9]+");
 }
 
 KERNEL_TEST(test_the_kernels_errors_flags_and_symbols_are_decoded)

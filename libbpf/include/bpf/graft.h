@@ -639,6 +639,8 @@ struct graft_total {
 	bool unfinished;
 	size_t aggregate_cnt;
 	const struct graft_aggregate *aggregates;
+	/** The value of the key `$pid`, or 0 if the query has none. */
+	__u32 pid;
 };
 
 /** Returns whether the program's query gives totals rather than samples. */

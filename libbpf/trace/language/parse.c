@@ -352,18 +352,26 @@ static int parse_condition(struct parser *parser)
 static void add_process_key(struct specification *result, struct items *items)
 {
 	static const struct node process = { NODE_BUILTIN, .name = "pid" };
-	bool has_address = false;
+	bool has_address = false, is_name_taken = false;
 
 	for (const struct value_request *key = items->values;
 	     key < items->values + result->value_count; key++) {
-		if (text_equal(key->name ?: "", process.name))
+		if (value_is_process(key))
 			return;
+		is_name_taken |= key->name && text_equal(key->name, process.name);
 		has_address |= key->cast && key->cast->format == GRAFT_FORMAT_SYMBOL;
 	}
 	if (has_address && result->exec && result->aggregate_count &&
 	    result->value_count < KEY_LIMIT)
 		items->values[result->value_count++] =
-			(struct value_request){ "$pid", "pid", .operand = &process };
+			(struct value_request){ "$pid", is_name_taken ? "$pid" : "pid",
+						.operand = &process };
+}
+
+bool value_is_process(const struct value_request *value)
+{
+	return value->operand->kind == NODE_BUILTIN && text_equal(value->operand->name, "pid") &&
+	       !value->cast;
 }
 
 static int parse_items(struct parser *parser)

@@ -124,6 +124,9 @@ struct value_request {
 	bool is_named, is_implied;
 };
 
+/* Whether it is plain `$pid`. */
+bool value_is_process(const struct value_request *value);
+
 struct aggregate {
 	enum graft_aggregate_kind kind;
 	struct value_request value; /* for count(), the constant 1 */

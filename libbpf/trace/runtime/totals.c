@@ -274,6 +274,9 @@ static int report(struct reading *reading, const struct group *group, graft_tota
 	}
 	if (group->count)
 		set_keys(shape, group->first->key, &total);
+	for (size_t i = 0; i < shape->key_count; i++)
+		if (value_is_process(&specification_of(reading->program)->values[i]))
+			total.pid = total.numbers[i];
 	return visit(context, &total);
 }
 

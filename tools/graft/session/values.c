@@ -24,13 +24,12 @@ void row_of_sample(struct row *row, const struct graft_sample *sample)
 
 void row_of_total(struct row *row, const struct graft_total *total)
 {
-	*row = (struct row){ total->prog, .count = total->key_cnt, .numbers = total->numbers,
-			     .data = total->data, .cut = total->cut };
-	for (size_t i = 0; i < row->count; i++) {
+	*row = (struct row){
+		total->prog,	     .count = total->key_cnt, .numbers = total->numbers,
+		.data = total->data, .cut = total->cut,	      .pid = (pid_t)total->pid
+	};
+	for (size_t i = 0; i < row->count; i++)
 		row->values[i] = total->keys[i];
-		if (text_equal(graft_value__name(total->keys[i]), "pid"))
-			row->pid = (pid_t)total->numbers[i];
-	}
 }
 
 /* JSON keeps the plain format, so that a number stays a number. Text uses the format for people. */

@@ -12,7 +12,7 @@ struct row {
 	const __u64 *numbers;
 	const void *const *data;
 	uint32_t failed, cut; /* a bit for each value */
-	pid_t pid; /* for a total, its key "pid", or else 0 */
+	pid_t pid; /* for a total, its key $pid, or else 0 */
 };
 
 void row_of_sample(struct row *row, const struct graft_sample *sample);
