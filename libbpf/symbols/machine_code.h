@@ -59,8 +59,9 @@ uint64_t code_skip_padding(const struct binary *binary, uint64_t address);
 
 /*
  * On arm64, Go spells one step as several instructions that build an address or a constant in a
- * scratch register, and runs them again if it preempts the goroutine among them. Returns the last
- * of those that start at this address, which runs only once and finds the same values.
+ * scratch register, and runs them again if it preempts the goroutine among them. Returns the
+ * address of the instruction that uses the register, which runs only once and finds the same
+ * values.
  */
 uint64_t code_skip_go_scratch(const struct binary *binary, uint64_t address);
 

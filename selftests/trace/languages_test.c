@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Tests finding functions of C++, Go and Rust by their source names, and fetching their values. */
+#include "support/limits.h"
 #include "trace/rig.h"
 
 static const char *hits_of(const char *program, const char *const *points)
@@ -118,12 +119,13 @@ static int count_of(const char *lines, const char *event)
 static void check_heirs(const char *program)
 {
 	const char *hits = hits_of(program, SPECS("a=Middle::Middle", "b=Top::Top", "c=Top::resize",
-						  "d=Top::~Top", "e=Link::~Link"));
+						  "d=Top::~Top", "e=Link::~Link", "f=Top::shrink",
+						  "g=ADC2::read"));
 
-	assert_text(formatted("%s: %d %d %d %d %d", program, count_of(hits, "a"),
+	assert_text(formatted("%s: %d %d %d %d %d %d %d", program, count_of(hits, "a"),
 			      count_of(hits, "b"), count_of(hits, "c"), count_of(hits, "d"),
-			      count_of(hits, "e")),
-		    formatted("%s: 4 3 2 3 3", program));
+			      count_of(hits, "e"), count_of(hits, "f"), count_of(hits, "g")),
+		    formatted("%s: 4 3 2 3 3 1 1", program));
 }
 
 KERNEL_TEST(test_a_call_is_one_hit_through_gccs_variants_and_thunks)
@@ -143,6 +145,20 @@ TEST(test_a_copy_that_gcc_hides_in_a_thunk_is_said_to_be_left_out)
 	assert_text(logged_notices(), "");
 	sites_of(in("heirs", "Middle::~Middle"));
 	assert_contains(logged_notices(), "copied it into this thunk");
+}
+
+TEST(test_thunks_that_overlap_are_not_each_decoded)
+{
+	const char *source =
+		".type _ZN1X1fEv, %function\n_ZN1X1fEv: ret\n.size _ZN1X1fEv, . - _ZN1X1fEv\n"
+		".macro thunk\n.type _ZThn\\@_N1X1fEv, %function\n_ZThn\\@_N1X1fEv: nop\n"
+		".size _ZThn\\@_N1X1fEv, end - _ZThn\\@_N1X1fEv\n.endm\n"
+		".rept 10000\nthunk\n.endr\n.rept 20000\nnop\n.endr\nend: ret\n";
+	const char *library = temp_path("overlapping.so");
+
+	shell("cc -shared -nostdlib -o %s %s", library, temp_text("overlapping.s", source));
+	limit_resources();
+	assert_text(sites_of(formatted("exec=%s;X::f", library)), "function\nclone\n");
 }
 
 static int wrappers_among(const char *sites)

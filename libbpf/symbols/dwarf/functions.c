@@ -134,9 +134,9 @@ static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
 	       is_declared_at(caller, line, column);
 }
 
-/* Whether one variant of a constructor or destructor has inlined another. See is_later_variant().
- */
-static bool is_inner_variant(Dwarf_Die *copy, uint64_t entry, Dwarf_Die *caller)
+/* Whether a variant of a constructor or destructor has inlined another (see is_later_variant()). */
+static bool is_inner_variant(struct debug_info *info, Dwarf_Die *copy, uint64_t entry,
+			     Dwarf_Die *caller)
 {
 	const char *inner = die_linkage_name(copy), *outer = die_linkage_name(caller);
 	uint64_t start;
@@ -150,7 +150,7 @@ static bool is_inner_variant(Dwarf_Die *copy, uint64_t entry, Dwarf_Die *caller)
 	if (outer && !inner)
 		return is_declared_at(copy, die_number(caller, DW_AT_decl_line, 0),
 				      die_number(caller, DW_AT_decl_column, 0));
-	return outer && is_later_variant(outer, inner);
+	return outer && is_later_variant(&info->names.demangler, outer, inner);
 }
 
 static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
@@ -164,8 +164,9 @@ static int collect_instances(struct function_search *search, Dwarf_Die *frame, D
 		if (is_copy && is_wanted(search, &child) && die_start(&child, &instance.address)) {
 			instance.origin = die_origin(&child);
 			instance.view = die_number(&child, DW_AT_GNU_entry_view, 0);
-			instance.is_call = is_call_of_source(&child, caller) &&
-					   !is_inner_variant(&child, instance.address, caller);
+			instance.is_call =
+				is_call_of_source(&child, caller) &&
+				!is_inner_variant(search->info, &child, instance.address, caller);
 			instance.is_marked = die_has(&child, DW_AT_GNU_entry_view);
 			if (vector_push(&search->info->instances, instance))
 				return -ENOMEM;

@@ -63,16 +63,24 @@ const char *name_skip_token(const char *name, const char *at)
 	return at;
 }
 
-bool is_later_variant(const char *caller, const char *callee)
+bool is_later_variant(struct demangler *demangler, const char *caller, const char *callee)
 {
 	size_t at = 1, length = strcspn(caller, ".");
+	struct source_name first, second;
 
 	if (length != strcspn(callee, "."))
 		return false;
 	while (at < length && caller[at] == callee[at])
 		at++;
-	return at < length && strchr("CD", caller[at - 1]) && caller[at] < callee[at] &&
-	       !memcmp(caller + at + 1, callee + at + 1, length - at - 1);
+	if (at >= length || !strchr("CD", caller[at - 1]) || !isdigit((unsigned char)caller[at]) ||
+	    caller[at] > callee[at] ||
+	    memcmp(caller + at + 1, callee + at + 1, length - at - 1) != 0)
+		return false;
+	/* The digit could also be part of a name, as in ADC1 and ADC2. */
+	if (demangle(demangler, caller, length, &first) <= 0 ||
+	    demangle(demangler, callee, length, &second) <= 0)
+		return caller[at + 1] == 'E';
+	return text_equal(first.text, second.text);
 }
 
 /* Past "hOFFSET_" or "vOFFSET_OFFSET_", or NULL. */

@@ -47,7 +47,7 @@ const char *name_skip_token(const char *name, const char *at);
  * share into D4 or C4. Each can call one with a higher digit. Returns whether `callee` is such a
  * one.
  */
-bool is_later_variant(const char *caller, const char *callee);
+bool is_later_variant(struct demangler *demangler, const char *caller, const char *callee);
 
 /*
  * A thunk adjusts `this` for a virtual call, and then runs a method. Returns the part of a thunk's

@@ -422,6 +422,7 @@ static void search_free(struct search *search)
 	vector_free(&search->drafts);
 	vector_free(&search->entries);
 	vector_free(&search->found);
+	vector_free(&search->code);
 	name_table_free(&search->names);
 }
 

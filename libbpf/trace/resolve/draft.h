@@ -55,6 +55,7 @@ struct search {
 	struct site_list entries; /* hidden sites at the entries that returns are paired with */
 	dwarf_site_list found;
 	struct name_table names;
+	instruction_list code; /* of the function whose drafts variants.c is judging */
 };
 
 static inline bool draft_has_scope(const struct draft *draft)

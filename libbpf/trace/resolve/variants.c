@@ -11,11 +11,8 @@
 #include "symbols/stubs.h"
 #include "trace/resolve/draft.h"
 
-struct judge {
-	const draft_list *drafts; /* in the order of their addresses */
-	const struct code_symbol *symbol; /* whose instructions `code` holds */
-	instruction_list code; /* empty if they cannot be decoded */
-};
+/* An inlined wrapper needs only a few instructions to set up its call. */
+enum { LONGEST_SETUP = 32 };
 
 static bool is_destructor(const struct draft *draft)
 {
@@ -44,7 +41,7 @@ static bool is_counted(const struct draft *draft)
 	       draft->kind == GRAFT_SITE_INLINED;
 }
 
-/* Another draft of the same function within a range, or NULL. */
+/* Another draft of the same function within a range, or NULL. Drafts are sorted by address. */
 static const struct draft *twin_in(const draft_list *drafts, const struct draft *draft,
 				   struct code_range range)
 {
@@ -61,93 +58,120 @@ static const struct draft *twin_in(const draft_list *drafts, const struct draft 
 }
 
 /* Whether an instruction leaves the draft's code for another form of the same function. */
-static bool hands_over(const struct judge *judge, const struct draft *draft,
+static bool hands_over(const struct search *search, const struct draft *draft,
 		       const struct instruction *step)
 {
 	const char *own = draft->method ? draft->method->name : variant_of(draft), *callee;
+	struct demangler *demangler = &draft->image->demangler;
 	const struct draft *twin;
 
 	if (step->flow != FLOW_CALL && step->flow != FLOW_JUMP)
 		return false;
 	if (draft->method && step->target == draft->method->address)
 		return true;
-	twin = twin_in(judge->drafts, draft, (struct code_range){ step->target, 1 });
+	twin = twin_in(&search->drafts, draft, (struct code_range){ step->target, 1 });
 	if (twin && twin->symbol->address != step->target)
 		return false;
 	callee = twin ? twin->symbol->name : stub_callee(&draft->image->binary, step->target);
-	if (!callee || is_later_variant(own, callee))
+	if (!callee || is_later_variant(demangler, own, callee))
 		return callee;
 	/* A method's symbol may be an alias, and GCC does not say which variant it has inlined. */
 	if (draft->method)
-		return text_equal(own, callee) || is_later_variant(callee, own);
+		return text_equal(own, callee) || is_later_variant(demangler, callee, own);
 	return draft->kind == GRAFT_SITE_INLINED && is_destructor(draft) &&
-	       (twin || is_later_variant(callee, own));
+	       (twin || is_later_variant(demangler, callee, own));
 }
 
 /*
  * An inlined copy is a wrapper only if it hands over before any branch. A later call may be for
  * another object.
  */
-static bool copy_is_wrapper(const struct judge *judge, const struct draft *draft)
+static bool copy_is_wrapper(const struct search *search, const struct draft *draft)
 {
-	const struct instruction *step = instruction_at(&judge->code, draft->address);
+	const struct instruction *step = instruction_at(&search->code, draft->address), *last;
 
 	if (!step)
 		return false;
-	while (step->flow == FLOW_ONWARD && step + 1 < judge->code.items + judge->code.count)
+	last = step + MIN(search->code.items + search->code.count - step - 1, LONGEST_SETUP);
+	while (step->flow == FLOW_ONWARD && step < last)
 		step++;
-	return hands_over(judge, draft, step) && debug_covers(&draft->dwarf, step->address);
+	return hands_over(search, draft, step) && debug_covers(&draft->dwarf, step->address);
 }
 
-static bool is_wrapper(const struct judge *judge, const struct draft *draft)
+/*
+ * After a branch, a thunk's call of its method is recursion in a copy of it. But one that adjusts
+ * the result may test it, and a copy that DWARF describes is found without this.
+ */
+static bool must_hand_over_at_once(const struct draft *draft)
+{
+	return draft->method && !draft_has_scope(draft) &&
+	       !text_starts_with(draft->symbol->name, "_ZTc");
+}
+
+static bool is_wrapper(const struct search *search, const struct draft *draft)
 {
 	if (draft->kind == GRAFT_SITE_INLINED)
-		return copy_is_wrapper(judge, draft);
-	vector_for_each(step, &judge->code)
-		if (hands_over(judge, draft, step))
+		return copy_is_wrapper(search, draft);
+	vector_for_each(step, &search->code) {
+		if (hands_over(search, draft, step))
 			return true;
+		if (step->flow == FLOW_BRANCH && must_hand_over_at_once(draft))
+			break;
+	}
 	/*
 	 * clang's DWARF describes the copy inside a thunk. That is probed instead, as it has
 	 * values.
 	 */
-	return draft->method && twin_in(judge->drafts, draft,
+	return draft->method && twin_in(&search->drafts, draft,
 					(struct code_range){ draft->address, draft->symbol->size });
 }
 
 /* Whether we could miss a handover: the code cannot be decoded, or calls an unnamed import. */
-static bool is_opaque(const struct judge *judge, const struct draft *draft)
+static bool is_opaque(const struct search *search, const struct draft *draft)
 {
 	const struct binary *binary = &draft->image->binary;
 
-	vector_for_each(step, &judge->code)
+	vector_for_each(step, &search->code)
 		if (step->flow == FLOW_IMPORTED ||
-		    (binary_is_stub(binary, step->target) && !stub_callee(binary, step->target)))
+		    (step->target && binary_is_stub(binary, step->target) &&
+		     !stub_callee(binary, step->target)))
 			return true;
-	return !judge->code.count;
+	return !search->code.count;
 }
 
-static int judge_draft(struct judge *judge, struct draft *draft, struct diag *diag)
+/* Symbols that overlap are crafted, and decoding each would take quadratic time. */
+static bool overlaps_next(const struct image *image, const struct code_symbol *symbol)
 {
-	if (judge->symbol != draft->symbol) {
-		struct code_range range = { draft->symbol->address, draft->symbol->size };
-		int is_code = code_decode(&draft->image->binary, range, &judge->code, diag);
+	const struct code_symbol *all = image->symbols.items;
+	size_t next = PARTITION_POINT(i, image->symbols.count, all[i].address <= symbol->address);
 
-		if (is_shortage(is_code))
-			return is_code;
-		if (is_code <= 0)
-			judge->code.count = 0;
-		judge->symbol = draft->symbol;
-	}
-	if (is_wrapper(judge, draft))
+	return next < image->symbols.count && all[next].address - symbol->address < symbol->size;
+}
+
+/* Puts the instructions around a draft into `search->code`, or none if they cannot be decoded. */
+static int decode_around(struct search *search, const struct draft *draft)
+{
+	struct code_range range = { draft->symbol->address, draft->symbol->size };
+	int is_code = 0;
+
+	if (!overlaps_next(draft->image, draft->symbol))
+		is_code = code_decode(&draft->image->binary, range, &search->code, search->diag);
+	if (is_code <= 0)
+		search->code.count = 0;
+	return is_shortage(is_code) ? is_code : 0;
+}
+
+static void judge(const struct search *search, struct draft *draft)
+{
+	if (is_wrapper(search, draft))
 		draft->skip_reason = SKIP_WRAPPER;
-	else if (draft->method && (draft->method_is_other || is_opaque(judge, draft)))
+	else if (draft->method && (draft->method_is_other || is_opaque(search, draft)))
 		draft->skip_reason =
 			"the compiler may have copied it into this thunk, but does not say where";
 	else if (strstr(variant_of(draft), "D0Ev") && draft->kind != GRAFT_SITE_INLINED &&
-		 is_opaque(judge, draft))
+		 is_opaque(search, draft))
 		draft->doubt =
 			"this variant of the destructor may call another, which is a second hit";
-	return 0;
 }
 
 /* Most thunks only pass a call on, and are not worth showing as skipped. */
@@ -173,15 +197,18 @@ bool drafts_may_be_wrappers(const struct search *search, const struct image *ima
 
 int drafts_skip_wrappers(struct search *search)
 {
-	struct judge judge = { .drafts = &search->drafts };
-	int err = 0;
+	const struct code_symbol *decoded = NULL;
 
 	if (search->drafts.count < 2 || !drafts_may_be_wrappers(search, search->image))
 		return 0;
-	vector_for_each(draft, &search->drafts)
-		if (!err && may_be_wrapper(draft))
-			err = judge_draft(&judge, draft, search->diag);
-	vector_free(&judge.code);
+	vector_for_each(draft, &search->drafts) {
+		if (!may_be_wrapper(draft))
+			continue;
+		if (draft->symbol != decoded && decode_around(search, draft))
+			return search->diag->code;
+		decoded = draft->symbol;
+		judge(search, draft);
+	}
 	drop_plain_thunks(&search->drafts);
-	return err;
+	return 0;
 }

@@ -15,6 +15,7 @@ struct Base {
 
 struct Sized {
 	virtual void resize(int k) = 0;
+	virtual void shrink(int k) = 0;
 };
 
 struct Middle : virtual Base {
@@ -26,6 +27,7 @@ struct Top : Middle, Sized {
 	explicit Top(int k);
 	~Top() override;
 	void resize(int k) override;
+	void shrink(int k) override;
 };
 
 /* Its destructor really calls itself, for the next in the list. */
@@ -64,6 +66,29 @@ void Top::resize(int k)
 	sink = k;
 }
 
+void Top::shrink(int k)
+{
+	if (k)
+		Top::shrink(k - 1);
+	sink = k;
+}
+
+/* The symbols of these two differ as those of a constructor's variants do. */
+struct ADC2 {
+	static void read()
+	{
+		sink = 7;
+	}
+};
+
+struct ADC1 {
+	__attribute__((noinline)) static void read()
+	{
+		sink = 8;
+		ADC2::read();
+	}
+};
+
 /* Keeps the compiler from knowing what a pointer points to. */
 template <class T> static T *unknown(T *pointer)
 {
@@ -78,6 +103,8 @@ extern "C" void run()
 
 	unknown<Sized>(top)->resize(2);
 	unknown<Top>(top)->resize(3);
+	unknown<Sized>(top)->shrink(0);
+	ADC1::read();
 	delete unknown<Base>(top);
 	delete unknown<Top>(new Top(4));
 	delete unknown<Base>(new Middle(5));
