@@ -58,7 +58,7 @@ const struct flag flags[FLAG_TOTAL] = {
 	[FLAG_MIN_BTF] = { "--min-btf", 0, CHECK, "DIRECTORY",
 		"write the types that the objects need, for each kernel" },
 	[FLAG_CLANG_PATH] = { "--clang-path", 0, RUN | SHOW | CHECK, "PATH",
-		"the compiler; by default the newest clang on PATH" },
+		"the compiler; else $CLANG, the config's, or the newest on PATH" },
 	[FLAG_CLANG_OPT] = { "--clang-opt", 0, RUN | SHOW | CHECK, "ARGUMENT",
 		"one more argument for the compiler; may be repeated" },
 	[FLAG_JSON] = { "--json", 0, ANY, NULL,
