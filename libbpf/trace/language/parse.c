@@ -370,8 +370,9 @@ static void add_process_key(struct specification *result, struct items *items)
 
 bool value_is_process(const struct value_request *value)
 {
-	return value->operand->kind == NODE_BUILTIN && text_equal(value->operand->name, "pid") &&
-	       !value->cast;
+	const struct node *node = value->operand;
+
+	return node && node->kind == NODE_BUILTIN && text_equal(node->name, "pid") && !value->cast;
 }
 
 static int parse_items(struct parser *parser)
