@@ -147,12 +147,14 @@ KERNEL_TEST(test_a_function_that_cannot_be_probed_leaves_the_others_to_be)
 
 KERNEL_TEST(test_a_simple_trace_says_one_line_and_unknown_misses_are_called_so)
 {
-	const char *misses = kernel_at_least(6, 7) ? "0 misses" : "misses unknown";
+	const char *known = "graft: 2 hits, 0 misses, 0 lost events\n";
+	const char *unknown = "graft: 2 hits, misses unknown, 0 lost events\n";
 
+	/* The kernel counts the misses of fentry from 5.12, and those of a tracepoint from 6.7. */
 	assert_text(traced("null_lseek", "--", WORKLOAD, "seek", "2")->err,
-		    formatted("graft: 2 hits, %s, 0 lost events\n", misses));
+		    kernel_at_least(5, 12) ? known : unknown);
 	assert_text(traced("syscalls:sys_enter_lseek", "--", WORKLOAD, "seek", "2")->err,
-		    formatted("graft: 2 hits, %s, 0 lost events\n", misses));
+		    kernel_at_least(6, 7) ? known : unknown);
 }
 
 KERNEL_TEST(test_missing_dwarf_is_mentioned_once_where_it_may_explain_silence)
