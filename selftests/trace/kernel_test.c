@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Tests probes in the kernel without its DWARF, using objects made from specifications alone. */
+#include <sched.h>
+#include <sys/epoll.h>
 #include <fcntl.h>
 #include <netinet/in.h>
 
@@ -153,6 +155,28 @@ KERNEL_TEST(test_no_sample_of_a_tight_loop_is_lost)
 	ck_assert_uint_eq(trace->count, 100000);
 	ck_assert_int_eq(graft_object__lost_samples(trace->object, &lost), 0);
 	ck_assert_uint_eq(lost, 0);
+}
+
+KERNEL_TEST(test_a_cpu_wakes_the_reader_once_in_each_pause)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .samples = true, .wake_pause_ms = 3600 * 1000);
+	struct trace *trace = trace_object(object_of(
+		SPECS(formatted("inlines=no;pid=%d;null_lseek offset", getpid())), &options));
+	int waiter = ring_buffer__epoll_fd(trace->ring);
+	struct epoll_event event;
+	cpu_set_t one = {};
+
+	CPU_SET(sched_getcpu(), &one);
+	ck_assert_int_eq(sched_setaffinity(0, sizeof(one), &one), 0);
+	seek_null();
+	ck_assert_int_eq(epoll_wait(waiter, &event, 1, 10000), 1);
+	assert_text(trace_here(trace, seek_null),
+		    "null_lseek offset=4242\nnull_lseek offset=4242\n");
+	ck_assert_int_eq(epoll_wait(waiter, &event, 1, 0), 0);
+	seek_null();
+	ck_assert_int_eq(epoll_wait(waiter, &event, 1, 50), 0);
+	assert_text(trace_here(trace, seek_null),
+		    "null_lseek offset=4242\nnull_lseek offset=4242\n");
 }
 
 KERNEL_TEST(test_samples_that_find_the_buffer_full_are_counted)

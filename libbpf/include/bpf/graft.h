@@ -145,6 +145,12 @@ struct graft_probe_opts {
 	 * graft_object__unwind() often.
 	 */
 	struct graft_symbolizer *symbolizer;
+	/**
+	 * Waking the reader is the dearest part of a sample. If this is not 0, a CPU that has woken
+	 * it does not do so again for this long. After each sample, the reader must then keep
+	 * consuming for that time without waiting to be woken.
+	 */
+	__u32 wake_pause_ms;
 	size_t : 0;
 };
 

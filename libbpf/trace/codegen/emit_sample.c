@@ -93,14 +93,36 @@ struct ir_value put_start_writing(const struct generator *generator, struct labe
 		put_element(ir, generator->recipe->writers, ir_constant(0), is_nested);
 	struct ir_value self = ir_plus(ir_call(ir, BPF_FUNC_get_current_pid_tgid), 1);
 
-	ir_branch(ir, BPF_JEQ, ir_load(ir, sizeof(uint64_t), writer), self, is_nested);
-	ir_store(ir, sizeof(uint64_t), writer, self);
+	ir_branch(ir, BPF_JEQ, get_field(ir, writer, struct ring_writer, thread), self, is_nested);
+	put_field(ir, writer, struct ring_writer, thread, self);
 	return writer;
 }
 
 void put_stop_writing(const struct generator *generator, struct ir_value writer)
 {
-	ir_store(generator->ir, sizeof(uint64_t), writer, ir_constant(0));
+	put_field(generator->ir, writer, struct ring_writer, thread, ir_constant(0));
+}
+
+/* The flags for writing a sample, which say whether to wake the reader. */
+static struct ir_value put_wake_flags(const struct generator *generator, struct ir_value writer)
+{
+	uint64_t pause = generator->recipe->wake_pause_ns;
+	struct ir *ir = generator->ir;
+	struct ir_value flags, now;
+	struct label end;
+
+	if (!pause)
+		return ir_constant(0);
+	flags = ir_variable(ir);
+	end = ir_new_label(ir);
+	now = get_field(ir, IN_FRAME(generator, header), struct sample_header, time);
+	ir_set(ir, flags, ir_constant(BPF_RB_NO_WAKEUP));
+	ir_branch(ir, BPF_JLT, now, get_field(ir, writer, struct ring_writer, quiet_until), end);
+	put_field(ir, writer, struct ring_writer, quiet_until,
+		  ir_compute(ir, BPF_ADD, now, ir_constant(pause)));
+	ir_set(ir, flags, ir_constant(BPF_RB_FORCE_WAKEUP));
+	ir_label(ir, end);
+	return flags;
 }
 
 /* The generated value is the helper's result: 0 or a negative errno. */
@@ -108,9 +130,10 @@ static struct ir_value put_output(const struct generator *generator, struct ir_v
 				  struct label is_nested)
 {
 	struct ir_value writer = put_start_writing(generator, is_nested);
+	struct ir_value flags = put_wake_flags(generator, writer);
 	struct ir_value result = ir_call(generator->ir, BPF_FUNC_ringbuf_output,
 					 ir_map(generator->recipe->samples.index),
-					 IN_FRAME(generator, header), length, ir_constant(0));
+					 IN_FRAME(generator, header), length, flags);
 
 	put_stop_writing(generator, writer);
 	return result;

@@ -102,10 +102,15 @@ struct prologue_recipe {
 	const uint32_t *task_offsets;
 	struct hidden_map rules, snapshots;
 
-	/* For each CPU, 1 + the IDs of the thread that is writing to a ring buffer, or 0. */
-	struct hidden_map writers;
+	struct hidden_map writers; /* a struct ring_writer for each CPU */
+	uint64_t wake_pause_ns; /* see `wake_pause_ms` in graft.h */
 	/* The number of lost samples, followed by the number of missed hits of each program. */
 	struct hidden_map tallies;
+};
+
+struct ring_writer {
+	uint64_t thread; /* 1 + the IDs of the thread that is writing to a ring buffer, or 0 */
+	uint64_t quiet_until; /* the time before which a sample does not wake the reader */
 };
 
 static inline uint32_t tally_offset_of_program(uint32_t program)

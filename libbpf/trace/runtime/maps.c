@@ -48,7 +48,7 @@ int need_writers(struct load *load, struct prologue_recipe *recipe)
 {
 	return need_hidden_map(load, &probes_if_any(load->object)->writers, &recipe->writers,
 			       "graft.writers",
-			       array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(uint64_t)));
+			       array_of(BPF_MAP_TYPE_PERCPU_ARRAY, 1, sizeof(struct ring_writer)));
 }
 
 int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
@@ -59,6 +59,7 @@ int need_sample_maps(struct load *load, struct prologue_recipe *recipe)
 		options->buffer_size
 			?: ring_size_for_cpus(2, options->kernel_stack || options->user_stack);
 
+	recipe->wake_pause_ns = options->wake_pause_ms * UINT64_C(1000000);
 	return need_tallies(load, recipe)
 		       ?: need_writers(load, recipe)
 		       ?: need_hidden_map(load, &probes->samples, &recipe->samples, "graft.samples", ring_of(size));

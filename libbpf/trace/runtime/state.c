@@ -88,7 +88,7 @@ int probes_set_options(struct bpf_object *object, const struct graft_probe_opts 
 	struct graft_probe_opts options;
 	struct object_probes *probes;
 
-	if (options_read(&options, given, symbolizer, diag) ||
+	if (options_read(&options, given, wake_pause_ms, diag) ||
 	    check_unresolved(object, "probe options", diag))
 		return diag->code;
 	if ((unsigned int)options.api > GRAFT_PROBE_API_TRACEFS ||

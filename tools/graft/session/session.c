@@ -79,6 +79,9 @@ struct graft_probe_opts session_probe_options(const struct session *session)
 		    .skip_unprobeable = true, .table_size = options->table_size,
 		    .symbolizer = frames_symbolizer(), .reset_totals = options->interval_ms != 0);
 
+	/* A buffer of the user's choice may be too small to go unwatched for a moment. */
+	probe_options.wake_pause_ms = options->buffer_size ? 0 : WAKE_PAUSE_MS;
+
 	return probe_options;
 }
 

@@ -26,6 +26,9 @@ struct attachment {
 	struct bpf_link *link;
 };
 
+/* For so long after a sample, more may arrive without waking the event loop. */
+enum { WAKE_PAUSE_MS = 25 };
+
 struct session {
 	const struct options *options;
 	struct bpf_object *object;

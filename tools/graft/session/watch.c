@@ -12,8 +12,9 @@
 #include "support/output.h"
 #include "support/signals.h"
 
-/* Programs may write to a buffer without waking its reader, so the loop also polls this often. */
-enum { IDLE_POLL_MS = 100 };
+/* Programs may write to a buffer without waking its reader, so the loop also polls: often for
+ * WAKE_PAUSE_MS after a sample, and otherwise seldom. */
+enum { IDLE_POLL_MS = 100, BUSY_POLL_MS = 2 };
 
 enum { WAIT_SIGNAL, WAIT_PROCESS, WAIT_OUTPUT, WAIT_SOURCES };
 
@@ -88,16 +89,22 @@ int session_watch(struct session *session)
 {
 	auto_free struct pollfd *waits =
 		checked(calloc(WAIT_SOURCES + session->sources.count, sizeof(*waits)));
-	int64_t left = session->options->duration_ms ?: INT64_MAX / 2, deadline;
+	int64_t left = session->options->duration_ms ?: INT64_MAX / 2, deadline, busy_until = 0;
 
 	waits[WAIT_SIGNAL] = (struct pollfd){ .fd = session->signal_fd, .events = POLLIN };
 	waits[WAIT_PROCESS] = (struct pollfd){ .fd = session->process_fd, .events = POLLIN };
 	waits[WAIT_OUTPUT] = (struct pollfd){ .fd = STDOUT_FILENO };
 	if (start(session))
 		return -1;
-	for (deadline = now_ms() + left; left > 0; left = deadline - now_ms())
-		if (wait_once(session, waits, (int)MIN(left, IDLE_POLL_MS)))
+	for (deadline = now_ms() + left; left > 0; left = deadline - now_ms()) {
+		int pause = now_ms() <= busy_until ? BUSY_POLL_MS : IDLE_POLL_MS;
+		uint64_t samples = session->samples;
+
+		if (wait_once(session, waits, (int)MIN(left, pause)))
 			break;
+		if (session->samples != samples)
+			busy_until = now_ms() + WAKE_PAUSE_MS;
+	}
 	child_stop(&session->child, SIGTERM);
 	return 0;
 }
