@@ -94,7 +94,7 @@ def hits(build: Path) -> Iterator[Figure]:
         for action in actions:
             commands |= lines(point, action, work)
     commands |= lines("a tracepoint", "printed", "rates")
-    readings = best_of_each(tracers.place, 1, list(commands.values()))
+    readings = best_of_each(tracers.place, 2, list(commands.values()))
     notes = {key: reading.milliseconds for key, reading in zip(commands, readings)}
 
     for (point, action, who), theirs in notes.items():
