@@ -138,16 +138,25 @@ static struct ir_value put_tests(const struct generator *generator, struct ways_
 	return site;
 }
 
+/*
+ * Each site has a counter for each CPU. By the rule at put_frame(), only a preemptible program can
+ * meet another hit at that counter, so only that one pays for an atomic instruction.
+ */
 static void put_count(const struct generator *generator)
 {
+	const struct prologue_recipe *recipe = generator->recipe;
 	struct ir *ir = generator->ir;
 	struct label end = ir_new_label(ir);
+	struct ir_value counter;
 
-	if (!generator->recipe->counts.exists || generator->recipe->site->role != SITE_REPORTS)
+	if (!recipe->counts.exists || recipe->site->role != SITE_REPORTS)
 		return;
-	ir_add_atomically(ir, sizeof(uint64_t),
-			  put_element(ir, generator->recipe->counts, generator->site, end),
-			  ir_constant(1));
+	counter = put_element(ir, recipe->counts, generator->site, end);
+	if (recipe->is_preemptible)
+		ir_add_atomically(ir, sizeof(uint64_t), counter, ir_constant(1));
+	else
+		ir_store(ir, sizeof(uint64_t), counter,
+			 ir_plus(ir_load(ir, sizeof(uint64_t), counter), 1));
 	ir_label(ir, end);
 }
 
