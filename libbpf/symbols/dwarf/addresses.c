@@ -36,17 +36,28 @@ static int list_unit_ranges(struct debug_info *info)
 	return 0;
 }
 
+/*
+ * Finds the unit in .debug_aranges. dwarf_addrdie() would not do: from elfutils 0.191 it lists the
+ * ranges of every unit first, in one call that no budget can stop.
+ */
+static bool find_indexed_unit(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
+{
+	Dwarf_Aranges *index;
+	Dwarf_Off offset;
+
+	return !dw.getaranges(info->dwarf, &index, NULL) &&
+	       !dw.getarangeinfo(dw.getarange_addr(index, address), NULL, NULL, &offset) &&
+	       dw.offdie(info->dwarf, offset, unit);
+}
+
 int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 {
 	const struct die_range *range;
 
-	if (dw.addrdie(info->dwarf, address, unit) && dw.tag(unit) == DW_TAG_compile_unit &&
+	if (find_indexed_unit(info, address, unit) && dw.tag(unit) == DW_TAG_compile_unit &&
 	    !die_has(unit, DW_AT_GNU_dwo_id))
 		return 1;
-	/*
-	 * dwarf_addrdie() needs .debug_aranges, which clang does not write, and it does not find
-	 * split units. So list the units' ranges ourselves.
-	 */
+	/* Clang writes no such index, and it does not lead to split units. */
 	if (!info->has_unit_ranges && list_unit_ranges(info))
 		return -ENOMEM;
 	range = die_range_at(info->unit_ranges.items, info->unit_ranges.count, address);

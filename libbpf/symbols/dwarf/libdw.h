@@ -13,13 +13,13 @@
 
 /* clang-format off */
 #define LIBDW_FUNCTIONS(X)                                                                         \
-	X(addrdie) X(attr) X(attr_integrate) X(begin_elf) X(cfi_addrframe) X(cfi_end) X(child)     \
+	X(offdie) X(attr) X(attr_integrate) X(begin_elf) X(cfi_addrframe) X(cfi_end) X(child)      \
 	X(cu_die) X(cuoffset) X(diecu) X(diename) X(dieoffset) X(end) X(errmsg) X(formaddr)        \
 	X(formblock) X(formflag) X(formref_die) X(formsdata) X(formstring) X(formudata)            \
 	X(frame_cfa) X(get_units) X(getcfi) X(getcfi_elf) X(getlocation_attr) X(getlocation_die)   \
 	X(getlocation_implicit_value) X(getlocations) X(new_oom_handler) X(ranges) X(siblingof)    \
 	X(tag) X(cu_getdwarf) X(cu_info) X(getelf) X(setalt) X(aggregate_size) X(decl_file) \
-	X(frame_info) X(frame_register) X(next_cfi)
+	X(frame_info) X(frame_register) X(next_cfi) X(getaranges) X(getarange_addr) X(getarangeinfo)
 /* clang-format on */
 
 /* dw.child() is dwarf_child(), and so on. Usable once libdw_open() has succeeded. */
