@@ -207,6 +207,9 @@ static int for_each_part(const struct source_type *type, type_part_visitor visit
 		struct type_part part = { .name = die_name(&child), .type = debug_type_of(&child) };
 		int tag = dw.tag(&child), result = 0;
 
+		/* Newer Go makes up "~p1" for a parameter that the source leaves unnamed. */
+		if (text_starts_with(part.name, "~p"))
+			part.name = "";
 		if (tag == DW_TAG_enumerator)
 			part.value = die_number(&child, DW_AT_const_value, 0);
 		if (tag == DW_TAG_enumerator ||
