@@ -189,8 +189,9 @@ KERNEL_TEST(test_a_stripped_go_program_has_whole_chains)
 {
 	const char *program = target("command/nested.bare");
 
+	/* The name of the wrapper that a `go` statement makes depends on the release of Go. */
 	assert_matches(folded(formatted("exec=%s;main.leaf count() by $ustack", program), program),
-		       "^runtime.goexit[^;]*;main.main.func1;main.repeat;main.leaf 1000$");
+		       "^runtime.goexit[^;]*;main.main.(func|gowrap)1;main.repeat;main.leaf 1000$");
 }
 
 #ifdef __x86_64__

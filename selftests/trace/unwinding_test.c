@@ -56,7 +56,8 @@ static struct sums sums_of(const struct trace *trace)
 	return sums;
 }
 
-static __attribute__((noinline)) void seek_times(int count)
+/* The count is volatile, as an unrolled loop would make its calls from several places. */
+static __attribute__((noinline)) void seek_times(volatile int count)
 {
 	while (count--)
 		seek_null();
