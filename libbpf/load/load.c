@@ -160,7 +160,7 @@ int load_settle_program(struct load *load, struct bpf_program *program, int err)
 	diag_within_program(load->diag, program);
 	if (!program->optional || load->only || is_shortage(err))
 		return err;
-	log_info("%s; it is optional, so going on without it", diag_message(load->diag).text);
+	program_note_omission(program, load->diag);
 	program_unload(program);
 	program->autoload = false;
 	return 0;

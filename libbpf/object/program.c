@@ -2,8 +2,10 @@
 /* The getters and setters of bpf_program. Its attributes can change until the object is loaded. */
 #include "object/program.h"
 
+#include <bpf/graft.h>
 #include <stdio.h>
 
+#include "base/log.h"
 #include "object/object.h"
 
 int program_set_variants(struct bpf_program *program, size_t count)
@@ -50,6 +52,25 @@ int diag_within_program(struct diag *diag, const struct bpf_program *program)
 	if (program->object->programs.count > 1)
 		diag_within(diag, "'%s'", program->title);
 	return diag->code;
+}
+
+void program_note_omission(const struct bpf_program *program, const struct diag *diag)
+{
+	const struct graft_problem *problem = program->problem;
+	struct diag brief = *diag;
+
+	log_debug("%s", diag_message(diag).text);
+	*brief.fix = '\0';
+	if (problem) {
+		*brief.cause = '\0';
+		if (problem->where.file)
+			diag_because(&brief, "at %s:%u", basename(problem->where.file),
+				     problem->where.line);
+		diag_because(&brief, "%s",
+			     problem->kind == GRAFT_PROBLEM_UNKNOWN ? problem->verifier
+								    : problem->message);
+	}
+	log_info("%s; it is optional, so going on without it", diag_reason(&brief).text);
 }
 
 void program_unload(struct bpf_program *program)

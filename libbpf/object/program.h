@@ -135,6 +135,12 @@ const char *program_subject(const struct bpf_program *program, char subject[SUBJ
 /* Adds that as a failure's subject, unless this is a generated object's only program. */
 int diag_within_program(struct diag *diag, const struct bpf_program *program);
 
+/*
+ * Logs that an optional program is left out after this failure. The notice has only the reason, as
+ * nothing needs fixing; the whole message is at debug level.
+ */
+void program_note_omission(const struct bpf_program *program, const struct diag *diag);
+
 /* Closes every variant's descriptor. */
 void program_unload(struct bpf_program *program);
 

@@ -72,7 +72,7 @@ static int attach_program(const struct bpf_prog_skeleton *entry, struct diag *di
 	err = program_attach(prog, entry->link, diag);
 	if (!err || !prog->optional || is_shortage(err))
 		return err;
-	log_info("%s; going on without it, as it is optional", diag_message(diag).text);
+	program_note_omission(prog, diag);
 	return 0;
 }
 

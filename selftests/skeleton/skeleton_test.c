@@ -113,7 +113,7 @@ KERNEL_TEST(test_attaching_stops_at_a_failure_unless_the_program_is_optional)
 	tally->progs.misplaced->optional = true;
 	ck_assert_int_eq(tally_bpf__attach(tally), 0);
 	assert_no_warning();
-	assert_contains(logged_notices(), "as it is optional");
+	assert_contains(logged_notices(), "it is optional");
 	tally_bpf__destroy(tally);
 }
 
