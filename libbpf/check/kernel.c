@@ -69,6 +69,15 @@ static int read_lists(struct graft_kernel *kernel, const char *path, struct diag
 	return 0;
 }
 
+/* The ELF reader's advice for a file of another format is about BPF objects, so replace it. */
+static int advise_on_format(struct diag *diag)
+{
+	if (diag->code != -LIBBPF_ERRNO__FORMAT)
+		return diag->code;
+	*diag->fix = '\0';
+	return diag_hint(diag, "give raw BTF, as in /sys/kernel/btf, or an ELF file that has BTF");
+}
+
 /*
  * Adds vmlinux or a module. The kernel spells a module's name with underscores, even if its file
  * has dashes.
@@ -88,7 +97,7 @@ static int add_part(struct graft_kernel *kernel, const char *path, struct diag *
 		*dash = '_';
 	part.name = name;
 	if (btf_from_path(path, base, &part.btf, diag))
-		return diag->code;
+		return advise_on_format(diag);
 	kernel->parts.items[kernel->parts.count++] = part;
 	return base ? 0 : read_lists(kernel, path, diag);
 }

@@ -3,7 +3,9 @@
 #include "check/kernels.h"
 
 #include <bpf/btf.h>
+#include <ctype.h>
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include "base/file.h"
@@ -15,6 +17,43 @@ static bool is_of_type(const char *path, mode_t type)
 	struct stat status;
 
 	return stat(path, &status) == 0 && (status.st_mode & S_IFMT) == type;
+}
+
+/* BTF and ELF have a NUL in their headers, and start with a byte that is not printable. */
+static bool holds_text(const char *path)
+{
+	auto_close int fd = file_open(path, O_RDONLY);
+	unsigned char start[512];
+	ssize_t size = fd < 0 ? 0 : read(fd, start, sizeof(start));
+
+	return size > 0 && (isprint(*start) || isspace(*start)) && !memchr(start, '\0', size);
+}
+
+/*
+ * Whether an entry of a directory is clearly not meant as a kernel. A file in doubt is taken for
+ * one, so that BTF which is empty, damaged, compressed or a broken link fails the check.
+ */
+static bool is_stray(const char *path)
+{
+	static const char *const others[] = { "README*", "LICENSE*", "*SUMS", "Thumbs.db",
+					      "*.bpf.o", "*.gpg",    "*.md",  "*.pdf",
+					      "*.png",	 "*.sig",    "*.txt" };
+	const char *name = basename(path);
+
+	if (!is_of_type(path, S_IFREG))
+		return access(path, F_OK) == 0;
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (glob_matches(others[i], name))
+			return true;
+	return !text_ends_with(name, ".btf") && !text_equal(name, "vmlinux") && holds_text(path);
+}
+
+static void add_entry(const char *path, word_list *kernels)
+{
+	if (is_stray(path))
+		notice("skipping '%s', which is not a file of BTF", path);
+	else
+		append(kernels, path);
 }
 
 /* Lists the directory's files in version order, so that 6.2 comes before 6.12. */
@@ -31,8 +70,8 @@ static int list_directory(const char *directory, word_list *kernels)
 			lasting_text("%s%s%s", directory, text_ends_with(directory, "/") ? "" : "/",
 				     entries[i]->d_name);
 
-		if (entries[i]->d_name[0] != '.' && is_of_type(path, S_IFREG))
-			append(kernels, path);
+		if (entries[i]->d_name[0] != '.')
+			add_entry(path, kernels);
 		free(entries[i]);
 	}
 	return kernels->count > before ? 0 : fail("there is no file of BTF in '%s'", directory);

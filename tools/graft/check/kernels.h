@@ -5,8 +5,8 @@
 #include "options.h"
 
 /*
- * Appends "VMLINUX[,MODULE]..." for each kernel, and for each file of a directory. Returns 0, or -1
- * after printing the error.
+ * Appends "VMLINUX[,MODULE]..." for each kernel, and for each file of a directory that may be
+ * one. Returns 0, or -1 after printing the error.
  */
 int list_kernels(const struct options *options, word_list *kernels);
 
