@@ -44,6 +44,7 @@ static const struct {
 /* One compilation. `extra` holds the user's own arguments for clang. */
 struct job {
 	const char *clang, *source;
+	const char *cpu; /* the -mcpu flag that Graft adds, or NULL */
 	const struct input *input;
 	word_list extra;
 	struct utsname system;
@@ -121,21 +122,27 @@ static unsigned int kernel_version_code(const struct utsname *system)
 	return (major << 16) + (minor << 8) + MIN(patch, 255);
 }
 
-static void add_kernel_dialect(const struct job *job, word_list *argv)
+/* Returns the user's own -mcpu flag, or NULL. clang obeys the last. */
+static const char *given_cpu(const struct job *job)
+{
+	const char *found = NULL;
+
+	vector_for_each(argument, &job->extra)
+		if (text_starts_with(*argument, "-mcpu="))
+			found = *argument;
+	return found;
+}
+
+/*
+ * From version 20, clang compiles every __sync_fetch_and_add() to a fetching atomic by default.
+ * Kernels before 5.12 lack that instruction, and those of --kernel may be as old.
+ */
+static bool wants_old_instructions(const struct job *job, const struct options *options)
 {
 	enum { FETCHING_ATOMICS_SINCE = (5 << 16) + (12 << 8) };
 
-	/*
-	 * Newer kernels embed a tagged struct without naming the member. Standard C would ignore
-	 * such a declaration.
-	 */
-	add_pair(argv, "-fms-extensions", "-Wno-microsoft-anon-tag");
-	/*
-	 * From version 20, clang compiles every __sync_fetch_and_add() to a fetching atomic by
-	 * default. Kernels before 5.12 lack that instruction.
-	 */
-	if (kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE)
-		append(argv, "-mcpu=v2");
+	return !given_cpu(job) && (options->kernels.count ||
+				   kernel_version_code(&job->system) < FETCHING_ATOMICS_SINCE);
 }
 
 /* Runs clang, and stores its output in `printed`. Returns its exit status, or -1. */
@@ -159,7 +166,14 @@ static int compile_once(const struct job *job, bool with_kernel_headers, char **
 		 lasting_text("LINUX_VERSION_CODE=%u", kernel_version_code(&job->system)));
 	add_pair(&argv, "-Wno-macro-redefined", "-Wno-visibility");
 	add_pair(&argv, "-D", lasting_text("__TARGET_ARCH_%s", architecture.target));
-	add_kernel_dialect(job, &argv);
+	/*
+	 * Newer kernels embed a tagged struct without naming the member. Standard C would ignore
+	 * such a declaration.
+	 */
+	add_pair(&argv, "-fms-extensions", "-Wno-microsoft-anon-tag");
+	/* clang may crash on code that needs a newer -mcpu, and would leave files behind. */
+	if (job->cpu)
+		add_pair(&argv, job->cpu, "-fno-crash-diagnostics");
 	vector_for_each(argument, &job->extra)
 		append(&argv, *argument);
 	add_pair(&argv, "-isystem", folder);
@@ -193,16 +207,34 @@ static int compile_with_system_headers(const struct job *job, char **printed)
  * a second attempt. If both attempts fail, show the errors of the first, unless it failed for lack
  * of a header.
  */
-static int run_compiler(const struct job *job, bool has_includes)
+static int compile_with_any_headers(const struct job *job, bool has_includes, char **printed)
 {
-	auto_free char *printed = NULL, *second = NULL;
-	int status = compile_with_system_headers(job, &printed);
-	const char *shown = printed;
+	auto_free char *second = NULL;
+	int status = compile_with_system_headers(job, printed);
 
-	if (status == 1 && has_includes && kernel_build_folder(job)) {
-		status = compile_once(job, true, &second);
-		if (status == 0 || strstr(printed, "file not found"))
-			shown = second;
+	if (status != 1 || !has_includes || !kernel_build_folder(job))
+		return status;
+	status = compile_once(job, true, &second);
+	if (status == 0 || strstr(*printed, "file not found")) {
+		free(*printed);
+		*printed = take(second);
+	}
+	return status;
+}
+
+/*
+ * Some atomic operations do not compile with -mcpu=v2. With v3 they do, and the user then learns
+ * which kernels lack them.
+ */
+static int run_compiler(struct job *job, bool has_includes)
+{
+	auto_free char *shown = NULL;
+	int status = compile_with_any_headers(job, has_includes, &shown);
+
+	if (status > 0 && job->cpu && !strstr(shown, "file not found") && !stop_signal_pending()) {
+		job->cpu = "-mcpu=v3";
+		free(take(shown));
+		status = compile_with_any_headers(job, has_includes, &shown);
 	}
 	if (status < 0 || stop_signal_pending())
 		return -1;
@@ -255,7 +287,13 @@ static int compile(struct input *input, const struct options *options, const cha
 	/* Writing vmlinux.h is slow, so do it only if the source mentions it. */
 	if (strstr(text, "vmlinux.h"))
 		write_vmlinux_header(input->scratch.path);
-	return job.source ? run_compiler(&job, strstr(text, "include")) : -1;
+	job.cpu = wants_old_instructions(&job, options) ? "-mcpu=v2" : NULL;
+	if (!job.source || run_compiler(&job, strstr(text, "include")))
+		return -1;
+	if (options->kernels.count)
+		notice("compiled '%s' with %s %s; use the same -mcpu for the object that you ship",
+		       source, basename(job.clang), job.cpu ?: given_cpu(&job));
+	return 0;
 }
 
 static int find_object(struct input *input, const char *path)
