@@ -324,6 +324,7 @@ static void check_release(struct check *check)
 	vector_free(&check->problems);
 	vector_free(&check->remarks);
 	vector_free(&check->casualties);
+	vector_free(&check->lacks);
 }
 
 static int check_object(struct bpf_object *object, struct graft_kernel *kernel,

@@ -17,6 +17,12 @@ struct casualty {
 	struct graft_problem *problem;
 };
 
+/* A thing that a program is certain to miss, and that the report already tells of. */
+struct lack {
+	const struct bpf_program *program;
+	const char *name;
+};
+
 struct check {
 	struct inspector inspector;
 	struct bpf_object *object;
@@ -28,9 +34,11 @@ struct check {
 	VECTOR(const struct graft_problem *) problems;
 	VECTOR(const char *) remarks;
 	VECTOR(struct casualty) casualties;
+	VECTOR(struct lack) lacks;
 
 	uint32_t needs; /* a LINUX() value */
 	struct graft_line needed_at;
+	bool is_need_implicit; /* as in struct feature */
 };
 
 static inline struct graft_verdict *verdict_of(const struct check *check,
@@ -41,9 +49,12 @@ static inline struct graft_verdict *verdict_of(const struct check *check,
 
 int check_remark(struct check *check, const char *format, ...) printf_like(2, 3);
 
+bool check_knows_lack(const struct check *check, const struct bpf_program *program,
+		      const char *name);
+
 /*
- * Adds a copy of a program's problem, unless the program already has one about the same missing
- * thing.
+ * Adds a copy of a program's problem, or a remark if the object can do without the program. Each
+ * thing that a program misses is reported once.
  */
 int check_add(struct check *check, const struct bpf_program *program,
 	      const struct graft_problem *problem);

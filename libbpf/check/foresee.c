@@ -167,6 +167,8 @@ static int foresee_insn(struct check *check, struct load *load, const struct bpf
 	}
 	if (always || must_reach(reach, at))
 		return check_add(check, program, &problem);
+	if (check_knows_lack(check, program, problem.name))
+		return 0;
 	return check_remark(
 		check,
 		"not checked: whether program '%s' reaches its use of %s, which the kernel lacks; that depends on values that BTF does not tell",

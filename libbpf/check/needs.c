@@ -12,6 +12,7 @@
 static int need(struct check *check, uint32_t since, struct graft_line line, const char *what)
 {
 	check->needs = since;
+	check->is_need_implicit = false;
 	check->needed_at = line;
 	check->needed_at.note = what;
 	return what ? 0 : -ENOMEM;
@@ -54,22 +55,34 @@ static bool is_replaceable(uint32_t helper)
 	return older_helper((int32_t)helper) != (int32_t)helper;
 }
 
+/*
+ * Among equally new features, prefer one that the source asks for, since avoiding an implicit one
+ * would then gain nothing. After that, prefer one that has a source line to show.
+ */
+static bool outweighs(const struct check *check, const struct feature *feature)
+{
+	if (feature->since != check->needs)
+		return feature->since > check->needs;
+	return !feature->is_implicit && (check->is_need_implicit || !check->needed_at.file);
+}
+
 static int weigh_insn(struct check *check, struct reach *reach, uint32_t at)
 {
 	const struct listing *listing = reach->listing;
 	struct feature feature = feature_at(listing, at);
 	bool is_function =
 		insn_is_call(&listing->insns[at]) && !insn_is_subprogram_call(&listing->insns[at]);
-	/* Among equally new features, prefer one that has a source line to show. */
-	bool is_newer = feature.since > check->needs ||
-			(feature.since == check->needs && !check->needed_at.file);
+	int err;
 
-	if (!feature.name || !is_newer || is_replaceable(feature.helper) ||
+	if (!feature.name || !outweighs(check, &feature) || is_replaceable(feature.helper) ||
 	    !(feature.counts_when_dead || must_reach(reach, at)))
 		return 0;
-	return need(
-		check, feature.since, listing_line(listing, at),
-		arena_printf(&check->object->arena, "%s%s", feature.name, is_function ? "()" : ""));
+	err = need(check, feature.since, listing_line(listing, at),
+		   arena_printf(&check->object->arena, "%s%s%s%s", feature.name,
+				is_function ? "()" : "", feature.is_implicit ? "; " : "",
+				feature.is_implicit ? feature.instead : ""));
+	check->is_need_implicit = feature.is_implicit;
+	return err;
 }
 
 int weigh_program(struct check *check, const struct load *load, const struct bpf_program *program,

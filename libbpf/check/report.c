@@ -35,21 +35,39 @@ static struct graft_problem *add_copy(struct check *check, const struct graft_pr
 	return copy;
 }
 
+bool check_knows_lack(const struct check *check, const struct bpf_program *program,
+		      const char *name)
+{
+	vector_for_each(lack, &check->lacks)
+		if (lack->program == program && text_equal(lack->name, name))
+			return true;
+	return false;
+}
+
+/*
+ * An object may carry an optional program just for the kernels that can load it, so what another
+ * kernel lacks for it is only a remark. A mistake in it is still a problem.
+ */
+static bool is_excused(const struct check *check, const struct bpf_program *program,
+		       const struct graft_problem *problem)
+{
+	return !check->is_wanted[program - check->object->programs.items] &&
+	       (check->kernel || problem->kind == GRAFT_PROBLEM_KERNEL);
+}
+
 int check_add(struct check *check, const struct bpf_program *program,
 	      const struct graft_problem *problem)
 {
+	struct lack lack = { program, problem->name };
+
 	verdict_of(check, program)->ok = false;
-	/*
-	 * An object may carry an optional program just for the kernels that can load it, so its
-	 * failure is only a remark.
-	 */
-	if (check->kernel && !check->is_wanted[program - check->object->programs.items])
+	if (check_knows_lack(check, program, problem->name))
+		return 0;
+	if (*problem->name && vector_push(&check->lacks, lack))
+		return -ENOMEM;
+	if (is_excused(check, program, problem))
 		return check_remark(check, "program '%s', which is optional, would not load: %s",
 				    program->name, problem->message);
-	vector_for_each(earlier, &check->problems)
-		if (*problem->name && (*earlier)->program == program->name &&
-		    text_equal((*earlier)->name, problem->name))
-			return 0;
 	return add_copy(check, problem, program->name) ? 0 : -ENOMEM;
 }
 

@@ -187,10 +187,25 @@ static void set_end(struct inquiry *inquiry)
 		finding_set(inquiry->finding, "end", "'%s + 1'", written.pointer.text);
 }
 
+/* Names the pointer that a check compares with data_end, as the check's line writes it if it can.
+ */
+static struct name name_of_checked(const struct inquiry *inquiry, const struct condition *check,
+				   uint32_t insn)
+{
+	struct graft_line line = listing_line(inquiry->listing, insn);
+	struct name name =
+		source_compared_with_end(&line, name_of_value(inquiry, check->other).text);
+
+	return *name.text ? name : name_of_value(inquiry, check->subject);
+}
+
 static bool blame_check(struct inquiry *inquiry, enum cause cause, enum note note,
 			const struct condition *check)
 {
-	mark_check(inquiry, note, check)->amount = bytes_covered(check);
+	struct mark *mark = mark_check(inquiry, note, check);
+
+	mark->amount = bytes_covered(check);
+	name_mark(mark, name_of_checked(inquiry, check, mark->insn));
 	return conclude(inquiry, cause);
 }
 
@@ -206,7 +221,7 @@ static bool blame_twin(struct inquiry *inquiry, const struct value *base,
 	}
 	if (origin == value_origin(check->subject))
 		return blame_check(inquiry, CAUSE_PACKET_RECOMPUTED, NOTE_CHECK_IS_HERE, check);
-	blame_check(inquiry, CAUSE_PACKET_READ_AGAIN, NOTE_CHECK_OF_OTHER, check);
+	blame_check(inquiry, CAUSE_PACKET_READ_AGAIN, NOTE_CHECK_OF_OTHER_READ, check);
 	mark_step(inquiry, NOTE_READ_AGAIN, origin->step);
 	return true;
 }
@@ -225,9 +240,10 @@ static bool blame_other(struct inquiry *inquiry, const struct value *base,
 	if (value_origin(base) != value_origin(check->subject))
 		return blame_twin(inquiry, base, check);
 	if (!derives_from(base, check->subject))
-		return blame_check(inquiry, CAUSE_PACKET_OTHER_CHECKED, NOTE_CHECK_OF_OTHER, check);
+		return blame_check(inquiry, CAUSE_PACKET_OTHER_CHECKED, NOTE_CHECK_OF_OTHER_OFFSET,
+				   check);
 	mark_step(inquiry, NOTE_ADDED_HERE, base->step);
-	return blame_check(inquiry, CAUSE_PACKET_MOVED, NOTE_CHECK_OF_OTHER, check);
+	return blame_check(inquiry, CAUSE_PACKET_MOVED, NOTE_CHECK_OF_UNMOVED, check);
 }
 
 /* The verifier ignores a correct check only if the pointer's offset may not fit in 16 bits. */

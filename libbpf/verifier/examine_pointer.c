@@ -104,7 +104,8 @@ bool examine_null(struct inquiry *inquiry)
 	mark_nullable(inquiry, origin);
 	if (!test)
 		return true;
-	mark_step(inquiry, NOTE_TESTED_OTHER, test->step);
+	name_mark(mark_step(inquiry, NOTE_TESTED_OTHER, test->step),
+		  name_of_value(inquiry, test->subject));
 	return conclude(inquiry, CAUSE_OTHER_WAS_TESTED);
 }
 

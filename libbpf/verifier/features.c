@@ -64,6 +64,21 @@ static uint32_t kfunc_since(const char *name)
 	return LINUX(5, 13);
 }
 
+static struct feature feature_of_helper(const struct listing *listing, uint32_t at)
+{
+	int32_t helper = listing_insn(listing, at)->imm;
+	const char *line = listing_line(listing, at).text;
+	struct feature feature = { helper_name(helper).name, helper_name(helper).since,
+				   .helper = helper };
+
+	if (helper == BPF_FUNC_trace_vprintk && *line && !strstr(line, feature.name)) {
+		feature.instead =
+			"give bpf_printk() at most three values, as it calls that helper for more";
+		feature.is_implicit = true;
+	}
+	return feature;
+}
+
 static struct feature feature_of_call(const struct listing *listing, uint32_t at)
 {
 	const struct bpf_insn *insn = listing_insn(listing, at);
@@ -76,8 +91,30 @@ static struct feature feature_of_call(const struct listing *listing, uint32_t at
 					 LINUX(4, 16),
 					 "make them __always_inline",
 					 true };
-	return (struct feature){ helper_name(insn->imm).name, helper_name(insn->imm).since,
-				 .helper = insn->imm };
+	return feature_of_helper(listing, at);
+}
+
+/* Besides the source's variables, the data sections hold format strings and other literals. */
+static struct feature feature_of_data(const struct listing *listing, uint32_t at)
+{
+	const struct listed_symbol *symbol = listing_symbol(listing, at);
+	struct feature feature = { .name = "global variables", LINUX(5, 2), "use a map", true };
+	const char *variable;
+
+	if (!symbol || !text_starts_with(symbol->name, ".rodata") || !listing->btf)
+		return feature;
+	variable = listing_extent(listing, symbol->value_type_id, symbol->offset, 0, "").name;
+	if (!variable) {
+		feature.name = "a literal that the compiler stores as global data";
+		feature.instead = "build the value in a local variable";
+		feature.is_implicit = true;
+	} else if (strstr(variable, "__bpf_format") || strstr(variable, "____fmt")) {
+		/* The second name is in objects that were built with libbpf's headers. */
+		feature.name = "the global data that holds bpf_printk()'s format";
+		feature.instead = "compile with -DBPF_NO_GLOBAL_DATA";
+		feature.is_implicit = true;
+	}
+	return feature;
 }
 
 static struct feature feature_of_wide_load(const struct listing *listing, uint32_t at)
@@ -89,9 +126,7 @@ static struct feature feature_of_wide_load(const struct listing *listing, uint32
 		return (struct feature){};
 	switch (listing_insn(listing, at)->src_reg) {
 	case BPF_PSEUDO_MAP_VALUE:
-		return (struct feature){
-			.name = "global variables", LINUX(5, 2), "use a map", true
-		};
+		return feature_of_data(listing, at);
 	case BPF_PSEUDO_BTF_ID:
 		return (struct feature){ .name = "typed ksyms", LINUX(5, 10), NULL, true };
 	case BPF_PSEUDO_FUNC:
@@ -114,6 +149,14 @@ static struct feature feature_of_atomic(const struct bpf_insn *insn)
 		return (struct feature){ .name = "load-acquire and store-release", LINUX(6, 15) };
 	if (insn->imm == BPF_ADD)
 		return (struct feature){};
+	if (insn->imm == (BPF_ADD | BPF_FETCH))
+		return (struct feature){
+			.name = "atomic additions that fetch the old value",
+			LINUX(5, 12),
+			"ignore the result and compile with -mcpu=v2, as clang 20 and later fetch it by default",
+			true,
+			.is_implicit = true
+		};
 	return (struct feature){
 		.name = "atomic operations other than a plain addition",
 		LINUX(5, 12),
@@ -127,7 +170,8 @@ static struct feature feature_of_version_4(bool has_own_opcode)
 	return (struct feature){ .name = "the instructions of -mcpu=v4",
 				 LINUX(6, 6),
 				 "compile with -mcpu=v3",
-				 has_own_opcode };
+				 has_own_opcode,
+				 .is_implicit = true };
 }
 
 struct feature feature_at(const struct listing *listing, uint32_t at)
@@ -150,7 +194,8 @@ struct feature feature_at(const struct listing *listing, uint32_t at)
 		return (struct feature){ .name = "indirect jumps, behind jump tables",
 					 LINUX(6, 19),
 					 "compile with -fno-jump-tables",
-					 true };
+					 true,
+					 .is_implicit = true };
 	if (insn->code == (BPF_ALU64 | BPF_MOV | BPF_X) && insn->off == 1)
 		return (struct feature){ .name = "arena pointers", LINUX(6, 9) };
 	if ((class == BPF_LDX && BPF_MODE(insn->code) == BPF_MEMSX) ||
@@ -159,10 +204,13 @@ struct feature feature_at(const struct listing *listing, uint32_t at)
 	if (insn_is_arithmetic(insn) && insn->off)
 		return feature_of_version_4(false);
 	if (class == BPF_JMP32)
-		return (struct feature){ .name = "the 32-bit jumps of -mcpu=v3",
-					 LINUX(5, 1),
-					 "compile with -mcpu=v2",
-					 true };
+		return (struct feature){
+			.name = "the 32-bit jumps of -mcpu=v3",
+			LINUX(5, 1),
+			"compile with -mcpu=v2, as clang 20 and later default to v3",
+			true,
+			.is_implicit = true
+		};
 	return (struct feature){};
 }
 
@@ -210,11 +258,11 @@ void blame_feature(struct finding *finding, const struct listing *listing, uint3
 	struct feature feature = feature_at(listing, insn);
 	struct kernel_name helper = helper_name(feature.helper);
 
+	finding_set(finding, "instead", "%s", feature.instead ?: "");
 	if (!helper.name) {
 		finding->cause = CAUSE_INSTRUCTION_MISSING;
 		finding->insn = insn;
 		set_lack(finding, kernel, feature.name, feature.since);
-		finding_set(finding, "instead", "%s", feature.instead ?: "");
 		return;
 	}
 	finding->cause = feature.counts_when_dead ? CAUSE_CALLBACK_MISSING : CAUSE_HELPER_MISSING;

@@ -15,6 +15,8 @@ struct feature {
 	/* An older kernel rejects the instruction even in dead code. */
 	bool counts_when_dead;
 	uint32_t helper; /* the helper that the instruction calls or loads a callback for, or 0 */
+	/* The compiler or a macro has chosen it, so the source does not show that it is needed. */
+	bool is_implicit;
 };
 
 struct feature feature_at(const struct listing *listing, uint32_t insn);

@@ -66,6 +66,12 @@ struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct co
 				 : check->step);
 }
 
+void name_mark(struct mark *mark, struct name name)
+{
+	if (*name.text && strlen(name.text) + strlen("''") < sizeof(mark->subject.text))
+		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.61s'", name.text);
+}
+
 void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const char *key)
 {
 	finding_set_function(inquiry->finding, key, flow_callee(&inquiry->flow, step));
@@ -110,8 +116,7 @@ void mark_origin(struct inquiry *inquiry, const struct value *value)
 	mark = mark_step(
 		inquiry,
 		origin->filled_at ? note_of_filling(&inquiry->flow, step) : NOTE_COMES_FROM, step);
-	if (*name.text)
-		snprintf(mark->subject.text, sizeof(mark->subject.text), "'%.60s'", name.text);
+	name_mark(mark, name);
 }
 
 void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size)
@@ -124,10 +129,12 @@ void set_bytes(struct inquiry *inquiry, int64_t first, int64_t size)
 }
 
 /*
- * Returns the variable that holds the value. Compilers let a variable's DWARF range continue after
- * its register has changed, so only the start of a range is trusted.
+ * Returns a variable that holds the value and, unless `text` is NULL, is used in that text.
+ * Compilers let a variable's DWARF range continue after its register has changed, so only the start
+ * of a range is trusted.
  */
-static const char *local_holding(const struct inquiry *inquiry, const struct value *value)
+static const char *local_holding(const struct inquiry *inquiry, const struct value *value,
+				 const char *text)
 {
 	const struct flow *flow = &inquiry->flow;
 	size_t end = MIN(flow->steps.count, (size_t)value->step + NAMING_STEPS);
@@ -136,7 +143,8 @@ static const char *local_holding(const struct inquiry *inquiry, const struct val
 	     at < flow->steps.items + end; at++)
 		vector_for_each(local, &inquiry->listing->locals)
 			if (local->start == at->insn && !local->on_stack &&
-			    at->registers[local->reg] == value)
+			    at->registers[local->reg] == value &&
+			    (!text || source_uses(text, local->name)))
 				return local->name;
 	return NULL;
 }
@@ -153,7 +161,7 @@ struct name name_of_value(const struct inquiry *inquiry, const struct value *val
 	if (plain->kind == VALUE_RESULT && *source_assignee(&line).text)
 		return source_assignee(&line);
 	for (;; value = value->from) {
-		const char *name = local_holding(inquiry, value);
+		const char *name = local_holding(inquiry, value, NULL);
 
 		if (name)
 			return name_from(name);
@@ -180,18 +188,52 @@ static int address_register(const struct bpf_insn *insn)
 }
 
 /*
- * Prefers the name that the failing line uses. In "a->b[i]", though, the line does not tell whether
- * a or a->b is the pointer.
+ * Several variables may hold one pointer, as after "eth = data". Returns the one in `text` that
+ * holds the operand, or else the nearest pointer that the operand was computed from.
  */
+static struct name name_of_pointer_in(const struct inquiry *inquiry, const char *text)
+{
+	for (const struct value *value = inquiry->operand; value->kind != VALUE_UNKNOWN;
+	     value = value->from) {
+		const char *name = local_holding(inquiry, value, text);
+
+		if (name)
+			return name_from(name);
+		if (value->kind != VALUE_COMPUTED)
+			break;
+	}
+	return (struct name){};
+}
+
+/*
+ * Names the pointer of a load or store as its line does. In "a->b[i]", the line does not tell
+ * whether a or a->b is the pointer, so the variables decide.
+ */
+static struct name name_of_address(const struct inquiry *inquiry, const struct graft_line *line)
+{
+	struct written_access access = written_access(inquiry);
+	struct name name;
+
+	if (!*access.pointer.text)
+		return name_of_pointer_in(inquiry, line->text);
+	if (!*access.array.text || text_equal(access.array.text, access.pointer.text))
+		return access.pointer;
+	name = name_of_pointer_in(inquiry, access.pointer.text);
+	if (*name.text || packet_role_of(inquiry, value_origin(inquiry->operand)) == PACKET_NONE)
+		return name;
+	/* All pointers into a packet share one origin, whose name would mislead. */
+	return access.array;
+}
+
+/* Prefers the name that the failing line uses. */
 static struct name name_of_operand(const struct inquiry *inquiry)
 {
 	struct graft_line line = listing_line(inquiry->listing, inquiry->finding->insn);
 	struct written_access access = written_access(inquiry);
-	struct name name = source_argument(&line, inquiry->callee, inquiry->reg);
+	struct name name = inquiry->reg == address_register(inquiry->insn)
+				   ? name_of_address(inquiry, &line)
+				   : source_argument(&line, inquiry->callee, inquiry->reg);
 
-	if (inquiry->reg == address_register(inquiry->insn) &&
-	    (!*access.array.text || text_equal(access.array.text, access.pointer.text)))
-		name = access.pointer;
 	if (!*name.text)
 		name = name_of_value(inquiry, inquiry->operand);
 	/* The load of a->b has the same column as the access through it. */

@@ -75,6 +75,9 @@ int64_t reason_number(const struct inquiry *inquiry, const char *words, int64_t 
 struct mark *mark_step(struct inquiry *inquiry, enum note note, uint32_t step);
 struct mark *mark_check(struct inquiry *inquiry, enum note note, const struct condition *check);
 
+/* Makes a name, in quotes, the mark's subject. One that is empty or too long is left out. */
+void name_mark(struct mark *mark, struct name name);
+
 /* Marks a call, whose function also becomes the fact `key`. */
 void mark_call(struct inquiry *inquiry, enum note note, uint32_t step, const char *key);
 

@@ -49,12 +49,14 @@ struct graft_line listing_line_naming(const struct listing *listing, uint32_t in
 {
 	const struct bpf_line_info *records = listing->lines.items;
 	size_t next = PARTITION_POINT(i, listing->lines.count, records[i].insn_off <= insn);
-	struct graft_line own = listing_line(listing, insn), following;
+	struct graft_line own = listing_line(listing, insn), following = own;
 	const char *dot = strrchr(name, '.'), *word = dot ? dot + 1 : name;
 
-	if (strstr(own.text, word) || next == listing->lines.count)
+	if (strstr(own.text, word))
 		return own;
-	following = listing_line(listing, records[next].insn_off);
+	/* A line has a record for each of its expressions. */
+	while (next < listing->lines.count && following.line == own.line)
+		following = listing_line(listing, records[next++].insn_off);
 	return strstr(following.text, word) ? following : own;
 }
 

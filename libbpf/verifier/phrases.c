@@ -1332,8 +1332,8 @@ const struct phrase cause_phrases[CAUSE_COUNT] = {
 	PHRASE(HELPER_MISSING, "missing-helper", KERNEL,
 		"$kernel lacks $name()[, which came with Linux $since]",
 		"it is called here",
-		"use a newer kernel, or guard the call with bpf_core_enum_value_exists(enum "
-		"bpf_func_id, $enumerator)"),
+		"use a newer kernel, or [$instead|guard the call with "
+		"bpf_core_enum_value_exists(enum bpf_func_id, $enumerator)]"),
 	PHRASE(CALLBACK_MISSING, "missing-helper", KERNEL,
 		"$kernel lacks $name()[, which came with Linux $since], and rejects a callback "
 		"even in code that cannot run",
@@ -1373,12 +1373,14 @@ const char *const note_phrases[NOTE_COUNT] = {
 	[NOTE_CALLBACK_OPTIONAL] = "the verifier allows for the callback of $source never running, as on this path",
 	[NOTE_CALLBACK_RAN] = "on this path the callback of $source has run, and may have changed it",
 	[NOTE_FOUND_NULL] = "on this path, this test found it to be NULL",
-	[NOTE_TESTED_OTHER] = "this tests the earlier one",
+	[NOTE_TESTED_OTHER] = "this tests [$subject, from the earlier call|the earlier one]",
 	[NOTE_CHECK_COVERS] = "this check covers $amount bytes",
 	[NOTE_CHECK_FAILED] = "on this path, this check found the packet too short",
 	[NOTE_CHECK_OF_LENGTH] = "this tests a length, not a pointer",
 	[NOTE_CHECK_IS_HERE] = "this is the check",
-	[NOTE_CHECK_OF_OTHER] = "this checks another pointer",
+	[NOTE_CHECK_OF_OTHER_READ] = "this checks [$subject|a pointer], which comes from the other read",
+	[NOTE_CHECK_OF_OTHER_OFFSET] = "this checks [$subject|a pointer], which has another offset",
+	[NOTE_CHECK_OF_UNMOVED] = "this checks [$subject|the pointer], without the variable amount",
 	[NOTE_CHECK_ALLOWS] = "this check allows up to $amount",
 	[NOTE_CHECK_IS_SIGNED] = "this check is signed, so it lets negative numbers through",
 	[NOTE_ADDED_HERE] = "the variable amount is added here",

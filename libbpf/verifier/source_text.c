@@ -209,10 +209,73 @@ struct written_access source_pointee(const char *argument)
 	return take_apart(*argument == '&' ? sole_chain(argument + 1, '\0') : (struct span){});
 }
 
+/* Returns the next '<' or '>' from `at` on that is neither part of "->" nor a shift, or NULL. */
+static const char *next_comparison(const char *text, const char *at)
+{
+	for (; (at = strpbrk(at, "<>")); at++)
+		if (at[1] != *at && (at == text || (at[-1] != '-' && at[-1] != *at)))
+			return at;
+	return NULL;
+}
+
 bool source_compares(const struct graft_line *line)
 {
-	for (const char *at = line->text; (at = strpbrk(at, "<>")); at++)
-		if (at == line->text || at[-1] != '-')
+	return next_comparison(line->text, line->text);
+}
+
+/* Returns the start of the operand that ends at `at`, or NULL if it may begin on another line. */
+static const char *operand_start(const char *text, const char *at)
+{
+	while (at && at > text && !strchr("(,=?:;", at[-1])) {
+		if (at - text > 1 && strchr("&|", at[-1]) && at[-2] == at[-1])
+			return at;
+		at = strchr(")]", at[-1]) ? opening_bracket(text, at) : at - 1;
+	}
+	return at == text ? NULL : at;
+}
+
+/* If the line lacks the end's variable, this goes by the usual names, such as data_end. */
+static bool is_end(const char *text, struct name side, const char *end)
+{
+	return source_uses(text, end) ? source_uses(side.text, end)
+				      : text_ends_with(side.text, "end");
+}
+
+/* Returns the side of the comparison at `sign` that is not the end, provided that the other is. */
+static struct name opposite_of_end(const char *text, const char *sign, const char *end)
+{
+	const char *start = sign + 1 + (sign[1] == '=');
+	const char *stop = find_outside(start + strspn(start, " \t&"), "),?;|&");
+	struct name left = name_of_span(operand_start(text, sign) ?: sign, sign);
+	struct name right = name_of_span(start, *stop ? stop : start);
+
+	if (is_end(text, left, end) == is_end(text, right, end))
+		return (struct name){};
+	return is_end(text, left, end) ? right : left;
+}
+
+struct name source_compared_with_end(const struct graft_line *line, const char *end)
+{
+	struct name found = {};
+	int count = 0;
+
+	for (const char *sign = line->text; (sign = next_comparison(line->text, sign)); sign++) {
+		struct name name = opposite_of_end(line->text, sign, end);
+
+		if (!*name.text)
+			continue;
+		if (sign == at_column(line))
+			return name;
+		found = name;
+		count++;
+	}
+	return count == 1 ? found : (struct name){};
+}
+
+bool source_uses(const char *text, const char *variable)
+{
+	for (const char *at = text; *variable && (at = strstr(at, variable)); at++)
+		if (chain_start(text, at) == at && !is_word_character(at[strlen(variable)]))
 			return true;
 	return false;
 }

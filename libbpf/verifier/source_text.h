@@ -38,6 +38,15 @@ struct written_access source_pointee(const char *argument);
 /* Whether the line has a '<' or '>' other than in "->", as a range check does. */
 bool source_compares(const struct graft_line *line);
 
+/*
+ * Returns what the line compares with the end of a packet, whose variable is `end`, or "" if that
+ * is unknown. Of several such comparisons, only one at the column counts.
+ */
+struct name source_compared_with_end(const struct graft_line *line, const char *end);
+
+/* Whether the text uses a variable of this name, as opposed to a member or a longer name. */
+bool source_uses(const char *text, const char *variable);
+
 bool source_opens_loop(const struct graft_line *line);
 
 /* The name of the function or macro that is called at the column. */

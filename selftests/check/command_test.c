@@ -81,6 +81,84 @@ TEST(test_a_setting_changes_what_can_run_and_min_btf_overwrites_no_kernel)
 			"would overwrite 'kernels/5.9.btf'");
 }
 
+TEST(test_a_need_that_can_be_avoided_is_followed_by_the_way)
+{
+	const char *object = realpath_of("check/implicit");
+	const char *kernel = formatted("%s/5.17.btf", kernels());
+
+	assert_matches(
+		graft("check", object, "--kernel", kernel)->out,
+		"format at implicit.bpf.c:[0-9]+\n   = for an older kernel: compile with -DBPF_NO_GLOBAL_DATA$");
+	assert_matches(
+		graft("check", "--json", object, "--kernel", kernel)->out,
+		"format\",\"needed_at\":\"[^\"]+\",\"needed_fix\":\"compile with -DBPF_NO_GLOBAL_DATA\"");
+}
+
+TEST(test_stray_files_among_kernels_are_skipped_with_a_notice)
+{
+	const char *guarded = realpath_of("check/portable"), *directory = kernels();
+	struct process *check;
+
+	temp_text("kernels/README", "");
+	temp_text("kernels/5.9.btf.sha256", "0123  5.9.btf\n");
+	temp_file("kernels/5.9.btf.sig", "\x89\0\1", 3);
+	temp_file("kernels/.DS_Store", "\0\0\0\1", 4);
+	check = ended_with(0, graft("check", guarded, "--kernel", directory));
+	ck_assert_int_eq(occurrences(check->err, "skipping 'kernels/"), 3);
+	assert_matches(check->out, "^ +kernels/5.9.btf  kernels/5.17.btf$");
+}
+
+static void assert_is_refused(const char *object, const char *kernel)
+{
+	const char *said = ended_with(1, graft("check", object, "--kernel", "kernels"))->err;
+
+	assert_contains(said, formatted("BTF file 'kernels/%s'", basename(kernel)));
+	assert_lacks(said, "clang");
+	ck_assert_int_eq(unlink(kernel), 0);
+}
+
+TEST(test_a_damaged_kernel_in_a_directory_is_an_error)
+{
+	const char *guarded = realpath_of("check/portable");
+
+	kernels();
+	assert_is_refused(guarded, temp_text("kernels/6.1.btf", "404 Not Found\n"));
+	assert_is_refused(guarded, temp_text("kernels/empty", ""));
+	assert_is_refused(guarded, temp_file("kernels/cut", "\x9f\xeb\1", 3));
+	assert_is_refused(guarded, temp_file("kernels/overwritten", "XX\1\0\30\0\0\0", 8));
+	assert_is_refused(guarded, temp_file("kernels/6.1.btf.tar.xz", "\3757zXZ\0", 6));
+	ck_assert_int_eq(symlink("gone", "kernels/link"), 0);
+	assert_is_refused(guarded, "kernels/link");
+}
+
+static const char *source_that_does(const char *statement)
+{
+	return temp_text(
+		"count.c",
+		formatted("int n;\nSEC(\"raw_tp\") int count(void *ctx) { %s; return 0; }\n",
+			  statement));
+}
+
+TEST(test_c_is_compiled_with_the_oldest_instructions_that_will_do)
+{
+	const char *directory = kernels(),
+		   *source = source_that_does("__sync_fetch_and_add(&n, 1)");
+	struct process *check;
+
+	isolate();
+	check = ended_with(0, graft("check", source, "--kernel", directory));
+	assert_matches(check->err, "compiled '.*count.c' with clang.* -mcpu=v2;");
+	check = graft("check", source, "--clang-opt", "-mcpu=v1", "--kernel", directory);
+	assert_contains(check->err, " -mcpu=v1;");
+
+	source = source_that_does("return __sync_fetch_and_add(&n, 1)");
+	check = ended_with(1, graft("check", source, "--kernel", directory));
+	assert_contains(check->out, "lacks atomic additions that fetch the old value");
+	assert_contains(check->err, " -mcpu=v3;");
+	ck_assert_int_eq(occurrences(check->err, "\n"), 1);
+	ck_assert_int_eq(rmdir(temp_path("tmp")), 0);
+}
+
 TEST(test_bad_input_gets_one_error)
 {
 	const char *guarded = realpath_of("check/portable");

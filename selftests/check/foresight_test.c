@@ -81,6 +81,36 @@ TEST(test_guarded_code_is_no_problem_and_no_need)
 	assert_text(new->needs, "5.2");
 }
 
+static const char *need_of(const char *name)
+{
+	const struct graft_report *report =
+		checked_on(kernel_from("check/kernel.new"), opened_fixture(name, NULL));
+
+	return formatted("%s: %s", report->needs, report->needed_at.note);
+}
+
+TEST(test_a_need_that_the_source_does_not_show_comes_with_its_cause_and_fix)
+{
+	assert_text(
+		need_of("check/implicit"),
+		"5.2: the global data that holds bpf_printk()'s format; compile with -DBPF_NO_GLOBAL_DATA");
+	assert_text(need_of("check/implicit.stack"), "4.17: the program type raw_tracepoint");
+	assert_matches(need_of("check/implicit.jumps"),
+		       "^5.1: .*; compile with -mcpu=v2, as clang 20");
+	assert_text(need_of("check/implicit.global"), "5.2: global variables");
+	assert_matches(need_of("check/implicit.literal"), "^5.2: a literal .*; build");
+	assert_matches(need_of("check/implicit.many"),
+		       "^5.16: bpf_trace_vprintk..; give bpf_printk.. at most three");
+}
+
+TEST(test_an_optional_program_gets_one_remark_for_a_helper_and_its_callback)
+{
+	const char *remarks = remarks_of(checked_on(
+		kernel_from("check/kernel"), opened_fixture("check/implicit.optional", NULL)));
+
+	ck_assert_int_eq(occurrences(remarks, "bpf_loop"), 1);
+}
+
 TEST(test_a_constant_that_is_set_brings_its_code_to_life)
 {
 	struct bpf_object *object = opened_fixture("check/portable", NULL);

@@ -40,6 +40,13 @@ KERNEL_TEST(test_mistakes_with_packets_are_told_apart)
 	assert_contains(told_of(report, "moved_after_check"),
 			"'udp + 1' with data_end after the addition");
 	assert_contains(told_of(report, "check_of_other_offset"), "compare '&bytes[at] + 1'");
+	assert_contains(told_of(report, "moved_after_check"), "this checks 'data + 100', without");
+	assert_contains(told_of(report, "check_of_other_offset"),
+			"this checks 'data + length', which");
+	assert_contains(told_of(report, "voided_array_member"), "'eth' is no longer valid");
+	assert_contains(told_of(report, "voided_in_a_copy"), "'eth' is no longer valid");
+	assert_matches(told_of(report, "voided_inner_header"),
+		       "'inner(->h_dest)?' is no longer valid");
 	assert_contains(told_of(report, "check_of_length"), "tests a length");
 	assert_contains(told_of(report, "check_of_skb_length"), "tests a length");
 	assert_contains(told_of(report, "voided_by_storing"),
@@ -140,6 +147,30 @@ KERNEL_TEST(test_a_plain_load_has_the_problem_in_its_warning_and_in_parts)
 	assert_text(graft_program__problem(program)->id, "packet-voided");
 	assert_contains(graft_program__problem(program)->related[0].text,
 			"bpf_xdp_adjust_head(ctx, -8)");
+}
+
+KERNEL_TEST(test_the_notice_of_an_optional_program_has_only_the_line_and_the_reason)
+{
+	struct bpf_object *object = opened_fixture("check/packets", NULL);
+	struct bpf_program *program = enable_only(object, "check_too_short");
+
+	graft_program__set_optional(program, true);
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	assert_matches(
+		logged_notices(),
+		"^libbpf: prog 'check_too_short': BPF program load failed: at packets.bpf.c:26: "
+		"'ip' may point past the end of the packet; it is optional, so going on without it$");
+	assert_contains(graft_program__problem(program)->fix, "compare 'ip + 1'");
+}
+
+KERNEL_TEST(test_what_this_kernel_lacks_for_an_optional_program_is_only_a_remark)
+{
+	const struct graft_report *report =
+		graft_object__check(opened_fixture("check/implicit.optional", NULL), NULL);
+
+	ck_assert_uint_eq(report->problem_cnt, 0);
+	ck_assert_uint_eq(report->remark_cnt, kernel_at_least(5, 17) ? 1 : 2);
+	assert_contains(report->remarks[0], "which is optional, would not load");
 }
 
 KERNEL_TEST(test_a_check_gives_figures_and_leaves_nothing)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* The README and the guides print what they show. rules.mk has built their programs. */
+#include <bpf/graft.h>
+
 #include "docs/example.h"
 
 static void enter(const char *folder)
@@ -37,6 +39,22 @@ KERNEL_TEST(test_the_rejection_is_explained_and_its_fix_loads)
 	replay_session("rejected.session");
 	enter("fixed");
 	replay_session("accepted.session");
+}
+
+KERNEL_TEST(test_a_program_prints_the_parts_of_the_rejection)
+{
+	struct bpf_object *object =
+		bpf_object__open(build_path("selftests/docs/guides/no_udp.bpf.o"));
+	struct bpf_program *program = bpf_object__find_program_by_name(object, "no_udp");
+
+	assert_fails(bpf_object__load(object), EACCES);
+	ck_assert_ptr_nonnull(freopen(temp_path("printed"), "w", stdout));
+#include "docs/examples/problem.inc"
+	fflush(stdout);
+	assert_matches(
+		contents_of(temp_path("printed"), NULL),
+		"no_udp.bpf.c:20: 'ip' may point past the end of the packet; compare 'ip . 1' with data_end before line 20$");
+	bpf_object__close(object);
 }
 
 TEST(test_the_missing_field_is_foreseen_and_its_guard_passes)

@@ -606,3 +606,19 @@ TEST(test_names_are_read_from_the_line_or_not_at_all)
 		    "(void *)&a->b + 8");
 	assert_name(source_argument(line_at("^put(a,"), "put", 2), "");
 }
+
+#define checked_in(line, end) source_compared_with_end(line_at(line), end)
+
+TEST(test_a_checked_pointer_is_read_from_the_line_or_not_at_all)
+{
+	assert_name(checked_in("if ((void *)(ip + 1) + 20 ^> limit)", "limit"),
+		    "(void *)(ip + 1) + 20");
+	assert_name(checked_in("if (^n < 2 || c->end <= &p[n >> 1] && x)", ""), "&p[n >> 1]");
+	assert_name(checked_in("if (^p + (n << 2) >= c->end || !p)", "data_end"), "p + (n << 2)");
+	assert_name(checked_in("if (ip_end ^> end)", "end"), "ip_end");
+	assert_name(checked_in("if (p > end || q ^> end)", "end"), "q");
+	assert_name(checked_in("if (^p > end || q > end)", "end"), "");
+	assert_name(checked_in("\t1) + 4 ^> end)", "end"), "");
+	ck_assert(source_uses("copy(eth->h_dest)", "eth"));
+	ck_assert(!source_uses("ctx->data + data_end + my_data", "data"));
+}

@@ -1110,7 +1110,10 @@ struct graft_report {
 	 * "5.17".
 	 */
 	const char *needs;
-	/** The line that requires that version. Its `note` names the feature. */
+	/**
+	 * The line that requires that version. Its `note` names the feature. If the compiler or a
+	 * macro has chosen the feature, "; " and the way to avoid it follow.
+	 */
 	struct graft_line needed_at;
 };
 

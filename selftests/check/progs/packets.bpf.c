@@ -288,3 +288,36 @@ SEC("tc") int voided_in_a_function(struct __sk_buff *skb)
 		return 0;
 	return *data; /* <- packet-voided */
 }
+
+SEC("xdp") int voided_array_member(struct xdp_md *ctx)
+{
+	BOUNDS(ctx);
+	struct ethhdr *eth = data;
+
+	if (data + 14 > end || bpf_xdp_adjust_tail(ctx, -4))
+		return XDP_DROP;
+	eth->h_dest[0] = 2; /* <- packet-voided */
+	return XDP_TX;
+}
+
+SEC("xdp") int voided_in_a_copy(struct xdp_md *ctx)
+{
+	BOUNDS(ctx);
+	struct ethhdr *eth = data;
+
+	if (data + 14 > end || bpf_xdp_adjust_tail(ctx, -4))
+		return XDP_DROP;
+	__builtin_memset(eth->h_dest, 0, 6); /* <- packet-voided */
+	return XDP_TX;
+}
+
+SEC("xdp") int voided_inner_header(struct xdp_md *ctx)
+{
+	BOUNDS(ctx);
+	struct ethhdr *inner = data + 50;
+
+	if (data + 64 > end || bpf_xdp_adjust_tail(ctx, -4))
+		return XDP_DROP;
+	inner->h_dest[0] = 2; /* <- packet-voided */
+	return XDP_TX;
+}

@@ -25,6 +25,7 @@ struct subject {
 	struct input input;
 	bool is_usable;
 	const char *needs, *need; /* the oldest Linux that it needs, and a sentence that says why */
+	const char *fix; /* how to avoid that need, or NULL */
 	VECTOR(long) problem_counts; /* one for each kernel, or NOT_CHECKED */
 };
 
@@ -84,13 +85,14 @@ static int apply_options(struct bpf_object *object, const struct options *option
 /* Keeps the newest Linux version that any check of this file has found it to need. */
 static void note_need(struct subject *subject, const struct graft_report *report)
 {
-	const char *source = source_of(&report->needed_at);
+	struct need need = need_of(report);
 
 	if (subject->needs && strverscmp(report->needs, subject->needs) <= 0)
 		return;
 	subject->needs = lasting_text("%s", report->needs);
 	subject->need = lasting_text("%s needs Linux %s, for %s%s%s", subject->name, report->needs,
-				     report->needed_at.note, source ? " at " : "", source ?: "");
+				     need.feature, need.source ? " at " : "", need.source ?: "");
+	subject->fix = need.fix ? lasting_text("%s", need.fix) : NULL;
 }
 
 DEFINE_SCOPED(close_object_at, struct bpf_object, bpf_object__close)
@@ -206,6 +208,8 @@ static void print_summary(const struct checking *checking)
 			text_name(subject->need, 0);
 			text_plain("\n");
 		}
+		if (subject->fix)
+			text_plain("   = for an older kernel: %s\n", subject->fix);
 	}
 }
 
