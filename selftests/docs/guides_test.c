@@ -49,8 +49,9 @@ KERNEL_TEST(test_a_program_prints_the_parts_of_the_rejection)
 
 	assert_fails(bpf_object__load(object), EACCES);
 	ck_assert_ptr_nonnull(freopen(temp_path("printed"), "w", stdout));
+	{
 #include "docs/examples/problem.inc"
-	fflush(stdout);
+	} fflush(stdout);
 	assert_matches(
 		contents_of(temp_path("printed"), NULL),
 		"no_udp.bpf.c:20: 'ip' may point past the end of the packet; compare 'ip . 1' with data_end before line 20$");
