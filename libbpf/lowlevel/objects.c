@@ -44,14 +44,11 @@ int bpf_obj_get(const char *pathname)
 
 static int get_next_id(enum bpf_cmd command, __u32 start_id, __u32 *next_id)
 {
-	BPF_REQUEST(request, open_flags);
-	int err;
+	int err = sys_bpf_next_id(command, &start_id);
 
-	request.attr.start_id = start_id;
-	err = call_bpf(command, &request);
 	if (!err)
-		*next_id = request.attr.next_id;
-	return err;
+		*next_id = start_id;
+	return with_errno(err);
 }
 
 int bpf_prog_get_next_id(__u32 start_id, __u32 *next_id)
