@@ -6,6 +6,7 @@
  */
 #include "linker/agreement.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "btf/kinds.h"
@@ -16,6 +17,7 @@ enum { DEPTH_LIMIT = 256, STEP_LIMIT = 1 << 22, DESCRIPTION_SIZE = 160 };
 struct comparison {
 	const struct btf *here, *there;
 	const char *other_name; /* of the object "there" */
+	bool defined_here, defined_there; /* as opposed to declared extern */
 	unsigned int depth, steps;
 	struct diag *diag;
 };
@@ -182,6 +184,13 @@ static int compare_content(struct comparison *comparison, const char *field, uin
 	return 0;
 }
 
+/* An extern declaration may leave map_extra out, as the definition's is the one that counts. */
+static bool extras_agree(const struct comparison *comparison, uint64_t here, uint64_t there)
+{
+	return here == there || (!here && !comparison->defined_here) ||
+	       (!there && !comparison->defined_there);
+}
+
 static int compare_definitions(struct comparison *comparison, const struct map_definition *here,
 			       const struct map_definition *there)
 {
@@ -202,6 +211,10 @@ static int compare_definitions(struct comparison *comparison, const struct map_d
 		if (fields[i].here != fields[i].there)
 			return differ(comparison, "the map's %s is %u here and %u there",
 				      fields[i].name, fields[i].here, fields[i].there);
+	if (!extras_agree(comparison, here->map_extra, there->map_extra))
+		return differ(comparison,
+			      "the map's map_extra is %" PRIu64 " here and %" PRIu64 " there",
+			      here->map_extra, there->map_extra);
 	return compare_content(comparison, "key", here->key_type_id, there->key_type_id)
 		       ?: compare_content(comparison, "value", here->value_type_id,
 					  there->value_type_id);
@@ -237,13 +250,15 @@ int linker_check_agreement(const struct linker_global *global, const struct link
 	struct comparison comparison = { .here = input->btf,
 					 .there = global->input->btf,
 					 .other_name = global->input->name,
+					 .defined_here = symbol_is_defined(symbol),
+					 .defined_there = symbol_is_defined(other),
 					 .diag = diag };
 
 	if (btf_kind(here) != btf_kind(there))
 		return differ(&comparison, "it is a function %s and a variable %s",
 			      btf_is_func(here) ? "here" : "there",
 			      btf_is_func(here) ? "there" : "here");
-	if (!symbol_is_defined(symbol) && !symbol_is_defined(other) && *symbol->home &&
+	if (!comparison.defined_here && !comparison.defined_there && *symbol->home &&
 	    *other->home && !text_equal(symbol->home, other->home))
 		return differ(&comparison, "it is an extern of section '%s' here and of '%s' there",
 			      symbol->home, other->home);

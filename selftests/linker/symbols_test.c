@@ -127,6 +127,8 @@ TEST(test_declarations_may_differ_where_the_layout_does_not)
 		  NULL },
 		{ MAP("int *key; int (*max_entries)[2];"),
 		  MAP("int (*max_entries)[2]; unsigned *key;"), NULL },
+		{ MAP(""), MAP("int (*map_extra)[3];"), NULL },
+		{ MAP("enum { THREE = 3 } map_extra;"), MAP("int (*map_extra)[3];"), NULL },
 		{ OUTER("int *key;"), OUTER("int *key;"), NULL },
 	};
 
@@ -177,6 +179,9 @@ TEST(test_a_map_that_differs_is_refused_with_the_field_named)
 	static const struct pair pairs[] = {
 		{ MAP("int (*max_entries)[2];"), MAP("int (*max_entries)[3];"),
 		  "max_entries is 3 here and 2 there" },
+		{ MAP("int (*map_extra)[2];"), MAP(""), "map_extra is 0 here and 2 there" },
+		{ OUTER("int (*map_extra)[2];"), OUTER("int (*map_extra)[3];"),
+		  "map_extra is 3 here and 2 there" },
 		{ MAP("int (*key_size)[4];"), MAP("int *key;"), "its key has a type only here" },
 		{ MAP("int *value;"), MAP("float *value;"), "its value: does not agree" },
 		{ MAP("int (*colour)[1];"), MAP(""), "colour" },
