@@ -11,8 +11,9 @@
 #include "attach/usdt_globals.h"
 #include "attach/usdt_semaphores.h"
 #include "attach/usdt_specs.h"
-#include "base/log.h"
 #include "base/options.h"
+#include "base/text.h"
+#include "insn/calls.h"
 #include "object/object.h"
 
 struct usdt_attachment {
@@ -26,7 +27,6 @@ struct usdt_attachment {
 	struct binary binary;
 	usdt_site_list sites;
 	struct usdt_globals globals;
-	uint16_t unreadable; /* a bit for each unreadable argument that has been warned about */
 	struct usdt_specs *specs; /* owned by the link */
 	struct name_table specs_by_text;
 	VECTOR(__u64) cookies; /* one for each site */
@@ -65,20 +65,46 @@ static int prefer_long_nops(struct usdt_attachment *usdt)
 	return 0;
 }
 
-/* BPF_USDT() silently passes 0 for an argument that cannot be read, so warn about it. */
-static void warn_of_unreadable(struct usdt_attachment *usdt, const struct usdt_arguments *arguments)
+/* Whether the call takes the value of this argument, and would not notice that it is unreadable. */
+static bool trusts_argument(const struct bpf_program *prog, struct call_site call, size_t argument)
+{
+	const struct placement *placement = linked_placement_at(
+		&prog->variants.items[0].code, call.at + 1 + call.insns[call.at].imm);
+	const char *callee = prog->object->description.functions.items[placement->function].name;
+	uint64_t wanted;
+
+	if (!text_equal(callee, "__bpf_usdt_value") &&
+	    !(text_equal(callee, "bpf_usdt_arg") && call_result_is_ignored(call)))
+		return false;
+	return !call_argument_is_constant(call, BPF_REG_2, &wanted) || wanted == argument;
+}
+
+static bool relies_on_argument(const struct bpf_program *prog, size_t argument)
+{
+	struct call_site call = { bpf_program__insns(prog), bpf_program__insn_cnt(prog), 0 };
+
+	for (; call.at < call.count; call.at++)
+		if (insn_is_subprogram_call(&call.insns[call.at]) &&
+		    trusts_argument(prog, call, argument))
+			return true;
+	return false;
+}
+
+/* An argument that cannot be read comes out as 0, which the program must not take for its value. */
+static int check_readable(const struct usdt_attachment *usdt,
+			  const struct usdt_arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->count; i++) {
 		const char *obstacle = usdt_spec_obstacle(&arguments->items[i]);
 
-		if (!obstacle || usdt->unreadable & 1 << i)
+		if (!obstacle || !relies_on_argument(usdt->prog, i))
 			continue;
-		usdt->unreadable |= 1 << i;
-		log_warn(
-			"USDT '%s:%s' in '%s': bpf_usdt_arg() cannot read argument %zu (from 0): %s",
-			usdt->probe.provider, usdt->probe.name, usdt->binary.location.name, i,
-			obstacle);
+		diag_fail(usdt->diag, -EINVAL, "cannot read argument %zu (from 0): %s", i,
+			  obstacle);
+		return diag_hint(usdt->diag,
+				 "leave it unused, or call bpf_usdt_arg() and test its result");
 	}
+	return 0;
 }
 
 /* A global is read relative to the site's own address, so such a spec cannot be shared. */
@@ -99,12 +125,12 @@ static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
 
 	if (known)
 		return (int)*known;
-	if (usdt_site_arguments(&usdt->globals, site, &arguments, usdt->diag))
+	if (usdt_site_arguments(&usdt->globals, site, &arguments, usdt->diag) ||
+	    check_readable(usdt, &arguments))
 		return usdt->diag->code;
 	index = usdt_specs_add(usdt->specs, &arguments, usdt->user_cookie, usdt->diag);
 	if (index < 0)
 		return index;
-	warn_of_unreadable(usdt, &arguments);
 	if (!depend_on_site(&arguments) &&
 	    name_table_add(&usdt->specs_by_text, site->arguments, index))
 		return diag_no_memory(usdt->diag);

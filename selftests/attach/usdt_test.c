@@ -51,8 +51,29 @@ KERNEL_TEST(test_globals_are_read_beside_a_struct_and_a_double)
 		/* 2.5, as the bits of a double. */
 		assert_text(totals_of(ledgers[i], attach_to(ledgers[i], "parcel")),
 			    "1 hits, cookies 1000, values 4612811918334230528 0 -90");
-		assert_warning("argument 1", "size of an integer");
+		assert_no_warning();
 	}
+}
+
+static struct bpf_link *attach_to_ledger(const char *program_name, const char *name)
+{
+	return bpf_program__attach_usdt(program(program_name), -1, target("attach/ledger.fixed"),
+					"shop", name, NULL);
+}
+
+KERNEL_TEST(test_an_argument_that_cannot_be_read_is_never_taken_for_0)
+{
+	const char *ledger = "attach/ledger.fixed";
+
+	load_programs_of("usdt", "skips_second uses_second trusts_second trusts_third");
+	assert_refused(attach_to_ledger("uses_second", "parcel"), EINVAL, "argument 1",
+		       "size of an integer", "leave it unused");
+	assert_refused(attach_to_ledger("trusts_second", "parcel"), EINVAL, "argument 1");
+	assert_text(totals_of(ledger, attach_to_ledger("skips_second", "parcel")),
+		    "1 hits, cookies 0, values 4612811918334230528 0 -90");
+	assert_contains(totals_of(ledger, attach_to_ledger("trusts_third", "parcel")), " 0 0 -90");
+	assert_contains(totals_of(ledger, attach_to_ledger("uses_second", "books")), " 0 63 0");
+	assert_no_warning();
 }
 
 static bool note_offset(struct system_call *call, void *offset)

@@ -160,6 +160,23 @@ static __always_inline long __bpf_usdt_fetch(struct pt_regs *ctx,
 	return __bpf_usdt_memory(arg, base, value);
 }
 
+static __always_inline int __bpf_usdt_read(struct pt_regs *ctx, __u64 arg_num, long *res)
+{
+	const struct __bpf_usdt_arg_spec *arg;
+	__u64 value = 0;
+	long err = __bpf_usdt_find_arg(ctx, arg_num, &arg);
+
+	*res = 0;
+	if (!err)
+		err = __bpf_usdt_fetch(ctx, arg, &value);
+	if (err)
+		return (int)err;
+	value <<= arg->arg_bitshift;
+	*res = arg->arg_signed ? (long)value >> arg->arg_bitshift
+			       : (long)(value >> arg->arg_bitshift);
+	return 0;
+}
+
 /** Returns how many arguments the probe has at this site, or -ESRCH if this is no USDT site. */
 __weak __hidden int bpf_usdt_arg_cnt(struct pt_regs *ctx)
 {
@@ -187,19 +204,7 @@ __weak __hidden int bpf_usdt_arg_size(struct pt_regs *ctx, __u64 arg_num)
  */
 __weak __hidden int bpf_usdt_arg(struct pt_regs *ctx, __u64 arg_num, long *res)
 {
-	const struct __bpf_usdt_arg_spec *arg;
-	__u64 value = 0;
-	long err = __bpf_usdt_find_arg(ctx, arg_num, &arg);
-
-	*res = 0;
-	if (!err)
-		err = __bpf_usdt_fetch(ctx, arg, &value);
-	if (err)
-		return (int)err;
-	value <<= arg->arg_bitshift;
-	*res = arg->arg_signed ? (long)value >> arg->arg_bitshift
-			       : (long)(value >> arg->arg_bitshift);
-	return 0;
+	return __bpf_usdt_read(ctx, arg_num, res);
 }
 
 /** Returns the `usdt_cookie` that was given when the program was attached, or 0. */
@@ -210,14 +215,24 @@ __weak __hidden long bpf_usdt_cookie(struct pt_regs *ctx)
 	return spec ? (long)spec->usdt_cookie : 0;
 }
 
-#define __bpf_fetch_usdt(i)                                                                        \
-	({                                                                                         \
-		long __bpf_value;                                                                  \
-		bpf_usdt_arg(ctx, i, &__bpf_value);                                                \
-		__bpf_value;                                                                       \
-	})
+/*
+ * As this is pure, the compiler drops the call for an argument that BPF_USDT() names but the
+ * program never uses. The library looks for the calls that remain, by this function's name.
+ */
+__weak __hidden __attribute__((pure)) long __bpf_usdt_value(struct pt_regs *ctx, __u64 arg_num)
+{
+	long value;
 
-/** Defines a USDT program with up to twelve named arguments. The registers are `ctx`. */
+	__bpf_usdt_read(ctx, arg_num, &value);
+	return value;
+}
+
+#define __bpf_fetch_usdt(i) __bpf_usdt_value(ctx, i)
+
+/**
+ * Defines a USDT program with up to twelve named arguments. The registers are `ctx`. Attaching
+ * fails if the program uses an argument that cannot be read, such as a struct.
+ */
 #define BPF_USDT(name, ...)                                                                        \
 	__bpf_fetching_program(name, struct pt_regs *, __bpf_fetch_usdt, ##__VA_ARGS__)
 

@@ -55,4 +55,40 @@ int guarded_awake(struct pt_regs *ctx)
 	return record(ctx);
 }
 
+SEC("?usdt")
+int BPF_USDT(skips_second, long first, long second, long third)
+{
+	seen.hits++;
+	seen.values[0] = first;
+	seen.values[2] = third;
+	return 0;
+}
+
+SEC("?usdt")
+int BPF_USDT(uses_second, long first, long second)
+{
+	seen.values[1] = second;
+	return 0;
+}
+
+SEC("?usdt")
+int trusts_second(struct pt_regs *ctx)
+{
+	long value;
+
+	bpf_usdt_arg(ctx, 1, &value);
+	seen.values[1] = value;
+	return 0;
+}
+
+SEC("?usdt")
+int trusts_third(struct pt_regs *ctx)
+{
+	long value;
+
+	bpf_usdt_arg(ctx, 2, &value);
+	seen.values[2] = value;
+	return 0;
+}
+
 char LICENSE[] SEC("license") = "GPL";
