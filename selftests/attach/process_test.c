@@ -151,6 +151,15 @@ KERNEL_TEST(test_a_deleted_library_keeps_its_debug_file)
 	ck_assert_int_eq(hits_of_a_sale(probe("/libshop.so", "count_sale")), 1);
 }
 
+KERNEL_TEST(test_a_pid_stands_for_all_threads_of_the_process)
+{
+	const char *path = install("libshop.so", "libshop.so");
+
+	load();
+	start_customer(target("attach/customer"), "-l", path, "-s");
+	assert_every_call_reaches(path);
+}
+
 KERNEL_TEST(test_a_process_is_probed_after_its_first_thread_has_exited)
 {
 	const char *path = install("libshop.so", "libshop.so"),

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * customer [-l LIBRARY] [-r ROOT] [-t] calls sell(), its own or the library's, for each SIGUSR1,
- * and prints the results. -r changes its root, and -t ends its first thread.
+ * customer [-l LIBRARY] [-r ROOT] [-s | -t] calls sell(), its own or the library's, for each
+ * SIGUSR1, and prints the results. -r changes its root. -s and -t call from a second thread, and -t
+ * also ends the first.
  */
 /* flags: -pthread */
 /* variant lld: -fuse-ld=lld */
@@ -46,11 +47,13 @@ int main(int count, char **words)
 	sigaddset(&signals, SIGUSR1);
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	first = pthread_self();
-	while ((option = getopt(count, words, "l:r:t")) > 0) {
+	while ((option = getopt(count, words, "l:r:st")) > 0) {
 		if (option == 'l')
 			seller = (long (*)(void))dlsym(dlopen(optarg, RTLD_NOW), "sell");
 		if (option == 'r' && (chroot(optarg) || chdir("/")))
 			return 1;
+		if (option == 's' && pthread_create(&second, NULL, serve, NULL) == 0)
+			return pthread_join(second, NULL);
 		/* Unlike pthread_exit(), the system call needs no libgcc_s. */
 		if (option == 't' && pthread_create(&second, NULL, serve, &first) == 0)
 			syscall(SYS_exit, 0);
