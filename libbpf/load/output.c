@@ -24,6 +24,7 @@ static void watch_destroy(void *state)
 
 	for (int i = 0; i < LISTENERS; i++)
 		close_fd(&watch->listeners[i]);
+	vector_free(&watch->perf_writers);
 	free(watch);
 }
 
@@ -151,4 +152,31 @@ int graft_object__lost_output(const struct bpf_object *obj, __u64 *lost)
 
 	return diag_result(&diag, check_watched(obj, &diag)
 					  ?: count_lost(output_watch_of(obj), lost, &diag));
+}
+
+/* The kernel pads a perf record so that, with its 4-byte size, it is a multiple of 8 bytes. */
+static uint64_t padded_size(uint32_t size)
+{
+	return round_up((uint64_t)size + 4, 8) - 4;
+}
+
+int graft_map__unpadded_size(const struct bpf_map *map, size_t size)
+{
+	int unpadded = -ENOENT;
+	DIAG(diag);
+
+	if (check_watched(map->object, &diag))
+		return diag_result(&diag, diag.code);
+	vector_for_each(writer, &output_watch_of(map->object)->perf_writers) {
+		if (writer->map != NO_INDEX && writer->map != map->index)
+			continue;
+		if (writer->size == NO_INDEX)
+			return with_errno(-ENOENT);
+		if (padded_size(writer->size) != size)
+			continue;
+		if (unpadded >= 0 && unpadded != (int)writer->size)
+			return with_errno(-ENOENT);
+		unpadded = (int)writer->size;
+	}
+	return with_errno(unpadded);
 }

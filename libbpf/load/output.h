@@ -50,11 +50,17 @@ struct held_texts {
 	struct held_text slots[HELD_TEXTS];
 };
 
+/* A call that writes to a perf event array. Either member is NO_INDEX if it is not constant. */
+struct perf_writer {
+	uint32_t map, size;
+};
+
 /* The object's EXTENSION_OUTPUT state. Each map is NULL until a detour needs it. */
 struct output_watch {
 	size_t buffer_size;
 	struct bpf_map *ledger, *held, *printed;
 	bool misses_calls; /* some calls could not be given a detour */
+	VECTOR(struct perf_writer) perf_writers;
 	int listeners[LISTENERS]; /* their links, or -1 */
 };
 

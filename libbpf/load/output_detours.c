@@ -4,11 +4,11 @@
  * call. They use no stack, and only registers that the call clobbers anyway, so they do not keep a
  * valid program from loading.
  */
-#include "insn/insn.h"
+#include "insn/calls.h"
 #include "kernel/privileges.h"
 #include "load/output.h"
 
-enum emission { EMITS_NOTHING, EMITS_RECORD, RESERVES_RECORD, EMITS_TEXT };
+enum emission { EMITS_NOTHING, EMITS_PERF_RECORD, EMITS_RECORD, RESERVES_RECORD, EMITS_TEXT };
 
 /* The most instructions that a detour can have. */
 enum { DETOUR_LIMIT = 32 };
@@ -26,6 +26,7 @@ static enum emission emission_of(const struct bpf_insn *insn)
 	case BPF_FUNC_perf_event_output:
 	case BPF_FUNC_skb_output:
 	case BPF_FUNC_xdp_output:
+		return EMITS_PERF_RECORD;
 	case BPF_FUNC_ringbuf_output:
 	case BPF_FUNC_ringbuf_reserve_dynptr:
 		return EMITS_RECORD;
@@ -139,6 +140,27 @@ static bool can_divert(const struct linked_code *code, uint32_t call, enum emiss
 	       (emission != RESERVES_RECORD || !privileges_lacking(NEEDS_PERFMON));
 }
 
+/* Notes the map and the size that the call is given, for graft_map__unpadded_size(). */
+static int note_perf_writer(struct load *load, const struct linked_code *code, uint32_t at)
+{
+	const struct placement *placed = linked_placement_at(code, at);
+	const struct function *function = &load->description->functions.items[placed->function];
+	struct call_site call = { code->insns.items + placed->start,
+				  code->insns.count - placed->start, at - placed->start };
+	const struct bpf_insn *map = call_argument_origin(call, BPF_REG_2);
+	struct perf_writer writer = { NO_INDEX, NO_INDEX };
+	uint64_t flags, size;
+
+	vector_for_each(reference, &function->references)
+		if (map && reference->kind == REFERENCE_MAP && reference->insn == map - call.insns)
+			writer.map = reference->target;
+	/* The upper half of the flags is a number of the packet's bytes to append. */
+	if (call_argument_is_constant(call, BPF_REG_3, &flags) && flags <= UINT32_MAX &&
+	    call_argument_is_constant(call, BPF_REG_5, &size) && size <= INT32_MAX)
+		writer.size = size;
+	return vector_push(&output_watch_of(load->object)->perf_writers, writer);
+}
+
 int add_output_detours(struct load *load, struct linked_code *code, uint32_t start)
 {
 	struct output_watch *watch = output_watch_of(load->object);
@@ -154,6 +176,8 @@ int add_output_detours(struct load *load, struct linked_code *code, uint32_t sta
 
 		if (emission == EMITS_NOTHING)
 			continue;
+		if (emission == EMITS_PERF_RECORD && note_perf_writer(load, code, call))
+			return diag_no_memory(load->diag);
 		if (!can_divert(code, call, emission)) {
 			watch->misses_calls = true;
 			continue;

@@ -142,6 +142,25 @@ KERNEL_TEST(test_records_of_varying_length_are_shown_as_far_as_they_go)
 	assert_contains(run->out, "routes[{port=443, name=\"web\"}] = 7\n");
 }
 
+static const char *padded_records(const char *option)
+{
+	return ended_with(0, graft("run", fixture("command/padded"), option, "--record",
+				   "fixed=series", "--record", "varying=series", "--record",
+				   "notes=note", "--", WORKLOAD, "seek", "1"))
+		->out;
+}
+
+KERNEL_TEST(test_the_padding_of_a_perf_record_is_never_shown_as_elements)
+{
+	const char *output = padded_records("--buffer=1");
+
+	assert_text(records_of("fixed", output),
+		    "count=8 numbers=[1]\ncount=8 numbers=[1, 2, 3, 4, 5]\n");
+	assert_text(records_of("varying", output), "count=8 numbers=[1, 2, 3, 4, 5]...\n");
+	assert_text(records_of("notes", output), "length=5 text=\"hello\"\n");
+	assert_contains(padded_records("--json"), "[1,2,3,4,5]},\"cut\":[\"numbers\"]}\n");
+}
+
 KERNEL_TEST(test_the_last_losses_of_a_perf_event_array_are_counted)
 {
 	const char *script =

@@ -148,7 +148,8 @@ struct graft_probe_opts {
 	/**
 	 * Waking the reader is the dearest part of a sample. If this is not 0, a CPU that has woken
 	 * it does not do so again for this long. After each sample, the reader must then keep
-	 * consuming for that time without waiting to be woken.
+	 * consuming for that time without waiting to be woken. It must also never wait without a
+	 * timeout, because a program that was preempted can deliver its sample after the pause.
 	 */
 	__u32 wake_pause_ms;
 	size_t : 0;
@@ -776,6 +777,18 @@ LIBBPF_API int graft_object__printk_fd(const struct bpf_object *obj);
  * - EINVAL: The object is not loaded, or its output is not watched.
  */
 LIBBPF_API int graft_object__lost_output(const struct bpf_object *obj, __u64 *lost);
+
+/**
+ * Returns the size that a program gave to a record of this perf event array, which arrived with
+ * `size` bytes. The kernel adds up to seven bytes of padding, which hold whatever the buffer held
+ * before, and does not say how many. The answer comes from the constants in the object's code.
+ *
+ * Errors:
+ * - EINVAL: The object is not loaded, or its output is not watched.
+ * - ENOENT: The code does not tell, because it computes a size for this map at run time, or has no
+ *   single size that fits. This is not logged.
+ */
+LIBBPF_API int graft_map__unpadded_size(const struct bpf_map *map, size_t size);
 
 /* # Links */
 

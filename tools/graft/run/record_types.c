@@ -169,7 +169,7 @@ struct record_format record_format_of(const struct run *run, const struct declar
 	const char *name = bpf_map__name(declared->map);
 	const char *given = given_for(&run->session.options->record_types, "", name, "=");
 	bool is_ring = bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF;
-	struct record_format format = { .buffer = name, .is_padded = !is_ring };
+	struct record_format format = { .buffer = name };
 
 	if (given)
 		format.type_id = find_record_type(run, given);
@@ -179,9 +179,9 @@ struct record_format record_format_of(const struct run *run, const struct declar
 }
 
 /* The kernel pads a perf record so that, with its 4-byte size, it is a multiple of 8 bytes. */
-static size_t size_in_buffer(const struct record_format *format, size_t size)
+static size_t size_in_buffer(size_t size, bool is_padded)
 {
-	return format->is_padded ? round_up(size + 4, 8) - 4 : size;
+	return is_padded ? round_up(size + 4, 8) - 4 : size;
 }
 
 /*
@@ -190,28 +190,28 @@ static size_t size_in_buffer(const struct record_format *format, size_t size)
  */
 enum fit { EXACT, EXACT_OF_MAP, PARTIAL, PARTIAL_OF_MAP, NO_FIT };
 
-static enum fit fit_of(const struct record_type *type, const struct record_format *format,
-		       size_t size)
+static enum fit fit_of(const struct record_type *type, struct record_size size)
 {
-	if (size == size_in_buffer(format, type->size))
+	if (size.bytes == size_in_buffer(type->size, size.is_padded))
 		return type->is_of_map ? EXACT_OF_MAP : EXACT;
-	if (size >= type->least_size && size <= size_in_buffer(format, type->most_size))
+	if (size.bytes >= type->least_size &&
+	    size.bytes <= size_in_buffer(type->most_size, size.is_padded))
 		return type->is_of_map ? PARTIAL_OF_MAP : PARTIAL;
 	return NO_FIT;
 }
 
-static void tell_doubt(const struct run *run, struct record_format *format, size_t size,
+static void tell_doubt(const struct run *run, struct record_format *format, struct record_size size,
 		       enum fit best)
 {
 	struct choices fitting = { .wanted = "" };
 	const char *buffer = format->buffer;
 
 	vector_for_each(type, &run->record_types)
-		if (fit_of(type, format, size) == best)
+		if (fit_of(type, size) == best)
 			choices_offer(&fitting, type->name);
 	if (best == NO_FIT)
 		notice("no struct has the %zu bytes of a record of '%s'; compile with -g, or name its type with --record %s=TYPE",
-		       size, buffer, buffer);
+		       size.bytes, buffer, buffer);
 	else if (fitting.count > 1)
 		notice("several structs fit a record of '%s' (%s); choose with --record %s=TYPE",
 		       buffer, fitting.listed, buffer);
@@ -221,7 +221,7 @@ static void tell_doubt(const struct run *run, struct record_format *format, size
 	format->doubt_told = true;
 }
 
-__u32 type_of_record(const struct run *run, struct record_format *format, size_t size)
+__u32 type_of_record(const struct run *run, struct record_format *format, struct record_size size)
 {
 	enum fit best = NO_FIT;
 	__u32 id = 0;
@@ -229,7 +229,7 @@ __u32 type_of_record(const struct run *run, struct record_format *format, size_t
 	if (format->type_id)
 		return format->type_id;
 	vector_for_each(type, &run->record_types) {
-		enum fit fit = fit_of(type, format, size);
+		enum fit fit = fit_of(type, size);
 
 		if (fit <= best)
 			id = fit < best ? type->id : 0;

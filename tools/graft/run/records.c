@@ -11,19 +11,77 @@
 #include "run/record_types.h"
 #include "types/print.h"
 
-enum { PERF_PAGES = 256 };
+enum { PERF_PAGES = 256, MOST_PADDING = 7 };
 
 struct buffer {
 	struct run *run;
+	const struct bpf_map *map;
 	struct record_format format;
 };
+
+/* Returns the record's last member, looking into structs, or the record if it has no members. */
+static struct member last_member(struct typed record)
+{
+	struct member last = { .name = "value", .value = typed_fitted(record) };
+
+	for (int depth = 0; depth < DEPTH_LIMIT && btf_is_struct(typed_type(last.value)); depth++)
+		if (!typed_member(last.value, btf_vlen(typed_type(last.value)) - 1, &last))
+			break;
+	return last;
+}
+
+/*
+ * For a perf record whose true size is unknown: drops the elements of the last array that may be
+ * padding. Returns the array's name if there were any, and otherwise NULL.
+ */
+static const char *drop_doubtful(struct typed *record)
+{
+	size_t certain = record->size - MIN(record->size, MOST_PADDING);
+	struct member last;
+
+	if (!record->type_id) {
+		record->size = certain;
+		return "bytes";
+	}
+	last = last_member(*record);
+	if (typed_is_text(last.value) && memchr(last.value.bytes, '\0', last.value.size))
+		return NULL;
+	for (size_t i = 0, length = typed_length(last.value); i < length; i++) {
+		size_t offset = (char *)typed_element(last.value, i).bytes - (char *)record->bytes;
+
+		if (offset >= certain) {
+			record->size = offset;
+			return last.name;
+		}
+	}
+	return NULL;
+}
+
+static void mark_as_cut(const char *name)
+{
+	text_plain("...");
+	if (!output_is_json())
+		return;
+	field("cut");
+	group_begin(GROUP_ARRAY);
+	element();
+	put_word(name);
+	group_end();
+}
 
 static void print_record(void *context, void *data, size_t size)
 {
 	struct buffer *buffer = context;
-	struct typed record = { buffer->run->record_btf,
-				type_of_record(buffer->run, &buffer->format, size), data, size };
+	int exact = bpf_map__type(buffer->map) == BPF_MAP_TYPE_RINGBUF
+			    ? (int)size
+			    : graft_map__unpadded_size(buffer->map, size);
+	struct typed record = { buffer->run->record_btf, 0, data,
+				exact < 0 ? size : (size_t)exact };
+	const char *cut;
 
+	record.type_id = type_of_record(buffer->run, &buffer->format,
+					(struct record_size){ record.size, exact < 0 });
+	cut = exact < 0 ? drop_doubtful(&record) : NULL;
 	line_begin();
 	json_word("buffer", buffer->format.buffer);
 	text_heading(buffer->format.buffer);
@@ -34,9 +92,11 @@ static void print_record(void *context, void *data, size_t size)
 		put_typed_fields(typed_fitted(record), "value");
 	} else {
 		field("bytes");
-		put_bytes(data, size);
+		put_bytes(data, record.size);
 	}
 	group_end();
+	if (cut)
+		mark_as_cut(cut);
 	line_end();
 }
 
@@ -119,7 +179,7 @@ static int read_buffer(struct run *run, const struct declared_map *declared)
 	struct buffer *buffer = checked(malloc(sizeof(*buffer)));
 	int fd = bpf_map__fd(declared->map);
 
-	*buffer = (struct buffer){ run, record_format_of(run, declared) };
+	*buffer = (struct buffer){ run, declared->map, record_format_of(run, declared) };
 	append(&run->buffers, buffer);
 	if (bpf_map__type(declared->map) == BPF_MAP_TYPE_RINGBUF)
 		return session_read_ring(&run->session, fd, receive_record, buffer);
