@@ -159,6 +159,8 @@ int co_re_resolve(const struct co_re_access *access, struct co_re_candidates *ca
 		return err;
 	if (!co_re_needs_target(access->code)) {
 		patch->target = patch->own;
+		/* GCC records the ID 0 for a type that it has left out of the BTF. */
+		patch->missing = !access->place.root;
 		return 0;
 	}
 	vector_for_each(candidate, candidates) {

@@ -35,7 +35,7 @@ struct co_re_value {
 
 struct co_re_patch {
 	struct co_re_value own, target;
-	bool missing; /* the kernel lacks it, and this kind of relocation cannot just give 0 */
+	bool missing; /* the BTF lacks it, and this kind of relocation cannot just give 0 */
 };
 
 /* Whether this kind of relocation needs the kernel's BTF at all. */

@@ -4,6 +4,7 @@
  * kernel's BTF, or in the file that `btf_custom_path` names, and has co_re/ compute and apply the
  * patch. The functions at the end explain a relocation that could not be resolved.
  */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/log.h"
@@ -83,11 +84,39 @@ static int announce(struct load *load, struct kernel_types *types)
 	return 0;
 }
 
+/* Explains a relocation whose type ID is 0. */
+static cold_path int explain_omitted_type(struct diag *diag)
+{
+	diag_because(
+		diag,
+		"the object's BTF lacks the type, as GCC leaves out one that occurs only inside functions");
+	return diag_hint(diag, "define it, or a typedef of it, outside the function");
+}
+
+static cold_path int refuse_omitted_type(struct diag *diag)
+{
+	diag_fail(diag, -EINVAL, "cannot identify a type");
+	return explain_omitted_type(diag);
+}
+
+/* For a light skeleton the kernel relocates, and it would take the ID 0 for an answer. */
+static int check_deferred(struct load *load)
+{
+	vector_for_each(record, &load->description->co_re) {
+		if (record->type_id || !is_due(load, record->function))
+			continue;
+		refuse_omitted_type(load->diag);
+		return diag_within(load->diag, "function '%s'",
+				   load->description->functions.items[record->function].name);
+	}
+	return 0;
+}
+
 int expect_co_re(struct load *load)
 {
-	if (load->backend->deferred || load->object->btf_custom_path)
-		return 0;
-	return announce(load, &load->backend->types);
+	if (load->backend->deferred)
+		return check_deferred(load);
+	return load->object->btf_custom_path ? 0 : announce(load, &load->backend->types);
 }
 
 static int find_candidates(struct relocator *relocator, uint32_t type_id)
@@ -101,6 +130,8 @@ static int find_candidates(struct relocator *relocator, uint32_t type_id)
 
 	if (candidates->items)
 		return 0;
+	if (!type_id)
+		return refuse_omitted_type(diag);
 	if (!*name) {
 		diag_fail(diag, -EINVAL, "its type is anonymous: the kernel's is found by name");
 		return diag_hint(diag, "give it the kernel's tag or typedef");
@@ -131,6 +162,23 @@ static int read_access(const struct load *load, const struct co_re_record *recor
 	return co_re_access_read(access, load->description->btf, &relocation, diag);
 }
 
+/*
+ * Any callback of the application's gets this line for each relocation, so it names only the ends
+ * of the path, which takes no formatting here.
+ */
+static void log_patch(const struct load *load, const struct co_re_record *record,
+		      const struct co_re_access *access, const struct co_re_patch *change)
+{
+	const char *last = access->step_count ? access->steps[access->step_count - 1].name : NULL;
+
+	log_debug("function '%s': instruction %u: CO-RE <%s> of %s%s%s resolved to %" PRIu64
+		  " (compiled as %" PRIu64 ")",
+		  load->description->functions.items[record->function].name, record->insn,
+		  access->kind->name, last ?: "", last ? " in " : "",
+		  btf_name_of(load->description->btf, record->type_id), change->target.number,
+		  change->own.number);
+}
+
 /* Patches the record's instruction. Returns an `enum co_re_outcome`, or a failure. */
 static int patch(struct relocator *relocator, const struct co_re_record *record,
 		 const struct co_re_access *access)
@@ -139,7 +187,7 @@ static int patch(struct relocator *relocator, const struct co_re_record *record,
 	struct co_re_patch change;
 	uint32_t count;
 	struct bpf_insn *insns = load_patch_function(relocator->load, record->function, &count);
-	int err = 0;
+	int err = 0, outcome;
 
 	if (!insns)
 		return diag_no_memory(diag);
@@ -150,7 +198,12 @@ static int patch(struct relocator *relocator, const struct co_re_record *record,
 		err = find_candidates(relocator, record->type_id);
 	if (!err)
 		err = co_re_resolve(access, &relocator->candidates[record->type_id], &change, diag);
-	return err ?: co_re_apply(&change, &insns[record->insn], count - record->insn, diag);
+	if (err)
+		return err;
+	outcome = co_re_apply(&change, &insns[record->insn], count - record->insn, diag);
+	if (outcome == CO_RE_PATCHED && log_enabled(LIBBPF_DEBUG))
+		log_patch(relocator->load, record, access, &change);
+	return outcome;
 }
 
 static int relocate(struct relocator *relocator, const struct co_re_record *record)
@@ -270,6 +323,10 @@ void co_re_explain(struct load *load, const struct co_re_record *record, struct 
 	struct co_re_access access;
 	DIAG(ignored);
 
+	if (!record->type_id) {
+		explain_omitted_type(diag);
+		return;
+	}
 	if (relocator_start(&relocator, load, &ignored) ||
 	    read_access(load, record, &access, &ignored) ||
 	    find_candidates(&relocator, record->type_id))

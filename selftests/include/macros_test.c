@@ -172,6 +172,38 @@ KERNEL_TEST(test_a_question_may_be_about_a_typedef_or_a_type_s_id)
 	}
 }
 
+KERNEL_TEST(test_a_type_that_gcc_left_out_is_never_taken_for_0)
+{
+	static const char *const askers[] = { "inner_type_id", "inner_type_size" };
+	struct bpf_object *object;
+
+	for (size_t i = 0; i < ARRAY_SIZE(askers); i++) {
+		object = opened_fixture("include/questions.gcc", NULL);
+		enable_only(object, askers[i]);
+		assert_fails(bpf_object__load(object), EINVAL);
+		assert_contains(logged_warnings(), "a typedef of it, outside the function");
+		clear_log();
+	}
+	object = opened_fixture("include/questions.gcc", NULL);
+	enable_only(object, "outer_type_id");
+	ck_assert_int_eq(bpf_object__load(object), 0);
+	ck_assert(btf_is_ptr(btf__type_by_id(
+		bpf_object__btf(object),
+		btf__resolve_type(bpf_object__btf(object), result_of(object, "outer_type_id")))));
+}
+
+TEST(test_a_light_skeleton_cannot_ask_about_a_type_that_gcc_left_out)
+{
+	LIBBPF_OPTS(gen_loader_opts, loader);
+	struct bpf_object *object = opened_fixture("include/questions.gcc", NULL);
+
+	bpf_program__set_autoload(program_in(object, "outer_type_id"), true);
+	bpf_program__set_autoload(program_in(object, "inner_type_id"), true);
+	ck_assert_int_eq(bpf_object__gen_loader(object, &loader), 0);
+	assert_fails(bpf_object__load(object), EINVAL);
+	assert_warning("function 'inner_type_id'", "outside the function");
+}
+
 KERNEL_TEST(test_a_cast_makes_an_address_readable)
 {
 	need_kernel(6, 7, "bpf_rdonly_cast() in syscall programs");

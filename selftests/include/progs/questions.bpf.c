@@ -69,3 +69,23 @@ int casts(void *context)
 	results[0] = bpf_core_cast((void *)bpf_get_current_task(), struct task_struct)->tgid;
 	return 0;
 }
+
+typedef struct ethhdr *header_pointer;
+
+SEC("?raw_tp")
+int outer_type_id(void *context)
+{
+	return bpf_core_type_id_local(header_pointer);
+}
+
+SEC("?raw_tp")
+int inner_type_id(void *context)
+{
+	return bpf_core_type_id_local(struct inner { int member; });
+}
+
+SEC("?raw_tp")
+int inner_type_size(void *context)
+{
+	return bpf_core_type_size(struct inner { int member; });
+}
