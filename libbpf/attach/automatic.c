@@ -240,7 +240,7 @@ static int attach(const struct bpf_program *prog, struct bpf_link **result, stru
 	if (!names_target(prog))
 		return 0;
 	link = require_loaded(prog, diag) ? NULL : link_new(diag);
-	if (!link || attach_by_section(link, prog, diag) || plugin.adopt(link, prog, diag)) {
+	if (!link || attach_by_section(link, prog, diag) || link_complete(link, prog, diag)) {
 		link_free(link);
 		return diag->code;
 	}

@@ -4,6 +4,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/log.h"
 #include "base/process.h"
 #include "kernel/names.h"
 #include "kernel/privileges.h"
@@ -32,10 +33,19 @@ struct bpf_link *link_new(struct diag *diag)
 	return link;
 }
 
+int link_complete(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag)
+{
+	if (plugin.adopt(link, prog, diag))
+		return diag->code;
+	log_debug("prog '%s': attached; section '%s', kernel links or perf events %zu", prog->name,
+		  prog->section_name, link->parts.count);
+	return 0;
+}
+
 struct bpf_link *link_result(struct bpf_link *link, const struct bpf_program *prog, int result,
 			     struct diag *diag)
 {
-	if (result >= 0 && (!prog || !plugin.adopt(link, prog, diag)))
+	if (result >= 0 && (!prog || !link_complete(link, prog, diag)))
 		return link;
 	link_free(link);
 	if (prog)
@@ -228,8 +238,10 @@ static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 	link->pin_path = strdup(path);
 	if (!link->pin_path)
 		return diag_no_memory(diag);
-	if (pin_create(part->link_fd, path, diag) == 0)
+	if (pin_create(part->link_fd, path, diag) == 0) {
+		log_debug("link: pinned at '%s'", path);
 		return 0;
+	}
 	free(take(link->pin_path));
 	return diag_within(diag, "link");
 }

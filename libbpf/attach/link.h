@@ -52,6 +52,9 @@ struct bpf_link {
  */
 struct bpf_link *link_new(struct diag *diag);
 
+/* The last step of attaching a program: lets the plugin extend the link, and logs it. */
+int link_complete(struct bpf_link *link, const struct bpf_program *prog, struct diag *diag);
+
 /*
  * Ends a public attach function whose outcome is `result`. On success, returns the link. On
  * failure, destroys it, logs the error under the name of `prog` and returns NULL.

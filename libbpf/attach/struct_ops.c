@@ -8,6 +8,7 @@
 #include "attach/automatic.h"
 #include "attach/hooks.h"
 #include "base/file.h"
+#include "base/log.h"
 #include "base/options.h"
 #include "kernel/privileges.h"
 #include "kernel/version.h"
@@ -80,6 +81,7 @@ int map_attach(const struct bpf_map *map, struct bpf_link **result, struct diag 
 		link_free(link);
 		return diag_within(diag, "map '%s'", map->name);
 	}
+	log_debug("map '%s': attached as struct_ops", map->name);
 	*result = link;
 	return 0;
 }

@@ -5,6 +5,7 @@
  */
 #include "load/externs.h"
 
+#include "base/log.h"
 #include "base/suggest.h"
 
 static int offer_option(const char *name, const char *value maybe_unused, void *suggestion)
@@ -77,6 +78,22 @@ static int refuse_missing(struct load *load)
 	return 0;
 }
 
+/* externs_kconfig.c logs the options that have a value, as only it has their text. */
+static void log_outcomes(const struct load *load)
+{
+	vector_for_each(item, &load->description->externs) {
+		const struct extern_value *value = extern_value_of(load, item);
+
+		if (!value->found && item->weak)
+			log_debug("extern '%s': not found, and weak, so it reads as 0", item->name);
+		else if (value->found && item->kind == EXTERN_ADDRESS)
+			log_debug("extern '%s': resolved to its address in kallsyms", item->name);
+		else if (value->found && item->kind != EXTERN_KCONFIG)
+			log_debug("extern '%s': resolved to type %u in the BTF of %s", item->name,
+				  value->btf_id, value->btf_fd ? "a module" : "vmlinux");
+	}
+}
+
 static int allocate_values(struct load *load)
 {
 	load->externs =
@@ -93,6 +110,8 @@ int resolve_externs(struct load *load)
 	err = allocate_values(load) ?: resolve_options(load);
 	if (!err && !load->backend->deferred)
 		err = resolve_addresses(load) ?: resolve_typed_symbols(load);
+	if (!err && !load->backend->deferred)
+		log_outcomes(load);
 	return err ?: refuse_missing(load);
 }
 

@@ -137,6 +137,7 @@ static int visit_option(const char *name, const char *value, void *context)
 		suits = set_number(options, option, value);
 	if (!suits)
 		return explain_unsuitable(load->diag, option, value);
+	log_debug("extern '%s': resolved to %s", name, value);
 	load->externs[*index].found = true;
 	options->unset_strong -= !option->weak;
 	return --options->unset == 0;
@@ -202,6 +203,7 @@ static int set_computed(const struct options *options, const struct extern_descr
 		return diag_fail(load->diag, -ERANGE, "its type is too narrow: the value is %#x",
 				 (unsigned int)value);
 	store(options, option, value);
+	log_debug("extern '%s': resolved to %#x", option->name, (unsigned int)value);
 	extern_value_of(load, option)->found = true;
 	return 0;
 }

@@ -2,6 +2,8 @@
 /* Brings each map into being: reused from its pin, or created, filled and pinned. */
 #include "load/load.h"
 
+#include "base/log.h"
+#include "kernel/names.h"
 #include "load/ahead.h"
 #include "load/create_map.h"
 #include "object/map_memory.h"
@@ -76,6 +78,22 @@ static int fill(struct load *load, const struct bpf_map *map)
 	return err ? diag_system(load->diag, err, "cannot freeze it") : 0;
 }
 
+static void log_origin(const struct load *load, const struct bpf_map *map)
+{
+	const struct map_definition *definition = &map->definition;
+
+	if (map->reused && map->pinned)
+		log_debug("map '%s': reused from the pin '%s'", bpf_map__name(map), map->pin_path);
+	else if (map->reused)
+		log_debug("map '%s': reused from the caller's descriptor", bpf_map__name(map));
+	else if (!load->backend->deferred)
+		log_debug(
+			"map '%s': created; type %s, key %u bytes, value %u bytes, max_entries %u, flags %#x",
+			bpf_map__name(map), map_type_name(definition->type).name ?: "unknown",
+			definition->key_size, definition->value_size, definition->max_entries,
+			definition->map_flags);
+}
+
 static int reuse_or_create(struct load *load, struct bpf_map *map)
 {
 	bool has_pin = map->pin_path && !load->backend->deferred;
@@ -84,6 +102,7 @@ static int reuse_or_create(struct load *load, struct bpf_map *map)
 		return load->diag->code;
 	if (!map->reused && (create_map(load, map) || fill(load, map)))
 		return load->diag->code;
+	log_origin(load, map);
 	if (!has_pin || map->pinned)
 		return 0;
 	if (map_pin(map, NULL, load->diag))
@@ -117,7 +136,10 @@ int create_maps(struct load *load)
 	     load->maps_established++) {
 		if (load->maps_established >= ahead)
 			ahead = create_maps_ahead(load, load->maps_established);
-		if (map->autocreate && establish(load, map) && load_settle_map(load, map))
+		if (!map->autocreate)
+			log_debug("map '%s': not created, as autocreate is off",
+				  bpf_map__name(map));
+		else if (establish(load, map) && load_settle_map(load, map))
 			return load->diag->code;
 	}
 	return 0;

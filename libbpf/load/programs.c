@@ -4,6 +4,7 @@
 
 #include "base/log.h"
 #include "insn/insn.h"
+#include "kernel/names.h"
 #include "load/ahead.h"
 #include "load/explain_program.h"
 #include "lowlevel/kernel_log.h"
@@ -237,6 +238,12 @@ static int load_program(struct load *load, struct bpf_program *program, const ma
 			return load->diag->code;
 		if (variant->fd < 0)
 			continue;
+		if (!load->backend->deferred)
+			log_debug("prog '%s': loaded; type %s, section '%s', %zu instructions",
+				  program->name,
+				  program_type_name(variant->type ?: program->type).name
+					  ?: "unknown",
+				  program->section_name, variant->code.insns.count);
 		note_map_owners(load, &variant->code);
 		if (bind_constants(load, variant, constants))
 			return load->diag->code;
@@ -258,8 +265,10 @@ int load_programs(struct load *load)
 
 		if (index >= ahead)
 			ahead = load_programs_ahead(load, index);
-		if (program->autoload &&
-		    load_settle_program(load, program, load_program(load, program, &constants)))
+		if (!program->autoload)
+			log_debug("prog '%s': not loaded, as autoload is off", program->name);
+		else if (load_settle_program(load, program,
+					     load_program(load, program, &constants)))
 			return load->diag->code;
 	}
 	return 0;

@@ -182,6 +182,8 @@ static int load_if_supported(struct load *load)
 	if (err && submission.log.own && kernel_log_text(&submission.log))
 		log_debug("-- BEGIN BTF LOAD LOG ---\n%s-- END BTF LOAD LOG --",
 			  submission.log.buffer);
+	if (!err && !load->backend->deferred)
+		log_debug("object '%s': its BTF is loaded", load->object->name);
 	load->btf_loaded = !err;
 	return err;
 }

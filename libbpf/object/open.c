@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdio.h>
 
+#include "base/log.h"
 #include "base/options.h"
 #include "base/suggest.h"
 #include "base/text.h"
@@ -272,6 +273,9 @@ static int open_elf(struct elf_file *file, const char *path, const char *name,
 	elf_file_close(file);
 	if (object_make_handles(object, options, diag))
 		return diag->code;
+	log_debug("object '%s': opened; programs %zu, maps %zu, externs %zu, CO-RE relocations %zu",
+		  path ?: object->name, object->programs.count, object->description.maps.count,
+		  object->description.externs.count, object->description.co_re.count);
 	*result = take(object);
 	return 0;
 }

@@ -10,6 +10,7 @@
 
 #include <bpf/bpf.h>
 
+#include "base/log.h"
 #include "base/text.h"
 #include "kernel/privileges.h"
 #include "sys/bpf.h"
@@ -125,6 +126,7 @@ int map_pin(struct bpf_map *map, const char *path, struct diag *diag)
 	if (copy)
 		map->pin_path = take(copy);
 	map->pinned = true;
+	log_debug("map '%s': pinned at '%s'", bpf_map__name(map), map->pin_path);
 	return 0;
 }
 

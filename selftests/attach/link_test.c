@@ -29,6 +29,8 @@ KERNEL_TEST(test_a_pin_keeps_the_program_attached)
 	assert_fails(bpf_link__pin(link, temp_path("link")), EINVAL);
 	ck_assert_ptr_null(bpf_link__pin_path(link));
 	ck_assert_int_eq(bpf_link__pin(link, PIN), 0);
+	assert_logged("prog 'raw_tp': attached; section 'raw_tp/");
+	assert_logged("link: pinned at '" PIN "'\n");
 	assert_fails(bpf_link__pin(link, PIN "2"), EBUSY);
 	clear_log();
 	assert_fails(bpf_link__detach(link), EOPNOTSUPP);

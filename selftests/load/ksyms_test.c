@@ -48,6 +48,10 @@ TEST(test_variables_become_addresses_or_type_ids_and_absent_ones_zero)
 			 kernel.module_fds[PLAYED_RIGHT]);
 	assert_wide_load(&kernel, "absent_address", 0, 0, 0);
 	assert_wide_load(&kernel, "absent_variable", 0, 0, 0);
+	assert_logged("extern 'table': resolved to its address in kallsyms\n");
+	assert_logged(
+		formatted("extern 'right_count': resolved to type %u in the BTF of a module\n",
+			  module_variable));
 }
 
 TEST(test_only_the_flavour_of_a_kfunc_that_fits_is_resolved)

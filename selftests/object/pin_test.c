@@ -58,6 +58,8 @@ KERNEL_TEST(test_a_map_pinned_by_name_is_reused_unless_it_differs)
 	ck_assert_int_eq(bpf_object__load(objects[1]), 0);
 	ck_assert(bpf_map__is_pinned(map_in(objects[1], "shared")));
 	ck_assert_uint_eq(id_of(map_in(objects[1], "shared")), id_of(map_in(objects[0], "shared")));
+	assert_logged("map 'shared': pinned at '" ROOT "/app/shared'\n");
+	assert_logged("map 'shared': reused from the pin '" ROOT "/app/shared'\n");
 
 	bpf_map__set_max_entries(map_in(objects[2], "shared"), 3);
 	assert_fails(bpf_object__load(objects[2]), EINVAL);
