@@ -303,6 +303,7 @@ static struct graft_report *make_report(const struct check *check)
 		check->remarks.count,
 		arena_printf(arena, "%u.%u", check->needs >> 16, check->needs >> 8 & 0xff),
 		check->needed_at,
+		check->needed_fix,
 	};
 
 	if (!verdicts || !problems || !remarks || !report.needs)

@@ -38,7 +38,7 @@ struct check {
 
 	uint32_t needs; /* a LINUX() value */
 	struct graft_line needed_at;
-	bool is_need_implicit; /* as in struct feature */
+	const char *needed_fix; /* set if the need is implicit, as in struct feature */
 };
 
 static inline struct graft_verdict *verdict_of(const struct check *check,

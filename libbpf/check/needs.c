@@ -12,7 +12,7 @@
 static int need(struct check *check, uint32_t since, struct graft_line line, const char *what)
 {
 	check->needs = since;
-	check->is_need_implicit = false;
+	check->needed_fix = NULL;
 	check->needed_at = line;
 	check->needed_at.note = what;
 	return what ? 0 : -ENOMEM;
@@ -63,7 +63,7 @@ static bool outweighs(const struct check *check, const struct feature *feature)
 {
 	if (feature->since != check->needs)
 		return feature->since > check->needs;
-	return !feature->is_implicit && (check->is_need_implicit || !check->needed_at.file);
+	return !feature->is_implicit && (check->needed_fix || !check->needed_at.file);
 }
 
 static int weigh_insn(struct check *check, struct reach *reach, uint32_t at)
@@ -77,11 +77,10 @@ static int weigh_insn(struct check *check, struct reach *reach, uint32_t at)
 	if (!feature.name || !outweighs(check, &feature) || is_replaceable(feature.helper) ||
 	    !(feature.counts_when_dead || must_reach(reach, at)))
 		return 0;
-	err = need(check, feature.since, listing_line(listing, at),
-		   arena_printf(&check->object->arena, "%s%s%s%s", feature.name,
-				is_function ? "()" : "", feature.is_implicit ? "; " : "",
-				feature.is_implicit ? feature.instead : ""));
-	check->is_need_implicit = feature.is_implicit;
+	err = need(
+		check, feature.since, listing_line(listing, at),
+		arena_printf(&check->object->arena, "%s%s", feature.name, is_function ? "()" : ""));
+	check->needed_fix = feature.is_implicit ? feature.instead : NULL;
 	return err;
 }
 

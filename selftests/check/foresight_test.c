@@ -86,7 +86,8 @@ static const char *need_of(const char *name)
 	const struct graft_report *report =
 		checked_on(kernel_from("check/kernel.new"), opened_fixture(name, NULL));
 
-	return formatted("%s: %s", report->needs, report->needed_at.note);
+	return formatted("%s: %s%s%s", report->needs, report->needed_at.note,
+			 report->needed_fix ? "; " : "", report->needed_fix ?: "");
 }
 
 TEST(test_a_need_that_the_source_does_not_show_comes_with_its_cause_and_fix)

@@ -1123,11 +1123,10 @@ struct graft_report {
 	 * "5.17".
 	 */
 	const char *needs;
-	/**
-	 * The line that requires that version. Its `note` names the feature. If the compiler or a
-	 * macro has chosen the feature, "; " and the way to avoid it follow.
-	 */
+	/** The line that requires that version. Its `note` names the feature. */
 	struct graft_line needed_at;
+	/** How to do without the feature, if the compiler or a macro has chosen it; or NULL. */
+	const char *needed_fix;
 };
 
 /**

@@ -85,14 +85,14 @@ static int apply_options(struct bpf_object *object, const struct options *option
 /* Keeps the newest Linux version that any check of this file has found it to need. */
 static void note_need(struct subject *subject, const struct graft_report *report)
 {
-	struct need need = need_of(report);
+	const char *source = source_of(&report->needed_at);
 
 	if (subject->needs && strverscmp(report->needs, subject->needs) <= 0)
 		return;
 	subject->needs = lasting_text("%s", report->needs);
 	subject->need = lasting_text("%s needs Linux %s, for %s%s%s", subject->name, report->needs,
-				     need.feature, need.source ? " at " : "", need.source ?: "");
-	subject->fix = need.fix ? lasting_text("%s", need.fix) : NULL;
+				     report->needed_at.note, source ? " at " : "", source ?: "");
+	subject->fix = report->needed_fix ? lasting_text("%s", report->needed_fix) : NULL;
 }
 
 DEFINE_SCOPED(close_object_at, struct bpf_object, bpf_object__close)

@@ -15,10 +15,3 @@ void print_outcome_as_json(const struct outcome *outcome);
 
 /* Returns "FILE:LINE", with the file's base name, or NULL if the line is unknown. */
 const char *source_of(const struct graft_line *line);
-
-/* Why an object needs its version of Linux. `fix` is NULL unless the need is easy to avoid. */
-struct need {
-	const char *feature, *source, *fix;
-};
-
-struct need need_of(const struct graft_report *report);

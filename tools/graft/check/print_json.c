@@ -10,14 +10,6 @@ const char *source_of(const struct graft_line *line)
 	return line->file ? lasting_text("%s:%u", basename(line->file), line->line) : NULL;
 }
 
-struct need need_of(const struct graft_report *report)
-{
-	const char *note = report->needed_at.note, *end = strchrnul(note, ';');
-
-	return (struct need){ lasting_text("%.*s", (int)(end - note), note),
-			      source_of(&report->needed_at), text_after(end, "; ") };
-}
-
 static const char *or_null(const char *text)
 {
 	return *text ? text : NULL;
@@ -95,7 +87,6 @@ static void print_remarks(const struct outcome *outcome)
 void print_outcome_as_json(const struct outcome *outcome)
 {
 	const struct graft_report *report = outcome->report;
-	struct need need = need_of(report);
 
 	for (size_t i = 0; i < report->problem_cnt; i++)
 		print_problem(outcome, report->problems[i]);
@@ -105,9 +96,9 @@ void print_outcome_as_json(const struct outcome *outcome)
 	json_field("ok");
 	put_bool(!report->problem_cnt);
 	json_word("needs", report->needs);
-	json_word("needed_for", need.feature);
-	json_word("needed_at", need.source);
-	json_word("needed_fix", need.fix);
+	json_word("needed_for", report->needed_at.note);
+	json_word("needed_at", source_of(&report->needed_at));
+	json_word("needed_fix", report->needed_fix);
 	json_field("programs");
 	group_begin(GROUP_ARRAY);
 	for (size_t i = 0; i < report->verdict_cnt; i++)
