@@ -5,17 +5,24 @@
 #include "base/clock.h"
 #include "base/options.h"
 
-struct graft_symbolizer *graft_symbolizer__new(void)
+struct graft_symbolizer *symbolizer_new(void)
 {
 	struct graft_symbolizer *symbolizer = calloc(1, sizeof(*symbolizer));
+
+	if (symbolizer)
+		symbolizer->catalog.progress.cannot_wait = true;
+	return symbolizer;
+}
+
+struct graft_symbolizer *graft_symbolizer__new(void)
+{
+	struct graft_symbolizer *symbolizer = symbolizer_new();
 	DIAG(diag);
 
-	if (!symbolizer) {
-		diag_no_memory(&diag);
-		return diag_report_null(&diag);
-	}
-	symbolizer->catalog.progress.cannot_wait = true;
-	return symbolizer;
+	if (symbolizer)
+		return symbolizer;
+	diag_no_memory(&diag);
+	return diag_report_null(&diag);
 }
 
 void graft_symbolizer__free(struct graft_symbolizer *sym)

@@ -51,6 +51,9 @@ struct graft_symbolizer {
 	struct hash_table source_index;
 };
 
+/* NULL if memory ran out. */
+struct graft_symbolizer *symbolizer_new(void);
+
 /* These fail only if memory or descriptors run out, and record that in `catalog.diag`. */
 int kernel_frame_find(struct graft_symbolizer *symbolizer, uint64_t address,
 		      struct graft_frame *frame);

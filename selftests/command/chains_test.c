@@ -43,6 +43,11 @@ KERNEL_TEST(test_chains_pass_through_threads_large_frames_and_signals)
 				       "^\\[cut];[^;]*;on_signal;repeat;leaf 100$"));
 }
 
+KERNEL_TEST(test_chains_pass_through_a_frame_that_an_expression_describes)
+{
+	assert_matches(totals("expression", "100"), STARTED "by_expression;repeat;leaf 100$");
+}
+
 KERNEL_TEST(test_processes_share_a_total_at_a_functions_return)
 {
 	const char *out = ended_with(0, graft("trace", "--json",

@@ -70,6 +70,23 @@ TEST(test_mappings_do_not_outlast_an_exec_whose_report_was_lost)
 	assert_text(path_at(all, GONE, 30), "nothing");
 }
 
+TEST(test_mappings_do_not_outlast_a_gap_in_the_reports)
+{
+	struct processes *all = &new_symbolizer()->processes;
+	DIAG(diag);
+
+	note(all, GONE, maps(10, "/shell"));
+	note(all, GONE + 1, (struct process_event){ PROCESS_EXECS, .time = 50 });
+	note(all, GONE + 1, maps(51, "/later"));
+	processes_note_gap(all, 30, 40);
+	ck_assert_int_eq(processes_check_space(all, GONE, 20, 1, &diag), 0);
+	ck_assert_int_eq(processes_check_space(all, GONE, 60, 1, &diag), 0);
+	ck_assert_int_eq(processes_check_space(all, GONE + 1, 60, 3, &diag), 0);
+	assert_text(path_at(all, GONE, 20), "/shell");
+	assert_text(path_at(all, GONE, 60), "nothing");
+	assert_text(path_at(all, GONE + 1, 60), "/later");
+}
+
 TEST(test_the_histories_of_many_processes_take_bounded_room)
 {
 	struct processes *all = &new_symbolizer()->processes;
@@ -162,15 +179,10 @@ TEST(test_a_stripped_program_still_has_its_main)
 }
 
 #ifndef GRAFT_NO_DWARF
-/* The kind of the rule at the end of a main() that has these directives. */
-static enum rule_kind kind_of_rule(const char *directives)
+/* A program whose main() is these directives and a return. */
+static const char *program_with(const char *directives)
 {
-	scoped(binary_close) struct binary binary = {};
-	scoped(frame_table_close) struct frame_table table = {};
-	scoped(arena_free) struct arena arena = {};
 	const char *path = temp_path("program");
-	struct frame_rule rule = {};
-	DIAG(diag);
 
 	shell("gcc -Wl,-z,noexecstack -o %s %s", path,
 	      temp_text(
@@ -178,19 +190,114 @@ static enum rule_kind kind_of_rule(const char *directives)
 		      formatted(
 			      ".globl main\n.type main, @function\nmain:\n.cfi_startproc\n%s\nret\n.cfi_endproc\n",
 			      directives)));
+	return path;
+}
+
+static void close_table(void *table)
+{
+	unwind_table_close(table);
+}
+
+/* The rule at the start of such a main(). */
+static struct frame_rule rule_of(const char *directives)
+{
+	struct unwind_table *table = keep_until_end(calloc(1, sizeof(*table)));
+	scoped(binary_close) struct binary binary = {};
+	const char *path = program_with(directives);
+	struct frame_rule rule = {};
+	DIAG(diag);
+
+	at_test_end(close_table, table);
 	ck_assert_int_eq(binary_open(&binary, path, &diag), 0);
-	ck_assert_int_eq(frame_table_rule(&table, &binary.elf,
-					  frame_layout_of(binary.elf.header.e_machine, true),
-					  binary_address_at(&binary, offset_of_main(path)), &arena,
-					  &rule, &diag),
+	ck_assert_int_eq(unwind_table_open_eh_frame(
+				 table, &binary.elf,
+				 frame_layout_of(binary.elf.header.e_machine, true), &diag),
 			 0);
-	return rule.kind;
+	ck_assert_int_eq(
+		unwind_table_rule(table, binary_address_at(&binary, offset_of_main(path)), &rule),
+		0);
+	return rule;
 }
 
 TEST(test_a_table_that_would_cost_gigabytes_is_not_read)
 {
-	ck_assert_int_eq(kind_of_rule(".cfi_undefined 3\n.cfi_remember_state"), RULE_CALLED);
-	ck_assert_int_eq(kind_of_rule(".cfi_undefined 100000000"), RULE_MISSING);
-	ck_assert_int_eq(kind_of_rule(".rept 1000\n.cfi_remember_state\n.endr"), RULE_MISSING);
+	ck_assert_int_eq(rule_of(".cfi_undefined 3\n.cfi_remember_state").kind, RULE_CALLED);
+	ck_assert_int_eq(rule_of(".cfi_undefined 100000000").kind, RULE_MISSING);
+	ck_assert_int_eq(rule_of(".rept 1000\n.cfi_remember_state\n.endr").kind, RULE_MISSING);
+}
+
+/* The word that the rule takes for the return address, or 0. Each word is 100 + its index. */
+static uint64_t caller_by(const struct frame_rule *rule)
+{
+	enum { STACK = 0x10000 };
+	const uint64_t words[] = { 100, 101, 102, 103 };
+	const struct stack_copy copy = { .start = STACK,
+					 .bytes = cursor_over(words, sizeof(words), false) };
+	struct frame_state callee = { .counter = 32 }, caller = {};
+
+	frame_set(&callee, rule->table->layout->stack_pointer, STACK);
+	frame_set(&callee, rule->table->layout->frame_pointer, STACK);
+	ck_assert_int_ge(unwind_table_step(rule, &copy, &callee, &caller), 0);
+	return caller.counter;
+}
+
+/* The CFA is `size` bytes of operations, which start with the stack pointer on their stack. */
+static struct frame_rule rule_by_expression(int size, const char *operations)
+{
+	const struct frame_layout *layout = rule_of("").table->layout;
+
+	return rule_of(formatted(".cfi_escape 0x0f, %d, 0x70 + %d, 0, %s\n.cfi_offset %d, -8",
+				 size + 2, layout->stack_pointer, operations,
+				 layout->has_link_register ? 30 : layout->program_counter));
+}
+
+TEST(test_any_expression_is_followed_and_none_is_guessed_at)
+{
+	/* lit3, lit8, mul, plus */
+	struct frame_rule product = rule_by_expression(4, "0x33, 0x38, 0x1e, 0x22");
+	/* bregx of the program counter, plus; the rules of PLT stubs use that register */
+	struct frame_rule by_counter = rule_by_expression(
+		4, formatted("0x92, %d, 0, 0x22", product.table->layout->program_counter));
+	/* lit0, div */
+	struct frame_rule undefined = rule_by_expression(2, "0x30, 0x1b");
+	/* skip back to the skip */
+	struct frame_rule endless = rule_by_expression(3, "0x2f, 0xfd, 0xff");
+	/* plus_uconst 64 */
+	struct frame_rule outside = rule_by_expression(2, "0x23, 64");
+
+	ck_assert(!product.is_plain);
+	ck_assert_uint_eq(caller_by(&product), 102);
+	ck_assert_uint_eq(caller_by(&by_counter), 103);
+	ck_assert_uint_eq(caller_by(&undefined), 0);
+	ck_assert_uint_eq(caller_by(&endless), 0);
+	ck_assert_uint_eq(caller_by(&outside), 0);
+}
+
+TEST(test_an_expression_that_could_kill_libdw_is_a_dead_end)
+{
+	/* const1u 48, lit2, div, plus */
+	struct frame_rule half = rule_by_expression(5, "0x08, 48, 0x32, 0x1b, 0x22");
+
+	ck_assert_uint_eq(caller_by(&half), 102);
+	/* lit1, const1u 63, shl, const1s -1, div */
+	ck_assert_int_eq(rule_by_expression(7, "0x31, 0x08, 63, 0x24, 0x09, 0xff, 0x1b").kind,
+			 RULE_DEAD_END);
+	/* The same with a skip past a harmless divisor. */
+	ck_assert_int_eq(
+		rule_by_expression(11, "0x31, 0x08, 63, 0x24, 0x09, 0xff, 0x2f, 1, 0, 0x32, 0x1b")
+			.kind,
+		RULE_DEAD_END);
+}
+
+TEST(test_a_table_that_has_taken_too_long_is_rested)
+{
+	struct frame_rule rule = rule_by_expression(2, "0x23, 8");
+	int refusals = 0;
+
+	ck_assert_uint_eq(caller_by(&rule), 100);
+	rule.table->overtime = INT64_C(6) * 1000 * 1000 * 1000;
+	while (refusals < 2000 && !caller_by(&rule))
+		refusals++;
+	ck_assert_int_eq(refusals, 999);
 }
 #endif

@@ -259,16 +259,33 @@ KERNEL_TEST(test_what_finds_no_room_is_counted)
 		    .table_size = 1);
 	struct trace *trace =
 		trace_object(object_of(SPECS(in("asked", "measure count() by number"),
-					     in("asked", "measure[number] => finish[job]"),
-					     in("asked", "measure,look count() by $ustack")),
+					     in("asked", "measure[number] => finish[job]")),
 				       &options));
 
 	play(trace, "");
 	assert_text(totals_of(trace, 0), "<-5> count=1\n");
 	ck_assert_uint_eq(left_out_of(trace, 0).keys, 5);
 	ck_assert_uint_eq(left_out_of(trace, 1).spans, 2);
-	ck_assert_uint_eq(left_out_of(trace, 2).stacks, 6);
-	ck_assert_uint_eq(left_out_of(trace, 2).unfetched, 0);
+}
+
+static void seek_and_ask_for_a_session(void)
+{
+	seek_null();
+	for (int i = 0; i < 3; i++)
+		getsid(0);
+}
+
+KERNEL_TEST(test_a_chain_that_finds_no_room_is_counted)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .scope = GRAFT_SCOPE_FOLLOWED, .samples = true,
+		    .table_size = 1);
+	struct trace *trace = trace_object(
+		object_of(SPECS(SYSCALL_PREFIX "lseek," SYSCALL_PREFIX "getsid count() by $kstack"),
+			  &options));
+
+	trace_call(trace, seek_and_ask_for_a_session);
+	ck_assert_uint_eq(left_out_of(trace, 0).stacks, 3);
+	ck_assert_uint_eq(left_out_of(trace, 0).unfetched, 0);
 }
 
 static int check_chain(void *context, const struct graft_total *total)
@@ -278,13 +295,12 @@ static int check_chain(void *context, const struct graft_total *total)
 	ck_assert_int_eq(
 		graft_program__stack(total->prog, total->keys[0], total->numbers[0], &stack), 0);
 	ck_assert_uint_gt(stack.cnt, 0);
-	ck_assert(!stack.cut);
 	ck_assert_int_gt(stack.pid, 0);
-	*(uint64_t *)context += total->count;
+	/* A sample can fall into code that has no unwind table, such as arm64's vDSO. */
+	*(uint64_t *)context += stack.cut ? 0 : total->count;
 	return 0;
 }
 
-/* The kernel follows frame pointers, which form a cycle while libc starts and exits. */
 KERNEL_TEST(test_a_profile_samples_call_chains)
 {
 	struct trace *trace =

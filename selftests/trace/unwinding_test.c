@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Tests unwinding user stacks: that generated code learns chains, and that totals stay exact. */
 #include <inttypes.h>
+#include <sched.h>
+#include <sys/mount.h>
 
 #include "base/compiler.h"
 #include "trace/rig.h"
@@ -107,4 +109,84 @@ KERNEL_TEST(test_a_profile_of_processes_that_start_and_exit_has_no_false_frames)
 	sums = sums_of(trace);
 	ck_assert_uint_gt(sums.whole, 5);
 	ck_assert_uint_lt(sums.most_frames, 32);
+}
+
+static const struct bpf_stack_build_id *frames[2];
+static size_t frame_counts[2], samples_seen;
+static bool is_cut;
+static pid_t sampled;
+
+static void keep_chain(const struct graft_sample *sample)
+{
+	ck_assert_uint_lt(samples_seen, ARRAY_SIZE(frames));
+	frames[samples_seen] = sample->user_stack;
+	frame_counts[samples_seen++] = sample->user_stack_cnt;
+	is_cut |= sample->user_stack_cut;
+	sampled = (pid_t)sample->pid;
+}
+
+/* The functions of a chain that was kept, outermost first, as a new symbolizer names them. */
+static const char *functions_of(size_t index, const char *program)
+{
+	const char *text = "";
+
+	symbolizer = graft_symbolizer__new();
+	ck_assert_int_eq(graft_symbolizer__add_mapping(symbolizer, sampled, 0, 1, 0, program), 0);
+	for (size_t i = 0; i < frame_counts[index]; i++) {
+		struct bpf_stack_build_id entry = frames[index][i];
+		LIBBPF_OPTS(graft_frame, frame);
+
+		entry.offset -= i > 0;
+		ck_assert_int_eq(graft_symbolizer__user_frame(symbolizer, sampled, &entry, &frame),
+				 0);
+		text = formatted("%s;%s", frame.function ?: "?", text);
+	}
+	free_symbolizer(NULL);
+	return text;
+}
+
+static void sample_without_symbolizer(const char *program)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .scope = GRAFT_SCOPE_FOLLOWED, .samples = true,
+		    .user_stack = true);
+	struct trace *trace =
+		trace_object(object_of(SPECS(formatted("exec=%s;inner", program)), &options));
+
+	trace->inspect = keep_chain;
+	samples_seen = 0;
+	trace_shell(trace, program);
+	ck_assert_uint_eq(samples_seen, 2);
+}
+
+/* The program has exited before its samples are read. */
+KERNEL_TEST(test_samples_have_whole_chains_without_a_symbolizer_in_the_options)
+{
+	static const char *const names[] = { "trace/callers", "trace/callers.framed",
+					     "trace/callers.anonymous" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		sample_without_symbolizer(target(names[i]));
+		assert_matches(functions_of(0, target(names[i])), "^_start;.*;main;outer;inner;$");
+		assert_matches(functions_of(1, target(names[i])), "^_start;.*;main;inner;$");
+		ck_assert(!is_cut);
+	}
+}
+
+KERNEL_TEST(test_without_btf_a_chain_has_only_its_certain_frame)
+{
+	const char *program = target("trace/callers");
+	struct trace *trace;
+	struct sums sums;
+
+	ck_assert_int_eq(unshare(CLONE_NEWNS), 0);
+	ck_assert_int_eq(mount("none", "/sys/kernel/btf", "tmpfs", 0, NULL), 0);
+	trace = unwinding(formatted("exec=%s;inner count() by $ustack", program),
+			  GRAFT_SCOPE_FOLLOWED);
+	trace_shell(trace, program);
+	sums = sums_of(trace);
+	sample_without_symbolizer(program);
+	ck_assert(frame_counts[0] == 1 && frame_counts[1] == 1 && is_cut);
+	assert_text(formatted("%" PRIu64 " %" PRIu64 " %" PRIu64, sums.whole, sums.cut,
+			      sums.most_frames),
+		    "0 2 1");
 }

@@ -139,10 +139,10 @@ struct graft_probe_opts {
 	 */
 	const char *lookup_program;
 	/**
-	 * Unwind user stacks with their files' unwind tables, which this symbolizer reads, instead
-	 * of with frame pointers. The symbolizer must outlive the object, and no other can name the
-	 * frames. Call graft_symbolizer__watch() before attaching, and then call
-	 * graft_object__unwind() often.
+	 * The symbolizer that reads the files by which user stacks are unwound. It must outlive the
+	 * object; call graft_symbolizer__watch() before attaching. If this is NULL, the object
+	 * keeps one of its own. Pass the one that will name the frames, which then knows the files
+	 * of processes that have exited.
 	 */
 	struct graft_symbolizer *symbolizer;
 	/**
@@ -519,9 +519,8 @@ LIBBPF_API int graft_list_points(const char *pattern, graft_point_fn fn, void *c
 LIBBPF_API int graft_object__sample_fd(const struct bpf_object *obj);
 
 /**
- * One hit of a probe. `comm`, the data and the call chains point into the record, and are valid
- * only as long as it is. A user chain that the library unwound is valid until the object's next
- * chain is read.
+ * One hit of a probe. `comm`, the data and the call chains are valid only as long as both the
+ * record and the object are.
  */
 struct graft_sample {
 	size_t sz;
@@ -721,8 +720,8 @@ LIBBPF_API int graft_program__stack(const struct bpf_program *prog, const struct
 
 /**
  * Returns a descriptor that is readable when user stacks are waiting for graft_object__unwind().
- * With a `symbolizer` in the probe options, each hit whose user call chain is new sends a copy of
- * its stack to the library to be unwound. The object owns the descriptor.
+ * Each hit whose user call chain is new sends a copy of its stack to the library to be unwound. The
+ * object owns the descriptor.
  *
  * Errors:
  * - ENOENT: The object is not loaded, or unwinds no stacks. This is not logged.
@@ -731,8 +730,9 @@ LIBBPF_API int graft_object__unwind_fd(const struct bpf_object *obj);
 
 /**
  * Unwinds some of the user stacks that are waiting, without blocking. Returns a positive number if
- * there was work to do, and 0 if there was none. Call it often: a hit whose stack finds the buffer
- * full is still counted, but its call chain is empty and marked as cut.
+ * there was work to do, and 0 if there was none. Decoding a sample and reading totals unwind too.
+ * If you do those seldom, call this often: a hit whose stack finds the buffer full is still
+ * counted, but its call chain is empty and marked as cut.
  */
 LIBBPF_API int graft_object__unwind(const struct bpf_object *obj);
 

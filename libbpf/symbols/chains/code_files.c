@@ -153,7 +153,8 @@ static bool present_path(const struct code_file *file, char path[PATH_MAX])
 static void code_file_free(struct code_file *file)
 {
 	catalog_release(&file->catalog);
-	frame_table_close(&file->frames);
+	unwind_table_close(&file->eh_frame);
+	unwind_table_close(&file->debug_frame);
 	binary_close(&file->binary);
 	close_fd(&file->fd);
 	free(file->path);
@@ -189,6 +190,23 @@ static int read_headers(struct code_file *file, struct opened *opened, struct di
 	return 1;
 }
 
+/*
+ * Gives the file an ID in case it has no build ID. Every symbolizer makes up the same one, so any
+ * of them can name the frames that another has unwound.
+ */
+static void make_up_id(struct code_file *file, const struct opened *opened)
+{
+	const struct stat *status = &opened->status;
+	const uint64_t version[] = { status->st_dev, status->st_size, status->st_mtim.tv_sec,
+				     status->st_mtim.tv_nsec };
+	uint64_t inode = opened->fd >= 0 ? status->st_ino : file->inode;
+	uint32_t hash =
+		opened->fd >= 0 ? hash_bytes(version, sizeof(version)) : hash_string(file->name);
+	void *rest = mempcpy(file->id, "graft:", sizeof("graft:"));
+
+	memcpy(mempcpy(rest, &inode, sizeof(inode)), &hash, sizeof(hash));
+}
+
 static int add_file(struct code_files *files, struct code_mapping *mapping, struct opened *opened,
 		    struct diag *diag)
 {
@@ -199,7 +217,7 @@ static int add_file(struct code_files *files, struct code_mapping *mapping, stru
 		return diag_no_memory(diag);
 	*file = (struct code_file){ files->all.count, mapping->path, mapping->device,
 				    mapping->inode, .fd = -1 };
-	snprintf((char *)file->id, sizeof(file->id), "graft:%u", file->index);
+	make_up_id(file, opened);
 	if (opened->fd >= 0)
 		is_elf = read_headers(file, opened, diag);
 	if (is_elf <= 0)

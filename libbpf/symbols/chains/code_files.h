@@ -9,6 +9,7 @@
 
 #include "elf/go_table.h"
 #include "symbols/chains/processes.h"
+#include "symbols/dwarf/unwind_table.h"
 #include "symbols/image.h"
 
 struct code_file {
@@ -26,7 +27,7 @@ struct code_file {
 	struct stat status;
 	struct binary binary;
 	const struct frame_layout *layout; /* or NULL */
-	struct frame_table frames;
+	struct unwind_table eh_frame, debug_frame;
 	struct go_frames *go_frames; /* or NULL */
 
 	/*

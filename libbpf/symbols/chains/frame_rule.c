@@ -40,13 +40,10 @@ const struct frame_layout *frame_layout_of_host(void)
 static struct frame_rule rule_by_size(const struct frame_layout *layout, int32_t size)
 {
 	int32_t pushed = layout->has_link_register ? 0 : layout->word_size;
-	struct frame_rule rule = { RULE_CALLED,
-				   { layout->stack_pointer, .addend = size + pushed },
-				   .return_address = saved_in_frame(pushed ? -pushed : -size) };
 
-	if (!pushed && !size)
-		rule.return_address = (struct recovery){ .base = ARM64_LINK_REGISTER };
-	return rule;
+	return (struct frame_rule){ RULE_CALLED, .is_plain = true,
+				    .plain = { .cfa_offset = (int64_t)size + pushed,
+					       .return_offset = -(int64_t)(pushed ?: size) } };
 }
 
 /* Go saves no registers for its callers. */
@@ -93,84 +90,53 @@ static bool is_entry_or_return(const struct code_file *file, uint64_t address)
 					       : cursor_u8(&code) == 0xc3;
 }
 
-struct rule_query {
-	const struct code_file *file;
-	uint64_t address;
-	struct arena *arena;
-	struct frame_rule *rule;
-	struct diag *diag;
-};
-
-static int read_debug_rule(void *context)
-{
-	const struct rule_query *query = context;
-
-	return debug_frame_rule(query->file->image->debug, query->file->layout, query->address,
-				query->arena, query->rule)
-		       ? diag_no_memory(query->diag)
-		       : 0;
-}
-
 /*
  * This is the only case that needs the file's symbols and DWARF, which take far longer to open than
- * its unwind tables.
+ * its .eh_frame.
  */
-static int find_without_table(struct code_file *file, bool is_caller, struct rule_query query)
+static int find_without_eh_frame(struct code_file *file, uint64_t address, bool is_caller,
+				 struct frame_rule *rule, struct diag *diag)
 {
-	bool is_bare = !is_caller && is_plain_stub(file, query.address);
+	bool is_bare = !is_caller && is_plain_stub(file, address);
 
 	if (!is_bare) {
-		if (code_file_open_image(file, query.diag) ||
+		if (code_file_open_image(file, diag) ||
 		    (file->image && file->image->debug &&
-		     is_shortage(debug_guard(read_debug_rule, &query, query.diag))))
-			return query.diag->code;
-		is_bare = query.rule->kind == RULE_MISSING && !is_caller &&
-			  is_entry_or_return(file, query.address);
+		     unwind_table_open_debug_frame(&file->debug_frame, file->image->debug,
+						   file->layout, diag)))
+			return diag->code;
+		if (unwind_table_rule(&file->debug_frame, address, rule))
+			return diag_no_memory(diag);
+		is_bare = rule->kind == RULE_MISSING && !is_caller &&
+			  is_entry_or_return(file, address);
 	}
 	if (is_bare) {
-		*query.rule = rule_by_size(file->layout, 0);
-		query.rule->kept = file->layout->preserved;
+		*rule = rule_by_size(file->layout, 0);
+		rule->kept = file->layout->preserved;
 	}
 	return 0;
 }
 
-int frame_rule_find(struct code_file *file, uint64_t offset, bool is_caller, struct arena *arena,
+int frame_rule_find(struct code_file *file, uint64_t offset, bool is_caller,
 		    struct frame_rule *rule, struct diag *diag)
 {
 	uint64_t address = file->layout ? binary_address_at(&file->binary, offset) : 0;
 
 	if (!address || take_go_rule(file, address, rule))
 		return 0;
-	if (frame_table_rule(&file->frames, &file->binary.elf, file->layout, address, arena, rule,
-			     diag))
+	if (unwind_table_open_eh_frame(&file->eh_frame, &file->binary.elf, file->layout, diag))
 		return diag->code;
+	if (unwind_table_rule(&file->eh_frame, address, rule))
+		return diag_no_memory(diag);
 	if (rule->kind != RULE_MISSING)
 		return 0;
-	return find_without_table(file, is_caller,
-				  (struct rule_query){ file, address, arena, rule, diag });
+	return find_without_eh_frame(file, address, is_caller, rule, diag);
 }
 
-int frame_rule_by_pointer(const struct frame_layout *layout, struct arena *arena,
-			  struct frame_rule *rule)
+struct frame_rule frame_rule_by_pointer(const struct frame_layout *layout)
 {
-	int32_t word = layout->word_size;
-	/*
-	 * On arm64 the saved frame pointer and return address can be anywhere in the frame, so they
-	 * do not give the caller's stack pointer.
-	 */
-	const struct changed_register changed[] = {
-		{ layout->frame_pointer, saved_in_frame(-2 * word) },
-		{ layout->stack_pointer,
-		  { .base = layout->has_link_register ? BASE_LOST : BASE_CFA } },
-	};
-	const struct changed_register *kept = arena_copy(arena, changed, sizeof(changed));
+	int64_t word = layout->word_size;
 
-	if (!kept)
-		return -ENOMEM;
-	*rule = (struct frame_rule){ RULE_CALLED,
-				     { layout->frame_pointer, .addend = 2 * word },
-				     saved_in_frame(-word),
-				     .changed = kept,
-				     .changed_count = ARRAY_SIZE(changed) };
-	return 0;
+	return (struct frame_rule){ RULE_CALLED, .is_plain = true,
+				    .plain = { true, 2 * word, -word, -2 * word } };
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * A frame rule: how to get from the registers at one instruction to those of the function's caller.
- * It is the same whether it comes from .eh_frame, from Go's table or from a frame pointer.
+ * It comes from an unwind table, from Go's table or from a frame pointer.
  */
 #pragma once
 
@@ -22,26 +22,14 @@ const struct frame_layout *frame_layout_of(uint16_t elf_machine, bool is_64_bit)
 const struct frame_layout *frame_layout_of_host(void);
 
 /*
- * The base of a recovery is a register, the canonical frame address (CFA), or BASE_LOST if the
- * value cannot be recovered.
+ * The usual step to a caller, which generated code can take too. The canonical frame address (CFA)
+ * is the caller's stack pointer.
  */
-enum { FRAME_REGISTERS = 32, BASE_CFA = FRAME_REGISTERS, BASE_LOST };
-
-/* The value is `base + offset`, or the word at that address, plus `addend`. */
-struct recovery {
-	uint8_t base;
-	bool is_loaded;
-	int32_t offset, addend;
-};
-
-static inline struct recovery saved_in_frame(int32_t offset)
-{
-	return (struct recovery){ BASE_CFA, true, .offset = offset };
-}
-
-struct changed_register {
-	uint8_t number;
-	struct recovery recovery;
+struct plain_step {
+	bool cfa_from_frame_pointer; /* else from the stack pointer */
+	int64_t cfa_offset;
+	/* Where each is saved, from the CFA; or 0 if it is still in its register. */
+	int64_t return_offset, frame_pointer_offset;
 };
 
 enum rule_kind {
@@ -54,22 +42,24 @@ enum rule_kind {
 
 struct frame_rule {
 	enum rule_kind kind;
-	struct recovery cfa, return_address;
 	uint32_t kept; /* a bit for each register that has the same value in the caller */
-	/* Unless it is among these, the caller's stack pointer is the CFA. */
-	const struct changed_register *changed;
-	size_t changed_count;
+	bool is_plain; /* a rule that can be followed always is, unless it has a table */
+	struct plain_step plain;
+
+	/* The rest is for a rule that libdw follows. */
+	struct unwind_table *table; /* or NULL */
+	uint64_t address; /* at link time */
+	uint32_t restored; /* a bit for each register that the table has a rule for */
 };
 
 /*
- * Fills a zeroed `*rule` for a file offset, and allocates its `changed` list from `arena`. For a
- * caller's frame, pass the offset of the last byte of the call instruction. Otherwise pass that of
- * an instruction's first byte. Fails only if memory or descriptors run out.
+ * Fills a zeroed `*rule` for a file offset. For a caller's frame, pass the offset of the last byte
+ * of the call instruction. Otherwise pass that of an instruction's first byte. Fails only if memory
+ * or descriptors run out.
  */
 struct code_file;
-int frame_rule_find(struct code_file *file, uint64_t offset, bool is_caller, struct arena *arena,
+int frame_rule_find(struct code_file *file, uint64_t offset, bool is_caller,
 		    struct frame_rule *rule, struct diag *diag);
 
-/* The rule of code that keeps a frame pointer. Returns 0 or -ENOMEM. */
-int frame_rule_by_pointer(const struct frame_layout *layout, struct arena *arena,
-			  struct frame_rule *rule);
+/* The rule of code that keeps a frame pointer. */
+struct frame_rule frame_rule_by_pointer(const struct frame_layout *layout);

@@ -172,6 +172,12 @@ int processes_note(struct processes *all, pid_t pid, struct process_event event,
 	return 0;
 }
 
+void processes_note_gap(struct processes *all, uint64_t start, uint64_t end)
+{
+	all->gap_start = all->gap_end ? MIN(all->gap_start, start) : start;
+	all->gap_end = end;
+}
+
 int processes_update(struct processes *all, uint64_t time, struct diag *diag)
 {
 	if (!all->reporter || time < all->updated_at)
@@ -248,6 +254,10 @@ int processes_check_space(struct processes *all, pid_t pid, uint64_t time, uint6
 		return 0;
 	is_unexplained = history->space && history->space != space &&
 			 start_before(history, time) <= history->space_time;
+	if (time >= all->gap_start && history->gap_end != all->gap_end) {
+		is_unexplained |= start_before(history, time) < all->gap_end;
+		history->gap_end = all->gap_end;
+	}
 	history->space = space;
 	history->space_time = time;
 	if (!is_unexplained)

@@ -43,6 +43,7 @@ struct process_history {
 	uint64_t used_at; /* a sequence number; the least recently used histories are dropped */
 	uint64_t listed_at; /* when /proc was last read for it, or 0 */
 	uint64_t space, space_time; /* see processes_check_space() */
+	uint64_t gap_end; /* of the last gap in the reports that it has been checked against */
 };
 
 /* The source of the kernel's reports. It is implemented in a higher layer, in trace/. */
@@ -61,6 +62,7 @@ struct processes {
 	struct arena arena;
 	struct process_reporter *reporter; /* or NULL */
 	uint64_t updated_at; /* every report from before this time has been noted */
+	uint64_t gap_start, gap_end; /* between these times, reports may have been lost */
 };
 
 /*
@@ -71,6 +73,9 @@ struct processes {
 /* Adds an event to the process's history. The mapping's path is copied. */
 int processes_note(struct processes *all, pid_t pid, struct process_event event, struct diag *diag);
 
+/* Records that reports from between these times may be missing. */
+void processes_note_gap(struct processes *all, uint64_t start, uint64_t end);
+
 /* Adds the reporter's pending events, unless all of those up to `time` have been added already. */
 int processes_update(struct processes *all, uint64_t time, struct diag *diag);
 
@@ -80,7 +85,7 @@ int processes_list(struct processes *all, pid_t pid, struct diag *diag);
 /*
  * `space` identifies the process's address space: it changes when the process calls exec or its PID
  * is reused. If no event explains a change, a report was lost, and the earlier mappings are no
- * longer used.
+ * longer used. Nor are they after a gap in the reports.
  */
 int processes_check_space(struct processes *all, pid_t pid, uint64_t time, uint64_t space,
 			  struct diag *diag);

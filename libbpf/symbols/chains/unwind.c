@@ -10,14 +10,6 @@
 
 enum { PLACE_LIMIT = 1 << 20, NO_PLACE = PLACE_LIMIT, UNPROVEN_FRAME_LIMIT = 8192 };
 
-/* The registers of one frame. */
-struct frame_state {
-	uint64_t values[BASE_CFA + 1];
-	uint64_t known; /* a bit for each entry of `values` that is valid */
-	uint64_t counter;
-	bool is_caller; /* if set, `counter` (the program counter) is a return address */
-};
-
 struct unwinding {
 	struct graft_symbolizer *symbolizer;
 	const struct stack_copy *copy;
@@ -25,17 +17,6 @@ struct unwinding {
 	struct frame_state state;
 	struct diag *diag;
 };
-
-static bool is_known(const struct frame_state *state, uint8_t number)
-{
-	return state->known >> number & 1;
-}
-
-static void set_register(struct frame_state *state, uint8_t number, bool has_value, uint64_t value)
-{
-	state->values[number] = value;
-	state->known = (state->known & ~(UINT64_C(1) << number)) | (uint64_t)has_value << number;
-}
 
 /*
  * For a 32-bit program, pt_regs has each register in the low half of the 64-bit register of that
@@ -66,27 +47,12 @@ static void start_in(struct unwinding *work, const struct frame_layout *layout)
 	if (layout->has_link_register)
 		work->chain->address_mask >>= __builtin_clzll(work->copy->base | 1);
 	for (uint8_t i = 0; i < layout->register_count; i++)
-		set_register(&work->state, i, true, saved_register(work->copy, layout, i));
+		frame_set(&work->state, i, saved_register(work->copy, layout, i));
 }
 
 static bool read_word(const struct unwinding *work, uint64_t address, uint64_t *word)
 {
-	struct cursor bytes = work->copy->bytes;
-
-	cursor_take(&bytes, address - work->copy->start);
-	*word = cursor_word(&bytes, work->chain->layout->word_size);
-	return !bytes.overrun;
-}
-
-static bool recover(const struct unwinding *work, struct recovery how, uint64_t *value)
-{
-	if (!is_known(&work->state, how.base))
-		return false;
-	*value = work->state.values[how.base] + how.offset;
-	if (how.is_loaded && !read_word(work, *value, value))
-		return false;
-	*value += how.addend;
-	return true;
+	return stack_copy_word(work->copy, address, work->chain->layout->word_size, word);
 }
 
 /*
@@ -114,7 +80,7 @@ static int need_place(struct unwinding *work, const struct code_mapping *mapping
 	if (places->all.count == PLACE_LIMIT)
 		return NO_PLACE;
 	if ((place.file && frame_rule_find(place.file, place.offset, work->state.is_caller,
-					   &places->rules, &place.rule, work->diag)) ||
+					   &place.rule, work->diag)) ||
 	    (mapping && !place.file &&
 	     perf_maps_expect(&work->symbolizer->perf_maps, place.pid, work->copy->user,
 			      work->diag)))
@@ -159,10 +125,11 @@ static bool frame_pointer_is_proven(const struct unwinding *work)
 	const struct frame_layout *layout = work->chain->layout;
 	const struct frame_state *state = &work->state;
 	uint64_t record = state->values[layout->frame_pointer], word;
-	uint64_t at = is_known(state, layout->stack_pointer) ? state->values[layout->stack_pointer]
-							     : record;
+	uint64_t at = frame_knows(state, layout->stack_pointer)
+			      ? state->values[layout->stack_pointer]
+			      : record;
 
-	if (!is_known(state, layout->frame_pointer) || record % layout->word_size ||
+	if (!frame_knows(state, layout->frame_pointer) || record % layout->word_size ||
 	    record - at > UNPROVEN_FRAME_LIMIT)
 		return false;
 	for (; at < record; at += layout->word_size)
@@ -178,37 +145,53 @@ static bool frame_pointer_is_proven(const struct unwinding *work)
 	       !((word ^ state->values[ARM64_LINK_REGISTER]) & work->chain->address_mask);
 }
 
-/*
- * Applies the rule, and replaces the state with the caller's registers. Returns false if it cannot
- * be followed.
- */
-static bool step(struct unwinding *work, const struct frame_rule *rule)
+/* Follows a rule that has no table. Returns false if it leads outside the copy. */
+static bool take_plain_step(const struct unwinding *work, const struct plain_step *plain,
+			    struct frame_state *caller)
 {
-	uint8_t stack_pointer = work->chain->layout->stack_pointer;
-	struct frame_state *state = &work->state, caller;
-	uint64_t cfa, value;
+	const struct frame_layout *layout = work->chain->layout;
+	uint8_t base =
+		plain->cfa_from_frame_pointer ? layout->frame_pointer : layout->stack_pointer;
+	uint64_t cfa = work->state.values[base] + plain->cfa_offset, word;
 
-	if (!recover(work, rule->cfa, &cfa))
+	if (!frame_knows(&work->state, base) || (frame_knows(&work->state, layout->stack_pointer) &&
+						 cfa < work->state.values[layout->stack_pointer]))
 		return false;
-	/* The stack grows down, and a function that has made a call has used some of it. */
-	if (rule->kind == RULE_CALLED && is_known(state, stack_pointer) &&
-	    cfa < state->values[stack_pointer] + state->is_caller)
-		return false;
-	set_register(state, BASE_CFA, true, cfa);
-	caller = *state;
+	/*
+	 * On arm64 the saved frame pointer and return address can be anywhere in the frame, so they
+	 * do not give the caller's stack pointer.
+	 */
+	if (!plain->cfa_from_frame_pointer || !layout->has_link_register)
+		frame_set(caller, layout->stack_pointer, cfa);
+	if (plain->frame_pointer_offset &&
+	    read_word(work, cfa + plain->frame_pointer_offset, &word))
+		frame_set(caller, layout->frame_pointer, word);
+	if (plain->return_offset)
+		return read_word(work, cfa + plain->return_offset, &caller->counter);
+	caller->counter = work->state.values[ARM64_LINK_REGISTER];
+	return frame_knows(&work->state, ARM64_LINK_REGISTER);
+}
+
+/* Replaces the state with the caller's registers. Returns as leave() does. */
+static int step(struct unwinding *work, const struct frame_rule *rule)
+{
+	uint8_t pointer = work->chain->layout->stack_pointer;
+	struct frame_state *state = &work->state, caller = *state;
+	int found;
+
 	caller.known &= rule->kept;
 	caller.is_caller = rule->kind == RULE_CALLED;
-	set_register(&caller, stack_pointer, true, cfa);
-	for (size_t i = 0; i < rule->changed_count; i++) {
-		bool has_value = recover(work, rule->changed[i].recovery, &value);
-
-		set_register(&caller, rule->changed[i].number, has_value, has_value ? value : 0);
-	}
-	if (!recover(work, rule->return_address, &value))
-		return false;
-	caller.counter = value & work->chain->address_mask;
+	found = rule->table ? unwind_table_step(rule, work->copy, state, &caller)
+			    : take_plain_step(work, &rule->plain, &caller);
+	if (found <= 0)
+		return found ? diag_no_memory(work->diag) : CHAIN_IS_LOST;
+	/* The stack grows down, and a function that has made a call has used some of it. */
+	if (caller.is_caller && frame_knows(state, pointer) && frame_knows(&caller, pointer) &&
+	    caller.values[pointer] < state->values[pointer] + state->is_caller)
+		return CHAIN_IS_LOST;
+	caller.counter &= work->chain->address_mask;
 	*state = caller;
-	return true;
+	return CHAIN_GOES_ON;
 }
 
 /*
@@ -227,17 +210,16 @@ static int leave(struct unwinding *work, struct place *place)
 		 * The dynamic linker's first function has no rule, but is known by the initial
 		 * stack pointer.
 		 */
-		if (is_known(&work->state, layout->stack_pointer) &&
+		if (frame_knows(&work->state, layout->stack_pointer) &&
 		    work->state.values[layout->stack_pointer] == work->copy->base)
 			return CHAIN_IS_WHOLE;
 		if (!frame_pointer_is_proven(work))
 			return CHAIN_HAS_NO_WAY;
-		if (frame_rule_by_pointer(layout, &work->symbolizer->places.rules, rule))
-			return diag_no_memory(work->diag);
+		*rule = frame_rule_by_pointer(layout);
 	}
 	if (rule->kind == RULE_OUTERMOST || rule->kind == RULE_DEAD_END)
 		return rule->kind == RULE_OUTERMOST ? CHAIN_IS_WHOLE : CHAIN_HAS_NO_WAY;
-	return step(work, rule) ? CHAIN_GOES_ON : CHAIN_IS_LOST;
+	return step(work, rule);
 }
 
 /* Adds the current frame to the chain, and steps to its caller. Returns as leave() does. */
@@ -300,5 +282,4 @@ void places_free(struct places *places)
 {
 	vector_free(&places->all);
 	hash_table_free(&places->index);
-	arena_free(&places->rules);
 }

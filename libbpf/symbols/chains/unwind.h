@@ -6,16 +6,7 @@
 
 #include "base/hash.h"
 #include "symbols/chains/frame_rule.h"
-
-struct stack_copy {
-	pid_t pid;
-	uid_t user;
-	uint64_t time, space; /* as processes_check_space() takes them */
-	const void *registers; /* the start of this machine's struct pt_regs */
-	uint64_t base; /* the stack pointer with which the program started */
-	uint64_t start; /* the address of the bytes */
-	struct cursor bytes;
-};
+#include "symbols/chains/stack_copy.h"
 
 /*
  * An instruction that some chain has passed through. A place in a file is shared by all processes.
@@ -31,7 +22,6 @@ struct place {
 struct places {
 	VECTOR(struct place) all;
 	struct hash_table index;
-	struct arena rules;
 };
 
 enum chain_ending {

@@ -5,6 +5,7 @@
  */
 #include "symbols/dwarf/debug_info.h"
 #include "symbols/dwarf/frames.h"
+#include "symbols/dwarf/unwind_table.h"
 
 #ifdef GRAFT_NO_DWARF
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -33,22 +34,36 @@ int frame_is_in_use(struct frame_table *table, struct elf_file *file,
 	return 0;
 }
 
-int frame_tables_prepare(struct diag *diag)
+int unwind_tables_prepare(struct diag *diag)
 {
 	return refuse(diag);
 }
 
-int frame_table_rule(struct frame_table *table, struct elf_file *file,
-		     const struct frame_layout *layout, uint64_t address, struct arena *arena,
-		     struct frame_rule *rule, struct diag *diag)
+int unwind_table_open_eh_frame(struct unwind_table *table, const struct elf_file *file,
+			       const struct frame_layout *layout, struct diag *diag)
 {
 	return 0;
 }
 
-int debug_frame_rule(struct debug_info *info, const struct frame_layout *layout, uint64_t address,
-		     struct arena *arena, struct frame_rule *rule)
+int unwind_table_open_debug_frame(struct unwind_table *table, const struct debug_info *info,
+				  const struct frame_layout *layout, struct diag *diag)
 {
 	return 0;
+}
+
+int unwind_table_rule(struct unwind_table *table, uint64_t address, struct frame_rule *rule)
+{
+	return 0;
+}
+
+int unwind_table_step(const struct frame_rule *rule, const struct stack_copy *copy,
+		      const struct frame_state *callee, struct frame_state *caller)
+{
+	return 0;
+}
+
+void unwind_table_close(struct unwind_table *table)
+{
 }
 
 int debug_source_at(struct debug_info *info, uint64_t address, bool with_lines,

@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * Generates the code that takes a call chain with bpf_get_stack(): either into a sample, or into a
- * table that gives it a number, for $kstack and $ustack. If the library unwinds user stacks itself,
- * emit_unwind.c takes those chains instead.
+ * table that gives it a number, for $kstack and $ustack.
+ *
+ * User chains are left to emit_unwind.c. Where that cannot work, we take only their first frame:
+ * the kernel finds the others by frame pointers, even in code that keeps none.
  */
 #include "trace/codegen/generator.h"
 
@@ -11,47 +13,24 @@ static int32_t size_of_frame(bool is_user)
 	return is_user ? sizeof(struct bpf_stack_build_id) : sizeof(uint64_t);
 }
 
-/* Stores the return address, which is on top of the stack on x86 and in a register on arm64. */
-static void put_caller(const struct generator *generator, struct ir_value to)
-{
-	const struct architecture *host = architecture_of_host();
-	struct ir *ir = generator->ir;
-
-	if (host->calls->entry_frame_size)
-		ir_call(ir, BPF_FUNC_probe_read_user, to, ir_constant(sizeof(uint64_t)),
-			put_register(generator, host->calls->stack_pointer));
-	else
-		ir_store(ir, sizeof(uint64_t), to, put_register(generator, ARM64_LINK_REGISTER));
-}
-
 /*
  * Adds the caller that the kernel's walk missed (see site_lacks_caller()). The chain was written
  * from the second slot on. Its first frame moves to the first slot, and the caller takes the
  * second.
  */
-static void insert_caller(const struct generator *generator, bool is_user, struct ir_value frames)
+static void insert_caller(const struct generator *generator, struct ir_value frames)
 {
-	struct ir_value second = ir_plus(frames, size_of_frame(is_user));
+	struct ir_value second = ir_plus(frames, sizeof(uint64_t));
 	struct ir *ir = generator->ir;
 
-	for (int32_t at = 0; at < size_of_frame(is_user); at += sizeof(uint64_t)) {
-		ir_store(ir, sizeof(uint64_t), ir_plus(frames, at),
-			 ir_load(ir, sizeof(uint64_t), ir_plus(second, at)));
-		ir_store(ir, sizeof(uint64_t), ir_plus(second, at), ir_constant(0));
-	}
-	if (is_user)
-		ir_store(ir, sizeof(int32_t), second, ir_constant(BPF_STACK_BUILD_ID_IP));
-	put_caller(generator,
-		   ir_plus(second, is_user ? offsetof(struct bpf_stack_build_id, ip) : 0));
+	ir_store(ir, sizeof(uint64_t), frames, ir_load(ir, sizeof(uint64_t), second));
+	ir_store(ir, sizeof(uint64_t), second, put_register(generator, ARM64_LINK_REGISTER));
 }
 
 struct ir_value put_frames(const struct generator *generator, bool is_user, struct ir_value frames,
 			   struct label none)
 {
-	const struct graft_site *site = generator->recipe->site;
-	int32_t gap = is_user == site->is_in_process && site_lacks_caller(site)
-			      ? size_of_frame(is_user)
-			      : 0;
+	int32_t gap = !is_user && site_lacks_caller(generator->recipe->site) ? sizeof(uint64_t) : 0;
 	int32_t room = (is_user ? USER_CHAIN_SIZE : KERNEL_CHAIN_SIZE) - gap;
 	struct ir_value rest = ir_plus(frames, gap), size;
 	struct ir *ir = generator->ir;
@@ -66,7 +45,7 @@ struct ir_value put_frames(const struct generator *generator, bool is_user, stru
 	size = ir_at_most(ir, size, room, none);
 	if (gap) {
 		ir_if_zero(ir, size, none);
-		insert_caller(generator, is_user, frames);
+		insert_caller(generator, frames);
 	}
 	return ir_plus(size, gap);
 }
@@ -86,7 +65,8 @@ static struct ir_value put_hash(struct ir *ir, struct ir_value chain, bool is_us
 		ir_set(ir, hash,
 		       put_hash_add(ir, hash, ir_load(ir, sizeof(uint64_t), ir_plus(frame, at))));
 	ir_set(ir, done, ir_plus(done, frame_size));
-	ir_branch(ir, BPF_JLT, done, ir_constant((int64_t)CHAIN_DEPTH * frame_size), next);
+	ir_branch(ir, BPF_JLT, done, ir_constant(is_user ? USER_CHAIN_SIZE : KERNEL_CHAIN_SIZE),
+		  next);
 	ir_label(ir, end);
 	return hash;
 }

@@ -104,7 +104,7 @@ struct stored_chain {
 
 enum {
 	KERNEL_CHAIN_SIZE = CHAIN_DEPTH * sizeof(uint64_t),
-	USER_CHAIN_SIZE = CHAIN_DEPTH * sizeof(struct bpf_stack_build_id),
+	USER_CHAIN_SIZE = sizeof(struct bpf_stack_build_id), /* see emit_chains.c */
 };
 
 /* The working memory of a query, which is added to the end of each frame. */

@@ -89,10 +89,7 @@ bool site_lacks_caller(const struct graft_site *site)
 {
 	const struct architecture *host = architecture_of_host();
 
-	if (site->is_in_process)
-		return host && host->calls && !site->is_foreign && !site->is_32_bit &&
-		       site->kind == GRAFT_SITE_RETURN;
-	return host && host->elf_machine == EM_AARCH64 &&
+	return host && host->elf_machine == EM_AARCH64 && !site->is_in_process &&
 	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
 }
 

@@ -270,8 +270,8 @@ bool site_is_in_process(const struct graft_site *site);
 bool site_is_query(const struct graft_site *site);
 
 /*
- * Whether a walk of frame pointers would miss the direct caller. It does at the entry of a kernel
- * function on arm64, and at the exit of a user function, whose frame is already gone.
+ * Whether the kernel's walk of its own stack would miss the direct caller. It does at the entry of
+ * a function on arm64.
  */
 bool site_lacks_caller(const struct graft_site *site);
 

@@ -13,6 +13,7 @@ struct known_chain {
 	pid_t pid;
 	uint8_t count;
 	bool is_cut;
+	struct bpf_stack_build_id *entries; /* NULL until a sample has the chain */
 };
 
 struct ticket {
@@ -26,7 +27,7 @@ uint64_t chain_mark(const struct unwound_chain *chain, size_t index)
 	return ending << MARK_ENDING_SHIFT | chain->frames[index].place;
 }
 
-static const struct known_chain *chain_numbered(const struct chain_store *store, uint64_t number)
+static struct known_chain *chain_numbered(const struct chain_store *store, uint64_t number)
 {
 	hash_table_for_each(match, &store->by_number, (uint32_t)number)
 		if (store->chains.items[match.value].number == number)
@@ -42,7 +43,7 @@ static int add_chain(struct chain_store *store, const struct unwound_chain *chai
 		return -ENOMEM;
 	store->chains.items[store->chains.count++] =
 		(struct known_chain){ number, store->places.count, pid, chain->count,
-				      chain->ending != CHAIN_IS_WHOLE };
+				      .is_cut = chain->ending != CHAIN_IS_WHOLE };
 	for (size_t i = 0; i < chain->count; i++)
 		store->places.items[store->places.count++] = chain->frames[i].place;
 	return 0;
@@ -103,6 +104,14 @@ bool chain_store_redeem(const struct chain_store *store, uint64_t *number)
 	       redeem_in(&store->older, number);
 }
 
+static void write_entries(const struct chain_store *store, const struct places *places,
+			  const struct known_chain *chain, struct bpf_stack_build_id *entries)
+{
+	for (size_t i = 0; i < chain->count; i++)
+		entries[i] = place_as_entry(
+			&places->all.items[store->places.items[chain->first + i]], i);
+}
+
 bool chain_store_read(const struct chain_store *store, const struct places *places, uint64_t number,
 		      struct graft_stack *stack)
 {
@@ -111,14 +120,29 @@ bool chain_store_read(const struct chain_store *store, const struct places *plac
 	stack->cnt = chain ? chain->count : 0;
 	stack->pid = chain ? chain->pid : 0;
 	stack->cut = chain ? chain->is_cut : number != CHAIN_EMPTY;
-	for (size_t i = 0; i < stack->cnt; i++)
-		stack->user[i] = place_as_entry(
-			&places->all.items[store->places.items[chain->first + i]], i);
+	if (chain)
+		write_entries(store, places, chain, stack->user);
 	return chain || number == CHAIN_EMPTY || number == CHAIN_UNKNOWN;
+}
+
+void chain_store_lend(struct chain_store *store, const struct places *places, uint64_t number,
+		      struct graft_sample *sample)
+{
+	struct known_chain *chain = chain_numbered(store, number);
+
+	if (chain && !chain->entries) {
+		chain->entries = arena_new(&store->lent, struct bpf_stack_build_id, chain->count);
+		if (chain->entries)
+			write_entries(store, places, chain, chain->entries);
+	}
+	sample->user_stack = chain ? chain->entries : NULL;
+	sample->user_stack_cnt = sample->user_stack ? chain->count : 0;
+	sample->user_stack_cut = sample->user_stack ? chain->is_cut : number != CHAIN_EMPTY;
 }
 
 void chain_store_free(struct chain_store *store)
 {
+	arena_free(&store->lent);
 	vector_free(&store->chains);
 	hash_table_free(&store->by_number);
 	vector_free(&store->places);

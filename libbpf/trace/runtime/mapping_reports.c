@@ -3,9 +3,12 @@
  * Implements graft_symbolizer__watch(). A dummy perf event on each CPU reports every fork, exec and
  * new mapping of code, so that a symbolizer can name addresses of processes that have exited.
  */
+#include "trace/runtime/mapping_reports.h"
+
 #include <sys/sysmacros.h>
 #include <time.h>
 
+#include "base/clock.h"
 #include "base/text.h"
 #include "buffer/perf_ring.h"
 #include "kernel/cpus.h"
@@ -13,13 +16,15 @@
 
 #define DELETED " (deleted)"
 
-enum { RING_SIZE = 256 << 10 };
+/* A ring that holds more than NEARLY_FULL bytes may have had no room for a report. */
+enum { RING_SIZE = 256 << 10, NEARLY_FULL = RING_SIZE - 2 * PATH_MAX };
 
 struct reports {
 	struct process_reporter reporter;
 	struct processes *processes;
 	VECTOR(struct perf_ring) rings;
 	struct diag *diag; /* of the update in progress */
+	size_t taken; /* the bytes that it has read of the current ring */
 };
 
 /* The start of a PERF_RECORD_MMAP2, PERF_RECORD_COMM or PERF_RECORD_FORK record. */
@@ -43,6 +48,11 @@ static enum bpf_perf_event_ret take_report(void *context, int cpu maybe_unused,
 	struct process_event event = {};
 	char path[PATH_MAX];
 
+	memcpy(&event.time, (char *)header + header->size - sizeof(event.time), sizeof(event.time));
+	/* The kernel tells of a loss only with the next report that fits, which is too late. */
+	reports->taken += header->size;
+	if (reports->taken > NEARLY_FULL)
+		processes_note_gap(reports->processes, event.time, now_ns());
 	if (header->type == PERF_RECORD_MMAP2) {
 		text_copy_n(path, sizeof(path), report->path,
 			    strlen(report->path) -
@@ -54,12 +64,11 @@ static enum bpf_perf_event_ret take_report(void *context, int cpu maybe_unused,
 	} else if (header->type == PERF_RECORD_COMM && header->misc & PERF_RECORD_MISC_COMM_EXEC) {
 		event.kind = PROCESS_EXECS;
 	} else if (header->type == PERF_RECORD_FORK && report->pid != report->parent) {
-		event = (struct process_event){ PROCESS_IS_FORKED,
-						.parent = (pid_t)report->parent };
+		event.kind = PROCESS_IS_FORKED;
+		event.parent = (pid_t)report->parent;
 	} else {
 		return LIBBPF_PERF_EVENT_CONT;
 	}
-	memcpy(&event.time, (char *)header + header->size - sizeof(event.time), sizeof(event.time));
 	/* A process outside our PID namespace is reported with PID 0. */
 	if (report->pid &&
 	    processes_note(reports->processes, (pid_t)report->pid, event, reports->diag))
@@ -72,9 +81,11 @@ static int update(struct process_reporter *reporter, struct diag *diag)
 	struct reports *reports = CONTAINER_OF(reporter, struct reports, reporter);
 
 	reports->diag = diag;
-	vector_for_each(ring, &reports->rings)
+	vector_for_each(ring, &reports->rings) {
+		reports->taken = 0;
 		if (perf_ring_drain(ring, take_report, reports))
 			return diag_no_memory(diag);
+	}
 	return 0;
 }
 
@@ -125,7 +136,7 @@ static int watch_cpu(struct reports *reports, int cpu, struct diag *diag)
 	return 0;
 }
 
-static int watch(struct processes *processes, int only, struct diag *diag)
+int watch_mappings(struct processes *processes, int only, struct diag *diag)
 {
 	auto_vector cpu_list cpus = {};
 	struct reports *reports;
@@ -152,5 +163,5 @@ int graft_symbolizer__watch(struct graft_symbolizer *sym, int cpu)
 {
 	DIAG(diag);
 
-	return diag_result(&diag, watch(&sym->processes, cpu, &diag));
+	return diag_result(&diag, watch_mappings(&sym->processes, cpu, &diag));
 }

@@ -372,8 +372,7 @@ static int prepare_program(struct load *load, struct object_probes *probes,
 	if (describe_scheduling(&work) || make_plan(&work) ||
 	    add_probe_maps(load, probe, recipe, work.counts, work.samples))
 		return load->diag->code;
-	if (!probes->chain_depth &&
-	    (recipe->kernel_chain || recipe->user_chain || probe->chains[0] || probe->chains[1]))
+	if (!probes->chain_depth && (recipe->kernel_chain || probe->chains[0]))
 		probes->chain_depth = chain_depth();
 	return adapt_handler(&work) ?: make_prologues(&work) ?: make_shortcuts(&work);
 }

@@ -104,18 +104,6 @@ static void decode_values(struct cursor *data, const struct sample_header *heade
 	}
 }
 
-/* If the chain cannot be read, as when memory runs out, it is reported as empty and cut. */
-static void decode_unwound_chain(struct cursor *data, struct unwinder *unwinder,
-				 struct graft_sample *sample)
-{
-	DIAG(diag);
-	const struct graft_stack *chain = unwinder_chain(unwinder, cursor_u64(data), &diag);
-
-	sample->user_stack = chain ? chain->user : NULL;
-	sample->user_stack_cnt = chain ? chain->cnt : 0;
-	sample->user_stack_cut = !chain || chain->cut;
-}
-
 static void decode_chains(struct cursor *data, const struct sample_header *header,
 			  const struct object_probes *probes, struct graft_sample *sample)
 {
@@ -125,10 +113,10 @@ static void decode_chains(struct cursor *data, const struct sample_header *heade
 	sample->kernel_stack_cnt = header->kernel_chain_size / sizeof(*sample->kernel_stack);
 	sample->kernel_stack_cut = sample->kernel_stack_cnt >= probes->chain_depth;
 	if (probes->unwinder && header->user_chain_size)
-		return decode_unwound_chain(data, probes->unwinder, sample);
+		return unwinder_lend_chain(probes->unwinder, cursor_u64(data), sample);
 	sample->user_stack = cursor_take(data, header->user_chain_size);
 	sample->user_stack_cnt = header->user_chain_size / sizeof(*sample->user_stack);
-	sample->user_stack_cut = sample->user_stack_cnt >= probes->chain_depth;
+	sample->user_stack_cut = sample->user_stack_cnt > 0;
 }
 
 static bool decode(const struct bpf_object *object, const void *record, size_t size,

@@ -47,9 +47,10 @@ struct object_probes {
 	VECTOR(struct resolved_probe *) programs;
 
 	struct process_filter filter;
-	uint32_t chain_depth; /* the most frames that a sample gets */
+	uint32_t chain_depth; /* the most frames that a kernel chain gets */
 	struct bpf_map *samples, *writers, *tallies, *followed, *held;
 	struct unwinder *unwinder; /* or NULL */
+	bool cannot_unwind;
 	int fork_hook, exec_hook; /* the descriptor that keeps each attached, or -1 */
 };
 

@@ -144,32 +144,18 @@ int graft_program__left_out(const struct bpf_program *prog, struct graft_left_ou
 static int read_kernels_chain(const struct bpf_program *program, bool is_user, uint64_t number,
 			      struct graft_stack *stack, struct diag *diag)
 {
-	uint64_t words[1 + USER_CHAIN_SIZE / sizeof(uint64_t)];
+	uint64_t words[1 + CHAIN_DEPTH];
 	int err = bpf_map_lookup_elem(probe_if_any(program)->chains[is_user]->fd, &number, words);
 	struct stored_chain chain;
 
 	if (err)
 		return diag_system(diag, err, "cannot read a call chain");
 	memcpy(&chain, words, sizeof(chain));
-	chain.size = MIN(chain.size, is_user ? sizeof(stack->user) : sizeof(stack->kernel));
+	chain.size = MIN(chain.size, is_user ? USER_CHAIN_SIZE : KERNEL_CHAIN_SIZE);
 	memcpy(is_user ? (void *)stack->user : stack->kernel, words + 1, chain.size);
 	stack->cnt = chain.size / (is_user ? sizeof(*stack->user) : sizeof(*stack->kernel));
 	stack->pid = (pid_t)chain.process;
-	stack->cut = stack->cnt >= probes_if_any(program->object)->chain_depth;
-	return 0;
-}
-
-static int read_unwound_chain(struct unwinder *unwinder, uint64_t number, struct graft_stack *stack,
-			      struct diag *diag)
-{
-	const struct graft_stack *chain = unwinder_chain(unwinder, number, diag);
-
-	if (!chain)
-		return diag->code;
-	memcpy(stack->user, chain->user, chain->cnt * sizeof(*chain->user));
-	stack->cnt = chain->cnt;
-	stack->pid = chain->pid;
-	stack->cut = chain->cut;
+	stack->cut = stack->cnt >= (is_user ? 1 : probes_if_any(program->object)->chain_depth);
 	return 0;
 }
 
@@ -187,6 +173,6 @@ int graft_program__stack(const struct bpf_program *prog, const struct graft_valu
 			-EINVAL,
 			"cannot read a call chain: that takes a value that is one, and LIBBPF_OPTS()");
 	return diag_result(&diag,
-			   unwinder ? read_unwound_chain(unwinder, number, stack, &diag)
+			   unwinder ? unwinder_read_chain(unwinder, number, stack, &diag)
 				    : read_kernels_chain(prog, is_user, number, stack, &diag));
 }

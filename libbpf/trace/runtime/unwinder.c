@@ -13,6 +13,7 @@
 #include "base/log.h"
 #include "elf/code.h"
 #include "symbols/symbolizer.h"
+#include "trace/runtime/mapping_reports.h"
 
 enum { RULE_COUNT = 32768, LESSONS = 1024, RECORDS_AT_ONCE = 1024 };
 
@@ -33,33 +34,53 @@ struct lesson {
 struct unwinder {
 	const struct bpf_object *object;
 	struct graft_symbolizer *symbolizer;
+	bool owns_symbolizer;
 	uint32_t task_offsets[TASK_OFFSETS];
 	struct bpf_map *rules, *snapshots;
 	struct ring_buffer *ring; /* made on first need */
 	struct diag *diag; /* of the call in progress */
 	struct chain_store store;
 	struct lesson lessons[LESSONS];
-	struct graft_stack latest;
 };
+
+/*
+ * Without the kernel's reports, which take CAP_PERFMON, chains can still be unwound while their
+ * processes run.
+ */
+static int make_own_symbolizer(struct unwinder *unwinder, struct diag *diag)
+{
+	unwinder->symbolizer = symbolizer_new();
+	unwinder->owns_symbolizer = true;
+	if (!unwinder->symbolizer)
+		return diag_no_memory(diag);
+	return is_shortage(watch_mappings(&unwinder->symbolizer->processes, -1, diag)) ? diag->code
+										       : 0;
+}
+
+DEFINE_SCOPED(unwinder_free_at, struct unwinder, unwinder_free)
 
 static int make_unwinder(struct load *load, struct object_probes *probes)
 {
-	struct graft_symbolizer *symbolizer = probes->options.symbolizer;
-	auto_free struct unwinder *unwinder = calloc(1, sizeof(*unwinder));
+	scoped(unwinder_free_at) struct unwinder *unwinder = calloc(1, sizeof(*unwinder));
 	pid_t pid = probes->options.lookup_pid;
-	int found;
+	struct graft_symbolizer *symbolizer;
+	int found = 0;
 
 	if (!unwinder)
 		return diag_no_memory(load->diag);
-	found = frame_layout_of_host() ? task_offsets_find(load, unwinder->task_offsets) : 0;
+	if (frame_layout_of_host() && !load->backend->deferred)
+		found = task_offsets_find(load, unwinder->task_offsets);
 	if (!found) {
-		log_info(
-			"user call chains follow frame pointers, and are wrong in code without them: "
-			"unwinding takes x86-64 or arm64, and the kernel's BTF");
-		probes->options.symbolizer = NULL;
+		log_info("user call chains have only their first frame: "
+			 "unwinding takes x86-64 or arm64, and the kernel's BTF");
+		probes->cannot_unwind = true;
 	}
 	if (found <= 0)
 		return found;
+	unwinder->symbolizer = probes->options.symbolizer;
+	if (!unwinder->symbolizer && make_own_symbolizer(unwinder, load->diag))
+		return load->diag->code;
+	symbolizer = unwinder->symbolizer;
 	/*
 	 * Read the process's mappings and open its files now, as it may exit right after its first
 	 * hit.
@@ -68,11 +89,10 @@ static int make_unwinder(struct load *load, struct object_probes *probes)
 	    (processes_list(&symbolizer->processes, pid, load->diag) ||
 	     code_files_find_all(&symbolizer->files, &symbolizer->processes, pid, load->diag)))
 		return load->diag->code;
-	if (frame_tables_prepare(load->diag) && !is_shortage(load->diag->code))
+	if (unwind_tables_prepare(load->diag) && !is_shortage(load->diag->code))
 		log_info("user call chains end at code without frame pointers: %s",
 			 diag_message(load->diag).text);
 	unwinder->object = load->object;
-	unwinder->symbolizer = symbolizer;
 	probes->unwinder = take(unwinder);
 	return 0;
 }
@@ -83,7 +103,7 @@ int need_unwinder(struct load *load, struct resolved_probe *probe, struct prolog
 	struct map_definition ring;
 	struct unwinder *unwinder;
 
-	if (!probes->options.symbolizer ||
+	if (probes->cannot_unwind ||
 	    !(recipe->user_chain || sites_use(&probe->sites) & USES_USER_CHAIN))
 		return 0;
 	if (!probes->unwinder && make_unwinder(load, probes))
@@ -105,49 +125,27 @@ void unwinder_free(struct unwinder *unwinder)
 		return;
 	ring_buffer__free(unwinder->ring);
 	chain_store_free(&unwinder->store);
+	if (unwinder->owns_symbolizer)
+		graft_symbolizer__free(unwinder->symbolizer);
 	free(unwinder);
 }
 
-static bool is_saved_in_frame(struct recovery recovery)
-{
-	return recovery.base == BASE_CFA && recovery.is_loaded && !recovery.addend;
-}
-
-/*
- * Converts a frame's unwind rule for generated code, which tracks only the stack pointer, the frame
- * pointer and the link register. Returns false if the rule needs more than those.
- */
-static bool describe_step(const struct unwound_chain *chain, const struct frame_rule *rule,
+static void describe_step(const struct unwound_chain *chain, const struct plain_step *plain,
 			  struct walk_rule *taught)
 {
-	const struct frame_layout *layout = chain->layout;
-	struct recovery back = rule->return_address;
-
-	if (rule->kind != RULE_CALLED || rule->cfa.is_loaded ||
-	    (rule->cfa.base != layout->stack_pointer && rule->cfa.base != layout->frame_pointer))
-		return false;
-	taught->cfa_from_frame_pointer = rule->cfa.base == layout->frame_pointer ? UINT64_MAX : 0;
-	taught->cfa_offset = rule->cfa.addend;
-	taught->return_offset = back.offset;
-	if (is_saved_in_frame(back))
+	taught->cfa_from_frame_pointer = plain->cfa_from_frame_pointer ? UINT64_MAX : 0;
+	taught->cfa_offset = plain->cfa_offset;
+	taught->return_offset = plain->return_offset;
+	taught->frame_pointer_offset = plain->frame_pointer_offset;
+	if (plain->return_offset)
 		taught->return_from_stack = chain->address_mask;
-	else if (layout->has_link_register && back.base == ARM64_LINK_REGISTER && !back.is_loaded)
-		taught->return_from_link = chain->address_mask;
 	else
-		return false;
-	taught->frame_pointer_kept = UINT64_MAX;
-	for (size_t i = 0; i < rule->changed_count; i++) {
-		struct recovery saved = rule->changed[i].recovery;
-
-		if (rule->changed[i].number != layout->frame_pointer)
-			continue;
-		if (!is_saved_in_frame(saved))
-			return false;
-		taught->frame_pointer_kept = 0;
-		taught->frame_pointer_from_stack = layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
-		taught->frame_pointer_offset = saved.offset;
-	}
-	return true;
+		taught->return_from_link = chain->address_mask;
+	if (plain->frame_pointer_offset)
+		taught->frame_pointer_from_stack =
+			chain->layout->word_size == 8 ? UINT64_MAX : UINT32_MAX;
+	else
+		taught->frame_pointer_kept = UINT64_MAX;
 }
 
 static void describe_witness(const struct place *place, uint64_t address, struct walk_rule *taught)
@@ -194,9 +192,11 @@ static void teach(struct unwinder *unwinder, const struct stack_snapshot *snapsh
 		keys[count] = (struct walk_key){ snapshot->space, frame->address };
 		rules[count].mark = chain_mark(chain, i);
 		describe_witness(place, frame->address, &rules[count]);
-		if (!(rules[count].mark >> MARK_ENDING_SHIFT) &&
-		    !describe_step(chain, &place->rule, &rules[count]))
+		if (rules[count].mark >> MARK_ENDING_SHIFT)
+			continue;
+		if (!place->rule.is_plain)
 			return;
+		describe_step(chain, &place->rule.plain, &rules[count]);
 	}
 	bpf_map_update_batch(unwinder->rules->fd, keys, rules, &count, NULL);
 	*lesson = (struct lesson){ subject, now_ns() };
@@ -295,16 +295,32 @@ int unwinder_catch_up(struct unwinder *unwinder, struct diag *diag)
 	return MIN(count, 0);
 }
 
-const struct graft_stack *unwinder_chain(struct unwinder *unwinder, uint64_t number,
-					 struct diag *diag)
+/* Replaces a ticket by its chain's number, and first unwinds its stack if that is still waiting. */
+static int settle(struct unwinder *unwinder, uint64_t *number, struct diag *diag)
 {
-	if (!chain_store_redeem(&unwinder->store, &number) && unwinder_catch_up(unwinder, diag))
-		return NULL;
-	if (chain_store_read(&unwinder->store, &unwinder->symbolizer->places,
-			     number_for(unwinder, number), &unwinder->latest))
-		return &unwinder->latest;
-	diag_system(diag, -ENOENT, "cannot read a call chain");
-	return NULL;
+	if (!chain_store_redeem(&unwinder->store, number) && unwinder_catch_up(unwinder, diag))
+		return diag->code;
+	*number = number_for(unwinder, *number);
+	return 0;
+}
+
+int unwinder_read_chain(struct unwinder *unwinder, uint64_t number, struct graft_stack *stack,
+			struct diag *diag)
+{
+	if (settle(unwinder, &number, diag))
+		return diag->code;
+	if (!chain_store_read(&unwinder->store, &unwinder->symbolizer->places, number, stack))
+		return diag_system(diag, -ENOENT, "cannot read a call chain");
+	return 0;
+}
+
+void unwinder_lend_chain(struct unwinder *unwinder, uint64_t number, struct graft_sample *sample)
+{
+	DIAG(diag);
+
+	if (settle(unwinder, &number, &diag))
+		number = CHAIN_UNKNOWN;
+	chain_store_lend(&unwinder->store, &unwinder->symbolizer->places, number, sample);
 }
 
 static struct unwinder *loaded_unwinder(const struct bpf_object *object)
@@ -321,8 +337,13 @@ int graft_object__unwind_fd(const struct bpf_object *obj)
 
 int graft_object__unwind(const struct bpf_object *obj)
 {
+	struct unwinder *unwinder = loaded_unwinder(obj);
 	DIAG(diag);
 
-	return loaded_unwinder(obj) ? diag_result(&diag, take_records(loaded_unwinder(obj), &diag))
-				    : 0;
+	if (!unwinder)
+		return 0;
+	if (unwinder->owns_symbolizer &&
+	    processes_update(&unwinder->symbolizer->processes, LATEST, &diag))
+		return diag_report(&diag);
+	return diag_result(&diag, take_records(unwinder, &diag));
 }

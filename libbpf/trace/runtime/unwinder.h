@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * The library's half of unwinding user stacks, which codegen/unwinding.h describes. An object has
- * an unwinder if its options give it a symbolizer and one of its programs takes user chains.
+ * an unwinder if one of its programs takes user chains, and the machine allows unwinding.
  */
 #pragma once
 
@@ -13,6 +13,7 @@ struct chain_store {
 	VECTOR(struct known_chain) chains;
 	struct hash_table by_number;
 	VECTOR(uint32_t) places;
+	struct arena lent; /* the frames that samples point to */
 	/* When the newer table is full it replaces the older, whose tickets are forgotten. */
 	struct ticket_table {
 		VECTOR(struct ticket) tickets;
@@ -36,6 +37,13 @@ bool chain_store_redeem(const struct chain_store *store, uint64_t *number);
 /* Copies the chain with this number to `*stack`. Returns false if there is no such chain. */
 bool chain_store_read(const struct chain_store *store, const struct places *places, uint64_t number,
 		      struct graft_stack *stack);
+
+/*
+ * Points a sample at the chain with this number, whose frames then last as long as the store. If
+ * there is no such chain, or no memory, the sample's is empty and cut.
+ */
+void chain_store_lend(struct chain_store *store, const struct places *places, uint64_t number,
+		      struct graft_sample *sample);
 void chain_store_free(struct chain_store *store);
 
 /* Fills in the offsets that generated code needs. Returns 1, 0 without BTF, or a shortage. */
@@ -56,8 +64,7 @@ int unwinder_catch_up(struct unwinder *unwinder, struct diag *diag);
  */
 int unwinder_tally_row(const struct unwinder *unwinder, struct tally *tally, const struct row *row);
 
-/*
- * Returns the chain for a ticket or a number, valid until the next call, or NULL after a failure.
- */
-const struct graft_stack *unwinder_chain(struct unwinder *unwinder, uint64_t number,
-					 struct diag *diag);
+/* As chain_store_read() and chain_store_lend(), but `number` may also be a ticket. */
+int unwinder_read_chain(struct unwinder *unwinder, uint64_t number, struct graft_stack *stack,
+			struct diag *diag);
+void unwinder_lend_chain(struct unwinder *unwinder, uint64_t number, struct graft_sample *sample);

@@ -124,6 +124,23 @@ KEPT void generate(void)
 	run_generated(code + sizeof(generated[0]), 16);
 }
 
+/*
+ * Calls its argument. Only an expression describes its frame: the CFA is the stack pointer plus 4
+ * times a register that the callee preserves (breg, breg, lit4, mul, plus).
+ */
+void by_expression(void (*callee)(void));
+__asm__(".pushsection .text\n.type by_expression, %function\nby_expression:\n.cfi_startproc\n"
+#ifdef __aarch64__
+	"stp x19, x30, [sp, -16]!\n.cfi_offset 19, -16\n.cfi_offset 30, -8\nmov x19, 4\n"
+	".cfi_escape 0x0f, 7, 0x8f, 0, 0x83, 0, 0x34, 0x1e, 0x22\n"
+	"blr x0\nldp x19, x30, [sp], 16\n"
+#else
+	"push %rbx\n.cfi_offset 3, -16\nmov $4, %ebx\n"
+	".cfi_escape 0x0f, 7, 0x77, 0, 0x73, 0, 0x34, 0x1e, 0x22\n"
+	"call *%rdi\npop %rbx\n"
+#endif
+	"ret\n.cfi_endproc\n.size by_expression, . - by_expression\n.popsection");
+
 /* The second takes the first one's place, long after the first one's chain has been learnt. */
 KEPT void in_plugins(char **paths)
 {
@@ -169,6 +186,8 @@ int main(int count, char **words)
 		in_children();
 	if (!strcmp(way, "generated"))
 		generate();
+	if (!strcmp(way, "expression"))
+		by_expression(repeat);
 	if (!strcmp(way, "plugins"))
 		in_plugins(words + 3);
 	if (!strcmp(way, "waiting"))
