@@ -121,6 +121,7 @@ static void keep_chain(const struct graft_sample *sample)
 	ck_assert_uint_lt(samples_seen, ARRAY_SIZE(frames));
 	frames[samples_seen] = sample->user_stack;
 	frame_counts[samples_seen++] = sample->user_stack_cnt;
+	ck_assert(!sample->kernel_stack_cut);
 	is_cut |= sample->user_stack_cut;
 	sampled = (pid_t)sample->pid;
 }

@@ -111,7 +111,8 @@ static void decode_chains(struct cursor *data, const struct sample_header *heade
 		return;
 	sample->kernel_stack = cursor_take(data, header->kernel_chain_size);
 	sample->kernel_stack_cnt = header->kernel_chain_size / sizeof(*sample->kernel_stack);
-	sample->kernel_stack_cut = sample->kernel_stack_cnt >= probes->chain_depth;
+	sample->kernel_stack_cut =
+		sample->kernel_stack_cnt && sample->kernel_stack_cnt >= probes->chain_depth;
 	if (probes->unwinder && header->user_chain_size)
 		return unwinder_lend_chain(probes->unwinder, cursor_u64(data), sample);
 	sample->user_stack = cursor_take(data, header->user_chain_size);
