@@ -42,7 +42,7 @@ static const char *printed(const struct btf *btf, int id, const void *data, size
 }
 
 #define printed_struct(btf, name, value, options)                                                  \
-	printed(btf, id_named(btf, name), &(value), sizeof(value), options)
+	printed(btf, id_in(btf, name), &(value), sizeof(value), options)
 
 TEST(test_numbers_are_printed_by_their_size_and_sign)
 {
@@ -114,7 +114,7 @@ TEST(test_bit_fields_are_read_from_unaligned_data)
 	char bytes[1 + sizeof(flags)];
 
 	memcpy(bytes + 1, &flags, sizeof(flags));
-	assert_text(printed(btf, id_named(btf, "flags"), bytes + 1, sizeof(flags),
+	assert_text(printed(btf, id_in(btf, "flags"), bytes + 1, sizeof(flags),
 			    COMPACT(.skip_names = true)),
 		    "{0x5,GREEN,0x23456789abcde,}");
 }
@@ -143,9 +143,9 @@ TEST(test_data_that_ends_early_is_printed_as_far_as_it_goes_and_never_overrun)
 	for (size_t size = 1; size < sizeof(task); size++) {
 		void *start = memcpy(keep_until_end(malloc(size)), &task, size);
 
-		assert_fails(btf_dump__dump_type_data(dump, id_named(btf, "task"), start, size,
-						      &options),
-			     E2BIG);
+		assert_fails(
+			btf_dump__dump_type_data(dump, id_in(btf, "task"), start, size, &options),
+			E2BIG);
 		text = collected_text();
 	}
 	assert_text(text, "{\"abc\",1,[1,2,3,]");

@@ -80,7 +80,7 @@ static struct btf *btf_of_structs(const char *definitions)
 
 static const char *layout_of(const struct btf *btf, const char *name)
 {
-	const struct btf_type *type = btf__type_by_id(btf, id_named(btf, name));
+	const struct btf_type *type = btf__type_by_id(btf, id_in(btf, name));
 	const char *text = formatted("%u bytes", type->size);
 
 	for (uint32_t i = 0; i < btf_vlen(type); i++)
@@ -101,7 +101,7 @@ TEST(test_dumped_structs_compile_to_the_same_layouts)
 
 			if (strcmp(layout_of(before, name), layout_of(after, name)) == 0)
 				continue;
-			btf_dump__dump_type(collecting_dumper(before), id_named(before, name));
+			btf_dump__dump_type(collecting_dumper(before), id_in(before, name));
 			fail_test("seed %d: %s had %s\nand has %s, as\n%s", seed, name,
 				  layout_of(before, name), layout_of(after, name),
 				  collected_text());

@@ -8,7 +8,7 @@ static void assert_comes_back(const char *source)
 {
 	struct btf *btf = btf_of_source(formatted("%sstruct root variable;", source));
 
-	ck_assert_int_eq(btf_dump__dump_type(collecting_dumper(btf), id_named(btf, "root")), 0);
+	ck_assert_int_eq(btf_dump__dump_type(collecting_dumper(btf), id_in(btf, "root")), 0);
 	assert_text(collected_text(), source);
 }
 
@@ -280,8 +280,8 @@ static int dump_with_retry(void *btf)
 
 	if (!dump)
 		return -errno;
-	failure = btf_dump__dump_type(dump, id_named(btf, "s"));
-	ck_assert_int_eq(btf_dump__dump_type(dump, id_named(btf, "s")), 0);
+	failure = btf_dump__dump_type(dump, id_in(btf, "s"));
+	ck_assert_int_eq(btf_dump__dump_type(dump, id_in(btf, "s")), 0);
 	assert_text(collected_text(), "enum e {\n\tA = 0,\n};\n\nstruct s {\n\tenum e e;\n};\n\n");
 	return failure;
 }

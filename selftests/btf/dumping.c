@@ -83,11 +83,3 @@ const char *all_types_as_c(const struct btf *btf)
 			fail_test("type %u cannot be dumped", id);
 	return collected_text();
 }
-
-int id_named(const struct btf *btf, const char *name)
-{
-	int id = btf__find_by_name(btf, name);
-
-	ck_assert_msg(id > 0, "there is no type '%s'", name);
-	return id;
-}

@@ -6,6 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "harness/test.h"
+#include "support/types.h"
 
 /* The BTF that clang makes of a source for a BPF machine of this host's byte order. */
 struct btf *btf_of_source(const char *source);
@@ -24,6 +25,3 @@ size_t largest_piece(void);
 
 /* Every type, in order of ID, by a dumper of its own. */
 const char *all_types_as_c(const struct btf *btf);
-
-/* The lowest ID of that name. */
-int id_named(const struct btf *btf, const char *name);

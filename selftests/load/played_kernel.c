@@ -7,14 +7,6 @@
 
 #include "support/types.h"
 
-uint32_t id_in(const struct btf *btf, const char *name)
-{
-	int id = btf__find_by_name(btf, name);
-
-	ck_assert_msg(id > 0, "no type '%s'", name);
-	return id;
-}
-
 static void add_module(struct played_kernel *kernel, enum played_module index, const char *name)
 {
 	struct btf *btf = btf__new_empty_split(kernel->vmlinux);

@@ -5,6 +5,7 @@
 #include "harness/test.h"
 #include "support/objects.h"
 #include "support/recording.h"
+#include "support/types.h"
 
 /*
  * Modules "left" and "right" each have the functions NAME_call and shared_call, which take nothing
@@ -22,8 +23,6 @@ struct played_kernel {
 
 struct played_kernel play_kernel_for(const char *fixture_name,
 				     const struct bpf_object_open_opts *options);
-
-uint32_t id_in(const struct btf *btf, const char *name);
 
 /* The first instruction of a loaded program that has this opcode. */
 const struct bpf_insn *loaded_insn(const struct played_kernel *kernel, const char *program,

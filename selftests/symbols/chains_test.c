@@ -3,23 +3,11 @@
 
 #include "elf/functions.h"
 #include "harness/test.h"
+#include "support/symbolizer.h"
 #include "symbols/symbolizer.h"
 
 /* No process can have such an ID. */
 enum { GONE = 1 << 23 };
-
-static void free_symbolizer(void *symbolizer)
-{
-	graft_symbolizer__free(symbolizer);
-}
-
-static struct graft_symbolizer *new_symbolizer(void)
-{
-	struct graft_symbolizer *symbolizer = graft_symbolizer__new();
-
-	at_test_end(free_symbolizer, symbolizer);
-	return symbolizer;
-}
 
 static void note(struct processes *all, pid_t pid, struct process_event event)
 {

@@ -7,20 +7,7 @@
 #include "elf/functions.h"
 #include "harness/test.h"
 #include "support/bare.h"
-
-static void free_symbolizer(void *symbolizer)
-{
-	graft_symbolizer__free(symbolizer);
-}
-
-static struct graft_symbolizer *new_symbolizer(void)
-{
-	struct graft_symbolizer *symbolizer = graft_symbolizer__new();
-
-	ck_assert_ptr_nonnull(symbolizer);
-	at_test_end(free_symbolizer, symbolizer);
-	return symbolizer;
-}
+#include "support/symbolizer.h"
 
 static struct graft_frame user_frame(struct graft_symbolizer *symbolizer, pid_t pid,
 				     struct bpf_stack_build_id entry)
