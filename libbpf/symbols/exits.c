@@ -2,6 +2,10 @@
 /* Walks a function's code, and the code that it jumps to, for the instructions that end a call. */
 #include "symbols/exits.h"
 
+#include "base/text.h"
+#include "elf/functions.h"
+#include "symbols/stubs.h"
+
 #define SKIP_ARCHITECTURE "returns can be probed harmlessly only on x86 and arm64"
 #define SKIP_SIZE "neither its symbol nor the unwind table says where its code ends"
 #define SKIP_UNDECODED "its code holds data or unknown instructions, so its returns cannot be found"
@@ -86,13 +90,40 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target)
 	return is_code;
 }
 
+static int is_memset_at(const struct binary_function *function, void *address)
+{
+	return function->address == *(uint64_t *)address &&
+	       function->name_length == strlen("memset") &&
+	       text_starts_with(function->name, "memset");
+}
+
+/*
+ * glibc's calloc() ends in a jump to memset(), which is an indirect function of the same file.
+ * Returns 1, 0 or an error.
+ */
+static int is_memset_stub(const struct walk *walk, uint64_t address)
+{
+	struct binary *binary = &walk->image->binary;
+	const char *callee = stub_callee(binary, address);
+	uint64_t chooser = callee ? 0 : stub_chooser(binary, address);
+
+	if (!chooser)
+		return callee && text_equal(callee, "memset");
+	return binary_for_each_function(binary, SYMBOLS_DYNAMIC, is_memset_at, &chooser,
+					walk->diag);
+}
+
 static int visit_jump(struct walk *walk, const struct part *part, const struct instruction *jump)
 {
 	struct exit exit = { jump->address, part->range, part->is_foreign, .is_tail_call = true };
-	int followed = follow(walk, part, jump->target);
+	int followed = follow(walk, part, jump->target), is_memset;
 
 	if (followed)
 		return MIN(followed, 0);
+	is_memset = is_memset_stub(walk, jump->target);
+	if (is_memset < 0)
+		return is_memset;
+	exit.calls_memset = is_memset;
 	/* A conditional branch may not be taken, so put the probe at its target. */
 	if (jump->flow == FLOW_BRANCH) {
 		exit.address = jump->target;

@@ -24,6 +24,7 @@ struct exit {
 	struct code_range within;
 	bool is_foreign; /* other functions' calls pass here too */
 	bool is_tail_call; /* so there is no result yet */
+	bool calls_memset; /* such a tail call, whose result will be its first argument */
 	bool is_computed; /* a jump to `pointer`, which ends the call only if it leaves `within` */
 	struct code_pointer pointer;
 };

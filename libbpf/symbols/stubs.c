@@ -81,15 +81,38 @@ static const char *slot_symbol(const struct elf_file *file, uint64_t slot)
 	return elf_symbol_at(file, symbols, found.symbol, &symbol, &ignored) ? NULL : symbol.name;
 }
 
-const char *stub_callee(const struct binary *binary, uint64_t address)
+static uint64_t slot_of(const struct binary *binary, uint64_t address)
 {
 	const struct elf_file *file = &binary->elf;
 	struct cursor code = binary_bytes_at(binary, address, STUB_SIZE);
-	uint64_t slot;
 
 	if (!binary_is_stub(binary, address))
-		return NULL;
-	slot = file->header.e_machine == EM_AARCH64 ? arm64_slot(code, address)
+		return 0;
+	return file->header.e_machine == EM_AARCH64 ? arm64_slot(code, address)
 						    : x86_slot(file, code, address);
-	return slot ? slot_symbol(file, slot) : NULL;
+}
+
+const char *stub_callee(const struct binary *binary, uint64_t address)
+{
+	uint64_t slot = slot_of(binary, address);
+
+	return slot ? slot_symbol(&binary->elf, slot) : NULL;
+}
+
+/* Such a slot's relocation has no symbol, and the address is its addend, the third word. */
+uint64_t stub_chooser(const struct binary *binary, uint64_t address)
+{
+	const struct elf_file *file = &binary->elf;
+	const struct elf_section *table = elf_section_named(file, ".rela.plt");
+	size_t count = table && table->entry_size ? table->size / table->entry_size : 0;
+	uint64_t slot = slot_of(binary, address);
+
+	for (size_t i = count; slot && i-- && !relocation_at(file, table, i).symbol;) {
+		struct cursor addend = elf_section_cursor(
+			file, table, i * table->entry_size + (size_t)2 * elf_word_size(file));
+
+		if (relocation_at(file, table, i).offset == slot)
+			return cursor_word(&addend, elf_word_size(file));
+	}
+	return 0;
 }

@@ -52,6 +52,13 @@ KERNEL_TEST(test_a_call_ends_where_it_does_whichever_way_it_leaves)
 			"rarely retval=11\nrarely retval=-13\n");
 }
 
+TEST(test_a_tail_call_of_memset_has_its_result)
+{
+	assert_matches(sites_of(in("returns", "zero%return $retval")),
+		       "^return retval=%(rdi|x0)\n$");
+	assert_lacks(sites_of("exec=libc.so.6;calloc%return $retval"), "jump");
+}
+
 KERNEL_TEST(test_functions_that_share_an_exit_each_get_their_own_calls)
 {
 	for (enum graft_probe_api api = 0; api <= GRAFT_PROBE_API_TRACEFS; api++) {

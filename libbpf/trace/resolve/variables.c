@@ -141,10 +141,17 @@ static int locate_result(const struct value_source *source, struct variable *var
 	return 0;
 }
 
-/* At an exit that is a tail call, the result has not been computed yet. */
+/* At a tail call the result has not been computed yet, but that of memset() is its argument. */
 static int flag_tail_call(const struct value_source *source, struct variable *result)
 {
-	if (source->draft->exit.is_tail_call)
+	const struct architecture *machine = source->draft->image->architecture;
+
+	if (source->draft->exit.calls_memset && machine->calls->argument_count &&
+	    type_size(result->type) <= machine->word_size && !result->pieces->in_memory &&
+	    expression_is_known(result->pieces->expression))
+		result->pieces->expression = expression_register(source->resolver->results, machine,
+								 machine->calls->arguments[0]);
+	else if (source->draft->exit.is_tail_call)
 		variable_set(result, false,
 			     expression_unknown(source->resolver->results,
 						"the call ends in a jump through a pointer or to "

@@ -3,6 +3,7 @@
 /* variant small: clang -Os */
 /* variant stripped: -s -rdynamic -Wl,--build-id=none */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #ifdef __clang__
@@ -42,6 +43,11 @@ apart int sibling(int number)
 apart int imported(int number)
 {
 	return number ? getsid(-number) : 7;
+}
+
+apart void *zero(void *block, size_t size)
+{
+	return memset(block, 0, size);
 }
 
 int (*volatile pointer)(int) = last;
