@@ -124,6 +124,18 @@ const struct expression *expression_load(struct arena *arena, const struct expre
 							   .operands = { address } });
 }
 
+const struct expression *expression_return_address(struct arena *arena,
+						   const struct architecture *architecture)
+{
+	const struct calling_convention *calls = architecture->calls;
+
+	if (!calls->entry_frame_size)
+		return expression_register(arena, architecture, ARM64_LINK_REGISTER);
+	return expression_load(arena,
+			       expression_register(arena, architecture, calls->stack_pointer),
+			       architecture->word_size);
+}
+
 const struct expression *expression_at_entry(struct arena *arena, const struct expression *frame,
 					     unsigned int argument)
 {
@@ -226,6 +238,13 @@ const struct expression *expression_binary(struct arena *arena, enum expression_
 		return expression_with(arena, kind, right, left->number);
 	return expression_make(arena,
 			       (struct expression){ .kind = kind, .operands = { left, right } });
+}
+
+/* Dividing by 1 changes nothing, and dividing by 0 fails. */
+const struct expression *expression_provided(struct arena *arena, const struct expression *value,
+					     const struct expression *truth)
+{
+	return expression_binary(arena, EXPRESSION_DIVIDE, value, truth);
 }
 
 const struct expression *expression_bits(struct arena *arena, const struct expression *value,

@@ -144,6 +144,9 @@ const struct expression *expression_select(struct arena *arena, const struct exp
 const struct expression *expression_binary(struct arena *arena, enum expression_kind kind,
 					   const struct expression *left,
 					   const struct expression *right);
+/* The value, except that fetching it fails if `truth`, which must be 1 or 0, is 0. */
+const struct expression *expression_provided(struct arena *arena, const struct expression *value,
+					     const struct expression *truth);
 /* As expression_binary(), with a constant as the right operand. */
 const struct expression *expression_with(struct arena *arena, enum expression_kind kind,
 					 const struct expression *left, uint64_t right);
@@ -151,6 +154,10 @@ const struct expression *expression_with(struct arena *arena, enum expression_ki
 /* Reads the register with this DWARF number from a context that is a struct pt_regs. */
 const struct expression *
 expression_register(struct arena *arena, const struct architecture *architecture, uint64_t dwarf);
+
+/* The return address of a function that has no frame, yet or any more. It needs `calls`. */
+const struct expression *expression_return_address(struct arena *arena,
+						   const struct architecture *architecture);
 
 /*
  * Extracts `count` bits of `value`, starting at bit `first`, and extends them to 64 bits. `first +

@@ -78,7 +78,7 @@ KERNEL_TEST(test_totals_and_hits_share_a_run_and_its_last_notice)
 			"{\"total\":\"none\",\"key\":{},\"values\":{\"max\":null,\"avg\":null}}\n");
 	assert_contains(trace->err, "two aggregates of 'odd' have the key 'sum'");
 	assert_matches(trace->err, "^graft: 12 hits, .*; 3 hits left out as a value could not be "
-				   "fetched or was divided by zero$");
+				   "fetched, was divided by zero or needs a cast$");
 }
 
 KERNEL_TEST(test_a_full_table_is_told_with_the_option_that_enlarges_it)

@@ -38,11 +38,44 @@ KERNEL_TEST(test_text_shows_what_a_person_wants_and_json_keeps_its_numbers)
 KERNEL_TEST(test_a_key_that_is_an_address_in_a_program_is_named)
 {
 	const char *asked = target("trace/asked");
-	const char *spec = formatted("exec=%s;look count() by callback:symbol", asked);
+	const char *spec = formatted("exec=%s;look count() by callback", asked);
 
 	assert_matches(traced(spec, "--", asked)->out, "callback=measure pid=[0-9]+");
 	spec = formatted("exec=%s;look count() by pid=index callback:symbol", asked);
 	assert_matches(traced(spec, "--", asked)->out, "callback=measure \\$pid=[0-9]+");
+}
+
+KERNEL_TEST(test_the_caller_of_a_programs_function_is_named)
+{
+	const char *asked = target("trace/asked");
+	const char *out = traced(formatted("exec=%s;offer,give_up $caller", asked),
+				 formatted("exec=%s;take%%return $caller if number < 0", asked),
+				 formatted("exec=%s;take count() by $caller if number == 7", asked),
+				 "--", asked, "offers")
+				  ->out;
+
+	assert_matches(
+		out, " caller=offer_all\\+0x[0-9a-f]+\n[^\n]* take caller=offer_all\\+0x[0-9a-f]+\n"
+		     "[^\n]* caller=despair\\+0x[0-9a-f]+\n");
+	assert_matches(out, " 1 caller=offer_all\\+0x[0-9a-f]+ pid=[0-9]+\n");
+}
+
+KERNEL_TEST(test_the_caller_of_a_kernel_function_is_named)
+{
+	assert_matches(traced("vfs_write count() by $caller", "--", "sh", "-c", "echo")->out,
+		       " 1 caller=ksys_write\\+0x[0-9a-f]+\n");
+}
+
+KERNEL_TEST(test_a_return_probe_is_not_taken_for_the_caller)
+{
+	const char *out;
+
+	need_kernel(5, 16, "the return address in a kretprobe");
+	out = traced("in=vfs_write $caller", "out=vfs_write%return $caller", "--", "sh", "-c",
+		     "echo")
+		      ->out;
+	assert_matches(out, " in caller=(\\?|ksys_write\\+0x[0-9a-f]+)\n");
+	assert_matches(out, " out caller=ksys_write\\+0x[0-9a-f]+\n");
 }
 
 KERNEL_TEST(test_the_kernels_errors_flags_and_symbols_are_decoded)

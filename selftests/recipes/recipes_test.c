@@ -266,11 +266,19 @@ KERNEL_TEST(test_the_recipes_for_time)
 
 KERNEL_TEST(test_the_recipe_for_leaks)
 {
-	const char *allocator = target("recipes/liballocator.so"), *out;
+	const char *allocator = target("recipes/liballocator.so"), *all, *out;
 	struct run run = new_run();
 
 	follow(&run, "leaks");
-	out = of(answers(&run, CHORES, "memory"), "leaks");
+	follow(&run, "allocations");
+	all = answers(&run, CHORES, "memory");
+	out = of(all, "allocations");
+	ck_assert_int_eq(sum_of(out, "\"clear+", "bytes"), 4000);
+	ck_assert_int_eq(sum_of(out, "\"resize+", "bytes"), 200570);
+	ck_assert_int_eq(sum_of(out, "\"resize+", "count"), 4);
+	out = of(all, "leaks");
+	ck_assert_int_eq(sum_of(out, "\"clear\"", "bytes"), 1000);
+	ck_assert_int_eq(sum_of(out, "\"resize\"", "bytes"), 200530);
 	assert_matches(last_line(out), FRAME("leak") ANY "\\{\"bytes\":300000,\"count\":3}");
 	assert_lacks(out, "borrow");
 

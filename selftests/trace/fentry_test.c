@@ -5,6 +5,7 @@
 
 #include "kernel/preemption.h"
 #include "trace/rig.h"
+#include "trace/runtime/state.h"
 
 static void need_trampolines(void)
 {
@@ -112,4 +113,16 @@ KERNEL_TEST(test_a_probe_inside_the_writing_of_a_sample_does_not_wait_for_it)
 			    GRAFT_PROBE_API_AUTO);
 
 	assert_matches(trace_call(trace, seek_null), "^null_lseek$");
+}
+
+TEST(test_extremes_take_no_shortcut_before_the_kernel_can_exchange)
+{
+	struct aggregate aggregates[] = { { .kind = GRAFT_AGGREGATE_SUM },
+					  { .kind = GRAFT_AGGREGATE_MIN } };
+	struct specification query = { .aggregates = aggregates, .aggregate_count = 2 };
+
+	ck_assert(shortcut_may_lose_update(&query, LINUX(5, 17)));
+	ck_assert(!shortcut_may_lose_update(&query, LINUX(5, 18)));
+	query.aggregate_count = 1;
+	ck_assert(!shortcut_may_lose_update(&query, LINUX(5, 17)));
 }

@@ -250,16 +250,31 @@ KERNEL_TEST(test_go_without_dwarf_has_its_words_by_position)
 		"a 3=0x2\nb retval=0x6\n");
 }
 
-KERNEL_TEST(test_a_go_return_finds_its_entry_after_the_stack_has_moved)
+/* Each query must print "e ok=1" for each of the twenty goroutines. */
+static void check_goroutines(const char *program, const char *const *queries)
 {
-	const char *hits = hits_of(
-		"orders",
-		SPECS("e=main.travel%return ok=(id == $retval && t.n == id && $latency > 0)"));
 	const char *expected = "";
 
-	for (int i = 0; i < 20; i++)
+	for (size_t i = 0; queries[i / 20]; i++)
 		expected = formatted("%se ok=1\n", expected);
-	assert_text(hits, expected);
+	assert_text(hits_of(program, queries), expected);
+}
+
+KERNEL_TEST(test_a_go_return_finds_its_entry_after_the_stack_has_moved)
+{
+	check_goroutines(
+		"orders",
+		SPECS("e=main.travel%return ok=(id == $retval && t.n == id && $latency > 0 && $start(t).n == id)"));
+}
+
+KERNEL_TEST(test_a_go_span_follows_its_goroutine_and_its_stack)
+{
+	check_goroutines(
+		"orders",
+		SPECS("e=main.depart => main.arrive ok=($start(id) == id && $start(t) == t && $start(t).n == id && $start(list)[1] == -id)",
+		      "e=main.depart[t] => main.arrive[t] ok=($start(id) == id)"));
+	check_goroutines("orders.bare",
+			 SPECS("e=main.depart => main.arrive ok=($start($1) == $1)"));
 }
 
 KERNEL_TEST(test_a_string_with_a_length_is_compared_and_saved)

@@ -209,6 +209,50 @@ KERNEL_TEST(test_a_span_ends_once_and_in_any_thread)
 	assert_text(totals_of(trace, 3), " sum=3\n");
 }
 
+KERNEL_TEST(test_each_side_of_a_span_may_list_points)
+{
+	struct trace *trace = asking(SPECS(
+		in("asked",
+		   "e=look[index],measure[number] => measure[number - 127],factorial[n] $function "
+		   "from=$start($function) size=$start($function == \"look\" ? item->weights[1] : number)"),
+		in("asked",
+		   "factorial%return[n] => factorial%return[n - 1] sum(n - $start(n) + 10 * n)"),
+		in("asked",
+		   "measure,look,factorial count() if $function == \"look\" && $6 || $function != \"factorial\" && $2 == 0")));
+
+	assert_text(play(trace, ""), "e function=measure from=measure size=0\n"
+				     "e function=measure from=measure size=1\n"
+				     "e function=factorial from=look size=20\n");
+	assert_text(totals_of(trace, 1), " sum=93\n");
+	assert_text(totals_of(trace, 2), " count=1\n");
+}
+
+KERNEL_TEST(test_a_word_that_may_be_negative_is_no_quantity_without_a_cast)
+{
+	struct trace *trace = asking(
+		SPECS(in("asked.bare", "take sum($1)"), in("asked.bare", "take max(2 * $1 + 1)"),
+		      in("asked.bare", "take count() if $1 > 100"),
+		      in("asked.bare", "take sum((int)$1) sum($1 & 1) if $1 != 0"),
+		      in("asked.bare", "take next=($1 + 1) if $1 == 7")));
+
+	assert_text(trace_shell(trace, formatted("exec %s offers", target("trace/asked.bare"))),
+		    "take next=0x8\n");
+	assert_text(totals_of(trace, 0), " sum=307\n");
+	assert_text(totals_of(trace, 1), " max=601\n");
+	assert_text(totals_of(trace, 2), " count=1\n");
+	assert_text(totals_of(trace, 3), " sum=306 sum=2\n");
+	for (size_t i = 0; i < 4; i++)
+		ck_assert_uint_eq(left_out_of(trace, i).unfetched, i < 3);
+}
+
+TEST(test_a_caller_that_cannot_be_known_is_refused)
+{
+	assert_matches(refusal_of(in("asked", "asked:request $caller"), EINVAL),
+		       "only at a function's entry.*\\$ustack has the whole call chain");
+	assert_contains(refusal_of(in("asked", "measure count() by $ustack[1]"), EINVAL),
+			"write $caller");
+}
+
 KERNEL_TEST(test_points_of_several_kinds_make_one_query)
 {
 	struct trace *trace =

@@ -130,6 +130,8 @@ TEST(test_a_syntax_error_shows_its_column)
 		{ "f hist(a, 0, 1s, 1)", "more than 1000 buckets" },
 		{ "f[a]", "a span is POINT[KEY,...] => POINT[KEY,...]" },
 		{ "f[a, b] => g", "starts with 2 keys, but ends with 1" },
+		{ "f,g[a] => h[a]", "'f' and 'g' differ in their number of keys" },
+		{ "f => g => h", "a span is POINT[KEY,...] => POINT[KEY,...]" },
 		{ "unfinished=yes;f", "is for a span" },
 		{ "profile:fast", "expected a rate" },
 		{ "f if !!!!!!!!!!!!!!!!!!!!!!!!!a", "nested more than 24 deep" },

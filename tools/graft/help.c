@@ -72,14 +72,15 @@ const struct flag flags[FLAG_TOTAL] = {
 #define SPECIFICATION_SYNTAX                                                                       \
 	"SPEC is [SETTING;]... [EVENT=]WHERE [VALUE]... [if EXPRESSION]\n"                         \
 	"     or [SETTING;]... [EVENT=]WHERE TOTAL... [by VALUE...] [if EXPRESSION]\n"             \
-	"  WHERE    POINT[,POINT]..., or the span POINT[KEY,...] => POINT[KEY,...]\n"              \
+	"  WHERE    POINT[,POINT]..., or the span POINT[KEY,...] => POINT[KEY,...],\n"             \
+	"           each side of which may be such a list too\n"                                   \
 	"  POINT    FUNCTION (with * and ?), FUNCTION%return, FUNCTION+OFFSET,\n"                  \
 	"           FUNCTION:LINE, FUNCTION@FILE, FILE:LINE, GROUP:TRACEPOINT,\n"                  \
 	"           PROVIDER:USDT, profile:99hz or profile:EVENT/PERIOD\n"                         \
 	"  VALUE    [NAME=]VARIABLE[->FIELD|.FIELD|[INDEX]]...[:TYPE], (EXPRESSION) in C,\n"       \
 	"           %REGISTER, $params, $retval, $latency, $start(EXPRESSION), $1,\n"              \
 	"           $pid, $tid, $ppid, $uid, $comm, $cpu, $cgroup, $task, $function,\n"            \
-	"           $kstack or $ustack\n"                                                          \
+	"           $caller, $kstack or $ustack\n"                                                 \
 	"  TOTAL    [NAME=]count(), sum(E), min(E), max(E), avg(E), hist(E)\n"                     \
 	"           or hist(E, FROM, TO, STEP)\n"                                                  \
 	"  TYPE     u8..u64, s8..s64, x8..x64, string, ustring for user memory,\n"                 \

@@ -65,8 +65,12 @@ static void put_saved_row(const struct generator *generator)
 				    ir_constant(1 << i)));
 		ir_label(ir, end);
 	}
-	put_field(ir, IN_SCRATCH(generator, row), struct row, time,
-		  ir_call(ir, BPF_FUNC_ktime_get_ns));
+}
+
+static void put_timestamp(const struct generator *generator)
+{
+	put_field(generator->ir, IN_SCRATCH(generator, row), struct row, time,
+		  ir_call(generator->ir, BPF_FUNC_ktime_get_ns));
 }
 
 static void put_copy(struct ir *ir, struct ir_value to, struct ir_value from, uint32_t size)
@@ -79,11 +83,16 @@ static void put_copy(struct ir *ir, struct ir_value to, struct ir_value from, ui
 /*
  * Copies a row that an earlier hit saved, and replaces its timestamp by the time that has elapsed.
  */
-static void put_read_row(struct ir *ir, struct ir_value copy, struct ir_value row, uint32_t size)
+static void put_read_row(const struct generator *generator, struct ir_value copy,
+			 struct ir_value row, uint32_t size)
 {
+	struct ir *ir = generator->ir;
 	struct ir_value now;
 
 	put_copy(ir, copy, row, size);
+	if (generator->recipe->site->spares_newer_spans)
+		ir_store(ir, sizeof(uint64_t), IN_SCRATCH(generator, saved_at),
+			 get_field(ir, copy, struct row, time));
 	now = ir_call(ir, BPF_FUNC_ktime_get_ns);
 	put_field(ir, copy, struct row, time,
 		  ir_compute(ir, BPF_SUB, now, get_field(ir, copy, struct row, time)));
@@ -95,7 +104,7 @@ static void put_take(const struct generator *generator, struct hidden_map table,
 {
 	struct ir *ir = generator->ir;
 
-	put_read_row(ir, copy, put_lookup(ir, table, key, absent), size);
+	put_read_row(generator, copy, put_lookup(ir, table, key, absent), size);
 	ir_unless_zero(ir, ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(table.index), key), absent);
 }
 
@@ -195,7 +204,7 @@ static void put_leave_seat(const struct generator *generator, struct ir_value ke
 	struct ir_value seat = put_find_seat(generator, key);
 
 	put_unless_seated(ir, key, seat, elsewhere);
-	put_read_row(ir, IN_SCRATCH(generator, call),
+	put_read_row(generator, IN_SCRATCH(generator, call),
 		     ir_plus(seat, offsetof(struct call_seat, row)), generator->recipe->call_size);
 	put_field(ir, seat, struct call_key, frame, ir_constant(0));
 	ir_exchange(ir, seat, get_field(ir, key, struct call_key, thread), ir_constant(0));
@@ -209,6 +218,7 @@ void put_enter_call(const struct generator *generator, struct label done)
 	struct ir_value key = put_call_key(generator, done);
 
 	put_saved_row(generator);
+	put_timestamp(generator);
 	if (generator->recipe->seats.exists)
 		put_take_seat(generator, key, done);
 	ir_call(generator->ir, BPF_FUNC_map_update_elem, ir_map(generator->recipe->calls.index),
@@ -263,6 +273,7 @@ void put_start_span(const struct generator *generator, struct label unfetched, s
 		put_whole_row(generator, unfetched, done);
 	else
 		put_saved_row(generator);
+	put_timestamp(generator);
 	ir_if_zero(ir,
 		   ir_call(ir, BPF_FUNC_map_update_elem, ir_map(recipe->spans.index), key,
 			   IN_SCRATCH(generator, row), ir_constant(BPF_ANY)),
@@ -274,9 +285,17 @@ void put_end_span(const struct generator *generator, struct label unfetched, str
 {
 	const struct prologue_recipe *recipe = generator->recipe;
 	struct ir_value key = put_span_key(generator, unfetched);
+	struct ir *ir = generator->ir;
 
+	if (recipe->site->spares_newer_spans) {
+		struct ir_value started =
+			get_field(ir, put_lookup(ir, recipe->spans, key, done), struct row, time);
+
+		ir_branch(ir, BPF_JGT, started,
+			  ir_load(ir, sizeof(uint64_t), IN_SCRATCH(generator, saved_at)), done);
+	}
 	if (recipe->shape->is_unfinished)
-		ir_call(generator->ir, BPF_FUNC_map_delete_elem, ir_map(recipe->spans.index), key);
+		ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(recipe->spans.index), key);
 	else
 		put_take(generator, recipe->spans, key, IN_SCRATCH(generator, span),
 			 recipe->span_size, done);

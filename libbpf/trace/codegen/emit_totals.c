@@ -92,7 +92,10 @@ static struct ir_value put_total(const struct generator *generator, struct ir_va
 	return total;
 }
 
-/* Raises the word to `value` if that is larger. See extreme_mask() for how that gives a minimum. */
+/*
+ * Raises the word to `value` if that is larger. See extreme_mask() for how that gives a minimum.
+ * Without an exchange, no hit can interrupt this one (see shortcut_may_lose_update()).
+ */
 static void put_extreme(const struct generator *generator, struct ir_value word,
 			struct ir_value value)
 {

@@ -110,6 +110,7 @@ enum {
 /* The working memory of a query, which is added to the end of each frame. */
 struct scratch {
 	uint64_t word;
+	uint64_t saved_at; /* the timestamp of the row that was copied last */
 	char comm[16];
 	char call[ROW_LIMIT], span[ROW_LIMIT]; /* copies of the rows that earlier hits saved */
 	char row[ROW_LIMIT]; /* the row that this hit is building */

@@ -114,6 +114,21 @@ static const struct node *nested(struct parser *parser, const struct node *(*rul
 	return node;
 }
 
+/* Adds a value to those that a span's start saves, and returns how many there now are. */
+static size_t save_at_start(struct parser *parser, const struct value_request *value)
+{
+	static const struct node facts[] = { { NODE_GO_FACT, .number = GO_ROUTINE },
+					     { NODE_GO_FACT, .number = GO_STACK_TOP },
+					     { NODE_GO_FACT, .number = GO_STACK_SIZE } };
+	size_t *count = &parser->result->saved_count;
+
+	for (; parser->result->exec && *count < GO_FACTS; ++*count)
+		parser->saved[*count] = (struct value_request){ "$start()", "goroutine",
+								.operand = &facts[*count] };
+	parser->saved[*count] = *value;
+	return ++*count;
+}
+
 /* Parses "(VALUE)" after $start. In a span, the value joins those that the start must save. */
 static const struct node *parse_start(struct parser *parser, struct node *node)
 {
@@ -129,14 +144,12 @@ static const struct node *parse_start(struct parser *parser, struct node *node)
 	err = expect_token(parser, "(") ?: parse_request(parser, value, true) ?: expect_token(parser, ")");
 	parser->saved = saved;
 	parser->in_condition = in_condition;
-	if (!err && saved && parser->result->saved_count == SAVED_LIMIT)
-		err = mistake(parser, parser->at, "more than %d of $start()", SAVED_LIMIT);
+	if (!err && saved && ++parser->start_uses > START_LIMIT)
+		err = mistake(parser, parser->at, "more than %d of $start()", START_LIMIT);
 	if (err)
 		return NULL;
-	if (saved) {
-		saved[parser->result->saved_count] = *value;
-		node->number = ++parser->result->saved_count;
-	}
+	if (saved)
+		node->number = save_at_start(parser, value);
 	node->kind = NODE_START;
 	node->value = value;
 	node->name = value->name;
@@ -167,6 +180,7 @@ static const struct node *parse_dollar(struct parser *parser, struct node *node)
 	node->name = take_name(parser, "a name or a number after '$'");
 	if (!node->name || text_equal(node->name, "start"))
 		return node->name ? parse_start(parser, node) : NULL;
+	parser->result->names_registers |= text_equal(node->name, "caller");
 	if (text_equal(node->name, "params"))
 		node->kind = NODE_PARAMETERS;
 	else if (text_equal(node->name, "retval"))

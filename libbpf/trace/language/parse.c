@@ -348,33 +348,6 @@ static int parse_condition(struct parser *parser)
 	return *parser->at ? mistake(parser, parser->at, "expected an operator, or the end") : 0;
 }
 
-/* An address in a program means something only in its process, so totals keep that beside it. */
-static void add_process_key(struct specification *result, struct items *items)
-{
-	static const struct node process = { NODE_BUILTIN, .name = "pid" };
-	bool has_address = false, is_name_taken = false;
-
-	for (const struct value_request *key = items->values;
-	     key < items->values + result->value_count; key++) {
-		if (value_is_process(key))
-			return;
-		is_name_taken |= key->name && text_equal(key->name, process.name);
-		has_address |= key->cast && key->cast->format == GRAFT_FORMAT_SYMBOL;
-	}
-	if (has_address && result->exec && result->aggregate_count &&
-	    result->value_count < KEY_LIMIT)
-		items->values[result->value_count++] =
-			(struct value_request){ "$pid", is_name_taken ? "$pid" : "pid",
-						.operand = &process };
-}
-
-bool value_is_process(const struct value_request *value)
-{
-	const struct node *node = value->operand;
-
-	return node && node->kind == NODE_BUILTIN && text_equal(node->name, "pid") && !value->cast;
-}
-
 static int parse_items(struct parser *parser)
 {
 	struct specification *result = parser->result;
@@ -393,7 +366,6 @@ static int parse_items(struct parser *parser)
 		items.aggregates[result->aggregate_count++].value =
 			(struct value_request){ "count", "count", &one,
 						.usage = USED_IN_AGGREGATE };
-	add_process_key(result, &items);
 	result->values = arena_copy(parser->arena, items.values,
 				    result->value_count * sizeof(*items.values));
 	result->aggregates = arena_copy(parser->arena, items.aggregates,

@@ -23,7 +23,7 @@ struct parser {
 	struct arena *arena;
 	struct diag *diag;
 	const char *start, *at;
-	unsigned int settings_seen, node_count, search_count;
+	unsigned int settings_seen, node_count, search_count, start_uses;
 	int depth; /* The nesting depth of expressions. At depth 0, a space ends a value. */
 	bool in_condition; /* names may refer to the specification's values */
 	struct value_request *saved; /* collects each $start() of a span; else NULL */

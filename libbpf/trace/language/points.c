@@ -184,49 +184,73 @@ static int parse_keys(struct parser *parser, struct point *point)
 	return expect_token(parser, "]");
 }
 
-/* Gives an end without keys the default key, $tid, and checks that both ends have as many. */
-static int complete_span(struct parser *parser, struct point ends[2])
+/*
+ * Gives each point without keys the default key, and checks that all have as many. If no point has
+ * keys, the resolver may put the goroutine in place of $tid.
+ */
+static int complete_span(struct parser *parser, struct point *points, bool has_keys)
 {
-	static const struct node thread = { NODE_BUILTIN, .name = "tid" };
-	static const struct value_request key = { "$tid", "tid", &thread,
-						  .usage = USED_AS_SPAN_KEY };
+	static const struct node thread = { NODE_BUILTIN, .name = "tid" },
+				 routine = { NODE_GO_FACT, .number = GO_ROUTINE };
+	static const struct value_request keys[] = {
+		{ "$tid", "tid", &routine, .usage = USED_AS_SPAN_KEY },
+		{ "$tid", "tid", &thread, .usage = USED_AS_SPAN_KEY },
+	};
+	const struct specification *result = parser->result;
 
-	for (int i = 0; i < 2; i++) {
-		ends[i].keys = ends[i].keys ?: &key;
-		ends[i].key_count = ends[i].key_count ?: 1;
+	for (size_t i = 1; i < result->point_count; i++)
+		if (i != result->start_count && points[i].key_count != points[i - 1].key_count)
+			return mistake(
+				parser, parser->at,
+				"'%s' and '%s' differ in their number of keys; give each point its own [KEY,...]",
+				points[i - 1].text, points[i].text);
+	for (size_t i = 0; i < result->point_count; i++) {
+		points[i].keys = points[i].keys ?: &keys[has_keys];
+		points[i].key_count = points[i].key_count ?: 1;
 	}
-	if (ends[0].key_count == ends[1].key_count)
+	if (points->key_count == points[result->start_count].key_count)
 		return 0;
 	return mistake(parser, parser->at, "the span starts with %zu keys, but ends with %zu",
-		       ends[0].key_count, ends[1].key_count);
+		       points->key_count, points[result->start_count].key_count);
+}
+
+/* Appends points, each with any keys, for as long as commas separate them. */
+static int parse_list(struct parser *parser, struct point *points, bool *has_keys)
+{
+	do {
+		struct point *point = &points[parser->result->point_count];
+
+		if (parser->result->point_count++ == POINT_LIMIT)
+			return mistake(parser, parser->at, "more than %d points; use a pattern",
+				       POINT_LIMIT);
+		if (parse_point(parser, point) ||
+		    (*parser->at == '[' && take_token(parser, "[") && parse_keys(parser, point)))
+			return parser->diag->code;
+		*has_keys |= point->keys != NULL;
+	} while (take_token(parser, ","));
+	return 0;
 }
 
 int parse_where(struct parser *parser)
 {
 	struct specification *result = parser->result;
-	struct point *points = arena_new(parser->arena, struct point,
-					 strchr(parser->at, ',') ? POINT_LIMIT : 2),
-		     *point;
+	struct point *points =
+		arena_new(parser->arena, struct point, strchr(parser->at, ',') ? POINT_LIMIT : 2);
 	const char *start = parser->at;
 	bool has_keys = false;
 
 	if (!points)
 		return diag_no_memory(parser->diag);
 	result->points = points;
-	do {
-		if (result->point_count == POINT_LIMIT)
-			return mistake(parser, parser->at, "more than %d points; use a pattern",
-				       POINT_LIMIT);
-		point = &points[result->point_count++];
-		if (parse_point(parser, point) ||
-		    (*parser->at == '[' && take_token(parser, "[") && parse_keys(parser, point)))
-			return parser->diag->code;
-		has_keys |= point->keys != NULL;
-		result->is_span |= point == points && take_token(parser, "=>");
-	} while (result->is_span ? point == points : take_token(parser, ","));
-	if (take_token(parser, "=>") || take_token(parser, ",") || (has_keys && !result->is_span))
+	if (parse_list(parser, points, &has_keys))
+		return parser->diag->code;
+	result->is_span = take_token(parser, "=>");
+	result->start_count = result->is_span ? result->point_count : 0;
+	if (result->is_span && parse_list(parser, points, &has_keys))
+		return parser->diag->code;
+	if (take_token(parser, "=>") || (has_keys && !result->is_span))
 		return mistake(parser, parser->at, "a span is POINT[KEY,...] => POINT[KEY,...]");
-	if (result->is_span && complete_span(parser, points))
+	if (result->is_span && complete_span(parser, points, has_keys))
 		return parser->diag->code;
 	result->point = points[0];
 	result->point_text = arena_copy(parser->arena, start, parser->at - start);

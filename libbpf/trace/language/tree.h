@@ -5,7 +5,7 @@
  *	[SETTING;]... [EVENT=]WHERE [VALUE]...                 [if EXPRESSION]
  *	[SETTING;]... [EVENT=]WHERE AGGREGATE... [by VALUE...] [if EXPRESSION]
  *
- * WHERE is a list of points, or a span: POINT[KEY,...] => POINT[KEY,...].
+ * WHERE is a list of points, or a span: two lists of POINT[KEY,...] with "=>" between them.
  */
 #pragma once
 
@@ -28,11 +28,19 @@ enum {
 	SPAN_KEY_LIMIT = 4,
 	AGGREGATE_LIMIT = 8,
 	KEY_LIMIT = 8,
-	SAVED_LIMIT = 24,
+	START_LIMIT = 24,
 	BUCKET_LIMIT = 1000,
 	STRING_LIMIT = 255,
 	SEARCH_LIMIT = 8, /* parts of patterns that lie between two stars */
 };
+
+/*
+ * What a span needs to know of the running goroutine. In a user program, a start that saves any
+ * value saves these first, so that the end can follow a pointer into a stack that has moved.
+ */
+enum go_fact { GO_ROUTINE, GO_STACK_TOP, GO_STACK_SIZE, GO_FACTS };
+
+enum { SAVED_LIMIT = GO_FACTS + START_LIMIT };
 
 enum node_kind {
 	/* Each kind of site finds these in its own way (see struct value_operations). */
@@ -48,6 +56,7 @@ enum node_kind {
 	NODE_VALUE, /* a reference by name to `value`, another value of the specification */
 	/* $start(`value`). In a span, `number` is its index in `saved` plus 1; otherwise 0. */
 	NODE_START,
+	NODE_GO_FACT, /* `number` is an enum go_fact; only the parser can ask for one */
 
 	/* The remaining kinds have operands, except for sizeof(TYPE). */
 	NODE_MEMBER,
@@ -124,9 +133,6 @@ struct value_request {
 	bool is_named, is_implied;
 };
 
-/* Whether it is plain `$pid`. */
-bool value_is_process(const struct value_request *value);
-
 struct aggregate {
 	enum graft_aggregate_kind kind;
 	struct value_request value; /* for count(), the constant 1 */
@@ -160,8 +166,8 @@ struct specification {
 	const char *event;
 	const char *point_text; /* the text of the whole WHERE */
 	struct point point; /* the first point, or the one that is being resolved */
-	const struct point *points; /* in a span, the start and then the end */
-	size_t point_count;
+	const struct point *points; /* in a span, those that start it come first */
+	size_t point_count, start_count;
 	bool is_span;
 
 	const struct value_request *values; /* with aggregates, these are the keys after "by" */
@@ -171,7 +177,7 @@ struct specification {
 	const struct value_request *condition; /* or NULL */
 	const struct value_request *saved; /* the values that a span's start saves for $start() */
 	size_t saved_count;
-	/* Whether some value uses %REGISTER. */
+	/* Whether some value uses %REGISTER, or $caller, which is found through one. */
 	bool names_registers;
 
 	const char *exec, *module, *vmlinux; /* each may be NULL */

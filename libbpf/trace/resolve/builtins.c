@@ -87,6 +87,12 @@ static int find_latency(const struct value_source *source, struct graft_value *v
 	return latency_find(source, &value->expression, diag);
 }
 
+static int find_caller(const struct value_source *source, struct graft_value *value,
+		       struct source_type *type maybe_unused, struct diag *diag)
+{
+	return caller_find(source, &value->expression, diag);
+}
+
 #define HELPER(name)                                                                               \
 	{                                                                                          \
 		EXPRESSION_HELPER, .number = BPF_FUNC_##name                                       \
@@ -102,6 +108,7 @@ static const struct builtin builtins[] = {
 	{ "comm", GRAFT_FORMAT_STRING, COMM_SIZE, { .kind = EXPRESSION_COMM }, NULL },
 	{ "task", GRAFT_FORMAT_HEX, 8, { .kind = EXPRESSION_TASK }, type_task },
 	{ "function", GRAFT_FORMAT_ENUM, 4, { .kind = EXPRESSION_FUNCTION }, NULL },
+	{ "caller", GRAFT_FORMAT_RETURN_ADDRESS, 8, { .kind = EXPRESSION_CONSTANT }, find_caller },
 	{ "kstack", GRAFT_FORMAT_KERNEL_STACK, 8, { .kind = EXPRESSION_KERNEL_CHAIN }, NULL },
 	{ "ustack", GRAFT_FORMAT_USER_STACK, 8, { .kind = EXPRESSION_USER_CHAIN }, NULL },
 	{ "latency", GRAFT_FORMAT_DURATION, 8, { .kind = EXPRESSION_CONSTANT }, find_latency },

@@ -346,9 +346,12 @@ static int set_plainly(const struct value_source *source, struct operand *operan
 									    : 0;
 	}
 	gather_words(operand, arena);
-	return value_set_by_type(value, operand, arena) || value_set_style(source, operand, value)
-		       ? diag_no_memory(diag)
-		       : 0;
+	if (value_set_by_type(value, operand, arena) || value_set_style(source, operand, value))
+		return diag_no_memory(diag);
+	/* Arithmetic on untyped words has no known sign either, so it is shown as bits too. */
+	if (operand->doubt)
+		value->format = GRAFT_FORMAT_HEX;
+	return 0;
 }
 
 int value_find(const struct value_source *source, const struct value_request *request,

@@ -201,11 +201,7 @@ static int select_member(const struct value_source *source, struct operand *oper
 	return 0;
 }
 
-/*
- * Indexes a slice or a string. Expressions have no bounds check, so the element's address is
- * divided by `index < length`: that changes nothing in bounds, and fails as a division by zero
- * otherwise.
- */
+/* Indexes a slice or a string. An element beyond its length cannot be fetched. */
 static int select_in_sequence(const struct value_source *source, struct operand *operand,
 			      const struct sequence *sequence, const struct node *position,
 			      struct diag *diag)
@@ -220,8 +216,8 @@ static int select_in_sequence(const struct value_source *source, struct operand 
 				 type_size(sequence->element));
 	is_inside = expression_binary(arena, EXPRESSION_BELOW, index.value, sequence->length);
 	variable_set(&operand->variable, true,
-		     expression_binary(
-			     arena, EXPRESSION_DIVIDE,
+		     expression_provided(
+			     arena,
 			     expression_binary(arena, EXPRESSION_ADD, sequence->address, offset),
 			     is_inside));
 	operand->variable.type = sequence->element;
@@ -376,7 +372,12 @@ static int find_part(const struct value_source *source, const struct node *node,
 		return diag_fail(
 			diag, -EINVAL,
 			"a string that is known has no parts; compare it with ==, != or ~");
+	if (operand->model && (operand->model->format == GRAFT_FORMAT_KERNEL_STACK ||
+			       operand->model->format == GRAFT_FORMAT_USER_STACK))
+		return diag_fail(diag, -EINVAL,
+				 "a call chain has no parts; for its second frame, write $caller");
 	operand->model = NULL;
+	operand->doubt = NULL;
 	if (node->kind == NODE_TARGET)
 		return follow_pointer(operand, source->resolver->results, diag);
 	return node->kind == NODE_MEMBER ? select_member(source, operand, node->name, diag)
@@ -405,6 +406,8 @@ static int find(const struct value_source *source, const struct node *node, stru
 		return find_named_value(source, node->value, operand, diag);
 	case NODE_START:
 		return start_find(source, node, operand, diag);
+	case NODE_GO_FACT:
+		return go_fact_find(source, (enum go_fact)node->number, operand, diag);
 	case NODE_MEMBER:
 	case NODE_TARGET:
 	case NODE_ELEMENT:

@@ -28,6 +28,27 @@ static int point_at(const struct value_source *source, const struct operand *ope
 			&number->pointer, diag);
 }
 
+/*
+ * Whether an untyped word is negative if it holds an int or if it holds a long. Nothing tells -1 as
+ * an int from 4294967295 as a long.
+ */
+static const struct expression *may_be_negative(struct arena *arena, const struct expression *word)
+{
+	const struct expression *upper = expression_with(arena, EXPRESSION_SHIFT_RIGHT, word, 31);
+
+	return expression_binary(arena, EXPRESSION_OR,
+				 expression_with(arena, EXPRESSION_EQUAL, upper, 1),
+				 expression_with(arena, EXPRESSION_SHIFT_RIGHT, word, 63));
+}
+
+const struct expression *number_magnitude(const struct number *number, struct arena *arena)
+{
+	if (!number->doubt)
+		return number->value;
+	return expression_provided(arena, number->value,
+				   expression_with(arena, EXPRESSION_EQUAL, number->doubt, 0));
+}
+
 int number_from_operand(const struct value_source *source, struct operand *operand,
 			struct number *number, struct diag *diag)
 {
@@ -64,6 +85,9 @@ int number_from_operand(const struct value_source *source, struct operand *opera
 		number->is_signed = true;
 	if (facts.class == TYPE_POINTER)
 		number->pointer = operand->variable.type;
+	number->doubt = operand->doubt;
+	if (!number->doubt && type_is_word(operand->variable.type))
+		number->doubt = may_be_negative(arena, number->value);
 	return 0;
 }
 
@@ -83,7 +107,9 @@ int number_find(const struct value_source *source, const struct node *node, stru
 int operand_from_number(const struct value_source *source, struct number number,
 			struct operand *operand, struct diag *diag)
 {
-	*operand = (struct operand){ .variable.type = number.pointer, .name = "the result" };
+	*operand = (struct operand){ .variable.type = number.pointer,
+				     .name = "the result",
+				     .doubt = number.doubt };
 	variable_set(&operand->variable, false, number.value);
 	return is_pointer(&number) ? 0
 				   : integer_type(source, number.size, number.is_signed,
@@ -228,6 +254,72 @@ static int check_sign(enum c_operator operation, const struct number sides[2], s
 	return 0;
 }
 
+/*
+ * Whether a comparison's result depends on the sign of side `i`. Equality does only against a
+ * signed variable, as check_sign() has refused a negative constant.
+ */
+static bool needs_sign(enum c_operator operation, const struct number sides[2], int i)
+{
+	const struct number *other = &sides[!i];
+
+	if (operation < OP_LESS || operation > OP_UNEQUAL)
+		return false;
+	if (other->value->kind == EXPRESSION_CONSTANT)
+		return operation < OP_EQUAL && other->value->number <= INT32_MAX;
+	return other->is_signed || (operation < OP_EQUAL && other->doubt);
+}
+
+/* Applies an operator to integers. Arithmetic inherits their doubts, but bits have no sign. */
+static struct number apply(struct arena *arena, enum c_operator operation, struct number sides[2])
+{
+	const struct expression *doubt = sides[0].doubt ?: sides[1].doubt;
+	struct number result;
+
+	if (sides[0].doubt && sides[1].doubt)
+		doubt = expression_binary(arena, EXPRESSION_OR, sides[0].doubt, sides[1].doubt);
+	for (int i = 0; i < 2; i++)
+		if (needs_sign(operation, sides, i))
+			sides[i].value = number_magnitude(&sides[i], arena);
+	result = operation <= OP_NOT ? apply_unary(arena, operation, sides[0])
+				     : apply_binary(arena, operation, sides);
+	if (operation <= OP_PLUS || (operation >= OP_MULTIPLY && operation <= OP_SUBTRACT))
+		result.doubt = doubt;
+	return result;
+}
+
+/*
+ * Finds the operand that `guard` lets run only if its truth equals `sense`. One that can never run
+ * at this site need not make sense here, as with `$function == "f" ? $3 : 0` at another function.
+ */
+static int find_guarded(const struct value_source *source, const struct number *guard, bool sense,
+			const struct node *node, struct number *number, struct diag *diag)
+{
+	DIAG(mistake);
+
+	if (guard->value->kind != EXPRESSION_CONSTANT || !!guard->value->number == sense)
+		return number_find(source, node, number, diag);
+	if (!number_find(source, node, number, &mistake))
+		return 0;
+	*number = int_of(guard->value);
+	if (!is_shortage(mistake.code) && mistake.code != -ECANCELED)
+		return 0;
+	*diag = mistake;
+	return diag_negative(diag->code);
+}
+
+static int find_logic(const struct value_source *source, const struct node *node,
+		      struct number *result, struct diag *diag)
+{
+	struct number sides[2] = {};
+
+	if (number_find(source, node->operands[0], &sides[0], diag) ||
+	    find_guarded(source, &sides[0], node->operation == OP_BOTH, node->operands[1],
+			 &sides[1], diag))
+		return diag_negative(diag->code);
+	*result = apply_binary(source->resolver->results, node->operation, sides);
+	return 0;
+}
+
 static int find_operation(const struct value_source *source, const struct node *node,
 			  struct number *result, struct diag *diag)
 {
@@ -239,6 +331,8 @@ static int find_operation(const struct value_source *source, const struct node *
 	struct number sides[2] = {};
 	int found = 0;
 
+	if (operation == OP_BOTH || operation == OP_EITHER)
+		return find_logic(source, node, result, diag);
 	for (size_t i = 0; i < count; i++)
 		if (operand_find(source, node->operands[i], &operands[i], diag))
 			return diag_negative(diag->code);
@@ -256,8 +350,7 @@ static int find_operation(const struct value_source *source, const struct node *
 	if ((operation == OP_ADD || operation == OP_SUBTRACT) &&
 	    (is_pointer(&sides[0]) || is_pointer(&sides[1])))
 		return move_pointer(source, operation, sides, result, diag);
-	*result = count == 1 ? apply_unary(arena, operation, sides[0])
-			     : apply_binary(arena, operation, sides);
+	*result = apply(arena, operation, sides);
 	return 0;
 }
 
@@ -266,16 +359,21 @@ static int find_choice(const struct value_source *source, const struct node *nod
 {
 	struct arena *arena = source->resolver->results;
 	struct number parts[3] = {};
+	const struct expression *doubt = NULL, *none = expression_constant(arena, 0);
 	struct source_type pointer;
 
-	for (int i = 0; i < 3; i++)
-		if (number_find(source, node->operands[i], &parts[i], diag))
-			return diag_negative(diag->code);
+	if (number_find(source, node->operands[0], &parts[0], diag) ||
+	    find_guarded(source, &parts[0], true, node->operands[1], &parts[1], diag) ||
+	    find_guarded(source, &parts[0], false, node->operands[2], &parts[2], diag))
+		return diag_negative(diag->code);
+	if (parts[1].doubt || parts[2].doubt)
+		doubt = expression_select(arena, parts[0].value, parts[1].doubt ?: none,
+					  parts[2].doubt ?: none);
 	pointer = is_pointer(&parts[1]) ? parts[1].pointer : parts[2].pointer;
 	balance(arena, &parts[1]);
 	*result = (struct number){ expression_select(arena, parts[0].value, parts[1].value,
 						     parts[2].value),
-				   parts[1].size, parts[1].is_signed, pointer };
+				   parts[1].size, parts[1].is_signed, pointer, doubt };
 	return 0;
 }
 

@@ -68,31 +68,74 @@ static int call_save(const struct value_source *source, struct graft_value *valu
 	return 0;
 }
 
-/*
- * Go may have moved the goroutine's stack since the entry. If the saved pointer pointed into the
- * old stack, this makes it point to the same depth in the current one.
- */
-static int follow_stack(const struct value_source *source, struct piece *pointer, struct diag *diag)
+/* Finds a fact about the goroutine as it is at this site. */
+static int fact_now(const struct value_source *source, enum go_fact fact,
+		    const struct expression **value, struct diag *diag)
 {
-	const struct architecture *machine = source->draft->image->architecture;
-	struct arena *arena = source->resolver->results;
-	const struct expression *top = go_stack_limit(machine, true, arena),
-				*old = pointer->expression, *depth;
-	struct graft_value old_top = { .expression = top, .memory = MEMORY_USER };
-	struct graft_value old_size = { .expression = expression_binary(
-						arena, EXPRESSION_SUBTRACT, top,
-						go_stack_limit(machine, false, arena)),
-					.memory = MEMORY_USER };
+	struct operand operand = {};
 
-	if (call_save(source, &old_top, diag) || call_save(source, &old_size, diag))
-		return diag->code;
-	depth = expression_binary(arena, EXPRESSION_SUBTRACT, old_top.expression, old);
-	pointer->expression = expression_select(
-		arena,
-		expression_binary(arena, EXPRESSION_BELOW,
-				  expression_with(arena, EXPRESSION_SUBTRACT, depth, 1),
-				  old_size.expression),
-		expression_binary(arena, EXPRESSION_SUBTRACT, top, depth), old);
+	if (go_fact_find(source, fact, &operand, diag))
+		return diag_negative(diag->code);
+	*value = operand.variable.pieces->expression;
+	return 0;
+}
+
+/* Reads the value with this index from the row that the span's start saved. */
+static const struct expression *from_span(const struct value_source *source, size_t index)
+{
+	return read_back(source->resolver->results, EXPRESSION_FROM_SPAN,
+			 &source->started[index].value, index);
+}
+
+static int stack_since_entry(const struct value_source *source, struct moved_stack *stack,
+			     struct diag *diag)
+{
+	struct graft_value top = { .memory = MEMORY_USER }, size = top;
+
+	if (fact_now(source, GO_STACK_TOP, &top.expression, diag) ||
+	    fact_now(source, GO_STACK_SIZE, &size.expression, diag))
+		return diag_negative(diag->code);
+	stack->top = top.expression;
+	if (call_save(source, &top, diag) || call_save(source, &size, diag))
+		return diag_negative(diag->code);
+	stack->old_top = top.expression;
+	stack->old_size = size.expression;
+	return 0;
+}
+
+/* Another goroutine cannot tell where the stack is now, so there `top` fails to be fetched. */
+static int stack_since_start(const struct value_source *source, struct moved_stack *stack,
+			     struct diag *diag)
+{
+	struct arena *arena = source->resolver->results;
+	const struct expression *routine = NULL, *top = NULL;
+
+	if (fact_now(source, GO_ROUTINE, &routine, diag) ||
+	    fact_now(source, GO_STACK_TOP, &top, diag))
+		return diag_negative(diag->code);
+	stack->old_top = from_span(source, GO_STACK_TOP);
+	stack->old_size = from_span(source, GO_STACK_SIZE);
+	stack->top = expression_provided(
+		arena, top,
+		expression_binary(arena, EXPRESSION_EQUAL, routine, from_span(source, GO_ROUTINE)));
+	return 0;
+}
+
+/* Go may have moved the goroutine's stack since the variable was saved. Its pointers follow. */
+static int follow_stack(const struct value_source *source, bool is_from_span,
+			struct variable *variable, struct diag *diag)
+{
+	for (struct piece *piece = variable->pieces;
+	     piece < variable->pieces + variable->piece_count; piece++) {
+		struct moved_stack stack = {};
+
+		if (!piece->is_go_pointer)
+			continue;
+		if ((is_from_span ? stack_since_start : stack_since_entry)(source, &stack, diag))
+			return diag->code;
+		piece->expression =
+			go_follow_pointer(stack, piece->expression, source->resolver->results);
+	}
 	return 0;
 }
 
@@ -124,21 +167,37 @@ int call_save_variable(const struct value_source *source, struct variable *varia
 		if (call_save(source, &value, diag))
 			return diag->code;
 		piece->expression = value.expression;
-		if (piece->is_go_pointer && follow_stack(source, piece, diag))
-			return diag->code;
 	}
-	return 0;
+	return follow_stack(source, false, variable, diag);
+}
+
+/* Does for the pointers in a Go program's $start() what call_save_variable() does for parameters.
+ */
+static int follow_started(const struct value_source *source, bool is_from_span,
+			  struct operand *operand, struct diag *diag)
+{
+	struct variable *variable = &operand->variable;
+	struct graft_value pointer = *operand->model;
+	struct source_type type = variable->type;
+	bool is_pointer = type_resolve(&type).class == TYPE_POINTER;
+
+	variable->pieces->is_go_pointer = is_pointer;
+	go_split_variable(source->draft->image->architecture, source->resolver->results, variable);
+	if (follow_stack(source, is_from_span, variable, diag))
+		return diag->code;
+	pointer.expression = variable->pieces->expression;
+	return is_pointer ? operand_from_value(source, &pointer, variable->type, operand, diag) : 0;
 }
 
 int start_find(const struct value_source *source, const struct node *node, struct operand *operand,
 	       struct diag *diag)
 {
+	bool is_from_span = node->number && source->started;
 	struct saved_value saved = {};
 
-	if (node->number && source->started) {
+	if (is_from_span) {
 		saved = source->started[node->number - 1];
-		saved.value.expression = read_back(source->resolver->results, EXPRESSION_FROM_SPAN,
-						   &saved.value, node->number - 1);
+		saved.value.expression = from_span(source, node->number - 1);
 	} else if (need_call(source, diag) ||
 		   value_find(source->call->entry, node->value, &saved.value, &saved.type, diag) ||
 		   call_save(source, &saved.value, diag)) {
@@ -146,7 +205,11 @@ int start_find(const struct value_source *source, const struct node *node, struc
 	}
 	saved.value.name = node->name;
 	saved.value.memory = source->site->memory;
-	return operand_from_value(source, &saved.value, saved.type, operand, diag);
+	if (operand_from_value(source, &saved.value, saved.type, operand, diag))
+		return diag->code;
+	return source->draft && source->draft->image->has_go_registers
+		       ? follow_started(source, is_from_span, operand, diag)
+		       : 0;
 }
 
 int latency_find(const struct value_source *source, const struct expression **latency,

@@ -21,6 +21,8 @@ struct kernel_limits {
 	bool blacklist_read, traceable_read, config_read;
 };
 
+enum { RETURN_TRAMPOLINES = 4 };
+
 /*
  * The caller sets `catalog` (see struct catalog), `results` and `lookup_pid`, and zeroes the rest.
  */
@@ -30,6 +32,9 @@ struct resolver {
 	pid_t lookup_pid; /* the process in which exec= is looked up if there is no pid=; or 0 */
 
 	struct kernel_limits limits;
+	/* caller.c looks these addresses up on first need. Those that the kernel lacks stay 0. */
+	uint64_t trampolines[RETURN_TRAMPOLINES];
+	bool has_trampolines;
 };
 
 /* Where fetched values go: to a handler's arguments, a sample, or a row of a hidden map. */

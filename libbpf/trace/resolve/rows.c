@@ -34,6 +34,9 @@ static struct graft_value model_of(const struct site_list *sites, size_t index)
 			model.size = MAX(model.size, value->size);
 			model.exceeds_size |= value->exceeds_size;
 		}
+		if (value && model.format <= GRAFT_FORMAT_SIGNED &&
+		    value->format <= GRAFT_FORMAT_SIGNED)
+			model.size = MAX(model.size, value->size);
 	}
 	return model;
 }

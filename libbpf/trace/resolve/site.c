@@ -50,7 +50,7 @@ bool sites_run_alike(const struct graft_site *a, const struct graft_site *b)
 	       site_lacks_caller(a) == site_lacks_caller(b) && a->exit.mark == b->exit.mark &&
 	       same_expression(a->exit.jump_target, b->exit.jump_target) &&
 	       same_expression(a->frame, b->frame) && same_expression(a->goroutine, b->goroutine) &&
-	       a->is_32_bit == b->is_32_bit;
+	       a->spares_newer_spans == b->spares_newer_spans && a->is_32_bit == b->is_32_bit;
 }
 
 bool site_needs_entry(const struct graft_site *site)

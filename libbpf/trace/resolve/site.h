@@ -155,7 +155,7 @@ enum { FETCH_LIMIT = GRAFT_MAX_VALUES + AGGREGATE_LIMIT + SPAN_KEY_LIMIT + 1 };
  * hidden map, by the site's index.
  */
 struct site_facts {
-	uint64_t function; /* the address of the function whose returns are probed */
+	uint64_t function; /* identifies the function whose returns are probed */
 	uint64_t offset, size; /* the site's offset in the code around it, and that code's size */
 	uint64_t name; /* the value of $function */
 };
@@ -206,6 +206,11 @@ struct graft_site {
 
 	enum span_end span;
 	bool serves_end; /* it belongs to a span's end, which runs in every process */
+	/*
+	 * It ends only a span that is older than the call that returns here. A newer one with that
+	 * key is the call's own, or another thread's that has reused what the call released.
+	 */
+	bool spares_newer_spans;
 	const struct expression *frame; /* identifies a call, to pair its entry and return */
 	/* If set, identifies the caller in place of the thread. */
 	const struct expression *goroutine;
@@ -236,6 +241,7 @@ struct query_shape {
 	enum graft_format formats[AGGREGATE_LIMIT];
 	struct graft_value *keys;
 	size_t key_count;
+	size_t process_key; /* the index of the key $pid; `key_count` if there is none */
 	/*
 	 * A row for the totals is the key, followed by a word for each aggregate. `row_size` is the
 	 * size of both.

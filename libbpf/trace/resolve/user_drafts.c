@@ -138,7 +138,6 @@ int draft_describe_exit(const struct draft *draft, struct arena *arena, struct g
 {
 	struct exit_test *test = &site->exit;
 	const struct binary *binary = &draft->image->binary;
-	const struct architecture *machine = probed_architecture(binary);
 	unsigned int word_size = binary->elf.header.e_machine == EM_386 ? 4 : 8;
 	const struct exit *exit = &draft->exit;
 
@@ -148,14 +147,7 @@ int draft_describe_exit(const struct draft *draft, struct arena *arena, struct g
 		test->jump_target = pointer_value(&exit->pointer, word_size, arena);
 	if (draft->uses_marks) {
 		test->mark = exit->is_foreign ? MARK_NEEDED : MARK_CLEARED;
-		test->return_address =
-			machine->calls->entry_frame_size
-				? expression_load(
-					  arena,
-					  expression_register(arena, machine,
-							      machine->calls->stack_pointer),
-					  word_size)
-				: expression_register(arena, machine, ARM64_LINK_REGISTER);
+		test->return_address = expression_return_address(arena, draft->image->architecture);
 	}
 	return test->jump_target == &expression_out_of_memory ||
 			       test->return_address == &expression_out_of_memory

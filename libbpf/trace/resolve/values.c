@@ -35,11 +35,27 @@ static int derive_number(const struct value_source *source, const struct value_r
 								  : GRAFT_FORMAT_UNSIGNED,
 				       .size = number.size,
 				       .expression = number.value };
+	if (request->usage == USED_IN_AGGREGATE)
+		value->expression = number_magnitude(&number, source->resolver->results);
 	if (number.pointer.reader)
 		value->format = GRAFT_FORMAT_HEX;
 	else if (operand.model && operand.model->format == GRAFT_FORMAT_DURATION)
 		value->format = GRAFT_FORMAT_DURATION;
+	if (request->usage == USED_AS_SPAN_KEY && request->operand->kind != NODE_GO_FACT)
+		return go_steady_key(source, value, diag);
 	return 0;
+}
+
+/* Gives a $start() the type that it has at the span's starts, or none if they disagree. */
+static void note_type(struct saved_value *saved, const struct graft_value *value,
+		      struct source_type type)
+{
+	if (!saved->is_typed)
+		*saved = (struct saved_value){ *value, type,
+					       expression_is_known(value->expression) };
+	else if (expression_is_known(value->expression) &&
+		 !text_equal(saved->value.type_name, value->type_name))
+		saved->type = (struct source_type){};
 }
 
 static int derive(struct filler *filler, const struct value_request *request,
@@ -60,11 +76,8 @@ static int derive(struct filler *filler, const struct value_request *request,
 		return derive_number(source, request, value, &filler->mistake);
 	if (value_find(source, request, value, &type, &filler->mistake))
 		return filler->mistake.code;
-	if (resolution->span == SPAN_STARTS && resolution->specification->saved_count &&
-	    !resolution->saved[filler->request].is_typed)
-		resolution->saved[filler->request] =
-			(struct saved_value){ .type = type,
-					      .is_typed = expression_is_known(value->expression) };
+	if (resolution->span == SPAN_STARTS && resolution->specification->saved_count)
+		note_type(&resolution->saved[filler->request], value, type);
 	return 0;
 }
 

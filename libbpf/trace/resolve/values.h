@@ -83,6 +83,7 @@ struct operand {
 	const struct graft_value *model;
 	/* It was reached through a reference. The user may still write '->', as for a pointer. */
 	bool is_referred_to;
+	const struct expression *doubt; /* as in struct number */
 };
 
 /* Finds what an expression stands for at a site. A failure has the column of its cause. */
@@ -114,7 +115,15 @@ struct number {
 	uint8_t size;
 	bool is_signed;
 	struct source_type pointer; /* its type, if it is one; else void */
+	/*
+	 * If it comes from untyped words, such as registers, this is nonzero when one of them may
+	 * be a negative number. Otherwise NULL.
+	 */
+	const struct expression *doubt;
 };
+
+/* The value of a number whose magnitude matters. Fetching it fails while it is in doubt. */
+const struct expression *number_magnitude(const struct number *number, struct arena *arena);
 
 int number_from_operand(const struct value_source *source, struct operand *operand,
 			struct number *number, struct diag *diag);
@@ -157,6 +166,34 @@ bool sequence_find(const struct operand *operand, struct arena *arena, struct se
 
 int builtin_find(const struct value_source *source, const char *name, struct operand *operand,
 		 struct diag *diag);
+
+/*
+ * caller.c
+ */
+
+/* Finds the address that $caller stands for, or fails if the site cannot know it. */
+int caller_find(const struct value_source *source, const struct expression **address,
+		struct diag *diag);
+
+/*
+ * goroutines.c
+ */
+
+/* Outside Go code, the goroutine is $tid and the stack is empty. */
+int go_fact_find(const struct value_source *source, enum go_fact fact, struct operand *operand,
+		 struct diag *diag);
+
+/* A goroutine's stack, as an earlier hit saw it, and where its top is now. */
+struct moved_stack {
+	const struct expression *old_top, *old_size, *top;
+};
+
+/* If the pointer pointed into the old stack, the result points to the same depth in the new one. */
+const struct expression *go_follow_pointer(struct moved_stack stack,
+					   const struct expression *pointer, struct arena *arena);
+
+/* Makes a span's key that points into a goroutine's stack independent of where that stack is. */
+int go_steady_key(const struct value_source *source, struct graft_value *key, struct diag *diag);
 
 /*
  * pairs.c

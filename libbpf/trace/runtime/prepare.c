@@ -279,11 +279,7 @@ static int describe_handler(struct preparation *work)
 	work->recipe.shape = &probe->shape;
 	work->recipe.has_generations =
 		work->probes->options.reset_totals && specification->aggregate_count;
-	/*
-	 * arm64 has had BPF's compare-and-exchange only since Linux 5.18. Before that release,
-	 * uprobe programs are not preemptible, so frames need no claiming.
-	 */
-	work->recipe.has_exchange = kernel_version() >= LINUX(5, 18);
+	work->recipe.has_exchange = kernel_version() >= HAS_EXCHANGE;
 	work->counts = specification->count || work->probes->options.count;
 	if (work->probes->is_ready_made)
 		probe->arguments = ARGUMENTS_NO_HANDLER;

@@ -10,6 +10,18 @@
  */
 enum { SHORTCUT_LIMIT = 8 };
 
+/*
+ * A shortcut's program can interrupt another of the same query, which a kprobe's cannot. Without
+ * compare-and-exchange, one of the two could then overwrite the other's minimum or maximum.
+ */
+bool shortcut_may_lose_update(const struct specification *specification, uint32_t version)
+{
+	for (size_t i = 0; version < HAS_EXCHANGE && i < specification->aggregate_count; i++)
+		if (aggregate_is_extreme(&specification->aggregates[i]))
+			return true;
+	return false;
+}
+
 int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit)
 {
 	const struct object_probes *probes = probes_if_any(load->object);
@@ -24,7 +36,8 @@ int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, s
 	*limit = 0;
 	if (!probes->is_ready_made || options->api != GRAFT_PROBE_API_AUTO ||
 	    options->kernel_stack || options->user_stack || options->offline ||
-	    specification->is_span || specification->exec)
+	    specification->is_span || specification->exec ||
+	    shortcut_may_lose_update(specification, kernel_version()))
 		return 0;
 	has_multi = is_glob(specification->point_text) ? load_has(load, FEATURE_TRACING_MULTI) : 0;
 	*limit = has_multi > 0 ? SIZE_MAX : MANY_SITES;

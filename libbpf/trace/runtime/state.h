@@ -6,10 +6,17 @@
  */
 #pragma once
 
+#include "kernel/version.h"
 #include "load/load.h"
 #include "trace/codegen/prologue.h"
 #include "trace/kinds/query.h"
 #include "trace/runtime/tally.h"
+
+/*
+ * arm64 has had BPF's compare-and-exchange only since this release. Before it, uprobe programs are
+ * not preemptible, so frames need no claiming.
+ */
+#define HAS_EXCHANGE LINUX(5, 18)
 
 /* The state of one program. Its hidden maps are NULL before it is prepared, or if it needs none. */
 struct resolved_probe {
@@ -97,6 +104,9 @@ int follow_forks(struct load *load);
  * none.
  */
 int find_shortcut_limit(struct load *load, const struct resolved_probe *probe, size_t *limit);
+
+/* Whether shortcuts could make the specification's totals wrong on this version of Linux. */
+bool shortcut_may_lose_update(const struct specification *specification, uint32_t version);
 
 /* Fills `probe->shortcuts`. */
 int find_shortcuts(struct load *load, struct resolved_probe *probe);

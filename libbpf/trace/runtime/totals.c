@@ -274,9 +274,8 @@ static int report(struct reading *reading, const struct group *group, graft_tota
 	}
 	if (group->count)
 		set_keys(shape, group->first->key, &total);
-	for (size_t i = 0; i < shape->key_count; i++)
-		if (value_is_process(&specification_of(reading->program)->values[i]))
-			total.pid = total.numbers[i];
+	if (shape->process_key < shape->key_count)
+		total.pid = total.numbers[shape->process_key];
 	return visit(context, &total);
 }
 

@@ -10,6 +10,7 @@
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -200,9 +201,32 @@ __attribute__((noipa)) static void borrow(void)
 	free(malloc(77777));
 }
 
+/* glibc clears a block of this size by a tail call. */
+__attribute__((noipa)) static void *clear(void)
+{
+	return *(void *volatile *)buffer = calloc(25, 40);
+}
+
+__attribute__((noipa)) static void *resize(void *block, size_t size)
+{
+	return *(void *volatile *)buffer = realloc(block, size);
+}
+
+/* Leaves one block from clear(), and three from resize() that have 200000, 500 and 30 bytes. */
+static void change_sizes(void)
+{
+	void *moving = clear(), *staying = clear();
+
+	if (resize(moving, 200000) == moving || resize(staying, 500) != staying ||
+	    resize(clear(), PTRDIFF_MAX) || !resize(NULL, 30) || resize(clear(), 0))
+		exit(1);
+	free(resize(NULL, 40));
+}
+
 static void use_memory(void)
 {
 	leak();
+	change_sizes();
 	borrow();
 }
 

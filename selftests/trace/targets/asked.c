@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* What queries ask about. Its argument names a scene, whose calls have known values. */
+/* variant bare: -g0 */
 #include <netinet/in.h>
 #include <pthread.h>
 #include <sched.h>
@@ -55,6 +56,36 @@ PROBED void begin(long id, const char *name)
 PROBED void finish(long job)
 {
 	(void)job;
+}
+
+PROBED void take(int number)
+{
+	(void)number;
+}
+
+PROBED void give_up(void)
+{
+	_exit(0);
+}
+
+/* Its return address lies beyond its own code. */
+PROBED __attribute__((noreturn)) void despair(void)
+{
+	give_up();
+	__builtin_unreachable();
+}
+
+static inline __attribute__((always_inline)) void offer(int number)
+{
+	take(number);
+}
+
+PROBED void offer_all(void)
+{
+	offer(7);
+	take(-1);
+	take(300);
+	despair();
 }
 
 static void *finish_late(void *id)
@@ -118,6 +149,8 @@ int main(int argc, char **argv)
 			pthread_create(&threads[i], NULL, flood, (void *)i);
 		for (int i = 0; i < 2; i++)
 			pthread_join(threads[i], NULL);
+	} else if (!strcmp(scene, "offers")) {
+		offer_all();
 	} else if (!strcmp(scene, "deep")) {
 		factorial(2500);
 	} else if (!strcmp(scene, "spin")) {

@@ -67,6 +67,25 @@ func deepen(depth int) int {
 	return deepen(depth-1) + room[sink&1]
 }
 
+//go:noinline
+func depart(id int, t *T, list []int) { sink = id + t.n + list[0] }
+
+//go:noinline
+func arrive(id int, t *T) { sink = id + t.n }
+
+// The stack that holds t and list moves, and other goroutines run, between its two calls.
+//
+//go:noinline
+func commute(id int) {
+	var t T
+	var list [2]int
+	depart(id, &t, list[:])
+	deepen(200)
+	t.n, list[1] = id, -id
+	arrive(id, &t)
+	sink = list[sink&1]
+}
+
 // Its stack moves while it runs, with what t points to, and it may end on another thread.
 //
 //go:noinline
@@ -93,7 +112,7 @@ func main() {
 	measure("", "", "", "", "", "", "", "", "late")
 	for id := 1; id <= 20; id++ {
 		group.Add(1)
-		go func(id int) { travel(id, &T{}); group.Done() }(id)
+		go func(id int) { travel(id, &T{}); commute(id); group.Done() }(id)
 	}
 	group.Wait()
 }

@@ -181,7 +181,8 @@ int session_prepare_output(struct session *session)
 
 	bpf_object__for_each_program(program, session->object) {
 		has_user_frames |= program_has_format(program, GRAFT_FORMAT_USER_STACK) ||
-				   program_has_format(program, GRAFT_FORMAT_SYMBOL);
+				   program_has_format(program, GRAFT_FORMAT_SYMBOL) ||
+				   program_has_format(program, GRAFT_FORMAT_RETURN_ADDRESS);
 		if (session->options->json)
 			check_value_names(program);
 	}
@@ -309,7 +310,8 @@ static const char *tell_left_out(const struct session *session)
 		uint64_t count;
 		const char *why;
 	} reasons[] = {
-		{ left_out->unfetched, "a value could not be fetched or was divided by zero" },
+		{ left_out->unfetched,
+		  "a value could not be fetched, was divided by zero or needs a cast" },
 		{ left_out->keys, "the table of keys was full" },
 		{ left_out->spans, "the table of open spans was full" },
 		{ left_out->stacks, "the table of call chains was full" },

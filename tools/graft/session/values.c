@@ -77,16 +77,21 @@ static struct plain_value value_in(const struct row *row, size_t index)
 					     : NULL };
 }
 
-/* Prints the address as FUNCTION+OFFSET. Returns false if it is in no known function. */
-static bool put_symbol(__u64 address, pid_t pid)
+/* Prints an address in code as FUNCTION+OFFSET. Returns false if it is in no known function. */
+static bool put_symbol(enum graft_format format, __u64 address, pid_t pid)
 {
-	struct graft_frame frame = frame_at_address(address, pid);
-	auto_free char *text =
-		frame.function ? format_text("%s+0x%llx", frame.function, frame.offset) : NULL;
+	bool is_return = format == GRAFT_FORMAT_RETURN_ADDRESS;
+	auto_free char *text = NULL;
+	struct graft_frame frame;
 
-	if (text)
-		put_word(frame.offset ? text : frame.function);
-	return text;
+	if (format != GRAFT_FORMAT_SYMBOL && !is_return)
+		return false;
+	frame = frame_at_address(address - is_return, pid);
+	if (!frame.function)
+		return false;
+	text = format_text("%s+0x%llx", frame.function, frame.offset + is_return);
+	put_word(frame.offset + is_return ? text : frame.function);
+	return true;
 }
 
 /* Prints a value that has a richer form than its plain format. Returns false if it has none. */
@@ -96,7 +101,7 @@ static bool put_for_people(const struct row *row, size_t index)
 	const void *data = row->data[index];
 	static char text[4 * PATH_MAX];
 
-	if (shown_format(value) == GRAFT_FORMAT_SYMBOL && put_symbol(row->numbers[index], row->pid))
+	if (put_symbol(shown_format(value), row->numbers[index], row->pid))
 		return true;
 	if (output_is_json())
 		return false;
