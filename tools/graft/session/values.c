@@ -89,8 +89,9 @@ static bool put_symbol(enum graft_format format, __u64 address, pid_t pid)
 	frame = frame_at_address(address - is_return, pid);
 	if (!frame.function)
 		return false;
-	text = format_text("%s+0x%llx", frame.function, frame.offset + is_return);
-	put_word(frame.offset + is_return ? text : frame.function);
+	frame.offset += is_return;
+	text = format_text("%s+0x%llx", frame.function, frame.offset);
+	put_word(frame.offset ? text : frame.function);
 	return true;
 }
 
