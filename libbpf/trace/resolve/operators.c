@@ -331,7 +331,7 @@ static int find_operation(const struct value_source *source, const struct node *
 	struct number sides[2] = {};
 	int found = 0;
 
-	if (operation == OP_BOTH || operation == OP_EITHER)
+	if (count == 2 && (operation == OP_BOTH || operation == OP_EITHER))
 		return find_logic(source, node, result, diag);
 	for (size_t i = 0; i < count; i++)
 		if (operand_find(source, node->operands[i], &operands[i], diag))

@@ -68,16 +68,14 @@ static int call_save(const struct value_source *source, struct graft_value *valu
 	return 0;
 }
 
-/* Finds a fact about the goroutine as it is at this site. */
-static int fact_now(const struct value_source *source, enum go_fact fact,
-		    const struct expression **value, struct diag *diag)
+/* A fact about the goroutine as it is at this site, or NULL after a failure. */
+static const struct expression *fact_now(const struct value_source *source, enum go_fact fact,
+					 struct diag *diag)
 {
 	struct operand operand = {};
 
-	if (go_fact_find(source, fact, &operand, diag))
-		return diag_negative(diag->code);
-	*value = operand.variable.pieces->expression;
-	return 0;
+	return go_fact_find(source, fact, &operand, diag) ? NULL
+							  : operand.variable.pieces->expression;
 }
 
 /* Reads the value with this index from the row that the span's start saved. */
@@ -90,13 +88,14 @@ static const struct expression *from_span(const struct value_source *source, siz
 static int stack_since_entry(const struct value_source *source, struct moved_stack *stack,
 			     struct diag *diag)
 {
-	struct graft_value top = { .memory = MEMORY_USER }, size = top;
+	struct graft_value top = { .expression = fact_now(source, GO_STACK_TOP, diag),
+				   .memory = MEMORY_USER };
+	struct graft_value size = { .expression = fact_now(source, GO_STACK_SIZE, diag),
+				    .memory = MEMORY_USER };
 
-	if (fact_now(source, GO_STACK_TOP, &top.expression, diag) ||
-	    fact_now(source, GO_STACK_SIZE, &size.expression, diag))
-		return diag_negative(diag->code);
 	stack->top = top.expression;
-	if (call_save(source, &top, diag) || call_save(source, &size, diag))
+	if (!top.expression || !size.expression || call_save(source, &top, diag) ||
+	    call_save(source, &size, diag))
 		return diag_negative(diag->code);
 	stack->old_top = top.expression;
 	stack->old_size = size.expression;
@@ -108,10 +107,10 @@ static int stack_since_start(const struct value_source *source, struct moved_sta
 			     struct diag *diag)
 {
 	struct arena *arena = source->resolver->results;
-	const struct expression *routine = NULL, *top = NULL;
+	const struct expression *routine = fact_now(source, GO_ROUTINE, diag);
+	const struct expression *top = fact_now(source, GO_STACK_TOP, diag);
 
-	if (fact_now(source, GO_ROUTINE, &routine, diag) ||
-	    fact_now(source, GO_STACK_TOP, &top, diag))
+	if (!routine || !top)
 		return diag_negative(diag->code);
 	stack->old_top = from_span(source, GO_STACK_TOP);
 	stack->old_size = from_span(source, GO_STACK_SIZE);
