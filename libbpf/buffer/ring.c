@@ -20,9 +20,9 @@ struct ring {
 };
 
 struct ring_buffer {
-	int epoll_fd; /* first, for ring_handle_new() */
 	VECTOR(struct ring *) rings;
 	VECTOR(struct epoll_event) events; /* only its capacity is used: room for every ring */
+	int epoll_fd;
 };
 
 static void ring_free(struct ring *ring)
@@ -63,11 +63,16 @@ struct ring_buffer *ring_buffer__new(int map_fd, ring_buffer_sample_fn sample_cb
 				     const struct ring_buffer_opts *opts)
 {
 	struct ring_buffer_opts given;
+	struct ring_buffer *rb;
 	DIAG(diag);
-	struct ring_buffer *rb =
-		options_read(&given, opts, sz, &diag) ? NULL : ring_handle_new(sizeof(*rb), &diag);
 
-	if (!rb || add_ring(rb, map_fd, sample_cb, ctx, &diag)) {
+	if (options_read(&given, opts, sz, &diag))
+		return diag_report_null(&diag);
+	rb = calloc(1, sizeof(*rb));
+	if (!rb)
+		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
+	rb->epoll_fd = buffer_create_epoll(&diag);
+	if (rb->epoll_fd < 0 || add_ring(rb, map_fd, sample_cb, ctx, &diag)) {
 		ring_buffer__free(rb);
 		return diag_report_null(&diag);
 	}

@@ -5,7 +5,6 @@
 #include <sys/mman.h>
 
 #include "base/file.h"
-#include "base/scope.h"
 #include "kernel/names.h"
 #include "sys/bpf.h"
 
@@ -56,18 +55,6 @@ int buffer_create_epoll(struct diag *diag)
 
 	fd = fd < 0 ? -errno : fd_above_stdio(fd);
 	return fd < 0 ? diag_system(diag, fd, "cannot create an epoll instance") : fd;
-}
-
-void *ring_handle_new(size_t size, struct diag *diag)
-{
-	auto_free int *handle = calloc(1, size);
-
-	if (!handle) {
-		diag_no_memory(diag);
-		return NULL;
-	}
-	*handle = buffer_create_epoll(diag);
-	return *handle < 0 ? NULL : take(handle);
 }
 
 int buffer_watch(int epoll_fd, int fd, uint32_t events, void *owner, struct diag *diag)

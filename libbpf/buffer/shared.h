@@ -28,9 +28,6 @@ int buffer_examine_map(int map_fd, enum bpf_map_type type, struct bpf_map_info *
 /* Returns the new descriptor. */
 int buffer_create_epoll(struct diag *diag);
 
-/* Returns a zeroed struct whose first member, an int, is a new epoll instance; or NULL. */
-void *ring_handle_new(size_t size, struct diag *diag);
-
 /* Adds `fd` to the epoll instance, with `owner` as the data pointer of its events. */
 int buffer_watch(int epoll_fd, int fd, uint32_t events, void *owner, struct diag *diag);
 

@@ -18,8 +18,8 @@
 #define ON_DRAINING (EPOLLOUT | EPOLLET)
 
 struct user_ring_buffer {
-	int epoll_fd; /* first, for ring_handle_new() */
 	struct ring_memory memory;
+	int epoll_fd;
 };
 
 void user_ring_buffer__free(struct user_ring_buffer *rb)
@@ -34,11 +34,17 @@ void user_ring_buffer__free(struct user_ring_buffer *rb)
 struct user_ring_buffer *user_ring_buffer__new(int map_fd, const struct user_ring_buffer_opts *opts)
 {
 	struct user_ring_buffer_opts given;
+	struct user_ring_buffer *rb;
 	DIAG(diag);
-	struct user_ring_buffer *rb =
-		options_read(&given, opts, sz, &diag) ? NULL : ring_handle_new(sizeof(*rb), &diag);
 
-	if (!rb || ring_memory_open(&rb->memory, map_fd, BPF_MAP_TYPE_USER_RINGBUF, &diag) ||
+	if (options_read(&given, opts, sz, &diag))
+		return diag_report_null(&diag);
+	rb = calloc(1, sizeof(*rb));
+	if (!rb)
+		return null_with_errno(report_failure(-ENOMEM, "out of memory"));
+	rb->epoll_fd = buffer_create_epoll(&diag);
+	if (rb->epoll_fd < 0 ||
+	    ring_memory_open(&rb->memory, map_fd, BPF_MAP_TYPE_USER_RINGBUF, &diag) ||
 	    buffer_watch(rb->epoll_fd, map_fd, ON_DRAINING, rb, &diag)) {
 		user_ring_buffer__free(rb);
 		diag_within(&diag, "user ring buffer");
