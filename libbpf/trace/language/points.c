@@ -193,7 +193,7 @@ static int complete_span(struct parser *parser, struct point *points, bool has_k
 	static const struct node thread = { NODE_BUILTIN, .name = "tid" },
 				 routine = { NODE_GO_FACT, .number = GO_ROUTINE };
 	static const struct value_request keys[] = {
-		{ "$tid", "tid", &routine, .usage = USED_AS_SPAN_KEY },
+		{ "the default key", "tid", &routine, .usage = USED_AS_SPAN_KEY },
 		{ "$tid", "tid", &thread, .usage = USED_AS_SPAN_KEY },
 	};
 	const struct specification *result = parser->result;
