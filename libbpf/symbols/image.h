@@ -104,3 +104,11 @@ int kernel_image_open(struct catalog *catalog, struct image *image);
  * `image->debug_absence`.
  */
 int kernel_debug_file_open(struct catalog *catalog, struct image *image, char path[PATH_MAX]);
+
+/*
+ * Whether a name in a loaded module's DWARF may contain `word`. That is far cheaper than opening
+ * the image, which relocates all of its DWARF, and it downloads nothing. `module` is a key for
+ * image_get(). Returns one of these, or an error.
+ */
+enum { MENTION_NONE, MENTION_POSSIBLE, MENTION_UNKNOWN /* it has no debug file */ };
+int module_mentions(struct catalog *catalog, struct image module, const char *word);

@@ -164,3 +164,32 @@ int kernel_debug_file_open(struct catalog *catalog, struct image *image, char pa
 	image->debug_absence = describe_absence(&search, &catalog->arena);
 	return image->debug_absence ? 0 : diag_no_memory(catalog->diag);
 }
+
+/* A string that is no longer than an offset may lie in its DWARF entry instead. */
+static bool strings_may_hold(const struct elf_file *file, const char *word)
+{
+	const struct elf_section *section = elf_section_named(file, ".debug_str");
+	struct cursor strings;
+
+	if (!section || section->flags & SHF_COMPRESSED || strlen(word) < sizeof(uint32_t))
+		return true;
+	strings = elf_section_cursor(file, section, 0);
+	return !strings.left || memmem(strings.at, strings.left, word, strlen(word));
+}
+
+int module_mentions(struct catalog *catalog, struct image module, const char *word)
+{
+	bool cannot_wait = catalog->progress.cannot_wait;
+	char path[PATH_MAX];
+	int result;
+
+	catalog->progress.cannot_wait = true;
+	result = kernel_debug_file_open(catalog, &module, path);
+	catalog->progress.cannot_wait = cannot_wait;
+	if (!result && module.debug_absence)
+		result = MENTION_UNKNOWN;
+	else if (!result)
+		result = strings_may_hold(&module.file, word) ? MENTION_POSSIBLE : MENTION_NONE;
+	elf_file_close(&module.file);
+	return result;
+}

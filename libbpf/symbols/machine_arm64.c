@@ -57,7 +57,7 @@ static uint32_t take_word(struct cursor *code)
 
 static struct instruction decode_word(uint32_t word, uint64_t address)
 {
-	struct instruction instruction = { address, .size = sizeof(word) };
+	struct instruction instruction = { address, .size = sizeof(word), .operation = word >> 22 };
 
 	for (const struct transfer *kind = transfers; kind < transfers + ARRAY_SIZE(transfers);
 	     kind++) {

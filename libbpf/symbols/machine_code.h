@@ -28,6 +28,7 @@ struct code_pointer {
 struct instruction {
 	uint64_t address, target;
 	uint8_t size;
+	uint16_t operation; /* for FLOW_ONWARD: what it does, whatever its operands */
 	enum flow flow;
 	struct code_pointer pointer;
 };

@@ -108,6 +108,7 @@ static void describe(const struct decoder *decoder, struct instruction *instruct
 {
 	const cs_insn *decoded = decoder->decoded;
 
+	instruction->operation = decoded->id;
 	if (decoded->id == X86_INS_RET)
 		instruction->flow = FLOW_RETURN;
 	else if (decoded->id == X86_INS_CALL)

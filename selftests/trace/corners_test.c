@@ -12,9 +12,10 @@ TEST(test_a_guessed_entry_has_a_notice_and_a_recorded_one_has_none)
 	sites_of(in("shapes", "stepwise:4"));
 	sites_of(in("corners.clangplain", "both:4"));
 	assert_text(logged_notices(), "");
-	sites_of(in("shapes.clang5", "tick"));
-	assert_matches(logged_notices(),
-		       "may be wrong at 1 of 1 sites, such as unrolled\\+[0-9]+: .* unrolled loop");
+	sites_of(in("padded", "square"));
+	assert_matches(
+		logged_notices(),
+		"may be wrong at 1 of 1 sites, such as total\\+[0-9]+: .* first instruction");
 	sites_of(in("shapes.clang5", "stepwise:4"));
 	assert_contains(logged_notices(), "did not record where that line starts");
 }

@@ -105,7 +105,29 @@ DWARF_TEST(test_each_call_is_one_hit_whatever_the_compiler_made_of_it)
 		    "do_futex val=7 val3=31337\n"
 		    "line count=99 pos=4242\n"
 		    "do_tcp_setsockopt optname=2 is_kernel=0 optval=null optlen=4\n");
-	assert_contains(caveat_of("skb_cloned"), "that modules have inlined are not covered");
+}
+
+static void send_to_dummy(void)
+{
+	struct sockaddr_in to = { AF_INET, htons(9), .sin_addr = { htonl(0xc0000202) } };
+	int sender = socket(AF_INET, SOCK_DGRAM, 0);
+
+	for (int i = 0; i < 3; i++)
+		sendto(sender, "x", 1, 0, (struct sockaddr *)&to, sizeof(to));
+}
+
+DWARF_TEST(test_the_copies_that_modules_have_inlined_from_a_header_are_probed)
+{
+	struct trace *trace;
+
+	shell("modprobe dummy && ip link add d1 type dummy && ip address add 192.0.2.1/24 dev d1 && "
+	      "ip link set d1 up");
+	trace = trace_specs(SPECS("skb_tx_timestamp"), GRAFT_PROBE_API_AUTO);
+	trace->names_sites = true;
+	assert_matches(trace_call(trace, send_to_dummy), "^(dummy_xmit\\+[0-9]+\n){3}$");
+	/* The guest has the debug files of only a few modules. */
+	assert_contains(logged_notices(), "not covered in modules that have no DWARF");
+	shell("ip link del d1");
 }
 
 DWARF_TEST(test_a_file_picks_one_function_of_a_name_and_a_module_has_dwarf_too)

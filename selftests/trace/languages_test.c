@@ -73,7 +73,6 @@ TEST(test_a_mistaken_name_is_explained)
 			"did you mean 'shop::Cart::add'?");
 	assert_contains(refusal_of(in("shop", "shop::twice<int k"), EINVAL), "not closed");
 	assert_contains(refusal_of(in("shop", "::add"), ENOENT), "no such function");
-	assert_contains(refusal_of(in("shop", "shop::hidden(int)"), EINVAL), "which overload");
 }
 
 TEST(test_a_probe_stays_at_the_entry_unless_a_value_needs_the_frame)
@@ -115,17 +114,18 @@ static int count_of(const char *lines, const char *event)
 	return count;
 }
 
-/* Hits of each function in heirs.cpp, but for the one that is inlined into another's thunk. */
+/* Hits of each function in heirs.cpp. */
 static void check_heirs(const char *program)
 {
 	const char *hits = hits_of(program, SPECS("a=Middle::Middle", "b=Top::Top", "c=Top::resize",
 						  "d=Top::~Top", "e=Link::~Link", "f=Top::shrink",
-						  "g=ADC2::read"));
+						  "g=ADC2::read", "h=Middle::~Middle"));
 
-	assert_text(formatted("%s: %d %d %d %d %d %d %d", program, count_of(hits, "a"),
+	assert_text(formatted("%s: %d %d %d %d %d %d %d %d", program, count_of(hits, "a"),
 			      count_of(hits, "b"), count_of(hits, "c"), count_of(hits, "d"),
-			      count_of(hits, "e"), count_of(hits, "f"), count_of(hits, "g")),
-		    formatted("%s: 4 3 2 3 3 1 1", program));
+			      count_of(hits, "e"), count_of(hits, "f"), count_of(hits, "g"),
+			      count_of(hits, "h")),
+		    formatted("%s: 4 3 2 3 3 1 1 4", program));
 }
 
 KERNEL_TEST(test_a_call_is_one_hit_through_gccs_variants_and_thunks)
@@ -137,14 +137,6 @@ KERNEL_TEST(test_a_call_is_one_hit_through_gccs_variants_and_thunks)
 KERNEL_TEST(test_a_call_is_one_hit_through_clangs_variants_and_thunks)
 {
 	check_heirs("heirs.clang");
-}
-
-TEST(test_a_copy_that_gcc_hides_in_a_thunk_is_said_to_be_left_out)
-{
-	sites_of(in("heirs", "Top::~Top"));
-	assert_text(logged_notices(), "");
-	sites_of(in("heirs", "Middle::~Middle"));
-	assert_contains(logged_notices(), "copied it into this thunk");
 }
 
 TEST(test_thunks_that_overlap_are_not_each_decoded)

@@ -25,33 +25,34 @@ static const char *hits_in(const char *name, const char *const *points, enum gra
 }
 
 /*
- * Clang records one entry for an unrolled loop, and keeps track of fewer values, above all on
- * arm64.
+ * Clang keeps track of fewer values, above all on arm64. Its unrolled loop is refused, so there
+ * the function that holds the loop stands in.
  */
 static void check_shapes(const char *name)
 {
 	bool by_clang = strstr(name, "clang") != NULL;
 	bool loses_more = BY_ARCHITECTURE(false, by_clang);
-	const char *hits =
-		hits_in(name,
-			SPECS("scale factor amount", "tick step", "blend mode amount",
-			      "guarded level", "mixed a pair.third large.words[2] b d e counter",
-			      "note original", "line=stepwise:5 doubled"),
-			GRAFT_PROBE_API_AUTO);
+	const char *hits = hits_in(name,
+				   SPECS("scale factor amount",
+					 by_clang ? "tick=unrolled step=base" : "tick step",
+					 "blend mode amount", "guarded level",
+					 "mixed a pair.third large.words[2] b d e counter",
+					 "note original", "line=stepwise:5 doubled"),
+				   GRAFT_PROBE_API_AUTO);
 
 	assert_matches(formatted("<%s>", hits),
 		       formatted("<scale factor=(3 amount=100%s)\n"
 				 "scale factor=(-1%s) amount=200\n"
 				 "scale factor=5 amount=300\n"
-				 "tick step=10\n(tick step=11\ntick step=(12|null)\n)%s"
+				 "tick step=10\n%s"
 				 "blend mode=7 amount=1\nblend mode=7 amount=2\n"
 				 "guarded level=1\nguarded level=%s\n"
 				 "mixed a=1 third=4 words=5 b=6 d=8 e=-9 counter=41\n"
 				 "note original=%s\n"
 				 "line doubled=42\n>",
 				 loses_more ? "|null amount=null" : "", loses_more ? "|null" : "",
-				 by_clang ? "?" : "", by_clang ? "(20|null)" : "20",
-				 by_clang ? "(501|null)" : "501"));
+				 by_clang ? "" : "tick step=11\ntick step=(12|null)\n",
+				 by_clang ? "(20|null)" : "20", by_clang ? "(501|null)" : "501"));
 }
 
 KERNEL_TEST(test_gcc_with_dwarf_5)

@@ -109,6 +109,49 @@ int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol
 	return 0;
 }
 
+bool debug_is_from_header(struct debug_info *info, const struct dwarf_site *site)
+{
+	return false;
+}
+
+bool debug_function_matches(struct debug_info *info, const struct dwarf_site *site,
+			    const struct name_pattern *pattern, const char *file)
+{
+	return false;
+}
+
+bool debug_is_same_source(const struct dwarf_site *one, const struct dwarf_site *other)
+{
+	return false;
+}
+
+int debug_definitions_near(struct debug_info *info, const dwarf_site_list *sites,
+			   definition_visitor visit, void *context)
+{
+	return 0;
+}
+
+int debug_definitions_named(struct debug_info *info, const char *symbol, definition_visitor visit,
+			    void *context, struct diag *diag)
+{
+	return refuse(diag);
+}
+
+bool debug_may_merge_units(const struct debug_info *info, const struct dwarf_site *site)
+{
+	return false;
+}
+
+bool debug_is_rust(const struct dwarf_site *site)
+{
+	return false;
+}
+
+uint64_t debug_smallest_caller(const struct dwarf_site *site)
+{
+	return 0;
+}
+
 int debug_move_into(struct debug_info *info, struct dwarf_site *site, uint64_t offset)
 {
 	return 0;
@@ -145,6 +188,32 @@ const char *debug_linkage_name(const struct dwarf_site *site)
 }
 
 bool debug_covers(const struct dwarf_site *site, uint64_t address)
+{
+	return false;
+}
+
+void debug_for_each_range(const struct dwarf_site *site,
+			  void (*visit)(uint64_t start, uint64_t end, void *context), void *context)
+{
+}
+
+bool debug_may_be_rearranged(const struct dwarf_site *site)
+{
+	return false;
+}
+
+struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
+					 uint64_t address)
+{
+	return (struct source_position){};
+}
+
+bool debug_steps_between(const struct dwarf_site *site, uint64_t first, uint64_t second)
+{
+	return false;
+}
+
+bool debug_has_signature(struct debug_info *info, const struct dwarf_site *site)
 {
 	return false;
 }

@@ -16,12 +16,14 @@ const struct die_range *die_range_at(const struct die_range *ranges, size_t coun
 	return after && address < ranges[after - 1].end ? &ranges[after - 1] : NULL;
 }
 
-static int list_unit_ranges(struct debug_info *info)
+int debug_list_unit_ranges(struct debug_info *info)
 {
 	struct die_range range;
 	Dwarf_CU *cu = NULL;
 	Dwarf_Addr base;
 
+	if (info->has_unit_ranges)
+		return 0;
 	info->unit_ranges.count = 0;
 	while (debug_next_unit(info, &cu, &range.die)) {
 		ptrdiff_t next = 0;
@@ -58,7 +60,7 @@ int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 	    !die_has(unit, DW_AT_GNU_dwo_id))
 		return 1;
 	/* Clang writes no such index, and it does not lead to split units. */
-	if (!info->has_unit_ranges && list_unit_ranges(info))
+	if (debug_list_unit_ranges(info))
 		return -ENOMEM;
 	range = die_range_at(info->unit_ranges.items, info->unit_ranges.count, address);
 	if (range)
@@ -93,7 +95,7 @@ static int check_twin(Dwarf_Die *die, int tag, void *context)
 	uint64_t start;
 
 	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration) || die_start(die, &start) ||
-	    !text_equal(die_name(die), search->symbol))
+	    !text_equal(die_symbol(die), search->symbol))
 		return 0;
 	*search->site = entry_site(die, search->address);
 	return 1;

@@ -75,6 +75,45 @@ int debug_find_line(struct debug_info *info, const char *pattern, const char *fi
 int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
 		   struct dwarf_site *site);
 
+/* Whether the site's function is defined in a header. */
+bool debug_is_from_header(struct debug_info *info, const struct dwarf_site *site);
+
+/* Whether debug_find_functions() would take the site's function. */
+bool debug_function_matches(struct debug_info *info, const struct dwarf_site *site,
+			    const struct name_pattern *pattern, const char *file);
+
+/* Whether the code of two sites comes from one definition, as the instances of a template do. */
+bool debug_is_same_source(const struct dwarf_site *one, const struct dwarf_site *other);
+
+/* A function of the source. */
+struct definition {
+	struct dwarf_site site; /* its entry, with the address 0 if DWARF gives it no code */
+	const char *symbol;
+	bool is_inline; /* the entry only describes what its copies have in common */
+};
+
+/* Returns 0 or -ENOMEM. */
+typedef int (*definition_visitor)(const struct definition *definition, void *context);
+
+/* Visits the functions of each unit that holds one of the sites. Returns 0 or -ENOMEM. */
+int debug_definitions_near(struct debug_info *info, const dwarf_site_list *sites,
+			   definition_visitor visit, void *context);
+
+/* Visits the functions of each unit that may define a symbol. NULL stands for every unit. */
+int debug_definitions_named(struct debug_info *info, const char *symbol, definition_visitor visit,
+			    void *context, struct diag *diag);
+
+/* Whether the site's function may be merged with one that debug_definitions_near() misses. */
+bool debug_may_merge_units(const struct debug_info *info, const struct dwarf_site *site);
+
+bool debug_is_rust(const struct dwarf_site *site);
+
+/*
+ * The size of the smallest function that calls the site's from the same unit. It is UINT64_MAX if
+ * none does, and 0 if the compiler did not record calls.
+ */
+uint64_t debug_smallest_caller(const struct dwarf_site *site);
+
 /*
  * After a search, returns why the .dwo file for an address could not be used, or NULL. An address
  * of 0 asks about any .dwo file.
@@ -110,8 +149,34 @@ const char *debug_function_name(struct debug_info *info, const struct dwarf_site
 /* The mangled name of a site's function, which tells overloads apart. NULL if DWARF has none. */
 const char *debug_linkage_name(const struct dwarf_site *site);
 
+/* Whether the types of its parameters are known as a pattern spells them. */
+bool debug_has_signature(struct debug_info *info, const struct dwarf_site *site);
+
 /* Whether an instruction belongs to the same copy of the function as the site. */
 bool debug_covers(const struct dwarf_site *site, uint64_t address);
+
+/* The same for all of its instructions at once: visits the ranges that they lie in. */
+void debug_for_each_range(const struct dwarf_site *site,
+			  void (*visit)(uint64_t start, uint64_t end, void *context),
+			  void *context);
+
+/* Whether a compiler that records no entries has optimised the code around a site. */
+bool debug_may_be_rearranged(const struct dwarf_site *site);
+
+/* The line is 0 for an instruction that stands for no single place in the source. */
+struct source_position {
+	uint32_t file, line, column;
+};
+
+/* What an instruction stands for. It must be in the same unit as the site. */
+struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
+					 uint64_t address);
+
+/*
+ * Whether a variable of the code around a site has another value at `second` than at `first`, as
+ * the counter of an unrolled loop has.
+ */
+bool debug_steps_between(const struct dwarf_site *site, uint64_t first, uint64_t second);
 
 /* The type of a site's function, whose parts are its parameters. */
 struct source_type debug_function_type(const struct dwarf_site *site);

@@ -23,6 +23,11 @@ const char *die_linkage_name(Dwarf_Die *function)
 			?: dw.attr_integrate(function, DW_AT_MIPS_linkage_name, &found));
 }
 
+const char *die_symbol(Dwarf_Die *function)
+{
+	return die_linkage_name(function) ?: die_name(function);
+}
+
 static void start_scope(struct function_names *names, struct scope_start scope, const void *from)
 {
 	scope.from = from;
@@ -62,10 +67,8 @@ static void put_scope(struct text_writer *text, const struct scope_start *scopes
 	text_put(text, "%.*s::", (int)text->room, scopes[index].name);
 }
 
-static void name_by_scopes(struct function_names *names, Dwarf_Die *origin,
-			   struct source_name *name)
+void put_scoped_name(struct function_names *names, Dwarf_Die *origin, struct text_writer *text)
 {
-	struct text_writer text = { name->text, sizeof(name->text) };
 	Dwarf_Die declaration = *origin, unit;
 	size_t after;
 
@@ -81,9 +84,20 @@ static void name_by_scopes(struct function_names *names, Dwarf_Die *origin,
 	after = PARTITION_POINT(i, names->scopes.count,
 				(uintptr_t)names->scopes.items[i].from <=
 					(uintptr_t)declaration.addr);
-	put_scope(&text, names->scopes.items, after - 1);
-	text_put(&text, "%.*s", (int)text.room, die_name(origin));
+	put_scope(text, names->scopes.items, after - 1);
+	text_put(text, "%.*s", (int)text->room, die_name(origin));
+}
+
+static void name_by_scopes(struct function_names *names, Dwarf_Die *origin,
+			   struct source_name *name)
+{
+	struct text_writer text = { name->text, sizeof(name->text) };
+	Dwarf_Die unit = die_unit(origin);
+
+	put_scoped_name(names, origin, &text);
 	name->length = strlen(name->text);
+	if (!unit_is_cpp(&unit) || !put_parameters(names, origin, &text))
+		name->text[name->length] = '\0';
 }
 
 static struct function_name work_out(struct debug_info *info, Dwarf_Die *origin)
@@ -119,6 +133,17 @@ struct function_name function_name_of(struct debug_info *info, Dwarf_Die *functi
 		if (info->names.known.items[match.value].origin == origin.addr)
 			return info->names.known.items[match.value];
 	return work_out(info, &origin);
+}
+
+bool debug_has_signature(struct debug_info *info, const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->scope);
+	struct function_name name;
+
+	if (!function.addr)
+		return false;
+	name = function_name_of(info, &function);
+	return name.signature != name.name;
 }
 
 const char *debug_function_name(struct debug_info *info, const struct dwarf_site *site)

@@ -7,6 +7,7 @@
 
 #include "symbols/dwarf/libdw.h"
 #include "base/hash.h"
+#include "base/text.h"
 
 struct function_name {
 	const void *origin; /* the address of the DWARF entry, as the key */
@@ -38,5 +39,14 @@ void function_names_free(struct function_names *names);
  */
 struct function_name function_name_of(struct debug_info *info, Dwarf_Die *function);
 
+/* Writes the name of a function or a type, after those of the entries that enclose it. */
+void put_scoped_name(struct function_names *names, Dwarf_Die *origin, struct text_writer *text);
+
+/* signatures.c: writes "(int, char const*) const". Returns false if it cannot be sure of that. */
+bool put_parameters(struct function_names *names, Dwarf_Die *function, struct text_writer *text);
+
 /* The name of its symbol, or NULL. */
 const char *die_linkage_name(Dwarf_Die *function);
+
+/* The same, or else its plain name. */
+const char *die_symbol(Dwarf_Die *function);

@@ -80,6 +80,31 @@ static bool is_wanted(struct function_search *search, Dwarf_Die *function)
 				  die_number(function, DW_AT_decl_file, UINT64_MAX), search->file);
 }
 
+bool debug_is_from_header(struct debug_info *info, const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->scope), origin = die_origin(&function);
+	Dwarf_Die unit = die_unit(&origin);
+	int found = unit_read_lines(info, &unit);
+	char path[PATH_MAX];
+
+	if (found < 0)
+		libdw_abandon_work();
+	if (found)
+		line_table_path(&info->lines, die_number(&origin, DW_AT_decl_file, UINT64_MAX),
+				path);
+	return found && text_ends_with(path, ".h");
+}
+
+bool debug_function_matches(struct debug_info *info, const struct dwarf_site *site,
+			    const struct name_pattern *pattern, const char *file)
+{
+	Dwarf_Die function = die_of(&site->scope), unit = die_unit(&function);
+	struct function_search search = { info, *pattern, file,
+					  .has_scopes = !unit_is_go(&unit) && !unit_is_c(&unit) };
+
+	return is_wanted(&search, &function);
+}
+
 struct dwarf_site entry_site(Dwarf_Die *function, uint64_t address)
 {
 	Dwarf_Die unit = die_unit(function);
@@ -114,6 +139,17 @@ static bool is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column)
 {
 	return die_number(function, DW_AT_decl_line, 0) == line &&
 	       die_number(function, DW_AT_decl_column, 0) == column;
+}
+
+bool debug_is_same_source(const struct dwarf_site *one, const struct dwarf_site *other)
+{
+	Dwarf_Die left = die_of(&one->frame), right = die_of(&other->frame);
+
+	if (die_origin(&left).addr == die_origin(&right).addr)
+		return true;
+	return is_declared_at(&left, die_number(&right, DW_AT_decl_line, 0),
+			      die_number(&right, DW_AT_decl_column, 0)) &&
+	       text_equal(dw.decl_file(&left) ?: "", dw.decl_file(&right) ?: "");
 }
 
 /*

@@ -85,6 +85,8 @@ void debug_info_close(struct debug_info *info)
 	vector_free(&info->statements);
 	vector_free(&info->entries_found);
 	vector_free(&info->functions);
+	vector_free(&info->units);
+	vector_free(&info->rows);
 	function_names_free(&info->names);
 	line_table_free(&info->lines);
 	arena_free(&info->arena);

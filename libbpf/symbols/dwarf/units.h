@@ -73,6 +73,8 @@ struct debug_info {
 	bool has_unit_ranges;
 	VECTOR(struct indexed_unit) indexed_units; /* those that frames have been named in */
 	VECTOR(struct die_range) function_ranges; /* sorted within each unit */
+	VECTOR(struct line_row) rows; /* of one unit, by address */
+	const Dwarf_CU *unit_of_rows;
 	struct global_symbol last_global;
 	Dwarf_CFI *exception_frames;
 	bool exception_frames_tried;
@@ -84,7 +86,7 @@ struct debug_info {
 	VECTOR(struct instance) instances;
 	VECTOR(struct statement) statements;
 	dwarf_site_list entries_found;
-	VECTOR(Dwarf_Die) functions;
+	VECTOR(Dwarf_Die) functions, units;
 	struct function_names names;
 	struct line_table lines;
 };
@@ -114,6 +116,9 @@ int compare_die_ranges(const void *a, const void *b);
 /* Of sorted ranges, the one that holds an address; or NULL. */
 const struct die_range *die_range_at(const struct die_range *ranges, size_t count,
 				     uint64_t address);
+
+/* Fills `info->unit_ranges`, once. Returns 0 or -ENOMEM. */
+int debug_list_unit_ranges(struct debug_info *info);
 
 /* Finds the unit that contains an address. Returns 1, 0 if there is none, or -ENOMEM. */
 int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit);

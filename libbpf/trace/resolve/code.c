@@ -13,7 +13,6 @@
 #include "base/distinct.h"
 #include "base/text.h"
 #include "btf/types.h"
-#include "kernel/module_files.h"
 #include "symbols/go_arguments.h"
 #include "trace/resolve/explain.h"
 #include "trace/resolve/values.h"
@@ -28,56 +27,46 @@ int code_expect(struct resolver *resolver, const struct specification *specifica
 	return function ? catalog_expect(&resolver->catalog, specification->exec, function) : 0;
 }
 
-static int search_image(struct search *search, struct image key, struct image **image)
-{
-	const struct specification *specification = search->resolution->specification;
-
-	key.vmlinux = specification->vmlinux;
-	key.wants_debug = search->with_debug;
-	return image_get(search->catalog, &key, image) ?: drafts_find(search, *image);
-}
-
-/* Without module=, a module is searched if one of its symbols matches. */
-static int search_modules(struct search *search, const char *pattern)
-{
-	struct image key = { .kind = IMAGE_MODULE, .name = "vmlinux" }, *image;
-
-	vector_for_each(match, &search->catalog->running.matches) {
-		if (text_equal(match->module, key.name) || !symbol_matches(pattern, match->name))
-			continue;
-		key.name = match->module;
-		if (search_image(search, key, &image))
-			return search->diag->code;
-	}
-	return 0;
-}
-
-/* A module's file name may have '-' where the kernel's name for it has '_'. Both are accepted. */
-static int search_named_module(struct search *search, const char *given)
-{
-	char *name = arena_strdup(&search->catalog->arena, given);
-
-	if (!name)
-		return diag_no_memory(search->diag);
-	for (char *dash = name; (dash = strchr(dash, '-'));)
-		*dash = '_';
-	if (!search->catalog->offline && (strchr(name, '/') || !module_is_loaded(name)))
-		return explain_missing_module(name, search->diag);
-	return search_image(search, (struct image){ IMAGE_MODULE, .name = name }, &search->image);
-}
-
 /* Sets `skip_reason` in each draft that cannot be probed. */
 static int check_drafts(struct search *search)
 {
 	if (search->image->kind == IMAGE_USER)
-		return drafts_skip_wrappers(search) ?: drafts_fit_to_code(search);
+		return drafts_fit_to_code(search);
 	return search->catalog->offline ? 0 : drafts_check_with_kernel(search);
+}
+
+/*
+ * Probing the other sites of a function with a flawed one would give a wrong count. So a pattern
+ * skips that function altogether, and any other point is refused.
+ */
+static int refuse_flaws(struct search *search)
+{
+	const struct specification *specification = search->resolution->specification;
+	struct draft *drafts = search->drafts.items;
+
+	name_table_free(&search->names);
+	vector_for_each(draft, &search->drafts) {
+		if (!draft->flaw)
+			continue;
+		if (!name_is_glob(specification->point.function ?: ""))
+			return diag_fail(search->diag, -EINVAL, "cannot probe '%s': %s",
+					 specification->point_text, draft->flaw);
+		if (name_table_add(&search->names, draft->function, draft - drafts))
+			return diag_no_memory(search->diag);
+	}
+	vector_for_each(draft, &search->drafts) {
+		const uint32_t *flawed = name_table_find(&search->names, draft->function);
+
+		if (flawed)
+			draft->skip_reason = drafts[*flawed].flaw;
+	}
+	return 0;
 }
 
 static int find_drafts(struct search *search)
 {
 	const struct specification *specification = search->resolution->specification;
-	const char *module = specification->module, *function = specification->point.function;
+	const char *module = specification->module;
 	struct image key = { IMAGE_KERNEL, .name = "vmlinux" };
 	int err;
 
@@ -86,12 +75,14 @@ static int find_drafts(struct search *search)
 		key = (struct image){ IMAGE_USER, specification->exec,
 				      .pid = specification->pid ?: search->resolver->lookup_pid };
 	if (module && !text_equal(module, "vmlinux"))
-		err = search_named_module(search, module);
+		err = drafts_find_in_module(search, module);
 	else
-		err = search_image(search, key, &search->image);
-	if (!err && !specification->exec && !module && function)
-		err = search_modules(search, function);
-	return err ?: check_drafts(search);
+		err = drafts_find_in(search, key, &search->image);
+	if (!err && !specification->exec && !module)
+		err = drafts_find_in_modules(search);
+	if (!err && specification->exec)
+		err = drafts_skip_wrappers(search) ?: drafts_check_guesses(search);
+	return err ?: check_drafts(search) ?: refuse_flaws(search);
 }
 
 /* Copies a string into the results. A failure is noted in `*failed`. */
@@ -114,7 +105,7 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 	if (!name)
 		return diag_no_memory(search->diag);
 	*site = (struct graft_site){
-		.function = keep(search, draft->function, &failed),
+		.function = keep(search, draft->owners ?: draft->function, &failed),
 		.binary =
 			keep(search, is_user ? image->binary.location.path : image->name, &failed),
 		.source = keep(search, draft->dwarf.unit, &failed),
@@ -155,7 +146,7 @@ static const char *point_of(struct arena *arena, const struct specification *spe
 
 	if (!pattern || !name_is_glob(pattern))
 		return specification->point_text;
-	return arena_printf(arena, "%s%s", draft->function,
+	return arena_printf(arena, "%s%s", draft->owners ?: draft->function,
 			    specification->point_text + strlen(pattern));
 }
 
@@ -422,8 +413,12 @@ static void search_free(struct search *search)
 	vector_free(&search->drafts);
 	vector_free(&search->entries);
 	vector_free(&search->found);
+	vector_free(&search->checked);
 	vector_free(&search->code);
+	flow_graph_free(&search->graph);
 	name_table_free(&search->names);
+	name_table_free(&search->modules);
+	vector_free(&search->loaded_modules);
 }
 
 int code_resolve(struct resolver *resolver, struct resolution *resolution)
@@ -450,7 +445,7 @@ int code_resolve(struct resolver *resolver, struct resolution *resolution)
 	if (err)
 		return err;
 	align_flagged_values(&resolution->sites, specification);
-	if (tell_gaps(resolution, &search.drafts, resolver->results))
+	if (tell_gaps(&search))
 		return diag_no_memory(diag);
 	return debug_guard(add_saving_sites, &search, diag);
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "symbols/exits.h"
+#include "symbols/flow_graph.h"
 #include "symbols/image.h"
 #include "trace/resolve/resolver.h"
 
@@ -22,6 +23,9 @@ struct draft {
 	bool can_join_link;
 	const char *skip_reason;
 	const char *doubt; /* why its hits or values may be wrong, or NULL */
+	/* Why its function's hits would be wrong, and what to do about it; or NULL. */
+	const char *flaw;
+	const char *owners; /* "f|g", if those functions were merged into this code */
 
 	/*
 	 * These describe a C++ thunk. It is entered with a different `this`, so it counts as a
@@ -55,7 +59,13 @@ struct search {
 	struct site_list entries; /* hidden sites at the entries that returns are paired with */
 	dwarf_site_list found;
 	struct name_table names;
-	instruction_list code; /* of the function whose drafts variants.c is judging */
+	instruction_list code; /* of the function whose drafts are being judged */
+	struct flow_graph graph;
+	draft_list checked; /* what guesses.c is replacing the drafts by */
+	struct name_table modules; /* those that have a matching symbol */
+	VECTOR(const char *) loaded_modules;
+	/* One that may have inlined the point, but has no DWARF; "" for any; or NULL. */
+	const char *unsearched_module;
 };
 
 static inline bool draft_has_scope(const struct draft *draft)
@@ -89,8 +99,15 @@ static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 	return dwarf->scope.words[0] != dwarf->frame.words[0];
 }
 
-/* drafts.c: appends a draft for each place in the image where the point's code runs. */
-int drafts_find(struct search *search, struct image *image);
+/* drafts.c: opens an image, and appends a draft for each place in it where the point's code runs.
+ */
+int drafts_find_in(struct search *search, struct image key, struct image **image);
+
+/* modules.c: the same for the module that module= names. */
+int drafts_find_in_module(struct search *search, const char *given);
+
+/* The same for each loaded module that may hold the point, after vmlinux. */
+int drafts_find_in_modules(struct search *search);
 
 /*
  * For listing: visits each draft that can be probed. code_expect() must have been called. The
@@ -99,6 +116,12 @@ int drafts_find(struct search *search, struct image *image);
 typedef int (*draft_visitor)(const struct draft *draft, void *context);
 int code_for_each_draft(struct resolver *resolver, struct resolution *resolution,
 			draft_visitor visit, void *context);
+
+/*
+ * merges.c: sets `flaw` in the drafts whose code also serves a function that the point does not
+ * name. Those of `image` start at index `first`.
+ */
+int drafts_check_merges(struct search *search, struct image *image, size_t first);
 
 /* kernel_drafts.c: sets `skip_reason` in each draft that the kernel would refuse to probe. */
 int drafts_check_with_kernel(struct search *search);
@@ -120,6 +143,16 @@ int drafts_skip_wrappers(struct search *search);
 
 /* Whether that applies to this search. A mangled name, a line or an offset means only one place. */
 bool drafts_may_be_wrappers(const struct search *search, const struct image *image);
+
+/* Builds `search->graph` for a function of a user program. */
+int draft_build_graph(struct search *search, const struct image *image,
+		      const struct code_symbol *function);
+
+/*
+ * guesses.c: moves, multiplies or finds flaws in the drafts of a user program whose addresses DWARF
+ * does not give. It must run before drafts_fit_to_code().
+ */
+int drafts_check_guesses(struct search *search);
 
 /* prologues.c: moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);

@@ -61,10 +61,10 @@ static int add_dwarf_sites(struct finder *finder)
 	static const char *const doubts[] = {
 		[DWARF_SITE_INLINED] =
 			"the compiler did not record where that inlined copy is entered, "
-			"so its first instruction is probed, once even in an unrolled loop",
+			"so its first instruction stands for the call",
 		[DWARF_SITE_INSIDE] =
 			"the compiler did not record where that line starts, so its first "
-			"instruction is probed, once even in an unrolled loop",
+			"instruction is probed",
 	};
 
 	vector_for_each(dwarf, &finder->search->found) {
@@ -79,11 +79,13 @@ static int add_dwarf_sites(struct finder *finder)
 		if (!draft.symbol ||
 		    (dwarf_site_is_inlined(dwarf) && !finder->specification->inlines))
 			continue;
-		if (finder->pattern.parameters && !debug_linkage_name(dwarf)) {
+		if (finder->pattern.parameters &&
+		    !debug_has_signature(finder->image->debug, dwarf)) {
 			/* add_symbols() matches it by its mangled name. */
 			if (dwarf->kind == DWARF_SITE_ENTRY)
 				continue;
-			draft.skip_reason = "the DWARF does not say which overload it is a copy of";
+			draft.flaw =
+				"the DWARF does not say which overload an inlined copy belongs to; leave the parameters out, or probe a line of the function";
 		}
 		if (add_draft(finder, draft))
 			return -ENOMEM;
@@ -310,6 +312,18 @@ static void move_to_point(const struct point *point, struct draft *draft)
 	draft->skip_reason = draft->skip_reason ?: obstacle;
 }
 
+static int settle_entries(struct finder *finder)
+{
+	if (mark_namesakes(finder) || skip_parts(finder))
+		return finder->search->diag->code;
+	for_each_draft(draft, finder) {
+		if (finder->image->debug && describe_entry(finder, draft))
+			return diag_no_memory(finder->search->diag);
+		move_to_point(&finder->specification->point, draft);
+	}
+	return 0;
+}
+
 static int find_dwarf_sites(struct finder *finder)
 {
 	const struct point *point = &finder->specification->point;
@@ -326,7 +340,7 @@ static int find_dwarf_sites(struct finder *finder)
 				    finder->specification->inlines, &search->found, search->diag);
 }
 
-int drafts_find(struct search *search, struct image *image)
+static int find_in_image(struct search *search, struct image *image)
 {
 	const struct specification *specification = search->resolution->specification;
 	struct finder finder = { search, image, specification, .first = search->drafts.count };
@@ -345,14 +359,14 @@ int drafts_find(struct search *search, struct image *image)
 			return search->diag->code;
 		merge_repeats(&finder);
 	}
-	if (point->kind == POINT_LINE)
-		return 0;
-	if (mark_namesakes(&finder) || skip_parts(&finder))
+	if (point->kind != POINT_LINE && settle_entries(&finder))
 		return search->diag->code;
-	for_each_draft(draft, &finder) {
-		if (image->debug && describe_entry(&finder, draft))
-			return diag_no_memory(search->diag);
-		move_to_point(point, draft);
-	}
-	return 0;
+	return drafts_check_merges(search, image, finder.first);
+}
+
+int drafts_find_in(struct search *search, struct image key, struct image **image)
+{
+	key.vmlinux = search->resolution->specification->vmlinux;
+	key.wants_debug = search->with_debug;
+	return image_get(search->catalog, &key, image) ?: find_in_image(search, *image);
 }

@@ -189,37 +189,17 @@ static void tell_doubts(const struct resolution *resolution, const draft_list *d
 }
 
 /*
- * Whether modules may have inlined the function too. If several source files inline it, it is
- * defined in a header, which a module can include as well.
- */
-static bool may_be_in_modules(const struct specification *specification, const draft_list *drafts)
-{
-	const struct draft *last = NULL;
-
-	if (specification->exec || specification->module)
-		return false;
-	vector_for_each(draft, drafts) {
-		if (!dwarf_site_is_inlined(&draft->dwarf))
-			continue;
-		if (last && text_equal(last->function, draft->function) &&
-		    !text_equal(last->dwarf.unit, draft->dwarf.unit))
-			return true;
-		last = draft;
-	}
-	return false;
-}
-
-/*
  * Returns why inlined copies may be missed, "" if they are not, or NULL if memory ran out. A file
  * that lacks DWARF gets only one notice, however many specifications use it.
  */
-static const char *find_caveat(struct resolution *resolution, const draft_list *drafts,
-			       struct arena *arena)
+static const char *find_caveat(const struct search *search)
 {
+	struct resolution *resolution = search->resolution;
+	struct arena *arena = search->resolver->results;
 	const struct specification *specification = resolution->specification;
 	bool is_described = false;
 
-	vector_for_each(draft, drafts) {
+	vector_for_each(draft, &search->drafts) {
 		struct image *image = draft->image;
 		const char *absence = image_debug_absence(image, 0);
 
@@ -233,22 +213,27 @@ static const char *find_caveat(struct resolution *resolution, const draft_list *
 	if (specification->exec && !is_described)
 		return "inlined copies are not covered: the DWARF leaves this function out; build its "
 		       "source file with -g";
-	if (may_be_in_modules(specification, drafts))
+	if (!search->unsearched_module)
+		return "";
+	if (!*search->unsearched_module)
 		return "copies that modules have inlined are not covered; name one with module=NAME";
-	return "";
+	return arena_printf(
+		arena,
+		"inlined copies are not covered in modules that have no DWARF, such as '%s'; install their debug files",
+		search->unsearched_module);
 }
 
-int tell_gaps(struct resolution *resolution, const draft_list *drafts, struct arena *arena)
+int tell_gaps(const struct search *search)
 {
+	struct resolution *resolution = search->resolution;
 	const struct specification *specification = resolution->specification;
 	enum point_kind kind = specification->point.kind;
-	const char *caveat = specification->inlines && kind != POINT_OFFSET
-				     ? find_caveat(resolution, drafts, arena)
-				     : "";
+	const char *caveat =
+		specification->inlines && kind != POINT_OFFSET ? find_caveat(search) : "";
 
 	tell_skipped(resolution);
 	tell_flagged(resolution);
-	tell_doubts(resolution, drafts);
+	tell_doubts(resolution, &search->drafts);
 	if (!caveat)
 		return -ENOMEM;
 	resolution->caveat = *caveat ? caveat : NULL;

@@ -14,4 +14,4 @@ int explain_missing_module(const char *name, struct diag *diag) cold_path;
  * resolution's caveat, which is allocated in `arena`. Draft i must belong to site i. Returns 0 or
  * -ENOMEM.
  */
-int tell_gaps(struct resolution *resolution, const draft_list *drafts, struct arena *arena);
+int tell_gaps(const struct search *search);

@@ -44,9 +44,6 @@ static int fit_draft(struct search *search, struct draft *draft)
 
 	if (draft_pass_prologue(search, draft))
 		return search->diag->code;
-	/* clang counts the padding before a loop as part of what is inlined there. */
-	if (draft->dwarf.is_guess)
-		draft->dwarf.address = draft->address = code_skip_padding(binary, draft->address);
 	if ((is_go_entry || draft->kind == GRAFT_SITE_OFFSET) && code_can_be_decoded(binary)) {
 		if (image_code_range(draft->image, draft->symbol->address, &range))
 			is_code = code_decode(binary, range, &code, search->diag);

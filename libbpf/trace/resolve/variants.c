@@ -161,17 +161,59 @@ static int decode_around(struct search *search, const struct draft *draft)
 	return is_shortage(is_code) ? is_code : 0;
 }
 
-static void judge(const struct search *search, struct draft *draft)
+int draft_build_graph(struct search *search, const struct image *image,
+		      const struct code_symbol *function)
+{
+	struct code_range range = { function->address,
+				    overlaps_next(image, function) ? 0 : function->size };
+
+	return flow_graph_build(&search->graph, &image->binary, range, search->diag);
+}
+
+/* The only copy of a thunk's function in its method, or NULL. The thunk must not call another. */
+static const struct draft *sole_copy(const struct search *search, const struct draft *thunk)
+{
+	struct code_range method = { thunk->method->address, thunk->method->size };
+	const struct draft *copy = twin_in(&search->drafts, thunk, method);
+
+	vector_for_each(step, &search->code)
+		if (step->target && step->target != thunk->address &&
+		    twin_in(&search->drafts, thunk, (struct code_range){ step->target, 1 }))
+			return NULL;
+	return copy && !twin_in(&search->drafts, copy, method) ? copy : NULL;
+}
+
+/*
+ * GCC has copied a method into a thunk, with the function that is inlined in it, and DWARF does not
+ * say where. The thunk's entry can stand for that function if each call of the method runs it once.
+ */
+static int judge_hidden_copy(struct search *search, struct draft *thunk)
+{
+	const struct draft *copy = sole_copy(search, thunk);
+
+	if (draft_build_graph(search, thunk->image, thunk->method))
+		return search->diag->code;
+	if (!copy || !flow_runs_once(&search->graph, flow_node_at(&search->graph, copy->address)))
+		thunk->flaw = "it is inlined into a method that GCC has copied into a thunk, which "
+			      "DWARF does not describe; give it the noinline attribute";
+	return 0;
+}
+
+static int judge(struct search *search, struct draft *draft)
 {
 	if (is_wrapper(search, draft))
 		draft->skip_reason = SKIP_WRAPPER;
-	else if (draft->method && (draft->method_is_other || is_opaque(search, draft)))
+	else if (draft->method && (is_opaque(search, draft) ||
+				   (draft->method_is_other && draft->kind == GRAFT_SITE_RETURN)))
 		draft->skip_reason =
 			"the compiler may have copied it into this thunk, but does not say where";
+	else if (draft->method_is_other)
+		return judge_hidden_copy(search, draft);
 	else if (strstr(variant_of(draft), "D0Ev") && draft->kind != GRAFT_SITE_INLINED &&
 		 is_opaque(search, draft))
 		draft->doubt =
 			"this variant of the destructor may call another, which is a second hit";
+	return 0;
 }
 
 /* Most thunks only pass a call on, and are not worth showing as skipped. */
@@ -207,7 +249,8 @@ int drafts_skip_wrappers(struct search *search)
 		if (draft->symbol != decoded && decode_around(search, draft))
 			return search->diag->code;
 		decoded = draft->symbol;
-		judge(search, draft);
+		if (judge(search, draft))
+			return search->diag->code;
 	}
 	drop_plain_thunks(&search->drafts);
 	return 0;

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Links decoded instructions to their successors, and walks those links. */
+#include "symbols/flow_graph.h"
+
+/* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
+enum { LONGEST_FUNCTION = 128 << 10 };
+
+uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
+{
+	const struct instruction *found = instruction_at(&graph->code, address);
+
+	return found ? found - graph->code.items : NO_NODE;
+}
+
+static struct flow_node link_node(const struct flow_graph *graph, uint32_t index)
+{
+	const struct instruction *step = &graph->code.items[index];
+	bool jumps = step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
+	bool goes_on =
+		step->flow == FLOW_ONWARD || step->flow == FLOW_CALL || step->flow == FLOW_BRANCH;
+	uint32_t target = jumps ? flow_node_at(graph, step->target) : NO_NODE;
+
+	return (struct flow_node){
+		{ goes_on && index + 1 < graph->code.count ? index + 1 : NO_NODE, target },
+		.leaves = jumps ? target == NO_NODE : !goes_on,
+	};
+}
+
+/* Numbers the instructions in the order in which a depth-first search is done with them. */
+static void rank_nodes(struct flow_graph *graph)
+{
+	struct flow_node *nodes = graph->nodes.items;
+	uint32_t *path = graph->pending.items, depth = 1, rank = 0;
+
+	path[0] = 0;
+	nodes[0].is_reached = true;
+	while (depth) {
+		struct flow_node *node = &nodes[path[depth - 1]];
+		uint32_t next = node->next[0];
+
+		if (next == NO_NODE || nodes[next].is_reached)
+			next = node->next[1];
+		if (next == NO_NODE || nodes[next].is_reached) {
+			node->rank = ++rank;
+			depth--;
+		} else {
+			nodes[next].is_reached = true;
+			path[depth++] = next;
+		}
+	}
+}
+
+int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,
+		     struct diag *diag)
+{
+	int is_code = 0;
+
+	graph->nodes.count = 0;
+	if (range.size && range.size <= LONGEST_FUNCTION && code_can_be_decoded(binary))
+		is_code = code_decode(binary, range, &graph->code, diag);
+	if (is_code <= 0) {
+		graph->code.count = 0;
+		return is_shortage(is_code) ? is_code : 0;
+	}
+	if (vector_reserve(&graph->nodes, graph->code.count) ||
+	    vector_reserve(&graph->pending, 2 * graph->code.count))
+		return diag_no_memory(diag);
+	graph->is_complete = true;
+	vector_for_each(step, &graph->code) {
+		graph->nodes.items[graph->nodes.count++] =
+			link_node(graph, step - graph->code.items);
+		graph->is_complete &= step->flow != FLOW_COMPUTED && step->flow != FLOW_SWITCH;
+	}
+	rank_nodes(graph);
+	return 0;
+}
+
+void flow_graph_free(struct flow_graph *graph)
+{
+	vector_free(&graph->code);
+	vector_free(&graph->nodes);
+	vector_free(&graph->pending);
+}
+
+/* Follows the paths from the first `count` instructions of `graph->pending`. */
+static void spread(struct flow_graph *graph, uint32_t count, uint8_t stops, enum flow_reach reach)
+{
+	struct flow_node *nodes = graph->nodes.items;
+	uint32_t *pending = graph->pending.items;
+
+	vector_for_each(node, &graph->nodes)
+		node->is_reached = false;
+	while (count) {
+		uint32_t at = pending[--count];
+
+		for (size_t i = 0; i < ARRAY_SIZE(nodes->next); i++) {
+			uint32_t next = nodes[at].next[i];
+
+			if (next == NO_NODE || nodes[next].is_reached ||
+			    (reach == ONWARD_ONLY && flow_closes_loop(graph, at, next)))
+				continue;
+			nodes[next].is_reached = true;
+			if (!(nodes[next].marks & stops))
+				pending[count++] = next;
+		}
+	}
+}
+
+void flow_spread(struct flow_graph *graph, uint32_t from, uint8_t stops, enum flow_reach reach)
+{
+	struct flow_node *entry = graph->nodes.items;
+
+	graph->pending.items[0] = from == NO_NODE ? 0 : from;
+	spread(graph, from != NO_NODE || !(entry->marks & stops), stops, reach);
+	entry->is_reached |= from == NO_NODE;
+}
+
+void flow_spread_from_marked(struct flow_graph *graph, uint8_t starts, uint8_t stops)
+{
+	uint32_t count = 0;
+
+	vector_for_each(node, &graph->nodes)
+		if (node->rank && node->marks & starts)
+			graph->pending.items[count++] = node - graph->nodes.items;
+	spread(graph, count, stops, AROUND_LOOPS);
+}
+
+bool flow_repeats(struct flow_graph *graph, uint32_t node, uint8_t stops)
+{
+	flow_spread(graph, node, stops, AROUND_LOOPS);
+	return graph->nodes.items[node].is_reached;
+}
+
+bool flow_runs_once(struct flow_graph *graph, uint32_t node)
+{
+	if (node == NO_NODE || !graph->is_complete || flow_repeats(graph, node, 0))
+		return false;
+	vector_for_each(each, &graph->nodes)
+		each->marks = each == &graph->nodes.items[node];
+	flow_spread(graph, NO_NODE, 1, AROUND_LOOPS);
+	vector_for_each(each, &graph->nodes)
+		if (each->is_reached && each->leaves && !each->marks)
+			return false;
+	return graph->nodes.items[node].is_reached;
+}

@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Tests code that an optimiser has merged, duplicated or rearranged. Each call must be one hit, or
+ * the point must be refused.
+ */
+#include "trace/rig.h"
+
+static void assert_merged(const char *program, const char *point, const char *twin)
+{
+	assert_contains(refusal_of(in(program, point), EINVAL),
+			formatted("merged it with '%s", twin));
+}
+
+static const char *hits_of(const char *program, const char *point)
+{
+	return trace_shell(trace_specs(SPECS(in(program, point)), GRAFT_PROBE_API_AUTO),
+			   target(formatted("trace/%s", program)));
+}
+
+TEST(test_a_merged_function_is_refused_and_an_alias_is_not)
+{
+	static const char *const programs[] = { "merged", "merged.gold", "merged.lld" };
+
+	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++) {
+		assert_merged(programs[i], "static_one", "static_two");
+		assert_merged(programs[i], "static_two%return", "static_one");
+		assert_merged(programs[i], "static_one:2", "static_two");
+		assert_merged(programs[i], "public_one", "public_two");
+		assert_merged(programs[i], "public_two", "public_one");
+		assert_text(sites_of(in(programs[i], "original")), "function\n");
+		assert_text(sites_of(in(programs[i], "nickname")), "function\n");
+	}
+}
+
+TEST(test_functions_that_a_linker_merged_across_units_are_refused)
+{
+	assert_merged("merged.gold", "near_twin", "far_twin");
+	assert_merged("merged.gold", "far_twin", "near_twin");
+	assert_merged("merged.lld", "near_twin", "far_twin");
+	assert_merged("merged.lld", "far_twin", "near_twin");
+	assert_text(sites_of(in("merged", "near_twin")), "function\n");
+}
+
+TEST(test_merged_overloads_are_probed_together_but_not_alone)
+{
+	assert_text(sites_of(in("merged.lld", "shown")), "function\n");
+	assert_merged("merged.lld", "shown(int*)", "shown");
+	assert_merged("merged.gold", "shown(int*)", "shown");
+}
+
+TEST(test_the_fixes_for_a_merged_function_work)
+{
+	assert_text(sites_of(in("merged.apart", "static_one")), "function\n");
+	assert_text(sites_of(in("merged.apart", "public_two")), "function\n");
+	assert_text(sites_of(in("merged", "inlines=no;static_one")), "function\n");
+}
+
+TEST(test_a_pattern_skips_a_function_whose_twin_it_leaves_out)
+{
+	assert_matches(sites_of(in("merged", "*_one")), "function skipped: .* with 'static_two'");
+}
+
+TEST(test_merged_code_has_the_names_of_all_that_a_pattern_matches)
+{
+	struct bpf_object *object = object_of(SPECS(in("merged", "static_*")), NULL);
+
+	ck_assert_int_eq(graft_object__resolve(object), 0);
+	assert_matches(graft_site__function(
+			       graft_program__site(bpf_object__next_program(object, NULL), 0)),
+		       "^(static_one\\|static_two|static_two\\|static_one)$");
+}
+
+KERNEL_TEST(test_a_pattern_counts_each_call_of_merged_functions_once)
+{
+	assert_text(hits_of("merged", "e=static_*"), "e\ne\ne\n");
+	assert_text(hits_of("merged", "e=public_*"), "e\ne\ne\n");
+}
+
+TEST(test_what_clang_has_unrolled_is_refused)
+{
+	assert_contains(refusal_of(in("rearranged", "unrolled"), EINVAL), "has unrolled");
+	assert_contains(refusal_of(in("rearranged", "vectorised"), EINVAL), "has unrolled");
+	assert_contains(refusal_of(in("rearranged", "store_thrice:3"), EINVAL), "has unrolled");
+	assert_contains(refusal_of(in("shapes.clang4", "tick"), EINVAL), "has unrolled");
+	assert_contains(refusal_of(in("shapes.clang5", "tick"), EINVAL), "has unrolled");
+}
+
+TEST(test_a_copy_that_repeats_its_own_steps_is_one_site)
+{
+	assert_text(sites_of(in("rearranged", "own_loop")), "inlined\n");
+	assert_text(sites_of(in("rearranged", "long_copy")), "inlined\n");
+}
+
+KERNEL_TEST(test_a_copy_that_clang_has_rearranged_is_one_hit_for_each_call)
+{
+	assert_text(hits_of("rearranged", "spin"), "spin\nspin\n");
+	assert_text(hits_of("rearranged", "threaded"), "threaded\nthreaded\n");
+	assert_text(hits_of("rearranged", "rotated"), "rotated\nrotated\nrotated\nrotated\n");
+}
+
+TEST(test_an_overload_of_a_private_function_has_its_inlined_copies)
+{
+	assert_text(sites_of(in("private", "put(int)")), "inlined\n");
+	assert_text(sites_of(in("private", "put(unsigned long, char const*)")),
+		    "inlined\ninlined\n");
+	assert_text(sites_of(in("private", "put(shop::Item const&)")), "inlined\n");
+	assert_text(sites_of(in("private", "Till::open(short)")), "inlined\n");
+	assert_text(sites_of(in("private", "Till::open(long) const")), "inlined\n");
+	refusal_of(in("private", "put(long)"), ENOENT);
+	assert_contains(refusal_of(in("private", "wrap(Box<long>)"), EINVAL), "which overload");
+}
+
+TEST(test_a_thunk_stands_for_a_hidden_copy_only_if_that_always_runs)
+{
+	assert_text(sites_of(in("private", "always")), "inlined\nclone\n");
+	assert_contains(refusal_of(in("private", "sometimes"), EINVAL), "copied into a thunk");
+}
+
+TEST(test_values_can_come_from_the_entries_of_several_functions)
+{
+	assert_matches(sites_of(in("private", "late original")),
+		       "^(inlined original=.*entry.*\n){2}");
+}
+
+static int resolve_once(void *specs)
+{
+	struct bpf_object *object = graft_object__open_specs(specs, 3, NULL);
+	int err = object ? graft_object__resolve(object) : -errno;
+
+	bpf_object__close(object);
+	return err;
+}
+
+TEST(test_these_checks_survive_every_failed_allocation)
+{
+	const char *specs[] = { in("merged", "public_*"), in("merged.lld", "nickname"),
+				in("rearranged", "rotated") };
+
+	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
+}
