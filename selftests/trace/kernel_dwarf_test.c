@@ -126,7 +126,7 @@ DWARF_TEST(test_the_copies_that_modules_have_inlined_from_a_header_are_probed)
 	trace->names_sites = true;
 	assert_matches(trace_call(trace, send_to_dummy), "^(dummy_xmit\\+[0-9]+\n){3}$");
 	/* The guest has the debug files of only a few modules. */
-	assert_contains(logged_notices(), "not covered in modules that have no DWARF");
+	assert_contains(caveat_of("skb_tx_timestamp"), "in modules that have no DWARF");
 	shell("ip link del d1");
 }
 
