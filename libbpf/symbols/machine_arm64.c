@@ -120,5 +120,5 @@ static size_t go_scratch_size(struct cursor code)
 	return 0;
 }
 
-const struct instruction_set arm64_instructions = { decode, padding_size, obstacle,
-						    go_scratch_size };
+const struct instruction_set arm64_instructions = { decode, padding_size, obstacle, go_scratch_size,
+						    NULL };

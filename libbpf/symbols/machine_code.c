@@ -65,6 +65,17 @@ int code_decode(const struct binary *binary, struct code_range range, instructio
 	return 1;
 }
 
+bool code_may_jump_to(const struct binary *binary, struct code_range range, uint64_t target)
+{
+	const struct instruction_set *set = instruction_set_of(binary);
+
+	if (!set || !set->may_jump_to)
+		return set;
+	return set->may_jump_to(
+		binary_bytes_at(binary, range.start, MIN(range.size, LARGEST_FUNCTION)),
+		(int64_t)(target - range.start));
+}
+
 /* Moves past the instructions for which `size_of` returns a size. */
 static uint64_t skip_while(const struct binary *binary, uint64_t address,
 			   size_t (*size_of)(struct cursor code))

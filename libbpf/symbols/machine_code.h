@@ -52,6 +52,12 @@ bool code_can_be_decoded(const struct binary *binary);
 int code_decode(const struct binary *binary, struct code_range range, instruction_list *list,
 		struct diag *diag);
 
+/*
+ * A quick test that needs no decoder: false means that no instruction in `range` jumps or branches
+ * to `target`.
+ */
+bool code_may_jump_to(const struct binary *binary, struct code_range range, uint64_t target);
+
 /* The one that starts at an address, or NULL. */
 const struct instruction *instruction_at(const instruction_list *list, uint64_t address);
 
@@ -84,6 +90,8 @@ struct instruction_set {
 	const char *(*obstacle)(struct cursor code, bool is_64_bit);
 	/* 0 unless it only sets Go's scratch register. NULL where Go has none. */
 	size_t (*go_scratch_size)(struct cursor code);
+	/* As code_may_jump_to(), for an offset in `code`. NULL if decoding is as quick. */
+	bool (*may_jump_to)(struct cursor code, int64_t offset);
 };
 
 extern const struct instruction_set x86_instructions, arm64_instructions;

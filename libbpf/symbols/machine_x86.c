@@ -65,4 +65,22 @@ static size_t padding_size(struct cursor code)
 	return code.overrun ? 0 : available - code.left;
 }
 
-const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle, NULL };
+/* Takes each byte for the last of an opcode. A jump's distance counts from the jump's end. */
+static bool may_jump_to(struct cursor code, int64_t offset)
+{
+	for (int64_t at = 1; code.left; at++) {
+		uint8_t opcode = cursor_u8(&code);
+		struct cursor operand = code;
+		bool is_short =
+			opcode == 0xeb || (opcode & 0xf0) == 0x70 || (opcode & 0xfc) == 0xe0;
+		bool is_near = opcode == 0xe9 || (opcode & 0xf0) == 0x80;
+
+		if ((is_short && at + 1 + (int8_t)cursor_u8(&operand) == offset) ||
+		    (is_near && at + 4 + (int32_t)cursor_u32(&operand) == offset))
+			return true;
+	}
+	return false;
+}
+
+const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle,
+						  .may_jump_to = may_jump_to };

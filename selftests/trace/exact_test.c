@@ -76,6 +76,24 @@ KERNEL_TEST(test_a_pattern_counts_each_call_of_merged_functions_once)
 	assert_text(hits_of("merged", "e=public_*"), "e\ne\ne\n");
 }
 
+KERNEL_TEST(test_a_function_that_starts_with_a_loop_is_one_hit_for_each_call)
+{
+	assert_text(hits_of("looping", "e=by_branch n=$1:s64"), "e n=1\ne n=2\ne n=3\n");
+	assert_text(hits_of("looping", "e=by_jump n=$1:s64"), "e n=1\ne n=2\ne n=3\n");
+	assert_text(hits_of("looping", "e=by_two n=$1:s64"), "e n=3\ne n=4\ne n=5\n");
+}
+
+KERNEL_TEST(test_the_return_of_such_a_function_has_the_arguments_of_the_call)
+{
+	assert_text(hits_of("looping", "e=by_branch%return n=$1:s64 r=$retval:s64"),
+		    "e n=1 r=7\ne n=2 r=7\ne n=3 r=7\n");
+}
+
+KERNEL_TEST(test_a_pattern_counts_the_calls_of_several_such_functions)
+{
+	assert_text(hits_of("looping", "e=by_*"), "e\ne\ne\ne\ne\ne\ne\ne\ne\n");
+}
+
 TEST(test_what_clang_has_unrolled_is_refused)
 {
 	assert_contains(refusal_of(in("rearranged", "unrolled"), EINVAL), "has unrolled");

@@ -3,6 +3,7 @@
  * Generates the code by which a function's entry helps later sites in the same call. It can save
  * the argument registers, for values that DWARF gives in terms of them. It can also mark the call,
  * so that an exit in another function's code knows whether it ends one (see symbols/exits.h).
+ * The same marks tell an entry that a loop has led back to it (see resolve/loops.c).
  */
 #include "trace/codegen/generator.h"
 
@@ -47,34 +48,77 @@ struct ir_value put_saved_argument(const struct generator *generator, struct ir_
 	return ir_load(ir, sizeof(uint64_t), ir_plus(saved, 8 * (int32_t)index));
 }
 
-static struct ir_value put_mark(const struct generator *generator, struct ir_value facts,
-				struct label missed)
+static struct ir_value put_key(const struct generator *generator, struct ir_value facts,
+			       struct ir_value thread, struct ir_value return_address)
 {
 	struct ir *ir = generator->ir;
 	struct ir_value mark = ir_buffer(ir, sizeof(struct call_mark));
 
+	put_field(ir, mark, struct call_mark, return_address, return_address);
+	put_field(ir, mark, struct call_mark, thread, thread);
 	put_field(ir, mark, struct call_mark, function,
 		  get_field(ir, facts, struct site_facts, function));
-	put_field(ir, mark, struct call_mark, thread, ir_call(ir, BPF_FUNC_get_current_pid_tgid));
 	put_field(ir, mark, struct call_mark, stack_pointer,
 		  put_register(generator, host_calls()->stack_pointer));
-	put_field(ir, mark, struct call_mark, return_address,
-		  put_expression(generator, generator->recipe->site->exit.return_address, missed));
 	return mark;
+}
+
+static struct ir_value put_mark(const struct generator *generator, struct ir_value facts,
+				struct label missed)
+{
+	struct ir_value return_address =
+		put_expression(generator, generator->recipe->site->exit.return_address, missed);
+
+	return put_key(generator, facts, ir_call(generator->ir, BPF_FUNC_get_current_pid_tgid),
+		       return_address);
+}
+
+/* Only the key matters, so its first byte serves as the value too. */
+static void put_set_mark(const struct generator *generator, struct ir_value mark,
+			 struct label missed)
+{
+	struct ir *ir = generator->ir;
+
+	ir_unless_zero(ir,
+		       ir_call(ir, BPF_FUNC_map_update_elem, ir_map(generator->recipe->marks.index),
+			       mark, mark, ir_constant(BPF_ANY)),
+		       missed);
+}
+
+/* Gives 0 if the mark was set. */
+static struct ir_value put_clear_mark(const struct generator *generator, struct ir_value mark)
+{
+	return ir_call(generator->ir, BPF_FUNC_map_delete_elem,
+		       ir_map(generator->recipe->marks.index), mark);
 }
 
 void put_mark_call(const struct generator *generator, struct ir_value site, struct label missed)
 {
-	const struct prologue_recipe *recipe = generator->recipe;
-	struct ir *ir = generator->ir;
-	struct ir_value mark =
-		put_mark(generator, put_element(ir, recipe->facts, site, missed), missed);
+	struct ir_value facts = put_element(generator->ir, generator->recipe->facts, site, missed);
 
-	/* Only the key matters, so its first byte serves as the value too. */
-	ir_unless_zero(ir,
-		       ir_call(ir, BPF_FUNC_map_update_elem, ir_map(recipe->marks.index), mark,
-			       mark, ir_constant(BPF_ANY)),
-		       missed);
+	put_set_mark(generator, put_mark(generator, facts, missed), missed);
+}
+
+/*
+ * A loop's mark lasts for one jump, in which Go may change threads. So its key has the process, in
+ * which the stack pointer is unique. The tester's role stands in for the return address.
+ */
+void put_loop_step(const struct generator *generator, struct ir_value site, struct label leave,
+		   struct label missed)
+{
+	const struct loop_test *loop = &generator->recipe->site->loop;
+	struct ir *ir = generator->ir;
+	struct ir_value facts = put_element(ir, generator->recipe->facts, site, missed);
+	struct ir_value process = ir_compute(
+		ir, BPF_RSH, ir_call(ir, BPF_FUNC_get_current_pid_tgid), ir_constant(32));
+	struct ir_value mark = put_key(generator, facts, process, ir_constant(loop->tester));
+
+	if (loop->step == LOOP_SETS_MARK)
+		put_set_mark(generator, mark, missed);
+	else if (loop->step == LOOP_CLEARS_MARK)
+		put_clear_mark(generator, mark);
+	else
+		ir_if_zero(ir, put_clear_mark(generator, mark), leave);
 }
 
 /*
@@ -106,8 +150,7 @@ void put_exit_test(const struct generator *generator, struct ir_value site, stru
 		put_jump_test(generator, facts, leave, missed);
 	if (test->mark == MARK_UNUSED)
 		return;
-	is_unmarked = ir_call(ir, BPF_FUNC_map_delete_elem, ir_map(recipe->marks.index),
-			      put_mark(generator, facts, missed));
+	is_unmarked = put_clear_mark(generator, put_mark(generator, facts, missed));
 	if (test->mark == MARK_NEEDED)
 		ir_unless_zero(ir, is_unmarked, leave);
 }

@@ -116,6 +116,7 @@ static int make_site(struct search *search, const struct draft *draft, struct gr
 		.memory = is_user ? MEMORY_USER : MEMORY_EITHER,
 		.is_foreign = !architecture_runs_here(image->architecture),
 		.is_32_bit = image->architecture && image->architecture->word_size == 4,
+		.image_address = draft->address,
 		.offset = draft->address - draft->symbol->address,
 		.can_join_link = is_user || (draft->can_join_link && !image->is_unplaced),
 	};
@@ -447,7 +448,7 @@ int code_resolve(struct resolver *resolver, struct resolution *resolution)
 	align_flagged_values(&resolution->sites, specification);
 	if (tell_gaps(&search))
 		return diag_no_memory(diag);
-	return debug_guard(add_saving_sites, &search, diag);
+	return debug_guard(add_saving_sites, &search, diag) ?: sites_guard_loops(&search);
 }
 
 struct draft_walk {

@@ -154,6 +154,9 @@ int draft_build_graph(struct search *search, const struct image *image,
  */
 int drafts_check_guesses(struct search *search);
 
+/* loops.c: appends the hidden sites that an entry needs if a loop leads back to it. */
+int sites_guard_loops(struct search *search);
+
 /* prologues.c: moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);
 

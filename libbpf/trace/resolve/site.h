@@ -137,7 +137,10 @@ enum site_role {
 	SITE_REPORTS,
 	/* At a function's entry, for sites further in that need its arguments. */
 	SITE_SAVES_ARGUMENTS,
-	/* At the entry of a function that can return through another's code. See exits.h. */
+	/*
+	 * At the entry of a function that can return through another's code (see exits.h), or in a
+	 * loop that leads back to an entry.
+	 */
 	SITE_MARKS_CALL,
 	/* At a function's entry, for a return that wants its values or its time. */
 	SITE_ENTERS_CALL,
@@ -176,11 +179,19 @@ struct exit_test {
 	const struct expression *jump_target;
 };
 
+/* How an entry tells a call from the next round of a loop that starts there (see loops.c). */
+struct loop_test {
+	enum loop_step { LOOP_NONE, LOOP_TESTS_MARK, LOOP_SETS_MARK, LOOP_CLEARS_MARK } step;
+	enum site_role
+		tester; /* one instruction can have sites of several roles, with a mark each */
+};
+
 struct graft_site {
 	const char *name, *point, *function, *binary, *source, *skip_reason;
 	enum graft_site_kind kind;
 	/* A kernel address, or 0 if that is unknown. In a user program, an offset in the file. */
 	uint64_t address;
+	uint64_t image_address; /* the same place as the symbols and DWARF have it */
 	const char *symbol; /* the symbol around the site, as the kernel names it: [MODULE:]NAME */
 	uint64_t offset; /* from the start of `symbol` */
 	bool is_in_process; /* a uprobe, or a plain program that may end up on one */
@@ -193,6 +204,7 @@ struct graft_site {
 	enum site_role role;
 	enum memory_space memory; /* where the pointers in its values point */
 	struct exit_test exit;
+	struct loop_test loop;
 	struct site_facts facts;
 
 	/* Its function's ID in the kernel's BTF, if a shortcut has looked it up. */

@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * An optimised user function may start with a loop, so that its first instruction runs once for
+ * each round, and none runs just once for each call. A probe at such an entry gets hidden probes at
+ * the jumps that lead back to it. Each sets a mark, and the entry ignores a hit that finds one. If
+ * the jump is conditional, another hidden probe behind it clears the mark when it was not taken.
+ */
+#include "trace/resolve/draft.h"
+
+#define SKIP_LOOP "it starts with a loop, and the kernel cannot step over the jump that closes it"
+
+static bool is_entry(const struct graft_site *site)
+{
+	return site->is_in_process && !site->skip_reason &&
+	       (site->kind == GRAFT_SITE_FUNCTION || site->kind == GRAFT_SITE_CLONE);
+}
+
+static bool jumps_to(const struct instruction *step, uint64_t address)
+{
+	return (step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH) && step->target == address;
+}
+
+/*
+ * Fills `search->code`, or leaves it empty if the function has no such loop or cannot be decoded.
+ */
+static int decode_if_looping(struct search *search, uint64_t entry)
+{
+	const struct binary *binary = &search->image->binary;
+	struct code_range range;
+	DIAG(cause);
+	int is_code = 0;
+
+	if (image_code_range(search->image, entry, &range) &&
+	    code_may_jump_to(binary, range, entry))
+		is_code = code_decode(binary, range, &search->code, &cause);
+	if (is_code <= 0)
+		search->code.count = 0;
+	return is_shortage(is_code) ? diag_system(search->diag, is_code, "cannot decode a function")
+				    : 0;
+}
+
+static int add_hidden_site(struct search *search, size_t index, uint64_t address,
+			   enum loop_step step)
+{
+	struct graft_site *hidden = vector_extend(&search->resolution->sites, 1), *entry;
+	uint64_t distance;
+
+	if (!hidden)
+		return diag_no_memory(search->diag);
+	entry = &search->resolution->sites.items[index];
+	entry->loop = (struct loop_test){ LOOP_TESTS_MARK, entry->role };
+	if (code_obstacle(&search->image->binary, address))
+		entry->skip_reason = SKIP_LOOP;
+	distance = address - entry->image_address;
+	*hidden = *entry;
+	hidden->role = SITE_MARKS_CALL;
+	hidden->loop.step = step;
+	hidden->address += distance;
+	hidden->offset += distance;
+	hidden->value_count = hidden->fetch_count = 0;
+	hidden->frame = hidden->goroutine = NULL;
+	return 0;
+}
+
+/* The first instruction behind a branch that takes a probe. Those before it leave the stack alone.
+ */
+static const struct instruction *behind(const struct search *search,
+					const struct instruction *branch)
+{
+	const struct instruction *end = search->code.items + search->code.count, *next = branch + 1;
+
+	while (next < end && next->flow == FLOW_ONWARD &&
+	       code_obstacle(&search->image->binary, next->address))
+		next++;
+	return next < end ? next : NULL;
+}
+
+static int guard_entry(struct search *search, size_t index)
+{
+	uint64_t entry = search->resolution->sites.items[index].image_address;
+
+	if (decode_if_looping(search, entry))
+		return search->diag->code;
+	vector_for_each(step, &search->code) {
+		const struct instruction *next;
+
+		if (!jumps_to(step, entry))
+			continue;
+		if (add_hidden_site(search, index, step->address, LOOP_SETS_MARK))
+			return search->diag->code;
+		next = step->flow == FLOW_BRANCH ? behind(search, step) : NULL;
+		if (next && !jumps_to(next, entry) &&
+		    add_hidden_site(search, index, next->address, LOOP_CLEARS_MARK))
+			return search->diag->code;
+	}
+	return 0;
+}
+
+int sites_guard_loops(struct search *search)
+{
+	const struct site_list *sites = &search->resolution->sites;
+
+	for (size_t i = 0, count = sites->count; i < count; i++)
+		if (is_entry(&sites->items[i]) && guard_entry(search, i))
+			return search->diag->code;
+	return 0;
+}
