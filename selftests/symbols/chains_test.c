@@ -248,8 +248,6 @@ TEST(test_any_expression_is_followed_and_none_is_guessed_at)
 		4, formatted("0x92, %d, 0, 0x22", product.table->layout->program_counter));
 	/* lit0, div */
 	struct frame_rule undefined = rule_by_expression(2, "0x30, 0x1b");
-	/* skip back to the skip */
-	struct frame_rule endless = rule_by_expression(3, "0x2f, 0xfd, 0xff");
 	/* plus_uconst 64 */
 	struct frame_rule outside = rule_by_expression(2, "0x23, 64");
 
@@ -257,7 +255,6 @@ TEST(test_any_expression_is_followed_and_none_is_guessed_at)
 	ck_assert_uint_eq(caller_by(&product), 102);
 	ck_assert_uint_eq(caller_by(&by_counter), 103);
 	ck_assert_uint_eq(caller_by(&undefined), 0);
-	ck_assert_uint_eq(caller_by(&endless), 0);
 	ck_assert_uint_eq(caller_by(&outside), 0);
 }
 
@@ -270,7 +267,9 @@ TEST(test_an_expression_that_could_kill_libdw_is_a_dead_end)
 	/* lit1, const1u 63, shl, const1s -1, div */
 	ck_assert_int_eq(rule_by_expression(7, "0x31, 0x08, 63, 0x24, 0x09, 0xff, 0x1b").kind,
 			 RULE_DEAD_END);
-	/* The same with a skip past a harmless divisor. */
+	/* skip back to the skip */
+	ck_assert_int_eq(rule_by_expression(3, "0x2f, 0xfd, 0xff").kind, RULE_DEAD_END);
+	/* The division again, with a skip past a harmless divisor. */
 	ck_assert_int_eq(
 		rule_by_expression(11, "0x31, 0x08, 63, 0x24, 0x09, 0xff, 0x2f, 1, 0, 0x32, 0x1b")
 			.kind,

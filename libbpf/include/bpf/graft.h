@@ -398,8 +398,7 @@ enum graft_format {
 	GRAFT_FORMAT_STRINGS = 16,
 	/** Data whose length in bytes is the value's number. */
 	GRAFT_FORMAT_BUFFER = 17,
-	/** A number that is the address behind a call. The calling function is at the byte before.
-	 */
+	/** The address behind a call. The calling function is at the byte before it. */
 	GRAFT_FORMAT_RETURN_ADDRESS = 18,
 };
 

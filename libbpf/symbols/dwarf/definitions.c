@@ -45,8 +45,7 @@ static bool is_from_gold(const struct debug_info *info)
 	return elf_section_named(info->file, ".note.gnu.gold-version");
 }
 
-/* gold drops the symbols of the static functions that it merges, so only their units' ranges tell.
- */
+/* gold drops the symbols of merged static functions, so only their units' ranges tell. */
 static int add_overlapping_units(struct debug_info *info, uint64_t address)
 {
 	const struct die_range *range;

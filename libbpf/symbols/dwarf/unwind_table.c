@@ -31,8 +31,9 @@ static struct {
 enum { THREAD_ID = 1 };
 
 /*
- * A step takes microseconds, but a crafted rule can loop. Steps are refused while a table is too
- * far over its allowance. One step counts for only so much, as we may have been stopped during it.
+ * A step takes microseconds, but libdw reads a rule anew each time, and a crafted one can be long.
+ * Steps are refused while a table is too far over its allowance. One step counts for only so much,
+ * as we may have been stopped during it.
  */
 #define STEP_ALLOWANCE_NS INT64_C(1000000)
 #define STEP_CHARGE_LIMIT_NS (1000 * STEP_ALLOWANCE_NS)
@@ -266,21 +267,26 @@ static bool is_small_constant(const Dwarf_Op *op)
 /*
  * libdw dies of SIGFPE if it divides the lowest number by -1, so a divisor must be a constant that
  * no branch can avoid. Its limit on steps starts again for each DW_OP_call_frame_cfa, which DWARF
- * forbids here; libdw itself puts one first.
+ * forbids here; libdw itself puts one first. And it leaks memory when that limit stops it, so an
+ * expression must be short and have no loop.
  */
 static bool expression_is_harmless(const Dwarf_Op *ops, size_t count)
 {
+	enum { OPERATION_LIMIT = 256 };
 	bool divides = false, branches = false;
 
-	for (size_t i = 1; i < count; i++)
-		if (ops[i].atom == DW_OP_call_frame_cfa ||
-		    (ops[i].atom == DW_OP_div && !is_small_constant(&ops[i - 1])))
-			return false;
 	for (size_t i = 0; i < count; i++) {
-		divides |= ops[i].atom == DW_OP_div;
-		branches |= ops[i].atom == DW_OP_bra || ops[i].atom == DW_OP_skip;
+		bool is_branch = ops[i].atom == DW_OP_bra || ops[i].atom == DW_OP_skip;
+		bool is_division = ops[i].atom == DW_OP_div;
+
+		if ((is_branch && (int16_t)ops[i].number < 0) ||
+		    (i && ops[i].atom == DW_OP_call_frame_cfa) ||
+		    (i && is_division && !is_small_constant(&ops[i - 1])))
+			return false;
+		divides |= is_division;
+		branches |= is_branch;
 	}
-	return !divides || !branches;
+	return count <= OPERATION_LIMIT && (!divides || !branches);
 }
 
 /* libdw evaluates the rules of all of a machine's registers, which are 97 on arm64. */

@@ -18,8 +18,7 @@ struct unwind_table {
 	struct Dwfl *session;
 	struct Dwarf_CFI_s *rules; /* NULL if the file has no such table that is safe to read */
 	struct table_step *step; /* the one in progress */
-	int64_t overtime; /* how much longer its steps have taken than they should, in nanoseconds
-			   */
+	int64_t overtime; /* the nanoseconds by which its steps have exceeded their allowance */
 };
 
 /* Opens libdw, without which no table has any rules. */

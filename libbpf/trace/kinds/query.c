@@ -176,8 +176,7 @@ static int resolve_leg(struct resolver *resolver, struct resolution *whole, size
 		site->serves_end = leg.span == SPAN_ENDS;
 		site->spares_newer_spans =
 			site->span && site->frame && renews_spans(whole->specification, index);
-		/* Two points may be one function's return. Each must pair and mark its own calls.
-		 */
+		/* Two points may be one function's return. Each pairs and marks its own calls. */
 		site->facts.function ^= (uint64_t)index << 56;
 	}
 	whole->caveat = whole->caveat ?: part.caveat;

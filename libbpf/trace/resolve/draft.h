@@ -99,8 +99,7 @@ static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 	return dwarf->scope.words[0] != dwarf->frame.words[0];
 }
 
-/* drafts.c: opens an image, and appends a draft for each place in it where the point's code runs.
- */
+/* drafts.c: opens an image, and appends a draft for each place where the point runs in it. */
 int drafts_find_in(struct search *search, struct image key, struct image **image);
 
 /* modules.c: the same for the module that module= names. */

@@ -92,8 +92,7 @@ static void mark_range(uint64_t start, uint64_t end, void *context)
 		check->nodes[i].marks = IN_RANGE;
 }
 
-/* Returns false for a line that decides something, as a loop's does: its parts run unequally often.
- */
+/* Returns false for a line that branches, as a loop's does: its parts run unequally often. */
 static bool mark_piece(struct piece_check *check)
 {
 	struct source_position start = position_of(check, check->guess);

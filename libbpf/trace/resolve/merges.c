@@ -38,8 +38,8 @@ struct merge_check {
 	struct name_pattern pattern;
 	draft_list drafts; /* those of the image; borrowed */
 	VECTOR(struct body) bodies; /* by address */
-	struct name_table
-		aliases; /* the index of the body, for each name of one that has several */
+	/* The index of the body, for each name of one that has several. */
+	struct name_table aliases;
 	VECTOR(const char *) unexplained; /* the names to look for in other units */
 	struct name_table homeless; /* the symbols of functions for which DWARF gives no code */
 };
