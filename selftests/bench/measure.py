@@ -11,6 +11,7 @@ from pathlib import Path
 Command = list[str]
 
 GUEST_RUNNER = Path(__file__).parent.parent / "guest/run"
+START = "start-of-readings"
 
 
 class BenchError(Exception):
@@ -66,23 +67,28 @@ Place = Callable[[Sequence[Command]], list[Reading | None]]
 
 
 def script_of(commands: Sequence[Command]) -> str:
-    return "".join(f"{shlex.join(command)} 2>/dev/null || echo failed\n" for command in commands)
+    lines = [f"{shlex.join(command)} 2>/dev/null || echo failed\n" for command in commands]
+    return "".join([f"echo {START}\n", *lines])
 
 
-def readings_of(runner: Command, script: str = "") -> list[Reading | None]:
+def readings_of(count: int, runner: Command, script: str = "") -> list[Reading | None]:
+    """A guest that dies is booted again, so only what follows the script's last start counts."""
     output = subprocess.run(runner, input=script, stdout=subprocess.PIPE, text=True, check=True)
-    return [Reading.parse(line) for line in output.stdout.splitlines()]
+    lines = output.stdout.rpartition(f"{START}\n")[2].splitlines()
+    if len(lines) != count:
+        raise BenchError(f"{count} commands gave {len(lines)} readings")
+    return list(map(Reading.parse, lines))
 
 
 def here(commands: Sequence[Command]) -> list[Reading | None]:
-    return readings_of(["sh"], script_of(commands))
+    return readings_of(len(commands), ["sh"], script_of(commands))
 
 
 def guest(files: Sequence[Path], large_files: Sequence[str] = (), kernel: str = "6.12") -> Place:
     """A guest that has these files. Each call of the result is a boot."""
     options = [f"--kernel={kernel}", *(f"--file={path}" for path in files)]
     options += [f"--large={path}" for path in large_files]
-    return lambda commands: readings_of([str(GUEST_RUNNER), *options, script_of(commands)])
+    return lambda commands: readings_of(len(commands), [str(GUEST_RUNNER), *options, script_of(commands)])
 
 
 def best_readings(place: Place, rounds: int, commands: Sequence[Command]) -> list[Reading | None]:
