@@ -7,17 +7,35 @@
 
 enum { WARM_UP_ROUNDS = 20 };
 
-/* malloc() counts the freed blocks that it keeps at hand as used. */
-enum { HEAP_SLACK = 4096 };
+/* A block may be larger than was asked for, if the rest would be too small to use. */
+enum { HEAP_SLACK = 1024 };
 
 struct usage {
 	int descriptors, mappings;
 	size_t heap;
 };
 
+/*
+ * malloc() keeps up to 7 freed blocks of each small size at hand, and counts them as used. With
+ * all of those lists full, they add the same each time.
+ */
+static size_t heap_in_use(void)
+{
+	enum { LARGEST_KEPT = 1032, PLENTY = 32 };
+	void *volatile blocks[LARGEST_KEPT / 8][PLENTY];
+
+	for (size_t i = 0; i < LARGEST_KEPT / 8; i++)
+		for (size_t j = 0; j < PLENTY; j++)
+			blocks[i][j] = malloc(8 * (i + 1));
+	for (size_t i = 0; i < LARGEST_KEPT / 8; i++)
+		for (size_t j = 0; j < PLENTY; j++)
+			free(blocks[i][j]);
+	return mallinfo2().uordblks;
+}
+
 static struct usage usage_now(void)
 {
-	struct usage usage = { open_descriptors(), .heap = mallinfo2().uordblks };
+	struct usage usage = { open_descriptors(), .heap = heap_in_use() };
 	FILE *maps = fopen("/proc/self/maps", "re");
 
 	ck_assert_ptr_nonnull(maps);
