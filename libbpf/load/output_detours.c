@@ -152,7 +152,8 @@ static int note_perf_writer(struct load *load, const struct linked_code *code, u
 	uint64_t flags, size;
 
 	vector_for_each(reference, &function->references)
-		if (map && reference->kind == REFERENCE_MAP && reference->insn == map - call.insns)
+		if (map && reference->kind == REFERENCE_MAP &&
+		    reference->insn == (size_t)(map - call.insns))
 			writer.map = reference->target;
 	/* The upper half of the flags is a number of the packet's bytes to append. */
 	if (call_argument_is_constant(call, BPF_REG_3, &flags) && flags <= UINT32_MAX &&

@@ -9,7 +9,7 @@ uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 {
 	const struct instruction *found = instruction_at(&graph->code, address);
 
-	return found ? found - graph->code.items : NO_NODE;
+	return found ? (uint32_t)(found - graph->code.items) : NO_NODE;
 }
 
 static struct flow_node link_node(const struct flow_graph *graph, uint32_t index)

@@ -2,6 +2,7 @@
 /* Tests the output and the exit status of `graft check`. */
 #include <unistd.h>
 
+#include "base/compiler.h"
 #include "command/graft.h"
 
 #define OLD fixture("check/kernel")
@@ -145,6 +146,8 @@ TEST(test_c_is_compiled_with_the_oldest_instructions_that_will_do)
 		   *source = source_that_does("__sync_fetch_and_add(&n, 1)");
 	struct process *check;
 
+	if (HOST_IS_BIG_ENDIAN && is_emulated())
+		skip_test("clang is this machine's, and writes another byte order");
 	isolate();
 	check = ended_with(0, graft("check", source, "--kernel", directory));
 	assert_matches(check->err, "compiled '.*count.c' with clang.* -mcpu=v2;");

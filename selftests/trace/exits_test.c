@@ -56,6 +56,12 @@ TEST(test_a_tail_call_of_memset_has_its_result)
 {
 	assert_matches(sites_of(in("returns", "zero%return $retval")),
 		       "^return retval=%(rdi|x0)\n$");
+}
+
+TEST(test_the_c_librarys_calloc_has_its_result_at_every_exit)
+{
+	if (is_emulated())
+		skip_test("the libraries are this machine's");
 	assert_lacks(sites_of("exec=libc.so.6;calloc%return $retval"), "jump");
 }
 

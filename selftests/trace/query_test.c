@@ -247,6 +247,8 @@ KERNEL_TEST(test_a_word_that_may_be_negative_is_no_quantity_without_a_cast)
 
 TEST(test_a_caller_that_cannot_be_known_is_refused)
 {
+	if (HOST_IS_BIG_ENDIAN || sizeof(long) != 8)
+		skip_test("the program's USDTs have another word size or byte order");
 	assert_matches(refusal_of(in("asked", "asked:request $caller"), EINVAL),
 		       "only at a function's entry.*\\$ustack has the whole call chain");
 	assert_contains(refusal_of(in("asked", "measure count() by $ustack[1]"), EINVAL),
