@@ -2,6 +2,7 @@
 /* Demangling, its limits, and the patterns that names are matched with. */
 #include "symbols/names/pattern.h"
 
+#include "base/compiler.h"
 #include "harness/test.h"
 
 static struct demangler demangler;
@@ -50,6 +51,33 @@ TEST(test_both_kinds_of_rust_symbol_give_the_same_path)
 	assert_text(demangled("_RINvC1t4sameRShEB2_"), "t::same|");
 	assert_text(demangled("_RNCNvMC1tINtB4_3BoxTlAhj4_EE3get0"),
 		    "t::Box<(i32, [u8; 4])>::get::{{closure}}|");
+}
+
+TEST(test_rust_s_generic_arguments_are_spelt_as_in_the_source)
+{
+	static const char *const cases[][2] = {
+		{ "TlE", "(i32,)" },
+		{ "Kb0_Kb1_", "false, true" },
+		{ "Kc61_Kc3c_", "'a', '\\u{3c}'" },
+		{ "Kln2a_", "-42" },
+		{ "Ko10000000000000000_", "0x10000000000000000" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		assert_text(demangled(formatted("_RNvMC1tINtB2_3Box%sE3get", cases[i][0])),
+			    formatted("t::Box<%s>::get|", cases[i][1]));
+}
+
+/* A chain of iterator adapters nests one type for each. */
+TEST(test_a_rust_type_may_nest_deeply)
+{
+	const char *symbol = "l", *name = "i32";
+
+	for (int i = 0; i < 60; i++) {
+		symbol = formatted("INtC1t3Map%sE", symbol);
+		name = formatted("t::Map<%s>", name);
+	}
+	assert_text(demangled(formatted("_RNvMC1t%s4next", symbol)), formatted("%s::next|", name));
 }
 
 TEST(test_a_rust_word_s_length_does_not_run_on_into_the_hash)

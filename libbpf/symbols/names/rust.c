@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * Demangles Rust's two kinds of symbol to paths without hashes. Systems have no shared library for
- * this: binutils' is static, and libstdc++ knows neither the older kind's escapes nor the newer
- * kind. The older one has no generic arguments, so a function's are left out of the newer as well.
+ * Demangles Rust's two kinds of symbol to paths without hashes. No library with a stable name does
+ * this: libstdc++ knows neither the older kind's escapes nor the newer kind. The older one has no
+ * generic arguments, so a function's are left out of the newer as well.
  */
 #include <ctype.h>
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "symbols/names/demangle.h"
 
-enum { HASH_LENGTH = 17, DEPTH_LIMIT = 64, STEP_LIMIT = 8192 };
+enum { HASH_LENGTH = 17, DEPTH_LIMIT = 256, STEP_LIMIT = 8192 };
 
 struct reader {
 	const char *start, *at, *end;
@@ -147,15 +147,19 @@ static void skip_one(struct reader *reader, production *what)
 	reader->muted--;
 }
 
-static void put_list(struct reader *reader, const char *open, production *what,
-		     const char *separator, const char *close)
+/* Returns the number of items. */
+static size_t put_list(struct reader *reader, const char *open, production *what,
+		       const char *separator, const char *close)
 {
+	size_t count = 0;
+
 	put(reader, open);
-	for (bool is_first = true; has_more(reader); is_first = false) {
-		put(reader, is_first ? "" : separator);
+	for (; has_more(reader); count++) {
+		put(reader, count ? separator : "");
 		put_one(reader, what);
 	}
 	put(reader, close);
+	return count;
 }
 
 /* In base 62, less one, and closed by '_'. */
@@ -264,23 +268,39 @@ static void path(struct reader *reader)
 	}
 }
 
-/* Of any type, a number in hexadecimal. */
+/* `tag` is that of the constant's type. */
+static void put_number(struct text_writer *text, char tag, struct word digits)
+{
+	unsigned long long number = digits.length ? strtoull(digits.text, NULL, 16) : 0;
+
+	if (digits.length > 2 * sizeof(number))
+		text_put(text, "0x%.*s", (int)digits.length, digits.text);
+	else if (tag == 'b')
+		text_put(text, "%s", number ? "true" : "false");
+	else if (tag == 'c' && number <= 'z' && isalnum((int)number))
+		text_put(text, "'%c'", (int)number);
+	else if (tag == 'c')
+		text_put(text, "'\\u{%llx}'", number);
+	else
+		text_put(text, "%llu", number);
+}
+
+/* A type's tag, and a number in hexadecimal. */
 static void constant(struct reader *reader)
 {
-	char *end;
+	char tag = next(reader);
+	struct word digits;
 
-	if (takes(reader, 'B'))
+	if (tag == 'B')
 		return put_earlier(reader, constant);
-	if (takes(reader, 'p'))
+	if (tag == 'p')
 		return put(reader, "_");
-	next(reader);
 	put(reader, takes(reader, 'n') ? "-" : "");
-	unsigned long long number = strtoull(reader->at, &end, 16);
-
-	reader->at = end;
+	digits = (struct word){ reader->at, strspn(reader->at, "0123456789abcdef") };
+	reader->at += digits.length;
 	reader->has_failed |= !takes(reader, '_');
 	if (!reader->muted)
-		text_put(&reader->text, "%llu", number);
+		put_number(&reader->text, tag, digits);
 }
 
 /* A trait, whose associated types are not shown. */
@@ -339,7 +359,7 @@ static void type(struct reader *reader)
 		put(reader, tag == 'P' ? "*const " : "*mut ");
 		return put_one(reader, type);
 	case 'T':
-		return put_list(reader, "(", type, ", ", ")");
+		return put(reader, put_list(reader, "(", type, ", ", "") == 1 ? ",)" : ")");
 	case 'F':
 		return put_function_type(reader);
 	case 'D':
