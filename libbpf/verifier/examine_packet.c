@@ -187,8 +187,7 @@ static void set_end(struct inquiry *inquiry)
 		finding_set(inquiry->finding, "end", "'%s + 1'", written.pointer.text);
 }
 
-/* Names the pointer that a check compares with data_end, as the check's line writes it if it can.
- */
+/* Names the pointer that a check compares with data_end, if possible as its line writes it. */
 static struct name name_of_checked(const struct inquiry *inquiry, const struct condition *check,
 				   uint32_t insn)
 {

@@ -62,8 +62,7 @@ static int add_hidden_site(struct search *search, size_t index, uint64_t address
 	return 0;
 }
 
-/* The first instruction behind a branch that takes a probe. Those before it leave the stack alone.
- */
+/* The first instruction behind a branch that takes a probe. Earlier ones leave the stack alone. */
 static const struct instruction *behind(const struct search *search,
 					const struct instruction *branch)
 {

@@ -170,8 +170,7 @@ int call_save_variable(const struct value_source *source, struct variable *varia
 	return follow_stack(source, false, variable, diag);
 }
 
-/* Does for the pointers in a Go program's $start() what call_save_variable() does for parameters.
- */
+/* Follows the pointers in a Go program's $start(), as call_save_variable() does for parameters. */
 static int follow_started(const struct value_source *source, bool is_from_span,
 			  struct operand *operand, struct diag *diag)
 {
