@@ -251,6 +251,10 @@ TEST(test_a_caller_that_cannot_be_known_is_refused)
 		skip_test("the program's USDTs have another word size or byte order");
 	assert_matches(refusal_of(in("asked", "asked:request $caller"), EINVAL),
 		       "only at a function's entry.*\\$ustack has the whole call chain");
+}
+
+TEST(test_an_index_into_a_chain_is_refused_in_favour_of_the_caller)
+{
 	assert_contains(refusal_of(in("asked", "measure count() by $ustack[1]"), EINVAL),
 			"write $caller");
 }
