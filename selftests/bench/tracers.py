@@ -93,9 +93,12 @@ def hits(build: Path) -> Iterator[Figure]:
         commands[point, "untraced", ""] = then([str(program), work], f"{program} untraced /dev/null")
         for action in actions:
             commands |= lines(point, action, work)
-    commands |= lines("a tracepoint", "printed", "rates")
-    readings = best_of_each(tracers.place, 2, list(commands.values()))
-    notes = {key: reading.milliseconds for key, reading in zip(commands, readings)}
+    notes: dict[tuple[str, str, str], float] = {}
+    # Under emulation the cost of a hit differs by a quarter between two runs of the same tracer.
+    # Each round has a boot of its own, so that little is repeated when a guest dies.
+    for rounds, part in (5, commands), (2, lines("a tracepoint", "printed", "rates")):
+        boots = [best_of_each(tracers.place, 1, list(part.values())) for _ in range(rounds)]
+        notes |= {key: min(run.milliseconds for run in runs) for key, runs in zip(part, zip(*boots))}
 
     for (point, action, who), theirs in notes.items():
         if who not in PACKAGES:
