@@ -33,6 +33,7 @@ struct image {
 	struct demangler demangler;
 	bool is_go;
 	bool has_go_registers; /* it was built by a Go that passes arguments in registers */
+	int goroutine_id_offset; /* 0 until it is looked for, and -1 if it was not found */
 	struct binary binary; /* for a user program */
 	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */

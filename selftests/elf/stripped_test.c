@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What a stripped file keeps of its symbols: MiniDebugInfo, and Go's function table. */
+/* What a stripped file keeps of its symbols: MiniDebugInfo, and Go's tables. */
 #include <bpf/graft.h>
 
 #include "elf/functions.h"
+#include "elf/go_types.h"
 #include "harness/test.h"
 #include "elf/lookups.h"
 
@@ -144,6 +145,45 @@ TEST(test_a_go_table_of_an_unknown_version_is_named_as_the_cause)
 	bytes[elf_section_named(&binary.elf, ".gopclntab")->offset] = 1;
 	assert_contains(refusal(temp_file("later", bytes, size), "main.main"),
 			"Go's function table is damaged, or of an unknown version");
+}
+
+static int goroutine_id_in(const char *path)
+{
+	scoped(binary_close) struct binary binary = {};
+
+	ck_assert_int_eq(binary_open(&binary, path, &diag), 0);
+	return go_goroutine_id_offset(&binary);
+}
+
+/* A copy of a PIE with 0 in each pointer that is relocated, as lld would leave it. */
+static const char *without_pointers(const char *path)
+{
+	scoped(binary_close) struct binary binary = {};
+	size_t size;
+	char *bytes = contents_of(path, &size);
+	struct cursor table;
+	uint64_t offset;
+
+	ck_assert_int_eq(binary_open(&binary, path, &diag), 0);
+	table = elf_section_cursor(&binary.elf, elf_section_of_type(&binary.elf, SHT_RELA), 0);
+	ck_assert_uint_gt(table.left, 0);
+	for (; table.left; cursor_take(&table, 2 * sizeof(uint64_t)))
+		if (binary_file_offset(&binary, cursor_u64(&table), &offset))
+			memset(bytes + offset, 0, sizeof(uint64_t));
+	return temp_file("unrelocated", bytes, size);
+}
+
+TEST(test_go_s_types_have_the_place_of_a_goroutine_s_id_that_dwarf_has)
+{
+	const char *expected = shell(
+		"readelf -wi %s | sed -n '/: runtime.g$/,$p' | grep -m1 -A2 ': goid$' | sed -n 's/.*location: //p'",
+		target("elf/stepper"));
+	const char *const programs[] = { target("elf/stepper.stripped"), target("elf/stepper.pie"),
+					 without_pointers(target("elf/stepper.pie")) };
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
+		assert_text(formatted("%d\n", goroutine_id_in(programs[i])), expected);
+	ck_assert_int_eq(goroutine_id_in(target("elf/pairs")), 0);
 }
 
 /* The name of a frame at that function of the file, in a process that has gone. */

@@ -15,3 +15,9 @@ first:	.long 0, 0
 second:	.long 16, 0
 	.zero 32
 	.byte 21, 0, 0, 0
+
+# The two fields by which a goroutine's type is known.
+	.section .go.type, "aw"
+	.quad goid, 0, 152, link, 0, 160
+goid:	.ascii "\0\4goid"
+link:	.ascii "\0\11schedlink"

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "elf/code.h"
 #include "elf/functions.h"
+#include "elf/go_types.h"
 #include "elf/linker_cache.h"
 #include "elf/search.h"
 #include "fuzz/fuzz.h"
@@ -71,6 +72,7 @@ void fuzz_symbols(const uint8_t *data, size_t size)
 		binary_for_each_function(&binary, source, look_at_code, &binary, &diag);
 	binary_find_functions(&binary, &name, 1, -1, &offset, &diag);
 	binary_match_functions(&binary, "*e*", &offsets, &diag);
+	go_goroutine_id_offset(&binary);
 	usdt_for_each_probe(&binary, read_usdt, &binary, &diag);
 	path_search_for_program("libc.so.6", path, library, &diag);
 }

@@ -269,6 +269,32 @@ KERNEL_TEST(test_a_go_span_follows_its_goroutine_and_its_stack)
 			 SPECS("e=main.depart => main.arrive ok=($start($1) == $1)"));
 }
 
+KERNEL_TEST(test_a_later_goroutine_does_not_end_the_span_of_an_earlier_one)
+{
+	const char *const *programs = SPECS("successors", "successors.stripped", "successors.pie");
+
+	for (size_t i = 0; programs[i]; i++)
+		assert_text(
+			hits_of(programs[i],
+				SPECS("e=main.depart => main.arrive from=$start((int)$1) to=((int)$1)")),
+			"e from=3 to=3\n");
+}
+
+TEST(test_a_go_span_needs_keys_if_the_file_does_not_tell_goroutines_apart)
+{
+	size_t size;
+	char *bytes = contents_of(target("trace/successors.stripped"), &size);
+	const char *path;
+
+	*(char *)memmem(bytes, size, "\tschedlink", strlen("\tschedlink")) = 0;
+	path = temp_file("other", bytes, size);
+	assert_contains(refusal_of(formatted("exec=%s;main.depart => main.arrive", path), ENODATA),
+			"build it with DWARF, or give the span numbers as keys");
+	assert_text(
+		sites_of(formatted("exec=%s;main.depart[(int)$1] => main.arrive[(int)$1]", path)),
+		"function\n");
+}
+
 KERNEL_TEST(test_a_string_with_a_length_is_compared_and_saved)
 {
 	assert_text(

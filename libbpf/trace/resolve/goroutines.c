@@ -3,31 +3,52 @@
  * Go moves a goroutine between threads, and moves its stack when that grows or shrinks. This file
  * has what pairs.c and spans need to recognise both again at a later hit.
  */
+#include "elf/go_types.h"
 #include "symbols/go_arguments.h"
 #include "symbols/types.h"
 #include "trace/resolve/values.h"
 
+/* Sets `image->goroutine_id_offset`, from DWARF or else from the runtime's own types. */
+static int locate_id(struct image *image, struct diag *diag)
+{
+	struct suggestion ignored = suggestion_for("goid");
+	struct source_type type = {};
+	struct type_part member;
+	int offset;
+
+	if (image->debug && debug_find_type(image->debug, TYPE_STRUCT, "runtime.g", &type, diag))
+		return diag->code;
+	offset = type.reader && type_find_member(type, "goid", &member, &ignored)
+			 ? (uint16_t)(member.bit_offset / 8)
+			 : go_goroutine_id_offset(&image->binary);
+	if (offset < 0)
+		return diag_no_memory(diag);
+	image->goroutine_id_offset = offset ?: -1;
+	return 0;
+}
+
 /*
- * Identifies the running goroutine, by a number that is no address or thread ID. Go reuses the
- * struct of a goroutine that has ended, so its address serves only without DWARF.
+ * Identifies the running goroutine, by a number that is no address or thread ID. Its address would
+ * not do, as Go reuses the struct of a goroutine that has ended.
  */
 static int identify(const struct value_source *source, const struct expression **id,
 		    struct diag *diag)
 {
-	const struct image *image = source->draft->image;
+	struct image *image = source->draft->image;
 	struct arena *arena = source->resolver->results;
-	struct suggestion ignored = suggestion_for("goid");
-	struct source_type type = {};
-	struct type_part member;
 
 	*id = go_routine(image->architecture, arena);
-	if (image->debug && debug_find_type(image->debug, TYPE_STRUCT, "runtime.g", &type, diag))
+	if (!image->goroutine_id_offset && locate_id(image, diag))
 		return diag->code;
-	if (type.reader && type_find_member(type, "goid", &member, &ignored))
-		*id = expression_load(
-			arena, expression_with(arena, EXPRESSION_ADD, *id, member.bit_offset / 8),
-			sizeof(uint64_t));
-	*id = expression_with(arena, EXPRESSION_OR, *id, UINT64_C(1) << 63);
+	if (image->goroutine_id_offset < 0) {
+		*id = expression_unknown(arena,
+					 "the file does not say where Go keeps a goroutine's ID; "
+					 "build it with DWARF, or give the span numbers as keys");
+		return 0;
+	}
+	*id = expression_with(arena, EXPRESSION_ADD, *id, image->goroutine_id_offset);
+	*id = expression_with(arena, EXPRESSION_OR, expression_load(arena, *id, sizeof(uint64_t)),
+			      UINT64_C(1) << 63);
 	return 0;
 }
 

@@ -1,0 +1,28 @@
+// SPDX-License-Identifier: BSD-2-Clause
+// Goroutines that run one after another, so that each gets the struct of the one before.
+/* variant stripped: -ldflags='-s -w' */
+/* variant pie: -buildmode=pie -ldflags='-s -w' */
+package main
+
+import "runtime"
+
+var sink int
+
+//go:noinline
+func depart(id int) { sink = id }
+
+//go:noinline
+func arrive(id int) { sink = -id }
+
+func main() {
+	runtime.GOMAXPROCS(1)
+	done := make(chan bool)
+	for _, work := range []func(){
+		func() { depart(1) },
+		func() { arrive(2) },
+		func() { depart(3); arrive(3) },
+	} {
+		go func(work func()) { work(); done <- true }(work)
+		<-done
+	}
+}
