@@ -27,6 +27,22 @@ struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uin
 	return elf_bytes(&binary->elf, offset - binary->start, size);
 }
 
+struct cursor binary_relocated_pointers(const struct binary *binary)
+{
+	return elf_section_cursor(&binary->elf, elf_section_of_type(&binary->elf, SHT_RELA), 0);
+}
+
+bool binary_next_pointer(const struct binary *binary, struct cursor *table,
+			 struct relocated_pointer *pointer)
+{
+	size_t word = elf_word_size(&binary->elf);
+
+	pointer->address = cursor_word(table, word);
+	cursor_take(table, word); /* the kind and the symbol */
+	pointer->value = cursor_word(table, word);
+	return !table->overrun;
+}
+
 /* Each row has the start of a function and the address of its FDE, both relative to the header. */
 static uint64_t table_cell(const struct binary *binary, uint64_t header, size_t row, size_t column)
 {

@@ -19,6 +19,16 @@ static inline bool code_range_holds(struct code_range range, uint64_t address)
 /* Returns up to `size` bytes at `address`. The cursor is empty if the file has no bytes there. */
 struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uint64_t size);
 
+/* A pointer that the dynamic linker fills in. lld leaves 0 there, so only this has its value. */
+struct relocated_pointer {
+	uint64_t address, value;
+};
+
+/* The table of such pointers, and its next entry. */
+struct cursor binary_relocated_pointers(const struct binary *binary);
+bool binary_next_pointer(const struct binary *binary, struct cursor *table,
+			 struct relocated_pointer *pointer);
+
 /*
  * Finds the extent of the function that contains `address`. It uses the unwind table, which even a
  * stripped file has.

@@ -123,25 +123,20 @@ static uint64_t find_table(const struct elf_file *file, struct go_table *table)
 	return 0;
 }
 
-/*
- * Reads a pointer. Some linkers leave 0 in a pointer that will be relocated, and then its value is
- * the relocation's addend.
- */
 static uint64_t pointer_at(const struct binary *binary, uint64_t address)
 {
-	const struct elf_file *file = &binary->elf;
-	size_t word = elf_word_size(file);
+	size_t word = elf_word_size(&binary->elf);
 	struct cursor bytes = binary_bytes_at(binary, address, word);
 	uint64_t value = cursor_word(&bytes, word);
+	struct relocated_pointer pointer;
 
-	bytes = elf_section_cursor(file, value ? NULL : elf_section_of_type(file, SHT_RELA), 0);
-	while (bytes.left) {
-		struct cursor relocation = cursor_split(&bytes, 3 * word);
-
-		if (cursor_word(&relocation, word) == address && cursor_take(&relocation, word))
-			return cursor_word(&relocation, word);
-	}
-	return value;
+	if (value)
+		return value;
+	for (bytes = binary_relocated_pointers(binary);
+	     binary_next_pointer(binary, &bytes, &pointer);)
+		if (pointer.address == address)
+			return pointer.value;
+	return 0;
 }
 
 /*

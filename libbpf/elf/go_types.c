@@ -6,6 +6,10 @@
  */
 #include "elf/go_types.h"
 
+#include <byteswap.h>
+
+#include "elf/code.h"
+
 enum { WORD = sizeof(uint64_t), FIELD_SIZE = 3 * WORD, LARGEST_OFFSET = 4096 };
 
 /* Where the types are depends on the version of Go, on the linker and on whether it is a PIE. */
@@ -14,9 +18,10 @@ static const char section_names[][24] = { ".go.type", ".data.rel.ro.go.type", ".
 
 struct types {
 	uint64_t address;
-	uint8_t *bytes; /* a copy of the section */
+	const uint8_t *bytes;
 	size_t size;
 	bool swapped;
+	uint8_t *copy; /* the owner of `bytes`, once a pointer has been filled in */
 };
 
 static uint64_t word_at(const struct types *types, size_t offset)
@@ -26,19 +31,27 @@ static uint64_t word_at(const struct types *types, size_t offset)
 	return cursor_u64(&word);
 }
 
-/* lld leaves 0 in a pointer that will be relocated. Its value is the relocation's addend. */
-static void fill_pointers(const struct elf_file *file, struct types *types)
+/* Returns false if memory ran out. */
+static bool fill_pointers(const struct binary *binary, struct types *types)
 {
-	struct cursor table = elf_section_cursor(file, elf_section_of_type(file, SHT_RELA), 0);
+	struct cursor table = binary_relocated_pointers(binary);
+	struct relocated_pointer pointer;
 
-	while (table.left >= sizeof(Elf64_Rela)) {
-		uint64_t offset = cursor_u64(&table) - types->address;
+	while (binary_next_pointer(binary, &table, &pointer)) {
+		uint64_t offset = pointer.address - types->address;
+		uint64_t value = types->swapped ? bswap_64(pointer.value) : pointer.value;
 
-		cursor_take(&table, WORD); /* the kind and the symbol */
-		if (range_within(offset, WORD, types->size) && !word_at(types, offset))
-			memcpy(types->bytes + offset, table.at, WORD);
-		cursor_take(&table, WORD);
+		if (!range_within(offset, WORD, types->size) || word_at(types, offset))
+			continue;
+		if (!types->copy) {
+			types->copy = malloc(types->size);
+			if (!types->copy)
+				return false;
+			types->bytes = memcpy(types->copy, types->bytes, types->size);
+		}
+		memcpy(types->copy + offset, &value, WORD);
 	}
+	return true;
 }
 
 /* A name has a byte of flags, its length and its characters. */
@@ -68,29 +81,25 @@ static int find_id(const struct types *types)
 	return 0;
 }
 
-static int search_section(const struct elf_file *file, const struct elf_section *section)
+static int search_section(const struct binary *binary, const struct elf_section *section)
 {
-	struct cursor content = elf_section_cursor(file, section, 0);
+	struct cursor content = elf_section_cursor(&binary->elf, section, 0);
 
 	if (!content.left)
 		return 0;
 
-	auto_free uint8_t *copy = malloc(content.left);
-	struct types types = { section->address, copy, content.left, content.swapped };
+	struct types types = { section->address, content.at, content.left, content.swapped, NULL };
+	int offset = fill_pointers(binary, &types) ? find_id(&types) : -ENOMEM;
 
-	if (!copy)
-		return -ENOMEM;
-	memcpy(copy, content.at, content.left);
-	fill_pointers(file, &types);
-	return find_id(&types);
+	free(types.copy);
+	return offset;
 }
 
 int go_goroutine_id_offset(const struct binary *binary)
 {
-	const struct elf_file *file = &binary->elf;
 	int offset = 0;
 
 	for (size_t i = 0; !offset && i < ARRAY_SIZE(section_names); i++)
-		offset = search_section(file, elf_section_named(file, section_names[i]));
+		offset = search_section(binary, elf_section_named(&binary->elf, section_names[i]));
 	return offset;
 }
