@@ -101,6 +101,11 @@ static uint32_t *find_hashed(const struct name_table *table, const char *name, s
 	return NULL;
 }
 
+int name_table_reserve(struct name_table *table, size_t count)
+{
+	return hash_table_reserve(&table->hashes, count) ?: vector_reserve(&table->entries, count);
+}
+
 int name_table_add_n(struct name_table *table, const char *name, size_t length, uint32_t value)
 {
 	uint32_t hash = hash_bytes(name, length);

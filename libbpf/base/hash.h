@@ -112,6 +112,9 @@ struct name_table {
 	VECTOR(struct name_entry) entries;
 };
 
+/* Makes room for `count` names in an empty table. Returns 0 or -ENOMEM. */
+int name_table_reserve(struct name_table *table, size_t count);
+
 /* Returns 0 or -ENOMEM. A name that is already there keeps its first value. */
 int name_table_add(struct name_table *table, const char *name, uint32_t value);
 int name_table_add_n(struct name_table *table, const char *name, size_t length, uint32_t value);

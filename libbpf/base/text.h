@@ -16,9 +16,10 @@ static inline bool text_equal(const char *a, const char *b)
 /* What follows `prefix`, or NULL if the text does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)
 {
-	size_t length = strlen(prefix);
-
-	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+	while (*prefix)
+		if (*text++ != *prefix++)
+			return NULL;
+	return text;
 }
 
 static inline bool text_starts_with(const char *text, const char *prefix)

@@ -53,15 +53,3 @@ void vector_free(void *vector)
 	free_at(&any->items);
 	*any = (struct any_vector){};
 }
-
-void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
-{
-	const char *item = items;
-
-	for (size_t i = 1; i < count; i++, item += size) {
-		if (compare(item, item + size) > 0) {
-			qsort(items, count, size, compare);
-			return;
-		}
-	}
-}

@@ -65,7 +65,18 @@
 void vector_free(void *vector);
 
 /* qsort(), but safe on an empty array, and quick on one that is already in order. */
-void sort_items(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
+static inline void sort_items(void *items, size_t count, size_t size,
+			      int (*compare)(const void *, const void *))
+{
+	const char *item = items;
+
+	for (size_t i = 1; i < count; i++, item += size) {
+		if (compare(item, item + size) > 0) {
+			qsort(items, count, size, compare);
+			return;
+		}
+	}
+}
 
 #define vector_sort(vector, compare)                                                               \
 	sort_items((vector)->items, (vector)->count, vector_item_size(vector), compare)

@@ -184,15 +184,17 @@ static inline bool refers_within(const struct btf_type *type, uint32_t strings_e
 {
 	const struct btf_shape *shape = &btf_shapes[btf_kind(type)];
 	const uint32_t *words = (const uint32_t *)type, *end = words + btf_record_size(type) / 4;
-	bool beyond = type->name_off >= strings_end;
 
+	if (type->name_off >= strings_end)
+		return false;
 	for (int i = 0; i < shape->head_ids; i++)
-		beyond |= words[shape->head_id_at + i] >= count;
-	for (words += shape->head_words; words < end; words += shape->item_words) {
-		beyond |= shape->item_has_name & (words[0] >= strings_end);
-		beyond |= shape->item_has_id & (words[shape->item_has_name] >= count);
-	}
-	return !beyond;
+		if (words[shape->head_id_at + i] >= count)
+			return false;
+	for (words += shape->head_words; words < end; words += shape->item_words)
+		if ((words[0] >= strings_end && shape->item_has_name) ||
+		    (words[shape->item_has_name] >= count && shape->item_has_id))
+			return false;
+	return true;
 }
 
 int btf_check_references(const struct btf *btf, struct diag *diag)

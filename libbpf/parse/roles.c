@@ -165,7 +165,7 @@ int parse_roles(struct parser *parser)
 	/* One extra entry lets section 0 (SHN_UNDEF) be indexed even in a file without sections. */
 	parser->sections =
 		arena_new(&parser->scratch, struct parsed_section, file->section_count + 1);
-	if (!parser->sections)
+	if (!parser->sections || name_table_reserve(&parser->section_names, file->section_count))
 		return diag_no_memory(parser->diag);
 	for (size_t i = 1; !err && i < file->section_count; i++) {
 		const struct elf_section *section = &file->sections[i];
