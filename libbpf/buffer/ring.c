@@ -109,41 +109,41 @@ static cold_path void *join_record(struct ring *ring, size_t start, size_t lengt
 /* Delivers up to `limit` records. Returns their number, or the callback's negative result. */
 static int drain(struct ring *ring, int limit)
 {
-	const struct ring_memory memory = ring->memory;
-	unsigned long position = load_acquire(memory.consumer), end = position;
-	int delivered = 0;
+	const struct ring_memory *memory = &ring->memory;
+	unsigned long position = load_acquire(memory->consumer), end = position;
+	int left = limit;
 
-	while (delivered < limit) {
-		uint32_t *header = (void *)(memory.data + (position & memory.mask));
+	while (left) {
+		char *data = memory->data;
+		size_t mask = memory->mask, start = (position + BPF_RINGBUF_HDR_SZ) & mask;
 		uint32_t length;
 		int result = 0;
 
 		/* Positions wrap on 32-bit machines, so only their difference counts. */
 		if ((long)(end - position) <= 0) {
-			end = load_acquire(memory.producer);
+			end = load_acquire(memory->producer);
 			if ((long)(end - position) <= 0)
 				break;
 		}
-		length = load_acquire(header);
+		length = load_acquire((uint32_t *)(data + (position & mask)));
 		if (length & BPF_RINGBUF_BUSY_BIT)
 			break;
+		position += ring_record_size(length & ~RECORD_FLAGS);
 		if (!(length & BPF_RINGBUF_DISCARD_BIT)) {
-			size_t start = (position + BPF_RINGBUF_HDR_SZ) & memory.mask;
-			void *record = start + length <= memory.mask + 1
-					       ? memory.data + start
+			void *record = start + length <= mask + 1
+					       ? data + start
 					       : join_record(ring, start, length);
 
 			if (!record)
 				return -ENOMEM;
 			result = ring->deliver(ring->context, record, length);
-			delivered++;
+			left--;
 		}
-		position += ring_record_size(length & ~RECORD_FLAGS);
-		store_release(memory.consumer, position);
+		store_release(memory->consumer, position);
 		if (result < 0)
 			return result;
 	}
-	return delivered;
+	return limit - left;
 }
 
 int ring__consume_n(struct ring *r, size_t n)
