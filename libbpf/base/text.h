@@ -16,10 +16,11 @@ static inline bool text_equal(const char *a, const char *b)
 /* What follows `prefix`, or NULL if the text does not start with it. */
 static inline const char *text_after(const char *text, const char *prefix)
 {
-	while (*prefix)
-		if (*text++ != *prefix++)
-			return NULL;
-	return text;
+	size_t length = 0;
+
+	while (text[length] && text[length] == prefix[length])
+		length++;
+	return prefix[length] ? NULL : text + length;
 }
 
 static inline bool text_starts_with(const char *text, const char *prefix)
