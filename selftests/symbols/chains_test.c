@@ -276,6 +276,36 @@ TEST(test_an_expression_that_could_kill_libdw_is_a_dead_end)
 		RULE_DEAD_END);
 }
 
+/* Each rule has one operation, on a stack of none or of three. The sanitizer reports a leak. */
+TEST(test_no_operation_of_an_expression_leaks)
+{
+	enum { OPERATIONS = 256, RULE_DISTANCE = 4 };
+	static const char *const stacks[] = { "", "0x31, 0x31, 0x31," };
+	static const char *const operands[] = { "", ", 1", ", 48", ", 0, 0" };
+
+	for (size_t stack = 0; stack < ARRAY_SIZE(stacks); stack++) {
+		for (size_t operand = 0; operand < ARRAY_SIZE(operands); operand++) {
+			size_t size = 1 + 3 * stack + (operand + 1) / 2;
+			struct frame_rule first = rule_of(formatted(
+				"op = 0\n.rept %d\n.long 0\n.cfi_escape 0x0f, %zu, %s op%s\nop = op + 1\n.endr",
+				OPERATIONS, size, stacks[stack], operands[operand]));
+
+			for (uint64_t i = 1; i <= OPERATIONS; i++) {
+				struct frame_rule rule = {};
+
+				ck_assert_int_eq(
+					unwind_table_rule(first.table,
+							  first.address + RULE_DISTANCE * i, &rule),
+					0);
+				if (rule.kind == RULE_CALLED)
+					caller_by(&rule);
+			}
+		}
+	}
+	/* GNU_push_tls_address */
+	ck_assert_int_eq(rule_by_expression(1, "0xe0").kind, RULE_DEAD_END);
+}
+
 TEST(test_a_table_that_has_taken_too_long_is_rested)
 {
 	struct frame_rule rule = rule_by_expression(2, "0x23, 8");

@@ -264,11 +264,21 @@ static bool is_small_constant(const Dwarf_Op *op)
 	       (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts && op->number <= INT32_MAX);
 }
 
+/* Arithmetic, branches, registers and loads: all that libdw evaluates in an unwind rule. */
+static bool is_evaluable(unsigned int atom)
+{
+	return (atom >= DW_OP_const1u && atom <= DW_OP_regx && atom != DW_OP_xderef) ||
+	       atom == DW_OP_addr || atom == DW_OP_deref || atom == DW_OP_bregx ||
+	       atom == DW_OP_deref_size || atom == DW_OP_nop || atom == DW_OP_call_frame_cfa ||
+	       atom == DW_OP_stack_value;
+}
+
 /*
  * libdw dies of SIGFPE if it divides the lowest number by -1, so a divisor must be a constant that
  * no branch can avoid. Its limit on steps starts again for each DW_OP_call_frame_cfa, which DWARF
- * forbids here; libdw itself puts one first. And it leaks memory when that limit stops it, so an
- * expression must be short and have no loop.
+ * forbids here; libdw itself puts one first. And it leaks memory when that limit stops it, or an
+ * operation that it cannot evaluate. So an expression must be short, with no loop and none of
+ * those.
  */
 static bool expression_is_harmless(const Dwarf_Op *ops, size_t count)
 {
@@ -279,7 +289,7 @@ static bool expression_is_harmless(const Dwarf_Op *ops, size_t count)
 		bool is_branch = ops[i].atom == DW_OP_bra || ops[i].atom == DW_OP_skip;
 		bool is_division = ops[i].atom == DW_OP_div;
 
-		if ((is_branch && (int16_t)ops[i].number < 0) ||
+		if (!is_evaluable(ops[i].atom) || (is_branch && (int16_t)ops[i].number < 0) ||
 		    (i && ops[i].atom == DW_OP_call_frame_cfa) ||
 		    (i && is_division && !is_small_constant(&ops[i - 1])))
 			return false;
