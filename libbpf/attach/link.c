@@ -228,7 +228,7 @@ static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 				 link->pin_path);
 	if (!path)
 		return diag_fail(diag, -EINVAL, "cannot pin the link: the path is NULL");
-	if (link->parts.count != 1 || part->event.probe_count > 1 || link->helpers)
+	if (link->parts.count != 1 || part->event.probe_count > 1 || link->needs_helpers)
 		return diag_fail(diag, -EINVAL,
 				 "cannot pin the link: its probes are not one link in the kernel");
 	if (part->link_fd < 0)

@@ -9,11 +9,13 @@
 #include "attach/multi.h"
 #include "attach/perf.h"
 #include "attach/usdt_globals.h"
+#include "attach/usdt_pager.h"
 #include "attach/usdt_semaphores.h"
 #include "attach/usdt_specs.h"
 #include "base/options.h"
 #include "base/text.h"
 #include "insn/calls.h"
+#include "kernel/privileges.h"
 #include "object/object.h"
 
 struct usdt_attachment {
@@ -30,10 +32,12 @@ struct usdt_attachment {
 	struct usdt_specs *specs; /* owned by the link */
 	struct name_table specs_by_text;
 	VECTOR(__u64) cookies; /* one for each site */
+	struct usdt_pager pager;
 };
 
 static void usdt_attachment_release(struct usdt_attachment *usdt)
 {
+	usdt_pager_release(&usdt->pager);
 	vector_free(&usdt->cookies);
 	name_table_free(&usdt->specs_by_text);
 	usdt_globals_release(&usdt->globals);
@@ -107,6 +111,16 @@ static int check_readable(const struct usdt_attachment *usdt,
 	return 0;
 }
 
+static int note_arguments_in_memory(struct usdt_attachment *usdt, uint32_t spec,
+				    const struct usdt_arguments *arguments)
+{
+	for (size_t i = 0; i < arguments->count; i++)
+		if (usdt_is_in_memory(&arguments->items[i]) && relies_on_argument(usdt->prog, i) &&
+		    usdt_pager_add(&usdt->pager, spec, &arguments->items[i]))
+			return -ENOMEM;
+	return 0;
+}
+
 /* A global is read relative to the site's own address, so such a spec cannot be shared. */
 static bool depend_on_site(const struct usdt_arguments *arguments)
 {
@@ -131,8 +145,9 @@ static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
 	index = usdt_specs_add(usdt->specs, &arguments, usdt->user_cookie, usdt->diag);
 	if (index < 0)
 		return index;
-	if (!depend_on_site(&arguments) &&
-	    name_table_add(&usdt->specs_by_text, site->arguments, index))
+	if (note_arguments_in_memory(usdt, index, &arguments) ||
+	    (!depend_on_site(&arguments) &&
+	     name_table_add(&usdt->specs_by_text, site->arguments, index)))
 		return diag_no_memory(usdt->diag);
 	return index;
 }
@@ -170,11 +185,11 @@ static int secure_semaphores(const struct usdt_attachment *usdt)
 				      usdt->diag);
 }
 
-static int attach_together(const struct usdt_attachment *usdt)
+static int attach_together(const struct usdt_attachment *usdt, struct bpf_link *link, int prog_fd)
 {
 	size_t count = usdt->sites.count;
 	auto_free unsigned long *offsets = calloc(2 * count, sizeof(*offsets));
-	struct multi_attachment how = { .prog_fd = program_fd(usdt->prog),
+	struct multi_attachment how = { .prog_fd = prog_fd,
 					.count = count,
 					.cookies = usdt->cookies.items };
 	struct uprobe_sites places = { .path = usdt->binary.location.path, .pid = usdt->pid };
@@ -187,10 +202,10 @@ static int attach_together(const struct usdt_attachment *usdt)
 	}
 	places.offsets = offsets;
 	places.semaphores = offsets + count;
-	return attach_uprobe_multi(usdt->link, &how, &places, usdt->diag);
+	return attach_uprobe_multi(link, &how, &places, usdt->diag);
 }
 
-static int attach_one_by_one(const struct usdt_attachment *usdt)
+static int attach_one_by_one(const struct usdt_attachment *usdt, struct bpf_link *link, int prog_fd)
 {
 	for (size_t i = 0; i < usdt->sites.count; i++) {
 		struct perf_attachment how =
@@ -201,10 +216,53 @@ static int attach_one_by_one(const struct usdt_attachment *usdt)
 					    .user = true };
 
 		how.pid = usdt->pid;
-		if (attach_point(usdt->link, &how, &point, usdt->diag))
+		how.prog_fd = prog_fd;
+		if (attach_point(link, &how, &point, usdt->diag))
 			return usdt->diag->code;
 	}
 	return 0;
+}
+
+static int attach_sites(const struct usdt_attachment *usdt, struct bpf_link *link, int prog_fd)
+{
+	/* The loader chose this attach type if the kernel has multi-uprobe links. */
+	return usdt->prog->expected_attach_type == BPF_TRACE_UPROBE_MULTI
+		       ? attach_together(usdt, link, prog_fd)
+		       : attach_one_by_one(usdt, link, prog_fd);
+}
+
+static void keep_paged_sites(struct usdt_attachment *usdt)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < usdt->sites.count; i++) {
+		usdt->sites.items[count] = usdt->sites.items[i];
+		usdt->cookies.items[count] = usdt->cookies.items[i];
+		count += usdt_pager_serves(&usdt->pager, usdt->cookies.items[i]);
+	}
+	usdt->sites.count = usdt->cookies.count = count;
+}
+
+/* This comes last, because the kernel runs the newest program of a site first. */
+static int attach_pager(struct usdt_attachment *usdt)
+{
+	int can_sleep = usdt->pager.specs.count ? has(usdt, FEATURE_SLEEPABLE_UPROBES) : 0;
+	auto_close int pager = -1;
+
+	if (can_sleep <= 0)
+		return is_denial(can_sleep) ? 0 : can_sleep;
+	pager = usdt_pager_load(&usdt->pager, usdt->prog->expected_attach_type,
+				usdt->prog->object->features.token_fd);
+	/* A process may have given up the right to load programs, and still attach. */
+	if (pager < 0)
+		return is_denial(pager)
+			       ? 0
+			       : diag_system(usdt->diag, pager,
+					     "cannot load the program that pages arguments in");
+	keep_paged_sites(usdt);
+	if (!link_helpers(usdt->link, usdt->diag))
+		return usdt->diag->code;
+	return attach_sites(usdt, usdt->link->helpers, pager);
 }
 
 int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct user_target target,
@@ -237,12 +295,8 @@ int attach_usdt(struct bpf_link *link, const struct bpf_program *prog, struct us
 	    elf_file_check(&usdt.binary.elf, diag))
 		return diag_within(diag, "USDT '%s:%s' in '%s'", probe.provider, probe.name,
 				   usdt.binary.location.name);
-	/* The loader chose this attach type if the kernel has multi-uprobe links. */
-	if (prog->expected_attach_type == BPF_TRACE_UPROBE_MULTI)
-		err = attach_together(&usdt);
-	else
-		err = attach_one_by_one(&usdt);
-	return hook_blame_program(HOOK_USDT, prog, err, diag);
+	err = attach_sites(&usdt, link, program_fd(prog));
+	return hook_blame_program(HOOK_USDT, prog, err, diag) ?: attach_pager(&usdt);
 }
 
 struct bpf_link *bpf_program__attach_usdt(const struct bpf_program *prog, pid_t pid,

@@ -201,6 +201,19 @@ KERNEL_TEST(test_any_failure_of_a_usdt_is_told_and_undone)
 	sweep(usdt);
 }
 
+static struct bpf_link *paged_usdt(void)
+{
+	return bpf_program__attach_usdt(program("uses_second"), -1, target("attach/ledger.fixed"),
+					"shop", "fixed", NULL);
+}
+
+KERNEL_TEST(test_any_failure_of_a_usdt_s_pager_is_told_and_undone)
+{
+	need_kernel(6, 0, "sleepable uprobes");
+	load_programs_of("usdt", "uses_second");
+	sweep(paged_usdt);
+}
+
 KERNEL_TEST(test_an_lsm_program_that_would_never_run_is_refused)
 {
 	struct bpf_program *hook = load_hook("lsm");

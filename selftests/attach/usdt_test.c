@@ -76,6 +76,30 @@ KERNEL_TEST(test_an_argument_that_cannot_be_read_is_never_taken_for_0)
 	assert_no_warning();
 }
 
+KERNEL_TEST(test_an_argument_is_read_from_a_page_that_is_not_in_memory_yet)
+{
+	const char *ledger = "attach/ledger.fixed";
+
+	need_kernel(6, 0, "sleepable uprobes");
+	load_programs_of("usdt", "anywhere uses_second trusts_second");
+	/* This one tests the result, and finds the page absent. */
+	assert_contains(totals_of(ledger, attach_to(ledger, "fixed")), " 1 0 0");
+	assert_contains(totals_of(ledger, attach_to_ledger("uses_second", "fixed")), " 0 42 0");
+	assert_contains(totals_of(ledger, attach_to_ledger("trusts_second", "indexed")), " 0 43 0");
+}
+
+KERNEL_TEST(test_a_link_that_pages_arguments_in_can_be_pinned)
+{
+	struct bpf_link *link;
+
+	need_kernel(6, 0, "sleepable uprobes");
+	load_programs_of("usdt", "uses_second");
+	link = attached(attach_to_ledger("uses_second", "fixed"));
+	ck_assert_int_eq(bpf_link__pin(link, "/sys/fs/bpf/paged"), 0);
+	ck_assert_int_eq(bpf_link__unpin(link), 0);
+	ck_assert_int_eq(bpf_link__destroy(link), 0);
+}
+
 static bool note_offset(struct system_call *call, void *offset)
 {
 	const union bpf_attr *attr = (const void *)call->arguments[1];
