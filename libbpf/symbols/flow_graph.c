@@ -2,6 +2,9 @@
 /* Links decoded instructions to their successors, and walks those links. */
 #include "symbols/flow_graph.h"
 
+#include "base/text.h"
+#include "symbols/stubs.h"
+
 /* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
 enum { LONGEST_FUNCTION = 128 << 10 };
 
@@ -10,6 +13,28 @@ uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 	const struct instruction *found = instruction_at(&graph->code, address);
 
 	return found ? (uint32_t)(found - graph->code.items) : NO_NODE;
+}
+
+/* Compilers call these by themselves, so DWARF does not say that they never return. */
+static bool calls_dead_end(const struct binary *binary, const struct instruction *step)
+{
+	static const char *const names[] = { "__stack_chk_fail", "_Unwind_Resume", "__cxa_throw",
+					     "__cxa_rethrow" };
+	const char *callee = step->flow == FLOW_CALL ? stub_callee(binary, step->target) : NULL;
+
+	for (size_t i = 0; callee && i < ARRAY_SIZE(names); i++)
+		if (text_equal(callee, names[i]))
+			return true;
+	return false;
+}
+
+static void end_path_before(uint64_t return_address, void *context)
+{
+	struct flow_graph *graph = context;
+	uint32_t next = flow_node_at(graph, return_address);
+
+	if (next && next != NO_NODE && graph->code.items[next - 1].flow == FLOW_CALL)
+		graph->nodes.items[next - 1].next[0] = NO_NODE;
 }
 
 static struct flow_node link_node(const struct flow_graph *graph, uint32_t index)
@@ -26,14 +51,17 @@ static struct flow_node link_node(const struct flow_graph *graph, uint32_t index
 	};
 }
 
-/* Numbers the instructions in the order in which a depth-first search is done with them. */
-static void rank_nodes(struct flow_graph *graph)
+/*
+ * Numbers the instructions in the order in which a depth-first search is done with them, going on
+ * from `rank`. Returns the last number.
+ */
+static uint32_t rank_from(struct flow_graph *graph, uint32_t start, uint32_t rank)
 {
 	struct flow_node *nodes = graph->nodes.items;
-	uint32_t *path = graph->pending.items, depth = 1, rank = 0;
+	uint32_t *path = graph->pending.items, depth = 1;
 
-	path[0] = 0;
-	nodes[0].is_reached = true;
+	path[0] = start;
+	nodes[start].is_reached = true;
 	while (depth) {
 		struct flow_node *node = &nodes[path[depth - 1]];
 		uint32_t next = node->next[0];
@@ -48,10 +76,32 @@ static void rank_nodes(struct flow_graph *graph)
 			path[depth++] = next;
 		}
 	}
+	return rank;
+}
+
+static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
+{
+	struct flow_node *nodes = graph->nodes.items;
+	uint32_t rank = rank_from(graph, 0, 0);
+
+	if (graph->is_complete)
+		return;
+	for (uint32_t i = 0; i < graph->nodes.count; i++) {
+		if (nodes[i].rank || code_is_padding(binary, graph->code.items[i].address))
+			continue;
+		nodes[i].is_case = true;
+		rank = rank_from(graph, i, rank);
+	}
+	/* What a case further down leads to is just a part of that one. */
+	for (uint32_t i = 0; i < graph->nodes.count; i++)
+		for (size_t j = 0; j < ARRAY_SIZE(nodes->next); j++)
+			if (nodes[i].next[j] != NO_NODE &&
+			    !flow_closes_loop(graph, i, nodes[i].next[j]))
+				nodes[nodes[i].next[j]].is_case = false;
 }
 
 int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,
-		     struct diag *diag)
+		     const struct dwarf_site *site, struct diag *diag)
 {
 	int is_code = 0;
 
@@ -67,11 +117,15 @@ int flow_graph_build(struct flow_graph *graph, const struct binary *binary, stru
 		return diag_no_memory(diag);
 	graph->is_complete = true;
 	vector_for_each(step, &graph->code) {
-		graph->nodes.items[graph->nodes.count++] =
-			link_node(graph, step - graph->code.items);
-		graph->is_complete &= step->flow != FLOW_COMPUTED && step->flow != FLOW_SWITCH;
+		struct flow_node *node = &graph->nodes.items[graph->nodes.count++];
+
+		*node = link_node(graph, step - graph->code.items);
+		if (calls_dead_end(binary, step))
+			node->next[0] = NO_NODE;
+		graph->is_complete &= !flow_is_computed(step->flow);
 	}
-	rank_nodes(graph);
+	debug_for_each_dead_end(site, end_path_before, graph);
+	rank_nodes(graph, binary);
 	return 0;
 }
 
@@ -83,7 +137,7 @@ void flow_graph_free(struct flow_graph *graph)
 }
 
 /* Follows the paths from the first `count` instructions of `graph->pending`. */
-static void spread(struct flow_graph *graph, uint32_t count, uint8_t stops, enum flow_reach reach)
+static void spread(struct flow_graph *graph, uint32_t count, uint16_t stops, enum flow_reach reach)
 {
 	struct flow_node *nodes = graph->nodes.items;
 	uint32_t *pending = graph->pending.items;
@@ -106,7 +160,7 @@ static void spread(struct flow_graph *graph, uint32_t count, uint8_t stops, enum
 	}
 }
 
-void flow_spread(struct flow_graph *graph, uint32_t from, uint8_t stops, enum flow_reach reach)
+void flow_spread(struct flow_graph *graph, uint32_t from, uint16_t stops, enum flow_reach reach)
 {
 	struct flow_node *entry = graph->nodes.items;
 
@@ -115,7 +169,7 @@ void flow_spread(struct flow_graph *graph, uint32_t from, uint8_t stops, enum fl
 	entry->is_reached |= from == NO_NODE;
 }
 
-void flow_spread_from_marked(struct flow_graph *graph, uint8_t starts, uint8_t stops)
+void flow_spread_from_marked(struct flow_graph *graph, uint16_t starts, uint16_t stops)
 {
 	uint32_t count = 0;
 
@@ -125,7 +179,7 @@ void flow_spread_from_marked(struct flow_graph *graph, uint8_t starts, uint8_t s
 	spread(graph, count, stops, AROUND_LOOPS);
 }
 
-bool flow_repeats(struct flow_graph *graph, uint32_t node, uint8_t stops)
+bool flow_repeats(struct flow_graph *graph, uint32_t node, uint16_t stops)
 {
 	flow_spread(graph, node, stops, AROUND_LOOPS);
 	return graph->nodes.items[node].is_reached;

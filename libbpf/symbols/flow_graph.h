@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * The paths through one function's machine code, which show how often one instruction runs compared
- * with another. Every call is taken to return, and the code that only an exception reaches is on no
- * path. Instructions are numbered from the entry, which is 0.
+ * with another. A call is taken to return unless it is known not to, and the code that only an
+ * exception reaches is on no path. Instructions are numbered from the entry, which is 0.
  */
 #pragma once
 
+#include "symbols/dwarf/debug_info.h"
 #include "symbols/machine_code.h"
 
 #define NO_NODE UINT32_MAX
@@ -15,8 +16,9 @@ struct flow_node {
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
+	bool is_case; /* no known path leads here, so it is taken for a computed jump's target */
 	bool is_reached; /* by the latest flow_spread() */
-	uint8_t marks; /* the caller's */
+	uint16_t marks; /* the caller's */
 };
 
 /* A zeroed graph is empty. One graph can be reused for many functions. */
@@ -27,9 +29,12 @@ struct flow_graph {
 	bool is_complete; /* no jump is computed, so all paths are known */
 };
 
-/* Leaves the graph empty if the code cannot be decoded, or is very long. Returns 0 or an error. */
+/*
+ * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is very
+ * long. Returns 0 or an error. It must be called inside debug_guard().
+ */
 int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,
-		     struct diag *diag);
+		     const struct dwarf_site *site, struct diag *diag);
 void flow_graph_free(struct flow_graph *graph);
 
 /* The instruction that starts at an address, or NO_NODE. */
@@ -45,13 +50,13 @@ static inline bool flow_closes_loop(const struct flow_graph *graph, uint32_t fro
  * that is NO_NODE. A path ends at the first instruction that has one of the marks in `stops`.
  */
 enum flow_reach { AROUND_LOOPS, ONWARD_ONLY };
-void flow_spread(struct flow_graph *graph, uint32_t from, uint8_t stops, enum flow_reach reach);
+void flow_spread(struct flow_graph *graph, uint32_t from, uint16_t stops, enum flow_reach reach);
 
 /* The same from every instruction that has one of the marks in `starts`, and around loops. */
-void flow_spread_from_marked(struct flow_graph *graph, uint8_t starts, uint8_t stops);
+void flow_spread_from_marked(struct flow_graph *graph, uint16_t starts, uint16_t stops);
 
 /* Whether an instruction can run again before any other that has one of the marks in `stops`. */
-bool flow_repeats(struct flow_graph *graph, uint32_t node, uint8_t stops);
+bool flow_repeats(struct flow_graph *graph, uint32_t node, uint16_t stops);
 
 /* Whether every call that returns runs the instruction exactly once. It changes the marks. */
 bool flow_runs_once(struct flow_graph *graph, uint32_t node);

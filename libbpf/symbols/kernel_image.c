@@ -9,8 +9,6 @@
 #include "kernel/traceable.h"
 #include "symbols/image.h"
 
-#define SKIP_INIT "it is initialisation code, which the kernel has freed"
-
 #define TEXT_START "_stext"
 #define INIT_START "_sinittext"
 #define INIT_END "_einittext"
@@ -223,6 +221,19 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 	return 0;
 }
 
+/* The debug file of vmlinux has the code too, unless that was split off. A module's is not placed.
+ */
+static int open_code(struct catalog *catalog, struct image *image, const char *path)
+{
+	const struct elf_section *text = elf_section_named(&image->file, ".text");
+
+	if (image->file.header.e_type == ET_REL || !text || text->type != SHT_PROGBITS)
+		return 0;
+	text_copy(image->binary.location.path, PATH_MAX, path);
+	text_copy(image->binary.location.name, PATH_MAX, path);
+	return binary_open_located(&image->binary, catalog->diag);
+}
+
 int kernel_image_open(struct catalog *catalog, struct image *image)
 {
 	struct elf_file *file = &image->file;
@@ -240,6 +251,8 @@ int kernel_image_open(struct catalog *catalog, struct image *image)
 		return catalog->diag->code;
 	if (!image->debug)
 		return add_running_symbols(catalog, image);
+	if (open_code(catalog, image, path))
+		return catalog->diag->code;
 	image->architecture = architecture_of_elf(file->header.e_machine, file->is_64_bit);
 	return add_file_symbols(catalog, image);
 }

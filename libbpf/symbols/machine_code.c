@@ -87,6 +87,13 @@ static uint64_t skip_while(const struct binary *binary, uint64_t address,
 	return address;
 }
 
+bool code_is_padding(const struct binary *binary, uint64_t address)
+{
+	const struct instruction_set *set = instruction_set_of(binary);
+
+	return set && set->padding_size(binary_bytes_at(binary, address, LONGEST_INSTRUCTION));
+}
+
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address)
 {
 	const struct instruction_set *set = instruction_set_of(binary);

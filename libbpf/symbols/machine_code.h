@@ -18,6 +18,11 @@ enum flow {
 	FLOW_SWITCH, /* computed too, but marked as staying in its function */
 };
 
+static inline bool flow_is_computed(enum flow flow)
+{
+	return flow == FLOW_COMPUTED || flow == FLOW_SWITCH;
+}
+
 /* base + index * scale + displacement, or the word at that address. A register may be NULL. */
 struct code_pointer {
 	const struct machine_register *base, *index;
@@ -60,6 +65,8 @@ bool code_may_jump_to(const struct binary *binary, struct code_range range, uint
 
 /* The one that starts at an address, or NULL. */
 const struct instruction *instruction_at(const instruction_list *list, uint64_t address);
+
+bool code_is_padding(const struct binary *binary, uint64_t address);
 
 /* The first address from this one on that holds no alignment padding. */
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address);

@@ -39,6 +39,15 @@ KERNEL_TEST(test_a_hit_inside_another_program_is_counted_as_a_miss)
 		       formatted("^graft: %d hits, %d misses, 0 lost events$", opens, opens));
 }
 
+KERNEL_TEST(test_the_closing_line_tells_of_sites_that_are_not_probed)
+{
+	const char *shapes = target("trace/shapes");
+	const struct process *trace = ended_with(
+		0, graft("trace", formatted("exec=%s;scale%%return", shapes), "--", shapes));
+
+	assert_matches(trace->err, " 0 lost events; 2 sites not probed$");
+}
+
 KERNEL_TEST(test_a_kernel_functions_string_is_printed_without_compiler_or_dwarf)
 {
 	struct process *trace;

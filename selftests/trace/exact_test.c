@@ -17,6 +17,14 @@ static const char *hits_of(const char *program, const char *point)
 			   target(formatted("trace/%s", program)));
 }
 
+static const struct bpf_program *resolved(const char *spec, const struct graft_probe_opts *options)
+{
+	struct bpf_object *object = object_of(SPECS(spec), options);
+
+	ck_assert_int_eq(graft_object__resolve(object), 0);
+	return bpf_object__next_program(object, NULL);
+}
+
 TEST(test_a_merged_function_is_refused_and_an_alias_is_not)
 {
 	static const char *const programs[] = { "merged", "merged.gold", "merged.lld" };
@@ -62,11 +70,8 @@ TEST(test_a_pattern_skips_a_function_whose_twin_it_leaves_out)
 
 TEST(test_merged_code_has_the_names_of_all_that_a_pattern_matches)
 {
-	struct bpf_object *object = object_of(SPECS(in("merged", "static_*")), NULL);
-
-	ck_assert_int_eq(graft_object__resolve(object), 0);
 	assert_matches(graft_site__function(
-			       graft_program__site(bpf_object__next_program(object, NULL), 0)),
+			       graft_program__site(resolved(in("merged", "static_*"), NULL), 0)),
 		       "^(static_one\\|static_two|static_two\\|static_one)$");
 }
 
@@ -116,6 +121,66 @@ KERNEL_TEST(test_a_copy_that_clang_has_rearranged_is_one_hit_for_each_call)
 	assert_text(hits_of("rearranged", "rotated"), "rotated\nrotated\nrotated\nrotated\n");
 }
 
+static int count_of(const char *program, const char *function)
+{
+	int count = 0;
+
+	for (const char *hit = hits_of(program, formatted("e=%s", function)); *hit; hit += 2)
+		count++;
+	return count;
+}
+
+KERNEL_TEST(test_the_paths_through_the_code_give_one_hit_for_each_call)
+{
+	static const char *const programs[] = { "tangled", "tangled.clang" };
+
+	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++) {
+		ck_assert_int_eq(count_of(programs[i], "reloads"), 3);
+		ck_assert_int_eq(count_of(programs[i], "may_fail"), 3);
+		ck_assert_int_eq(count_of(programs[i], "switches"), 6);
+		ck_assert_int_eq(count_of(programs[i], "shares_end"), 3);
+		ck_assert_int_eq(count_of(programs[i], "drains"), 3);
+		ck_assert_int_eq(count_of(programs[i], "locks"), 3);
+	}
+	ck_assert_int_eq(count_of("tangled", "releases"), 3);
+}
+
+TEST(test_a_duplicate_between_two_copies_has_their_name)
+{
+	const struct bpf_program *program = resolved(in("tangled", "switches"), NULL);
+
+	ck_assert_uint_ge(graft_program__site_cnt(program), 2);
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++)
+		assert_text(graft_site__function(graft_program__site(program, i)), "switches");
+}
+
+TEST(test_in_the_kernel_only_the_doubtful_copies_are_skipped)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
+	LIBBPF_OPTS(graft_left_out, left_out);
+	const struct bpf_program *program =
+		resolved(formatted("vmlinux=%s;re*s", target("trace/tangled")), &options);
+
+	assert_matches(logged_notices(),
+		       "skipping .*call_repeats.*: an inlined copy starts with a loop, [^;]*$");
+	ck_assert_int_eq(graft_program__left_out(program, &left_out), 0);
+	ck_assert_uint_ge(left_out.sites, 1);
+	ck_assert_uint_lt(left_out.sites, graft_program__site_cnt(program));
+}
+
+TEST(test_a_copy_whose_calls_cannot_be_told_apart_is_refused)
+{
+	assert_contains(refusal_of(in("tangled", "repeats"), EINVAL), "starts with a loop");
+	assert_contains(refusal_of(in("tangled.clang", "shares_all"), EINVAL), "merged parts");
+	assert_contains(refusal_of(in("tangled.clang", "releases"), EINVAL), "merged parts");
+}
+
+TEST(test_an_instance_of_a_template_does_not_count_the_calls_of_another)
+{
+	assert_text(sites_of(in("instances", "descend<3>")), "inlined\n");
+	assert_text(sites_of(in("instances", "descend")), "inlined\ninlined\ninlined\n");
+}
+
 TEST(test_an_overload_of_a_private_function_has_its_inlined_copies)
 {
 	assert_text(sites_of(in("private", "put(int)")), "inlined\n");
@@ -142,7 +207,7 @@ TEST(test_values_can_come_from_the_entries_of_several_functions)
 
 static int resolve_once(void *specs)
 {
-	struct bpf_object *object = graft_object__open_specs(specs, 3, NULL);
+	struct bpf_object *object = graft_object__open_specs(specs, 4, NULL);
 	int err = object ? graft_object__resolve(object) : -errno;
 
 	bpf_object__close(object);
@@ -152,7 +217,7 @@ static int resolve_once(void *specs)
 TEST(test_these_checks_survive_every_failed_allocation)
 {
 	const char *specs[] = { in("merged", "public_*"), in("merged.lld", "nickname"),
-				in("rearranged", "rotated") };
+				in("rearranged", "rotated"), in("tangled.clang", "shares_end") };
 
 	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
 }

@@ -679,6 +679,11 @@ struct graft_left_out {
 	__u64 keys;
 	__u64 spans;
 	__u64 stacks;
+	/**
+	 * The skipped sites through which calls can pass unseen. Unless this is 0, the hits and all
+	 * totals are only lower bounds.
+	 */
+	__u64 sites;
 };
 
 /**

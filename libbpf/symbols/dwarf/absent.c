@@ -197,6 +197,16 @@ void debug_for_each_range(const struct dwarf_site *site,
 {
 }
 
+void debug_for_each_dead_end(const struct dwarf_site *site,
+			     void (*visit)(uint64_t return_address, void *context), void *context)
+{
+}
+
+bool debug_is_from_gcc(const struct dwarf_site *site)
+{
+	return false;
+}
+
 bool debug_may_be_rearranged(const struct dwarf_site *site)
 {
 	return false;
@@ -206,6 +216,11 @@ struct source_position debug_position_at(struct debug_info *info, const struct d
 					 uint64_t address)
 {
 	return (struct source_position){};
+}
+
+int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, uint64_t address)
+{
+	return -1;
 }
 
 bool debug_steps_between(const struct dwarf_site *site, uint64_t first, uint64_t second)

@@ -48,10 +48,14 @@ struct dwarf_site {
 	uint64_t address;
 	uint32_t view; /* GCC's location view, which orders source steps at one address */
 	bool is_guess; /* the compiler did not record where this step of the source starts */
+	bool is_shared; /* the compiler has merged it from parts of several inlined copies */
+	/* A macro defines the function, so duplicates of this entry look like its statements. */
+	bool may_hide_duplicates;
 	uint64_t body; /* for a site at an offset: where its function's prologue ends; else 0 */
 	const char *function;
 	const char *unit; /* the source file that was compiled */
 	struct debug_entry scope; /* this copy of the function; zeroed if that is ambiguous */
+	struct debug_entry origin; /* for an inlined copy: the function that it is a copy of */
 	struct debug_entry frame; /* the function whose machine code contains the site */
 };
 
@@ -160,7 +164,13 @@ void debug_for_each_range(const struct dwarf_site *site,
 			  void (*visit)(uint64_t start, uint64_t end, void *context),
 			  void *context);
 
-/* Whether a compiler that records no entries has optimised the code around a site. */
+/* Visits the return address of each call in the code around a site that is known not to return. */
+void debug_for_each_dead_end(const struct dwarf_site *site,
+			     void (*visit)(uint64_t return_address, void *context), void *context);
+
+bool debug_is_from_gcc(const struct dwarf_site *site);
+
+/* Whether the instructions of a site's copy or line may be out of the source's order. */
 bool debug_may_be_rearranged(const struct dwarf_site *site);
 
 /* The line is 0 for an instruction that stands for no single place in the source. */
@@ -171,6 +181,12 @@ struct source_position {
 /* What an instruction stands for. It must be in the same unit as the site. */
 struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
 					 uint64_t address);
+
+/*
+ * The view of the first statement that starts at such an instruction, or -1. With
+ * `may_hide_duplicates`, only the statements of the site's own function count.
+ */
+int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, uint64_t address);
 
 /*
  * Whether a variable of the code around a site has another value at `second` than at `first`, as

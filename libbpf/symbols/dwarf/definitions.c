@@ -25,7 +25,7 @@ static int note_definition(Dwarf_Die *die, int tag, void *context)
 		return 0;
 	is_inline = die_has(die, DW_AT_inline);
 	/* A header's "extern inline" body may have the name of an alias in the library. */
-	if (is_inline && die_is_external(die))
+	if (is_inline && die_flag(die, DW_AT_external))
 		return 0;
 	definition = (struct definition){ entry_site(die, die_start(die, &start) ? start : 0),
 					  die_symbol(die), is_inline };
@@ -122,17 +122,11 @@ bool debug_is_rust(const struct dwarf_site *site)
 static bool holds_call(Dwarf_Die *parent, const char *callee, int depth)
 {
 	die_for_each_child(child, parent) {
-		int tag = dw.tag(&child);
 		Dwarf_Die target;
 
-		if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
-			if ((die_reference(&child, DW_AT_call_origin, &target) ||
-			     die_reference(&child, DW_AT_abstract_origin, &target)) &&
-			    text_equal(die_symbol(&target), callee))
-				return true;
-		} else if (depth && holds_call(&child, callee, depth - 1)) {
+		if (die_callee(&child, &target) ? text_equal(die_symbol(&target), callee)
+						: depth && holds_call(&child, callee, depth - 1))
 			return true;
-		}
 	}
 	return false;
 }

@@ -148,7 +148,9 @@ bool debug_has_signature(struct debug_info *info, const struct dwarf_site *site)
 
 const char *debug_function_name(struct debug_info *info, const struct dwarf_site *site)
 {
-	Dwarf_Die function = die_of(site->scope.words[0] ? &site->scope : &site->frame);
+	const struct debug_entry *named =
+		site->kind == DWARF_SITE_INLINED ? &site->origin : &site->scope;
+	Dwarf_Die function = die_of(named->words[0] ? named : &site->frame);
 
 	return function.addr ? function_name_of(info, &function).name : site->function;
 }

@@ -135,20 +135,14 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 	return is_wanted(search, die) ? vector_push(search->sites, entry_site(die, address)) : 0;
 }
 
-static bool is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column)
-{
-	return die_number(function, DW_AT_decl_line, 0) == line &&
-	       die_number(function, DW_AT_decl_column, 0) == column;
-}
-
 bool debug_is_same_source(const struct dwarf_site *one, const struct dwarf_site *other)
 {
 	Dwarf_Die left = die_of(&one->frame), right = die_of(&other->frame);
 
 	if (die_origin(&left).addr == die_origin(&right).addr)
 		return true;
-	return is_declared_at(&left, die_number(&right, DW_AT_decl_line, 0),
-			      die_number(&right, DW_AT_decl_column, 0)) &&
+	return die_is_declared_at(&left, die_number(&right, DW_AT_decl_line, 0),
+				  die_number(&right, DW_AT_decl_column, 0)) &&
 	       text_equal(dw.decl_file(&left) ?: "", dw.decl_file(&right) ?: "");
 }
 
@@ -163,11 +157,11 @@ static bool is_call_of_source(Dwarf_Die *copy, Dwarf_Die *caller)
 	uint64_t line = die_number(copy, DW_AT_call_line, 0);
 	uint64_t column = die_number(copy, DW_AT_call_column, 0);
 
-	if (!line || !is_declared_at(copy, line, column) ||
+	if (!line || !die_is_declared_at(copy, line, column) ||
 	    die_number(copy, DW_AT_call_file, 0) != die_number(copy, DW_AT_decl_file, 0))
 		return true;
 	return die_origin(copy).addr != die_origin(caller).addr &&
-	       is_declared_at(caller, line, column);
+	       die_is_declared_at(caller, line, column);
 }
 
 /* Whether a variant of a constructor or destructor has inlined another (see is_later_variant()). */
@@ -184,18 +178,21 @@ static bool is_inner_variant(struct debug_info *info, Dwarf_Die *copy, uint64_t 
 		return *die_name(copy) == '~' && die_start(caller, &start) && start == entry;
 	/* With -Os it describes each, and only the shared one has no symbol. */
 	if (outer && !inner)
-		return is_declared_at(copy, die_number(caller, DW_AT_decl_line, 0),
-				      die_number(caller, DW_AT_decl_column, 0));
+		return die_is_declared_at(copy, die_number(caller, DW_AT_decl_line, 0),
+					  die_number(caller, DW_AT_decl_column, 0));
 	return outer && is_later_variant(&info->names.demangler, outer, inner);
 }
 
 static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
-			     Dwarf_Die *parent, int depth)
+			     Dwarf_Die *parent, bool is_shared, int depth)
 {
 	die_for_each_child(child, parent) {
 		int tag = dw.tag(&child);
 		bool is_copy = tag == DW_TAG_inlined_subroutine;
 		struct instance instance = { .die = child, .frame = *frame };
+
+		instance.is_shared =
+			is_shared || (is_copy && !die_number(&child, DW_AT_call_line, 0));
 
 		if (is_copy && is_wanted(search, &child) && die_start(&child, &instance.address)) {
 			instance.origin = die_origin(&child);
@@ -208,7 +205,8 @@ static int collect_instances(struct function_search *search, Dwarf_Die *frame, D
 				return -ENOMEM;
 		}
 		if ((is_copy || tag == DW_TAG_lexical_block) && depth < NESTING_LIMIT &&
-		    collect_instances(search, frame, is_copy ? &child : caller, &child, depth + 1))
+		    collect_instances(search, frame, is_copy ? &child : caller, &child,
+				      instance.is_shared, depth + 1))
 			return -ENOMEM;
 	}
 	return 0;
@@ -227,7 +225,7 @@ static int search_unit(struct candidate_unit *unit, void *context)
 	if (!search->with_inlined || !search->may_be_inlined)
 		return 0;
 	vector_for_each(function, &info->functions)
-		if (collect_instances(search, function, function, function, 0))
+		if (collect_instances(search, function, function, function, false, 0))
 			return -ENOMEM;
 	return add_inlined_entries(info, &unit->die, search->sites);
 }
@@ -275,7 +273,7 @@ enum convention debug_convention(const struct dwarf_site *site)
 	 * GCC renames a function whose convention it changes. Other compilers change a static
 	 * function without renaming it.
 	 */
-	if (is_optimised_without_gcc(&function) && !die_is_external(&function))
+	if (is_optimised_without_gcc(&function) && !die_flag(&function, DW_AT_external))
 		return CONVENTION_DOUBTFUL;
 	return CONVENTION_KEPT;
 }
@@ -290,7 +288,7 @@ bool debug_result_is_doubtful(const struct dwarf_site *site)
 	if (convention != CONVENTION_DOUBTFUL)
 		return convention == CONVENTION_CHANGED;
 	return version && strtol(version + strlen(CLANG_VERSION), NULL, 10) < 15 &&
-	       is_optimised_without_gcc(&function) && !die_is_external(&function);
+	       is_optimised_without_gcc(&function) && !die_flag(&function, DW_AT_external);
 }
 
 uint64_t debug_frame_entry(const struct dwarf_site *site)

@@ -93,7 +93,7 @@ const struct expression *global_address(const struct location_context *context, 
 	struct global_symbol *global = &info->last_global;
 	const char *name = die_name(die);
 
-	if (!die_is_external(die))
+	if (!die_flag(die, DW_AT_external))
 		return NULL;
 	if (!global->name || !text_equal(global->name, name))
 		*global = (struct global_symbol){ name, find_symbol(info->file, name),

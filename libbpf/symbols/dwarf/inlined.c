@@ -27,9 +27,12 @@ static struct dwarf_site site_of(Dwarf_Die *unit, struct instance *instance)
 				    .address = instance->address,
 				    .view = instance->view,
 				    .is_guess = !instance->is_marked,
+				    .is_shared = instance->is_shared,
+				    .may_hide_duplicates = instance->may_hide_duplicates,
 				    .function = die_name(&instance->origin),
 				    .unit = die_name(unit),
 				    .scope = entry_of(&instance->die),
+				    .origin = entry_of(&instance->origin),
 				    .frame = entry_of(&instance->frame) };
 }
 
@@ -74,25 +77,63 @@ static bool is_recorded(const struct copies *copies, uint64_t address)
 		       sizeof(*copies->items), compare_addresses);
 }
 
-/*
- * Finds the file number of the real markers, from one that is at a recorded entry. Returns false if
- * there is none, or if a macro defines the function, since then all of its statements have that
- * position.
- */
-static bool find_marker_file(const struct copies *copies, uint32_t *file)
+/* A marker that is at a recorded entry, or NULL. One that repeats is preferred. */
+static const struct statement *recorded_marker(const struct copies *copies)
 {
-	bool found = false;
+	const struct statement *found = NULL;
 
 	for (const struct statement *marker = copies->markers; marker < copies->markers_end;
-	     marker++) {
-		if (!is_recorded(copies, marker->row.address))
-			continue;
-		if (marker->repeats)
-			return false;
-		*file = marker->row.file;
-		found = true;
-	}
+	     marker++)
+		if ((!found || !found->repeats) && is_recorded(copies, marker->row.address))
+			found = marker;
 	return found;
+}
+
+/* All statements of a function that a macro defines have the position of its markers. */
+static void note_possible_duplicate(const struct copies *copies, const struct line_row *row)
+{
+	vector_for_each(instance, copies)
+		instance->may_hide_duplicates |=
+			instance->is_marked &&
+			die_covers(&instance->die, row->address, END_EXCLUDED);
+}
+
+/* The instances of a template have one position, so a marker may be that of any. */
+struct marker_claim {
+	const struct line_row *row;
+	const void *origin; /* of the function that it belongs to, or NULL */
+	bool is_recorded;
+};
+
+/* It belongs to the copy that has it as its entry, or else to the innermost that covers it. */
+static void find_claim(struct marker_claim *claim, Dwarf_Die *parent, int depth)
+{
+	const struct line_row *row = claim->row;
+
+	die_for_each_child(child, parent) {
+		int tag = dw.tag(&child);
+		uint64_t entry;
+
+		if (tag == DW_TAG_inlined_subroutine && !claim->is_recorded &&
+		    die_is_declared_at(&child, row->line, row->column)) {
+			claim->is_recorded = die_has(&child, DW_AT_GNU_entry_view) &&
+					     die_start(&child, &entry) && entry == row->address;
+			if (claim->is_recorded || die_covers(&child, row->address, END_INCLUDED))
+				claim->origin = die_origin(&child).addr;
+		}
+		if ((tag == DW_TAG_inlined_subroutine || tag == DW_TAG_lexical_block) && depth)
+			find_claim(claim, &child, depth - 1);
+	}
+}
+
+static bool is_of_other_instance(Dwarf_Die *unit, struct instance *copy, const struct line_row *row)
+{
+	struct marker_claim claim = { .row = row };
+
+	if (unit_is_c(unit))
+		return false;
+	find_claim(&claim, &copy->frame, NESTING_LIMIT);
+	return claim.origin && claim.origin != copy->origin.addr;
 }
 
 static int add_duplicate(const struct copies *copies, const struct line_row *row,
@@ -110,7 +151,7 @@ static int add_duplicate(const struct copies *copies, const struct line_row *row
 		owner = instance;
 		owners++;
 	}
-	if (!owner)
+	if (!owner || is_of_other_instance(copies->unit, owner, row))
 		return 0;
 	site = site_of(copies->unit, owner);
 	site.address = row->address;
@@ -135,17 +176,20 @@ static int add_duplicates(const struct debug_info *info, struct copies *copies,
 	Dwarf_Die *origin = &copies->items->origin;
 	uint64_t position = die_number(origin, DW_AT_decl_line, 0) << 32 |
 			    die_number(origin, DW_AT_decl_column, 0);
-	uint32_t file;
+	const struct statement *model;
 
 	copies->markers = first_statement_from(info, position);
 	copies->markers_end = first_statement_from(info, position + 1);
-	if (!find_marker_file(copies, &file))
-		return 0;
-	for (const struct statement *marker = copies->markers; marker < copies->markers_end;
-	     marker++)
-		if (marker->row.file == file && !is_recorded(copies, marker->row.address) &&
-		    add_duplicate(copies, &marker->row, sites))
+	model = recorded_marker(copies);
+	for (const struct statement *marker = copies->markers;
+	     model && marker < copies->markers_end; marker++) {
+		if (marker->row.file != model->row.file || is_recorded(copies, marker->row.address))
+			continue;
+		if (model->repeats)
+			note_possible_duplicate(copies, &marker->row);
+		else if (add_duplicate(copies, &marker->row, sites))
 			return -ENOMEM;
+	}
 	return 0;
 }
 

@@ -158,11 +158,11 @@ const char *die_name(Dwarf_Die *die)
 	return dw.diename(die) ?: "";
 }
 
-bool die_is_external(Dwarf_Die *die)
+bool die_flag(Dwarf_Die *die, unsigned int attribute)
 {
 	Dwarf_Attribute found;
 
-	return dw.attr_integrate(die, DW_AT_external, &found);
+	return dw.attr_integrate(die, attribute, &found);
 }
 
 Dwarf_Die die_origin(Dwarf_Die *die)
@@ -235,6 +235,21 @@ bool is_optimised_without_gcc(Dwarf_Die *function)
 
 	return !unit_is_from_gcc(&unit) && (die_has(function, DW_AT_call_all_calls) ||
 					    die_has(function, DW_AT_GNU_all_call_sites));
+}
+
+bool die_is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column)
+{
+	return die_number(function, DW_AT_decl_line, 0) == line &&
+	       die_number(function, DW_AT_decl_column, 0) == column;
+}
+
+bool die_callee(Dwarf_Die *die, Dwarf_Die *callee)
+{
+	int tag = dw.tag(die);
+
+	return (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) &&
+	       (die_reference(die, DW_AT_call_origin, callee) ||
+		die_reference(die, DW_AT_abstract_origin, callee));
 }
 
 bool die_start(Dwarf_Die *die, uint64_t *address)

@@ -60,10 +60,15 @@ bool die_has(Dwarf_Die *die, unsigned int attribute);
 uint64_t die_number(Dwarf_Die *die, unsigned int attribute, uint64_t fallback);
 bool die_reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *target);
 const char *die_name(Dwarf_Die *die); /* "" if it has none */
-bool die_is_external(Dwarf_Die *die);
+bool die_flag(Dwarf_Die *die, unsigned int attribute);
 
 /* The entry that all copies of a function or variable lead back to. */
 Dwarf_Die die_origin(Dwarf_Die *die);
+
+bool die_is_declared_at(Dwarf_Die *function, uint64_t line, uint64_t column);
+
+/* If the entry describes a call of a known function, finds that function. */
+bool die_callee(Dwarf_Die *die, Dwarf_Die *callee);
 
 /* The unit that holds the entry. */
 Dwarf_Die die_unit(Dwarf_Die *die);

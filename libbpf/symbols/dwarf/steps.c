@@ -3,10 +3,19 @@
 #ifndef GRAFT_NO_DWARF
 #include "symbols/dwarf/units.h"
 
+bool debug_is_from_gcc(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);
+
+	return unit_is_from_gcc(&unit);
+}
+
 bool debug_may_be_rearranged(const struct dwarf_site *site)
 {
 	Dwarf_Die function = die_of(&site->frame);
 
+	if (debug_is_from_gcc(site))
+		return site->kind == DWARF_SITE_INLINED;
 	/* rustc does not say whether it has optimised. */
 	return is_optimised_without_gcc(&function) || debug_is_rust(site);
 }
@@ -38,21 +47,40 @@ static void read_rows(struct debug_info *info, Dwarf_Die *function)
 	info->unit_of_rows = function->cu;
 }
 
-struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
-					 uint64_t address)
+/* How many of the unit's rows are at this address or before it. */
+static size_t rows_up_to(struct debug_info *info, const struct dwarf_site *site, uint64_t address)
 {
 	Dwarf_Die function = die_of(&site->frame);
-	const struct line_row *rows;
-	size_t after;
 
 	if (info->unit_of_rows != function.cu)
 		read_rows(info, &function);
-	rows = info->rows.items;
-	after = PARTITION_POINT(i, info->rows.count, rows[i].address <= address);
-	if (!after)
-		return (struct source_position){};
-	return (struct source_position){ rows[after - 1].file, rows[after - 1].line,
-					 rows[after - 1].column };
+	return PARTITION_POINT(i, info->rows.count, info->rows.items[i].address <= address);
+}
+
+struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
+					 uint64_t address)
+{
+	size_t count = rows_up_to(info, site, address);
+	const struct line_row *row = count ? &info->rows.items[count - 1] : &(struct line_row){};
+
+	return (struct source_position){ row->file, row->line, row->column };
+}
+
+int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, uint64_t address)
+{
+	Dwarf_Die function = die_of(&site->origin);
+	int view = -1;
+
+	for (size_t i = rows_up_to(info, site, address); i--;) {
+		const struct line_row *row = &info->rows.items[i];
+
+		if (row->address != address)
+			break;
+		if (row->is_statement && (!site->may_hide_duplicates ||
+					  die_is_declared_at(&function, row->line, row->column)))
+			view = (int)row->view;
+	}
+	return view;
 }
 
 void debug_for_each_range(const struct dwarf_site *site,
@@ -63,6 +91,35 @@ void debug_for_each_range(const struct dwarf_site *site,
 
 	for (ptrdiff_t next = 0; (next = dw.ranges(&copy, next, &base, &start, &end)) > 0;)
 		visit(start, end, context);
+}
+
+static void visit_dead_ends(Dwarf_Die *scope, void (*visit)(uint64_t return_address, void *context),
+			    void *context, int depth)
+{
+	die_for_each_child(child, scope) {
+		Dwarf_Attribute attribute;
+		Dwarf_Addr address;
+		Dwarf_Die callee;
+
+		if (die_callee(&child, &callee)) {
+			if (die_flag(&callee, DW_AT_noreturn) &&
+			    (dw.attr(&child, DW_AT_call_return_pc, &attribute) ||
+			     dw.attr(&child, DW_AT_low_pc, &attribute)) &&
+			    !dw.formaddr(&attribute, &address))
+				visit(address, context);
+		} else if (depth) {
+			visit_dead_ends(&child, visit, context, depth - 1);
+		}
+	}
+}
+
+void debug_for_each_dead_end(const struct dwarf_site *site,
+			     void (*visit)(uint64_t return_address, void *context), void *context)
+{
+	Dwarf_Die function = die_of(&site->frame);
+
+	if (function.addr)
+		visit_dead_ends(&function, visit, context, NESTING_LIMIT);
 }
 
 struct step_search {

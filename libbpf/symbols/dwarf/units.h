@@ -21,6 +21,8 @@ struct instance {
 	uint32_t view;
 	bool is_call; /* the call is in the source; the compiler did not invent it */
 	bool is_marked; /* the compiler recorded its entry; otherwise `address` is a guess */
+	bool is_shared; /* it, or a copy around it, has no line because it serves several calls */
+	bool may_hide_duplicates; /* as in struct dwarf_site */
 	bool is_superseded; /* the line table gave a better entry than that guess */
 };
 

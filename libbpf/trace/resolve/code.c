@@ -81,8 +81,8 @@ static int find_drafts(struct search *search)
 	if (!err && !specification->exec && !module)
 		err = drafts_find_in_modules(search);
 	if (!err && specification->exec)
-		err = drafts_skip_wrappers(search) ?: drafts_check_guesses(search);
-	return err ?: check_drafts(search) ?: refuse_flaws(search);
+		err = drafts_skip_wrappers(search);
+	return err ?: drafts_check_guesses(search) ?: check_drafts(search) ?: refuse_flaws(search);
 }
 
 /* Copies a string into the results. A failure is noted in `*failed`. */

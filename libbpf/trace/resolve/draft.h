@@ -143,13 +143,12 @@ int drafts_skip_wrappers(struct search *search);
 /* Whether that applies to this search. A mangled name, a line or an offset means only one place. */
 bool drafts_may_be_wrappers(const struct search *search, const struct image *image);
 
-/* Builds `search->graph` for a function of a user program. */
-int draft_build_graph(struct search *search, const struct image *image,
-		      const struct code_symbol *function);
+/* Builds `search->graph` for the function whose code a draft lies in. */
+int draft_build_graph(struct search *search, const struct draft *draft);
 
 /*
- * guesses.c: moves, multiplies or finds flaws in the drafts of a user program whose addresses DWARF
- * does not give. It must run before drafts_fit_to_code().
+ * guesses.c: moves, multiplies or finds flaws in the drafts whose addresses DWARF does not give, or
+ * not clearly. It must run before drafts_fit_to_code().
  */
 int drafts_check_guesses(struct search *search);
 

@@ -21,6 +21,15 @@ static bool leaves_calls_out(const struct graft_site *site)
 	       !text_equal(site->skip_reason, SKIP_CHOOSER);
 }
 
+size_t sites_missed(const struct site_list *sites)
+{
+	size_t count = 0;
+
+	vector_for_each(site, sites)
+		count += leaves_calls_out(site) && !text_equal(site->skip_reason, SKIP_INIT);
+	return count;
+}
+
 int explain_missing_module(const char *name, struct diag *diag)
 {
 	if (!strchr(name, '/') && module_is_installed(name))

@@ -277,6 +277,9 @@ struct site_list {
 size_t sites_shown(const struct site_list *sites);
 size_t sites_probed(const struct site_list *sites);
 
+/* explain.c: how many skipped sites can still run, so that their calls go unseen. */
+size_t sites_missed(const struct site_list *sites);
+
 /* Whether one kernel program can serve both. */
 bool sites_run_alike(const struct graft_site *a, const struct graft_site *b);
 

@@ -161,13 +161,15 @@ static int decode_around(struct search *search, const struct draft *draft)
 	return is_shortage(is_code) ? is_code : 0;
 }
 
-int draft_build_graph(struct search *search, const struct image *image,
-		      const struct code_symbol *function)
+int draft_build_graph(struct search *search, const struct draft *draft)
 {
-	struct code_range range = { function->address,
-				    overlaps_next(image, function) ? 0 : function->size };
+	struct code_range range = { draft->symbol->address,
+				    overlaps_next(draft->image, draft->symbol)
+					    ? 0
+					    : draft->symbol->size };
 
-	return flow_graph_build(&search->graph, &image->binary, range, search->diag);
+	return flow_graph_build(&search->graph, &draft->image->binary, range, &draft->dwarf,
+				search->diag);
 }
 
 /* The only copy of a thunk's function in its method, or NULL. The thunk must not call another. */
@@ -191,7 +193,7 @@ static int judge_hidden_copy(struct search *search, struct draft *thunk)
 {
 	const struct draft *copy = sole_copy(search, thunk);
 
-	if (draft_build_graph(search, thunk->image, thunk->method))
+	if (copy && draft_build_graph(search, copy))
 		return search->diag->code;
 	if (!copy || !flow_runs_once(&search->graph, flow_node_at(&search->graph, copy->address)))
 		thunk->flaw = "it is inlined into a method that GCC has copied into a thunk, which "

@@ -128,16 +128,17 @@ int graft_program__left_out(const struct bpf_program *prog, struct graft_left_ou
 	int err = 0;
 	DIAG(diag);
 
-	if (!options_have(left_out, stacks))
+	if (!options_have(left_out, sites))
 		return report_failure(
 			-EINVAL, "cannot tell what was left out: declare it with LIBBPF_OPTS()");
 	if (probe && probe->state && probe->state->fd >= 0)
 		err = bpf_map_lookup_elem(probe->state->fd, &key, &state);
 	if (err)
 		return diag_result(&diag, diag_system(&diag, err, "cannot tell what was left out"));
-	*left_out = (struct graft_left_out){ left_out->sz, state.unfetched,
-					     state.keys + (probe ? probe->unkept : 0), state.spans,
-					     state.stacks };
+	*left_out = (struct graft_left_out){
+		left_out->sz, state.unfetched, state.keys + (probe ? probe->unkept : 0),
+		state.spans,  state.stacks,    probe ? sites_missed(&probe->sites) : 0
+	};
 	return 0;
 }
 

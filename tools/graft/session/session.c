@@ -260,6 +260,7 @@ static void note_left_out(struct session *session)
 		session->left_out.keys += own.keys;
 		session->left_out.spans += own.spans;
 		session->left_out.stacks += own.stacks;
+		session->left_out.sites += own.sites;
 	}
 }
 
@@ -300,8 +301,8 @@ static const char *figure(uint64_t number, bool known, const char *one, const ch
 }
 
 /*
- * Returns the end of the summary, which says how many hits were left out, why, and the fix. It is
- * "" if none were.
+ * Returns the end of the summary, which says how many sites and hits were left out, why, and the
+ * fix. It is "" if none were.
  */
 static const char *tell_left_out(const struct session *session)
 {
@@ -318,6 +319,9 @@ static const char *tell_left_out(const struct session *session)
 	};
 	const char *text = "";
 
+	if (left_out->sites)
+		text = lasting_text("; %s not probed",
+				    figure(left_out->sites, true, "site", "sites"));
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
 		if (reasons[i].count)
 			text = lasting_text("%s; %s left out as %s", text,

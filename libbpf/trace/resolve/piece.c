@@ -1,0 +1,140 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Tells a piece's instructions from its host's. */
+#include "trace/resolve/piece.h"
+
+uint32_t piece_count(const struct code_piece *piece, uint16_t mark)
+{
+	uint32_t count = 0;
+
+	for_each_marked(node, piece, mark)
+		count++;
+	return count;
+}
+
+uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark)
+{
+	for_each_marked(node, piece, mark)
+		if (flow_is_computed(piece->code[node].flow))
+			return node;
+	return NO_NODE;
+}
+
+void piece_mark_reached(struct code_piece *piece, uint16_t mark)
+{
+	for_each_marked(node, piece, IN_PIECE)
+		if (piece->nodes[node].is_reached)
+			piece->nodes[node].marks |= mark;
+}
+
+struct source_position piece_position(const struct code_piece *piece, uint32_t node)
+{
+	return debug_position_at(piece->draft->image->debug, &piece->draft->dwarf,
+				 piece->code[node].address);
+}
+
+bool piece_are_alike(const struct code_piece *piece, uint32_t one, uint32_t other)
+{
+	struct source_position left, right;
+
+	/* A duplicate of a branch may have the opposite condition. */
+	if (piece->code[one].flow != piece->code[other].flow ||
+	    (piece->code[one].flow == FLOW_ONWARD &&
+	     piece->code[one].operation != piece->code[other].operation))
+		return false;
+	left = piece_position(piece, one);
+	right = piece_position(piece, other);
+	return !memcmp(&left, &right, sizeof(left));
+}
+
+struct range_marker {
+	struct code_piece *piece;
+	uint16_t mark;
+};
+
+static void mark_range(uint64_t start, uint64_t end, void *context)
+{
+	const struct range_marker *marker = context;
+	struct code_piece *piece = marker->piece;
+
+	for (size_t i = PARTITION_POINT(j, piece->count, piece->code[j].address < start);
+	     i < piece->count && piece->code[i].address < end; i++)
+		piece->nodes[i].marks = (piece->nodes[i].marks & ~HOST_JUMP) | marker->mark;
+}
+
+void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16_t mark)
+{
+	debug_for_each_range(&draft->dwarf, mark_range, &(struct range_marker){ piece, mark });
+}
+
+/* The compiler adds these late, and gives them the position of whatever is near. */
+static bool is_glue(const struct code_piece *piece, uint32_t node)
+{
+	return (piece->code[node].flow == FLOW_JUMP && !piece->nodes[node].leaves) ||
+	       code_is_padding(&piece->draft->image->binary, piece->code[node].address);
+}
+
+static bool starts_statement(const struct code_piece *piece, uint32_t node)
+{
+	return debug_statement_at(piece->draft->image->debug, &piece->draft->dwarf,
+				  piece->code[node].address) >= 0;
+}
+
+/* GCC moves instructions across branches, but leaves the starts of statements on their paths. */
+static void keep_statements(struct code_piece *piece)
+{
+	bool has_statement = !piece->draft->dwarf.is_guess;
+
+	for_each_marked(node, piece, IN_PIECE)
+		has_statement |= starts_statement(piece, node);
+	for_each_marked(node, piece, has_statement ? IN_PIECE : 0)
+		if (!starts_statement(piece, node))
+			piece->nodes[node].marks &= ~IN_PIECE;
+}
+
+static bool mark_own(struct code_piece *piece)
+{
+	struct source_position start = piece_position(piece, piece->guess);
+	bool is_line = piece->draft->kind == GRAFT_SITE_LINE;
+
+	for_each_marked(node, piece, IN_RANGE) {
+		struct source_position at = piece_position(piece, node);
+
+		if (is_line && (at.line != start.line || at.file != start.file))
+			piece->nodes[node].marks = 0;
+		else if (is_line && piece->code[node].flow == FLOW_BRANCH)
+			return false;
+		else if (at.line && !is_glue(piece, node) &&
+			 (!is_line || at.column == start.column))
+			piece->nodes[node].marks |= IN_PIECE;
+	}
+	if (debug_is_from_gcc(&piece->draft->dwarf))
+		keep_statements(piece);
+	if (!piece->draft->dwarf.is_guess)
+		piece->nodes[piece->guess].marks |= IN_PIECE;
+	piece->is_only_glue = !piece_count(piece, IN_PIECE);
+	if (is_line || piece->is_only_glue)
+		piece->nodes[piece->guess].marks = IN_RANGE | IN_PIECE;
+	return true;
+}
+
+bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft)
+{
+	*piece = (struct code_piece){ graph,
+				      draft,
+				      graph->nodes.items,
+				      graph->code.items,
+				      graph->nodes.count,
+				      .guess = flow_node_at(graph, draft->address) };
+	if (piece->guess == NO_NODE)
+		return false;
+	vector_for_each(node, &graph->nodes)
+		node->marks = 0;
+	piece_mark_copy(piece, draft, IN_RANGE);
+	if (!mark_own(piece))
+		return false;
+	for (uint32_t node = 0; node < piece->count; node++)
+		if (!piece->nodes[node].marks && piece->code[node].flow != FLOW_ONWARD &&
+		    piece_position(piece, node).line)
+			piece->nodes[node].marks = HOST_JUMP;
+	return true;
+}

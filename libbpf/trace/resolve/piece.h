@@ -1,0 +1,107 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/*
+ * Works out where an inlined copy or a line is entered, from the paths through the code.
+ *
+ * DWARF records which instructions come from it, but clang and rustc never record where it is
+ * entered, and GCC not always. We call those instructions the piece, and the rest of the function
+ * its host. Their order says little, as the two get mixed. But a loop that the host closes around a
+ * part of the piece must enter it again each time, and a variable of the host does not count on
+ * while one pass through the piece lasts.
+ */
+#pragma once
+
+#include "trace/resolve/draft.h"
+
+/* A piece with more entries than this keeps its guess. Each costs a few walks of the function. */
+enum { ENTRY_LIMIT = 64 };
+
+/* The marks of the graph's nodes. */
+enum {
+	IN_RANGE = 1 << 0, /* DWARF counts it as the piece's, which it also does for glue */
+	IN_PIECE = 1 << 1, /* and the line table confirms that */
+	HOST_JUMP = 1 << 2, /* a jump or call of the host, which no pass through the piece spans */
+	START = 1 << 3, /* where a walk is to start */
+	FIRST = 1 << 4, /* a path from the function's entry meets the piece here first */
+	LATER = 1 << 5, /* it can follow another such instruction */
+	RESUMES = 1 << 6, /* a path from a jump of the host meets the piece here first */
+	ENTRY = 1 << 7, /* it is to be probed */
+	STAND_IN = 1 << 8, /* so is this, in place of an entry; the values are unknown there */
+	SIBLING = 1 << 9, /* it belongs to another copy of the same function */
+	OF_HOST = 1 << 10, /* it is not in range */
+};
+
+struct code_piece {
+	struct flow_graph *graph;
+	const struct draft *draft;
+	struct flow_node *nodes;
+	const struct instruction *code;
+	uint32_t count;
+	uint32_t guess; /* the draft's instruction */
+	bool is_only_glue; /* it has nothing but jumps within the function */
+};
+
+#define for_each_marked(node, piece, mark)                                                         \
+	for (uint32_t node = 0; (node) < (piece)->count; (node)++)                                 \
+		if ((piece)->nodes[node].marks & (mark))
+
+/*
+ * piece.c: sets the first three marks. Returns false if the draft is at no instruction, or is for a
+ * line that branches, as a loop's does: the parts of that run unequally often.
+ */
+bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft);
+
+/* Gives the mark to the instructions of a draft's copy, in place of HOST_JUMP. */
+void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16_t mark);
+
+/* Gives the mark to the instructions of the piece that the latest walk has reached. */
+void piece_mark_reached(struct code_piece *piece, uint16_t mark);
+
+uint32_t piece_count(const struct code_piece *piece, uint16_t mark);
+
+/* The first computed jump that has the mark, or NO_NODE. */
+uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark);
+
+struct source_position piece_position(const struct code_piece *piece, uint32_t node);
+
+/* Whether two instructions look like duplicates of one. */
+bool piece_are_alike(const struct code_piece *piece, uint32_t one, uint32_t other);
+
+/*
+ * piece_entries.c: marks where the piece is first met, as it has one entry on each side of a branch
+ * that the compiler has moved it into. Returns false if the paths are not known well enough.
+ */
+bool piece_find_entries(struct code_piece *piece);
+
+/*
+ * Adds the entries of the duplicates that a loop of the host runs. Compilers make those when they
+ * move a loop's test to its end, or peel off a round. Returns false if one is not like the
+ * original.
+ */
+bool piece_find_duplicates(struct code_piece *piece);
+
+/* Whether a path reaches one of the piece's calls without passing an entry. */
+bool piece_has_side_door(const struct code_piece *piece);
+
+/* Whether the host has counted on between the guess's first step and a duplicate of that. */
+bool piece_is_unrolled(const struct code_piece *piece);
+
+/*
+ * For a piece that may be the end of other copies: drops the entries that only continue one.
+ * `neighbours` are the drafts in the same host. Returns false if one may start a call too.
+ */
+bool piece_drop_continuations(struct code_piece *piece, const draft_list *neighbours);
+
+/*
+ * piece_stand_ins.c: replaces each entry that lies in a loop of the piece itself by the ways into
+ * that loop. Returns false if one of those also leads elsewhere.
+ */
+bool piece_leave_own_loops(struct code_piece *piece);
+
+/*
+ * GCC records an entry as an address. If a loop of the piece starts there too, nothing says whether
+ * the entry is before that loop or in it.
+ */
+bool piece_entry_is_ambiguous(const struct code_piece *piece);
+
+/* Replaces each entry that a uprobe cannot step over by a neighbour, if one will do. */
+void piece_avoid_obstacles(struct code_piece *piece);
