@@ -2,6 +2,7 @@
 /* What a stripped file keeps of its symbols: MiniDebugInfo, and Go's tables. */
 #include <bpf/graft.h>
 
+#include "elf/code.h"
 #include "elf/functions.h"
 #include "elf/go_types.h"
 #include "harness/test.h"
@@ -165,10 +166,10 @@ static const char *without_pointers(const char *path)
 	uint64_t offset;
 
 	ck_assert_int_eq(binary_open(&binary, path, &diag), 0);
-	table = elf_section_cursor(&binary.elf, elf_section_of_type(&binary.elf, SHT_RELA), 0);
+	table = binary_relocated_pointers(&binary);
 	ck_assert_uint_gt(table.left, 0);
-	for (; table.left; cursor_take(&table, 2 * sizeof(uint64_t)))
-		if (binary_file_offset(&binary, cursor_u64(&table), &offset))
+	for (struct relocated_pointer pointer; binary_next_pointer(&binary, &table, &pointer);)
+		if (binary_file_offset(&binary, pointer.address, &offset))
 			memset(bytes + offset, 0, sizeof(uint64_t));
 	return temp_file("unrelocated", bytes, size);
 }
