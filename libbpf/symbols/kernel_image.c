@@ -221,8 +221,7 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 	return 0;
 }
 
-/* The debug file of vmlinux has the code too, unless that was split off. A module's is not placed.
- */
+/* The debug file of vmlinux has the code too, unless that was split off. */
 static int open_code(struct catalog *catalog, struct image *image, const char *path)
 {
 	const struct elf_section *text = elf_section_named(&image->file, ".text");

@@ -120,5 +120,17 @@ static size_t go_scratch_size(struct cursor code)
 	return 0;
 }
 
+static bool may_jump_to(struct cursor code, int64_t offset)
+{
+	for (uint64_t at = 0; code.left >= sizeof(uint32_t); at += sizeof(uint32_t)) {
+		struct instruction step = decode_word(take_word(&code), at);
+
+		if ((step.flow == FLOW_JUMP || step.flow == FLOW_BRANCH) &&
+		    step.target == (uint64_t)offset)
+			return true;
+	}
+	return false;
+}
+
 const struct instruction_set arm64_instructions = { decode, padding_size, obstacle, go_scratch_size,
-						    NULL };
+						    may_jump_to };

@@ -69,11 +69,9 @@ bool code_may_jump_to(const struct binary *binary, struct code_range range, uint
 {
 	const struct instruction_set *set = instruction_set_of(binary);
 
-	if (!set || !set->may_jump_to)
-		return set;
-	return set->may_jump_to(
-		binary_bytes_at(binary, range.start, MIN(range.size, LARGEST_FUNCTION)),
-		(int64_t)(target - range.start));
+	return set && set->may_jump_to(binary_bytes_at(binary, range.start,
+						       MIN(range.size, LARGEST_FUNCTION)),
+				       (int64_t)(target - range.start));
 }
 
 /* Moves past the instructions for which `size_of` returns a size. */

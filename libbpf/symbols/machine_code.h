@@ -97,7 +97,7 @@ struct instruction_set {
 	const char *(*obstacle)(struct cursor code, bool is_64_bit);
 	/* 0 unless it only sets Go's scratch register. NULL where Go has none. */
 	size_t (*go_scratch_size)(struct cursor code);
-	/* As code_may_jump_to(), for an offset in `code`. NULL if decoding is as quick. */
+	/* As code_may_jump_to(), for an offset in `code`. */
 	bool (*may_jump_to)(struct cursor code, int64_t offset);
 };
 

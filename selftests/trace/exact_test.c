@@ -154,25 +154,31 @@ TEST(test_a_duplicate_between_two_copies_has_their_name)
 		assert_text(graft_site__function(graft_program__site(program, i)), "switches");
 }
 
-TEST(test_in_the_kernel_only_the_doubtful_copies_are_skipped)
-{
-	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
-	LIBBPF_OPTS(graft_left_out, left_out);
-	const struct bpf_program *program =
-		resolved(formatted("vmlinux=%s;re*s", target("trace/tangled")), &options);
-
-	assert_matches(logged_notices(),
-		       "skipping .*call_repeats.*: an inlined copy starts with a loop, [^;]*$");
-	ck_assert_int_eq(graft_program__left_out(program, &left_out), 0);
-	ck_assert_uint_ge(left_out.sites, 1);
-	ck_assert_uint_lt(left_out.sites, graft_program__site_cnt(program));
-}
-
 TEST(test_a_copy_whose_calls_cannot_be_told_apart_is_refused)
 {
 	assert_contains(refusal_of(in("tangled", "repeats"), EINVAL), "starts with a loop");
 	assert_contains(refusal_of(in("tangled.clang", "shares_all"), EINVAL), "merged parts");
 	assert_contains(refusal_of(in("tangled.clang", "releases"), EINVAL), "merged parts");
+}
+
+/* Resolves a point as if the program were a kernel, and returns how many sites are missed. */
+static __u64 missed_as_kernel(const char *program, const char *point)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
+	LIBBPF_OPTS(graft_left_out, left_out);
+	const char *spec =
+		formatted("vmlinux=%s;%s", target(formatted("trace/%s", program)), point);
+
+	ck_assert_int_eq(graft_program__left_out(resolved(spec, &options), &left_out), 0);
+	return left_out.sites;
+}
+
+TEST(test_in_the_kernel_such_a_copy_is_told_of_but_not_refused)
+{
+	ck_assert_uint_eq(missed_as_kernel("tangled.clang", "shares_all"), 1);
+	assert_matches(logged_notices(), "skipping call_shares_all.*: .* merged parts [^;]*$");
+	ck_assert_uint_eq(missed_as_kernel("tangled", "repeats"), 0);
+	assert_matches(logged_notices(), "may be wrong at 1 of 2 sites, .* starts with a loop");
 }
 
 TEST(test_an_instance_of_a_template_does_not_count_the_calls_of_another)

@@ -69,12 +69,16 @@ static int replace_draft(struct search *search, const struct draft *original,
 	if (!piece_mark(&piece, &search->graph, original))
 		return vector_push(&search->checked, draft);
 	flaw = draft.dwarf.is_guess ? settle_guess(&piece, neighbours) : settle_record(&piece);
-	/* Few can rebuild their kernel, so there the other sites of the function are still probed.
+	/*
+	 * Few can rebuild their kernel, so there the function is not refused. An entry that GCC
+	 * recorded is still probed: its loop mostly retries an atomic operation, and runs once.
 	 */
 	if (flaw && draft.image->kind == IMAGE_USER)
 		draft.flaw = flaw->with_fix;
-	else if (flaw)
+	else if (flaw && draft.dwarf.is_guess)
 		draft.skip_reason = flaw->cause;
+	else if (flaw)
+		draft.doubt = flaw->cause;
 	if (flaw)
 		return vector_push(&search->checked, draft);
 	if (draft.image->kind == IMAGE_USER)
@@ -93,11 +97,31 @@ static int replace_draft(struct search *search, const struct draft *original,
 	return 0;
 }
 
+struct jump_search {
+	const struct draft *draft;
+	bool may_jump;
+};
+
+static void look_for_jump(uint64_t start, uint64_t end, void *context)
+{
+	struct jump_search *search = context;
+
+	search->may_jump |=
+		code_may_jump_to(&search->draft->image->binary,
+				 (struct code_range){ start, end - start }, search->draft->address);
+}
+
+/* A quick test that spares most of GCC's copies the decoding of their hosts. */
+static bool may_loop_to_entry(const struct draft *draft)
+{
+	struct jump_search search = { .draft = draft };
+
+	debug_for_each_range(&draft->dwarf, look_for_jump, &search);
+	return search.may_jump;
+}
+
 static bool needs_check(const struct search *search, const struct draft *draft)
 {
-	const struct binary *binary = &draft->image->binary;
-	struct code_range host = { draft->symbol->address, draft->symbol->size };
-
 	if (draft->skip_reason || draft->flaw || search->catalog->only_lists ||
 	    !draft_has_scope(draft) || draft_is_go(draft))
 		return false;
@@ -105,8 +129,9 @@ static bool needs_check(const struct search *search, const struct draft *draft)
 		return debug_may_be_rearranged(&draft->dwarf);
 	if (draft->kind != GRAFT_SITE_INLINED)
 		return false;
-	return draft->dwarf.may_hide_duplicates || code_may_jump_to(binary, host, draft->address) ||
-	       (draft->image->kind == IMAGE_USER && code_obstacle(binary, draft->address));
+	return draft->dwarf.may_hide_duplicates || may_loop_to_entry(draft) ||
+	       (draft->image->kind == IMAGE_USER &&
+		code_obstacle(&draft->image->binary, draft->address));
 }
 
 /* `drafts` all lie in the code of one symbol. */
