@@ -173,7 +173,7 @@ KERNEL_TEST(test_a_function_that_cannot_be_probed_leaves_the_others_to_be)
 		    "\"point\":\"_start%return\"}\n");
 	assert_text(trace->err,
 		    "graft: cannot probe '_start%return' (EINVAL): it never returns; going "
-		    "on without it\ngraft: 1 hit, 0 misses, 0 lost events\n");
+		    "on without it\ngraft: 1 hit, 0 misses, 0 lost events; 1 site not probed\n");
 	ended_with(1, graft("trace", at("_start%return"), "--", VALUES));
 	ended_with(1, graft("trace", at("tock"), at("tick"), "--", VALUES));
 }

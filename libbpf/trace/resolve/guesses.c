@@ -159,18 +159,18 @@ static int check_host(struct search *search, const draft_list *drafts)
 
 int drafts_check_guesses(struct search *search)
 {
-	struct draft *end = search->drafts.items + search->drafts.count;
+	struct draft *all = search->drafts.items;
+	size_t total = search->drafts.count;
 	bool has_only_entries = true;
 
 	vector_for_each(draft, &search->drafts)
 		has_only_entries &= draft->kind != GRAFT_SITE_INLINED && !draft->dwarf.is_guess;
 	if (has_only_entries)
 		return 0;
-	for (draft_list host = { .items = search->drafts.items }; host.items < end;
-	     host.items += host.count) {
-		host.count = 1;
-		while (host.items + host.count < end &&
-		       host.items[host.count].symbol == host.items->symbol)
+	for (size_t first = 0; first < total;) {
+		draft_list host = { .items = &all[first] };
+
+		for (; first < total && all[first].symbol == host.items->symbol; first++)
 			host.count++;
 		if (check_host(search, &host))
 			return search->diag->code;
