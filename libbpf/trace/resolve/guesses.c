@@ -31,7 +31,7 @@ static const struct flaw shared_parts = FLAW(
 	FIX_COPY);
 
 /* These two mark what is to be probed. They return why that cannot be done, or NULL. */
-static const struct flaw *settle_guess(struct code_piece *piece, const draft_list *neighbours)
+static const struct flaw *settle_guess(struct code_piece *piece)
 {
 	const struct draft *draft = piece->draft;
 	bool has_entries = piece_find_entries(piece), is_line = draft->kind == GRAFT_SITE_LINE;
@@ -42,8 +42,8 @@ static const struct flaw *settle_guess(struct code_piece *piece, const draft_lis
 		piece->nodes[piece->guess].marks |= ENTRY;
 	if (!has_entries || is_line)
 		return NULL;
-	if (piece_has_side_door(piece) || ((draft->dwarf.is_shared || piece->is_only_glue) &&
-					   !piece_drop_continuations(piece, neighbours)))
+	if (piece_has_side_door(piece) ||
+	    ((draft->dwarf.is_shared || piece->is_only_glue) && !piece_drop_continuations(piece)))
 		return &shared_parts;
 	return piece_leave_own_loops(piece) ? NULL : &own_loop;
 }
@@ -52,8 +52,12 @@ static const struct flaw *settle_record(struct code_piece *piece)
 {
 	if (piece_entry_is_ambiguous(piece))
 		return &own_loop;
-	if (piece->draft->dwarf.may_hide_duplicates && piece_find_entries(piece))
-		piece_find_duplicates(piece);
+	/* A statement that comes before the recorded entry is that of an earlier call. */
+	if (piece->draft->dwarf.may_hide_duplicates && piece_find_entries(piece) &&
+	    piece->nodes[piece->guess].marks & ENTRY && piece_find_duplicates(piece))
+		return NULL;
+	for_each_marked(node, piece, ENTRY)
+		piece->nodes[node].marks &= ~ENTRY;
 	piece->nodes[piece->guess].marks |= ENTRY;
 	return NULL;
 }
@@ -66,9 +70,9 @@ static int replace_draft(struct search *search, const struct draft *original,
 	const struct flaw *flaw;
 	struct code_piece piece;
 
-	if (!piece_mark(&piece, &search->graph, original))
+	if (!piece_mark(&piece, &search->graph, original, neighbours))
 		return vector_push(&search->checked, draft);
-	flaw = draft.dwarf.is_guess ? settle_guess(&piece, neighbours) : settle_record(&piece);
+	flaw = draft.dwarf.is_guess ? settle_guess(&piece) : settle_record(&piece);
 	/*
 	 * Few can rebuild their kernel, so there the function is not refused. An entry that GCC
 	 * recorded is still probed: its loop mostly retries an atomic operation, and runs once.

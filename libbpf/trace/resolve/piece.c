@@ -46,6 +46,12 @@ bool piece_are_alike(const struct code_piece *piece, uint32_t one, uint32_t othe
 	return !memcmp(&left, &right, sizeof(left));
 }
 
+bool piece_is_sibling(const struct code_piece *piece, const struct draft *other)
+{
+	return other != piece->draft && other->kind == GRAFT_SITE_INLINED &&
+	       other->dwarf.origin.words[0] == piece->draft->dwarf.origin.words[0];
+}
+
 struct range_marker {
 	struct code_piece *piece;
 	uint16_t mark;
@@ -89,6 +95,15 @@ static void keep_statements(struct code_piece *piece)
 	for_each_marked(node, piece, has_statement ? IN_PIECE : 0)
 		if (!starts_statement(piece, node))
 			piece->nodes[node].marks &= ~IN_PIECE;
+	/* The entry of another copy may lie on an instruction that was moved out of this one. */
+	vector_for_each(other, piece->neighbours) {
+		uint32_t entry = piece_is_sibling(piece, other) && !other->dwarf.is_guess
+					 ? flow_node_at(piece->graph, other->address)
+					 : NO_NODE;
+
+		if (entry != NO_NODE)
+			piece->nodes[entry].marks &= ~IN_PIECE;
+	}
 }
 
 static bool mark_own(struct code_piece *piece)
@@ -117,10 +132,12 @@ static bool mark_own(struct code_piece *piece)
 	return true;
 }
 
-bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft)
+bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
+		const draft_list *neighbours)
 {
 	*piece = (struct code_piece){ graph,
 				      draft,
+				      neighbours,
 				      graph->nodes.items,
 				      graph->code.items,
 				      graph->nodes.count,

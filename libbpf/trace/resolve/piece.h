@@ -33,6 +33,7 @@ enum {
 struct code_piece {
 	struct flow_graph *graph;
 	const struct draft *draft;
+	const draft_list *neighbours; /* all drafts in the same host */
 	struct flow_node *nodes;
 	const struct instruction *code;
 	uint32_t count;
@@ -48,7 +49,11 @@ struct code_piece {
  * piece.c: sets the first three marks. Returns false if the draft is at no instruction, or is for a
  * line that branches, as a loop's does: the parts of that run unequally often.
  */
-bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft);
+bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
+		const draft_list *neighbours);
+
+/* Whether a neighbour is another copy of the same function. */
+bool piece_is_sibling(const struct code_piece *piece, const struct draft *other);
 
 /* Gives the mark to the instructions of a draft's copy, in place of HOST_JUMP. */
 void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16_t mark);
@@ -87,9 +92,9 @@ bool piece_is_unrolled(const struct code_piece *piece);
 
 /*
  * For a piece that may be the end of other copies: drops the entries that only continue one.
- * `neighbours` are the drafts in the same host. Returns false if one may start a call too.
+ * Returns false if one may start a call too.
  */
-bool piece_drop_continuations(struct code_piece *piece, const draft_list *neighbours);
+bool piece_drop_continuations(struct code_piece *piece);
 
 /*
  * piece_stand_ins.c: replaces each entry that lies in a loop of the piece itself by the ways into

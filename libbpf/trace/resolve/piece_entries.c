@@ -220,18 +220,10 @@ bool piece_is_unrolled(const struct code_piece *piece)
 	return false;
 }
 
-static bool is_sibling(const struct code_piece *piece, const struct draft *other)
+static bool is_like_a_sibling(const struct code_piece *piece, uint32_t node)
 {
-	return other != piece->draft && other->kind == GRAFT_SITE_INLINED &&
-	       draft_has_scope(other) &&
-	       other->dwarf.origin.words[0] == piece->draft->dwarf.origin.words[0];
-}
-
-static bool is_like_a_sibling(const struct code_piece *piece, uint32_t node,
-			      const draft_list *neighbours)
-{
-	vector_for_each(other, neighbours) {
-		uint32_t start = is_sibling(piece, other)
+	vector_for_each(other, piece->neighbours) {
+		uint32_t start = piece_is_sibling(piece, other)
 					 ? flow_node_at(piece->graph, other->address)
 					 : NO_NODE;
 
@@ -242,12 +234,12 @@ static bool is_like_a_sibling(const struct code_piece *piece, uint32_t node,
 	return false;
 }
 
-bool piece_drop_continuations(struct code_piece *piece, const draft_list *neighbours)
+bool piece_drop_continuations(struct code_piece *piece)
 {
 	uint32_t continued[2 * ENTRY_LIMIT], count = 0;
 
-	vector_for_each(other, neighbours)
-		if (is_sibling(piece, other))
+	vector_for_each(other, piece->neighbours)
+		if (piece_is_sibling(piece, other) && draft_has_scope(other))
 			piece_mark_copy(piece, other, SIBLING);
 	flow_spread_from_marked(piece->graph, SIBLING, HOST_JUMP | IN_PIECE);
 	for_each_marked(node, piece, ENTRY)
@@ -263,7 +255,7 @@ bool piece_drop_continuations(struct code_piece *piece, const draft_list *neighb
 		struct flow_node *entry = &piece->nodes[continued[count]];
 
 		if (entry->is_reached || entry->is_case ||
-		    is_like_a_sibling(piece, continued[count], neighbours))
+		    is_like_a_sibling(piece, continued[count]))
 			return false;
 		entry->marks &= ~ENTRY;
 	}

@@ -186,6 +186,26 @@ apart int call_releases(int choice)
 	return 0;
 }
 
+#define DEFINE_CHECK(name)                                                                         \
+	inlined int name(int number)                                                               \
+	{                                                                                          \
+		consume(cells[number & 7]);                                                        \
+		if (cells[number & 7] < 2)                                                         \
+			consume(total);                                                            \
+		return number;                                                                     \
+	}
+
+/* An instruction of its second call comes before the last statement of its first. */
+DEFINE_CHECK(overlaps)
+
+apart void call_overlaps(int number)
+{
+	if (overlaps(6) > 2)
+		consume(3);
+	overlaps(number + 8);
+	cells[10] = cells[number & 7];
+}
+
 /* On x86 its only instruction has a lock prefix. */
 inlined void locks(void)
 {
@@ -209,6 +229,7 @@ int main(void)
 		call_drains(three);
 		call_repeats(round);
 		call_releases(round + 2);
+		call_overlaps(round);
 		call_locks();
 	}
 	return 0;
