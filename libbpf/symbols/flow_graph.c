@@ -37,13 +37,27 @@ static void end_path_before(uint64_t return_address, void *context)
 		graph->nodes.items[next - 1].next[0] = NO_NODE;
 }
 
-static struct flow_node link_node(const struct flow_graph *graph, uint32_t index)
+/*
+ * In a module, a jump out of its section has a distance of 0 until it is loaded. That counts from
+ * the jump's end on x86, and from its start on arm64.
+ */
+static bool awaits_relocation(const struct binary *binary, const struct instruction *jump)
+{
+	uint64_t base = binary->elf.header.e_machine == EM_AARCH64 ? 0 : jump->size;
+
+	return binary->elf.header.e_type == ET_REL && jump->target == jump->address + base;
+}
+
+static struct flow_node link_node(const struct flow_graph *graph, const struct binary *binary,
+				  uint32_t index)
 {
 	const struct instruction *step = &graph->code.items[index];
 	bool jumps = step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
 	bool goes_on =
 		step->flow == FLOW_ONWARD || step->flow == FLOW_CALL || step->flow == FLOW_BRANCH;
-	uint32_t target = jumps ? flow_node_at(graph, step->target) : NO_NODE;
+	uint32_t target = jumps && !awaits_relocation(binary, step)
+				  ? flow_node_at(graph, step->target)
+				  : NO_NODE;
 
 	return (struct flow_node){
 		{ goes_on && index + 1 < graph->code.count ? index + 1 : NO_NODE, target },
@@ -119,7 +133,7 @@ int flow_graph_build(struct flow_graph *graph, const struct binary *binary, stru
 	vector_for_each(step, &graph->code) {
 		struct flow_node *node = &graph->nodes.items[graph->nodes.count++];
 
-		*node = link_node(graph, step - graph->code.items);
+		*node = link_node(graph, binary, step - graph->code.items);
 		if (calls_dead_end(binary, step))
 			node->next[0] = NO_NODE;
 		graph->is_complete &= !flow_is_computed(step->flow);

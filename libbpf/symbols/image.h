@@ -36,7 +36,7 @@ struct image {
 	bool is_go;
 	bool has_go_registers; /* it was built by a Go that passes arguments in registers */
 	int goroutine_id_offset; /* 0 until it is looked for, and -1 if it was not found */
-	struct binary binary; /* a user program, or the debug file of vmlinux for its code */
+	struct binary binary; /* a user program, or the kernel's debug file for its code */
 	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;

@@ -182,6 +182,18 @@ TEST(test_in_the_kernel_such_a_copy_is_told_of_but_not_refused)
 	assert_matches(logged_notices(), "may be wrong at 1 of 2 sites, .* starts with a loop");
 }
 
+TEST(test_the_paths_are_followed_in_a_module_too)
+{
+	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
+	const char *module = target("trace/tangled.module");
+
+	ck_assert_uint_eq(missed_as_kernel("tangled.module", "repeats"), 0);
+	assert_matches(logged_notices(), "may be wrong at 1 of 2 sites, .* starts with a loop");
+	ck_assert_uint_eq(graft_program__site_cnt(
+				  resolved(formatted("vmlinux=%s;releases", module), &options)),
+			  2);
+}
+
 TEST(test_an_instance_of_a_template_does_not_count_the_calls_of_another)
 {
 	assert_text(sites_of(in("instances", "descend<3>")), "inlined\n");

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Inlined copies whose entries only the paths through the code reveal. */
 /* variant clang: clang-19 */
+/* variant module: -c */
 #include <stdlib.h>
 
 #define apart __attribute__((noinline))
