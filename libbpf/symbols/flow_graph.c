@@ -52,7 +52,7 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
 				  uint32_t index)
 {
 	const struct instruction *step = &graph->code.items[index];
-	bool jumps = step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
+	bool jumps = flow_is_direct_jump(step->flow);
 	bool goes_on =
 		step->flow == FLOW_ONWARD || step->flow == FLOW_CALL || step->flow == FLOW_BRANCH;
 	uint32_t target = jumps && !awaits_relocation(binary, step)

@@ -125,8 +125,7 @@ static bool may_jump_to(struct cursor code, int64_t offset)
 	for (uint64_t at = 0; code.left >= sizeof(uint32_t); at += sizeof(uint32_t)) {
 		struct instruction step = decode_word(take_word(&code), at);
 
-		if ((step.flow == FLOW_JUMP || step.flow == FLOW_BRANCH) &&
-		    step.target == (uint64_t)offset)
+		if (flow_is_direct_jump(step.flow) && step.target == (uint64_t)offset)
 			return true;
 	}
 	return false;

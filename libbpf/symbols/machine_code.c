@@ -58,8 +58,7 @@ int code_decode(const struct binary *binary, struct code_range range, instructio
 		return result;
 	/* Data among the code could pass for instructions, and a probe in it would damage it. */
 	vector_for_each(jump, list)
-		if ((jump->flow == FLOW_JUMP || jump->flow == FLOW_BRANCH) &&
-		    code_range_holds(range, jump->target) &&
+		if (flow_is_direct_jump(jump->flow) && code_range_holds(range, jump->target) &&
 		    !lands_well(binary, list, jump->target))
 			return 0;
 	return 1;

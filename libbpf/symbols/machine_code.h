@@ -18,6 +18,11 @@ enum flow {
 	FLOW_SWITCH, /* computed too, but marked as staying in its function */
 };
 
+static inline bool flow_is_direct_jump(enum flow flow)
+{
+	return flow == FLOW_JUMP || flow == FLOW_BRANCH;
+}
+
 static inline bool flow_is_computed(enum flow flow)
 {
 	return flow == FLOW_COMPUTED || flow == FLOW_SWITCH;

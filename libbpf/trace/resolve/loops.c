@@ -17,7 +17,7 @@ static bool is_entry(const struct graft_site *site)
 
 static bool jumps_to(const struct instruction *step, uint64_t address)
 {
-	return (step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH) && step->target == address;
+	return flow_is_direct_jump(step->flow) && step->target == address;
 }
 
 /*

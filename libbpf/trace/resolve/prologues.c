@@ -47,7 +47,7 @@ static bool lacks_any(struct value_source *source, const struct node *node)
 static bool is_passed_once(const instruction_list *code, uint64_t body)
 {
 	vector_for_each(step, code) {
-		bool jumps = step->flow == FLOW_JUMP || step->flow == FLOW_BRANCH;
+		bool jumps = flow_is_direct_jump(step->flow);
 
 		if (jumps ? (step->address < body
 				     ? step->target > body
