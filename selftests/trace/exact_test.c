@@ -123,11 +123,7 @@ KERNEL_TEST(test_a_copy_that_clang_has_rearranged_is_one_hit_for_each_call)
 
 static int count_of(const char *program, const char *function)
 {
-	int count = 0;
-
-	for (const char *hit = hits_of(program, formatted("e=%s", function)); *hit; hit += 2)
-		count++;
-	return count;
+	return occurrences(hits_of(program, formatted("e=%s", function)), "e\n");
 }
 
 KERNEL_TEST(test_the_paths_through_the_code_give_one_hit_for_each_call)
