@@ -124,7 +124,7 @@ int flow_graph_build(struct flow_graph *graph, const struct binary *binary, stru
 		is_code = code_decode(binary, range, &graph->code, diag);
 	if (is_code <= 0) {
 		graph->code.count = 0;
-		return is_shortage(is_code) ? is_code : 0;
+		return is_code;
 	}
 	if (vector_reserve(&graph->nodes, graph->code.count) ||
 	    vector_reserve(&graph->pending, 2 * graph->code.count))

@@ -309,6 +309,8 @@ static int make_sites(struct search *search)
 	vector_for_each(draft, &search->drafts)
 		if (add_site(search, draft, &outcomes))
 			return search->diag->code;
+	if (sites_guard_loops(search, 0))
+		return search->diag->code;
 	if (!sites_probed(&resolution->sites))
 		return explain_no_site(resolution, search->image, search->catalog->offline,
 				       search->diag);
@@ -349,6 +351,7 @@ static int add_saving_sites(void *context)
 {
 	struct search *search = context;
 	struct site_list *sites = &search->resolution->sites;
+	size_t first = sites->count;
 
 	keep_needed_entries(&search->drafts, sites);
 	if (search->drafts.count && check_drafts(search))
@@ -364,7 +367,7 @@ static int add_saving_sites(void *context)
 	if (search->entries.count &&
 	    vector_append(sites, search->entries.items, search->entries.count))
 		return diag_no_memory(search->diag);
-	return 0;
+	return sites_guard_loops(search, first);
 }
 
 static int attempt_resolution(void *context)
@@ -448,7 +451,7 @@ int code_resolve(struct resolver *resolver, struct resolution *resolution)
 	align_flagged_values(&resolution->sites, specification);
 	if (tell_gaps(&search))
 		return diag_no_memory(diag);
-	return debug_guard(add_saving_sites, &search, diag) ?: sites_guard_loops(&search);
+	return debug_guard(add_saving_sites, &search, diag);
 }
 
 struct draft_walk {

@@ -152,8 +152,11 @@ int draft_build_graph(struct search *search, const struct draft *draft);
  */
 int drafts_check_guesses(struct search *search);
 
-/* loops.c: appends the hidden sites that an entry needs if a loop leads back to it. */
-int sites_guard_loops(struct search *search);
+/*
+ * loops.c: appends the hidden sites that an entry needs if a loop leads back to it, or skips the
+ * entry. It looks at the sites from index `first` on.
+ */
+int sites_guard_loops(struct search *search, size_t first);
 
 /* prologues.c: moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);

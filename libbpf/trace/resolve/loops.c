@@ -8,6 +8,7 @@
 #include "trace/resolve/draft.h"
 
 #define SKIP_LOOP "it starts with a loop, and the kernel cannot step over the jump that closes it"
+#define SKIP_OPAQUE "it may start with a loop, and its code cannot be decoded"
 
 static bool is_entry(const struct graft_site *site)
 {
@@ -20,23 +21,23 @@ static bool jumps_to(const struct instruction *step, uint64_t address)
 	return flow_is_direct_jump(step->flow) && step->target == address;
 }
 
-/*
- * Fills `search->code`, or leaves it empty if the function has no such loop or cannot be decoded.
- */
-static int decode_if_looping(struct search *search, uint64_t entry)
+/* Fills `search->code` if an entry may have such a loop, and else leaves it empty. */
+static int decode_if_looping(struct search *search, struct graft_site *entry)
 {
 	const struct binary *binary = &search->image->binary;
 	struct code_range range;
-	DIAG(cause);
-	int is_code = 0;
+	int is_code;
 
-	if (image_code_range(search->image, entry, &range) &&
-	    code_may_jump_to(binary, range, entry))
-		is_code = code_decode(binary, range, &search->code, &cause);
-	if (is_code <= 0)
+	search->code.count = 0;
+	if (!image_code_range(search->image, entry->image_address, &range) ||
+	    !code_may_jump_to(binary, range, entry->image_address))
+		return 0;
+	is_code = code_decode(binary, range, &search->code, search->diag);
+	if (!is_code) {
+		entry->skip_reason = SKIP_OPAQUE;
 		search->code.count = 0;
-	return is_shortage(is_code) ? diag_system(search->diag, is_code, "cannot decode a function")
-				    : 0;
+	}
+	return MIN(is_code, 0);
 }
 
 static int add_hidden_site(struct search *search, size_t index, uint64_t address,
@@ -78,7 +79,7 @@ static int guard_entry(struct search *search, size_t index)
 {
 	uint64_t entry = search->resolution->sites.items[index].image_address;
 
-	if (decode_if_looping(search, entry))
+	if (decode_if_looping(search, &search->resolution->sites.items[index]))
 		return search->diag->code;
 	vector_for_each(step, &search->code) {
 		const struct instruction *next;
@@ -95,11 +96,11 @@ static int guard_entry(struct search *search, size_t index)
 	return 0;
 }
 
-int sites_guard_loops(struct search *search)
+int sites_guard_loops(struct search *search, size_t first)
 {
 	const struct site_list *sites = &search->resolution->sites;
 
-	for (size_t i = 0, count = sites->count; i < count; i++)
+	for (size_t i = first, count = sites->count; i < count; i++)
 		if (is_entry(&sites->items[i]) && guard_entry(search, i))
 			return search->diag->code;
 	return 0;

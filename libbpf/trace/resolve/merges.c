@@ -237,7 +237,7 @@ static int find_handover(struct merge_check *check, const struct code_symbol *sy
 				  &search->code, search->diag);
 
 	if (is_code <= 0)
-		return is_shortage(is_code) ? is_code : 0;
+		return is_code;
 	vector_for_each(step, &search->code) {
 		if (step->flow == FLOW_JUMP || step->flow == FLOW_CALL)
 			*target = step->target;
@@ -259,13 +259,13 @@ static int check_stand_in(struct merge_check *check, const struct code_symbol *s
 	uint64_t target = 0, caller_size;
 
 	if (find_handover(check, symbol, &target))
-		return -ENOMEM;
+		return check->search->diag->code;
 	shared = body_at(check, target);
 	if (!target || (!own && !shared))
 		return 0;
 	if (debug_entry_at(debug, symbol->address, symbol->name, &stand_in) < 0 ||
 	    debug_entry_at(debug, target, "", &twin) < 0)
-		return -ENOMEM;
+		return diag_no_memory(check->search->diag);
 	if (!stand_in.unit || stand_in.unit != twin.unit || debug_frame_entry(&stand_in))
 		return 0;
 	/* GCC may also have copied a twin that does nothing but call a third function. */
@@ -294,7 +294,7 @@ static int find_stand_ins(struct merge_check *check)
 		if (symbol->size <= LONGEST_STAND_IN &&
 		    name_table_find(&check->homeless, symbol->name) &&
 		    check_stand_in(check, symbol))
-			return diag_no_memory(check->search->diag);
+			return check->search->diag->code;
 	return 0;
 }
 

@@ -158,7 +158,7 @@ static int decode_around(struct search *search, const struct draft *draft)
 		is_code = code_decode(&draft->image->binary, range, &search->code, search->diag);
 	if (is_code <= 0)
 		search->code.count = 0;
-	return is_shortage(is_code) ? is_code : 0;
+	return MIN(is_code, 0);
 }
 
 int draft_build_graph(struct search *search, const struct draft *draft)
