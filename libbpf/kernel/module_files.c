@@ -2,7 +2,6 @@
 /* Searches depmod's lists in /lib/modules, and the module files that they name. */
 #include "kernel/module_files.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <sys/utsname.h>
 
@@ -21,7 +20,7 @@ struct module_search {
 	unsigned int opened;
 };
 
-static void installed_path(char path[PATH_MAX], const char *file)
+void module_folder_path(char path[PATH_MAX], const char *file)
 {
 	struct utsname system = {};
 
@@ -33,7 +32,7 @@ static bool find_line(const char *file, line_visitor visit, void *context)
 {
 	char path[PATH_MAX];
 
-	installed_path(path, file);
+	module_folder_path(path, file);
 	return file_for_each_line(path, visit, context) > 0;
 }
 
@@ -55,17 +54,38 @@ bool module_is_loaded(const char *module)
 	return access(path, F_OK) == 0;
 }
 
-static int is_entry_of(char *line, size_t length maybe_unused, void *wanted)
+struct file_search {
+	const char *module;
+	char *file;
+};
+
+static int is_entry_of(char *line, size_t length maybe_unused, void *context)
 {
+	const struct file_search *search = context;
 	char module[MODULE_NAME_SIZE];
 
 	name_of_entry(line, module);
-	return text_equal(module, wanted);
+	if (!text_equal(module, search->module))
+		return 0;
+	text_copy(search->file, PATH_MAX, line);
+	return 1;
+}
+
+int module_find_file(const char *module, char file[PATH_MAX])
+{
+	char list[PATH_MAX];
+	int found;
+
+	module_folder_path(list, "modules.dep");
+	found = file_for_each_line(list, is_entry_of, &(struct file_search){ module, file });
+	return is_shortage(found) ? found : found > 0;
 }
 
 bool module_is_installed(const char *module)
 {
-	return find_line("modules.dep", is_entry_of, (void *)module);
+	char file[PATH_MAX];
+
+	return module_find_file(module, file) > 0;
 }
 
 /* "alias symbol:NAME MODULE" */
@@ -91,7 +111,7 @@ static bool file_defines(const char *file, const char *symbol)
 	char path[PATH_MAX];
 	DIAG(ignored);
 
-	installed_path(path, file);
+	module_folder_path(path, file);
 	return !elf_file_open(&module, path, &ignored) &&
 	       elf_for_each_symbol(&module, SHT_SYMTAB, is_definition_of, (void *)symbol,
 				   &ignored) > 0;

@@ -1,15 +1,22 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/*
- * Looks at the kernel modules that are installed, whether or not they are loaded. This is used only
- * to improve error messages.
- */
+/* Looks at the kernel modules that are installed, whether or not they are loaded. */
 #pragma once
 
+#include <limits.h>
 #include <stdbool.h>
 
 #include "base/compiler.h"
 
 enum { MODULE_NAME_SIZE = 64 };
+
+/* The path of a file in /lib/modules/RELEASE. */
+void module_folder_path(char path[PATH_MAX], const char *file);
+
+/*
+ * Finds a module's file in that folder, such as "kernel/drivers/net/dummy.ko.xz". Returns 1, 0 if
+ * it is not installed, or an error if memory or descriptors ran out.
+ */
+int module_find_file(const char *module, char file[PATH_MAX]);
 
 bool module_is_loaded(const char *module) cold_path;
 bool module_is_installed(const char *module) cold_path;

@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "elf/debuginfod.h"
+#include "kernel/module_files.h"
 #include "symbols/image.h"
 
 enum { NOTES_LIMIT = 1 << 16 };
@@ -71,37 +72,25 @@ static int try_beside_vmlinux(struct search *search, const char *relative)
 					      text_after(relative, "kernel/") ?: relative);
 }
 
-/* A file's name may have '-' where its module's has '_'. */
-static bool names_module(const char *file, const char *module)
+/* `file` is as in modules.dep, but without the suffix of a compressed file. */
+static int try_module_file(struct search *search, const char *file)
 {
-	for (; *module; file++, module++)
-		if (*file != *module && (*file != '-' || *module != '_'))
-			return false;
-	return text_equal(file, ".ko");
-}
+	static const char *const places[][2] = {
+		{ DEBUG_FOLDER "/lib/modules/", "" },
+		{ DEBUG_FOLDER "/lib/modules/", ".debug" },
+		{ "/lib/modules/", "" },
+	};
+	int result = search->image->vmlinux ? try_beside_vmlinux(search, file) : 0;
 
-/* A line of modules.dep: "kernel/drivers/net/dummy.ko.xz: DEPENDENCIES" */
-static int try_module_line(char *line, size_t length maybe_unused, void *context)
-{
-	struct search *search = context;
-	const char *release = search->system.release;
-	char *extension = strstr(line, ".ko");
-
-	if (!extension)
-		return 0;
-	extension[strlen(".ko")] = '\0';
-	if (!names_module(basename(line), search->image->name))
-		return 0;
-	return (search->image->vmlinux ? try_beside_vmlinux(search, line) : 0)
-		       ?: debug_search_try(&search->files, DEBUG_FOLDER "/lib/modules/%s/%s", release, line)
-				  ?: debug_search_try(&search->files, DEBUG_FOLDER "/lib/modules/%s/%s.debug", release,
-					      line)
-					     ?: debug_search_try(&search->files, "/lib/modules/%s/%s", release, line);
+	for (size_t i = 0; !result && i < ARRAY_SIZE(places); i++)
+		result = debug_search_try(&search->files, "%s%s/%s%s", places[i][0],
+					  search->system.release, file, places[i][1]);
+	return result;
 }
 
 static int try_module_paths(struct search *search)
 {
-	char list[PATH_MAX];
+	char file[PATH_MAX], *extension;
 	int result = search->image->vmlinux
 			     ? debug_search_try(&search->files, "%s", search->image->vmlinux)
 			     : 0;
@@ -109,12 +98,15 @@ static int try_module_paths(struct search *search)
 	if (result)
 		return result;
 	diag_clear(&search->files.refusal); /* the refused file was most likely vmlinux itself */
-	snprintf(list, sizeof(list), "/lib/modules/%s/modules.dep", search->system.release);
-	result = file_for_each_line(list, try_module_line, search);
-	if (is_shortage(result))
+	result = module_find_file(search->image->name, file);
+	if (result < 0)
 		return diag_system(search->files.diag, result,
 				   "cannot look for the module's debug file");
-	return MAX(result, 0);
+	extension = result ? strstr(file, ".ko") : NULL;
+	if (!extension)
+		return 0;
+	extension[strlen(".ko")] = '\0';
+	return try_module_file(search, file);
 }
 
 static const char *describe_absence(const struct search *search, struct arena *arena)
