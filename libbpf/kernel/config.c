@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/scope.h"
 #include "base/text.h"
+#include "kernel/module_files.h"
 
 #define PROC_CONFIG "/proc/config.gz"
 
@@ -95,10 +96,12 @@ int kernel_config_for_each(config_visitor visit, void *context, struct diag *dia
 {
 	struct utsname system = {};
 	char boot_path[sizeof("/boot/config-") + sizeof(system.release)];
-	const char *paths[] = { boot_path, PROC_CONFIG };
+	char beside_modules[PATH_MAX];
+	const char *paths[] = { boot_path, PROC_CONFIG, beside_modules };
 
 	uname(&system);
 	snprintf(boot_path, sizeof(boot_path), "/boot/config-%s", system.release);
+	module_folder_path(beside_modules, "config");
 	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
 		int fd = file_open(paths[i], O_RDONLY | O_NONBLOCK);
 
@@ -107,9 +110,8 @@ int kernel_config_for_each(config_visitor visit, void *context, struct diag *dia
 		if (fd != -ENOENT && fd != -EACCES && fd != -ENOTDIR)
 			return diag_system(diag, fd, "cannot read %s", paths[i]);
 	}
-	return diag_fail(diag, -ENOENT,
-			 "cannot find the kernel's configuration: neither %s nor %s can be read",
-			 boot_path, PROC_CONFIG);
+	return diag_fail(diag, -ENOENT, "cannot find the kernel's configuration in %s, %s or %s",
+			 boot_path, PROC_CONFIG, beside_modules);
 }
 
 static int is_enabled(const char *name, const char *value, void *option)

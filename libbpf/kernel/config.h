@@ -15,7 +15,10 @@ typedef int (*config_visitor)(const char *name, const char *value, void *context
 int config_for_each_in_text(const char *text, config_visitor visit, void *context,
 			    struct diag *diag);
 
-/* Reads /boot/config-RELEASE, or else /proc/config.gz. Having neither gives -ENOENT. */
+/*
+ * Reads the first of /boot/config-RELEASE, /proc/config.gz and /lib/modules/RELEASE/config. Having
+ * none gives -ENOENT.
+ */
 int kernel_config_for_each(config_visitor visit, void *context, struct diag *diag);
 
 /*

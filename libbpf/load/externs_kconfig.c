@@ -158,8 +158,9 @@ static int read_configuration(struct options *options)
 	if (result >= 0)
 		return 0;
 	if (result == -ENOENT && !options->unset_strong) {
-		log_debug("%s, so the weak CONFIG_ externs read as 0",
-			  diag_message(load->diag).text);
+		log_warn(
+			"%s, so the weak CONFIG_ externs read as 0, set or not; mount one of those, or pass the values in the `kconfig` option",
+			diag_reason(load->diag).text);
 		diag_clear(load->diag);
 		return 0;
 	}

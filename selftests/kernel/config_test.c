@@ -68,7 +68,7 @@ TEST(test_an_option_without_a_value_is_refused_unless_the_walk_has_ended)
 		config_for_each_in_text("CONFIG_STOP=y\nCONFIG_A", record_option, &seen, &diag), 1);
 }
 
-TEST(test_the_boot_folder_comes_before_the_kernel_s_own_copy)
+TEST(test_the_boot_folder_comes_before_the_kernel_s_own_copy_and_the_modules)
 {
 	const char *seen = "";
 	int count = 0;
@@ -76,8 +76,12 @@ TEST(test_the_boot_folder_comes_before_the_kernel_s_own_copy)
 
 	redirect_path(boot_config(), temp_path("boot"));
 	redirect_path("/proc/config.gz", temp_path("config.gz"));
+	redirect_path(formatted("/lib/modules/%s", strchr(boot_config(), '-') + 1), temp_folder());
 	ck_assert_int_eq(kernel_config_for_each(record_option, &seen, &diag), -ENOENT);
 	assert_contains(text_of(&diag), boot_config());
+
+	temp_text("config", "CONFIG_HZ=100\n");
+	ck_assert_int_eq(kernel_config_for_each(record_option, &seen, &diag), 0);
 
 	many_options_compressed();
 	ck_assert_int_eq(kernel_config_for_each(count_in_order, &count, &diag), 0);
@@ -85,7 +89,7 @@ TEST(test_the_boot_folder_comes_before_the_kernel_s_own_copy)
 
 	temp_text("boot", "CONFIG_HZ=250\n");
 	ck_assert_int_eq(kernel_config_for_each(record_option, &seen, &diag), 0);
-	assert_text(seen, "CONFIG_HZ is 250;");
+	assert_text(seen, "CONFIG_HZ is 100;CONFIG_HZ is 250;");
 }
 
 TEST(test_a_shortage_does_not_select_the_other_configuration)

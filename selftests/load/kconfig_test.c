@@ -98,9 +98,10 @@ TEST(test_a_value_must_suit_the_declared_type)
 TEST(test_only_a_strong_option_needs_the_kernel_s_configuration)
 {
 	ck_assert_int_eq(values_for(NULL, NULL).integer, 0);
+	assert_warning("read as 0, set or not", "`kconfig` option");
 	ck_assert_int_eq(bpf_object__load(configured("load/kconfig.strong", "CONFIG_HZ=1", NULL)),
 			 0);
-	assert_no_warning();
+	assert_warning("read as 0, set or not");
 	assert_fails(bpf_object__load(configured("load/kconfig.strong", NULL, NULL)), EINVAL);
 	assert_warning("`kconfig` option", "__weak");
 }
