@@ -1,16 +1,23 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A stub jumps through a slot in the GOT, and the relocation of that slot names the function. */
+/*
+ * A stub jumps through a slot in the GOT, and the relocation of that slot names the function. With
+ * -fno-plt, the caller uses the slot itself.
+ */
 #include "symbols/stubs.h"
-
-#include "base/vector.h"
 
 enum { STUB_SIZE = 16 };
 
-/* "jmp *SLOT", which may follow an endbr and have a bnd prefix. */
-static uint64_t x86_slot(const struct elf_file *file, struct cursor code, uint64_t address)
+/* How many instructions before an arm64 call the address of its slot may be computed. */
+enum { ARM64_REACH = 12 };
+
+/* "jmp *SLOT" or "call *SLOT", which may follow an endbr and have a bnd prefix. */
+static uint64_t x86_slot(const struct binary *binary, uint64_t address)
 {
-	enum { ENDBR_START = 0xf3, BND = 0xf2, JUMP = 0xff, BY_ADDRESS = 0x25, BY_EBX = 0xa3 };
-	const struct elf_section *got = elf_section_named(file, ".got.plt");
+	enum { ENDBR_START = 0xf3, BND = 0xf2, INDIRECT = 0xff, BY_ADDRESS = 0x05, BY_BASE = 0x80 };
+	const struct elf_file *file = &binary->elf;
+	const struct elf_section *got =
+		elf_section_named(file, ".got.plt") ?: elf_section_named(file, ".got");
+	struct cursor code = binary_bytes_at(binary, address, STUB_SIZE);
 	uint64_t end = address + code.left;
 	uint8_t opcode = cursor_u8(&code), form;
 	int32_t distance;
@@ -21,24 +28,43 @@ static uint64_t x86_slot(const struct elf_file *file, struct cursor code, uint64
 		opcode = cursor_u8(&code);
 	form = cursor_u8(&code);
 	distance = (int32_t)cursor_u32(&code);
-	if (opcode == JUMP && form == BY_ADDRESS)
+	if (opcode != INDIRECT)
+		return 0;
+	if ((form & 0xc7) == BY_ADDRESS)
 		return file->is_64_bit ? end - code.left + distance : (uint32_t)distance;
-	return opcode == JUMP && form == BY_EBX && got ? got->address + distance : 0;
+	return (form & 0xc0) == BY_BASE && !file->is_64_bit && got ? got->address + distance : 0;
 }
 
-/* "adrp x16, PAGE" and "ldr x17, [x16, OFFSET]", which may follow a bti. */
-static uint64_t arm64_slot(struct cursor code, uint64_t address)
+static uint32_t word_at(const struct binary *binary, uint64_t address)
 {
-	uint32_t adrp = cursor_u32(&code), ldr, pages;
+	struct cursor code = binary_bytes_at(binary, address, sizeof(uint32_t));
 
-	if (adrp == 0xd503245f) {
-		adrp = cursor_u32(&code);
-		address += sizeof(adrp);
+	return cursor_u32(&code);
+}
+
+/* Moves `*address` back to the nearest instruction with those bits, and returns it; or 0. */
+static uint32_t word_before(const struct binary *binary, uint64_t *address, uint32_t mask,
+			    uint32_t bits)
+{
+	for (int i = 0; i < ARM64_REACH; i++) {
+		uint32_t word = word_at(binary, *address -= sizeof(word));
+
+		if ((word & mask) == bits)
+			return word;
 	}
-	ldr = cursor_u32(&code);
-	if ((adrp & 0x9f00001f) != 0x90000010 || (ldr & 0xffc003ff) != 0xf9400211)
+	return 0;
+}
+
+/* "adrp BASE, PAGE" and "ldr CALLEE, [BASE, OFFSET]", before `address`. */
+static uint64_t arm64_slot(const struct binary *binary, uint64_t address, uint32_t callee)
+{
+	uint32_t ldr = word_before(binary, &address, 0xffc0001f, 0xf9400000 | callee);
+	uint32_t adrp =
+		ldr ? word_before(binary, &address, 0x9f00001f, 0x90000000 | (ldr >> 5 & 31)) : 0;
+	uint32_t pages = (adrp >> 5 & 0x7ffff) << 2 | (adrp >> 29 & 3);
+
+	if (!adrp)
 		return 0;
-	pages = (adrp >> 5 & 0x7ffff) << 2 | (adrp >> 29 & 3);
 	return (address & ~UINT64_C(0xfff)) + (int64_t)((int32_t)(pages << 11) >> 11) * 4096 +
 	       (uint64_t)(ldr >> 10 & 0xfff) * sizeof(uint64_t);
 }
@@ -61,35 +87,43 @@ static bool precedes(struct elf_relocation relocation, uint64_t slot)
 	return relocation.symbol && relocation.offset < slot;
 }
 
+static size_t entry_count(const struct elf_section *table)
+{
+	return table && table->entry_size ? table->size / table->entry_size : 0;
+}
+
+static const char *name_if_at(const struct elf_file *file, struct elf_relocation relocation,
+			      uint64_t slot)
+{
+	const struct elf_section *symbols = elf_section_of_type(file, SHT_DYNSYM);
+	struct elf_symbol symbol;
+	DIAG(ignored);
+
+	if (!symbols || relocation.offset != slot || !relocation.symbol ||
+	    relocation.symbol >= elf_symbol_count(file, symbols))
+		return NULL;
+	return elf_symbol_at(file, symbols, relocation.symbol, &symbol, &ignored) ? NULL
+										  : symbol.name;
+}
+
 static const char *slot_symbol(const struct elf_file *file, uint64_t slot)
 {
 	const struct elf_section *table =
 		elf_section_named(file, file->is_64_bit ? ".rela.plt" : ".rel.plt");
-	const struct elf_section *symbols = elf_section_of_type(file, SHT_DYNSYM);
-	size_t count = table && table->entry_size ? table->size / table->entry_size : 0;
+	size_t count = entry_count(table);
 	size_t index = PARTITION_POINT(i, count, precedes(relocation_at(file, table, i), slot));
-	struct elf_relocation found;
-	struct elf_symbol symbol;
-	DIAG(ignored);
 
-	if (index == count || !symbols)
-		return NULL;
-	found = relocation_at(file, table, index);
-	if (found.offset != slot || !found.symbol ||
-	    found.symbol >= elf_symbol_count(file, symbols))
-		return NULL;
-	return elf_symbol_at(file, symbols, found.symbol, &symbol, &ignored) ? NULL : symbol.name;
+	return index < count ? name_if_at(file, relocation_at(file, table, index), slot) : NULL;
 }
 
+/* An arm64 stub has loaded x17 by its third instruction, and has not jumped by then. */
 static uint64_t slot_of(const struct binary *binary, uint64_t address)
 {
-	const struct elf_file *file = &binary->elf;
-	struct cursor code = binary_bytes_at(binary, address, STUB_SIZE);
-
 	if (!binary_is_stub(binary, address))
 		return 0;
-	return file->header.e_machine == EM_AARCH64 ? arm64_slot(code, address)
-						    : x86_slot(file, code, address);
+	return binary->elf.header.e_machine == EM_AARCH64
+		       ? arm64_slot(binary, address + 3 * sizeof(uint32_t), 17)
+		       : x86_slot(binary, address);
 }
 
 const char *stub_callee(const struct binary *binary, uint64_t address)
@@ -99,12 +133,60 @@ const char *stub_callee(const struct binary *binary, uint64_t address)
 	return slot ? slot_symbol(&binary->elf, slot) : NULL;
 }
 
+static int compare_slots(const void *a, const void *b)
+{
+	return COMPARE(((const struct elf_relocation *)a)->offset,
+		       ((const struct elf_relocation *)b)->offset);
+}
+
+int imports_read(const struct binary *binary, import_list *imports)
+{
+	const struct elf_file *file = &binary->elf;
+	const struct elf_section *got = elf_section_named(file, ".got");
+	const struct elf_section *table =
+		elf_section_named(file, file->is_64_bit ? ".rela.dyn" : ".rel.dyn");
+
+	imports->count = 0;
+	for (size_t i = 0; got && i < entry_count(table); i++) {
+		struct elf_relocation relocation = relocation_at(file, table, i);
+
+		if (relocation.symbol && relocation.offset - got->address < got->size &&
+		    vector_push(imports, relocation))
+			return -ENOMEM;
+	}
+	vector_sort(imports, compare_slots);
+	return 0;
+}
+
+static uint64_t slot_used_by(const struct binary *binary, const struct instruction *step)
+{
+	if (step->target)
+		return slot_of(binary, step->target);
+	if (binary->elf.header.e_machine != EM_AARCH64)
+		return x86_slot(binary, step->address);
+	return arm64_slot(binary, step->address, word_at(binary, step->address) >> 5 & 31);
+}
+
+const char *imported_callee(const struct binary *binary, const import_list *imports,
+			    const struct instruction *step)
+{
+	uint64_t slot = slot_used_by(binary, step);
+	size_t index = PARTITION_POINT(i, imports->count, imports->items[i].offset < slot);
+
+	if (!slot)
+		return NULL;
+	return slot_symbol(&binary->elf, slot)
+		       ?: index < imports->count
+			  ? name_if_at(&binary->elf, imports->items[index], slot)
+			  : NULL;
+}
+
 /* Such a slot's relocation has no symbol, and the address is its addend, the third word. */
 uint64_t stub_chooser(const struct binary *binary, uint64_t address)
 {
 	const struct elf_file *file = &binary->elf;
 	const struct elf_section *table = elf_section_named(file, ".rela.plt");
-	size_t count = table && table->entry_size ? table->size / table->entry_size : 0;
+	size_t count = entry_count(table);
 	uint64_t slot = slot_of(binary, address);
 
 	for (size_t i = count; slot && i-- && !relocation_at(file, table, i).symbol;) {

@@ -165,6 +165,11 @@ TEST(test_a_variant_that_calls_another_through_a_stub_is_skipped)
 	assert_text(caveat_of(in("libheirs.clang.so", "Top::~Top")), "");
 }
 
+TEST(test_a_variant_that_calls_another_through_a_slot_is_skipped)
+{
+	ck_assert_int_eq(wrappers_among(sites_of(in("libheirs.slots.so", "Top::~Top"))), 1);
+}
+
 static void check_cpp_values(const char *program)
 {
 	assert_text(hits_of(program,

@@ -419,6 +419,7 @@ static void search_free(struct search *search)
 	vector_free(&search->found);
 	vector_free(&search->checked);
 	vector_free(&search->code);
+	vector_free(&search->imports);
 	flow_graph_free(&search->graph);
 	name_table_free(&search->names);
 	name_table_free(&search->modules);

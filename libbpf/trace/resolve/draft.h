@@ -9,6 +9,7 @@
 #include "symbols/exits.h"
 #include "symbols/flow_graph.h"
 #include "symbols/image.h"
+#include "symbols/stubs.h"
 #include "trace/resolve/resolver.h"
 
 struct draft {
@@ -61,6 +62,7 @@ struct search {
 	struct name_table names;
 	instruction_list code; /* of the function whose drafts are being judged */
 	struct flow_graph graph;
+	import_list imports; /* of the user program, for variants.c */
 	draft_list checked; /* what guesses.c is replacing the drafts by */
 	struct name_table modules; /* those that have a matching symbol */
 	VECTOR(const char *) loaded_modules;

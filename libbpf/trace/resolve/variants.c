@@ -8,7 +8,6 @@
  * nothing about GCC's thunks, so we recognise wrappers by their machine code.
  */
 #include "base/text.h"
-#include "symbols/stubs.h"
 #include "trace/resolve/draft.h"
 
 /* An inlined wrapper needs only a few instructions to set up its call. */
@@ -65,14 +64,15 @@ static bool hands_over(const struct search *search, const struct draft *draft,
 	struct demangler *demangler = &draft->image->demangler;
 	const struct draft *twin;
 
-	if (step->flow != FLOW_CALL && step->flow != FLOW_JUMP)
+	if (step->flow == FLOW_ONWARD || step->flow == FLOW_BRANCH || step->flow == FLOW_RETURN)
 		return false;
 	if (draft->method && step->target == draft->method->address)
 		return true;
 	twin = twin_in(&search->drafts, draft, (struct code_range){ step->target, 1 });
 	if (twin && twin->symbol->address != step->target)
 		return false;
-	callee = twin ? twin->symbol->name : stub_callee(&draft->image->binary, step->target);
+	callee = twin ? twin->symbol->name
+		      : imported_callee(&draft->image->binary, &search->imports, step);
 	if (!callee || is_later_variant(demangler, own, callee))
 		return callee;
 	/* A method's symbol may be an alias, and GCC does not say which variant it has inlined. */
@@ -132,9 +132,10 @@ static bool is_opaque(const struct search *search, const struct draft *draft)
 	const struct binary *binary = &draft->image->binary;
 
 	vector_for_each(step, &search->code)
-		if (step->flow == FLOW_IMPORTED ||
-		    (step->target && binary_is_stub(binary, step->target) &&
-		     !stub_callee(binary, step->target)))
+		if ((step->flow == FLOW_IMPORTED ||
+		     (step->target && binary_is_stub(binary, step->target) &&
+		      !stub_chooser(binary, step->target))) &&
+		    !imported_callee(binary, &search->imports, step))
 			return true;
 	return !search->code.count;
 }
@@ -213,8 +214,8 @@ static int judge(struct search *search, struct draft *draft)
 		return judge_hidden_copy(search, draft);
 	else if (strstr(variant_of(draft), "D0Ev") && draft->kind != GRAFT_SITE_INLINED &&
 		 is_opaque(search, draft))
-		draft->doubt =
-			"this variant of the destructor may call another, which is a second hit";
+		draft->flaw =
+			"one variant of the destructor may call another, but its code does not show that; name a variant by its mangled name";
 	return 0;
 }
 
@@ -248,6 +249,8 @@ int drafts_skip_wrappers(struct search *search)
 	vector_for_each(draft, &search->drafts) {
 		if (!may_be_wrapper(draft))
 			continue;
+		if (!decoded && imports_read(&search->image->binary, &search->imports))
+			return diag_no_memory(search->diag);
 		if (draft->symbol != decoded && decode_around(search, draft))
 			return search->diag->code;
 		decoded = draft->symbol;
