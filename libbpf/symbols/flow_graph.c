@@ -5,9 +5,6 @@
 #include "base/text.h"
 #include "symbols/stubs.h"
 
-/* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
-enum { LONGEST_FUNCTION = 128 << 10 };
-
 uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 {
 	const struct instruction *found = instruction_at(&graph->code, address);
@@ -120,7 +117,7 @@ int flow_graph_build(struct flow_graph *graph, const struct binary *binary, stru
 	int is_code = 0;
 
 	graph->nodes.count = 0;
-	if (range.size && range.size <= LONGEST_FUNCTION && code_can_be_decoded(binary))
+	if (range.size && range.size <= LONGEST_FOLLOWED && code_can_be_decoded(binary))
 		is_code = code_decode(binary, range, &graph->code, diag);
 	if (is_code <= 0) {
 		graph->code.count = 0;

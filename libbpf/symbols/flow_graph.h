@@ -11,6 +11,9 @@
 
 #define NO_NODE UINT32_MAX
 
+/* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
+enum { LONGEST_FOLLOWED = 128 << 10 };
+
 struct flow_node {
 	uint32_t next[2]; /* the following instruction and the jump's target, or NO_NODE */
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
@@ -30,7 +33,7 @@ struct flow_graph {
 };
 
 /*
- * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is very
+ * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is too
  * long. Returns 0 or an error. It must be called inside debug_guard().
  */
 int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,

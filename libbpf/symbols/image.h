@@ -36,7 +36,9 @@ struct image {
 	bool is_go;
 	bool has_go_registers; /* it was built by a Go that passes arguments in registers */
 	int goroutine_id_offset; /* 0 until it is looked for, and -1 if it was not found */
-	struct binary binary; /* a user program, or the kernel's debug file for its code */
+	struct binary binary; /* a user program, or what kernel_code_open() has found */
+	bool code_was_sought;
+	Elf64_Phdr code_section; /* a module has no segments, so this stands in for them */
 	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;
@@ -107,6 +109,12 @@ int kernel_image_open(struct catalog *catalog, struct image *image);
  * `image->debug_absence`.
  */
 int kernel_debug_file_open(struct catalog *catalog, struct image *image, char path[PATH_MAX]);
+
+/*
+ * Makes `image->binary` give the code around an address of the kernel or a module, which must have
+ * DWARF. Returns 1, 0 if no file has that code, or an error.
+ */
+int kernel_code_open(struct catalog *catalog, struct image *image, uint64_t address);
 
 /*
  * Whether a name in a loaded module's DWARF may contain `word`. That is far cheaper than opening

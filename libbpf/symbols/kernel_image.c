@@ -221,44 +221,6 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 	return 0;
 }
 
-/* A module has no segments, so its first sections of code stand in, where they were placed. */
-static int make_segments(struct catalog *catalog, struct image *image)
-{
-	enum { SECTION_LIMIT = 64 };
-	Elf64_Phdr *segments = arena_new(&catalog->arena, Elf64_Phdr, SECTION_LIMIT);
-	size_t count = 0;
-
-	if (!segments)
-		return diag_no_memory(catalog->diag);
-	for (size_t i = 1; i < image->file.section_count && count < SECTION_LIMIT; i++) {
-		const struct elf_section *section = &image->file.sections[i];
-
-		if (section->type == SHT_PROGBITS && section->flags & SHF_EXECINSTR)
-			segments[count++] =
-				(Elf64_Phdr){ PT_LOAD, .p_offset = section->offset,
-					      .p_vaddr = section->address,
-					      .p_filesz = section->size, .p_memsz = section->size };
-	}
-	image->binary.segments = segments;
-	image->binary.segment_count = count;
-	return 0;
-}
-
-/* The debug file has the code too, unless that was split off. */
-static int open_code(struct catalog *catalog, struct image *image, const char *path)
-{
-	const struct elf_section *text = elf_section_named(&image->file, ".text");
-	struct binary *binary = &image->binary;
-
-	if (!text || text->type != SHT_PROGBITS)
-		return 0;
-	text_copy(binary->location.path, PATH_MAX, path);
-	text_copy(binary->location.name, PATH_MAX, path);
-	if (binary_open_located(binary, catalog->diag))
-		return catalog->diag->code;
-	return image->file.header.e_type == ET_REL ? make_segments(catalog, image) : 0;
-}
-
 int kernel_image_open(struct catalog *catalog, struct image *image)
 {
 	struct elf_file *file = &image->file;
@@ -276,8 +238,6 @@ int kernel_image_open(struct catalog *catalog, struct image *image)
 		return catalog->diag->code;
 	if (!image->debug)
 		return add_running_symbols(catalog, image);
-	if (open_code(catalog, image, path))
-		return catalog->diag->code;
 	image->architecture = architecture_of_elf(file->header.e_machine, file->is_64_bit);
 	return add_file_symbols(catalog, image);
 }

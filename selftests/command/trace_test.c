@@ -39,6 +39,28 @@ KERNEL_TEST(test_a_hit_inside_another_program_is_counted_as_a_miss)
 		       formatted("^graft: %d hits, %d misses, 0 lost events$", opens, opens));
 }
 
+TEST(test_a_point_that_needs_the_decoder_is_refused_without_it)
+{
+	static const char *const needy[][2] = {
+		{ "trace/looping", "by_branch" }, { "trace/tangled.clang", "reloads" },
+		{ "trace/rounds", "drain" },	  { "trace/rounds", "search:3" },
+		{ "trace/heirs", "Top::~Top" },	  { "trace/merged", "public_one" },
+	};
+
+#ifndef __x86_64__
+	skip_test("only x86 needs a decoder");
+#endif
+	for (int version = 4; version <= 6; version++)
+		temp_text(formatted("libcapstone.so.%d", version), "");
+	setenv("LD_LIBRARY_PATH", temp_folder(), 1);
+	for (size_t i = 0; i < sizeof(needy) / sizeof(*needy); i++) {
+		const char *spec = formatted("exec=%s;%s", target(needy[i][0]), needy[i][1]);
+
+		assert_contains(ended_with(1, graft("sites", spec))->err, "install Capstone");
+	}
+	ended_with(0, graft("sites", formatted("exec=%s;consume", target("trace/rounds"))));
+}
+
 KERNEL_TEST(test_the_closing_line_tells_of_sites_that_are_not_probed)
 {
 	const char *shapes = target("trace/shapes");

@@ -17,14 +17,6 @@ static const char *hits_of(const char *program, const char *point)
 			   target(formatted("trace/%s", program)));
 }
 
-static const struct bpf_program *resolved(const char *spec, const struct graft_probe_opts *options)
-{
-	struct bpf_object *object = object_of(SPECS(spec), options);
-
-	ck_assert_int_eq(graft_object__resolve(object), 0);
-	return bpf_object__next_program(object, NULL);
-}
-
 TEST(test_a_merged_function_is_refused_and_an_alias_is_not)
 {
 	static const char *const programs[] = { "merged", "merged.gold", "merged.lld" };
@@ -151,43 +143,45 @@ TEST(test_a_duplicate_between_two_copies_has_their_name)
 		assert_text(graft_site__function(graft_program__site(program, i)), "switches");
 }
 
+KERNEL_TEST(test_a_line_is_one_hit_each_time_that_it_starts)
+{
+	static const char *const programs[] = { "rounds", "rounds.clang", "rounds.plain" };
+
+	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++) {
+		ck_assert_int_eq(count_of(programs[i], "count_on:4"), 3);
+		ck_assert_int_eq(count_of(programs[i], "search:2"), 3);
+		ck_assert_int_eq(count_of(programs[i], "search:3"), 9);
+		ck_assert_int_eq(count_of(programs[i], "thread:6"), 3);
+	}
+	ck_assert_int_eq(count_of("rounds.plain", "spin:3"), 3);
+}
+
+TEST(test_a_line_that_would_count_the_rounds_of_its_loop_is_refused)
+{
+	assert_contains(refusal_of(in("rounds", "spin:3"), EINVAL), "controls a loop");
+	assert_contains(refusal_of(in("rounds.clang", "spin:3"), EINVAL), "controls a loop");
+}
+
+KERNEL_TEST(test_a_loop_that_another_copy_shows_to_be_its_own_gives_no_hits)
+{
+	assert_text(hits_of("rounds", "e=drain extra"),
+		    "e extra=0\ne extra=2\ne extra=0\ne extra=2\ne extra=0\ne extra=2\n");
+	ck_assert_int_eq(count_of("rounds", "drain*"), 12);
+	ck_assert_int_eq(count_of("tangled", "repeats"), 6);
+}
+
+TEST(test_a_copy_in_a_function_that_is_too_long_to_follow_is_refused)
+{
+	assert_contains(refusal_of(in("rounds.long", "buried"), EINVAL), "over 128 KiB");
+	assert_contains(refusal_of(in("rounds.long", "long_host:4"), EINVAL), "over 128 KiB");
+	assert_text(sites_of(in("rounds.long", "long_host")), "function\n");
+}
+
 TEST(test_a_copy_whose_calls_cannot_be_told_apart_is_refused)
 {
-	assert_contains(refusal_of(in("tangled", "repeats"), EINVAL), "starts with a loop");
+	assert_contains(refusal_of(in("rounds", "lone_drain"), EINVAL), "starts with a loop");
 	assert_contains(refusal_of(in("tangled.clang", "shares_all"), EINVAL), "merged parts");
 	assert_contains(refusal_of(in("tangled.clang", "releases"), EINVAL), "merged parts");
-}
-
-/* Resolves a point as if the program were a kernel, and returns how many sites are missed. */
-static __u64 missed_as_kernel(const char *program, const char *point)
-{
-	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
-	LIBBPF_OPTS(graft_left_out, left_out);
-	const char *spec =
-		formatted("vmlinux=%s;%s", target(formatted("trace/%s", program)), point);
-
-	ck_assert_int_eq(graft_program__left_out(resolved(spec, &options), &left_out), 0);
-	return left_out.sites;
-}
-
-TEST(test_in_the_kernel_such_a_copy_is_told_of_but_not_refused)
-{
-	ck_assert_uint_eq(missed_as_kernel("tangled.clang", "shares_all"), 1);
-	assert_matches(logged_notices(), "skipping call_shares_all.*: .* merged parts [^;]*$");
-	ck_assert_uint_eq(missed_as_kernel("tangled", "repeats"), 0);
-	assert_matches(logged_notices(), "may be wrong at 1 of 2 sites, .* starts with a loop");
-}
-
-TEST(test_the_paths_are_followed_in_a_module_too)
-{
-	LIBBPF_OPTS(graft_probe_opts, options, .offline = true);
-	const char *module = target("trace/tangled.module");
-
-	ck_assert_uint_eq(missed_as_kernel("tangled.module", "repeats"), 0);
-	assert_matches(logged_notices(), "may be wrong at 1 of 2 sites, .* starts with a loop");
-	ck_assert_uint_eq(graft_program__site_cnt(
-				  resolved(formatted("vmlinux=%s;releases", module), &options)),
-			  2);
 }
 
 TEST(test_an_instance_of_a_template_does_not_count_the_calls_of_another)
@@ -222,7 +216,7 @@ TEST(test_values_can_come_from_the_entries_of_several_functions)
 
 static int resolve_once(void *specs)
 {
-	struct bpf_object *object = graft_object__open_specs(specs, 4, NULL);
+	struct bpf_object *object = graft_object__open_specs(specs, 6, NULL);
 	int err = object ? graft_object__resolve(object) : -errno;
 
 	bpf_object__close(object);
@@ -231,8 +225,9 @@ static int resolve_once(void *specs)
 
 TEST(test_these_checks_survive_every_failed_allocation)
 {
-	const char *specs[] = { in("merged", "public_*"), in("merged.lld", "nickname"),
-				in("rearranged", "rotated"), in("tangled.clang", "shares_end") };
+	const char *specs[] = { in("merged", "public_*"),    in("merged.lld", "nickname"),
+				in("rearranged", "rotated"), in("tangled.clang", "shares_end"),
+				in("rounds", "drain"),	     in("libheirs.slots.so", "Top::~Top") };
 
 	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
 }

@@ -107,6 +107,20 @@ DWARF_TEST(test_each_call_is_one_hit_whatever_the_compiler_made_of_it)
 		    "do_tcp_setsockopt optname=2 is_kernel=0 optval=null optlen=4\n");
 }
 
+/* The kernel writes its list of measurements with a function that starts with a loop. */
+DWARF_TEST(test_the_rounds_of_a_loop_at_an_inlined_entry_are_not_calls)
+{
+	const char *list = "/sys/kernel/security/ima/binary_runtime_measurements";
+	long size = strtol(shell("cat %s | wc -c", list), NULL, 10), sum = 0;
+	const char *hits = trace_shell(trace_specs(SPECS("ima_putc datalen"), GRAFT_PROBE_API_AUTO),
+				       formatted("dd if=%s of=/dev/null bs=4k status=none", list));
+
+	while ((hits = strchr(hits, '=')))
+		sum += strtol(++hits, NULL, 10);
+	ck_assert_int_gt(size, 0);
+	ck_assert_int_eq(sum, size);
+}
+
 static void send_to_dummy(void)
 {
 	struct sockaddr_in to = { AF_INET, htons(9), .sin_addr = { htonl(0xc0000202) } };

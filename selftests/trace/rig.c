@@ -35,6 +35,14 @@ struct bpf_object *object_of(const char *const *specs, const struct graft_probe_
 	return object;
 }
 
+const struct bpf_program *resolved(const char *spec, const struct graft_probe_opts *options)
+{
+	struct bpf_object *object = object_of(SPECS(spec), options);
+
+	ck_assert_int_eq(graft_object__resolve(object), 0);
+	return bpf_object__next_program(object, NULL);
+}
+
 const char *in(const char *program, const char *rest)
 {
 	return formatted("exec=%s;%s", target(formatted("trace/%s", program)), rest);

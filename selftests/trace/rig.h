@@ -14,6 +14,9 @@
 /* Makes an object from specifications alone. It is closed when the test ends. */
 struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options);
 
+/* The program of such an object, with its sites found. */
+const struct bpf_program *resolved(const char *spec, const struct graft_probe_opts *options);
+
 /* A specification for one of this folder's targets. */
 const char *in(const char *program, const char *rest);
 

@@ -212,6 +212,22 @@ bool debug_may_be_rearranged(const struct dwarf_site *site)
 	return false;
 }
 
+uint32_t debug_declared_line(const struct dwarf_site *site)
+{
+	return 0;
+}
+
+bool debug_is_earlier_line(const struct dwarf_site *site, struct source_position other)
+{
+	return false;
+}
+
+bool debug_goes_back_between(struct debug_info *info, const struct dwarf_site *site, uint64_t first,
+			     uint64_t second)
+{
+	return false;
+}
+
 struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
 					 uint64_t address)
 {
@@ -277,6 +293,11 @@ int debug_find_type(struct debug_info *info, enum type_class class, const char *
 
 int debug_find_enumerator(struct debug_info *info, struct enumerator_search *search,
 			  struct diag *diag)
+{
+	return refuse(diag);
+}
+
+int debug_unpack_file(struct elf_file *file, const char *path, struct diag *diag)
 {
 	return refuse(diag);
 }

@@ -25,6 +25,9 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 		    const struct progress *progress, struct debug_info **info, struct diag *diag);
 void debug_info_close(struct debug_info *info);
 
+/* Like elf_file_open(), for a file that may be compressed. It has no limits, so trust the file. */
+int debug_unpack_file(struct elf_file *file, const char *path, struct diag *diag);
+
 /*
  * Runs `work`. libdw's handler for running out of memory must not return, so it leaves `work` by
  * longjmp(), and this returns -ENOMEM. Work that costs far more than the size of the DWARF explains
@@ -43,11 +46,18 @@ int debug_expect(struct debug_info *info, const char *pattern);
  */
 enum dwarf_site_kind { DWARF_SITE_ENTRY, DWARF_SITE_INLINED, DWARF_SITE_INSIDE };
 
+/* The line is 0 for an instruction that stands for no single place in the source. */
+struct source_position {
+	uint32_t file, line, column;
+};
+
 struct dwarf_site {
 	enum dwarf_site_kind kind;
-	uint64_t address;
 	uint32_t view; /* GCC's location view, which orders source steps at one address */
+	uint64_t address;
+	struct source_position position; /* of a line's site; else zeroed */
 	bool is_guess; /* the compiler did not record where this step of the source starts */
+	bool is_statement; /* it is a line, whose start GCC has recorded in optimised code */
 	bool is_shared; /* the compiler has merged it from parts of several inlined copies */
 	/* A macro defines the function, so duplicates of this entry look like its statements. */
 	bool may_hide_duplicates;
@@ -173,18 +183,23 @@ bool debug_is_from_gcc(const struct dwarf_site *site);
 /* Whether the instructions of a site's copy or line may be out of the source's order. */
 bool debug_may_be_rearranged(const struct dwarf_site *site);
 
-/* The line is 0 for an instruction that stands for no single place in the source. */
-struct source_position {
-	uint32_t file, line, column;
-};
+/* The line that has the name of the site's function, or 0. The site must have a scope. */
+uint32_t debug_declared_line(const struct dwarf_site *site);
+
+/* For a line's site: whether a position is above it, in the same function. */
+bool debug_is_earlier_line(const struct dwarf_site *site, struct source_position other);
+
+/* Whether a statement of such a position starts after `first`, and by `second`. */
+bool debug_goes_back_between(struct debug_info *info, const struct dwarf_site *site, uint64_t first,
+			     uint64_t second);
 
 /* What an instruction stands for. It must be in the same unit as the site. */
 struct source_position debug_position_at(struct debug_info *info, const struct dwarf_site *site,
 					 uint64_t address);
 
 /*
- * The view of the first statement that starts at such an instruction, or -1. With
- * `may_hide_duplicates`, only the statements of the site's own function count.
+ * The view of the first statement that starts at such an instruction, or -1. For a line, or with
+ * `may_hide_duplicates`, only the statements at the site's own position count.
  */
 int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, uint64_t address);
 

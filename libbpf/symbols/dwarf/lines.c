@@ -94,6 +94,7 @@ static bool place_of_row(const struct line_search *search, const struct line_row
 			.kind = DWARF_SITE_INSIDE,
 			.address = row->address,
 			.view = row->view,
+			.position = { row->file, row->line, row->column },
 			.is_guess = is_optimised_without_gcc(function),
 			.function = die_name(scopes.best.addr ? &scopes.best : function),
 			.unit = die_name(search->unit),
@@ -163,6 +164,7 @@ static int add_statements(struct line_search *search, bool has_markers)
 		if ((column && statement->row.column != column) ||
 		    !place_of_row(search, &statement->row, &site))
 			continue;
+		site.is_statement = has_markers;
 		known = find_known(sites, first, &site, !column);
 		if (known == sites->count && vector_push(sites, site))
 			return -ENOMEM;

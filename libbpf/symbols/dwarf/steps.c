@@ -15,9 +15,27 @@ bool debug_may_be_rearranged(const struct dwarf_site *site)
 	Dwarf_Die function = die_of(&site->frame);
 
 	if (debug_is_from_gcc(site))
-		return site->kind == DWARF_SITE_INLINED;
+		return site->kind == DWARF_SITE_INLINED || site->is_guess || site->is_statement;
 	/* rustc does not say whether it has optimised. */
 	return is_optimised_without_gcc(&function) || debug_is_rust(site);
+}
+
+uint32_t debug_declared_line(const struct dwarf_site *site)
+{
+	Dwarf_Die function = die_of(&site->scope);
+
+	return die_number(&function, DW_AT_decl_line, 0);
+}
+
+bool debug_is_earlier_line(const struct dwarf_site *site, struct source_position other)
+{
+	return other.file == site->position.file && other.line < site->position.line &&
+	       other.line >= debug_declared_line(site);
+}
+
+static struct source_position position_of(const struct line_row *row)
+{
+	return (struct source_position){ row->file, row->line, row->column };
 }
 
 static int keep_row(const struct line_row *row, void *context)
@@ -61,14 +79,22 @@ struct source_position debug_position_at(struct debug_info *info, const struct d
 					 uint64_t address)
 {
 	size_t count = rows_up_to(info, site, address);
-	const struct line_row *row = count ? &info->rows.items[count - 1] : &(struct line_row){};
 
-	return (struct source_position){ row->file, row->line, row->column };
+	return count ? position_of(&info->rows.items[count - 1]) : (struct source_position){};
+}
+
+static bool counts_for(const struct dwarf_site *site, const struct line_row *row)
+{
+	Dwarf_Die function = die_of(&site->origin);
+	struct source_position at = position_of(row);
+
+	if (site->position.line)
+		return !memcmp(&site->position, &at, sizeof(at));
+	return !site->may_hide_duplicates || die_is_declared_at(&function, row->line, row->column);
 }
 
 int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, uint64_t address)
 {
-	Dwarf_Die function = die_of(&site->origin);
 	int view = -1;
 
 	for (size_t i = rows_up_to(info, site, address); i--;) {
@@ -76,11 +102,21 @@ int debug_statement_at(struct debug_info *info, const struct dwarf_site *site, u
 
 		if (row->address != address)
 			break;
-		if (row->is_statement && (!site->may_hide_duplicates ||
-					  die_is_declared_at(&function, row->line, row->column)))
+		if (row->is_statement && counts_for(site, row))
 			view = (int)row->view;
 	}
 	return view;
+}
+
+bool debug_goes_back_between(struct debug_info *info, const struct dwarf_site *site, uint64_t first,
+			     uint64_t second)
+{
+	for (size_t i = rows_up_to(info, site, first), end = rows_up_to(info, site, second);
+	     i < end; i++)
+		if (info->rows.items[i].is_statement &&
+		    debug_is_earlier_line(site, position_of(&info->rows.items[i])))
+			return true;
+	return false;
 }
 
 void debug_for_each_range(const struct dwarf_site *site,

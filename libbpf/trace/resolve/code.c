@@ -309,7 +309,7 @@ static int make_sites(struct search *search)
 	vector_for_each(draft, &search->drafts)
 		if (add_site(search, draft, &outcomes))
 			return search->diag->code;
-	if (sites_guard_loops(search, 0))
+	if (sites_guard_copies(search) || sites_guard_loops(search, 0))
 		return search->diag->code;
 	if (!sites_probed(&resolution->sites))
 		return explain_no_site(resolution, search->image, search->catalog->offline,

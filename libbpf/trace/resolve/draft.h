@@ -22,6 +22,7 @@ struct draft {
 	struct dwarf_site dwarf; /* zeroed without DWARF */
 	bool has_namesake; /* another function has the same name, or may have */
 	bool can_join_link;
+	int32_t jump_back; /* how far on a loop that starts an inlined copy is closed, or 0 */
 	const char *skip_reason;
 	const char *doubt; /* why its hits or values may be wrong, or NULL */
 	/* Why its function's hits would be wrong, and what to do about it; or NULL. */
@@ -75,6 +76,19 @@ static inline bool draft_has_scope(const struct draft *draft)
 	return draft->dwarf.scope.words[0] != NULL;
 }
 
+/* The drafts in the code of the same symbol as one of them. The result borrows their memory. */
+static inline draft_list drafts_in_host(const draft_list *drafts, size_t index)
+{
+	const struct code_symbol *host = drafts->items[index].symbol;
+	size_t first = index, end = index;
+
+	while (first && drafts->items[first - 1].symbol == host)
+		first--;
+	while (end < drafts->count && drafts->items[end].symbol == host)
+		end++;
+	return (draft_list){ .items = &drafts->items[first], .count = end - first };
+}
+
 /* A Go program may contain C too. Only Go's names have a package, and so a dot. */
 static inline bool draft_is_go(const struct draft *draft)
 {
@@ -99,6 +113,14 @@ static inline const struct go_convention *draft_go_convention(const struct draft
 static inline bool dwarf_site_is_inlined(const struct dwarf_site *dwarf)
 {
 	return dwarf->scope.words[0] != dwarf->frame.words[0];
+}
+
+/* Makes the code around a draft readable. Returns 1, 0 if no file has it, or an error. */
+static inline int draft_open_code(struct search *search, const struct draft *draft)
+{
+	return draft->image->kind == IMAGE_USER
+		       ? 1
+		       : kernel_code_open(search->catalog, draft->image, draft->address);
 }
 
 /* drafts.c: opens an image, and appends a draft for each place where the point runs in it. */
@@ -145,6 +167,9 @@ int drafts_skip_wrappers(struct search *search);
 /* Whether that applies to this search. A mangled name, a line or an offset means only one place. */
 bool drafts_may_be_wrappers(const struct search *search, const struct image *image);
 
+/* Puts the instructions around a draft into `search->code`, or none if they cannot be decoded. */
+int draft_decode_host(struct search *search, const struct draft *draft);
+
 /* Builds `search->graph` for the function whose code a draft lies in. */
 int draft_build_graph(struct search *search, const struct draft *draft);
 
@@ -155,10 +180,19 @@ int draft_build_graph(struct search *search, const struct draft *draft);
 int drafts_check_guesses(struct search *search);
 
 /*
+ * witnesses.c: lifts the flaw of each draft that has `jump_back`, if another copy shows that the
+ * loop is its function's own.
+ */
+int drafts_find_witnesses(struct search *search);
+
+/*
  * loops.c: appends the hidden sites that an entry needs if a loop leads back to it, or skips the
  * entry. It looks at the sites from index `first` on.
  */
 int sites_guard_loops(struct search *search, size_t first);
+
+/* The same for the inlined copies whose drafts have `jump_back`. Draft i belongs to site i. */
+int sites_guard_copies(struct search *search);
 
 /* prologues.c: moves an entry past its prologue, if a value needs that and the code allows it. */
 int draft_pass_prologue(struct search *search, struct draft *draft);

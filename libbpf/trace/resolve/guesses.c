@@ -22,7 +22,7 @@ static const struct flaw repeated_copy = FLAW(
 	FIX_COPY);
 static const struct flaw repeated_line = FLAW(
 	"the compiler has unrolled or rearranged a loop around that line, and does not record where each pass starts",
-	"build with -fno-unroll-loops -fno-vectorize, or with GCC");
+	"probe a line outside that loop, or build with -O1");
 static const struct flaw own_loop = FLAW(
 	"an inlined copy starts with a loop, and no instruction is known to run once for each call",
 	FIX_COPY);
@@ -30,30 +30,70 @@ static const struct flaw shared_parts = FLAW(
 	"the compiler has merged parts of several inlined copies, and does not record where each call starts",
 	FIX_COPY);
 
-/* These two mark what is to be probed. They return why that cannot be done, or NULL. */
-static const struct flaw *settle_guess(struct code_piece *piece)
-{
-	const struct draft *draft = piece->draft;
-	bool has_entries = piece_find_entries(piece), is_line = draft->kind == GRAFT_SITE_LINE;
+static const struct flaw loop_test =
+	FLAW("that line controls a loop, and the compiler does not record where the loop starts",
+	     "probe the line before it, or the first of its body");
+static const struct flaw too_long =
+	FLAW("it lies in a function of over 128 KiB, whose paths are not followed",
+	     "probe a function that has the noinline attribute");
+static const struct flaw undecodable =
+	FLAW("it lies in a function whose machine code cannot be decoded",
+	     "probe a function that has the noinline attribute");
 
-	if ((has_entries && !piece_find_duplicates(piece)) || piece_is_unrolled(piece))
-		return is_line ? &repeated_line : &repeated_copy;
+#define SKIP_NO_CODE                                                                               \
+	"its debug file lacks the machine code, and the installed file is missing or of another build"
+
+/* These three mark what is to be probed. They return why that cannot be done, or NULL. */
+static const struct flaw *settle_line(struct code_piece *piece)
+{
+	bool is_guess = piece->draft->dwarf.is_guess, has_entries;
+
+	piece_confirm(piece);
+	has_entries = is_guess && piece_find_entries(piece);
 	if (!has_entries)
 		piece->nodes[piece->guess].marks |= ENTRY;
-	if (!has_entries || is_line)
+	if (piece_find_loop_tests(piece))
+		return piece_has_entry_in_loop(piece) ? &loop_test : NULL;
+	if ((has_entries && !piece_find_duplicates(piece)) ||
+	    (is_guess && piece_is_unrolled(piece)))
+		return &repeated_line;
+	return NULL;
+}
+
+static const struct flaw *settle_guess(struct code_piece *piece)
+{
+	bool has_entries;
+
+	piece_confirm(piece);
+	has_entries = piece_find_entries(piece);
+	if ((has_entries && !piece_find_duplicates(piece)) || piece_is_unrolled(piece))
+		return &repeated_copy;
+	if (!has_entries) {
+		piece->nodes[piece->guess].marks |= ENTRY;
 		return NULL;
-	if (piece_has_side_door(piece) ||
-	    ((draft->dwarf.is_shared || piece->is_only_glue) && !piece_drop_continuations(piece)))
+	}
+	if (piece_has_side_door(piece) || ((piece->draft->dwarf.is_shared || piece->is_only_glue) &&
+					   !piece_drop_continuations(piece)))
 		return &shared_parts;
 	return piece_leave_own_loops(piece) ? NULL : &own_loop;
 }
 
+/*
+ * GCC records an entry as an address. If a loop of the piece starts there too, that does not say
+ * whether the entry is before the loop or in it.
+ */
 static const struct flaw *settle_record(struct code_piece *piece)
 {
-	if (piece_entry_is_ambiguous(piece))
+	bool may_hide_duplicates = piece->draft->dwarf.may_hide_duplicates;
+	bool repeats = piece->nodes[piece->guess].marks & IN_RANGE &&
+		       flow_repeats(piece->graph, piece->guess, OF_HOST);
+
+	if (repeats || may_hide_duplicates)
+		piece_confirm(piece);
+	if (repeats && piece_starts_own_loop(piece, piece->guess))
 		return &own_loop;
 	/* A statement that comes before the recorded entry is that of an earlier call. */
-	if (piece->draft->dwarf.may_hide_duplicates && piece_find_entries(piece) &&
+	if (may_hide_duplicates && piece_find_entries(piece) &&
 	    piece->nodes[piece->guess].marks & ENTRY && piece_find_duplicates(piece))
 		return NULL;
 	for_each_marked(node, piece, ENTRY)
@@ -62,29 +102,42 @@ static const struct flaw *settle_record(struct code_piece *piece)
 	return NULL;
 }
 
+static const struct flaw *settle(struct code_piece *piece)
+{
+	if (piece->draft->kind == GRAFT_SITE_LINE)
+		return settle_line(piece);
+	return piece->draft->dwarf.is_guess ? settle_guess(piece) : settle_record(piece);
+}
+
+/* Few can rebuild their kernel, so there only the copy is skipped. */
+static void give_flaw(struct draft *draft, const struct flaw *flaw)
+{
+	if (draft->image->kind == IMAGE_USER)
+		draft->flaw = flaw->with_fix;
+	else
+		draft->skip_reason = flaw->cause;
+}
+
 /* Appends the drafts that replace one. Returns 0 or -ENOMEM. */
 static int replace_draft(struct search *search, const struct draft *original,
 			 const draft_list *neighbours)
 {
 	struct draft draft = *original;
-	const struct flaw *flaw;
+	const struct flaw *flaw = draft.symbol->size > LONGEST_FOLLOWED ? &too_long : &undecodable;
 	struct code_piece piece;
 
-	if (!piece_mark(&piece, &search->graph, original, neighbours))
+	if (piece_start(&piece, &search->graph, original, neighbours))
+		flaw = settle(&piece);
+	if (flaw == &own_loop && !draft.dwarf.is_guess && !piece_has_inner_loop(&piece)) {
+		uint32_t jump = piece_sole_jump_back(&piece);
+
+		draft.jump_back =
+			jump == NO_NODE ? 0 : (int32_t)(piece.code[jump].address - draft.address);
+	}
+	if (flaw) {
+		give_flaw(&draft, flaw);
 		return vector_push(&search->checked, draft);
-	flaw = draft.dwarf.is_guess ? settle_guess(&piece) : settle_record(&piece);
-	/*
-	 * Few can rebuild their kernel, so there the function is not refused. An entry that GCC
-	 * recorded is still probed: its loop mostly retries an atomic operation, and runs once.
-	 */
-	if (flaw && draft.image->kind == IMAGE_USER)
-		draft.flaw = flaw->with_fix;
-	else if (flaw && draft.dwarf.is_guess)
-		draft.skip_reason = flaw->cause;
-	else if (flaw)
-		draft.doubt = flaw->cause;
-	if (flaw)
-		return vector_push(&search->checked, draft);
+	}
 	if (draft.image->kind == IMAGE_USER)
 		piece_avoid_obstacles(&piece);
 	for_each_marked(node, &piece, ENTRY | STAND_IN) {
@@ -124,32 +177,42 @@ static bool may_loop_to_entry(const struct draft *draft)
 	return search.may_jump;
 }
 
-static bool needs_check(const struct search *search, const struct draft *draft)
+static bool may_need_check(const struct draft *draft)
 {
-	if (draft->skip_reason || draft->flaw || search->catalog->only_lists ||
-	    !draft_has_scope(draft) || draft_is_go(draft))
+	if (draft->skip_reason || draft->flaw || !draft_has_scope(draft) || draft_is_go(draft))
 		return false;
-	if (draft->dwarf.is_guess)
-		return debug_may_be_rearranged(&draft->dwarf);
-	if (draft->kind != GRAFT_SITE_INLINED)
+	return (draft->kind == GRAFT_SITE_INLINED || draft->kind == GRAFT_SITE_LINE) &&
+	       debug_may_be_rearranged(&draft->dwarf);
+}
+
+static bool needs_check(const struct draft *draft)
+{
+	if (!may_need_check(draft))
 		return false;
-	return draft->dwarf.may_hide_duplicates || may_loop_to_entry(draft) ||
+	return draft->dwarf.is_guess || draft->kind == GRAFT_SITE_LINE ||
+	       draft->dwarf.may_hide_duplicates || may_loop_to_entry(draft) ||
 	       (draft->image->kind == IMAGE_USER &&
 		code_obstacle(&draft->image->binary, draft->address));
 }
 
-/* `drafts` all lie in the code of one symbol. */
 static int check_host(struct search *search, const draft_list *drafts)
 {
 	bool has_graph = false;
 
-	/* clang counts the padding before a loop as part of what is inlined there. */
-	vector_for_each(draft, drafts)
+	vector_for_each(draft, drafts) {
+		int has_code = may_need_check(draft) ? draft_open_code(search, draft) : 1;
+
+		if (has_code < 0)
+			return has_code;
+		if (!has_code)
+			draft->skip_reason = SKIP_NO_CODE;
+		/* clang counts the padding before a loop as part of what is inlined there. */
 		if (draft->dwarf.is_guess && !draft->skip_reason)
 			draft->dwarf.address = draft->address =
 				code_skip_padding(&draft->image->binary, draft->address);
+	}
 	vector_for_each(draft, drafts) {
-		bool is_checked = needs_check(search, draft);
+		bool is_checked = needs_check(draft);
 
 		if (is_checked && !has_graph && draft_build_graph(search, draft))
 			return search->diag->code;
@@ -163,24 +226,22 @@ static int check_host(struct search *search, const draft_list *drafts)
 
 int drafts_check_guesses(struct search *search)
 {
-	struct draft *all = search->drafts.items;
-	size_t total = search->drafts.count;
 	bool has_only_entries = true;
 
 	vector_for_each(draft, &search->drafts)
-		has_only_entries &= draft->kind != GRAFT_SITE_INLINED && !draft->dwarf.is_guess;
-	if (has_only_entries)
+		has_only_entries &=
+			draft->kind != GRAFT_SITE_INLINED && draft->kind != GRAFT_SITE_LINE;
+	if (has_only_entries || search->catalog->only_lists)
 		return 0;
-	for (size_t first = 0; first < total;) {
-		draft_list host = { .items = &all[first] };
+	for (size_t first = 0; first < search->drafts.count;) {
+		draft_list host = drafts_in_host(&search->drafts, first);
 
-		for (; first < total && all[first].symbol == host.items->symbol; first++)
-			host.count++;
 		if (check_host(search, &host))
 			return search->diag->code;
+		first += host.count;
 	}
 	vector_free(&search->drafts);
 	search->drafts = search->checked;
 	search->checked = (draft_list){};
-	return 0;
+	return drafts_find_witnesses(search);
 }

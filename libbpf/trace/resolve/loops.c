@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
- * An optimised user function may start with a loop, so that its first instruction runs once for
- * each round, and none runs just once for each call. A probe at such an entry gets hidden probes at
- * the jumps that lead back to it. Each sets a mark, and the entry ignores a hit that finds one. If
- * the jump is conditional, another hidden probe behind it clears the mark when it was not taken.
+ * An optimised user function or an inlined copy may start with a loop, so that its first
+ * instruction runs once for each round, and none runs just once for each call. A probe at such an
+ * entry gets hidden probes at the jumps that lead back to it. Each sets a mark, and the entry
+ * ignores a hit that finds one. If the jump is conditional, another hidden probe behind it clears
+ * the mark when it was not taken.
  */
 #include "trace/resolve/draft.h"
 
@@ -50,13 +51,13 @@ static int add_hidden_site(struct search *search, size_t index, uint64_t address
 		return diag_no_memory(search->diag);
 	entry = &search->resolution->sites.items[index];
 	entry->loop = (struct loop_test){ LOOP_TESTS_MARK, entry->role };
-	if (code_obstacle(&search->image->binary, address))
+	if (entry->is_in_process && code_obstacle(&search->image->binary, address))
 		entry->skip_reason = SKIP_LOOP;
 	distance = address - entry->image_address;
 	*hidden = *entry;
 	hidden->role = SITE_MARKS_CALL;
 	hidden->loop.step = step;
-	hidden->address += distance;
+	hidden->address += entry->address ? distance : 0;
 	hidden->offset += distance;
 	hidden->value_count = hidden->fetch_count = 0;
 	hidden->frame = hidden->goroutine = NULL;
@@ -69,10 +70,22 @@ static const struct instruction *behind(const struct search *search,
 {
 	const struct instruction *end = search->code.items + search->code.count, *next = branch + 1;
 
-	while (next < end && next->flow == FLOW_ONWARD &&
+	while (search->image->kind == IMAGE_USER && next < end && next->flow == FLOW_ONWARD &&
 	       code_obstacle(&search->image->binary, next->address))
 		next++;
 	return next < end ? next : NULL;
+}
+
+/* `search->code` holds the jump. */
+static int guard_jump(struct search *search, size_t index, const struct instruction *jump)
+{
+	const struct instruction *next = jump->flow == FLOW_BRANCH ? behind(search, jump) : NULL;
+
+	if (add_hidden_site(search, index, jump->address, LOOP_SETS_MARK))
+		return search->diag->code;
+	return next && !jumps_to(next, jump->target)
+		       ? add_hidden_site(search, index, next->address, LOOP_CLEARS_MARK)
+		       : 0;
 }
 
 static int guard_entry(struct search *search, size_t index)
@@ -81,16 +94,29 @@ static int guard_entry(struct search *search, size_t index)
 
 	if (decode_if_looping(search, &search->resolution->sites.items[index]))
 		return search->diag->code;
-	vector_for_each(step, &search->code) {
-		const struct instruction *next;
-
-		if (!jumps_to(step, entry))
-			continue;
-		if (add_hidden_site(search, index, step->address, LOOP_SETS_MARK))
+	vector_for_each(step, &search->code)
+		if (jumps_to(step, entry) && guard_jump(search, index, step))
 			return search->diag->code;
-		next = step->flow == FLOW_BRANCH ? behind(search, step) : NULL;
-		if (next && !jumps_to(next, entry) &&
-		    add_hidden_site(search, index, next->address, LOOP_CLEARS_MARK))
+	return 0;
+}
+
+int sites_guard_copies(struct search *search)
+{
+	vector_for_each(draft, &search->drafts) {
+		size_t index = draft - search->drafts.items;
+		struct graft_site *site = &search->resolution->sites.items[index];
+		const struct instruction *jump;
+
+		if (!draft->jump_back || site->skip_reason)
+			continue;
+		if (draft_open_code(search, draft) < 0 || draft_decode_host(search, draft))
+			return search->diag->code;
+		/* Copies that are nested may have one entry, and each needs a mark of its own. */
+		site->facts.function = index + 1;
+		jump = instruction_at(&search->code, draft->address + draft->jump_back);
+		if (!jump)
+			site->skip_reason = SKIP_OPAQUE;
+		else if (guard_jump(search, index, jump))
 			return search->diag->code;
 	}
 	return 0;

@@ -52,6 +52,12 @@ bool piece_is_sibling(const struct code_piece *piece, const struct draft *other)
 	       other->dwarf.origin.words[0] == piece->draft->dwarf.origin.words[0];
 }
 
+uint32_t piece_sibling_entry(const struct code_piece *piece, const struct draft *other)
+{
+	return piece_is_sibling(piece, other) ? flow_node_at(piece->graph, other->address)
+					      : NO_NODE;
+}
+
 struct range_marker {
 	struct code_piece *piece;
 	uint16_t mark;
@@ -64,7 +70,8 @@ static void mark_range(uint64_t start, uint64_t end, void *context)
 
 	for (size_t i = PARTITION_POINT(j, piece->count, piece->code[j].address < start);
 	     i < piece->count && piece->code[i].address < end; i++)
-		piece->nodes[i].marks = (piece->nodes[i].marks & ~HOST_JUMP) | marker->mark;
+		piece->nodes[i].marks =
+			(piece->nodes[i].marks & ~(OF_HOST | HOST_JUMP)) | marker->mark;
 }
 
 void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16_t mark)
@@ -97,43 +104,48 @@ static void keep_statements(struct code_piece *piece)
 			piece->nodes[node].marks &= ~IN_PIECE;
 	/* The entry of another copy may lie on an instruction that was moved out of this one. */
 	vector_for_each(other, piece->neighbours) {
-		uint32_t entry = piece_is_sibling(piece, other) && !other->dwarf.is_guess
-					 ? flow_node_at(piece->graph, other->address)
-					 : NO_NODE;
+		uint32_t entry = piece_sibling_entry(piece, other);
 
-		if (entry != NO_NODE)
+		if (entry != NO_NODE && !other->dwarf.is_guess)
 			piece->nodes[entry].marks &= ~IN_PIECE;
 	}
 }
 
-static bool mark_own(struct code_piece *piece)
+static void mark_copy(struct code_piece *piece)
 {
-	struct source_position start = piece_position(piece, piece->guess);
-	bool is_line = piece->draft->kind == GRAFT_SITE_LINE;
+	for_each_marked(node, piece, IN_RANGE)
+		if (piece_position(piece, node).line && !is_glue(piece, node))
+			piece->nodes[node].marks |= IN_PIECE;
+	if (debug_is_from_gcc(&piece->draft->dwarf))
+		keep_statements(piece);
+	piece->is_only_glue = piece->draft->dwarf.is_guess && !piece_count(piece, IN_PIECE);
+	if (!piece->draft->dwarf.is_guess)
+		piece->nodes[piece->guess].marks |= IN_PIECE;
+	else if (piece->is_only_glue)
+		piece->nodes[piece->guess].marks = IN_RANGE | IN_PIECE;
+}
+
+/* Narrows the range from the function's copy to the line. The piece is one step of that. */
+static void mark_line(struct code_piece *piece)
+{
+	const struct dwarf_site *site = &piece->draft->dwarf;
 
 	for_each_marked(node, piece, IN_RANGE) {
 		struct source_position at = piece_position(piece, node);
+		bool is_on_line = at.line == site->position.line && at.file == site->position.file;
 
-		if (is_line && (at.line != start.line || at.file != start.file))
-			piece->nodes[node].marks = 0;
-		else if (is_line && piece->code[node].flow == FLOW_BRANCH)
-			return false;
-		else if (at.line && !is_glue(piece, node) &&
-			 (!is_line || at.column == start.column))
+		if (site->is_statement ? starts_statement(piece, node)
+				       : is_on_line && at.column == site->position.column &&
+						 !is_glue(piece, node))
 			piece->nodes[node].marks |= IN_PIECE;
+		else if (!is_on_line)
+			piece->nodes[node].marks = OF_HOST | BESIDE;
 	}
-	if (debug_is_from_gcc(&piece->draft->dwarf))
-		keep_statements(piece);
-	if (!piece->draft->dwarf.is_guess)
-		piece->nodes[piece->guess].marks |= IN_PIECE;
-	piece->is_only_glue = !piece_count(piece, IN_PIECE);
-	if (is_line || piece->is_only_glue)
-		piece->nodes[piece->guess].marks = IN_RANGE | IN_PIECE;
-	return true;
+	piece->nodes[piece->guess].marks = IN_RANGE | IN_PIECE;
 }
 
-bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
-		const draft_list *neighbours)
+bool piece_start(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
+		 const draft_list *neighbours)
 {
 	*piece = (struct code_piece){ graph,
 				      draft,
@@ -142,16 +154,20 @@ bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct
 				      graph->code.items,
 				      graph->nodes.count,
 				      .guess = flow_node_at(graph, draft->address) };
-	if (piece->guess == NO_NODE)
-		return false;
 	vector_for_each(node, &graph->nodes)
-		node->marks = 0;
+		node->marks = OF_HOST;
 	piece_mark_copy(piece, draft, IN_RANGE);
-	if (!mark_own(piece))
-		return false;
+	return piece->guess != NO_NODE;
+}
+
+void piece_confirm(struct code_piece *piece)
+{
+	if (piece->draft->kind == GRAFT_SITE_LINE)
+		mark_line(piece);
+	else
+		mark_copy(piece);
 	for (uint32_t node = 0; node < piece->count; node++)
-		if (!piece->nodes[node].marks && piece->code[node].flow != FLOW_ONWARD &&
+		if (piece->nodes[node].marks & OF_HOST && piece->code[node].flow != FLOW_ONWARD &&
 		    piece_position(piece, node).line)
-			piece->nodes[node].marks = HOST_JUMP;
-	return true;
+			piece->nodes[node].marks |= HOST_JUMP;
 }

@@ -19,15 +19,18 @@ enum { ENTRY_LIMIT = 64 };
 enum {
 	IN_RANGE = 1 << 0, /* DWARF counts it as the piece's, which it also does for glue */
 	IN_PIECE = 1 << 1, /* and the line table confirms that */
-	HOST_JUMP = 1 << 2, /* a jump or call of the host, which no pass through the piece spans */
-	START = 1 << 3, /* where a walk is to start */
-	FIRST = 1 << 4, /* a path from the function's entry meets the piece here first */
-	LATER = 1 << 5, /* it can follow another such instruction */
-	RESUMES = 1 << 6, /* a path from a jump of the host meets the piece here first */
-	ENTRY = 1 << 7, /* it is to be probed */
-	STAND_IN = 1 << 8, /* so is this, in place of an entry; the values are unknown there */
-	SIBLING = 1 << 9, /* it belongs to another copy of the same function */
-	OF_HOST = 1 << 10, /* it is not in range */
+	OF_HOST = 1 << 2, /* it is not in range */
+	HOST_JUMP = 1 << 3, /* a jump or call of the host, which no pass through the piece spans */
+	START = 1 << 4, /* where a walk is to start */
+	FIRST = 1 << 5, /* a path from the function's entry meets the piece here first */
+	LATER = 1 << 6, /* it can follow another such instruction */
+	RESUMES = 1 << 7, /* a path from a jump of the host meets the piece here first */
+	ENTRY = 1 << 8, /* it is to be probed */
+	STAND_IN = 1 << 9, /* so is this, in place of an entry; the values are unknown there */
+	SIBLING = 1 << 10, /* it belongs to another copy of the same function */
+	BESIDE = 1 << 11, /* it is of another line in the same copy of the function */
+	FENCE = 1 << 12, /* the loop that is sought does not pass it */
+	LOOP_TEST = 1 << 13, /* it decides whether a line's loop has another round */
 };
 
 struct code_piece {
@@ -45,17 +48,20 @@ struct code_piece {
 	for (uint32_t node = 0; (node) < (piece)->count; (node)++)                                 \
 		if ((piece)->nodes[node].marks & (mark))
 
-/*
- * piece.c: sets the first three marks. Returns false if the draft is at no instruction, or is for a
- * line that branches, as a loop's does: the parts of that run unequally often.
- */
-bool piece_mark(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
-		const draft_list *neighbours);
+/* piece.c: marks each instruction IN_RANGE or OF_HOST. Returns false if the draft is at none. */
+bool piece_start(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
+		 const draft_list *neighbours);
+
+/* Reads the line table, to mark IN_PIECE and HOST_JUMP. The other files' functions need that. */
+void piece_confirm(struct code_piece *piece);
 
 /* Whether a neighbour is another copy of the same function. */
 bool piece_is_sibling(const struct code_piece *piece, const struct draft *other);
 
-/* Gives the mark to the instructions of a draft's copy, in place of HOST_JUMP. */
+/* The instruction of such a copy's draft, or NO_NODE if the neighbour is none. */
+uint32_t piece_sibling_entry(const struct code_piece *piece, const struct draft *other);
+
+/* Gives the mark to the instructions of a draft's copy, in place of the host's marks. */
 void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16_t mark);
 
 /* Gives the mark to the instructions of the piece that the latest walk has reached. */
@@ -102,11 +108,23 @@ bool piece_drop_continuations(struct code_piece *piece);
  */
 bool piece_leave_own_loops(struct code_piece *piece);
 
-/*
- * GCC records an entry as an address. If a loop of the piece starts there too, nothing says whether
- * the entry is before that loop or in it.
- */
-bool piece_entry_is_ambiguous(const struct code_piece *piece);
+/* Whether an entry is the start of a loop that only the piece closes. */
+bool piece_starts_own_loop(const struct code_piece *piece, uint32_t entry);
 
 /* Replaces each entry that a uprobe cannot step over by a neighbour, if one will do. */
 void piece_avoid_obstacles(struct code_piece *piece);
+
+/* piece_loops.c: marks the tests of the loop that a line controls. Returns false if it has none. */
+bool piece_find_loop_tests(struct code_piece *piece);
+
+/* Whether an entry runs in the rounds of that loop, and not once each time that it starts. */
+bool piece_has_entry_in_loop(struct code_piece *piece);
+
+/*
+ * Whether the piece has a loop that passes no entry of its function. That shows that the source has
+ * one. It needs only piece_start().
+ */
+bool piece_has_inner_loop(struct code_piece *piece);
+
+/* The jump from the piece back to its recorded entry, or NO_NODE unless that is the only way. */
+uint32_t piece_sole_jump_back(struct code_piece *piece);

@@ -197,6 +197,18 @@ static bool has_entry_between(const struct code_piece *piece, uint32_t after, ui
 	return false;
 }
 
+/* GCC keeps the statements of an unrolled loop's own line between the rounds. */
+static bool are_rounds_apart(const struct code_piece *piece, uint32_t one, uint32_t other)
+{
+	const struct dwarf_site *site = &piece->draft->dwarf;
+	uint64_t first = piece->code[one].address, second = piece->code[other].address;
+
+	if (site->is_statement &&
+	    !debug_goes_back_between(piece->draft->image->debug, site, first, second))
+		return false;
+	return debug_steps_between(site, first, second);
+}
+
 bool piece_is_unrolled(const struct code_piece *piece)
 {
 	struct source_position start = piece_position(piece, piece->guess);
@@ -212,9 +224,7 @@ bool piece_is_unrolled(const struct code_piece *piece)
 		while (earlier && !piece_are_alike(piece, steps[earlier - 1], node))
 			earlier--;
 		if (earlier && !has_entry_between(piece, steps[earlier - 1], node) &&
-		    debug_steps_between(&piece->draft->dwarf,
-					piece->code[steps[earlier - 1]].address,
-					piece->code[node].address))
+		    are_rounds_apart(piece, steps[earlier - 1], node))
 			return true;
 	}
 	return false;
@@ -223,9 +233,7 @@ bool piece_is_unrolled(const struct code_piece *piece)
 static bool is_like_a_sibling(const struct code_piece *piece, uint32_t node)
 {
 	vector_for_each(other, piece->neighbours) {
-		uint32_t start = piece_is_sibling(piece, other)
-					 ? flow_node_at(piece->graph, other->address)
-					 : NO_NODE;
+		uint32_t start = piece_sibling_entry(piece, other);
 
 		if (start != NO_NODE && piece->code[node].flow == FLOW_ONWARD &&
 		    piece_are_alike(piece, node, start))

@@ -83,15 +83,9 @@ bool piece_leave_own_loops(struct code_piece *piece)
 	return true;
 }
 
-bool piece_entry_is_ambiguous(const struct code_piece *piece)
+bool piece_starts_own_loop(const struct code_piece *piece, uint32_t entry)
 {
-	uint32_t entry = piece->guess;
-
-	for (uint32_t node = 0; node < piece->count; node++)
-		if (!(piece->nodes[node].marks & IN_RANGE))
-			piece->nodes[node].marks |= OF_HOST;
-	return piece->nodes[entry].marks & IN_RANGE && flow_repeats(piece->graph, entry, OF_HOST) &&
-	       own_loop_around(piece, entry) == entry;
+	return own_loop_around(piece, entry) == entry;
 }
 
 /* Whether this instruction and the one before it always run together. */

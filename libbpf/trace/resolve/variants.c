@@ -149,8 +149,7 @@ static bool overlaps_next(const struct image *image, const struct code_symbol *s
 	return next < image->symbols.count && all[next].address - symbol->address < symbol->size;
 }
 
-/* Puts the instructions around a draft into `search->code`, or none if they cannot be decoded. */
-static int decode_around(struct search *search, const struct draft *draft)
+int draft_decode_host(struct search *search, const struct draft *draft)
 {
 	struct code_range range = { draft->symbol->address, draft->symbol->size };
 	int is_code = 0;
@@ -251,7 +250,7 @@ int drafts_skip_wrappers(struct search *search)
 			continue;
 		if (!decoded && imports_read(&search->image->binary, &search->imports))
 			return diag_no_memory(search->diag);
-		if (draft->symbol != decoded && decode_around(search, draft))
+		if (draft->symbol != decoded && draft_decode_host(search, draft))
 			return search->diag->code;
 		decoded = draft->symbol;
 		if (judge(search, draft))

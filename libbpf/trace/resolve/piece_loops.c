@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Tells which loops of the machine code are a piece's own in the source. */
+#include "base/text.h"
+#include "trace/resolve/piece.h"
+
+static void remove_fences(struct code_piece *piece)
+{
+	for_each_marked(node, piece, FENCE)
+		piece->nodes[node].marks &= ~FENCE;
+}
+
+/*
+ * A line's loop lies within its function, and the line comes before those of the body. Only jumps
+ * and calls show that, as compilers move other instructions into loops.
+ */
+static void fence_outer_loops(struct code_piece *piece)
+{
+	for_each_marked(node, piece, HOST_JUMP)
+		if (!(piece->nodes[node].marks & BESIDE) ||
+		    debug_is_earlier_line(&piece->draft->dwarf, piece_position(piece, node)))
+			piece->nodes[node].marks |= FENCE;
+}
+
+/* GCC makes a statement of a loop's condition, but not of an if's. */
+static bool may_be_condition(const struct code_piece *piece, uint32_t branch)
+{
+	struct dwarf_site site = piece->draft->dwarf;
+
+	site.position = piece_position(piece, branch);
+	if (site.position.line != piece->draft->dwarf.position.line)
+		return false;
+	for (uint32_t node = 0; site.is_statement && node < piece->count; node++)
+		if (debug_statement_at(piece->draft->image->debug, &site,
+				       piece->code[node].address) >= 0)
+			return true;
+	return !site.is_statement;
+}
+
+static bool leads_to(struct code_piece *piece, uint32_t from, uint32_t goal)
+{
+	if (from == goal || from == NO_NODE || piece->nodes[from].marks & FENCE)
+		return from == goal;
+	flow_spread(piece->graph, from, FENCE, AROUND_LOOPS);
+	return piece->nodes[goal].is_reached;
+}
+
+static bool decides_on_round(struct code_piece *piece, uint32_t node)
+{
+	const uint32_t *next = piece->nodes[node].next;
+
+	return leads_to(piece, next[0], node) != leads_to(piece, next[1], node);
+}
+
+bool piece_find_loop_tests(struct code_piece *piece)
+{
+	uint32_t tries = ENTRY_LIMIT;
+
+	fence_outer_loops(piece);
+	for_each_marked(node, piece, IN_RANGE) {
+		if (piece->code[node].flow != FLOW_BRANCH)
+			continue;
+		if (decides_on_round(piece, node) && may_be_condition(piece, node))
+			piece->nodes[node].marks |= LOOP_TEST;
+		if (!--tries)
+			break;
+	}
+	return piece_count(piece, LOOP_TEST);
+}
+
+bool piece_has_entry_in_loop(struct code_piece *piece)
+{
+	for_each_marked(entry, piece, ENTRY)
+		for_each_marked(test, piece, LOOP_TEST)
+			if (leads_to(piece, test, entry) && leads_to(piece, entry, test))
+				return true;
+	return false;
+}
+
+bool piece_has_inner_loop(struct code_piece *piece)
+{
+	uint32_t tries = ENTRY_LIMIT;
+	bool has_loop = false;
+
+	vector_for_each(other, piece->neighbours) {
+		uint32_t entry = flow_node_at(piece->graph, other->address);
+
+		if (entry != NO_NODE && text_equal(other->function, piece->draft->function))
+			piece->nodes[entry].marks |= FENCE;
+	}
+	for_each_marked(node, piece, IN_RANGE) {
+		uint32_t target = piece->nodes[node].next[1];
+
+		if (has_loop || !tries || target == NO_NODE || target > node ||
+		    piece->nodes[node].marks & FENCE)
+			continue;
+		has_loop = flow_repeats(piece->graph, node, OF_HOST | FENCE);
+		tries--;
+	}
+	remove_fences(piece);
+	return has_loop;
+}
+
+uint32_t piece_sole_jump_back(struct code_piece *piece)
+{
+	uint32_t entry = piece->guess, jump = NO_NODE;
+
+	flow_spread(piece->graph, entry, OF_HOST, AROUND_LOOPS);
+	for_each_marked(node, piece, IN_RANGE) {
+		const struct flow_node *from = &piece->nodes[node];
+
+		if (!from->is_reached || (from->next[0] != entry && from->next[1] != entry))
+			continue;
+		if (from->next[0] == entry || jump != NO_NODE)
+			return NO_NODE;
+		jump = node;
+	}
+	return jump;
+}
