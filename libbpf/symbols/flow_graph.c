@@ -12,15 +12,30 @@ uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 	return found ? (uint32_t)(found - graph->code.items) : NO_NODE;
 }
 
-/* Compilers call these by themselves, so DWARF does not say that they never return. */
-static bool calls_dead_end(const struct binary *binary, const struct instruction *step)
+/*
+ * Compilers call these by themselves, so DWARF does not say that they never return. After
+ * morestack(), a Go function starts again, which is no new path.
+ */
+static bool calls_dead_end(const struct image *image, const struct instruction *step)
 {
-	static const char *const names[] = { "__stack_chk_fail", "_Unwind_Resume", "__cxa_throw",
-					     "__cxa_rethrow" };
-	const char *callee = step->flow == FLOW_CALL ? stub_callee(binary, step->target) : NULL;
+	static const char *const prefixes[] = {
+		"__stack_chk_fail",    "_Unwind_Resume",       "__cxa_throw",
+		"__cxa_rethrow",       "runtime.morestack",    "runtime.gopanic",
+		"runtime.panicBounds", "runtime.panicIndex",   "runtime.panicSlice",
+		"runtime.panicdivide", "runtime.panicdottype", "runtime.panicshift",
+		"runtime.panicwrap",
+	};
+	const struct code_symbol *symbol;
+	const char *callee;
 
-	for (size_t i = 0; callee && i < ARRAY_SIZE(names); i++)
-		if (text_equal(callee, names[i]))
+	if (step->flow != FLOW_CALL)
+		return false;
+	symbol = image_symbol_at(image, step->target);
+	callee = symbol && symbol->address == step->target
+			 ? symbol->name
+			 : stub_callee(&image->binary, step->target);
+	for (size_t i = 0; callee && i < ARRAY_SIZE(prefixes); i++)
+		if (text_starts_with(callee, prefixes[i]))
 			return true;
 	return false;
 }
@@ -111,9 +126,10 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 				nodes[nodes[i].next[j]].is_case = false;
 }
 
-int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,
+int flow_graph_build(struct flow_graph *graph, const struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag)
 {
+	const struct binary *binary = &image->binary;
 	int is_code = 0;
 
 	graph->nodes.count = 0;
@@ -131,7 +147,7 @@ int flow_graph_build(struct flow_graph *graph, const struct binary *binary, stru
 		struct flow_node *node = &graph->nodes.items[graph->nodes.count++];
 
 		*node = link_node(graph, binary, step - graph->code.items);
-		if (calls_dead_end(binary, step))
+		if (calls_dead_end(image, step))
 			node->next[0] = NO_NODE;
 		graph->is_complete &= !flow_is_computed(step->flow);
 	}

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "symbols/dwarf/debug_info.h"
+#include "symbols/image.h"
 #include "symbols/machine_code.h"
 
 #define NO_NODE UINT32_MAX
@@ -36,7 +36,7 @@ struct flow_graph {
  * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is too
  * long. Returns 0 or an error. It must be called inside debug_guard().
  */
-int flow_graph_build(struct flow_graph *graph, const struct binary *binary, struct code_range range,
+int flow_graph_build(struct flow_graph *graph, const struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag);
 void flow_graph_free(struct flow_graph *graph);
 

@@ -170,6 +170,21 @@ KERNEL_TEST(test_a_loop_that_another_copy_shows_to_be_its_own_gives_no_hits)
 	ck_assert_int_eq(count_of("tangled", "repeats"), 6);
 }
 
+KERNEL_TEST(test_what_go_has_inlined_is_one_hit_for_each_call)
+{
+	ck_assert_int_eq(count_of("inlining", "main.row.Less"), 3);
+	ck_assert_int_eq(count_of("inlining", "main.weigh"), 6);
+	ck_assert_int_eq(count_of("inlining", "main.(*list).add"), 6);
+}
+
+KERNEL_TEST(test_a_line_of_go_is_found_in_each_copy_of_its_function)
+{
+	ck_assert_int_eq(count_of("inlining", "inlining.go:25"), 30);
+	ck_assert_int_eq(count_of("inlining", "inlining.go:35"), 6);
+	ck_assert_int_eq(count_of("inlining", "main.work@inlining.go:2"), 6);
+	refusal_of(in("inlining", "main.first@inlining.go:25"), ENOENT);
+}
+
 TEST(test_a_copy_in_a_function_that_is_too_long_to_follow_is_refused)
 {
 	assert_contains(refusal_of(in("rounds.long", "buried"), EINVAL), "over 128 KiB");

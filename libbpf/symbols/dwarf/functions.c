@@ -122,9 +122,7 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 	struct function_search *search = context;
 	uint64_t address;
 
-	/* A Go wrapper that adapts the calling convention has the name of what it calls. */
-	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration) ||
-	    die_has(die, DW_AT_trampoline))
+	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration))
 		return 0;
 	if (!die_start(die, &address)) {
 		search->may_be_inlined |= is_wanted(search, die);
@@ -132,7 +130,11 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 	}
 	if (vector_push(&search->info->functions, *die))
 		return -ENOMEM;
-	return is_wanted(search, die) ? vector_push(search->sites, entry_site(die, address)) : 0;
+	/* A Go wrapper may have the name of what it calls, but only a copy in it is that function.
+	 */
+	if (die_has(die, DW_AT_trampoline) || !is_wanted(search, die))
+		return 0;
+	return vector_push(search->sites, entry_site(die, address));
 }
 
 bool debug_is_same_source(const struct dwarf_site *one, const struct dwarf_site *other)

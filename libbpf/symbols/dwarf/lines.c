@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Finds the sites where a line of source code starts to run. */
 #ifndef GRAFT_NO_DWARF
+#include "base/text.h"
 #include "symbols/dwarf/units.h"
 
 struct line_search {
@@ -8,6 +9,7 @@ struct line_search {
 	const char *file;
 	uint64_t line;
 	uint64_t function_line; /* of the function that must hold the line, or 0 for any */
+	const char *function; /* its name, if DWARF does not give that line; or NULL */
 	dwarf_site_list *sites;
 
 	/* Of the unit that is being searched. */
@@ -27,6 +29,9 @@ static bool starts_before_line(const struct line_search *search, Dwarf_Die *func
 {
 	Dwarf_Die origin = die_origin(function);
 
+	/* Older Go does not say. But there a row always belongs to the innermost copy around it. */
+	if (unit_is_go(search->unit) && !die_flag(function, DW_AT_decl_line))
+		return true;
 	if (die_number(function, DW_AT_decl_line, UINT64_MAX) > search->line)
 		return false;
 	/* The entry is in another unit, whose file numbers cannot be compared with ours. */
@@ -80,6 +85,12 @@ static void search_scopes(struct scope_search *search, Dwarf_Die *parent, int de
 	}
 }
 
+/* Go names its flags, and optimises unless it is given -N. */
+static bool is_optimised_go(Dwarf_Die *unit)
+{
+	return unit_is_go(unit) && !strstr(unit_producer(unit), " -N");
+}
+
 static bool place_of_row(const struct line_search *search, const struct line_row *row,
 			 struct dwarf_site *site)
 {
@@ -95,7 +106,8 @@ static bool place_of_row(const struct line_search *search, const struct line_row
 			.address = row->address,
 			.view = row->view,
 			.position = { row->file, row->line, row->column },
-			.is_guess = is_optimised_without_gcc(function),
+			.is_guess =
+				is_optimised_without_gcc(function) || is_optimised_go(search->unit),
 			.function = die_name(scopes.best.addr ? &scopes.best : function),
 			.unit = die_name(search->unit),
 			.scope = entry_of(&scopes.best),
@@ -162,7 +174,8 @@ static int add_statements(struct line_search *search, bool has_markers)
 
 	vector_for_each(statement, &search->info->statements) {
 		if ((column && statement->row.column != column) ||
-		    !place_of_row(search, &statement->row, &site))
+		    !place_of_row(search, &statement->row, &site) ||
+		    (search->function && !text_equal(site.function, search->function)))
 			continue;
 		site.is_statement = has_markers;
 		known = find_known(sites, first, &site, !column);
@@ -230,6 +243,25 @@ static int compare_functions(const void *a, const void *b)
 				  (uintptr_t)origin_address(right));
 }
 
+/* Where older Go does not say, a function's own entry has the line of its name. */
+static uint64_t line_of_entry(struct debug_info *info, const char *function, char path[PATH_MAX])
+{
+	vector_for_each(entry, &info->entries_found) {
+		Dwarf_Die frame = die_of(&entry->frame), unit = die_unit(&frame);
+		struct source_position at;
+
+		if (entry->kind != DWARF_SITE_ENTRY || !text_equal(entry->function, function) ||
+		    !unit_is_go(&unit))
+			continue;
+		at = debug_position_at(info, entry, entry->address);
+		if (unit_read_lines(info, &unit) < 0)
+			libdw_abandon_work();
+		line_table_path(&info->lines, at.file, path);
+		return at.line;
+	}
+	return 0;
+}
+
 static int search_function(struct debug_info *info, const struct dwarf_site *entry, uint32_t line,
 			   dwarf_site_list *sites)
 {
@@ -244,6 +276,12 @@ static int search_function(struct debug_info *info, const struct dwarf_site *ent
 		return found;
 	line_table_path(&info->lines, die_number(&origin, DW_AT_decl_file, UINT64_MAX), path);
 	search.function_line = die_number(&origin, DW_AT_decl_line, 0);
+	if (!search.function_line) {
+		search.function = entry->function;
+		search.function_line = line_of_entry(info, entry->function, path);
+	}
+	if (!search.function_line)
+		return 0;
 	search.line = search.function_line + line;
 	found = search_unit(&unit, &search);
 	unit_finished(info, &unit.die);

@@ -12,9 +12,9 @@ bool debug_is_from_gcc(const struct dwarf_site *site)
 
 bool debug_may_be_rearranged(const struct dwarf_site *site)
 {
-	Dwarf_Die function = die_of(&site->frame);
+	Dwarf_Die function = die_of(&site->frame), unit = die_unit(&function);
 
-	if (debug_is_from_gcc(site))
+	if (unit_is_from_gcc(&unit) || unit_is_go(&unit))
 		return site->kind == DWARF_SITE_INLINED || site->is_guess || site->is_statement;
 	/* rustc does not say whether it has optimised. */
 	return is_optimised_without_gcc(&function) || debug_is_rust(site);

@@ -43,6 +43,13 @@ static const struct flaw undecodable =
 #define SKIP_NO_CODE                                                                               \
 	"its debug file lacks the machine code, and the installed file is missing or of another build"
 
+/* Returns false if not all of them can be found. Go makes none. */
+static bool add_duplicates(struct code_piece *piece, bool has_entries)
+{
+	return draft_is_go(piece->draft) ||
+	       ((!has_entries || piece_find_duplicates(piece)) && !piece_is_unrolled(piece));
+}
+
 /* These three mark what is to be probed. They return why that cannot be done, or NULL. */
 static const struct flaw *settle_line(struct code_piece *piece)
 {
@@ -54,10 +61,7 @@ static const struct flaw *settle_line(struct code_piece *piece)
 		piece->nodes[piece->guess].marks |= ENTRY;
 	if (piece_find_loop_tests(piece))
 		return piece_has_entry_in_loop(piece) ? &loop_test : NULL;
-	if ((has_entries && !piece_find_duplicates(piece)) ||
-	    (is_guess && piece_is_unrolled(piece)))
-		return &repeated_line;
-	return NULL;
+	return is_guess && !add_duplicates(piece, has_entries) ? &repeated_line : NULL;
 }
 
 static const struct flaw *settle_guess(struct code_piece *piece)
@@ -66,7 +70,7 @@ static const struct flaw *settle_guess(struct code_piece *piece)
 
 	piece_confirm(piece);
 	has_entries = piece_find_entries(piece);
-	if ((has_entries && !piece_find_duplicates(piece)) || piece_is_unrolled(piece))
+	if (!add_duplicates(piece, has_entries))
 		return &repeated_copy;
 	if (!has_entries) {
 		piece->nodes[piece->guess].marks |= ENTRY;
@@ -179,7 +183,7 @@ static bool may_loop_to_entry(const struct draft *draft)
 
 static bool may_need_check(const struct draft *draft)
 {
-	if (draft->skip_reason || draft->flaw || !draft_has_scope(draft) || draft_is_go(draft))
+	if (draft->skip_reason || draft->flaw || !draft_has_scope(draft))
 		return false;
 	return (draft->kind == GRAFT_SITE_INLINED || draft->kind == GRAFT_SITE_LINE) &&
 	       debug_may_be_rearranged(&draft->dwarf);

@@ -79,20 +79,27 @@ void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16
 	debug_for_each_range(&draft->dwarf, mark_range, &(struct range_marker){ piece, mark });
 }
 
-/* The compiler adds these late, and gives them the position of whatever is near. */
+/* The compiler adds these late, and gives them the position of whatever is near. Go's jumps keep
+ * theirs. */
 static bool is_glue(const struct code_piece *piece, uint32_t node)
 {
-	return (piece->code[node].flow == FLOW_JUMP && !piece->nodes[node].leaves) ||
+	return (piece->code[node].flow == FLOW_JUMP && !piece->nodes[node].leaves &&
+		!draft_is_go(piece->draft)) ||
 	       code_is_padding(&piece->draft->image->binary, piece->code[node].address);
 }
 
+/* Go may mark a statement only in one of its arms, so there any branch or call counts too. */
 static bool starts_statement(const struct code_piece *piece, uint32_t node)
 {
+	if (draft_is_go(piece->draft) && piece->code[node].flow != FLOW_ONWARD &&
+	    piece->code[node].flow != FLOW_JUMP)
+		return true;
 	return debug_statement_at(piece->draft->image->debug, &piece->draft->dwarf,
 				  piece->code[node].address) >= 0;
 }
 
-/* GCC moves instructions across branches, but leaves the starts of statements on their paths. */
+/* GCC and Go move instructions across branches, but leave the starts of statements on their paths.
+ */
 static void keep_statements(struct code_piece *piece)
 {
 	bool has_statement = !piece->draft->dwarf.is_guess;
@@ -116,7 +123,7 @@ static void mark_copy(struct code_piece *piece)
 	for_each_marked(node, piece, IN_RANGE)
 		if (piece_position(piece, node).line && !is_glue(piece, node))
 			piece->nodes[node].marks |= IN_PIECE;
-	if (debug_is_from_gcc(&piece->draft->dwarf))
+	if (debug_is_from_gcc(&piece->draft->dwarf) || draft_is_go(piece->draft))
 		keep_statements(piece);
 	piece->is_only_glue = piece->draft->dwarf.is_guess && !piece_count(piece, IN_PIECE);
 	if (!piece->draft->dwarf.is_guess)
@@ -133,10 +140,14 @@ static void mark_line(struct code_piece *piece)
 	for_each_marked(node, piece, IN_RANGE) {
 		struct source_position at = piece_position(piece, node);
 		bool is_on_line = at.line == site->position.line && at.file == site->position.file;
+		bool is_step =
+			is_on_line && at.column == site->position.column && !is_glue(piece, node);
 
-		if (site->is_statement ? starts_statement(piece, node)
-				       : is_on_line && at.column == site->position.column &&
-						 !is_glue(piece, node))
+		if (draft_is_go(piece->draft))
+			is_step = is_on_line && starts_statement(piece, node);
+		else if (site->is_statement)
+			is_step = starts_statement(piece, node);
+		if (is_step)
 			piece->nodes[node].marks |= IN_PIECE;
 		else if (!is_on_line)
 			piece->nodes[node].marks = OF_HOST | BESIDE;

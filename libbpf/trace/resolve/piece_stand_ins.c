@@ -20,6 +20,13 @@ static bool leads_to(const struct code_piece *piece, uint32_t from, uint32_t to)
 	return node->rank && (node->next[0] == to || node->next[1] == to);
 }
 
+/* Go reloads the host's registers at the end of a loop, whoever's that is. */
+static bool is_hosts_step(const struct code_piece *piece, uint32_t node)
+{
+	return !(piece->nodes[node].marks & IN_RANGE) &&
+	       !(draft_is_go(piece->draft) && piece->code[node].flow == FLOW_ONWARD);
+}
+
 /*
  * The start of the outermost loop of the piece itself that holds an entry, or NO_NODE. A loop that
  * the host closes too, or that never ends, may be the host's.
@@ -41,7 +48,7 @@ static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
 	}
 	for (uint32_t node = 0; node < piece->count; node++)
 		if (leads_to(piece, node, loop) && flow_closes_loop(piece->graph, node, loop) &&
-		    !(nodes[node].marks & IN_RANGE))
+		    is_hosts_step(piece, node))
 			return NO_NODE;
 	return ends && !(nodes[loop].marks & HOST_JUMP) ? loop : NO_NODE;
 }

@@ -168,8 +168,7 @@ int draft_build_graph(struct search *search, const struct draft *draft)
 					    ? 0
 					    : draft->symbol->size };
 
-	return flow_graph_build(&search->graph, &draft->image->binary, range, &draft->dwarf,
-				search->diag);
+	return flow_graph_build(&search->graph, draft->image, range, &draft->dwarf, search->diag);
 }
 
 /* The only copy of a thunk's function in its method, or NULL. The thunk must not call another. */
