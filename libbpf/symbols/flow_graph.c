@@ -110,8 +110,6 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 	struct flow_node *nodes = graph->nodes.items;
 	uint32_t rank = rank_from(graph, 0, 0);
 
-	if (graph->is_complete)
-		return;
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
 		if (nodes[i].rank || code_is_padding(binary, graph->code.items[i].address))
 			continue;

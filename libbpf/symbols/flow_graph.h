@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * The paths through one function's machine code, which show how often one instruction runs compared
- * with another. A call is taken to return unless it is known not to, and the code that only an
- * exception reaches is on no path. Instructions are numbered from the entry, which is 0.
+ * with another. A call is taken to return unless it is known not to. Instructions are numbered from
+ * the entry, which is 0.
  */
 #pragma once
 
@@ -19,7 +19,8 @@ struct flow_node {
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
-	bool is_case; /* no known path leads here, so it is taken for a computed jump's target */
+	bool is_case; /* no known path leads here, but a computed jump, an exception or other code
+			 may */
 	bool is_reached; /* by the latest flow_spread() */
 	uint16_t marks; /* the caller's */
 };

@@ -132,6 +132,7 @@ KERNEL_TEST(test_the_paths_through_the_code_give_one_hit_for_each_call)
 	}
 	ck_assert_int_eq(count_of("tangled", "releases"), 3);
 	ck_assert_int_eq(count_of("tangled", "overlaps"), 6);
+	ck_assert_int_eq(count_of("caught", "drain"), 3);
 }
 
 TEST(test_a_duplicate_between_two_copies_has_their_name)

@@ -15,6 +15,7 @@ struct flaw {
 	{                                                                                          \
 		cause, cause "; " fix                                                              \
 	}
+#define FIX_HOST "probe a function that has the noinline attribute"
 #define FIX_COPY "give it the noinline attribute"
 
 static const struct flaw repeated_copy = FLAW(
@@ -33,49 +34,45 @@ static const struct flaw shared_parts = FLAW(
 static const struct flaw loop_test =
 	FLAW("that line controls a loop, and the compiler does not record where the loop starts",
 	     "probe the line before it, or the first of its body");
+static const struct flaw no_entries =
+	FLAW("the paths through the code do not show where it starts", FIX_HOST);
 static const struct flaw too_long =
-	FLAW("it lies in a function of over 128 KiB, whose paths are not followed",
-	     "probe a function that has the noinline attribute");
+	FLAW("it lies in a function of over 128 KiB, whose paths are not followed", FIX_HOST);
 static const struct flaw undecodable =
-	FLAW("it lies in a function whose machine code cannot be decoded",
-	     "probe a function that has the noinline attribute");
+	FLAW("it lies in a function whose machine code cannot be decoded", FIX_HOST);
 
 #define SKIP_NO_CODE                                                                               \
 	"its debug file lacks the machine code, and the installed file is missing or of another build"
 
 /* Returns false if not all of them can be found. Go makes none. */
-static bool add_duplicates(struct code_piece *piece, bool has_entries)
+static bool add_duplicates(struct code_piece *piece)
 {
 	return draft_is_go(piece->draft) ||
-	       ((!has_entries || piece_find_duplicates(piece)) && !piece_is_unrolled(piece));
+	       (piece_find_duplicates(piece) && !piece_is_unrolled(piece));
 }
 
 /* These three mark what is to be probed. They return why that cannot be done, or NULL. */
 static const struct flaw *settle_line(struct code_piece *piece)
 {
-	bool is_guess = piece->draft->dwarf.is_guess, has_entries;
+	bool is_guess = piece->draft->dwarf.is_guess;
 
 	piece_confirm(piece);
-	has_entries = is_guess && piece_find_entries(piece);
-	if (!has_entries)
+	if (!is_guess)
 		piece->nodes[piece->guess].marks |= ENTRY;
+	else if (!piece_find_entries(piece))
+		return &no_entries;
 	if (piece_find_loop_tests(piece))
 		return piece_has_entry_in_loop(piece) ? &loop_test : NULL;
-	return is_guess && !add_duplicates(piece, has_entries) ? &repeated_line : NULL;
+	return is_guess && !add_duplicates(piece) ? &repeated_line : NULL;
 }
 
 static const struct flaw *settle_guess(struct code_piece *piece)
 {
-	bool has_entries;
-
 	piece_confirm(piece);
-	has_entries = piece_find_entries(piece);
-	if (!add_duplicates(piece, has_entries))
+	if (!piece_find_entries(piece))
+		return &no_entries;
+	if (!add_duplicates(piece))
 		return &repeated_copy;
-	if (!has_entries) {
-		piece->nodes[piece->guess].marks |= ENTRY;
-		return NULL;
-	}
 	if (piece_has_side_door(piece) || ((piece->draft->dwarf.is_shared || piece->is_only_glue) &&
 					   !piece_drop_continuations(piece)))
 		return &shared_parts;

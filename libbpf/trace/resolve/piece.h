@@ -12,7 +12,7 @@
 
 #include "trace/resolve/draft.h"
 
-/* A piece with more entries than this keeps its guess. Each costs a few walks of the function. */
+/* A piece with more entries than this is refused. Each costs a few walks of the function. */
 enum { ENTRY_LIMIT = 64 };
 
 /* The marks of the graph's nodes. */

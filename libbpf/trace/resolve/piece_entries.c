@@ -68,7 +68,7 @@ static void mark_first(struct code_piece *piece)
 
 	flow_spread(piece->graph, NO_NODE, IN_PIECE, AROUND_LOOPS);
 	piece_mark_reached(piece, FIRST);
-	if (piece->graph->is_complete)
+	if (piece->graph->is_complete && piece_count(piece, FIRST))
 		return;
 	own_jump = piece_computed_jump(piece, IN_RANGE);
 	if (own_jump == NO_NODE &&

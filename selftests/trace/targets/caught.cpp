@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* An inlined copy that starts with a loop, in code that only an exception reaches. */
+/* flags: clang-19 */
+volatile int sink;
+
+__attribute__((noinline)) static void raise_error()
+{
+	throw 1;
+}
+
+static inline void drain(volatile int *left)
+{
+	do
+		sink = *left;
+	while ((*left = *left - 1));
+}
+
+int main()
+{
+	for (volatile int round = 0; round < 3; round = round + 1) {
+		volatile int left = 4;
+
+		try {
+			raise_error();
+		} catch (int) {
+			drain(&left);
+		}
+	}
+}
