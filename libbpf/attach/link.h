@@ -35,8 +35,8 @@ struct bpf_link {
 	struct link_extension *extensions[LINK_EXTENSIONS]; /* each may be NULL */
 	/* Auxiliary probes that serve the parts; they do not run the program. */
 	struct bpf_link *helpers;
-	bool needs_helpers; /* the parts would have no hits without them, so they cannot be pinned
-			     */
+	/* The parts would have no hits without those, so they cannot be pinned. */
+	bool needs_helpers;
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.
