@@ -168,6 +168,8 @@ KERNEL_TEST(test_a_loop_that_another_copy_shows_to_be_its_own_gives_no_hits)
 	assert_text(hits_of("rounds", "e=drain extra"),
 		    "e extra=0\ne extra=2\ne extra=0\ne extra=2\ne extra=0\ne extra=2\n");
 	ck_assert_int_eq(count_of("rounds", "drain*"), 12);
+	ck_assert_int_eq(count_of("rounds", "drain,drain_wrapped"), 12);
+	ck_assert_int_eq(count_of("looping", "by_jump,by_j*"), 6);
 	ck_assert_int_eq(count_of("tangled", "repeats"), 6);
 }
 

@@ -101,21 +101,22 @@ void put_mark_call(const struct generator *generator, struct ir_value site, stru
 
 /*
  * A loop's mark lasts for one jump, in which Go may change threads. So its key has the process, in
- * which the stack pointer is unique. The tester's role stands in for the return address.
+ * which the stack pointer is unique. The loop's number stands in for the return address.
  */
 void put_loop_step(const struct generator *generator, struct ir_value site, struct label leave,
 		   struct label missed)
 {
-	const struct loop_test *loop = &generator->recipe->site->loop;
+	enum loop_step step = generator->recipe->site->loop_step;
 	struct ir *ir = generator->ir;
 	struct ir_value facts = put_element(ir, generator->recipe->facts, site, missed);
 	struct ir_value process = ir_compute(
 		ir, BPF_RSH, ir_call(ir, BPF_FUNC_get_current_pid_tgid), ir_constant(32));
-	struct ir_value mark = put_key(generator, facts, process, ir_constant(loop->tester));
+	struct ir_value mark =
+		put_key(generator, facts, process, get_field(ir, facts, struct site_facts, loop));
 
-	if (loop->step == LOOP_SETS_MARK)
+	if (step == LOOP_SETS_MARK)
 		put_set_mark(generator, mark, missed);
-	else if (loop->step == LOOP_CLEARS_MARK)
+	else if (step == LOOP_CLEARS_MARK)
 		put_clear_mark(generator, mark);
 	else
 		ir_if_zero(ir, put_clear_mark(generator, mark), leave);

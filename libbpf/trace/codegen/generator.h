@@ -123,7 +123,7 @@ struct ir_value put_saved_argument(const struct generator *generator, struct ir_
 /* At a function's entry: marks the call. If there is no room, goes to `missed`. */
 void put_mark_call(const struct generator *generator, struct ir_value site, struct label missed);
 
-/* Does the site's part of `struct loop_test`. An entry goes to `leave` if a loop has led to it. */
+/* Does the site's `loop_step`. An entry goes to `leave` if a loop has led to it. */
 void put_loop_step(const struct generator *generator, struct ir_value site, struct label leave,
 		   struct label missed);
 

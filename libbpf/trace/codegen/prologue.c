@@ -123,11 +123,11 @@ static struct ir_value put_tests(const struct generator *generator, struct ways_
 	put_filter(ir, &recipe->filter, out.leave);
 	if (recipe->counts.exists || recipe->samples.exists || site_needs_facts(recipe->site))
 		site = put_site(generator, out.missed);
-	if (recipe->site->loop.step)
+	if (recipe->site->loop_step)
 		put_loop_step(generator, site, out.leave, out.missed);
 	if (recipe->site->role == SITE_SAVES_ARGUMENTS)
 		put_save_arguments(generator);
-	else if (recipe->site->role == SITE_MARKS_CALL && !recipe->site->loop.step)
+	else if (recipe->site->role == SITE_MARKS_CALL && !recipe->site->loop_step)
 		put_mark_call(generator, site, out.missed);
 	else if (site_tests_exit(recipe->site))
 		put_exit_test(generator, site, out.leave, out.missed);

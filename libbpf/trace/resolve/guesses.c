@@ -30,7 +30,6 @@ static const struct flaw own_loop = FLAW(
 static const struct flaw shared_parts = FLAW(
 	"the compiler has merged parts of several inlined copies, and does not record where each call starts",
 	FIX_COPY);
-
 static const struct flaw loop_test =
 	FLAW("that line controls a loop, and the compiler does not record where the loop starts",
 	     "probe the line before it, or the first of its body");

@@ -50,13 +50,14 @@ static int add_hidden_site(struct search *search, size_t index, uint64_t address
 	if (!hidden)
 		return diag_no_memory(search->diag);
 	entry = &search->resolution->sites.items[index];
-	entry->loop = (struct loop_test){ LOOP_TESTS_MARK, entry->role };
+	entry->loop_step = LOOP_TESTS_MARK;
+	entry->facts.loop = entry->facts.loop ?: ++search->resolver->loop_count;
 	if (entry->is_in_process && code_obstacle(&search->image->binary, address))
 		entry->skip_reason = SKIP_LOOP;
 	distance = address - entry->image_address;
 	*hidden = *entry;
 	hidden->role = SITE_MARKS_CALL;
-	hidden->loop.step = step;
+	hidden->loop_step = step;
 	hidden->address += entry->address ? distance : 0;
 	hidden->offset += distance;
 	hidden->value_count = hidden->fetch_count = 0;
@@ -111,8 +112,6 @@ int sites_guard_copies(struct search *search)
 			continue;
 		if (draft_open_code(search, draft) < 0 || draft_decode_host(search, draft))
 			return search->diag->code;
-		/* Copies that are nested may have one entry, and each needs a mark of its own. */
-		site->facts.function = index + 1;
 		jump = instruction_at(&search->code, draft->address + draft->jump_back);
 		if (!jump)
 			site->skip_reason = SKIP_OPAQUE;

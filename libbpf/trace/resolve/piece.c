@@ -79,8 +79,7 @@ void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16
 	debug_for_each_range(&draft->dwarf, mark_range, &(struct range_marker){ piece, mark });
 }
 
-/* The compiler adds these late, and gives them the position of whatever is near. Go's jumps keep
- * theirs. */
+/* Compilers other than Go's add these late, and give them the position of whatever is near. */
 static bool is_glue(const struct code_piece *piece, uint32_t node)
 {
 	return (piece->code[node].flow == FLOW_JUMP && !piece->nodes[node].leaves &&
@@ -98,8 +97,7 @@ static bool starts_statement(const struct code_piece *piece, uint32_t node)
 				  piece->code[node].address) >= 0;
 }
 
-/* GCC and Go move instructions across branches, but leave the starts of statements on their paths.
- */
+/* GCC and Go move instructions across branches, but leave statements' starts on their paths. */
 static void keep_statements(struct code_piece *piece)
 {
 	bool has_statement = !piece->draft->dwarf.is_guess;

@@ -161,7 +161,7 @@ bool piece_find_duplicates(struct code_piece *piece)
 	flow_spread_from_marked(piece->graph, HOST_JUMP, IN_PIECE);
 	piece_mark_reached(piece, RESUMES);
 	if (piece_count(piece, RESUMES) > ENTRY_LIMIT)
-		return true;
+		return false;
 	for_each_marked(node, piece, RESUMES) {
 		uint16_t marks = piece->nodes[node].marks;
 		bool is_duplicate, is_looped;

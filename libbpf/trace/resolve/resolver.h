@@ -32,6 +32,7 @@ struct resolver {
 	pid_t lookup_pid; /* the process in which exec= is looked up if there is no pid=; or 0 */
 
 	struct kernel_limits limits;
+	uint32_t loop_count; /* the entries that loops.c has guarded */
 	/* caller.c looks these addresses up on first need. Those that the kernel lacks stay 0. */
 	uint64_t trampolines[RETURN_TRAMPOLINES];
 	bool has_trampolines;

@@ -48,7 +48,7 @@ bool sites_run_alike(const struct graft_site *a, const struct graft_site *b)
 	       a->probe_kind == b->probe_kind && a->memory == b->memory && a->span == b->span &&
 	       a->serves_end == b->serves_end && site_is_kretprobe(a) == site_is_kretprobe(b) &&
 	       site_lacks_caller(a) == site_lacks_caller(b) && a->exit.mark == b->exit.mark &&
-	       a->loop.step == b->loop.step && a->loop.tester == b->loop.tester &&
+	       a->loop_step == b->loop_step &&
 	       same_expression(a->exit.jump_target, b->exit.jump_target) &&
 	       same_expression(a->frame, b->frame) && same_expression(a->goroutine, b->goroutine) &&
 	       a->spares_newer_spans == b->spares_newer_spans && a->is_32_bit == b->is_32_bit;
@@ -106,7 +106,7 @@ bool site_tests_exit(const struct graft_site *site)
 
 bool site_needs_facts(const struct graft_site *site)
 {
-	return site_tests_exit(site) || site->loop.step || site->frame ||
+	return site_tests_exit(site) || site->loop_step || site->frame ||
 	       site_uses(site) & USES_FUNCTION;
 }
 

@@ -161,6 +161,7 @@ struct site_facts {
 	uint64_t function; /* identifies the function whose returns are probed */
 	uint64_t offset, size; /* the site's offset in the code around it, and that code's size */
 	uint64_t name; /* the value of $function */
+	uint64_t loop; /* identifies an entry's mark, as one instruction can be several entries */
 };
 
 /*
@@ -180,11 +181,7 @@ struct exit_test {
 };
 
 /* How an entry tells a call from the next round of a loop that starts there (see loops.c). */
-struct loop_test {
-	enum loop_step { LOOP_NONE, LOOP_TESTS_MARK, LOOP_SETS_MARK, LOOP_CLEARS_MARK } step;
-	enum site_role
-		tester; /* one instruction can have sites of several roles, with a mark each */
-};
+enum loop_step { LOOP_NONE, LOOP_TESTS_MARK, LOOP_SETS_MARK, LOOP_CLEARS_MARK };
 
 struct graft_site {
 	const char *name, *point, *function, *binary, *source, *skip_reason;
@@ -204,7 +201,7 @@ struct graft_site {
 	enum site_role role;
 	enum memory_space memory; /* where the pointers in its values point */
 	struct exit_test exit;
-	struct loop_test loop;
+	enum loop_step loop_step;
 	struct site_facts facts;
 
 	/* Its function's ID in the kernel's BTF, if a shortcut has looked it up. */
