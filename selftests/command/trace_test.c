@@ -58,7 +58,9 @@ TEST(test_a_point_that_needs_the_decoder_is_refused_without_it)
 
 		assert_contains(ended_with(1, graft("sites", spec))->err, "install Capstone");
 	}
-	ended_with(0, graft("sites", formatted("exec=%s;consume", target("trace/rounds"))));
+	assert_contains(
+		ended_with(0, graft("sites", formatted("exec=%s;*", target("trace/looping"))))->err,
+		"install Capstone");
 }
 
 KERNEL_TEST(test_the_closing_line_tells_of_sites_that_are_not_probed)

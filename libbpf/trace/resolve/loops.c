@@ -10,6 +10,7 @@
 
 #define SKIP_LOOP "it starts with a loop, and the kernel cannot step over the jump that closes it"
 #define SKIP_OPAQUE "it may start with a loop, and its code cannot be decoded"
+#define SKIP_NO_DECODER "it may start with a loop, which only decoding can tell; install Capstone"
 
 static bool is_entry(const struct graft_site *site)
 {
@@ -27,18 +28,20 @@ static int decode_if_looping(struct search *search, struct graft_site *entry)
 {
 	const struct binary *binary = &search->image->binary;
 	struct code_range range;
+	DIAG(cause);
 	int is_code;
 
 	search->code.count = 0;
 	if (!image_code_range(search->image, entry->image_address, &range) ||
 	    !code_may_jump_to(binary, range, entry->image_address))
 		return 0;
-	is_code = code_decode(binary, range, &search->code, search->diag);
-	if (!is_code) {
-		entry->skip_reason = SKIP_OPAQUE;
-		search->code.count = 0;
-	}
-	return MIN(is_code, 0);
+	is_code = code_decode(binary, range, &search->code, &cause);
+	if (is_code > 0)
+		return 0;
+	search->code.count = 0;
+	entry->skip_reason = is_code ? SKIP_NO_DECODER : SKIP_OPAQUE;
+	return is_shortage(is_code) ? diag_system(search->diag, is_code, "cannot decode a function")
+				    : 0;
 }
 
 static int add_hidden_site(struct search *search, size_t index, uint64_t address,
