@@ -23,6 +23,7 @@ int main()
 		try {
 			raise_error();
 		} catch (int) {
+			sink = 0;
 			drain(&left);
 		}
 	}
