@@ -41,7 +41,7 @@ static const struct flaw undecodable =
 	FLAW("it lies in a function whose machine code cannot be decoded", FIX_HOST);
 
 #define SKIP_NO_CODE                                                                               \
-	"its debug file lacks the machine code, and the installed file is missing or of another build"
+	"its debug file lacks the machine code, and the installed file is missing, of another build, or packed in a way that libdw cannot read"
 
 /* Returns false if not all of them can be found. Go makes none. */
 static bool add_duplicates(struct code_piece *piece)
