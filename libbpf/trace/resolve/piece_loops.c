@@ -3,12 +3,6 @@
 #include "base/text.h"
 #include "trace/resolve/piece.h"
 
-static void remove_fences(struct code_piece *piece)
-{
-	for_each_marked(node, piece, FENCE)
-		piece->nodes[node].marks &= ~FENCE;
-}
-
 /*
  * A line's loop lies within its function, and the line comes before those of the body. Only jumps
  * and calls show that, as compilers move other instructions into loops.
@@ -36,7 +30,7 @@ static bool may_be_condition(const struct code_piece *piece, uint32_t branch)
 	return !site.is_statement;
 }
 
-static bool leads_to(struct code_piece *piece, uint32_t from, uint32_t goal)
+static bool reaches(struct code_piece *piece, uint32_t from, uint32_t goal)
 {
 	if (from == goal || from == NO_NODE || piece->nodes[from].marks & FENCE)
 		return from == goal;
@@ -48,7 +42,7 @@ static bool decides_on_round(struct code_piece *piece, uint32_t node)
 {
 	const uint32_t *next = piece->nodes[node].next;
 
-	return leads_to(piece, next[0], node) != leads_to(piece, next[1], node);
+	return reaches(piece, next[0], node) != reaches(piece, next[1], node);
 }
 
 bool piece_find_loop_tests(struct code_piece *piece)
@@ -71,7 +65,7 @@ bool piece_has_entry_in_loop(struct code_piece *piece)
 {
 	for_each_marked(entry, piece, ENTRY)
 		for_each_marked(test, piece, LOOP_TEST)
-			if (leads_to(piece, test, entry) && leads_to(piece, entry, test))
+			if (reaches(piece, test, entry) && reaches(piece, entry, test))
 				return true;
 	return false;
 }
@@ -79,7 +73,6 @@ bool piece_has_entry_in_loop(struct code_piece *piece)
 bool piece_has_inner_loop(struct code_piece *piece)
 {
 	uint32_t tries = ENTRY_LIMIT;
-	bool has_loop = false;
 
 	vector_for_each(other, piece->neighbours) {
 		uint32_t entry = flow_node_at(piece->graph, other->address);
@@ -90,14 +83,14 @@ bool piece_has_inner_loop(struct code_piece *piece)
 	for_each_marked(node, piece, IN_RANGE) {
 		uint32_t target = piece->nodes[node].next[1];
 
-		if (has_loop || !tries || target == NO_NODE || target > node ||
-		    piece->nodes[node].marks & FENCE)
+		if (target == NO_NODE || target > node || piece->nodes[node].marks & FENCE)
 			continue;
-		has_loop = flow_repeats(piece->graph, node, OF_HOST | FENCE);
-		tries--;
+		if (flow_repeats(piece->graph, node, OF_HOST | FENCE))
+			return true;
+		if (!--tries)
+			break;
 	}
-	remove_fences(piece);
-	return has_loop;
+	return false;
 }
 
 uint32_t piece_sole_jump_back(struct code_piece *piece)
