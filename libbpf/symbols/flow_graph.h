@@ -19,8 +19,8 @@ struct flow_node {
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
-	bool is_case; /* no known path leads here, but a computed jump, an exception or other code
-			 may */
+	/* No known path leads here, but a computed jump, an exception or other code may. */
+	bool is_case;
 	bool is_reached; /* by the latest flow_spread() */
 	uint16_t marks; /* the caller's */
 };

@@ -130,8 +130,7 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 	}
 	if (vector_push(&search->info->functions, *die))
 		return -ENOMEM;
-	/* A Go wrapper may have the name of what it calls, but only a copy in it is that function.
-	 */
+	/* A Go wrapper may have the name of what it calls, but is not that function. */
 	if (die_has(die, DW_AT_trampoline) || !is_wanted(search, die))
 		return 0;
 	return vector_push(search->sites, entry_site(die, address));
