@@ -232,20 +232,12 @@ TEST(test_values_can_come_from_the_entries_of_several_functions)
 		       "^(inlined original=.*entry.*\n){2}");
 }
 
-static int resolve_once(void *specs)
-{
-	struct bpf_object *object = graft_object__open_specs(specs, 6, NULL);
-	int err = object ? graft_object__resolve(object) : -errno;
-
-	bpf_object__close(object);
-	return err;
-}
-
 TEST(test_these_checks_survive_every_failed_allocation)
 {
-	const char *specs[] = { in("merged", "public_*"),    in("merged.lld", "nickname"),
-				in("rearranged", "rotated"), in("tangled.clang", "shares_end"),
-				in("rounds", "drain"),	     in("libheirs.slots.so", "Top::~Top") };
+	const char *const *specs =
+		SPECS(in("merged", "public_*"), in("merged.lld", "nickname"),
+		      in("rearranged", "rotated"), in("tangled.clang", "shares_end"),
+		      in("rounds", "drain"), in("libheirs.slots.so", "Top::~Top"));
 
-	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
+	ck_assert_int_gt(sweep_resolving(specs, NULL), 10);
 }

@@ -23,17 +23,6 @@ static const char *tally(const char *file, const char *point)
 			 left_out.sites);
 }
 
-static int resolve(void *spec)
-{
-	struct bpf_object *object = graft_object__open_specs(&(const char *){ spec }, 1, NULL);
-	int err = object ? graft_object__set_probe_opts(object, &offline)
-				   ?: graft_object__resolve(object)
-			 : -errno;
-
-	bpf_object__close(object);
-	return err;
-}
-
 static const char *release(void)
 {
 	struct utsname system;
@@ -77,17 +66,17 @@ TEST(test_a_module_may_have_any_number_of_sections)
 TEST(test_code_that_a_debug_file_lacks_comes_from_the_installed_kernel)
 {
 	const char *debug = without_code(program_of("rounds"));
-	char *spec = (char *)formatted("vmlinux=%s;*drain", debug);
+	const char *const *specs = SPECS(formatted("vmlinux=%s;*drain", debug));
 
 	redirect_path(formatted("/boot/vmlinuz-%s", release()), temp_path("installed"));
-	ck_assert_int_lt(resolve(spec), 0);
+	ck_assert_int_lt(try_resolving(specs, &offline), 0);
 	assert_warning("lacks the machine code");
 	shell("gzip <%s >%s", program_of("rounds.plain"), temp_path("installed"));
-	ck_assert_int_lt(resolve(spec), 0);
+	ck_assert_int_lt(try_resolving(specs, &offline), 0);
 	assert_warning("of another build");
 	shell("gzip <%s >%s", program_of("rounds"), temp_path("installed"));
 	assert_text(tally(debug, "*drain"), "2 1");
-	ck_assert_int_gt(sweep_allocations(resolve, spec), 10);
+	ck_assert_int_gt(sweep_resolving(specs, &offline), 10);
 }
 
 TEST(test_code_that_a_debug_file_lacks_comes_from_the_installed_module)

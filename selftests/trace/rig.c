@@ -22,14 +22,19 @@ static void free_ring(void *ring)
 	ring_buffer__free(ring);
 }
 
-struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options)
+static struct bpf_object *open_all(const char *const *specs, const struct graft_probe_opts *options)
 {
-	struct bpf_object *object;
 	size_t count = 0;
 
 	while (specs[count])
 		count++;
-	object = graft_object__open_specs(specs, count, options);
+	return graft_object__open_specs(specs, count, options);
+}
+
+struct bpf_object *object_of(const char *const *specs, const struct graft_probe_opts *options)
+{
+	struct bpf_object *object = open_all(specs, options);
+
 	ck_assert_msg(object, "%s", graft_last_error());
 	at_test_end(close_object, object);
 	return object;
@@ -41,6 +46,32 @@ const struct bpf_program *resolved(const char *spec, const struct graft_probe_op
 
 	ck_assert_int_eq(graft_object__resolve(object), 0);
 	return bpf_object__next_program(object, NULL);
+}
+
+int try_resolving(const char *const *specs, const struct graft_probe_opts *options)
+{
+	struct bpf_object *object = open_all(specs, options);
+	int err = object ? graft_object__resolve(object) : -errno;
+
+	bpf_object__close(object);
+	return err;
+}
+
+struct request {
+	const char *const *specs;
+	const struct graft_probe_opts *options;
+};
+
+static int try_request(void *context)
+{
+	const struct request *request = context;
+
+	return try_resolving(request->specs, request->options);
+}
+
+int sweep_resolving(const char *const *specs, const struct graft_probe_opts *options)
+{
+	return sweep_allocations(try_request, &(struct request){ specs, options });
 }
 
 const char *in(const char *program, const char *rest)

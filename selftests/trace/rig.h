@@ -17,6 +17,12 @@ struct bpf_object *object_of(const char *const *specs, const struct graft_probe_
 /* The program of such an object, with its sites found. */
 const struct bpf_program *resolved(const char *spec, const struct graft_probe_opts *options);
 
+/* Opens, resolves and closes such an object. Returns 0 or the first error. */
+int try_resolving(const char *const *specs, const struct graft_probe_opts *options);
+
+/* Does that under sweep_allocations(), and returns the number of rounds that failed. */
+int sweep_resolving(const char *const *specs, const struct graft_probe_opts *options);
+
 /* A specification for one of this folder's targets. */
 const char *in(const char *program, const char *rest);
 

@@ -181,21 +181,13 @@ TEST(test_the_progress_callback_can_stop_a_search)
 	assert_text(step, "searching debug information");
 }
 
-static int resolve_once(void *specs)
-{
-	struct bpf_object *object = graft_object__open_specs(specs, 3, NULL);
-	int err = object ? graft_object__resolve(object) : -errno;
-
-	bpf_object__close(object);
-	return err;
-}
-
 TEST(test_resolving_survives_every_failed_allocation)
 {
-	const char *specs[] = { in("shapes", "tick step"), in("shapes", "stepwise:4 doubled"),
-				in("shapes", "inspect item->colour item->next->label") };
+	const char *const *specs =
+		SPECS(in("shapes", "tick step"), in("shapes", "stepwise:4 doubled"),
+		      in("shapes", "inspect item->colour item->next->label"));
 
-	ck_assert_int_gt(sweep_allocations(resolve_once, specs), 10);
+	ck_assert_int_gt(sweep_resolving(specs, NULL), 10);
 }
 
 TEST(test_an_enum_in_a_struct_keeps_its_sign)
