@@ -79,8 +79,9 @@ int link_add_fd(struct bpf_link *link, int fd, struct diag *diag)
 	return link_add(link, &part, diag);
 }
 
-struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag)
+struct bpf_link *link_helpers(struct bpf_link *link, const char *job, struct diag *diag)
 {
+	link->helpers_job = job;
 	if (!link->helpers)
 		link->helpers = link_new(diag);
 	return link->helpers;
@@ -228,7 +229,12 @@ static int pin(struct bpf_link *link, const char *path, struct diag *diag)
 				 link->pin_path);
 	if (!path)
 		return diag_fail(diag, -EINVAL, "cannot pin the link: the path is NULL");
-	if (link->parts.count != 1 || part->event.probe_count > 1 || link->needs_helpers)
+	if (link->helpers)
+		return diag_fail(
+			diag, -EINVAL,
+			"cannot pin the link: a pin would not keep the second probe that %s; keep this process running instead",
+			link->helpers_job);
+	if (link->parts.count != 1 || part->event.probe_count > 1)
 		return diag_fail(diag, -EINVAL,
 				 "cannot pin the link: its probes are not one link in the kernel");
 	if (part->link_fd < 0)

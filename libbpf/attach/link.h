@@ -35,8 +35,7 @@ struct bpf_link {
 	struct link_extension *extensions[LINK_EXTENSIONS]; /* each may be NULL */
 	/* Auxiliary probes that serve the parts; they do not run the program. */
 	struct bpf_link *helpers;
-	/* The parts would have no hits without those, so they cannot be pinned. */
-	bool needs_helpers;
+	const char *helpers_job; /* for the message that says why such a link cannot be pinned */
 	/*
 	 * A struct_ops map without BPF_F_LINK is attached for as long as it has a value. Then this
 	 * is the map's own descriptor, and the one part holds a duplicate. Otherwise it is 0.
@@ -71,7 +70,7 @@ int link_add(struct bpf_link *link, struct link_part *part, struct diag *diag);
 int link_add_fd(struct bpf_link *link, int fd, struct diag *diag);
 
 /* Returns `link->helpers`, which is made on first need, or NULL if memory is short. */
-struct bpf_link *link_helpers(struct bpf_link *link, struct diag *diag);
+struct bpf_link *link_helpers(struct bpf_link *link, const char *job, struct diag *diag);
 
 /* Closes a part that has not been added to a link. It is meant for scoped(). */
 void link_part_release(struct link_part *part);

@@ -73,8 +73,8 @@ static int plant_breakpoints(struct bpf_link *link, size_t count, const struct u
 		return diag_fail(
 			diag, -EOPNOTSUPP,
 			"cannot probe a process whose first thread has exited: a multi-uprobe link can from Linux 6.12; attach single uprobes");
-	link->needs_helpers = true;
-	if (!link_helpers(link, diag) || probe_pmu_find(&pmu, true, diag))
+	if (!link_helpers(link, "puts its breakpoints into the process", diag) ||
+	    probe_pmu_find(&pmu, true, diag))
 		return diag->code;
 	for (size_t i = 0; i < count; i++) {
 		scoped(link_part_release) struct link_part part = LINK_PART_EMPTY;

@@ -94,30 +94,45 @@ static bool relies_on_argument(const struct bpf_program *prog, size_t argument)
 	return false;
 }
 
+static int refuse_argument(const struct usdt_attachment *usdt, size_t index, const char *obstacle)
+{
+	diag_fail(usdt->diag, -EINVAL, "cannot read argument %zu (from 0): %s", index, obstacle);
+	return diag_hint(usdt->diag, "leave it unused, or call bpf_usdt_arg() and test its result");
+}
+
+/*
+ * Before Linux 6.0 nothing can wait for a page. That of a global is often absent, so a global is
+ * refused there. Other memory is read as libbpf reads it, since most real probes have some.
+ */
+static int page_in(struct usdt_attachment *usdt, uint32_t spec,
+		   const struct usdt_arguments *arguments, size_t index)
+{
+	const struct usdt_argument *argument = &arguments->items[index];
+	int can_sleep = has(usdt, FEATURE_SLEEPABLE_UPROBES);
+
+	if (can_sleep > 0)
+		return usdt_pager_add(&usdt->pager, spec, argument) ? diag_no_memory(usdt->diag)
+								    : 0;
+	if (can_sleep < 0 || !argument->reference)
+		return can_sleep;
+	return refuse_argument(usdt, index,
+			       "it is a global variable, and waiting for its page takes Linux 6.0");
+}
+
 /* An argument that cannot be read comes out as 0, which the program must not take for its value. */
-static int check_readable(const struct usdt_attachment *usdt,
-			  const struct usdt_arguments *arguments)
+static int secure_arguments(struct usdt_attachment *usdt, uint32_t spec,
+			    const struct usdt_arguments *arguments)
 {
 	for (size_t i = 0; i < arguments->count; i++) {
 		const char *obstacle = usdt_spec_obstacle(&arguments->items[i]);
 
-		if (!obstacle || !relies_on_argument(usdt->prog, i))
+		if ((!obstacle && !usdt_is_in_memory(&arguments->items[i])) ||
+		    !relies_on_argument(usdt->prog, i))
 			continue;
-		diag_fail(usdt->diag, -EINVAL, "cannot read argument %zu (from 0): %s", i,
-			  obstacle);
-		return diag_hint(usdt->diag,
-				 "leave it unused, or call bpf_usdt_arg() and test its result");
+		if (obstacle ? refuse_argument(usdt, i, obstacle)
+			     : page_in(usdt, spec, arguments, i))
+			return usdt->diag->code;
 	}
-	return 0;
-}
-
-static int note_arguments_in_memory(struct usdt_attachment *usdt, uint32_t spec,
-				    const struct usdt_arguments *arguments)
-{
-	for (size_t i = 0; i < arguments->count; i++)
-		if (usdt_is_in_memory(&arguments->items[i]) && relies_on_argument(usdt->prog, i) &&
-		    usdt_pager_add(&usdt->pager, spec, &arguments->items[i]))
-			return -ENOMEM;
 	return 0;
 }
 
@@ -139,15 +154,13 @@ static int spec_for(struct usdt_attachment *usdt, const struct usdt_site *site)
 
 	if (known)
 		return (int)*known;
-	if (usdt_site_arguments(&usdt->globals, site, &arguments, usdt->diag) ||
-	    check_readable(usdt, &arguments))
+	if (usdt_site_arguments(&usdt->globals, site, &arguments, usdt->diag))
 		return usdt->diag->code;
 	index = usdt_specs_add(usdt->specs, &arguments, usdt->user_cookie, usdt->diag);
-	if (index < 0)
-		return index;
-	if (note_arguments_in_memory(usdt, index, &arguments) ||
-	    (!depend_on_site(&arguments) &&
-	     name_table_add(&usdt->specs_by_text, site->arguments, index)))
+	if (index < 0 || secure_arguments(usdt, index, &arguments))
+		return usdt->diag->code;
+	if (!depend_on_site(&arguments) &&
+	    name_table_add(&usdt->specs_by_text, site->arguments, index))
 		return diag_no_memory(usdt->diag);
 	return index;
 }
@@ -246,21 +259,18 @@ static void keep_paged_sites(struct usdt_attachment *usdt)
 /* This comes last, because the kernel runs the newest program of a site first. */
 static int attach_pager(struct usdt_attachment *usdt)
 {
-	int can_sleep = usdt->pager.specs.count ? has(usdt, FEATURE_SLEEPABLE_UPROBES) : 0;
 	auto_close int pager = -1;
 
-	if (can_sleep <= 0)
-		return is_denial(can_sleep) ? 0 : can_sleep;
+	if (!usdt->pager.specs.count)
+		return 0;
 	pager = usdt_pager_load(&usdt->pager, usdt->prog->expected_attach_type,
 				usdt->prog->object->features.token_fd);
-	/* A process may have given up the right to load programs, and still attach. */
-	if (pager < 0)
-		return is_denial(pager)
-			       ? 0
-			       : diag_system(usdt->diag, pager,
-					     "cannot load the program that pages arguments in");
+	if (pager < 0) {
+		diag_system(usdt->diag, pager, "cannot load the program that pages arguments in");
+		return diag_privileges(usdt->diag, privileges_for_program(BPF_PROG_TYPE_KPROBE));
+	}
 	keep_paged_sites(usdt);
-	if (!link_helpers(usdt->link, usdt->diag))
+	if (!link_helpers(usdt->link, "pages its arguments in", usdt->diag))
 		return usdt->diag->code;
 	return attach_sites(usdt, usdt->link->helpers, pager);
 }

@@ -285,9 +285,9 @@ static int attach_raiser(struct bpf_link *link, struct perf_attachment how,
 			diag, -EPERM,
 			NOT_RAISED_LATER
 			"this file's layout needs bpf_probe_write_user(), which takes CAP_SYS_ADMIN and no lockdown");
-	link->needs_helpers = true;
-	return link_helpers(link, diag) ? attach_point(link->helpers, &how, &point, diag)
-					: diag->code;
+	return link_helpers(link, "raises its semaphore", diag)
+		       ? attach_point(link->helpers, &how, &point, diag)
+		       : diag->code;
 }
 
 static int secure(struct bpf_link *link, struct perf_attachment how, pid_t process,

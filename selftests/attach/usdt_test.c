@@ -5,6 +5,7 @@
 #include "attach/rig.h"
 #include "attach/usdt_sites.h"
 #include "attach/usdt_specs.h"
+#include "harness/runner.h"
 
 static struct bpf_link *attach_to(const char *tracee, const char *name)
 {
@@ -76,6 +77,17 @@ KERNEL_TEST(test_an_argument_that_cannot_be_read_is_never_taken_for_0)
 	assert_no_warning();
 }
 
+KERNEL_TEST(test_a_global_is_trusted_only_where_its_page_can_be_awaited)
+{
+	load_programs_of("usdt", "uses_second");
+	if (kernel_at_least(6, 0))
+		ck_assert_int_eq(
+			bpf_link__destroy(attached(attach_to_ledger("uses_second", "fixed"))), 0);
+	else
+		assert_refused(attach_to_ledger("uses_second", "fixed"), EINVAL, "argument 1",
+			       "takes Linux 6.0", "test its result");
+}
+
 KERNEL_TEST(test_an_argument_is_read_from_a_page_that_is_not_in_memory_yet)
 {
 	const char *ledger = "attach/ledger.fixed";
@@ -88,16 +100,28 @@ KERNEL_TEST(test_an_argument_is_read_from_a_page_that_is_not_in_memory_yet)
 	assert_contains(totals_of(ledger, attach_to_ledger("trusts_second", "indexed")), " 0 43 0");
 }
 
-KERNEL_TEST(test_a_link_that_pages_arguments_in_can_be_pinned)
+KERNEL_TEST(test_a_link_cannot_be_pinned_without_what_pages_its_arguments_in)
 {
 	struct bpf_link *link;
 
 	need_kernel(6, 0, "sleepable uprobes");
-	load_programs_of("usdt", "uses_second");
+	load_programs_of("usdt", "anywhere uses_second");
 	link = attached(attach_to_ledger("uses_second", "fixed"));
+	assert_fails(bpf_link__pin(link, "/sys/fs/bpf/paged"), EINVAL);
+	assert_warning("pages its arguments in");
+	ck_assert_int_eq(bpf_link__destroy(link), 0);
+	link = attached(attach_to_ledger("anywhere", "fixed"));
 	ck_assert_int_eq(bpf_link__pin(link, "/sys/fs/bpf/paged"), 0);
 	ck_assert_int_eq(bpf_link__unpin(link), 0);
 	ck_assert_int_eq(bpf_link__destroy(link), 0);
+}
+
+KERNEL_TEST(test_an_argument_is_not_trusted_without_the_right_to_page_it_in)
+{
+	need_kernel(6, 0, "sleepable uprobes");
+	load_programs_of("usdt", "uses_second");
+	drop_capabilities();
+	assert_refused(attach_to_ledger("uses_second", "fixed"), EPERM, "CAP_");
 }
 
 static bool note_offset(struct system_call *call, void *offset)
