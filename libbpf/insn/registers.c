@@ -5,14 +5,9 @@
  */
 #include "insn/registers.h"
 
-#include <elf.h>
 #include <string.h>
 
 #include "base/compiler.h"
-
-#ifndef EM_LOONGARCH
-#define EM_LOONGARCH 258
-#endif
 
 /* clang-format off */
 static const struct machine_register x86_64_registers[] = {

@@ -5,9 +5,14 @@
  */
 #pragma once
 
+#include <elf.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#ifndef EM_LOONGARCH
+#define EM_LOONGARCH 258
+#endif
 
 enum { NO_DWARF_NUMBER = -1, MAX_ARGUMENT_REGISTERS = 8 };
 

@@ -131,7 +131,7 @@ int flow_graph_build(struct flow_graph *graph, const struct image *image, struct
 	int is_code = 0;
 
 	graph->nodes.count = 0;
-	if (range.size && range.size <= LONGEST_FOLLOWED && code_can_be_decoded(binary))
+	if (range.size && range.size <= LONGEST_FOLLOWED)
 		is_code = code_decode(binary, range, &graph->code, diag);
 	if (is_code <= 0) {
 		graph->code.count = 0;

@@ -2,6 +2,8 @@
 /* Hands a file's code to the decoder for its architecture, and checks what comes back. */
 #include "symbols/machine_code.h"
 
+#include "symbols/machine_others.h"
+
 enum { LONGEST_INSTRUCTION = 15, LONGEST_PADDING = 4096, LARGEST_FUNCTION = 16 << 20 };
 
 static const struct instruction_set *instruction_set_of(const struct binary *binary)
@@ -50,7 +52,7 @@ int code_decode(const struct binary *binary, struct code_range range, instructio
 	int result;
 
 	list->count = 0;
-	if (code.left != range.size)
+	if (code.left != range.size || !code_can_be_decoded(binary))
 		return 0;
 	result = instruction_set_of(binary)->decode(
 		code, range.start, binary->elf.header.e_machine != EM_386, list, diag);
@@ -67,10 +69,12 @@ int code_decode(const struct binary *binary, struct code_range range, instructio
 bool code_may_jump_to(const struct binary *binary, struct code_range range, uint64_t target)
 {
 	const struct instruction_set *set = instruction_set_of(binary);
+	struct cursor code =
+		binary_bytes_at(binary, range.start, MIN(range.size, LARGEST_FUNCTION));
+	int64_t offset = (int64_t)(target - range.start);
 
-	return set && set->may_jump_to(binary_bytes_at(binary, range.start,
-						       MIN(range.size, LARGEST_FUNCTION)),
-				       (int64_t)(target - range.start));
+	return set ? set->may_jump_to(code, offset)
+		   : other_code_may_jump_to(binary->elf.header.e_machine, code, offset);
 }
 
 /* Moves past the instructions for which `size_of` returns a size. */

@@ -56,8 +56,8 @@ bool code_can_be_decoded(const struct binary *binary);
 
 /*
  * Replaces the contents of `*list` with the instructions in `range`. Returns 1 on success. Returns
- * 0 if the range holds something else, or a jump inside it lands in the middle of an instruction.
- * Returns an error if, for example, Capstone is missing on x86.
+ * 0 for another architecture, if the range holds something else, or if a jump inside it lands in
+ * the middle of an instruction. Returns an error if, for example, Capstone is missing on x86.
  */
 int code_decode(const struct binary *binary, struct code_range range, instruction_list *list,
 		struct diag *diag);

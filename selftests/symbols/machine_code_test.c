@@ -4,6 +4,7 @@
 #include "elf/functions.h"
 #include "harness/test.h"
 #include "symbols/machine_code.h"
+#include "symbols/machine_others.h"
 
 static struct instruction decoded(const struct instruction_set *set, const void *bytes, size_t size)
 {
@@ -33,6 +34,69 @@ TEST(test_arm64_jumps_have_their_targets)
 	ck_assert_int_eq(arm64(0xd65f03c0).flow, FLOW_RETURN);
 	ck_assert_int_eq(arm64(0xd63f0020).flow, FLOW_CALL);
 	ck_assert_int_eq(arm64(0xd61f0200).pointer.base->dwarf, 16); /* br x16 */
+}
+
+struct foreign_jump {
+	uint16_t machine;
+	char bytes[8];
+	int32_t distance;
+};
+
+static bool may_jump_by(const struct foreign_jump *jump, int32_t distance)
+{
+	bool is_swapped = (jump->machine == EM_S390) != HOST_IS_BIG_ENDIAN;
+
+	return other_code_may_jump_to(
+		jump->machine, cursor_over(jump->bytes, sizeof(jump->bytes), is_swapped), distance);
+}
+
+TEST(test_the_jumps_of_other_machines_have_their_targets)
+{
+	static const struct foreign_jump jumps[] = {
+		{ EM_ARM, "\xc9\xfe\xff\x1a", -1236 }, /* bne */
+		{ EM_LOONGARCH, "\xfb\x7f\x29\x51", -1234564 }, /* b */
+		{ EM_LOONGARCH, "\x9d\x9c\xca\x44", -734564 }, /* bnez */
+		{ EM_LOONGARCH, "\x85\x2c\xfb\x5f", -1236 }, /* bne */
+		{ EM_LOONGARCH, "\x85\xd4\x04\x68", 1236 }, /* bltu */
+		{ EM_PPC64, "\x7c\x29\xed\x4b", -1234564 }, /* b */
+		{ EM_PPC64, "\x2c\xfb\x00\x42", -1236 }, /* bdnz */
+		{ EM_RISCV, "\x6f\xc0\xb4\xa9", -734566 }, /* j */
+		{ EM_RISCV, "\x63\x65\xb5\xcc", -2870 }, /* bltu */
+		{ EM_RISCV, "\x2d\xb6", -1238 }, /* c.j */
+		{ EM_RISCV, "\xad\xa6", 874 }, /* c.j */
+		{ EM_RISCV, "\x29\xf5", -182 }, /* c.bnez */
+		{ EM_RISCV, "\x79\xc9", 214 }, /* c.beqz */
+		{ EM_S390, "\xa7\x74\xfd\x95", -1238 }, /* jne */
+		{ EM_S390, "\xa7\x17\xfd\x95", -1238 }, /* brctg */
+		{ EM_S390, "\x85\x12\xfd\x95", -1238 }, /* brxle */
+		{ EM_S390, "\xec\x16\xfd\x95\x03\x7c", -1238 }, /* cgijne */
+		{ EM_S390, "\xc0\xf4\xff\xf6\x94\xbd", -1234566 }, /* jg */
+		{ EM_S390, "\xcc\x16\xff\xf6\x94\xbd", -1234566 }, /* brcth */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(jumps); i++) {
+		ck_assert_msg(may_jump_by(&jumps[i], jumps[i].distance), "row %zu", i);
+		ck_assert_msg(!may_jump_by(&jumps[i], jumps[i].distance + 4), "row %zu", i);
+	}
+}
+
+TEST(test_the_calls_of_other_machines_are_no_jumps)
+{
+	static const struct foreign_jump calls[] = {
+		{ EM_ARM, "\xc9\xfe\xff\xeb", -1236 }, /* bl */
+		{ EM_LOONGARCH, "\xff\x2f\xfb\x57", -1236 }, /* bl */
+		{ EM_PPC64, "\x2d\xfb\xff\x4b", -1236 }, /* bl */
+		{ EM_RISCV, "\xef\xf0\xdf\xb2", -1236 }, /* jal */
+		{ EM_S390, "\xc0\xe5\xff\xff\xfd\x96", -1236 }, /* brasl */
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
+		ck_assert_msg(!may_jump_by(&calls[i], calls[i].distance), "row %zu", i);
+}
+
+TEST(test_an_unknown_machine_may_jump_anywhere)
+{
+	ck_assert(may_jump_by(&(struct foreign_jump){ .machine = EM_SPARCV9 }, 0));
 }
 
 static bool is_refused_on_arm64(uint32_t word)

@@ -60,6 +60,25 @@ TEST(test_arm64_has_its_own_registers_and_convention)
 	assert_text(sites_of(in("foreign.arm64", "nine%return $retval")), "return retval=%x0\n");
 }
 
+TEST(test_a_loop_at_an_entry_is_noticed_in_code_that_cannot_be_decoded)
+{
+	assert_contains(refusal_of(in("foreign.arm", "await"), EINVAL), "may start with a loop");
+	assert_contains(refusal_of(in("foreign.power", "await"), EINVAL), "may start with a loop");
+	assert_text(sites_of(in("foreign.arm", "follow")), "function\n");
+}
+
+TEST(test_a_function_of_powerpc64_is_probed_where_local_calls_enter)
+{
+	const struct bpf_program *program = resolved(in("foreign.power", "follow"), NULL);
+
+	assert_text(graft_site__name(graft_program__site(program, 0)), "follow+8");
+}
+
+TEST(test_thumb_code_is_refused)
+{
+	assert_contains(refusal_of(in("foreign.thumb", "follow"), EINVAL), "Thumb code");
+}
+
 TEST(test_a_site_describes_itself_and_its_values)
 {
 	struct bpf_object *object = object_of(

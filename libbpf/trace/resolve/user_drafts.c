@@ -4,9 +4,11 @@
  * offset it is given. So we must make sure that each is at the start of an instruction, is hit once
  * for each call, and does not break the program.
  */
+#include "symbols/machine_others.h"
 #include "trace/resolve/draft.h"
 
 #define SKIP_INSIDE "no instruction starts there"
+#define SKIP_THUMB "the kernel cannot probe Thumb code; build it with -marm"
 
 /* The check for enough stack at the start of a Go function has at most this many instructions. */
 enum { STACK_TEST_LENGTH = 8 };
@@ -56,6 +58,10 @@ static int fit_draft(struct search *search, struct draft *draft)
 	}
 	if (draft_is_go(draft) && draft->kind != GRAFT_SITE_OFFSET)
 		draft->address = code_skip_go_scratch(binary, draft->address);
+	if (draft->address == draft->symbol->address && draft->kind != GRAFT_SITE_OFFSET)
+		draft->address = code_local_entry(binary, draft->address);
+	if (code_is_thumb(binary, draft->symbol->address))
+		draft->skip_reason = SKIP_THUMB;
 	draft->skip_reason = draft->skip_reason ?: code_obstacle(binary, draft->address);
 	return 0;
 }

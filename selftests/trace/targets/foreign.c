@@ -2,6 +2,9 @@
 /* A program that is only ever read, as one for another architecture. */
 /* flags: -nostdlib -static */
 /* variant arm64: clang --target=aarch64-linux-gnu -fuse-ld=lld */
+/* variant arm: clang --target=arm-linux-gnueabihf -fuse-ld=lld -marm */
+/* variant thumb: clang --target=armv7-linux-gnueabihf -fuse-ld=lld -mthumb */
+/* variant power: clang --target=powerpc64le-linux-gnu -fuse-ld=lld */
 /* variant x86: clang --target=x86_64-linux-gnu -fuse-ld=lld */
 
 struct node {
@@ -43,4 +46,10 @@ struct route {
 __attribute__((noinline)) void follow(const struct route *route)
 {
 	sink = route->named;
+}
+
+__attribute__((noinline)) void await(const volatile long *flag)
+{
+	while (*flag)
+		;
 }
