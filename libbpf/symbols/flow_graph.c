@@ -3,13 +3,41 @@
 #include "symbols/flow_graph.h"
 
 #include "base/text.h"
+#include "symbols/jump_tables.h"
 #include "symbols/stubs.h"
+
+/* The tables that are read: their number in a function, and the entries of each. */
+enum { TABLE_LIMIT = 128, CASE_LIMIT = 1024 };
 
 uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 {
 	const struct instruction *found = instruction_at(&graph->code, address);
 
 	return found ? (uint32_t)(found - graph->code.items) : NO_NODE;
+}
+
+static uint32_t successor_count(const struct flow_node *node)
+{
+	return ARRAY_SIZE(node->next) + node->case_count;
+}
+
+/* It may be NO_NODE. */
+static uint32_t successor(const struct flow_graph *graph, const struct flow_node *node,
+			  uint32_t index)
+{
+	return index < ARRAY_SIZE(node->next)
+		       ? node->next[index]
+		       : graph->cases.items[node->first_case + index - ARRAY_SIZE(node->next)];
+}
+
+bool flow_leads_to(const struct flow_graph *graph, uint32_t from, uint32_t to)
+{
+	const struct flow_node *node = &graph->nodes.items[from];
+
+	for (uint32_t i = 0; node->rank && i < successor_count(node); i++)
+		if (successor(graph, node, i) == to)
+			return true;
+	return false;
 }
 
 /*
@@ -23,7 +51,7 @@ static bool calls_dead_end(const struct image *image, const struct instruction *
 		"__cxa_rethrow",       "runtime.morestack",    "runtime.gopanic",
 		"runtime.panicBounds", "runtime.panicIndex",   "runtime.panicSlice",
 		"runtime.panicdivide", "runtime.panicdottype", "runtime.panicshift",
-		"runtime.panicwrap",
+		"runtime.panicwrap",   "runtime.throw",
 	};
 	const struct code_symbol *symbol;
 	const char *callee;
@@ -77,6 +105,70 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
 	};
 }
 
+struct switches {
+	struct jump_table tables[TABLE_LIMIT];
+	uint32_t jumps[TABLE_LIMIT];
+	size_t count;
+};
+
+/* A table of unknown length ends where another starts, or with an entry that leads nowhere. */
+static int link_switch(struct flow_graph *graph, const struct binary *binary,
+		       const struct switches *all, size_t index)
+{
+	const struct jump_table *table = &all->tables[index];
+	struct flow_node *node = &graph->nodes.items[all->jumps[index]];
+	uint64_t count = MIN(table->count ?: CASE_LIMIT, CASE_LIMIT);
+
+	for (size_t i = 0; i < all->count; i++)
+		if (all->tables[i].address > table->address)
+			count = MIN(count,
+				    (all->tables[i].address - table->address) / table->entry_size);
+	node->first_case = graph->cases.count;
+	node->leaves = false;
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t target = flow_node_at(graph, jump_table_target(binary, table, i));
+
+		if (target == NO_NODE && !table->count)
+			break;
+		node->leaves |= target == NO_NODE;
+		if (target != NO_NODE && vector_push(&graph->cases, target))
+			return -ENOMEM;
+	}
+	node->case_count = graph->cases.count - node->first_case;
+	node->leaves |= !node->case_count;
+	return 0;
+}
+
+static int link_switches(struct flow_graph *graph, const struct binary *binary)
+{
+	struct switches all;
+	size_t tries = TABLE_LIMIT;
+
+	all.count = graph->cases.count = 0;
+	vector_for_each(step, &graph->code) {
+		if (!flow_is_computed(step->flow) || !tries)
+			continue;
+		tries--;
+		if (jump_table_find(binary, &graph->code, step, &all.tables[all.count]))
+			all.jumps[all.count++] = step - graph->code.items;
+	}
+	for (size_t i = 0; i < all.count; i++)
+		if (link_switch(graph, binary, &all, i))
+			return -ENOMEM;
+	return 0;
+}
+
+static uint32_t unreached_successor(const struct flow_graph *graph, const struct flow_node *node)
+{
+	for (uint32_t i = 0; i < successor_count(node); i++) {
+		uint32_t next = successor(graph, node, i);
+
+		if (next != NO_NODE && !graph->nodes.items[next].is_reached)
+			return next;
+	}
+	return NO_NODE;
+}
+
 /*
  * Numbers the instructions in the order in which a depth-first search is done with them, going on
  * from `rank`. Returns the last number.
@@ -90,11 +182,9 @@ static uint32_t rank_from(struct flow_graph *graph, uint32_t start, uint32_t ran
 	nodes[start].is_reached = true;
 	while (depth) {
 		struct flow_node *node = &nodes[path[depth - 1]];
-		uint32_t next = node->next[0];
+		uint32_t next = unreached_successor(graph, node);
 
-		if (next == NO_NODE || nodes[next].is_reached)
-			next = node->next[1];
-		if (next == NO_NODE || nodes[next].is_reached) {
+		if (next == NO_NODE) {
 			node->rank = ++rank;
 			depth--;
 		} else {
@@ -118,10 +208,26 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 	}
 	/* What a case further down leads to is just a part of that one. */
 	for (uint32_t i = 0; i < graph->nodes.count; i++)
-		for (size_t j = 0; j < ARRAY_SIZE(nodes->next); j++)
-			if (nodes[i].next[j] != NO_NODE &&
-			    !flow_closes_loop(graph, i, nodes[i].next[j]))
-				nodes[nodes[i].next[j]].is_case = false;
+		for (uint32_t j = 0; j < successor_count(&nodes[i]); j++) {
+			uint32_t next = successor(graph, &nodes[i], j);
+
+			if (next != NO_NODE && !flow_closes_loop(graph, i, next))
+				nodes[next].is_case = false;
+		}
+}
+
+/* Code that no path reaches may show that a table was misread. */
+static bool are_paths_known(const struct flow_graph *graph)
+{
+	bool has_strays = false;
+
+	vector_for_each(node, &graph->nodes)
+		has_strays |= node->is_case;
+	for (uint32_t i = 0; i < graph->nodes.count; i++)
+		if (flow_is_computed(graph->code.items[i].flow) &&
+		    (has_strays || !graph->nodes.items[i].case_count))
+			return false;
+	return true;
 }
 
 int flow_graph_build(struct flow_graph *graph, const struct image *image, struct code_range range,
@@ -140,17 +246,18 @@ int flow_graph_build(struct flow_graph *graph, const struct image *image, struct
 	if (vector_reserve(&graph->nodes, graph->code.count) ||
 	    vector_reserve(&graph->pending, 2 * graph->code.count))
 		return diag_no_memory(diag);
-	graph->is_complete = true;
 	vector_for_each(step, &graph->code) {
 		struct flow_node *node = &graph->nodes.items[graph->nodes.count++];
 
 		*node = link_node(graph, binary, step - graph->code.items);
-		if (calls_dead_end(image, step))
+		if (calls_dead_end(image, step) || (step->is_trap && image->kind == IMAGE_USER))
 			node->next[0] = NO_NODE;
-		graph->is_complete &= !flow_is_computed(step->flow);
 	}
+	if (link_switches(graph, binary))
+		return diag_no_memory(diag);
 	debug_for_each_dead_end(site, end_path_before, graph);
 	rank_nodes(graph, binary);
+	graph->is_complete = are_paths_known(graph);
 	return 0;
 }
 
@@ -158,6 +265,7 @@ void flow_graph_free(struct flow_graph *graph)
 {
 	vector_free(&graph->code);
 	vector_free(&graph->nodes);
+	vector_free(&graph->cases);
 	vector_free(&graph->pending);
 }
 
@@ -172,8 +280,8 @@ static void spread(struct flow_graph *graph, uint32_t count, uint16_t stops, enu
 	while (count) {
 		uint32_t at = pending[--count];
 
-		for (size_t i = 0; i < ARRAY_SIZE(nodes->next); i++) {
-			uint32_t next = nodes[at].next[i];
+		for (uint32_t i = 0; i < successor_count(&nodes[at]); i++) {
+			uint32_t next = successor(graph, &nodes[at], i);
 
 			if (next == NO_NODE || nodes[next].is_reached ||
 			    (reach == ONWARD_ONLY && flow_closes_loop(graph, at, next)))

@@ -16,6 +16,7 @@ enum { LONGEST_FOLLOWED = 128 << 10 };
 
 struct flow_node {
 	uint32_t next[2]; /* the following instruction and the jump's target, or NO_NODE */
+	uint32_t first_case, case_count; /* in `cases`: where the table of a switch leads */
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
@@ -29,8 +30,9 @@ struct flow_node {
 struct flow_graph {
 	instruction_list code;
 	VECTOR(struct flow_node) nodes; /* one for each instruction */
+	VECTOR(uint32_t) cases;
 	VECTOR(uint32_t) pending;
-	bool is_complete; /* no jump is computed, so all paths are known */
+	bool is_complete; /* it is known where each computed jump leads */
 };
 
 /*
@@ -43,6 +45,9 @@ void flow_graph_free(struct flow_graph *graph);
 
 /* The instruction that starts at an address, or NO_NODE. */
 uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address);
+
+/* Whether one instruction can run right after another. */
+bool flow_leads_to(const struct flow_graph *graph, uint32_t from, uint32_t to);
 
 static inline bool flow_closes_loop(const struct flow_graph *graph, uint32_t from, uint32_t to)
 {

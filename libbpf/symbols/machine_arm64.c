@@ -3,6 +3,7 @@
 #include "symbols/machine_code.h"
 
 #define NOP 0xd503201fU
+#define TRAP 0xd4200020U /* brk 1, which LLVM puts where no path may lead */
 
 struct pattern {
 	uint32_t mask, bits;
@@ -57,7 +58,8 @@ static uint32_t take_word(struct cursor *code)
 
 static struct instruction decode_word(uint32_t word, uint64_t address)
 {
-	struct instruction instruction = { address, .size = sizeof(word), .operation = word >> 22 };
+	struct instruction instruction = { address, .size = sizeof(word), .is_trap = word == TRAP,
+					   .operation = word >> 22 };
 
 	for (const struct transfer *kind = transfers; kind < transfers + ARRAY_SIZE(transfers);
 	     kind++) {

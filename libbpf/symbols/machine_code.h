@@ -38,6 +38,7 @@ struct code_pointer {
 struct instruction {
 	uint64_t address, target;
 	uint8_t size;
+	bool is_trap; /* a user program gets no further, though the kernel may */
 	uint16_t operation; /* for FLOW_ONWARD: what it does, whatever its operands */
 	enum flow flow;
 	struct code_pointer pointer;

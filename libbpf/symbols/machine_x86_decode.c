@@ -109,6 +109,7 @@ static void describe(const struct decoder *decoder, struct instruction *instruct
 	const cs_insn *decoded = decoder->decoded;
 
 	instruction->operation = decoded->id;
+	instruction->is_trap = decoded->id == X86_INS_UD2;
 	if (decoded->id == X86_INS_RET)
 		instruction->flow = FLOW_RETURN;
 	else if (decoded->id == X86_INS_CALL)

@@ -36,6 +36,14 @@ TEST(test_arm64_jumps_have_their_targets)
 	ck_assert_int_eq(arm64(0xd61f0200).pointer.base->dwarf, 16); /* br x16 */
 }
 
+TEST(test_a_trap_is_known)
+{
+	ck_assert(x86("\x0f\x0b").is_trap);
+	ck_assert(arm64(0xd4200020).is_trap);
+	ck_assert(!x86("\x0f\x05").is_trap); /* syscall */
+	ck_assert(!arm64(0xd4000001).is_trap); /* svc */
+}
+
 struct foreign_jump {
 	uint16_t machine;
 	char bytes[8];

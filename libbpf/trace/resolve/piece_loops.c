@@ -101,9 +101,9 @@ uint32_t piece_sole_jump_back(struct code_piece *piece)
 	for_each_marked(node, piece, IN_RANGE) {
 		const struct flow_node *from = &piece->nodes[node];
 
-		if (!from->is_reached || (from->next[0] != entry && from->next[1] != entry))
+		if (!from->is_reached || !flow_leads_to(piece->graph, node, entry))
 			continue;
-		if (from->next[0] == entry || jump != NO_NODE)
+		if (from->next[0] == entry || from->case_count || jump != NO_NODE)
 			return NO_NODE;
 		jump = node;
 	}

@@ -13,13 +13,6 @@ static bool takes_probe(const struct code_piece *piece, uint32_t node)
 	return !code_obstacle(&piece->draft->image->binary, piece->code[node].address);
 }
 
-static bool leads_to(const struct code_piece *piece, uint32_t from, uint32_t to)
-{
-	const struct flow_node *node = &piece->nodes[from];
-
-	return node->rank && (node->next[0] == to || node->next[1] == to);
-}
-
 /* Go reloads the host's registers at the end of a loop, whoever's that is. */
 static bool is_hosts_step(const struct code_piece *piece, uint32_t node)
 {
@@ -47,8 +40,8 @@ static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
 			loop = node;
 	}
 	for (uint32_t node = 0; node < piece->count; node++)
-		if (leads_to(piece, node, loop) && flow_closes_loop(piece->graph, node, loop) &&
-		    is_hosts_step(piece, node))
+		if (flow_leads_to(piece->graph, node, loop) &&
+		    flow_closes_loop(piece->graph, node, loop) && is_hosts_step(piece, node))
 			return NO_NODE;
 	return ends && !(nodes[loop].marks & HOST_JUMP) ? loop : NO_NODE;
 }
@@ -64,7 +57,8 @@ static bool mark_ways_into(struct code_piece *piece, uint32_t loop, uint32_t *bu
 	for (uint32_t node = 0; node < piece->count; node++) {
 		const struct instruction *way = &piece->code[node];
 
-		if (!leads_to(piece, node, loop) || flow_closes_loop(piece->graph, node, loop))
+		if (!flow_leads_to(piece->graph, node, loop) ||
+		    flow_closes_loop(piece->graph, node, loop))
 			continue;
 		if (way->flow != FLOW_ONWARD && way->flow != FLOW_JUMP)
 			return false;
@@ -102,7 +96,7 @@ static bool is_tied_to_previous(const struct code_piece *piece, uint32_t node)
 	    !(piece->graph->is_complete || piece->nodes[node].marks & IN_RANGE))
 		return false;
 	for (uint32_t other = 0; other < piece->count; other++)
-		if (other != node - 1 && leads_to(piece, other, node))
+		if (other != node - 1 && flow_leads_to(piece->graph, other, node))
 			return false;
 	return true;
 }
