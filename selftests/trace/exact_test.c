@@ -127,12 +127,26 @@ KERNEL_TEST(test_the_paths_through_the_code_give_one_hit_for_each_call)
 		ck_assert_int_eq(count_of(programs[i], "may_fail"), 3);
 		ck_assert_int_eq(count_of(programs[i], "switches"), 6);
 		ck_assert_int_eq(count_of(programs[i], "shares_end"), 3);
+		ck_assert_int_eq(count_of(programs[i], "shares_late"), 8);
 		ck_assert_int_eq(count_of(programs[i], "drains"), 3);
 		ck_assert_int_eq(count_of(programs[i], "locks"), 3);
 	}
 	ck_assert_int_eq(count_of("tangled", "releases"), 3);
 	ck_assert_int_eq(count_of("tangled", "overlaps"), 6);
 	ck_assert_int_eq(count_of("caught", "drain"), 3);
+}
+
+KERNEL_TEST(test_a_copy_among_the_branches_of_its_host_is_one_hit_for_each_call)
+{
+	static const char *const programs[] = { "branched", "branched.clang", "branched.fixed" };
+
+	for (size_t i = 0; i < sizeof(programs) / sizeof(*programs); i++) {
+		ck_assert_int_eq(count_of(programs[i], "in_short_loop"), 6);
+		ck_assert_int_eq(count_of(programs[i], "hoisted"), 1);
+		ck_assert_int_eq(count_of(programs[i], "hoisted_on_line"), 1);
+		ck_assert_int_eq(count_of(programs[i], "shares_start"), 3);
+		ck_assert_int_eq(count_of(programs[i], "dispatches"), 9);
+	}
 }
 
 TEST(test_a_duplicate_between_two_copies_has_their_name)
@@ -180,6 +194,11 @@ KERNEL_TEST(test_what_go_has_inlined_is_one_hit_for_each_call)
 	ck_assert_int_eq(count_of("inlining", "main.(*list).add"), 6);
 }
 
+TEST(test_no_path_leads_into_a_copy_from_a_call_that_never_returns)
+{
+	assert_text(sites_of(in("inlining", "runtime.findsghi")), "inlined\n");
+}
+
 KERNEL_TEST(test_a_line_of_go_is_found_in_each_copy_of_its_function)
 {
 	ck_assert_int_eq(count_of("inlining", "inlining.go:25"), 30);
@@ -198,8 +217,9 @@ TEST(test_a_copy_in_a_function_that_is_too_long_to_follow_is_refused)
 TEST(test_a_copy_whose_calls_cannot_be_told_apart_is_refused)
 {
 	assert_contains(refusal_of(in("rounds", "lone_drain"), EINVAL), "starts with a loop");
-	assert_contains(refusal_of(in("tangled.clang", "shares_all"), EINVAL), "merged parts");
-	assert_contains(refusal_of(in("tangled.clang", "releases"), EINVAL), "merged parts");
+	assert_contains(refusal_of(in("branched.clang", "shares_all"), EINVAL), "merged parts");
+	assert_contains(refusal_of(in("branched.clang", "skips_test"), EINVAL), "into the middle");
+	assert_contains(refusal_of(in("tangled.clang", "releases"), EINVAL), "into the middle");
 }
 
 TEST(test_an_instance_of_a_template_does_not_count_the_calls_of_another)

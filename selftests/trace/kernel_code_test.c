@@ -39,7 +39,7 @@ static const char *without_code(const char *file)
 
 TEST(test_a_copy_whose_calls_cannot_be_told_apart_is_skipped_and_counted)
 {
-	assert_matches(tally(program_of("tangled.clang"), "shares_all"), "^[1-9] 1$");
+	assert_matches(tally(program_of("branched.clang"), "shares_all"), "^[1-9] 1$");
 	assert_matches(logged_notices(), "skipping call_shares_all.*: .* merged parts [^;]*$");
 	assert_text(tally(program_of("rounds"), "*drain"), "2 1");
 	assert_matches(logged_notices(), "skipping call_drains.*: .* starts with a loop[^;]*$");

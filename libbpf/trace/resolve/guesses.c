@@ -30,6 +30,9 @@ static const struct flaw own_loop = FLAW(
 static const struct flaw shared_parts = FLAW(
 	"the compiler has merged parts of several inlined copies, and does not record where each call starts",
 	FIX_COPY);
+static const struct flaw side_door = FLAW(
+	"the compiler jumps into the middle of an inlined copy, and does not record whether a call starts there",
+	FIX_COPY);
 static const struct flaw loop_test =
 	FLAW("that line controls a loop, and the compiler does not record where the loop starts",
 	     "probe the line before it, or the first of its body");
@@ -67,13 +70,18 @@ static const struct flaw *settle_line(struct code_piece *piece)
 
 static const struct flaw *settle_guess(struct code_piece *piece)
 {
+	bool has_all;
+
 	piece_confirm(piece);
 	if (!piece_find_entries(piece))
 		return &no_entries;
-	if (!add_duplicates(piece))
+	has_all = add_duplicates(piece);
+	if (piece_has_side_door(piece))
+		return &side_door;
+	if (!has_all)
 		return &repeated_copy;
-	if (piece_has_side_door(piece) || ((piece->draft->dwarf.is_shared || piece->is_only_glue) &&
-					   !piece_drop_continuations(piece)))
+	if ((piece->draft->dwarf.is_shared || piece->is_only_glue) &&
+	    !piece_drop_shared_parts(piece))
 		return &shared_parts;
 	return piece_leave_own_loops(piece) ? NULL : &own_loop;
 }

@@ -14,7 +14,7 @@ uint32_t piece_count(const struct code_piece *piece, uint16_t mark)
 uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark)
 {
 	for_each_marked(node, piece, mark)
-		if (flow_is_computed(piece->code[node].flow))
+		if (flow_is_computed(piece->code[node].flow) && !piece->nodes[node].case_count)
 			return node;
 	return NO_NODE;
 }
@@ -24,6 +24,41 @@ void piece_mark_reached(struct code_piece *piece, uint16_t mark)
 	for_each_marked(node, piece, IN_PIECE)
 		if (piece->nodes[node].is_reached)
 			piece->nodes[node].marks |= mark;
+}
+
+void piece_walk_from_starts(struct code_piece *piece, uint16_t stops)
+{
+	flow_spread_from_marked(piece->graph, START, stops);
+	for_each_marked(node, piece, START)
+		piece->nodes[node].marks &= ~START;
+}
+
+/* What is sure to run next, or NO_NODE after a branch or a call. */
+static uint32_t next_in_run(const struct code_piece *piece, uint32_t node)
+{
+	enum flow flow = piece->code[node].flow;
+
+	return flow == FLOW_ONWARD || flow == FLOW_JUMP ? piece->nodes[node].next[flow == FLOW_JUMP]
+							: NO_NODE;
+}
+
+uint32_t piece_end_of_run(const struct code_piece *piece, uint32_t node)
+{
+	for (uint32_t steps = piece->count; steps && next_in_run(piece, node) != NO_NODE; steps--)
+		node = next_in_run(piece, node);
+	return node;
+}
+
+bool piece_runs_into(const struct code_piece *piece, uint32_t start, uint16_t mark)
+{
+	uint32_t node = next_in_run(piece, start);
+
+	for (uint32_t steps = piece->count; steps && node != NO_NODE && node != start; steps--) {
+		if (piece->nodes[node].marks & mark)
+			return true;
+		node = next_in_run(piece, node);
+	}
+	return false;
 }
 
 struct source_position piece_position(const struct code_piece *piece, uint32_t node)
@@ -169,6 +204,17 @@ bool piece_start(struct code_piece *piece, struct flow_graph *graph, const struc
 	return piece->guess != NO_NODE;
 }
 
+/* The DWARF of Go and Rust does not say which calls never return. */
+static void mark_doubtful_calls(struct code_piece *piece)
+{
+	for (uint32_t node = 0; node < piece->count; node++) {
+		uint32_t target = piece->nodes[node].next[1];
+
+		if (target && target != NO_NODE && piece->code[target - 1].flow == FLOW_CALL)
+			piece->nodes[target - 1].marks |= MAY_END;
+	}
+}
+
 void piece_confirm(struct code_piece *piece)
 {
 	if (piece->draft->kind == GRAFT_SITE_LINE)
@@ -179,4 +225,6 @@ void piece_confirm(struct code_piece *piece)
 		if (piece->nodes[node].marks & OF_HOST && piece->code[node].flow != FLOW_ONWARD &&
 		    piece_position(piece, node).line)
 			piece->nodes[node].marks |= HOST_JUMP;
+	if (draft_is_go(piece->draft) || debug_is_rust(&piece->draft->dwarf))
+		mark_doubtful_calls(piece);
 }

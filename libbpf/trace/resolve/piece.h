@@ -31,6 +31,8 @@ enum {
 	BESIDE = 1 << 11, /* it is of another line in the same copy of the function */
 	FENCE = 1 << 12, /* the loop that is sought does not pass it */
 	LOOP_TEST = 1 << 13, /* it decides whether a line's loop has another round */
+	MAY_END =
+		1 << 14, /* a call that may never return, as a jump also leads to what follows it */
 };
 
 struct code_piece {
@@ -52,7 +54,8 @@ struct code_piece {
 bool piece_start(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
 		 const draft_list *neighbours);
 
-/* Reads the line table, to mark IN_PIECE and HOST_JUMP. The other files' functions need that. */
+/* Reads the line table, to mark IN_PIECE, HOST_JUMP and MAY_END. The other files' functions need
+ * that. */
 void piece_confirm(struct code_piece *piece);
 
 /* Whether a neighbour is another copy of the same function. */
@@ -69,8 +72,17 @@ void piece_mark_reached(struct code_piece *piece, uint16_t mark);
 
 uint32_t piece_count(const struct code_piece *piece, uint16_t mark);
 
-/* The first computed jump that has the mark, or NO_NODE. */
+/* The first computed jump that has the mark and whose targets are unknown, or NO_NODE. */
 uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark);
+
+/* Walks from each instruction that has START, up to those with one of `stops`. Clears START. */
+void piece_walk_from_starts(struct code_piece *piece, uint16_t stops);
+
+/* A run goes on to the next branch or call, which ends it. */
+uint32_t piece_end_of_run(const struct code_piece *piece, uint32_t node);
+
+/* Whether a later instruction of the same run has the mark. */
+bool piece_runs_into(const struct code_piece *piece, uint32_t start, uint16_t mark);
 
 struct source_position piece_position(const struct code_piece *piece, uint32_t node);
 
@@ -83,24 +95,24 @@ bool piece_are_alike(const struct code_piece *piece, uint32_t one, uint32_t othe
  */
 bool piece_find_entries(struct code_piece *piece);
 
+/* Whether a path gets to one of the piece's calls or branches without passing an entry. */
+bool piece_has_side_door(struct code_piece *piece);
+
 /*
- * Adds the entries of the duplicates that a loop of the host runs. Compilers make those when they
- * move a loop's test to its end, or peel off a round. Returns false if one is not like the
- * original.
+ * piece_duplicates.c: adds the entries of the duplicates that come behind a jump of the host.
+ * Compilers make those when they move a loop's test to its end, peel off a round, or unroll it.
+ * Returns false if one is not like the original.
  */
 bool piece_find_duplicates(struct code_piece *piece);
-
-/* Whether a path reaches one of the piece's calls without passing an entry. */
-bool piece_has_side_door(const struct code_piece *piece);
 
 /* Whether the host has counted on between the guess's first step and a duplicate of that. */
 bool piece_is_unrolled(const struct code_piece *piece);
 
 /*
- * For a piece that may be the end of other copies: drops the entries that only continue one.
- * Returns false if one may start a call too.
+ * piece_shared.c: for a piece that may be a part of other copies, drops the entries that start no
+ * call of their own. Returns false if one does so on only some paths.
  */
-bool piece_drop_continuations(struct code_piece *piece);
+bool piece_drop_shared_parts(struct code_piece *piece);
 
 /*
  * piece_stand_ins.c: replaces each entry that lies in a loop of the piece itself by the ways into

@@ -2,30 +2,8 @@
 /* Finds the instructions of which each pass through a piece runs exactly one. */
 #include "trace/resolve/piece.h"
 
-/* Whether an instruction with the mark follows this one, with no branch or call in between. */
-static bool runs_into(const struct code_piece *piece, uint32_t start, uint16_t mark)
-{
-	uint32_t node = start;
-
-	for (uint32_t steps = 0; steps < piece->count; steps++) {
-		enum flow flow = piece->code[node].flow;
-
-		node = piece->nodes[node].next[flow == FLOW_JUMP];
-		if ((flow != FLOW_ONWARD && flow != FLOW_JUMP) || node == NO_NODE || node == start)
-			break;
-		if (piece->nodes[node].marks & mark)
-			return true;
-	}
-	return false;
-}
-
-/* Reaches the instructions of the piece that come first from any that has START. */
-static void walk_from_starts(struct code_piece *piece, uint16_t stops)
-{
-	flow_spread_from_marked(piece->graph, START, stops);
-	for_each_marked(node, piece, START)
-		piece->nodes[node].marks &= ~START;
-}
+/* How many steps of a piece may come before a branch of the host. */
+enum { HOIST_LIMIT = 16 };
 
 /* Marks FIRST where the cases of computed jumps lead. */
 static void meet_from_cases(struct code_piece *piece)
@@ -34,7 +12,7 @@ static void meet_from_cases(struct code_piece *piece)
 		if (piece->nodes[node].is_case)
 			piece->nodes[node].marks |=
 				piece->nodes[node].marks & IN_PIECE ? FIRST : START;
-	walk_from_starts(piece, IN_PIECE);
+	piece_walk_from_starts(piece, IN_PIECE);
 	piece_mark_reached(piece, FIRST);
 }
 
@@ -101,17 +79,68 @@ static void mark_later(struct code_piece *piece)
 				piece->nodes[firsts[j]].marks |= LATER;
 }
 
+/* Whether `node` is of an earlier line than the step at `site`, or leads to a call on its line. */
+static bool belongs_before(const struct code_piece *piece, const struct dwarf_site *site,
+			   uint32_t node)
+{
+	uint32_t end = piece_end_of_run(piece, node);
+
+	return debug_is_earlier_line(site, piece_position(piece, node)) ||
+	       (piece->code[end].flow == FLOW_CALL && piece->nodes[end].marks & IN_PIECE &&
+		piece_position(piece, end).line == site->position.line);
+}
+
+/*
+ * A step of the piece may be done before a branch of the host, if the host needs its result too.
+ * What comes only after that branch shows it.
+ */
+static bool is_hoisted(struct code_piece *piece, uint32_t first)
+{
+	struct dwarf_site site = piece->draft->dwarf;
+	uint32_t end = piece_end_of_run(piece, first);
+
+	if (!(piece->nodes[end].marks & HOST_JUMP) || piece->code[end].flow == FLOW_CALL)
+		return false;
+	site.position = piece_position(piece, first);
+	flow_spread(piece->graph, end, IN_PIECE, ONWARD_ONLY);
+	for_each_marked(node, piece, IN_PIECE)
+		if (piece->nodes[node].is_reached && belongs_before(piece, &site, node))
+			return true;
+	return false;
+}
+
+/* Takes such steps out of the piece. If there were any, FIRST must be marked anew. */
+static bool drop_hoisted(struct code_piece *piece)
+{
+	bool has_dropped = false;
+
+	if (piece->draft->kind != GRAFT_SITE_INLINED || !piece->draft->dwarf.is_guess ||
+	    piece_count(piece, FIRST) > ENTRY_LIMIT)
+		return false;
+	for_each_marked(node, piece, FIRST) {
+		if (!is_hoisted(piece, node))
+			continue;
+		piece->nodes[node].marks &= ~IN_PIECE;
+		has_dropped = true;
+	}
+	for_each_marked(node, piece, has_dropped ? FIRST : 0)
+		piece->nodes[node].marks &= ~FIRST;
+	return has_dropped;
+}
+
 bool piece_find_entries(struct code_piece *piece)
 {
 	uint32_t count;
 
 	mark_first(piece);
+	for (uint32_t tries = HOIST_LIMIT; tries && drop_hoisted(piece); tries--)
+		mark_first(piece);
 	count = piece_count(piece, FIRST);
 	if (!count || count > ENTRY_LIMIT)
 		return false;
 	/* A load is done only on those paths into the piece that do not have its value already. */
 	for_each_marked(node, piece, FIRST)
-		if (piece->draft->dwarf.is_guess && runs_into(piece, node, FIRST))
+		if (piece->draft->dwarf.is_guess && piece_runs_into(piece, node, FIRST))
 			piece->nodes[node].marks &= ~(FIRST | IN_PIECE);
 	mark_later(piece);
 	for_each_marked(node, piece, FIRST)
@@ -120,152 +149,21 @@ bool piece_find_entries(struct code_piece *piece)
 	return piece_count(piece, ENTRY);
 }
 
-static bool is_like_an_entry(const struct code_piece *piece, uint32_t node)
+/* GCC often lets the host's code end in a piece's, so there only a call counts. */
+bool piece_has_side_door(struct code_piece *piece)
 {
-	for_each_marked(entry, piece, ENTRY)
-		if (piece_are_alike(piece, entry, node))
-			return true;
-	return false;
-}
+	bool is_from_gcc = debug_is_from_gcc(&piece->draft->dwarf);
 
-static bool decides_for_host(const struct code_piece *piece, uint32_t node)
-{
-	return piece->code[node].flow == FLOW_ONWARD && node + 1 < piece->count &&
-	       piece->code[node + 1].flow == FLOW_BRANCH &&
-	       piece->nodes[node + 1].marks & HOST_JUMP;
-}
+	flow_spread(piece->graph, NO_NODE, IN_PIECE | MAY_END, AROUND_LOOPS);
+	for_each_marked(node, piece, FIRST) {
+		uint32_t end = piece_end_of_run(piece, node);
 
-/* The compiler repeats a comparison, rather than keep its result until the host needs that. */
-static bool is_repeated_comparison(const struct code_piece *piece, uint32_t node)
-{
-	for_each_marked(entry, piece, ENTRY)
-		if (decides_for_host(piece, entry))
-			return false;
-	return decides_for_host(piece, node);
-}
-
-/* No duplicate may be left without an entry, and no entry be a mere preparation for another. */
-static bool are_entries_whole(const struct code_piece *piece)
-{
-	for_each_marked(node, piece, IN_PIECE)
-		if (piece->nodes[node].marks & ENTRY ? runs_into(piece, node, ENTRY)
-						     : is_like_an_entry(piece, node))
-			return false;
-	return true;
-}
-
-bool piece_find_duplicates(struct code_piece *piece)
-{
-	bool has_added = false;
-
-	flow_spread_from_marked(piece->graph, HOST_JUMP, IN_PIECE);
-	piece_mark_reached(piece, RESUMES);
-	if (piece_count(piece, RESUMES) > ENTRY_LIMIT)
-		return false;
-	for_each_marked(node, piece, RESUMES) {
-		uint16_t marks = piece->nodes[node].marks;
-		bool is_duplicate, is_looped;
-
-		if (marks & ENTRY || is_repeated_comparison(piece, node))
+		if (piece->nodes[node].marks & ENTRY)
 			continue;
-		is_duplicate = is_like_an_entry(piece, node);
-		is_looped = flow_repeats(piece->graph, node, ENTRY) &&
-			    !flow_repeats(piece->graph, node, ENTRY | HOST_JUMP);
-		if (is_looped && !is_duplicate)
-			return false;
-		if (is_duplicate && (is_looped || marks & FIRST)) {
-			piece->nodes[node].marks |= ENTRY;
-			has_added = true;
-		}
-	}
-	return !has_added || are_entries_whole(piece);
-}
-
-bool piece_has_side_door(const struct code_piece *piece)
-{
-	for_each_marked(node, piece, FIRST)
-		if (!(piece->nodes[node].marks & ENTRY) && piece->code[node].flow == FLOW_CALL)
-			return true;
-	return false;
-}
-
-static bool has_entry_between(const struct code_piece *piece, uint32_t after, uint32_t last)
-{
-	while (after < last)
-		if (piece->nodes[++after].marks & ENTRY)
-			return true;
-	return false;
-}
-
-/* GCC keeps the statements of an unrolled loop's own line between the rounds. */
-static bool are_rounds_apart(const struct code_piece *piece, uint32_t one, uint32_t other)
-{
-	const struct dwarf_site *site = &piece->draft->dwarf;
-	uint64_t first = piece->code[one].address, second = piece->code[other].address;
-
-	if (site->is_statement &&
-	    !debug_goes_back_between(piece->draft->image->debug, site, first, second))
-		return false;
-	return debug_steps_between(site, first, second);
-}
-
-bool piece_is_unrolled(const struct code_piece *piece)
-{
-	struct source_position start = piece_position(piece, piece->guess);
-	uint32_t steps[ENTRY_LIMIT], count = 0;
-
-	for_each_marked(node, piece, IN_PIECE) {
-		struct source_position at = piece_position(piece, node);
-		uint32_t earlier = count;
-
-		if (count == ENTRY_LIMIT || memcmp(&at, &start, sizeof(at)))
-			continue;
-		steps[count++] = node;
-		while (earlier && !piece_are_alike(piece, steps[earlier - 1], node))
-			earlier--;
-		if (earlier && !has_entry_between(piece, steps[earlier - 1], node) &&
-		    are_rounds_apart(piece, steps[earlier - 1], node))
+		if (piece->code[node].flow == FLOW_CALL ||
+		    (!is_from_gcc && piece->nodes[node].is_reached &&
+		     piece->nodes[end].marks & IN_PIECE && piece->code[end].flow != FLOW_RETURN))
 			return true;
 	}
 	return false;
-}
-
-static bool is_like_a_sibling(const struct code_piece *piece, uint32_t node)
-{
-	vector_for_each(other, piece->neighbours) {
-		uint32_t start = piece_sibling_entry(piece, other);
-
-		if (start != NO_NODE && piece->code[node].flow == FLOW_ONWARD &&
-		    piece_are_alike(piece, node, start))
-			return true;
-	}
-	return false;
-}
-
-bool piece_drop_continuations(struct code_piece *piece)
-{
-	uint32_t continued[2 * ENTRY_LIMIT], count = 0;
-
-	vector_for_each(other, piece->neighbours)
-		if (piece_is_sibling(piece, other) && draft_has_scope(other))
-			piece_mark_copy(piece, other, SIBLING);
-	flow_spread_from_marked(piece->graph, SIBLING, HOST_JUMP | IN_PIECE);
-	for_each_marked(node, piece, ENTRY)
-		if (piece->nodes[node].is_reached ||
-		    (piece->nodes[node].is_case && piece_computed_jump(piece, SIBLING) != NO_NODE))
-			continued[count++] = node;
-	for (uint32_t node = 0; node < piece->count; node++)
-		if ((!node || piece->nodes[node].is_case || piece->nodes[node].marks & HOST_JUMP) &&
-		    !(piece->nodes[node].marks & SIBLING))
-			piece->nodes[node].marks |= START;
-	walk_from_starts(piece, SIBLING | IN_PIECE);
-	while (count--) {
-		struct flow_node *entry = &piece->nodes[continued[count]];
-
-		if (entry->is_reached || entry->is_case ||
-		    is_like_a_sibling(piece, continued[count]))
-			return false;
-		entry->marks &= ~ENTRY;
-	}
-	return true;
 }

@@ -115,23 +115,23 @@ apart void call_shares_end(int choice, int number)
 	cells[5] = cells[choice & 7];
 }
 
-/* The shared code is the end of one call, and the whole of another. */
-inlined int shares_all(int number)
+/* The jump from one call to the shared end has a line of the host. */
+inlined int shares_late(int number)
 {
 	consume(cells[number & 7]);
 	consume(number + 1);
 	return cells[number & 7];
 }
 
-apart void call_shares_all(int number, int choice)
+apart void call_shares_late(int number, int choice)
 {
 	if (choice > 4) {
-		consume(shares_all(1));
+		consume(shares_late(1));
 	} else {
-		consume(shares_all(cells[number & 7]));
-		consume(shares_all(cells[number & 7]));
+		consume(shares_late(cells[number & 7]));
+		consume(shares_late(cells[number & 7]));
 	}
-	consume(shares_all(6));
+	consume(shares_late(6));
 }
 
 /* GCC records no entry for this one. */
@@ -226,7 +226,7 @@ int main(void)
 		call_may_fail(round, 2 * round);
 		call_switches(round);
 		call_shares_end(round, round);
-		call_shares_all(round, 3 * round);
+		call_shares_late(round, 3 * round);
 		call_drains(three);
 		call_repeats(round);
 		call_releases(round + 2);

@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: BSD-2-Clause */
+/* Inlined copies that clang mixes with the branches of their hosts. */
+/* variant clang: clang-19 */
+/* variant fixed: clang-19 -no-pie -fno-pie */
+#include <stdlib.h>
+
+#define apart __attribute__((noinline))
+#define inlined static inline __attribute__((always_inline))
+
+volatile long sink;
+volatile int three = 3;
+int cells[16], total;
+
+apart void consume(long value)
+{
+	sink = value;
+}
+
+apart __attribute__((noreturn)) void fail(int status)
+{
+	exit(status);
+}
+
+/* The loop around it has four rounds at most, and becomes a row of copies with tests between. */
+inlined void in_short_loop(int number)
+{
+	total = 7;
+	sink = number;
+}
+
+apart void call_in_short_loop(int rounds)
+{
+	int left = rounds & 3;
+
+	do {
+		in_short_loop(rounds + 1);
+		sink = left;
+	} while (left--);
+}
+
+/* Its host needs the extension of `number` too, so that is done before the host's branch. */
+inlined void hoisted(int number)
+{
+	if (number & 2)
+		cells[13] = number;
+	consume(number + 4);
+}
+
+apart void call_hoisted(int choice)
+{
+	sink = total;
+	if (choice & 1)
+		hoisted(total);
+	cells[13] = 2;
+}
+
+inlined void hoisted_on_line(int number)
+{
+	consume(number + 4);
+	cells[13] = number;
+}
+
+apart void call_hoisted_on_line(int choice)
+{
+	sink = total;
+	if (choice & 1)
+		hoisted_on_line(total);
+	cells[14] = 2;
+}
+
+/* The calls in two branches share their start. */
+inlined int shares_start(int number)
+{
+	consume(total);
+	return cells[number & 7];
+}
+
+apart void call_shares_start(int choice, int number)
+{
+	if (choice > 1) {
+		if (shares_start(total) > 2)
+			consume(0);
+	} else {
+		if (shares_start(number) > 2)
+			consume(2);
+		total = 1;
+	}
+}
+
+/* The shared code is the end of one call, and the whole of another. */
+inlined void shares_all(int number)
+{
+	consume(cells[number & 7]);
+}
+
+apart void call_shares_all(int rounds, int number)
+{
+	for (int round = 0; round < rounds; round++) {
+		if (cells[round & 7] < 2) {
+			shares_all(cells[round & 7]);
+		} else {
+			cells[12] = cells[number & 7];
+			shares_all(5);
+		}
+	}
+}
+
+#define FOUR_CASES(first, step)                                                                    \
+	case (first):                                                                              \
+		sink = (step);                                                                     \
+		break;                                                                             \
+	case (first) + 1:                                                                          \
+		cells[8 + (step)] = total;                                                         \
+		break;                                                                             \
+	case (first) + 2:                                                                          \
+		consume(step);                                                                     \
+		break;                                                                             \
+	case (first) + 3:                                                                          \
+		total = (step);                                                                    \
+		break
+
+/* The second call is copied behind some cases of the first, which only their table leads to. */
+inlined void dispatches(int number)
+{
+	consume(number + 3);
+	switch (number) {
+		FOUR_CASES(0, 1);
+		FOUR_CASES(4, 2);
+		FOUR_CASES(8, 3);
+		FOUR_CASES(12, 4);
+	}
+	cells[14] = number;
+}
+
+apart void call_dispatches(int number)
+{
+	dispatches(number);
+	dispatches(number + 16);
+	dispatches(total);
+}
+
+/* Where the argument is known, the host jumps past the first test. */
+inlined void skips_test(int number)
+{
+	if (number == 3) {
+		consume(1);
+		consume(2);
+		consume(3);
+	}
+	if (sink == 902)
+		fail(1);
+}
+
+apart void call_skips_test(int choice)
+{
+	int number = 3;
+
+	if (choice)
+		number = three;
+	skips_test(number);
+}
+
+int main(void)
+{
+	for (int round = 0; round < three; round++) {
+		call_in_short_loop(round);
+		call_hoisted(round);
+		call_hoisted_on_line(round);
+		call_shares_start(round, round);
+		call_shares_all(three, round);
+		call_dispatches(round);
+		call_skips_test(round);
+	}
+	return 0;
+}
