@@ -61,7 +61,7 @@ static struct x86_form x86_form_of(const struct switch_code *code, const struct 
 	if (mode == 0 && (operand & 7) == 5)
 		form.base = form.scale ? X86_NO_REGISTER : X86_RIP;
 	if (mode == 1)
-		form.displacement = (int8_t)cursor_u8(&bytes);
+		form.displacement = (int)(int8_t)cursor_u8(&bytes);
 	else if (mode == 2 || form.base >= X86_NO_REGISTER)
 		form.displacement = (int32_t)cursor_u32(&bytes);
 	form.rest = bytes;
