@@ -5,7 +5,7 @@
 #include "attach/rig.h"
 #include "attach/usdt_sites.h"
 #include "attach/usdt_specs.h"
-#include "harness/runner.h"
+#include "support/bare.h"
 
 static struct bpf_link *attach_to(const char *tracee, const char *name)
 {
@@ -120,7 +120,7 @@ KERNEL_TEST(test_an_argument_is_not_trusted_without_the_right_to_page_it_in)
 {
 	need_kernel(6, 0, "sleepable uprobes");
 	load_programs_of("usdt", "uses_second");
-	drop_capabilities();
+	keep_capabilities(KEEP_NOTHING);
 	assert_refused(attach_to_ledger("uses_second", "fixed"), EPERM, "CAP_");
 }
 

@@ -3,6 +3,7 @@
 #include "support/bare.h"
 
 #include <linux/capability.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include "harness/test.h"
@@ -60,6 +61,10 @@ void keep_capabilities(unsigned int kept)
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
 
+	/* Before Linux 5.11, what earlier tests have not yet freed would count against this limit.
+	 */
+	ck_assert_int_eq(
+		setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ RLIM_INFINITY, RLIM_INFINITY }), 0);
 	if (kept & KEEP_BPF)
 		sets[CAP_TO_INDEX(CAP_BPF)].effective |= CAP_TO_MASK(CAP_BPF);
 	if (kept & KEEP_PERFMON)
