@@ -5,6 +5,7 @@
  */
 #include "symbols/jump_tables.h"
 
+#include "symbols/machine_arm64.h"
 #include "symbols/machine_x86.h"
 
 enum { REACH = 12, ADDRESS_REACH = 4096 };
@@ -127,8 +128,7 @@ static uint32_t arm64_word(const struct switch_code *code, const struct instruct
 {
 	struct cursor bytes = binary_bytes_at(code->binary, step->address, step->size);
 
-	bytes.swapped = HOST_IS_BIG_ENDIAN;
-	return cursor_u32(&bytes);
+	return arm64_take_word(&bytes);
 }
 
 /* What adr, or adrp and add, have last put in a register before an instruction, or 0. */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* arm64's instructions. All have four bytes, so a table of bit patterns serves as the decoder. */
-#include "symbols/machine_code.h"
+#include "symbols/machine_arm64.h"
 
 #define NOP 0xd503201fU
 #define TRAP 0xd4200020U /* brk 1, which LLVM puts where no path may lead */
@@ -49,13 +49,6 @@ static bool matches(struct pattern pattern, uint32_t word)
 	return (word & pattern.mask) == pattern.bits;
 }
 
-/* Instructions are little-endian, whatever the data is. */
-static uint32_t take_word(struct cursor *code)
-{
-	code->swapped = HOST_IS_BIG_ENDIAN;
-	return cursor_u32(code);
-}
-
 static struct instruction decode_word(uint32_t word, uint64_t address)
 {
 	struct instruction instruction = { address, .size = sizeof(word), .is_trap = word == TRAP,
@@ -86,19 +79,19 @@ static int decode(struct cursor code, uint64_t address, bool is_64_bit maybe_unu
 	if (address % sizeof(uint32_t) || code.left % sizeof(uint32_t))
 		return 0;
 	for (; code.left; address += sizeof(uint32_t))
-		if (vector_push(list, decode_word(take_word(&code), address)))
+		if (vector_push(list, decode_word(arm64_take_word(&code), address)))
 			return diag_no_memory(diag);
 	return 1;
 }
 
 static size_t padding_size(struct cursor code)
 {
-	return take_word(&code) == NOP ? sizeof(uint32_t) : 0;
+	return arm64_take_word(&code) == NOP ? sizeof(uint32_t) : 0;
 }
 
 static const char *obstacle(struct cursor code, bool is_64_bit maybe_unused)
 {
-	uint32_t word = take_word(&code);
+	uint32_t word = arm64_take_word(&code);
 
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
 		if (matches(rules[i].pattern, word))
@@ -114,7 +107,7 @@ static size_t go_scratch_size(struct cursor code)
 		{ 0x1f00001f, 0x0b00001b }, /* add or sub, with a register */
 		{ 0x3f00001f, 0x1800001b }, /* a load of a constant */
 	};
-	uint32_t word = take_word(&code);
+	uint32_t word = arm64_take_word(&code);
 
 	for (size_t i = 0; i < ARRAY_SIZE(setters); i++)
 		if (matches(setters[i], word))
@@ -125,7 +118,7 @@ static size_t go_scratch_size(struct cursor code)
 static bool may_jump_to(struct cursor code, int64_t offset)
 {
 	for (uint64_t at = 0; code.left >= sizeof(uint32_t); at += sizeof(uint32_t)) {
-		struct instruction step = decode_word(take_word(&code), at);
+		struct instruction step = decode_word(arm64_take_word(&code), at);
 
 		if (flow_is_direct_jump(step.flow) && step.target == (uint64_t)offset)
 			return true;
