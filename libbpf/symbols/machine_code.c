@@ -47,15 +47,15 @@ static bool lands_well(const struct binary *binary, const instruction_list *list
 int code_decode(const struct binary *binary, struct code_range range, instruction_list *list,
 		struct diag *diag)
 {
+	const struct instruction_set *set = instruction_set_of(binary);
 	struct cursor code =
 		binary_bytes_at(binary, range.start, MIN(range.size, LARGEST_FUNCTION));
 	int result;
 
 	list->count = 0;
-	if (code.left != range.size || !code_can_be_decoded(binary))
+	if (!set || code.left != range.size)
 		return 0;
-	result = instruction_set_of(binary)->decode(
-		code, range.start, binary->elf.header.e_machine != EM_386, list, diag);
+	result = set->decode(code, range.start, binary->elf.header.e_machine != EM_386, list, diag);
 	if (result <= 0)
 		return result;
 	/* Data among the code could pass for instructions, and a probe in it would damage it. */

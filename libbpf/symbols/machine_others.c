@@ -93,12 +93,19 @@ bool other_code_may_jump_to(uint16_t machine, struct cursor code, int64_t offset
 	return false;
 }
 
-uint64_t code_local_entry(const struct binary *binary, uint64_t function)
+/* The first two instructions of a powerpc64 function, unless it needs no table of contents. */
+static bool sets_toc(struct cursor code)
 {
 	enum { ADDIS_R2_R12 = 0x3c4c, LIS_R2 = 0x3c40, ADDI_R2_R2 = 0x3842 };
-	struct cursor code = binary_bytes_at(binary, function, 8);
 	uint32_t first = cursor_u32(&code) >> 16, second = cursor_u32(&code) >> 16;
-	bool sets_toc = (first == ADDIS_R2_R12 || first == LIS_R2) && second == ADDI_R2_R2;
 
-	return binary->elf.header.e_machine == EM_PPC64 && sets_toc ? function + 8 : function;
+	return (first == ADDIS_R2_R12 || first == LIS_R2) && second == ADDI_R2_R2;
+}
+
+uint64_t code_local_entry(const struct binary *binary, uint64_t function)
+{
+	if (binary->elf.header.e_machine == EM_PPC64 &&
+	    sets_toc(binary_bytes_at(binary, function, 8)))
+		return function + 8;
+	return function;
 }
