@@ -149,6 +149,16 @@ KERNEL_TEST(test_a_copy_among_the_branches_of_its_host_is_one_hit_for_each_call)
 	}
 }
 
+KERNEL_TEST(test_no_round_of_an_unrolled_loop_is_left_without_an_entry)
+{
+	ck_assert_int_eq(count_of("branched", "starts_anew"), 6);
+	if (BY_ARCHITECTURE(false, true))
+		assert_contains(refusal_of(in("branched.clang", "starts_anew"), EINVAL),
+				"has unrolled");
+	else
+		ck_assert_int_eq(count_of("branched.clang", "starts_anew"), 6);
+}
+
 TEST(test_a_duplicate_between_two_copies_has_their_name)
 {
 	const struct bpf_program *program = resolved(in("tangled", "switches"), NULL);

@@ -38,6 +38,24 @@ apart void call_in_short_loop(int rounds)
 	} while (left--);
 }
 
+/* On arm64 the loop around it is unrolled, and only the first round has the first step. */
+inlined int starts_anew(int number)
+{
+	total = number & 15;
+	consume(cells[number & 7]);
+	return total;
+}
+
+apart void call_starts_anew(int rounds)
+{
+	int left = rounds & 3;
+
+	do {
+		if (starts_anew(left + 8) > 2)
+			consume(6);
+	} while (left--);
+}
+
 /* Its host needs the extension of `number` too, so that is done before the host's branch. */
 inlined void hoisted(int number)
 {
@@ -164,6 +182,7 @@ int main(void)
 {
 	for (int round = 0; round < three; round++) {
 		call_in_short_loop(round);
+		call_starts_anew(round);
 		call_hoisted(round);
 		call_hoisted_on_line(round);
 		call_shares_start(round, round);
