@@ -61,8 +61,7 @@ void keep_capabilities(unsigned int kept)
 	struct __user_cap_header_struct header = { .version = _LINUX_CAPABILITY_VERSION_3 };
 	struct __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
 
-	/* Before Linux 5.11, what earlier tests have not yet freed would count against this limit.
-	 */
+	/* Before Linux 5.11, what earlier tests have not yet freed counts against this. */
 	ck_assert_int_eq(
 		setrlimit(RLIMIT_MEMLOCK, &(struct rlimit){ RLIM_INFINITY, RLIM_INFINITY }), 0);
 	if (kept & KEEP_BPF)

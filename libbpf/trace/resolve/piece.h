@@ -31,8 +31,7 @@ enum {
 	BESIDE = 1 << 11, /* it is of another line in the same copy of the function */
 	FENCE = 1 << 12, /* the loop that is sought does not pass it */
 	LOOP_TEST = 1 << 13, /* it decides whether a line's loop has another round */
-	MAY_END =
-		1 << 14, /* a call that may never return, as a jump also leads to what follows it */
+	MAY_END = 1 << 14, /* a call that may never return, as a jump leads behind it too */
 };
 
 struct code_piece {
@@ -54,8 +53,7 @@ struct code_piece {
 bool piece_start(struct code_piece *piece, struct flow_graph *graph, const struct draft *draft,
 		 const draft_list *neighbours);
 
-/* Reads the line table, to mark IN_PIECE, HOST_JUMP and MAY_END. The other files' functions need
- * that. */
+/* Marks IN_PIECE, HOST_JUMP and MAY_END, which the other files' functions need. */
 void piece_confirm(struct code_piece *piece);
 
 /* Whether a neighbour is another copy of the same function. */
