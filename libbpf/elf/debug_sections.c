@@ -13,6 +13,7 @@
 #include "base/pager.h"
 #include "base/text.h"
 #include "elf/decompress.h"
+#include "elf/relocations.h"
 
 /*
  * Before ELF had SHF_COMPRESSED, a compressed section was marked by its name and its first bytes.
@@ -284,33 +285,20 @@ static size_t relocation_size(const struct elf_file *file, uint32_t type)
 	return 0;
 }
 
-static int relocate(const struct elf_file *file, const struct elf_section *table, struct diag *diag)
+static int relocate(const struct section_relocation *relocation, void *context, struct diag *diag)
 {
-	struct cursor entries = elf_section_cursor(file, table, 0);
-	const struct elf_section *target = &file->sections[table->info];
-	bool has_addends = table->type == SHT_RELA;
+	const struct elf_file *file = context;
+	const struct elf_section *target = relocation->section;
+	struct cursor in_place = elf_section_cursor(file, target, relocation->offset);
+	size_t size = relocation_size(file, relocation->type);
+	uint64_t value = relocation->value;
 
-	while (entries.left >= (has_addends ? sizeof(Elf64_Rela) : sizeof(Elf64_Rel))) {
-		uint64_t offset = cursor_u64(&entries), info = cursor_u64(&entries);
-		uint64_t value = has_addends ? cursor_u64(&entries) : 0;
-		size_t size = relocation_size(file, ELF64_R_TYPE(info));
-		struct cursor in_place = elf_section_cursor(file, target, offset);
-		struct elf_symbol symbol;
-
-		if (!range_within(offset, size, target->size))
-			return diag_fail(diag, -LIBBPF_ERRNO__FORMAT,
-					 "damaged ELF file: a relocation lies outside %s",
-					 target->name);
-		if (elf_symbol_at(file, &file->sections[table->link], ELF64_R_SYM(info), &symbol,
-				  diag))
-			return diag->code;
-		if (!has_addends)
-			value = cursor_word(&in_place, size);
-		value += symbol.value;
-		if (symbol.section < file->section_count)
-			value += file->sections[symbol.section].address;
-		store_number((char *)target->data + offset, size, value, file->big_endian);
-	}
+	if (!range_within(relocation->offset, size, target->size))
+		return diag_fail(diag, -LIBBPF_ERRNO__FORMAT,
+				 "damaged ELF file: a relocation lies outside %s", target->name);
+	if (relocation->lacks_addend)
+		value += cursor_word(&in_place, size);
+	store_number((char *)target->data + relocation->offset, size, value, file->big_endian);
 	return 0;
 }
 
@@ -321,15 +309,7 @@ int elf_relocate_debug_sections(struct elf_file *file, struct diag *diag)
 	if (!file->is_64_bit ||
 	    (machine != EM_X86_64 && machine != EM_AARCH64 && machine != EM_BPF))
 		return diag_fail(diag, -EOPNOTSUPP, "cannot relocate DWARF of this architecture");
-	for (size_t i = 1; i < file->section_count; i++) {
-		const struct elf_section *table = &file->sections[i];
-
-		if ((table->type == SHT_RELA || table->type == SHT_REL) &&
-		    table->info < file->section_count && table->link < file->section_count &&
-		    is_debug_section(&file->sections[table->info]) && relocate(file, table, diag))
-			return diag->code;
-	}
-	return 0;
+	return elf_for_each_relocation(file, is_debug_section, relocate, file, diag);
 }
 
 /*
