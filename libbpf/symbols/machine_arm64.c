@@ -49,10 +49,16 @@ static bool matches(struct pattern pattern, uint32_t word)
 	return (word & pattern.mask) == pattern.bits;
 }
 
-static struct instruction decode_word(uint32_t word, uint64_t address)
+/* The top bits of adr and adrp hold a part of the distance. */
+static uint16_t operation_of(uint32_t word)
+{
+	return (arm64_takes_address(word) ? word & 0x9f000000 : word) >> 22;
+}
+
+struct instruction arm64_decode_word(uint32_t word, uint64_t address)
 {
 	struct instruction instruction = { address, .size = sizeof(word), .is_trap = word == TRAP,
-					   .operation = word >> 22 };
+					   .operation = operation_of(word) };
 
 	for (const struct transfer *kind = transfers; kind < transfers + ARRAY_SIZE(transfers);
 	     kind++) {
@@ -79,7 +85,7 @@ static int decode(struct cursor code, uint64_t address, bool is_64_bit maybe_unu
 	if (address % sizeof(uint32_t) || code.left % sizeof(uint32_t))
 		return 0;
 	for (; code.left; address += sizeof(uint32_t))
-		if (vector_push(list, decode_word(arm64_take_word(&code), address)))
+		if (vector_push(list, arm64_decode_word(arm64_take_word(&code), address)))
 			return diag_no_memory(diag);
 	return 1;
 }
@@ -118,7 +124,7 @@ static size_t go_scratch_size(struct cursor code)
 static bool may_jump_to(struct cursor code, int64_t offset)
 {
 	for (uint64_t at = 0; code.left >= sizeof(uint32_t); at += sizeof(uint32_t)) {
-		struct instruction step = decode_word(arm64_take_word(&code), at);
+		struct instruction step = arm64_decode_word(arm64_take_word(&code), at);
 
 		if (flow_is_direct_jump(step.flow) && step.target == (uint64_t)offset)
 			return true;
