@@ -20,15 +20,34 @@ static bool is_hosts_step(const struct code_piece *piece, uint32_t node)
 	       !(draft_is_go(piece->draft) && piece->code[node].flow == FLOW_ONWARD);
 }
 
+/* The earliest of the marked instructions that lead back to an entry. It clears the marks. */
+static uint32_t start_of_loop(const struct code_piece *piece, uint32_t entry)
+{
+	uint32_t loop = entry, tries = ENTRY_LIMIT;
+
+	for_each_marked(node, piece, START) {
+		piece->nodes[node].marks &= ~START;
+		if (piece->nodes[node].rank <= piece->nodes[loop].rank)
+			continue;
+		if (tries) {
+			flow_spread(piece->graph, node, HOST_JUMP, AROUND_LOOPS);
+			tries--;
+		}
+		if (!tries || piece->nodes[entry].is_reached)
+			loop = node;
+	}
+	return loop;
+}
+
 /*
  * The start of the outermost loop of the piece itself that holds an entry, or NO_NODE. A loop that
  * the host closes too, or that never ends, may be the host's.
  */
 static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
 {
-	const struct flow_node *nodes = piece->nodes;
-	uint32_t loop = entry;
+	struct flow_node *nodes = piece->nodes;
 	bool ends = false;
+	uint32_t loop;
 
 	if (!flow_repeats(piece->graph, entry, HOST_JUMP))
 		return NO_NODE;
@@ -36,14 +55,15 @@ static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
 		if (!nodes[node].is_reached)
 			continue;
 		ends |= nodes[node].leaves || nodes[node].marks & HOST_JUMP;
-		if (nodes[node].rank > nodes[loop].rank)
-			loop = node;
+		if (!(nodes[node].marks & HOST_JUMP))
+			nodes[node].marks |= START;
 	}
+	loop = start_of_loop(piece, entry);
 	for (uint32_t node = 0; node < piece->count; node++)
 		if (flow_leads_to(piece->graph, node, loop) &&
 		    flow_closes_loop(piece->graph, node, loop) && is_hosts_step(piece, node))
 			return NO_NODE;
-	return ends && !(nodes[loop].marks & HOST_JUMP) ? loop : NO_NODE;
+	return ends ? loop : NO_NODE;
 }
 
 /*
