@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stddef.h>
 
+#include "base/compiler.h"
 #include "base/scope.h"
 
 #define VECTOR(type)                                                                               \
@@ -80,6 +81,11 @@ static inline void sort_items(void *items, size_t count, size_t size,
 
 #define vector_sort(vector, compare)                                                               \
 	sort_items((vector)->items, (vector)->count, vector_item_size(vector), compare)
+
+static inline int compare_u64(const void *a, const void *b)
+{
+	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
 
 int vector_grow(void *vector, size_t item_size, size_t more);
 void *vector_add(void *vector, size_t item_size, const void *source, size_t more);

@@ -114,7 +114,10 @@ void binary_close(struct binary *binary)
 	debug_file_close(&binary->debug);
 	elf_file_close(&binary->kept.mini_debug_info);
 	vector_free(&binary->kept.go_functions);
+	vector_free(&binary->data_marks.addresses);
+	vector_free(&binary->relocations);
 	elf_file_close(&binary->elf);
+	binary->segment_count = 0;
 	errno = saved;
 }
 
@@ -129,8 +132,15 @@ int binary_check(const struct binary *binary, struct diag *diag)
 
 const Elf64_Phdr *binary_segment_at(const struct binary *binary, uint64_t address)
 {
-	for (size_t i = 0; i < binary->segment_count; i++) {
-		const Elf64_Phdr *segment = &binary->segments[i];
+	const Elf64_Phdr *all = binary->segments;
+	size_t first = 0;
+
+	/* A module's are in order, and there may be one for each function. */
+	if (binary->elf.header.e_type == ET_REL)
+		first = PARTITION_POINT(i, binary->segment_count,
+					all[i].p_vaddr + all[i].p_memsz <= address);
+	for (size_t i = first; i < binary->segment_count; i++) {
+		const Elf64_Phdr *segment = &all[i];
 
 		if (segment->p_type == PT_LOAD && address >= segment->p_vaddr &&
 		    address - segment->p_vaddr < segment->p_memsz)

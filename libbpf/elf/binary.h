@@ -39,14 +39,27 @@ struct kept_symbols {
 	const char *fault; /* why they could not be read, or NULL */
 };
 
+/* data_marks.h reads these on first need. */
+struct data_marks {
+	bool are_read;
+	VECTOR(uint64_t) addresses;
+};
+
+/* A pointer that is filled in when the file is loaded. The file itself may have 0 there. */
+struct relocated_pointer {
+	uint64_t address, value;
+};
+
 struct binary {
 	struct binary_location location;
 	struct elf_file elf;
 	uint64_t start; /* the offset of the ELF image in the file; 0 unless it is a ZIP member */
 	const Elf64_Phdr *segments;
 	size_t segment_count;
+	VECTOR(struct relocated_pointer) relocations; /* by address; see module_code.h */
 
 	struct kept_symbols kept;
+	struct data_marks data_marks;
 	struct debug_file debug;
 	/* Set once the IFUNC warning was given, or if nothing will be probed. */
 	bool skips_indirect_warning;

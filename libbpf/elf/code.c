@@ -87,6 +87,14 @@ bool binary_unwind_range(const struct binary *binary, uint64_t address, struct c
 	       code_range_holds(*range, address);
 }
 
+uint64_t binary_got(const struct binary *binary)
+{
+	const struct elf_section *got = elf_section_named(&binary->elf, ".got.plt")
+						?: elf_section_named(&binary->elf, ".got");
+
+	return got ? got->address : 0;
+}
+
 bool binary_is_stub(const struct binary *binary, uint64_t address)
 {
 	for (size_t i = 1; i < binary->elf.section_count; i++) {

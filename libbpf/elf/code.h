@@ -19,12 +19,7 @@ static inline bool code_range_holds(struct code_range range, uint64_t address)
 /* Returns up to `size` bytes at `address`. The cursor is empty if the file has no bytes there. */
 struct cursor binary_bytes_at(const struct binary *binary, uint64_t address, uint64_t size);
 
-/* A pointer that the dynamic linker fills in. lld leaves 0 there, so only this has its value. */
-struct relocated_pointer {
-	uint64_t address, value;
-};
-
-/* The table of such pointers, and its next entry. */
+/* The table of the pointers that the dynamic linker fills in, and its next entry. */
 struct cursor binary_relocated_pointers(const struct binary *binary);
 bool binary_next_pointer(const struct binary *binary, struct cursor *table,
 			 struct relocated_pointer *pointer);
@@ -34,6 +29,9 @@ bool binary_next_pointer(const struct binary *binary, struct cursor *table,
  * stripped file has.
  */
 bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range);
+
+/* What 32-bit x86 code that may lie anywhere counts its addresses from. 0 if there is no GOT. */
+uint64_t binary_got(const struct binary *binary);
 
 /* Whether the address is in a PLT, whose stubs call the functions of other files. */
 bool binary_is_stub(const struct binary *binary, uint64_t address);

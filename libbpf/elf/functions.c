@@ -257,11 +257,6 @@ static int collect_match(const struct binary_function *function, void *context)
 	return vector_push(match->offsets, offset) ? diag_no_memory(match->diag) : 0;
 }
 
-static int compare_offsets(const void *a, const void *b)
-{
-	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 int binary_match_functions(struct binary *binary, const char *pattern, offset_list *offsets,
 			   struct diag *diag)
 {
@@ -289,6 +284,6 @@ int binary_match_functions(struct binary *binary, const char *pattern, offset_li
 			pattern, binary->location.name, match.unresolved);
 	/* Aliases have the same offset, and two probes there would count each call twice. */
 	offsets->count =
-		sort_distinct(offsets->items, offsets->count, sizeof(uint64_t), compare_offsets);
+		sort_distinct(offsets->items, offsets->count, sizeof(uint64_t), compare_u64);
 	return 0;
 }

@@ -41,6 +41,7 @@ static void image_close(struct image *image)
 	frame_table_close(&image->frames);
 	elf_file_close(&image->file);
 	binary_close(&image->binary);
+	vector_free(&image->patch_sites);
 	vector_free(&image->symbols);
 }
 

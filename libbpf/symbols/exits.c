@@ -139,12 +139,7 @@ static int visit_jump(struct walk *walk, const struct part *part, const struct i
 static int visit_computed(struct walk *walk, const struct part *part,
 			  const struct instruction *jump)
 {
-	struct image *image = walk->image;
-	const struct calling_convention *calls =
-		image->architecture ? image->architecture->calls : NULL;
-	int stays = calls ? frame_is_in_use(&image->frames, &image->binary.elf, calls,
-					    jump->address, walk->diag)
-			  : 0;
+	int stays = image_has_frame_at(walk->image, jump->address, walk->diag);
 
 	if (stays)
 		return MIN(stays, 0);

@@ -3,11 +3,10 @@
 #include "symbols/flow_graph.h"
 
 #include "base/text.h"
-#include "symbols/jump_tables.h"
+#include "elf/module_code.h"
+#include "symbols/flow_switches.h"
+#include "symbols/patch_sites.h"
 #include "symbols/stubs.h"
-
-/* The tables that are read: their number in a function, and the entries of each. */
-enum { TABLE_LIMIT = 128, CASE_LIMIT = 1024 };
 
 uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 {
@@ -77,15 +76,10 @@ static void end_path_before(uint64_t return_address, void *context)
 		graph->nodes.items[next - 1].next[0] = NO_NODE;
 }
 
-/*
- * In a module, a jump out of its section has a distance of 0 until it is loaded. That counts from
- * the jump's end on x86, and from its start on arm64.
- */
+/* In a module, that is a jump out of its section, or to a global function. */
 static bool awaits_relocation(const struct binary *binary, const struct instruction *jump)
 {
-	uint64_t base = binary->elf.header.e_machine == EM_AARCH64 ? 0 : jump->size;
-
-	return binary->elf.header.e_type == ET_REL && jump->target == jump->address + base;
+	return module_relocation_in(binary, (struct code_range){ jump->address, jump->size });
 }
 
 static struct flow_node link_node(const struct flow_graph *graph, const struct binary *binary,
@@ -103,59 +97,6 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
 		{ goes_on && index + 1 < graph->code.count ? index + 1 : NO_NODE, target },
 		.leaves = jumps ? target == NO_NODE : !goes_on,
 	};
-}
-
-struct switches {
-	struct jump_table tables[TABLE_LIMIT];
-	uint32_t jumps[TABLE_LIMIT];
-	size_t count;
-};
-
-/* A table of unknown length ends where another starts, or with an entry that leads nowhere. */
-static int link_switch(struct flow_graph *graph, const struct binary *binary,
-		       const struct switches *all, size_t index)
-{
-	const struct jump_table *table = &all->tables[index];
-	struct flow_node *node = &graph->nodes.items[all->jumps[index]];
-	uint64_t count = MIN(table->count ?: CASE_LIMIT, CASE_LIMIT);
-
-	for (size_t i = 0; i < all->count; i++)
-		if (all->tables[i].address > table->address)
-			count = MIN(count,
-				    (all->tables[i].address - table->address) / table->entry_size);
-	node->first_case = graph->cases.count;
-	node->leaves = false;
-	for (uint32_t i = 0; i < count; i++) {
-		uint32_t target = flow_node_at(graph, jump_table_target(binary, table, i));
-
-		if (target == NO_NODE && !table->count)
-			break;
-		node->leaves |= target == NO_NODE;
-		if (target != NO_NODE && vector_push(&graph->cases, target))
-			return -ENOMEM;
-	}
-	node->case_count = graph->cases.count - node->first_case;
-	node->leaves |= !node->case_count;
-	return 0;
-}
-
-static int link_switches(struct flow_graph *graph, const struct binary *binary)
-{
-	struct switches all;
-	size_t tries = TABLE_LIMIT;
-
-	all.count = graph->cases.count = 0;
-	vector_for_each(step, &graph->code) {
-		if (!flow_is_computed(step->flow) || !tries)
-			continue;
-		tries--;
-		if (jump_table_find(binary, &graph->code, step, &all.tables[all.count]))
-			all.jumps[all.count++] = step - graph->code.items;
-	}
-	for (size_t i = 0; i < all.count; i++)
-		if (link_switch(graph, binary, &all, i))
-			return -ENOMEM;
-	return 0;
 }
 
 static uint32_t unreached_successor(const struct flow_graph *graph, const struct flow_node *node)
@@ -201,7 +142,7 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 	uint32_t rank = rank_from(graph, 0, 0);
 
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
-		if (nodes[i].rank || code_is_padding(binary, graph->code.items[i].address))
+		if (nodes[i].rank || instruction_is_padding(binary, &graph->code.items[i]))
 			continue;
 		nodes[i].is_case = true;
 		rank = rank_from(graph, i, rank);
@@ -216,33 +157,22 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 		}
 }
 
-/* Code that no path reaches may show that a table was misread. */
-static bool are_paths_known(const struct flow_graph *graph)
-{
-	bool has_strays = false;
-
-	vector_for_each(node, &graph->nodes)
-		has_strays |= node->is_case;
-	for (uint32_t i = 0; i < graph->nodes.count; i++)
-		if (flow_is_computed(graph->code.items[i].flow) &&
-		    (has_strays || !graph->nodes.items[i].case_count))
-			return false;
-	return true;
-}
-
-int flow_graph_build(struct flow_graph *graph, const struct image *image, struct code_range range,
+int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag)
 {
 	const struct binary *binary = &image->binary;
 	int is_code = 0;
 
 	graph->nodes.count = 0;
+	graph->has_hidden_cases = false;
 	if (range.size && range.size <= LONGEST_FOLLOWED)
 		is_code = code_decode(binary, range, &graph->code, diag);
 	if (is_code <= 0) {
 		graph->code.count = 0;
 		return is_code;
 	}
+	if (image->kind != IMAGE_USER && patch_sites_apply(image, &graph->code, diag))
+		return diag->code;
 	if (vector_reserve(&graph->nodes, graph->code.count) ||
 	    vector_reserve(&graph->pending, 2 * graph->code.count))
 		return diag_no_memory(diag);
@@ -253,12 +183,11 @@ int flow_graph_build(struct flow_graph *graph, const struct image *image, struct
 		if (calls_dead_end(image, step) || (step->is_trap && image->kind == IMAGE_USER))
 			node->next[0] = NO_NODE;
 	}
-	if (link_switches(graph, binary))
-		return diag_no_memory(diag);
+	if (flow_link_switches(graph, image, site, diag))
+		return diag->code;
 	debug_for_each_dead_end(site, end_path_before, graph);
 	rank_nodes(graph, binary);
-	graph->is_complete = are_paths_known(graph);
-	return 0;
+	return flow_judge_switches(graph, image, diag);
 }
 
 void flow_graph_free(struct flow_graph *graph)

@@ -33,13 +33,14 @@ struct flow_graph {
 	VECTOR(uint32_t) cases;
 	VECTOR(uint32_t) pending;
 	bool is_complete; /* it is known where each computed jump leads */
+	bool has_hidden_cases; /* a computed jump may lead to a node with `is_case` */
 };
 
 /*
  * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is too
  * long. Returns 0 or an error. It must be called inside debug_guard().
  */
-int flow_graph_build(struct flow_graph *graph, const struct image *image, struct code_range range,
+int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag);
 void flow_graph_free(struct flow_graph *graph);
 

@@ -120,6 +120,14 @@ const char *image_debug_absence(const struct image *image, uint64_t address)
 	return image->debug ? debug_missing_part(image->debug, address) : image->debug_absence;
 }
 
+int image_has_frame_at(struct image *image, uint64_t address, struct diag *diag)
+{
+	if (image->kind != IMAGE_USER || !image->architecture || !image->architecture->calls)
+		return 0;
+	return frame_is_in_use(&image->frames, &image->binary.elf, image->architecture->calls,
+			       address, diag);
+}
+
 bool image_may_hold(const struct image *image, const struct expected_function *function)
 {
 	if (image->kind != IMAGE_USER)

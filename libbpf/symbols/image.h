@@ -3,7 +3,7 @@
 #pragma once
 
 #include "symbols/dwarf/frames.h"
-#include "elf/binary.h"
+#include "elf/code.h"
 #include "symbols/catalog.h"
 #include "symbols/dwarf/debug_info.h"
 
@@ -17,6 +17,11 @@ struct code_symbol {
 	const char *obstacle; /* why it cannot be probed, or NULL */
 	bool is_static; /* known only for kernel symbols */
 	const char *source_name; /* cached by image_source_name() */
+};
+
+/* An instruction that the kernel can make jump to `target`, or go on. */
+struct patch_site {
+	uint64_t address, target;
 };
 
 struct image {
@@ -38,7 +43,9 @@ struct image {
 	int goroutine_id_offset; /* 0 until it is looked for, and -1 if it was not found */
 	struct binary binary; /* a user program, or what kernel_code_open() has found */
 	bool code_was_sought;
-	Elf64_Phdr code_section; /* a module has no segments, so this stands in for them */
+	struct code_range static_keys; /* their table in vmlinux */
+	VECTOR(struct patch_site) patch_sites; /* by address, and read on first need */
+	bool has_patch_sites;
 	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;
@@ -87,6 +94,9 @@ const struct code_symbol *image_symbol_at(const struct image *image, uint64_t ad
  * part of the code.
  */
 const char *image_debug_absence(const struct image *image, uint64_t address);
+
+/* As frame_is_in_use(). In the kernel it is unknown. */
+int image_has_frame_at(struct image *image, uint64_t address, struct diag *diag);
 
 bool image_may_hold(const struct image *image, const struct expected_function *function);
 

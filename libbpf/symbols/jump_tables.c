@@ -5,6 +5,7 @@
  */
 #include "symbols/jump_tables.h"
 
+#include "elf/module_code.h"
 #include "symbols/machine_arm64.h"
 #include "symbols/machine_x86.h"
 
@@ -14,20 +15,40 @@ struct switch_code {
 	const struct binary *binary;
 	const struct instruction *first, *jump;
 	const struct instruction *run; /* from here on, nothing branches before the jump */
+	const struct instruction *guard; /* the branch behind the test of the index, or NULL */
 };
 
 #define for_each_before(step, last, first)                                                         \
 	for (const struct instruction *(step) = (last); (step) > (first) && (step)--;)
 
-static const struct instruction *earliest(const struct switch_code *code, size_t reach)
+static const struct instruction *earliest(const struct switch_code *code,
+					  const struct instruction *from, size_t reach)
 {
-	return code->jump - MIN((size_t)(code->jump - code->first), reach);
+	return from - MIN((size_t)(from - code->first), reach);
 }
 
-/* The branch that ends the run before the jump's follows the test of the index, if there is one. */
-static bool has_guard(const struct switch_code *code)
+/* The branch that comes right before the run, or else one that jumps to it. */
+static const struct instruction *find_guard(const struct switch_code *code,
+					    const instruction_list *all)
 {
-	return code->run - code->first >= 2 && code->run[-1].flow == FLOW_BRANCH;
+	if (code->run - code->first >= 2 && code->run[-1].flow == FLOW_BRANCH)
+		return code->run - 1;
+	vector_for_each(step, all)
+		if (step > code->first && step->flow == FLOW_BRANCH &&
+		    step->target == code->run->address)
+			return step;
+	return NULL;
+}
+
+static bool guard_goes_on(const struct switch_code *code)
+{
+	return code->guard + 1 == code->run;
+}
+
+static const struct relocated_pointer *relocation_of(const struct switch_code *code,
+						     const struct instruction *step)
+{
+	return module_relocation_in(code->binary, (struct code_range){ step->address, step->size });
 }
 
 enum { X86_NO_REGISTER = 16, X86_RIP };
@@ -36,13 +57,14 @@ enum { X86_NO_REGISTER = 16, X86_RIP };
 struct x86_form {
 	uint8_t opcode, reg, base;
 	uint8_t scale; /* 0 without an index */
-	int32_t displacement;
+	int64_t displacement;
 	struct cursor rest;
 };
 
 static struct x86_form x86_form_of(const struct switch_code *code, const struct instruction *step)
 {
 	struct cursor bytes = binary_bytes_at(code->binary, step->address, step->size);
+	const struct relocated_pointer *relocation = relocation_of(code, step);
 	struct x86_form form = {};
 	uint8_t rex = 0, operand, mode;
 
@@ -65,6 +87,8 @@ static struct x86_form x86_form_of(const struct switch_code *code, const struct 
 		form.displacement = (int)(int8_t)cursor_u8(&bytes);
 	else if (mode == 2 || form.base >= X86_NO_REGISTER)
 		form.displacement = (int32_t)cursor_u32(&bytes);
+	if (relocation)
+		form.displacement = (int64_t)relocation->value;
 	form.rest = bytes;
 	return form;
 }
@@ -77,7 +101,7 @@ static uint64_t x86_table_of(const struct switch_code *code, const struct instru
 
 	if (use->base == X86_NO_REGISTER)
 		return use->displacement;
-	for_each_before(step, user, earliest(code, ADDRESS_REACH)) {
+	for_each_before(step, user, earliest(code, user, ADDRESS_REACH)) {
 		struct x86_form form = x86_form_of(code, step);
 
 		if (form.opcode == LEA && form.base == X86_RIP && form.reg == use->base)
@@ -86,14 +110,17 @@ static uint64_t x86_table_of(const struct switch_code *code, const struct instru
 	return 0;
 }
 
-/* cmp $LAST, INDEX; ja DEFAULT */
+/* cmp $LAST, INDEX; ja DEFAULT, or jbe RUN */
 static uint32_t x86_count(const struct switch_code *code)
 {
-	struct cursor branch = binary_bytes_at(code->binary, code->run[-1].address, 2);
-	struct x86_form test = x86_form_of(code, code->run - 2);
+	enum { JBE = 0x76, JA = 0x77 };
+	struct cursor branch = binary_bytes_at(code->binary, code->guard->address, 2);
+	struct x86_form test = x86_form_of(code, code->guard - 1);
 	uint8_t opcode = cursor_u8(&branch);
 
-	if ((opcode == 0x0f ? cursor_u8(&branch) - 0x10 : opcode) != 0x77 || (test.reg & 7) != 7)
+	if (opcode == 0x0f)
+		opcode = cursor_u8(&branch) - 0x10;
+	if (opcode != (guard_goes_on(code) ? JA : JBE) || (test.reg & 7) != 7)
 		return 0;
 	if (test.opcode == 0x80 || test.opcode == 0x83)
 		return cursor_u8(&test.rest) + 1;
@@ -106,7 +133,7 @@ static bool find_x86_table(const struct switch_code *code, struct jump_table *ta
 	enum { MOVSLQ = 0x63 };
 	struct x86_form form = x86_form_of(code, code->jump);
 
-	table->count = has_guard(code) ? x86_count(code) : 0;
+	table->count = code->guard ? x86_count(code) : 0;
 	if (form.scale == 8) {
 		table->entry_size = 8;
 		table->address = x86_table_of(code, code->jump, &form);
@@ -124,6 +151,33 @@ static bool find_x86_table(const struct switch_code *code, struct jump_table *ta
 	return table->address;
 }
 
+/*
+ * jmp *TABLE(,INDEX,4). Code that may lie anywhere counts from the GOT, which it keeps in a
+ * register: mov TABLE(GOT,INDEX,4), ENTRY; add GOT, ENTRY; jmp *ENTRY
+ */
+static bool find_i386_table(const struct switch_code *code, struct jump_table *table)
+{
+	enum { ADD_TO_OPERAND = 0x01, ADD = 0x03, MOV = 0x8b };
+	uint64_t got = binary_got(code->binary);
+
+	table->count = code->guard ? x86_count(code) : 0;
+	table->entry_size = 4;
+	for_each_before(step, code->jump + 1, code->run) {
+		struct x86_form form = x86_form_of(code, step);
+
+		if (form.opcode == ADD || form.opcode == ADD_TO_OPERAND)
+			table->origin = got;
+		if (form.scale != 4 ||
+		    (step != code->jump && form.opcode != MOV && form.opcode != ADD))
+			continue;
+		table->address =
+			(uint32_t)(form.displacement + (form.base == X86_NO_REGISTER ? 0 : got));
+		table->is_signed = table->origin;
+		return true;
+	}
+	return false;
+}
+
 static uint32_t arm64_word(const struct switch_code *code, const struct instruction *step)
 {
 	struct cursor bytes = binary_bytes_at(code->binary, step->address, step->size);
@@ -137,12 +191,15 @@ static uint64_t arm64_address(const struct switch_code *code, const struct instr
 {
 	uint64_t offset = 0;
 
-	for_each_before(step, user, earliest(code, ADDRESS_REACH)) {
+	for_each_before(step, user, earliest(code, user, ADDRESS_REACH)) {
+		const struct relocated_pointer *relocation = relocation_of(code, step);
 		uint32_t word = arm64_word(code, step);
 		int64_t distance = (int64_t)((int32_t)(word << 8) >> 13) * 4 + (word >> 29 & 3);
 
 		if ((word & 31) != reg)
 			continue;
+		if (relocation && arm64_takes_address(word))
+			return relocation->value + offset;
 		if ((word & 0x9f000000) == 0x10000000) /* adr */
 			return step->address + distance + offset;
 		if ((word & 0x9f000000) == 0x90000000) /* adrp */
@@ -155,24 +212,33 @@ static uint64_t arm64_address(const struct switch_code *code, const struct instr
 	return 0;
 }
 
-/* cmp INDEX, LAST; b.hi DEFAULT */
+/* In turn: adds or subs with a constant and with a register, the same for ands, and ccmp. */
+static bool arm64_sets_flags(uint32_t word)
+{
+	return (word & 0x3f000000) == 0x31000000 || (word & 0x3f000000) == 0x2b000000 ||
+	       (word & 0x7f800000) == 0x72000000 || (word & 0x7f000000) == 0x6a000000 ||
+	       (word & 0x3f000000) == 0x3a000000;
+}
+
+/* cmp INDEX, LAST; b.hi DEFAULT, or b.ls RUN */
 static uint32_t arm64_count(const struct switch_code *code)
 {
-	if ((arm64_word(code, code->run - 1) & 0xff00001f) != 0x54000008)
+	enum { B_HI = 0x54000008, B_LS = 0x54000009 };
+
+	if ((arm64_word(code, code->guard) & 0xff00001f) != (guard_goes_on(code) ? B_HI : B_LS))
 		return 0;
-	for_each_before(step, code->run - 1, earliest(code, 2 * (size_t)REACH)) {
+	for_each_before(step, code->guard, earliest(code, code->guard, REACH)) {
 		uint32_t word = arm64_word(code, step);
 
 		if ((word & 0x7fc00000) == 0x71000000)
 			return (word >> 10 & 0xfff) + 1;
+		if (step->flow != FLOW_ONWARD || arm64_sets_flags(word))
+			break;
 	}
 	return 0;
 }
 
-/*
- * ldrb ENTRY, [TABLE, INDEX]; adr ORIGIN; add TARGET, ORIGIN, ENTRY, lsl 2; br TARGET. Any byte
- * would pass for an entry, so their number must be known.
- */
+/* ldrb ENTRY, [TABLE, INDEX]; adr ORIGIN; add TARGET, ORIGIN, ENTRY, lsl 2; br TARGET */
 static bool find_arm64_table(const struct switch_code *code, struct jump_table *table)
 {
 	uint32_t wanted = arm64_word(code, code->jump) >> 5 & 31;
@@ -193,24 +259,25 @@ static bool find_arm64_table(const struct switch_code *code, struct jump_table *
 			table->address = arm64_address(code, step, base);
 			table->entry_size = 1 << (word >> 30);
 			table->is_signed |= word >> 23 & 1;
-			table->count = has_guard(code) ? arm64_count(code) : 0;
+			table->count = code->guard ? arm64_count(code) : 0;
 			break;
 		}
 	}
-	return table->address && table->count && (table->origin || table->entry_size == 8);
+	return table->address && (table->origin || table->entry_size == 8);
 }
 
 bool jump_table_find(const struct binary *binary, const instruction_list *code,
 		     const struct instruction *jump, struct jump_table *table)
 {
-	struct switch_code around = { binary, code->items, jump, jump };
+	struct switch_code around = { binary, code->items, jump, .run = jump };
 	uint16_t machine = binary->elf.header.e_machine;
 
 	*table = (struct jump_table){};
-	while (around.run > earliest(&around, REACH) && around.run[-1].flow == FLOW_ONWARD)
+	while (around.run > earliest(&around, jump, REACH) && around.run[-1].flow == FLOW_ONWARD)
 		around.run--;
-	if (binary->elf.header.e_type == ET_REL)
-		return false;
+	around.guard = find_guard(&around, code);
+	if (machine == EM_386)
+		return find_i386_table(&around, table);
 	if (machine == EM_X86_64)
 		return find_x86_table(&around, table);
 	return machine == EM_AARCH64 && find_arm64_table(&around, table);
@@ -219,14 +286,18 @@ bool jump_table_find(const struct binary *binary, const instruction_list *code,
 uint64_t jump_table_target(const struct binary *binary, const struct jump_table *table,
 			   uint32_t index)
 {
-	struct cursor bytes = binary_bytes_at(
-		binary, table->address + (uint64_t)index * table->entry_size, table->entry_size);
+	struct code_range place = { table->address + (uint64_t)index * table->entry_size,
+				    table->entry_size };
+	const struct relocated_pointer *relocation = module_relocation_in(binary, place);
+	struct cursor bytes = binary_bytes_at(binary, place.start, place.size);
 	unsigned int unused = 64 - 8 * table->entry_size;
 	uint64_t entry = table->entry_size == 1	  ? cursor_u8(&bytes)
 			 : table->entry_size == 2 ? cursor_u16(&bytes)
 						  : cursor_word(&bytes, table->entry_size);
 
-	if (table->is_signed)
+	if (relocation)
+		entry = relocation->value;
+	else if (table->is_signed)
 		entry = (int64_t)(entry << unused) >> unused;
 	return bytes.overrun ? 0 : table->origin + (entry << table->shift);
 }

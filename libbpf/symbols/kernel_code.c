@@ -7,7 +7,7 @@
 #include <sys/utsname.h>
 
 #include "base/text.h"
-#include "elf/code.h"
+#include "elf/module_code.h"
 #include "kernel/module_files.h"
 #include "symbols/image.h"
 
@@ -77,35 +77,22 @@ static int open_file(struct image *image, struct diag *diag)
 	return binary_open_located(&image->binary, diag);
 }
 
-/* The debug file's sections have been given the addresses at which the module lies. */
-static void choose_section(struct image *image, uint64_t address)
+/* The debug file's sections have been given the addresses at which a module lies. */
+static int open_code(struct image *image, struct diag *diag)
 {
-	image->binary.segments = &image->code_section;
-	image->binary.segment_count = 0;
-	for (size_t i = 1; i < image->file.section_count; i++) {
-		const struct elf_section *placed = &image->file.sections[i], *own;
-
-		if (!(placed->flags & SHF_EXECINSTR) || address - placed->address >= placed->size)
-			continue;
-		own = elf_section_named(&image->binary.elf, placed->name);
-		if (!own || own->type != SHT_PROGBITS || own->size != placed->size)
-			return;
-		image->code_section =
-			(Elf64_Phdr){ PT_LOAD, .p_offset = own->offset, .p_vaddr = placed->address,
-				      .p_filesz = own->size, .p_memsz = own->size };
-		image->binary.segment_count = 1;
-		return;
-	}
+	if (open_file(image, diag) < 0)
+		return diag->code;
+	return image->binary.elf.header.e_type == ET_REL
+		       ? module_place(&image->binary, &image->file, diag)
+		       : 0;
 }
 
 int kernel_code_open(struct catalog *catalog, struct image *image, uint64_t address)
 {
-	if (!image->code_was_sought && open_file(image, catalog->diag) < 0) {
+	if (!image->code_was_sought && open_code(image, catalog->diag)) {
 		binary_close(&image->binary);
 		return catalog->diag->code;
 	}
 	image->code_was_sought = true;
-	if (image->binary.elf.header.e_type == ET_REL)
-		choose_section(image, address);
 	return binary_bytes_at(&image->binary, address, 1).left;
 }

@@ -12,6 +12,8 @@
 #define TEXT_START "_stext"
 #define INIT_START "_sinittext"
 #define INIT_END "_einittext"
+#define KEYS_START "__start___jump_table"
+#define KEYS_END "__stop___jump_table"
 
 /*
  * The base of the made-up addresses that code gets when the kernel hides the real ones. Nothing can
@@ -193,6 +195,7 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 	const struct elf_file *file = &image->file;
 	const struct elf_section *table = elf_section_of_type(file, SHT_SYMTAB);
 	size_t count = table ? elf_symbol_count(file, table) : 0;
+	uint64_t keys_end = 0;
 
 	for (size_t i = 1; i < count; i++) {
 		const struct elf_section *section;
@@ -203,6 +206,10 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 			return catalog->diag->code;
 		if (!image->is_unplaced && text_equal(symbol.name, TEXT_START))
 			image->slide = catalog->running.text_start - symbol.value;
+		if (text_equal(symbol.name, KEYS_START))
+			image->static_keys.start = symbol.value;
+		else if (text_equal(symbol.name, KEYS_END))
+			keys_end = symbol.value;
 		if (symbol.type != STT_FUNC || !symbol.section ||
 		    symbol.section >= file->section_count ||
 		    text_starts_with(symbol.name, "__pfx_"))
@@ -218,6 +225,7 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 		if (vector_push(&image->symbols, function))
 			return diag_no_memory(catalog->diag);
 	}
+	image->static_keys.size = keys_end - image->static_keys.start;
 	return 0;
 }
 

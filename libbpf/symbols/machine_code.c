@@ -11,7 +11,7 @@ static const struct instruction_set *instruction_set_of(const struct binary *bin
 	uint16_t machine = binary->elf.header.e_machine;
 
 	if (machine == EM_X86_64 || machine == EM_386)
-		return &x86_instructions;
+		return machine == EM_386 ? &i386_instructions : &x86_instructions;
 	return machine == EM_AARCH64 ? &arm64_instructions : NULL;
 }
 
@@ -88,11 +88,12 @@ static uint64_t skip_while(const struct binary *binary, uint64_t address,
 	return address;
 }
 
-bool code_is_padding(const struct binary *binary, uint64_t address)
+bool instruction_is_padding(const struct binary *binary, const struct instruction *step)
 {
 	const struct instruction_set *set = instruction_set_of(binary);
 
-	return set && set->padding_size(binary_bytes_at(binary, address, LONGEST_INSTRUCTION));
+	return set && !step->is_patched &&
+	       set->padding_size(binary_bytes_at(binary, step->address, step->size));
 }
 
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address)

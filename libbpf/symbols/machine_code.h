@@ -39,6 +39,7 @@ struct instruction {
 	uint64_t address, target;
 	uint8_t size;
 	bool is_trap; /* a user program gets no further, though the kernel may */
+	bool is_patched; /* it is a branch only as the kernel rewrites it; see patch_sites.h */
 	uint16_t operation; /* for FLOW_ONWARD: what it does, whatever its operands */
 	enum flow flow;
 	struct code_pointer pointer;
@@ -72,7 +73,7 @@ bool code_may_jump_to(const struct binary *binary, struct code_range range, uint
 /* The one that starts at an address, or NULL. */
 const struct instruction *instruction_at(const instruction_list *list, uint64_t address);
 
-bool code_is_padding(const struct binary *binary, uint64_t address);
+bool instruction_is_padding(const struct binary *binary, const struct instruction *step);
 
 /* The first address from this one on that holds no alignment padding. */
 uint64_t code_skip_padding(const struct binary *binary, uint64_t address);
@@ -107,4 +108,4 @@ struct instruction_set {
 	bool (*may_jump_to)(struct cursor code, int64_t offset);
 };
 
-extern const struct instruction_set x86_instructions, arm64_instructions;
+extern const struct instruction_set x86_instructions, i386_instructions, arm64_instructions;

@@ -65,6 +65,27 @@ static size_t padding_size(struct cursor code)
 	return code.overrun ? 0 : available - code.left;
 }
 
+/* For 32 bits, the GNU assembler also copies esi or edi to itself, mostly with lea. */
+static size_t i386_padding_size(struct cursor code)
+{
+	enum { MOV = 0x89, LEA = 0x8d, HAS_INDEX = 4, NO_INDEX = 0x20, ESI = 6 };
+	struct cursor rest = code;
+	uint8_t opcode = cursor_u8(&rest), operand, mode, reg, base;
+
+	if (opcode == 0x2e)
+		opcode = cursor_u8(&rest);
+	if (opcode != LEA && opcode != MOV)
+		return padding_size(code);
+	operand = cursor_u8(&rest);
+	mode = operand >> 6;
+	reg = operand >> 3 & 7;
+	base = mode != 3 && (operand & 7) == HAS_INDEX ? cursor_u8(&rest) ^ NO_INDEX : operand & 7;
+	if (reg < ESI || base != reg || (opcode == MOV) != (mode == 3) ||
+	    (mode == 1 && cursor_u8(&rest)) || (mode == 2 && cursor_u32(&rest)))
+		return 0;
+	return rest.overrun ? 0 : code.left - rest.left;
+}
+
 /* Takes each byte for the last of an opcode. A jump's distance counts from the jump's end. */
 static bool may_jump_to(struct cursor code, int64_t offset)
 {
@@ -84,3 +105,5 @@ static bool may_jump_to(struct cursor code, int64_t offset)
 
 const struct instruction_set x86_instructions = { x86_decode, padding_size, obstacle,
 						  .may_jump_to = may_jump_to };
+const struct instruction_set i386_instructions = { x86_decode, i386_padding_size, obstacle,
+						   .may_jump_to = may_jump_to };

@@ -15,7 +15,6 @@ static uint64_t x86_slot(const struct binary *binary, uint64_t address)
 {
 	enum { ENDBR_START = 0xf3, BND = 0xf2, INDIRECT = 0xff, BY_ADDRESS = 0x05, BY_BASE = 0x80 };
 	const struct elf_file *file = &binary->elf;
-	const struct elf_section *got;
 	struct cursor code = binary_bytes_at(binary, address, STUB_SIZE);
 	uint64_t end = address + code.left;
 	uint8_t opcode = cursor_u8(&code), form;
@@ -31,10 +30,7 @@ static uint64_t x86_slot(const struct binary *binary, uint64_t address)
 		return 0;
 	if ((form & 0xc7) == BY_ADDRESS)
 		return file->is_64_bit ? end - code.left + distance : (uint32_t)distance;
-	if ((form & 0xc0) != BY_BASE || file->is_64_bit)
-		return 0;
-	got = elf_section_named(file, ".got.plt") ?: elf_section_named(file, ".got");
-	return got ? got->address + distance : 0;
+	return (form & 0xc0) == BY_BASE && !file->is_64_bit ? binary_got(binary) + distance : 0;
 }
 
 static uint32_t word_at(const struct binary *binary, uint64_t address)

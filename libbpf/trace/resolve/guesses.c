@@ -38,6 +38,8 @@ static const struct flaw loop_test =
 	     "probe the line before it, or the first of its body");
 static const struct flaw no_entries =
 	FLAW("the paths through the code do not show where it starts", FIX_HOST);
+static const struct flaw unknown_path =
+	FLAW("where it starts depends on a jump whose targets are unknown", FIX_HOST);
 static const struct flaw too_long =
 	FLAW("it lies in a function of over 128 KiB, whose paths are not followed", FIX_HOST);
 static const struct flaw undecodable =
@@ -112,9 +114,11 @@ static const struct flaw *settle_record(struct code_piece *piece)
 
 static const struct flaw *settle(struct code_piece *piece)
 {
-	if (piece->draft->kind == GRAFT_SITE_LINE)
-		return settle_line(piece);
-	return piece->draft->dwarf.is_guess ? settle_guess(piece) : settle_record(piece);
+	const struct flaw *flaw = piece->draft->kind == GRAFT_SITE_LINE ? settle_line(piece)
+				  : piece->draft->dwarf.is_guess	? settle_guess(piece)
+									: settle_record(piece);
+
+	return piece->hangs_on_unknown_path ? &unknown_path : flaw;
 }
 
 /* Few can rebuild their kernel, so there only the copy is skipped. */

@@ -11,14 +11,6 @@ uint32_t piece_count(const struct code_piece *piece, uint16_t mark)
 	return count;
 }
 
-uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark)
-{
-	for_each_marked(node, piece, mark)
-		if (flow_is_computed(piece->code[node].flow) && !piece->nodes[node].case_count)
-			return node;
-	return NO_NODE;
-}
-
 void piece_mark_reached(struct code_piece *piece, uint16_t mark)
 {
 	for_each_marked(node, piece, IN_PIECE)
@@ -119,7 +111,7 @@ static bool is_glue(const struct code_piece *piece, uint32_t node)
 {
 	return (piece->code[node].flow == FLOW_JUMP && !piece->nodes[node].leaves &&
 		!draft_is_go(piece->draft)) ||
-	       code_is_padding(&piece->draft->image->binary, piece->code[node].address);
+	       instruction_is_padding(&piece->draft->image->binary, &piece->code[node]);
 }
 
 /* Go may mark a statement only in one of its arms, so there any branch or call counts too. */
@@ -221,9 +213,10 @@ void piece_confirm(struct code_piece *piece)
 		mark_line(piece);
 	else
 		mark_copy(piece);
-	for (uint32_t node = 0; node < piece->count; node++)
-		if (piece->nodes[node].marks & OF_HOST && piece->code[node].flow != FLOW_ONWARD &&
-		    piece_position(piece, node).line)
+	/* Clang gives no line to the jumps of an interpreter's computed gotos. */
+	for_each_marked(node, piece, OF_HOST)
+		if (piece->code[node].flow != FLOW_ONWARD &&
+		    (flow_is_computed(piece->code[node].flow) || piece_position(piece, node).line))
 			piece->nodes[node].marks |= HOST_JUMP;
 	if (draft_is_go(piece->draft) || debug_is_rust(&piece->draft->dwarf))
 		mark_doubtful_calls(piece);

@@ -43,6 +43,7 @@ struct code_piece {
 	uint32_t count;
 	uint32_t guess; /* the draft's instruction */
 	bool is_only_glue; /* it has nothing but jumps within the function */
+	bool hangs_on_unknown_path; /* which could show other entries */
 };
 
 #define for_each_marked(node, piece, mark)                                                         \
@@ -69,9 +70,6 @@ void piece_mark_copy(struct code_piece *piece, const struct draft *draft, uint16
 void piece_mark_reached(struct code_piece *piece, uint16_t mark);
 
 uint32_t piece_count(const struct code_piece *piece, uint16_t mark);
-
-/* The first computed jump that has the mark and whose targets are unknown, or NO_NODE. */
-uint32_t piece_computed_jump(const struct code_piece *piece, uint16_t mark);
 
 /* Walks from each instruction that has START, up to those with one of `stops`. Clears START. */
 void piece_walk_from_starts(struct code_piece *piece, uint16_t stops);

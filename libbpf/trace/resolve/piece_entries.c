@@ -5,56 +5,57 @@
 /* How many steps of a piece may come before a branch of the host. */
 enum { HOIST_LIMIT = 16 };
 
-/* Marks FIRST where the cases of computed jumps lead. */
-static void meet_from_cases(struct code_piece *piece)
+/* Marks FIRST where the code that no path reaches leads. Returns false if that is nowhere. */
+static bool meet_from_cases(struct code_piece *piece)
 {
+	bool has_met = false;
+
 	for (uint32_t node = 0; node < piece->count; node++)
-		if (piece->nodes[node].is_case)
-			piece->nodes[node].marks |=
-				piece->nodes[node].marks & IN_PIECE ? FIRST : START;
+		if (piece->nodes[node].is_case && !(piece->nodes[node].marks & IN_PIECE))
+			piece->nodes[node].marks |= START;
 	piece_walk_from_starts(piece, IN_PIECE);
-	piece_mark_reached(piece, FIRST);
+	for_each_marked(node, piece, IN_PIECE) {
+		if (!piece->nodes[node].is_reached && !piece->nodes[node].is_case)
+			continue;
+		piece->nodes[node].marks |= FIRST;
+		has_met = true;
+	}
+	return has_met;
 }
 
-/* Keeps only the first FIRST that leads to an instruction. NO_NODE stands for any. */
-static void keep_one_first(struct code_piece *piece, uint32_t goal)
+static void keep_one_first(struct code_piece *piece)
 {
-	uint32_t tries = ENTRY_LIMIT;
+	bool has_one = false;
 
 	for_each_marked(node, piece, FIRST) {
-		bool is_kept = tries && (goal == NO_NODE || goal == node);
-
-		if (tries && !is_kept) {
-			flow_spread(piece->graph, node, 0, AROUND_LOOPS);
-			is_kept = piece->nodes[goal].is_reached;
-			tries--;
-		}
-		if (is_kept)
-			tries = 0;
-		else
+		if (has_one)
 			piece->nodes[node].marks &= ~FIRST;
+		has_one = true;
 	}
 }
 
+/* The kernel has more ways into code that no path reaches: after a fault, and by x86's features. */
+static bool has_unknown_paths(const struct code_piece *piece)
+{
+	return piece->graph->has_hidden_cases ||
+	       (piece->draft->image->kind != IMAGE_USER && piece->draft->dwarf.is_guess);
+}
+
 /*
- * What looks like a case of the host may be a case or an exception handler of the piece itself,
- * which is no entry. If so, the piece is taken to have only one, as those come after it.
+ * Otherwise such code may be an exception handler of the piece itself, which is no entry. A piece
+ * that lies wholly in a handler is taken to have one entry, as its own handlers come after that.
  */
 static void mark_first(struct code_piece *piece)
 {
-	uint32_t own_jump;
-
 	flow_spread(piece->graph, NO_NODE, IN_PIECE, AROUND_LOOPS);
 	piece_mark_reached(piece, FIRST);
-	if (piece->graph->is_complete && piece_count(piece, FIRST))
-		return;
-	own_jump = piece_computed_jump(piece, IN_RANGE);
-	if (own_jump == NO_NODE &&
-	    !elf_section_named(&piece->draft->image->binary.elf, ".gcc_except_table")) {
-		meet_from_cases(piece);
+	if (has_unknown_paths(piece)) {
+		piece->hangs_on_unknown_path =
+			meet_from_cases(piece) && piece_count(piece, FIRST) > 1;
 	} else if (!piece_count(piece, FIRST)) {
 		meet_from_cases(piece);
-		keep_one_first(piece, own_jump);
+		if (elf_section_named(&piece->draft->image->binary.elf, ".gcc_except_table"))
+			keep_one_first(piece);
 	}
 }
 

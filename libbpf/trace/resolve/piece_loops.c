@@ -103,7 +103,8 @@ uint32_t piece_sole_jump_back(struct code_piece *piece)
 
 		if (!from->is_reached || !flow_leads_to(piece->graph, node, entry))
 			continue;
-		if (from->next[0] == entry || from->case_count || jump != NO_NODE)
+		if (from->next[0] == entry || from->case_count || piece->code[node].is_patched ||
+		    jump != NO_NODE)
 			return NO_NODE;
 		jump = node;
 	}

@@ -26,7 +26,7 @@ static bool drop_endings(struct code_piece *piece)
 	flow_spread_from_marked(piece->graph, SIBLING, HOST_JUMP | IN_PIECE);
 	for_each_marked(node, piece, ENTRY)
 		if (piece->nodes[node].is_reached ||
-		    (piece->nodes[node].is_case && piece_computed_jump(piece, SIBLING) != NO_NODE))
+		    (piece->nodes[node].is_case && piece->graph->has_hidden_cases))
 			continued[count++] = node;
 	for (uint32_t node = 0; node < piece->count; node++)
 		if ((!node || piece->nodes[node].is_case || piece->nodes[node].marks & HOST_JUMP) &&
@@ -52,7 +52,7 @@ static bool opens_with(const struct code_piece *piece, uint32_t start, uint32_t 
 	for (uint32_t node = start; node < piece->count; node++) {
 		struct source_position at = piece_position(piece, node);
 
-		if (at.line == wanted.line && at.column == wanted.column)
+		if (!memcmp(&at, &wanted, sizeof(at)))
 			return true;
 		if (piece->code[node].flow != FLOW_ONWARD)
 			break;
