@@ -77,6 +77,20 @@ void fuzz_symbols(const uint8_t *data, size_t size)
 	path_search_for_program("libc.so.6", path, library, &diag);
 }
 
+static void resolve_in(const char *setting, const char *path, const char *point)
+{
+	static const struct graft_probe_opts offline = { sizeof(offline), .offline = true };
+	char text[128];
+	const char *spec = text;
+	struct bpf_object *object;
+
+	snprintf(text, sizeof(text), "%s=%s;%s", setting, path, point);
+	object = graft_object__open_specs(&spec, 1, strcmp(setting, "exec") ? &offline : NULL);
+	require(object);
+	graft_object__resolve(object);
+	bpf_object__close(object);
+}
+
 /* DWARF entries, types, locations and lines, through libdw: what specifications read. */
 void fuzz_program(const uint8_t *data, size_t size)
 {
@@ -88,17 +102,9 @@ void fuzz_program(const uint8_t *data, size_t size)
 	};
 	const char *path = file_of(data, size);
 
-	for (size_t i = 0; i < ARRAY_SIZE(points); i++) {
-		char text[128];
-		const char *spec = text;
-		struct bpf_object *object;
-
-		snprintf(text, sizeof(text), "exec=%s;%s", path, points[i]);
-		object = graft_object__open_specs(&spec, 1, NULL);
-		require(object);
-		graft_object__resolve(object);
-		bpf_object__close(object);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(points); i++)
+		resolve_in("exec", path, points[i]);
+	resolve_in("vmlinux", path, "*");
 }
 
 static int check_path(const char *path, void *context maybe_unused)
