@@ -7,11 +7,17 @@
 
 enum { CASES = 16 };
 
-static int find_switcher(const struct binary_function *function, void *range)
+struct wanted {
+	const char *name;
+	struct code_range range;
+};
+
+static int find_function(const struct binary_function *function, void *context)
 {
-	if (!strcmp(function->name, "switcher"))
-		*(struct code_range *)range =
-			(struct code_range){ function->address, function->size };
+	struct wanted *wanted = context;
+
+	if (!strcmp(function->name, wanted->name))
+		wanted->range = (struct code_range){ function->address, function->size };
 	return 0;
 }
 
@@ -24,22 +30,22 @@ static const struct instruction *computed_jump(const instruction_list *code)
 	return NULL;
 }
 
-/* Each case has code of its own, so no two have one target. */
-static void assert_table_is_read(const char *program)
+/* The length of the function's table. Each case has code of its own, so no two have one target. */
+static uint32_t cases_in(const char *program, const char *function)
 {
 	auto_vector instruction_list code = {};
-	struct code_range range = {};
+	struct wanted wanted = { .name = function };
 	struct jump_table table;
 	struct binary binary = {};
 	DIAG(diag);
 
-	ck_assert_int_eq(binary_open(&binary, target(program), &diag), 0);
+	ck_assert_int_eq(binary_open(&binary, target(formatted("symbols/%s", program)), &diag), 0);
 	ck_assert_int_eq(
-		binary_for_each_function(&binary, SYMBOLS_STATIC, find_switcher, &range, &diag), 0);
-	ck_assert_int_eq(code_decode(&binary, range, &code, &diag), 1);
+		binary_for_each_function(&binary, SYMBOLS_STATIC, find_function, &wanted, &diag),
+		0);
+	ck_assert_int_eq(code_decode(&binary, wanted.range, &code, &diag), 1);
 	ck_assert_msg(jump_table_find(&binary, &code, computed_jump(&code), &table), "%s", program);
-	ck_assert_uint_eq(table.count, CASES);
-	for (uint32_t i = 0; i < CASES; i++) {
+	for (uint32_t i = 0; i < table.count; i++) {
 		uint64_t start = jump_table_target(&binary, &table, i);
 
 		ck_assert_msg(instruction_at(&code, start), "%s: case %u", program, i);
@@ -47,17 +53,32 @@ static void assert_table_is_read(const char *program)
 			ck_assert_uint_ne(jump_table_target(&binary, &table, earlier), start);
 	}
 	binary_close(&binary);
+	return table.count;
 }
 
 TEST(test_a_table_of_another_machine_leads_to_each_case)
 {
-	assert_table_is_read("symbols/switcher.arm64");
-	assert_table_is_read("symbols/switcher.x86");
+	ck_assert_uint_eq(cases_in("switcher.arm64", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("switcher.x86", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("switcher.i386", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("switcher.i386pie", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("tables.i386", "adds_entry"), 3);
+}
+
+TEST(test_the_test_of_the_index_may_jump_to_the_switch)
+{
+	ck_assert_uint_eq(cases_in("tables.arm64", "guard_jumps"), 3);
+	ck_assert_uint_eq(cases_in("tables.x86", "guard_jumps"), 3);
+}
+
+TEST(test_a_comparison_that_does_not_decide_gives_no_length)
+{
+	ck_assert_uint_eq(cases_in("tables.arm64", "other_test"), 0);
 }
 
 KERNEL_TEST(test_a_table_of_each_compiler_leads_to_each_case)
 {
-	assert_table_is_read("symbols/switcher");
-	assert_table_is_read("symbols/switcher.fixed");
-	assert_table_is_read("symbols/switcher.clang");
+	ck_assert_uint_eq(cases_in("switcher", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("switcher.fixed", "switcher"), CASES);
+	ck_assert_uint_eq(cases_in("switcher.clang", "switcher"), CASES);
 }

@@ -44,6 +44,27 @@ TEST(test_a_trap_is_known)
 	ck_assert(!arm64(0xd4000001).is_trap); /* svc */
 }
 
+TEST(test_the_distance_to_a_page_is_no_part_of_the_operation)
+{
+	ck_assert_uint_eq(arm64(0x90000008).operation, arm64(0xf0ffffe8).operation); /* adrp */
+	ck_assert_uint_ne(arm64(0x90000008).operation, arm64(0x10000008).operation); /* and adr */
+}
+
+#define padding(set, text) (set).padding_size(cursor_over(text, sizeof(text) - 1, false))
+
+TEST(test_32_bit_code_has_padding_of_its_own)
+{
+	ck_assert_uint_eq(padding(i386_instructions, "\x8d\x76\0"), 3);
+	ck_assert_uint_eq(padding(i386_instructions, "\x2e\x8d\x74\x26\0"), 5);
+	ck_assert_uint_eq(padding(i386_instructions, "\x8d\xbc\x27\0\0\0\0"), 7);
+	ck_assert_uint_eq(padding(i386_instructions, "\x89\xf6"), 2);
+	ck_assert_uint_eq(padding(i386_instructions, "\x66\x90"), 2);
+	ck_assert_uint_eq(padding(i386_instructions, "\x8d\x76\x01"), 0); /* it adds 1 */
+	ck_assert_uint_eq(padding(i386_instructions, "\x8d\x74\x06\0"), 0); /* it adds eax */
+	ck_assert_uint_eq(padding(i386_instructions, "\x89\x36"), 0); /* it stores */
+	ck_assert_uint_eq(padding(x86_instructions, "\x89\xf6"), 0); /* it clears the upper half */
+}
+
 struct foreign_jump {
 	uint16_t machine;
 	char bytes[8];

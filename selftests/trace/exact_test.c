@@ -149,6 +149,55 @@ KERNEL_TEST(test_a_copy_among_the_branches_of_its_host_is_one_hit_for_each_call)
 	}
 }
 
+KERNEL_TEST(test_a_copy_behind_a_32_bit_switch_is_one_hit_for_each_call)
+{
+	need_kernel_option("IA32_EMULATION");
+	ck_assert_int_eq(count_of("branched.narrow", "dispatches"), 9);
+	ck_assert_int_eq(count_of("branched.narrowpie", "dispatches"), 9);
+}
+
+KERNEL_TEST(test_a_copy_in_an_interpreter_is_one_hit_for_each_call)
+{
+	ck_assert_int_eq(count_of("jumping", "spins"), 18);
+	ck_assert_int_eq(count_of("jumping", "behind_one"), 2);
+}
+
+TEST(test_a_copy_whose_entries_depend_on_an_unknown_jump_is_refused)
+{
+	assert_contains(refusal_of(in("jumping", "behind_both"), EINVAL), "targets are unknown");
+	assert_text(sites_of(in("caught", "guard")), "inlined\n");
+}
+
+/*
+ * Debian's rustc has no library for other machines, so C whose DWARF names a language stands in. As
+ * in Rust, that does not say which functions never return.
+ */
+static const char *disguised(const char *machine, const char *language, const char *point)
+{
+	const char *clang =
+		formatted("clang-19 --target=%s-linux-gnu -O2 -ffunction-sections", machine);
+
+	shell("%s -g -S -emit-llvm %s -o - | sed 's/DW_LANG_C11/DW_LANG_%s/; s/| DIFlagNoReturn//' | "
+	      "%s -fuse-ld=lld -nostdlib -static -Wl,-e,main,--defsym=exit=0 -xir - -o %s",
+	      clang, source_path("selftests/trace/targets/branched.c"), language, clang,
+	      temp_path(language));
+	return formatted("exec=%s;%s", temp_path(language), point);
+}
+
+TEST(test_a_table_of_bytes_without_a_guard_is_read_only_where_its_end_is_known)
+{
+	assert_text(sites_of(disguised("aarch64", "Rust", "unguarded")), "inlined\n");
+	assert_contains(refusal_of(disguised("aarch64", "C11", "unguarded"), EINVAL),
+			"targets are unknown");
+}
+
+TEST(test_a_call_in_rust_that_a_jump_leads_behind_may_never_return)
+{
+	assert_text(sites_of(disguised("x86_64", "Rust", "after_failure")), "inlined\ninlined\n");
+	assert_contains(refusal_of(disguised("x86_64", "C11", "after_failure"), EINVAL),
+			"into the middle");
+}
+
 KERNEL_TEST(test_no_round_of_an_unrolled_loop_is_left_without_an_entry)
 {
 	ck_assert_int_eq(count_of("branched", "starts_anew"), 6);

@@ -51,6 +51,82 @@ TEST(test_the_paths_are_followed_in_a_module_too)
 	assert_text(tally(program_of("tangled.module"), "releases"), "2 0");
 }
 
+/* A line for each site, with the cause if it is skipped. */
+static const char *places(const char *file, const char *point)
+{
+	const struct bpf_program *program =
+		resolved(formatted("vmlinux=%s;%s", file, point), &offline);
+	const char *text = "";
+
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
+		const struct graft_site *site = graft_program__site(program, i);
+
+		text = formatted("%s%s%s\n", text, graft_site__name(site),
+				 graft_site__skip_reason(site) ? " skipped" : "");
+	}
+	return text;
+}
+
+/* As in vmlinux, only symbols mark the table of static keys. */
+static const char *linked(const char *module)
+{
+	const char *script = temp_text(
+		"script",
+		"SECTIONS { . = 0x10000; .text : { *(.text*) } .rodata : { *(.rodata*) "
+		". = ALIGN(8); __start___jump_table = .; *(__jump_table) __stop___jump_table = .; } }");
+
+	shell("ld.lld -e 0 --defsym=exit=0 -T %s %s -o %s", script, module, temp_path("vmlinux"));
+	return temp_path("vmlinux");
+}
+
+TEST(test_the_switches_of_a_module_are_followed_as_in_vmlinux)
+{
+	static const char *const modules[] = { "branched.x86module", "branched.piemodule",
+					       "branched.arm64module" };
+
+	for (size_t i = 0; i < sizeof(modules) / sizeof(*modules); i++) {
+		const char *found = places(program_of(modules[i]), "dispatches");
+
+		assert_matches(found, "^(call_dispatches\\+[0-9]+\n){3,}$");
+		assert_text(found, places(linked(program_of(modules[i])), "dispatches"));
+	}
+}
+
+static void assert_starts_at_its_jump(const char *module, const char *function)
+{
+	const char *offset = shell(
+		"nm -td %s | awk '/ start_of_%s$/ { n += $1 } / call_%s$/ { n -= $1 } END { print n }'",
+		program_of(module), function, function);
+	const char *expected = formatted("call_%s+%s", function, offset);
+
+	assert_text(places(program_of(module), function), expected);
+	assert_text(places(linked(program_of(module)), function), expected);
+}
+
+TEST(test_a_copy_that_starts_with_a_patched_jump_is_entered_there)
+{
+	assert_starts_at_its_jump("patched.x86", "key_off");
+	assert_starts_at_its_jump("patched.x86", "key_on");
+	assert_starts_at_its_jump("patched.arm64", "key_off");
+	assert_starts_at_its_jump("patched.arm64", "key_on");
+	assert_starts_at_its_jump("patched.arm64", "feature_unlikely");
+	assert_starts_at_its_jump("patched.arm64", "feature_likely");
+}
+
+TEST(test_a_copy_with_a_way_in_that_no_table_lists_is_skipped)
+{
+	assert_matches(places(program_of("patched.x86"), "key_*"), "call_key_unlisted.* skipped");
+	assert_contains(logged_notices(), "targets are unknown");
+}
+
+TEST(test_following_a_module_s_paths_survives_every_failed_allocation)
+{
+	const char *const *specs =
+		SPECS(formatted("vmlinux=%s;key_on,feature_likely", program_of("patched.arm64")));
+
+	ck_assert_int_gt(sweep_resolving(specs, &offline), 10);
+}
+
 TEST(test_a_module_may_have_any_number_of_sections)
 {
 	const char *padding =

@@ -5,6 +5,8 @@
 /* variant clang: clang-19 */
 /* variant arm64: clang --target=aarch64-linux-gnu -fuse-ld=lld -fpie -pie */
 /* variant x86: clang --target=x86_64-linux-gnu -fuse-ld=lld -fpie -pie */
+/* variant i386: clang --target=i386-linux-gnu -fuse-ld=lld -fno-pie -static */
+/* variant i386pie: clang --target=i386-linux-gnu -fuse-ld=lld -fpie -pie */
 volatile int cells[16], rounds;
 
 /* The empty assembly keeps the cases from being merged. */

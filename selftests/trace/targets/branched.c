@@ -2,7 +2,12 @@
 /* Inlined copies that clang mixes with the branches of their hosts. */
 /* variant clang: clang-19 */
 /* variant fixed: clang-19 -no-pie -fno-pie */
-#include <stdlib.h>
+/* variant narrow: clang-19 --target=i386-linux-gnu -fuse-ld=lld -nostdlib -static -fno-pie */
+/* variant narrowpie: clang-19 --target=i386-linux-gnu -fuse-ld=lld -nostdlib -static -fpie */
+/* variant x86module: clang-19 --target=x86_64-linux-gnu -fno-pie -mcmodel=kernel -c */
+/* variant piemodule: clang-19 --target=x86_64-linux-gnu -fpie -ffunction-sections -c */
+/* variant arm64module: clang-19 --target=aarch64-linux-gnu -fno-pie -c */
+_Noreturn void exit(int status);
 
 #define apart __attribute__((noinline))
 #define inlined static inline __attribute__((always_inline))
@@ -157,6 +162,51 @@ apart void call_dispatches(int number)
 	dispatches(total);
 }
 
+/* A call of fail() comes right before a part of another copy. */
+inlined int after_failure(int number)
+{
+	sink = total;
+	if (number > 2) {
+		if (sink == 903)
+			fail(1);
+	} else {
+		consume(number);
+	}
+	return cells[number & 7];
+}
+
+apart int call_after_failure(int first, int second)
+{
+	consume(after_failure(first));
+	if (first > 3) {
+		if (after_failure(cells[second & 7]) > 2)
+			consume(2);
+		total = cells[first & 7] & 15;
+	}
+	return 0;
+}
+
+/* Its switch has a case for every value, and so needs no test. */
+inlined void unguarded(int number)
+{
+	consume(number);
+	switch (number & 15) {
+		FOUR_CASES(0, 1);
+		FOUR_CASES(4, 2);
+		FOUR_CASES(8, 3);
+		FOUR_CASES(12, 4);
+	}
+}
+
+apart void call_unguarded(int number)
+{
+	unguarded(number);
+	cells[14] = 0;
+}
+
+/* In a program, this follows the last table. */
+const long constants[] = { 1, 2 };
+
 /* Where the argument is known, the host jumps past the first test. */
 inlined void skips_test(int number)
 {
@@ -192,3 +242,16 @@ int main(void)
 	}
 	return 0;
 }
+
+#ifdef __i386__
+void exit(int status)
+{
+	for (;;)
+		__asm__ volatile("int $0x80" : : "a"(1), "b"(status));
+}
+
+void _start(void)
+{
+	exit(main());
+}
+#endif

@@ -5,7 +5,8 @@ volatile int sink;
 
 __attribute__((noinline)) static void raise_error()
 {
-	throw 1;
+	if (sink >= 0)
+		throw 1;
 }
 
 static inline void drain(volatile int *left)
@@ -13,6 +14,22 @@ static inline void drain(volatile int *left)
 	do
 		sink = *left;
 	while ((*left = *left - 1));
+}
+
+static inline __attribute__((always_inline)) void guard()
+{
+	try {
+		raise_error();
+	} catch (int) {
+		sink = 1;
+	}
+}
+
+/* Its computed jump is a tail call, and so cannot lead to the handler. */
+void guard_and_call(void (*next)())
+{
+	guard();
+	next();
 }
 
 int main()
