@@ -165,6 +165,7 @@ KERNEL_TEST(test_a_copy_in_an_interpreter_is_one_hit_for_each_call)
 TEST(test_a_copy_whose_entries_depend_on_an_unknown_jump_is_refused)
 {
 	assert_contains(refusal_of(in("jumping", "behind_both"), EINVAL), "targets are unknown");
+	assert_contains(refusal_of(in("jumping", "beyond_paths"), EINVAL), "targets are unknown");
 	assert_text(sites_of(in("caught", "guard")), "inlined\n");
 }
 

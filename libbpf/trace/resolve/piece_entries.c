@@ -47,16 +47,15 @@ static bool has_unknown_paths(const struct code_piece *piece)
  */
 static void mark_first(struct code_piece *piece)
 {
+	bool is_unknown = has_unknown_paths(piece);
+
 	flow_spread(piece->graph, NO_NODE, IN_PIECE, AROUND_LOOPS);
 	piece_mark_reached(piece, FIRST);
-	if (has_unknown_paths(piece)) {
-		piece->hangs_on_unknown_path =
-			meet_from_cases(piece) && piece_count(piece, FIRST) > 1;
-	} else if (!piece_count(piece, FIRST)) {
-		meet_from_cases(piece);
-		if (elf_section_named(&piece->draft->image->binary.elf, ".gcc_except_table"))
-			keep_one_first(piece);
-	}
+	if ((!is_unknown && piece_count(piece, FIRST)) || !meet_from_cases(piece))
+		return;
+	if (!is_unknown && elf_section_named(&piece->draft->image->binary.elf, ".gcc_except_table"))
+		keep_one_first(piece);
+	piece->hangs_on_unknown_path = piece_count(piece, FIRST) > 1;
 }
 
 /* Within one loop everything follows everything, so there only one round counts. */

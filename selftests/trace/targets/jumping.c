@@ -77,6 +77,25 @@ shared:
 	behind_both(choice);
 }
 
+/* No known path leads to either of its parts, so they could be two calls or one. */
+inlined void beyond_paths(int number)
+{
+	consume(number);
+	__asm__ goto("" : : : : more);
+	return;
+more:
+	total = number;
+}
+
+apart void hide_path(int number)
+{
+	__asm__ goto("" : : : : hidden);
+	return;
+hidden:
+	beyond_paths(number);
+	consume(0);
+}
+
 int main(void)
 {
 	for (int round = 0; round < three; round++) {
