@@ -133,7 +133,6 @@ static bool find_x86_table(const struct switch_code *code, struct jump_table *ta
 	enum { MOVSLQ = 0x63 };
 	struct x86_form form = x86_form_of(code, code->jump);
 
-	table->count = code->guard ? x86_count(code) : 0;
 	if (form.scale == 8) {
 		table->entry_size = 8;
 		table->address = x86_table_of(code, code->jump, &form);
@@ -160,7 +159,6 @@ static bool find_i386_table(const struct switch_code *code, struct jump_table *t
 	enum { ADD_TO_OPERAND = 0x01, ADD = 0x03, MOV = 0x8b };
 	uint64_t got = binary_got(code->binary);
 
-	table->count = code->guard ? x86_count(code) : 0;
 	table->entry_size = 4;
 	for_each_before(step, code->jump + 1, code->run) {
 		struct x86_form form = x86_form_of(code, step);
@@ -259,28 +257,38 @@ static bool find_arm64_table(const struct switch_code *code, struct jump_table *
 			table->address = arm64_address(code, step, base);
 			table->entry_size = 1 << (word >> 30);
 			table->is_signed |= word >> 23 & 1;
-			table->count = code->guard ? arm64_count(code) : 0;
 			break;
 		}
 	}
 	return table->address && (table->origin || table->entry_size == 8);
 }
 
+static bool find_table(const struct switch_code *code, struct jump_table *table)
+{
+	uint16_t machine = code->binary->elf.header.e_machine;
+
+	if (machine == EM_386)
+		return find_i386_table(code, table);
+	if (machine == EM_X86_64)
+		return find_x86_table(code, table);
+	return machine == EM_AARCH64 && find_arm64_table(code, table);
+}
+
 bool jump_table_find(const struct binary *binary, const instruction_list *code,
 		     const struct instruction *jump, struct jump_table *table)
 {
 	struct switch_code around = { binary, code->items, jump, .run = jump };
-	uint16_t machine = binary->elf.header.e_machine;
 
 	*table = (struct jump_table){};
 	while (around.run > earliest(&around, jump, REACH) && around.run[-1].flow == FLOW_ONWARD)
 		around.run--;
+	if (!find_table(&around, table))
+		return false;
 	around.guard = find_guard(&around, code);
-	if (machine == EM_386)
-		return find_i386_table(&around, table);
-	if (machine == EM_X86_64)
-		return find_x86_table(&around, table);
-	return machine == EM_AARCH64 && find_arm64_table(&around, table);
+	if (around.guard)
+		table->count = binary->elf.header.e_machine == EM_AARCH64 ? arm64_count(&around)
+									  : x86_count(&around);
+	return true;
 }
 
 uint64_t jump_table_target(const struct binary *binary, const struct jump_table *table,
