@@ -16,7 +16,7 @@ static uint64_t x86_slot(const struct binary *binary, uint64_t address)
 	enum { ENDBR_START = 0xf3, BND = 0xf2, INDIRECT = 0xff, BY_ADDRESS = 0x05, BY_BASE = 0x80 };
 	const struct elf_file *file = &binary->elf;
 	struct cursor code = binary_bytes_at(binary, address, STUB_SIZE);
-	uint64_t end = address + code.left;
+	uint64_t end = address + code.left, got;
 	uint8_t opcode = cursor_u8(&code), form;
 	int32_t distance;
 
@@ -30,7 +30,10 @@ static uint64_t x86_slot(const struct binary *binary, uint64_t address)
 		return 0;
 	if ((form & 0xc7) == BY_ADDRESS)
 		return file->is_64_bit ? end - code.left + distance : (uint32_t)distance;
-	return (form & 0xc0) == BY_BASE && !file->is_64_bit ? binary_got(binary) + distance : 0;
+	if ((form & 0xc0) != BY_BASE || file->is_64_bit)
+		return 0;
+	got = binary_got(binary);
+	return got ? got + distance : 0;
 }
 
 static uint32_t word_at(const struct binary *binary, uint64_t address)
