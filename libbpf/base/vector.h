@@ -82,6 +82,7 @@ static inline void sort_items(void *items, size_t count, size_t size,
 #define vector_sort(vector, compare)                                                               \
 	sort_items((vector)->items, (vector)->count, vector_item_size(vector), compare)
 
+/* It also orders structs by a first field of that type. */
 static inline int compare_u64(const void *a, const void *b)
 {
 	return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);

@@ -107,6 +107,11 @@ bool binary_is_stub(const struct binary *binary, uint64_t address)
 	return false;
 }
 
+bool binary_has_exception_handlers(const struct binary *binary)
+{
+	return elf_section_named(&binary->elf, ".gcc_except_table");
+}
+
 bool binary_is_go(const struct binary *binary)
 {
 	return elf_section_named(&binary->elf, ".go.buildinfo") ||

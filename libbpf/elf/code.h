@@ -36,5 +36,7 @@ uint64_t binary_got(const struct binary *binary);
 /* Whether the address is in a PLT, whose stubs call the functions of other files. */
 bool binary_is_stub(const struct binary *binary, uint64_t address);
 
+bool binary_has_exception_handlers(const struct binary *binary);
+
 bool binary_is_go(const struct binary *binary);
 bool binary_is_recent_go(const struct binary *binary); /* 1.18 or later */

@@ -72,18 +72,12 @@ static int keep_relocation(const struct section_relocation *relocation, void *co
 	return vector_push(&module->relocations, pointer) ? diag_no_memory(diag) : 0;
 }
 
-static int compare_pointers(const void *a, const void *b)
-{
-	return COMPARE(((const struct relocated_pointer *)a)->address,
-		       ((const struct relocated_pointer *)b)->address);
-}
-
 int module_place(struct binary *module, const struct elf_file *placed, struct diag *diag)
 {
 	copy_addresses(&module->elf, placed);
 	if (elf_for_each_relocation(&module->elf, is_readable, keep_relocation, module, diag))
 		return diag->code;
-	vector_sort(&module->relocations, compare_pointers);
+	vector_sort(&module->relocations, compare_u64);
 	return make_segments(module, diag);
 }
 

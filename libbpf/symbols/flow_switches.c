@@ -95,7 +95,7 @@ int flow_link_switches(struct flow_graph *graph, struct image *image, const stru
 static bool has_other_ways_in(const struct image *image)
 {
 	return image->kind != IMAGE_USER || image->is_go ||
-	       elf_section_named(&image->binary.elf, ".gcc_except_table");
+	       binary_has_exception_handlers(&image->binary);
 }
 
 /* A jump through a variable looks like one through the dynamic linker's slot. */

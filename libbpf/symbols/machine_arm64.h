@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* What machine_arm64.c shares with the reader of jump tables. */
+/* What machine_arm64.c shares with the readers of jump tables and of patch sites. */
 #pragma once
 
 #include "symbols/machine_code.h"

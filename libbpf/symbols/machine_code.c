@@ -10,8 +10,10 @@ static const struct instruction_set *instruction_set_of(const struct binary *bin
 {
 	uint16_t machine = binary->elf.header.e_machine;
 
-	if (machine == EM_X86_64 || machine == EM_386)
-		return machine == EM_386 ? &i386_instructions : &x86_instructions;
+	if (machine == EM_X86_64)
+		return &x86_instructions;
+	if (machine == EM_386)
+		return &i386_instructions;
 	return machine == EM_AARCH64 ? &arm64_instructions : NULL;
 }
 

@@ -77,7 +77,7 @@ static int read_sites(struct image *image, struct diag *diag)
 	if (add_static_keys(image, diag) ||
 	    (image->file.header.e_machine == EM_AARCH64 && add_alternatives(image, diag)))
 		return diag->code;
-	vector_sort(&image->patch_sites, compare_u64); /* which compares their first fields */
+	vector_sort(&image->patch_sites, compare_u64);
 	image->has_patch_sites = true;
 	return 0;
 }

@@ -53,7 +53,7 @@ static void mark_first(struct code_piece *piece)
 	piece_mark_reached(piece, FIRST);
 	if ((!is_unknown && piece_count(piece, FIRST)) || !meet_from_cases(piece))
 		return;
-	if (!is_unknown && elf_section_named(&piece->draft->image->binary.elf, ".gcc_except_table"))
+	if (!is_unknown && binary_has_exception_handlers(&piece->draft->image->binary))
 		keep_one_first(piece);
 	piece->hangs_on_unknown_path = piece_count(piece, FIRST) > 1;
 }
