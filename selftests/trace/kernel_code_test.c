@@ -51,20 +51,9 @@ TEST(test_the_paths_are_followed_in_a_module_too)
 	assert_text(tally(program_of("tangled.module"), "releases"), "2 0");
 }
 
-/* A line for each site, with the cause if it is skipped. */
 static const char *places(const char *file, const char *point)
 {
-	const struct bpf_program *program =
-		resolved(formatted("vmlinux=%s;%s", file, point), &offline);
-	const char *text = "";
-
-	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
-		const struct graft_site *site = graft_program__site(program, i);
-
-		text = formatted("%s%s%s\n", text, graft_site__name(site),
-				 graft_site__skip_reason(site) ? " skipped" : "");
-	}
-	return text;
+	return verdicts_of(resolved(formatted("vmlinux=%s;%s", file, point), &offline));
 }
 
 /* As in vmlinux, only symbols mark the table of static keys. */
@@ -87,7 +76,7 @@ TEST(test_the_switches_of_a_module_are_followed_as_in_vmlinux)
 	for (size_t i = 0; i < sizeof(modules) / sizeof(*modules); i++) {
 		const char *found = places(program_of(modules[i]), "dispatches");
 
-		assert_matches(found, "^(call_dispatches\\+[0-9]+\n){3,}$");
+		assert_matches(found, "^(call_dispatches\\+[0-9]+ probed\n){3,}$");
 		assert_text(found, places(linked(program_of(modules[i])), "dispatches"));
 	}
 }
@@ -95,9 +84,9 @@ TEST(test_the_switches_of_a_module_are_followed_as_in_vmlinux)
 static void assert_starts_at_its_jump(const char *module, const char *function)
 {
 	const char *offset = shell(
-		"nm -td %s | awk '/ start_of_%s$/ { n += $1 } / call_%s$/ { n -= $1 } END { print n }'",
+		"nm -td %s | awk '/ start_of_%s$/ { n += $1 } / call_%s$/ { n -= $1 } END { printf \"%%d\", n }'",
 		program_of(module), function, function);
-	const char *expected = formatted("call_%s+%s", function, offset);
+	const char *expected = formatted("call_%s+%s probed\n", function, offset);
 
 	assert_text(places(program_of(module), function), expected);
 	assert_text(places(linked(program_of(module)), function), expected);

@@ -4,21 +4,6 @@
 
 #include "trace/rig.h"
 
-/* A line for each site, which says whether it is skipped. */
-static const char *verdicts_of(const struct bpf_object *object)
-{
-	const struct bpf_program *program = bpf_object__next_program(object, NULL);
-	const char *text = "";
-
-	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
-		const struct graft_site *site = graft_program__site(program, i);
-
-		text = formatted("%s%s %s\n", text, graft_site__name(site),
-				 graft_site__skip_reason(site) ? "skipped" : "probed");
-	}
-	return text;
-}
-
 /* Attaching must not skip any site that resolving did not skip already. */
 static const char *check_against_the_list(const char *spec)
 {
@@ -28,8 +13,9 @@ static const char *check_against_the_list(const char *spec)
 	ck_assert_int_eq(graft_object__resolve(listed), 0);
 	ck_assert_int_eq(bpf_object__load(loaded), 0);
 	attached(bpf_object__next_program(loaded, NULL));
-	assert_text(verdicts_of(loaded), verdicts_of(listed));
-	return verdicts_of(loaded);
+	assert_text(verdicts_of(bpf_object__next_program(loaded, NULL)),
+		    verdicts_of(bpf_object__next_program(listed, NULL)));
+	return verdicts_of(bpf_object__next_program(loaded, NULL));
 }
 
 KERNEL_TEST(test_a_globs_notrace_functions_are_skipped_and_no_others)

@@ -79,6 +79,19 @@ const char *in(const char *program, const char *rest)
 	return formatted("exec=%s;%s", target(formatted("trace/%s", program)), rest);
 }
 
+const char *verdicts_of(const struct bpf_program *program)
+{
+	const char *text = "";
+
+	for (size_t i = 0; i < graft_program__site_cnt(program); i++) {
+		const struct graft_site *site = graft_program__site(program, i);
+
+		text = formatted("%s%s %s\n", text, graft_site__name(site),
+				 graft_site__skip_reason(site) ? "skipped" : "probed");
+	}
+	return text;
+}
+
 const char *sites_of(const char *spec)
 {
 	struct bpf_object *object = object_of(SPECS(spec), NULL);

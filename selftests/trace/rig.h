@@ -26,6 +26,9 @@ int sweep_resolving(const char *const *specs, const struct graft_probe_opts *opt
 /* A specification for one of this folder's targets. */
 const char *in(const char *program, const char *rest);
 
+/* A line for each site: "NAME probed" or "NAME skipped". */
+const char *verdicts_of(const struct bpf_program *program);
+
 /* A line for each site: "KIND NAME=LOCATION...", or "KIND skipped: REASON". */
 const char *sites_of(const char *spec);
 
