@@ -213,6 +213,16 @@ TEST(test_kconfig_externs_may_take_two_gibibytes_together)
 	assert_warning("extern 'CONFIG_B' is too large");
 }
 
+TEST(test_a_vast_kconfig_string_is_never_copied)
+{
+	struct played_round round = played_round_of("load/calls");
+
+	round.path = compiled("extern char CONFIG_TEXT[1 << 29] SEC(\".kconfig\");\n"
+			      "SEC(\"xdp\") int first(void) { return *CONFIG_TEXT; }");
+	limit_resources();
+	ck_assert_int_eq(play_round(&round), 0);
+}
+
 /* Loads into a simulated kernel that has the object's own types. */
 static int load_against_itself(const char *path)
 {

@@ -164,12 +164,12 @@ static int set_element(struct backend *backend, const struct bpf_map *map, uint3
 		       const void *value)
 {
 	struct recorded_map *recorded = record_of(backend, map);
+	size_t size = MIN(map->definition.value_size, RECORDED_VALUE_LIMIT);
 
 	if (recorded->frozen)
 		fail_test("map '%s' is written after it was frozen", map->name);
 	return vector_push(&recorded->elements,
-			   (struct recorded_element){
-				   key, kept_copy(backend, value, map->definition.value_size) });
+			   (struct recorded_element){ key, kept_copy(backend, value, size) });
 }
 
 static int set_inner_map(struct backend *backend, const struct bpf_map *map, uint32_t key,

@@ -7,6 +7,9 @@
 
 #include "load/backend.h"
 
+/* A small object may ask for gibibytes of zeros, so only this much of a value is recorded. */
+enum { RECORDED_VALUE_LIMIT = 1 << 20 };
+
 struct recorded_element {
 	uint32_t key;
 	void *value; /* NULL for zeros; for a map of maps, the inner map's descriptor */
