@@ -12,7 +12,8 @@ MACHINE_HEADERS := /usr/include/$(MACHINE)-linux-gnu
 BPF_CPPFLAGS := -D__TARGET_ARCH_$(subst x86_64,x86,$(subst aarch64,arm64,$(MACHINE:s390x=s390))) \
 	-I$(BUILD)/include -I$(BUILD)/kernel -idirafter $(MACHINE_HEADERS)
 BPF_TARGET ?= bpf
-BPF_CFLAGS := -target $(BPF_TARGET) -O2 -g -Wall $(if $(WERROR),-Werror)
+# No object holds the path of the tree, so the fuzzers have the same seeds in every copy of it.
+BPF_CFLAGS := -target $(BPF_TARGET) -O2 -g -fdebug-compilation-dir=. -Wall $(if $(WERROR),-Werror)
 BPF_TOOLCHAIN := $(call setting,bpf-toolchain,$(CLANG) $(BPF_CFLAGS))
 
 # $(call including,HEADER,FILES): those of the files that include the header.
