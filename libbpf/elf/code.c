@@ -61,30 +61,64 @@ static uint64_t table_address(const struct binary *binary)
 	return 0;
 }
 
-bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range)
+/*
+ * An FDE starts with its length, its CIE pointer, the function's start (relative to that field) and
+ * the function's size.
+ */
+static struct code_range range_of_entry(const struct binary *binary, uint64_t entry)
+{
+	struct cursor bytes = binary_bytes_at(binary, entry, ENTRY_HEAD);
+	struct code_range range;
+
+	cursor_u64(&bytes);
+	range.start = entry + sizeof(uint64_t) + (int32_t)cursor_u32(&bytes);
+	range.size = cursor_u32(&bytes);
+	return range;
+}
+
+/* The address of the FDE that covers an instruction, or 0. */
+static uint64_t entry_for(const struct binary *binary, uint64_t address)
 {
 	uint64_t header = table_address(binary), entry;
 	struct cursor bytes = binary_bytes_at(binary, header, TABLE_START);
 	const void *encodings = cursor_take(&bytes, sizeof(usual_header) + sizeof(int32_t));
+	struct code_range range;
 	size_t after;
 
 	if (!header || !encodings || memcmp(encodings, usual_header, sizeof(usual_header)) != 0)
-		return false;
+		return 0;
 	after = PARTITION_POINT(row, cursor_u32(&bytes),
 				table_cell(binary, header, row, 0) <= address);
 	if (!after)
-		return false;
-	/*
-	 * An FDE starts with its length, its CIE pointer, the function's start (relative to that
-	 * field) and the function's size.
-	 */
+		return 0;
 	entry = table_cell(binary, header, after - 1, 1);
-	bytes = binary_bytes_at(binary, entry, ENTRY_HEAD);
-	cursor_u64(&bytes);
-	range->start = entry + sizeof(uint64_t) + (int32_t)cursor_u32(&bytes);
-	range->size = cursor_u32(&bytes);
-	return range->start == table_cell(binary, header, after - 1, 0) &&
-	       code_range_holds(*range, address);
+	range = range_of_entry(binary, entry);
+	if (range.start != table_cell(binary, header, after - 1, 0))
+		return 0;
+	return code_range_holds(range, address) ? entry : 0;
+}
+
+bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range)
+{
+	uint64_t entry = entry_for(binary, address);
+
+	if (entry)
+		*range = range_of_entry(binary, entry);
+	return entry;
+}
+
+bool binary_next_unwind_range(const struct binary *binary, uint64_t address,
+			      struct code_range *range)
+{
+	uint64_t entry = entry_for(binary, address);
+	struct cursor length = binary_bytes_at(binary, entry, sizeof(uint32_t));
+	uint64_t next = entry + sizeof(uint32_t) + cursor_u32(&length);
+
+	/* What follows may be a CIE, or the table's end. */
+	if (!entry || entry_for(binary, range_of_entry(binary, next).start) != next)
+		return false;
+	*range = range_of_entry(binary, next);
+	return true;
 }
 
 uint64_t binary_got(const struct binary *binary)
@@ -93,6 +127,18 @@ uint64_t binary_got(const struct binary *binary)
 						?: elf_section_named(&binary->elf, ".got");
 
 	return got ? got->address : 0;
+}
+
+bool binary_is_got_slot(const struct binary *binary, uint64_t address)
+{
+	for (size_t i = 1; i < binary->elf.section_count; i++) {
+		const struct elf_section *section = &binary->elf.sections[i];
+
+		if (address - section->address < section->size &&
+		    text_starts_with(section->name, ".got"))
+			return true;
+	}
+	return false;
 }
 
 bool binary_is_stub(const struct binary *binary, uint64_t address)

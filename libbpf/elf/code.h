@@ -11,6 +11,12 @@ struct code_range {
 	uint64_t start, size;
 };
 
+/* A range that is counted from a nearby instruction. */
+struct near_range {
+	int32_t start;
+	uint32_t size;
+};
+
 static inline bool code_range_holds(struct code_range range, uint64_t address)
 {
 	return address - range.start < range.size;
@@ -30,8 +36,14 @@ bool binary_next_pointer(const struct binary *binary, struct cursor *table,
  */
 bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range);
 
+/* The same for the code whose entry follows that function's in the unwind table. */
+bool binary_next_unwind_range(const struct binary *binary, uint64_t address,
+			      struct code_range *range);
+
 /* What 32-bit x86 code that may lie anywhere counts its addresses from. 0 if there is no GOT. */
 uint64_t binary_got(const struct binary *binary);
+
+bool binary_is_got_slot(const struct binary *binary, uint64_t address);
 
 /* Whether the address is in a PLT, whose stubs call the functions of other files. */
 bool binary_is_stub(const struct binary *binary, uint64_t address);

@@ -4,12 +4,15 @@
 
 #include "base/text.h"
 #include "elf/functions.h"
+#include "symbols/cold_parts.h"
+#include "symbols/flow_graph.h"
 #include "symbols/stubs.h"
 
 #define SKIP_ARCHITECTURE "returns can be probed harmlessly only on x86 and arm64"
 #define SKIP_SIZE "neither its symbol nor the unwind table says where its code ends"
 #define SKIP_UNDECODED "its code holds data or unknown instructions, so its returns cannot be found"
 #define SKIP_EXIT "the kernel cannot step over an instruction that its calls start or end with"
+#define SKIP_UNCERTAIN "it has a jump that may end its call, and whose target no probe can find"
 #define SKIP_ENDLESS "it never returns"
 
 /* At most this many parts are walked. Further tail calls are not followed. */
@@ -18,6 +21,7 @@ enum { PART_LIMIT = 64 };
 /* A stretch of code that a call can run through. */
 struct part {
 	struct code_range range;
+	struct code_range beside; /* its cold part, or else the part that jumps to it */
 	bool is_foreign;
 };
 
@@ -28,7 +32,7 @@ struct walk {
 	struct diag *diag;
 	struct part parts[PART_LIMIT];
 	size_t part_count;
-	bool can_mark; /* false for Go, which moves stacks and moves goroutines between threads */
+	struct flow_graph *graph; /* of the latest part that needed one */
 };
 
 bool image_code_range(const struct image *image, uint64_t address, struct code_range *range)
@@ -52,22 +56,13 @@ static int add_exit(struct walk *walk, struct exit exit)
 	return vector_push(&walk->exits->list, exit) ? diag_no_memory(walk->diag) : 0;
 }
 
-/* A .cold part holds the rarely run branches of a function, so its exits are not foreign. */
-static bool is_cold_part(const struct image *image, uint64_t address)
-{
-	const struct code_symbol *symbol = image_symbol_at(image, address);
-	size_t length;
-
-	return symbol && symbol_role(symbol->name, &length) == ROLE_NO_ENTRY;
-}
-
 /*
  * Adds the code at a jump's target to the walk. Returns 1 if it is part of the walk, 0 if it cannot
  * be followed, or an error.
  */
-static int follow(struct walk *walk, const struct part *from, uint64_t target)
+static int follow(struct walk *walk, const struct part *from, uint64_t target, bool is_foreign)
 {
-	struct part part = { .is_foreign = from->is_foreign || !is_cold_part(walk->image, target) };
+	struct part part = { .beside = from->range, .is_foreign = from->is_foreign || is_foreign };
 	auto_vector instruction_list code = {};
 	int is_code;
 
@@ -80,7 +75,8 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target)
 	for (size_t i = 0; i < walk->part_count; i++)
 		if (code_range_holds(walk->parts[i].range, target))
 			return 1;
-	if (walk->part_count == PART_LIMIT || (part.is_foreign && !walk->can_mark) ||
+	/* Marks cannot work in Go, which moves stacks and moves goroutines between threads. */
+	if (walk->part_count == PART_LIMIT || (part.is_foreign && walk->image->is_go) ||
 	    binary_is_stub(&walk->image->binary, target) ||
 	    !image_code_range(walk->image, target, &part.range))
 		return 0;
@@ -88,6 +84,19 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target)
 	if (is_code > 0)
 		walk->parts[walk->part_count++] = part;
 	return is_code;
+}
+
+/* A switch alone may lead there. As a foreign part, a wrong guess gives no hits. */
+static int follow_to_cold_part(struct walk *walk, struct part *part)
+{
+	struct code_range cold;
+	int found = cold_part_guess(walk->image, part->range, &cold, walk->diag);
+
+	if (found > 0)
+		found = follow(walk, part, cold.start, true);
+	if (found > 0)
+		part->beside = cold;
+	return MIN(found, 0);
 }
 
 static int is_memset_at(const struct binary_function *function, void *address)
@@ -115,8 +124,9 @@ static int is_memset_stub(const struct walk *walk, uint64_t address)
 
 static int visit_jump(struct walk *walk, const struct part *part, const struct instruction *jump)
 {
-	struct exit exit = { jump->address, part->range, part->is_foreign, .is_tail_call = true };
-	int followed = follow(walk, part, jump->target), is_memset;
+	struct exit exit = { jump->address, part->is_foreign, .is_tail_call = true };
+	int followed = follow(walk, part, jump->target, !is_cold_part(walk->image, jump->target));
+	int is_memset;
 
 	if (followed)
 		return MIN(followed, 0);
@@ -133,62 +143,112 @@ static int visit_jump(struct walk *walk, const struct part *part, const struct i
 }
 
 /*
- * Most computed jumps are a switch or an interpreter's dispatch, where a probe would be costly. A
- * jump with the stack frame still set up cannot be a tail call, so it gets none.
+ * No probe can find the target of a jump through a thread-local pointer, or sit on a marked one.
+ * The first is usually a tail call and the second a switch, which the paths must bear out.
  */
-static int visit_computed(struct walk *walk, const struct part *part,
-			  const struct instruction *jump)
+static int check_usual_kind(struct walk *walk, const struct part *part,
+			    const struct instruction *jump)
 {
-	int stays = image_has_frame_at(walk->image, jump->address, walk->diag);
+	struct flow_graph *graph = walk->graph;
+	uint32_t node;
+	bool may_stay;
 
-	if (stays)
-		return MIN(stays, 0);
-	return add_exit(walk, (struct exit){ jump->address, part->range, part->is_foreign,
-					     .is_tail_call = true, .is_computed = true,
-					     .pointer = jump->pointer });
+	if (flow_node_at(graph, jump->address) == NO_NODE &&
+	    flow_graph_build(graph, walk->image, part->range, &(struct dwarf_site){}, walk->diag))
+		return walk->diag->code;
+	node = flow_node_at(graph, jump->address);
+	may_stay =
+		node == NO_NODE || graph->has_hidden_cases || graph->nodes.items[node].case_count;
+	if (may_stay != (jump->flow == FLOW_SWITCH))
+		walk->exits->obstacle = SKIP_UNCERTAIN;
+	return 0;
 }
 
-static int visit(struct walk *walk, const struct part *part, const struct instruction *instruction)
+/* A jump to our function's entry starts a new call, and so ends this one. */
+static struct near_range where_it_stays(const struct walk *walk, const struct instruction *jump,
+					struct code_range range)
 {
-	switch (instruction->flow) {
-	case FLOW_RETURN:
-	case FLOW_IMPORTED:
-		return add_exit(
-			walk, (struct exit){ instruction->address, part->range, part->is_foreign,
-					     .is_tail_call = instruction->flow == FLOW_IMPORTED });
-	case FLOW_JUMP:
-	case FLOW_BRANCH:
-		return visit_jump(walk, part, instruction);
-	case FLOW_COMPUTED:
-		return visit_computed(walk, part, instruction);
-	default:
-		return 0;
+	bool has_entry = range.start == walk->entry;
+
+	return (struct near_range){ (int32_t)(range.start + has_entry - jump->address),
+				    range.size - has_entry };
+}
+
+/*
+ * Most indirect jumps are a switch or an interpreter's dispatch, where a probe would be costly. A
+ * jump with the stack frame still set up cannot be a tail call, so it gets none.
+ */
+static int visit_indirect(struct walk *walk, const struct part *part,
+			  const struct instruction *jump)
+{
+	const struct binary *binary = &walk->image->binary;
+	struct exit exit = {
+		jump->address,
+		part->is_foreign,
+		.is_tail_call = true,
+		.within = { where_it_stays(walk, jump, part->range),
+			    where_it_stays(walk, jump, part->beside) },
+		.pointer = jump->pointer,
+	};
+	int stays;
+
+	if (jump->flow == FLOW_IMPORTED && !jump->pointer.is_thread_local &&
+	    binary_is_got_slot(binary, jump->address + jump->pointer.displacement))
+		return add_exit(walk, exit);
+	stays = image_has_frame_at(walk->image, jump->address, walk->diag);
+	if (stays)
+		return MIN(stays, 0);
+	exit.is_computed = jump->flow != FLOW_SWITCH && !jump->pointer.is_thread_local;
+	if (!exit.is_computed && check_usual_kind(walk, part, jump))
+		return walk->diag->code;
+	return jump->flow == FLOW_SWITCH ? 0 : add_exit(walk, exit);
+}
+
+/* Direct jumps come first, as they show for certain that a cold part is our function's. */
+static int walk_part(struct walk *walk, struct part *part, const instruction_list *code)
+{
+	bool has_indirect = false;
+	int err = 0;
+
+	vector_for_each(step, code) {
+		if (step->flow == FLOW_RETURN)
+			err = add_exit(walk, (struct exit){ step->address,
+							    .is_foreign = part->is_foreign });
+		else if (flow_is_direct_jump(step->flow))
+			err = visit_jump(walk, part, step);
+		if (err)
+			return err;
+		has_indirect |= flow_is_indirect(step->flow);
 	}
+	if (has_indirect)
+		err = follow_to_cold_part(walk, part);
+	vector_for_each(step, code)
+		if (!err && flow_is_indirect(step->flow))
+			err = visit_indirect(walk, part, step);
+	return err;
 }
 
 static int walk_parts(struct walk *walk)
 {
 	auto_vector instruction_list code = {};
 
-	for (const struct part *part = walk->parts; part < walk->parts + walk->part_count; part++) {
+	for (struct part *part = walk->parts; part < walk->parts + walk->part_count; part++) {
 		int is_code = code_decode(&walk->image->binary, part->range, &code, walk->diag);
 
 		if (!is_code)
 			walk->exits->obstacle = SKIP_UNDECODED;
 		if (is_code <= 0)
 			return is_code;
-		vector_for_each(instruction, &code)
-			if (visit(walk, part, instruction))
-				return walk->diag->code;
+		if (walk_part(walk, part, &code))
+			return walk->diag->code;
 	}
 	return 0;
 }
 
 int exits_find(struct image *image, uint64_t entry, struct exits *exits, struct diag *diag)
 {
-	struct walk walk = {
-		image, entry, exits, diag, .part_count = 1, .can_mark = !image->is_go
-	};
+	scoped(flow_graph_free) struct flow_graph graph = {};
+	struct walk walk = { image, entry, exits, diag, .part_count = 1, .graph = &graph };
 
 	if (!code_can_be_decoded(&image->binary))
 		exits->obstacle = SKIP_ARCHITECTURE;

@@ -21,11 +21,11 @@
 
 struct exit {
 	uint64_t address;
-	struct code_range within;
 	bool is_foreign; /* other functions' calls pass here too */
 	bool is_tail_call; /* so there is no result yet */
 	bool calls_memset; /* such a tail call, whose result will be its first argument */
 	bool is_computed; /* a jump to `pointer`, which ends the call only if it leaves `within` */
+	struct near_range within[2];
 	struct code_pointer pointer;
 };
 

@@ -98,12 +98,6 @@ static bool has_other_ways_in(const struct image *image)
 	       binary_has_exception_handlers(&image->binary);
 }
 
-/* A jump through a variable looks like one through the dynamic linker's slot. */
-static bool is_indirect(const struct instruction *step)
-{
-	return flow_is_computed(step->flow) || step->flow == FLOW_IMPORTED;
-}
-
 /*
  * A computed jump may be a tail call, and the code that no path reaches an exception's handler.
  * Then only the latter has a stack frame.
@@ -115,7 +109,7 @@ static int look_for_hidden_cases(struct flow_graph *graph, struct image *image, 
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
 		const struct flow_node *node = &graph->nodes.items[i];
 		const struct instruction *step = &graph->code.items[i];
-		bool is_open = is_indirect(step) && !(trusts_tables && node->case_count);
+		bool is_open = flow_is_indirect(step->flow) && !(trusts_tables && node->case_count);
 		int has_frame;
 
 		if (!is_open && !node->is_case)
@@ -139,7 +133,7 @@ int flow_judge_switches(struct flow_graph *graph, struct image *image, struct di
 		has_strays |= node->is_case;
 	graph->is_complete = true;
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
-		has_indirect |= is_indirect(&graph->code.items[i]);
+		has_indirect |= flow_is_indirect(graph->code.items[i].flow);
 		if (flow_is_computed(graph->code.items[i].flow) &&
 		    (has_strays || !graph->nodes.items[i].case_count))
 			graph->is_complete = false;

@@ -14,8 +14,8 @@ enum flow {
 	FLOW_JUMP, /* to `target` */
 	FLOW_BRANCH, /* to `target`, or onward */
 	FLOW_COMPUTED, /* to `pointer` */
-	FLOW_IMPORTED, /* through a slot that the dynamic linker fills */
-	FLOW_SWITCH, /* computed too, but marked as staying in its function */
+	FLOW_IMPORTED, /* through a slot that the dynamic linker fills, or through a variable */
+	FLOW_SWITCH, /* computed too, but marked as a switch is, and few tail calls */
 };
 
 static inline bool flow_is_direct_jump(enum flow flow)
@@ -28,11 +28,17 @@ static inline bool flow_is_computed(enum flow flow)
 	return flow == FLOW_COMPUTED || flow == FLOW_SWITCH;
 }
 
+static inline bool flow_is_indirect(enum flow flow)
+{
+	return flow_is_computed(flow) || flow == FLOW_IMPORTED;
+}
+
 /* base + index * scale + displacement, or the word at that address. A register may be NULL. */
 struct code_pointer {
 	const struct machine_register *base, *index;
 	int32_t scale, displacement;
 	bool in_memory;
+	bool is_thread_local; /* the address counts from the thread's own data */
 };
 
 struct instruction {

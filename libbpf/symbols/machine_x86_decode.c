@@ -71,29 +71,41 @@ static const struct machine_register *register_of(const struct decoder *decoder,
 	return register_named(architecture_of_elf(EM_X86_64, true), name, strlen(name));
 }
 
+static struct code_pointer pointer_of(const struct decoder *decoder, const cs_x86_op *operand)
+{
+	const x86_op_mem *memory = &operand->mem;
+
+	if (operand->type == X86_OP_REG)
+		return (struct code_pointer){ .base = register_of(decoder, operand->reg) };
+	/* An instruction counts from its end, but a probe on it has its start in the register. */
+	return (struct code_pointer){
+		register_of(decoder, memory->base),
+		register_of(decoder, memory->index),
+		memory->scale,
+		(int32_t)(memory->disp +
+			  (memory->base == X86_REG_RIP ? decoder->decoded->size : 0)),
+		.in_memory = true,
+		.is_thread_local = memory->segment == X86_REG_FS || memory->segment == X86_REG_GS,
+	};
+}
+
 static void describe_jump(const struct decoder *decoder, struct instruction *instruction)
 {
-	const cs_x86 *x86 = &decoder->decoded->detail->x86;
-	const cs_x86_op *operand = x86->operands;
-	const x86_op_mem *memory = &operand->mem;
+	const cs_x86_op *operand = decoder->decoded->detail->x86.operands;
 
 	if (operand->type == X86_OP_IMM) {
 		instruction->flow = decoder->decoded->id == X86_INS_JMP ? FLOW_JUMP : FLOW_BRANCH;
 		instruction->target = operand->imm;
-	} else if (decoder->decoded->bytes[0] == X86_PREFIX_DS) { /* which here means "notrack" */
-		instruction->flow = FLOW_SWITCH;
-	} else if (operand->type == X86_OP_REG) {
-		instruction->flow = FLOW_COMPUTED;
-		instruction->pointer.base = register_of(decoder, operand->reg);
-	} else if (memory->base == X86_REG_RIP || memory->segment != X86_REG_INVALID) {
-		instruction->flow = FLOW_IMPORTED;
-	} else {
-		instruction->flow = FLOW_COMPUTED;
-		instruction->pointer =
-			(struct code_pointer){ register_of(decoder, memory->base),
-					       register_of(decoder, memory->index), memory->scale,
-					       (int32_t)memory->disp, true };
+		return;
 	}
+	instruction->pointer = pointer_of(decoder, operand);
+	if (instruction->pointer.is_thread_local ||
+	    (operand->type == X86_OP_MEM && operand->mem.base == X86_REG_RIP))
+		instruction->flow = FLOW_IMPORTED;
+	else if (decoder->decoded->bytes[0] == X86_PREFIX_DS) /* which here means "notrack" */
+		instruction->flow = FLOW_SWITCH;
+	else
+		instruction->flow = FLOW_COMPUTED;
 }
 
 static void describe_call(const cs_insn *decoded, struct instruction *call)

@@ -52,6 +52,40 @@ KERNEL_TEST(test_a_call_ends_where_it_does_whichever_way_it_leaves)
 			"rarely retval=11\nrarely retval=-13\n");
 }
 
+KERNEL_TEST(test_a_switch_returns_once_from_a_case_in_its_cold_part)
+{
+	static const char *const programs[] = { "indirect", "indirect.stripped", "indirect.gold",
+						"indirect.untabled" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
+		assert_text(hits_in(programs[i], SPECS("framed%return $retval:s32",
+						       "frameless%return $retval:s32")),
+			    formatted("%s%s", counting_lines("framed retval=", 10, 6),
+				      counting_lines("frameless retval=", 10, 6)));
+}
+
+KERNEL_TEST(test_a_jump_through_a_variable_ends_a_call_only_if_it_is_a_tail_call)
+{
+	assert_text(hits_in("indirect", SPECS("to_label%return $retval:s32", "to_hook%return")),
+		    "to_label retval=1\nto_label retval=2\nto_hook\n");
+}
+
+KERNEL_TEST(test_a_tail_call_of_itself_through_a_pointer_ends_a_call)
+{
+	assert_text(hits_in("indirect", SPECS("in=again", "out=again%return $retval:s32")),
+		    "in\nout retval=null\nin\nout retval=null\nin\nout retval=7\n");
+}
+
+#ifdef __x86_64__
+TEST(test_a_jump_whose_target_cannot_be_found_is_refused_unless_its_kind_is_clear)
+{
+	assert_text(sites_of(in("indirect", "to_own_hook%return")), "return\n");
+	assert_text(sites_of(in("indirect", "marked_switch%return")), "return\n");
+	assert_contains(refusal_of(in("indirect", "to_own_label%return"), EINVAL), "no probe can");
+	assert_contains(refusal_of(in("indirect", "marked_call%return"), EINVAL), "no probe can");
+}
+#endif
+
 TEST(test_a_tail_call_of_memset_has_its_result)
 {
 	assert_matches(sites_of(in("returns", "zero%return $retval")),

@@ -131,12 +131,19 @@ static void put_jump_test(const struct generator *generator, struct ir_value fac
 	struct ir *ir = generator->ir;
 	struct ir_value target =
 		put_expression(generator, generator->recipe->site->exit.jump_target, missed);
-	struct ir_value start =
-		ir_compute(ir, BPF_SUB, put_register(generator, host_calls()->program_counter),
-			   get_field(ir, facts, struct site_facts, offset));
-	struct ir_value distance = ir_compute(ir, BPF_SUB, target, start);
+	struct ir_value distance = ir_compute(
+		ir, BPF_SUB, target, put_register(generator, host_calls()->program_counter));
 
-	ir_branch(ir, BPF_JLT, distance, get_field(ir, facts, struct site_facts, size), stays);
+	for (size_t i = 0; i < ARRAY_SIZE(generator->recipe->site->facts.within); i++) {
+		struct ir_value range = ir_plus(facts, offsetof(struct site_facts, within[i]));
+		struct ir_value high =
+			ir_compute(ir, BPF_LSH, get_field(ir, range, struct near_range, start),
+				   ir_constant(32));
+		struct ir_value start = ir_compute(ir, BPF_ARSH, high, ir_constant(32));
+
+		ir_branch(ir, BPF_JLT, ir_compute(ir, BPF_SUB, distance, start),
+			  get_field(ir, range, struct near_range, size), stays);
+	}
 }
 
 void put_exit_test(const struct generator *generator, struct ir_value site, struct label leave,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "elf/code.h"
 #include "insn/expression.h"
 #include "trace/language/tree.h"
 
@@ -159,7 +160,7 @@ enum { FETCH_LIMIT = GRAFT_MAX_VALUES + AGGREGATE_LIMIT + SPAN_KEY_LIMIT + 1 };
  */
 struct site_facts {
 	uint64_t function; /* identifies the function whose returns are probed */
-	uint64_t offset, size; /* the site's offset in the code around it, and that code's size */
+	struct near_range within[2]; /* where an indirect jump does not end the call */
 	uint64_t name; /* the value of $function */
 	uint64_t loop; /* identifies an entry's mark, as one instruction can be several entries */
 };

@@ -144,8 +144,8 @@ int draft_describe_exit(const struct draft *draft, struct arena *arena, struct g
 	unsigned int word_size = binary->elf.header.e_machine == EM_386 ? 4 : 8;
 	const struct exit *exit = &draft->exit;
 
-	site->facts = (struct site_facts){ draft->entry, exit->address - exit->within.start,
-					   .size = exit->within.size };
+	site->facts =
+		(struct site_facts){ draft->entry, .within = { exit->within[0], exit->within[1] } };
 	if (exit->is_computed)
 		test->jump_target = pointer_value(&exit->pointer, word_size, arena);
 	if (draft->uses_marks) {
