@@ -76,8 +76,7 @@ static struct code_range range_of_entry(const struct binary *binary, uint64_t en
 	return range;
 }
 
-/* The address of the FDE that covers an instruction, or 0. */
-static uint64_t entry_for(const struct binary *binary, uint64_t address)
+uint64_t binary_unwind_entry(const struct binary *binary, uint64_t address)
 {
 	uint64_t header = table_address(binary), entry;
 	struct cursor bytes = binary_bytes_at(binary, header, TABLE_START);
@@ -100,7 +99,7 @@ static uint64_t entry_for(const struct binary *binary, uint64_t address)
 
 bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range)
 {
-	uint64_t entry = entry_for(binary, address);
+	uint64_t entry = binary_unwind_entry(binary, address);
 
 	if (entry)
 		*range = range_of_entry(binary, entry);
@@ -110,12 +109,12 @@ bool binary_unwind_range(const struct binary *binary, uint64_t address, struct c
 bool binary_next_unwind_range(const struct binary *binary, uint64_t address,
 			      struct code_range *range)
 {
-	uint64_t entry = entry_for(binary, address);
+	uint64_t entry = binary_unwind_entry(binary, address);
 	struct cursor length = binary_bytes_at(binary, entry, sizeof(uint32_t));
 	uint64_t next = entry + sizeof(uint32_t) + cursor_u32(&length);
 
 	/* What follows may be a CIE, or the table's end. */
-	if (!entry || entry_for(binary, range_of_entry(binary, next).start) != next)
+	if (!entry || binary_unwind_entry(binary, range_of_entry(binary, next).start) != next)
 		return false;
 	*range = range_of_entry(binary, next);
 	return true;

@@ -30,6 +30,9 @@ struct cursor binary_relocated_pointers(const struct binary *binary);
 bool binary_next_pointer(const struct binary *binary, struct cursor *table,
 			 struct relocated_pointer *pointer);
 
+/* The address of the FDE that covers an instruction, or 0. */
+uint64_t binary_unwind_entry(const struct binary *binary, uint64_t address);
+
 /*
  * Finds the extent of the function that contains `address`. It uses the unwind table, which even a
  * stripped file has.

@@ -3,6 +3,7 @@
 #include "symbols/flow_graph.h"
 
 #include "base/text.h"
+#include "elf/landing_pads.h"
 #include "elf/module_code.h"
 #include "symbols/flow_switches.h"
 #include "symbols/patch_sites.h"
@@ -99,6 +100,39 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
 	};
 }
 
+/*
+ * A row's range starts and ends with calls that may throw. Those between may be unable to, and lie
+ * on other paths. The rows are in the order of their addresses. Returns 0 or -ENOMEM.
+ */
+static int link_landing_pads(struct flow_graph *graph, const struct binary *binary)
+{
+	const struct instruction *code = graph->code.items;
+	struct landing_pads table = landing_pads_of(binary, code->address);
+	struct landing_pad pad;
+
+	for (uint32_t at = 0; landing_pads_next(&table, &pad);) {
+		uint32_t target = flow_node_at(graph, pad.address);
+		struct flow_node *first = NULL, *last = NULL;
+
+		for (;
+		     at < graph->code.count && code[at].address < pad.calls.start + pad.calls.size;
+		     at++) {
+			if (code[at].flow == FLOW_CALL && code[at].address >= pad.calls.start)
+				last = &graph->nodes.items[at];
+			first = first ?: last;
+		}
+		/* Only an exception gets there, so a call right before it does not return. */
+		end_path_before(pad.address, graph);
+		if (!first || target == NO_NODE)
+			continue;
+		first->first_case = last->first_case = graph->cases.count;
+		first->case_count = last->case_count = 1;
+		if (vector_push(&graph->cases, target))
+			return -ENOMEM;
+	}
+	return 0;
+}
+
 static uint32_t unreached_successor(const struct flow_graph *graph, const struct flow_node *node)
 {
 	for (uint32_t i = 0; i < successor_count(node); i++) {
@@ -185,6 +219,8 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 	}
 	if (flow_link_switches(graph, image, site, diag))
 		return diag->code;
+	if (link_landing_pads(graph, binary))
+		return diag_no_memory(diag);
 	debug_for_each_dead_end(site, end_path_before, graph);
 	rank_nodes(graph, binary);
 	return flow_judge_switches(graph, image, diag);

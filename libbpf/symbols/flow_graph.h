@@ -16,11 +16,12 @@ enum { LONGEST_FOLLOWED = 128 << 10 };
 
 struct flow_node {
 	uint32_t next[2]; /* the following instruction and the jump's target, or NO_NODE */
-	uint32_t first_case, case_count; /* in `cases`: where the table of a switch leads */
+	uint32_t first_case,
+		case_count; /* in `cases`: where a switch's table or an exception leads */
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
-	/* No known path leads here, but a computed jump, an exception or other code may. */
+	/* No known path leads here, but a computed jump or other code may. */
 	bool is_case;
 	bool is_reached; /* by the latest flow_spread() */
 	uint16_t marks; /* the caller's */

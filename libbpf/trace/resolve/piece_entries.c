@@ -23,17 +23,6 @@ static bool meet_from_cases(struct code_piece *piece)
 	return has_met;
 }
 
-static void keep_one_first(struct code_piece *piece)
-{
-	bool has_one = false;
-
-	for_each_marked(node, piece, FIRST) {
-		if (has_one)
-			piece->nodes[node].marks &= ~FIRST;
-		has_one = true;
-	}
-}
-
 /* The kernel has more ways into code that no path reaches: after a fault, and by x86's features. */
 static bool has_unknown_paths(const struct code_piece *piece)
 {
@@ -41,10 +30,7 @@ static bool has_unknown_paths(const struct code_piece *piece)
 	       (piece->draft->image->kind != IMAGE_USER && piece->draft->dwarf.is_guess);
 }
 
-/*
- * Otherwise such code may be an exception handler of the piece itself, which is no entry. A piece
- * that lies wholly in a handler is taken to have one entry, as its own handlers come after that.
- */
+/* Otherwise such code counts only if no known path leads to the piece. */
 static void mark_first(struct code_piece *piece)
 {
 	bool is_unknown = has_unknown_paths(piece);
@@ -53,8 +39,6 @@ static void mark_first(struct code_piece *piece)
 	piece_mark_reached(piece, FIRST);
 	if ((!is_unknown && piece_count(piece, FIRST)) || !meet_from_cases(piece))
 		return;
-	if (!is_unknown && binary_has_exception_handlers(&piece->draft->image->binary))
-		keep_one_first(piece);
 	piece->hangs_on_unknown_path = piece_count(piece, FIRST) > 1;
 }
 
@@ -91,15 +75,15 @@ static bool belongs_before(const struct code_piece *piece, const struct dwarf_si
 }
 
 /*
- * A step of the piece may be done before a branch of the host, if the host needs its result too.
- * What comes only after that branch shows it.
+ * A step of the piece may be done before a branch or a call of the host, if the host or another
+ * copy needs its result too. What comes only after that shows it.
  */
 static bool is_hoisted(struct code_piece *piece, uint32_t first)
 {
 	struct dwarf_site site = piece->draft->dwarf;
 	uint32_t end = piece_end_of_run(piece, first);
 
-	if (!(piece->nodes[end].marks & HOST_JUMP) || piece->code[end].flow == FLOW_CALL)
+	if (!(piece->nodes[end].marks & HOST_JUMP))
 		return false;
 	site.position = piece_position(piece, first);
 	flow_spread(piece->graph, end, IN_PIECE, ONWARD_ONLY);
