@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* Finds cold parts by their place in the unwind table, or by their names. */
+/* Finds cold parts by their place in the unwind table, by their names or in DWARF. */
 #include "symbols/cold_parts.h"
 
 static bool is_cold(const struct code_symbol *symbol)
@@ -46,4 +46,30 @@ int cold_part_guess(struct image *image, struct code_range hot, struct code_rang
 		return is_cold(symbol);
 	/* Most linkers put cold code first. And no function starts with its frame set up. */
 	return cold->start < hot.start ? 1 : image_has_frame_at(image, cold->start, diag);
+}
+
+static void add_part(uint64_t start, uint64_t end, void *context)
+{
+	struct function_parts *parts = context;
+
+	if (parts->count < ARRAY_SIZE(parts->items))
+		parts->items[parts->count] = (struct code_range){ start, end - start };
+	parts->count += end > start;
+}
+
+struct function_parts function_parts_of(struct code_range part, const struct dwarf_site *site)
+{
+	struct function_parts parts = {};
+	struct code_range *low = &parts.items[0], *high = &parts.items[1];
+
+	if (site->frame.words[0])
+		debug_for_each_range(&(struct dwarf_site){ .scope = site->frame }, add_part,
+				     &parts);
+	parts.entry = low->start;
+	sort_items(parts.items, ARRAY_SIZE(parts.items), sizeof(*parts.items), compare_u64);
+	if (parts.count == ARRAY_SIZE(parts.items) && part.size &&
+	    (low->start == part.start || high->start == part.start) &&
+	    high->start - low->start >= low->size)
+		return parts;
+	return (struct function_parts){ { part }, 1, part.start };
 }

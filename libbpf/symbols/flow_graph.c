@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "elf/landing_pads.h"
 #include "elf/module_code.h"
+#include "symbols/cold_parts.h"
 #include "symbols/flow_switches.h"
 #include "symbols/patch_sites.h"
 #include "symbols/stubs.h"
@@ -40,29 +41,34 @@ bool flow_leads_to(const struct flow_graph *graph, uint32_t from, uint32_t to)
 	return false;
 }
 
+/* The name of what an instruction calls directly, or "". */
+static const char *callee_of(const struct image *image, const struct instruction *step)
+{
+	const struct code_symbol *symbol;
+
+	if (step->flow != FLOW_CALL)
+		return "";
+	symbol = image_symbol_at(image, step->target);
+	if (symbol && symbol->address == step->target)
+		return symbol->name;
+	return stub_callee(&image->binary, step->target) ?: "";
+}
+
 /*
  * Compilers call these by themselves, so DWARF does not say that they never return. After
  * morestack(), a Go function starts again, which is no new path.
  */
-static bool calls_dead_end(const struct image *image, const struct instruction *step)
+static bool is_dead_end(const char *callee)
 {
 	static const char *const prefixes[] = {
-		"__stack_chk_fail",    "_Unwind_Resume",       "__cxa_throw",
-		"__cxa_rethrow",       "runtime.morestack",    "runtime.gopanic",
-		"runtime.panicBounds", "runtime.panicIndex",   "runtime.panicSlice",
-		"runtime.panicdivide", "runtime.panicdottype", "runtime.panicshift",
-		"runtime.panicwrap",   "runtime.throw",
+		"__stack_chk_fail",	"__cxa_throw",	      "__cxa_rethrow",
+		"runtime.morestack",	"runtime.gopanic",    "runtime.panicBounds",
+		"runtime.panicIndex",	"runtime.panicSlice", "runtime.panicdivide",
+		"runtime.panicdottype", "runtime.panicshift", "runtime.panicwrap",
+		"runtime.throw",
 	};
-	const struct code_symbol *symbol;
-	const char *callee;
 
-	if (step->flow != FLOW_CALL)
-		return false;
-	symbol = image_symbol_at(image, step->target);
-	callee = symbol && symbol->address == step->target
-			 ? symbol->name
-			 : stub_callee(&image->binary, step->target);
-	for (size_t i = 0; callee && i < ARRAY_SIZE(prefixes); i++)
+	for (size_t i = 0; *callee && i < ARRAY_SIZE(prefixes); i++)
 		if (text_starts_with(callee, prefixes[i]))
 			return true;
 	return false;
@@ -90,12 +96,14 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
 	bool jumps = flow_is_direct_jump(step->flow);
 	bool goes_on =
 		step->flow == FLOW_ONWARD || step->flow == FLOW_CALL || step->flow == FLOW_BRANCH;
+	bool has_next =
+		index + 1 < graph->code.count && step[1].address == step->address + step->size;
 	uint32_t target = jumps && !awaits_relocation(binary, step)
 				  ? flow_node_at(graph, step->target)
 				  : NO_NODE;
 
 	return (struct flow_node){
-		{ goes_on && index + 1 < graph->code.count ? index + 1 : NO_NODE, target },
+		{ goes_on && has_next ? index + 1 : NO_NODE, target },
 		.leaves = jumps ? target == NO_NODE : !goes_on,
 	};
 }
@@ -104,10 +112,11 @@ static struct flow_node link_node(const struct flow_graph *graph, const struct b
  * A row's range starts and ends with calls that may throw. Those between may be unable to, and lie
  * on other paths. The rows are in the order of their addresses. Returns 0 or -ENOMEM.
  */
-static int link_landing_pads(struct flow_graph *graph, const struct binary *binary)
+static int link_landing_pads(struct flow_graph *graph, const struct binary *binary,
+			     struct code_range part)
 {
 	const struct instruction *code = graph->code.items;
-	struct landing_pads table = landing_pads_of(binary, code->address);
+	struct landing_pads table = landing_pads_of(binary, part.start);
 	struct landing_pad pad;
 
 	for (uint32_t at = 0; landing_pads_next(&table, &pad);) {
@@ -173,7 +182,7 @@ static uint32_t rank_from(struct flow_graph *graph, uint32_t start, uint32_t ran
 static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 {
 	struct flow_node *nodes = graph->nodes.items;
-	uint32_t rank = rank_from(graph, 0, 0);
+	uint32_t rank = rank_from(graph, graph->entry, 0);
 
 	for (uint32_t i = 0; i < graph->nodes.count; i++) {
 		if (nodes[i].rank || instruction_is_padding(binary, &graph->code.items[i]))
@@ -191,16 +200,38 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 		}
 }
 
+/* Fills `graph->code` and finds the entry. Returns as code_decode() does. */
+static int decode_parts(struct flow_graph *graph, const struct binary *binary,
+			const struct function_parts *parts, struct diag *diag)
+{
+	auto_vector instruction_list second = {};
+	uint64_t room = LONGEST_FOLLOWED;
+	int is_code = 1;
+
+	for (size_t i = 0; is_code > 0 && i < parts->count; i++) {
+		struct code_range part = parts->items[i];
+
+		if (!part.size || part.size > room)
+			return 0;
+		room -= part.size;
+		is_code = code_decode(binary, part, i ? &second : &graph->code, diag);
+	}
+	if (is_code > 0 && second.count && vector_append(&graph->code, second.items, second.count))
+		return diag_no_memory(diag);
+	graph->entry = flow_node_at(graph, parts->entry);
+	return is_code;
+}
+
 int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag)
 {
 	const struct binary *binary = &image->binary;
-	int is_code = 0;
+	struct function_parts parts =
+		function_parts_of(range, image->kind == IMAGE_USER ? site : &(struct dwarf_site){});
+	int is_code = decode_parts(graph, binary, &parts, diag);
 
 	graph->nodes.count = 0;
 	graph->has_hidden_cases = false;
-	if (range.size && range.size <= LONGEST_FOLLOWED)
-		is_code = code_decode(binary, range, &graph->code, diag);
 	if (is_code <= 0) {
 		graph->code.count = 0;
 		return is_code;
@@ -212,15 +243,19 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 		return diag_no_memory(diag);
 	vector_for_each(step, &graph->code) {
 		struct flow_node *node = &graph->nodes.items[graph->nodes.count++];
+		const char *callee = callee_of(image, step);
 
 		*node = link_node(graph, binary, step - graph->code.items);
-		if (calls_dead_end(image, step) || (step->is_trap && image->kind == IMAGE_USER))
+		node->unwinds = text_starts_with(callee, "_Unwind_Resume");
+		if (node->unwinds || is_dead_end(callee) ||
+		    (step->is_trap && image->kind == IMAGE_USER))
 			node->next[0] = NO_NODE;
 	}
 	if (flow_link_switches(graph, image, site, diag))
 		return diag->code;
-	if (link_landing_pads(graph, binary))
-		return diag_no_memory(diag);
+	vector_for_each(part, &parts)
+		if (link_landing_pads(graph, binary, *part))
+			return diag_no_memory(diag);
 	debug_for_each_dead_end(site, end_path_before, graph);
 	rank_nodes(graph, binary);
 	return flow_judge_switches(graph, image, diag);
@@ -244,8 +279,10 @@ static void spread(struct flow_graph *graph, uint32_t count, uint16_t stops, enu
 		node->is_reached = false;
 	while (count) {
 		uint32_t at = pending[--count];
+		bool skips_pad = reach == WITHOUT_THROWS && graph->code.items[at].flow == FLOW_CALL;
+		uint32_t ways = skips_pad ? 1 : successor_count(&nodes[at]);
 
-		for (uint32_t i = 0; i < successor_count(&nodes[at]); i++) {
+		for (uint32_t i = 0; i < ways; i++) {
 			uint32_t next = successor(graph, &nodes[at], i);
 
 			if (next == NO_NODE || nodes[next].is_reached ||
@@ -260,9 +297,9 @@ static void spread(struct flow_graph *graph, uint32_t count, uint16_t stops, enu
 
 void flow_spread(struct flow_graph *graph, uint32_t from, uint16_t stops, enum flow_reach reach)
 {
-	struct flow_node *entry = graph->nodes.items;
+	struct flow_node *entry = &graph->nodes.items[graph->entry];
 
-	graph->pending.items[0] = from == NO_NODE ? 0 : from;
+	graph->pending.items[0] = from == NO_NODE ? graph->entry : from;
 	spread(graph, from != NO_NODE || !(entry->marks & stops), stops, reach);
 	entry->is_reached |= from == NO_NODE;
 }

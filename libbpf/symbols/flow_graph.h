@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /*
  * The paths through one function's machine code, which show how often one instruction runs compared
- * with another. A call is taken to return unless it is known not to. Instructions are numbered from
- * the entry, which is 0.
+ * with another. A call is taken to return unless it is known not to. Instructions are numbered in
+ * the order of their addresses. In a program, they include those of the function's cold part.
  */
 #pragma once
 
@@ -21,6 +21,7 @@ struct flow_node {
 	/* Falls along every edge that does not close a loop. 0 if no path leads here. */
 	uint32_t rank;
 	bool leaves; /* it returns, or may jump out of the function */
+	bool unwinds; /* it passes an exception on, and so ends a handler */
 	/* No known path leads here, but a computed jump or other code may. */
 	bool is_case;
 	bool is_reached; /* by the latest flow_spread() */
@@ -31,6 +32,7 @@ struct flow_node {
 struct flow_graph {
 	instruction_list code;
 	VECTOR(struct flow_node) nodes; /* one for each instruction */
+	uint32_t entry;
 	VECTOR(uint32_t) cases;
 	VECTOR(uint32_t) pending;
 	bool is_complete; /* it is known where each computed jump leads */
@@ -38,8 +40,8 @@ struct flow_graph {
 };
 
 /*
- * `site` is any in the function. Leaves the graph empty if the code cannot be decoded, or is too
- * long. Returns 0 or an error. It must be called inside debug_guard().
+ * `range` is either part of the function, and `site` any in it. Leaves the graph empty if the code
+ * cannot be decoded, or is too long. Returns 0 or an error. It must be called inside debug_guard().
  */
 int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag);
@@ -60,7 +62,7 @@ static inline bool flow_closes_loop(const struct flow_graph *graph, uint32_t fro
  * Sets `is_reached` in just the instructions that can run after `from`, or from the entry on if
  * that is NO_NODE. A path ends at the first instruction that has one of the marks in `stops`.
  */
-enum flow_reach { AROUND_LOOPS, ONWARD_ONLY };
+enum flow_reach { AROUND_LOOPS, ONWARD_ONLY, WITHOUT_THROWS };
 void flow_spread(struct flow_graph *graph, uint32_t from, uint16_t stops, enum flow_reach reach);
 
 /* The same from every instruction that has one of the marks in `starts`, and around loops. */

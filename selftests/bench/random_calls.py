@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: BSD-2-Clause
-"""Makes a C program of random functions, each inlined into a random caller."""
+"""Makes a program of random functions, each inlined into a random caller."""
 
 import random
 
@@ -20,6 +20,9 @@ APART __attribute__((noreturn)) void fail(int status) { exit(status); }
 
 class Writer:
     """Every function has an effect, and every loop ends."""
+
+    head = HEAD
+    call = "sink = {}(a, b);"
 
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
@@ -78,9 +81,25 @@ class Writer:
         )
 
 
-def program(seed: int, count: int) -> str:
-    pairs = "".join(map(Writer(seed).pair, range(count)))
-    calls = "".join(f"sink = caller_{number}(a, b);\n" for number in range(count))
+class ThrowingWriter(Writer):
+    """C++, in which the callers also call from destructors and handlers, as exceptions pass."""
+
+    head = HEAD + "APART void risk(long value) { if ((value & 7) == 3) throw 1; }\n"
+    call = "try {{ sink = {}(a, b); }} catch (int) {{}}"
+
+    def statement(self, names: list[str], depth: int, callee: str) -> str:
+        if not (callee and depth) or self.random.randrange(2):
+            return super().statement(names, depth, callee)
+        body = f"{self.block(names, depth - 1, callee)}\nrisk({self.value(names)});"
+        if self.random.randrange(2):
+            return f"try {{\n{body}\n}} catch (int) {self.block(names, depth - 1, callee)}"
+        guard = f"struct Guard {{ int x; __attribute__((always_inline)) ~Guard() {{\n{callee}(x);\n}} }}"
+        return f"{{\n{guard} guard{{{self.value(names)}}};\n{body}\n}}"
+
+
+def program(writer: Writer, count: int) -> str:
+    pairs = "".join(map(writer.pair, range(count)))
+    calls = "".join(writer.call.format(f"caller_{number}") + "\n" for number in range(count))
     fill = "for (int i = 0; i < 8; i++)\ncells[i] = i * three % 5;\n"
     rounds = f"for (int a = 0; a < three + 4; a++)\nfor (int b = 0; b < three + 2; b++) {{\n{calls}}}\n"
-    return f"{HEAD}{pairs}int main(void)\n{{\n{fill}{rounds}}}\n"
+    return f"{writer.head}{pairs}int main(void)\n{{\n{fill}{rounds}}}\n"

@@ -3,6 +3,7 @@
  * Tests code that an optimiser has merged, duplicated or rearranged. Each call must be one hit, or
  * the point must be refused.
  */
+#include "base/compiler.h"
 #include "trace/rig.h"
 
 static void assert_merged(const char *program, const char *point, const char *twin)
@@ -116,6 +117,19 @@ KERNEL_TEST(test_a_copy_that_clang_has_rearranged_is_one_hit_for_each_call)
 static int count_of(const char *program, const char *function)
 {
 	return occurrences(hits_of(program, formatted("e=%s", function)), "e\n");
+}
+
+KERNEL_TEST(test_the_paths_of_exceptions_give_one_hit_for_each_call)
+{
+	static const char *const programs[] = { "unwound", "unwound.clang", "unwound.fixed" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
+		ck_assert_int_eq(count_of(programs[i], "rethrows"), 8);
+		ck_assert_int_eq(count_of(programs[i], "widens"), 4);
+		ck_assert_int_eq(count_of(programs[i], "repeats"), 8);
+		ck_assert_int_eq(count_of(programs[i], "polls"), 12);
+		ck_assert_int_eq(count_of(programs[i], "guards"), 3);
+	}
 }
 
 KERNEL_TEST(test_the_paths_through_the_code_give_one_hit_for_each_call)

@@ -130,6 +130,14 @@ static void give_flaw(struct draft *draft, const struct flaw *flaw)
 		draft->skip_reason = flaw->cause;
 }
 
+/* An address in a draft's function may lie in the other of its parts. */
+static const struct code_symbol *symbol_for(const struct draft *draft, uint64_t address)
+{
+	if (address - draft->symbol->address < draft->symbol->size)
+		return draft->symbol;
+	return image_symbol_at(draft->image, address) ?: draft->symbol;
+}
+
 /* Appends the drafts that replace one. Returns 0 or -ENOMEM. */
 static int replace_draft(struct search *search, const struct draft *original,
 			 const draft_list *neighbours)
@@ -143,8 +151,9 @@ static int replace_draft(struct search *search, const struct draft *original,
 	if (flaw == &own_loop && !draft.dwarf.is_guess && !piece_has_inner_loop(&piece)) {
 		uint32_t jump = piece_sole_jump_back(&piece);
 
-		draft.jump_back =
-			jump == NO_NODE ? 0 : (int32_t)(piece.code[jump].address - draft.address);
+		if (jump != NO_NODE &&
+		    symbol_for(original, piece.code[jump].address) == draft.symbol)
+			draft.jump_back = (int32_t)(piece.code[jump].address - draft.address);
 	}
 	if (flaw) {
 		give_flaw(&draft, flaw);
@@ -155,6 +164,7 @@ static int replace_draft(struct search *search, const struct draft *original,
 	for_each_marked(node, &piece, ENTRY | STAND_IN) {
 		draft.dwarf = original->dwarf;
 		draft.dwarf.address = draft.address = piece.code[node].address;
+		draft.symbol = symbol_for(original, draft.address);
 		if (!draft.dwarf.is_guess && node != piece.guess)
 			draft.dwarf.view =
 				debug_statement_at(draft.image->debug, &draft.dwarf, draft.address);

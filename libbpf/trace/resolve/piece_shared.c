@@ -29,7 +29,8 @@ static bool drop_endings(struct code_piece *piece)
 		    (piece->nodes[node].is_case && piece->graph->has_hidden_cases))
 			continued[count++] = node;
 	for (uint32_t node = 0; node < piece->count; node++)
-		if ((!node || piece->nodes[node].is_case || piece->nodes[node].marks & HOST_JUMP) &&
+		if ((node == piece->graph->entry || piece->nodes[node].is_case ||
+		     piece->nodes[node].marks & HOST_JUMP) &&
 		    !(piece->nodes[node].marks & SIBLING))
 			piece->nodes[node].marks |= START;
 	piece_walk_from_starts(piece, SIBLING | IN_PIECE);

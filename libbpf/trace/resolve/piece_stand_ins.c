@@ -39,6 +39,16 @@ static uint32_t start_of_loop(const struct code_piece *piece, uint32_t entry)
 	return loop;
 }
 
+/* Whether the piece can come to its end. An exception gets out of any loop, and does not count. */
+static bool can_end(const struct code_piece *piece, uint32_t entry)
+{
+	flow_spread(piece->graph, entry, HOST_JUMP, WITHOUT_THROWS);
+	vector_for_each(node, &piece->graph->nodes)
+		if (node->is_reached && (node->leaves || node->unwinds || node->marks & HOST_JUMP))
+			return true;
+	return false;
+}
+
 /*
  * The start of the outermost loop of the piece itself that holds an entry, or NO_NODE. A loop that
  * the host closes too, or that never ends, may be the host's.
@@ -46,24 +56,19 @@ static uint32_t start_of_loop(const struct code_piece *piece, uint32_t entry)
 static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
 {
 	struct flow_node *nodes = piece->nodes;
-	bool ends = false;
 	uint32_t loop;
 
 	if (!flow_repeats(piece->graph, entry, HOST_JUMP))
 		return NO_NODE;
-	for (uint32_t node = 0; node < piece->count; node++) {
-		if (!nodes[node].is_reached)
-			continue;
-		ends |= nodes[node].leaves || nodes[node].marks & HOST_JUMP;
-		if (!(nodes[node].marks & HOST_JUMP))
+	for (uint32_t node = 0; node < piece->count; node++)
+		if (nodes[node].is_reached && !(nodes[node].marks & HOST_JUMP))
 			nodes[node].marks |= START;
-	}
 	loop = start_of_loop(piece, entry);
 	for (uint32_t node = 0; node < piece->count; node++)
 		if (flow_leads_to(piece->graph, node, loop) &&
 		    flow_closes_loop(piece->graph, node, loop) && is_hosts_step(piece, node))
 			return NO_NODE;
-	return ends ? loop : NO_NODE;
+	return can_end(piece, entry) ? loop : NO_NODE;
 }
 
 /*
@@ -72,7 +77,7 @@ static uint32_t own_loop_around(const struct code_piece *piece, uint32_t entry)
  */
 static bool mark_ways_into(struct code_piece *piece, uint32_t loop, uint32_t *budget)
 {
-	if (!loop || piece->nodes[loop].is_case || !--*budget)
+	if (loop == piece->graph->entry || piece->nodes[loop].is_case || !--*budget)
 		return false;
 	for (uint32_t node = 0; node < piece->count; node++) {
 		const struct instruction *way = &piece->code[node];
