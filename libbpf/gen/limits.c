@@ -45,13 +45,13 @@ static cold_path int refuse(struct diag *diag, const char *kind, const char *nam
 	return diag_hint(diag, "use an ordinary skeleton");
 }
 
-static int check_count(struct diag *diag, const char *kind, size_t count, size_t limit)
+static int check_count(struct diag *diag, const char *kind, uint64_t count, size_t limit)
 {
 	if (count <= limit)
 		return 0;
 	diag_fail(diag, -E2BIG,
-		  "too many %s for a light skeleton: it has %zu, and the limit is %zu", kind, count,
-		  limit);
+		  "too many %s for a light skeleton: it has %llu, and the limit is %zu", kind,
+		  (unsigned long long)count, limit);
 	return diag_hint(diag, "split the object, or use an ordinary skeleton");
 }
 
@@ -59,12 +59,15 @@ int check_generable(const struct bpf_object *object, struct diag *diag)
 {
 	const struct bpf_program *left_out = NULL;
 	size_t programs = 0;
+	uint64_t bytes = 0;
 
 	object_for_each_map(map, object) {
 		const char *obstacle = map->autocreate ? obstacle_of_map(map) : NULL;
 
 		if (obstacle)
 			return refuse(diag, "map", map->name, obstacle);
+		if (map->autocreate && map_holds_globals(map))
+			bytes += map->definition.value_size;
 	}
 	vector_for_each(program, &object->programs) {
 		const char *obstacle = program->autoload ? obstacle_of_program(program) : NULL;
@@ -85,6 +88,7 @@ int check_generable(const struct bpf_object *object, struct diag *diag)
 		programs += program->autoload;
 	}
 	if (check_count(diag, "maps", object->maps.count, LOADER_MAX_MAPS) ||
+	    check_count(diag, "bytes of variables", bytes, DATA_LIMIT - 1) ||
 	    check_count(diag, "programs", programs, LOADER_MAX_PROGRAMS) ||
 	    check_count(diag, "externs", object->description.externs.count, LOADER_MAX_EXTERNS))
 		return diag->code;

@@ -7,9 +7,6 @@
 
 #include "base/bytes.h"
 
-/* The verifier refuses a larger constant offset into a map's value. */
-enum { DATA_LIMIT = 1 << 29 };
-
 int script_error(const struct script *script)
 {
 	return script->error ?: script->steps.error;

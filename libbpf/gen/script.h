@@ -30,6 +30,9 @@ struct script {
 	int error;
 };
 
+/* The verifier refuses a larger constant offset into a map's value. */
+enum { DATA_LIMIT = 1 << 29 };
+
 /* Returns 0, -ENOMEM, or -E2BIG if there is more data than instructions can address. */
 int script_error(const struct script *script);
 void script_free(struct script *script);

@@ -304,6 +304,18 @@ TEST(test_a_light_skeleton_may_have_64_maps_and_4096_programs)
 	}
 }
 
+TEST(test_a_light_skeleton_may_have_half_a_gibibyte_of_data)
+{
+	LIBBPF_OPTS(gen_loader_opts, loader);
+	struct bpf_object *object = bpf_object__open(with_zeros("0x20000000"));
+
+	limit_resources();
+	ck_assert_int_eq(bpf_object__gen_loader(object, &loader), 0);
+	assert_fails(bpf_object__load(object), E2BIG);
+	assert_warning("bytes of variables", "the limit is 536870911", "ordinary skeleton");
+	bpf_object__close(object);
+}
+
 TEST(test_an_endless_pipe_is_refused)
 {
 	static const char zeros[1 << 16];
