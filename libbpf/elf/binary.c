@@ -115,6 +115,7 @@ void binary_close(struct binary *binary)
 	elf_file_close(&binary->kept.mini_debug_info);
 	vector_free(&binary->kept.go_functions);
 	vector_free(&binary->data_marks.addresses);
+	vector_free(&binary->unwind_index.rows);
 	vector_free(&binary->relocations);
 	elf_file_close(&binary->elf);
 	binary->segment_count = 0;

@@ -45,6 +45,17 @@ struct data_marks {
 	VECTOR(uint64_t) addresses;
 };
 
+/* Where a function starts, and the address of its entry in .eh_frame. */
+struct unwind_row {
+	uint64_t start, entry;
+};
+
+/* unwind_entries.h makes this, if the linker did not. */
+struct unwind_index {
+	bool is_made;
+	VECTOR(struct unwind_row) rows;
+};
+
 /* A pointer that is filled in when the file is loaded. The file itself may have 0 there. */
 struct relocated_pointer {
 	uint64_t address, value;
@@ -60,6 +71,7 @@ struct binary {
 
 	struct kept_symbols kept;
 	struct data_marks data_marks;
+	struct unwind_index unwind_index;
 	struct debug_file debug;
 	/* Set once the IFUNC warning was given, or if nothing will be probed. */
 	bool skips_indirect_warning;

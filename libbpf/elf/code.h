@@ -30,19 +30,6 @@ struct cursor binary_relocated_pointers(const struct binary *binary);
 bool binary_next_pointer(const struct binary *binary, struct cursor *table,
 			 struct relocated_pointer *pointer);
 
-/* The address of the FDE that covers an instruction, or 0. */
-uint64_t binary_unwind_entry(const struct binary *binary, uint64_t address);
-
-/*
- * Finds the extent of the function that contains `address`. It uses the unwind table, which even a
- * stripped file has.
- */
-bool binary_unwind_range(const struct binary *binary, uint64_t address, struct code_range *range);
-
-/* The same for the code whose entry follows that function's in the unwind table. */
-bool binary_next_unwind_range(const struct binary *binary, uint64_t address,
-			      struct code_range *range);
-
 /* What 32-bit x86 code that may lie anywhere counts its addresses from. 0 if there is no GOT. */
 uint64_t binary_got(const struct binary *binary);
 

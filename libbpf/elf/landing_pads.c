@@ -3,6 +3,7 @@
 #include "elf/landing_pads.h"
 
 #include "base/text.h"
+#include "elf/unwind_entries.h"
 
 /* How a number is written, and what it counts from. */
 enum { WORD = 0, LEB128 = 1, UNSIGNED_4 = 3, UNSIGNED_8 = 4, SIGNED_4 = 11, SIGNED_8 = 12 };

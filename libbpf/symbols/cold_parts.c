@@ -2,6 +2,8 @@
 /* Finds cold parts by their place in the unwind table, by their names or in DWARF. */
 #include "symbols/cold_parts.h"
 
+#include "elf/unwind_entries.h"
+
 static bool is_cold(const struct code_symbol *symbol)
 {
 	size_t length;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "elf/functions.h"
+#include "elf/unwind_entries.h"
 #include "symbols/cold_parts.h"
 #include "symbols/flow_graph.h"
 #include "symbols/stubs.h"
@@ -250,6 +251,8 @@ int exits_find(struct image *image, uint64_t entry, struct exits *exits, struct 
 	scoped(flow_graph_free) struct flow_graph graph = {};
 	struct walk walk = { image, entry, exits, diag, .part_count = 1, .graph = &graph };
 
+	if (binary_index_unwind_entries(&image->binary, diag))
+		return diag->code;
 	if (!code_can_be_decoded(&image->binary))
 		exits->obstacle = SKIP_ARCHITECTURE;
 	else if (!image_code_range(image, entry, &walk.parts[0].range))

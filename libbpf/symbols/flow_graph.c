@@ -5,10 +5,14 @@
 #include "base/text.h"
 #include "elf/landing_pads.h"
 #include "elf/module_code.h"
+#include "elf/unwind_entries.h"
 #include "symbols/cold_parts.h"
 #include "symbols/flow_switches.h"
 #include "symbols/patch_sites.h"
 #include "symbols/stubs.h"
+
+/* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
+enum { LONGEST_FOLLOWED = 128 << 10 };
 
 uint32_t flow_node_at(const struct flow_graph *graph, uint64_t address)
 {
@@ -123,10 +127,11 @@ static int link_landing_pads(struct flow_graph *graph, const struct binary *bina
 		uint32_t target = flow_node_at(graph, pad.address);
 		struct flow_node *first = NULL, *last = NULL;
 
-		for (;
-		     at < graph->code.count && code[at].address < pad.calls.start + pad.calls.size;
+		while (at < graph->code.count && code[at].address < pad.calls.start)
+			at++;
+		for (; at < graph->code.count && code_range_holds(pad.calls, code[at].address);
 		     at++) {
-			if (code[at].flow == FLOW_CALL && code[at].address >= pad.calls.start)
+			if (code[at].flow == FLOW_CALL)
 				last = &graph->nodes.items[at];
 			first = first ?: last;
 		}
@@ -211,7 +216,8 @@ static int decode_parts(struct flow_graph *graph, const struct binary *binary,
 	for (size_t i = 0; is_code > 0 && i < parts->count; i++) {
 		struct code_range part = parts->items[i];
 
-		if (!part.size || part.size > room)
+		graph->is_too_long = part.size > room;
+		if (!part.size || graph->is_too_long)
 			return 0;
 		room -= part.size;
 		is_code = code_decode(binary, part, i ? &second : &graph->code, diag);
@@ -236,7 +242,8 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 		graph->code.count = 0;
 		return is_code;
 	}
-	if (image->kind != IMAGE_USER && patch_sites_apply(image, &graph->code, diag))
+	if (image->kind == IMAGE_USER ? binary_index_unwind_entries(&image->binary, diag)
+				      : patch_sites_apply(image, &graph->code, diag))
 		return diag->code;
 	if (vector_reserve(&graph->nodes, graph->code.count) ||
 	    vector_reserve(&graph->pending, 2 * graph->code.count))

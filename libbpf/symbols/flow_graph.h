@@ -11,9 +11,6 @@
 
 #define NO_NODE UINT32_MAX
 
-/* In bytes. Each question costs a walk of the function, and there may be thousands of them. */
-enum { LONGEST_FOLLOWED = 128 << 10 };
-
 struct flow_node {
 	uint32_t next[2]; /* the following instruction and the jump's target, or NO_NODE */
 	uint32_t first_case,
@@ -35,6 +32,7 @@ struct flow_graph {
 	uint32_t entry;
 	VECTOR(uint32_t) cases;
 	VECTOR(uint32_t) pending;
+	bool is_too_long; /* which is why it is empty */
 	bool is_complete; /* it is known where each computed jump leads */
 	bool has_hidden_cases; /* a computed jump may lead to a node with `is_case` */
 };

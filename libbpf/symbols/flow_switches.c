@@ -91,7 +91,7 @@ int flow_link_switches(struct flow_graph *graph, struct image *image, const stru
 	return 0;
 }
 
-/* Exceptions, Go's runtime and the kernel's fixups all enter code that no path reaches. */
+/* Go's runtime, the kernel's fixups and unusual exception tables lead where no known path does. */
 static bool has_other_ways_in(const struct image *image)
 {
 	return image->kind != IMAGE_USER || image->is_go ||

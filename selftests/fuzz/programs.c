@@ -8,11 +8,11 @@
 #include "attach/usdt_globals.h"
 #include "attach/usdt_semaphores.h"
 #include "base/file.h"
-#include "elf/code.h"
 #include "elf/functions.h"
 #include "elf/go_types.h"
 #include "elf/linker_cache.h"
 #include "elf/search.h"
+#include "elf/unwind_entries.h"
 #include "fuzz/fuzz.h"
 
 /* The path of a file in memory, which has the input until the next call. */
@@ -68,6 +68,7 @@ void fuzz_symbols(const uint8_t *data, size_t size)
 
 	if (binary_open(&binary, path, &diag))
 		return;
+	binary_index_unwind_entries(&binary, &diag);
 	for (enum symbol_source source = 0; source < SYMBOL_SOURCE_COUNT; source++)
 		binary_for_each_function(&binary, source, look_at_code, &binary, &diag);
 	binary_find_functions(&binary, &name, 1, -1, &offset, &diag);

@@ -2,6 +2,7 @@
 /* Decoding machine code, compared with objdump, and which instructions the kernel can step over. */
 #include "base/scope.h"
 #include "elf/functions.h"
+#include "elf/unwind_entries.h"
 #include "harness/test.h"
 #include "symbols/machine_code.h"
 #include "symbols/machine_others.h"

@@ -121,7 +121,7 @@ static int count_of(const char *program, const char *function)
 
 KERNEL_TEST(test_the_paths_of_exceptions_give_one_hit_for_each_call)
 {
-	static const char *const programs[] = { "unwound", "unwound.clang", "unwound.fixed" };
+	static const char *const programs[] = { "unwound", "unwound.clang", "unwound.static" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
 		ck_assert_int_eq(count_of(programs[i], "rethrows"), 8);

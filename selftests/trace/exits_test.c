@@ -55,7 +55,7 @@ KERNEL_TEST(test_a_call_ends_where_it_does_whichever_way_it_leaves)
 KERNEL_TEST(test_a_switch_returns_once_from_a_case_in_its_cold_part)
 {
 	static const char *const programs[] = { "indirect", "indirect.stripped", "indirect.gold",
-						"indirect.untabled" };
+						"indirect.untabled", "indirect.static" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(programs); i++)
 		assert_text(hits_in(programs[i], SPECS("framed%return $retval:s32",

@@ -5,7 +5,7 @@
  */
 #include "symbols/chains/main_function.h"
 
-#include "elf/code.h"
+#include "elf/unwind_entries.h"
 
 enum { START_SIZE = 64 };
 

@@ -143,7 +143,7 @@ static int replace_draft(struct search *search, const struct draft *original,
 			 const draft_list *neighbours)
 {
 	struct draft draft = *original;
-	const struct flaw *flaw = draft.symbol->size > LONGEST_FOLLOWED ? &too_long : &undecodable;
+	const struct flaw *flaw = search->graph.is_too_long ? &too_long : &undecodable;
 	struct code_piece piece;
 
 	if (piece_start(&piece, &search->graph, original, neighbours))

@@ -4,6 +4,7 @@
 /* variant stripped: -s -rdynamic -Wl,--build-id=none */
 /* variant gold: -s -rdynamic -Wl,--build-id=none -ffunction-sections -fuse-ld=gold */
 /* variant untabled: -fno-asynchronous-unwind-tables -fno-unwind-tables */
+/* variant static: -static */
 #define apart __attribute__((noipa))
 
 volatile int sink;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Inlined copies that throw, or that run while an exception passes. Each host is called 4 times. */
 /* variant clang: clang-19 */
-/* variant fixed: -no-pie -fno-pie */
+/* variant static: -static -fno-pie */
 #define apart __attribute__((noinline))
 #define inlined static inline __attribute__((always_inline))
 #define ON_LEAVING(name, call)                                                                     \
