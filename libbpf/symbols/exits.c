@@ -158,8 +158,8 @@ static int check_usual_kind(struct walk *walk, const struct part *part,
 	    flow_graph_build(graph, walk->image, part->range, &(struct dwarf_site){}, walk->diag))
 		return walk->diag->code;
 	node = flow_node_at(graph, jump->address);
-	may_stay =
-		node == NO_NODE || graph->has_hidden_cases || graph->nodes.items[node].case_count;
+	may_stay = node >= graph->nodes.count || graph->has_hidden_cases ||
+		   graph->nodes.items[node].case_count;
 	if (may_stay != (jump->flow == FLOW_SWITCH))
 		walk->exits->obstacle = SKIP_UNCERTAIN;
 	return 0;

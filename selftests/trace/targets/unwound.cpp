@@ -73,7 +73,7 @@ inlined void repeats(int x)
 {
 	for (int i = 0; i < 200; i++)
 		consume(8);
-	sink = 1;
+	sink = x;
 }
 
 ON_LEAVING(repeater, repeats);
