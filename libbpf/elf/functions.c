@@ -18,7 +18,13 @@ struct function_walk {
 	const struct binary *binary;
 	binary_function_visitor visit;
 	void *context;
+	bool takes_all_parts;
 };
+
+bool symbol_is_untyped_part(const struct elf_symbol *symbol)
+{
+	return symbol->type == STT_NOTYPE && symbol->size && text_ends_with(symbol->name, ".cold");
+}
 
 static int visit_if_function(const struct versioned_symbol *symbol, void *context)
 {
@@ -33,9 +39,10 @@ static int visit_if_function(const struct versioned_symbol *symbol, void *contex
 		.superseded = symbol->superseded,
 		.indirect = symbol->elf.type == STT_GNU_IFUNC,
 	};
+	bool is_wanted = symbol->elf.type == STT_FUNC || function.indirect ||
+			 (walk->takes_all_parts && symbol_is_untyped_part(&symbol->elf));
 
-	if ((symbol->elf.type != STT_FUNC && !function.indirect) ||
-	    symbol->elf.section == SHN_UNDEF ||
+	if (!is_wanted || symbol->elf.section == SHN_UNDEF ||
 	    !binary_file_offset(walk->binary, function.address, &function.offset))
 		return 0;
 	return walk->visit(&function, walk->context);
@@ -60,7 +67,15 @@ int binary_for_each_symbol(struct binary *binary, enum symbol_source source, sym
 int binary_for_each_function(struct binary *binary, enum symbol_source source,
 			     binary_function_visitor visit, void *context, struct diag *diag)
 {
-	struct function_walk walk = { binary, visit, context };
+	struct function_walk walk = { binary, visit, .context = context };
+
+	return binary_for_each_symbol(binary, source, visit_if_function, &walk, diag);
+}
+
+int binary_for_each_part(struct binary *binary, enum symbol_source source,
+			 binary_function_visitor visit, void *context, struct diag *diag)
+{
+	struct function_walk walk = { binary, visit, context, .takes_all_parts = true };
 
 	return binary_for_each_symbol(binary, source, visit_if_function, &walk, diag);
 }

@@ -38,6 +38,13 @@ int binary_for_each_function(struct binary *binary, enum symbol_source source,
 int binary_for_each_symbol(struct binary *binary, enum symbol_source source, symbol_visitor visit,
 			   void *context, struct diag *diag);
 
+/* Clang gives the symbol of a function's cold part no type, so it does not count as a function. */
+bool symbol_is_untyped_part(const struct elf_symbol *symbol);
+
+/* Visits those as well as the functions. */
+int binary_for_each_part(struct binary *binary, enum symbol_source source,
+			 binary_function_visitor visit, void *context, struct diag *diag);
+
 /*
  * Finds the offset of each of `names`, which are NAME, NAME@VERSION or NAME@@VERSION. A strong
  * symbol wins over a weak one, and the default version over the others. An indirect function

@@ -52,35 +52,59 @@ static uint8_t table_encoding(const struct binary *binary, uint64_t common)
 	return bytes.overrun ? OMITTED : encoding;
 }
 
-/* An FDE has four words, a byte for the length of what follows, and then that address. */
-static uint64_t table_address(const struct binary *binary, uint64_t entry)
+/* `place` is the address of the field. Returns 0 for an unusual encoding. */
+static uint64_t take_pointer(const struct binary *binary, struct cursor *bytes, uint8_t encoding,
+			     uint64_t place)
 {
-	uint64_t link = entry + sizeof(uint32_t), field = entry + 4 * sizeof(uint32_t) + 1;
-	struct cursor bytes = binary_bytes_at(binary, link, sizeof(uint32_t));
-	uint8_t encoding = table_encoding(binary, link - cursor_u32(&bytes));
-	uint64_t address;
+	uint64_t address = take_number(bytes, encoding, elf_word_size(&binary->elf));
 
-	bytes = binary_bytes_at(binary, field, sizeof(uint64_t));
-	address = take_number(&bytes, encoding, elf_word_size(&binary->elf));
 	if (!address || (encoding & ~FORMAT) > FROM_ITSELF)
 		return 0;
-	return encoding & FROM_ITSELF ? field + address : address;
+	address += encoding & FROM_ITSELF ? place : 0;
+	return elf_word_size(&binary->elf) == sizeof(uint32_t) ? (uint32_t)address : address;
+}
+
+/* An FDE has four words, a byte for the length of what follows, and then that address. */
+static uint64_t table_address(const struct binary *binary, uint64_t function)
+{
+	uint64_t entry = binary_unwind_entry(binary, function);
+	uint64_t link = entry + sizeof(uint32_t), field = entry + 4 * sizeof(uint32_t) + 1;
+	struct cursor bytes = binary_bytes_at(binary, link, sizeof(uint32_t));
+	uint8_t encoding = entry ? table_encoding(binary, link - cursor_u32(&bytes)) : OMITTED;
+
+	bytes = binary_bytes_at(binary, field, sizeof(uint64_t));
+	return take_pointer(binary, &bytes, encoding, field);
+}
+
+/* Where clang splits a function, the length that a part's table gives takes in those behind it. */
+static uint64_t room_for_table(const struct binary *binary, uint64_t function, uint64_t address)
+{
+	struct code_range next;
+	uint64_t end = binary_next_unwind_range(binary, function, &next)
+			       ? table_address(binary, next.start)
+			       : 0;
+
+	return end > address ? MIN(end - address, LONGEST_TABLE) : LONGEST_TABLE;
 }
 
 struct landing_pads landing_pads_of(const struct binary *binary, uint64_t function)
 {
-	uint64_t entry = binary_unwind_entry(binary, function);
-	uint64_t address = entry ? table_address(binary, entry) : 0;
-	struct cursor bytes = binary_bytes_at(binary, address, address ? LONGEST_TABLE : 0);
-	struct landing_pads table = { .function = function };
+	uint64_t address = table_address(binary, function), length;
+	struct landing_pads table = { .function = function, .base = function };
+	struct cursor bytes;
+	uint8_t encoding;
 
-	/* Otherwise the pads lie in another part of the function. */
-	if (cursor_u8(&bytes) != OMITTED)
+	if (!address)
 		return table;
+	bytes = binary_bytes_at(binary, address, room_for_table(binary, function, address));
+	encoding = cursor_u8(&bytes);
+	if (encoding != OMITTED)
+		table.base = take_pointer(binary, &bytes, encoding, address + sizeof(encoding));
 	if (cursor_u8(&bytes) != OMITTED)
 		cursor_uleb128(&bytes); /* where the types that are caught are listed */
 	table.encoding = cursor_u8(&bytes);
-	table.rows = cursor_split(&bytes, cursor_uleb128(&bytes));
+	length = cursor_uleb128(&bytes);
+	table.rows = cursor_split(&bytes, MIN(length, bytes.left));
 	return table;
 }
 
@@ -93,7 +117,7 @@ bool landing_pads_next(struct landing_pads *table, struct landing_pad *pad)
 
 		cursor_uleb128(&table->rows); /* the action */
 		*pad = (struct landing_pad){ { table->function + start, size },
-					     table->function + offset };
+					     table->base + offset };
 		if (offset && !table->rows.overrun)
 			return true;
 	}

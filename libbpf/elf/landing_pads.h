@@ -12,7 +12,7 @@ struct landing_pad {
 /* A function's call-site table in .gcc_except_table, which C++ and Rust both have. */
 struct landing_pads {
 	struct cursor rows;
-	uint64_t function;
+	uint64_t function, base; /* what the calls and the pads are counted from */
 	uint8_t encoding;
 };
 

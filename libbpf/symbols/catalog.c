@@ -42,6 +42,7 @@ static void image_close(struct image *image)
 	elf_file_close(&image->file);
 	binary_close(&image->binary);
 	vector_free(&image->patch_sites);
+	vector_free(&image->cold_symbols);
 	vector_free(&image->symbols);
 }
 

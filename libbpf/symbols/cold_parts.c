@@ -16,38 +16,60 @@ bool is_cold_part(const struct image *image, uint64_t address)
 	return is_cold(image_symbol_at(image, address));
 }
 
-/* Static functions can share a name. Their cold parts are then in the same order as they are. */
-static bool find_by_name(const struct image *image, const struct code_symbol *hot,
-			 struct code_range *cold)
+static int index_cold_symbols(struct image *image, struct diag *diag)
 {
-	size_t length = strlen(hot->name), namesakes = 0;
-
-	for (const struct code_symbol *other = image->symbols.items; other < hot; other++)
-		namesakes += !strcmp(other->name, hot->name);
-	vector_for_each(symbol, &image->symbols) {
-		if (strncmp(symbol->name, hot->name, length) != 0 || symbol->name[length] != '.' ||
-		    !is_cold(symbol))
-			continue;
-		*cold = (struct code_range){ symbol->address, symbol->size };
-		if (!namesakes--)
-			break;
-	}
-	return cold->size;
+	if (image->has_cold_symbols)
+		return 0;
+	image->cold_symbols.count = 0;
+	vector_for_each(symbol, &image->symbols)
+		if (is_cold(symbol) && vector_push(&image->cold_symbols, *symbol))
+			return diag_no_memory(diag);
+	image->has_cold_symbols = true;
+	return 0;
 }
 
-int cold_part_guess(struct image *image, struct code_range hot, struct code_range *cold,
-		    struct diag *diag)
+static size_t earlier_namesakes(const struct image *image, const struct code_symbol *symbol)
+{
+	size_t count = 0;
+
+	for (const struct code_symbol *other = image->symbols.items; other < symbol; other++)
+		count += !strcmp(other->name, symbol->name);
+	return count;
+}
+
+/* Static functions can share a name. Their cold parts are then in the same order as they are. */
+static int find_by_name(struct image *image, const struct code_symbol *hot, struct code_range *cold,
+			struct diag *diag)
+{
+	size_t length = strlen(hot->name), found = 0;
+
+	if (index_cold_symbols(image, diag))
+		return diag->code;
+	vector_for_each(symbol, &image->cold_symbols) {
+		if (strncmp(symbol->name, hot->name, length) != 0 || symbol->name[length] != '.')
+			continue;
+		if (found && found > earlier_namesakes(image, hot))
+			break;
+		*cold = (struct code_range){ symbol->address, symbol->size };
+		found++;
+	}
+	return cold->size ? COLD_NAMED : COLD_NONE;
+}
+
+int cold_part_find(struct image *image, struct code_range hot, struct code_range *cold,
+		   struct diag *diag)
 {
 	const struct code_symbol *symbol = image_symbol_at(image, hot.start);
 
 	*cold = (struct code_range){};
+	if (binary_index_unwind_entries(&image->binary, diag))
+		return diag->code;
 	if (!binary_next_unwind_range(&image->binary, hot.start, cold))
-		return symbol && find_by_name(image, symbol, cold);
+		return symbol ? find_by_name(image, symbol, cold, diag) : COLD_NONE;
 	symbol = image_symbol_at(image, cold->start);
 	if (symbol)
-		return is_cold(symbol);
-	/* Most linkers put cold code first. And no function starts with its frame set up. */
-	return cold->start < hot.start ? 1 : image_has_frame_at(image, cold->start, diag);
+		return is_cold(symbol) ? COLD_NAMED : COLD_NONE;
+	return cold->start < hot.start ? COLD_LIKELY : COLD_UNLIKELY;
 }
 
 static void add_part(uint64_t start, uint64_t end, void *context)
@@ -59,15 +81,17 @@ static void add_part(uint64_t start, uint64_t end, void *context)
 	parts->count += end > start;
 }
 
-struct function_parts function_parts_of(struct code_range part, const struct dwarf_site *site)
+struct function_parts function_parts_of(const struct image *image, struct code_range part,
+					const struct dwarf_site *site)
 {
 	struct function_parts parts = {};
 	struct code_range *low = &parts.items[0], *high = &parts.items[1];
 
-	if (site->frame.words[0])
+	if (image->kind == IMAGE_USER && site->frame.words[0]) {
 		debug_for_each_range(&(struct dwarf_site){ .scope = site->frame }, add_part,
 				     &parts);
-	parts.entry = low->start;
+		parts.entry = debug_frame_entry(image->debug, site);
+	}
 	sort_items(parts.items, ARRAY_SIZE(parts.items), sizeof(*parts.items), compare_u64);
 	if (parts.count == ARRAY_SIZE(parts.items) && part.size &&
 	    (low->start == part.start || high->start == part.start) &&

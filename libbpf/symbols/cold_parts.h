@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* GCC moves a function's rarely run branches into a cold part, far from the rest. */
+/* A compiler may move a function's rarely run branches into a cold part, far from the rest. */
 #pragma once
 
 #include "symbols/image.h"
@@ -7,12 +7,15 @@
 /* Whether a symbol says that the address lies in a cold part. */
 bool is_cold_part(const struct image *image, uint64_t address);
 
+/* Without a symbol, it may be another function. Most linkers put cold code first. */
+enum cold_evidence { COLD_NONE, COLD_UNLIKELY, COLD_LIKELY, COLD_NAMED };
+
 /*
  * Finds the cold part of the function that has the code `hot`, although no instruction may name it.
- * Without symbols it can mistake another function for that. Returns 1, 0 or an error.
+ * Returns one of the above, or an error.
  */
-int cold_part_guess(struct image *image, struct code_range hot, struct code_range *cold,
-		    struct diag *diag);
+int cold_part_find(struct image *image, struct code_range hot, struct code_range *cold,
+		   struct diag *diag);
 
 /* A function's code, in the order of its addresses. */
 struct function_parts {
@@ -21,5 +24,6 @@ struct function_parts {
 	uint64_t entry;
 };
 
-/* Completes one part with the other, if the DWARF of the site's function has just those two. */
-struct function_parts function_parts_of(struct code_range part, const struct dwarf_site *site);
+/* In a program, completes one part with the other if the site's DWARF has just those two. */
+struct function_parts function_parts_of(const struct image *image, struct code_range part,
+					const struct dwarf_site *site);

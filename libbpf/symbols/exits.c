@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "elf/functions.h"
+#include "elf/landing_pads.h"
 #include "elf/unwind_entries.h"
 #include "symbols/cold_parts.h"
 #include "symbols/flow_graph.h"
@@ -32,6 +33,7 @@ struct walk {
 	struct exits *exits;
 	struct diag *diag;
 	struct part parts[PART_LIMIT];
+	uint64_t cold_start; /* of our function's cold part, or 0 */
 	size_t part_count;
 	struct flow_graph *graph; /* of the latest part that needed one */
 };
@@ -69,9 +71,9 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target, b
 
 	/*
 	 * A tail call back to our function ends this call and starts a new one, which has its own
-	 * exit.
+	 * exit. A jump back from its cold part is a loop.
 	 */
-	if (target == walk->entry && from->is_foreign)
+	if (target == walk->entry && from->is_foreign && from->range.start != walk->cold_start)
 		return 0;
 	for (size_t i = 0; i < walk->part_count; i++)
 		if (code_range_holds(walk->parts[i].range, target))
@@ -91,13 +93,28 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target, b
 static int follow_to_cold_part(struct walk *walk, struct part *part)
 {
 	struct code_range cold;
-	int found = cold_part_guess(walk->image, part->range, &cold, walk->diag);
+	int found = cold_part_find(walk->image, part->range, &cold, walk->diag);
 
+	/* No function starts with its frame set up. */
+	if (found == COLD_UNLIKELY)
+		found = image_has_frame_at(walk->image, cold.start, walk->diag);
 	if (found > 0)
 		found = follow(walk, part, cold.start, true);
 	if (found > 0)
 		part->beside = cold;
 	return MIN(found, 0);
+}
+
+/* Clang can put a function's handlers in a cold part that only exceptions lead to. */
+static int follow_exceptions(struct walk *walk, const struct part *part)
+{
+	struct landing_pads table = landing_pads_of(&walk->image->binary, part->range.start);
+	struct landing_pad pad;
+	int followed = 0;
+
+	while (followed >= 0 && landing_pads_next(&table, &pad))
+		followed = follow(walk, part, pad.address, false);
+	return MIN(followed, 0);
 }
 
 static int is_memset_at(const struct binary_function *function, void *address)
@@ -209,8 +226,10 @@ static int visit_indirect(struct walk *walk, const struct part *part,
 static int walk_part(struct walk *walk, struct part *part, const instruction_list *code)
 {
 	bool has_indirect = false;
-	int err = 0;
+	int err = follow_exceptions(walk, part);
 
+	if (err)
+		return err;
 	vector_for_each(step, code) {
 		if (step->flow == FLOW_RETURN)
 			err = add_exit(walk, (struct exit){ step->address,
@@ -232,7 +251,12 @@ static int walk_part(struct walk *walk, struct part *part, const instruction_lis
 static int walk_parts(struct walk *walk)
 {
 	auto_vector instruction_list code = {};
+	struct code_range cold;
+	int evidence = cold_part_find(walk->image, walk->parts->range, &cold, walk->diag);
 
+	if (evidence < 0)
+		return evidence;
+	walk->cold_start = evidence >= COLD_LIKELY ? cold.start : 0;
 	for (struct part *part = walk->parts; part < walk->parts + walk->part_count; part++) {
 		int is_code = code_decode(&walk->image->binary, part->range, &code, walk->diag);
 

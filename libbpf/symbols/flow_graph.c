@@ -232,8 +232,7 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 		     const struct dwarf_site *site, struct diag *diag)
 {
 	const struct binary *binary = &image->binary;
-	struct function_parts parts =
-		function_parts_of(range, image->kind == IMAGE_USER ? site : &(struct dwarf_site){});
+	struct function_parts parts = function_parts_of(image, range, site);
 	int is_code = decode_parts(graph, binary, &parts, diag);
 
 	graph->nodes.count = 0;
@@ -260,9 +259,12 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 	}
 	if (flow_link_switches(graph, image, site, diag))
 		return diag->code;
-	vector_for_each(part, &parts)
+	vector_for_each(part, &parts) {
+		/* One part may lie right behind the other, but nothing runs on into it. */
+		end_path_before(part->start, graph);
 		if (link_landing_pads(graph, binary, *part))
 			return diag_no_memory(diag);
+	}
 	debug_for_each_dead_end(site, end_path_before, graph);
 	rank_nodes(graph, binary);
 	return flow_judge_switches(graph, image, diag);

@@ -6,6 +6,7 @@
 #include "symbols/image.h"
 
 #include "base/text.h"
+#include "symbols/cold_parts.h"
 
 /* What compilers append to a function's name, after a dot. */
 static const struct {
@@ -135,6 +136,11 @@ bool image_may_hold(const struct image *image, const struct expected_function *f
 	return function->program && text_equal(function->program, image->name);
 }
 
+static bool lies_in_cold_part(const void *image, uint64_t address)
+{
+	return is_cold_part(image, address);
+}
+
 int image_open_debug(struct catalog *catalog, struct image *image, struct elf_file *file,
 		     struct elf_file *program, const char *path)
 {
@@ -149,6 +155,7 @@ int image_open_debug(struct catalog *catalog, struct image *image, struct elf_fi
 		image->debug_absence = arena_strdup(&catalog->arena, diag_message(diag).text);
 		return image->debug_absence ? 0 : diag_no_memory(diag);
 	}
+	debug_use_cold_test(image->debug, lies_in_cold_part, image);
 	vector_for_each(expected, &catalog->expected)
 		if (image_may_hold(image, expected) &&
 		    debug_expect(image->debug, expected->pattern))

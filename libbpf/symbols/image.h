@@ -46,6 +46,8 @@ struct image {
 	struct code_range static_keys; /* their table in vmlinux */
 	VECTOR(struct patch_site) patch_sites; /* by address, and read on first need */
 	bool has_patch_sites;
+	VECTOR(struct code_symbol) cold_symbols; /* picked out on first need */
+	bool has_cold_symbols;
 	struct frame_table frames; /* for a user program */
 	struct elf_file file; /* the kernel's debug file */
 	struct debug_info *debug;

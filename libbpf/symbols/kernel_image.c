@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "elf/functions.h"
 #include "kernel/traceable.h"
 #include "symbols/image.h"
 
@@ -210,8 +211,8 @@ static int add_file_symbols(struct catalog *catalog, struct image *image)
 			image->static_keys.start = symbol.value;
 		else if (text_equal(symbol.name, KEYS_END))
 			keys_end = symbol.value;
-		if (symbol.type != STT_FUNC || !symbol.section ||
-		    symbol.section >= file->section_count ||
+		if ((symbol.type != STT_FUNC && !symbol_is_untyped_part(&symbol)) ||
+		    !symbol.section || symbol.section >= file->section_count ||
 		    text_starts_with(symbol.name, "__pfx_"))
 			continue;
 		section = &file->sections[symbol.section];

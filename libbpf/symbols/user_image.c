@@ -134,7 +134,7 @@ int user_image_open(struct catalog *catalog, struct image *image)
 	if (image->wants_debug && open_debug(catalog, image))
 		return diag->code;
 	for (enum symbol_source source = 0; source < SYMBOL_SOURCE_COUNT; source++)
-		if (binary_for_each_function(binary, source, add_function, &opening, diag))
+		if (binary_for_each_part(binary, source, add_function, &opening, diag))
 			return diag->code;
 	return 0;
 }

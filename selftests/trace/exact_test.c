@@ -119,16 +119,42 @@ static int count_of(const char *program, const char *function)
 	return occurrences(hits_of(program, formatted("e=%s", function)), "e\n");
 }
 
+static void assert_counts_of_unwound(const char *program)
+{
+	ck_assert_int_eq(count_of(program, "rethrows"), 8);
+	ck_assert_int_eq(count_of(program, "widens"), 4);
+	ck_assert_int_eq(count_of(program, "repeats"), 8);
+	ck_assert_int_eq(count_of(program, "polls"), 12);
+	ck_assert_int_eq(count_of(program, "guards"), 3);
+	ck_assert_int_eq(count_of(program, "polls_host%return"), 4);
+}
+
 KERNEL_TEST(test_the_paths_of_exceptions_give_one_hit_for_each_call)
 {
-	static const char *const programs[] = { "unwound", "unwound.clang", "unwound.static" };
+	assert_counts_of_unwound("unwound");
+	assert_counts_of_unwound("unwound.clang");
+	assert_counts_of_unwound("unwound.static");
+}
+
+/* On arm64, such a program crashes by itself when it throws. */
+#ifdef __x86_64__
+KERNEL_TEST(test_a_function_whose_handlers_clang_has_split_off_is_probed_as_any_other)
+{
+	assert_counts_of_unwound("unwound.split");
+	assert_text(hits_of("unwound.split", "e=rethrows_host x"), "e x=0\ne x=1\ne x=2\ne x=3\n");
+	ck_assert_int_eq(count_of("unwound.bare", "polls_host%return"), 4);
+}
+#endif
+
+KERNEL_TEST(test_a_loop_through_the_cold_part_is_told_from_a_tail_call)
+{
+	static const char *const programs[] = { "retrying", "retrying.stripped",
+						"retrying.untabled", "retrying.static" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
-		ck_assert_int_eq(count_of(programs[i], "rethrows"), 8);
-		ck_assert_int_eq(count_of(programs[i], "widens"), 4);
-		ck_assert_int_eq(count_of(programs[i], "repeats"), 8);
-		ck_assert_int_eq(count_of(programs[i], "polls"), 12);
-		ck_assert_int_eq(count_of(programs[i], "guards"), 3);
+		ck_assert_int_eq(count_of(programs[i], "retries"), 3);
+		ck_assert_int_eq(count_of(programs[i], "retries%return"), 3);
+		ck_assert_int_eq(count_of(programs[i], "reports"), 3);
 	}
 }
 

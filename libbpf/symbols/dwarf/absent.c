@@ -264,7 +264,11 @@ bool debug_result_is_doubtful(const struct dwarf_site *site)
 	return true;
 }
 
-uint64_t debug_frame_entry(const struct dwarf_site *site)
+void debug_use_cold_test(struct debug_info *info, cold_test test, const void *context)
+{
+}
+
+uint64_t debug_frame_entry(const struct debug_info *info, const struct dwarf_site *site)
 {
 	return 0;
 }

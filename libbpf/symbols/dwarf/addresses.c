@@ -69,6 +69,7 @@ int debug_unit_at(struct debug_info *info, uint64_t address, Dwarf_Die *unit)
 }
 
 struct entry_search {
+	const struct debug_info *info;
 	uint64_t address;
 	const char *symbol;
 	struct dwarf_site *site;
@@ -77,11 +78,10 @@ struct entry_search {
 static int check_function(Dwarf_Die *die, int tag, void *context)
 {
 	const struct entry_search *search = context;
-	uint64_t start;
 
-	if (tag != DW_TAG_subprogram || !die_start(die, &start) || start != search->address)
+	if (tag != DW_TAG_subprogram || function_entry(search->info, die) != search->address)
 		return 0;
-	*search->site = entry_site(die, start);
+	*search->site = entry_site(die, search->address);
 	return 1;
 }
 
@@ -104,7 +104,7 @@ static int check_twin(Dwarf_Die *die, int tag, void *context)
 int debug_entry_at(struct debug_info *info, uint64_t address, const char *symbol,
 		   struct dwarf_site *site)
 {
-	struct entry_search search = { address, symbol, site };
+	struct entry_search search = { info, address, symbol, site };
 	Dwarf_Die unit;
 	int found = debug_unit_at(info, address, &unit);
 

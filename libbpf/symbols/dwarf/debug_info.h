@@ -25,6 +25,10 @@ int debug_info_open(struct elf_file *file, struct elf_file *program,
 		    const struct progress *progress, struct debug_info **info, struct diag *diag);
 void debug_info_close(struct debug_info *info);
 
+/* DWARF does not say which part of a split function has its entry, so a symbol must. */
+typedef bool (*cold_test)(const void *context, uint64_t address);
+void debug_use_cold_test(struct debug_info *info, cold_test test, const void *context);
+
 /* Like elf_file_open(), for a file that may be compressed. It has no limits, so trust the file. */
 int debug_unpack_file(struct elf_file *file, const char *path, struct diag *diag);
 
@@ -223,7 +227,7 @@ enum convention debug_convention(const struct dwarf_site *site);
 bool debug_result_is_doubtful(const struct dwarf_site *site);
 
 /* The entry of the function whose machine code a site lies in. */
-uint64_t debug_frame_entry(const struct dwarf_site *site);
+uint64_t debug_frame_entry(const struct debug_info *info, const struct dwarf_site *site);
 
 /* A part of a variable. */
 struct piece {

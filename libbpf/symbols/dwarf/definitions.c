@@ -10,6 +10,7 @@
 #include "symbols/dwarf/units.h"
 
 struct definition_walk {
+	const struct debug_info *info;
 	definition_visitor visit;
 	void *context;
 };
@@ -18,7 +19,6 @@ static int note_definition(Dwarf_Die *die, int tag, void *context)
 {
 	const struct definition_walk *walk = context;
 	struct definition definition;
-	uint64_t start;
 	bool is_inline;
 
 	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration))
@@ -27,7 +27,7 @@ static int note_definition(Dwarf_Die *die, int tag, void *context)
 	/* A header's "extern inline" body may have the name of an alias in the library. */
 	if (is_inline && die_flag(die, DW_AT_external))
 		return 0;
-	definition = (struct definition){ entry_site(die, die_start(die, &start) ? start : 0),
+	definition = (struct definition){ entry_site(die, function_entry(walk->info, die)),
 					  die_symbol(die), is_inline };
 	return walk->visit(&definition, walk->context);
 }
@@ -69,7 +69,7 @@ static int compare_units(const void *a, const void *b)
 int debug_definitions_near(struct debug_info *info, const dwarf_site_list *sites,
 			   definition_visitor visit, void *context)
 {
-	struct definition_walk walk = { visit, context };
+	struct definition_walk walk = { info, visit, context };
 	bool may_overlap = is_from_gold(info);
 
 	info->units.count = 0;
@@ -94,7 +94,7 @@ int debug_definitions_named(struct debug_info *info, const char *symbol, definit
 			    void *context, struct diag *diag)
 {
 	return debug_for_each_unit(info, symbol, walk_unit,
-				   &(struct definition_walk){ visit, context }, diag);
+				   &(struct definition_walk){ info, visit, context }, diag);
 }
 
 bool debug_may_merge_units(const struct debug_info *info, const struct dwarf_site *site)

@@ -105,6 +105,29 @@ bool debug_function_matches(struct debug_info *info, const struct dwarf_site *si
 	return is_wanted(&search, &function);
 }
 
+void debug_use_cold_test(struct debug_info *info, cold_test test, const void *context)
+{
+	info->is_cold = test;
+	info->cold_context = context;
+}
+
+/* Most compilers list the range with the entry first, but clang 19 lists the cold part first. */
+uint64_t function_entry(const struct debug_info *info, Dwarf_Die *function)
+{
+	Dwarf_Addr base, low, high;
+	uint64_t start;
+
+	if (!die_start(function, &start))
+		return 0;
+	if (!info->is_cold || !die_has(function, DW_AT_ranges) ||
+	    !info->is_cold(info->cold_context, start))
+		return start;
+	for (ptrdiff_t next = 0; (next = dw.ranges(function, next, &base, &low, &high)) > 0;)
+		if (!info->is_cold(info->cold_context, low))
+			return low;
+	return start;
+}
+
 struct dwarf_site entry_site(Dwarf_Die *function, uint64_t address)
 {
 	Dwarf_Die unit = die_unit(function);
@@ -124,7 +147,8 @@ static int note_function(Dwarf_Die *die, int tag, void *context)
 
 	if (tag != DW_TAG_subprogram || die_has(die, DW_AT_declaration))
 		return 0;
-	if (!die_start(die, &address)) {
+	address = function_entry(search->info, die);
+	if (!address) {
 		search->may_be_inlined |= is_wanted(search, die);
 		return 0;
 	}
@@ -292,11 +316,10 @@ bool debug_result_is_doubtful(const struct dwarf_site *site)
 	       is_optimised_without_gcc(&function) && !die_flag(&function, DW_AT_external);
 }
 
-uint64_t debug_frame_entry(const struct dwarf_site *site)
+uint64_t debug_frame_entry(const struct debug_info *info, const struct dwarf_site *site)
 {
 	Dwarf_Die function = die_of(&site->frame);
-	uint64_t start;
 
-	return die_start(&function, &start) ? start : 0;
+	return function_entry(info, &function);
 }
 #endif

@@ -136,8 +136,8 @@ static bool is_of_other_instance(Dwarf_Die *unit, struct instance *copy, const s
 	return claim.origin && claim.origin != copy->origin.addr;
 }
 
-static int add_duplicate(const struct copies *copies, const struct line_row *row,
-			 dwarf_site_list *sites)
+static int add_duplicate(const struct debug_info *info, const struct copies *copies,
+			 const struct line_row *row, dwarf_site_list *sites)
 {
 	struct instance *owner = NULL;
 	struct dwarf_site site;
@@ -161,7 +161,7 @@ static int add_duplicate(const struct copies *copies, const struct line_row *row
 	 * The first row of the function's out-of-line code has that position too, and is not a
 	 * marker.
 	 */
-	if (!row->view && (row->is_first || debug_frame_entry(&site) == row->address))
+	if (!row->view && (row->is_first || debug_frame_entry(info, &site) == row->address))
 		return 0;
 	if (owners > 1)
 		site.scope = (struct debug_entry){};
@@ -187,7 +187,7 @@ static int add_duplicates(const struct debug_info *info, struct copies *copies,
 			continue;
 		if (model->repeats)
 			note_possible_duplicate(copies, &marker->row);
-		else if (add_duplicate(copies, &marker->row, sites))
+		else if (add_duplicate(info, copies, &marker->row, sites))
 			return -ENOMEM;
 	}
 	return 0;

@@ -62,6 +62,8 @@ struct debug_info {
 	struct elf_file *file;
 	const struct elf_file *program;
 	const struct progress *progress;
+	cold_test is_cold; /* or NULL */
+	const void *cold_context;
 	struct line_sections line_sections;
 	struct cursor entries, abbreviations, string_offsets, locations, location_lists;
 
@@ -135,6 +137,8 @@ int unit_read_lines(struct debug_info *info, Dwarf_Die *unit);
  */
 int unit_read_statements(struct debug_info *info, bool *is_selective);
 
+/* 0 if the function has no code. */
+uint64_t function_entry(const struct debug_info *info, Dwarf_Die *function);
 struct dwarf_site entry_site(Dwarf_Die *function, uint64_t address);
 
 /* Appends a site for each entry of `info->instances`. Returns 0 or -ENOMEM. */

@@ -305,9 +305,9 @@ bool debug_variable(struct debug_info *info, const struct variable_query *query,
 		    struct variable *variable)
 {
 	const struct dwarf_site *site = query->site;
-	struct location_context context = { info, query,
-					    .at_frame_entry =
-						    debug_frame_entry(site) == site->address };
+	struct location_context context = {
+		info, query, .at_frame_entry = debug_frame_entry(info, site) == site->address
+	};
 	int depth = site->kind == DWARF_SITE_INSIDE ? NESTING_LIMIT : 0;
 	Dwarf_Die scope = die_of(&site->scope), origin = die_origin(&scope), die;
 	/*

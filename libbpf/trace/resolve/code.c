@@ -338,7 +338,7 @@ static void keep_needed_entries(draft_list *drafts, const struct site_list *site
 
 		if (!site_needs_entry(&sites->items[i]))
 			continue;
-		entry.address = debug_frame_entry(&drafts->items[i].dwarf);
+		entry.address = debug_frame_entry(entry.image->debug, &drafts->items[i].dwarf);
 		entry.symbol = image_symbol_at(entry.image, entry.address);
 		if (entry.symbol)
 			drafts->items[count++] = entry;
@@ -418,6 +418,7 @@ static void search_free(struct search *search)
 	vector_free(&search->entries);
 	vector_free(&search->found);
 	vector_free(&search->checked);
+	vector_free(&search->neighbours);
 	vector_free(&search->code);
 	vector_free(&search->imports);
 	flow_graph_free(&search->graph);

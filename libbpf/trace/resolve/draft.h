@@ -65,6 +65,7 @@ struct search {
 	struct flow_graph graph;
 	import_list imports; /* of the user program, for variants.c */
 	draft_list checked; /* what guesses.c is replacing the drafts by */
+	draft_list neighbours; /* the drafts in the code of one function */
 	struct name_table modules; /* those that have a matching symbol */
 	VECTOR(const char *) loaded_modules;
 	/* One that may have inlined the point, but has no DWARF; "" for any; or NULL. */

@@ -4,6 +4,7 @@
  * Where DWARF gives no entry, a draft starts out as a guess: the instruction with the lowest
  * address.
  */
+#include "symbols/cold_parts.h"
 #include "trace/resolve/piece.h"
 
 /* Why a draft's hits would be wrong, without and with the fix. */
@@ -139,14 +140,13 @@ static const struct code_symbol *symbol_for(const struct draft *draft, uint64_t 
 }
 
 /* Appends the drafts that replace one. Returns 0 or -ENOMEM. */
-static int replace_draft(struct search *search, const struct draft *original,
-			 const draft_list *neighbours)
+static int replace_draft(struct search *search, const struct draft *original)
 {
 	struct draft draft = *original;
 	const struct flaw *flaw = search->graph.is_too_long ? &too_long : &undecodable;
 	struct code_piece piece;
 
-	if (piece_start(&piece, &search->graph, original, neighbours))
+	if (piece_start(&piece, &search->graph, original, &search->neighbours))
 		flaw = settle(&piece);
 	if (flaw == &own_loop && !draft.dwarf.is_guess && !piece_has_inner_loop(&piece)) {
 		uint32_t jump = piece_sole_jump_back(&piece);
@@ -217,30 +217,69 @@ static bool needs_check(const struct draft *draft)
 		code_obstacle(&draft->image->binary, draft->address));
 }
 
-static int check_host(struct search *search, const draft_list *drafts)
+static int prepare(struct search *search, struct draft *draft)
 {
-	bool has_graph = false;
+	int has_code = may_need_check(draft) ? draft_open_code(search, draft) : 1;
 
-	vector_for_each(draft, drafts) {
-		int has_code = may_need_check(draft) ? draft_open_code(search, draft) : 1;
+	if (has_code < 0)
+		return has_code;
+	if (!has_code)
+		draft->skip_reason = SKIP_NO_CODE;
+	/* clang counts the padding before a loop as part of what is inlined there. */
+	if (draft->dwarf.is_guess && !draft->skip_reason)
+		draft->dwarf.address = draft->address =
+			code_skip_padding(&draft->image->binary, draft->address);
+	return 0;
+}
 
-		if (has_code < 0)
-			return has_code;
-		if (!has_code)
-			draft->skip_reason = SKIP_NO_CODE;
-		/* clang counts the padding before a loop as part of what is inlined there. */
-		if (draft->dwarf.is_guess && !draft->skip_reason)
-			draft->dwarf.address = draft->address =
-				code_skip_padding(&draft->image->binary, draft->address);
+/* The drafts in the other part of a draft's function, if that is split. */
+static draft_list drafts_in_other_part(const draft_list *drafts, const struct draft *draft)
+{
+	struct code_range own = { draft->symbol->address, draft->symbol->size };
+	struct function_parts parts = function_parts_of(draft->image, own, &draft->dwarf);
+
+	vector_for_each(part, &parts) {
+		size_t i =
+			PARTITION_POINT(j, drafts->count, drafts->items[j].address < part->start);
+
+		if (part->start != own.start && i < drafts->count &&
+		    code_range_holds(*part, drafts->items[i].address))
+			return drafts_in_host(drafts, i);
 	}
-	vector_for_each(draft, drafts) {
+	return (draft_list){};
+}
+
+/* Builds the graph, and fills `search->neighbours`, which then starts with the drafts of `host`. */
+static int survey_host(struct search *search, const draft_list *host, const struct draft *draft)
+{
+	draft_list others = drafts_in_other_part(&search->drafts, draft);
+
+	vector_for_each(other, &others)
+		if (prepare(search, other))
+			return search->diag->code;
+	search->neighbours.count = 0;
+	if (vector_append(&search->neighbours, host->items, host->count) ||
+	    (others.count && vector_append(&search->neighbours, others.items, others.count)))
+		return diag_no_memory(search->diag);
+	return draft_build_graph(search, draft);
+}
+
+static int check_host(struct search *search, const draft_list *host)
+{
+	bool is_surveyed = false;
+
+	vector_for_each(draft, host)
+		if (prepare(search, draft))
+			return search->diag->code;
+	vector_for_each(draft, host) {
 		bool is_checked = needs_check(draft);
 
-		if (is_checked && !has_graph && draft_build_graph(search, draft))
+		if (is_checked && !is_surveyed && survey_host(search, host, draft))
 			return search->diag->code;
-		has_graph |= is_checked;
-		if (is_checked ? replace_draft(search, draft, drafts)
-			       : vector_push(&search->checked, *draft))
+		is_surveyed |= is_checked;
+		if (is_checked
+			    ? replace_draft(search, &search->neighbours.items[draft - host->items])
+			    : vector_push(&search->checked, *draft))
 			return diag_no_memory(search->diag);
 	}
 	return 0;

@@ -6,6 +6,7 @@
  * ignores a hit that finds one. If the jump is conditional, another hidden probe behind it clears
  * the mark when it was not taken.
  */
+#include "symbols/cold_parts.h"
 #include "trace/resolve/draft.h"
 
 #define SKIP_LOOP "it starts with a loop, and the kernel cannot step over the jump that closes it"
@@ -23,19 +24,13 @@ static bool jumps_to(const struct instruction *step, uint64_t address)
 	return flow_is_direct_jump(step->flow) && step->target == address;
 }
 
-/* Fills `search->code` if an entry may have such a loop, and else leaves it empty. */
-static int decode_if_looping(struct search *search, struct graft_site *entry)
+/* Fills `search->code`, or else leaves it empty and skips the entry. */
+static int decode_part(struct search *search, size_t index, struct code_range part)
 {
-	const struct binary *binary = &search->image->binary;
-	struct code_range range;
+	struct graft_site *entry = &search->resolution->sites.items[index];
 	DIAG(cause);
-	int is_code;
+	int is_code = code_decode(&search->image->binary, part, &search->code, &cause);
 
-	search->code.count = 0;
-	if (!image_code_range(search->image, entry->image_address, &range) ||
-	    !code_may_jump_to(binary, range, entry->image_address))
-		return 0;
-	is_code = code_decode(binary, range, &search->code, &cause);
 	if (is_code > 0)
 		return 0;
 	search->code.count = 0;
@@ -62,6 +57,9 @@ static int add_hidden_site(struct search *search, size_t index, uint64_t address
 	hidden->role = SITE_MARKS_CALL;
 	hidden->loop_step = step;
 	hidden->address += entry->address ? distance : 0;
+	/* A cold part may lie in another segment of the file. */
+	if (entry->is_in_process)
+		binary_file_offset(&search->image->binary, address, &hidden->address);
 	hidden->offset += distance;
 	hidden->value_count = hidden->fetch_count = 0;
 	hidden->frame = hidden->goroutine = NULL;
@@ -92,16 +90,46 @@ static int guard_jump(struct search *search, size_t index, const struct instruct
 		       : 0;
 }
 
-static int guard_entry(struct search *search, size_t index)
+static int guard_part(struct search *search, size_t index, struct code_range part)
 {
 	uint64_t entry = search->resolution->sites.items[index].image_address;
 
-	if (decode_if_looping(search, &search->resolution->sites.items[index]))
+	if (decode_part(search, index, part))
 		return search->diag->code;
 	vector_for_each(step, &search->code)
 		if (jumps_to(step, entry) && guard_jump(search, index, step))
 			return search->diag->code;
 	return 0;
+}
+
+/* Code that the function never jumps to is another function, which ends in a tail call of it. */
+static int guard_unnamed_part(struct search *search, size_t index, struct code_range hot,
+			      struct code_range cold)
+{
+	if (decode_part(search, index, hot))
+		return search->diag->code;
+	vector_for_each(step, &search->code)
+		if (flow_is_direct_jump(step->flow) && code_range_holds(cold, step->target))
+			return guard_part(search, index, cold);
+	return 0;
+}
+
+static int guard_entry(struct search *search, size_t index)
+{
+	const struct binary *binary = &search->image->binary;
+	uint64_t entry = search->resolution->sites.items[index].image_address;
+	struct code_range hot, cold;
+	int evidence;
+
+	if (!image_code_range(search->image, entry, &hot))
+		return 0;
+	if (code_may_jump_to(binary, hot, entry) && guard_part(search, index, hot))
+		return search->diag->code;
+	evidence = cold_part_find(search->image, hot, &cold, search->diag);
+	if (evidence < COLD_LIKELY || !code_may_jump_to(binary, cold, entry))
+		return MIN(evidence, 0);
+	return evidence == COLD_NAMED ? guard_part(search, index, cold)
+				      : guard_unnamed_part(search, index, hot, cold);
 }
 
 int sites_guard_copies(struct search *search)

@@ -266,7 +266,7 @@ static int check_stand_in(struct merge_check *check, const struct code_symbol *s
 	if (debug_entry_at(debug, symbol->address, symbol->name, &stand_in) < 0 ||
 	    debug_entry_at(debug, target, "", &twin) < 0)
 		return diag_no_memory(check->search->diag);
-	if (!stand_in.unit || stand_in.unit != twin.unit || debug_frame_entry(&stand_in))
+	if (!stand_in.unit || stand_in.unit != twin.unit || debug_frame_entry(debug, &stand_in))
 		return 0;
 	/* GCC may also have copied a twin that does nothing but call a third function. */
 	caller_size = debug_smallest_caller(&twin);

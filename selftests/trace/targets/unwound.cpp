@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
 /* Inlined copies that throw, or that run while an exception passes. Each host is called 4 times. */
 /* variant clang: clang-19 */
+/* variant split: clang-19 -fsplit-machine-functions -mllvm -mfs-split-ehcode */
+/* variant bare: clang-19 -fsplit-machine-functions -mllvm -mfs-split-ehcode -s -rdynamic */
 /* variant static: -static -fno-pie */
 #define apart __attribute__((noinline))
 #define inlined static inline __attribute__((always_inline))
