@@ -23,7 +23,11 @@ struct function_walk {
 
 bool symbol_is_untyped_part(const struct elf_symbol *symbol)
 {
-	return symbol->type == STT_NOTYPE && symbol->size && text_ends_with(symbol->name, ".cold");
+	const char *name = symbol->name;
+
+	return symbol->type == STT_NOTYPE && symbol->size &&
+	       (text_ends_with(name, ".cold") || text_ends_with(name, ".eh") ||
+		strstr(name, ".__part."));
 }
 
 static int visit_if_function(const struct versioned_symbol *symbol, void *context)

@@ -38,7 +38,7 @@ int binary_for_each_function(struct binary *binary, enum symbol_source source,
 int binary_for_each_symbol(struct binary *binary, enum symbol_source source, symbol_visitor visit,
 			   void *context, struct diag *diag);
 
-/* Clang gives the symbol of a function's cold part no type, so it does not count as a function. */
+/* Clang gives no type to the symbols of the parts that it splits off a function. */
 bool symbol_is_untyped_part(const struct elf_symbol *symbol);
 
 /* Visits those as well as the functions. */

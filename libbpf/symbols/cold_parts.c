@@ -72,30 +72,47 @@ int cold_part_find(struct image *image, struct code_range hot, struct code_range
 	return cold->start < hot.start ? COLD_LIKELY : COLD_UNLIKELY;
 }
 
+struct part_reader {
+	struct function_parts *parts;
+	int err;
+};
+
 static void add_part(uint64_t start, uint64_t end, void *context)
 {
-	struct function_parts *parts = context;
+	struct part_reader *reader = context;
 
-	if (parts->count < ARRAY_SIZE(parts->items))
-		parts->items[parts->count] = (struct code_range){ start, end - start };
-	parts->count += end > start;
+	if (end > start && !reader->err)
+		reader->err = vector_push(&reader->parts->ranges,
+					  (struct code_range){ start, end - start });
 }
 
-struct function_parts function_parts_of(const struct image *image, struct code_range part,
-					const struct dwarf_site *site)
+static bool lie_apart_and_include(const struct function_parts *parts, struct code_range wanted)
 {
-	struct function_parts parts = {};
-	struct code_range *low = &parts.items[0], *high = &parts.items[1];
+	bool has_it = false;
 
-	if (image->kind == IMAGE_USER && site->frame.words[0]) {
-		debug_for_each_range(&(struct dwarf_site){ .scope = site->frame }, add_part,
-				     &parts);
-		parts.entry = debug_frame_entry(image->debug, site);
+	vector_for_each(range, &parts->ranges) {
+		if (range > parts->ranges.items && code_range_holds(range[-1], range->start))
+			return false;
+		has_it |= range->start == wanted.start;
 	}
-	sort_items(parts.items, ARRAY_SIZE(parts.items), sizeof(*parts.items), compare_u64);
-	if (parts.count == ARRAY_SIZE(parts.items) && part.size &&
-	    (low->start == part.start || high->start == part.start) &&
-	    high->start - low->start >= low->size)
-		return parts;
-	return (struct function_parts){ { part }, 1, part.start };
+	return has_it;
+}
+
+int function_parts_find(struct function_parts *parts, const struct image *image,
+			struct code_range part, const struct dwarf_site *site)
+{
+	struct part_reader reader = { .parts = parts };
+
+	parts->ranges.count = 0;
+	if (image->kind == IMAGE_USER && part.size && site->frame.words[0]) {
+		debug_for_each_range(&(struct dwarf_site){ .scope = site->frame }, add_part,
+				     &reader);
+		parts->entry = debug_frame_entry(image->debug, site);
+	}
+	vector_sort(&parts->ranges, compare_u64);
+	if (reader.err || (parts->ranges.count > 1 && lie_apart_and_include(parts, part)))
+		return reader.err;
+	parts->ranges.count = 0;
+	parts->entry = part.start;
+	return vector_push(&parts->ranges, part);
 }

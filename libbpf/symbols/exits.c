@@ -15,6 +15,7 @@
 #define SKIP_UNDECODED "its code holds data or unknown instructions, so its returns cannot be found"
 #define SKIP_EXIT "the kernel cannot step over an instruction that its calls start or end with"
 #define SKIP_UNCERTAIN "it has a jump that may end its call, and whose target no probe can find"
+#define SKIP_SCATTERED "the compiler has split it into too many parts"
 #define SKIP_ENDLESS "it never returns"
 
 /* At most this many parts are walked. Further tail calls are not followed. */
@@ -33,7 +34,8 @@ struct walk {
 	struct exits *exits;
 	struct diag *diag;
 	struct part parts[PART_LIMIT];
-	uint64_t cold_start; /* of our function's cold part, or 0 */
+	uint64_t cold_start; /* of our function's first cold part, or 0 */
+	size_t scattered; /* if it has several, how many parts after the first are those */
 	size_t part_count;
 	struct flow_graph *graph; /* of the latest part that needed one */
 };
@@ -59,6 +61,12 @@ static int add_exit(struct walk *walk, struct exit exit)
 	return vector_push(&walk->exits->list, exit) ? diag_no_memory(walk->diag) : 0;
 }
 
+static bool is_of_our_function(const struct walk *walk, const struct part *part)
+{
+	return !part->is_foreign || part->range.start == walk->cold_start ||
+	       part <= walk->parts + walk->scattered;
+}
+
 /*
  * Adds the code at a jump's target to the walk. Returns 1 if it is part of the walk, 0 if it cannot
  * be followed, or an error.
@@ -73,11 +81,13 @@ static int follow(struct walk *walk, const struct part *from, uint64_t target, b
 	 * A tail call back to our function ends this call and starts a new one, which has its own
 	 * exit. A jump back from its cold part is a loop.
 	 */
-	if (target == walk->entry && from->is_foreign && from->range.start != walk->cold_start)
+	if (target == walk->entry && !is_of_our_function(walk, from))
 		return 0;
 	for (size_t i = 0; i < walk->part_count; i++)
 		if (code_range_holds(walk->parts[i].range, target))
 			return 1;
+	if (walk->part_count == PART_LIMIT && is_cold_part(walk->image, target))
+		walk->exits->obstacle = SKIP_SCATTERED;
 	/* Marks cannot work in Go, which moves stacks and moves goroutines between threads. */
 	if (walk->part_count == PART_LIMIT || (part.is_foreign && walk->image->is_go) ||
 	    binary_is_stub(&walk->image->binary, target) ||
@@ -217,6 +227,8 @@ static int visit_indirect(struct walk *walk, const struct part *part,
 	if (stays)
 		return MIN(stays, 0);
 	exit.is_computed = jump->flow != FLOW_SWITCH && !jump->pointer.is_thread_local;
+	if (walk->scattered && is_of_our_function(walk, part))
+		walk->exits->obstacle = SKIP_UNCERTAIN;
 	if (!exit.is_computed && check_usual_kind(walk, part, jump))
 		return walk->diag->code;
 	return jump->flow == FLOW_SWITCH ? 0 : add_exit(walk, exit);
@@ -248,15 +260,29 @@ static int walk_part(struct walk *walk, struct part *part, const instruction_lis
 	return err;
 }
 
+/* If there are several, they join the walk at once. They are foreign, as the guess may be wrong. */
+static int find_cold_parts(struct walk *walk)
+{
+	struct code_range part, next;
+	int evidence = cold_part_find(walk->image, walk->parts->range, &part, walk->diag);
+
+	walk->cold_start = evidence >= COLD_LIKELY ? part.start : 0;
+	for (int left = COLD_PART_LIMIT; left && evidence == COLD_NAMED; left--, part = next) {
+		evidence = cold_part_find(walk->image, part, &next, walk->diag);
+		if ((evidence == COLD_NAMED || (evidence >= 0 && walk->scattered)) &&
+		    follow(walk, walk->parts, part.start, true) < 0)
+			return walk->diag->code;
+		walk->scattered = walk->part_count - 1;
+	}
+	return MIN(evidence, 0);
+}
+
 static int walk_parts(struct walk *walk)
 {
 	auto_vector instruction_list code = {};
-	struct code_range cold;
-	int evidence = cold_part_find(walk->image, walk->parts->range, &cold, walk->diag);
 
-	if (evidence < 0)
-		return evidence;
-	walk->cold_start = evidence >= COLD_LIKELY ? cold.start : 0;
+	if (find_cold_parts(walk))
+		return walk->diag->code;
 	for (struct part *part = walk->parts; part < walk->parts + walk->part_count; part++) {
 		int is_code = code_decode(&walk->image->binary, part->range, &code, walk->diag);
 

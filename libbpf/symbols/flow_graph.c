@@ -6,7 +6,6 @@
 #include "elf/landing_pads.h"
 #include "elf/module_code.h"
 #include "elf/unwind_entries.h"
-#include "symbols/cold_parts.h"
 #include "symbols/flow_switches.h"
 #include "symbols/patch_sites.h"
 #include "symbols/stubs.h"
@@ -206,34 +205,36 @@ static void rank_nodes(struct flow_graph *graph, const struct binary *binary)
 }
 
 /* Fills `graph->code` and finds the entry. Returns as code_decode() does. */
-static int decode_parts(struct flow_graph *graph, const struct binary *binary,
-			const struct function_parts *parts, struct diag *diag)
+static int decode_parts(struct flow_graph *graph, const struct binary *binary, struct diag *diag)
 {
-	auto_vector instruction_list second = {};
+	auto_vector instruction_list more = {};
 	uint64_t room = LONGEST_FOLLOWED;
-	int is_code = 1;
 
-	for (size_t i = 0; is_code > 0 && i < parts->count; i++) {
-		struct code_range part = parts->items[i];
+	vector_for_each(part, &graph->parts.ranges) {
+		bool is_first = part == graph->parts.ranges.items;
+		int is_code;
 
-		graph->is_too_long = part.size > room;
-		if (!part.size || graph->is_too_long)
+		graph->is_too_long = part->size > room;
+		if (!part->size || graph->is_too_long)
 			return 0;
-		room -= part.size;
-		is_code = code_decode(binary, part, i ? &second : &graph->code, diag);
+		room -= part->size;
+		is_code = code_decode(binary, *part, is_first ? &graph->code : &more, diag);
+		if (is_code <= 0)
+			return is_code;
+		if (more.count && vector_append(&graph->code, more.items, more.count))
+			return diag_no_memory(diag);
 	}
-	if (is_code > 0 && second.count && vector_append(&graph->code, second.items, second.count))
-		return diag_no_memory(diag);
-	graph->entry = flow_node_at(graph, parts->entry);
-	return is_code;
+	graph->entry = flow_node_at(graph, graph->parts.entry);
+	return graph->entry != NO_NODE;
 }
 
 int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,
 		     const struct dwarf_site *site, struct diag *diag)
 {
 	const struct binary *binary = &image->binary;
-	struct function_parts parts = function_parts_of(image, range, site);
-	int is_code = decode_parts(graph, binary, &parts, diag);
+	int is_code = function_parts_find(&graph->parts, image, range, site)
+			      ? diag_no_memory(diag)
+			      : decode_parts(graph, binary, diag);
 
 	graph->nodes.count = 0;
 	graph->has_hidden_cases = false;
@@ -259,8 +260,8 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 	}
 	if (flow_link_switches(graph, image, site, diag))
 		return diag->code;
-	vector_for_each(part, &parts) {
-		/* One part may lie right behind the other, but nothing runs on into it. */
+	vector_for_each(part, &graph->parts.ranges) {
+		/* One part may lie right behind another, but nothing runs on into it. */
 		end_path_before(part->start, graph);
 		if (link_landing_pads(graph, binary, *part))
 			return diag_no_memory(diag);
@@ -272,6 +273,7 @@ int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_
 
 void flow_graph_free(struct flow_graph *graph)
 {
+	vector_free(&graph->parts.ranges);
 	vector_free(&graph->code);
 	vector_free(&graph->nodes);
 	vector_free(&graph->cases);

@@ -2,11 +2,11 @@
 /*
  * The paths through one function's machine code, which show how often one instruction runs compared
  * with another. A call is taken to return unless it is known not to. Instructions are numbered in
- * the order of their addresses. In a program, they include those of the function's cold part.
+ * the order of their addresses. In a program, they include those of the function's cold parts.
  */
 #pragma once
 
-#include "symbols/image.h"
+#include "symbols/cold_parts.h"
 #include "symbols/machine_code.h"
 
 #define NO_NODE UINT32_MAX
@@ -27,6 +27,7 @@ struct flow_node {
 
 /* A zeroed graph is empty. One graph can be reused for many functions. */
 struct flow_graph {
+	struct function_parts parts;
 	instruction_list code;
 	VECTOR(struct flow_node) nodes; /* one for each instruction */
 	uint32_t entry;
@@ -38,7 +39,7 @@ struct flow_graph {
 };
 
 /*
- * `range` is either part of the function, and `site` any in it. Leaves the graph empty if the code
+ * `range` is any part of the function, and `site` any in it. Leaves the graph empty if the code
  * cannot be decoded, or is too long. Returns 0 or an error. It must be called inside debug_guard().
  */
 int flow_graph_build(struct flow_graph *graph, struct image *image, struct code_range range,

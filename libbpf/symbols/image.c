@@ -17,6 +17,7 @@ static const struct {
 	{ "lto_priv", ROLE_CLONE },    { "__uniq", ROLE_CLONE },    { "localalias", ROLE_CLONE },
 	{ "specialized", ROLE_CLONE }, { "argprom", ROLE_CLONE },   { "argelim", ROLE_CLONE },
 	{ "part", ROLE_PART },	       { "cold", ROLE_NO_ENTRY },   { "resolver", ROLE_NO_ENTRY },
+	{ "__part", ROLE_NO_ENTRY },   { "eh", ROLE_NO_ENTRY },
 };
 
 /* Go's names contain dots too, so only known suffixes count. */
@@ -64,6 +65,20 @@ bool symbol_matches(const char *pattern, const char *name)
 	return glob_matches(pattern, function);
 }
 
+/* Go may call a function "cold", or a type "resolver". But its program can contain C too. */
+static bool only_looks_like_a_part(const struct image *image, const char *name)
+{
+	size_t length;
+
+	if (!image->is_go || symbol_role(name, &length) != ROLE_NO_ENTRY)
+		return false;
+	if (text_ends_with(name, ".cold"))
+		vector_for_each(whole, &image->symbols)
+			if (!strncmp(whole->name, name, length) && !whole->name[length])
+				return false;
+	return true;
+}
+
 int image_symbol_matches(struct image *image, const struct name_pattern *pattern, const char *name)
 {
 	struct source_name source;
@@ -73,7 +88,8 @@ int image_symbol_matches(struct image *image, const struct name_pattern *pattern
 	if (image->kind != IMAGE_USER || is_mangled(pattern->text))
 		return symbol_matches(pattern->text, name);
 	if (!is_mangled(name))
-		return pattern->is_plain && !strchr(name, '[')
+		return pattern->is_plain && !strchr(name, '[') &&
+				       !only_looks_like_a_part(image, name)
 			       ? symbol_matches(pattern->text, name)
 			       : name_matches(pattern, name, strlen(name));
 	/* Skip thunks and other generated helpers (_ZT), which are not functions of the source. */

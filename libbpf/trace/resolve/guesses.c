@@ -4,7 +4,6 @@
  * Where DWARF gives no entry, a draft starts out as a guess: the instruction with the lowest
  * address.
  */
-#include "symbols/cold_parts.h"
 #include "trace/resolve/piece.h"
 
 /* Why a draft's hits would be wrong, without and with the fix. */
@@ -131,7 +130,7 @@ static void give_flaw(struct draft *draft, const struct flaw *flaw)
 		draft->skip_reason = flaw->cause;
 }
 
-/* An address in a draft's function may lie in the other of its parts. */
+/* An address in a draft's function may lie in another of its parts. */
 static const struct code_symbol *symbol_for(const struct draft *draft, uint64_t address)
 {
 	if (address - draft->symbol->address < draft->symbol->size)
@@ -232,36 +231,32 @@ static int prepare(struct search *search, struct draft *draft)
 	return 0;
 }
 
-/* The drafts in the other part of a draft's function, if that is split. */
-static draft_list drafts_in_other_part(const draft_list *drafts, const struct draft *draft)
+static int add_neighbours_in(struct search *search, struct code_range part)
 {
-	struct code_range own = { draft->symbol->address, draft->symbol->size };
-	struct function_parts parts = function_parts_of(draft->image, own, &draft->dwarf);
+	const draft_list *drafts = &search->drafts;
 
-	vector_for_each(part, &parts) {
-		size_t i =
-			PARTITION_POINT(j, drafts->count, drafts->items[j].address < part->start);
-
-		if (part->start != own.start && i < drafts->count &&
-		    code_range_holds(*part, drafts->items[i].address))
-			return drafts_in_host(drafts, i);
+	for (size_t i = PARTITION_POINT(j, drafts->count, drafts->items[j].address < part.start);
+	     i < drafts->count && code_range_holds(part, drafts->items[i].address); i++) {
+		if (prepare(search, &drafts->items[i]))
+			return search->diag->code;
+		if (vector_push(&search->neighbours, drafts->items[i]))
+			return diag_no_memory(search->diag);
 	}
-	return (draft_list){};
+	return 0;
 }
 
 /* Builds the graph, and fills `search->neighbours`, which then starts with the drafts of `host`. */
 static int survey_host(struct search *search, const draft_list *host, const struct draft *draft)
 {
-	draft_list others = drafts_in_other_part(&search->drafts, draft);
-
-	vector_for_each(other, &others)
-		if (prepare(search, other))
-			return search->diag->code;
+	if (draft_build_graph(search, draft))
+		return search->diag->code;
 	search->neighbours.count = 0;
-	if (vector_append(&search->neighbours, host->items, host->count) ||
-	    (others.count && vector_append(&search->neighbours, others.items, others.count)))
+	if (vector_append(&search->neighbours, host->items, host->count))
 		return diag_no_memory(search->diag);
-	return draft_build_graph(search, draft);
+	vector_for_each(part, &search->graph.parts.ranges)
+		if (part->start != draft->symbol->address && add_neighbours_in(search, *part))
+			return search->diag->code;
+	return 0;
 }
 
 static int check_host(struct search *search, const draft_list *host)

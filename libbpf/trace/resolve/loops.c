@@ -118,18 +118,20 @@ static int guard_entry(struct search *search, size_t index)
 {
 	const struct binary *binary = &search->image->binary;
 	uint64_t entry = search->resolution->sites.items[index].image_address;
-	struct code_range hot, cold;
-	int evidence;
+	struct code_range hot, part;
+	int evidence = COLD_NAMED;
 
 	if (!image_code_range(search->image, entry, &hot))
 		return 0;
-	if (code_may_jump_to(binary, hot, entry) && guard_part(search, index, hot))
-		return search->diag->code;
-	evidence = cold_part_find(search->image, hot, &cold, search->diag);
-	if (evidence < COLD_LIKELY || !code_may_jump_to(binary, cold, entry))
-		return MIN(evidence, 0);
-	return evidence == COLD_NAMED ? guard_part(search, index, cold)
-				      : guard_unnamed_part(search, index, hot, cold);
+	part = hot;
+	for (int left = COLD_PART_LIMIT; left && evidence == COLD_NAMED; left--) {
+		if (code_may_jump_to(binary, part, entry) && guard_part(search, index, part))
+			return search->diag->code;
+		evidence = cold_part_find(search->image, part, &part, search->diag);
+	}
+	if (evidence == COLD_LIKELY && code_may_jump_to(binary, part, entry))
+		return guard_unnamed_part(search, index, hot, part);
+	return MIN(evidence, 0);
 }
 
 int sites_guard_copies(struct search *search)
