@@ -144,7 +144,30 @@ KERNEL_TEST(test_a_function_whose_handlers_clang_has_split_off_is_probed_as_any_
 	assert_text(hits_of("unwound.split", "e=rethrows_host x"), "e x=0\ne x=1\ne x=2\ne x=3\n");
 	ck_assert_int_eq(count_of("unwound.bare", "polls_host%return"), 4);
 }
+
+KERNEL_TEST(test_a_function_whose_blocks_are_scattered_is_probed_as_any_other)
+{
+	ck_assert_int_eq(count_of("unwound.scattered", "rethrows"), 8);
+	ck_assert_int_eq(count_of("unwound.scattered", "repeats"), 8);
+	ck_assert_int_eq(count_of("unwound.scattered", "polls"), 12);
+	ck_assert_int_eq(count_of("unwound.scattered", "polls_host%return"), 4);
+}
 #endif
+
+TEST(test_inlined_copies_are_found_where_bolt_has_moved_them)
+{
+	const char *linked = temp_path("linked"), *moved = temp_path("moved");
+
+	shell("g++ -O2 -g -fno-reorder-blocks-and-partition -Wl,-q %s -o %s",
+	      source_path("selftests/trace/targets/unwound.cpp"), linked);
+	shell("llvm-bolt-19 -update-debug-sections %s -o %s", linked, moved);
+	assert_text(sites_of(formatted("exec=%s;rethrows", moved)), "inlined\ninlined\n");
+}
+
+TEST(test_a_pattern_finds_go_functions_that_are_named_like_parts)
+{
+	assert_text(sites_of(in("successors.stripped", "main.*cold")), "function\nfunction\n");
+}
 
 KERNEL_TEST(test_a_loop_through_the_cold_part_is_told_from_a_tail_call)
 {

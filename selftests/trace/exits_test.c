@@ -86,6 +86,24 @@ TEST(test_a_jump_whose_target_cannot_be_found_is_refused_unless_its_kind_is_clea
 }
 #endif
 
+TEST(test_returns_among_scattered_parts_are_refused_if_some_may_be_missed)
+{
+	const char *source = "volatile int sink;\n"
+			     "#define TEN(text) text text text text text text text text text text\n"
+			     "void many(void) { TEN(TEN(if (sink) sink--;)) }\n"
+			     "void few(void) { TEN(if (sink) sink--;) }\n"
+			     "void hands_on(void (*next)(void)) { few(); if (sink) next(); }\n";
+	const char *library = temp_path("scattered.so");
+
+	shell("clang-19 -O2 -shared -fPIC -Xclang -fbasic-block-sections=all %s -o %s",
+	      temp_text("scattered.c", source), library);
+	assert_contains(sites_of(formatted("exec=%s;few%%return", library)), "return\n");
+	assert_contains(refusal_of(formatted("exec=%s;many%%return", library), EINVAL),
+			"too many parts");
+	assert_contains(refusal_of(formatted("exec=%s;hands_on%%return", library), EINVAL),
+			"no probe can");
+}
+
 TEST(test_a_tail_call_of_memset_has_its_result)
 {
 	assert_matches(sites_of(in("returns", "zero%return $retval")),

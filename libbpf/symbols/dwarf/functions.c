@@ -208,6 +208,15 @@ static bool is_inner_variant(struct debug_info *info, Dwarf_Die *copy, uint64_t 
 	return outer && is_later_variant(&info->names.demangler, outer, inner);
 }
 
+static bool find_start(const struct debug_info *info, struct instance *instance)
+{
+	if (info->is_rewritten)
+		return die_first_range(&instance->die, &instance->address);
+	instance->view = die_number(&instance->die, DW_AT_GNU_entry_view, 0);
+	instance->is_marked = die_has(&instance->die, DW_AT_GNU_entry_view);
+	return die_start(&instance->die, &instance->address);
+}
+
 static int collect_instances(struct function_search *search, Dwarf_Die *frame, Dwarf_Die *caller,
 			     Dwarf_Die *parent, bool is_shared, int depth)
 {
@@ -219,13 +228,11 @@ static int collect_instances(struct function_search *search, Dwarf_Die *frame, D
 		instance.is_shared =
 			is_shared || (is_copy && !die_number(&child, DW_AT_call_line, 0));
 
-		if (is_copy && is_wanted(search, &child) && die_start(&child, &instance.address)) {
+		if (is_copy && is_wanted(search, &child) && find_start(search->info, &instance)) {
 			instance.origin = die_origin(&child);
-			instance.view = die_number(&child, DW_AT_GNU_entry_view, 0);
 			instance.is_call =
 				is_call_of_source(&child, caller) &&
 				!is_inner_variant(search->info, &child, instance.address, caller);
-			instance.is_marked = die_has(&child, DW_AT_GNU_entry_view);
 			if (vector_push(&search->info->instances, instance))
 				return -ENOMEM;
 		}

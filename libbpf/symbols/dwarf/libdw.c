@@ -252,18 +252,23 @@ bool die_callee(Dwarf_Die *die, Dwarf_Die *callee)
 		die_reference(die, DW_AT_abstract_origin, callee));
 }
 
+bool die_first_range(Dwarf_Die *die, uint64_t *address)
+{
+	Dwarf_Addr base, end;
+
+	/* The linker leaves a function that it has discarded at address 0. */
+	return (die_has(die, DW_AT_low_pc) || die_has(die, DW_AT_ranges)) &&
+	       dw.ranges(die, 0, &base, address, &end) > 0 && *address;
+}
+
 bool die_start(Dwarf_Die *die, uint64_t *address)
 {
 	Dwarf_Attribute attribute;
-	Dwarf_Addr base, end;
 	uint64_t distance;
 
 	if (dw.attr(die, DW_AT_entry_pc, &attribute) && !dw.formaddr(&attribute, address))
 		return true;
-	if (!die_has(die, DW_AT_low_pc) && !die_has(die, DW_AT_ranges))
-		return false;
-	/* The linker leaves a function that it has discarded at address 0. */
-	if (dw.ranges(die, 0, &base, address, &end) <= 0 || !*address)
+	if (!die_first_range(die, address))
 		return false;
 	/* Since DWARF 5 the entry can be a distance from the first range. */
 	if (dw.attr(die, DW_AT_entry_pc, &attribute) && attribute_constant(&attribute, &distance))

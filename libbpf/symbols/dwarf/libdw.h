@@ -88,6 +88,9 @@ bool is_optimised_without_gcc(Dwarf_Die *function);
 /* Where the entry's code starts. False if it has none. */
 bool die_start(Dwarf_Die *die, uint64_t *address);
 
+/* The same, but it ignores a recorded entry. */
+bool die_first_range(Dwarf_Die *die, uint64_t *address);
+
 /*
  * Whether the entry's code contains an address. A source step that needs no instruction may lie at
  * the very end of a range, which END_INCLUDED accepts.

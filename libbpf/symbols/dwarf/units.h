@@ -61,6 +61,8 @@ struct debug_info {
 	uint64_t split_bytes; /* of their files */
 	struct elf_file *file;
 	const struct elf_file *program;
+	/* BOLT has moved the code, and left GCC's entry addresses and views as they were. */
+	bool is_rewritten;
 	const struct progress *progress;
 	cold_test is_cold; /* or NULL */
 	const void *cold_context;

@@ -49,8 +49,8 @@ static struct cursor views_of(const struct debug_info *info, Dwarf_Die *die)
 	Dwarf_Half version;
 	Dwarf_Word offset;
 
-	if (!dw.attr(die, DW_AT_GNU_locviews, &attribute) || dw.formudata(&attribute, &offset) ||
-	    !unit_bytes(info, &unit).left ||
+	if (info->is_rewritten || !dw.attr(die, DW_AT_GNU_locviews, &attribute) ||
+	    dw.formudata(&attribute, &offset) || !unit_bytes(info, &unit).left ||
 	    !dw.cu_die(die->cu, &same, &version, NULL, NULL, NULL, NULL, NULL))
 		return cursor_over(NULL, 0, false);
 	views = version >= 5 ? info->location_lists : info->locations;

@@ -14,7 +14,17 @@ func depart(id int) { sink = id }
 //go:noinline
 func arrive(id int) { sink = -id }
 
+// Their symbols look like those of a C function's parts.
+type resolver int
+
+//go:noinline
+func (r resolver) cold() { sink = int(r) }
+
+//go:noinline
+func cold() { resolver(sink).cold() }
+
 func main() {
+	cold()
 	runtime.GOMAXPROCS(1)
 	done := make(chan bool)
 	for _, work := range []func(){

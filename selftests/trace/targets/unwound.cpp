@@ -3,6 +3,7 @@
 /* variant clang: clang-19 */
 /* variant split: clang-19 -fsplit-machine-functions -mllvm -mfs-split-ehcode */
 /* variant bare: clang-19 -fsplit-machine-functions -mllvm -mfs-split-ehcode -s -rdynamic */
+/* variant scattered: clang-19 -Xclang -fbasic-block-sections=all */
 /* variant static: -static -fno-pie */
 #define apart __attribute__((noinline))
 #define inlined static inline __attribute__((always_inline))
