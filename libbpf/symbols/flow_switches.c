@@ -5,8 +5,8 @@
 #include "elf/data_marks.h"
 #include "symbols/jump_tables.h"
 
-/* The tables that are read: their number in a function, and the entries of each. */
-enum { TABLE_LIMIT = 128, CASE_LIMIT = 1024 };
+/* How many tables of a function are read. */
+enum { TABLE_LIMIT = 128 };
 
 struct switches {
 	struct jump_table tables[TABLE_LIMIT];

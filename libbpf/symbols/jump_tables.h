@@ -4,6 +4,9 @@
 
 #include "symbols/machine_code.h"
 
+/* How many entries of a table are read. */
+enum { CASE_LIMIT = 1024 };
+
 struct jump_table {
 	uint64_t address;
 	uint64_t origin; /* what its entries count from */

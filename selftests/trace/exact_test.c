@@ -171,12 +171,14 @@ TEST(test_a_pattern_finds_go_functions_that_are_named_like_parts)
 
 KERNEL_TEST(test_a_loop_through_the_cold_part_is_told_from_a_tail_call)
 {
-	static const char *const programs[] = { "retrying", "retrying.stripped",
+	static const char *const programs[] = { "retrying", "retrying.stripped", "retrying.fixed",
 						"retrying.untabled", "retrying.static" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(programs); i++) {
 		ck_assert_int_eq(count_of(programs[i], "retries"), 3);
 		ck_assert_int_eq(count_of(programs[i], "retries%return"), 3);
+		ck_assert_int_eq(count_of(programs[i], "steps"), 3);
+		ck_assert_int_eq(count_of(programs[i], "steps%return"), 3);
 		ck_assert_int_eq(count_of(programs[i], "reports"), 3);
 	}
 }

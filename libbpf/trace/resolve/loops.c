@@ -7,6 +7,7 @@
  * the mark when it was not taken.
  */
 #include "symbols/cold_parts.h"
+#include "symbols/jump_tables.h"
 #include "trace/resolve/draft.h"
 
 #define SKIP_LOOP "it starts with a loop, and the kernel cannot step over the jump that closes it"
@@ -102,6 +103,26 @@ static int guard_part(struct search *search, size_t index, struct code_range par
 	return 0;
 }
 
+/* The target of a jump in `search->code`, or the first of its table that is not in `own`, or 0. */
+static uint64_t way_out(const struct search *search, const struct instruction *step,
+			struct code_range own)
+{
+	const struct binary *binary = &search->image->binary;
+	struct jump_table table;
+
+	if (flow_is_direct_jump(step->flow))
+		return step->target;
+	if (!flow_is_computed(step->flow) || !jump_table_find(binary, &search->code, step, &table))
+		return 0;
+	for (uint32_t i = 0; i < MIN(table.count ?: CASE_LIMIT, CASE_LIMIT); i++) {
+		uint64_t target = jump_table_target(binary, &table, i);
+
+		if (!code_range_holds(own, target))
+			return target;
+	}
+	return 0;
+}
+
 /* Code that the function never jumps to is another function, which ends in a tail call of it. */
 static int guard_unnamed_part(struct search *search, size_t index, struct code_range hot,
 			      struct code_range cold)
@@ -109,7 +130,7 @@ static int guard_unnamed_part(struct search *search, size_t index, struct code_r
 	if (decode_part(search, index, hot))
 		return search->diag->code;
 	vector_for_each(step, &search->code)
-		if (flow_is_direct_jump(step->flow) && code_range_holds(cold, step->target))
+		if (code_range_holds(cold, way_out(search, step, hot)))
 			return guard_part(search, index, cold);
 	return 0;
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: BSD-2-Clause */
-/* A function whose cold part jumps back to its start, and one that cold code calls by a jump. */
+/* Functions whose cold parts jump back to their starts, and one that cold code calls by a jump. */
 /* variant stripped: -s -rdynamic -Wl,--build-id=none */
+/* variant fixed: -s -rdynamic -Wl,--build-id=none -fno-pie -no-pie */
 /* variant untabled: -fno-asynchronous-unwind-tables -fno-unwind-tables */
 /* variant static: -static */
 /* flags: -fno-toplevel-reorder */
@@ -26,6 +27,29 @@ apart int retries(volatile int *left)
 	return 7;
 }
 
+/* Only its table leads to the cold part. At a fixed address, nothing comes before the loop. */
+apart int steps(volatile int *left)
+{
+	for (;;)
+		switch ((*left)--) {
+		case 0:
+			return 7;
+		case 1:
+			return sink + 1;
+		case 2:
+			complain();
+			break;
+		case 3:
+			return sink * 3;
+		case 4:
+			return sink ^ 9;
+		case 5:
+			return sink - 4;
+		default:
+			__builtin_unreachable();
+		}
+}
+
 apart int reports(int number)
 {
 	return sink + number;
@@ -43,6 +67,8 @@ int main(void)
 		volatile int left = 2 * round;
 
 		retries(&left);
+		left = 2;
+		steps(&left);
 		reports_rarely(round);
 	}
 	return 0;
